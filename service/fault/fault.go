@@ -1,0 +1,87 @@
+// Package fault holds the one error type that Rollcall shows to people: a code
+// for programs, and a message that names the cause and what to do about it.
+package fault
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Code says what kind of thing went wrong.
+type Code string
+
+// The codes, as the API spells them.
+const (
+	InvalidInput Code = "invalid_input" // a parameter, body or file that cannot be used
+	InvalidQuery Code = "invalid_query" // a query with a mistake in it
+	OverLimit    Code = "over_limit"    // a question or a write past a stated limit
+	TooLarge     Code = "too_large"     // a body or a batch past its size limit
+	Forbidden    Code = "forbidden"
+	NotFound     Code = "not_found"
+	Conflict     Code = "conflict"    // the request disagrees with what the store holds
+	Unavailable  Code = "unavailable" // Redis cannot serve
+	Internal     Code = "internal"
+)
+
+// Error is a failure that can be shown to the person who caused it.
+type Error struct {
+	Code    Code   `json:"code"`
+	Message string `json:"message"`
+	// Field is the parameter at fault, as a URL spells it.
+	Field string `json:"field,omitempty"`
+	// Position counts characters of a query from 1; it is 0 for other errors.
+	Position int `json:"position,omitempty"`
+
+	cause error
+}
+
+// New formats an error as fmt.Errorf does, %w included.
+func New(code Code, format string, args ...any) *Error {
+	err := fmt.Errorf(format, args...)
+	return &Error{Code: code, Message: err.Error(), cause: errors.Unwrap(err)}
+}
+
+// Invalid reports a parameter that cannot be used.
+func Invalid(field, format string, args ...any) *Error {
+	err := New(InvalidInput, format, args...)
+	err.Field = field
+	return err
+}
+
+// At reports a mistake at a position in a query.
+func At(position int, format string, args ...any) *Error {
+	err := New(InvalidQuery, format, args...)
+	err.Position = position
+	return err
+}
+
+func (e *Error) Error() string { return e.Message }
+
+func (e *Error) Unwrap() error { return e.cause }
+
+// From finds the Error in err's chain. Any other error becomes Internal.
+func From(err error) *Error {
+	if known, ok := errors.AsType[*Error](err); ok {
+		return known
+	}
+	return New(Internal, "%w", err)
+}
+
+// InField blames err on a parameter, unless it already names one or is not the
+// caller's fault. It returns nil for nil.
+func InField(field string, err error) error {
+	if err == nil {
+		return nil
+	}
+	blamed := *From(err)
+	if blamed.Field != "" || !blamed.Code.BadInput() {
+		return err
+	}
+	blamed.Field = field
+	return &blamed
+}
+
+// BadInput reports whether the caller can mend the failure by asking differently.
+func (c Code) BadInput() bool {
+	return c != Unavailable && c != Internal
+}

@@ -1,0 +1,78 @@
+// Package table holds results as typed rows, the one source of CSV downloads
+// and of tables in a terminal.
+package table
+
+import (
+	"strconv"
+
+	"github.com/dustin/go-humanize"
+)
+
+// Table is a header and rows of the same length.
+type Table struct {
+	Columns []string
+	Rows    [][]Cell
+}
+
+// New returns a table with the given header and no rows.
+func New(columns ...string) Table { return Table{Columns: columns} }
+
+// Add appends a row.
+func (t *Table) Add(cells ...Cell) { t.Rows = append(t.Rows, cells) }
+
+type kind uint8
+
+const (
+	blank kind = iota
+	text
+	count
+	rate
+	size
+)
+
+// Cell is one value. The zero Cell is blank: a value that is not known.
+type Cell struct {
+	kind   kind
+	text   string
+	whole  int64
+	number float64
+}
+
+// Text is a cell of words, which may come from users.
+func Text(s string) Cell { return Cell{kind: text, text: s} }
+
+// Count is a whole number.
+func Count(n int64) Cell { return Cell{kind: count, whole: n} }
+
+// Rate is a fraction of 1.
+func Rate(f float64) Cell { return Cell{kind: rate, number: f} }
+
+// Bytes is a size in memory.
+func Bytes(n int64) Cell { return Cell{kind: size, whole: n} }
+
+// Maybe is the cell of a value that may be unknown, as in Maybe(Count, n).
+func Maybe[T any](cell func(T) Cell, value *T) Cell {
+	if value == nil {
+		return Cell{}
+	}
+	return cell(*value)
+}
+
+// Numeric reports whether the cell holds a number, which is aligned to the right.
+func (c Cell) Numeric() bool { return c.kind > text }
+
+// String formats the cell for people: 12,345, 41.2%, 1.3 MB, or a dash.
+func (c Cell) String() string {
+	switch c.kind {
+	case text:
+		return c.text
+	case count:
+		return humanize.Comma(c.whole)
+	case rate:
+		return strconv.FormatFloat(100*c.number, 'f', 1, 64) + "%"
+	case size:
+		return humanize.Bytes(uint64(max(0, c.whole)))
+	default:
+		return "–"
+	}
+}
