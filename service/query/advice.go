@@ -1,0 +1,158 @@
+package query
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/agnivade/levenshtein"
+
+	"rollcall/service/fault"
+)
+
+const (
+	quoteAdvice = "put a name or value in double quotes unless it is only letters, digits and _ - . : /"
+	starAdvice  = `"*" must directly follow the start of a name, as in page:*; write all for every user`
+)
+
+// borrowed holds the signs of other languages, and what is written here instead.
+var borrowed = map[string]string{
+	"&&": "and", "&": "and", "||": "or", "|": "or", "^": "xor", "!": "not", "~": "not",
+	"==": "=", "<>": "!=", "=>": ">=", "=<": "<=",
+}
+
+// spoken holds words that are names anywhere else, but between two terms are meant as operators.
+var spoken = map[string]string{
+	"not": "and not", "-": "and not", "except": "and not", "without": "and not", "is": "=",
+	"且": "and", "并且": "and", "和": "and", "与": "and", "或": "or", "或者": "or",
+}
+
+// unexpected reports the next token. Advice about the token itself wins over
+// the advice about its place.
+func (p *parser) unexpected(expected, advice string) error {
+	t := p.peek()
+	switch {
+	case t.kind == brokenToken:
+		return t.err
+	case t.is("'"), t.is("`"):
+		advice = "use double quotes"
+	case t.kind == symbolToken && borrowed[t.text] != "" && expected != "a value":
+		advice = fmt.Sprintf("write %q instead", borrowed[t.text])
+	}
+	return fault.At(int(t.at), "expected %s, but found %s; %s", expected, t.described(), advice)
+}
+
+// unexpectedForTerm reports a token with which no query begins.
+func (p *parser) unexpectedForTerm() error {
+	t, advice := p.peek(), quoteAdvice
+	switch _, compares := t.comparison(); {
+	case t.is("*"):
+		advice = starAdvice
+	case t.kind == periodToken:
+		advice = "a period follows a name, as in signin[last 7d]"
+	case t.kind == wordToken:
+		advice = "put a name before it, or double quotes round it if it is a name"
+	case compares:
+		advice = "put a dimension before it, as in city = 北京"
+	case p.next > 0 && (t.kind == endToken || t.is(")") || t.is(",")):
+		advice = "add one after " + p.look(-1).described()
+	}
+	return p.unexpected("a name", advice)
+}
+
+// unexpectedAfterTerm reports a token that neither continues a query nor is its closer.
+func (p *parser) unexpectedAfterTerm(closer string) error {
+	return p.unexpected(`"and", "or", "xor" or `+closer, p.adviceAfterTerm())
+}
+
+func (p *parser) adviceAfterTerm() string {
+	t, before := p.peek(), p.look(-1)
+	_, compares := t.comparison()
+	switch {
+	case t.is(")"):
+		return `remove it, or add the "(" that it closes`
+	case t.is("]"):
+		return `remove it, or add the "[" that it closes`
+	case t.is(","):
+		return `write "or" for users in either, or "and" for users in both`
+	case t.is("*"):
+		return starAdvice
+	case t.kind == periodToken && before.kind == periodToken:
+		return "write one period, as in signin[2026-12-01..today]"
+	case t.kind == periodToken:
+		return "put the period after a name, or parentheses round the comparison"
+	case compares:
+		return "only a dimension, days(), weeks(), months() and streak() can be compared, and a dimension that is a keyword needs double quotes"
+	case t.kind == symbolToken && !t.is("("):
+		return quoteAdvice
+	}
+	if meant := meantOperator(t.keyword()); meant != "" && p.look(1).kind != endToken {
+		return fmt.Sprintf("did you mean %q?", meant)
+	}
+	if before.kind != wordToken || t.kind != wordToken || reserved(t.keyword()) {
+		return "put an operator before it"
+	}
+	words := []string{before.text}
+	for i := 0; p.look(i).kind == wordToken && !reserved(p.look(i).keyword()); i++ {
+		words = append(words, p.look(i).text)
+	}
+	phrase := shown(strings.Join(words, " "))
+	if sign := p.look(-2); sign.is("=") || sign.is("!=") {
+		return "a value with spaces needs double quotes: " + phrase
+	}
+	return "put an operator before it, or write " + phrase + " in double quotes if that is one name"
+}
+
+func meantOperator(word string) string {
+	if meant, ok := spoken[word]; ok {
+		return meant
+	}
+	return nearest(word, []string{"and", "or", "xor"})
+}
+
+func unknownFunction(name token) error {
+	advice := "the functions are " + strings.Join(functions, ", ") + `; if it is a name, put "and" or "or" after it`
+	if meant := nearest(name.keyword(), functions); meant != "" {
+		advice = "did you mean " + meant + "()?"
+	}
+	return fault.At(int(name.at), "%s is not a function; %s", shown(name.text), advice)
+}
+
+// nearest returns the first candidate that is one slip from word, or has the
+// same letters in another order, and "" if there is none.
+func nearest(word string, candidates []string) string {
+	letters := func(s string) []rune { return slices.Sorted(slices.Values([]rune(s))) }
+	for _, candidate := range candidates {
+		if levenshtein.ComputeDistance(word, candidate) <= 1 || slices.Equal(letters(word), letters(candidate)) {
+			return candidate
+		}
+	}
+	return ""
+}
+
+func unclosed(open token) error {
+	return fault.At(int(open.at), `this "(" is never closed; add ")"`)
+}
+
+func (t token) described() string {
+	switch t.kind {
+	case endToken:
+		return "the end of the query"
+	case familyToken:
+		return shown(t.text + "*")
+	case periodToken:
+		return shown("[" + t.text + "]")
+	default:
+		return shown(t.text)
+	}
+}
+
+// shown quotes the user's text for a message, cut short if it is long.
+func shown(text string) string {
+	const most = 60
+	if letters := []rune(text); len(letters) > most {
+		text = string(letters[:most]) + "…"
+	}
+	return strconv.QuoteToGraphic(text)
+}

@@ -1,0 +1,146 @@
+package query
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+
+	"rollcall/service/fault"
+	"rollcall/service/period"
+)
+
+const (
+	maxTest       = 100000
+	minSteps      = 2
+	maxSteps      = 10
+	maxWindow     = 365
+	defaultWindow = 14
+)
+
+var functions = []string{"first", "days", "weeks", "months", "streak", "funnel", "has"}
+
+// call reads a function, from its name on.
+func (p *parser) call() (Expr, error) {
+	name, open := p.take(), p.take()
+	var x Expr
+	var err error
+	switch name.keyword() {
+	case "days", "weeks", "months", "streak":
+		return p.counted(name, open)
+	case "first":
+		x, err = p.first(name.at, open)
+	case "funnel":
+		x, err = p.funnel(name.at, open)
+	case "has":
+		x, err = p.has(name.at, open)
+	default:
+		err = unknownFunction(name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return p.during(name.at, x)
+}
+
+// counted reads the functions that end in a test.
+func (p *parser) counted(name, open token) (Expr, error) {
+	start := p.peek().at
+	x, err := p.enclosed(open)
+	if err != nil {
+		return nil, err
+	}
+	if x, err = p.during(start, x); err != nil {
+		return nil, err
+	}
+	function := name.keyword()
+	advice := "write it like " + function + "(signin) >= 3"
+	comparison, ok := p.peek().comparison()
+	if !ok {
+		return nil, p.unexpected("a comparison after "+function+"(…)", advice)
+	}
+	p.take()
+	n, ok := number(p.peek().keyword(), maxTest)
+	if !ok {
+		return nil, p.unexpected(fmt.Sprintf("a whole number from 0 to %d", maxTest), advice)
+	}
+	p.take()
+	test := Test{comparison, int(n)}
+	if function == "streak" {
+		return Streak{name.at, x, test}, nil
+	}
+	return Tally{name.at, x, period.Unit(strings.TrimSuffix(function, "s")), test}, nil
+}
+
+func (p *parser) first(at At, open token) (Expr, error) {
+	x, err := p.inside(open, bindsOr)
+	if err != nil {
+		return nil, err
+	}
+	if !p.takeSymbol(",") {
+		return First{at, x, period.Daily}, p.closeAfterTerm(open)
+	}
+	const advice = "write it like first(signin) or first(signin, month)"
+	for _, unit := range []period.Unit{period.Daily, period.Weekly, period.Monthly} {
+		if p.takeKeyword(string(unit)) {
+			return First{at, x, unit}, p.close(open, advice)
+		}
+	}
+	return nil, p.unexpected("day, week or month", advice)
+}
+
+func (p *parser) has(at At, open token) (Expr, error) {
+	const advice = "write it like has(city)"
+	if !p.peek().isText() {
+		return nil, p.unexpected("a dimension", advice)
+	}
+	dimension := p.take().text
+	return Has{at, dimension}, p.close(open, advice)
+}
+
+// windowPattern is wider than a window, so that 14 or 2w gets advice and is not taken for a step.
+var windowPattern = regexp.MustCompile(`^-?\d+([hdwm]|days?)?$`)
+
+func (p *parser) funnel(at At, open token) (Expr, error) {
+	const advice = "write it like funnel(view, cart, order, 14d)"
+	f := Funnel{At: at, Window: defaultWindow}
+	for more := true; more; more = p.takeSymbol(",") {
+		last := p.look(1).is(")") || p.look(1).kind == endToken
+		if word := strings.Map(narrow, p.peek().keyword()); last && windowPattern.MatchString(word) {
+			digits, inDays := strings.CutSuffix(word, "d")
+			days, ok := number(digits, maxWindow)
+			if !inDays || !ok {
+				return nil, p.unexpected(fmt.Sprintf("a window from 0d to %dd", maxWindow), advice+", and put a step of that name in double quotes")
+			}
+			p.take()
+			f.Window = int(days)
+			break
+		}
+		if len(f.Steps) == maxSteps {
+			return nil, p.unexpected("a window", fmt.Sprintf("a funnel takes at most %d steps", maxSteps))
+		}
+		step, err := p.inside(open, bindsOr)
+		if err != nil {
+			return nil, err
+		}
+		f.Steps = append(f.Steps, step)
+	}
+	if err := p.closeAfterTerm(open); err != nil {
+		return nil, err
+	}
+	if len(f.Steps) < minSteps {
+		return nil, fault.At(int(at), "a funnel needs at least %d steps; %s", minSteps, advice)
+	}
+	return f, nil
+}
+
+// close takes the parenthesis that closes open, where no operator could stand instead.
+func (p *parser) close(open token, advice string) error {
+	switch {
+	case p.takeSymbol(")"):
+		return nil
+	case p.peek().kind == endToken:
+		return unclosed(open)
+	default:
+		return p.unexpected(`")"`, advice)
+	}
+}

@@ -1,0 +1,123 @@
+package query
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"rollcall/service/fault"
+)
+
+func (t token) comparison() (Comparison, bool) {
+	switch c := Comparison(t.text); c {
+	case Equal, NotEqual, Below, AtMost, Above, AtLeast:
+		return c, t.kind == symbolToken
+	default:
+		return "", false
+	}
+}
+
+// conditionFollows reports whether the next token is the subject of a comparison or of in.
+func (p *parser) conditionFollows() bool {
+	_, compared := p.look(1).comparison()
+	return compared || p.look(1).keyword() == "in" || p.look(1).keyword() == "not" && p.look(2).keyword() == "in"
+}
+
+func (p *parser) match() (Expr, error) {
+	dimension := p.take()
+	m := Match{At: dimension.at, Dimension: dimension.text}
+	m.Negated = p.takeKeyword("not") || p.peek().is("!=")
+	switch {
+	case p.takeKeyword("in"):
+		var err error
+		m.Values, err = p.values()
+		return m, err
+	case p.takeSymbol("="), p.takeSymbol("!="):
+		value, err := p.value()
+		m.Values = []Value{value}
+		return m, err
+	default:
+		return nil, p.unexpected(`"=", "!=" or "in"`,
+			"values have no order, so list them, as in age in (18, 19), or count days, as in days(signin) >= 3")
+	}
+}
+
+func (p *parser) value() (Value, error) {
+	switch t := p.peek(); {
+	case t.isText():
+		return Value{t.at, p.take().text}, nil
+	case t.is("("):
+		return Value{}, p.unexpected("a value", "for several values write city in (北京, 上海)")
+	case t.kind == familyToken, t.is("*"):
+		return Value{}, p.unexpected("a value", `values take no "*": list them with in, or write has(city) for any value`)
+	case t.kind == symbolToken && !t.is(")") && !t.is(","):
+		return Value{}, p.unexpected("a value", quoteAdvice)
+	default:
+		return Value{}, p.unexpected("a value", "write one, as in city = 北京 or city in (北京, 上海)")
+	}
+}
+
+func (p *parser) values() ([]Value, error) {
+	open := p.peek()
+	if !p.takeSymbol("(") {
+		return nil, p.unexpected(`"("`, "list the values in parentheses, as in city in (北京, 上海)")
+	}
+	var values []Value
+	for more := true; more; more = p.takeSymbol(",") {
+		value, err := p.value()
+		if err != nil {
+			return nil, err
+		}
+		values = append(values, value)
+	}
+	switch {
+	case p.takeSymbol(")"):
+		return values, nil
+	case p.peek().kind == endToken:
+		return nil, unclosed(open)
+	default:
+		return nil, p.unexpected(`"," or ")"`, "put commas between values, and double quotes round one that holds spaces or signs")
+	}
+}
+
+const idAdvice = `write id in 1..10000 or id = 42, with not in front to leave those out; a dimension called id needs double quotes`
+
+func (p *parser) idRange() (Expr, error) {
+	at := p.take().at
+	if !p.takeKeyword("in") && !p.takeSymbol("=") {
+		return nil, p.unexpected(`"in" or "="`, idAdvice)
+	}
+	if p.peek().kind != wordToken {
+		return nil, p.unexpected("a range of ids", idAdvice)
+	}
+	// Dots are part of a word, so the range is one, two or three words, as it was spaced.
+	start := p.take()
+	text := start.text
+	for range 2 {
+		if t := p.peek(); t.kind == wordToken && !reserved(t.keyword()) && (strings.HasSuffix(text, "..") || strings.HasPrefix(t.text, "..")) {
+			text += p.take().text
+		}
+	}
+	first, last, joined := strings.Cut(text, "..")
+	if !joined {
+		last = first
+	}
+	from, fromOK := number(first, math.MaxUint32)
+	to, toOK := number(last, math.MaxUint32)
+	switch {
+	case !fromOK || !toOK:
+		return nil, fault.At(int(start.at), "expected ids from 0 to 4294967295 with no leading zeros, but found %s; %s", shown(text), idAdvice)
+	case from > to:
+		return nil, fault.At(int(start.at), "the range of ids ends before it begins; write %d..%d", to, from)
+	default:
+		return IDRange{at, from, to}, nil
+	}
+}
+
+// number reads a whole number in ASCII or full-width digits. It refuses leading
+// zeros, since 007 is not the id 7.
+func number(text string, most uint32) (uint32, bool) {
+	text = strings.Map(narrow, text)
+	n, err := strconv.ParseUint(text, 10, 32)
+	return uint32(n), err == nil && uint32(n) <= most && (text[0] != '0' || text == "0")
+}

@@ -1,0 +1,73 @@
+package query
+
+// Walk visits e and then the queries inside it, from left to right. When visit
+// returns false, the queries inside that node are skipped.
+func Walk(e Expr, visit func(Expr) bool) {
+	if e == nil || !visit(e) {
+		return
+	}
+	switch e := e.(type) {
+	case Not:
+		Walk(e.X, visit)
+	case During:
+		Walk(e.X, visit)
+	case First:
+		Walk(e.X, visit)
+	case Tally:
+		Walk(e.X, visit)
+	case Streak:
+		Walk(e.X, visit)
+	case Group:
+		for _, term := range e.Terms {
+			Walk(term, visit)
+		}
+	case Funnel:
+		for _, step := range e.Steps {
+			Walk(step, visit)
+		}
+	}
+}
+
+// Join joins terms with an operator. It drops nil terms and takes in the terms
+// of groups that have the same operator. One term is returned alone, and none as nil.
+func Join(op Operator, terms ...Expr) Expr {
+	switch flat := flatten(nil, op, terms); len(flat) {
+	case 0:
+		return nil
+	case 1:
+		return flat[0]
+	default:
+		return Group{Operator: op, Terms: flat}
+	}
+}
+
+func flatten(flat []Expr, op Operator, terms []Expr) []Expr {
+	for _, term := range terms {
+		if group, ok := term.(Group); ok && group.Operator == op {
+			flat = flatten(flat, op, group.Terms)
+		} else if term != nil {
+			flat = append(flat, term)
+		}
+	}
+	return flat
+}
+
+// Holds reports whether a user with n days, weeks or months passes the test.
+func (t Test) Holds(n int) bool {
+	switch t.Comparison {
+	case Equal:
+		return n == t.N
+	case NotEqual:
+		return n != t.N
+	case Below:
+		return n < t.N
+	case AtMost:
+		return n <= t.N
+	case Above:
+		return n > t.N
+	case AtLeast:
+		return n >= t.N
+	default:
+		return false
+	}
+}
