@@ -1,0 +1,170 @@
+// Package redisproc starts and stops the Redis servers that Rollcall runs
+// itself: the private one in a data directory, the demo's throwaway, and those
+// of tests and benchmarks.
+package redisproc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/alicebob/miniredis/v2"
+)
+
+// ErrNoProgram means that no server is installed.
+var ErrNoProgram = errors.New("neither redis-server nor valkey-server is on PATH: " +
+	"install one (apt install redis-server, dnf install valkey, brew install redis), " +
+	"or name a running Redis with --redis URL")
+
+// Server is a Redis that answers, until Stop.
+type Server struct {
+	url  string
+	stop func() error
+}
+
+func newServer(url string, stop func() error) *Server {
+	return &Server{url: url, stop: sync.OnceValue(stop)}
+}
+
+// URL is the server's address, in the form that --redis takes.
+func (s *Server) URL() string { return s.url }
+
+// Stop gives the server up and, unless another command shares it, waits until
+// it has exited. It may be called more than once.
+func (s *Server) Stop() error { return s.stop() }
+
+// Options say how Start runs a server.
+type Options struct {
+	// Program is the server's name or path. The default is redis-server or
+	// valkey-server on PATH.
+	Program string
+	// Args are settings such as "--maxmemory", "1gb". They override Start's own.
+	Args []string
+	// TCP serves on a free loopback port instead of a Unix socket.
+	TCP bool
+	// Cluster makes it a Cluster node with no slots yet. It implies TCP.
+	Cluster bool
+}
+
+// Start runs a server that keeps nothing, and waits until it answers. The
+// context bounds only that wait. On Linux the server dies with this process.
+func Start(ctx context.Context, opt Options) (*Server, error) {
+	program, err := findProgram(opt.Program)
+	if err != nil {
+		return nil, err
+	}
+	// Another process may take a free port before the server binds it.
+	for attempt := 1; ; attempt++ {
+		server, err := startTemporary(ctx, program, opt)
+		if err == nil || attempt == 5 || !strings.Contains(err.Error(), "Address already in use") {
+			return server, err
+		}
+	}
+}
+
+// Throwaway starts the demo's store: a real server if one is installed, else
+// miniredis in this process, where keys never expire.
+func Throwaway(ctx context.Context) (*Server, error) {
+	if _, err := findProgram(""); err == nil && runtime.GOOS != "windows" {
+		return Start(ctx, Options{})
+	}
+	mini, err := miniredis.Run()
+	if err != nil {
+		return nil, fmt.Errorf("cannot start the built-in Redis: %w", err)
+	}
+	return newServer("redis://"+mini.Addr(), func() error {
+		mini.Close()
+		return nil
+	}), nil
+}
+
+func findProgram(name string) (string, error) {
+	if name != "" {
+		path, err := exec.LookPath(name)
+		if err != nil {
+			return "", err
+		}
+		return filepath.Abs(path)
+	}
+	for _, name := range []string{"redis-server", "valkey-server"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path, nil
+		}
+	}
+	return "", ErrNoProgram
+}
+
+func startTemporary(ctx context.Context, program string, opt Options) (_ *Server, err error) {
+	socket, err := temporarySocket()
+	if err != nil {
+		return nil, err
+	}
+	dir := filepath.Dir(socket)
+	defer func() {
+		if err != nil {
+			_ = os.RemoveAll(dir)
+		}
+	}()
+
+	// The socket is there beside a port too: whoever answers on it is our child.
+	address, args := socketURL(socket), baseArgs(socket)
+	if opt.TCP || opt.Cluster {
+		port, err := freePort()
+		if err != nil {
+			return nil, err
+		}
+		address, args = "redis://127.0.0.1:"+port, append(args, "--bind", "127.0.0.1", "--port", port)
+	}
+	if opt.Cluster {
+		bus, err := freePort()
+		if err != nil {
+			return nil, err
+		}
+		args = append(args, "--cluster-enabled", "yes", "--cluster-port", bus)
+	}
+	// A Sentinel does not start without a file to keep its state in.
+	config := filepath.Join(dir, "redis.conf")
+	if err := os.WriteFile(config, nil, 0o600); err != nil {
+		return nil, err
+	}
+
+	cmd := exec.Command(program, append(append([]string{config}, args...), opt.Args...)...)
+	cmd.Dir = dir
+	dieWithParent(cmd)
+	child, err := spawn(ctx, cmd, socket)
+	if err != nil {
+		return nil, err
+	}
+	return newServer(address, func() error {
+		child.terminate()
+		return os.RemoveAll(dir)
+	}), nil
+}
+
+func baseArgs(socket string) []string {
+	return []string{
+		"--port", "0", "--unixsocket", socket, "--unixsocketperm", "700",
+		"--save", "", "--maxmemory-policy", "noeviction",
+	}
+}
+
+func socketURL(socket string) string {
+	return (&url.URL{Scheme: "unix", Path: socket}).String()
+}
+
+func freePort() (string, error) {
+	listener, err := net.ListenTCP("tcp", &net.TCPAddr{IP: net.IPv4(127, 0, 0, 1)})
+	if err != nil {
+		return "", err
+	}
+	return strconv.Itoa(listener.Addr().(*net.TCPAddr).Port), listener.Close()
+}

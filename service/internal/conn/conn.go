@@ -1,0 +1,118 @@
+// Package conn owns the connection to Redis, whether single, Sentinel or
+// Cluster: its URL, the wording of its failures, and the few ways of talking to
+// it that go-redis leaves unsafe. It knows nothing of Rollcall's keys.
+package conn
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/logging"
+
+	"rollcall/service/fault"
+)
+
+// openTimeout bounds the wait for an address that neither answers nor refuses.
+const openTimeout = 10 * time.Second
+
+// Failures reach people through Explain, once; go-redis would log each attempt.
+var silenceLibrary = sync.OnceFunc(logging.Disable)
+
+// Conn is a pool of connections, safe for concurrent use. Pass the errors of
+// the embedded client through Explain.
+type Conn struct {
+	redis.UniversalClient
+
+	addr    string // for messages, so without credentials
+	lockTTL time.Duration
+}
+
+// Open connects to the Redis that url names and checks that it answers:
+//
+//	redis://[user:password@]host[:port][/db]
+//	unix://[user:password@]/path[?db=N]
+//	redis+cluster://[user:password@]host:port[,host:port...]
+//	redis+sentinel://[user:password@]host:port[,host:port...]/MASTER[/db]
+//
+// With rediss in place of redis it uses TLS. The credentials of a Sentinel URL
+// are the master's; the sentinels' own go in the options sentinel_username and
+// sentinel_password. Other options are those of go-redis.
+func Open(ctx context.Context, url string) (*Conn, error) {
+	silenceLibrary()
+	target, err := parseTarget(url)
+	if err != nil {
+		return nil, err
+	}
+	client, err := target.client()
+	if err != nil {
+		return nil, err
+	}
+	c := &Conn{UniversalClient: client, addr: target.addr(), lockTTL: 30 * time.Second}
+	if err := c.greet(ctx, target.topology); err != nil {
+		_ = c.Close()
+		return nil, err
+	}
+	return c, nil
+}
+
+// greet checks that Redis answers and is what the URL's scheme says it is.
+func (c *Conn) greet(ctx context.Context, expected topology) error {
+	bounded, cancel := context.WithTimeout(ctx, openTimeout)
+	defer cancel()
+
+	err := c.Ping(bounded).Err()
+	switch {
+	case err == nil:
+	case ended(ctx) == nil && ended(bounded) != nil:
+		return fault.New(fault.Unavailable, "cannot reach Redis at %s: no answer in %v", c.addr, openTimeout)
+	case expected == cluster && strings.Contains(err.Error(), "cluster support disabled"):
+		return fault.New(fault.InvalidInput, "Redis at %s is not a Cluster: use redis:// in its URL", c.addr)
+	case expected == single && strings.Contains(err.Error(), "not allowed in cluster mode"):
+		return c.clusterNode()
+	default:
+		return c.explainIn(ctx, err)
+	}
+	if expected != single {
+		return nil
+	}
+
+	// Where INFO is forbidden or cut down, the text is empty and the URL is believed.
+	info := c.Info(bounded).Val()
+	switch {
+	case strings.Contains(info, "\ncluster_enabled:1"):
+		return c.clusterNode()
+	case strings.Contains(info, "_mode:sentinel"):
+		return fault.New(fault.InvalidInput, "Redis at %[1]s is a Sentinel: use redis+sentinel://%[1]s/MASTER", c.addr)
+	}
+	return nil
+}
+
+func (c *Conn) clusterNode() error {
+	return fault.New(fault.InvalidInput, "Redis at %s is a node of a Cluster: use redis+cluster:// in its URL", c.addr)
+}
+
+// Pipe sends the commands that fill queues in one round trip per node, and
+// returns the first error among them other than redis.Nil. They are sent again
+// if the connection breaks, so a write that must not happen twice belongs in Run.
+func (c *Conn) Pipe(ctx context.Context, fill func(redis.Pipeliner)) error {
+	pipe := c.Pipeline()
+	fill(pipe)
+	cmds, err := pipe.Exec(ctx)
+	for _, cmd := range cmds {
+		if failed(cmd.Err()) {
+			return c.explainIn(ctx, cmd.Err())
+		}
+	}
+	if failed(err) {
+		return c.explainIn(ctx, err)
+	}
+	return nil
+}
+
+func failed(err error) bool {
+	return err != nil && !errors.Is(err, redis.Nil)
+}

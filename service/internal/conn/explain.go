@@ -1,0 +1,109 @@
+package conn
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"os"
+	"strings"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"rollcall/service/fault"
+)
+
+// refusals words the errors that Redis sends, by their first word. Each
+// continues "Redis at ADDR".
+var refusals = map[string]string{
+	"OOM":         "is full: raise its maxmemory, or delete data",
+	"READONLY":    "is a read-only replica: give the master's address",
+	"NOAUTH":      "needs a password: put it in the URL, as in redis://:PASSWORD@host",
+	"WRONGPASS":   "refused the user name or password",
+	"NOPERM":      "does not let this user do that: widen the user's ACL",
+	"LOADING":     "is still loading its data: try again shortly",
+	"BUSY":        "is busy with a long script: try again shortly",
+	"CLUSTERDOWN": "is a Cluster that is down: check its nodes",
+	"TRYAGAIN":    "is moving keys between nodes: try again shortly",
+	"MASTERDOWN":  "is a replica that has lost its master",
+	"NOREPLICAS":  "has too few replicas to accept writes",
+	"MISCONF":     "cannot write to its disk, so it refuses writes: check its log",
+	"MOVED":       "sent the command to another Cluster node: check that the URL starts with redis+cluster://",
+	"WRONGTYPE":   "holds a key of another type than expected",
+}
+
+// Explain turns an error of go-redis into a fault.Unavailable of one line that
+// holds no password. Nil, a context's error and a fault are returned as they are.
+func (c *Conn) Explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	if _, explained := errors.AsType[*fault.Error](err); explained {
+		return err
+	}
+	if reply, ok := errors.AsType[redis.Error](err); ok {
+		return c.explainReply(reply)
+	}
+	// A dial that times out also matches context.DeadlineExceeded.
+	_, network := errors.AsType[*net.OpError](err)
+	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) && !network {
+		return err
+	}
+	return fault.New(fault.Unavailable, "cannot reach Redis at %s: %s", c.failedAddr(err), reason(err))
+}
+
+// explainIn is Explain for a command that ran under ctx, whose deadline go-redis
+// reports as a timeout of the socket.
+func (c *Conn) explainIn(ctx context.Context, err error) error {
+	if over := ended(ctx); over != nil && err != nil {
+		return over
+	}
+	return c.Explain(err)
+}
+
+// ended is ctx.Err, without the moment by which a context's timer may trail a socket's.
+func ended(ctx context.Context) error {
+	if deadline, ok := ctx.Deadline(); ok && ctx.Err() == nil && !time.Now().Before(deadline) {
+		return context.DeadlineExceeded
+	}
+	return ctx.Err()
+}
+
+func (c *Conn) explainReply(reply redis.Error) error {
+	// Redis echoes the arguments of a command it does not know, AUTH's included.
+	text, _, _ := strings.Cut(oneLine(reply), ", with args beginning with")
+	code, _, _ := strings.Cut(text, " ")
+	if refusal, known := refusals[code]; known {
+		return fault.New(fault.Unavailable, "Redis at %s %s (%s)", c.addr, refusal, text)
+	}
+	return fault.New(fault.Unavailable, "Redis at %s answered: %s", c.addr, text)
+}
+
+// failedAddr names the very node that could not be dialled, where there are several.
+func (c *Conn) failedAddr(err error) string {
+	if _, several := c.UniversalClient.(*redis.ClusterClient); several {
+		if op, ok := errors.AsType[*net.OpError](err); ok && op.Addr != nil {
+			return op.Addr.String()
+		}
+	}
+	return c.addr
+}
+
+// reason is the part of a network error that means something to a person.
+func reason(err error) string {
+	if call, ok := errors.AsType[*os.SyscallError](err); ok {
+		return call.Err.Error()
+	}
+	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
+		return "no answer in time"
+	}
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return "the connection was closed"
+	}
+	return strings.TrimPrefix(oneLine(err), "redis: ")
+}
+
+func oneLine(err error) string {
+	return strings.Join(strings.Fields(err.Error()), " ")
+}
