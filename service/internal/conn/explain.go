@@ -74,6 +74,9 @@ func (c *Conn) explainReply(reply redis.Error) error {
 	// Redis echoes the arguments of a command it does not know, AUTH's included.
 	text, _, _ := strings.Cut(oneLine(reply), ", with args beginning with")
 	code, _, _ := strings.Cut(text, " ")
+	if code == "NOPERM" && strings.Contains(text, "'cluster") {
+		return fault.New(fault.Unavailable, "Redis at %s does not let this user find the Cluster's nodes: add +cluster|slots to the user's ACL", c.addr)
+	}
 	if refusal, known := refusals[code]; known {
 		return fault.New(fault.Unavailable, "Redis at %s %s (%s)", c.addr, refusal, text)
 	}

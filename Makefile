@@ -1,0 +1,42 @@
+LINTER_VERSION := v2.15.0
+PLAYWRIGHT_VERSION := 1.64.1
+
+TOOLS := .tools
+LINTER := $(TOOLS)/golangci-lint-$(LINTER_VERSION)/golangci-lint
+PLAYWRIGHT := $(TOOLS)/node_modules/playwright-core
+
+MAKEFLAGS += --no-print-directory
+.PHONY: test lint generate build bench programs modules
+
+# The installs wait on the network and the checks on the processor, so they overlap.
+test:
+	$(MAKE) -j3 programs modules lint
+	PLAYWRIGHT_NODEJS_PATH="$$(command -v node)" PLAYWRIGHT_CLI_PATH="$$PWD/$(PLAYWRIGHT)/cli.js" \
+		go test -count=1 ./...
+
+lint: $(LINTER)
+	go tool templ generate -check
+	@files=$$(gofmt -l .) && test -z "$$files" || { echo "Run gofmt -w on:" $$files >&2; exit 1; }
+	go vet ./...
+	$(LINTER) run --allow-parallel-runners ./...
+
+generate:
+	go tool templ generate
+
+build:
+	go build -o rollcall .
+
+bench:
+	bash scripts/install-programs redis
+	go run ./e2e/bench $(BENCH_FLAGS)
+
+programs:
+	bash scripts/install-programs redis browser
+	@grep -qs '"version": "$(PLAYWRIGHT_VERSION)"' $(PLAYWRIGHT)/package.json || \
+		npm install --prefix $(TOOLS) --no-save --no-package-lock --no-audit --no-fund playwright-core@$(PLAYWRIGHT_VERSION)
+
+modules:
+	go mod download
+
+$(LINTER):
+	GOBIN="$$PWD/$(@D)" go install -ldflags='-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
