@@ -12,6 +12,8 @@ import (
 )
 
 const (
+	anOperatorOr = `"and", "or", "xor" or `
+
 	quoteAdvice = "put a name or value in double quotes unless it is only letters, digits and _ - . : /"
 	starAdvice  = `"*" must directly follow the start of a name, as in page:*; write all for every user`
 )
@@ -61,11 +63,7 @@ func (p *parser) unexpectedForTerm() error {
 	return p.unexpected("a name", advice)
 }
 
-// unexpectedAfterTerm reports a token that neither continues a query nor is its closer.
-func (p *parser) unexpectedAfterTerm(closer string) error {
-	return p.unexpected(`"and", "or", "xor" or `+closer, p.adviceAfterTerm())
-}
-
+// adviceAfterTerm mends a token that neither continues a query nor ends it.
 func (p *parser) adviceAfterTerm() string {
 	t, before := p.peek(), p.look(-1)
 	_, compares := t.comparison()
@@ -129,10 +127,6 @@ func nearest(word string, candidates []string) string {
 		}
 	}
 	return ""
-}
-
-func unclosed(open token) error {
-	return fault.At(int(open.at), `this "(" is never closed; add ")"`)
 }
 
 func (t token) described() string {

@@ -82,7 +82,7 @@ func (p *parser) first(at At, open token) (Expr, error) {
 	const advice = "write it like first(signin) or first(signin, month)"
 	for _, unit := range []period.Unit{period.Daily, period.Weekly, period.Monthly} {
 		if p.takeKeyword(string(unit)) {
-			return First{at, x, unit}, p.close(open, advice)
+			return First{at, x, unit}, p.close(open, `")"`, advice)
 		}
 	}
 	return nil, p.unexpected("day, week or month", advice)
@@ -94,7 +94,7 @@ func (p *parser) has(at At, open token) (Expr, error) {
 		return nil, p.unexpected("a dimension", advice)
 	}
 	dimension := p.take().text
-	return Has{at, dimension}, p.close(open, advice)
+	return Has{at, dimension}, p.close(open, `")"`, advice)
 }
 
 // windowPattern is wider than a window, so that 14 or 2w gets advice and is not taken for a step.
@@ -131,16 +131,4 @@ func (p *parser) funnel(at At, open token) (Expr, error) {
 		return nil, fault.At(int(at), "a funnel needs at least %d steps; %s", minSteps, advice)
 	}
 	return f, nil
-}
-
-// close takes the parenthesis that closes open, where no operator could stand instead.
-func (p *parser) close(open token, advice string) error {
-	switch {
-	case p.takeSymbol(")"):
-		return nil
-	case p.peek().kind == endToken:
-		return unclosed(open)
-	default:
-		return p.unexpected(`")"`, advice)
-	}
 }

@@ -70,14 +70,7 @@ func (p *parser) values() ([]Value, error) {
 		}
 		values = append(values, value)
 	}
-	switch {
-	case p.takeSymbol(")"):
-		return values, nil
-	case p.peek().kind == endToken:
-		return nil, unclosed(open)
-	default:
-		return nil, p.unexpected(`"," or ")"`, "put commas between values, and double quotes round one that holds spaces or signs")
-	}
+	return values, p.close(open, `"," or ")"`, "put commas between values, and double quotes round one that holds spaces or signs")
 }
 
 const idAdvice = `write id in 1..10000 or id = 42, with not in front to leave those out; a dimension called id needs double quotes`

@@ -36,7 +36,7 @@ func Parse(text string) (Expr, error) {
 		return nil, err
 	}
 	if p.peek().kind != endToken {
-		return nil, p.unexpectedAfterTerm("the end of the query")
+		return nil, p.unexpected(anOperatorOr+"the end of the query", p.adviceAfterTerm())
 	}
 	return e, nil
 }
@@ -119,13 +119,21 @@ func (p *parser) enclosed(open token) (Expr, error) {
 }
 
 func (p *parser) closeAfterTerm(open token) error {
+	if p.takeSymbol(")") {
+		return nil
+	}
+	return p.close(open, anOperatorOr+`")"`, p.adviceAfterTerm())
+}
+
+// close takes the parenthesis that closes open.
+func (p *parser) close(open token, expected, advice string) error {
 	switch {
 	case p.takeSymbol(")"):
 		return nil
 	case p.peek().kind == endToken:
-		return unclosed(open)
+		return fault.At(int(open.at), `this "(" is never closed; add ")"`)
 	default:
-		return p.unexpectedAfterTerm(`")"`)
+		return p.unexpected(expected, advice)
 	}
 }
 

@@ -34,15 +34,16 @@ var respell = strings.NewReplacer(" ", "", "last", "last ", "-w", "-W")
 func checkRange(text string) error {
 	// From the calendar's last day, counting back has the most room.
 	today := period.Calendar().To
-	if first, last, joined := strings.Cut(text, ".."); joined && anchor(first) != anchor(last) {
-		if _, err := period.Parse(first, today); err != nil {
+	parts := []string{text}
+	if ends := strings.Split(text, ".."); len(ends) == 2 && anchor(ends[0]) != anchor(ends[1]) {
+		parts = ends
+	}
+	for _, part := range parts {
+		if _, err := period.Parse(part, today); err != nil {
 			return err
 		}
-		// Alone, last must not pass for a range of its own.
-		text = period.Calendar().From.String() + ".." + last
 	}
-	_, err := period.Parse(text, today)
-	return err
+	return nil
 }
 
 // anchor says how an end of a range moves with today. Two ends that move alike
