@@ -35,14 +35,21 @@ func ParseDay(text string) (Day, error) {
 // UTC returns midnight UTC of the date, for formatting it or taking it apart.
 func (d Day) UTC() time.Time { return time.Unix(int64(d)*secondsPerDay, 0).UTC() }
 
-// Start returns the first instant of the day in a zone.
+// Start returns the first instant of the day in a zone. A day that the zone
+// skips starts with the next.
 func (d Day) Start(zone *time.Location) time.Time {
-	year, month, day := d.UTC().Date()
-	t := time.Date(year, month, day, 0, 0, 0, 0, zone)
-	if DayOf(t) < d { // the clocks skipped midnight, and time.Date chose the evening before
-		_, t = t.ZoneBounds()
+	// time.Date may pick either side of a midnight that the clocks skip or repeat.
+	midnight := func(offset int) time.Time { return time.Unix(d.UTC().Unix()-int64(offset), 0).In(zone) }
+	_, before := (d - 1).UTC().In(zone).Zone()
+	t := midnight(before)
+	_, after := t.Zone()
+	if after == before {
+		return t
 	}
-	return t
+	if change, _ := t.ZoneBounds(); change.After(midnight(after)) {
+		return change
+	}
+	return midnight(after)
 }
 
 func (d Day) String() string { return d.UTC().Format(time.DateOnly) }

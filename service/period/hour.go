@@ -27,8 +27,8 @@ func (h Hour) String() string { return fmt.Sprintf("%sT%02d", h.Day, h.Clock) }
 func (d Day) Hours(zone *time.Location) []Hour {
 	var hours []Hour
 	end := (d + 1).Start(zone)
-	// Zones shift by as little as half an hour.
-	for t := d.Start(zone); t.Before(end); t = t.Add(30 * time.Minute) {
+	// A change can leave as little as a quarter of an hour: Chatham jumps to 03:45.
+	for t := d.Start(zone); t.Before(end); t = t.Add(15 * time.Minute) {
 		if hour := HourOf(t); hour.Day == d && (len(hours) == 0 || hour.Clock > hours[len(hours)-1].Clock) {
 			hours = append(hours, hour)
 		}
