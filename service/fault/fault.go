@@ -38,7 +38,7 @@ type Error struct {
 // New formats an error as fmt.Errorf does, %w included.
 func New(code Code, format string, args ...any) *Error {
 	err := fmt.Errorf(format, args...)
-	return &Error{Code: code, Message: err.Error(), cause: errors.Unwrap(err)}
+	return &Error{Code: code, Message: err.Error(), cause: err}
 }
 
 // Invalid reports a parameter that cannot be used.
