@@ -34,6 +34,7 @@ programs:
 	bash scripts/install-programs redis browser
 	@grep -qs '"version": "$(PLAYWRIGHT_VERSION)"' $(PLAYWRIGHT)/package.json || \
 		npm install --prefix $(TOOLS) --no-save --no-package-lock --no-audit --no-fund playwright-core@$(PLAYWRIGHT_VERSION)
+	@node $(PLAYWRIGHT)/cli.js --version # says so if Node.js is too old
 
 modules:
 	go mod download

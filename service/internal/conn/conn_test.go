@@ -221,7 +221,11 @@ func TestCluster(t *testing.T) {
 	t.Run("one seed is down", func(t *testing.T) { open(t, "redis+cluster://"+closedAddr(t)+","+addrOf(r)) })
 	t.Run("plain URL", func(t *testing.T) {
 		wantRefused(t, "redis://"+addrOf(r), fault.InvalidInput, "use redis+cluster://")
-		wantRefused(t, "redis://"+addrOf(r)+"/1", fault.InvalidInput, "use redis+cluster://")
+		// Valkey 9 has databases in a Cluster, and answers that this one is out of range.
+		_, err := Open(t.Context(), "redis://"+addrOf(r)+"/1")
+		if err == nil || !strings.Contains(err.Error(), "out of range") {
+			wantFault(t, err, fault.InvalidInput, "use redis+cluster://")
+		}
 	})
 	t.Run("user who may not list the slots", func(t *testing.T) {
 		url := r.ReadOnlyURL(t)

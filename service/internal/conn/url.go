@@ -111,7 +111,7 @@ func (t *target) readPath() error {
 		return badURL("may end only in a database number, as in redis://localhost:6379/2")
 	}
 	if t.topology == cluster && n != 0 {
-		return badURL("names a database, but a Cluster has only database 0")
+		return badURL("names a database, but only database 0 of a Cluster can be used")
 	}
 	t.url.Path, t.url.RawPath = "/"+db, ""
 	return nil
