@@ -1,0 +1,173 @@
+// Package bitmap holds the members of one segment of a set: in memory, and in
+// the three encodings that Redis keeps.
+package bitmap
+
+import (
+	"bytes"
+	"encoding/binary"
+	"math/bits"
+	"slices"
+
+	"rollcall/service/internal/kernel"
+)
+
+const (
+	// Size is the number of positions in a segment. It is not a power of two
+	// because 131,072 bytes plus Redis's header would be allocated as 164 KB.
+	Size = 1_000_000
+	// PlainBytes is the length of a whole segment as a plain bitmap.
+	PlainBytes = Size / 8
+	// Block is the number of bytes worked on at a time. The Plain bytes of a Set
+	// end on a multiple of it, or at PlainBytes.
+	Block = 8192
+)
+
+// Set is an immutable set of positions below Size: a sorted list when it is
+// sparse, else a plain bitmap in Redis's bit order. The zero Set is empty.
+type Set struct {
+	list  []uint32
+	plain []byte
+	count int
+}
+
+// FromList takes over a list of positions, in any order and with repeats.
+func FromList(positions []uint32) Set {
+	if len(positions) == 0 {
+		return Set{}
+	}
+	width := widthFor(int(slices.Max(positions))/8 + 1)
+	if !sparse(len(positions), width) {
+		plain := make([]byte, width)
+		Scatter(plain, positions, 0)
+		return FromPlain(plain)
+	}
+	slices.Sort(positions)
+	positions = slices.Compact(positions)
+	return Set{list: positions, count: len(positions)}
+}
+
+// FromPlain takes over a plain bitmap of up to PlainBytes.
+func FromPlain(plain []byte) Set {
+	count := kernel.Count(plain)
+	if count == 0 {
+		return Set{}
+	}
+	width := widthFor(len(plain))
+	for last := (width - 1) / Block * Block; kernel.Count(plain[last:min(width, len(plain))]) == 0; last -= Block {
+		width = last
+	}
+	if sparse(count, width) {
+		return Set{list: gather(make([]uint32, 0, count), plain[:min(width, len(plain))]), count: count}
+	}
+	if width != len(plain) {
+		fitted := make([]byte, width)
+		copy(fitted, plain)
+		plain = fitted
+	}
+	return Set{plain: plain, count: count}
+}
+
+// sparse prefers a list only at half the size or less, since plain bytes are faster to work on.
+func sparse(count, width int) bool { return 8*count <= width }
+
+func widthFor(length int) int { return min(PlainBytes, (length+Block-1)/Block*Block) }
+
+// Len counts the members.
+func (s Set) Len() int { return s.count }
+
+// Weight is the memory that the set holds, in bytes.
+func (s Set) Weight() int { return 4*cap(s.list) + cap(s.plain) }
+
+// Plain returns the bytes of a dense set, and nil for a sparse one.
+func (s Set) Plain() []byte { return s.plain }
+
+// Members returns the positions in ascending order. The caller must not change them.
+func (s Set) Members() []uint32 {
+	if s.plain == nil {
+		return s.list
+	}
+	return gather(make([]uint32, 0, s.count), s.plain)
+}
+
+// Contains reports whether a position is a member.
+func (s Set) Contains(position uint32) bool {
+	if s.plain == nil {
+		_, found := slices.BinarySearch(s.list, position)
+		return found
+	}
+	return int(position/8) < len(s.plain) && s.plain[position/8]&(0x80>>(position%8)) != 0
+}
+
+// Expand returns a new plain bitmap of exactly PlainBytes.
+func (s Set) Expand() []byte {
+	plain := make([]byte, PlainBytes)
+	s.AddTo(plain)
+	return plain
+}
+
+// AddTo sets the members' bits in a plain bitmap of PlainBytes.
+func (s Set) AddTo(plain []byte) {
+	kernel.Or(plain[:len(s.plain)], plain[:len(s.plain)], s.plain)
+	Scatter(plain, s.list, 0)
+}
+
+// Union returns the members of any of the sets.
+func Union(sets ...Set) Set {
+	var (
+		total   int
+		largest Set
+	)
+	for _, s := range sets {
+		total += s.count
+		if s.count > largest.count {
+			largest = s
+		}
+	}
+	if total == largest.count {
+		return largest
+	}
+	if sparse(total, PlainBytes) {
+		members := make([]uint32, 0, total)
+		for _, s := range sets {
+			members = append(members, s.Members()...)
+		}
+		return FromList(members)
+	}
+	plain := make([]byte, PlainBytes)
+	for _, s := range sets {
+		s.AddTo(plain)
+	}
+	return FromPlain(plain)
+}
+
+// Without returns the members of s that other lacks.
+func (s Set) Without(other Set) Set {
+	switch {
+	case s.count == 0 || other.count == 0:
+		return s
+	case s.plain == nil:
+		return FromList(slices.DeleteFunc(slices.Clone(s.list), other.Contains))
+	}
+	plain := bytes.Clone(s.plain)
+	kernel.AndNot(plain, plain, other.Expand()[:len(plain)])
+	return FromPlain(plain)
+}
+
+// Scatter sets the bit of each position in a plain bitmap that begins at position base.
+func Scatter(plain []byte, positions []uint32, base uint32) {
+	for _, position := range positions {
+		plain[(position-base)/8] |= 0x80 >> (position % 8)
+	}
+}
+
+// gather appends the positions of the bits that are set.
+func gather(positions []uint32, plain []byte) []uint32 {
+	for at := 0; at < len(plain); at += 8 {
+		var eight [8]byte
+		copy(eight[:], plain[at:])
+		for word := bits.Reverse64(binary.BigEndian.Uint64(eight[:])); word != 0; word &= word - 1 {
+			positions = append(positions, uint32(8*at+bits.TrailingZeros64(word)))
+		}
+	}
+	return positions
+}

@@ -1,0 +1,149 @@
+package engine
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/maypok86/otter/v2"
+	"golang.org/x/sync/errgroup"
+
+	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/store"
+)
+
+// entriesPerSurvey is about how many index entries a worker asks for at once.
+const entriesPerSurvey = 2000
+
+// Engine runs plans on a store.
+type Engine struct {
+	store *store.Store
+	cache *otter.Cache[cacheKey, cached]
+}
+
+type cacheKey struct {
+	segment store.Segment
+	name    string
+	part    store.Part
+}
+
+// cached is good for as long as the index has its stamp, which every plan checks.
+type cached struct {
+	stamp   string
+	members bitmap.Set
+}
+
+// New returns an engine that keeps up to cacheBytes of decoded segments.
+func New(sets *store.Store, cacheBytes int64) *Engine {
+	const overhead = 256 // the cache's own bookkeeping, and the key
+	return &Engine{store: sets, cache: otter.Must(&otter.Options[cacheKey, cached]{
+		MaximumWeight: uint64(max(cacheBytes, 1)),
+		Weigher:       func(_ cacheKey, c cached) uint32 { return uint32(overhead + c.members.Weight()) },
+	})}
+}
+
+// Close releases the cache.
+func (e *Engine) Close() {
+	e.cache.InvalidateAll()
+	e.cache.StopAllGoroutines()
+}
+
+// Answer is a plan's counts, and the harm found in what it read.
+type Answer struct {
+	counts []int64
+	harm   map[string]map[store.Part]store.Harm
+}
+
+func newAnswer(p *Plan) *Answer {
+	return &Answer{counts: make([]int64, len(p.counted)), harm: map[string]map[store.Part]store.Harm{}}
+}
+
+// Count returns a number that the plan asked for.
+func (a *Answer) Count(c Counter) int64 { return a.counts[c] }
+
+// Harm returns the worst harm in any segment for those sets of a name that have any.
+func (a *Answer) Harm(name string) map[store.Part]store.Harm { return a.harm[name] }
+
+func (a *Answer) noteHarm(name string, part store.Part, harm store.Harm) {
+	if harm <= a.harm[name][part] {
+		return
+	}
+	if a.harm[name] == nil {
+		a.harm[name] = map[store.Part]store.Harm{}
+	}
+	a.harm[name][part] = harm
+}
+
+func (a *Answer) add(other *Answer) {
+	for i, count := range other.counts {
+		a.counts[i] += count
+	}
+	for name, parts := range other.harm {
+		for part, harm := range parts {
+			a.noteHarm(name, part, harm)
+		}
+	}
+}
+
+// Run answers a plan. It includes every write that was acknowledged before the
+// plan's records were read.
+func (e *Engine) Run(ctx context.Context, p *Plan) (*Answer, error) {
+	prog, segments := p.compile(Empty), p.segments()
+	// A worker waits for Redis part of the time, so there are more than processors.
+	workers := min(runtime.GOMAXPROCS(0)+1, len(segments))
+	chunks := make(chan []store.Segment, len(segments))
+	for rest := segments; len(rest) > 0; {
+		// Chunks shrink towards the end, so that the workers finish together.
+		size := min(prog.chunkSize(), max(1, len(rest)/(2*workers)))
+		chunks <- rest[:size]
+		rest = rest[size:]
+	}
+	close(chunks)
+
+	total := newAnswer(p)
+	var adding sync.Mutex
+	group, ctx := errgroup.WithContext(ctx)
+	for range workers {
+		group.Go(func() error {
+			w := e.newWorker(prog)
+			for chunk := range chunks {
+				if err := w.work(ctx, chunk, nil); err != nil {
+					return err
+				}
+			}
+			adding.Lock()
+			defer adding.Unlock()
+			total.add(w.answer)
+			return nil
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	return total, nil
+}
+
+func (prog *program) chunkSize() int {
+	return max(1, entriesPerSurvey/max(1, prog.sets, len(prog.instructions)/16))
+}
+
+// Visit takes the members of one segment, and the harm found up to and in it.
+type Visit func(segment store.Segment, members bitmap.Set, soFar *Answer) error
+
+// Each gives the members of a set to visit, a segment at a time in ascending
+// order from the given one, until visit returns an error.
+func (e *Engine) Each(ctx context.Context, p *Plan, set Node, from store.Segment, visit Visit) error {
+	prog, segments := p.compile(set), p.segments()
+	first, _ := slices.BinarySearch(segments, from)
+	w := e.newWorker(prog)
+	// Chunks start small, since the caller may want only the first members.
+	for rest, size := segments[first:], 1; len(rest) > 0; size *= 2 {
+		size = min(size, prog.chunkSize(), len(rest))
+		if err := w.work(ctx, rest[:size], visit); err != nil {
+			return err
+		}
+		rest = rest[size:]
+	}
+	return nil
+}

@@ -1,0 +1,143 @@
+package engine
+
+import "rollcall/service/internal/store"
+
+// instruction computes one node, or takes one result, for one block.
+type instruction struct {
+	node
+	// out is the node computed, or for opCount its counter.
+	out Node
+	// register is the buffer for the node's block.
+	register int32
+}
+
+// program is a plan in the order it runs, without what no result needs.
+type program struct {
+	*Plan
+	instructions []instruction
+	registers    int
+	// indexed is the counters of single stored sets, which the index answers
+	// without a bitmap being read.
+	indexed map[Counter]setRef
+}
+
+// compile orders the plan's counts, and the collection of one more node unless that is Empty.
+func (p *Plan) compile(collect Node) *program {
+	prog := &program{Plan: p, indexed: map[Counter]setRef{}}
+	emitted := make([]bool, len(p.nodes))
+	var emit func(Node)
+	emit = func(id Node) {
+		if emitted[id] {
+			return
+		}
+		emitted[id] = true
+		n := p.nodes[id]
+		if n.op != opLoad {
+			emit(n.a)
+			emit(n.b)
+		}
+		prog.instructions = append(prog.instructions, instruction{node: n, out: id})
+	}
+	take := func(op operation, a, b, out Node) {
+		emit(a)
+		emit(b)
+		prog.instructions = append(prog.instructions, instruction{node: node{op, a, b}, out: out})
+	}
+	for counter, id := range p.counted {
+		switch n := p.nodes[id]; {
+		case id == Empty:
+		case n.op == opAnd:
+			take(opCount, n.a, n.b, Node(counter))
+		case n.op == opLoad && p.single(p.inputs[n.a]):
+			prog.indexed[Counter(counter)] = p.inputs[n.a].sets[0]
+		default:
+			take(opCount, id, id, Node(counter))
+		}
+	}
+	if collect != Empty {
+		take(opCollect, collect, collect, 0)
+	}
+	prog.allocate()
+	return prog
+}
+
+func (p *Plan) single(in input) bool {
+	return len(in.sets) == 1 && !p.shelves[in.sets[0].shelf].together()
+}
+
+// together reports whether the sets must all be of one instant. Slices of two
+// instants would give a user a value that they never had.
+func (s *shelf) together() bool { return s.record.Kind == store.Dimension }
+
+func (in instruction) computes() bool { return in.op != opCount && in.op != opCollect }
+
+// allocate hands a node's register on after its last use, so that few stay in the cache.
+func (prog *program) allocate() {
+	lastUse := make([]int, len(prog.nodes))
+	for i, in := range prog.instructions {
+		if in.op != opLoad {
+			lastUse[in.a], lastUse[in.b] = i, i
+		}
+	}
+	held := make([]int32, len(prog.nodes))
+	var free []int32
+	for i := range prog.instructions {
+		in := &prog.instructions[i]
+		if in.op != opLoad {
+			if lastUse[in.a] == i {
+				free = append(free, held[in.a])
+			}
+			if lastUse[in.b] == i && in.b != in.a {
+				free = append(free, held[in.b])
+			}
+		}
+		if !in.computes() {
+			continue
+		}
+		if len(free) == 0 {
+			free = append(free, int32(prog.registers))
+			prog.registers++
+		}
+		in.register, free = free[len(free)-1], free[:len(free)-1]
+		held[in.out] = in.register
+	}
+}
+
+// prune returns the instructions that matter in a segment where only some inputs
+// have members. A cohort of new users is empty in most segments, and there
+// nothing need be read for its row.
+func (prog *program) prune(occupied func(input) bool) []instruction {
+	filled := make([]bool, len(prog.nodes))
+	yields := func(in instruction) bool {
+		switch in.op {
+		case opLoad:
+			return occupied(prog.inputs[in.a])
+		case opOr, opXor:
+			return filled[in.a] || filled[in.b]
+		case opAndNot:
+			return filled[in.a]
+		default:
+			return filled[in.a] && filled[in.b]
+		}
+	}
+	for _, in := range prog.instructions {
+		if in.computes() {
+			filled[in.out] = yields(in)
+		}
+	}
+	needed := make([]bool, len(prog.nodes))
+	kept := make([]instruction, len(prog.instructions))
+	at := len(kept)
+	for i := len(kept) - 1; i >= 0; i-- {
+		in := prog.instructions[i]
+		if in.computes() && !(filled[in.out] && needed[in.out]) || !in.computes() && !yields(in) {
+			continue
+		}
+		if in.op != opLoad {
+			needed[in.a], needed[in.b] = true, true
+		}
+		at--
+		kept[at] = in
+	}
+	return kept[at:]
+}

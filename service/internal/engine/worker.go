@@ -1,0 +1,230 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/store"
+)
+
+// fetchBytes is about how much a worker asks Redis for at once.
+const fetchBytes = 1 << 20
+
+// worker reads segments and gives them to its machine.
+type worker struct {
+	*Engine
+	prog    *program
+	machine *machine
+	answer  *Answer
+}
+
+func (e *Engine) newWorker(prog *program) *worker {
+	answer := newAnswer(prog.Plan)
+	return &worker{Engine: e, prog: prog, machine: newMachine(prog, answer.counts), answer: answer}
+}
+
+// task is one segment on its way through a worker.
+type task struct {
+	segment store.Segment
+	// surveys has a read for each shelf, or nil where the name was never written.
+	surveys      []*store.Read
+	instructions []instruction
+	// loaded marks the inputs that the instructions load.
+	loaded []bool
+	hits   []hit
+	misses int
+}
+
+type hit struct {
+	ref     setRef
+	members bitmap.Set
+}
+
+// miss is sets of one shelf that the cache lacks.
+type miss struct {
+	store.Read
+	refs  []setRef
+	bytes int
+}
+
+// work runs the program on some segments. Their indexes are read together, and
+// so are their bitmaps as far as they fit in one fetch.
+func (w *worker) work(ctx context.Context, segments []store.Segment, visit Visit) error {
+	tasks, err := w.survey(ctx, segments)
+	if err != nil {
+		return err
+	}
+	var queue []*miss
+	for _, t := range tasks {
+		misses := w.prepare(t)
+		t.misses, queue = len(misses), append(queue, misses...)
+	}
+	for _, t := range tasks {
+		w.machine.reset(t.segment, t.loaded)
+		for _, h := range t.hits {
+			w.fold(t, h.ref, h.members)
+		}
+		for range t.misses {
+			if queue[0].Members == nil {
+				if err := w.fetch(ctx, queue); err != nil {
+					return err
+				}
+			}
+			for i, ref := range queue[0].refs {
+				w.fold(t, ref, queue[0].Members[i])
+			}
+			queue[0], queue = nil, queue[1:]
+		}
+		members, err := w.machine.run(ctx, t.instructions, visit != nil)
+		if err == nil && visit != nil {
+			err = visit(t.segment, members, w.answer)
+		}
+		if err != nil {
+			return err
+		}
+		*t = task{}
+	}
+	return nil
+}
+
+func (w *worker) survey(ctx context.Context, segments []store.Segment) ([]*task, error) {
+	tasks := make([]*task, len(segments))
+	var reads []*store.Read
+	for i, segment := range segments {
+		tasks[i] = &task{segment: segment, surveys: make([]*store.Read, len(w.prog.shelves))}
+		for j, s := range w.prog.shelves {
+			if s.record.HasSegment(segment) {
+				tasks[i].surveys[j] = &store.Read{Segment: segment, Sets: s.sets}
+				reads = append(reads, tasks[i].surveys[j])
+			}
+		}
+	}
+	if err := w.store.Survey(ctx, reads); err != nil {
+		return nil, err
+	}
+	for _, read := range reads {
+		w.noteHarm(read)
+	}
+	return tasks, nil
+}
+
+func (w *worker) noteHarm(read *store.Read) {
+	for i, entry := range read.Entries {
+		if entry.Harm != store.Unharmed {
+			w.answer.noteHarm(read.Sets[i].Name, read.Sets[i].Part, entry.Harm)
+		}
+	}
+}
+
+func (t *task) count(ref setRef) int {
+	if t.surveys[ref.shelf] == nil {
+		return 0
+	}
+	return t.surveys[ref.shelf].Entries[ref.set].Count
+}
+
+// prepare takes the counts that the index has, settles what must be computed,
+// and looks for its sets in the cache.
+func (w *worker) prepare(t *task) []*miss {
+	for counter, ref := range w.prog.indexed {
+		w.answer.counts[counter] += int64(t.count(ref))
+	}
+	t.instructions = w.prog.prune(func(in input) bool { return w.occupied(t, in) })
+	t.loaded = make([]bool, len(w.prog.inputs))
+	for _, in := range t.instructions {
+		if in.op == opLoad {
+			t.loaded[in.a] = true
+		}
+	}
+	var misses []*miss
+	for i, survey := range t.surveys {
+		if survey != nil {
+			misses = append(misses, w.search(t, int32(i))...)
+		}
+	}
+	return misses
+}
+
+func (w *worker) occupied(t *task, in input) bool {
+	if in.sets == nil {
+		return in.from < (t.segment+1).Offset(0) && in.to >= t.segment.Offset(0)
+	}
+	return slices.ContainsFunc(in.sets, func(ref setRef) bool {
+		survey := t.surveys[ref.shelf]
+		if survey != nil && w.prog.shelves[ref.shelf].together() {
+			// A slice that is empty now may not be by the time the others are fetched.
+			return slices.ContainsFunc(survey.Entries, func(e store.Entry) bool { return e.Count > 0 })
+		}
+		return t.count(ref) > 0
+	})
+}
+
+// search finds a shelf's sets in the cache, and returns fetches for the rest.
+func (w *worker) search(t *task, at int32) []*miss {
+	s, survey := w.prog.shelves[at], t.surveys[at]
+	var (
+		wanted, absent []setRef
+		hits           []hit
+	)
+	for i, set := range s.sets {
+		ref, entry := setRef{at, int32(i)}, survey.Entries[i]
+		if !slices.ContainsFunc(s.inputs[i], func(in int32) bool { return t.loaded[in] }) {
+			continue
+		}
+		wanted = append(wanted, ref)
+		if entry.Count == 0 {
+			continue
+		}
+		if c, ok := w.cache.GetIfPresent(cacheKey{t.segment, set.Name, set.Part}); ok && c.stamp == entry.Stamp {
+			hits = append(hits, hit{ref, c.members})
+		} else {
+			absent = append(absent, ref)
+		}
+	}
+	if s.together() && absent != nil {
+		hits, absent = nil, wanted
+	}
+	t.hits = append(t.hits, hits...)
+
+	var misses []*miss
+	for _, ref := range absent {
+		if misses == nil || !s.together() && misses[len(misses)-1].bytes >= fetchBytes {
+			misses = append(misses, &miss{Read: store.Read{Segment: t.segment}})
+		}
+		m, entry := misses[len(misses)-1], survey.Entries[ref.set]
+		m.refs, m.bytes = append(m.refs, ref), m.bytes+entry.Bytes
+		m.Sets, m.Entries = append(m.Sets, s.sets[ref.set]), append(m.Entries, entry)
+	}
+	return misses
+}
+
+// fetch reads the first misses of a queue, and caches them.
+func (w *worker) fetch(ctx context.Context, queue []*miss) error {
+	var reads []*store.Read
+	for bytes := 0; len(reads) < len(queue) && bytes < fetchBytes; {
+		m := queue[len(reads)]
+		reads, bytes = append(reads, &m.Read), bytes+m.bytes
+	}
+	if err := w.store.Fetch(ctx, reads); err != nil {
+		return err
+	}
+	for _, read := range reads {
+		w.noteHarm(read)
+		for i, entry := range read.Entries {
+			if entry.Stamp != "" && entry.Count > 0 {
+				set := read.Sets[i]
+				w.cache.Set(cacheKey{read.Segment, set.Name, set.Part}, cached{entry.Stamp, read.Members[i]})
+			}
+		}
+	}
+	return nil
+}
+
+func (w *worker) fold(t *task, ref setRef, members bitmap.Set) {
+	for _, in := range w.prog.shelves[ref.shelf].inputs[ref.set] {
+		if t.loaded[in] {
+			w.machine.inputs[in].add(members)
+		}
+	}
+}

@@ -1,0 +1,246 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"rollcall/service/period"
+)
+
+// Kind says what a name stands for.
+type Kind string
+
+// The kinds of name.
+const (
+	Event     Kind = "event"
+	Tag       Kind = "tag"
+	Dimension Kind = "dimension"
+)
+
+// All is the name of the tag that holds every user ever written.
+const All = "all"
+
+// DefaultKeep is how long a day of an event is kept unless that is set.
+const DefaultKeep = 400 * 24 * time.Hour
+
+// Forever is the Keep of an event whose days never expire.
+const Forever time.Duration = -time.Second
+
+// Record is what the catalog says of a name: its settings, and what should exist.
+type Record struct {
+	Name        string
+	Kind        Kind
+	Description string
+	Keep        time.Duration
+	Hourly      bool
+	// Through is the last day of the files behind an event that was only ever imported.
+	Through *period.Day
+	// Values counts the values of a dimension.
+	Values int
+	// LostAt is when the record was found to have vanished, in Unix seconds, or 0.
+	// Nothing is known of what was written before.
+	LostAt int64
+	// Days is every day of an event ever written, expired ones too, oldest first.
+	Days []Day
+	// Undated is the one term of a tag or a dimension.
+	Undated  Term
+	Segments []Segment
+}
+
+// Day is a day of an event.
+type Day struct {
+	Day period.Day
+	Term
+}
+
+// Term is the life of a day, a tag or a dimension. Its times are Unix seconds.
+// The zero Term was never written.
+type Term struct {
+	Created  int64
+	Deadline int64 // 0 for none
+	Marks    Marks
+}
+
+// Marks is what else is known of a Term.
+type Marks uint8
+
+// The marks. Their values are part of the format.
+const (
+	Written      Marks = 1
+	WithHours    Marks = 2  // some of the day's writes went to its hours too
+	WithoutHours Marks = 4  // some did not
+	Loading      Marks = 8  // a bulk write has begun and not ended
+	Incomplete   Marks = 16 // written again after earlier writes had expired or been lost
+)
+
+// Has reports whether the term has the mark.
+func (t Term) Has(mark Marks) bool { return t.Marks&mark != 0 }
+
+// Expired reports whether the deadline has passed.
+func (t Term) Expired(now int64) bool { return t.Deadline != 0 && t.Deadline <= now }
+
+func (t Term) String() string { return fmt.Sprintf("%d:%d:%d", t.Created, t.Deadline, t.Marks) }
+
+func parseTerm(text string) Term {
+	var fields [3]string
+	split(text, fields[:])
+	return Term{Created: number(fields[0]), Deadline: number(fields[1]), Marks: Marks(number(fields[2]))}
+}
+
+// Within returns the written days that lie in a range.
+func (r *Record) Within(days period.Range) []Day {
+	find := func(day period.Day) int {
+		at, _ := slices.BinarySearchFunc(r.Days, day, func(d Day, day period.Day) int { return cmp.Compare(d.Day, day) })
+		return at
+	}
+	from := find(days.From)
+	return r.Days[from:max(from, find(days.To+1))]
+}
+
+// Term returns the term of a day, which is zero if the day was never written.
+func (r *Record) Term(day period.Day) Term {
+	if found := r.Within(period.Daily.Of(day)); len(found) > 0 {
+		return found[0].Term
+	}
+	return Term{}
+}
+
+// HasSegment reports whether anything of the name was ever written in a segment.
+func (r *Record) HasSegment(segment Segment) bool {
+	_, found := slices.BinarySearch(r.Segments, segment)
+	return found
+}
+
+// The fields of a record's hash.
+const (
+	fieldKind        = "kind"
+	fieldDescription = "description"
+	fieldKeep        = "keep"
+	fieldHourly      = "hourly"
+	fieldLive        = "live"
+	fieldThrough     = "through"
+	fieldValues      = "values"
+	fieldLost        = "lost"
+	fieldUndated     = "term"
+	fieldDay         = "day:"
+	fieldSegment     = "segment:"
+)
+
+// hash is a record's fields as Redis holds them.
+type hash map[string]string
+
+// record decodes a hash. listed is the kind that the list of names gives. It
+// returns nil for a name that neither knows.
+func (h hash) record(name string, listed Kind, now int64) *Record {
+	r := &Record{
+		Name:        name,
+		Kind:        cmp.Or(Kind(h[fieldKind]), listed),
+		Description: h[fieldDescription],
+		Keep:        cmp.Or(time.Duration(number(h[fieldKeep]))*time.Second, DefaultKeep),
+		Hourly:      h[fieldHourly] == "1",
+		Values:      int(number(h[fieldValues])),
+		LostAt:      number(h[fieldLost]),
+		Undated:     parseTerm(h[fieldUndated]),
+	}
+	if r.Kind == "" {
+		return nil
+	}
+	if h[fieldKind] == "" {
+		r.LostAt = now
+	}
+	if h[fieldThrough] != "" && h[fieldLive] == "" {
+		through, _ := period.ParseDay(h[fieldThrough])
+		r.Through = &through
+	}
+	for field, value := range h {
+		if text, ok := strings.CutPrefix(field, fieldSegment); ok {
+			r.Segments = append(r.Segments, Segment(number(text)))
+		} else if text, ok := strings.CutPrefix(field, fieldDay); ok {
+			day, _ := period.ParseDay(text)
+			r.Days = append(r.Days, Day{day, parseTerm(value)})
+		}
+	}
+	slices.Sort(r.Segments)
+	slices.SortFunc(r.Days, func(a, b Day) int { return cmp.Compare(a.Day, b.Day) })
+	return r
+}
+
+// Names returns the kind of every name, All among them.
+func (s *Store) Names(ctx context.Context) (map[string]Kind, error) {
+	listed, err := s.redis.HGetAll(ctx, s.keys.names()).Result()
+	if err != nil {
+		return nil, s.redis.Explain(err)
+	}
+	names := make(map[string]Kind, len(listed))
+	for name, kind := range listed {
+		names[name] = Kind(kind)
+	}
+	return names, nil
+}
+
+// Lookup returns the record of each name, or nil where there is none.
+func (s *Store) Lookup(ctx context.Context, names ...string) ([]*Record, error) {
+	if len(names) == 0 {
+		return nil, nil
+	}
+	var listed *redis.SliceCmd
+	reads := make([]*redis.MapStringStringCmd, len(names))
+	// The list comes first: a name listed then and absent now is lost, not new.
+	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+		listed = p.HMGet(ctx, s.keys.names(), names...)
+		for i, name := range names {
+			reads[i] = p.HGetAll(ctx, s.keys.record(name))
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	records := make([]*Record, len(names))
+	for i, kind := range texts(listed) {
+		records[i] = hash(reads[i].Val()).record(names[i], Kind(kind), s.now())
+	}
+	return records, nil
+}
+
+// Catalog returns every record, All among them, sorted by name.
+func (s *Store) Catalog(ctx context.Context) ([]*Record, error) {
+	names, err := s.Names(ctx)
+	if err != nil {
+		return nil, err
+	}
+	records, err := s.Lookup(ctx, slices.Sorted(maps.Keys(names))...)
+	return slices.DeleteFunc(records, func(r *Record) bool { return r == nil }), err
+}
+
+// texts gives the reply of HMGET or MGET, with "" for what is absent.
+func texts(read *redis.SliceCmd) []string {
+	values := make([]string, len(read.Val()))
+	for i, value := range read.Val() {
+		values[i], _ = value.(string)
+	}
+	return values
+}
+
+// number reads a number that the store wrote; an absent one is 0.
+func number(text string) int64 {
+	if text == "" {
+		return 0
+	}
+	n, _ := strconv.ParseInt(text, 10, 64)
+	return n
+}
+
+// split cuts text at colons into fields, without allocating.
+func split(text string, fields []string) {
+	for i := range fields {
+		fields[i], text, _ = strings.Cut(text, ":")
+	}
+}

@@ -1,0 +1,276 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/conn"
+	"rollcall/service/period"
+)
+
+// MaxNames is the most names in a store, so that an event name per user cannot fill Redis.
+const MaxNames = 20_000
+
+// Stage says which kind of write an Intent announces.
+type Stage int
+
+// The stages.
+const (
+	LiveWrite Stage = iota
+	LoadBegins
+	LoadEnds
+)
+
+// Intent is what a write is about to do to one name.
+type Intent struct {
+	Name     string
+	Kind     Kind
+	Stage    Stage
+	Segments map[Segment]bool
+	// Days holds WithHours for a day whose write knows the hour, WithoutHours for
+	// one that does not, or both.
+	Days map[period.Day]Marks
+	// Through is the last day of the file being loaded, if the write is an import.
+	Through *period.Day
+	// Lifetime is that of a tag, if this is its first write. 0 means none.
+	Lifetime time.Duration
+	// Hourly switches counting by the hour on.
+	Hourly bool
+}
+
+// NewIntent returns an intent with no days and no segments yet.
+func NewIntent(name string, kind Kind) *Intent {
+	return &Intent{Name: name, Kind: kind, Segments: map[Segment]bool{}, Days: map[period.Day]Marks{}}
+}
+
+// Check refuses intents that the catalog cannot take, and writes nothing.
+func (s *Store) Check(ctx context.Context, intents []*Intent) error {
+	_, err := s.readDrafts(ctx, intents)
+	return err
+}
+
+// Declare enters in the catalog what the intents will write, and returns the
+// record of each name, with only the days and segments of its intent.
+func (s *Store) Declare(ctx context.Context, zone *time.Location, intents []*Intent) (map[string]*Record, error) {
+	for range 50 {
+		drafts, err := s.readDrafts(ctx, intents)
+		if err != nil {
+			return nil, err
+		}
+		records := make(map[string]*Record, len(drafts))
+		var calls []*conn.Call
+		for _, d := range drafts {
+			records[d.Name] = d.record
+			if d.amend(zone, s.now()); len(d.changes) > 0 {
+				calls = append(calls, &conn.Call{
+					Script: amendScript,
+					Keys:   []string{s.keys.names(), s.keys.record(d.Name)},
+					Args:   append([]any{d.Name, string(d.Kind)}, d.changes...),
+				})
+			}
+		}
+		if len(calls) == 0 {
+			return records, nil
+		}
+		// An index exists before its segment is listed, so that one which is listed
+		// and absent is known to be lost.
+		err = s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+			for _, d := range drafts {
+				for _, segment := range d.newSegments {
+					p.HSetNX(ctx, s.keys.index(segment, d.Name), fieldIndexLost, 0)
+				}
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+		if err := s.redis.Run(ctx, calls...); err != nil {
+			return nil, err
+		}
+	}
+	return nil, errContended("the catalog")
+}
+
+// amendScript lists a name and sets those fields of its record that still have
+// the value that was read. It does nothing to a name of another kind.
+//
+// KEYS: names, record. ARGV: name, kind, then field, old value or "", new value.
+// Reply: nothing; the caller reads again.
+var amendScript = conn.NewScript(`
+if (redis.call('HGET', KEYS[2], 'kind') or ARGV[2]) ~= ARGV[2] then return {} end
+redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])
+for i = 3, #ARGV, 3 do
+	if (redis.call('HGET', KEYS[2], ARGV[i]) or '') == ARGV[i+1] then
+		redis.call('HSET', KEYS[2], ARGV[i], ARGV[i+2])
+	end
+end
+return {}
+`)
+
+// draft is an intent beside the fields of the record that bear on it.
+type draft struct {
+	*Intent
+	listed      bool
+	stored      hash
+	record      *Record // nil for a new name
+	changes     []any
+	newSegments []Segment
+}
+
+func (s *Store) readDrafts(ctx context.Context, intents []*Intent) ([]*draft, error) {
+	names := make([]string, len(intents))
+	fields := make([][]string, len(intents))
+	for i, intent := range intents {
+		names[i] = intent.Name
+		fields[i] = []string{fieldKind, fieldKeep, fieldHourly, fieldLive, fieldThrough, fieldValues, fieldLost, fieldUndated}
+		for day := range intent.Days {
+			fields[i] = append(fields[i], fieldDay+day.String())
+		}
+		for segment := range intent.Segments {
+			fields[i] = append(fields[i], segmentField(segment))
+		}
+	}
+	var (
+		listed *redis.SliceCmd
+		total  *redis.IntCmd
+		reads  = make([]*redis.SliceCmd, len(intents))
+	)
+	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+		total = p.HLen(ctx, s.keys.names())
+		listed = p.HMGet(ctx, s.keys.names(), names...)
+		for i, name := range names {
+			reads[i] = p.HMGet(ctx, s.keys.record(name), fields[i]...)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	drafts := make([]*draft, len(intents))
+	count := int(total.Val()) - 1 // All is listed too
+	for i, kind := range texts(listed) {
+		d := &draft{Intent: intents[i], listed: kind != "", stored: hash{}}
+		for j, value := range texts(reads[i]) {
+			if value != "" {
+				d.stored[fields[i][j]] = value
+			}
+		}
+		d.record = d.stored.record(d.Name, Kind(kind), s.now())
+		if d.record == nil {
+			if count++; count > MaxNames {
+				return nil, fault.New(fault.OverLimit, "%q would be one name more than the %d that a store may have", d.Name, MaxNames)
+			}
+		} else if err := d.record.Kind.Accept(d.Name, d.Kind); err != nil {
+			return nil, err
+		}
+		drafts[i] = d
+	}
+	return drafts, nil
+}
+
+// Accept refuses to use a name of this kind as one of another.
+func (k Kind) Accept(name string, as Kind) error {
+	if k == as {
+		return nil
+	}
+	return fault.New(fault.Conflict, "%q is %s, so it cannot be %s too; choose another name", name, k.WithArticle(), as.WithArticle())
+}
+
+// WithArticle is "an event", "a tag" and so on.
+func (k Kind) WithArticle() string {
+	if k == Tag || k == Dimension {
+		return "a " + string(k)
+	}
+	return "an " + string(k)
+}
+
+func segmentField(segment Segment) string { return fieldSegment + strconv.Itoa(int(segment)) }
+
+func (d *draft) set(field, value string) {
+	if d.stored[field] != value {
+		d.changes = append(d.changes, field, d.stored[field], value)
+	}
+}
+
+// amend works out the changes that make the record say what the intent needs.
+func (d *draft) amend(zone *time.Location, now int64) {
+	r := cmp.Or(d.record, &Record{Keep: DefaultKeep})
+	if d.stored[fieldKind] == "" || !d.listed {
+		d.changes = append(d.changes, fieldKind, "", string(d.Kind))
+	}
+	if r.LostAt != 0 {
+		d.set(fieldLost, strconv.FormatInt(r.LostAt, 10))
+	}
+	for segment := range d.Segments {
+		if !r.HasSegment(segment) {
+			d.set(segmentField(segment), "1")
+			d.newSegments = append(d.newSegments, segment)
+		}
+	}
+	if d.Kind != Event {
+		d.set(fieldUndated, d.staged(d.undatedTerm(r, now)).String())
+		return
+	}
+	if d.Hourly {
+		d.set(fieldHourly, "1")
+	}
+	if d.Through != nil {
+		d.set(fieldThrough, max(d.stored[fieldThrough], d.Through.String()))
+	} else if len(d.Days) > 0 {
+		d.set(fieldLive, "1")
+	}
+	for day, hours := range d.Days {
+		term := dayTerm(r, day, zone, now)
+		if !r.Hourly && !d.Hourly {
+			hours = WithoutHours
+		}
+		term.Marks |= hours
+		d.set(fieldDay+day.String(), d.staged(term).String())
+	}
+}
+
+// undatedTerm starts a tag afresh once its lifetime is over.
+func (d *draft) undatedTerm(r *Record, now int64) Term {
+	if r.Undated.Has(Written) && !r.Undated.Expired(now) {
+		return r.Undated
+	}
+	term := Term{Created: now, Marks: Written}
+	if d.Lifetime > 0 {
+		term.Deadline = now + int64(d.Lifetime/time.Second)
+	}
+	if r.LostAt != 0 && !r.Undated.Has(Written) {
+		term.Marks |= Incomplete
+	}
+	return term
+}
+
+// dayTerm gives a day its one deadline at its first write, counted from now if
+// the day is over, so that a backfill does not vanish.
+func dayTerm(r *Record, day period.Day, zone *time.Location, now int64) Term {
+	old := r.Term(day)
+	if old.Has(Written) && !old.Expired(now) {
+		return old
+	}
+	term := Term{Created: now, Marks: Written}
+	if r.Keep != Forever {
+		term.Deadline = max((day+1).Start(zone).Unix(), now) + int64(r.Keep/time.Second)
+	}
+	if old.Has(Written) || r.LostAt != 0 && day.Start(zone).Unix() <= r.LostAt {
+		term.Marks |= Incomplete
+	}
+	return term
+}
+
+func (d *draft) staged(term Term) Term {
+	switch d.Stage {
+	case LoadBegins:
+		term.Marks |= Loading
+	case LoadEnds:
+		term.Marks &^= Loading
+	}
+	return term
+}

@@ -1,0 +1,222 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"strconv"
+
+	"github.com/redis/go-redis/v9"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/conn"
+)
+
+// FirstTextOffset is the first offset that the dictionary gives out.
+const FirstTextOffset Offset = 1 << 32
+
+// Unknown is the offset of an id that the dictionary does not hold.
+const Unknown = ^Offset(0)
+
+// dictionaryBatch is the most ids in one pipeline.
+const dictionaryBatch = 10_000
+
+// Number returns the offset of an id that is its own: a decimal number below
+// 2^32 without leading zeros.
+func (k IDKind) Number(id string) (Offset, bool) {
+	if k == TextIDs || id == "" || len(id) > 10 || id[0] == '0' && len(id) > 1 {
+		return 0, false
+	}
+	var n Offset
+	for _, digit := range []byte(id) {
+		if digit < '0' || digit > '9' {
+			return 0, false
+		}
+		n = 10*n + Offset(digit-'0')
+	}
+	return n, n < FirstTextOffset
+}
+
+// Offsets looks ids up, and gives Unknown for those that were never written.
+func (s *Store) Offsets(ctx context.Context, kind IDKind, ids []string) ([]Offset, error) {
+	offsets := make([]Offset, 0, len(ids))
+	for batch := range slices.Chunk(ids, dictionaryBatch) {
+		reads := make([]*redis.StringCmd, len(batch))
+		err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+			for i, id := range batch {
+				if _, numeric := kind.Number(id); !numeric {
+					reads[i] = p.HGet(ctx, s.keys.offsetOf(id), id)
+				}
+			}
+		})
+		if err != nil {
+			return nil, err
+		}
+		for i, id := range batch {
+			offset, numeric := kind.Number(id)
+			if !numeric {
+				offset = Unknown
+				if n, err := reads[i].Uint64(); err == nil {
+					offset = Offset(n)
+				}
+			}
+			offsets = append(offsets, offset)
+		}
+	}
+	return offsets, nil
+}
+
+// Enrol is Offsets for a write: it gives new text ids the next free offsets.
+func (s *Store) Enrol(ctx context.Context, kind IDKind, ids []string) ([]Offset, error) {
+	offsets, err := s.Offsets(ctx, kind, ids)
+	if err != nil {
+		return nil, err
+	}
+	var fresh []string
+	given := map[string]Offset{}
+	for i, id := range ids {
+		if offsets[i] == Unknown && given[id] == 0 {
+			given[id] = Unknown
+			fresh = append(fresh, id)
+		}
+	}
+	for batch := range slices.Chunk(fresh, dictionaryBatch) {
+		if err := s.enrolBatch(ctx, batch, given); err != nil {
+			return nil, err
+		}
+	}
+	for i, id := range ids {
+		if offsets[i] == Unknown {
+			offsets[i] = given[id]
+		}
+	}
+	return offsets, nil
+}
+
+// reserveScript takes a run of offsets.
+//
+// KEYS: meta. ARGV: how many. Reply: the first, or nothing if the counter has vanished.
+var reserveScript = conn.NewScript(`
+local first = redis.call('HGET', KEYS[1], 'next')
+if not first then return {} end
+redis.call('HINCRBY', KEYS[1], 'next', ARGV[1])
+return {first}
+`)
+
+// enrolBatch writes offset → id before id → offset, so that an offset in use can
+// always be named. Of two processes that enrol one id, the first to write it wins.
+func (s *Store) enrolBatch(ctx context.Context, ids []string, given map[string]Offset) error {
+	reserve := &conn.Call{Script: reserveScript, Keys: []string{s.keys.meta()}, Args: []any{len(ids)}}
+	if err := s.redis.Run(ctx, reserve); err != nil {
+		return err
+	}
+	if len(reserve.Reply) == 0 {
+		return errCounterLost
+	}
+	first := Offset(number(reserve.Reply[0]))
+
+	taken, err := s.claimFields(ctx, len(ids), func(i int) (string, string, string) {
+		key, field := s.keys.idOf(first + Offset(i))
+		return key, field, ids[i]
+	})
+	if err != nil {
+		return err
+	}
+	if len(taken) > 0 { // the counter went back, as after a failover
+		return errCounterLost
+	}
+	taken, err = s.claimFields(ctx, len(ids), func(i int) (string, string, string) {
+		return s.keys.offsetOf(ids[i]), ids[i], strconv.FormatUint(uint64(first)+uint64(i), 10)
+	})
+	if err != nil {
+		return err
+	}
+	return s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+		for i, id := range ids {
+			given[id] = first + Offset(i)
+			if winner, lost := taken[i]; lost {
+				key, field := s.keys.idOf(given[id])
+				p.HDel(ctx, key, field)
+				given[id] = Offset(number(winner))
+			}
+		}
+	})
+}
+
+var errCounterLost = fault.New(fault.Unavailable,
+	"the counter of the id dictionary was lost, so new text ids are refused lest two users share an offset; restore the store from a backup")
+
+// claimFields sets n hash fields unless they are set, and returns, by number,
+// those that hold another value.
+func (s *Store) claimFields(ctx context.Context, n int, claim func(int) (key, field, value string)) (map[int]string, error) {
+	claims := make([]*redis.BoolCmd, n)
+	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+		for i := range claims {
+			key, field, value := claim(i)
+			claims[i] = p.HSetNX(ctx, key, field, value)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	// A field that was already set may be this very claim, sent twice.
+	reads := map[int]*redis.StringCmd{}
+	err = s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+		for i := range claims {
+			if !claims[i].Val() {
+				key, field, _ := claim(i)
+				reads[i] = p.HGet(ctx, key, field)
+			}
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	taken := map[int]string{}
+	for i, read := range reads {
+		if read.Err() != nil {
+			return nil, errContended("the id dictionary")
+		}
+		if _, _, value := claim(i); read.Val() != value {
+			taken[i] = read.Val()
+		}
+	}
+	return taken, nil
+}
+
+// IDs names offsets. An offset whose entry has been lost gives "".
+func (s *Store) IDs(ctx context.Context, offsets []Offset) ([]string, error) {
+	ids := make([]string, len(offsets))
+	type bucket struct {
+		key    string
+		fields []string
+		at     []int
+		read   *redis.SliceCmd
+	}
+	var buckets []*bucket
+	for i, offset := range offsets {
+		if offset < FirstTextOffset {
+			ids[i] = strconv.FormatUint(uint64(offset), 10)
+			continue
+		}
+		key, field := s.keys.idOf(offset)
+		if len(buckets) == 0 || buckets[len(buckets)-1].key != key {
+			buckets = append(buckets, &bucket{key: key})
+		}
+		last := buckets[len(buckets)-1]
+		last.fields, last.at = append(last.fields, field), append(last.at, i)
+	}
+	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+		for _, b := range buckets {
+			b.read = p.HMGet(ctx, b.key, b.fields...)
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	for _, b := range buckets {
+		for i, id := range texts(b.read) {
+			ids[b.at[i]] = id
+		}
+	}
+	return ids, nil
+}

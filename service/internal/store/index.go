@@ -1,0 +1,119 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+
+	"github.com/redis/go-redis/v9"
+
+	"rollcall/service/period"
+)
+
+// Set names one set of users, with the term that the catalog gives it.
+type Set struct {
+	Name string
+	Part Part
+	Term Term
+}
+
+// Day returns a day of an event.
+func (r *Record) Day(day period.Day) Set { return Set{r.Name, DayPart(day), r.Term(day)} }
+
+// Hour returns an hour of an event, which lives as long as its day.
+func (r *Record) Hour(hour period.Hour) Set { return Set{r.Name, HourPart(hour), r.Term(hour.Day)} }
+
+// Tag returns the set of a tag.
+func (r *Record) Tag() Set { return Set{r.Name, TagPart, r.Undated} }
+
+// Slice returns one bit of a dimension.
+func (r *Record) Slice(bit int) Set { return Set{r.Name, SlicePart(bit), r.Undated} }
+
+// Harm is what has happened to a segment behind Rollcall's back.
+type Harm uint8
+
+// The harms, from none to the worst.
+const (
+	Unharmed Harm = iota
+	Damaged       // written again after a loss, so it lacks earlier members
+	Lost          // listed and absent, unreadable, or unknown because its index is
+)
+
+// Entry is what a name's index in one segment says of one part. The zero Entry
+// is a part with no members there.
+type Entry struct {
+	Count int
+	// Bytes is the length of the stored string.
+	Bytes int
+	// Stamp changes whenever the members do. It is random, not a counter, so that
+	// a restore or a failover cannot bring an old one back with other members.
+	Stamp string
+	Harm  Harm
+
+	written  int64 // the last live write, in Unix seconds; 0 once packed
+	deadline int64
+}
+
+// fieldIndexLost is in every index: 0, or when a write found that the index had vanished.
+const fieldIndexLost = "lost"
+
+// String is the entry as stored. The live script reads and writes it too.
+func (e Entry) String() string {
+	return fmt.Sprintf("%d:%d:%d:%d:%s:%d", e.Count, e.Bytes, e.written, e.deadline, e.Stamp, min(e.Harm, Damaged))
+}
+
+func parseEntry(text string) Entry {
+	var fields [6]string
+	split(text, fields[:])
+	return Entry{
+		Count:    int(number(fields[0])),
+		Bytes:    int(number(fields[1])),
+		written:  number(fields[2]),
+		deadline: number(fields[3]),
+		Stamp:    fields[4],
+		Harm:     Harm(number(fields[5])),
+	}
+}
+
+func (e Entry) expired(now int64) bool { return Term{Deadline: e.deadline}.Expired(now) }
+
+func newStamp() string { return strconv.FormatUint(rand.Uint64(), 36) }
+
+// indexRead is an HMGET of the entries of some sets of one name.
+type indexRead struct {
+	sets []Set
+	cmd  *redis.SliceCmd
+}
+
+func (s *Store) readIndex(ctx context.Context, p redis.Pipeliner, segment Segment, sets []Set) indexRead {
+	args := make([]any, 0, len(sets)+3)
+	args = append(args, "hmget", s.keys.index(segment, sets[0].Name), fieldIndexLost)
+	for _, set := range sets {
+		args = append(args, string(set.Part))
+	}
+	cmd := redis.NewSliceCmd(ctx, args...)
+	_ = p.Process(ctx, cmd) // only queues it
+	return indexRead{sets, cmd}
+}
+
+// stored returns the i-th entry as Redis holds it, or "".
+func (r indexRead) stored(i int) string {
+	text, _ := r.cmd.Val()[i+1].(string)
+	return text
+}
+
+// entry returns the i-th entry as it counts now.
+func (r indexRead) entry(i int, now int64) Entry {
+	if text := r.stored(i); text != "" {
+		if entry := parseEntry(text); !entry.expired(now) {
+			return entry
+		}
+		return Entry{}
+	}
+	lostAt, present := r.cmd.Val()[0].(string)
+	if !present || lostAt != "0" && r.sets[i].Term.Created <= number(lostAt) {
+		return Entry{Harm: Lost}
+	}
+	return Entry{}
+}

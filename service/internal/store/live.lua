@@ -1,0 +1,125 @@
+-- Adds and removes members of several sets in one segment, with their index
+-- entries and expiry. A script that fails is not rolled back, so every set is
+-- checked before any is written.
+--
+-- KEYS: the data key and the index of each set.
+-- ARGV: now, a new stamp, then for each set: its part, when its term was created,
+--   its deadline and time to live (0 for none), 1 if the write must be exact, the
+--   number of additions, and the operations: ascending positions of 3 bytes, with
+--   the top bit set for a removal.
+-- Reply: "done" and, for each set, a 1 or 0 for each operation that did or did
+--   not change it; or, with nothing written, "unpack" or "damaged" and the numbers
+--   from 0 of the sets that are so.
+
+local PLAIN_BYTES, MAX_LIST = 125000, 4000
+local now, stamp = tonumber(ARGV[1]), ARGV[2]
+local byte, sub, concat = string.byte, string.sub, table.concat
+
+-- The demo's Lua has the stack to join only so many strings at once.
+local function join(pieces)
+	local text = ''
+	for i = 1, #pieces, 1000 do text = text .. concat(pieces, '', i, math.min(i + 999, #pieces)) end
+	return text
+end
+
+local function position(text, i)
+	local high, middle, low = byte(text, 3*i - 2, 3*i)
+	return (high % 128)*65536 + middle*256 + low, high >= 128
+end
+
+local function inspect(n)
+	local at = 2 + 7*n
+	local set = {
+		key = KEYS[2*n + 1], index = KEYS[2*n + 2], part = ARGV[at + 1], deadline = ARGV[at + 3], ttl = ARGV[at + 4],
+		exact = ARGV[at + 5] == '1', adds = tonumber(ARGV[at + 6]), operations = ARGV[at + 7], damaged = '0',
+	}
+	local found = redis.call('HMGET', set.index, 'lost', set.part)
+	local size = redis.call('STRLEN', set.key)
+	if found[2] then
+		local count, deadline, damaged = string.match(found[2], '^(%d+):%d+:%d+:(%d+):%w+:(%d)$')
+		if deadline ~= '0' and tonumber(deadline) <= now then
+			size, set.dirty = 0, true
+		elseif size == 0 and count ~= '0' then
+			set.damaged, set.dirty = '1', true
+		else
+			set.count, set.damaged = tonumber(count), damaged
+		end
+	elseif size > 0 then -- the data has outlived its index
+		set.dirty = true
+	elseif not found[1] or found[1] ~= '0' and tonumber(ARGV[at + 2]) <= tonumber(found[1]) then
+		set.damaged, set.dirty = '1', true
+	end
+	set.indexLost = not found[1]
+	if size ~= PLAIN_BYTES then
+		set.list = size > 0 and size <= 3*MAX_LIST and redis.call('GET', set.key) or ''
+		set.packed = size % 3 ~= 0 or size/3 + set.adds > MAX_LIST or size > 0 and byte(set.list) >= 16
+	end
+	return set
+end
+
+local function writePlain(set, flags)
+	local count = set.count or redis.call('BITCOUNT', set.key)
+	for i = 1, #set.operations/3 do
+		local at, remove = position(set.operations, i)
+		local new = remove and 0 or 1
+		local old = redis.call('SETBIT', set.key, at, new)
+		flags[i] = old == new and '0' or '1'
+		if old ~= new then count, set.dirty = count + new - old, true end
+	end
+	return count, PLAIN_BYTES
+end
+
+local function writeList(set, flags)
+	local list, length = set.list, #set.list/3
+	local pieces, copied, low = {}, 0, 1
+	for i = 1, #set.operations/3 do
+		local wanted, remove = position(set.operations, i)
+		local high = length + 1
+		while low < high do
+			local middle = math.floor((low + high)/2)
+			if position(list, middle) < wanted then low = middle + 1 else high = middle end
+		end
+		local member = low <= length and position(list, low) == wanted
+		flags[i] = member == remove and '1' or '0'
+		if member == remove then
+			pieces[#pieces + 1] = sub(list, 3*copied + 1, 3*low - 3)
+			if not remove then pieces[#pieces + 1] = sub(set.operations, 3*i - 2, 3*i) end
+			copied, set.dirty = remove and low or low - 1, true
+		end
+	end
+	if not set.dirty then return end
+	pieces[#pieces + 1] = sub(list, 3*copied + 1)
+	list = join(pieces)
+	-- A whole new string is allocated exactly; one that grew in place would double.
+	if set.ttl == '0' then
+		redis.call('SET', set.key, list)
+	else
+		redis.call('SET', set.key, list, 'PX', set.ttl)
+	end
+	return #list/3, #list
+end
+
+local sets, packed = {}, {'unpack'}
+for n = 0, #KEYS/2 - 1 do
+	local set = inspect(n)
+	if set.exact and set.damaged == '1' then return {'damaged', tostring(n)} end
+	if set.packed then packed[#packed + 1] = tostring(n) end
+	sets[n + 1] = set
+end
+if #packed > 1 then return packed end
+
+local reply = {'done'}
+for n, set in ipairs(sets) do
+	local flags = {}
+	local count, size = (set.list and writeList or writePlain)(set, flags)
+	if set.dirty then
+		if count == 0 then
+			redis.call('DEL', set.key)
+			size = 0
+		end
+		if set.indexLost then redis.call('HSET', set.index, 'lost', ARGV[1]) end
+		redis.call('HSET', set.index, set.part, concat({count, size, ARGV[1], set.deadline, stamp, set.damaged}, ':'))
+	end
+	reply[n + 1] = join(flags)
+end
+return reply

@@ -1,0 +1,119 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"rollcall/service/internal/bitmap"
+)
+
+const (
+	// swapTries is how often a rewrite is tried. On a segment that takes a
+	// thousand live writes a second, no swap ever wins.
+	swapTries = 3
+	// liveChunk is the most users in one script when a merge falls back on live writes.
+	liveChunk = 1000
+	// editsPerRewrite bounds a pipeline of many small edits.
+	editsPerRewrite = 500
+)
+
+// Merge applies edits of any size, each to the sets of one name, a whole segment
+// at a time. It leaves a set packed unless it is being written live.
+func (s *Store) Merge(ctx context.Context, edits []Edit) error {
+	for from := 0; from < len(edits); {
+		to, bytes := from, 0
+		for ; to < len(edits) && to-from < editsPerRewrite && bytes < rewriteBytes; to++ {
+			for _, change := range edits[to].Changes {
+				bytes += change.Add.Weight()
+			}
+		}
+		if err := s.mergeBatch(ctx, edits[from:to]); err != nil {
+			return err
+		}
+		from = to
+	}
+	return nil
+}
+
+// merge is an edit, and the users whom it was last seen to change.
+type merge struct {
+	Edit
+	affected []bitmap.Set
+}
+
+func (s *Store) mergeBatch(ctx context.Context, edits []Edit) error {
+	pending := make([]*merge, len(edits))
+	for i, edit := range edits {
+		pending[i] = &merge{Edit: edit}
+	}
+	for range swapTries {
+		jobs := make([]job, len(pending))
+		for i, m := range pending {
+			jobs[i] = job{segment: m.Segment, change: m.apply}
+			for _, change := range m.Changes {
+				jobs[i].sets = append(jobs[i].sets, change.Set)
+			}
+		}
+		losers, err := s.rewrite(ctx, jobs)
+		if err != nil {
+			return err
+		}
+		for i, loser := range losers {
+			pending[i] = pending[loser]
+		}
+		pending = pending[:len(losers)]
+	}
+	for _, m := range pending {
+		if err := s.mergeLive(ctx, m); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (m *merge) apply(pieces []*piece) {
+	m.affected = nil
+	for i, change := range m.Changes {
+		p := pieces[i]
+		kept := p.members.Without(change.Remove)
+		added := change.Add.Without(kept)
+		if added.Len() > 0 || kept.Len() != p.members.Len() {
+			m.affected = append(m.affected, added)
+			if kept.Len() != p.members.Len() {
+				m.affected = append(m.affected, p.members.Without(kept))
+			}
+			p.members, p.altered = bitmap.Union(kept, added), true
+		}
+		// An entry that went with its index is written again, even if nobody is new.
+		p.dirty = p.altered || p.entry.Stamp == "" && p.members.Len() > 0
+	}
+}
+
+// mergeLive sends only the affected users, each with all of their changes in one script.
+func (s *Store) mergeLive(ctx context.Context, m *merge) error {
+	for users := range slices.Chunk(bitmap.Union(m.affected...).Members(), liveChunk) {
+		chunk := bitmap.FromList(slices.Clone(users))
+		edit := Edit{Segment: m.Segment}
+		for _, change := range m.Changes {
+			edit.Changes = append(edit.Changes, &Change{
+				Set:    change.Set,
+				Add:    chunk.Without(chunk.Without(change.Add)),
+				Remove: chunk.Without(chunk.Without(change.Remove)),
+			})
+		}
+		if err := s.Write(ctx, []Edit{edit}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Assign is the changes that give users their codes of a dimension, where slices
+// holds, for each bit, those whose code has it.
+func (r *Record) Assign(users bitmap.Set, slices *[Slices]bitmap.Set) []*Change {
+	changes := make([]*Change, Slices)
+	for bit, members := range slices {
+		changes[bit] = &Change{Set: r.Slice(bit), Add: members, Remove: users.Without(members)}
+	}
+	return changes
+}

@@ -1,0 +1,140 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"strconv"
+	"sync"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/thlib/go-timezone-local/tzlocal"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/conn"
+)
+
+// Format is the version of the storage format that this code reads and writes.
+const Format = 1
+
+// IDKind says which ids go through the dictionary.
+type IDKind string
+
+// The kinds of ids.
+const (
+	AutoIDs IDKind = "auto" // all but decimal numbers below 2^32
+	TextIDs IDKind = "text" // all
+)
+
+// Settings is what holds for a whole store. Until a write fixes them, they are
+// this process's choices.
+type Settings struct {
+	Zone *time.Location
+	IDs  IDKind
+
+	idsFixed, zoneFixed bool
+}
+
+type metaFields struct {
+	Format   int    `redis:"format"`
+	Timezone string `redis:"timezone"`
+	IDs      string `redis:"ids"`
+}
+
+// Settings reads the store's settings. They are read for every request, since
+// another process may have fixed them.
+func (s *Store) Settings(ctx context.Context) (Settings, error) {
+	var read *redis.MapStringStringCmd
+	if err := s.redis.Pipe(ctx, func(p redis.Pipeliner) { read = p.HGetAll(ctx, s.keys.meta()) }); err != nil {
+		return Settings{}, err
+	}
+	var meta metaFields
+	if err := read.Scan(&meta); err != nil {
+		return Settings{}, fault.New(fault.Unavailable, "the key %s is damaged: %w", s.keys.meta(), err)
+	}
+	if meta.Format > Format {
+		return Settings{}, fault.New(fault.Unavailable,
+			"the store has format %d, and this Rollcall knows only format %d; upgrade Rollcall", meta.Format, Format)
+	}
+	zone, err := loadZone(cmp.Or(s.options.Timezone, meta.Timezone, machineZone()))
+	if err != nil {
+		return Settings{}, err
+	}
+	settings := Settings{
+		Zone:      zone,
+		IDs:       cmp.Or(s.options.IDs, IDKind(meta.IDs), AutoIDs),
+		idsFixed:  meta.IDs != "",
+		zoneFixed: meta.Timezone != "",
+	}
+	return settings, settings.agreeWith(meta)
+}
+
+func (s Settings) agreeWith(meta metaFields) error {
+	if meta.Timezone != "" && meta.Timezone != s.Zone.String() {
+		return fault.New(fault.Conflict,
+			"the store's days begin in time zone %s, not %s; leave out --timezone, or use another --prefix", meta.Timezone, s.Zone)
+	}
+	if meta.IDs != "" && IDKind(meta.IDs) != s.IDs {
+		return fault.New(fault.Conflict,
+			"the store was first written with --ids %s, not %s; leave out --ids, or use another --prefix", meta.IDs, s.IDs)
+	}
+	return nil
+}
+
+// fixScript stores the settings that are not yet stored. The dictionary's counter
+// starts only in a store with no names: one that has vanished must stay absent,
+// or offsets would be given out twice.
+//
+// KEYS: meta, names. ARGV: format, ids, first text offset, time zone or "".
+// Reply: the stored ids and time zone.
+var fixScript = conn.NewScript(`
+if redis.call('HSETNX', KEYS[1], 'format', ARGV[1]) == 1 and redis.call('EXISTS', KEYS[2]) == 0 then
+	redis.call('HSET', KEYS[1], 'next', ARGV[3])
+end
+redis.call('HSETNX', KEYS[1], 'ids', ARGV[2])
+if ARGV[4] ~= '' and redis.call('HGET', KEYS[1], 'ids') == ARGV[2] then
+	redis.call('HSETNX', KEYS[1], 'timezone', ARGV[4])
+end
+return {redis.call('HGET', KEYS[1], 'ids'), redis.call('HGET', KEYS[1], 'timezone') or ''}
+`)
+
+// Fix makes settings permanent before a write that depends on them. Only a write
+// of days fixes the time zone.
+func (s *Store) Fix(ctx context.Context, settings Settings, days bool) error {
+	if settings.idsFixed && (settings.zoneFixed || !days) {
+		return nil
+	}
+	zone := ""
+	if days {
+		zone = settings.Zone.String()
+	}
+	call := &conn.Call{
+		Script: fixScript,
+		Keys:   []string{s.keys.meta(), s.keys.names()},
+		Args:   []any{Format, string(settings.IDs), strconv.FormatUint(uint64(FirstTextOffset), 10), zone},
+	}
+	if err := s.redis.Run(ctx, call); err != nil {
+		return err
+	}
+	return settings.agreeWith(metaFields{IDs: call.Reply[0], Timezone: call.Reply[1]})
+}
+
+// machineZone is UTC on a machine that names no zone, as it is for the time package.
+var machineZone = sync.OnceValue(func() string {
+	name, _ := tzlocal.RuntimeTZ()
+	return cmp.Or(name, "UTC")
+})
+
+var zones sync.Map // name → *time.Location; loading one reads a file
+
+func loadZone(name string) (*time.Location, error) {
+	if zone, ok := zones.Load(name); ok {
+		return zone.(*time.Location), nil
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil || name == "Local" {
+		return nil, fault.Invalid("timezone", "%q is not a time zone; use a name such as Asia/Shanghai or UTC", name)
+	}
+	zones.Store(name, zone)
+	return zone, nil
+}

@@ -1,0 +1,61 @@
+// Package store keeps sets of users in Redis: segments and their indexes, the
+// catalog of what should exist, and the dictionary of text ids. It knows nothing
+// of queries. docs/storage.md describes the format.
+//
+// A write goes to the dictionary, then the catalog, then the data. These lie in
+// different Cluster slots, so each step is safe to repeat. Reading never writes.
+package store
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/conn"
+)
+
+// maxInFlight bounds the bytes that one process has asked Redis for at a time.
+// Redis 7.0 counts reply buffers against maxmemory, and would evict for them.
+const maxInFlight = 16 << 20
+
+// Options is how a process asked to use a store.
+type Options struct {
+	Prefix string
+	// Timezone and IDs are empty to follow the store.
+	Timezone string
+	IDs      IDKind
+	Now      func() time.Time
+}
+
+// Store is one prefix of one Redis.
+type Store struct {
+	redis    *conn.Conn
+	keys     keys
+	options  Options
+	inFlight *semaphore.Weighted
+}
+
+// Open checks the options against the store, which may be empty.
+func Open(ctx context.Context, redis *conn.Conn, options Options) (*Store, error) {
+	if strings.ContainsAny(options.Prefix, "{}") {
+		return nil, fault.Invalid("prefix", "the prefix %q has a brace, which Redis Cluster would read as a hash tag", options.Prefix)
+	}
+	if options.IDs != "" && options.IDs != AutoIDs && options.IDs != TextIDs {
+		return nil, fault.Invalid("ids", "ids must be auto or text, not %q", options.IDs)
+	}
+	s := &Store{redis: redis, keys: keys(options.Prefix), options: options, inFlight: semaphore.NewWeighted(maxInFlight)}
+	if _, err := s.Settings(ctx); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
+
+func (s *Store) now() int64 { return s.options.Now().Unix() }
+
+// errContended ends a loop that other writers keep sending round again.
+func errContended(what string) error {
+	return fault.New(fault.Unavailable, "other writers kept changing %s; try again", what)
+}

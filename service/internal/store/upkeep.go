@@ -1,0 +1,121 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"rollcall/service/internal/conn"
+)
+
+// IdleAfter is how long a segment goes unwritten before it is packed.
+const IdleAfter = time.Hour
+
+// indexesPerPipeline bounds the replies of one step of a walk over all indexes.
+const indexesPerPipeline = 100
+
+// Listing is a whole index: the entries of one name in one segment.
+type Listing struct {
+	Record  *Record
+	Segment Segment
+	Entries map[Part]Entry
+}
+
+// EachIndex calls visit with the indexes of the records, some at a time.
+func (s *Store) EachIndex(ctx context.Context, records []*Record, visit func([]Listing) error) error {
+	var all []Listing
+	for _, record := range records {
+		for _, segment := range record.Segments {
+			all = append(all, Listing{Record: record, Segment: segment})
+		}
+	}
+	for batch := range slices.Chunk(all, indexesPerPipeline) {
+		reads := make([]*redis.MapStringStringCmd, len(batch))
+		err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+			for i, listing := range batch {
+				reads[i] = p.HGetAll(ctx, s.keys.index(listing.Segment, listing.Record.Name))
+			}
+		})
+		if err != nil {
+			return err
+		}
+		listings := slices.Clone(batch)
+		for i, read := range reads {
+			listings[i].Entries = make(map[Part]Entry, len(read.Val()))
+			for field, text := range read.Val() {
+				if field != fieldIndexLost {
+					listings[i].Entries[Part(field)] = parseEntry(text)
+				}
+			}
+		}
+		if err := visit(listings); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Store) everyIndex(ctx context.Context, visit func([]Listing) error) error {
+	records, err := s.Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	return s.EachIndex(ctx, records, visit)
+}
+
+// Pack gives idle segments their smallest encoding. One that is written
+// meanwhile is not idle, and is left.
+func (s *Store) Pack(ctx context.Context) error {
+	return s.everyIndex(ctx, func(listings []Listing) error {
+		now := s.now()
+		idle := func(e Entry) bool { return e.written != 0 && e.written <= now-int64(IdleAfter/time.Second) && !e.expired(now) }
+		var jobs []job
+		for _, l := range listings {
+			for part, entry := range l.Entries {
+				if !idle(entry) {
+					continue
+				}
+				set := Set{Name: l.Record.Name, Part: part, Term: Term{Deadline: entry.deadline}}
+				jobs = append(jobs, job{l.Segment, []Set{set}, func(pieces []*piece) {
+					// A lost segment stays as it is: packing it would turn missing into partial.
+					p := pieces[0]
+					p.live, p.dirty = false, p.entry == entry && !p.altered
+				}})
+			}
+		}
+		_, err := s.rewrite(ctx, jobs)
+		return err
+	})
+}
+
+// trimScript drops entries that are still as they were read.
+//
+// KEYS: the index. ARGV: a part and its entry, repeated. Reply: nothing.
+var trimScript = conn.NewScript(`
+for i = 1, #ARGV, 2 do
+	if redis.call('HGET', KEYS[1], ARGV[i]) == ARGV[i+1] then redis.call('HDEL', KEYS[1], ARGV[i]) end
+end
+return {}
+`)
+
+// Trim drops the index entries of what has expired. The catalog goes on listing
+// the days, so that they read as missing and not as zero.
+func (s *Store) Trim(ctx context.Context) error {
+	return s.everyIndex(ctx, func(listings []Listing) error {
+		var calls []*conn.Call
+		for _, l := range listings {
+			call := &conn.Call{Script: trimScript, Keys: []string{s.keys.index(l.Segment, l.Record.Name)}}
+			for part, entry := range l.Entries {
+				if entry.expired(s.now()) {
+					call.Args = append(call.Args, string(part), entry.String())
+				}
+			}
+			if len(call.Args) > 0 {
+				calls = append(calls, call)
+			}
+		}
+		return s.redis.Run(ctx, calls...)
+	})
+}

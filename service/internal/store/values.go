@@ -1,0 +1,136 @@
+package store
+
+import (
+	"context"
+	"slices"
+
+	"github.com/redis/go-redis/v9"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/conn"
+)
+
+// Code numbers the values of a dimension from 1; 0 is no value. A user's code
+// is kept in binary, a set for each bit.
+type Code uint32
+
+const (
+	// Slices is the number of bits in a Code. A dimension is always read and
+	// written over all of them, since another process may just have added values.
+	// The unused ones have no keys.
+	Slices = 20
+	// MaxValues is the most values of one dimension.
+	MaxValues = 65_000
+)
+
+// valuesPerCall keeps the script that numbers values short.
+const valuesPerCall = 1000
+
+// Values returns the code of every value of a dimension.
+func (s *Store) Values(ctx context.Context, dimension string) (map[string]Code, error) {
+	stored, err := s.redis.HGetAll(ctx, s.keys.values(dimension)).Result()
+	if err != nil {
+		return nil, s.redis.Explain(err)
+	}
+	codes := make(map[string]Code, len(stored))
+	for value, code := range stored {
+		codes[value] = Code(number(code))
+	}
+	return codes, nil
+}
+
+// Codes looks values up, giving 0 for those never written. It also returns how
+// many values the dimension has codes for.
+func (s *Store) Codes(ctx context.Context, dimension string, values []string) ([]Code, int, error) {
+	var (
+		reads []*redis.SliceCmd
+		total *redis.IntCmd
+	)
+	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+		for batch := range slices.Chunk(values, valuesPerCall) {
+			reads = append(reads, p.HMGet(ctx, s.keys.values(dimension), batch...))
+		}
+		total = p.HLen(ctx, s.keys.values(dimension))
+	})
+	if err != nil {
+		return nil, 0, err
+	}
+	codes := make([]Code, 0, len(values))
+	for _, read := range reads {
+		for _, code := range texts(read) {
+			codes = append(codes, Code(number(code)))
+		}
+	}
+	return codes, int(total.Val()), nil
+}
+
+// CheckValues refuses distinct values that would take a dimension past its limit,
+// and writes nothing.
+func (s *Store) CheckValues(ctx context.Context, dimension string, values []string) error {
+	codes, total, err := s.Codes(ctx, dimension, values)
+	if err != nil {
+		return err
+	}
+	for _, code := range codes {
+		if code == 0 {
+			if total++; total > MaxValues {
+				return ErrTooManyValues(dimension)
+			}
+		}
+	}
+	return nil
+}
+
+// ErrTooManyValues is the refusal of a value past MaxValues.
+func ErrTooManyValues(dimension string) error {
+	return fault.New(fault.OverLimit,
+		"the dimension %q would have more than %d values; a dimension is for groups such as cities, not for a value per user",
+		dimension, MaxValues)
+}
+
+// numberScript gives new values the next codes. The counter is in the record, so
+// that neither key's loss alone makes a code mean two values.
+//
+// KEYS: record, values. ARGV: the highest code, then values.
+// Reply: their codes, cut short if the codes run out.
+var numberScript = conn.NewScript(`
+local last = math.max(tonumber(redis.call('HGET', KEYS[1], 'values') or 0), redis.call('HLEN', KEYS[2]))
+local codes = {}
+for i = 2, #ARGV do
+	local code = redis.call('HGET', KEYS[2], ARGV[i])
+	if not code then
+		if last >= tonumber(ARGV[1]) then break end
+		last = last + 1
+		code = tostring(last)
+		redis.call('HSET', KEYS[2], ARGV[i], code)
+		redis.call('HSET', KEYS[1], 'values', code)
+	end
+	codes[i-1] = code
+end
+return codes
+`)
+
+// Number returns the codes of values of a declared dimension, giving out new ones.
+func (s *Store) Number(ctx context.Context, dimension string, values []string) ([]Code, error) {
+	codes := make([]Code, 0, len(values))
+	for batch := range slices.Chunk(values, valuesPerCall) {
+		call := &conn.Call{
+			Script: numberScript,
+			Keys:   []string{s.keys.record(dimension), s.keys.values(dimension)},
+			Args:   []any{1<<Slices - 1},
+		}
+		for _, value := range batch {
+			call.Args = append(call.Args, value)
+		}
+		if err := s.redis.Run(ctx, call); err != nil {
+			return nil, err
+		}
+		if len(call.Reply) < len(batch) {
+			return nil, ErrTooManyValues(dimension)
+		}
+		for _, code := range call.Reply {
+			codes = append(codes, Code(number(code)))
+		}
+	}
+	return codes, nil
+}
