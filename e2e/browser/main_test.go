@@ -1,0 +1,65 @@
+// Package browser_test walks the built program in Chromium, as its users do.
+// A journey runs a program, and opens the URL that it prints with visit.
+package browser_test
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/mxschmitt/playwright-go"
+)
+
+// patience allows for a machine that runs many tests at once.
+const patience = time.Minute
+
+// All journeys share one build and one browser.
+var (
+	binary   string
+	chromium playwright.Browser
+)
+
+func TestMain(m *testing.M) {
+	if err := run(m); err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		os.Exit(1)
+	}
+}
+
+func run(m *testing.M) (err error) {
+	dir, err := os.MkdirTemp("", "rollcall-browser")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	binary = filepath.Join(dir, "rollcall")
+	if output, err := exec.Command("go", "build", "-o", binary, "rollcall").CombinedOutput(); err != nil {
+		return fmt.Errorf("cannot build the program: %w\n%s", err, output)
+	}
+
+	program, err := exec.LookPath("chromium")
+	if err != nil {
+		return fmt.Errorf("%w; make test installs it", err)
+	}
+	driver, err := playwright.Run(&playwright.RunOptions{SkipInstallBrowsers: true})
+	if err != nil {
+		return fmt.Errorf("%w; make test installs Playwright, and sets PLAYWRIGHT_NODEJS_PATH and PLAYWRIGHT_CLI_PATH", err)
+	}
+	defer func() { err = errors.Join(err, driver.Stop()) }()
+	if chromium, err = driver.Chromium.Launch(playwright.BrowserTypeLaunchOptions{ExecutablePath: &program}); err != nil {
+		return err
+	}
+	m.Run() // the test binary exits with its result
+	return chromium.Close()
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -1,0 +1,27 @@
+// Package api answers the JSON routes: each handler binds a request, calls the
+// service and encodes its answer.
+package api
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/service"
+)
+
+// API holds the handlers of the JSON routes.
+type API struct {
+	Service *service.Service
+}
+
+// Health says that the process is up, whatever the state of Redis.
+func Health(c echo.Context) error {
+	return c.JSON(http.StatusOK, struct {
+		Status string `json:"status"`
+	}{"ok"})
+}
+
+// Fail sends a failure as JSON.
+func Fail(c echo.Context, failure handlers.Failure) error { return c.JSON(failure.Status, failure) }

@@ -1,0 +1,53 @@
+package handlers
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/service/fault"
+	"rollcall/views"
+)
+
+var statuses = map[fault.Code]int{
+	fault.InvalidInput: http.StatusBadRequest,
+	fault.InvalidQuery: http.StatusBadRequest,
+	fault.OverLimit:    http.StatusBadRequest,
+	fault.Forbidden:    http.StatusForbidden,
+	fault.NotFound:     http.StatusNotFound,
+	fault.Conflict:     http.StatusConflict,
+	fault.TooLarge:     http.StatusRequestEntityTooLarge,
+	fault.Unavailable:  http.StatusServiceUnavailable,
+}
+
+// Failure is an error as a client may see it.
+type Failure struct {
+	Status int          `json:"-"`
+	Shown  *fault.Error `json:"error"`
+}
+
+// Explain gives any error its status. It hides the text of an internal one.
+func Explain(err error, r *http.Request) Failure {
+	switch {
+	case errors.Is(err, echo.ErrNotFound):
+		err = fault.New(fault.NotFound, "There is nothing at %s.", r.URL.Path)
+	case errors.Is(err, echo.ErrMethodNotAllowed):
+		return Failure{http.StatusMethodNotAllowed, fault.New(fault.InvalidInput, "%s does not take %s requests.", r.URL.Path, r.Method)}
+	}
+	shown := fault.From(err)
+	if status, ok := statuses[shown.Code]; ok {
+		return Failure{status, shown}
+	}
+	return Failure{http.StatusInternalServerError, fault.New(fault.Internal, "Something went wrong inside Rollcall. The server's log has the cause.")}
+}
+
+// Fail shows a failure as a page.
+func (p *Pages) Fail(c echo.Context, failure Failure) error {
+	frame := views.Frame{Links: p.Links, Demo: p.Demo}
+	// A store that has just failed is not waited for again, and a refused client learns nothing of it.
+	if code := failure.Shown.Code; code.BadInput() && code != fault.Forbidden {
+		frame, _ = p.frame(c) // the page only lacks its time zone
+	}
+	return render(c, failure.Status, views.Failure(frame, failure.Status, failure.Shown.Message))
+}

@@ -1,0 +1,37 @@
+package handlers
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"rollcall/service"
+	"rollcall/service/period"
+	"rollcall/service/query"
+	"rollcall/views"
+)
+
+// overviewDays is the longest history that the overview shows whole without being asked.
+const overviewDays = 90
+
+// Overview shows an event's headline numbers and its users per day.
+func (p *Pages) Overview(c echo.Context) (err error) {
+	var page views.OverviewPage
+	if page.Question, err = p.begin(c, &page.Asked); err != nil {
+		return err
+	}
+	events := page.Names.Of(service.EventKind)
+	if len(events) == 0 {
+		return p.empty(c, page.Question)
+	}
+	if page.Asked.Query == "" {
+		page.Asked.Query = query.Quote(mainEvent(events).Name)
+	}
+	page.History = history(page.Asked.Query, events)
+	followData(&page.Question, &page.Asked.Scope, page.History, period.Daily, overviewDays)
+
+	page.Result, err = p.Service.Overview(c.Request().Context(), page.Asked)
+	status, err := settle(&page.Question, page.Result, err)
+	if err != nil {
+		return err
+	}
+	return render(c, status, views.Overview(page))
+}

@@ -1,0 +1,87 @@
+// Package handlers answers requests for pages: each handler binds a request,
+// calls the service and renders a view. It also turns errors into statuses.
+package handlers
+
+import (
+	"bytes"
+	"net/http"
+	"net/url"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+
+	"rollcall/service"
+	"rollcall/service/fault"
+	"rollcall/views"
+)
+
+// Pages holds the handlers of the dashboard.
+type Pages struct {
+	Service *service.Service
+	Links   views.Links
+	Demo    bool
+}
+
+// Params reads the parameters of a URL. Unlike Echo, it refuses those that
+// cannot be read: dropping one would answer a different question.
+func Params(c echo.Context) (url.Values, error) {
+	params, err := url.ParseQuery(c.QueryString())
+	if err != nil {
+		return nil, fault.New(fault.InvalidInput, "the parameters of the URL cannot be read (%w); percent-encode their values", err)
+	}
+	return params, nil
+}
+
+func (p *Pages) frame(c echo.Context) (views.Frame, error) {
+	now, err := p.Service.Now(c.Request().Context())
+	return views.Frame{Links: p.Links, Demo: p.Demo, Now: now}, err
+}
+
+// begin binds a request and gathers what every page of an analysis shows.
+func (p *Pages) begin(c echo.Context, request service.Request) (q views.Question, err error) {
+	params, err := Params(c)
+	if err != nil {
+		return q, err
+	}
+	if err := service.Bind(request, params); err != nil {
+		return q, err
+	}
+	if q.Frame, err = p.frame(c); err != nil {
+		return q, err
+	}
+	catalog, err := p.Service.Catalog(c.Request().Context(), service.CatalogRequest{})
+	if err != nil {
+		return q, err
+	}
+	q.Names = catalog.Names
+	q.Typed = service.Scope{From: params.Get("from"), To: params.Get("to"), Where: params.Get("where")}
+	return q, nil
+}
+
+// settle records how a question went, and gives the page's status. A mistake in
+// the question stays on its page; any other error is returned.
+func settle(q *views.Question, result service.Result, err error) (int, error) {
+	if err == nil {
+		q.Outcome = new(result.Summary())
+		return http.StatusOK, nil
+	}
+	problem := fault.From(err)
+	if !problem.Code.BadInput() {
+		return 0, err
+	}
+	q.Problem = problem
+	return statuses[problem.Code], nil
+}
+
+func (p *Pages) empty(c echo.Context, q views.Question) error {
+	return render(c, http.StatusOK, views.Empty(q.Frame, c.Path(), c.Scheme()+"://"+c.Request().Host))
+}
+
+// render sends nothing until the page is whole, so that a failure can still become an error page.
+func render(c echo.Context, status int, page templ.Component) error {
+	var html bytes.Buffer
+	if err := page.Render(c.Request().Context(), &html); err != nil {
+		return err
+	}
+	return c.HTMLBlob(status, html.Bytes())
+}

@@ -1,0 +1,3 @@
+// Every page works without these modules; each adds a convenience.
+import "./chart.js";
+import "./form.js";

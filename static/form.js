@@ -1,0 +1,37 @@
+// Submits menus as they are chosen, opens calendars, copies text, and shows
+// that a question is being answered.
+
+// Arrow keys change a closed menu at every press, so keyboard users submit for themselves.
+let usingKeyboard = false;
+addEventListener("keydown", () => (usingKeyboard = true));
+addEventListener("pointerdown", () => (usingKeyboard = false));
+for (const menu of document.querySelectorAll("form[data-live] select")) {
+  menu.addEventListener("change", () => usingKeyboard || menu.form.requestSubmit());
+}
+
+// A date field is text, since it also takes "today-7d"; its button borrows the browser's calendar.
+for (const field of document.querySelectorAll(".date")) {
+  const [text, calendar] = field.querySelectorAll("input");
+  field.querySelector("button").addEventListener("click", () => calendar.showPicker());
+  calendar.addEventListener("change", () => (text.value = calendar.value));
+}
+
+for (const button of document.querySelectorAll("[data-copy]")) {
+  const label = button.textContent;
+  button.addEventListener("click", async () => {
+    await navigator.clipboard.writeText(button.dataset.copy);
+    button.textContent = "Copied";
+    setTimeout(() => (button.textContent = label), 1500);
+  });
+}
+
+// Blank fields mean their defaults, and would only lengthen the URL.
+addEventListener("formdata", ({ formData }) => {
+  for (const name of new Set(formData.keys())) {
+    if (formData.getAll(name).every((value) => value === "")) formData.delete(name);
+  }
+}, true);
+
+const working = (on) => document.documentElement.classList.toggle("working", on);
+addEventListener("submit", () => working(true));
+addEventListener("pageshow", () => working(false));

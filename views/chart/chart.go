@@ -1,0 +1,61 @@
+// Package chart draws charts as SVG on the server, so that their marks are
+// links, follow the theme and need no inline style. Everything is placed in
+// percentages of the plot: a chart fills any width while its text keeps its size.
+package chart
+
+// Chart is one or more series over the same slots.
+type Chart struct {
+	// ID is unique on the page.
+	ID string
+	// Title names the chart for those who cannot see it.
+	Title  string
+	Scale  Scale
+	Slots  []Slot
+	Series []Series
+}
+
+// Slot is a place on the horizontal axis, usually a period.
+type Slot struct {
+	// Tick is its short name on the axis, and Label its full name in a tooltip.
+	Tick, Label string
+}
+
+// Series has one point for each slot.
+type Series struct {
+	Name   string
+	Points []Point
+}
+
+// Point is one value of a series.
+type Point struct {
+	// Value is nil when it is not known, which leaves a gap.
+	Value *float64
+	// Partial draws the value dashed or hatched.
+	Partial bool
+	// Lost hatches a gap, to tell it from one that lies in the future.
+	Lost bool
+	// Href is where the mark leads.
+	Href string
+	// Text is the value in words, and Detail an optional line under it.
+	Text, Detail string
+}
+
+// colours is how many series-N classes the stylesheet has.
+const colours = 8
+
+func (c Chart) has(test func(Point) bool) bool {
+	for _, series := range c.Series {
+		for _, point := range series.Points {
+			if test(point) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (c Chart) hasPartial() bool {
+	return c.has(func(p Point) bool { return p.Partial && p.Value != nil })
+}
+
+func (c Chart) hasLost() bool { return c.has(func(p Point) bool { return p.Lost }) }

@@ -1,0 +1,84 @@
+package chart
+
+import (
+	"bytes"
+	"slices"
+	"testing"
+
+	"github.com/PuerkitoBio/goquery"
+	"github.com/a-h/templ"
+)
+
+func draw(t *testing.T, chart templ.Component) *goquery.Document {
+	t.Helper()
+	var html bytes.Buffer
+	if err := chart.Render(t.Context(), &html); err != nil {
+		t.Fatal(err)
+	}
+	page, err := goquery.NewDocumentFromReader(&html)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return page
+}
+
+func expect(t *testing.T, page *goquery.Document, selector, attribute string, want ...string) {
+	t.Helper()
+	got := page.Find(selector).Map(func(_ int, element *goquery.Selection) string { return element.AttrOr(attribute, "") })
+	if !slices.Equal(got, want) {
+		t.Errorf("%s of %s is %q, want %q", attribute, selector, got, want)
+	}
+}
+
+func TestLineBreaksAtAGapAndDashesWhatIsPartial(t *testing.T) {
+	page := draw(t, Line(Chart{ID: "c", Slots: make([]Slot, 5), Series: []Series{{Points: []Point{
+		{Value: new(0.0), Href: "/a"},
+		{Value: new(100.0), Href: "/b"},
+		{Lost: true},
+		{Value: new(50.0), Href: "/d"},
+		{Value: new(25.0), Href: "/e", Partial: true},
+	}}}}))
+	expect(t, page, ".plot .stroke:not(.dashed)", "d", "M10.00 100.00L30.00 0.00")
+	expect(t, page, ".plot .stroke.dashed", "d", "M70.00 50.00L90.00 75.00")
+	expect(t, page, "a.mark", "href", "/a", "/b", "/d", "/e")
+	expect(t, page, ".gap [fill]", "x", "40%")
+}
+
+func TestSeveralSeries(t *testing.T) {
+	c := Chart{ID: "c", Slots: []Slot{{Label: "Monday"}}, Series: []Series{
+		{Name: "北京", Points: []Point{{Value: new(100.0), Text: "100 users"}}},
+		{Name: "上海", Points: []Point{{Value: new(20.0), Text: "20 users"}}},
+	}}
+	line := draw(t, Line(c))
+	expect(t, line, "a.mark", "class", "mark series-0", "mark series-1")
+	expect(t, line, ".hit", "height", "40%", "60%") // the pointer picks the nearer one
+	if got, want := line.Find("a.series-1 title").Text(), "Monday\n20 users\n上海"; got != want {
+		t.Errorf("the tooltip is %q, want %q", got, want)
+	}
+	bars := draw(t, Bars(c))
+	expect(t, bars, ".mark .bar", "x", "40%", "50%")
+	expect(t, bars, ".mark .bar", "height", "100%", "20%")
+}
+
+func TestAxisTicks(t *testing.T) {
+	for _, c := range []struct {
+		scale   Scale
+		highest float64
+		want    []string
+	}{
+		{Counts, 0, []string{"0", "1"}},
+		{Counts, 3, []string{"0", "1", "2", "3"}},
+		{Counts, 1_700, []string{"0", "500", "1k", "1.5k", "2k"}},
+		{Counts, 25_000_001, []string{"0", "10M", "20M", "30M"}},
+		{Rates, 1, []string{"0%", "20%", "40%", "60%", "80%", "100%"}},
+		{Rates, 0.003, []string{"0%", "0.1%", "0.2%", "0.3%"}},
+	} {
+		var got []string
+		for _, tick := range newAxis(c.scale, c.highest).ticks() {
+			got = append(got, tick.text)
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("the axis up to %v is %q, want %q", c.highest, got, c.want)
+		}
+	}
+}

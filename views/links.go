@@ -1,0 +1,59 @@
+// Package views holds the dashboard's pages. Each takes a struct of what it
+// shows, and does no I/O.
+package views
+
+import (
+	"net/url"
+
+	"rollcall/service"
+	"rollcall/static"
+)
+
+// The paths of the pages, of the API and of the assets.
+const (
+	OverviewPath  = "/"
+	RetentionPath = "/retention"
+	AudiencePath  = "/audience"
+	MemoryPath    = "/memory"
+	APIPath       = "/api/v1"
+	AssetPath     = "/static"
+)
+
+// Links builds every URL that a page or a redirect holds.
+type Links struct {
+	// Base is the path under which the dashboard is reached, with no slash at its end.
+	Base string
+}
+
+// To is a path with parameters, which may be nil.
+func (l Links) To(path string, params url.Values) string {
+	if len(params) == 0 {
+		return l.Base + path
+	}
+	return l.Base + path + "?" + params.Encode()
+}
+
+// Ask is the page that answers a request.
+func (l Links) Ask(path string, request service.Request) string {
+	return l.To(path, service.Params(request))
+}
+
+func (l Links) audience(who service.CountRequest) string { return l.Ask(AudiencePath, &who) }
+
+// who leads to the users behind a number. A number that is not known leads nowhere.
+func (l Links) who(n service.Number) string {
+	if n.Count == nil {
+		return ""
+	}
+	return l.audience(n.Who)
+}
+
+func (l Links) csv(analysis string, request service.Request) string {
+	params := service.Params(request)
+	params.Set("format", "csv")
+	return l.To(APIPath+"/"+analysis, params)
+}
+
+func (l Links) asset(name string) string {
+	return l.To(AssetPath+"/"+static.Version()+"/"+name, nil)
+}

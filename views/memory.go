@@ -1,0 +1,73 @@
+package views
+
+import (
+	"cmp"
+
+	"github.com/dustin/go-humanize"
+
+	"rollcall/service"
+	"rollcall/service/period"
+	"rollcall/views/ui"
+)
+
+// MemoryPage is what the keys cost.
+type MemoryPage struct {
+	Question
+	Asked  service.MemoryRequest
+	Result *service.MemoryResult
+}
+
+func (p MemoryPage) match() ui.Field {
+	return p.field("match", "Key pattern", p.Asked.Match, "*signin")
+}
+
+// memoryTotals adds up what the result gives for each group.
+type memoryTotals struct {
+	named, bookkeeping   []service.KeyGroup
+	expiring             int64
+	plain, sets, largest int64
+}
+
+func (p MemoryPage) totals() memoryTotals {
+	var t memoryTotals
+	for _, group := range p.Result.Groups {
+		if group.Kind == "" {
+			t.bookkeeping = append(t.bookkeeping, group)
+		} else {
+			t.named = append(t.named, group)
+		}
+		t.expiring += group.Expiring
+		t.plain += *cmp.Or(group.PlainBytes, new(int64))
+		t.sets += *cmp.Or(group.SetBytes, new(int64))
+		t.largest = max(t.largest, group.Bytes)
+	}
+	return t
+}
+
+// times sets an estimate against the real size.
+func times(estimate *int64, actual int64) string {
+	if estimate == nil || *estimate == 0 || actual == 0 {
+		return ""
+	}
+	ratio := float64(*estimate) / float64(actual)
+	switch {
+	case ratio >= 10:
+		return humanize.Comma(int64(ratio+0.5)) + "× as much"
+	case ratio >= 1:
+		return humanize.FtoaWithDigits(ratio, 1) + "× as much"
+	default:
+		return ui.Rate(&ratio) + " as much"
+	}
+}
+
+func (p MemoryPage) expiry(group service.KeyGroup) string {
+	if group.NextExpiry == nil || group.LastExpiry == nil {
+		return "No TTL"
+	}
+	zone := p.Now.Location()
+	days := ui.Days(period.Range{From: period.DayOf(group.NextExpiry.In(zone)), To: period.DayOf(group.LastExpiry.In(zone))})
+	if group.Expiring < group.Keys {
+		return days + " (" + ui.Plural(group.Expiring, "key") + ")"
+	}
+	return days
+}

@@ -1,0 +1,58 @@
+package views
+
+import (
+	"rollcall/service"
+	"rollcall/service/query"
+	"rollcall/views/builder"
+	"rollcall/views/ui"
+)
+
+// Names is the catalog.
+type Names []service.Name
+
+// Of keeps the names of one kind.
+func (names Names) Of(kind service.Kind) Names {
+	var kept Names
+	for _, name := range names {
+		if name.Kind == kind {
+			kept = append(kept, name)
+		}
+	}
+	return kept
+}
+
+// Find looks a name up.
+func (names Names) Find(name string) (service.Name, bool) {
+	for _, n := range names {
+		if n.Name == name {
+			return n, true
+		}
+	}
+	return service.Name{}, false
+}
+
+// Kinds is the catalog as the menus need it.
+func (names Names) Kinds() builder.Kinds {
+	kinds := make(builder.Kinds, len(names))
+	for _, name := range names {
+		kinds[name.Name] = name.Kind
+	}
+	return kinds
+}
+
+func (names Names) options() []ui.Option {
+	options := make([]ui.Option, len(names))
+	for i, name := range names {
+		options[i] = ui.Option{Value: name.Name, Label: name.Name}
+	}
+	return options
+}
+
+// eventQueries offers each event as the query that names it.
+func (names Names) eventQueries() []ui.Option {
+	options := names.Of(service.EventKind).options()
+	for i := range options {
+		options[i].Value = query.Quote(options[i].Value)
+	}
+	return options
+}

@@ -1,0 +1,107 @@
+package views
+
+import (
+	"fmt"
+	"math"
+
+	"rollcall/service"
+	"rollcall/service/period"
+	"rollcall/views/chart"
+	"rollcall/views/ui"
+)
+
+// OverviewPage is the headline numbers of an event and its users per day.
+type OverviewPage struct {
+	Question
+	Asked  service.OverviewRequest
+	Result *service.OverviewResult
+	// History is the days that the query's event has, if it has any.
+	History *period.Range
+}
+
+// mostBars is the longest range that reads better as bars than as a line.
+const mostBars = 14
+
+func (p OverviewPage) query() ui.Field { return p.field("q", "Event", p.Asked.Query, "") }
+
+// typedQuery reports whether the query needs a text field, being more than a menu can say.
+func (p OverviewPage) typedQuery() bool { return !ui.Offers(p.Names.eventQueries(), p.Asked.Query) }
+
+type preset struct {
+	label, href string
+	current     bool
+}
+
+func (p OverviewPage) presets() []preset {
+	var presets []preset
+	add := func(label, from, to string, days period.Range) {
+		request := p.Asked
+		request.From, request.To = from, to
+		presets = append(presets, preset{label, p.Ask(OverviewPath, &request), p.Outcome != nil && p.days() == days})
+	}
+	for _, n := range []period.Day{7, 30, 90} {
+		add(fmt.Sprintf("%d days", n), fmt.Sprintf("today-%dd", n-1), "today", period.Range{From: p.today() - n + 1, To: p.today()})
+	}
+	if p.History != nil {
+		add("All data", p.History.From.String(), p.History.To.String(), *p.History)
+	}
+	// Two presets can be the same days; the first stands for both.
+	found := false
+	for i := range presets {
+		presets[i].current, found = presets[i].current && !found, found || presets[i].current
+	}
+	return presets
+}
+
+func (p OverviewPage) chart() chart.Chart {
+	return chart.Chart{
+		ID:     "per-day",
+		Title:  "Users per day",
+		Slots:  daySlots(p.Result.Points),
+		Series: []chart.Series{p.series(p.Asked.Query, p.Result.Points)},
+	}
+}
+
+func (p OverviewPage) busiest() float64 {
+	var most int64
+	for _, point := range p.Result.Points {
+		if point.Count != nil {
+			most = max(most, *point.Count)
+		}
+	}
+	return float64(most)
+}
+
+// headlineWords are the phrases of one headline.
+type headlineWords struct{ current, previous, comparable string }
+
+func (p OverviewPage) words(h service.Headline) headlineWords {
+	switch {
+	case p.Result.To != p.today():
+		return headlineWords{ui.Days(h.Current.Days), ui.Days(h.Previous.Days), ui.Days(h.Comparable.Days)}
+	case h.Unit == period.Daily:
+		return headlineWords{"Today so far", "Yesterday", "all of yesterday"}
+	default:
+		unit := string(h.Unit)
+		days := ui.Plural(int64(h.Comparable.Days.Len()), "full day")
+		return headlineWords{"This " + unit + " so far", "All of last " + unit, "last " + unit + "’s first " + days}
+	}
+}
+
+// change writes +4.2%. It is coloured as good or bad only when both sides are
+// complete: an unfinished today nearly always trails.
+func change(h service.Headline) (text, class string) {
+	size := ui.Rate(new(math.Abs(*h.Change)))
+	switch {
+	case *h.Change > 0:
+		text, class = "+"+size, "up"
+	case *h.Change < 0:
+		text, class = "−"+size, "down"
+	default:
+		text = "No change"
+	}
+	if h.Current.State != service.Complete || h.Comparable.State != service.Complete {
+		class = ""
+	}
+	return text, class
+}

@@ -1,0 +1,73 @@
+package ui
+
+import (
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/a-h/templ"
+
+	"rollcall/service/fault"
+)
+
+// Field is one parameter of a form.
+type Field struct {
+	// Name is the parameter, and also the control's id.
+	Name  string
+	Label string
+	// Value is what was typed, and Placeholder what a blank stands for.
+	Value, Placeholder string
+	// Problem is the mistake of the whole form, if any. It shows only at the field that it blames.
+	Problem *fault.Error
+}
+
+func (f Field) blamed() bool { return f.Problem != nil && f.Problem.Field == f.Name }
+
+func (f Field) attributes() templ.Attributes {
+	attributes := templ.Attributes{"id": f.Name, "name": f.Name, "aria-label": f.Label}
+	if f.Placeholder != "" {
+		attributes["placeholder"] = f.Placeholder
+	}
+	if f.blamed() {
+		attributes["aria-invalid"] = "true"
+		attributes["aria-describedby"] = f.Name + "-mistake"
+	}
+	return attributes
+}
+
+// Option is one choice of a menu.
+type Option struct{ Value, Label string }
+
+// Options makes choices that read as their values.
+func Options(values []string) []Option {
+	options := make([]Option, len(values))
+	for i, value := range values {
+		options[i] = Option{value, value}
+	}
+	return options
+}
+
+// Offers reports whether value is one of the choices.
+func Offers(options []Option, value string) bool {
+	return slices.ContainsFunc(options, func(o Option) bool { return o.Value == value })
+}
+
+// marked is a query cut around the word at which its mistake begins.
+type marked struct{ before, word, after string }
+
+// markAt counts characters from 1. Past the end, it marks the place where something is lacking.
+func markAt(text string, position int) marked {
+	if position > utf8.RuneCountInString(text) {
+		return marked{before: text, word: " …"}
+	}
+	runes := []rune(text)
+	start, end := position-1, position
+	for end < len(runes) && inWord(runes[start]) && inWord(runes[end]) {
+		end++
+	}
+	return marked{string(runes[:start]), string(runes[start:end]), string(runes[end:])}
+}
+
+func inWord(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || slices.Contains([]rune(`_-.:/"`), r)
+}

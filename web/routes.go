@@ -1,0 +1,31 @@
+package web
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/handlers/api"
+	"rollcall/service"
+	"rollcall/views"
+)
+
+func (s *Server) route() {
+	s.get(views.OverviewPath, s.pages.Overview)
+	s.get(views.RetentionPath, s.pages.Retention)
+	s.get(views.AudiencePath, s.pages.Audience)
+	s.get(views.MemoryPath, s.pages.Memory)
+	s.get(views.AssetPath+"/:version/:name", handlers.Asset)
+
+	for _, analysis := range service.Analyses() {
+		s.get(views.APIPath+"/"+analysis.Name, s.api.Analysis(analysis))
+	}
+	s.echo.POST(views.APIPath+"/events", s.api.Record)
+	s.get("/healthz", api.Health)
+}
+
+// get also answers HEAD, which Echo leaves out.
+func (s *Server) get(path string, handler echo.HandlerFunc) {
+	s.echo.Match([]string{http.MethodGet, http.MethodHead}, path, handler)
+}

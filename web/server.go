@@ -1,0 +1,112 @@
+// Package web is the HTTP server: its routes, the guards in front of them, and
+// its start and stop.
+package web
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+	"github.com/labstack/echo/v4/middleware"
+
+	"rollcall/handlers"
+	"rollcall/handlers/api"
+	"rollcall/service"
+	"rollcall/views"
+)
+
+// Config is what a server needs. Only Service is required.
+type Config struct {
+	Service *service.Service
+	// Demo adds a banner saying that nothing is kept.
+	Demo bool
+	// Log gets the failures that are not the client's. The default is slog.Default().
+	Log *slog.Logger
+}
+
+// Server is the dashboard and the API, as an http.Handler.
+type Server struct {
+	echo  *echo.Echo
+	pages *handlers.Pages
+	api   *api.API
+	log   *slog.Logger
+}
+
+// stopGrace is how long requests may go on once the server is told to stop.
+const stopGrace = 10 * time.Second
+
+// New builds a server.
+func New(config Config) *Server {
+	s := &Server{
+		echo:  echo.New(),
+		pages: &handlers.Pages{Service: config.Service, Demo: config.Demo},
+		api:   &api.API{Service: config.Service},
+		log:   cmp.Or(config.Log, slog.Default()),
+	}
+	s.echo.HTTPErrorHandler = s.fail
+	s.echo.Use(
+		middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: withStack}),
+		securityHeaders,
+		loopbackOnly,
+		sameOrigin(),
+	)
+	s.route()
+	return s
+}
+
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.echo.ServeHTTP(w, r) }
+
+// Serve answers requests until ctx ends, and then lets those in progress finish.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	server := &http.Server{
+		Handler:           s,
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       time.Minute,
+		WriteTimeout:      5 * time.Minute,
+		IdleTimeout:       2 * time.Minute,
+		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopGrace)
+	defer cancel()
+	if err := server.Shutdown(grace); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return server.Close()
+}
+
+// fail answers every error, as JSON or as a page.
+func (s *Server) fail(err error, c echo.Context) {
+	request := c.Request()
+	failure := handlers.Explain(err, request)
+	clientLeft := request.Context().Err() != nil
+	if failure.Status >= http.StatusInternalServerError && !clientLeft {
+		s.log.Error("request failed", "method", request.Method, "path", request.URL.Path, "error", err)
+	}
+	if c.Response().Committed {
+		return
+	}
+	send := s.pages.Fail
+	if strings.HasPrefix(request.URL.Path, views.APIPath) {
+		send = api.Fail
+	}
+	if err := send(c, failure); err != nil && !clientLeft {
+		s.log.Error("cannot send an error", "path", request.URL.Path, "error", err)
+	}
+}
+
+func withStack(_ echo.Context, panicked error, stack []byte) error {
+	return errors.New("panic: " + panicked.Error() + "\n" + string(stack))
+}
