@@ -1,5 +1,11 @@
 package bitmap
 
+import (
+	"slices"
+
+	"rollcall/service/internal/kernel"
+)
+
 // Builder gathers positions in any order, in no more memory than a plain bitmap
 // takes, however often they repeat. The zero Builder is ready to use.
 type Builder struct {
@@ -15,10 +21,35 @@ func (b *Builder) Add(position uint32) {
 	}
 	b.list = append(b.list, position)
 	if !sparse(len(b.list), PlainBytes) {
+		b.expand()
+	}
+}
+
+// AddSet adds the members of a set.
+func (b *Builder) AddSet(s Set) {
+	if s.plain == nil {
+		for _, position := range s.list {
+			b.Add(position)
+		}
+		return
+	}
+	b.expand()
+	s.AddTo(b.plain)
+}
+
+func (b *Builder) expand() {
+	if b.plain == nil {
 		b.plain = make([]byte, PlainBytes)
 		Scatter(b.plain, b.list, 0)
 		b.list = nil
 	}
+}
+
+// Len counts the distinct positions added.
+func (b *Builder) Len() int {
+	slices.Sort(b.list)
+	b.list = slices.Compact(b.list)
+	return len(b.list) + kernel.Count(b.plain)
 }
 
 // Take returns what was added, and empties the builder.

@@ -113,6 +113,21 @@ func (r *Record) Term(day period.Day) Term {
 	return Term{}
 }
 
+// FirstKept returns the oldest day that has not expired, if there is one.
+func (r *Record) FirstKept(now int64) (period.Day, bool) {
+	for _, day := range r.Days {
+		if !day.Expired(now) {
+			return day.Day, true
+		}
+	}
+	return 0, false
+}
+
+// LostOn is the day of LostAt.
+func (r *Record) LostOn(zone *time.Location) period.Day {
+	return period.DayOf(time.Unix(r.LostAt, 0).In(zone))
+}
+
 // HasSegment reports whether anything of the name was ever written in a segment.
 func (r *Record) HasSegment(segment Segment) bool {
 	_, found := slices.BinarySearch(r.Segments, segment)

@@ -151,7 +151,7 @@ func (s *Store) readDrafts(ctx context.Context, intents []*Intent) ([]*draft, er
 		return nil, err
 	}
 	drafts := make([]*draft, len(intents))
-	count := int(total.Val()) - 1 // All is listed too
+	count := max(0, int(total.Val())-1) // All is listed too
 	for i, kind := range texts(listed) {
 		d := &draft{Intent: intents[i], listed: kind != "", stored: hash{}}
 		for j, value := range texts(reads[i]) {
@@ -160,16 +160,23 @@ func (s *Store) readDrafts(ctx context.Context, intents []*Intent) ([]*draft, er
 			}
 		}
 		d.record = d.stored.record(d.Name, Kind(kind), s.now())
-		if d.record == nil {
+		if d.record == nil && d.Name != All {
 			if count++; count > MaxNames {
-				return nil, fault.New(fault.OverLimit, "%q would be one name more than the %d that a store may have", d.Name, MaxNames)
+				return nil, ErrTooManyNames(d.Name)
 			}
-		} else if err := d.record.Kind.Accept(d.Name, d.Kind); err != nil {
-			return nil, err
+		} else if d.record != nil {
+			if err := d.record.Kind.Accept(d.Name, d.Kind); err != nil {
+				return nil, err
+			}
 		}
 		drafts[i] = d
 	}
 	return drafts, nil
+}
+
+// ErrTooManyNames is the refusal of a name past MaxNames.
+func ErrTooManyNames(name string) error {
+	return fault.New(fault.OverLimit, "%q would be one name more than the %d that a store may have", name, MaxNames)
 }
 
 // Accept refuses to use a name of this kind as one of another.

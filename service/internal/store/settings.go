@@ -98,10 +98,13 @@ end
 return {redis.call('HGET', KEYS[1], 'ids'), redis.call('HGET', KEYS[1], 'timezone') or ''}
 `)
 
+// Fixed reports whether a write, of days or not, has nothing left to Fix.
+func (s Settings) Fixed(days bool) bool { return s.idsFixed && (s.zoneFixed || !days) }
+
 // Fix makes settings permanent before a write that depends on them. Only a write
 // of days fixes the time zone.
 func (s *Store) Fix(ctx context.Context, settings Settings, days bool) error {
-	if settings.idsFixed && (settings.zoneFixed || !days) {
+	if settings.Fixed(days) {
 		return nil
 	}
 	zone := ""

@@ -1,0 +1,77 @@
+package cli_test
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"net/http"
+	"os"
+	"os/exec"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+// dashboard is a running serve or demo.
+type dashboard struct {
+	url     string
+	process *exec.Cmd
+	stderr  strings.Builder
+}
+
+// start rollcall ARGS... runs a dashboard and waits for its URL, which it puts on stdout.
+func start(ts *testscript.TestScript, args []string) {
+	ctx, kill := context.WithTimeout(context.Background(), 3*time.Minute)
+	d := &dashboard{process: exec.CommandContext(ctx, args[0], args[1:]...)}
+	d.process.Dir, d.process.Stderr = ts.MkAbs("."), &d.stderr
+	d.process.Cancel = func() error { return d.process.Process.Signal(os.Interrupt) }
+	d.process.WaitDelay = 20 * time.Second
+	for _, name := range []string{"PATH", "TZ", "XDG_DATA_HOME", "ROLLCALL_REDIS"} {
+		d.process.Env = append(d.process.Env, name+"="+ts.Getenv(name))
+	}
+	stdout, err := d.process.StdoutPipe()
+	ts.Defer(func() {
+		kill()
+		_ = d.process.Wait() // quit has waited already, unless the script failed
+	})
+	ts.Check(err)
+	ts.Check(d.process.Start())
+	line, err := bufio.NewReader(stdout).ReadString('\n')
+	if err != nil {
+		exit := d.process.Wait()
+		ts.Fatalf("no URL was printed (%v): %s", exit, d.stderr.String())
+	}
+	_, _ = io.WriteString(ts.Stdout(), line)
+	d.url = strings.TrimSpace(line[strings.LastIndexByte(line, ' '):])
+	worldOf(ts).dashboard = d
+}
+
+// http STATUS PATH [JSON] gets a path of the dashboard, or posts to it. The answer is on stdout.
+func request(ts *testscript.TestScript, args []string) {
+	method := http.MethodGet
+	if len(args) > 2 {
+		method = http.MethodPost
+	}
+	asked, err := http.NewRequest(method, worldOf(ts).dashboard.url+args[1], strings.NewReader(strings.Join(args[2:], "")))
+	ts.Check(err)
+	asked.Header.Set("Content-Type", "application/json")
+	answer, err := http.DefaultClient.Do(asked)
+	ts.Check(err)
+	defer answer.Body.Close()
+	_, err = io.Copy(ts.Stdout(), answer.Body)
+	ts.Check(err)
+	if strconv.Itoa(answer.StatusCode) != args[0] {
+		ts.Fatalf("the status is %s; want %s", answer.Status, args[0])
+	}
+}
+
+// quit sends the dashboard a Ctrl-C and wants exit status 0. All that it logged is on stderr.
+func quit(ts *testscript.TestScript, _ []string) {
+	d := worldOf(ts).dashboard
+	ts.Check(d.process.Process.Signal(os.Interrupt))
+	err := d.process.Wait()
+	_, _ = io.WriteString(ts.Stderr(), d.stderr.String())
+	ts.Check(err)
+}

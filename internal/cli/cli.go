@@ -1,0 +1,104 @@
+// Package cli is Rollcall's command line: its commands and flags, where each
+// gets its store, and how results, progress and errors look in a terminal.
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+	"os/signal"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+
+	"rollcall/service"
+	"rollcall/service/fault"
+)
+
+// commands is the whole command line. Each command's example tag is shown in its help.
+type commands struct {
+	Settings settings         `embed:"" group:"Settings"`
+	Version  kong.VersionFlag `help:"Print the version."`
+
+	Demo     demoCommand     `cmd:"" group:"Dashboard" help:"Open the dashboard on sample data that is not kept." example:"demo --users 1000000"`
+	Serve    serveCommand    `cmd:"" group:"Dashboard" help:"Serve the dashboard and the API." example:"serve --redis redis://localhost:6379"`
+	Import   importCommand   `cmd:"" group:"Data" help:"Load events, tags or dimensions from a file." example:"import log.csv --dimension city" example:"import orders.txt --event order --user-column 1 --time-column 3" example:"import vip.txt --tag vip"`
+	Generate generateCommand `cmd:"" group:"Data" help:"Write sample data to a store that has no events." example:"generate --users 1000000 --days 90"`
+
+	Count     analysis[service.CountRequest]     `cmd:"" group:"Analyses" help:"Count the users who match a query." example:"count 'signin and city = 北京' --from today-6d"`
+	Overview  analysis[service.OverviewRequest]  `cmd:"" group:"Analyses" help:"Set the day, week and month against the ones before." example:"overview signin"`
+	Trend     analysis[service.TrendRequest]     `cmd:"" group:"Analyses" help:"Count users for each hour, day, week or month." example:"trend signin order --unit week"`
+	Retention analysis[service.RetentionRequest] `cmd:"" group:"Analyses" help:"Show how many users of each cohort come back." example:"retention --start register --return signin --periods 7"`
+	Memory    analysis[service.MemoryRequest]    `cmd:"" group:"Analyses" help:"Show what each name costs in Redis." example:"memory --match '*signin*'"`
+	Catalog   analysis[service.CatalogRequest]   `cmd:"" group:"Analyses" help:"List the events, tags and dimensions." example:"catalog --format json"`
+}
+
+// app is what a command runs with.
+type app struct {
+	settings       settings
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+// Main runs a command line, given without the program's name, and returns the
+// exit status: 0 when done, 2 for bad usage or bad input, and 1 for anything else.
+// After --help or --version it ends the process itself.
+func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	// A signal, or a reader like head that leaves early, must not end the process
+	// before it has released the private server. A second signal does.
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	context.AfterFunc(ctx, stop)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	return a.report(ctx, a.run(ctx, args))
+}
+
+func (a *app) run(ctx context.Context, args []string) error {
+	var line commands
+	parser, err := a.newParser(ctx, &line)
+	if err != nil {
+		return err
+	}
+	if len(args) == 0 || args[0] == "help" {
+		args = append(args[min(1, len(args)):], "--help")
+	}
+	parsed, err := parser.Parse(args)
+	if err != nil {
+		return fault.New(fault.InvalidInput, "%w (see %s --help)", err, commandOf(err))
+	}
+	a.settings = line.Settings
+	return parsed.Run(a)
+}
+
+func (a *app) newParser(ctx context.Context, line *commands) (*kong.Kong, error) {
+	return kong.New(line,
+		kong.Name("rollcall"),
+		kong.Description("Exact user analytics on Redis bitmaps. To look around, run: rollcall demo"),
+		kong.Writers(a.stdout, a.stderr),
+		kong.Vars{"version": "rollcall " + version()},
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 110}),
+		kong.PostBuild(addExamples),
+		kong.BindFor(ctx),
+	)
+}
+
+func addExamples(parser *kong.Kong) error {
+	for _, command := range parser.Model.Children {
+		command.Detail = "Example:\n"
+		for _, example := range command.Tag.GetAll("example") {
+			command.Detail += "\n\trollcall " + example
+		}
+	}
+	return nil
+}
+
+// version is the module's, which go build takes from the repository's tag or commit.
+func version() string {
+	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
+		return info.Main.Version
+	}
+	return "(devel)"
+}

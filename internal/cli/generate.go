@@ -1,0 +1,33 @@
+package cli
+
+import (
+	"context"
+
+	"rollcall/service"
+)
+
+type generateCommand struct {
+	Users int    `required:"" placeholder:"N" help:"How many users."`
+	Days  int    `required:"" placeholder:"N" help:"How many days, ending today."`
+	Seed  uint64 `default:"1" placeholder:"N" help:"The same seed gives the same users. Default: 1."`
+}
+
+// Run answers with the catalog, which shows what there now is to ask about.
+func (c *generateCommand) Run(ctx context.Context, a *app) error {
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		if err := a.generate(ctx, svc, service.GenerateRequest{Users: c.Users, Days: c.Days, Seed: c.Seed}); err != nil {
+			return err
+		}
+		catalog, err := svc.Catalog(ctx, service.CatalogRequest{})
+		if err != nil {
+			return err
+		}
+		return a.print(catalog, catalog.Notes)
+	})
+}
+
+func (a *app) generate(ctx context.Context, svc *service.Service, request service.GenerateRequest) error {
+	bar := progress{app: a}
+	defer bar.clear()
+	return svc.Generate(ctx, request, bar.steps("Making sample data"))
+}

@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+
+	"github.com/dustin/go-humanize"
+	"github.com/schollz/progressbar/v3"
+
+	"rollcall/service"
+	"rollcall/service/fault"
+	"rollcall/service/importer"
+)
+
+type importCommand struct {
+	File    string           `arg:"" help:"CSV, TSV, space-aligned text or a list of ids; - is standard input."`
+	Options importer.Options `embed:""`
+}
+
+func (c *importCommand) Run(ctx context.Context, a *app) error {
+	file, size := a.stdin, int64(-1)
+	if c.File != "-" {
+		opened, length, err := openFile(c.File)
+		if err != nil {
+			return err
+		}
+		defer opened.Close()
+		file, size = opened, length
+	}
+	if size < 0 {
+		file = interruptible(ctx, file)
+	}
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		bar := progress{app: a}
+		bar.start("Reading", size, progressbar.OptionShowBytes(true))
+		summary, err := importer.Import(ctx, svc, new(progressbar.NewReader(file, bar.bar)), c.Options, bar.steps("Writing"))
+		bar.clear()
+		if c.Options.SkipBadRows || c.Options.DryRun {
+			a.listBadRows(summary)
+		}
+		// A dry run's report is its result, also for a file that would be refused.
+		if err != nil && (!c.Options.DryRun || summary.Skipped == 0) {
+			return err
+		}
+		notes := summary.Notes
+		if c.Options.DryRun {
+			notes = append(notes, "This was a dry run, and nothing was written.")
+		}
+		return errors.Join(err, a.print(summary, notes))
+	})
+}
+
+// openFile also gives the size, or -1 for a pipe or an empty file.
+func openFile(path string) (*os.File, int64, error) {
+	file, err := os.Open(path)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, 0, fault.New(fault.InvalidInput, "cannot open %q: %w", path, failed.Err)
+	}
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, 0, errors.Join(err, file.Close())
+	case info.IsDir():
+		return nil, 0, errors.Join(fault.New(fault.InvalidInput, "%q is a folder; import its files one by one", path), file.Close())
+	case !info.Mode().IsRegular() || info.Size() == 0:
+		return file, -1, nil
+	}
+	return file, info.Size(), nil
+}
+
+// interruptible lets a signal end a read that waits on a terminal or a quiet pipe.
+func interruptible(ctx context.Context, stream io.Reader) io.Reader {
+	reader, writer := io.Pipe()
+	go func() {
+		_, err := io.Copy(writer, stream)
+		writer.CloseWithError(err)
+	}()
+	context.AfterFunc(ctx, func() { writer.CloseWithError(ctx.Err()) })
+	return reader
+}
+
+func (a *app) listBadRows(summary *importer.Summary) {
+	for _, bad := range summary.BadRows {
+		a.say("Bad row: " + bad.Error())
+	}
+	if more := summary.Skipped - int64(len(summary.BadRows)); more > 0 {
+		a.say(fmt.Sprintf("Bad rows not listed: %s", humanize.Comma(more)))
+	}
+}

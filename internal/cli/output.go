@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/rivo/uniseg"
+	"golang.org/x/term"
+
+	"rollcall/service/table"
+)
+
+type tabular interface{ Table() table.Table }
+
+// print writes a result to standard output in the chosen form, and its notes to standard error.
+func (a *app) print(result tabular, notes []string) error {
+	var out bytes.Buffer
+	var err error
+	switch a.settings.Format {
+	case "json":
+		encoder := json.NewEncoder(&out)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		err = encoder.Encode(result)
+	case "csv":
+		err = result.Table().WriteCSV(&out)
+	default:
+		err = writeTable(&out, result.Table())
+	}
+	if err != nil {
+		return err
+	}
+	text := out.String()
+	if isTerminal(a.stdout) {
+		// A file or a pipe gets CSV and JSON exactly; a terminal might obey what is in them.
+		lines := strings.Split(text, "\n")
+		for i, line := range lines {
+			lines[i] = printable(line)
+		}
+		text = strings.Join(lines, "\n")
+	}
+	if _, err := io.WriteString(a.stdout, text); err != nil {
+		return fmt.Errorf("cannot write the result: %w", err)
+	}
+	for _, note := range notes {
+		a.say("Note: " + note)
+	}
+	return nil
+}
+
+// say writes a line to standard error, where a failure has nowhere to be reported.
+func (a *app) say(line string) { _, _ = fmt.Fprintln(a.stderr, printable(line)) }
+
+func isTerminal(stream io.Writer) bool {
+	file, ok := stream.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}
+
+// printable spells out, as \x1b or \u202e, whatever would move the cursor,
+// change colours or reorder the line.
+func printable(text string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp) {
+			out.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// writeTable aligns columns by their width on a screen, where a Chinese
+// character takes two places. Columns of numbers go to the right.
+func writeTable(w io.Writer, t table.Table) error {
+	lines := make([][]string, 1+len(t.Rows))
+	widths := make([]int, len(t.Columns))
+	worded := make([]bool, len(t.Columns))
+	put := func(line, column int, text string) {
+		text = printable(text)
+		lines[line] = append(lines[line], text)
+		widths[column] = max(widths[column], uniseg.StringWidth(text))
+	}
+	for column, header := range t.Columns {
+		put(0, column, header)
+		worded[column] = len(t.Rows) == 0
+	}
+	for line, cells := range t.Rows {
+		for column, cell := range cells {
+			put(1+line, column, cell.String())
+			worded[column] = worded[column] || !cell.Numeric() && cell != (table.Cell{}) && cell.String() != ""
+		}
+	}
+	out := bufio.NewWriter(w)
+	for _, cells := range lines {
+		for column, text := range cells {
+			padding := strings.Repeat(" ", widths[column]-uniseg.StringWidth(text))
+			if worded[column] {
+				cells[column] = text + padding
+			} else {
+				cells[column] = padding + text
+			}
+		}
+		_, _ = fmt.Fprintln(out, strings.TrimRight(strings.Join(cells, "  "), " ")) // Flush reports an error
+	}
+	return out.Flush()
+}

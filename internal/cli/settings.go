@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"path/filepath"
+
+	"github.com/adrg/xdg"
+	"github.com/dustin/go-humanize"
+
+	"rollcall/internal/redisproc"
+	"rollcall/service"
+)
+
+// settings is the flags that every command takes. The service applies their defaults.
+type settings struct {
+	Redis    string `env:"ROLLCALL_REDIS" placeholder:"URL" help:"The store: redis://, rediss://, unix://, redis+cluster:// or redis+sentinel://. Default: a private server."`
+	DataDir  string `env:"ROLLCALL_DATA_DIR" placeholder:"DIR" help:"Where the private server keeps its files. Default: rollcall in your data folder."`
+	Prefix   string `env:"ROLLCALL_PREFIX" placeholder:"TEXT" help:"The start of every key that Rollcall owns. Default: rollcall."`
+	Timezone string `env:"ROLLCALL_TIMEZONE" placeholder:"NAME" help:"Where a day begins, such as Asia/Shanghai; fixed once a day is stored. Default: this machine's zone."`
+	IDs      string `name:"ids" env:"ROLLCALL_IDS" placeholder:"auto|text" help:"text keeps numeric ids in the dictionary too; fixed by the first write. Default: auto."`
+	Format   string `env:"ROLLCALL_FORMAT" enum:"table,json,csv" default:"table" placeholder:"table|json|csv" help:"The form of a result. Default: table."`
+}
+
+// byteSize is a flag such as 512MB.
+type byteSize int64
+
+func (b *byteSize) UnmarshalText(text []byte) error {
+	size, err := humanize.ParseBytes(string(text))
+	if err != nil || size == 0 || size > math.MaxInt64 {
+		return fmt.Errorf("%q is not a size above zero, such as 512MB or 2GB", text)
+	}
+	*b = byteSize(size)
+	return nil
+}
+
+func (s settings) config() service.Config {
+	return service.Config{Redis: s.Redis, Prefix: s.Prefix, Timezone: s.Timezone, IDs: s.IDs}
+}
+
+// withStore opens the store for as long as use runs. Without a URL that is the private server.
+func (a *app) withStore(ctx context.Context, config service.Config, use func(*service.Service) error) (err error) {
+	if config.Redis == "" {
+		var server *redisproc.Server
+		if server, err = redisproc.Private(ctx, cmp.Or(a.settings.DataDir, filepath.Join(xdg.DataHome, "rollcall"))); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, server.Stop()) }()
+		config.Redis = server.URL()
+	}
+	svc, err := service.Open(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, svc.Close()) }()
+	return use(svc)
+}

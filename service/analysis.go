@@ -1,0 +1,79 @@
+package service
+
+import (
+	"context"
+	"net/url"
+
+	"github.com/go-playground/form/v4"
+
+	"rollcall/service/fault"
+	"rollcall/service/table"
+)
+
+// Request is the parameters of one analysis, as they were typed.
+type Request interface {
+	run(context.Context, *Service) (Result, error)
+}
+
+// Result is the answer of any analysis.
+type Result interface {
+	// Table is the answer as rows, for CSV and for terminals.
+	Table() table.Table
+	// Summary is what all results have in common.
+	Summary() Outcome
+}
+
+// Analysis is one kind of question.
+type Analysis struct {
+	// Name is its command, and its route under /api/v1.
+	Name string
+	// New returns a pointer to an empty request.
+	New func() Request
+}
+
+// Analyses lists every kind of question.
+func Analyses() []Analysis {
+	return []Analysis{
+		{"count", func() Request { return new(CountRequest) }},
+		{"overview", func() Request { return new(OverviewRequest) }},
+		{"trend", func() Request { return new(TrendRequest) }},
+		{"retention", func() Request { return new(RetentionRequest) }},
+		{"memory", func() Request { return new(MemoryRequest) }},
+		{"catalog", func() Request { return new(CatalogRequest) }},
+	}
+}
+
+// Run answers a request of any analysis. The result is nil on an error.
+func (s *Service) Run(ctx context.Context, request Request) (Result, error) {
+	result, err := request.run(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	return result, nil
+}
+
+var (
+	paramDecoder = form.NewDecoder()
+	paramEncoder = form.NewEncoder()
+)
+
+// Bind fills a request, given as a pointer, from the parameters of a URL.
+func Bind(request Request, params url.Values) error {
+	if err := paramDecoder.Decode(request, params); err != nil {
+		return fault.New(fault.InvalidInput, "the parameters cannot be read: %w", err)
+	}
+	return nil
+}
+
+// Params is the inverse of Bind. It leaves out empty parameters.
+func Params(request Request) url.Values {
+	params, _ := paramEncoder.Encode(request) // fails only on types that no request has
+	return params
+}
+
+// Scope is the parameters that most analyses share.
+type Scope struct {
+	From  string `form:"from,omitempty" placeholder:"PERIOD" help:"First day: 2026-12-01, 2026-W49, 2026-12, today, yesterday or today-7d."`
+	To    string `form:"to,omitempty" placeholder:"PERIOD" help:"Last day, in the same forms (default: today)."`
+	Where string `form:"where,omitempty" placeholder:"QUERY" help:"Count only the users who match this query."`
+}

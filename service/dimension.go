@@ -1,0 +1,149 @@
+package service
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/store"
+)
+
+// UserUpdate sets some of a user's dimensions. A nil value clears one.
+type UserUpdate struct {
+	User       UserID             `json:"user"`
+	Dimensions map[string]*string `json:"dimensions"`
+}
+
+// assignments is the value that each user, by their place in a batch, gets of one
+// dimension. An empty value clears it.
+type assignments map[int]string
+
+func (a assignments) values() []string {
+	values := slices.Compact(slices.Sorted(maps.Values(a)))
+	return slices.DeleteFunc(values, func(value string) bool { return value == "" })
+}
+
+// UpdateUsers sets dimensions. Each user moves to their new values in one step,
+// and of two updates of the same value the later wins. One bad update refuses them all.
+func (s *Service) UpdateUsers(ctx context.Context, updates ...UserUpdate) error {
+	ids, dimensions, err := checkUpdates(updates)
+	if err != nil || len(ids) == 0 {
+		return err
+	}
+	settings, err := s.store.Settings(ctx)
+	if err != nil {
+		return err
+	}
+	in := intents{}
+	for name, assigned := range dimensions {
+		in.of(name, store.Dimension)
+		if err := s.store.CheckValues(ctx, name, assigned.values()); err != nil {
+			return err
+		}
+	}
+	offsets, err := s.enrol(ctx, settings, in, ids)
+	if err != nil {
+		return err
+	}
+	for _, offset := range offsets {
+		in.reach(store.All, store.Tag, offset)
+	}
+	for name, assigned := range dimensions {
+		for user := range assigned {
+			in.reach(name, store.Dimension, offsets[user])
+		}
+	}
+	records, err := s.store.Declare(ctx, settings.Zone, in.list())
+	if err != nil {
+		return err
+	}
+	var e edits
+	for _, offset := range offsets {
+		e.add(records[store.All].Tag(), offset)
+	}
+	for name, assigned := range dimensions {
+		if err := s.assign(ctx, &e, records[name], assigned, offsets); err != nil {
+			return err
+		}
+	}
+	return s.write(ctx, &e)
+}
+
+func (s *Service) assign(ctx context.Context, e *edits, dimension *store.Record, assigned assignments, offsets []store.Offset) error {
+	values := assigned.values()
+	codes, err := s.store.Number(ctx, dimension.Name, values)
+	if err != nil {
+		return err
+	}
+	var sets [store.Slices]store.Set
+	for bit := range sets {
+		sets[bit] = dimension.Slice(bit)
+	}
+	for user, value := range assigned {
+		var code store.Code
+		if at, found := slices.BinarySearch(values, value); found {
+			code = codes[at]
+		}
+		for bit, set := range sets {
+			if code>>bit&1 == 1 {
+				e.add(set, offsets[user])
+			} else {
+				e.remove(set, offsets[user])
+			}
+		}
+	}
+	return nil
+}
+
+// checkUpdates returns the distinct users, and their last values by dimension.
+func checkUpdates(updates []UserUpdate) ([]string, map[string]assignments, error) {
+	if err := checkBatch(len(updates), "users"); err != nil {
+		return nil, nil, err
+	}
+	var ids []string
+	places, dimensions := map[UserID]int{}, map[string]assignments{}
+	for i, update := range updates {
+		if err := update.check(); err != nil {
+			return nil, nil, inItem("users", i, len(updates), err)
+		}
+		if _, seen := places[update.User]; !seen {
+			places[update.User] = len(ids)
+			ids = append(ids, string(update.User))
+		}
+		for name, value := range update.Dimensions {
+			if dimensions[name] == nil {
+				dimensions[name] = assignments{}
+			}
+			dimensions[name][places[update.User]] = ""
+			if value != nil {
+				dimensions[name][places[update.User]] = *value
+			}
+		}
+	}
+	return ids, dimensions, nil
+}
+
+func (u UserUpdate) check() error {
+	for name, value := range u.Dimensions {
+		if err := checkName(store.Dimension, name); err != nil {
+			return err
+		}
+		if value == nil {
+			continue
+		}
+		if *value == "" {
+			return fault.Invalid("value", "the value of %q is empty; send null to clear it", name)
+		}
+		if err := checkValue(*value); err != nil {
+			return err
+		}
+	}
+	return checkID(string(u.User))
+}
+
+// Values lists the values that a dimension has ever had, sorted.
+func (s *Service) Values(ctx context.Context, dimension string) ([]string, error) {
+	codes, err := s.store.Values(ctx, dimension)
+	return slices.Sorted(maps.Keys(codes)), err
+}

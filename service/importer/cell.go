@@ -1,0 +1,126 @@
+package importer
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+	"golang.org/x/text/width"
+)
+
+// trim removes what cannot be seen from both ends: spaces of any kind, the NULs
+// that pad fixed-width exports, and the marks that copying leaves.
+func trim(cell string) string {
+	visible := func(b byte) bool { return b > ' ' && b < 0x7f }
+	if cell == "" || visible(cell[0]) && visible(cell[len(cell)-1]) {
+		return cell
+	}
+	return strings.TrimFunc(cell, func(r rune) bool {
+		return unicode.IsSpace(r) || strings.ContainsRune("\x00\x1a\uFEFF\u200B\u200E\u200F\u202A\u202C\u202D", r)
+	})
+}
+
+func isDigit(b byte) bool { return b-'0' <= 9 }
+
+func allDigits(text string) bool {
+	for i := range len(text) {
+		if !isDigit(text[i]) {
+			return false
+		}
+	}
+	return text != ""
+}
+
+func hasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+
+// unguard removes what exports put around text to keep a spreadsheet from
+// changing it: ="007", and the apostrophe of '+8613800138000.
+func unguard(cell string) string {
+	switch {
+	case len(cell) > 2 && cell[0] == '=' && cell[1] == '"' && cell[len(cell)-1] == '"':
+		return cell[2 : len(cell)-1]
+	case len(cell) > 1 && cell[0] == '\'' && (strings.IndexByte("=+-@", cell[1]) >= 0 || allDigits(cell[1:])):
+		return cell[1:]
+	}
+	return cell
+}
+
+// isNoValue recognises a spreadsheet's errors, and the NULL of a database dump.
+func isNoValue(cell string) bool {
+	switch cell {
+	case "#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!", `\N`:
+		return true
+	}
+	return false
+}
+
+// readText reads a name or a value. macOS stores é as two characters, which
+// nobody would type in a query.
+func readText(cell string) string { return norm.NFC.String(unguard(cell)) }
+
+// maxValueBytes is the service's limit on a dimension's value.
+const maxValueBytes = 200
+
+// checkValue refuses what the batch would, before the rest of the row is in it.
+func checkValue(value string) error {
+	switch {
+	case len(value) > maxValueBytes:
+		return fmt.Errorf("the value %q is longer than %d bytes", shorten(value), maxValueBytes)
+	case strings.ContainsFunc(value, unicode.IsControl):
+		return fmt.Errorf("the value %q has a line break or another control character", shorten(value))
+	}
+	return nil
+}
+
+var (
+	exponentNumber = regexp.MustCompile(`^-?\d+([.,]\d+[eE]\+?|[eE]\+)\d+$`)
+	// Four groups with points between them are left alone: that is an IP address.
+	groupedNumber = regexp.MustCompile(`^[1-9]\d{0,2}(([,\x{A0}\x{202F}]\d{3})+(\.0+)?|(\.\d{3}){1,2})$`)
+)
+
+// readID keeps an id as text, and undoes or refuses what a spreadsheet did to a number.
+func readID(cell string) (string, error) {
+	if allDigits(cell) {
+		return cell, nil
+	}
+	id := unguard(cell)
+	switch {
+	case id == "":
+		return "", errors.New("the user id is empty")
+	case isNoValue(id):
+		return "", fmt.Errorf("%s stands where the user id should be", id)
+	case id[0] >= 0x80:
+		if narrow := width.Fold.String(id); allDigits(narrow) {
+			return narrow, nil
+		}
+		return id, nil
+	case strings.Trim(id, "0123456789.,eE+-\u00A0\u202F") != "":
+		return id, nil
+	}
+	whole, zeros, _ := strings.Cut(strings.Replace(id, ",", ".", 1), ".")
+	switch {
+	// 1.000 may be a thousand.
+	case allDigits(whole) && zeros != "" && strings.Trim(zeros, "0") == "" && (len(zeros) != 3 || len(whole) > 3):
+		return whole, nil
+	case exponentNumber.MatchString(id):
+		return "", fmt.Errorf("a spreadsheet has rounded the id to %s and its digits are lost; export the column again as text", shorten(id))
+	case groupedNumber.MatchString(id):
+		return "", fmt.Errorf("the id %q is formatted as an amount; export the column again as text, without separators", shorten(id))
+	}
+	return id, nil
+}
+
+// isTotal recognises the label of a row of totals.
+func isTotal(cell string) bool {
+	if cell == "" || isDigit(cell[0]) || len(cell) > len("grand total:") {
+		return false
+	}
+	switch strings.ToLower(strings.TrimRight(cell, ":：")) {
+	case "total", "totals", "grand total", "sum", "合计", "总计", "汇总", "合計", "總計":
+		return true
+	}
+	return false
+}

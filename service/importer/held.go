@@ -1,0 +1,67 @@
+package importer
+
+import (
+	"encoding/csv"
+	"errors"
+	"io"
+	"os"
+	"strconv"
+
+	"rollcall/service/fault"
+)
+
+// heldRows keeps rows in a temporary file until the order of their dates is
+// known. That can take twelve days of a log, and standard input cannot be read again.
+type heldRows struct {
+	file   *os.File
+	writer *csv.Writer
+	record []string
+}
+
+func newHeldRows() (*heldRows, error) {
+	file, err := os.CreateTemp("", "rollcall-import-")
+	if err != nil {
+		return nil, cannotHold(err)
+	}
+	// Where the system allows this, even a killed import leaves no users' data behind.
+	_ = os.Remove(file.Name())
+	return &heldRows{file: file, writer: csv.NewWriter(file)}, nil
+}
+
+func cannotHold(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fault.New(fault.Internal, "cannot set rows aside until the order of their dates is known (--date-order avoids that): %w", err)
+}
+
+func (h *heldRows) add(r row) error {
+	h.record = append(append(h.record[:0], strconv.Itoa(r.line), r.flaw), r.cells...)
+	return cannotHold(h.writer.Write(h.record))
+}
+
+// rows gives back what was added.
+func (h *heldRows) rows() (source, error) {
+	h.writer.Flush()
+	_, err := h.file.Seek(0, io.SeekStart)
+	if err := errors.Join(h.writer.Error(), err); err != nil {
+		return nil, cannotHold(err)
+	}
+	reader := newCSVReader(h.file, ',')
+	return func() (row, error) {
+		record, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			return row{}, io.EOF
+		}
+		if err != nil {
+			return row{}, cannotHold(err)
+		}
+		line, err := strconv.Atoi(record[0])
+		return row{line: line, flaw: record[1], cells: record[2:]}, cannotHold(err)
+	}, nil
+}
+
+func (h *heldRows) close() {
+	_ = h.file.Close()
+	_ = os.Remove(h.file.Name())
+}

@@ -1,0 +1,231 @@
+package importer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"rollcall/service/fault"
+	"rollcall/service/period"
+)
+
+// batch is what rows are loaded into: a *service.Batch. Each method keeps nothing on an error.
+type batch interface {
+	AddDay(event, user string, day period.Day) error
+	AddHour(event, user string, hour period.Hour) error
+	AddTag(tag, user string) error
+	SetValue(dimension, user, value string) error
+}
+
+// loader turns rows into the members of a batch, and accounts for each row in the summary.
+type loader struct {
+	options Options
+	batch   batch
+	summary *Summary
+	times   times
+	// date is the day of every row, in a file without times.
+	date period.Day
+
+	table   layout
+	columns columns
+	// latest is nil unless the file has both dimensions and times.
+	latest *latest
+	values []string
+
+	short, noValue tally
+}
+
+// tally counts the rows that share an oddity, for a note.
+type tally struct {
+	count int64
+	line  int
+}
+
+func (t *tally) add(line int) {
+	t.count++
+	t.line = cmp.Or(t.line, line)
+}
+
+func newLoader(options Options, now time.Time, into batch, summary *Summary) (l *loader, err error) {
+	l = &loader{options: options, batch: into, summary: summary}
+	l.times = times{zone: now.Location(), days: map[string]period.Day{}}
+	if l.times.order, err = newColumnOrder(options.DateOrder, period.DayOf(now)); err != nil {
+		return nil, err
+	}
+	if options.Date != "" {
+		l.date, err = parseDate(options.Date, period.DayOf(now))
+	}
+	return l, err
+}
+
+func (l *loader) use(table layout) (err error) {
+	l.table = table
+	l.columns, err = chooseColumns(table, l.options)
+	l.summary.Columns = l.columns.list(table)
+	l.values = make([]string, len(l.columns.dimensions))
+	if len(l.values) > 0 && l.columns.time != none {
+		l.latest = newLatest(len(l.values))
+	}
+	return err
+}
+
+// load adds a row, or records it as bad. It returns errUndecided for a row that must come again.
+func (l *loader) load(r row) error {
+	if l.repeatsHeader(r) {
+		return nil
+	}
+	err := l.add(r)
+	if err == nil {
+		return nil
+	}
+	bad, ok := errors.AsType[*BadRow](err)
+	if !ok {
+		return err
+	}
+	l.summary.Skipped++
+	if len(l.summary.BadRows) < listedBadRows {
+		l.summary.BadRows = append(l.summary.BadRows, *bad)
+	}
+	if l.options.SkipBadRows || l.options.DryRun {
+		return nil
+	}
+	return fault.New(fault.InvalidInput, "%w. Nothing was imported: mend the row, or pass --skip-bad-rows", bad)
+}
+
+// repeatsHeader finds the headers within files that were joined into one.
+func (l *loader) repeatsHeader(r row) bool {
+	header := l.table.header
+	return r.cell(l.columns.user) == header.cell(l.columns.user) && header.cells != nil &&
+		slices.Equal(r.cells[:r.width()], header.cells[:header.width()])
+}
+
+func (l *loader) bad(r row, column int, cause error) error {
+	return &BadRow{Line: r.line, Column: column + 1, Header: l.table.name(column), Cause: cause.Error()}
+}
+
+func (l *loader) checkShape(r row) error {
+	c := &l.columns
+	switch {
+	case r.flaw != "":
+		return l.bad(r, none, errors.New(r.flaw))
+	case r.width() > l.table.width:
+		return l.bad(r, none, fmt.Errorf("the row has %d cells but the table has %d; a cell that holds the separator needs quotes around it", r.width(), l.table.width))
+	case len(r.cells) <= max(c.user, c.time, c.event):
+		return l.bad(r, none, fmt.Errorf("the row %q has only %d of the table's %d cells", shorten(listOf(r.cells)), len(r.cells), l.table.width))
+	}
+	return nil
+}
+
+// add reads and checks every cell before it touches the batch, so that a bad
+// row leaves nothing there.
+func (l *loader) add(r row) error {
+	if err := l.checkShape(r); err != nil {
+		return err
+	}
+	c := &l.columns
+	user, err := readID(r.cells[c.user])
+	if err != nil {
+		return l.bad(r, c.user, err)
+	}
+	when := moment{day: l.date}
+	if c.time != none {
+		if when, err = l.times.read(r.line, r.cells[c.time], r.cell(c.clock)); err != nil {
+			if _, fatal := errors.AsType[*fault.Error](err); fatal || errors.Is(err, errUndecided) {
+				return err
+			}
+			return l.bad(r, c.time, err)
+		}
+	}
+	event := l.options.Event
+	if c.event != none {
+		if event = readText(r.cells[c.event]); event == "" || isNoValue(event) {
+			return l.bad(r, c.event, fmt.Errorf("%q is not the name of an event", event))
+		}
+	}
+	marked := false
+	for i, d := range c.dimensions {
+		value := readText(r.cell(d.column))
+		if err := checkValue(value); err != nil {
+			return l.bad(r, d.column, err)
+		}
+		if isNoValue(value) {
+			value, marked = "", true
+		}
+		l.values[i] = value
+	}
+	if err := l.write(r, user, event, when); err != nil {
+		return err
+	}
+
+	if marked {
+		l.noValue.add(r.line)
+	}
+	if len(r.cells) < l.table.width {
+		l.short.add(r.line)
+	}
+	if l.summary.Rows++; l.summary.Rows <= previewRows {
+		shown := Row{Line: r.line, Cells: slices.Clone(r.cells), User: user, Event: event}
+		if c.time != none || c.events {
+			shown.Time = when.String()
+		}
+		l.summary.Preview = append(l.summary.Preview, shown)
+	}
+	return nil
+}
+
+func (l *loader) write(r row, user, event string, when moment) (err error) {
+	switch {
+	case l.options.Tag != "":
+		err = l.batch.AddTag(l.options.Tag, user)
+	case event != "" && when.timed:
+		err = l.batch.AddHour(event, user, when.hour())
+	case event != "":
+		err = l.batch.AddDay(event, user, when.day)
+	}
+	if err != nil {
+		return l.refused(r, err, true)
+	}
+	untouched := event == "" && l.options.Tag == ""
+	var latest []int64
+	var instant int64
+	for i, value := range l.values {
+		if value == "" {
+			continue
+		}
+		if l.latest != nil && latest == nil {
+			latest, instant = l.latest.of(user), when.instant(l.times.zone)
+		}
+		if latest != nil && instant < latest[i] {
+			continue
+		}
+		if err := l.batch.SetValue(l.columns.dimensions[i].name, user, value); err != nil {
+			return l.refused(r, err, untouched)
+		}
+		untouched = false
+		if latest != nil {
+			latest[i] = instant
+		}
+	}
+	return nil
+}
+
+// refused words the batch's refusal of a row. It is a bad row, which may be
+// skipped, only if one of its cells is at fault and none of it is in the batch.
+func (l *loader) refused(r row, err error, untouched bool) error {
+	cause := fault.From(err)
+	column := none
+	switch cause.Field {
+	case "user":
+		column = l.columns.user
+	case "time":
+		column = l.columns.time
+	case "event":
+		column = l.columns.event
+	}
+	if untouched && column != none && cause.Code == fault.InvalidInput {
+		return l.bad(r, column, err)
+	}
+	return fault.New(cause.Code, "line %d: %w", r.line, err)
+}

@@ -1,0 +1,95 @@
+package importer
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"rollcall/service/period"
+)
+
+var errRounded = errors.New("is a time that a spreadsheet has rounded; export the column again as text or as a date")
+
+// Excel counts days from 1899-12-30. Only its numbers for 1970 to 2099 are taken as dates.
+const (
+	excel1970 = 25569
+	excel2100 = 73051
+)
+
+// readNumber reads a date that begins with more than four digits: 20260403 with
+// an optional time, Excel's serial number, or Unix time. Their lengths tell them apart.
+func (s *stamp) readNumber(in *scanner) error {
+	text := in.rest
+	value, digits := in.number()
+	fraction := in.fraction()
+	if digits == 8 && fraction == 0 {
+		if err := s.setCompactDay(text); err != nil || in.rest == "" {
+			return err
+		}
+		if !in.take("T", " ", "_", "-") {
+			return errNotDate
+		}
+		return s.readClock(in)
+	}
+	if in.rest != "" {
+		return errNotDate
+	}
+	// As Unix time these would lie in the 1970s or after May 2033.
+	if (digits == 12 || digits == 14 || digits == 17) && (text[:2] == "19" || text[:2] == "20") || digits == 10 && text[:2] == "20" {
+		if s.setCompactDay(text) == nil && s.readClock(&scanner{text[8:min(digits, 14)]}) == nil {
+			return nil
+		}
+	}
+	switch digits {
+	case 5:
+		if value < excel1970 || value >= excel2100 {
+			return errNotDate
+		}
+		s.day = period.Day(value - excel1970)
+		s.timed, s.clock = fraction > 0, time.Duration(fraction*24*60*60).Round(time.Second)
+	case 9, 10:
+		s.setUnix(time.Unix(value, fraction))
+	case 12, 13:
+		s.setUnix(time.UnixMilli(value))
+	case 16:
+		s.setUnix(time.UnixMicro(value))
+	case 19:
+		if text[0] == '9' {
+			return errNotDate // past the range of int64
+		}
+		s.setUnix(time.Unix(0, value))
+	default:
+		return errNotDate
+	}
+	return nil
+}
+
+func (s *stamp) setCompactDay(text string) error {
+	value, _ := (&scanner{text[:8]}).number()
+	day, ok := civilDay(int(value/1e4), int(value/100%100), int(value%100))
+	if !ok || !calendar.Contains(day) {
+		return errNoSuchDay
+	}
+	s.day = day
+	return nil
+}
+
+var calendar = period.Calendar()
+
+func (s *stamp) setUnix(t time.Time) {
+	s.day = period.Day(t.Unix() / (24 * 60 * 60))
+	s.timed, s.zoned, s.clock = true, true, t.Sub(s.day.UTC())
+}
+
+// explain gives a closer cause than "not a date", where there is one.
+func explain(cell string, err error) error {
+	switch {
+	case exponentNumber.MatchString(cell):
+		return errRounded
+	case strings.HasPrefix(cell, "###"):
+		return errors.New("is what a spreadsheet shows in a narrow column; widen it and export again")
+	case isClock(cell):
+		return errors.New("is a time of day without a date")
+	}
+	return err
+}

@@ -1,0 +1,149 @@
+package importer
+
+import (
+	"errors"
+	"fmt"
+	"math/bits"
+	"strings"
+
+	"rollcall/service/fault"
+	"rollcall/service/period"
+)
+
+// order is a set of ways to read a date like 03/04/26.
+type order uint8
+
+const (
+	dmy order = 1 << iota
+	mdy
+	ymd
+	anyOrder = dmy | mdy | ymd
+)
+
+var orders = [...]struct {
+	order         order
+	option, words string
+}{
+	{dmy, "dmy", "day, month, year"},
+	{mdy, "mdy", "month, day, year"},
+	{ymd, "ymd", "year, month, day"},
+}
+
+func (o order) String() string {
+	var words []string
+	for _, each := range orders {
+		if o&each.order != 0 {
+			words = append(words, each.words)
+		}
+	}
+	return strings.Join(words, " or ")
+}
+
+// errUndecided says that a date must wait for later rows to show the column's order.
+var errUndecided = errors.New("the order of day and month is not known yet")
+
+// witness is a date and where it stands.
+type witness struct {
+	line  int
+	text  string
+	stamp stamp
+}
+
+// columnOrder decides the order of a whole column, by ruling out each order in
+// which one of its dates is impossible.
+type columnOrder struct {
+	possible order
+	// typed says that the user gave the order.
+	typed bool
+	// horizon is the last day that a two-digit year is believed to mean.
+	horizon period.Day
+	// narrowedBy is the last date that ruled an order out; waiting, the first that had to wait.
+	narrowedBy, waiting witness
+	// varies says which of the three numbers differ from those of the waiting date.
+	varies [3]bool
+}
+
+func newColumnOrder(typed string, today period.Day) (*columnOrder, error) {
+	c := &columnOrder{possible: anyOrder, horizon: period.Date(today.UTC().Year()+1, 12, 31)}
+	if typed == "" {
+		return c, nil
+	}
+	for _, each := range orders {
+		if strings.EqualFold(typed, each.option) {
+			c.possible, c.typed = each.order, true
+			return c, nil
+		}
+	}
+	return nil, fault.Invalid("date-order", "--date-order must be dmy, mdy or ymd, not %q", typed)
+}
+
+func (c *columnOrder) decided() bool { return bits.OnesCount8(uint8(c.possible)) == 1 }
+
+// resolve gives the day of an open date, or errUndecided. Dates that contradict
+// each other are a *fault.Error, since neither can be called the bad row.
+func (c *columnOrder) resolve(date witness) (period.Day, error) {
+	if c.decided() {
+		if day, ok := date.stamp.dayIn(c.possible); ok {
+			return day, nil
+		}
+	}
+	if c.typed {
+		return 0, fmt.Errorf("%w when read as %s", errNoSuchDay, c.possible)
+	}
+	var fits order
+	var day period.Day
+	agree := true
+	for _, each := range orders {
+		reading, ok := date.stamp.dayIn(each.order)
+		if !ok || reading > c.horizon && date.stamp.parts[2].digits < 4 {
+			continue
+		}
+		if c.possible&each.order != 0 {
+			agree = agree && (fits&c.possible == 0 || reading == day)
+			day = reading
+		}
+		fits |= each.order
+	}
+	switch {
+	case fits == 0:
+		return 0, errNoSuchDay
+	case fits&c.possible == 0:
+		return 0, fault.Invalid("date-order", "the dates are in two orders: %q on line %d is %s, but %q on line %d is %s; mend the file, or say which is right with --date-order",
+			c.narrowedBy.text, c.narrowedBy.line, c.possible, date.text, date.line, fits)
+	case fits&c.possible != c.possible:
+		c.possible &= fits
+		c.narrowedBy = date
+	}
+	if !agree && c.waiting.line == 0 {
+		c.waiting = date
+	}
+	for i, part := range date.stamp.parts {
+		c.varies[i] = c.varies[i] || c.waiting.line != 0 && part.value != c.waiting.stamp.parts[i].value
+	}
+	if !agree {
+		return 0, errUndecided
+	}
+	return day, nil
+}
+
+// settle decides at the end of the file, or asks. Between 13/04/26 as 2026 and
+// as 2013, the year is the end that stays the same while the other changes.
+func (c *columnOrder) settle() error {
+	switch {
+	case c.varies[0] && !c.varies[2] && c.possible != ymd:
+		c.possible &^= ymd
+	case c.varies[2] && !c.varies[0] && c.possible == dmy|ymd:
+		c.possible = ymd
+	}
+	if c.decided() {
+		return nil
+	}
+	var choices []string
+	for _, each := range orders {
+		if day, ok := c.waiting.stamp.dayIn(each.order); ok && c.possible&each.order != 0 {
+			choices = append(choices, fmt.Sprintf("--date-order %s if it is %s", each.option, day.UTC().Format("2 January 2006")))
+		}
+	}
+	return fault.Invalid("date-order", "no date in the file shows the order of day and month; for %q on line %d, pass %s",
+		c.waiting.text, c.waiting.line, strings.Join(choices, ", or "))
+}

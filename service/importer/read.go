@@ -1,0 +1,184 @@
+package importer
+
+import (
+	"context"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"rollcall/service/fault"
+	"rollcall/service/period"
+)
+
+// read takes a whole file into a batch. now is in the store's zone.
+func read(ctx context.Context, file io.Reader, options Options, now time.Time, into batch, summary *Summary) error {
+	l, err := newLoader(options, now, into, summary)
+	if err != nil {
+		return err
+	}
+	names := newHeaderNames(options)
+	rows, err := openText(file, options, names)
+	if err != nil {
+		return err
+	}
+	sample, err := rows.sample()
+	if err != nil {
+		return err
+	}
+	if len(sample) == 0 {
+		return fault.New(fault.InvalidInput, "the file is empty")
+	}
+	table := findLayout(sample, options, names, summary)
+	if len(table.data) == 0 {
+		return fault.New(fault.InvalidInput, "the file has a header, on line %d, but no rows", table.header.line)
+	}
+	if err := l.use(table); err != nil {
+		return err
+	}
+	r := reading{loader: l}
+	defer r.release()
+	if err := each(ctx, rows.after(table.data), func(next row) error { return r.take(ctx, next) }); err != nil {
+		return err
+	}
+	return r.finish(ctx)
+}
+
+func each(ctx context.Context, rows source, do func(row) error) error {
+	for n := 0; ; n++ {
+		if n%4096 == 0 && ctx.Err() != nil {
+			return ctx.Err()
+		}
+		r, err := rows()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err == nil {
+			err = do(r)
+		}
+		if err != nil {
+			return err
+		}
+	}
+}
+
+// reading passes rows to the loader in their order, holding back those whose
+// meaning depends on what follows.
+type reading struct {
+	*loader
+	// held is nil unless dates are waiting for their order.
+	held *heldRows
+	// total is a row that is a sum, and no user, if it proves to be the last.
+	total *row
+}
+
+func (r *reading) take(ctx context.Context, next row) error {
+	if r.total != nil {
+		if err := r.pass(ctx, *r.total); err != nil {
+			return err
+		}
+		r.total = nil
+	}
+	if r.isTotal(next) {
+		r.total = new(next.clone())
+		return nil
+	}
+	return r.pass(ctx, next)
+}
+
+func (r *reading) isTotal(next row) bool {
+	labelled := isTotal(next.cell(0)) && (r.columns.user == 0 || !hasDigit(next.cell(r.columns.user))) || isTotal(next.cell(r.columns.user))
+	return labelled && r.table.width > 1 && !isDate(next.cell(r.columns.time))
+}
+
+func (r *reading) pass(ctx context.Context, next row) (err error) {
+	if r.held == nil {
+		if err := r.load(next); !errors.Is(err, errUndecided) {
+			return err
+		}
+		if r.held, err = newHeldRows(); err != nil {
+			return err
+		}
+	}
+	if err := r.held.add(next); err != nil {
+		return err
+	}
+	if r.checkShape(next) == nil {
+		// Only the evidence is wanted now; a bad date is reported in its turn.
+		_, err = r.times.read(next.line, next.cell(r.columns.time), "")
+	}
+	if _, contradicts := errors.AsType[*fault.Error](err); contradicts {
+		return err
+	}
+	if r.times.order.decided() {
+		return r.loadHeld(ctx)
+	}
+	return nil
+}
+
+func (r *reading) loadHeld(ctx context.Context) error {
+	defer r.release()
+	rows, err := r.held.rows()
+	if err != nil {
+		return err
+	}
+	return each(ctx, rows, r.load)
+}
+
+func (r *reading) release() {
+	if r.held != nil {
+		r.held.close()
+		r.held = nil
+	}
+}
+
+func (r *reading) finish(ctx context.Context) error {
+	order := r.times.order
+	if r.held != nil {
+		if err := order.settle(); err != nil {
+			return err
+		}
+		if err := r.loadHeld(ctx); err != nil {
+			return err
+		}
+	}
+	s := r.summary
+	if order.decided() && !order.typed {
+		s.note("Dates like %s were read as %s.", order.narrowedBy.text, order.possible)
+	}
+	if r.total != nil {
+		s.note("Line %d is a row of totals, and was left out.", r.total.line)
+	}
+	if r.short.count > 0 {
+		s.note("%s had fewer cells than the header, first on line %d; the last cells were taken as empty.", rowCount(r.short.count), r.short.line)
+	}
+	if r.noValue.count > 0 {
+		s.note("%s had a mark such as #N/A for a dimension, first on line %d; it set no value.", rowCount(r.noValue.count), r.noValue.line)
+	}
+	switch {
+	case s.Rows == 0 && s.Skipped == 0:
+		return fault.New(fault.InvalidInput, "the file has no rows to import")
+	case s.Rows == 0:
+		return fault.New(fault.InvalidInput, "no row can be imported: %w", &s.BadRows[0])
+	case s.Skipped > 0 && !r.options.SkipBadRows:
+		return fault.New(fault.InvalidInput, "the file would be refused for %s; mend the file, or pass --skip-bad-rows", english.Plural(int(s.Skipped), "bad row", ""))
+	}
+	return nil
+}
+
+func rowCount(n int64) string {
+	return humanize.Comma(n) + " " + english.PluralWord(int(n), "row", "")
+}
+
+// parseDate reads the --date option: one day, spelt as in a query or as in a file.
+func parseDate(typed string, today period.Day) (period.Day, error) {
+	if days, err := period.Parse(typed, today); err == nil && days.Len() == 1 {
+		return days.From, nil
+	}
+	if s, err := parseStamp(trim(typed)); err == nil && !s.open && !s.timed {
+		return s.day, nil
+	}
+	return 0, fault.Invalid("date", "--date must be one day, such as 2026-04-03, today or yesterday, not %q", typed)
+}

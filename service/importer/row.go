@@ -1,0 +1,85 @@
+package importer
+
+import (
+	"errors"
+	"io"
+	"slices"
+)
+
+// sampleRows is how far into a file the separator and the header are looked for.
+const sampleRows = 100
+
+// row is a row of a file that is not blank. Its cells are trimmed.
+type row struct {
+	line  int
+	cells []string
+	// flaw says why the row could not be cut into cells.
+	flaw string
+}
+
+// source gives the rows of a file and then io.EOF. It may reuse a row's cells
+// for the next. Each file format is one source.
+type source func() (row, error)
+
+// cell is empty for a column that the row lacks.
+func (r row) cell(column int) string {
+	if column < 0 || column >= len(r.cells) {
+		return ""
+	}
+	return r.cells[column]
+}
+
+// width leaves out empty cells at the end, which spreadsheets add freely.
+func (r row) width() int {
+	n := len(r.cells)
+	for n > 0 && r.cells[n-1] == "" {
+		n--
+	}
+	return n
+}
+
+func (r row) clone() row {
+	r.cells = slices.Clone(r.cells)
+	return r
+}
+
+// sample takes the first rows off the source.
+func (next source) sample() ([]row, error) {
+	var rows []row
+	for len(rows) < sampleRows {
+		r, err := next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return rows, err
+		}
+		rows = append(rows, r.clone())
+	}
+	return rows, nil
+}
+
+// after gives the rows and then the rest of the source.
+func (next source) after(rows []row) source {
+	return func() (row, error) {
+		if len(rows) == 0 {
+			return next()
+		}
+		r := rows[0]
+		rows = rows[1:]
+		return r, nil
+	}
+}
+
+// usualWidth is the width that most rows have, the widest of equals, and how many have it.
+func usualWidth(rows []row) (width, count int) {
+	counts := map[int]int{}
+	for _, r := range rows {
+		w := r.width()
+		counts[w]++
+		if counts[w] > count || counts[w] == count && w > width {
+			width, count = w, counts[w]
+		}
+	}
+	return width, count
+}

@@ -1,0 +1,163 @@
+package importer
+
+import (
+	"fmt"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"rollcall/service"
+	"rollcall/service/period"
+	"rollcall/service/table"
+)
+
+const (
+	previewRows   = 10
+	listedBadRows = 100
+)
+
+// Summary says how a file was read and what it held.
+type Summary struct {
+	// Rows counts the good rows, and Skipped the bad ones.
+	Rows    int64 `json:"rows"`
+	Skipped int64 `json:"skipped"`
+	Users   int64 `json:"users"`
+	// From and To are the first and last day of the events, or nil without events.
+	From       *period.Day `json:"from"`
+	To         *period.Day `json:"to"`
+	Events     []string    `json:"events"`
+	Tags       []string    `json:"tags"`
+	Dimensions []string    `json:"dimensions"`
+	// Columns is every column of the file, and what it was used for.
+	Columns []Column `json:"columns"`
+	// Preview is the first 10 good rows.
+	Preview []Row `json:"preview"`
+	// BadRows is the first 100 bad ones.
+	BadRows []BadRow `json:"bad_rows"`
+	DryRun  bool     `json:"dry_run"`
+	Notes   []string `json:"notes"`
+}
+
+// Column is a column of the file.
+type Column struct {
+	// Position counts from 1.
+	Position int `json:"position"`
+	// Header is empty in a file without one.
+	Header string `json:"header"`
+	// Uses holds any of user, time, event and dimension.
+	Uses []string `json:"uses"`
+}
+
+// Row is a row of the file, and how it was read.
+type Row struct {
+	Line  int      `json:"line"`
+	Cells []string `json:"cells"`
+	User  string   `json:"user"`
+	// Time is in the store's zone: 2026-04-03, or 2026-04-03 09:50:00.
+	Time  string `json:"time,omitempty"`
+	Event string `json:"event,omitempty"`
+}
+
+// BadRow is a row that cannot be imported.
+type BadRow struct {
+	Line int `json:"line"`
+	// Column counts from 1. It is 0 when the fault lies in no one cell.
+	Column int    `json:"column"`
+	Header string `json:"header"`
+	Cause  string `json:"cause"`
+}
+
+// Error gives the line, the column and the cause.
+func (b *BadRow) Error() string {
+	if b.Column == 0 {
+		return fmt.Sprintf("line %d: %s", b.Line, b.Cause)
+	}
+	return fmt.Sprintf("line %d, %s: %s", b.Line, Column{Position: b.Column, Header: b.Header}.label(), b.Cause)
+}
+
+func (c Column) label() string {
+	if c.Header == "" {
+		return fmt.Sprintf("column %d", c.Position)
+	}
+	return fmt.Sprintf("column %d (%s)", c.Position, shorten(c.Header))
+}
+
+// newSummary has empty lists, which JSON shows as [] and not as null.
+func newSummary(dryRun bool) *Summary {
+	return &Summary{
+		Events: []string{}, Tags: []string{}, Dimensions: []string{}, Notes: []string{},
+		Columns: []Column{}, Preview: []Row{}, BadRows: []BadRow{}, DryRun: dryRun,
+	}
+}
+
+func (s *Summary) note(format string, args ...any) {
+	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
+}
+
+func (s *Summary) describe(batch service.BatchSummary) {
+	s.Users = batch.Users
+	s.Events = append(s.Events, batch.Events...)
+	s.Tags = append(s.Tags, batch.Tags...)
+	s.Dimensions = append(s.Dimensions, batch.Dimensions...)
+	if batch.Days != nil {
+		s.From, s.To = &batch.Days.From, &batch.Days.To
+	}
+	s.noteLookalikes()
+	s.Notes = append(s.Notes, batch.Notes...)
+}
+
+// noteLookalikes warns of the first two events that may be one, typed in two ways.
+func (s *Summary) noteLookalikes() {
+	seen := make(map[string]string, len(s.Events))
+	for _, name := range s.Events {
+		key := strings.TrimRight(strings.ToLower(width.Fold.String(name)), ".。")
+		if twin, ok := seen[key]; ok {
+			s.note("%q and %q are different events, because names must match exactly.", twin, name)
+			return
+		}
+		seen[key] = name
+	}
+}
+
+// Table is the summary as a list of items.
+func (s *Summary) Table() table.Table {
+	t := table.New("item", "value")
+	t.Add(table.Text("rows"), table.Count(s.Rows))
+	if s.Skipped > 0 {
+		t.Add(table.Text("bad rows"), table.Count(s.Skipped))
+	}
+	t.Add(table.Text("users"), table.Count(s.Users))
+	add := func(item string, values ...string) {
+		if len(values) > 0 {
+			t.Add(table.Text(item), table.Text(listOf(values)))
+		}
+	}
+	if s.From != nil {
+		add("from", s.From.String())
+		add("to", s.To.String())
+	}
+	add("events", s.Events...)
+	add("tags", s.Tags...)
+	add("dimensions", s.Dimensions...)
+	for _, column := range s.Columns {
+		add(column.label(), column.Uses...)
+	}
+	return t
+}
+
+// listOf joins the first few names.
+func listOf(names []string) string {
+	const most = 12
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}
+
+// shorten keeps a cell of any length fit for a message.
+func shorten(text string) string {
+	if short := fmt.Sprintf("%.60s", text); len(short) < len(text) {
+		return short + "…"
+	}
+	return text
+}

@@ -1,0 +1,94 @@
+package importer
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"golang.org/x/text/unicode/norm"
+
+	"rollcall/service/fault"
+	"rollcall/service/period"
+)
+
+// moment is a row's time on the store's wall clock.
+type moment struct {
+	day   period.Day
+	timed bool
+	clock time.Duration
+	// exact is zero unless the file gave an offset.
+	exact time.Time
+}
+
+func (m moment) hour() period.Hour { return period.Hour{Day: m.day, Clock: int(m.clock / time.Hour)} }
+
+// instant orders moments. A day without a time stands for its start.
+func (m moment) instant(zone *time.Location) int64 {
+	if !m.exact.IsZero() {
+		return m.exact.UnixMicro()
+	}
+	return time.Date(1970, 1, 1+int(m.day), 0, 0, int(m.clock/time.Second), int(m.clock%time.Second), zone).UnixMicro()
+}
+
+func (m moment) String() string {
+	if !m.timed {
+		return m.day.String()
+	}
+	return m.day.UTC().Add(m.clock).Format(time.DateTime)
+}
+
+// A file of days has few different texts, so they are remembered; times are too many.
+const (
+	longestDayText = len("2026年12月31日")
+	rememberedDays = 1 << 14
+)
+
+// times reads the time column.
+type times struct {
+	zone  *time.Location
+	order *columnOrder
+	days  map[string]period.Day
+}
+
+// read gives the moment of a cell, and of the time of day if another cell has it.
+func (t *times) read(line int, cell, clock string) (moment, error) {
+	if clock == "" && len(cell) <= longestDayText {
+		if day, ok := t.days[cell]; ok {
+			return moment{day: day}, nil
+		}
+	}
+	if cell == "" {
+		return moment{}, errors.New("the date is empty")
+	}
+	s, err := parseStamp(cell)
+	if err == nil && s.open {
+		s.day, err = t.order.resolve(witness{line, cell, s})
+	}
+	if err == nil && clock != "" && !s.timed {
+		err = s.readClock(&scanner{norm.NFKC.String(clock)})
+		if err != nil {
+			cell += " " + clock
+		}
+	}
+	if err != nil {
+		if _, fatal := errors.AsType[*fault.Error](err); fatal || errors.Is(err, errUndecided) {
+			return moment{}, err
+		}
+		return moment{}, fmt.Errorf("%q %w", shorten(cell), explain(cell, err))
+	}
+	if !s.timed && len(t.days) < rememberedDays {
+		t.days[cell] = s.day
+	}
+	return t.place(s), nil
+}
+
+// place moves a time with an offset into the store's zone; one without is already in it.
+func (t *times) place(s stamp) moment {
+	const day = 24 * time.Hour
+	if !s.zoned {
+		return moment{day: s.day + period.Day(s.clock/day), timed: s.timed, clock: s.clock % day}
+	}
+	exact := s.day.UTC().Add(s.clock - s.offset).In(t.zone)
+	hour, minute, second := exact.Clock()
+	return moment{day: period.DayOf(exact), timed: true, clock: time.Duration(hour*3600+minute*60+second) * time.Second, exact: exact}
+}

@@ -1,0 +1,277 @@
+package compile
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+	"rollcall/service/query"
+)
+
+// Query is a query, or a part of one, whose names are bound to the catalog.
+type Query struct {
+	// Expr is the query as it was written.
+	Expr query.Expr
+
+	// form is Expr, or what the saved audience of that name stands for.
+	form  query.Expr
+	blame blame
+	parts []*Query
+	// records is the names that this very node reads.
+	records []*store.Record
+	codes   []store.Code
+	period  *Frame // of a During; nil for ever
+
+	// events is every event in the query, and framing those of them that the period at hand applies to.
+	events, framing []*store.Record
+	// unions says that the query over a range is the union of the query over its days.
+	unions bool
+
+	sets   map[Frame]Set
+	priors []prior
+}
+
+// blame is where a mistake in a query is reported.
+type blame struct {
+	field    string
+	position int
+	// audience is set inside a saved audience; position is then that of its name.
+	audience string
+}
+
+func (b blame) at(position int) blame {
+	if b.audience == "" {
+		b.position = position
+	}
+	return b
+}
+
+func (b blame) errorf(format string, args ...any) error {
+	err := fault.At(b.position, format, args...)
+	if b.audience != "" {
+		err = fault.At(b.position, "in the audience %s, %w", query.Quote(b.audience), err)
+	}
+	return fault.InField(b.field, err)
+}
+
+// HasEvent reports whether there is an event anywhere in the query.
+func (q *Query) HasEvent() bool { return len(q.events) > 0 }
+
+// Framed reports whether the query depends on the period at hand.
+func (q *Query) Framed() bool { return len(q.framing) > 0 }
+
+// Unions reports whether the query over a range is the union of the query over its days.
+func (q *Query) Unions() bool { return q.unions }
+
+// Parse parses and binds the text of a parameter.
+func (c *Compiler) Parse(ctx context.Context, field, text string) (*Query, error) {
+	expr, err := query.Parse(text)
+	if err != nil {
+		return nil, fault.InField(field, err)
+	}
+	return c.Bind(ctx, field, expr)
+}
+
+// Bind looks up the names and values of a query.
+func (c *Compiler) Bind(ctx context.Context, field string, expr query.Expr) (*Query, error) {
+	return c.bindWhole(ctx, expr, blame{field: field})
+}
+
+func (c *Compiler) bindWhole(ctx context.Context, expr query.Expr, at blame) (*Query, error) {
+	names := []string{store.All}
+	query.Walk(expr, func(e query.Expr) bool {
+		switch e := e.(type) {
+		case query.Name:
+			names = append(names, e.Name)
+		case query.Match:
+			names = append(names, e.Dimension)
+		case query.Has:
+			names = append(names, e.Dimension)
+		}
+		return true
+	})
+	if err := c.lookup(ctx, names); err != nil {
+		return nil, err
+	}
+	return c.bind(ctx, expr, at)
+}
+
+// lookup reads the records that the question has not read yet, in one round trip.
+func (c *Compiler) lookup(ctx context.Context, names []string) error {
+	names = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(names))), func(name string) bool {
+		_, read := c.records[name]
+		return read
+	})
+	records, err := c.store.Lookup(ctx, names...)
+	for i, record := range records {
+		c.records[names[i]] = record
+	}
+	return err
+}
+
+func (c *Compiler) allNames(ctx context.Context) (_ map[string]store.Kind, err error) {
+	if c.names == nil {
+		c.names, err = c.store.Names(ctx)
+		delete(c.names, store.All)
+	}
+	return c.names, err
+}
+
+func (c *Compiler) bind(ctx context.Context, expr query.Expr, at blame) (*Query, error) {
+	if !c.step() {
+		return nil, c.err
+	}
+	q := &Query{Expr: expr, form: expr, blame: at.at(expr.Position()), sets: map[Frame]Set{}}
+	var (
+		inner []query.Expr
+		err   error
+	)
+	switch e := expr.(type) {
+	case query.Name:
+		err = c.bindName(ctx, q, e.Name)
+	case query.Family:
+		err = c.bindFamily(ctx, q, e)
+	case query.Has:
+		err = c.bindDimension(ctx, q, e.Dimension, nil)
+	case query.Match:
+		err = c.bindDimension(ctx, q, e.Dimension, e.Values)
+	case query.IDRange:
+		if c.settings.IDs == store.TextIDs {
+			err = q.blame.errorf("this store keeps all ids as text, so they have no ranges")
+		}
+	case query.During:
+		inner = []query.Expr{e.X}
+		q.period, err = c.bindPeriod(e.Period, at)
+	case query.Not:
+		inner = []query.Expr{e.X}
+	case query.First:
+		inner = []query.Expr{e.X}
+	case query.Tally:
+		inner = []query.Expr{e.X}
+	case query.Streak:
+		inner = []query.Expr{e.X}
+	case query.Group:
+		inner = e.Terms
+	case query.Funnel:
+		inner = e.Steps
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range inner {
+		part, err := c.bind(ctx, e, at)
+		if err != nil {
+			return nil, err
+		}
+		q.parts = append(q.parts, part)
+	}
+	return q, c.classify(q)
+}
+
+func (c *Compiler) bindName(ctx context.Context, q *Query, name string) error {
+	switch record := c.records[name]; {
+	case record == nil:
+		return c.unknownName(ctx, q.blame, name, store.Event, store.Tag)
+	case record.Kind == store.Dimension:
+		return q.blame.errorf("%[1]s is a dimension; give it a value, as in %[1]s = …, or write has(%[1]s)", query.Quote(name))
+	default:
+		q.records = []*store.Record{record}
+		return nil
+	}
+}
+
+func (c *Compiler) bindFamily(ctx context.Context, q *Query, family query.Family) error {
+	names, err := c.Family(ctx, family.Prefix)
+	if err != nil {
+		return err
+	}
+	if len(names) == 0 {
+		return c.unknownFamily(ctx, q.blame, family)
+	}
+	q.records = names
+	return nil
+}
+
+// Family returns the events and tags whose names begin with a prefix, sorted.
+func (c *Compiler) Family(ctx context.Context, prefix string) ([]*store.Record, error) {
+	kinds, err := c.allNames(ctx)
+	if err != nil {
+		return nil, err
+	}
+	names := slices.DeleteFunc(slices.Collect(maps.Keys(kinds)), func(name string) bool {
+		return !strings.HasPrefix(name, prefix) || kinds[name] != store.Event && kinds[name] != store.Tag
+	})
+	if err := c.lookup(ctx, names); err != nil {
+		return nil, err
+	}
+	slices.Sort(names)
+	var records []*store.Record
+	for _, name := range names {
+		if c.records[name] != nil {
+			records = append(records, c.records[name])
+		}
+	}
+	return records, nil
+}
+
+func (c *Compiler) bindPeriod(p query.Period, at blame) (*Frame, error) {
+	if p.Text == query.Ever {
+		return nil, nil
+	}
+	if hour, ok := period.ParseHour(p.Text); ok {
+		return new(Hour(hour)), nil
+	}
+	days, err := period.Parse(p.Text, c.today)
+	if err != nil {
+		return nil, at.at(p.Position()).errorf("%w", err)
+	}
+	return new(Days(days)), nil
+}
+
+// classify works out, from its parts, how a query depends on the period at hand.
+func (c *Compiler) classify(q *Query) error {
+	for _, record := range q.records {
+		if record.Kind == store.Event {
+			q.events = append(q.events, record)
+		}
+	}
+	q.framing, q.unions = slices.Clone(q.events), true
+	framed := 0
+	for _, part := range q.parts {
+		q.events, q.framing = append(q.events, part.events...), append(q.framing, part.framing...)
+		q.unions = q.unions && part.unions
+		if part.Framed() {
+			framed++
+		}
+	}
+	q.events, q.framing = distinct(q.events), distinct(q.framing)
+	switch e := q.form.(type) {
+	case query.During:
+		q.framing = nil
+	case query.Group:
+		q.unions = q.unions && (e.Operator == query.Or || e.Operator == query.And && framed == 1)
+	case query.First:
+		q.unions = e.Unit == period.Daily
+	case query.Not, query.Tally, query.Streak:
+		q.unions = false
+	case query.Funnel:
+		q.unions = true
+	}
+	q.unions = q.unions || !q.Framed()
+	switch q.form.(type) {
+	case query.First, query.Tally, query.Streak, query.Funnel:
+		if !q.HasEvent() && !c.Lenient {
+			return q.blame.errorf("%s has no event in it, and tags and dimensions have no history", q.Expr)
+		}
+	}
+	return nil
+}
+
+func distinct(records []*store.Record) []*store.Record {
+	slices.SortFunc(records, func(a, b *store.Record) int { return strings.Compare(a.Name, b.Name) })
+	return slices.Compact(records)
+}

@@ -1,0 +1,161 @@
+// Package compile gives queries their meaning. It binds their names to the
+// catalog, turns a query over a period into a set in an engine plan, and, once the
+// plan has run, says how far each set can be trusted.
+package compile
+
+import (
+	"context"
+	"time"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/engine"
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+)
+
+// The limits on one question. They bound its work and its memory in each segment.
+const (
+	MaxSets   = 150_000 // stored sets read
+	MaxInputs = 4_000   // unions of them that are in memory at once
+	MaxSteps  = 400_000 // operations on sets
+	MaxDays   = 3_700   // days that a function goes through one by one
+)
+
+// Compiler builds the plan of one question. The methods that build keep their
+// first failure for Err, and return empty sets from then on.
+type Compiler struct {
+	store    *store.Store
+	settings store.Settings
+	now      time.Time
+	today    period.Day
+	records  map[string]*store.Record
+	names    map[string]store.Kind // nil until a family or a suggestion needs them all
+
+	// Lenient takes an unknown name or value as an empty set, with a note.
+	Lenient bool
+
+	plan    *engine.Plan
+	visits  int
+	err     error
+	remarks []string
+	// beginnings holds the events whose kept history the question looks back over.
+	beginnings map[*store.Record]bool
+}
+
+// New begins a question at an instant.
+func New(ctx context.Context, sets *store.Store, now time.Time) (*Compiler, error) {
+	settings, err := sets.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	now = now.In(settings.Zone)
+	return &Compiler{
+		store: sets, settings: settings, now: now, today: period.DayOf(now),
+		records: map[string]*store.Record{}, plan: engine.NewPlan(), beginnings: map[*store.Record]bool{},
+	}, nil
+}
+
+// Settings is the store's.
+func (c *Compiler) Settings() store.Settings { return c.settings }
+
+// Today is the day in the store's zone.
+func (c *Compiler) Today() period.Day { return c.today }
+
+// Plan is the plan so far.
+func (c *Compiler) Plan() *engine.Plan { return c.plan }
+
+// Err is the first failure: a query that makes no sense in its period, or a limit.
+func (c *Compiler) Err() error {
+	c.step()
+	return c.err
+}
+
+func (c *Compiler) fail(err error) Set {
+	if c.err == nil {
+		c.err = err
+	}
+	return Set{}
+}
+
+// step accounts for a piece of work, and reports whether to go on.
+func (c *Compiler) step() bool {
+	c.visits++
+	switch size := c.plan.Size(); {
+	case c.err != nil:
+	case size.Sets > MaxSets:
+		c.fail(errTooLarge("reads more than %d bitmaps", MaxSets))
+	case size.Inputs > MaxInputs:
+		c.fail(errTooLarge("holds more than %d sets at once", MaxInputs))
+	case size.Steps > MaxSteps || c.visits > 2*MaxSteps:
+		c.fail(errTooLarge("takes more than %d steps", MaxSteps))
+	}
+	return c.err == nil
+}
+
+func errTooLarge(what string, limit int) error {
+	return fault.New(fault.OverLimit, "the question "+what+"; narrow it to a shorter range, a longer unit or fewer names", limit)
+}
+
+// Set is a set of users in the plan, with the data that it rests on. The zero Set
+// is empty and rests on nothing.
+type Set struct {
+	Node  engine.Node
+	basis *basis
+}
+
+// And is the users in both sets.
+func (c *Compiler) And(a, b Set) Set { return c.apply(c.plan.And, a, b) }
+
+// Or is the users in either set.
+func (c *Compiler) Or(a, b Set) Set { return c.apply(c.plan.Or, a, b) }
+
+// AndNot is the users of a who are not in b.
+func (c *Compiler) AndNot(a, b Set) Set { return c.apply(c.plan.AndNot, a, b) }
+
+func (c *Compiler) xor(a, b Set) Set { return c.apply(c.plan.Xor, a, b) }
+
+func (c *Compiler) apply(operation func(a, b engine.Node) engine.Node, a, b Set) Set {
+	if !c.step() {
+		return Set{}
+	}
+	return Set{operation(a.Node, b.Node), both(a.basis, b.basis)}
+}
+
+// All is every user ever written.
+func (c *Compiler) All() Set {
+	if all := c.records[store.All]; all != nil {
+		return c.tag(all)
+	}
+	return Set{}
+}
+
+// Frame is the period at hand: some days, or one hour.
+type Frame struct {
+	days   period.Range
+	hourly bool
+	clock  int
+	sight  sight
+}
+
+// Days is the frame of a range of days.
+func Days(days period.Range) Frame { return Frame{days: days} }
+
+// Hour is the frame of one hour.
+func Hour(hour period.Hour) Frame {
+	return Frame{days: period.Daily.Of(hour.Day), hourly: true, clock: hour.Clock}
+}
+
+// over is other days, seen the same way.
+func (f Frame) over(from, to period.Day) Frame {
+	return Frame{days: period.Range{From: from, To: to}, sight: f.sight}
+}
+
+func (f Frame) hour() period.Hour { return period.Hour{Day: f.days.From, Clock: f.clock} }
+
+// String is the frame as it stands in square brackets.
+func (f Frame) String() string {
+	if f.hourly {
+		return f.hour().String()
+	}
+	return f.days.String()
+}

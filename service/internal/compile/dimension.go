@@ -1,0 +1,152 @@
+package compile
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math/bits"
+	"slices"
+
+	"rollcall/service/internal/engine"
+	"rollcall/service/internal/store"
+	"rollcall/service/query"
+)
+
+func (c *Compiler) bindDimension(ctx context.Context, q *Query, name string, values []query.Value) error {
+	record := c.records[name]
+	if record == nil {
+		return c.unknownName(ctx, q.blame, name, store.Dimension)
+	}
+	if record.Kind != store.Dimension {
+		return q.blame.errorf("%s is %s, not a dimension, so it has no values", query.Quote(name), record.Kind.WithArticle())
+	}
+	q.records = []*store.Record{record}
+	if len(values) == 0 {
+		return nil
+	}
+	texts := make([]string, len(values))
+	for i, value := range values {
+		texts[i] = value.Text
+	}
+	codes, _, err := c.store.Codes(ctx, name, texts)
+	if err != nil {
+		return err
+	}
+	for i, code := range codes {
+		if code != 0 {
+			q.codes = append(q.codes, code)
+		} else if err := c.unknownValue(ctx, q.blame.at(values[i].Position()), record, values[i]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (c *Compiler) unknownValue(ctx context.Context, at blame, dimension *store.Record, value query.Value) error {
+	name := query.Quote(dimension.Name)
+	if c.Lenient {
+		c.Remark(fmt.Sprintf("No user has had %s = %s yet.", name, value))
+		return nil
+	}
+	known, err := c.store.Values(ctx, dimension.Name)
+	switch {
+	case err != nil:
+		return err
+	case len(known) < dimension.Values:
+		return at.errorf("the list of the values of %s was lost from Redis; import it again", name)
+	case len(known) == 0:
+		return at.errorf("%s has no values yet", name)
+	}
+	return at.errorf("%s has no value %s; %s", name, value,
+		suggest(value.Text, slices.Collect(maps.Keys(known)), func(text string) string { return query.Value{Text: text}.String() }))
+}
+
+// slices is the users whose code has any of the bits from one up to another.
+func (c *Compiler) slices(dimension *store.Record, from, to int) engine.Node {
+	var sets []engine.Stored
+	for bit := from; bit < to; bit++ {
+		sets = append(sets, engine.Stored{Record: dimension, Set: dimension.Slice(bit)})
+	}
+	return c.plan.Union(sets...)
+}
+
+// has is the users with any value.
+func (c *Compiler) has(dimension *store.Record) Set {
+	return Set{c.slices(dimension, 0, store.Slices), undated(dimension)}
+}
+
+// withCode narrows a set to one value, going down the bits so that values share
+// the steps of their common beginning. width is the bits that the known codes need.
+func (c *Compiler) withCode(within engine.Node, dimension *store.Record, code store.Code, width int) engine.Node {
+	within = c.plan.AndNot(within, c.slices(dimension, width, store.Slices))
+	for bit := width - 1; bit >= 0; bit-- {
+		if slice := c.slices(dimension, bit, bit+1); code>>bit&1 == 1 {
+			within = c.plan.And(within, slice)
+		} else {
+			within = c.plan.AndNot(within, slice)
+		}
+	}
+	return within
+}
+
+func (c *Compiler) match(q *Query, negated bool) Set {
+	if len(q.records) == 0 {
+		return Set{}
+	}
+	dimension := q.records[0]
+	matched := Set{basis: undated(dimension)}
+	for _, code := range q.codes {
+		top := bits.Len32(uint32(code))
+		node := c.withCode(c.slices(dimension, top-1, top), dimension, code, max(top, bits.Len(uint(dimension.Values))))
+		matched = c.Or(matched, Set{Node: node})
+	}
+	if negated {
+		return c.AndNot(c.has(dimension), matched)
+	}
+	return matched
+}
+
+// Dimension is a dimension with all its values.
+type Dimension struct {
+	Name string
+	// Values is sorted.
+	Values []string
+
+	record *store.Record
+	codes  map[string]store.Code
+	width  int
+	basis  *basis
+}
+
+// Dimension looks up the dimension that a parameter names.
+func (c *Compiler) Dimension(ctx context.Context, field, name string) (*Dimension, error) {
+	q, err := c.Bind(ctx, field, query.Has{Dimension: name})
+	if err != nil {
+		return nil, err
+	}
+	codes, err := c.store.Values(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	d := &Dimension{Name: name, Values: slices.Sorted(maps.Keys(codes)), record: q.records[0], codes: codes, basis: undated(q.records[0])}
+	for _, code := range codes {
+		d.width = max(d.width, bits.Len32(uint32(code)))
+	}
+	if len(codes) < d.record.Values {
+		d.basis = &basis{known: lost | flawed}
+		c.Remark(fmt.Sprintf("The list of the values of %s was lost from Redis, so some are left out; import it again.", query.Quote(name)))
+	}
+	return d, nil
+}
+
+// Having narrows a set to the users with a value, or with none if that is nil.
+func (c *Compiler) Having(within Set, d *Dimension, value *string) Set {
+	if !c.step() {
+		return Set{}
+	}
+	var code store.Code
+	if value != nil {
+		code = d.codes[*value]
+	}
+	return Set{c.withCode(within.Node, d.record, code, d.width), both(within.basis, d.basis)}
+}

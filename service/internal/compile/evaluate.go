@@ -1,0 +1,143 @@
+package compile
+
+import (
+	"rollcall/service/internal/engine"
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+	"rollcall/service/query"
+)
+
+// Over is the users who match a query in a period.
+func (c *Compiler) Over(q *Query, frame Frame) Set {
+	if !q.Framed() {
+		frame = Frame{days: period.Daily.Of(c.today)}
+	}
+	set, known := q.sets[frame]
+	if c.step() && !known {
+		set = c.evaluate(q, frame)
+		q.sets[frame] = set
+	}
+	return set
+}
+
+func (c *Compiler) evaluate(q *Query, frame Frame) Set {
+	switch e := q.form.(type) {
+	case query.All:
+		return c.All()
+	case query.Name, query.Family:
+		return c.stored(q.records, frame)
+	case query.Match:
+		return c.match(q, e.Negated)
+	case query.Has:
+		if len(q.records) == 0 {
+			return Set{}
+		}
+		return c.has(q.records[0])
+	case query.IDRange:
+		return c.And(c.All(), Set{Node: c.plan.Offsets(store.Offset(e.From), store.Offset(e.To))})
+	case query.Not:
+		return c.AndNot(c.All(), c.Over(q.parts[0], frame))
+	case query.Group:
+		return c.group(q.parts, e.Operator, frame)
+	case query.During:
+		return c.Over(q.parts[0], c.fixed(q))
+	case query.First:
+		x, frame := c.argument(q, frame)
+		return c.First(x, frame, e.Unit)
+	case query.Tally:
+		return c.tally(q, e, frame)
+	case query.Streak:
+		return c.streak(q, e.Test, frame)
+	case query.Funnel:
+		if frame.hourly {
+			return c.fail(errHourly(q))
+		}
+		return c.Funnel(q.parts, frame, e.Window)[len(q.parts)-1]
+	default:
+		panic("compile: a form of query with no meaning: " + q.form.String())
+	}
+}
+
+func (c *Compiler) group(terms []*Query, operator query.Operator, frame Frame) Set {
+	set := c.Over(terms[0], frame)
+	for _, term := range terms[1:] {
+		_, negated := term.form.(query.Not)
+		switch {
+		case operator == query.Or:
+			set = c.Or(set, c.Over(term, frame))
+		case operator == query.Xor:
+			set = c.xor(set, c.Over(term, frame))
+		case negated: // every set lies within all, so all need not be read
+			set = c.AndNot(set, c.Over(term.parts[0], frame))
+		default:
+			set = c.And(set, c.Over(term, frame))
+		}
+	}
+	return set
+}
+
+// fixed is the period of a During.
+func (c *Compiler) fixed(during *Query) Frame {
+	if during.period != nil {
+		return *during.period
+	}
+	return Frame{days: period.Range{From: min(c.beginning(during.parts[0]), c.today), To: c.today}, sight: keptDays}
+}
+
+// argument is what a function evaluates and over which period. A fixed period
+// directly inside the function is the function's.
+func (c *Compiler) argument(function *Query, frame Frame) (*Query, Frame) {
+	return c.Unfix(function.parts[0], frame)
+}
+
+// Unfix takes a fixed period off a query. A query without one keeps the given frame.
+func (c *Compiler) Unfix(q *Query, frame Frame) (*Query, Frame) {
+	if _, ok := q.form.(query.During); ok {
+		return q.parts[0], c.fixed(q)
+	}
+	return q, frame
+}
+
+func errHourly(q *Query) error {
+	return q.blame.errorf("%s works on whole days, so it has no meaning for one hour; give it a period of its own", q.Expr)
+}
+
+// Stored is the users of one event or tag in a period.
+func (c *Compiler) Stored(record *store.Record, frame Frame) Set {
+	return c.stored([]*store.Record{record}, frame)
+}
+
+// stored reads only what the catalog lists and has not expired.
+func (c *Compiler) stored(records []*store.Record, frame Frame) Set {
+	var (
+		sets []engine.Stored
+		on   *basis
+		now  = c.now.Unix()
+	)
+	for _, record := range records {
+		if record.Kind == store.Tag {
+			on = both(on, undated(record))
+			if record.Undated.Has(store.Written) && !record.Undated.Expired(now) {
+				sets = append(sets, engine.Stored{Record: record, Set: record.Tag()})
+			}
+			continue
+		}
+		on = both(on, &basis{record: record, frame: frame})
+		for _, day := range record.Within(frame.days) {
+			switch {
+			case day.Expired(now):
+			case !frame.hourly:
+				sets = append(sets, engine.Stored{Record: record, Set: record.Day(day.Day)})
+			case day.Has(store.WithHours):
+				sets = append(sets, engine.Stored{Record: record, Set: record.Hour(frame.hour())})
+			}
+		}
+		if len(sets) > MaxSets {
+			return c.fail(errTooLarge("reads more than %d bitmaps", MaxSets))
+		}
+	}
+	c.visits += len(records) / 4
+	return Set{c.plan.Union(sets...), on}
+}
+
+func (c *Compiler) tag(record *store.Record) Set { return c.Stored(record, Frame{}) }

@@ -1,0 +1,107 @@
+package compile
+
+import (
+	"cmp"
+	"slices"
+
+	"rollcall/service/fault"
+	"rollcall/service/period"
+)
+
+// beginning is the first day that is still kept of any event in a query. With none it lies after every day.
+func (c *Compiler) beginning(q *Query) period.Day {
+	first := period.Calendar().To + 1
+	for _, record := range q.framing {
+		c.beginnings[record] = true
+		if day, ok := record.FirstKept(c.now.Unix()); ok {
+			first = min(first, day)
+		}
+	}
+	return first
+}
+
+// periods cuts a frame into the frames of its days, weeks or months. The first and last may be cut short.
+func (c *Compiler) periods(frame Frame, unit period.Unit) []Frame {
+	if frame.days.Len() > MaxDays {
+		c.fail(fault.New(fault.OverLimit, "a query is taken day by day over at most %d days, and %s has %d; narrow the range",
+			MaxDays, frame, frame.days.Len()))
+	}
+	if c.err != nil || frame.days.Len() == 0 {
+		return nil
+	}
+	var frames []Frame
+	for _, days := range unit.Split(frame.days) {
+		frames = append(frames, frame.over(max(days.From, frame.days.From), min(days.To, frame.days.To)))
+	}
+	return frames
+}
+
+// Any is the users who match a query in at least one day, week or month of a period.
+func (c *Compiler) Any(q *Query, frame Frame, unit period.Unit) Set {
+	switch {
+	case frame.days.Len() == 0:
+		return Set{}
+	case q.unions || frame.hourly:
+		return c.Over(q, frame)
+	}
+	var set Set
+	for _, each := range c.periods(frame, unit) {
+		set = c.Or(set, c.Over(q, each))
+	}
+	return set
+}
+
+// prior is the users who matched a query before a day.
+type prior struct {
+	unit period.Unit
+	day  period.Day
+	set  Set
+}
+
+// Before is the users who matched a query, taken a unit at a time, in the history
+// that is kept before a day. It builds on the nearest earlier answer, so a run of
+// periods in ascending order costs one step each.
+func (c *Compiler) Before(q *Query, day period.Day, unit period.Unit) Set {
+	at, found := slices.BinarySearchFunc(q.priors, prior{unit: unit, day: day}, func(a, b prior) int {
+		return cmp.Or(cmp.Compare(a.unit, b.unit), cmp.Compare(a.day, b.day))
+	})
+	if found {
+		return q.priors[at].set
+	}
+	var base prior
+	if at > 0 && q.priors[at-1].unit == unit {
+		base = q.priors[at-1]
+	} else if base.day = unit.Of(c.beginning(q)).From; day <= base.day {
+		return c.gaps(q, day)
+	} else {
+		base.set = c.gaps(q, base.day)
+	}
+	set := c.Or(base.set, c.Any(q, Frame{days: period.Range{From: base.day, To: day - 1}, sight: harmOnly}, unit))
+	// A part of a week or month is no base for a later day, which takes the unit whole.
+	if unit.Of(day).From == day {
+		q.priors = slices.Insert(q.priors, at, prior{unit, day, set})
+	}
+	return set
+}
+
+// gaps is an empty set that rests on the days before history begins, which may have been lost rather than expired.
+func (c *Compiler) gaps(q *Query, day period.Day) Set {
+	var on *basis
+	for _, record := range q.framing {
+		if record.LostAt != 0 {
+			on = both(on, &basis{record: record, frame: Frame{days: period.Daily.Of(day - 1), sight: harmOnly}})
+		}
+	}
+	return Set{basis: on}
+}
+
+// First is the users who match a query in a period, and never did before it.
+func (c *Compiler) First(q *Query, frame Frame, unit period.Unit) Set {
+	before := c.Before(q, frame.days.From, unit)
+	for clock := 0; frame.hourly && clock < frame.clock; clock++ {
+		earlier := frame
+		earlier.clock, earlier.sight = clock, harmOnly
+		before = c.Or(before, c.Over(q, earlier))
+	}
+	return c.AndNot(c.Any(q, frame, unit), before)
+}

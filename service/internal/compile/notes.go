@@ -1,0 +1,176 @@
+package compile
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+	"rollcall/service/query"
+)
+
+// cause is why a day, a tag or a dimension is not complete. The gravest come first.
+type cause uint8
+
+const (
+	none cause = iota
+	vanished
+	damaged
+	expired
+	loading
+	noHours
+	someHours
+	unimported
+	unfinished
+	toCome
+)
+
+// verdict is what the cause makes of a day, for a frame that is seen in some way.
+func (why cause) verdict(how sight) Verdict {
+	var plain, history Verdict
+	switch why {
+	case none:
+		plain = complete
+	case vanished, noHours:
+		plain, history = missing|lost, flawed|lost
+	case damaged, loading, someHours:
+		plain, history = partial|lost, flawed|lost
+	case expired:
+		plain = missing | lost
+	case unfinished:
+		plain = partial
+	default:
+		plain = future
+	}
+	switch {
+	case how == everyDay:
+		return plain
+	case how == keptDays && (why == none || why == unfinished):
+		return plain
+	}
+	return history
+}
+
+type trouble struct {
+	record *store.Record
+	why    cause
+}
+
+// Remark adds a sentence to the notes, once.
+func (c *Compiler) Remark(sentence string) {
+	if !slices.Contains(c.remarks, sentence) {
+		c.remarks = append(c.remarks, sentence)
+	}
+}
+
+// listed is the most names, or ranges of days, that one sentence spells out.
+const listed = 3
+
+// Notes says why the sets that were judged are not complete, and how to read them.
+func (j *Judge) Notes() []string {
+	type sentence struct {
+		why   cause
+		dated bool
+		days  string
+	}
+	subjects := map[sentence][]string{}
+	for t, days := range j.troubles {
+		s := sentence{why: t.why, dated: t.record.Kind == store.Event, days: spell(days)}
+		switch t.why {
+		case unimported:
+			s.days = t.record.Through.String()
+		case unfinished, toCome:
+			s.days = ""
+		}
+		subjects[s] = append(subjects[s], query.Quote(t.record.Name))
+	}
+	notes := []string{}
+	for i, s := range slices.SortedFunc(maps.Keys(subjects), func(a, b sentence) int {
+		return cmp.Or(cmp.Compare(a.why, b.why), cmp.Compare(a.days, b.days))
+	}) {
+		if i == maxNotes {
+			notes = append(notes, fmt.Sprintf("%d more notes of this kind are left out.", len(subjects)-i))
+			break
+		}
+		what := some(slices.Sorted(slices.Values(subjects[s])))
+		if s.dated && s.why != unimported {
+			what += " for " + s.days
+		}
+		notes = append(notes, s.why.sentence(what, s.days))
+	}
+	return append(append(notes, j.c.historyNote()...), j.c.remarks...)
+}
+
+const maxNotes = 12
+
+func (why cause) sentence(what, days string) string {
+	switch why {
+	case vanished:
+		return "Data of " + what + " is gone from Redis before its time: it was evicted or deleted."
+	case damaged:
+		return "Data of " + what + " was written again after an earlier part expired or was lost, so some users are left out."
+	case expired:
+		return "Data of " + what + " has expired."
+	case loading:
+		return "An import of " + what + " has not finished. If it was stopped, run it again."
+	case noHours:
+		return "There are no hours of " + what + ": hourly counting was off, or the events had no time of day."
+	case someHours:
+		return "The hours of " + what + " leave out the events that were stored by day only."
+	case unimported:
+		return "The imported data of " + what + " ends on " + days + "; later days are not known yet."
+	case unfinished:
+		return "Today is not over, so numbers that include it can still change."
+	default:
+		return "Part of the period is still to come."
+	}
+}
+
+func (c *Compiler) historyNote() []string {
+	var names []string
+	first := c.today + 1
+	for record := range c.beginnings {
+		if day, ok := record.FirstKept(c.now.Unix()); ok {
+			names, first = append(names, query.Quote(record.Name)), min(first, day)
+		}
+	}
+	if len(names) == 0 {
+		return nil
+	}
+	slices.Sort(names)
+	return []string{fmt.Sprintf("The history of %s begins on %s; anything earlier is not known.", some(names), first)}
+}
+
+// spell joins ranges that touch, and lists the first few.
+func spell(ranges []period.Range) string {
+	slices.SortFunc(ranges, func(a, b period.Range) int { return cmp.Compare(a.From, b.From) })
+	var joined []period.Range
+	for _, r := range ranges {
+		if last := len(joined) - 1; last >= 0 && r.From <= joined[last].To+1 {
+			joined[last].To = max(joined[last].To, r.To)
+		} else {
+			joined = append(joined, r)
+		}
+	}
+	texts := make([]string, len(joined))
+	for i, r := range joined {
+		if texts[i] = r.From.String(); r.To > r.From {
+			texts[i] += " to " + r.To.String()
+		}
+	}
+	return some(texts)
+}
+
+// some lists a few items as a sentence does.
+func some(items []string) string {
+	if len(items) > listed+1 {
+		items = append(items[:listed:listed], fmt.Sprintf("%d more", len(items)-listed))
+	}
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+}

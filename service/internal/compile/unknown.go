@@ -1,0 +1,90 @@
+package compile
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/agnivade/levenshtein"
+
+	"rollcall/service/internal/store"
+	"rollcall/service/query"
+)
+
+// unknownName is the error for a name that the catalog lacks, with the nearest of some kinds.
+func (c *Compiler) unknownName(ctx context.Context, at blame, name string, kinds ...store.Kind) error {
+	if c.Lenient {
+		c.Remark(fmt.Sprintf("Nothing has been written to %s yet, so it is empty.", query.Quote(name)))
+		return nil
+	}
+	names, err := c.allNames(ctx)
+	if err != nil {
+		return err
+	}
+	var known []string
+	for candidate, kind := range names {
+		if slices.Contains(kinds, kind) {
+			known = append(known, candidate)
+		}
+	}
+	what := "event, tag or audience"
+	if len(kinds) == 1 {
+		what = string(kinds[0])
+	}
+	if len(known) == 0 {
+		return at.errorf("there is no %s named %s; the store has none yet, so import or record some", what, query.Quote(name))
+	}
+	return at.errorf("there is no %s named %s; %s", what, query.Quote(name), suggest(name, known, query.Quote))
+}
+
+func (c *Compiler) unknownFamily(ctx context.Context, at blame, family query.Family) error {
+	if c.Lenient {
+		return c.unknownName(ctx, at, family.String())
+	}
+	var beginnings []string
+	for name, kind := range c.names {
+		if kind == store.Event || kind == store.Tag {
+			// The name up to its colon, or else as much of it as was typed.
+			end := strings.Index(name, ":") + 1
+			if end == 0 {
+				runes := []rune(name)
+				end = len(string(runes[:min(len(runes), utf8.RuneCountInString(family.Prefix))]))
+			}
+			beginnings = append(beginnings, name[:end])
+		}
+	}
+	if len(beginnings) == 0 {
+		return at.errorf("nothing matches %s; the store has no events or tags yet", family)
+	}
+	return at.errorf("no event or tag matches %s; %s", family,
+		suggest(family.Prefix, beginnings, func(prefix string) string { return query.Family{Prefix: prefix}.String() }))
+}
+
+// suggestLength bounds the work of comparing a long mistake with every name.
+const suggestLength = 64
+
+// suggest names the candidate that is nearest to what was typed, letter case aside.
+func suggest(typed string, candidates []string, quote func(string) string) string {
+	fold := func(text string) string {
+		runes := []rune(strings.ToLower(text))
+		return string(runes[:min(len(runes), suggestLength)])
+	}
+	typed = fold(typed)
+	nearest, least := "", 0
+	for _, candidate := range candidates {
+		folded := fold(candidate)
+		distance := 2 * levenshtein.ComputeDistance(typed, folded)
+		if strings.Contains(folded, typed) || strings.Contains(typed, folded) {
+			distance /= 4
+		}
+		if nearest == "" || distance < least || distance == least && candidate < nearest {
+			nearest, least = candidate, distance
+		}
+	}
+	if least > utf8.RuneCountInString(typed) {
+		return "the nearest is " + quote(nearest)
+	}
+	return "did you mean " + quote(nearest) + "?"
+}

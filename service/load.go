@@ -1,0 +1,46 @@
+package service
+
+import (
+	"context"
+	"slices"
+
+	"rollcall/service/internal/store"
+)
+
+// load runs a bulk write. Until it has ended, what it writes to reads as partial,
+// so one that is killed leaves no number wrongly complete.
+func (s *Service) load(ctx context.Context, settings store.Settings, intents []*store.Intent, write func(map[string]*store.Record) error) error {
+	if err := s.admit(ctx, settings, intents); err != nil {
+		return err
+	}
+	declare := func(stage store.Stage) (map[string]*store.Record, error) {
+		for _, intent := range intents {
+			// All is written first and only grows, so it never lacks a user of another set.
+			if intent.Name != store.All {
+				intent.Stage = stage
+			}
+		}
+		return s.store.Declare(ctx, settings.Zone, intents)
+	}
+	records, err := declare(store.LoadBegins)
+	if err != nil {
+		return err
+	}
+	if err := write(records); err != nil {
+		return err
+	}
+	_, err = declare(store.LoadEnds)
+	return err
+}
+
+// admit checks that the catalog will take a write, and only then fixes the settings that it depends on.
+func (s *Service) admit(ctx context.Context, settings store.Settings, intents []*store.Intent) error {
+	if err := s.store.Check(ctx, intents); err != nil {
+		return err
+	}
+	return s.store.Fix(ctx, settings, writesDays(intents))
+}
+
+func writesDays(intents []*store.Intent) bool {
+	return slices.ContainsFunc(intents, func(intent *store.Intent) bool { return len(intent.Days) > 0 })
+}

@@ -1,0 +1,89 @@
+// Package service is Rollcall without its pages: it records users in bitmaps on
+// Redis and answers questions about them, exactly. The dashboard, the JSON API
+// and the command line are thin layers over it, and a Go program can use it
+// directly.
+//
+// Each analysis has a request, which holds what was typed, and a result. The
+// service alone applies defaults and validates. Its errors are *fault.Error.
+package service
+
+import (
+	"cmp"
+	"context"
+	"time"
+
+	"rollcall/service/internal/conn"
+	"rollcall/service/internal/engine"
+	"rollcall/service/internal/store"
+)
+
+// Config says where a store is and how to use it. Only Redis is required.
+type Config struct {
+	// Redis is the URL of the store.
+	Redis string
+	// Prefix begins every key that Rollcall owns. The default is "rollcall".
+	Prefix string
+	// Timezone is an IANA name, and must be the store's once it holds a day.
+	// The default is the store's, else the machine's.
+	Timezone string
+	// IDs is "auto", or "text" to keep numeric ids in the dictionary too. It is
+	// fixed by the first write. The default is the store's, else "auto".
+	IDs string
+	// CacheSize bounds the bitmaps kept in this process, in bytes. The default is 1 GB.
+	CacheSize int64
+	// Now is the clock. The default is time.Now.
+	Now func() time.Time
+}
+
+const defaultCacheSize = 1_000_000_000
+
+// Service is an open store. It is safe for concurrent use, and any number of
+// processes may open the same store.
+type Service struct {
+	conn   *conn.Conn
+	store  *store.Store
+	engine *engine.Engine
+	now    func() time.Time
+}
+
+// Open connects to a store and checks that it can be used as configured. It writes nothing.
+func Open(ctx context.Context, config Config) (*Service, error) {
+	if config.Now == nil {
+		config.Now = time.Now
+	}
+	redis, err := conn.Open(ctx, config.Redis)
+	if err != nil {
+		return nil, err
+	}
+	sets, err := store.Open(ctx, redis, store.Options{
+		Prefix:   cmp.Or(config.Prefix, "rollcall"),
+		Timezone: config.Timezone,
+		IDs:      store.IDKind(config.IDs),
+		Now:      config.Now,
+	})
+	if err != nil {
+		_ = redis.Close()
+		return nil, err
+	}
+	return &Service{
+		conn:   redis,
+		store:  sets,
+		engine: engine.New(sets, cmp.Or(config.CacheSize, defaultCacheSize)),
+		now:    config.Now,
+	}, nil
+}
+
+// Close releases the connections and the cache.
+func (s *Service) Close() error {
+	s.engine.Close()
+	return s.conn.Close()
+}
+
+// Now returns the time in the store's zone.
+func (s *Service) Now(ctx context.Context) (time.Time, error) {
+	settings, err := s.store.Settings(ctx)
+	if err != nil {
+		return time.Time{}, err
+	}
+	return s.now().In(settings.Zone), nil
+}

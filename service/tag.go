@@ -1,0 +1,108 @@
+package service
+
+import (
+	"context"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/store"
+)
+
+// TagChange gives a tag to some users and takes it from others.
+type TagChange struct {
+	Tag    string   `json:"tag"`
+	Add    []UserID `json:"add,omitempty"`
+	Remove []UserID `json:"remove,omitempty"`
+	// Keep is the tag's lifetime, such as 7d, counted from its first write. Later
+	// writes do not move the deadline. Without it the tag stays.
+	Keep string `json:"keep,omitempty"`
+}
+
+// TagResult says, for each user of a change, whether they gained or lost the tag by it.
+type TagResult struct {
+	Added   []bool `json:"added"`
+	Removed []bool `json:"removed"`
+}
+
+// ChangeTag applies a change. Of any number of concurrent calls that add one
+// user, exactly one is told that it added them.
+func (s *Service) ChangeTag(ctx context.Context, change TagChange) (TagResult, error) {
+	in := intents{}
+	add, remove, err := change.check(in.of(change.Tag, store.Tag))
+	if err != nil {
+		return TagResult{}, err
+	}
+	settings, err := s.store.Settings(ctx)
+	if err != nil {
+		return TagResult{}, err
+	}
+	adding, err := s.enrol(ctx, settings, in, add)
+	if err != nil {
+		return TagResult{}, err
+	}
+	removing, err := s.store.Offsets(ctx, settings.IDs, remove)
+	if err != nil {
+		return TagResult{}, err
+	}
+	for _, offset := range adding {
+		in.reach(change.Tag, store.Tag, offset)
+	}
+	if _, err := s.store.Declare(ctx, settings.Zone, in.list()); err != nil {
+		return TagResult{}, err
+	}
+	// Whole records, since a removal must not start a segment that the tag never reached.
+	records, err := s.store.Lookup(ctx, change.Tag, store.All)
+	if err != nil {
+		return TagResult{}, err
+	}
+	tag, all := records[0], records[1]
+	if tag == nil || all == nil && len(adding) > 0 {
+		return TagResult{}, fault.New(fault.Conflict, "%q was deleted during the write; try again", change.Tag)
+	}
+	var e edits
+	added, removed := make([]*edit, len(adding)), make([]*edit, len(removing))
+	for i, offset := range adding {
+		e.add(all.Tag(), offset)
+		added[i] = e.add(tag.Tag(), offset)
+		added[i].change.Exact = true
+	}
+	for i, offset := range removing {
+		if segment, _ := offset.Split(); offset != store.Unknown && tag.HasSegment(segment) {
+			removed[i] = e.remove(tag.Tag(), offset)
+		}
+	}
+	if err := s.write(ctx, &e); err != nil {
+		return TagResult{}, err
+	}
+	return TagResult{Added: changed(added, adding), Removed: changed(removed, removing)}, nil
+}
+
+func (c TagChange) check(intent *store.Intent) (add, remove []string, err error) {
+	if err := checkName(store.Tag, c.Tag); err != nil {
+		return nil, nil, err
+	}
+	if err := checkBatch(len(c.Add)+len(c.Remove), "users"); err != nil {
+		return nil, nil, err
+	}
+	if c.Keep != "" {
+		if intent.Lifetime, err = parseLifetime(c.Keep); err != nil {
+			return nil, nil, err
+		}
+	}
+	adding := make(map[UserID]bool, len(c.Add))
+	for i, id := range c.Add {
+		if err := checkID(string(id)); err != nil {
+			return nil, nil, inItem("add", i, len(c.Add), err)
+		}
+		add, adding[id] = append(add, string(id)), true
+	}
+	for i, id := range c.Remove {
+		if err := checkID(string(id)); err != nil {
+			return nil, nil, inItem("remove", i, len(c.Remove), err)
+		}
+		if adding[id] {
+			return nil, nil, fault.Invalid("remove", "the user %q is in both add and remove; leave one out", id)
+		}
+		remove = append(remove, string(id))
+	}
+	return add, remove, nil
+}

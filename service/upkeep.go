@@ -1,0 +1,55 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+const upkeepInterval = 10 * time.Minute
+
+// job is a piece of upkeep. Each is safe to repeat, and answers are right without it.
+type job struct {
+	name string
+	run  func(context.Context) error
+}
+
+func (s *Service) jobs() []job {
+	return []job{{"pack", s.store.Pack}, {"trim", s.store.Trim}}
+}
+
+// Upkeep runs the jobs of Tidy now and every ten minutes, until ctx ends. It calls
+// report with each job that fails.
+func (s *Service) Upkeep(ctx context.Context, report func(job string, err error)) {
+	ticker := time.NewTicker(upkeepInterval)
+	defer ticker.Stop()
+	for {
+		s.runJobs(ctx, func(job string, err error) {
+			if ctx.Err() == nil {
+				report(job, err)
+			}
+		})
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+	}
+}
+
+// Tidy packs the segments that have not been written for an hour, and drops expired
+// days from the indexes. A job that another process is running is left to it.
+func (s *Service) Tidy(ctx context.Context) error {
+	var failures []error
+	s.runJobs(ctx, func(job string, err error) { failures = append(failures, fmt.Errorf("%s: %w", job, err)) })
+	return errors.Join(failures...)
+}
+
+func (s *Service) runJobs(ctx context.Context, failed func(job string, err error)) {
+	for _, j := range s.jobs() {
+		if _, err := s.conn.WithLock(ctx, s.store.LockKey(j.name), j.run); err != nil {
+			failed(j.name, err)
+		}
+	}
+}
