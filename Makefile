@@ -5,6 +5,10 @@ TOOLS := .tools
 LINTER := $(TOOLS)/golangci-lint-$(LINTER_VERSION)/golangci-lint
 PLAYWRIGHT := $(TOOLS)/node_modules/playwright-core
 
+# Property tests are seeded; RAPID_SEED=0 draws a new seed.
+export RAPID_SEED ?= 1
+export RAPID_NOFAILFILE ?= 1
+
 MAKEFLAGS += --no-print-directory
 .PHONY: test lint generate build bench programs modules
 

@@ -70,10 +70,3 @@ func Params(request Request) url.Values {
 	params, _ := paramEncoder.Encode(request) // fails only on types that no request has
 	return params
 }
-
-// Scope is the parameters that most analyses share.
-type Scope struct {
-	From  string `form:"from,omitempty" placeholder:"PERIOD" help:"First day: 2026-12-01, 2026-W49, 2026-12, today, yesterday or today-7d."`
-	To    string `form:"to,omitempty" placeholder:"PERIOD" help:"Last day, in the same forms (default: today)."`
-	Where string `form:"where,omitempty" placeholder:"QUERY" help:"Count only the users who match this query."`
-}

@@ -1,5 +1,12 @@
 package service
 
+import (
+	"context"
+
+	"rollcall/service/internal/compile"
+	"rollcall/service/table"
+)
+
 // CountRequest asks how many users match a query.
 type CountRequest struct {
 	Query string `form:"q,omitempty" arg:"" name:"q" help:"Who to count, such as 'signin and city = 北京'."`
@@ -13,4 +20,36 @@ type CountResult struct {
 	Total *int64   `json:"total"`
 	Share *float64 `json:"share"`
 	Outcome
+}
+
+func (r CountRequest) run(ctx context.Context, s *Service) (Result, error) { return s.Count(ctx, r) }
+
+// Count counts the users who match a query.
+func (s *Service) Count(ctx context.Context, request CountRequest) (*CountResult, error) {
+	q, err := s.begin(ctx, request.Scope, justTo)
+	if err != nil {
+		return nil, err
+	}
+	of, err := q.parse(ctx, "q", request.Query)
+	if err != nil {
+		return nil, err
+	}
+	var count, total Number
+	q.askOver(&count, of, q.days)
+	q.ask(&total, q.narrow(q.All(), compile.Days(q.days)))
+	outcome, err := q.answer(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if !count.State.known() {
+		outcome.State = count.State
+	}
+	return &CountResult{Count: count.Count, Total: total.Count, Share: ratio(count.Count, total.Count), Outcome: outcome}, nil
+}
+
+// Table implements Result.
+func (r *CountResult) Table() table.Table {
+	t := table.New("count", "total", "share", "state")
+	t.Add(table.Maybe(table.Count, r.Count), table.Maybe(table.Count, r.Total), table.Maybe(table.Rate, r.Share), r.State.cell())
+	return t
 }

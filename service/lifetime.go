@@ -6,6 +6,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/dustin/go-humanize/english"
+
 	"rollcall/service/fault"
 	"rollcall/service/internal/store"
 )
@@ -46,4 +48,14 @@ func formatLifetime(lifetime time.Duration) string {
 		}
 	}
 	return forever
+}
+
+// spellLifetime is a lifetime in words: 400 days.
+func spellLifetime(lifetime time.Duration) string {
+	text := formatLifetime(lifetime)
+	n, err := strconv.Atoi(text[:len(text)-1])
+	if err != nil {
+		return text
+	}
+	return english.Plural(n, map[byte]string{'d': "day", 'h': "hour", 'm': "minute", 's': "second"}[text[len(text)-1]], "")
 }

@@ -63,3 +63,12 @@ func ratio(part, whole *int64) *float64 {
 	}
 	return new(float64(*part) / float64(*whole))
 }
+
+// change is how far a count lies above an earlier one, as a fraction of that.
+func change(now, before *int64) *float64 {
+	r := ratio(now, before)
+	if r != nil {
+		*r--
+	}
+	return r
+}

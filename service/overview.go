@@ -1,6 +1,11 @@
 package service
 
-import "rollcall/service/period"
+import (
+	"context"
+
+	"rollcall/service/period"
+	"rollcall/service/table"
+)
 
 // OverviewRequest asks for the headline numbers of a query, and its users per day.
 type OverviewRequest struct {
@@ -28,4 +33,58 @@ type Headline struct {
 	Comparable Point `json:"comparable"`
 	// Change is Current over Comparable, less 1.
 	Change *float64 `json:"change"`
+}
+
+func (r OverviewRequest) run(ctx context.Context, s *Service) (Result, error) {
+	return s.Overview(ctx, r)
+}
+
+// Overview gives the headline numbers of a query, and its users per day.
+func (s *Service) Overview(ctx context.Context, request OverviewRequest) (*OverviewResult, error) {
+	q, err := s.begin(ctx, request.Scope, usualSpan(period.Daily))
+	if err != nil {
+		return nil, err
+	}
+	of, err := q.parseDated(ctx, "q", request.Query)
+	if err != nil {
+		return nil, err
+	}
+	result := &OverviewResult{Headlines: []Headline{{Unit: period.Daily}, {Unit: period.Weekly}, {Unit: period.Monthly}}}
+	if result.Points, err = q.askPoints(of, period.Daily); err != nil {
+		return nil, err
+	}
+	q.askOver(&result.Users, of, q.days)
+	for i := range result.Headlines {
+		h := &result.Headlines[i]
+		current := period.Range{From: h.Unit.Of(q.days.To).From, To: q.days.To}
+		previous := h.Unit.Of(current.From - 1)
+		comparable := previous
+		if current != h.Unit.Of(current.From) {
+			comparable.To = min(previous.To, previous.From+current.To-current.From)
+		}
+		q.askPoint(&h.Current, of, h.Unit, current)
+		q.askPoint(&h.Previous, of, h.Unit, previous)
+		q.askPoint(&h.Comparable, of, h.Unit, comparable)
+	}
+	if result.Outcome, err = q.answer(ctx); err != nil {
+		return nil, err
+	}
+	for i, h := range result.Headlines {
+		result.Headlines[i].Change = change(h.Current.Count, h.Comparable.Count)
+	}
+	return result, nil
+}
+
+// Table implements Result.
+func (r *OverviewResult) Table() table.Table {
+	t := table.New("period", "users", "state")
+	for _, point := range r.Points {
+		t.Add(table.Text(point.Period), point.cell(), point.State.cell())
+	}
+	for _, h := range r.Headlines[1:] {
+		for _, point := range []Point{h.Previous, h.Current} {
+			t.Add(table.Text(point.Days.String()), point.cell(), point.State.cell())
+		}
+	}
+	return t
 }

@@ -76,7 +76,8 @@ func parseEntry(text string) Entry {
 	}
 }
 
-func (e Entry) expired(now int64) bool { return Term{Deadline: e.deadline}.Expired(now) }
+// Expired reports whether the deadline of the entry has passed.
+func (e Entry) Expired(now int64) bool { return Term{Deadline: e.deadline}.Expired(now) }
 
 func newStamp() string { return strconv.FormatUint(rand.Uint64(), 36) }
 
@@ -106,7 +107,7 @@ func (r indexRead) stored(i int) string {
 // entry returns the i-th entry as it counts now.
 func (r indexRead) entry(i int, now int64) Entry {
 	if text := r.stored(i); text != "" {
-		if entry := parseEntry(text); !entry.expired(now) {
+		if entry := parseEntry(text); !entry.Expired(now) {
 			return entry
 		}
 		return Entry{}

@@ -70,7 +70,9 @@ func (s *Store) everyIndex(ctx context.Context, visit func([]Listing) error) err
 func (s *Store) Pack(ctx context.Context) error {
 	return s.everyIndex(ctx, func(listings []Listing) error {
 		now := s.now()
-		idle := func(e Entry) bool { return e.written != 0 && e.written <= now-int64(IdleAfter/time.Second) && !e.expired(now) }
+		idle := func(e Entry) bool {
+			return e.written != 0 && e.written <= now-int64(IdleAfter/time.Second) && !e.Expired(now)
+		}
 		var jobs []job
 		for _, l := range listings {
 			for part, entry := range l.Entries {
@@ -108,7 +110,7 @@ func (s *Store) Trim(ctx context.Context) error {
 		for _, l := range listings {
 			call := &conn.Call{Script: trimScript, Keys: []string{s.keys.index(l.Segment, l.Record.Name)}}
 			for part, entry := range l.Entries {
-				if entry.expired(s.now()) {
+				if entry.Expired(s.now()) {
 					call.Args = append(call.Args, string(part), entry.String())
 				}
 			}
