@@ -72,7 +72,7 @@ func TestBadQuestions(t *testing.T) {
 		{"no such day", "count?q=signin&from=2037-02-30", 400, fault.Error{Code: fault.InvalidInput, Field: "from", Message: "2037-02-30"}},
 		{"no such format", "count?q=vip&format=xml", 400, fault.Error{Code: fault.InvalidInput, Field: "format", Message: "json or csv"}},
 		{"not encoded", "count?q=vip&where=100%", 400, fault.Error{Code: fault.InvalidInput, Message: "percent-encode"}},
-		{"too many periods", "retention?start=signin&periods=1000000", 400, fault.Error{Code: fault.OverLimit, Field: "periods"}},
+		{"too many periods", "retention?start=signin&periods=1000000", 400, fault.Error{Code: fault.InvalidInput, Field: "periods", Message: "from 0 to"}},
 		{"no such route", "counts", 404, fault.Error{Code: fault.NotFound, Message: "/api/v1/counts"}},
 		{"wrong method", "events", 405, fault.Error{Code: fault.InvalidInput, Message: "GET"}},
 	} {

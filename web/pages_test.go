@@ -107,7 +107,7 @@ func TestMistakesStandBesideTheirField(t *testing.T) {
 func TestEveryNumberOpensItsUsers(t *testing.T) {
 	s := shop(t)
 	for _, c := range []struct{ target, number string }{
-		{"/?from=2037-12-06&where=vip", ".stat a, #days .number"},
+		{"/?from=2037-12-06&where=vip", ".stat a, #days tbody .number"},
 		{"/retention?start=first(signin)&from=2037-12-07&where=city+%3D+北京", ".heat .count"},
 		{"/retention?start=register&return=signin&unit=week&from=today", ".heat .count"},
 	} {
