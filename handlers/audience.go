@@ -38,14 +38,10 @@ func (p *Pages) Audience(c echo.Context) (err error) {
 	if page.Values, err = p.valuesOf(ctx, page.Rows); err != nil {
 		return err
 	}
-	followData(&page.Question, &page.Asked.Scope, history(page.Asked.Query, page.Names), period.Daily, overviewDays)
+	followData(&page.Question, &page.Asked.Scope, page.Asked.Query, period.Daily, overviewDays)
 
 	page.Result, err = p.Service.Count(ctx, page.Asked)
-	status, err := settle(&page.Question, page.Result, err)
-	if err != nil {
-		return err
-	}
-	return render(c, status, views.Audience(page))
+	return answer(c, &page.Question, page.Result, err, views.Audience(&page))
 }
 
 func (p *Pages) suggestAudience(ctx context.Context, q views.Question) (string, error) {

@@ -13,9 +13,8 @@ func (p *Pages) Memory(c echo.Context) (err error) {
 		return err
 	}
 	page.Result, err = p.Service.Memory(c.Request().Context(), page.Asked)
-	status, err := settle(&page.Question, page.Result, err)
-	if err != nil {
-		return err
+	if err == nil && len(page.Result.Groups)+len(page.Result.Findings) == 0 && page.Asked.Match == "" {
+		return p.empty(c, page.Question)
 	}
-	return render(c, status, views.Memory(page))
+	return answer(c, &page.Question, page.Result, err, views.Memory(&page))
 }

@@ -25,13 +25,8 @@ func (p *Pages) Overview(c echo.Context) (err error) {
 	if page.Asked.Query == "" {
 		page.Asked.Query = query.Quote(mainEvent(events).Name)
 	}
-	page.History = history(page.Asked.Query, events)
-	followData(&page.Question, &page.Asked.Scope, page.History, period.Daily, overviewDays)
+	followData(&page.Question, &page.Asked.Scope, page.Asked.Query, period.Daily, overviewDays)
 
 	page.Result, err = p.Service.Overview(c.Request().Context(), page.Asked)
-	status, err := settle(&page.Question, page.Result, err)
-	if err != nil {
-		return err
-	}
-	return render(c, status, views.Overview(page))
+	return answer(c, &page.Question, page.Result, err, views.Overview(&page))
 }

@@ -58,19 +58,19 @@ func (p *Pages) begin(c echo.Context, request service.Request) (q views.Question
 	return q, nil
 }
 
-// settle records how a question went, and gives the page's status. A mistake in
-// the question stays on its page; any other error is returned.
-func settle(q *views.Question, result service.Result, err error) (int, error) {
+// answer records how a question went, and then renders the page that holds q. A
+// mistake in the question stays on its page; any other error is returned.
+func answer(c echo.Context, q *views.Question, result service.Result, err error, page templ.Component) error {
 	if err == nil {
 		q.Outcome = new(result.Summary())
-		return http.StatusOK, nil
+		return render(c, http.StatusOK, page)
 	}
 	problem := fault.From(err)
 	if !problem.Code.BadInput() {
-		return 0, err
+		return err
 	}
 	q.Problem = problem
-	return statuses[problem.Code], nil
+	return render(c, statuses[problem.Code], page)
 }
 
 func (p *Pages) empty(c echo.Context, q views.Question) error {

@@ -36,14 +36,10 @@ func (p *Pages) Retention(c echo.Context) (err error) {
 	if page.Asked.Start == "" {
 		suggestCohorts(&page.Asked, events)
 	}
-	followData(&page.Question, &page.Asked.Scope, history(page.Asked.Start, events), period.Unit(page.Asked.Unit), retentionCohorts)
+	followData(&page.Question, &page.Asked.Scope, page.Asked.Start, period.Unit(page.Asked.Unit), retentionCohorts)
 
 	page.Result, err = p.Service.Retention(c.Request().Context(), page.Asked)
-	status, err := settle(&page.Question, page.Result, err)
-	if err != nil {
-		return err
-	}
-	return render(c, status, views.Retention(page))
+	return answer(c, &page.Question, page.Result, err, views.Retention(&page))
 }
 
 // suggestCohorts asks how many new users come back to the main event.

@@ -62,9 +62,11 @@ func ended(q views.Question, days *period.Range) bool {
 	return days != nil && days.To < period.DayOf(q.Now)-quietDays
 }
 
-// followData ends an open range where data that has ended does. A blank range
-// takes in all of that data, if it is at most the given number of periods.
-func followData(q *views.Question, scope *service.Scope, days *period.Range, unit period.Unit, periods int) {
+// followData finds the history of a query, and ends an open range where data that has
+// ended does. A blank range takes in all of that data, if it is at most that many periods.
+func followData(q *views.Question, scope *service.Scope, text string, unit period.Unit, periods int) {
+	days := history(text, q.Names)
+	q.History = days
 	if scope.To != "" || !ended(*q, days) {
 		return
 	}

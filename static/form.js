@@ -12,7 +12,10 @@ for (const menu of document.querySelectorAll("form[data-live] select")) {
 // A date field is text, since it also takes "today-7d"; its button borrows the browser's calendar.
 for (const field of document.querySelectorAll(".date")) {
   const [text, calendar] = field.querySelectorAll("input");
-  field.querySelector("button").addEventListener("click", () => calendar.showPicker());
+  field.querySelector("button").addEventListener("click", () => {
+    calendar.value = (text.value || text.placeholder).match(/^\d{4}-\d\d-\d\d$/)?.[0] ?? "";
+    calendar.showPicker();
+  });
   calendar.addEventListener("change", () => (text.value = calendar.value));
 }
 

@@ -17,7 +17,7 @@ type MemoryPage struct {
 	Result *service.MemoryResult
 }
 
-func (p MemoryPage) match() ui.Field {
+func (p *MemoryPage) match() ui.Field {
 	return p.field("match", "Key pattern", p.Asked.Match, "*signin")
 }
 
@@ -28,7 +28,7 @@ type memoryTotals struct {
 	plain, sets, largest int64
 }
 
-func (p MemoryPage) totals() memoryTotals {
+func (p *MemoryPage) totals() memoryTotals {
 	var t memoryTotals
 	for _, group := range p.Result.Groups {
 		if group.Kind == "" {
@@ -53,6 +53,8 @@ func times(estimate *int64, actual int64) string {
 	switch {
 	case ratio >= 10:
 		return humanize.Comma(int64(ratio+0.5)) + "× as much"
+	case ratio >= 0.95 && ratio < 1.1:
+		return "about the same"
 	case ratio >= 1:
 		return humanize.FtoaWithDigits(ratio, 1) + "× as much"
 	default:
@@ -60,9 +62,9 @@ func times(estimate *int64, actual int64) string {
 	}
 }
 
-func (p MemoryPage) expiry(group service.KeyGroup) string {
+func (p *MemoryPage) expiry(group service.KeyGroup) string {
 	if group.NextExpiry == nil || group.LastExpiry == nil {
-		return "No TTL"
+		return "Never"
 	}
 	zone := p.Now.Location()
 	days := ui.Days(period.Range{From: period.DayOf(group.NextExpiry.In(zone)), To: period.DayOf(group.LastExpiry.In(zone))})

@@ -1,7 +1,6 @@
 package views
 
 import (
-	"fmt"
 	"math"
 
 	"rollcall/service"
@@ -15,45 +14,14 @@ type OverviewPage struct {
 	Question
 	Asked  service.OverviewRequest
 	Result *service.OverviewResult
-	// History is the days that the query's event has, if it has any.
-	History *period.Range
 }
 
 // mostBars is the longest range that reads better as bars than as a line.
 const mostBars = 14
 
-func (p OverviewPage) query() ui.Field { return p.field("q", "Event", p.Asked.Query, "") }
+func (p *OverviewPage) query() ui.Field { return p.field("q", "Event", p.Asked.Query, "") }
 
-// typedQuery reports whether the query needs a text field, being more than a menu can say.
-func (p OverviewPage) typedQuery() bool { return !ui.Offers(p.Names.eventQueries(), p.Asked.Query) }
-
-type preset struct {
-	label, href string
-	current     bool
-}
-
-func (p OverviewPage) presets() []preset {
-	var presets []preset
-	add := func(label, from, to string, days period.Range) {
-		request := p.Asked
-		request.From, request.To = from, to
-		presets = append(presets, preset{label, p.Ask(OverviewPath, &request), p.Outcome != nil && p.days() == days})
-	}
-	for _, n := range []period.Day{7, 30, 90} {
-		add(fmt.Sprintf("%d days", n), fmt.Sprintf("today-%dd", n-1), "today", period.Range{From: p.today() - n + 1, To: p.today()})
-	}
-	if p.History != nil {
-		add("All data", p.History.From.String(), p.History.To.String(), *p.History)
-	}
-	// Two presets can be the same days; the first stands for both.
-	found := false
-	for i := range presets {
-		presets[i].current, found = presets[i].current && !found, found || presets[i].current
-	}
-	return presets
-}
-
-func (p OverviewPage) chart() chart.Chart {
+func (p *OverviewPage) chart() chart.Chart {
 	return chart.Chart{
 		ID:     "per-day",
 		Title:  "Users per day",
@@ -62,7 +30,7 @@ func (p OverviewPage) chart() chart.Chart {
 	}
 }
 
-func (p OverviewPage) busiest() float64 {
+func (p *OverviewPage) busiest() float64 {
 	var most int64
 	for _, point := range p.Result.Points {
 		if point.Count != nil {
@@ -75,7 +43,7 @@ func (p OverviewPage) busiest() float64 {
 // headlineWords are the phrases of one headline.
 type headlineWords struct{ current, previous, comparable string }
 
-func (p OverviewPage) words(h service.Headline) headlineWords {
+func (p *OverviewPage) words(h service.Headline) headlineWords {
 	switch {
 	case p.Result.To != p.today():
 		return headlineWords{ui.Days(h.Current.Days), ui.Days(h.Previous.Days), ui.Days(h.Comparable.Days)}

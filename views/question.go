@@ -13,6 +13,8 @@ type Question struct {
 	Names Names
 	// Typed is the range and the filter as the URL has them, before any default.
 	Typed service.Scope
+	// History is the days that the events in the question have, if they have any.
+	History *period.Range
 	// Notice explains a default that the page chose.
 	Notice string
 	// Problem is why there is no result.
@@ -30,7 +32,7 @@ func (q Question) field(name, label, value, placeholder string) ui.Field {
 }
 
 func (q Question) from() ui.Field {
-	f := q.field("from", "From", q.Typed.From, "")
+	f := q.field("from", "From", q.Typed.From, "first day")
 	if q.Outcome != nil {
 		f.Placeholder = q.Outcome.From.String()
 	}
@@ -38,7 +40,7 @@ func (q Question) from() ui.Field {
 }
 
 func (q Question) to() ui.Field {
-	f := q.field("to", "To", q.Typed.To, "")
+	f := q.field("to", "To", q.Typed.To, "last day")
 	if q.Outcome != nil {
 		f.Placeholder = q.Outcome.To.String()
 	}

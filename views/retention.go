@@ -37,15 +37,15 @@ var (
 	milestones = map[period.Unit][]int{period.Daily: {1, 7, 30}, period.Weekly: {1, 4, 12}, period.Monthly: {1, 3, 12}}
 )
 
-func (p RetentionPage) start() ui.Field { return p.field("start", "Start", p.Asked.Start, "") }
+func (p *RetentionPage) start() ui.Field { return p.field("start", "Start", p.Asked.Start, "") }
 
-func (p RetentionPage) comeback() ui.Field {
+func (p *RetentionPage) comeback() ui.Field {
 	return p.field("return", "Return", p.Asked.Return, "the same")
 }
 
-func (p RetentionPage) unit() ui.Field { return p.field("unit", "Unit", p.Asked.Unit, "") }
+func (p *RetentionPage) unit() ui.Field { return p.field("unit", "Unit", p.Asked.Unit, "") }
 
-func (p RetentionPage) periods() ui.Field {
+func (p *RetentionPage) periods() ui.Field {
 	f := p.field("periods", "Periods", p.Asked.Periods, "")
 	if p.Result != nil {
 		f.Placeholder = strconv.Itoa(len(p.Result.Mean) - 1)
@@ -53,18 +53,18 @@ func (p RetentionPage) periods() ui.Field {
 	return f
 }
 
-func (p RetentionPage) returns() []ui.Option {
+func (p *RetentionPage) returns() []ui.Option {
 	return append([]ui.Option{{Label: "the same event"}}, p.Names.eventQueries()...)
 }
 
 // menus reports whether the menus can say both queries, and gives the start as they say it.
-func (p RetentionPage) menus() (builder.Row, bool) {
+func (p *RetentionPage) menus() (builder.Row, bool) {
 	row, ok := builder.Start(p.Asked.Start, p.Names.Kinds())
 	return row, ok && ui.Offers(p.returns(), p.Asked.Return)
 }
 
 // otherForm is the same question with text in place of menus, or the reverse.
-func (p RetentionPage) otherForm() string {
+func (p *RetentionPage) otherForm() string {
 	request := p.Asked
 	request.Scope = p.Typed
 	params := service.Params(&request)
@@ -75,7 +75,7 @@ func (p RetentionPage) otherForm() string {
 }
 
 // startWords is the start as the answer's sentence says it.
-func (p RetentionPage) startWords() (verb, subject string) {
+func (p *RetentionPage) startWords() (verb, subject string) {
 	row, ok := builder.Start(p.Result.Start, p.Names.Kinds())
 	if !ok {
 		return "matched", p.Result.Start
@@ -84,7 +84,7 @@ func (p RetentionPage) startWords() (verb, subject string) {
 }
 
 // quoted picks the means for the sentence: the milestones that are known, and the last known if some are not.
-func (p RetentionPage) quoted() []service.MeanCell {
+func (p *RetentionPage) quoted() []service.MeanCell {
 	var quoted []service.MeanCell
 	var last service.MeanCell
 	wanted := milestones[p.Result.Unit]
@@ -103,8 +103,11 @@ func (p RetentionPage) quoted() []service.MeanCell {
 }
 
 // later says when a quoted mean was reached, with the punctuation that follows it.
-func (p RetentionPage) later(offset, place, of int) string {
-	words := ui.Plural(int64(offset), string(p.Result.Unit)) + " later"
+func (p *RetentionPage) later(offset, place, of int) string {
+	words := fmt.Sprintf("in %s %d", p.Result.Unit, offset)
+	if p.Result.Unit == period.Daily {
+		words = fmt.Sprintf("on day %d", offset)
+	}
 	switch of - place {
 	case 1:
 		return words + "."
@@ -115,7 +118,18 @@ func (p RetentionPage) later(offset, place, of int) string {
 	}
 }
 
-func (p RetentionPage) offsetName(offset int) string {
+// cohorts is the table's rows, with a sentence on which they are. A range that nobody
+// typed drops the empty cohorts at its start, which would push young data out of sight.
+func (p *RetentionPage) cohorts() (cohorts []service.Cohort, about string) {
+	cohorts, about = p.Result.Cohorts, ui.Days(p.days())+"."
+	first := slices.IndexFunc(cohorts, func(c service.Cohort) bool { return c.State != service.Complete || *c.Size > 0 })
+	if p.Typed.From != "" || first <= 0 {
+		return cohorts, about
+	}
+	return cohorts[first:], about + " The cohorts before " + cohorts[first].Period + " are empty."
+}
+
+func (p *RetentionPage) offsetName(offset int) string {
 	unit := string(p.Result.Unit)
 	return fmt.Sprintf("%s%s %d", strings.ToUpper(unit[:1]), unit[1:], offset)
 }
@@ -123,7 +137,7 @@ func (p RetentionPage) offsetName(offset int) string {
 func offsetID(offset int) string { return "offset-" + strconv.Itoa(offset) }
 
 // curve links each mean to its column: a mean pools cohorts, so it has no audience of its own.
-func (p RetentionPage) curve() chart.Chart {
+func (p *RetentionPage) curve() chart.Chart {
 	c := chart.Chart{ID: "mean", Title: "Mean retention", Scale: chart.Rates}
 	series := chart.Series{Name: "Share who came back to " + p.Result.Return}
 	for _, mean := range p.Result.Mean {
@@ -141,7 +155,7 @@ func (p RetentionPage) curve() chart.Chart {
 
 // hottest is the rate that gets the deepest shade. Offset 0 is left out: it is
 // usually 100%, and would wash out the rest.
-func (p RetentionPage) hottest() float64 {
+func (p *RetentionPage) hottest() float64 {
 	var hottest float64
 	for _, cohort := range p.Result.Cohorts {
 		for _, cell := range cohort.Cells {

@@ -21,6 +21,8 @@ func TestPagesAnswer(t *testing.T) {
 			"#range-users strong":                     "6 users",
 			"#days tbody tr:nth-child(-n+5) .number":  "1 | 2 | 5 | 4 | 0",
 			"#days [data-period='2037-12-10'] .badge": "Partial",
+			"#range-users":                            "6 users in the whole range, each counted once. Partial",
+			".stat:first-child p:last-child":          "Yesterday: 2",
 			".presets [aria-current]":                 "30 days",
 		}},
 		{"overview of a typed query", "/?q=signin+and+vip&from=2037-12-09&to=2037-12-11", 200, shown{
@@ -35,7 +37,11 @@ func TestPagesAnswer(t *testing.T) {
 			"[data-period='2037-12-07'] .count":          "4 | 3 | 1 | 1",
 			"[data-period='2037-12-08'] .count":          "2 | 1 | 0",
 			"[data-period='2037-12-07'] .partial .count": "1",
-			".answer .rate": "66.7% | 25.0%",
+			".answer":                  "Of the users who did register, 66.7% came back to signin on day 1 and 25.0% on day 2.",
+			".heat tr:nth-child(2) th": "2037-12-07 4 users",
+		}},
+		{"retention keeps the empty cohorts that were asked for", "/retention?from=2037-12-06&to=2037-12-07", 200, shown{
+			"[data-period] th small": "0 users | 4 users",
 		}},
 		{"retention from its menus", "/retention?verb=first-did&name=signin&from=2037-12-08&to=2037-12-08&periods=1", 200, shown{
 			"#verb [selected]": "first did",
@@ -49,7 +55,9 @@ func TestPagesAnswer(t *testing.T) {
 		{"audience opens on recent users", "/audience", 200, shown{
 			"#q":                  "signin[last 7d]",
 			"#answer .stat-value": "6",
+			"#range, #from":       "",
 		}},
+		{"audience over a range", "/audience?q=signin&from=2037-12-09", 200, shown{"#range": "9 – 10 Dec 2037", "#from": "2037-12-09"}},
 		{"audience from a query", "/audience?" + url.Values{"q": {"signin[yesterday] and city = 北京 and not vip"}}.Encode(), 200, shown{
 			".condition [selected]": "did | signin | yesterday | is | 北京 | lack the tag | vip",
 			"#answer .stat-value":   "1",
@@ -167,7 +175,7 @@ func TestEmptyStoreSaysWhatToDo(t *testing.T) {
 		{"overview", "/", 200, steps},
 		{"retention", "/retention", 200, steps},
 		{"audience", "/audience", 200, steps},
-		{"memory", "/memory", 200, shown{".card-foot a": "See how to bring data in."}},
+		{"memory", "/memory", 200, steps},
 	})
 }
 

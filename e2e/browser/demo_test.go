@@ -15,6 +15,7 @@ func TestDemoWithNoRedisInstalled(t *testing.T) {
 	for name, journey := range map[string]func(*testing.T, string){
 		"overview":          readOverview,
 		"chart by keyboard": useChartByKeyboard,
+		"calendar":          pickFromCalendar,
 		"retention":         readRetention,
 		"audience":          buildAudience,
 		"mistake":           mendMistake,
@@ -67,6 +68,18 @@ func useChartByKeyboard(t *testing.T, site string) {
 	must(t, b.Keyboard().Press("ArrowLeft"))
 	b.load(func() error { return b.Keyboard().Press("Enter") })
 	b.sees("#answer .stat-value", humanize.Comma(count(t, site, "signin[yesterday]")))
+}
+
+func pickFromCalendar(t *testing.T, site string) {
+	b := visit(t, desktop, site+"/?from=2020-03-01&to=2020-03-09")
+	must(t, b.control("From: open a calendar").Click())
+	calendar := b.Locator("#from + [type=date]")
+	must(t, expect.Locator(calendar).ToHaveValue("2020-03-01"))
+
+	// The calendar is the browser's own window, which Playwright cannot click in.
+	_, err := calendar.Evaluate(`input => { input.value = "2020-03-04"; input.dispatchEvent(new Event("change")) }`, nil)
+	must(t, err)
+	must(t, expect.Locator(b.control("From")).ToHaveValue("2020-03-04"))
 }
 
 func readRetention(t *testing.T, site string) {

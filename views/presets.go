@@ -1,0 +1,34 @@
+package views
+
+import (
+	"fmt"
+
+	"rollcall/service"
+	"rollcall/service/period"
+)
+
+// preset is a link to the same question over a usual range.
+type preset struct {
+	label, href string
+	current     bool
+}
+
+func (q Question) presets(path string, request service.Request) []preset {
+	var presets []preset
+	found := false // two presets can be the same days; the first stands for both
+	add := func(label, from, to string, days period.Range) {
+		params := service.Params(request)
+		params.Set("from", from)
+		params.Set("to", to)
+		current := !found && q.Outcome != nil && q.days() == days
+		found = found || current
+		presets = append(presets, preset{label, q.To(path, params), current})
+	}
+	for _, n := range []period.Day{7, 30, 90} {
+		add(fmt.Sprintf("%d days", n), fmt.Sprintf("today-%dd", n-1), "today", period.Range{From: q.today() - n + 1, To: q.today()})
+	}
+	if q.History != nil {
+		add("All data", q.History.From.String(), q.History.To.String(), *q.History)
+	}
+	return presets
+}
