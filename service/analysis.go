@@ -35,9 +35,18 @@ type Analysis struct {
 func Analyses() []Analysis {
 	return []Analysis{
 		{"count", func() Request { return new(CountRequest) }},
+		{"narrowing", func() Request { return new(NarrowingRequest) }},
+		{"overlap", func() Request { return new(OverlapRequest) }},
 		{"overview", func() Request { return new(OverviewRequest) }},
 		{"trend", func() Request { return new(TrendRequest) }},
 		{"retention", func() Request { return new(RetentionRequest) }},
+		{"breakdown", func() Request { return new(BreakdownRequest) }},
+		{"funnel", func() Request { return new(FunnelRequest) }},
+		{"lifecycle", func() Request { return new(LifecycleRequest) }},
+		{"stickiness", func() Request { return new(StickinessRequest) }},
+		{"streaks", func() Request { return new(StreaksRequest) }},
+		{"members", func() Request { return new(MembersRequest) }},
+		{"user", func() Request { return new(UserRequest) }},
 		{"memory", func() Request { return new(MemoryRequest) }},
 		{"catalog", func() Request { return new(CatalogRequest) }},
 	}

@@ -16,6 +16,7 @@ const (
 	EventKind     Kind = "event"
 	TagKind       Kind = "tag"
 	DimensionKind Kind = "dimension"
+	AudienceKind  Kind = "audience"
 )
 
 // CatalogRequest asks for every name in the store.
@@ -27,7 +28,7 @@ type CatalogResult struct {
 	Outcome
 }
 
-// Name describes an event, a tag or a dimension.
+// Name describes an event, a tag, a dimension or a saved audience.
 type Name struct {
 	Name string `json:"name"`
 	Kind Kind   `json:"kind"`
@@ -46,7 +47,7 @@ func (r CatalogRequest) run(ctx context.Context, s *Service) (Result, error) {
 	return s.Catalog(ctx, r)
 }
 
-// Catalog lists the events, tags and dimensions.
+// Catalog lists the events, tags, dimensions and saved audiences.
 func (s *Service) Catalog(ctx context.Context, _ CatalogRequest) (*CatalogResult, error) {
 	q, err := s.begin(ctx, Scope{}, justTo)
 	if err != nil {

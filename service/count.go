@@ -34,6 +34,11 @@ func (s *Service) Count(ctx context.Context, request CountRequest) (*CountResult
 	if err != nil {
 		return nil, err
 	}
+	return q.count(ctx, of)
+}
+
+// count answers the question, with a query's count among its numbers.
+func (q *question) count(ctx context.Context, of *compile.Query) (*CountResult, error) {
 	var count, total Number
 	q.askOver(&count, of, q.days)
 	q.ask(&total, q.narrow(q.All(), compile.Days(q.days)))

@@ -72,3 +72,19 @@ func change(now, before *int64) *float64 {
 	}
 	return r
 }
+
+// orZero is the count, with an unknown one as 0, for ordering.
+func orZero(count *int64) int64 {
+	if count == nil {
+		return 0
+	}
+	return *count
+}
+
+// difference is nil when either count is unknown.
+func difference(whole, part *int64) *int64 {
+	if whole == nil || part == nil {
+		return nil
+	}
+	return new(*whole - *part)
+}

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 
+	"rollcall/service/internal/compile"
 	"rollcall/service/period"
 	"rollcall/service/table"
 )
@@ -50,8 +51,13 @@ func (s *Service) Overview(ctx context.Context, request OverviewRequest) (*Overv
 		return nil, err
 	}
 	result := &OverviewResult{Headlines: []Headline{{Unit: period.Daily}, {Unit: period.Weekly}, {Unit: period.Monthly}}}
-	if result.Points, err = q.askPoints(of, period.Daily); err != nil {
+	days, err := split(q.days, period.Daily)
+	if err != nil {
 		return nil, err
+	}
+	result.Points = make([]Point, len(days))
+	for i, day := range days {
+		q.askPoint(&result.Points[i], of, period.Daily, day)
 	}
 	q.askOver(&result.Users, of, q.days)
 	for i := range result.Headlines {
@@ -73,6 +79,11 @@ func (s *Service) Overview(ctx context.Context, request OverviewRequest) (*Overv
 		result.Headlines[i].Change = change(h.Current.Count, h.Comparable.Count)
 	}
 	return result, nil
+}
+
+func (q *question) askPoint(into *Point, of *compile.Query, unit period.Unit, days period.Range) {
+	into.Period, into.Days = unit.Label(days.From), days
+	q.askOver(&into.Number, of, days)
 }
 
 // Table implements Result.

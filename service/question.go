@@ -7,6 +7,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/compile"
 	"rollcall/service/internal/engine"
+	"rollcall/service/internal/store"
 	"rollcall/service/period"
 	"rollcall/service/query"
 )
@@ -16,11 +17,15 @@ import (
 // the bitmaps.
 type question struct {
 	*compile.Compiler
-	engine *engine.Engine
-	days   period.Range
+	service *Service
+	days    period.Range
 	// where is nil without that parameter.
 	where *compile.Query
+	// user is the one whom a question of beginFor is about.
+	user  store.Offset
 	asked []asked
+	// lost says, after the answer, that some number rests on data that has expired or vanished.
+	lost bool
 }
 
 type asked struct {
@@ -31,11 +36,33 @@ type asked struct {
 }
 
 func (s *Service) begin(ctx context.Context, scope Scope, usual span) (*question, error) {
+	return s.newQuestion(ctx, scope, usual, false)
+}
+
+// beginFor begins a question about the user whom a parameter names. Each of its counts is 1 or 0.
+func (s *Service) beginFor(ctx context.Context, field, id string, scope Scope, usual span) (*question, error) {
+	if err := checkID(id); err != nil {
+		return nil, fault.Invalid(field, "%w", err)
+	}
+	q, err := s.newQuestion(ctx, scope, usual, true)
+	if err != nil {
+		return nil, err
+	}
+	offsets, err := s.store.Offsets(ctx, q.Settings().IDs, []string{id})
+	if err != nil {
+		return nil, err
+	}
+	q.user = offsets[0]
+	return q, nil
+}
+
+func (s *Service) newQuestion(ctx context.Context, scope Scope, usual span, oneUser bool) (*question, error) {
 	compiler, err := compile.New(ctx, s.store, s.now())
 	if err != nil {
 		return nil, err
 	}
-	q := &question{Compiler: compiler, engine: s.engine}
+	compiler.OneUser = oneUser
+	q := &question{Compiler: compiler, service: s}
 	if q.days, err = scope.days(q.Today(), usual); err != nil {
 		return nil, err
 	}
@@ -43,24 +70,6 @@ func (s *Service) begin(ctx context.Context, scope Scope, usual span) (*question
 		q.where, err = q.Parse(ctx, "where", scope.Where)
 	}
 	return q, err
-}
-
-// parse reads a query that the analysis cannot do without.
-func (q *question) parse(ctx context.Context, field, text string) (*compile.Query, error) {
-	if strings.TrimSpace(text) == "" {
-		return nil, fault.Invalid(field, "%s is needed: a query, such as the name of an event", field)
-	}
-	return q.Parse(ctx, field, text)
-}
-
-// parseDated reads a query that is to be followed through time.
-func (q *question) parseDated(ctx context.Context, field, text string) (*compile.Query, error) {
-	parsed, err := q.parse(ctx, field, text)
-	if err == nil && !parsed.HasEvent() && (q.where == nil || !q.where.HasEvent()) {
-		err = fault.InField(field, fault.At(1,
-			"%s has no event in it, and tags and dimensions have only today's values; add one, as in signin and …", parsed.Expr))
-	}
-	return parsed, err
 }
 
 // narrow applies where in a period.
@@ -76,7 +85,7 @@ func (q *question) narrowed(expr query.Expr) query.Expr {
 	if q.where == nil {
 		return expr
 	}
-	return query.Join(query.And, expr, q.where.Expr)
+	return both(expr, q.where.Expr)
 }
 
 // who is the request for the users of a query over some days.
@@ -84,8 +93,28 @@ func who(expr query.Expr, days period.Range) CountRequest {
 	return CountRequest{Query: expr.String(), Scope: Scope{From: days.From.String(), To: days.To.String()}}
 }
 
+func both(terms ...query.Expr) query.Expr { return query.Join(query.And, terms...) }
+
 func during(expr query.Expr, frame compile.Frame) query.Expr {
 	return query.During{X: expr, Period: query.Period{Text: frame.String()}}
+}
+
+// inAny says in text what Compiler.Any is: the users who match a query in at least one unit of the period at hand.
+func inAny(of *compile.Query, unit period.Unit) query.Expr {
+	if of.Unions() {
+		return of.Expr
+	}
+	return query.Tally{X: of.Expr, Unit: unit, Test: query.Test{Comparison: query.AtLeast, N: 1}}
+}
+
+// maxCells is the most numbers in one result.
+const maxCells = 100_000
+
+func checkCells(cells int, advice string) error {
+	if cells > maxCells {
+		return fault.New(fault.OverLimit, "the result would have %d numbers, and the limit is %d; %s", cells, maxCells, advice)
+	}
+	return nil
 }
 
 // ask has answer count a set into a number. If one of the sets that it needs is
@@ -103,22 +132,33 @@ func (q *question) askOver(into *Number, of *compile.Query, days period.Range) {
 
 // answer runs the plan and fills in every number that was asked for.
 func (q *question) answer(ctx context.Context) (Outcome, error) {
-	if err := q.Err(); err != nil {
-		return Outcome{}, err
-	}
-	answer, err := q.engine.Run(ctx, q.Plan())
+	answer, err := q.run(ctx)
 	if err != nil {
 		return Outcome{}, err
 	}
+	return q.settle(answer), nil
+}
+
+func (q *question) run(ctx context.Context) (*engine.Answer, error) {
+	if err := q.Err(); err != nil {
+		return nil, err
+	}
+	if q.OneUser {
+		return q.service.engine.Probe(ctx, q.Plan(), q.user)
+	}
+	return q.service.engine.Run(ctx, q.Plan())
+}
+
+func (q *question) settle(answer *engine.Answer) Outcome {
 	judge := q.Judge(answer)
 	var state State
 	for _, a := range q.asked {
 		if a.into.State = a.state(judge); a.into.State.known() {
 			a.into.Count = new(answer.Count(a.counter))
 		}
-		state = state.with(a.into.State)
+		state, q.lost = state.with(a.into.State), q.lost || judge.Verdict(a.set).Lost()
 	}
-	return q.outcome(state, judge.Notes()), nil
+	return q.outcome(state, judge.Notes())
 }
 
 func (q *question) outcome(state State, notes []string) Outcome {

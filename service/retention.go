@@ -2,34 +2,70 @@ package service
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
-	"rollcall/service/fault"
-	"rollcall/service/internal/compile"
 	"rollcall/service/period"
-	"rollcall/service/query"
 	"rollcall/service/table"
 )
 
 // RetentionRequest asks how many users of each cohort come back.
 type RetentionRequest struct {
-	Start   string `form:"start,omitempty" placeholder:"QUERY" help:"Who joins a cohort, such as register or 'first(signin)'."`
-	Return  string `form:"return,omitempty" placeholder:"QUERY" help:"What counts as coming back (default: start, without its first())."`
-	Unit    string `form:"unit,omitempty" placeholder:"UNIT" help:"day (default), week or month."`
-	Periods string `form:"periods,omitempty" placeholder:"N" help:"The last offset (default: 30 days, 12 weeks or 12 months)."`
-	Mode    string `form:"mode,omitempty" placeholder:"MODE" help:"Who counts at an offset: on (default)."`
+	Start    string `form:"start,omitempty" placeholder:"QUERY" help:"Who joins a cohort, such as register or 'first(signin)'."`
+	Return   string `form:"return,omitempty" placeholder:"QUERY" help:"What counts as coming back (default: start, without its first())."`
+	Unit     string `form:"unit,omitempty" placeholder:"UNIT" help:"day (default), week or month."`
+	Periods  string `form:"periods,omitempty" placeholder:"N" help:"The last offset (default: 30 days, 12 weeks or 12 months)."`
+	Mode     string `form:"mode,omitempty" placeholder:"MODE" help:"Who counts at offset n: on (default), on-or-after, within or streak."`
+	Brackets string `form:"brackets,omitempty" placeholder:"SPANS" help:"Spans in place of the offsets, such as 1,2-7,8-30."`
+	Show     string `form:"show,omitempty" placeholder:"VIEW" help:"What a table shows: counts, rates, or compact for the rates at 1, 7 and 30 days."`
+	Split
 	Scope
 }
+
+// RetentionMode says who counts at an offset. At offset 0 they all mean ReturnOn.
+type RetentionMode string
+
+// The modes.
+const (
+	ReturnOn        RetentionMode = "on"          // returned in that period
+	ReturnOnOrAfter RetentionMode = "on-or-after" // in it or any later one
+	ReturnWithin    RetentionMode = "within"      // in any from offset 1 to it
+	ReturnStreak    RetentionMode = "streak"      // in each from offset 1 to it
+)
+
+// RetentionView is what a table of retention shows.
+type RetentionView string
+
+// The views.
+const (
+	CountsView RetentionView = "counts"
+	RatesView  RetentionView = "rates"
+	// CompactView has rates at three offsets only: 1, 7 and 30 days, 1, 4 and 12 weeks, or 1, 3 and 12 months.
+	CompactView RetentionView = "compact"
+)
 
 // RetentionResult is a table of cohorts and their mean.
 type RetentionResult struct {
 	// Start and Return are the queries that were used.
-	Start  string      `json:"start"`
-	Return string      `json:"return"`
-	Unit   period.Unit `json:"unit"`
+	Start  string        `json:"start"`
+	Return string        `json:"return"`
+	Unit   period.Unit   `json:"unit"`
+	Mode   RetentionMode `json:"mode"`
+	Show   RetentionView `json:"show"`
 	RetentionTable
+	// Groups has a table for each value of the dimension By, largest first.
+	By     string           `json:"by,omitempty"`
+	Groups []RetentionGroup `json:"groups,omitzero"`
 	Outcome
+}
+
+// RetentionGroup is the table of the users with one value, or with none if that is nil.
+type RetentionGroup struct {
+	Value *string `json:"value"`
+	// Size adds up the sizes of the cohorts.
+	Size int64 `json:"size"`
+	RetentionTable
 }
 
 // RetentionTable is a cohort for each period of the range, oldest first.
@@ -51,19 +87,28 @@ type Cohort struct {
 // RetentionCell is the users of a cohort who came back Offset periods later.
 type RetentionCell struct {
 	Offset int `json:"offset"`
+	// Through is the last offset of a bracket that spans several.
+	Through int `json:"through,omitempty"`
 	Number
 	Rate *float64 `json:"rate"`
 }
 
 // MeanCell pools the complete cells of one offset: Count returned of Size.
 type MeanCell struct {
-	Offset int      `json:"offset"`
-	Rate   *float64 `json:"rate"`
-	Count  int64    `json:"count"`
-	Size   int64    `json:"size"`
+	Offset  int      `json:"offset"`
+	Through int      `json:"through,omitempty"`
+	Rate    *float64 `json:"rate"`
+	Count   int64    `json:"count"`
+	Size    int64    `json:"size"`
 }
 
-const maxCells = 100_000
+// Label is the offset, or the bracket: 7, or 2-7.
+func (c MeanCell) Label() string {
+	if c.Through == 0 {
+		return strconv.Itoa(c.Offset)
+	}
+	return strconv.Itoa(c.Offset) + "-" + strconv.Itoa(c.Through)
+}
 
 func (r RetentionRequest) run(ctx context.Context, s *Service) (Result, error) {
 	return s.Retention(ctx, r)
@@ -71,123 +116,108 @@ func (r RetentionRequest) run(ctx context.Context, s *Service) (Result, error) {
 
 // Retention counts, for the cohort of each period, the users who come back in the periods after.
 func (s *Service) Retention(ctx context.Context, request RetentionRequest) (*RetentionResult, error) {
-	unit, err := chooseUnit(request.Unit)
+	r, err := request.shape()
 	if err != nil {
 		return nil, err
 	}
-	last, err := whole("periods", request.Periods, usualSpan(unit).periods, 0, maxPeriods)
+	if r.question, err = s.begin(ctx, request.Scope, usualSpan(r.unit)); err != nil {
+		return nil, err
+	}
+	if err := r.bind(ctx, request); err != nil {
+		return nil, err
+	}
+	periods, err := split(r.days, r.unit)
 	if err != nil {
 		return nil, err
 	}
-	if mode := typed(request.Mode); mode != "" && mode != "on" {
-		return nil, fault.Invalid("mode", "mode is on, not %.40q", mode)
-	}
-	q, err := s.begin(ctx, request.Scope, usualSpan(unit))
+	groups, err := r.groups(ctx, request.Split, who(r.narrowed(inAny(r.start, r.unit)), r.days))
 	if err != nil {
 		return nil, err
 	}
-	start, back, err := request.queries(ctx, q)
-	if err != nil {
+	if err := checkCells(len(periods)*len(r.brackets)*(1+len(groups)), "narrow the range, or take fewer periods, a longer unit or a lower top"); err != nil {
 		return nil, err
 	}
-	periods, err := split(q.days, unit)
-	if err != nil {
+	tables := r.askTables(periods, append([]group{{}}, groups...))
+	result := &RetentionResult{Start: r.start.Expr.String(), Return: r.back.Expr.String(), Unit: r.unit, Mode: r.mode, Show: r.show}
+	if result.Outcome, err = r.answer(ctx); err != nil {
 		return nil, err
 	}
-	if cells := len(periods) * (last + 1); cells > maxCells {
-		return nil, fault.New(fault.OverLimit,
-			"the table would have %d cells, and the limit is %d; narrow the range, or take fewer periods or a longer unit", cells, maxCells)
-	}
-	result := &RetentionResult{Start: start.Expr.String(), Return: back.Expr.String(), Unit: unit}
-	result.Cohorts = make([]Cohort, len(periods))
-	sizes := make([]Number, len(periods))
-	for i, days := range periods {
-		q.askOver(&sizes[i], start, days)
-		started := q.Over(start, compile.Days(days))
-		cohort := q.narrow(started, compile.Days(days))
-		result.Cohorts[i] = Cohort{Period: unit.Label(days.From), Cells: make([]RetentionCell, last+1)}
-		for offset := range last + 1 {
-			cell, later := &result.Cohorts[i].Cells[offset], compile.Days(unit.Of(unit.Add(days.From, offset)))
-			returned := q.Over(back, later)
-			cell.Offset, cell.Who = offset, who(query.Join(query.And, q.narrowed(start.Expr), during(back.Expr, later)), days)
-			q.ask(&cell.Number, q.And(cohort, returned), returned, started)
+	result.RetentionTable = tables[0].pool().RetentionTable
+	if result.By = strings.TrimSpace(request.By); result.By != "" {
+		result.Groups = []RetentionGroup{}
+		for _, t := range tables[1:] {
+			result.Groups = append(result.Groups, t.pool())
 		}
+		result.Groups = largestFirst(result.Groups, func(g RetentionGroup) int64 { return g.Size })
 	}
-	if result.Outcome, err = q.answer(ctx); err != nil {
-		return nil, err
-	}
-	result.pool(sizes)
 	return result, nil
 }
 
-func (r RetentionRequest) queries(ctx context.Context, q *question) (start, back *compile.Query, err error) {
-	if start, err = q.parseDated(ctx, "start", r.Start); err != nil {
-		return nil, nil, err
-	}
-	if strings.TrimSpace(r.Return) == "" {
-		back, err = q.Bind(ctx, "start", withoutFirst(start.Expr))
-	} else {
-		back, err = q.Parse(ctx, "return", r.Return)
-	}
-	if err == nil && !back.Framed() {
-		err = fault.InField("return", fault.At(1,
-			"%s is the same in every period, so nobody can come back by it; name an event without a fixed period", back.Expr))
-	}
-	return start, back, err
-}
-
-// withoutFirst is the query with each first(x) that the period at hand applies to replaced by x.
-func withoutFirst(expr query.Expr) query.Expr {
-	switch e := expr.(type) {
-	case query.First:
-		return e.X
-	case query.Group:
-		terms := make([]query.Expr, len(e.Terms))
-		for i, term := range e.Terms {
-			terms[i] = withoutFirst(term)
-		}
-		return query.Join(e.Operator, terms...)
-	}
-	return expr
+// askedTable is a table whose counts are still to come.
+type askedTable struct {
+	RetentionGroup
+	sizes []Number
 }
 
 // pool works out the rates, and the mean over the complete cells.
-func (t *RetentionTable) pool(sizes []Number) {
+func (t askedTable) pool() RetentionGroup {
 	t.Mean = make([]MeanCell, len(t.Cohorts[0].Cells))
-	for i, size := range sizes {
+	for i, size := range t.sizes {
 		cohort := &t.Cohorts[i]
 		cohort.Size, cohort.State, cohort.Who = size.Count, size.State, size.Who
+		t.Size += orZero(size.Count)
 		for j, cell := range cohort.Cells {
 			cohort.Cells[j].Rate = ratio(cell.Count, size.Count)
 			mean := &t.Mean[j]
-			mean.Offset = cell.Offset
+			mean.Offset, mean.Through = cell.Offset, cell.Through
 			if cell.State == Complete {
 				mean.Count, mean.Size = mean.Count+*cell.Count, mean.Size+*size.Count
 				mean.Rate = ratio(&mean.Count, &mean.Size)
 			}
 		}
 	}
+	return t.RetentionGroup
 }
 
-// Table implements Result. It has a row for each cohort, and the mean as rates in the last.
+// Table implements Result. It has a row for each cohort, and then the mean as rates;
+// in a split result, the same again for each value.
 func (r *RetentionResult) Table() table.Table {
-	t := table.New("cohort", "size")
-	mean := []table.Cell{table.Text("mean"), {}}
+	var offsets []string
 	for _, cell := range r.Mean {
-		t.Columns = append(t.Columns, string(r.Unit)+" "+strconv.Itoa(cell.Offset))
-		mean = append(mean, table.Maybe(table.Rate, cell.Rate))
+		offsets = append(offsets, string(r.Unit)+" "+cell.Label())
 	}
-	t.Columns = append(t.Columns, "partial")
-	for _, cohort := range r.Cohorts {
-		row := []table.Cell{table.Text(cohort.Period), table.Maybe(table.Count, cohort.Size)}
+	t := table.New(slices.Concat([]string{"cohort", "size"}, offsets, []string{"partial"})...)
+	if r.By == "" {
+		r.addRows(&t, nil, r.RetentionTable, offsets)
+		return t
+	}
+	t.Columns = slices.Insert(t.Columns, 0, r.By)
+	r.addRows(&t, []table.Cell{table.Text("(all)")}, r.RetentionTable, offsets)
+	for _, g := range r.Groups {
+		r.addRows(&t, []table.Cell{valueCell(g.Value)}, g.RetentionTable, offsets)
+	}
+	return t
+}
+
+func (r *RetentionResult) addRows(t *table.Table, lead []table.Cell, of RetentionTable, offsets []string) {
+	for _, cohort := range of.Cohorts {
+		row := append(slices.Clone(lead), table.Text(cohort.Period), table.Maybe(table.Count, cohort.Size))
 		var partial []string
-		for j, cell := range cohort.Cells {
-			if row = append(row, cell.cell()); cell.State == Partial {
-				partial = append(partial, t.Columns[2+j])
+		for i, cell := range cohort.Cells {
+			if r.Show == CountsView {
+				row = append(row, cell.cell())
+			} else {
+				row = append(row, table.Maybe(table.Rate, cell.Rate))
+			}
+			if cell.State == Partial {
+				partial = append(partial, offsets[i])
 			}
 		}
 		t.Add(append(row, table.Text(strings.Join(partial, ", ")))...)
 	}
-	t.Add(append(mean, table.Text(""))...)
-	return t
+	row := append(slices.Clone(lead), table.Text("mean"), table.Cell{})
+	for _, cell := range of.Mean {
+		row = append(row, table.Maybe(table.Rate, cell.Rate))
+	}
+	t.Add(append(row, table.Text(""))...)
 }

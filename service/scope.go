@@ -29,7 +29,10 @@ type span struct {
 	periods int
 }
 
-var justTo = span{unit: period.Daily}
+var (
+	justTo     = span{unit: period.Daily}
+	allHistory = span{period.Daily, period.Calendar().Len()}
+)
 
 // usualSpan is 30 days, 12 weeks or 12 months. Hours are those of to.
 func usualSpan(unit period.Unit) span {
@@ -105,4 +108,19 @@ func whole(field, text string, usual, least, most int) (int, error) {
 		return 0, fault.Invalid(field, "%s is a whole number from %d to %d, not %.40q", field, least, most, text)
 	}
 	return n, nil
+}
+
+// filled is the values of a repeated parameter that are not blank.
+func filled(texts []string) []string {
+	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return strings.TrimSpace(text) == "" })
+}
+
+// inValue says which value of a repeated parameter a mistake is in.
+func inValue(index int, err error) error {
+	mistake := *fault.From(err)
+	if mistake.Field == "" {
+		return err
+	}
+	mistake.Index = index
+	return &mistake
 }

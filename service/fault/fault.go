@@ -29,6 +29,8 @@ type Error struct {
 	Message string `json:"message"`
 	// Field is the parameter at fault, as a URL spells it.
 	Field string `json:"field,omitempty"`
+	// Index says which value of a repeated parameter is at fault, from 0, not counting blank ones.
+	Index int `json:"index,omitempty"`
 	// Position counts characters of a query from 1; it is 0 for other errors.
 	Position int `json:"position,omitempty"`
 

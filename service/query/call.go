@@ -9,12 +9,14 @@ import (
 	"rollcall/service/period"
 )
 
+const maxTest = 100000
+
+// The bounds of a funnel: its steps, and its window in days.
 const (
-	maxTest       = 100000
-	minSteps      = 2
-	maxSteps      = 10
-	maxWindow     = 365
-	defaultWindow = 14
+	MinSteps      = 2
+	MaxSteps      = 10
+	DefaultWindow = 14
+	MaxWindow     = 365
 )
 
 var functions = []string{"first", "days", "weeks", "months", "streak", "funnel", "has"}
@@ -102,21 +104,21 @@ var windowPattern = regexp.MustCompile(`^-?\d+([hdwm]|days?)?$`)
 
 func (p *parser) funnel(at At, open token) (Expr, error) {
 	const advice = "write it like funnel(view, cart, order, 14d)"
-	f := Funnel{At: at, Window: defaultWindow}
+	f := Funnel{At: at, Window: DefaultWindow}
 	for more := true; more; more = p.takeSymbol(",") {
 		last := p.look(1).is(")") || p.look(1).kind == endToken
 		if word := strings.Map(narrow, p.peek().keyword()); last && windowPattern.MatchString(word) {
 			digits, inDays := strings.CutSuffix(word, "d")
-			days, ok := number(digits, maxWindow)
+			days, ok := number(digits, MaxWindow)
 			if !inDays || !ok {
-				return nil, p.unexpected(fmt.Sprintf("a window from 0d to %dd", maxWindow), advice+", and put a step of that name in double quotes")
+				return nil, p.unexpected(fmt.Sprintf("a window from 0d to %dd", MaxWindow), advice+", and put a step of that name in double quotes")
 			}
 			p.take()
 			f.Window = int(days)
 			break
 		}
-		if len(f.Steps) == maxSteps {
-			return nil, p.unexpected("a window", fmt.Sprintf("a funnel takes at most %d steps", maxSteps))
+		if len(f.Steps) == MaxSteps {
+			return nil, p.unexpected("a window", fmt.Sprintf("a funnel takes at most %d steps", MaxSteps))
 		}
 		step, err := p.inside(open, bindsOr)
 		if err != nil {
@@ -127,8 +129,8 @@ func (p *parser) funnel(at At, open token) (Expr, error) {
 	if err := p.closeAfterTerm(open); err != nil {
 		return nil, err
 	}
-	if len(f.Steps) < minSteps {
-		return nil, fault.At(int(at), "a funnel needs at least %d steps; %s", minSteps, advice)
+	if len(f.Steps) < MinSteps {
+		return nil, fault.At(int(at), "a funnel needs at least %d steps; %s", MinSteps, advice)
 	}
 	return f, nil
 }

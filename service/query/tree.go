@@ -1,5 +1,7 @@
 package query
 
+import "slices"
+
 // Walk visits e and then the queries inside it, from left to right. When visit
 // returns false, the queries inside that node are skipped.
 func Walk(e Expr, visit func(Expr) bool) {
@@ -70,4 +72,52 @@ func (t Test) Holds(n int) bool {
 	default:
 		return false
 	}
+}
+
+// Replace returns e with every name and family put through change.
+func Replace(e Expr, change func(Expr) Expr) Expr {
+	each := func(list []Expr) []Expr {
+		changed := make([]Expr, len(list))
+		for i, item := range list {
+			changed[i] = Replace(item, change)
+		}
+		return changed
+	}
+	switch e := e.(type) {
+	case Name, Family:
+		return change(e)
+	case Not:
+		return Not{e.At, Replace(e.X, change)}
+	case During:
+		return During{e.At, Replace(e.X, change), e.Period}
+	case First:
+		return First{e.At, Replace(e.X, change), e.Unit}
+	case Tally:
+		return Tally{e.At, Replace(e.X, change), e.Unit, e.Test}
+	case Streak:
+		return Streak{e.At, Replace(e.X, change), e.Test}
+	case Group:
+		return Group{e.At, e.Operator, each(e.Terms)}
+	case Funnel:
+		return Funnel{e.At, each(e.Steps), e.Window}
+	}
+	return e
+}
+
+// Names lists the events, tags, audiences and dimensions that e names, sorted.
+func Names(e Expr) []string {
+	var names []string
+	Walk(e, func(e Expr) bool {
+		switch e := e.(type) {
+		case Name:
+			names = append(names, e.Name)
+		case Match:
+			names = append(names, e.Dimension)
+		case Has:
+			names = append(names, e.Dimension)
+		}
+		return true
+	})
+	slices.Sort(names)
+	return slices.Compact(names)
 }

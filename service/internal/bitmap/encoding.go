@@ -36,7 +36,7 @@ func (s Set) Packed() []byte {
 	if s.count <= MaxList {
 		liveBytes = 3 * s.count
 	}
-	packed := s.roaring()
+	packed := s.Roaring()
 	packed.RunOptimize()
 	if int(packed.GetSerializedSizeInBytes()) < liveBytes {
 		encoded, _ := packed.ToBytes() // writing to memory cannot fail
@@ -101,7 +101,8 @@ func decodeRoaring(encoded []byte) (Set, error) {
 	return FromPlain(plain), nil
 }
 
-func (s Set) roaring() *roaring.Bitmap {
+// Roaring converts the set.
+func (s Set) Roaring() *roaring.Bitmap {
 	if s.plain == nil {
 		return roaring.BitmapOf(s.list...)
 	}

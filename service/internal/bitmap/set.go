@@ -171,3 +171,22 @@ func gather(positions []uint32, plain []byte) []uint32 {
 	}
 	return positions
 }
+
+// FirstAbsent returns the lowest position from one on that is not a member, or Size.
+func (s Set) FirstAbsent(from uint32) uint32 {
+	for s.Contains(from) {
+		if from++; from%8 == 0 && s.plain != nil {
+			for int(from/8) < len(s.plain) && s.plain[from/8] == 0xFF {
+				from += 8
+			}
+		}
+	}
+	return from
+}
+
+// From returns the members from a position on.
+func (s Set) From(position uint32) Set {
+	members := s.Members()
+	at, _ := slices.BinarySearch(members, position)
+	return FromList(slices.Clone(members[at:]))
+}

@@ -30,6 +30,8 @@ type Query struct {
 	events, framing []*store.Record
 	// unions says that the query over a range is the union of the query over its days.
 	unions bool
+	// firsts says that the query is a first(), or has one among its terms.
+	firsts bool
 
 	sets   map[Frame]Set
 	priors []prior
@@ -64,6 +66,12 @@ func (q *Query) HasEvent() bool { return len(q.events) > 0 }
 // Framed reports whether the query depends on the period at hand.
 func (q *Query) Framed() bool { return len(q.framing) > 0 }
 
+// Unwritten reports whether the query is a name that nothing has been written to.
+func (q *Query) Unwritten() bool {
+	_, named := q.form.(query.Name)
+	return named && len(q.records) == 0
+}
+
 // Unions reports whether the query over a range is the union of the query over its days.
 func (q *Query) Unions() bool { return q.unions }
 
@@ -82,19 +90,7 @@ func (c *Compiler) Bind(ctx context.Context, field string, expr query.Expr) (*Qu
 }
 
 func (c *Compiler) bindWhole(ctx context.Context, expr query.Expr, at blame) (*Query, error) {
-	names := []string{store.All}
-	query.Walk(expr, func(e query.Expr) bool {
-		switch e := e.(type) {
-		case query.Name:
-			names = append(names, e.Name)
-		case query.Match:
-			names = append(names, e.Dimension)
-		case query.Has:
-			names = append(names, e.Dimension)
-		}
-		return true
-	})
-	if err := c.lookup(ctx, names); err != nil {
+	if err := c.lookup(ctx, append(query.Names(expr), store.All)); err != nil {
 		return nil, err
 	}
 	return c.bind(ctx, expr, at)
@@ -132,6 +128,9 @@ func (c *Compiler) bind(ctx context.Context, expr query.Expr, at blame) (*Query,
 	)
 	switch e := expr.(type) {
 	case query.Name:
+		if record := c.records[e.Name]; record != nil && record.Kind == store.Audience {
+			return c.bindAudience(ctx, record, expr, q.blame)
+		}
 		err = c.bindName(ctx, q, e.Name)
 	case query.Family:
 		err = c.bindFamily(ctx, q, e)
@@ -175,7 +174,10 @@ func (c *Compiler) bind(ctx context.Context, expr query.Expr, at blame) (*Query,
 func (c *Compiler) bindName(ctx context.Context, q *Query, name string) error {
 	switch record := c.records[name]; {
 	case record == nil:
-		return c.unknownName(ctx, q.blame, name, store.Event, store.Tag)
+		return c.unknownName(ctx, q.blame, name, store.Event, store.Tag, store.Audience)
+	case c.OneUser && record.Undated.Expired(c.now.Unix()):
+		c.Remark("The lifetime of " + query.Quote(name) + " is over, so it is empty.")
+		return nil
 	case record.Kind == store.Dimension:
 		return q.blame.errorf("%[1]s is a dimension; give it a value, as in %[1]s = …, or write has(%[1]s)", query.Quote(name))
 	default:
@@ -254,8 +256,9 @@ func (c *Compiler) classify(q *Query) error {
 		q.framing = nil
 	case query.Group:
 		q.unions = q.unions && (e.Operator == query.Or || e.Operator == query.And && framed == 1)
+		q.firsts = slices.ContainsFunc(q.parts, func(part *Query) bool { return part.firsts })
 	case query.First:
-		q.unions = e.Unit == period.Daily
+		q.unions, q.firsts = e.Unit == period.Daily, true
 	case query.Not, query.Tally, query.Streak:
 		q.unions = false
 	case query.Funnel:
@@ -264,7 +267,7 @@ func (c *Compiler) classify(q *Query) error {
 	q.unions = q.unions || !q.Framed()
 	switch q.form.(type) {
 	case query.First, query.Tally, query.Streak, query.Funnel:
-		if !q.HasEvent() && !c.Lenient {
+		if !q.HasEvent() && !c.OneUser {
 			return q.blame.errorf("%s has no event in it, and tags and dimensions have no history", q.Expr)
 		}
 	}
@@ -274,4 +277,11 @@ func (c *Compiler) classify(q *Query) error {
 func distinct(records []*store.Record) []*store.Record {
 	slices.SortFunc(records, func(a, b *store.Record) int { return strings.Compare(a.Name, b.Name) })
 	return slices.Compact(records)
+}
+
+// Know spares the question a second reading of records.
+func (c *Compiler) Know(records []*store.Record) {
+	for _, record := range records {
+		c.records[record.Name] = record
+	}
 }

@@ -31,8 +31,13 @@ type Compiler struct {
 	records  map[string]*store.Record
 	names    map[string]store.Kind // nil until a family or a suggestion needs them all
 
-	// Lenient takes an unknown name or value as an empty set, with a note.
-	Lenient bool
+	// OneUser says that the plan is for Probe, which holds no bitmaps. Applications ask
+	// such questions before their first write, so an unknown name or value is then an
+	// empty set, with a note.
+	OneUser bool
+
+	audiences map[*store.Record]*Query
+	opening   []string // the audiences being bound, outermost first
 
 	plan    *engine.Plan
 	visits  int
@@ -52,6 +57,7 @@ func New(ctx context.Context, sets *store.Store, now time.Time) (*Compiler, erro
 	return &Compiler{
 		store: sets, settings: settings, now: now, today: period.DayOf(now),
 		records: map[string]*store.Record{}, plan: engine.NewPlan(), beginnings: map[*store.Record]bool{},
+		audiences: map[*store.Record]*Query{},
 	}, nil
 }
 
@@ -84,7 +90,7 @@ func (c *Compiler) step() bool {
 	case c.err != nil:
 	case size.Sets > MaxSets:
 		c.fail(errTooLarge("reads more than %d bitmaps", MaxSets))
-	case size.Inputs > MaxInputs:
+	case size.Inputs > MaxInputs && !c.OneUser:
 		c.fail(errTooLarge("holds more than %d sets at once", MaxInputs))
 	case size.Steps > MaxSteps || c.visits > 2*MaxSteps:
 		c.fail(errTooLarge("takes more than %d steps", MaxSteps))
@@ -135,10 +141,15 @@ type Frame struct {
 	hourly bool
 	clock  int
 	sight  sight
+	// sliding says that the question has many frames of this length, each a day after the last.
+	sliding bool
 }
 
 // Days is the frame of a range of days.
 func Days(days period.Range) Frame { return Frame{days: days} }
+
+// Sliding is Days for a window that moves a day at a time.
+func Sliding(days period.Range) Frame { return Frame{days: days, sliding: true} }
 
 // Hour is the frame of one hour.
 func Hour(hour period.Hour) Frame {

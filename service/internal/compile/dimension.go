@@ -44,7 +44,7 @@ func (c *Compiler) bindDimension(ctx context.Context, q *Query, name string, val
 
 func (c *Compiler) unknownValue(ctx context.Context, at blame, dimension *store.Record, value query.Value) error {
 	name := query.Quote(dimension.Name)
-	if c.Lenient {
+	if c.OneUser {
 		c.Remark(fmt.Sprintf("No user has had %s = %s yet.", name, value))
 		return nil
 	}
@@ -149,4 +149,31 @@ func (c *Compiler) Having(within Set, d *Dimension, value *string) Set {
 		code = d.codes[*value]
 	}
 	return Set{c.withCode(within.Node, d.record, code, d.width), both(within.basis, d.basis)}
+}
+
+// Among is Having for a question that splits many sets by the same values, whose users it finds once.
+func (c *Compiler) Among(within Set, d *Dimension, value *string) Set {
+	valued := Set{c.has(d.record).Node, d.basis}
+	if value == nil {
+		return c.AndNot(within, valued)
+	}
+	return c.And(within, c.Having(valued, d, value))
+}
+
+// Bits is the sets that spell a user's code, from its lowest bit.
+func (c *Compiler) Bits(d *Dimension) []Set {
+	sets := make([]Set, store.Slices)
+	for bit := range sets {
+		sets[bit] = Set{c.slices(d.record, bit, bit+1), d.basis}
+	}
+	return sets
+}
+
+// Value is the value of a code, if it has one.
+func (d *Dimension) Value(code store.Code) (string, bool) {
+	at := slices.IndexFunc(d.Values, func(value string) bool { return d.codes[value] == code })
+	if at < 0 {
+		return "", false
+	}
+	return d.Values[at], true
 }

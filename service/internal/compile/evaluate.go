@@ -109,6 +109,9 @@ func (c *Compiler) Stored(record *store.Record, frame Frame) Set {
 
 // stored reads only what the catalog lists and has not expired.
 func (c *Compiler) stored(records []*store.Record, frame Frame) Set {
+	if frame.sliding {
+		return c.slide(records, frame)
+	}
 	var (
 		sets []engine.Stored
 		on   *basis
@@ -141,3 +144,44 @@ func (c *Compiler) stored(records []*store.Record, frame Frame) Set {
 }
 
 func (c *Compiler) tag(record *store.Record) Set { return c.Stored(record, Frame{}) }
+
+// slide cuts time into blocks of one window. A window is then the end of one block
+// and the start of the next, and its neighbours share both, so it costs three steps.
+func (c *Compiler) slide(records []*store.Record, window Frame) Set {
+	from, to, length := window.days.From, window.days.To, period.Day(window.days.Len())
+	border := to - (to%length+length)%length
+	var before, after engine.Node
+	for day := border - 1; day >= from; day-- {
+		before = c.plan.Or(before, c.stored(records, window.over(day, day)).Node)
+	}
+	for day := border; day <= to; day++ {
+		after = c.plan.Or(after, c.stored(records, window.over(day, day)).Node)
+	}
+	var on *basis
+	for _, record := range records {
+		on = both(on, &basis{record: record, frame: window})
+	}
+	return Set{c.plan.Or(before, after), on}
+}
+
+// maxLeads bounds the work of Leads, which grows with the square of the terms.
+const maxLeads = 100
+
+// Leads returns a query's first term, its first two, and so on to the query itself.
+// One that is not written as a group, or has very many terms, gives only itself.
+func (c *Compiler) Leads(q *Query) []*Query {
+	group, ok := q.Expr.(query.Group)
+	if !ok || len(group.Terms) > maxLeads {
+		return []*Query{q}
+	}
+	leads := []*Query{q.parts[0]}
+	for n := 2; n <= len(q.parts); n++ {
+		expr := query.Group{At: group.At, Operator: group.Operator, Terms: group.Terms[:n]}
+		lead := &Query{Expr: expr, form: expr, blame: q.blame, parts: q.parts[:n], sets: map[Frame]Set{}}
+		if err := c.classify(lead); err != nil {
+			c.fail(err)
+		}
+		leads = append(leads, lead)
+	}
+	return leads
+}

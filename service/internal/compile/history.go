@@ -6,6 +6,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/period"
+	"rollcall/service/query"
 )
 
 // beginning is the first day that is still kept of any event in a query. With none it lies after every day.
@@ -104,4 +105,25 @@ func (c *Compiler) First(q *Query, frame Frame, unit period.Unit) Set {
 		before = c.Or(before, c.Over(q, earlier))
 	}
 	return c.AndNot(c.Any(q, frame, unit), before)
+}
+
+// Later is Any for days that only add to a number: their damage shows in its state, but not their being unfinished.
+func (c *Compiler) Later(q *Query, days period.Range, unit period.Unit) Set {
+	return c.Any(q, Frame{days: days, sight: harmOnly}, unit)
+}
+
+// KeptDays lists the days of a range, up to today, on which anyone can match a query in the history that is kept.
+func (c *Compiler) KeptDays(q *Query, within period.Range) []period.Day {
+	within = period.Range{From: max(within.From, c.beginning(q)), To: min(within.To, c.today)}
+	var days []period.Day
+	if _, plain := q.form.(query.Name); plain && len(q.framing) == 1 {
+		for _, day := range q.framing[0].Within(within) {
+			days = append(days, day.Day)
+		}
+		return days
+	}
+	for _, frame := range c.periods(Days(within), period.Daily) {
+		days = append(days, frame.days.From)
+	}
+	return days
 }

@@ -15,7 +15,7 @@ import (
 
 // unknownName is the error for a name that the catalog lacks, with the nearest of some kinds.
 func (c *Compiler) unknownName(ctx context.Context, at blame, name string, kinds ...store.Kind) error {
-	if c.Lenient {
+	if c.OneUser {
 		c.Remark(fmt.Sprintf("Nothing has been written to %s yet, so it is empty.", query.Quote(name)))
 		return nil
 	}
@@ -40,7 +40,7 @@ func (c *Compiler) unknownName(ctx context.Context, at blame, name string, kinds
 }
 
 func (c *Compiler) unknownFamily(ctx context.Context, at blame, family query.Family) error {
-	if c.Lenient {
+	if c.OneUser {
 		return c.unknownName(ctx, at, family.String())
 	}
 	var beginnings []string

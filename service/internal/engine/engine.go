@@ -65,6 +65,18 @@ func (a *Answer) Count(c Counter) int64 { return a.counts[c] }
 // Harm returns the worst harm in any segment for those sets of a name that have any.
 func (a *Answer) Harm(name string) map[store.Part]store.Harm { return a.harm[name] }
 
+// Worse reports whether the answer has found harm that another had not.
+func (a *Answer) Worse(other *Answer) bool {
+	for name, parts := range a.harm {
+		for part, harm := range parts {
+			if harm > other.harm[name][part] {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (a *Answer) noteHarm(name string, part store.Part, harm store.Harm) {
 	if harm <= a.harm[name][part] {
 		return

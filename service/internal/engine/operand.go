@@ -49,13 +49,13 @@ func (o *operand) add(set bitmap.Set) {
 
 // own moves the plain bitmap into the operand's buffer, and widens it to at least width.
 func (o *operand) own(width int) {
-	if o.buffer == nil {
-		o.buffer = make([]byte, bitmap.PlainBytes)
+	width = max(width, len(o.plain))
+	if len(o.buffer) < width {
+		o.buffer, o.shared = make([]byte, width), true
 	}
 	if o.shared {
 		copy(o.buffer, o.plain)
 	}
-	width = max(width, len(o.plain))
 	clear(o.buffer[len(o.plain):width])
 	o.plain, o.shared = o.buffer[:width], false
 }

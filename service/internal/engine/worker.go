@@ -48,6 +48,12 @@ type miss struct {
 	bytes int
 }
 
+func (m *miss) add(ref setRef, survey *store.Read) {
+	entry := survey.Entries[ref.set]
+	m.refs, m.bytes = append(m.refs, ref), m.bytes+entry.Bytes
+	m.Sets, m.Entries = append(m.Sets, survey.Sets[ref.set]), append(m.Entries, entry)
+}
+
 // work runs the program on some segments. Their indexes are read together, and
 // so are their bitmaps as far as they fit in one fetch.
 func (w *worker) work(ctx context.Context, segments []store.Segment, visit Visit) error {
@@ -66,15 +72,9 @@ func (w *worker) work(ctx context.Context, segments []store.Segment, visit Visit
 			w.fold(t, h.ref, h.members)
 		}
 		for range t.misses {
-			if queue[0].Members == nil {
-				if err := w.fetch(ctx, queue); err != nil {
-					return err
-				}
+			if queue, err = w.next(ctx, queue, func(ref setRef, members bitmap.Set) { w.fold(t, ref, members) }); err != nil {
+				return err
 			}
-			for i, ref := range queue[0].refs {
-				w.fold(t, ref, queue[0].Members[i])
-			}
-			queue[0], queue = nil, queue[1:]
 		}
 		members, err := w.machine.run(ctx, t.instructions, visit != nil)
 		if err == nil && visit != nil {
@@ -140,7 +140,7 @@ func (w *worker) prepare(t *task) []*miss {
 	var misses []*miss
 	for i, survey := range t.surveys {
 		if survey != nil {
-			misses = append(misses, w.search(t, int32(i))...)
+			misses = append(misses, w.misses(t, w.search(t, int32(i)))...)
 		}
 	}
 	return misses
@@ -160,8 +160,8 @@ func (w *worker) occupied(t *task, in input) bool {
 	})
 }
 
-// search finds a shelf's sets in the cache, and returns fetches for the rest.
-func (w *worker) search(t *task, at int32) []*miss {
+// search finds a shelf's sets in the cache, and returns the rest.
+func (w *worker) search(t *task, at int32) []setRef {
 	s, survey := w.prog.shelves[at], t.surveys[at]
 	var (
 		wanted, absent []setRef
@@ -186,17 +186,33 @@ func (w *worker) search(t *task, at int32) []*miss {
 		hits, absent = nil, wanted
 	}
 	t.hits = append(t.hits, hits...)
+	return absent
+}
 
+// misses cuts sets of one shelf into fetches.
+func (w *worker) misses(t *task, absent []setRef) []*miss {
 	var misses []*miss
 	for _, ref := range absent {
-		if misses == nil || !s.together() && misses[len(misses)-1].bytes >= fetchBytes {
+		if misses == nil || !w.prog.shelves[ref.shelf].together() && misses[len(misses)-1].bytes >= fetchBytes {
 			misses = append(misses, &miss{Read: store.Read{Segment: t.segment}})
 		}
-		m, entry := misses[len(misses)-1], survey.Entries[ref.set]
-		m.refs, m.bytes = append(m.refs, ref), m.bytes+entry.Bytes
-		m.Sets, m.Entries = append(m.Sets, s.sets[ref.set]), append(m.Entries, entry)
+		misses[len(misses)-1].add(ref, t.surveys[ref.shelf])
 	}
 	return misses
+}
+
+// next gives the sets of a queue's first miss to take, and returns the rest of the queue.
+func (w *worker) next(ctx context.Context, queue []*miss, take func(setRef, bitmap.Set)) ([]*miss, error) {
+	if queue[0].Members == nil {
+		if err := w.fetch(ctx, queue); err != nil {
+			return nil, err
+		}
+	}
+	for i, ref := range queue[0].refs {
+		take(ref, queue[0].Members[i])
+	}
+	queue[0] = nil
+	return queue[1:], nil
 }
 
 // fetch reads the first misses of a queue, and caches them.

@@ -23,6 +23,7 @@ const (
 	Event     Kind = "event"
 	Tag       Kind = "tag"
 	Dimension Kind = "dimension"
+	Audience  Kind = "audience"
 )
 
 // All is the name of the tag that holds every user ever written.
@@ -39,8 +40,10 @@ type Record struct {
 	Name        string
 	Kind        Kind
 	Description string
-	Keep        time.Duration
-	Hourly      bool
+	// Query is what an audience stands for.
+	Query  string
+	Keep   time.Duration
+	Hourly bool
 	// Through is the last day of the files behind an event that was only ever imported.
 	Through *period.Day
 	// Values counts the values of a dimension.
@@ -138,6 +141,7 @@ func (r *Record) HasSegment(segment Segment) bool {
 const (
 	fieldKind        = "kind"
 	fieldDescription = "description"
+	fieldQuery       = "query"
 	fieldKeep        = "keep"
 	fieldHourly      = "hourly"
 	fieldLive        = "live"
@@ -159,6 +163,7 @@ func (h hash) record(name string, listed Kind, now int64) *Record {
 		Name:        name,
 		Kind:        cmp.Or(Kind(h[fieldKind]), listed),
 		Description: h[fieldDescription],
+		Query:       h[fieldQuery],
 		Keep:        cmp.Or(time.Duration(number(h[fieldKeep]))*time.Second, DefaultKeep),
 		Hourly:      h[fieldHourly] == "1",
 		Values:      int(number(h[fieldValues])),
@@ -227,10 +232,15 @@ func (s *Store) Lookup(ctx context.Context, names ...string) ([]*Record, error) 
 
 // Catalog returns every record, All among them, sorted by name.
 func (s *Store) Catalog(ctx context.Context) ([]*Record, error) {
+	return s.records(ctx, func(Kind) bool { return true })
+}
+
+func (s *Store) records(ctx context.Context, wanted func(Kind) bool) ([]*Record, error) {
 	names, err := s.Names(ctx)
 	if err != nil {
 		return nil, err
 	}
+	maps.DeleteFunc(names, func(_ string, kind Kind) bool { return !wanted(kind) })
 	records, err := s.Lookup(ctx, slices.Sorted(maps.Keys(names))...)
 	return slices.DeleteFunc(records, func(r *Record) bool { return r == nil }), err
 }

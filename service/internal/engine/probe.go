@@ -1,0 +1,106 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/store"
+)
+
+// Probe answers a plan as if the store held one user alone, so each count is 1 or
+// 0. Of a plain bitmap that is not cached it reads one bit.
+func (e *Engine) Probe(ctx context.Context, p *Plan, user store.Offset) (*Answer, error) {
+	if user == store.Unknown {
+		return newAnswer(p), nil
+	}
+	segment, position := user.Split()
+	w := &worker{Engine: e, prog: &program{Plan: p}, answer: newAnswer(p)}
+	tasks, err := w.survey(ctx, []store.Segment{segment})
+	if err != nil {
+		return nil, err
+	}
+	t := tasks[0]
+	t.loaded = slices.Repeat([]bool{true}, len(p.inputs))
+	inputs := make([]bool, len(p.inputs))
+	for i, in := range p.inputs {
+		inputs[i] = in.sets == nil && in.from <= user && user <= in.to
+	}
+	take := func(ref setRef, members bitmap.Set) {
+		if members.Contains(position) {
+			for _, in := range p.shelves[ref.shelf].inputs[ref.set] {
+				inputs[in] = true
+			}
+		}
+	}
+	queue, err := w.probePlain(ctx, t, position)
+	if err != nil {
+		return nil, err
+	}
+	for _, h := range t.hits {
+		take(h.ref, h.members)
+	}
+	for range queue {
+		if queue, err = w.next(ctx, queue, take); err != nil {
+			return nil, err
+		}
+	}
+	holds := p.decide(inputs)
+	for counter, id := range p.counted {
+		if holds[id] {
+			w.answer.counts[counter] = 1
+		}
+	}
+	return w.answer, nil
+}
+
+// probePlain reads a bit of each plain bitmap that the cache lacks. It returns
+// those misses, met, and then the ones that must be fetched whole.
+func (w *worker) probePlain(ctx context.Context, t *task, position uint32) ([]*miss, error) {
+	var (
+		plain, whole []*miss
+		reads        []*store.Read
+	)
+	for at, survey := range t.surveys {
+		if survey == nil {
+			continue
+		}
+		absent := w.search(t, int32(at))
+		if !w.prog.shelves[at].together() {
+			bits := &miss{Read: store.Read{Segment: t.segment}}
+			absent = slices.DeleteFunc(absent, func(ref setRef) bool {
+				if survey.Entries[ref.set].Plain() {
+					bits.add(ref, survey)
+				}
+				return survey.Entries[ref.set].Plain()
+			})
+			if bits.refs != nil {
+				plain, reads = append(plain, bits), append(reads, &bits.Read)
+			}
+		}
+		whole = append(whole, w.misses(t, absent)...)
+	}
+	err := w.store.Probe(ctx, reads, position)
+	repacked := slices.DeleteFunc(slices.Clone(plain), func(m *miss) bool { return m.Members != nil })
+	return slices.Concat(slices.DeleteFunc(plain, func(m *miss) bool { return m.Members == nil }), repacked, whole), err
+}
+
+// decide says of every node whether it holds a user, given that of every input.
+func (p *Plan) decide(inputs []bool) []bool {
+	holds := make([]bool, len(p.nodes))
+	for id, n := range p.nodes { // a node comes after its operands
+		switch n.op {
+		case opLoad:
+			holds[id] = inputs[n.a]
+		case opAnd:
+			holds[id] = holds[n.a] && holds[n.b]
+		case opOr:
+			holds[id] = holds[n.a] || holds[n.b]
+		case opXor:
+			holds[id] = holds[n.a] != holds[n.b]
+		case opAndNot:
+			holds[id] = holds[n.a] && !holds[n.b]
+		}
+	}
+	return holds
+}

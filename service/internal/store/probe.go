@@ -1,0 +1,44 @@
+package store
+
+import (
+	"context"
+
+	"github.com/redis/go-redis/v9"
+
+	"rollcall/service/internal/bitmap"
+)
+
+// Plain reports whether the set is stored as a plain bitmap, of which one bit can be read alone.
+func (e Entry) Plain() bool { return e.Bytes == bitmap.PlainBytes }
+
+// Probe is Fetch for one position of surveyed plain bitmaps: their Members hold
+// that position or nothing. A read whose encodings changed meanwhile gets none.
+func (s *Store) Probe(ctx context.Context, reads []*Read, position uint32) error {
+	bits := make([][]*redis.IntCmd, len(reads))
+	after := make([]indexRead, len(reads))
+	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+		for i, read := range reads {
+			for _, set := range read.Sets {
+				bits[i] = append(bits[i], p.GetBit(ctx, s.keys.data(read.Segment, set.Name, set.Part), int64(position)))
+			}
+			after[i] = s.readIndex(ctx, p, read.Segment, read.Sets)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	member, now := bitmap.FromList([]uint32{position}), s.now()
+	for i, read := range reads {
+		read.Members = make([]bitmap.Set, len(read.Sets))
+		for j, bit := range bits[i] {
+			if !after[i].entry(j, now).Plain() {
+				read.Members = nil
+				break
+			}
+			if bit.Val() == 1 {
+				read.Members[j] = member
+			}
+		}
+	}
+	return nil
+}

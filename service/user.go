@@ -1,0 +1,152 @@
+package service
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/compile"
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+	"rollcall/service/query"
+	"rollcall/service/table"
+)
+
+// UserRequest asks for all that is known of one user.
+type UserRequest struct {
+	ID   string `form:"id,omitempty" arg:"" name:"id" help:"The user's id."`
+	From string `form:"from,omitempty" placeholder:"PERIOD" help:"First day (default: all history)."`
+	To   string `form:"to,omitempty" placeholder:"PERIOD" help:"Last day (default: today)."`
+}
+
+// UserResult has the events that a user did in the range, and their tags and values.
+type UserResult struct {
+	ID         string            `json:"id"`
+	Events     []UserEvent       `json:"events"`
+	Tags       []string          `json:"tags"`
+	Dimensions map[string]string `json:"dimensions"`
+	Outcome
+}
+
+// UserEvent is a user's calendar of one event.
+type UserEvent struct {
+	Name string `json:"name"`
+	Calendar
+}
+
+func (r UserRequest) run(ctx context.Context, s *Service) (Result, error) { return s.User(ctx, r) }
+
+// User looks one user up. An id that was never written is an error of code fault.NotFound.
+func (s *Service) User(ctx context.Context, request UserRequest) (*UserResult, error) {
+	q, err := s.beginFor(ctx, "id", request.ID, Scope{From: request.From, To: request.To}, allHistory)
+	if err != nil {
+		return nil, err
+	}
+	records, err := s.store.Catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	q.Know(records)
+	result := &UserResult{ID: request.ID, Events: []UserEvent{}, Tags: []string{}, Dimensions: map[string]string{}}
+	var (
+		known    Number
+		firsts   []period.Day
+		finishes []func()
+	)
+	q.ask(&known, q.All())
+	segment, _ := q.user.Split()
+	for _, record := range records {
+		if record.Name == store.All || !record.HasSegment(segment) && record.LostAt == 0 || record.Undated.Expired(s.now().Unix()) {
+			continue
+		}
+		finish, err := q.askName(ctx, record, result)
+		if err != nil {
+			return nil, err
+		}
+		if first, kept := record.FirstKept(s.now().Unix()); kept {
+			firsts = append(firsts, first)
+		}
+		finishes = append(finishes, finish)
+	}
+	q.startAt(firsts)
+	if result.Outcome, err = q.answer(ctx); err != nil {
+		return nil, err
+	}
+	if known.State == Complete && *known.Count == 0 {
+		return nil, fault.InField("id", fault.New(fault.NotFound, "nothing is stored of a user with the id %q", request.ID))
+	}
+	for _, finish := range finishes {
+		finish()
+	}
+	return result, nil
+}
+
+// askName asks about the user in one name. It returns what puts the answer into the result.
+func (q *question) askName(ctx context.Context, record *store.Record, result *UserResult) (func(), error) {
+	switch record.Kind {
+	case store.Event:
+		of, err := q.Bind(ctx, "id", query.Name{Name: record.Name})
+		if err != nil {
+			return nil, err
+		}
+		asked := q.askDays(of, q.days)
+		return func() {
+			if calendar := asked.calendar(q.days, q.Today()); len(calendar.Days)+len(calendar.Missing) > 0 {
+				result.Events = append(result.Events, UserEvent{record.Name, calendar})
+			}
+		}, nil
+	case store.Dimension:
+		dimension, err := q.Dimension(ctx, "id", record.Name)
+		if err != nil {
+			return nil, err
+		}
+		var bits [store.Slices]Number
+		for bit, set := range q.Bits(dimension) {
+			q.ask(&bits[bit], set)
+		}
+		return func() {
+			var code store.Code
+			for bit, found := range bits {
+				code |= store.Code(orZero(found.Count)) << bit
+			}
+			// With a slice lost, the code could spell another value.
+			if value, ok := dimension.Value(code); ok && bits[0].State == Complete {
+				result.Dimensions[record.Name] = value
+			}
+		}, nil
+	default:
+		var found Number
+		q.ask(&found, q.Stored(record, compile.Frame{}))
+		return func() {
+			if orZero(found.Count) == 1 {
+				result.Tags = append(result.Tags, record.Name)
+			}
+		}, nil
+	}
+}
+
+// Table implements Result. An event's value is its days, with each run as first..last.
+func (r *UserResult) Table() table.Table {
+	t := table.New("name", "kind", "days", "streak", "longest", "value")
+	for _, name := range slices.Sorted(maps.Keys(r.Dimensions)) {
+		t.Add(table.Text(name), table.Text(string(DimensionKind)), table.Cell{}, table.Cell{}, table.Cell{}, table.Text(r.Dimensions[name]))
+	}
+	for _, name := range r.Tags {
+		t.Add(table.Text(name), table.Text(string(TagKind)), table.Cell{}, table.Cell{}, table.Cell{}, table.Text("yes"))
+	}
+	for _, event := range r.Events {
+		var runs []string
+		for i, day := range event.Days {
+			if i == 0 || day != event.Days[i-1]+1 {
+				runs = append(runs, day.String())
+			} else if i+1 == len(event.Days) || event.Days[i+1] != day+1 {
+				runs[len(runs)-1] += ".." + day.String()
+			}
+		}
+		t.Add(table.Text(event.Name), table.Text(string(EventKind)), table.Count(int64(len(event.Days))),
+			table.Count(int64(event.Streak)), table.Count(int64(event.Longest)), table.Text(strings.Join(runs, " ")))
+	}
+	return t
+}
