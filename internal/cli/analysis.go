@@ -4,6 +4,10 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"slices"
+	"strings"
+
+	"github.com/alecthomas/kong"
 
 	"rollcall/service"
 	"rollcall/service/fault"
@@ -14,7 +18,7 @@ type analysis[R any] struct {
 	Request R `embed:""`
 }
 
-func (c *analysis[R]) Run(ctx context.Context, a *app) error {
+func (c *analysis[R]) Run(ctx context.Context, a *app, line *kong.Context) error {
 	request, err := asRequest(&c.Request)
 	if err != nil {
 		return err
@@ -22,7 +26,7 @@ func (c *analysis[R]) Run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
 		result, err := svc.Run(ctx, request)
 		if err != nil {
-			return c.locate(ctx, svc, request, err)
+			return nameFlag(line, c.locate(ctx, svc, request, err))
 		}
 		return a.print(result, result.Summary().Notes)
 	})
@@ -33,6 +37,20 @@ func asRequest[R any](request *R) (service.Request, error) {
 		return known, nil
 	}
 	return nil, fmt.Errorf("%T is not the request of an analysis", request)
+}
+
+// nameFlag says which flag an error is about, where no caret shows it. The
+// service words its errors for a form, which marks the field itself.
+func nameFlag(line *kong.Context, err error) error {
+	cause := fault.From(err)
+	isFlag := slices.ContainsFunc(line.Flags(), func(flag *kong.Flag) bool { return flag.Name == cause.Field })
+	switch {
+	case !isFlag || cause.Position > 0 || strings.Contains(cause.Message, "--"+cause.Field):
+		return err
+	case strings.HasPrefix(cause.Message, cause.Field+" "):
+		return fmt.Errorf("--%w", err)
+	}
+	return fmt.Errorf("--%s: %w", cause.Field, err)
 }
 
 // locate attaches to a mistake the query that its position counts in. The error

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
@@ -16,14 +17,14 @@ import (
 	"rollcall/service/fault"
 )
 
-// commands is the whole command line. Each command's example tag is shown in its help.
+// commands is the whole command line. Each command's example tag, an example a line, is shown in its help.
 type commands struct {
 	Settings settings         `embed:"" group:"Settings"`
 	Version  kong.VersionFlag `help:"Print the version."`
 
 	Demo     demoCommand     `cmd:"" group:"Dashboard" help:"Open the dashboard on sample data that is not kept." example:"demo --users 1000000"`
 	Serve    serveCommand    `cmd:"" group:"Dashboard" help:"Serve the dashboard and the API." example:"serve --redis redis://localhost:6379"`
-	Import   importCommand   `cmd:"" group:"Data" help:"Load events, tags or dimensions from a file." example:"import log.csv --dimension city" example:"import orders.txt --event order --user-column 1 --time-column 3" example:"import vip.txt --tag vip"`
+	Import   importCommand   `cmd:"" group:"Data" help:"Load events, tags or dimensions from a file." example:"import log.csv --dimension city\nimport orders.txt --event order --user-column 1 --time-column 3\nimport vip.txt --tag vip"`
 	Generate generateCommand `cmd:"" group:"Data" help:"Write sample data to a store that has no events." example:"generate --users 1000000 --days 90"`
 
 	Count     analysis[service.CountRequest]     `cmd:"" group:"Analyses" help:"Count the users who match a query." example:"count 'signin and city = 北京' --from today-6d"`
@@ -57,6 +58,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 }
 
 func (a *app) run(ctx context.Context, args []string) error {
+	dropEmptyVariables()
 	var line commands
 	parser, err := a.newParser(ctx, &line)
 	if err != nil {
@@ -88,7 +90,7 @@ func (a *app) newParser(ctx context.Context, line *commands) (*kong.Kong, error)
 func addExamples(parser *kong.Kong) error {
 	for _, command := range parser.Model.Children {
 		command.Detail = "Example:\n"
-		for _, example := range command.Tag.GetAll("example") {
+		for example := range strings.SplitSeq(command.Tag.Get("example"), "\n") {
 			command.Detail += "\n\trollcall " + example
 		}
 	}

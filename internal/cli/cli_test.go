@@ -41,7 +41,7 @@ func TestEveryAnalysisIsACommand(t *testing.T) {
 func TestEveryCommandHasExamplesThatParse(t *testing.T) {
 	word := regexp.MustCompile(`'[^']*'|\S+`)
 	for _, command := range testParser(t).Model.Children {
-		examples := command.Tag.GetAll("example")
+		examples := strings.Split(command.Tag.Get("example"), "\n")
 		if len(examples) == 0 {
 			t.Errorf("%s has no example", command.Name)
 		}

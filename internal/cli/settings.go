@@ -6,7 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
 	"path/filepath"
+	"strings"
 
 	"github.com/adrg/xdg"
 	"github.com/dustin/go-humanize"
@@ -23,6 +25,16 @@ type settings struct {
 	Timezone string `env:"ROLLCALL_TIMEZONE" placeholder:"NAME" help:"Where a day begins, such as Asia/Shanghai; fixed once a day is stored. Default: this machine's zone."`
 	IDs      string `name:"ids" env:"ROLLCALL_IDS" placeholder:"auto|text" help:"text keeps numeric ids in the dictionary too; fixed by the first write. Default: auto."`
 	Format   string `env:"ROLLCALL_FORMAT" enum:"table,json,csv" default:"table" placeholder:"table|json|csv" help:"The form of a result. Default: table."`
+}
+
+// dropEmptyVariables makes ROLLCALL_FORMAT= no setting, as a Compose file or a
+// unit file means it. kong would parse the empty text as a value.
+func dropEmptyVariables() {
+	for _, variable := range os.Environ() {
+		if name, value, _ := strings.Cut(variable, "="); value == "" && strings.HasPrefix(name, "ROLLCALL_") {
+			_ = os.Unsetenv(name) // the name came from the environment, so it is valid
+		}
+	}
 }
 
 // byteSize is a flag such as 512MB.
