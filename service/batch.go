@@ -202,13 +202,14 @@ func (b *Batch) name(name string, kind store.Kind) (*gathered, error) {
 		return nil, err
 	}
 	record := b.stored[name]
-	if record != nil {
+	switch {
+	case record != nil:
 		if err := record.Kind.Accept(name, kind); err != nil {
 			return nil, err
 		}
-	} else if len(b.stored)+b.added >= store.MaxNames {
+	case len(b.stored)+b.added >= store.MaxNames:
 		return nil, store.ErrTooManyNames(name)
-	} else {
+	default:
 		b.added++
 	}
 	name = strings.Clone(name) // the caller's may share the memory of a whole line

@@ -57,6 +57,16 @@ func isNoValue(cell string) bool {
 	return false
 }
 
+// isNullWord recognises what databases and programs print for a missing value.
+// NA and None are left out: they are also Namibia, and an answer.
+func isNullWord(cell string) bool {
+	switch cell {
+	case "NULL", "null", "(null)", "NaN", "<NA>", "undefined":
+		return true
+	}
+	return false
+}
+
 // readText reads a name or a value. macOS stores é as two characters, which
 // nobody would type in a query.
 func readText(cell string) string { return norm.NFC.String(unguard(cell)) }

@@ -89,7 +89,7 @@ func (d *delimited) readQuoted(line string) (row, error) {
 	}
 	if err != nil {
 		r.flaw = fmt.Sprintf(`a quote (") is not closed or is out of place in %q`, shorten(line))
-		return r, nil
+		cells = nil
 	}
 	for i, cell := range cells {
 		cells[i] = trim(cell)

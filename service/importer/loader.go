@@ -33,8 +33,10 @@ type loader struct {
 	// latest is nil unless the file has both dimensions and times.
 	latest *latest
 	values []string
+	// spellings has an entry for each dimension.
+	spellings []lookalikes
 
-	short, noValue tally
+	short, noValue, nullUser tally
 }
 
 // tally counts the rows that share an oddity, for a note.
@@ -65,6 +67,7 @@ func (l *loader) use(table layout) (err error) {
 	l.columns, err = chooseColumns(table, l.options)
 	l.summary.Columns = l.columns.list(table)
 	l.values = make([]string, len(l.columns.dimensions))
+	l.spellings = make([]lookalikes, len(l.values))
 	if len(l.values) > 0 && l.columns.time != none {
 		l.latest = newLatest(len(l.values))
 	}
@@ -150,7 +153,7 @@ func (l *loader) add(r row) error {
 		if err := checkValue(value); err != nil {
 			return l.bad(r, d.column, err)
 		}
-		if isNoValue(value) {
+		if isNoValue(value) || isNullWord(value) {
 			value, marked = "", true
 		}
 		l.values[i] = value
@@ -159,6 +162,9 @@ func (l *loader) add(r row) error {
 		return err
 	}
 
+	if isNullWord(user) {
+		l.nullUser.add(r.line)
+	}
 	if marked {
 		l.noValue.add(r.line)
 	}
@@ -204,6 +210,7 @@ func (l *loader) write(r row, user, event string, when moment) (err error) {
 			return l.refused(r, err, untouched)
 		}
 		untouched = false
+		l.spellings[i].add(value)
 		if latest != nil {
 			latest[i] = instant
 		}

@@ -90,7 +90,8 @@ func (r *reading) take(ctx context.Context, next row) error {
 
 func (r *reading) isTotal(next row) bool {
 	labelled := isTotal(next.cell(0)) && (r.columns.user == 0 || !hasDigit(next.cell(r.columns.user))) || isTotal(next.cell(r.columns.user))
-	return labelled && r.table.width > 1 && !isDate(next.cell(r.columns.time))
+	// In a bare list, total may be a user's name; 合计 is not.
+	return labelled && (r.table.width > 1 || isPhrase(next.cell(0))) && !isDate(next.cell(r.columns.time))
 }
 
 func (r *reading) pass(ctx context.Context, next row) (err error) {
@@ -155,7 +156,15 @@ func (r *reading) finish(ctx context.Context) error {
 		s.note("%s had fewer cells than the header, first on line %d; the last cells were taken as empty.", rowCount(r.short.count), r.short.line)
 	}
 	if r.noValue.count > 0 {
-		s.note("%s had a mark such as #N/A for a dimension, first on line %d; it set no value.", rowCount(r.noValue.count), r.noValue.line)
+		s.note("%s had a mark such as #N/A or NULL for a dimension, first on line %d; it set no value.", rowCount(r.noValue.count), r.noValue.line)
+	}
+	if r.nullUser.count > 0 {
+		s.note("%s had a word such as NULL for the user id, first on line %d; it counts as one user of that name.", rowCount(r.nullUser.count), r.nullUser.line)
+	}
+	for i, values := range r.spellings {
+		if values.found() {
+			s.note("%q and %q are different values of %s, because values must match exactly.", values.first, values.second, r.columns.dimensions[i].name)
+		}
 	}
 	switch {
 	case s.Rows == 0 && s.Skipped == 0:

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"strings"
 
-	"golang.org/x/text/width"
-
 	"rollcall/service"
 	"rollcall/service/period"
 	"rollcall/service/table"
@@ -102,21 +100,14 @@ func (s *Summary) describe(batch service.BatchSummary) {
 	if batch.Days != nil {
 		s.From, s.To = &batch.Days.From, &batch.Days.To
 	}
-	s.noteLookalikes()
-	s.Notes = append(s.Notes, batch.Notes...)
-}
-
-// noteLookalikes warns of the first two events that may be one, typed in two ways.
-func (s *Summary) noteLookalikes() {
-	seen := make(map[string]string, len(s.Events))
+	var events lookalikes
 	for _, name := range s.Events {
-		key := strings.TrimRight(strings.ToLower(width.Fold.String(name)), ".。")
-		if twin, ok := seen[key]; ok {
-			s.note("%q and %q are different events, because names must match exactly.", twin, name)
-			return
-		}
-		seen[key] = name
+		events.add(name)
 	}
+	if events.found() {
+		s.note("%q and %q are different events, because names must match exactly.", events.first, events.second)
+	}
+	s.Notes = append(s.Notes, batch.Notes...)
 }
 
 // Table is the summary as a list of items.
