@@ -42,8 +42,8 @@ func TestEveryCommandHasExamplesThatParse(t *testing.T) {
 	word := regexp.MustCompile(`'[^']*'|\S+`)
 	for _, command := range testParser(t).Model.Children {
 		examples := strings.Split(command.Tag.Get("example"), "\n")
-		if len(examples) == 0 {
-			t.Errorf("%s has no example", command.Name)
+		if examples[0] == "" {
+			t.Fatalf("%s has no example", command.Name)
 		}
 		for _, example := range examples {
 			args := word.FindAllString(example, -1)
