@@ -16,7 +16,7 @@ import (
 	"rollcall/views/ui"
 )
 
-// RowsParam, with any value, says that a URL holds the audience's menus in place of a query.
+// RowsParam says, with any value, that a URL holds the audience's menus in place of a query.
 const RowsParam = "rows"
 
 // longestMenu is the most values that are offered as a menu; more become suggestions.

@@ -56,6 +56,12 @@ func (p *OverviewPage) words(h service.Headline) headlineWords {
 	}
 }
 
+// compares reports whether a change is worth showing. Against days that began
+// before the data did, it would pass the start of the log off as growth.
+func (p *OverviewPage) compares(h service.Headline) bool {
+	return h.Change != nil && (p.History == nil || p.History.From <= h.Comparable.Days.From)
+}
+
 // change writes +4.2%. It is coloured as good or bad only when both sides are
 // complete: an unfinished today nearly always trails.
 func change(h service.Headline) (text, class string) {

@@ -293,7 +293,7 @@ func headline(p *OverviewPage, h service.Headline) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if h.Change != nil {
+			if p.compares(h) {
 				text, class := change(h)
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 12, "<p>")
 				if templ_7745c5c3_Err != nil {

@@ -24,7 +24,7 @@ type RetentionPage struct {
 	AsText bool
 }
 
-// TextParam, with any value, opens the retention form as text.
+// TextParam opens the retention form as text, whatever its value.
 const TextParam = "text"
 
 // heatLevels is the last level-N class of the stylesheet.

@@ -150,6 +150,14 @@ func TestOldDataOpensOnItsOwnDays(t *testing.T) {
 	})
 }
 
+func TestStartOfTheDataIsNotGrowth(t *testing.T) {
+	s := emptySite(t)
+	s.record(t, "play", "2016-03-02", "a")
+	s.record(t, "play", "2016-04-04", "a", "b")
+	s.record(t, "play", "2016-04-05", "a", "b", "c")
+	s.play(t, []scenario{{"the day is compared, the month is not", "/", 200, shown{".stat p strong": "+50.0%"}}})
+}
+
 func TestLostDayIsNotShownAsZero(t *testing.T) {
 	s := shop(t)
 	keys, err := s.redis.Client.Keys(t.Context(), "*:day:2037-12-09:signin").Result()

@@ -3,6 +3,8 @@
 // percentages of the plot: a chart fills any width while its text keeps its size.
 package chart
 
+import "slices"
+
 // Chart is one or more series over the same slots.
 type Chart struct {
 	// ID is unique on the page.
@@ -45,10 +47,8 @@ const colours = 8
 
 func (c Chart) has(test func(Point) bool) bool {
 	for _, series := range c.Series {
-		for _, point := range series.Points {
-			if test(point) {
-				return true
-			}
+		if slices.ContainsFunc(series.Points, func(point Point) bool { return test(point) }) {
+			return true
 		}
 	}
 	return false
