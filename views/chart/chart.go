@@ -47,7 +47,7 @@ const colours = 8
 
 func (c Chart) has(test func(Point) bool) bool {
 	for _, series := range c.Series {
-		if slices.ContainsFunc(series.Points, func(point Point) bool { return test(point) }) {
+		if slices.ContainsFunc(series.Points, test) {
 			return true
 		}
 	}
