@@ -92,12 +92,18 @@ func (s *Store) Pack(ctx context.Context) error {
 	})
 }
 
-// trimScript drops entries that are still as they were read.
+// trimScript drops entries that are still as they were read, with their data. If
+// our clock has run ahead of Redis's, data left without its entry would be taken
+// up again by the next write.
 //
-// KEYS: the index. ARGV: a part and its entry, repeated. Reply: nothing.
+// KEYS: the index, then the data keys. ARGV: the part and entry of each. Reply: nothing.
 var trimScript = conn.NewScript(`
-for i = 1, #ARGV, 2 do
-	if redis.call('HGET', KEYS[1], ARGV[i]) == ARGV[i+1] then redis.call('HDEL', KEYS[1], ARGV[i]) end
+for i = 2, #KEYS do
+	local part, entry = ARGV[2*i - 3], ARGV[2*i - 2]
+	if redis.call('HGET', KEYS[1], part) == entry then
+		redis.call('DEL', KEYS[i])
+		redis.call('HDEL', KEYS[1], part)
+	end
 end
 return {}
 `)
@@ -111,6 +117,7 @@ func (s *Store) Trim(ctx context.Context) error {
 			call := &conn.Call{Script: trimScript, Keys: []string{s.keys.index(l.Segment, l.Record.Name)}}
 			for part, entry := range l.Entries {
 				if entry.Expired(s.now()) {
+					call.Keys = append(call.Keys, s.keys.data(l.Segment, l.Record.Name, part))
 					call.Args = append(call.Args, string(part), entry.String())
 				}
 			}
