@@ -1,0 +1,148 @@
+package model
+
+import (
+	"slices"
+
+	"rollcall/service/period"
+	"rollcall/service/query"
+)
+
+// beginning is the first day still kept of any event of a query.
+func (m *Model) beginning(x Meaning) period.Day {
+	return firstDay(x, func(d *day) bool { return !m.over(d.deadline) })
+}
+
+func firstDay(x Meaning, counts func(*day) bool) period.Day {
+	first := period.Calendar().To
+	for _, e := range x.events {
+		for date, d := range e.days {
+			if counts(d) {
+				first = min(first, date)
+			}
+		}
+	}
+	return first
+}
+
+func restsOn(x Meaning, frames []Frame) Basis {
+	var b Basis
+	for _, f := range frames {
+		b = b.With(x.Rests(f))
+	}
+	return b
+}
+
+func (m *Model) first(x Meaning, unit period.Unit) Meaning {
+	beginning, known := unit.Of(m.beginning(x)).From, map[Frame][]Frame{}
+	before := func(f Frame) []Frame {
+		return recall(known, f, func() []Frame {
+			frames := Frame{view: earlier}.span(beginning, f.From-1).units(unit)
+			for clock := range f.clock {
+				frames = append(frames, Frame{Range: f.Range, hourly: true, clock: clock, view: earlier})
+			}
+			return frames
+		})
+	}
+	return Meaning{
+		Holds: func(user string, f Frame) bool {
+			matches := func(f Frame) bool { return x.Holds(user, f) }
+			return slices.ContainsFunc(f.units(unit), matches) && !slices.ContainsFunc(before(f), matches)
+		},
+		Rests: func(f Frame) Basis { return restsOn(x, f.units(unit)).With(restsOn(x, before(f))) },
+	}
+}
+
+func passes(test query.Test, n int) bool {
+	return map[query.Comparison]bool{
+		query.Equal: n == test.N, query.NotEqual: n != test.N, query.Below: n < test.N,
+		query.AtMost: n <= test.N, query.Above: n > test.N, query.AtLeast: n >= test.N,
+	}[test.Comparison]
+}
+
+func tally(x Meaning, unit period.Unit, test query.Test) Meaning {
+	return Meaning{
+		Holds: func(user string, f Frame) bool {
+			n := 0
+			for _, each := range f.units(unit) {
+				if x.Holds(user, each) {
+					n++
+				}
+			}
+			return passes(test, n)
+		},
+		Rests: func(f Frame) Basis {
+			units, possible := f.units(unit), f.view != asked
+			for n := range len(units) + 1 {
+				possible = possible || passes(test, n)
+			}
+			return restsOn(x, units).With(Basis{Refused: f.hourly || !possible})
+		},
+	}
+}
+
+// streak takes no run to begin before the first day ever written, which matters to streak(not x).
+func (m *Model) streak(x Meaning, test query.Test) Meaning {
+	first, today := firstDay(x, func(*day) bool { return true }), m.Today()
+	run := func(user string, f Frame, last period.Day) int {
+		n := 0
+		for date := last; n <= test.N && date >= first && x.Holds(user, f.span(date, date)); date-- {
+			n++
+		}
+		return n
+	}
+	return Meaning{
+		Holds: func(user string, f Frame) bool {
+			switch {
+			case f.From > today:
+				return passes(test, 0)
+			case f.To < today:
+				return passes(test, run(user, f, f.To))
+			}
+			return passes(test, max(run(user, f, today), run(user, f, today-1)))
+		},
+		Rests: func(f Frame) Basis {
+			last := min(f.To, today)
+			if f.From > today {
+				return x.Rests(f.span(f.To, f.To)).With(Basis{Refused: f.hourly})
+			}
+			reach := restsOn(x, f.span(last-period.Day(test.N)-1, last-1).units(period.Daily))
+			return x.Rests(f.span(last, last)).With(reach.doubtful()).With(Basis{Refused: f.hourly})
+		},
+	}
+}
+
+func (m *Model) funnel(e query.Funnel) Meaning {
+	var (
+		steps  []Meaning
+		events []*event
+	)
+	for _, step := range e.Steps {
+		steps = append(steps, m.Mean(step))
+		events = append(events, steps[len(steps)-1].events...)
+	}
+	window := period.Day(e.Window)
+	return Meaning{
+		Holds: func(user string, f Frame) bool {
+			return slices.ContainsFunc(f.units(period.Daily), func(start Frame) bool {
+				if !steps[0].Holds(user, start) {
+					return false
+				}
+				rest := steps[1:]
+				for date := start.From; date <= start.From+window; date++ {
+					for len(rest) > 0 && rest[0].Holds(user, f.span(date, date)) {
+						rest = rest[1:]
+					}
+				}
+				return len(rest) == 0
+			})
+		},
+		Rests: func(f Frame) Basis {
+			b := restsOn(steps[0], f.units(period.Daily)).With(Basis{Refused: f.hourly})
+			for _, step := range steps[1:] {
+				b = b.With(restsOn(step, f.span(f.From, f.To+window).units(period.Daily)))
+			}
+			return b
+		},
+		events: events,
+	}
+}

@@ -1,0 +1,166 @@
+// Package model is a slow, plain account of what Rollcall's answers should be: Go
+// maps, taken user by user. Only tests use it. It shares the calendar and the
+// syntax tree with the service, and nothing that stores or counts.
+//
+// Its own tests run random writes and questions against both. Each analysis has
+// one file there, which calls register.
+package model
+
+import (
+	"time"
+
+	"rollcall/service/period"
+)
+
+// keep is how long a day lasts.
+const keep = 400 * 24 * time.Hour
+
+// Model is a store.
+type Model struct {
+	// Now is the clock, in the store's zone.
+	Now time.Time
+	// Crowds gives, by id, the number of users that one stands for, if not 1.
+	// They are always written together, so one history serves them all.
+	Crowds map[string]int
+
+	all        users
+	events     map[string]*event
+	tags       map[string]*tag
+	dimensions map[string]map[string]string
+}
+
+type users map[string]bool
+
+type event struct {
+	days   map[period.Day]*day
+	hourly bool
+	live   bool
+	// through is the last day of any file that held the event.
+	through period.Day
+}
+
+type day struct {
+	users    users
+	hours    map[int]users
+	deadline time.Time
+	// untimed says that some of it was stored without an hour, and reborn that it was written after it expired.
+	untimed, reborn bool
+}
+
+type tag struct {
+	users    users
+	deadline time.Time
+}
+
+// Event is one thing that a user did.
+type Event struct {
+	Name, User string
+	When       period.Hour
+	// Timed is false when only the day is known.
+	Timed bool
+}
+
+// New returns an empty store.
+func New(now time.Time) *Model {
+	return &Model{
+		Now: now, Crowds: map[string]int{}, all: users{},
+		events: map[string]*event{}, tags: map[string]*tag{}, dimensions: map[string]map[string]string{},
+	}
+}
+
+// Today is the day in the store's zone.
+func (m *Model) Today() period.Day { return period.DayOf(m.Now) }
+
+func (m *Model) over(deadline time.Time) bool { return !deadline.IsZero() && !m.Now.Before(deadline) }
+
+func (m *Model) event(name string) *event {
+	if m.events[name] == nil {
+		m.events[name] = &event{days: map[period.Day]*day{}}
+	}
+	return m.events[name]
+}
+
+// CountHours switches on counting an event by the hour.
+func (m *Model) CountHours(name string) { m.event(name).hourly = true }
+
+// Record writes an event live, and reports whether it is the user's first that day.
+func (m *Model) Record(e Event) bool {
+	m.event(e.Name).live = true
+	return m.add(e)
+}
+
+// Import writes the events of one file.
+func (m *Model) Import(events []Event) {
+	var last period.Day
+	for _, e := range events {
+		m.add(e)
+		last = max(last, e.When.Day)
+	}
+	for _, e := range events {
+		m.event(e.Name).through = max(m.event(e.Name).through, last)
+	}
+}
+
+func (m *Model) add(e Event) bool {
+	into := m.event(e.Name)
+	d := into.days[e.When.Day]
+	if d == nil || m.over(d.deadline) {
+		from := (e.When.Day + 1).Start(m.Now.Location())
+		if m.Now.After(from) {
+			from = m.Now
+		}
+		d = &day{users: users{}, hours: map[int]users{}, deadline: from.Add(keep), reborn: d != nil}
+		into.days[e.When.Day] = d
+	}
+	if e.Timed && into.hourly {
+		if d.hours[e.When.Clock] == nil {
+			d.hours[e.When.Clock] = users{}
+		}
+		d.hours[e.When.Clock][e.User] = true
+	} else {
+		d.untimed = true
+	}
+	first := !d.users[e.User]
+	d.users[e.User], m.all[e.User] = true, true
+	return first
+}
+
+// SetTag gives or takes a tag, and reports whether that changed it. A lifetime
+// other than 0 counts only if this write starts the tag.
+func (m *Model) SetTag(name, user string, has bool, lifetime time.Duration) bool {
+	t := m.tags[name]
+	if t == nil || m.over(t.deadline) {
+		t = &tag{users: users{}}
+		if lifetime > 0 {
+			t.deadline = m.Now.Add(lifetime)
+		}
+		m.tags[name] = t
+	}
+	changed := t.users[user] != has
+	if t.users[user] = has; has {
+		m.all[user] = true
+	}
+	return changed
+}
+
+// SetValue gives a user a value of a dimension. An empty one clears it.
+func (m *Model) SetValue(dimension, user, value string) {
+	if m.dimensions[dimension] == nil {
+		m.dimensions[dimension] = map[string]string{}
+	}
+	m.dimensions[dimension][user], m.all[user] = value, true
+}
+
+// Value is a user's value of a dimension, or empty.
+func (m *Model) Value(dimension, user string) string { return m.dimensions[dimension][user] }
+
+// Count counts the users of whom something holds.
+func (m *Model) Count(holds func(user string) bool) int64 {
+	var count int64
+	for user := range m.all {
+		if holds(user) {
+			count += int64(max(1, m.Crowds[user]))
+		}
+	}
+	return count
+}

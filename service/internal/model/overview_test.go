@@ -1,0 +1,53 @@
+package model_test
+
+import (
+	"pgregory.net/rapid"
+
+	"rollcall/service"
+	"rollcall/service/internal/model"
+	"rollcall/service/period"
+)
+
+var _ = register(func(w *world, t *rapid.T) {
+	q, s := w.dated(t, min(2, w.depth())), w.scope(t, period.Daily, 5)
+	meaning := w.Mean(q)
+	var (
+		labels []string
+		want   []number
+	)
+	expect := func(unit period.Unit, days period.Range) {
+		labels, want = append(labels, unit.Label(days.From)), append(want, w.over(meaning, s, model.Days(days)))
+	}
+	for _, day := range period.Daily.Split(s.days) {
+		expect(period.Daily, day)
+	}
+	for _, unit := range units {
+		whole := unit.Of(s.days.To)
+		previous := unit.Of(whole.From - 1)
+		expect(unit, period.Range{From: whole.From, To: s.days.To})
+		expect(unit, previous)
+		if s.days.To < whole.To {
+			previous.To = min(previous.To, previous.From+s.days.To-whole.From)
+		}
+		expect(unit, previous)
+	}
+	users := w.over(meaning, s, model.Days(s.days))
+	request := service.OverviewRequest{Query: q.String(), Scope: s.Scope}
+	got, err := w.service.Overview(t.Context(), request)
+	if !answered(t, request, err, append(want, users)...) {
+		return
+	}
+	points := got.Points
+	for _, h := range got.Headlines {
+		if points = append(points, h.Current, h.Previous, h.Comparable); h.Change != nil {
+			*h.Change++
+		}
+		compareRate(t, "one more than the change", h.Change, h.Current.Count, h.Comparable.Count)
+	}
+	compareLength(t, "points", len(points), len(want))
+	for i, point := range points {
+		want[i].comparePoint(t, labels[i], point)
+	}
+	users.compare(t, "the whole range", got.Users.Count, got.Users.State)
+	compareOutcome(t, got.Outcome, s)
+})
