@@ -11,8 +11,10 @@ import (
 	"rollcall/service/query"
 )
 
+func init() { analyses = append(analyses, (*world).checkCount) }
+
 // The parts of a query are counted before the whole, so that a failure names the smallest that is wrong.
-var _ = register(func(w *world, t *rapid.T) {
+func (w *world) checkCount(t *rapid.T) {
 	q, s := w.query(t, w.depth()), w.scope(t, period.Daily, 10)
 	var parts []query.Expr
 	query.Walk(q, func(part query.Expr) bool {
@@ -22,7 +24,7 @@ var _ = register(func(w *world, t *rapid.T) {
 	for _, part := range slices.Backward(parts) {
 		w.compareCount(t, part, s)
 	}
-})
+}
 
 func (w *world) compareCount(t *rapid.T, q query.Expr, s scope) {
 	want, total := w.over(w.Mean(q), s, model.Days(s.days)), w.over(w.Mean(query.All{}), s, model.Days(s.days))

@@ -3,7 +3,7 @@
 // syntax tree with the service, and nothing that stores or counts.
 //
 // Its own tests run random writes and questions against both. Each analysis has
-// one file there, which calls register.
+// one file there, which adds its check to a list.
 package model
 
 import (

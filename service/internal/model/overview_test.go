@@ -8,7 +8,9 @@ import (
 	"rollcall/service/period"
 )
 
-var _ = register(func(w *world, t *rapid.T) {
+func init() { analyses = append(analyses, (*world).checkOverview) }
+
+func (w *world) checkOverview(t *rapid.T) {
 	q, s := w.dated(t, min(2, w.depth())), w.scope(t, period.Daily, 5)
 	meaning := w.Mean(q)
 	var (
@@ -50,4 +52,4 @@ var _ = register(func(w *world, t *rapid.T) {
 	}
 	users.compare(t, "the whole range", got.Users.Count, got.Users.State)
 	compareOutcome(t, got.Outcome, s)
-})
+}

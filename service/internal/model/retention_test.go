@@ -12,7 +12,9 @@ import (
 	"rollcall/service/query"
 )
 
-var _ = register(func(w *world, t *rapid.T) {
+func init() { analyses = append(analyses, (*world).checkRetention) }
+
+func (w *world) checkRetention(t *rapid.T) {
 	unit, last := pick(t, "unit", units...), evenly(t, "periods", 5)
 	s := w.scope(t, unit, reach[unit])
 	request := service.RetentionRequest{Unit: string(unit), Periods: fmt.Sprint(last), Scope: s.Scope}
@@ -43,7 +45,7 @@ var _ = register(func(w *world, t *rapid.T) {
 		compareCohorts(t, got.RetentionTable, unit, cohorts, sizes, cells)
 		compareOutcome(t, got.Outcome, s)
 	}
-})
+}
 
 func compareCohorts(t *rapid.T, got service.RetentionTable, unit period.Unit, cohorts []period.Range, sizes []number, cells [][]number) {
 	compareLength(t, "cohorts", len(got.Cohorts), len(cohorts))

@@ -10,10 +10,12 @@ import (
 	"rollcall/service/period"
 )
 
+func init() { analyses = append(analyses, (*world).checkTrend) }
+
 // reach is the most days that a drawn range has, by unit.
 var reach = map[period.Unit]int{period.Hourly: 2, period.Daily: 9, period.Weekly: 16, period.Monthly: 33}
 
-var _ = register(func(w *world, t *rapid.T) {
+func (w *world) checkTrend(t *rapid.T) {
 	unit := pick(t, "unit", period.Daily, period.Hourly, period.Weekly, period.Monthly)
 	s := w.scope(t, unit, reach[unit])
 	request := service.TrendRequest{Unit: string(unit), Scope: s.Scope}
@@ -39,7 +41,7 @@ var _ = register(func(w *world, t *rapid.T) {
 		}
 	}
 	compareOutcome(t, got.Outcome, s)
-})
+}
 
 func (w *world) frames(days period.Range, unit period.Unit) (labels []string, frames []model.Frame) {
 	for _, each := range unit.Split(days) {

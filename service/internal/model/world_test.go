@@ -35,14 +35,9 @@ type world struct {
 	encodings *encodings
 }
 
-// analyses holds a check for each analysis: it draws a request, and compares the answer with the model's.
+// analyses holds the check that each analysis's file adds: it draws a request, and
+// compares the answer with the model's.
 var analyses []func(*world, *rapid.T)
-
-// register is called by each analysis's file, as var _ = register(…).
-func register(check func(*world, *rapid.T)) bool {
-	analyses = append(analyses, check)
-	return true
-}
 
 // starts lie just before an ISO year's end, a leap day or a change of the clocks.
 var starts = []struct{ zone, time string }{
