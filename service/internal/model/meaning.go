@@ -54,7 +54,7 @@ func (m *Model) Mean(expr query.Expr) Meaning {
 		return joined
 	case query.During:
 		x, fixed := m.argument(e)
-		return remembered(Meaning{
+		return m.remembered(Meaning{
 			Holds: func(user string, f Frame) bool { return x.Holds(user, fixed(f)) },
 			Rests: func(f Frame) Basis { return x.Rests(fixed(f)) },
 		})
@@ -65,7 +65,7 @@ func (m *Model) Mean(expr query.Expr) Meaning {
 	case query.Streak:
 		return m.function(e.X, func(x Meaning) Meaning { return m.streak(x, e.Test) })
 	case query.Funnel:
-		return remembered(m.funnel(e))
+		return m.remembered(m.funnel(e))
 	}
 	panic("model: no meaning for " + expr.String())
 }
@@ -154,11 +154,12 @@ func (m *Model) function(argument query.Expr, apply func(Meaning) Meaning) Meani
 	if _, fixed := argument.(query.During); !fixed {
 		result.events = x.events
 	}
-	return remembered(result)
+	return m.remembered(result)
 }
 
 // remembered keeps answers, or functions within functions would take for ever.
-func remembered(q Meaning) Meaning {
+// A query that the period at hand does not apply to is taken as of today.
+func (m *Model) remembered(q Meaning) Meaning {
 	type question struct {
 		user  string
 		frame Frame
@@ -166,15 +167,19 @@ func remembered(q Meaning) Meaning {
 	holds, rests := map[question]bool{}, map[question]Basis{}
 	key := func(user string, f Frame) question {
 		if !q.Framed() {
-			f = Frame{}
+			f = Days(period.Daily.Of(m.Today()))
 		}
 		return question{user, f}
 	}
 	return Meaning{
 		Holds: func(user string, f Frame) bool {
-			return recall(holds, key(user, f), func() bool { return q.Holds(user, f) })
+			asked := key(user, f)
+			return recall(holds, asked, func() bool { return q.Holds(user, asked.frame) })
 		},
-		Rests:  func(f Frame) Basis { return recall(rests, key("", f), func() Basis { return q.Rests(f) }) },
+		Rests: func(f Frame) Basis {
+			asked := key("", f)
+			return recall(rests, asked, func() Basis { return q.Rests(asked.frame) })
+		},
 		events: q.events,
 	}
 }
