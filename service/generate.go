@@ -163,7 +163,7 @@ func (w *sampleWriter) write(ctx context.Context, users *sample.Segment, dayDone
 		for event, members := range day.Events {
 			w.add(w.records[sample.Events[event]].Day(day.Day), members)
 		}
-		for clock, members := range day.Signins {
+		for clock, members := range day.SigninHours {
 			w.add(w.records[sample.Events[sample.Signin]].Hour(period.Hour{Day: day.Day, Clock: clock}), members)
 		}
 		if w.bytes >= sampleFlushBytes {

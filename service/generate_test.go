@@ -100,7 +100,7 @@ func checkSampleHours(t *testing.T, svc *service.Service, request service.Genera
 	product := sample.New(request.Users, request.Days, request.Seed, sampleNow)
 	for number := range product.Segments() {
 		for day := range product.Segment(number).Days {
-			for clock, members := range day.Signins {
+			for clock, members := range day.SigninHours {
 				if day.Day.String() == "2026-12-20" {
 					want[clock] += int64(members.Len())
 				}

@@ -65,7 +65,7 @@ func TestTheProductIsBelievable(t *testing.T) {
 	}
 	between(t, "users with a streak of 60 days", float64(streak.Len()), 100, 2000)
 	between(t, "orders per sign-in", part(days[110].Events[Signin], days[110].Events[Order]), 0.02, 0.08)
-	between(t, "evening against night", float64(days[117].Signins[21].Len())/float64(days[117].Signins[4].Len()), 10, 40)
+	between(t, "evening against night", float64(days[117].SigninHours[21].Len())/float64(days[117].SigninHours[4].Len()), 10, 40)
 	for tag, name := range Tags {
 		between(t, "the share of "+name, part(users.All, users.Tag(Tag(tag))), 0.002, 0.15)
 	}
@@ -108,10 +108,10 @@ func TestEventsFollowFromEachOther(t *testing.T) {
 				t.Errorf("%s: %s is empty, or comes without %s", day.Day, Events[event], Events[before])
 			}
 		}
-		if i >= 3 && !same(bitmap.Union(day.Signins[:]...), day.Events[Signin]) {
+		if i >= 3 && !same(bitmap.Union(day.SigninHours[:]...), day.Events[Signin]) {
 			t.Errorf("%s: the hours do not add up to the day", day.Day)
 		}
-		for clock, members := range day.Signins {
+		for clock, members := range day.SigninHours {
 			if want := i >= 3 && (i != 7 || clock != 2) && (i != 9 || clock <= 9); members.Len() > 0 != want {
 				t.Errorf("%s has %d sign-ins at %02d:00", day.Day, members.Len(), clock)
 			}

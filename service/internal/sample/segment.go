@@ -30,8 +30,8 @@ type Segment struct {
 type Day struct {
 	Day    period.Day
 	Events [len(Events)]bitmap.Set
-	// Signins is by the hour of the clock, and empty unless the day is Hourly.
-	Signins [24]bitmap.Set
+	// SigninHours is by the hour of the clock, and empty unless the day is Hourly.
+	SigninHours [24]bitmap.Set
 }
 
 // Segment draws the users of a segment, numbered from 0.
@@ -77,7 +77,7 @@ func (s *Segment) Days(yield func(*Day) bool) {
 			day.Events[i] = s.events[i].Take()
 		}
 		for i := range s.hours {
-			day.Signins[i] = s.hours[i].Take()
+			day.SigninHours[i] = s.hours[i].Take()
 		}
 		if !yield(day) {
 			return
