@@ -2,6 +2,7 @@ package compile
 
 import (
 	"math/bits"
+	"slices"
 
 	"rollcall/service/internal/engine"
 	"rollcall/service/period"
@@ -71,11 +72,11 @@ func (t Tally) Exactly(within Set, n int) Set {
 	if bits.Len(uint(n)) > len(t.bits) {
 		node = engine.Empty
 	}
-	for bit := len(t.bits) - 1; bit >= 0; bit-- {
+	for bit, set := range slices.Backward(t.bits) {
 		if n>>bit&1 == 1 {
-			node = t.c.plan.And(node, t.bits[bit])
+			node = t.c.plan.And(node, set)
 		} else {
-			node = t.c.plan.AndNot(node, t.bits[bit])
+			node = t.c.plan.AndNot(node, set)
 		}
 	}
 	return Set{node, both(within.basis, t.basis)}

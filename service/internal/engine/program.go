@@ -1,6 +1,10 @@
 package engine
 
-import "rollcall/service/internal/store"
+import (
+	"slices"
+
+	"rollcall/service/internal/store"
+)
 
 // instruction computes one node, or takes one result, for one block.
 type instruction struct {
@@ -128,9 +132,8 @@ func (prog *program) prune(occupied func(input) bool) []instruction {
 	needed := make([]bool, len(prog.nodes))
 	kept := make([]instruction, len(prog.instructions))
 	at := len(kept)
-	for i := len(kept) - 1; i >= 0; i-- {
-		in := prog.instructions[i]
-		if in.computes() && !(filled[in.out] && needed[in.out]) || !in.computes() && !yields(in) {
+	for _, in := range slices.Backward(prog.instructions) {
+		if in.computes() && (!filled[in.out] || !needed[in.out]) || !in.computes() && !yields(in) {
 			continue
 		}
 		if in.op != opLoad {
