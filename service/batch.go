@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cespare/xxhash/v2"
+
 	"rollcall/service/fault"
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/store"
@@ -57,6 +59,9 @@ type gathered struct {
 	values valueColumn
 }
 
+// sum adds one item to the checksum of the name's data, which does not depend on their order.
+func (g *gathered) sum(hash, detail uint64) { g.intent.Checksum += hash * (2*detail + 1) }
+
 // NewBatch begins a bulk load.
 func (s *Service) NewBatch(ctx context.Context) (*Batch, error) {
 	settings, err := s.store.Settings(ctx)
@@ -105,6 +110,7 @@ func (b *Batch) addEvent(event, user string, when moment) error {
 	}
 	offset := b.enter(user)
 	day.add(offset)
+	g.sum(xxhash.Sum64String(user), uint64(when.Day))
 	if g.hourly && when.timed {
 		if g.hours[when.Hour] == nil {
 			g.hours[when.Hour] = members{}
@@ -146,10 +152,11 @@ func (b *Batch) AddBitmap(event string, day period.Day, bits []byte) error {
 	if int64(len(bits)) > int64(store.FirstTextOffset/8) {
 		return fault.New(fault.OverLimit, "a bitmap has at most 512 MB, for the ids below 2^32")
 	}
-	_, into, err := b.eventDay(event, moment{Hour: period.Hour{Day: day}})
+	g, into, err := b.eventDay(event, moment{Hour: period.Hour{Day: day}})
 	if err != nil {
 		return err
 	}
+	g.sum(xxhash.Sum64(bits), uint64(day))
 	var segment store.Segment
 	for plain := range slices.Chunk(bits, bitmap.PlainBytes) {
 		if set := bitmap.FromPlain(plain); set.Len() > 0 {
@@ -171,6 +178,7 @@ func (b *Batch) AddTag(tag, user string) error {
 		return err
 	}
 	g.tag.add(b.enter(user))
+	g.sum(xxhash.Sum64String(user), 0)
 	return nil
 }
 
@@ -191,6 +199,7 @@ func (b *Batch) SetValue(dimension, user, value string) error {
 		return store.ErrTooManyValues(dimension)
 	}
 	g.values.set(b.enter(user), number)
+	g.sum(xxhash.Sum64String(user), xxhash.Sum64String(value))
 	return nil
 }
 

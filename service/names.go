@@ -56,6 +56,9 @@ func checkText(field, what, text string, limit int) error {
 		return fault.Invalid(field, "the %s %.20q… has %d bytes, and the limit is %d", what, text, len(text), limit)
 	case !utf8.ValidString(text):
 		return fault.Invalid(field, "the %s %q is not UTF-8 text", what, text)
+	case strings.ContainsRune(text, utf8.RuneError):
+		// Decoders put it for any bad byte or half of a surrogate pair, so it would merge different texts.
+		return fault.Invalid(field, "the %s %q has U+FFFD, which stands for a character that was lost; send the text whole, as UTF-8", what, text)
 	case strings.ContainsFunc(text, unicode.IsControl):
 		return fault.Invalid(field, "the %s %q has a line break or another control character", what, text)
 	}

@@ -73,6 +73,8 @@ func TestBadQuestions(t *testing.T) {
 		{"no such format", "count?q=vip&format=xml", 400, fault.Error{Code: fault.InvalidInput, Field: "format", Message: "json or csv"}},
 		{"not encoded", "count?q=vip&where=100%", 400, fault.Error{Code: fault.InvalidInput, Message: "percent-encode"}},
 		{"too many periods", "retention?start=signin&periods=1000000", 400, fault.Error{Code: fault.InvalidInput, Field: "periods", Message: "from 0 to"}},
+		{"misspelt parameter", "count?q=signin&form=2037-12-01", 400, fault.Error{Code: fault.InvalidInput, Field: "form", Message: "from, q, to, where"}},
+		{"repeated parameter", "count?q=signin&q=vip", 400, fault.Error{Code: fault.InvalidInput, Field: "q", Message: "once"}},
 		{"no such route", "counts", 404, fault.Error{Code: fault.NotFound, Message: "/api/v1/counts"}},
 		{"wrong method", "events", 405, fault.Error{Code: fault.InvalidInput, Message: "GET"}},
 	} {
@@ -125,6 +127,7 @@ func TestBadEventsWriteNothing(t *testing.T) {
 		{"no user", `{"event":"signin"}`, 400, "user"},
 		{"bad time", `{"event":"signin","user":1,"time":"noon"}`, 400, "noon"},
 		{"GBK", "{\"event\":\"signin\",\"user\":\"\xd5\xc5\xc8\xfd\"}", 400, "UTF-8"},
+		{"half a surrogate pair", `{"event":"signin","user":"\ud800"}`, 400, "U+FFFD"},
 		{"too large", `{"event":"` + strings.Repeat("a", 20_000) + `","user":1}`, 413, "16 kB"},
 	} {
 		t.Run(c.name, func(t *testing.T) {

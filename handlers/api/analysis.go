@@ -3,6 +3,7 @@ package api
 import (
 	"fmt"
 	"net/http"
+	"reflect"
 
 	"github.com/labstack/echo/v4"
 
@@ -23,6 +24,9 @@ func (a *API) Analysis(analysis service.Analysis) echo.HandlerFunc {
 			return fault.Invalid("format", "%q is not a format of %s; use json or csv", format, analysis.Name)
 		}
 		request := analysis.New()
+		if err := checkParams(reflect.TypeOf(request).Elem(), params); err != nil {
+			return err
+		}
 		if err := service.Bind(request, params); err != nil {
 			return err
 		}

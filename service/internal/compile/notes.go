@@ -115,7 +115,7 @@ func (why cause) sentence(what, days string) string {
 	case expired:
 		return "Data of " + what + " has expired."
 	case loading:
-		return "An import of " + what + " has not finished. If it was stopped, run it again."
+		return "An import of " + what + " has not finished. If it was stopped, run it again with the same file."
 	case noHours:
 		return "There are no hours of " + what + ": hourly counting was off, or the events had no time of day."
 	case someHours:

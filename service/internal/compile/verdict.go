@@ -130,7 +130,7 @@ func (j *Judge) causeOf(term store.Term, harm store.Harm) cause {
 		return vanished
 	case harm == store.Damaged || term.Has(store.Incomplete):
 		return damaged
-	case term.Has(store.Loading):
+	case term.Loads != "":
 		return loading
 	}
 	return none

@@ -70,6 +70,8 @@ type Term struct {
 	Created  int64
 	Deadline int64 // 0 for none
 	Marks    Marks
+	// Loads lists the bulk writes that have begun and not ended, with spaces between them.
+	Loads string
 }
 
 // Marks is what else is known of a Term.
@@ -78,10 +80,9 @@ type Marks uint8
 // The marks. Their values are part of the format.
 const (
 	Written      Marks = 1
-	WithHours    Marks = 2  // some of the day's writes went to its hours too
-	WithoutHours Marks = 4  // some did not
-	Loading      Marks = 8  // a bulk write has begun and not ended
-	Incomplete   Marks = 16 // written again after earlier writes had expired or been lost
+	WithHours    Marks = 2 // some of the day's writes went to its hours too
+	WithoutHours Marks = 4 // some did not
+	Incomplete   Marks = 8 // written again after earlier writes had expired or been lost
 )
 
 // Has reports whether the term has the mark.
@@ -90,12 +91,14 @@ func (t Term) Has(mark Marks) bool { return t.Marks&mark != 0 }
 // Expired reports whether the deadline has passed.
 func (t Term) Expired(now int64) bool { return t.Deadline != 0 && t.Deadline <= now }
 
-func (t Term) String() string { return fmt.Sprintf("%d:%d:%d", t.Created, t.Deadline, t.Marks) }
+func (t Term) String() string {
+	return fmt.Sprintf("%d:%d:%d:%s", t.Created, t.Deadline, t.Marks, t.Loads)
+}
 
 func parseTerm(text string) Term {
-	var fields [3]string
+	var fields [4]string
 	split(text, fields[:])
-	return Term{Created: number(fields[0]), Deadline: number(fields[1]), Marks: Marks(number(fields[2]))}
+	return Term{Created: number(fields[0]), Deadline: number(fields[1]), Marks: Marks(number(fields[2])), Loads: fields[3]}
 }
 
 // Within returns the written days that lie in a range.

@@ -3,7 +3,9 @@ package store
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -28,9 +30,11 @@ const (
 
 // Intent is what a write is about to do to one name.
 type Intent struct {
-	Name     string
-	Kind     Kind
-	Stage    Stage
+	Name  string
+	Kind  Kind
+	Stage Stage
+	// Checksum tells bulk writes apart by their data, so that only the same one, run again, mends one that was cut short.
+	Checksum uint64
 	Segments map[Segment]bool
 	// Days holds WithHours for a day whose write knows the hour, WithoutHours for
 	// one that does not, or both.
@@ -273,11 +277,12 @@ func dayTerm(r *Record, day period.Day, zone *time.Location, now int64) Term {
 }
 
 func (d *draft) staged(term Term) Term {
-	switch d.Stage {
-	case LoadBegins:
-		term.Marks |= Loading
-	case LoadEnds:
-		term.Marks &^= Loading
+	load, loads := strconv.FormatUint(d.Checksum, 36), strings.Fields(term.Loads)
+	switch {
+	case d.Stage == LoadBegins && !slices.Contains(loads, load):
+		term.Loads = strings.Join(append(loads, load), " ")
+	case d.Stage == LoadEnds:
+		term.Loads = strings.Join(slices.DeleteFunc(loads, func(other string) bool { return other == load }), " ")
 	}
 	return term
 }
