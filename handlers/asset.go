@@ -1,8 +1,9 @@
 package handlers
 
 import (
-	"io/fs"
+	"bytes"
 	"net/http"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -13,12 +14,13 @@ import (
 // ever: during an upgrade, a page from another build can ask this one.
 func Asset(c echo.Context) error {
 	name := c.Param("name")
-	if info, err := fs.Stat(static.Files, name); err != nil || info.IsDir() {
+	content, ok := static.Files()[name]
+	if !ok {
 		return echo.ErrNotFound
 	}
 	if c.Param("version") == static.Version() {
 		c.Response().Header().Set(echo.HeaderCacheControl, "public, max-age=31536000, immutable")
 	}
-	http.ServeFileFS(c.Response(), c.Request(), static.Files, name)
+	http.ServeContent(c.Response(), c.Request(), name, time.Time{}, bytes.NewReader(content))
 	return nil
 }

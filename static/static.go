@@ -7,23 +7,39 @@ import (
 	"embed"
 	"encoding/hex"
 	"io/fs"
+	"maps"
+	"path"
+	"slices"
 	"sync"
 )
 
-// Files is every asset, by its file name.
-//
-//go:embed *.css *.js *.svg
-var Files embed.FS
+//go:embed css/*.css *.js *.svg
+var sources embed.FS
+
+// Files is every asset, by its file name. The parts in css are one app.css, in the order of their names.
+var Files = sync.OnceValue(func() map[string][]byte {
+	files := map[string][]byte{}
+	// Embedded files cannot fail to be read.
+	_ = fs.WalkDir(sources, ".", func(name string, entry fs.DirEntry, _ error) error {
+		content, _ := sources.ReadFile(name)
+		if path.Ext(name) == ".css" {
+			name = "app.css"
+		}
+		if !entry.IsDir() {
+			files[name] = append(files[name], content...)
+		}
+		return nil
+	})
+	return files
+})
 
 // Version changes whenever any asset does. It is a folder in the assets' URLs
 // rather than a parameter, so that modules that import each other get it too.
 var Version = sync.OnceValue(func() string {
 	hash := sha256.New()
-	entries, _ := fs.ReadDir(Files, ".") // embedded files cannot fail to be read
-	for _, entry := range entries {
-		content, _ := Files.ReadFile(entry.Name())
-		hash.Write([]byte(entry.Name()))
-		hash.Write(content)
+	for _, name := range slices.Sorted(maps.Keys(Files())) {
+		hash.Write([]byte(name))
+		hash.Write(Files()[name])
 	}
 	return hex.EncodeToString(hash.Sum(nil)[:6])
 })

@@ -11,12 +11,22 @@ import (
 
 // The paths of the pages, of the API and of the assets.
 const (
-	OverviewPath  = "/"
-	RetentionPath = "/retention"
-	AudiencePath  = "/audience"
-	MemoryPath    = "/memory"
-	APIPath       = "/api/v1"
-	AssetPath     = "/static"
+	OverviewPath   = "/"
+	RetentionPath  = "/retention"
+	AudiencePath   = "/audience"
+	TrendPath      = "/trend"
+	BreakdownPath  = "/breakdown"
+	FunnelPath     = "/funnel"
+	LifecyclePath  = "/lifecycle"
+	StickinessPath = "/stickiness"
+	StreaksPath    = "/streaks"
+	OverlapPath    = "/overlap"
+	AudiencesPath  = "/audiences"
+	MembersPath    = "/members"
+	UserPath       = "/user"
+	MemoryPath     = "/memory"
+	APIPath        = "/api/v1"
+	AssetPath      = "/static"
 )
 
 // Links builds every URL that a page or a redirect holds.
@@ -46,6 +56,11 @@ func (l Links) who(n service.Number) string {
 		return ""
 	}
 	return l.audience(n.Who)
+}
+
+// members lists the users whom a request counts.
+func (l Links) members(who service.CountRequest) string {
+	return l.Ask(MembersPath, &service.MembersRequest{Query: who.Query, Scope: who.Scope})
 }
 
 func (l Links) csv(analysis string, request service.Request) string {

@@ -14,18 +14,28 @@ type Glyph string
 
 // The icons.
 const (
-	TrendGlyph    Glyph = "M2 2.5v11h12M4.5 10l3-3.5 2.25 2L13.5 4"
-	CohortsGlyph  Glyph = "M2.5 2.5h11v3.7h-11zM2.5 6.2h7.3v3.6H2.5zM2.5 9.8h3.7v3.7H2.5zM6.2 2.5v7.3M9.8 2.5v3.7"
-	PeopleGlyph   Glyph = "M6 7.5a2.5 2.5 0 1 0 0-5 2.5 2.5 0 0 0 0 5zM1.5 13.5c.3-2.3 2-3.5 4.5-3.5s4.2 1.2 4.5 3.5M11 2.8a2.4 2.4 0 0 1 0 4.4M12.5 10.3c1.1.5 1.8 1.6 2 3.2"
-	MemoryGlyph   Glyph = "M2.5 4c0-2.5 11-2.5 11 0s-11 2.5-11 0v8c0 2.5 11 2.5 11 0V4M2.5 8c0 2.5 11 2.5 11 0"
-	ClockGlyph    Glyph = "M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12zM8 5v3l2 1.5"
-	InfoGlyph     Glyph = "M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12zM8 7.5V11M8 5.1v.1"
-	WarningGlyph  Glyph = "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.1"
-	ThemeGlyph    Glyph = "M13.5 9.5a5.8 5.8 0 1 1-7-7 5 5 0 0 0 7 7z"
-	MenuGlyph     Glyph = "M2.5 4h11M2.5 8h11M2.5 12h11"
-	RemoveGlyph   Glyph = "M4 4l8 8M12 4l-8 8"
-	downloadGlyph Glyph = "M8 2.5V10M5 7.2l3 3 3-3M3 13.5h10"
-	calendarGlyph Glyph = "M2.5 3.5h11v10h-11zM2.5 6.7h11M5.5 2v2.5M10.5 2v2.5"
+	TrendGlyph     Glyph = "M2 2.5v11h12M4.5 10l3-3.5 2.25 2L13.5 4"
+	CohortsGlyph   Glyph = "M2.5 2.5h11v3.7h-11zM2.5 6.2h7.3v3.6H2.5zM2.5 9.8h3.7v3.7H2.5zM6.2 2.5v7.3M9.8 2.5v3.7"
+	PeopleGlyph    Glyph = "M6 7.5a2.5 2.5 0 1 0 0-5 2.5 2.5 0 0 0 0 5zM1.5 13.5c.3-2.3 2-3.5 4.5-3.5s4.2 1.2 4.5 3.5M11 2.8a2.4 2.4 0 0 1 0 4.4M12.5 10.3c1.1.5 1.8 1.6 2 3.2"
+	GrowthGlyph    Glyph = "M2 12.5l3.5-5 3 2.5L14 3.5M10.5 3.5H14V7"
+	BarsGlyph      Glyph = "M2.5 2v12M2.5 4h11M2.5 8h7.5M2.5 12h4"
+	FunnelGlyph    Glyph = "M2 2.5h12L9.5 8v5.5l-3-1.5V8z"
+	CycleGlyph     Glyph = "M13.5 8a5.5 5.5 0 0 1-9.8 3.4M2.5 8a5.5 5.5 0 0 1 9.8-3.4M12.5 2v2.8H9.7M3.5 14v-2.8h2.8"
+	HistogramGlyph Glyph = "M2 13.5h12M4 13.5v-11M7 13.5v-7M10 13.5v-4M13 13.5v-2"
+	BoltGlyph      Glyph = "M9 1.5L3.5 9H8l-1 5.5L12.5 7H8z"
+	OverlapGlyph   Glyph = "M6 12a4 4 0 1 0 0-8 4 4 0 0 0 0 8zM10 12a4 4 0 1 0 0-8 4 4 0 0 0 0 8z"
+	BookmarkGlyph  Glyph = "M4 2h8v12l-4-3-4 3z"
+	ListGlyph      Glyph = "M5.5 4h8M5.5 8h8M5.5 12h8M2.5 4v.1M2.5 8v.1M2.5 12v.1"
+	PersonGlyph    Glyph = "M8 7.5a2.5 2.5 0 1 0 0-5 2.5 2.5 0 0 0 0 5zM3 13.5c.3-2.3 2.2-3.5 5-3.5s4.7 1.2 5 3.5"
+	MemoryGlyph    Glyph = "M2.5 4c0-2.5 11-2.5 11 0s-11 2.5-11 0v8c0 2.5 11 2.5 11 0V4M2.5 8c0 2.5 11 2.5 11 0"
+	ClockGlyph     Glyph = "M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12zM8 5v3l2 1.5"
+	InfoGlyph      Glyph = "M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12zM8 7.5V11M8 5.1v.1"
+	WarningGlyph   Glyph = "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.1"
+	ThemeGlyph     Glyph = "M13.5 9.5a5.8 5.8 0 1 1-7-7 5 5 0 0 0 7 7z"
+	MenuGlyph      Glyph = "M2.5 4h11M2.5 8h11M2.5 12h11"
+	RemoveGlyph    Glyph = "M4 4l8 8M12 4l-8 8"
+	downloadGlyph  Glyph = "M8 2.5V10M5 7.2l3 3 3-3M3 13.5h10"
+	calendarGlyph  Glyph = "M2.5 3.5h11v10h-11zM2.5 6.7h11M5.5 2v2.5M10.5 2v2.5"
 )
 
 // Icon decorates the words beside it.
@@ -53,7 +63,7 @@ func Icon(glyph Glyph) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(glyph)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/icon.templ`, Line: 24, Col: 81}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/icon.templ`, Line: 34, Col: 81}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
