@@ -55,7 +55,8 @@ func (p *Pages) begin(c echo.Context, request service.Request) (q views.Question
 	}
 	q.Names = catalog.Names
 	q.Typed = service.Scope{From: params.Get("from"), To: params.Get("to"), Where: params.Get("where")}
-	return q, nil
+	q.DimensionValues, err = p.menuValues(c.Request().Context(), q.Names)
+	return q, err
 }
 
 // answer records how a question went, and then renders the page that holds q. A

@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -20,6 +21,25 @@ var (
 // quietDays is how long an event may be silent before pages stop opening on
 // today. A shorter silence may be an outage, which should be seen.
 const quietDays = 7
+
+// mostMenuValues bounds the values of dimensions that one page offers. Any other can be typed.
+const mostMenuValues = 2000
+
+// menuValues lists the values of as many dimensions as fit a menu, the smallest first.
+func (p *Pages) menuValues(ctx context.Context, names views.Names) (values map[string][]string, err error) {
+	dimensions := names.Of(service.DimensionKind)
+	slices.SortStableFunc(dimensions, func(a, b service.Name) int { return a.Values - b.Values })
+	values, room := map[string][]string{}, mostMenuValues
+	for _, dimension := range dimensions {
+		if room -= dimension.Values; room < 0 {
+			break
+		}
+		if values[dimension.Name], err = p.Service.Values(ctx, dimension.Name); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
 
 // mainEvent picks the event that best stands for being active.
 func mainEvent(events views.Names) service.Name {

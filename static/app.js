@@ -1,3 +1,4 @@
 // Every page works without these modules; each adds a convenience.
 import "./chart.js";
 import "./form.js";
+import "./querymenu.js";

@@ -48,11 +48,36 @@ func (names Names) options() []ui.Option {
 	return options
 }
 
-// eventQueries offers each event as the query that names it.
-func (names Names) eventQueries() []ui.Option {
-	options := names.Of(service.EventKind).options()
+// queries offers each name of a kind as the query that names it.
+func (names Names) queries(kind service.Kind) []ui.Option {
+	options := names.Of(kind).options()
 	for i := range options {
 		options[i].Value = query.Quote(options[i].Value)
 	}
 	return options
+}
+
+// eventChoices is what can be followed through time.
+func (names Names) eventChoices() []ui.Group {
+	return []ui.Group{
+		{Label: "Events", Options: names.queries(service.EventKind)},
+		{Label: "Saved audiences", Options: names.queries(service.AudienceKind)},
+	}
+}
+
+// filterChoices is what can narrow an analysis.
+func (q Question) filterChoices() []ui.Group {
+	groups := []ui.Group{
+		{Label: "Saved audiences", Options: q.Names.queries(service.AudienceKind)},
+		{Label: "Tags", Options: q.Names.queries(service.TagKind)},
+	}
+	for _, dimension := range q.Names.Of(service.DimensionKind) {
+		group := ui.Group{Label: dimension.Name}
+		for _, value := range q.DimensionValues[dimension.Name] {
+			match := query.Match{Dimension: dimension.Name, Values: []query.Value{{Text: value}}}
+			group.Options = append(group.Options, ui.Option{Value: match.String(), Label: dimension.Name + " = " + value})
+		}
+		groups = append(groups, group)
+	}
+	return groups
 }

@@ -1,6 +1,10 @@
 package views
 
 import (
+	"fmt"
+	"net/url"
+	"strings"
+
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/period"
@@ -11,6 +15,8 @@ import (
 type Question struct {
 	Frame
 	Names Names
+	// DimensionValues has the values of each dimension that is small enough for a menu.
+	DimensionValues map[string][]string
 	// Typed is the range and the filter as the URL has them, before any default.
 	Typed service.Scope
 	// History is the days that the events in the question have, if they have any.
@@ -29,6 +35,44 @@ func (q Question) days() period.Range { return period.Range{From: q.Outcome.From
 
 func (q Question) field(name, label, value, placeholder string) ui.Field {
 	return ui.Field{Name: name, Label: label, Value: value, Placeholder: placeholder, Problem: q.Problem}
+}
+
+// fields is a field for each value of a repeated parameter, labelled "Step 1" and so on.
+// Blank values are dropped, as the service drops them before it numbers a mistake.
+func (q Question) fields(name, label string, values []string) []ui.Field {
+	var fields []ui.Field
+	for _, value := range values {
+		if strings.TrimSpace(value) != "" {
+			f := q.field(name, fmt.Sprintf("%s %d", label, len(fields)+1), value, "")
+			f.Index = len(fields)
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
+// without is the page at path with one value of a repeated parameter left out, and its range as typed.
+func (q Question) without(path string, request service.Request, fields []ui.Field, index int) string {
+	params, name := q.asTyped(request), fields[index].Name
+	params.Del(name)
+	for _, f := range fields {
+		if f.Index != index {
+			params.Add(name, f.Value)
+		}
+	}
+	return q.To(path, params)
+}
+
+// asTyped is the parameters of a request without the range that the page chose for it.
+func (q Question) asTyped(request service.Request) url.Values {
+	params := service.Params(request)
+	if q.Typed.From == "" {
+		params.Del("from")
+	}
+	if q.Typed.To == "" {
+		params.Del("to")
+	}
+	return params
 }
 
 func (q Question) from() ui.Field {

@@ -32,7 +32,6 @@ const heatLevels = 8
 
 var (
 	startVerbs = []ui.Option{{Value: string(builder.FirstDid), Label: "first did"}, {Value: string(builder.Did), Label: "did"}}
-	units      = ui.Options([]string{string(period.Daily), string(period.Weekly), string(period.Monthly)})
 	// milestones are the offsets that people quote.
 	milestones = map[period.Unit][]int{period.Daily: {1, 7, 30}, period.Weekly: {1, 4, 12}, period.Monthly: {1, 3, 12}}
 )
@@ -54,7 +53,7 @@ func (p *RetentionPage) periods() ui.Field {
 }
 
 func (p *RetentionPage) returns() []ui.Option {
-	return append([]ui.Option{{Label: "the same event"}}, p.Names.eventQueries()...)
+	return append([]ui.Option{{Label: "the same event"}}, p.Names.queries(service.EventKind)...)
 }
 
 // menus reports whether the menus can say both queries, and gives the start as they say it.

@@ -196,7 +196,7 @@ func retentionForm(p *RetentionPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Menu(p.unit(), units).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = unitControl(p.unit()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -45,6 +45,9 @@ type Point struct {
 // colours is how many series-N classes the stylesheet has.
 const colours = 8
 
+// grey is the class of what belongs to no series.
+const grey = "series-grey"
+
 func (c Chart) has(test func(Point) bool) bool {
 	for _, series := range c.Series {
 		if slices.ContainsFunc(series.Points, test) {

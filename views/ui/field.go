@@ -2,6 +2,7 @@ package ui
 
 import (
 	"slices"
+	"strconv"
 	"unicode"
 	"unicode/utf8"
 
@@ -12,8 +13,9 @@ import (
 
 // Field is one parameter of a form.
 type Field struct {
-	// Name is the parameter, and also the control's id.
+	// Name is the parameter, and Index which of its values this is, if it is repeated.
 	Name  string
+	Index int
 	Label string
 	// Value is what was typed, and Placeholder what a blank stands for.
 	Value, Placeholder string
@@ -21,16 +23,26 @@ type Field struct {
 	Problem *fault.Error
 }
 
-func (f Field) blamed() bool { return f.Problem != nil && f.Problem.Field == f.Name }
+// ID is the control's id: the name, numbered from the second value on.
+func (f Field) ID() string {
+	if f.Index == 0 {
+		return f.Name
+	}
+	return f.Name + "-" + strconv.Itoa(f.Index+1)
+}
+
+func (f Field) blamed() bool {
+	return f.Problem != nil && f.Problem.Field == f.Name && f.Problem.Index == f.Index
+}
 
 func (f Field) attributes() templ.Attributes {
-	attributes := templ.Attributes{"id": f.Name, "name": f.Name, "aria-label": f.Label}
+	attributes := templ.Attributes{"id": f.ID(), "name": f.Name, "aria-label": f.Label}
 	if f.Placeholder != "" {
 		attributes["placeholder"] = f.Placeholder
 	}
 	if f.blamed() {
 		attributes["aria-invalid"] = "true"
-		attributes["aria-describedby"] = f.Name + "-mistake"
+		attributes["aria-describedby"] = f.ID() + "-mistake"
 	}
 	return attributes
 }

@@ -1,0 +1,19 @@
+// Swaps a menu of queries for a text field, and back. Only the one in sight is the form's field.
+const fieldAttributes = ["id", "name", "placeholder", "aria-label", "aria-invalid", "aria-describedby"];
+
+for (const control of document.querySelectorAll(".query-menu")) {
+  const [menu, text, button] = control.children;
+  button.addEventListener("click", () => {
+    const [from, to] = menu.hidden ? [text, menu] : [menu, text];
+    // What was typed becomes a choice, so that going back to the menu loses nothing.
+    if (to === menu && ![...menu.options].some((option) => option.value === text.value)) menu.add(new Option(text.value, text.value), 0);
+    to.value = from.value;
+    for (const name of fieldAttributes.filter((name) => from.hasAttribute(name))) {
+      to.setAttributeNode(from.removeAttributeNode(from.getAttributeNode(name)));
+    }
+    from.hidden = from.disabled = true;
+    to.hidden = to.disabled = false;
+    button.ariaPressed = String(to === text);
+    to.focus();
+  });
+}

@@ -1,0 +1,29 @@
+package chart
+
+// lying is a chart with a row for each slot, whose series lie end to end.
+type lying struct {
+	stack
+	// rows holds the marks of each slot.
+	rows [][]mark
+}
+
+func newLying(c Chart) lying {
+	l := lying{stack: newStack(c, 0), rows: make([][]mark, len(c.Slots))}
+	marks := c.marks(func(m *mark, slot int) {
+		m.hit = box{0, 0, 100, 100}
+		if m.Value == nil {
+			if m.series > 0 {
+				m.hit.width = 0
+			}
+			return
+		}
+		m.shape = box{100 - l.y(l.sum(slot, 0, m.series)), 15, meterWidth(100-l.y(*m.Value), 100), 70}
+		m.hit.x, m.hit.width = m.shape.x, m.shape.width
+	})
+	for i, m := range marks {
+		if slot := i % len(c.Slots); m.hit.width > 0 {
+			l.rows[slot] = append(l.rows[slot], m)
+		}
+	}
+	return l
+}
