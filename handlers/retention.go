@@ -1,7 +1,7 @@
 package handlers
 
 import (
-	"net/http"
+	"cmp"
 
 	"github.com/labstack/echo/v4"
 
@@ -9,34 +9,35 @@ import (
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/views"
-	"rollcall/views/builder"
 )
 
 // retentionCohorts is the most cohorts that the page shows without being asked.
 const retentionCohorts = 36
 
+// compactFrom is twice the usual range, in which no cohort would be old enough for the last column.
+var compactFrom = map[period.Unit]string{period.Daily: "today-59d", period.Weekly: "today-23w", period.Monthly: "today-23m"}
+
 // Retention shows cohorts and how many of them come back.
 func (p *Pages) Retention(c echo.Context) (err error) {
-	page := views.RetentionPage{AsText: c.QueryParam(views.TextParam) != ""}
+	var page views.RetentionPage
 	if page.Question, err = p.begin(c, &page.Asked); err != nil {
 		return err
-	}
-	if verb := c.QueryParam("verb"); verb != "" {
-		// The form's two menus stand for start, which is what a URL keeps.
-		row := builder.Row{Verb: builder.Verb(verb), Name: c.QueryParam("name")}
-		if page.Asked.Start, err = (builder.Rows{row}).Query(); err != nil {
-			return err
-		}
-		return c.Redirect(http.StatusSeeOther, p.Links.Ask(views.RetentionPath, &page.Asked))
 	}
 	events := page.Names.Of(service.EventKind)
 	if len(events) == 0 {
 		return p.empty(c, page.Question)
 	}
-	if page.Asked.Start == "" {
-		suggestCohorts(&page.Asked, events)
+	asked := &page.Asked
+	if asked.Start == "" {
+		suggestCohorts(asked, events)
 	}
-	followData(&page.Question, &page.Asked.Scope, page.Asked.Start, period.Unit(page.Asked.Unit), retentionCohorts)
+	fitChart(&asked.Split)
+	asked.Show = cmp.Or(asked.Show, string(service.RatesView))
+	unit := cmp.Or(period.Unit(asked.Unit), period.Daily)
+	followData(&page.Question, &asked.Scope, asked.Start, unit, retentionCohorts)
+	if asked.Show == string(service.CompactView) && asked.From == "" && asked.To == "" {
+		asked.From = compactFrom[unit]
+	}
 
 	page.Result, err = p.Service.Retention(c.Request().Context(), page.Asked)
 	return answer(c, &page.Question, page.Result, err, views.Retention(&page))

@@ -80,7 +80,7 @@ func (q *question) groups(ctx context.Context, split Split, population CountRequ
 	if err != nil {
 		return nil, err
 	}
-	if len(dimension.Values) <= top {
+	if len(dimension.Values) < top { // the users with no value are a group too
 		return groupsOf(dimension), nil
 	}
 	ranking, err := q.service.Breakdown(ctx, BreakdownRequest{Query: population.Query, By: []string{dimension.Name}, Scope: population.Scope})

@@ -86,16 +86,19 @@ func (q *question) askPoint(into *Point, of *compile.Query, unit period.Unit, da
 	q.askOver(&into.Number, of, days)
 }
 
-// Table implements Result.
+// Table implements Result. After the days come the last two weeks and months, the later of each ending on To.
 func (r *OverviewResult) Table() table.Table {
-	t := table.New("period", "users", "state")
+	t := table.New("period", "users", "state", "unit", "from", "to")
+	add := func(unit period.Unit, point Point) {
+		t.Add(table.Text(point.Period), point.cell(), point.State.cell(),
+			table.Text(string(unit)), table.Text(point.Days.From.String()), table.Text(point.Days.To.String()))
+	}
 	for _, point := range r.Points {
-		t.Add(table.Text(point.Period), point.cell(), point.State.cell())
+		add(period.Daily, point)
 	}
 	for _, h := range r.Headlines[1:] {
-		for _, point := range []Point{h.Previous, h.Current} {
-			t.Add(table.Text(point.Days.String()), point.cell(), point.State.cell())
-		}
+		add(h.Unit, h.Previous)
+		add(h.Unit, h.Current)
 	}
 	return t
 }

@@ -65,8 +65,13 @@ type RetentionGroup struct {
 	Value *string `json:"value"`
 	// Size adds up the sizes of the cohorts.
 	Size int64 `json:"size"`
+	// Where is the filter that leaves only this group's table.
+	Where string `json:"-"`
 	RetentionTable
 }
+
+// Name is the value as a table or a legend shows it.
+func (g RetentionGroup) Name() string { return valueText(g.Value) }
 
 // RetentionTable is a cohort for each period of the range, oldest first.
 type RetentionTable struct {

@@ -95,6 +95,9 @@ func (r *retention) askTables(periods []period.Range, groups []group) []askedTab
 	tables := make([]askedTable, len(groups))
 	for i, g := range groups {
 		tables[i].Value, tables[i].Cohorts, tables[i].sizes = g.value, make([]Cohort, len(periods)), make([]Number, len(periods))
+		if g.dimension != nil {
+			tables[i].Where = r.narrowed(g.expr()).String()
+		}
 	}
 	if r.mode == ReturnOnOrAfter {
 		r.gatherSince(periods)

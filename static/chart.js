@@ -1,5 +1,5 @@
 // Turns the <title> of each mark into a tooltip, and makes a chart one tab stop
-// whose marks are reached with the arrow keys.
+// whose marks are reached with the arrow keys: sideways along a series, up and down between series.
 for (const chart of document.querySelectorAll(".chart")) {
   const tooltip = chart.querySelector(".tooltip");
   for (const mark of chart.querySelectorAll(".mark")) addTooltip(chart, mark, tooltip);
@@ -30,6 +30,13 @@ function addTooltip(chart, mark, tooltip) {
   mark.addEventListener("blur", hide);
 }
 
+// The mark that is drawn next above or below another.
+function inSlot(links, mark, step) {
+  const top = (link) => link.lastElementChild.getBoundingClientRect().top;
+  const column = links.filter((link) => link.dataset.slot === mark.dataset.slot).sort((a, b) => top(a) - top(b));
+  return column[column.indexOf(mark) + step];
+}
+
 function addArrowKeys(chart, tooltip) {
   const links = [...chart.querySelectorAll("a.mark")];
   const makeTabStop = (stop) => links.forEach((link) => (link.tabIndex = link === stop ? 0 : -1));
@@ -38,7 +45,9 @@ function addArrowKeys(chart, tooltip) {
   chart.addEventListener("keydown", (event) => {
     if (event.key === "Escape") tooltip.hidden = true;
     const at = links.indexOf(event.target);
-    const next = links[{ ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: links.length - 1 }[event.key]];
+    if (at < 0) return;
+    const rise = { ArrowUp: -1, ArrowDown: 1 }[event.key];
+    const next = rise ? inSlot(links, event.target, rise) : links[{ ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: links.length - 1 }[event.key]];
     if (!next || event.altKey || event.metaKey) return;
     event.preventDefault();
     makeTabStop(next);

@@ -64,17 +64,17 @@ func (p *OverviewPage) compares(h service.Headline) bool {
 
 // change writes +4.2%. It is coloured as good or bad only when both sides are
 // complete: an unfinished today nearly always trails.
-func change(h service.Headline) (text, class string) {
-	size := ui.Rate(new(math.Abs(*h.Change)))
+func change(by float64, now, before service.State) (text, class string) {
+	size := ui.Rate(new(math.Abs(by)))
 	switch {
-	case *h.Change > 0:
+	case by > 0:
 		text, class = "+"+size, "up"
-	case *h.Change < 0:
+	case by < 0:
 		text, class = "−"+size, "down"
 	default:
 		text = "No change"
 	}
-	if h.Current.State != service.Complete || h.Comparable.State != service.Complete {
+	if now != service.Complete || before != service.Complete {
 		class = ""
 	}
 	return text, class

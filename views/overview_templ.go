@@ -288,7 +288,7 @@ func headline(p *OverviewPage, h service.Headline) templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			if p.compares(h) {
-				text, class := change(h)
+				text, class := change(*h.Change, h.Current.State, h.Comparable.State)
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<p>")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

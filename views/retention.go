@@ -1,17 +1,12 @@
 package views
 
 import (
-	"cmp"
-	"fmt"
-	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"rollcall/service"
 	"rollcall/service/period"
-	"rollcall/views/builder"
-	"rollcall/views/chart"
+	"rollcall/service/query"
 	"rollcall/views/ui"
 )
 
@@ -20,21 +15,14 @@ type RetentionPage struct {
 	Question
 	Asked  service.RetentionRequest
 	Result *service.RetentionResult
-	// AsText asks for text fields even where menus would do.
-	AsText bool
 }
 
-// TextParam opens the retention form as text, whatever its value.
-const TextParam = "text"
-
-// heatLevels is the last level-N class of the stylesheet.
-const heatLevels = 8
-
-var (
-	startVerbs = []ui.Option{{Value: string(builder.FirstDid), Label: "first did"}, {Value: string(builder.Did), Label: "did"}}
-	// milestones are the offsets that people quote.
-	milestones = map[period.Unit][]int{period.Daily: {1, 7, 30}, period.Weekly: {1, 4, 12}, period.Monthly: {1, 3, 12}}
-)
+var retentionModes = []ui.Option{
+	{Value: string(service.ReturnOn), Label: "in exactly that period"},
+	{Value: string(service.ReturnOnOrAfter), Label: "in that period or any later one"},
+	{Value: string(service.ReturnWithin), Label: "at least once by that period"},
+	{Value: string(service.ReturnStreak), Label: "in every period up to that one"},
+}
 
 func (p *RetentionPage) start() ui.Field { return p.field("start", "Start", p.Asked.Start, "") }
 
@@ -42,79 +30,61 @@ func (p *RetentionPage) comeback() ui.Field {
 	return p.field("return", "Return", p.Asked.Return, "the same")
 }
 
+func (p *RetentionPage) mode() ui.Field { return p.field("mode", "Who counts", p.Asked.Mode, "") }
+
 func (p *RetentionPage) unit() ui.Field { return p.field("unit", "Unit", p.Asked.Unit, "") }
+
+func (p *RetentionPage) brackets() ui.Field {
+	return p.field("brackets", "Spans", p.Asked.Brackets, "e.g. 1,2-7")
+}
 
 func (p *RetentionPage) periods() ui.Field {
 	f := p.field("periods", "Periods", p.Asked.Periods, "")
 	if p.Result != nil {
-		f.Placeholder = strconv.Itoa(len(p.Result.Mean) - 1)
+		last := p.Result.Mean[len(p.Result.Mean)-1]
+		f.Placeholder = strconv.Itoa(max(last.Offset, last.Through))
 	}
 	return f
 }
 
-func (p *RetentionPage) returns() []ui.Option {
-	return append([]ui.Option{{Label: "the same event"}}, p.Names.queries(service.EventKind)...)
+// starts offers each event and saved audience twice: done at all, and done for the first time.
+func (p *RetentionPage) starts() []ui.Group {
+	did, first := ui.Group{Label: "Each time"}, ui.Group{Label: "For the first time"}
+	for _, n := range slices.Concat(p.Names.Of(service.EventKind), p.Names.Of(service.AudienceKind)) {
+		name := query.Name{Name: n.Name}
+		did.Options = append(did.Options, ui.Option{Value: name.String(), Label: "did " + n.Name})
+		first.Options = append(first.Options, ui.Option{Value: query.First{X: name, Unit: period.Daily}.String(), Label: "first did " + n.Name})
+	}
+	return []ui.Group{did, first}
 }
 
-// menus reports whether the menus can say both queries, and gives the start as they say it.
-func (p *RetentionPage) menus() (builder.Row, bool) {
-	row, ok := builder.Start(p.Asked.Start, p.Names.Kinds())
-	return row, ok && ui.Offers(p.returns(), p.Asked.Return)
+// views links to the same question with each kind of table.
+func (p *RetentionPage) views() []preset {
+	view := func(label string, show service.RetentionView) preset {
+		params := p.asTyped(&p.Asked)
+		if params.Set("show", string(show)); show == service.CompactView {
+			params.Del("brackets")
+		}
+		return preset{label, p.To(RetentionPath, params), p.Result.Show == show}
+	}
+	at := milestones[p.Result.Unit]
+	compact := capital(p.Result.Unit) + " " + strconv.Itoa(at[0]) + ", " + strconv.Itoa(at[1]) + ", " + strconv.Itoa(at[2])
+	return []preset{view("Percentages", service.RatesView), view("Counts", service.CountsView), view(compact, service.CompactView)}
 }
 
-// otherForm is the same question with text in place of menus, or the reverse.
-func (p *RetentionPage) otherForm() string {
+// keptView is the view that the next question keeps. A mistaken one is dropped, as no field could mend it.
+func (p *RetentionPage) keptView() string {
+	if p.Problem != nil && p.Problem.Field == "show" {
+		return ""
+	}
+	return p.Asked.Show
+}
+
+// only is the same question about one group, which shows that group's cohorts.
+func (p *RetentionPage) only(group service.RetentionGroup) string {
 	request := p.Asked
-	request.Scope = p.Typed
-	params := service.Params(&request)
-	if !p.AsText {
-		params.Set(TextParam, "1")
-	}
-	return p.To(RetentionPath, params)
-}
-
-// startWords is the start as the answer's sentence says it.
-func (p *RetentionPage) startWords() (verb, subject string) {
-	row, ok := builder.Start(p.Result.Start, p.Names.Kinds())
-	if !ok {
-		return "matched", p.Result.Start
-	}
-	return verbWords[row.Verb], row.Name
-}
-
-// quoted picks the means for the sentence: the milestones that are known, and the last known if some are not.
-func (p *RetentionPage) quoted() []service.MeanCell {
-	var quoted []service.MeanCell
-	var last service.MeanCell
-	wanted := milestones[p.Result.Unit]
-	for _, mean := range p.Result.Mean {
-		if mean.Rate == nil || mean.Offset == 0 {
-			continue
-		}
-		if last = mean; slices.Contains(wanted, mean.Offset) {
-			quoted = append(quoted, mean)
-		}
-	}
-	if last.Rate != nil && len(quoted) < len(wanted) && !slices.Contains(wanted, last.Offset) {
-		quoted = append(quoted, last)
-	}
-	return quoted
-}
-
-// later says when a quoted mean was reached, with the punctuation that follows it.
-func (p *RetentionPage) later(offset, place, of int) string {
-	words := fmt.Sprintf("in %s %d", p.Result.Unit, offset)
-	if p.Result.Unit == period.Daily {
-		words = fmt.Sprintf("on day %d", offset)
-	}
-	switch of - place {
-	case 1:
-		return words + "."
-	case 2:
-		return words + " and"
-	default:
-		return words + ","
-	}
+	request.Split, request.Where = service.Split{}, group.Where
+	return p.To(RetentionPath, p.asTyped(&request))
 }
 
 // cohorts is the table's rows, with a sentence on which they are. A range that nobody
@@ -128,47 +98,9 @@ func (p *RetentionPage) cohorts() (cohorts []service.Cohort, about string) {
 	return cohorts[first:], about + " The cohorts before " + cohorts[first].Period + " are empty."
 }
 
-func (p *RetentionPage) offsetName(offset int) string {
-	unit := string(p.Result.Unit)
-	return fmt.Sprintf("%s%s %d", strings.ToUpper(unit[:1]), unit[1:], offset)
-}
-
-func offsetID(offset int) string { return "offset-" + strconv.Itoa(offset) }
-
-// curve links each mean to its column: a mean pools cohorts, so it has no audience of its own.
-func (p *RetentionPage) curve() chart.Chart {
-	c := chart.Chart{ID: "mean", Title: "Mean retention", Scale: chart.Rates}
-	series := chart.Series{Name: "Share who came back to " + p.Result.Return}
-	for _, mean := range p.Result.Mean {
-		name := p.offsetName(mean.Offset)
-		c.Slots = append(c.Slots, chart.Slot{Tick: name, Label: name})
-		point := chart.Point{Value: mean.Rate, Href: "#" + offsetID(mean.Offset), Text: "No complete cohort"}
-		if mean.Rate != nil {
-			point.Text, point.Detail = ui.Rate(mean.Rate), ui.Count(&mean.Count)+" of "+ui.Users(&mean.Size)
-		}
-		series.Points = append(series.Points, point)
+func (p *RetentionPage) cohortsTitle() string {
+	if p.Result.By != "" {
+		return "Cohorts, whatever their " + p.Result.By
 	}
-	c.Series = []chart.Series{series}
-	return c
-}
-
-// hottest is the rate that gets the deepest shade. Offset 0 is left out: it is
-// usually 100%, and would wash out the rest.
-func (p *RetentionPage) hottest() float64 {
-	var hottest float64
-	for _, cohort := range p.Result.Cohorts {
-		for _, cell := range cohort.Cells {
-			if cell.Offset > 0 && cell.Rate != nil {
-				hottest = max(hottest, *cell.Rate)
-			}
-		}
-	}
-	return cmp.Or(hottest, 1)
-}
-
-func shade(rate *float64, hottest float64) string {
-	if rate == nil {
-		return ""
-	}
-	return "shade level-" + strconv.Itoa(min(heatLevels, int(math.Round(heatLevels**rate/hottest))))
+	return "Cohorts"
 }

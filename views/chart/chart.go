@@ -26,6 +26,10 @@ type Slot struct {
 type Series struct {
 	Name   string
 	Points []Point
+	// Earlier makes it a faint echo of the series before it: the same thing in another period.
+	Earlier bool
+	// Grey keeps it out of the palette, as the whole that the others are parts of.
+	Grey bool
 }
 
 // Point is one value of a series.
@@ -38,6 +42,8 @@ type Point struct {
 	Lost bool
 	// Href is where the mark leads.
 	Href string
+	// Label replaces that of the slot, for a point of an earlier period.
+	Label string
 	// Text is the value in words, and Detail an optional line under it.
 	Text, Detail string
 }
@@ -55,6 +61,27 @@ func (c Chart) has(test func(Point) bool) bool {
 		}
 	}
 	return false
+}
+
+func (c Chart) hasEarlier() bool {
+	return slices.ContainsFunc(c.Series, func(s Series) bool { return s.Earlier })
+}
+
+// class gives a series its colour.
+func (c Chart) class(series int) string {
+	switch s := c.Series[series]; {
+	case s.Grey:
+		return grey
+	case s.Earlier:
+		return c.class(series-1) + " earlier"
+	}
+	taken := 0
+	for _, s := range c.Series[:series] {
+		if !s.Earlier && !s.Grey {
+			taken++
+		}
+	}
+	return seriesClass(taken)
 }
 
 func (c Chart) hasPartial() bool {

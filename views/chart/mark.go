@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	"strconv"
 	"strings"
 )
@@ -11,8 +12,8 @@ type box struct{ x, y, width, height float64 }
 // mark is a point with its place on the plot.
 type mark struct {
 	Point
-	series int
-	title  string
+	series, slot int
+	title        string
 	// hit is the area that answers to the pointer, and shape what is drawn.
 	hit, shape box
 	// alone says that no line reaches the point.
@@ -24,14 +25,14 @@ func (c Chart) marks(place func(m *mark, slot int)) []mark {
 	var marks []mark
 	for s, series := range c.Series {
 		for slot, point := range series.Points {
-			lines := []string{c.Slots[slot].Label, point.Text}
+			lines := []string{cmp.Or(point.Label, c.Slots[slot].Label), point.Text}
 			if len(c.Series) > 1 {
 				lines = append(lines, series.Name)
 			}
 			if point.Detail != "" {
 				lines = append(lines, point.Detail)
 			}
-			m := mark{Point: point, series: s, title: strings.Join(lines, "\n")}
+			m := mark{Point: point, series: s, slot: slot, title: strings.Join(lines, "\n")}
 			m.hit = box{float64(slot) * c.slotWidth(), 0, c.slotWidth(), 100}
 			place(&m, slot)
 			marks = append(marks, m)
