@@ -1,6 +1,58 @@
 package handlers
 
-import "github.com/labstack/echo/v4"
+import (
+	"cmp"
+	"context"
 
-// Members is not built yet.
-func (p *Pages) Members(echo.Context) error { return echo.ErrNotFound }
+	"github.com/labstack/echo/v4"
+
+	"rollcall/service/fault"
+	"rollcall/service/period"
+	"rollcall/views"
+)
+
+// membersPerPage is as many ids as fit a screen or two.
+const membersPerPage = "120"
+
+// Members counts a query, lists its users a page at a time, and offers them all as files.
+func (p *Pages) Members(c echo.Context) (err error) {
+	ctx := c.Request().Context()
+	var page views.MembersPage
+	if page.Question, err = p.begin(c, &page.Asked); err != nil {
+		return err
+	}
+	if len(page.Names) == 0 {
+		return p.empty(c, page.Question)
+	}
+	page.Asked.Query = cmp.Or(page.Asked.Query, "all")
+	followData(&page.Question, &page.Asked.Scope, page.Asked.Query, period.Daily, overviewDays)
+
+	if page.Count, err = p.Service.Count(ctx, page.Who()); err == nil {
+		err = p.listMembers(ctx, &page)
+	}
+	return answer(c, &page.Question, page.Count, err, views.Members(&page))
+}
+
+func (p *Pages) listMembers(ctx context.Context, page *views.MembersPage) error {
+	request := page.Asked
+	request.Limit = cmp.Or(request.Limit, membersPerPage)
+	result, err := p.Service.Members(ctx, request)
+	if err != nil {
+		return err
+	}
+	page.Result, page.Downloads = result, views.Downloads()
+	// A browser shows no reason for a download that fails, so the page finds it first.
+	for i, download := range page.Downloads {
+		if !download.Format.Bitmap() {
+			continue
+		}
+		if _, err := p.Service.Export(ctx, page.Whole(), string(download.Format)); err != nil {
+			refusal := fault.From(err)
+			if refusal.Field != "format" {
+				return err
+			}
+			page.Downloads[i].Refusal = refusal.Message
+		}
+	}
+	return nil
+}

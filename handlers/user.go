@@ -1,6 +1,25 @@
 package handlers
 
-import "github.com/labstack/echo/v4"
+import (
+	"net/http"
 
-// User is not built yet.
-func (p *Pages) User(echo.Context) error { return echo.ErrNotFound }
+	"github.com/labstack/echo/v4"
+
+	"rollcall/views"
+)
+
+// User shows all that is stored of one id.
+func (p *Pages) User(c echo.Context) (err error) {
+	var page views.UserPage
+	if page.Question, err = p.begin(c, &page.Asked); err != nil {
+		return err
+	}
+	if len(page.Names) == 0 {
+		return p.empty(c, page.Question)
+	}
+	if page.Asked.ID == "" {
+		return render(c, http.StatusOK, views.User(&page))
+	}
+	page.Result, err = p.Service.User(c.Request().Context(), page.Asked)
+	return answer(c, &page.Question, page.Result, err, views.User(&page))
+}

@@ -67,7 +67,7 @@ var (
 )
 
 // Bind fills a request, given as a pointer, from the parameters of a URL.
-func Bind(request Request, params url.Values) error {
+func Bind[Pointer any](request Pointer, params url.Values) error {
 	if err := paramDecoder.Decode(request, params); err != nil {
 		return fault.New(fault.InvalidInput, "the parameters cannot be read: %w", err)
 	}

@@ -18,7 +18,7 @@ import (
 // ExportFormat is a way to write a whole set of users.
 type ExportFormat string
 
-// The formats. The last three are bitmaps, and hold numeric ids only.
+// The formats.
 const (
 	CSVFormat     ExportFormat = "csv"
 	TextFormat    ExportFormat = "txt"     // an id a line
@@ -26,6 +26,11 @@ const (
 	BitSetFormat  ExportFormat = "bitset"  // bytes as Java's BitSet.valueOf reads them
 	RoaringFormat ExportFormat = "roaring" // the portable format, 32-bit
 )
+
+// Bitmap reports whether the format is binary, and holds numeric ids only.
+func (f ExportFormat) Bitmap() bool {
+	return f == RedisFormat || f == BitSetFormat || f == RoaringFormat
+}
 
 // Export is a set of users that is known to fit a format.
 type Export struct {
@@ -46,7 +51,7 @@ func (s *Service) Export(ctx context.Context, request MembersRequest, format str
 		return nil, err
 	}
 	e := &Export{Format: chosen, Outcome: r.outcome, roster: r}
-	if chosen == CSVFormat || chosen == TextFormat {
+	if !chosen.Bitmap() {
 		return e, nil
 	}
 	return e, r.each(ctx, max(r.from, e.end()), e.checkFit)

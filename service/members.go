@@ -169,8 +169,8 @@ func (r *roster) eachID(ctx context.Context, batch int, visit func(id string) er
 				if id != "" {
 					err = visit(id)
 				} else if !r.partial {
-					err = fault.New(fault.Conflict, "the id of the user at offset %d was lost from the dictionary; to list the others, add partial=true",
-						offsets[i])
+					err = fault.InField("partial", fault.New(fault.Conflict,
+						"the id of the user at offset %d was lost from the dictionary; to list the others, add partial=true", offsets[i]))
 				}
 				if err != nil {
 					return err

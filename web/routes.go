@@ -31,6 +31,12 @@ func (s *Server) route() {
 	for _, analysis := range service.Analyses() {
 		s.get(views.APIPath+"/"+analysis.Name, s.api.Analysis(analysis))
 	}
+	s.get(views.APIPath+"/contains", api.Lookup(s.api.Service.Contains))
+	s.get(views.APIPath+"/calendar", api.Lookup(s.api.Service.Calendar))
+	s.get(views.APIPath+"/first-free", api.Lookup(s.api.Service.FirstFree))
+	s.get(views.APIPath+"/audiences", api.Lookup(s.api.Audiences))
+	s.echo.POST(views.APIPath+"/audiences", s.api.SaveAudience)
+	s.echo.DELETE(views.APIPath+"/audiences", s.api.DeleteAudience)
 	s.echo.POST(views.APIPath+"/events", s.api.Record)
 	s.get("/healthz", api.Health)
 }

@@ -96,7 +96,7 @@ func (s *Server) fail(err error, c echo.Context) {
 		s.log.Error("request failed", "method", request.Method, "path", request.URL.Path, "error", err)
 	}
 	if c.Response().Committed {
-		return
+		panic(http.ErrAbortHandler) // breaks the connection, so that a cut file never looks whole
 	}
 	send := s.pages.Fail
 	if strings.HasPrefix(request.URL.Path, views.APIPath) {

@@ -1,49 +1,55 @@
 package api
 
 import (
-	"fmt"
+	"context"
 	"net/http"
-	"reflect"
 
 	"github.com/labstack/echo/v4"
 
-	"rollcall/handlers"
 	"rollcall/service"
 	"rollcall/service/fault"
 )
 
-// Analysis returns the handler that answers one kind of question, as JSON or CSV.
+// Analysis returns the handler that answers one kind of question, as JSON or as a file.
 func (a *API) Analysis(analysis service.Analysis) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		params, err := handlers.Params(c)
+		request := analysis.New()
+		format, err := bindParams(c, request)
 		if err != nil {
 			return err
 		}
-		format := params.Get("format")
-		if format != "" && format != "json" && format != "csv" {
-			return fault.Invalid("format", "%q is not a format of %s; use json or csv", format, analysis.Name)
+		if members, ok := request.(*service.MembersRequest); ok && format != jsonFormat {
+			return a.export(c, *members, format)
 		}
-		request := analysis.New()
-		if err := checkParams(reflect.TypeOf(request).Elem(), params); err != nil {
-			return err
-		}
-		if err := service.Bind(request, params); err != nil {
-			return err
+		if format != jsonFormat && format != "csv" {
+			return fault.Invalid("format", "%.40q is not a format of %s; use json or csv", format, analysis.Name)
 		}
 		result, err := a.Service.Run(c.Request().Context(), request)
 		if err != nil {
 			return err
 		}
-		if format == "csv" {
-			return download(c, analysis.Name, result)
+		if format == jsonFormat {
+			return c.JSON(http.StatusOK, result)
 		}
-		return c.JSON(http.StatusOK, result)
+		return download(c, analysis.Name, result.Summary(), service.CSVFormat, result.Table().WriteCSV)
 	}
 }
 
-func download(c echo.Context, name string, result service.Result) error {
-	header := c.Response().Header()
-	header.Set(echo.HeaderContentType, "text/csv; charset=utf-8")
-	header.Set(echo.HeaderContentDisposition, fmt.Sprintf(`attachment; filename="%s-%s.csv"`, name, result.Summary().To))
-	return result.Table().WriteCSV(c.Response())
+// Lookup returns the handler of a question that an application asks, which has only a JSON answer.
+func Lookup[Request, Result any](ask func(context.Context, Request) (Result, error)) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		var request Request
+		format, err := bindParams(c, &request)
+		if err != nil {
+			return err
+		}
+		if format != jsonFormat {
+			return fault.Invalid("format", "%.40q is not a format of this route; it answers only in json", format)
+		}
+		result, err := ask(c.Request().Context(), request)
+		if err != nil {
+			return err
+		}
+		return c.JSON(http.StatusOK, result)
+	}
 }

@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"maps"
 	"net/url"
 	"reflect"
@@ -8,9 +9,26 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
 	"rollcall/service"
 	"rollcall/service/fault"
 )
+
+const jsonFormat = "json"
+
+// bindParams fills a request from the URL, and returns the format that the answer should have.
+func bindParams[Pointer any](c echo.Context, request Pointer) (format string, err error) {
+	params, err := handlers.Params(c)
+	if err != nil {
+		return "", err
+	}
+	if err := checkParams(reflect.TypeOf(request).Elem(), params); err != nil {
+		return "", err
+	}
+	return cmp.Or(params.Get("format"), jsonFormat), service.Bind(request, params)
+}
 
 // paramsOf gives the type of each parameter of a request.
 func paramsOf(request reflect.Type) map[string]reflect.Type {

@@ -3,7 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
-	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -19,24 +19,17 @@ type analysis[R any] struct {
 }
 
 func (c *analysis[R]) Run(ctx context.Context, a *app, line *kong.Context) error {
-	request, err := asRequest(&c.Request)
-	if err != nil {
-		return err
+	request, ok := any(&c.Request).(service.Request)
+	if !ok {
+		return fmt.Errorf("%T is not the request of an analysis", c.Request)
 	}
 	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
 		result, err := svc.Run(ctx, request)
 		if err != nil {
-			return nameFlag(line, c.locate(ctx, svc, request, err))
+			return nameFlag(line, pointAt(service.Params(request), err))
 		}
 		return a.print(result, result.Summary().Notes)
 	})
-}
-
-func asRequest[R any](request *R) (service.Request, error) {
-	if known, ok := any(request).(service.Request); ok {
-		return known, nil
-	}
-	return nil, fmt.Errorf("%T is not the request of an analysis", request)
 }
 
 // nameFlag says which flag an error is about, where no caret shows it. The
@@ -53,25 +46,13 @@ func nameFlag(line *kong.Context, err error) error {
 	return fmt.Errorf("--%s: %w", cause.Field, err)
 }
 
-// locate attaches to a mistake the query that its position counts in. The error
-// names only the parameter, so the values of a repeated one are tried in turn.
-func (c *analysis[R]) locate(ctx context.Context, svc *service.Service, request service.Request, err error) error {
+// pointAt attaches to a mistake the query that its position counts in.
+func pointAt(params url.Values, err error) error {
 	mistake := fault.From(err)
-	params := service.Params(request)
-	queries := params[mistake.Field]
-	if mistake.Position == 0 || len(queries) == 0 {
+	// An Index does not count blank values.
+	queries := slices.DeleteFunc(slices.Clone(params[mistake.Field]), func(query string) bool { return strings.TrimSpace(query) == "" })
+	if mistake.Position == 0 || mistake.Index >= len(queries) {
 		return err
 	}
-	for ; len(queries) > 1; queries = queries[1:] {
-		one := maps.Clone(params)
-		one.Set(mistake.Field, queries[0])
-		alone, _ := asRequest(new(R))
-		if service.Bind(alone, one) != nil {
-			return err
-		}
-		if _, again := svc.Run(ctx, alone); again != nil && fault.From(again).Position == mistake.Position {
-			break
-		}
-	}
-	return &queryError{mistake: mistake, query: queries[0]}
+	return &queryError{mistake: mistake, query: queries[mistake.Index]}
 }

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -27,12 +28,23 @@ type commands struct {
 	Import   importCommand   `cmd:"" group:"Data" help:"Load events, tags or dimensions from a file." example:"import log.csv --dimension city\nimport orders.txt --event order --user-column 1 --time-column 3\nimport vip.txt --tag vip"`
 	Generate generateCommand `cmd:"" group:"Data" help:"Write sample data to a store that has no events." example:"generate --users 1000000 --days 90"`
 
-	Count     analysis[service.CountRequest]     `cmd:"" group:"Analyses" help:"Count the users who match a query." example:"count 'signin and city = 北京' --from today-6d"`
-	Overview  analysis[service.OverviewRequest]  `cmd:"" group:"Analyses" help:"Set the day, week and month against the ones before." example:"overview signin"`
-	Trend     analysis[service.TrendRequest]     `cmd:"" group:"Analyses" help:"Count users for each hour, day, week or month." example:"trend signin order --unit week"`
-	Retention analysis[service.RetentionRequest] `cmd:"" group:"Analyses" help:"Show how many users of each cohort come back." example:"retention --start register --return signin --periods 7"`
-	Memory    analysis[service.MemoryRequest]    `cmd:"" group:"Analyses" help:"Show what each name costs in Redis." example:"memory --match '*signin*'"`
-	Catalog   analysis[service.CatalogRequest]   `cmd:"" group:"Analyses" help:"List the events, tags and dimensions." example:"catalog --format json"`
+	Count      analysis[service.CountRequest]      `cmd:"" group:"Analyses" help:"Count the users who match a query." example:"count 'signin and city = 北京' --from today-6d"`
+	Narrowing  analysis[service.NarrowingRequest]  `cmd:"" group:"Analyses" help:"Show how each condition of a query changes its count." example:"narrowing 'signin and city = 北京 and not order[ever]'"`
+	Overlap    analysis[service.OverlapRequest]    `cmd:"" group:"Analyses" help:"Count who is in both of two or three sets, and who in only one." example:"overlap signin order --from today-6d"`
+	Overview   analysis[service.OverviewRequest]   `cmd:"" group:"Analyses" help:"Set the day, week and month against the ones before." example:"overview signin"`
+	Trend      analysis[service.TrendRequest]      `cmd:"" group:"Analyses" help:"Count users for each hour, day, week or month." example:"trend signin order --unit week\ntrend signin --by city\ntrend signin --measure dau/mau --compare previous"`
+	Retention  analysis[service.RetentionRequest]  `cmd:"" group:"Analyses" help:"Show how many users of each cohort come back." example:"retention --start register --return signin --periods 7\nretention --start register --return signin --brackets 1,2-7,8-30 --by city\nretention --start register --return signin --mode within --show compact"`
+	Breakdown  analysis[service.BreakdownRequest]  `cmd:"" group:"Analyses" help:"Divide users by one or two dimensions, or rank a family." example:"breakdown signin --by city --by gender\nbreakdown 'page:*' --by name --from today-6d"`
+	Funnel     analysis[service.FunnelRequest]     `cmd:"" group:"Analyses" help:"Count the users who get from each step to the next." example:"funnel --step register --step read --step order --window 7"`
+	Lifecycle  analysis[service.LifecycleRequest]  `cmd:"" group:"Analyses" help:"Count new, returning, resurrected and dormant users." example:"lifecycle signin --unit week"`
+	Stickiness analysis[service.StickinessRequest] `cmd:"" group:"Analyses" help:"Count users by how many days they were active." example:"stickiness signin --from today-29d"`
+	Streaks    analysis[service.StreaksRequest]    `cmd:"" group:"Analyses" help:"Count users by how many days in a row they have been active." example:"streaks signin --to yesterday"`
+	Memory     analysis[service.MemoryRequest]     `cmd:"" group:"Analyses" help:"Show what each name costs in Redis." example:"memory --match '*signin*'"`
+	Catalog    analysis[service.CatalogRequest]    `cmd:"" group:"Analyses" help:"List the events, tags and dimensions." example:"catalog --format json"`
+
+	Members  membersCommand                `cmd:"" group:"Users" help:"List the users who match a query: a page, or all of them as csv, txt, redis, bitset or roaring." example:"members 'signin and vip' --limit 20\nmembers 'not signin[last 30d]' --format txt\nmembers vip --format roaring"`
+	User     analysis[service.UserRequest] `cmd:"" group:"Users" help:"Show one user's events, streaks, tags and dimensions." example:"user 42 --from 2026-12"`
+	Audience audienceCommands              `cmd:"" group:"Users" help:"Name a query, for use in any other." example:"audience save active 'signin or read or order'"`
 }
 
 // app is what a command runs with.
@@ -72,6 +84,9 @@ func (a *app) run(ctx context.Context, args []string) error {
 		return fault.New(fault.InvalidInput, "%w (see %s --help)", err, commandOf(err))
 	}
 	a.settings = line.Settings
+	if command := parsed.Selected().Path(); command != "members" && !slices.Contains([]string{"table", "json", "csv"}, a.settings.Format) {
+		return fault.New(fault.InvalidInput, "--format %s is only for members; %s takes table, json or csv", a.settings.Format, command)
+	}
 	return parsed.Run(a)
 }
 
@@ -87,8 +102,16 @@ func (a *app) newParser(ctx context.Context, line *commands) (*kong.Kong, error)
 	)
 }
 
+// commandsUnder lists the commands below a node, at any depth.
+func commandsUnder(node *kong.Node) (all []*kong.Node) {
+	for _, command := range node.Children {
+		all = append(append(all, command), commandsUnder(command)...)
+	}
+	return all
+}
+
 func addExamples(parser *kong.Kong) error {
-	for _, command := range parser.Model.Children {
+	for _, command := range commandsUnder(parser.Model.Node) {
 		command.Detail = "Example:\n"
 		for example := range strings.SplitSeq(command.Tag.Get("example"), "\n") {
 			command.Detail += "\n\trollcall " + example

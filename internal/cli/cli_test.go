@@ -40,7 +40,7 @@ func TestEveryAnalysisIsACommand(t *testing.T) {
 
 func TestEveryCommandHasExamplesThatParse(t *testing.T) {
 	word := regexp.MustCompile(`'[^']*'|\S+`)
-	for _, command := range testParser(t).Model.Children {
+	for _, command := range commandsUnder(testParser(t).Model.Node) {
 		examples := strings.Split(command.Tag.Get("example"), "\n")
 		if examples[0] == "" {
 			t.Fatalf("%s has no example", command.Name)
@@ -50,7 +50,7 @@ func TestEveryCommandHasExamplesThatParse(t *testing.T) {
 			for i := range args {
 				args[i] = strings.Trim(args[i], "'")
 			}
-			if parsed, err := testParser(t).Parse(args); err != nil || parsed.Selected().Name != command.Name {
+			if parsed, err := testParser(t).Parse(args); err != nil || !strings.HasPrefix(parsed.Selected().Path()+" ", command.Path()+" ") {
 				t.Errorf("%q is not an example of %s: %v", example, command.Name, err)
 			}
 		}

@@ -91,7 +91,7 @@ func hidePasswords(message string) string {
 // commandOf names the command whose help explains a usage error.
 func commandOf(err error) string {
 	if usage, ok := errors.AsType[*kong.ParseError](err); ok && usage.Context != nil && usage.Context.Selected() != nil {
-		return "rollcall " + usage.Context.Selected().Name
+		return "rollcall " + usage.Context.Selected().Path()
 	}
 	return "rollcall"
 }

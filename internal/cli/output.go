@@ -37,22 +37,43 @@ func (a *app) print(result tabular, notes []string) error {
 	if err != nil {
 		return err
 	}
-	text := out.String()
-	if isTerminal(a.stdout) {
-		// A file or a pipe gets CSV and JSON exactly; a terminal might obey what is in them.
-		lines := strings.Split(text, "\n")
-		for i, line := range lines {
-			lines[i] = printable(line)
-		}
-		text = strings.Join(lines, "\n")
-	}
-	if _, err := io.WriteString(a.stdout, text); err != nil {
+	if _, err := out.WriteTo(a.textOutput()); err != nil {
 		return fmt.Errorf("cannot write the result: %w", err)
 	}
+	a.note(notes)
+	return nil
+}
+
+func (a *app) note(notes []string) {
 	for _, note := range notes {
 		a.say("Note: " + note)
 	}
-	return nil
+}
+
+// textOutput is standard output for whole lines of text. A file or a pipe gets
+// them exactly; a terminal might obey what is in them.
+func (a *app) textOutput() io.Writer {
+	if isTerminal(a.stdout) {
+		return &printableLines{to: a.stdout}
+	}
+	return a.stdout
+}
+
+// printableLines holds a line back until it ends, since a write may end inside a character.
+type printableLines struct {
+	to   io.Writer
+	rest string
+}
+
+func (p *printableLines) Write(text []byte) (int, error) {
+	lines := strings.Split(p.rest+string(text), "\n")
+	var out strings.Builder
+	for _, line := range lines[:len(lines)-1] {
+		out.WriteString(printable(line) + "\n")
+	}
+	p.rest = lines[len(lines)-1]
+	_, err := io.WriteString(p.to, out.String())
+	return len(text), err
 }
 
 // say writes a line to standard error, where a failure has nowhere to be reported.

@@ -24,7 +24,7 @@ type settings struct {
 	Prefix   string `env:"ROLLCALL_PREFIX" placeholder:"TEXT" help:"The start of every key that Rollcall owns. Default: rollcall."`
 	Timezone string `env:"ROLLCALL_TIMEZONE" placeholder:"NAME" help:"Where a day begins, such as Asia/Shanghai; fixed once a day is stored. Default: this machine's zone."`
 	IDs      string `name:"ids" env:"ROLLCALL_IDS" placeholder:"auto|text" help:"text keeps numeric ids in the dictionary too; fixed by the first write. Default: auto."`
-	Format   string `env:"ROLLCALL_FORMAT" enum:"table,json,csv" default:"table" placeholder:"table|json|csv" help:"The form of a result. Default: table."`
+	Format   string `env:"ROLLCALL_FORMAT" enum:"table,json,csv,txt,redis,bitset,roaring" default:"table" placeholder:"table|json|csv" help:"The form of a result; members also takes txt, redis, bitset and roaring. Default: table."`
 }
 
 // dropEmptyVariables makes ROLLCALL_FORMAT= no setting, as a Compose file or a

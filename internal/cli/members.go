@@ -1,0 +1,60 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/alecthomas/kong"
+
+	"rollcall/service"
+	"rollcall/service/fault"
+)
+
+// membersCommand prints a page as a table or as JSON, and streams the whole set in any other format.
+type membersCommand struct {
+	Request service.MembersRequest `embed:""`
+}
+
+func (c *membersCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+	format, list := a.settings.Format, c.export
+	if format == "table" || format == "json" {
+		list = c.page
+	}
+	if service.ExportFormat(format).Bitmap() && isTerminal(a.stdout) {
+		return fault.New(fault.InvalidInput, "--format %s is binary; send it to a file or a pipe, as in > members.bin", format)
+	}
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		if err := list(ctx, a, svc); err != nil {
+			return nameFlag(line, pointAt(service.Params(&c.Request), err))
+		}
+		return nil
+	})
+}
+
+func (c *membersCommand) page(ctx context.Context, a *app, svc *service.Service) error {
+	page, err := svc.Members(ctx, c.Request)
+	if err != nil {
+		return err
+	}
+	notes := page.Notes
+	if page.Next != nil {
+		notes = append(notes, fmt.Sprintf("There are more. Go on with --after %q, or get them all with --format txt.", *page.Next))
+	}
+	return a.print(page, notes)
+}
+
+func (c *membersCommand) export(ctx context.Context, a *app, svc *service.Service) error {
+	export, err := svc.Export(ctx, c.Request, a.settings.Format)
+	if err != nil {
+		return err
+	}
+	if err := export.Write(ctx, a.textOutput()); err != nil {
+		return err
+	}
+	notes := export.Notes
+	if c.Request.Limit != "" {
+		notes = append(notes, fmt.Sprintf("--format %s holds the whole set, whatever --limit says.", export.Format))
+	}
+	a.note(notes)
+	return nil
+}

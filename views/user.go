@@ -1,0 +1,72 @@
+package views
+
+import (
+	"slices"
+
+	"rollcall/service"
+	"rollcall/service/period"
+	"rollcall/service/query"
+	"rollcall/views/ui"
+)
+
+// UserPage is one id, and what is stored of it.
+type UserPage struct {
+	Question
+	Asked  service.UserRequest
+	Result *service.UserResult
+}
+
+func (p *UserPage) id() ui.Field { return p.field("id", "User id", p.Asked.ID, "") }
+
+// calendarColumns is the days of the longest month.
+const calendarColumns = 31
+
+// calendarMonth is one row of a user's calendar.
+type calendarMonth struct {
+	name string
+	days []calendarDay
+}
+
+// calendarDay has a class for its look, and the same in words if there is something to say.
+type calendarDay struct{ class, words string }
+
+// calendarMonths runs from the first month that has something to show to the last.
+// Days outside the range that was asked about are left open.
+func calendarMonths(calendar service.Calendar, asked period.Range) (months []calendarMonth) {
+	marked := slices.Concat(calendar.Days, calendar.Missing)
+	for _, month := range period.Monthly.Split(period.Monthly.Widen(period.Range{From: slices.Min(marked), To: slices.Max(marked)})) {
+		row := calendarMonth{name: month.From.UTC().Format("Jan 2006")}
+		for day := month.From; day <= month.To; day++ {
+			cell := calendarDay{class: "idle"}
+			switch {
+			case slices.Contains(calendar.Days, day):
+				cell = calendarDay{"did", ui.Weekday(day)}
+			case slices.Contains(calendar.Missing, day):
+				cell = calendarDay{"missing", ui.Weekday(day) + ": the data is missing"}
+			case !asked.Contains(day):
+				cell.class = "outside"
+			}
+			row.days = append(row.days, cell)
+		}
+		months = append(months, row)
+	}
+	return months
+}
+
+// lastSeen is the latest day of any of a user's events, or nil.
+func lastSeen(result *service.UserResult) (last *period.Day) {
+	for _, event := range result.Events {
+		if n := len(event.Days); n > 0 && (last == nil || event.Days[n-1] > *last) {
+			last = &event.Days[n-1]
+		}
+	}
+	return last
+}
+
+func (l Links) tagged(tag string) string {
+	return l.audience(service.CountRequest{Query: query.Quote(tag)})
+}
+
+func (l Links) valued(dimension, value string) string {
+	return l.audience(service.CountRequest{Query: query.Quote(dimension) + " = " + query.Quote(value)})
+}
