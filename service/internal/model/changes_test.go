@@ -65,6 +65,32 @@ func (w *world) updateUsers(t *rapid.T) {
 	must(t, w.service.UpdateUsers(t.Context(), updates...))
 }
 
+// changePlans writes the second dimension, which only a cross table uses.
+func (w *world) changePlans(t *rapid.T) {
+	for _, plan := range []string{"free", "pro", "team"} {
+		var updates []service.UserUpdate
+		for _, user := range w.users(t) {
+			w.SetValue("plan", user, plan)
+			for _, id := range membersOf(user) {
+				updates = append(updates, service.UserUpdate{User: service.UserID(id), Dimensions: map[string]*string{"plan": &plan}})
+			}
+		}
+		must(t, w.service.UpdateUsers(t.Context(), updates...))
+	}
+}
+
+// saveAudience defines or redefines one. Each may use those before it, so there is no cycle.
+func (w *world) saveAudience(t *rapid.T) {
+	names := []string{"active", "老 用户"}
+	saved, i := len(w.audiences), evenly(t, "audience", min(len(names), len(w.audiences)+1))
+	w.audiences = names[:i]
+	expr := w.dated(t, 1)
+	w.audiences = names[:max(saved, i+1)]
+	t.Logf("%s is %s", names[i], expr)
+	w.SaveAudience(names[i], expr)
+	must(t, w.service.SaveAudience(t.Context(), service.Audience{Name: names[i], Query: expr.String()}))
+}
+
 // wait moves the clock. Once in a store's life it may move to where days begin to expire.
 func (w *world) wait(t *rapid.T) {
 	if expiry := w.start.Add(400 * 24 * time.Hour); w.Now.Before(expiry) && rarely(t, "until expiry", 6) {

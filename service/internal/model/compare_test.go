@@ -1,8 +1,10 @@
 package model_test
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 
 	"pgregory.net/rapid"
 
@@ -46,9 +48,26 @@ func (w *world) over(q model.Meaning, s scope, f model.Frame) number {
 	return number{count, basis.Allowed(q.Rests(f)), basis.Refused}
 }
 
+// among narrows a scope to the users with a city, or with none if that is empty.
+func (w *world) among(s scope, city string) scope {
+	matches := s.where.Holds
+	s.where.Holds = func(user string, f model.Frame) bool { return w.Value("city", user) == city && matches(user, f) }
+	return s
+}
+
+// values is every city that has been written, and the empty one for users with none.
+func (w *world) values() []string { return append([]string{""}, w.cities...) }
+
+func orZero[T any](value *T) (zero T) {
+	if value == nil {
+		return zero
+	}
+	return *value
+}
+
 // answered reports whether there is an answer to compare. It fails the test
 // unless the service refused exactly when the model refuses one of the numbers.
-func answered(t *rapid.T, request service.Request, err error, numbers ...number) bool {
+func answered[Request any](t *rapid.T, request Request, err error, numbers ...number) bool {
 	t.Helper()
 	t.Logf("%T%+[1]v", request)
 	for _, n := range numbers {
@@ -74,6 +93,29 @@ func (want number) compare(t *rapid.T, what string, count *int64, state service.
 	}
 	if known := states[state]&model.Known != 0; known != (count != nil) || known && *count != want.count {
 		t.Fatalf("%s is %s and %s, want %d", what, state, show(count), want.count)
+	}
+}
+
+func (want number) compareNumber(t *rapid.T, what string, got service.Number) {
+	t.Helper()
+	want.compare(t, what, got.Count, got.State)
+}
+
+// compareCount is for a count that has no state of its own.
+func (want number) compareCount(t *rapid.T, what string, got *int64) {
+	t.Helper()
+	if got == nil && want.states&^model.Known == 0 || got != nil && (want.states&model.Known == 0 || *got != want.count) {
+		t.Fatalf("%s is %s, want %d and one of %04b (future, missing, partial, complete)", what, show(got), want.count, want.states)
+	}
+}
+
+// shown reports whether a number has users to show, so that its row or series may not be left out.
+func (want number) shown() bool { return want.count > 0 && want.states&^model.Known == 0 }
+
+func compareOrder(t *rapid.T, what string, sizes []int64) {
+	t.Helper()
+	if !slices.IsSortedFunc(sizes, func(a, b int64) int { return cmp.Compare(b, a) }) {
+		t.Fatalf("the %s have %v users, want the largest first", what, sizes)
 	}
 }
 

@@ -27,16 +27,16 @@ func (w *world) checkCount(t *rapid.T) {
 }
 
 func (w *world) compareCount(t *rapid.T, q query.Expr, s scope) {
-	want, total := w.over(w.Mean(q), s, model.Days(s.days)), w.over(w.Mean(query.All{}), s, model.Days(s.days))
+	want, total := w.over(w.Mean(q), s, model.Days(s.days)), w.total(s)
 	request := service.CountRequest{Query: q.String(), Scope: s.Scope}
 	got, err := w.service.Count(t.Context(), request)
 	if !answered(t, request, err, want) {
 		return
 	}
 	want.compare(t, "the count", got.Count, got.State)
-	if got.Total == nil && total.states&^model.Known == 0 || got.Total != nil && *got.Total != total.count {
-		t.Fatalf("the total is %s, want %d", show(got.Total), total.count)
-	}
+	total.compareCount(t, "the total", got.Total)
 	compareRate(t, "the share", got.Share, got.Count, got.Total)
 	compareOutcome(t, got.Outcome, s)
 }
+
+func (w *world) total(s scope) number { return w.over(w.Mean(query.All{}), s, model.Days(s.days)) }

@@ -80,26 +80,30 @@ func tally(x Meaning, unit period.Unit, test query.Test) Meaning {
 	}
 }
 
-// streak takes no run to begin before the first day ever written, which matters to streak(not x).
-func (m *Model) streak(x Meaning, test query.Test) Meaning {
+// Streak is the length of a user's run of days at the end of a period, up to most. No run
+// begins before the first day ever written, which matters to streak(not x).
+func (m *Model) Streak(x Meaning, user string, f Frame, most int) int {
 	first, today := firstDay(x, func(*day) bool { return true }), m.Today()
-	run := func(user string, f Frame, last period.Day) int {
+	run := func(last period.Day) int {
 		n := 0
-		for date := last; n <= test.N && date >= first && x.Holds(user, f.span(date, date)); date-- {
+		for date := last; n < most && date >= first && x.Holds(user, f.span(date, date)); date-- {
 			n++
 		}
 		return n
 	}
+	switch {
+	case f.From > today:
+		return 0
+	case f.To < today:
+		return run(f.To)
+	}
+	return max(run(today), run(today-1))
+}
+
+func (m *Model) streak(x Meaning, test query.Test) Meaning {
+	today := m.Today()
 	return Meaning{
-		Holds: func(user string, f Frame) bool {
-			switch {
-			case f.From > today:
-				return passes(test, 0)
-			case f.To < today:
-				return passes(test, run(user, f, f.To))
-			}
-			return passes(test, max(run(user, f, today), run(user, f, today-1)))
-		},
+		Holds: func(user string, f Frame) bool { return passes(test, m.Streak(x, user, f, test.N+1)) },
 		Rests: func(f Frame) Basis {
 			last := min(f.To, today)
 			if f.From > today {

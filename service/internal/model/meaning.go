@@ -24,7 +24,7 @@ func (q Meaning) Framed() bool { return len(q.events) > 0 }
 
 // Mean gives a query its meaning. Its names must exist, and its periods be valid.
 func (m *Model) Mean(expr query.Expr) Meaning {
-	switch e := expr.(type) {
+	switch e := m.spelledOut(expr).(type) {
 	case query.All:
 		return timeless(func(string) bool { return true })
 	case query.Name:
@@ -68,6 +68,14 @@ func (m *Model) Mean(expr query.Expr) Meaning {
 		return m.remembered(m.funnel(e))
 	}
 	panic("model: no meaning for " + expr.String())
+}
+
+// spelledOut puts the query of a saved audience in place of its name.
+func (m *Model) spelledOut(expr query.Expr) query.Expr {
+	if name, ok := expr.(query.Name); ok && m.audiences[name.Name] != nil {
+		return m.spelledOut(m.audiences[name.Name])
+	}
+	return expr
 }
 
 func timeless(holds func(user string) bool) Meaning {
@@ -145,6 +153,7 @@ func (m *Model) argument(expr query.Expr) (Meaning, func(Frame) Frame) {
 
 // function applies a function over its argument's fixed period, or else the one at hand.
 func (m *Model) function(argument query.Expr, apply func(Meaning) Meaning) Meaning {
+	argument = m.spelledOut(argument)
 	x, frame := m.argument(argument)
 	applied := apply(x)
 	result := Meaning{

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"rollcall/service/period"
+	"rollcall/service/query"
 )
 
 // keep is how long a day lasts.
@@ -27,6 +28,7 @@ type Model struct {
 	events     map[string]*event
 	tags       map[string]*tag
 	dimensions map[string]map[string]string
+	audiences  map[string]query.Expr
 }
 
 type users map[string]bool
@@ -65,6 +67,7 @@ func New(now time.Time) *Model {
 	return &Model{
 		Now: now, Crowds: map[string]int{}, all: users{},
 		events: map[string]*event{}, tags: map[string]*tag{}, dimensions: map[string]map[string]string{},
+		audiences: map[string]query.Expr{},
 	}
 }
 
@@ -154,13 +157,25 @@ func (m *Model) SetValue(dimension, user, value string) {
 // Value is a user's value of a dimension, or empty.
 func (m *Model) Value(dimension, user string) string { return m.dimensions[dimension][user] }
 
+// SaveAudience makes a name stand for a query.
+func (m *Model) SaveAudience(name string, expr query.Expr) { m.audiences[name] = expr }
+
+// Users lists the users of whom something holds. A crowd is one id.
+func (m *Model) Users(holds func(user string) bool) []string {
+	var found []string
+	for user := range m.all {
+		if holds(user) {
+			found = append(found, user)
+		}
+	}
+	return found
+}
+
 // Count counts the users of whom something holds.
 func (m *Model) Count(holds func(user string) bool) int64 {
 	var count int64
-	for user := range m.all {
-		if holds(user) {
-			count += int64(max(1, m.Crowds[user]))
-		}
+	for _, user := range m.Users(holds) {
+		count += int64(max(1, m.Crowds[user]))
 	}
 	return count
 }

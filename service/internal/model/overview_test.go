@@ -51,5 +51,5 @@ func (w *world) checkOverview(t *rapid.T) {
 		want[i].comparePoint(t, labels[i], point)
 	}
 	users.compare(t, "the whole range", got.Users.Count, got.Users.State)
-	compareOutcome(t, got.Outcome, s)
+	w.conclude(t, got, s)
 }

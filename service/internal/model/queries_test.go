@@ -38,6 +38,9 @@ func (w *world) dated(t *rapid.T, depth int) query.Expr {
 		if rarely(t, "family", 8) {
 			return query.Family{Prefix: "page:"}
 		}
+		if len(w.audiences) > 0 && rarely(t, "audience", 6) {
+			return query.Name{Name: pick(t, "audience", w.audiences...)}
+		}
 		return query.Name{Name: pick(t, "event", events...)}
 	}
 	x := w.dated(t, depth-1)
@@ -93,4 +96,11 @@ func (w *world) depth() int {
 		return 1
 	}
 	return 3
+}
+
+// reread is a query as the service sees it, with groups of one operator run together.
+func reread(t *rapid.T, q query.Expr) query.Expr {
+	parsed, err := query.Parse(q.String())
+	must(t, err)
+	return parsed
 }

@@ -52,6 +52,12 @@ func (b Basis) Allowed(needs ...Basis) States {
 	return allowed
 }
 
+// Lost reports whether some of the data is gone, for certain or for all that the model can tell.
+func (b Basis) Lost() (surely, perhaps bool) {
+	const gone = Missing | flawed | lapsed
+	return b.sure&gone != 0, (b.sure|b.maybe)&gone != 0
+}
+
 func shared(found States) States {
 	days := found &^ (flawed | lapsed)
 	switch {
@@ -90,6 +96,12 @@ func Hour(hour period.Hour) Frame {
 	return Frame{Range: period.Daily.Of(hour.Day), hourly: true, clock: hour.Clock}
 }
 
+// Aside is a frame whose days only add to a number, so that nothing but their damage shows in its state.
+func (f Frame) Aside() Frame {
+	f.view = earlier
+	return f
+}
+
 func (f Frame) span(from, to period.Day) Frame {
 	return Frame{Range: period.Range{From: from, To: to}, view: f.view}
 }
@@ -110,11 +122,12 @@ func (m *Model) eventBasis(e *event, f Frame) Basis {
 	var b Basis
 	for date := f.From; date <= f.To; date++ {
 		state, holed := m.state(e, date, f)
+		if holed {
+			b.sure |= flawed
+		}
 		switch {
 		case f.view == asked || f.view == kept && state&Known != 0:
 			b.sure |= state
-		case holed && state&Known != 0:
-			b.sure |= flawed
 		case f.hourly && state == Missing:
 			b.maybe |= flawed
 		}

@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"fmt"
 	"slices"
 
 	"pgregory.net/rapid"
@@ -15,32 +16,106 @@ func init() { analyses = append(analyses, (*world).checkTrend) }
 // reach is the most days that a drawn range has, by unit.
 var reach = map[period.Unit]int{period.Hourly: 2, period.Daily: 9, period.Weekly: 16, period.Monthly: 33}
 
+// windows is the days that each rolling measure looks back over.
+var windows = map[service.Measure]period.Day{service.Rolling7: 7, service.Rolling30: 30, service.DAUOfWAU: 7, service.DAUOfMAU: 30}
+
+// point is what the model expects of one. Only a rate has a base.
+type point struct {
+	label string
+	number
+	base number
+}
+
+type seriesKey struct{ query, city string }
+
 func (w *world) checkTrend(t *rapid.T) {
-	unit := pick(t, "unit", period.Daily, period.Hourly, period.Weekly, period.Monthly)
+	unit, measure := pick(t, "unit", period.Daily, period.Hourly, period.Weekly, period.Monthly), service.Users
+	if unit == period.Daily {
+		measure = pick(t, "measure", service.Users, service.Rolling7, service.DAUOfWAU, service.Rolling30, service.DAUOfMAU)
+	}
 	s := w.scope(t, unit, reach[unit])
-	request := service.TrendRequest{Unit: string(unit), Scope: s.Scope}
-	labels, frames := w.frames(s.days, unit)
-	want := make([][]number, 1+evenly(t, "series", 2))
-	for i := range want {
-		q := w.dated(t, min(2, w.depth()))
+	request := service.TrendRequest{Unit: string(unit), Measure: string(measure), Scope: s.Scope}
+	days, scopes := s.days, map[string]scope{"": s}
+	if rarely(t, "compare", 3) {
+		request.Compare, days.From = "previous", unit.Add(days.From, -len(unit.Split(days)))
+	}
+	if rarely(t, "by", 3) {
+		request.By = "city"
+		for _, city := range w.values() {
+			scopes[city] = w.among(s, city)
+		}
+	}
+	want := map[seriesKey][]point{}
+	var numbers []number
+	for range 1 + evenly(t, "series", 2) {
+		q := reread(t, w.dated(t, min(2, w.depth())))
+		if slices.Contains(request.Queries, q.String()) {
+			continue
+		}
 		request.Queries = append(request.Queries, q.String())
 		meaning := w.Mean(q)
-		for _, f := range frames {
-			want[i] = append(want[i], w.over(meaning, s, f))
+		for city, within := range scopes {
+			points := w.points(meaning, within, days, unit, measure)
+			want[seriesKey{q.String(), city}] = points
+			for _, p := range points {
+				numbers = append(numbers, p.number, p.base)
+			}
 		}
 	}
 	got, err := w.service.Trend(t.Context(), request)
-	if !answered(t, request, err, slices.Concat(want...)...) {
-		return
+	if answered(t, request, err, numbers...) {
+		compareSeries(t, got, want)
+		w.conclude(t, got, s)
 	}
-	compareLength(t, "series", len(got.Series), len(want))
-	for i, series := range got.Series {
-		compareLength(t, "points", len(series.Points), len(frames))
-		for j, point := range series.Points {
-			want[i][j].comparePoint(t, labels[j], point)
+}
+
+func (w *world) points(q model.Meaning, s scope, days period.Range, unit period.Unit, measure service.Measure) []point {
+	labels, frames := w.frames(days, unit)
+	points := make([]point, len(frames))
+	for i, f := range frames {
+		window := model.Days(period.Range{From: f.To - windows[measure] + 1, To: f.To})
+		switch points[i].label = labels[i]; measure {
+		case service.Users:
+			points[i].number = w.over(q, s, f)
+		case service.Rolling7, service.Rolling30:
+			points[i].number = w.over(q, s, window)
+		default:
+			points[i].number, points[i].base = w.over(q, s, f), w.over(q, s, window)
+			if points[i].states&model.Known != 0 && points[i].base.states != model.Complete {
+				points[i].states = points[i].states&^model.Complete | points[i].states&points[i].base.states | model.Partial
+			}
 		}
 	}
-	compareOutcome(t, got.Outcome, s)
+	return points
+}
+
+func compareSeries(t *rapid.T, got *service.TrendResult, want map[seriesKey][]point) {
+	var sizes []int64
+	for _, series := range got.Series {
+		key, points := seriesKey{series.Query, orZero(series.Value)}, slices.Concat(series.Previous, series.Points)
+		compareLength(t, fmt.Sprint("points of ", key), len(points), len(want[key]))
+		var size int64
+		for i, p := range points {
+			want[key][i].comparePoint(t, want[key][i].label, p)
+			if size += orZero(p.Count); got.Measure.IsRate() {
+				want[key][i].base.compareNumber(t, "the base of "+p.Period, *p.Base)
+				compareRate(t, p.Period, p.Rate, p.Count, p.Base.Count)
+			}
+		}
+		if len(series.Points) > 0 && series.Points[0].Days.From != got.From {
+			t.Fatalf("the points begin on %s, and the range on %s", series.Points[0].Days.From, got.From)
+		}
+		sizes = append(sizes, size)
+		delete(want, key)
+	}
+	for key, points := range want {
+		if got.By == "" || slices.ContainsFunc(points, func(p point) bool { return p.shown() }) {
+			t.Fatalf("there is no series for %v", key)
+		}
+	}
+	if got.By != "" {
+		compareOrder(t, "series", sizes)
+	}
 }
 
 func (w *world) frames(days period.Range, unit period.Unit) (labels []string, frames []model.Frame) {

@@ -31,7 +31,9 @@ type world struct {
 	// start is the clock's first reading.
 	start time.Time
 	// cities is the values that have been written.
-	cities    []string
+	cities []string
+	// audiences is the saved ones that a drawn query may use.
+	audiences []string
 	encodings *encodings
 }
 
@@ -49,7 +51,7 @@ var starts = []struct{ zone, time string }{
 	{"America/Santiago", "2026-09-05 23:10"}, // the next day has no midnight
 }
 
-func must(t *rapid.T, err error) {
+func must(t rapid.TB, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatal(err)
@@ -115,12 +117,13 @@ func TestServiceAgreesWithTheModel(t *testing.T) {
 			rapid.Check(t, func(t *rapid.T) {
 				stores++
 				w := newWorld(t, redis, fmt.Sprint("store", stores), seen)
-				writes := []func(*rapid.T){w.record, w.record, w.load, w.changeTag, w.updateUsers, w.wait, w.tidy}
+				writes := []func(*rapid.T){w.record, w.record, w.load, w.changeTag, w.updateUsers, w.wait, w.tidy, w.saveAudience}
 				t.Repeat(map[string]func(*rapid.T){"step": func(t *rapid.T) {
 					writes[evenly(t, "write", len(writes))](t)
 					w.encodings.look(t)
-					w.ask(t)
-					w.ask(t)
+					for range 4 {
+						w.ask(t)
+					}
 				}})
 				w.changeEncodings(t)
 			})

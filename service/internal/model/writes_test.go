@@ -118,6 +118,8 @@ func (w *world) seed(t *rapid.T) {
 	w.commit(t, w.happenings(t, events[3:]), tags[:1], cities[:1])
 	w.applyTag(t, tags[1], w.users(t), nil, 48*time.Hour)
 	w.send(t, w.happenings(t, events[:1]))
+	w.changePlans(t)
+	w.saveAudience(t)
 }
 
 func (w *world) record(t *rapid.T) { w.send(t, w.happenings(t, events[:3])) }

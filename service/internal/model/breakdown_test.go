@@ -1,0 +1,98 @@
+package model_test
+
+import (
+	"slices"
+	"strings"
+
+	"pgregory.net/rapid"
+
+	"rollcall/service"
+	"rollcall/service/internal/model"
+	"rollcall/service/period"
+	"rollcall/service/query"
+)
+
+func init() { analyses = append(analyses, (*world).checkBreakdown) }
+
+func (w *world) checkBreakdown(t *rapid.T) {
+	by := pick(t, "by", []string{"city"}, []string{"city", "plan"}, []string{"name"}, []string{"plan", "name"}, []string{"name", "city"})
+	q, s := w.query(t, min(2, w.depth())), w.scope(t, period.Daily, 10)
+	// parts holds the query of each name that is ranked, or else the whole one.
+	parts := map[string]query.Expr{"": q}
+	if slices.Contains(by, "name") {
+		family := query.Family{Prefix: "page:"}
+		if rarely(t, "first", 4) { // a function is refused for a family's tag
+			family.Prefix = "page:f"
+			q = query.First{X: family, Unit: period.Daily}
+		} else {
+			q = query.Join(pick(t, "operator", query.And, query.Or), family, withName(q, "signin"))
+		}
+		parts = map[string]query.Expr{}
+		for _, name := range slices.Concat(events, tags) {
+			if strings.HasPrefix(name, family.Prefix) {
+				parts[name] = withName(q, name)
+			}
+		}
+	}
+	want := map[string]number{}
+	for name, part := range parts {
+		meaning := w.Mean(part)
+		key := func(user string) string {
+			values := make([]string, len(by))
+			for i, dimension := range by {
+				if values[i] = w.Value(dimension, user); dimension == "name" {
+					values[i] = name
+				}
+			}
+			return strings.Join(values, "|")
+		}
+		for _, user := range w.Users(func(string) bool { return true }) {
+			within := s
+			within.where.Holds = func(other string, f model.Frame) bool { return key(other) == key(user) && s.where.Holds(other, f) }
+			want[key(user)] = w.over(meaning, within, model.Days(s.days))
+		}
+	}
+	users := w.over(w.Mean(q), s, model.Days(s.days))
+	request := service.BreakdownRequest{Query: q.String(), By: by, Scope: s.Scope}
+	got, err := w.service.Breakdown(t.Context(), request)
+	if answered(t, request, err, users) {
+		users.compareNumber(t, "the users", got.Users)
+		compareRows(t, got, want)
+		w.conclude(t, got, s)
+	}
+}
+
+// withName puts a name in the place of a query's families.
+func withName(q query.Expr, name string) query.Expr {
+	return query.Replace(q, func(e query.Expr) query.Expr {
+		if _, ok := e.(query.Family); ok {
+			return query.Name{Name: name}
+		}
+		return e
+	})
+}
+
+func compareRows(t *rapid.T, got *service.BreakdownResult, want map[string]number) {
+	var sizes []int64
+	for _, row := range got.Rows {
+		var values []string
+		for _, value := range row.Values {
+			values = append(values, orZero(value))
+		}
+		key := strings.Join(values, "|")
+		if expected, ok := want[key]; ok {
+			expected.compareNumber(t, key, row.Number)
+		} else if row.State != service.Missing {
+			t.Fatalf("the row %s is there twice, or has no users", key)
+		}
+		compareRate(t, key, row.Share, row.Count, got.Users.Count)
+		sizes = append(sizes, orZero(row.Count))
+		delete(want, key)
+	}
+	for key, left := range want {
+		if left.shown() && got.Users.Count != nil {
+			t.Fatalf("there is no row for the %d users of %s", left.count, key)
+		}
+	}
+	compareOrder(t, "rows", sizes)
+}
