@@ -11,7 +11,7 @@ import (
 	"rollcall/web"
 )
 
-var pages = []string{"/", "/retention", "/audience", "/memory"}
+var pages = []string{"/", "/trend", "/retention", "/audience", "/memory"}
 
 func TestPagesAnswer(t *testing.T) {
 	shop(t).play(t, []scenario{
@@ -32,7 +32,7 @@ func TestPagesAnswer(t *testing.T) {
 			"#days a":             "Thu 10 Dec 2037 | Wed 9 Dec 2037",
 		}},
 		{"retention opens on new users", "/retention", 200, shown{
-			"#name [selected], #return [selected]":       "register | signin",
+			"#start [selected], #return [selected]":      "did register | signin",
 			"[data-period='2037-12-07'] th small":        "4 users",
 			"[data-period='2037-12-07'] .count":          "4 | 3 | 1 | 1",
 			"[data-period='2037-12-08'] .count":          "2 | 1 | 0",
@@ -43,9 +43,9 @@ func TestPagesAnswer(t *testing.T) {
 		{"retention keeps the empty cohorts that were asked for", "/retention?from=2037-12-06&to=2037-12-07", 200, shown{
 			"[data-period] th small": "0 users | 4 users",
 		}},
-		{"retention from its menus", "/retention?verb=first-did&name=signin&from=2037-12-08&to=2037-12-08&periods=1", 200, shown{
-			"#verb [selected]": "first did",
-			".heat .count":     "2 | 1",
+		{"retention from its menus", "/retention?start=first(signin)&from=2037-12-08&to=2037-12-08&periods=1", 200, shown{
+			"#start [selected]": "first did signin",
+			".heat .count":      "2 | 1",
 		}},
 		{"retention that menus cannot say", "/retention?start=register+and+vip&return=signin&unit=week&periods=0&from=today", 200, shown{
 			"input#start":    "register and vip",
@@ -181,6 +181,7 @@ func TestEmptyStoreSaysWhatToDo(t *testing.T) {
 	steps := shown{".steps h3": "Import a file | Record as it happens | Try sample data"}
 	emptySite(t).play(t, []scenario{
 		{"overview", "/", 200, steps},
+		{"trend", "/trend", 200, steps},
 		{"retention", "/retention", 200, steps},
 		{"audience", "/audience", 200, steps},
 		{"memory", "/memory", 200, steps},
@@ -221,7 +222,8 @@ func TestNamesStayText(t *testing.T) {
 	menus := url.Values{"rows": {"1"}, "row[0].verb": {"did"}, "row[0].name": {event}, "add": {"plan"}}
 	s.play(t, []scenario{
 		{"overview", "/", 200, shown{"b": "", "#q [selected]": event, ".stat-value": "2 | 2 | 2"}},
-		{"retention", "/retention", 200, shown{"b": "", "#name [selected]": event, ".heat tr:last-child .count": "2"}},
+		{"trend", "/trend?by=plan", 200, shown{"b, i": "", "#points thead th": "Period | " + value + " | (no value)"}},
+		{"retention", "/retention", 200, shown{"b": "", "#start [selected]": "first did " + event, ".heat tr:last-child .count": "2"}},
 		{"audience", "/audience?" + menus.Encode(), 200, shown{
 			"b, i":                  "",
 			".condition [selected]": "did | " + event + " | in the date range | is | " + value,

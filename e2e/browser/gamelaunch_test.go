@@ -76,7 +76,7 @@ func TestGameLaunchGivesThePublishedTable(t *testing.T) {
 
 		b.goTo("Retention")
 		b.sees("[data-period='2016-04-27'] th small", "96 users")
-		b.choose("Start condition", "first did")
+		b.choose("Start", "first did play")
 		b.choose("Return", "play")
 		b.fill("From", "2016-04-27")
 		b.fill("To", "2016-05-06")
