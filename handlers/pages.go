@@ -34,7 +34,7 @@ func Params(c echo.Context) (url.Values, error) {
 
 func (p *Pages) frame(c echo.Context) (views.Frame, error) {
 	now, err := p.Service.Now(c.Request().Context())
-	return views.Frame{Links: p.Links, Demo: p.Demo, Now: now}, err
+	return views.Frame{Links: p.Links, Demo: p.Demo, Now: now, Done: p.takeNotice(c)}, err
 }
 
 // begin binds a request and gathers what every page of an analysis shows.
@@ -66,12 +66,7 @@ func answer(c echo.Context, q *views.Question, result service.Result, err error,
 		q.Outcome = new(result.Summary())
 		return render(c, http.StatusOK, page)
 	}
-	problem := fault.From(err)
-	if !problem.Code.BadInput() {
-		return err
-	}
-	q.Problem = problem
-	return render(c, statuses[problem.Code], page)
+	return redraw(c, &q.Problem, err, page)
 }
 
 func (p *Pages) empty(c echo.Context, q views.Question) error {
