@@ -1,6 +1,29 @@
 package handlers
 
-import "github.com/labstack/echo/v4"
+import (
+	"github.com/labstack/echo/v4"
 
-// Stickiness is not built yet.
-func (p *Pages) Stickiness(echo.Context) error { return echo.ErrNotFound }
+	"rollcall/service"
+	"rollcall/service/period"
+	"rollcall/service/query"
+	"rollcall/views"
+)
+
+// Stickiness shows on how many days of a range users were active.
+func (p *Pages) Stickiness(c echo.Context) (err error) {
+	var page views.StickinessPage
+	if page.Question, err = p.begin(c, &page.Asked); err != nil {
+		return err
+	}
+	events := page.Names.Of(service.EventKind)
+	if len(events) == 0 {
+		return p.empty(c, page.Question)
+	}
+	if page.Asked.Query == "" {
+		page.Asked.Query = query.Quote(mainEvent(events).Name)
+	}
+	followData(&page.Question, &page.Asked.Scope, page.Asked.Query, period.Daily, overviewDays)
+
+	page.Result, err = p.Service.Stickiness(c.Request().Context(), page.Asked)
+	return answer(c, &page.Question, page.Result, err, views.Stickiness(&page))
+}

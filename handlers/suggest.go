@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"rollcall/service"
 	"rollcall/service/period"
@@ -64,8 +65,11 @@ func history(text string, names views.Names) (days *period.Range) {
 		return nil // the analysis reports the mistake
 	}
 	query.Walk(x, func(x query.Expr) bool {
-		if name, ok := x.(query.Name); ok {
-			if event, ok := names.Find(name.Name); ok && event.First != nil && event.Last != nil {
+		name, isName := x.(query.Name)
+		family, isFamily := x.(query.Family)
+		for _, event := range names {
+			named := isName && event.Name == name.Name || isFamily && strings.HasPrefix(event.Name, family.Prefix)
+			if named && event.First != nil && event.Last != nil {
 				if days == nil {
 					days = &period.Range{From: *event.First, To: *event.Last}
 				}

@@ -74,8 +74,11 @@ func (s *Service) Funnel(ctx context.Context, request FunnelRequest) (*FunnelRes
 	for i := range result.Steps {
 		step, before := &result.Steps[i], result.Steps[max(0, i-1)]
 		step.Rate, step.StepRate = ratio(step.Count, result.Steps[0].Count), ratio(step.Count, before.Count)
-		if i > 0 {
-			step.Dropped.State, step.Dropped.Count = step.State, difference(before.Count, step.Count)
+		if i == 0 {
+			continue
+		}
+		if step.Dropped.State, step.Dropped.Count = step.State, difference(before.Count, step.Count); !before.State.known() {
+			step.Dropped.State = before.State
 		}
 	}
 	return result, nil
@@ -98,9 +101,13 @@ func chain(steps []*compile.Query, window int) query.Expr {
 
 // Table implements Result.
 func (r *FunnelResult) Table() table.Table {
-	t := table.New("step", "count", "rate", "of the step before", "state")
+	t := table.New("step", "count", "rate", "of the step before", "dropped", "state")
 	for _, step := range r.Steps {
-		t.Add(table.Text(step.Query), step.cell(), table.Maybe(table.Rate, step.Rate), table.Maybe(table.Rate, step.StepRate), step.State.cell())
+		var dropped Number
+		if step.Dropped != nil {
+			dropped = *step.Dropped
+		}
+		t.Add(table.Text(step.Query), step.cell(), table.Maybe(table.Rate, step.Rate), table.Maybe(table.Rate, step.StepRate), dropped.cell(), step.State.cell())
 	}
 	return t
 }

@@ -30,6 +30,12 @@ function addTooltip(chart, mark, tooltip) {
   mark.addEventListener("blur", hide);
 }
 
+// In a horizontal chart, it is a series that runs down the page.
+function inSeries(links, mark, step) {
+  const series = links.filter((link) => link.classList.value === mark.classList.value);
+  return series[series.indexOf(mark) + step];
+}
+
 // The mark that is drawn next above or below another.
 function inSlot(links, mark, step) {
   const top = (link) => link.lastElementChild.getBoundingClientRect().top;
@@ -47,7 +53,8 @@ function addArrowKeys(chart, tooltip) {
     const at = links.indexOf(event.target);
     if (at < 0) return;
     const rise = { ArrowUp: -1, ArrowDown: 1 }[event.key];
-    const next = rise ? inSlot(links, event.target, rise) : links[{ ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: links.length - 1 }[event.key]];
+    const above = () => (chart.matches(".horizontal") ? inSeries(links, event.target, rise) : inSlot(links, event.target, rise));
+    const next = rise ? above() : links[{ ArrowLeft: at - 1, ArrowRight: at + 1, Home: 0, End: links.length - 1 }[event.key]];
     if (!next || event.altKey || event.metaKey) return;
     event.preventDefault();
     makeTabStop(next);

@@ -20,9 +20,9 @@ func newLying(c Chart) lying {
 		m.shape = box{100 - l.y(l.sum(slot, 0, m.series)), 15, meterWidth(100-l.y(*m.Value), 100), 70}
 		m.hit.x, m.hit.width = m.shape.x, m.shape.width
 	})
-	for i, m := range marks {
-		if slot := i % len(c.Slots); m.hit.width > 0 {
-			l.rows[slot] = append(l.rows[slot], m)
+	for _, m := range marks {
+		if m.hit.width > 0 {
+			l.rows[m.slot] = append(l.rows[m.slot], m)
 		}
 	}
 	return l

@@ -1,0 +1,42 @@
+package views
+
+import (
+	"slices"
+	"strconv"
+
+	"rollcall/service"
+	"rollcall/views/chart"
+	"rollcall/views/ui"
+)
+
+func bucketDays(b service.Bucket) string { return ui.Plural(int64(b.Days), "day") }
+
+func meanDays(d *service.Distribution) string {
+	return strconv.FormatFloat(*d.Mean, 'f', 1, 64) + " days"
+}
+
+// occupied leaves out the buckets that are known to be empty.
+func occupied(d *service.Distribution) []service.Bucket {
+	return slices.DeleteFunc(slices.Clone(d.Buckets), func(b service.Bucket) bool { return b.Count != nil && *b.Count == 0 })
+}
+
+// topBucket is the highest that has users, of a distribution that has some.
+func topBucket(d *service.Distribution) (top service.Bucket) {
+	for _, bucket := range d.Buckets {
+		if barLength(bucket.Number) > 0 {
+			top = bucket
+		}
+	}
+	return top
+}
+
+func (l Links) distributionChart(d *service.Distribution, title string) chart.Chart {
+	c := chart.Chart{ID: "distribution", Title: title}
+	numbers := make([]service.Number, len(d.Buckets))
+	for i, bucket := range d.Buckets {
+		c.Slots = append(c.Slots, chart.Slot{Tick: bucketDays(bucket), Label: "Exactly " + bucketDays(bucket)})
+		numbers[i] = bucket.Number
+	}
+	c.Series = []chart.Series{l.bars(title, numbers, func(i int) string { return ui.Rate(d.Buckets[i].Share) + " of the users" })}
+	return c
+}

@@ -1,0 +1,21 @@
+package views
+
+import (
+	"rollcall/service"
+	"rollcall/views/ui"
+)
+
+// StreaksPage is the form, and the users by the length of their streak.
+type StreaksPage struct {
+	Question
+	Asked  service.StreaksRequest
+	Result *service.Distribution
+}
+
+func (p *StreaksPage) query() ui.Field { return p.field("q", "Event", p.Asked.Query, "") }
+
+func (p *StreaksPage) lastDay() ui.Field {
+	f := p.to()
+	f.Label = "Last day"
+	return f
+}

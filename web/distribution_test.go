@@ -1,0 +1,40 @@
+package web_test
+
+import "testing"
+
+func TestStickinessPage(t *testing.T) {
+	s := shop(t)
+	const closed = "/stickiness?from=2037-12-07&to=2037-12-09"
+	s.play(t, []scenario{
+		{"opens on the main event", "/stickiness", 200, shown{"#buckets tbody th": "1 day | 2 days | 4 days", "#buckets .count": "2 | 3 | 1"}},
+		{"headline", closed, 200, shown{".answer": "The 6 users active in 7 – 9 Dec 2037 came on 1.8 days on average, and 33.3% came on one day only."}},
+		{"nobody", "/stickiness?to=2037-12-01&from=2037-12-01", 200, shown{".answer": "Nobody was active on 1 Dec 2037. Try other days, or another event."}},
+		{"mistake", "/stickiness?q=sigin", 400, shown{"#q[aria-invalid]": "sigin"}},
+	})
+	s.leadsToItsUsers(t, closed+"&where=vip")
+	if got, want := s.csvLines(t, closed)[2], "2,3,0.5,complete"; got != want {
+		t.Errorf("the CSV has %q, want %q", got, want)
+	}
+	s.loseDay(t, "signin", "2037-12-09")
+	s.play(t, []scenario{{"lost day", "/stickiness?from=yesterday&to=yesterday", 200, shown{
+		".answer": "The data for these days has expired or is lost. Choose other days.",
+	}}})
+}
+
+func TestStreaksPage(t *testing.T) {
+	s := shop(t)
+	s.play(t, []scenario{
+		{"a streak that reached yesterday stands", "/streaks", 200, shown{"#buckets tbody th": "2 days | 4 days", "#buckets .count": "1 | 1"}},
+		{"headline", "/streaks?to=2037-12-08&from=nonsense", 200, shown{
+			".answer": "On 8 Dec 2037, the streaks of 5 users average 1.6 days. The longest is 2 days, held by 3 users.",
+		}},
+		{"nobody", "/streaks?to=2037-12-01", 200, shown{".answer": "Nobody has a streak on 1 Dec 2037. Try other days, or another event."}},
+		{"days to come", "/streaks?to=2037-12-20", 200, shown{".answer": "There is no data for these days yet. Choose earlier ones."}},
+		{"mistake", "/streaks?to=soon", 400, shown{"#to[aria-invalid]": "soon"}},
+	})
+	s.leadsToItsUsers(t, "/streaks")
+	s.leadsToItsUsers(t, "/streaks?to=2037-12-08&where=vip")
+	if got, want := s.csvLines(t, "/streaks?to=2037-12-08")[2], "2,3,0.6,complete"; got != want {
+		t.Errorf("the CSV has %q, want %q", got, want)
+	}
+}
