@@ -130,8 +130,8 @@ func (t trend) slots() []chart.Slot {
 			slots[i].Tick = point.Days.From.UTC().Format("Jan 2006")
 		} else if hour, ok := period.ParseHour(point.Period); ok && t.From == t.Outcome.To {
 			slots[i].Tick = fmt.Sprintf("%02d:00", hour.Clock)
-		} else if ok {
-			slots[i].Tick += fmt.Sprintf(" %02d:00", hour.Clock)
+		} else if ok && t.Outcome.To-t.From < 7 { // past a week, ticks are a day or more apart
+			slots[i].Tick = fmt.Sprintf("%s %02d:00", hour.Day.UTC().Format("Mon"), hour.Clock)
 		}
 	}
 	return slots
