@@ -22,6 +22,28 @@ func logFile(t *testing.T, name string) string {
 	return filepath.Join(folder, name)
 }
 
+type stages struct{ New, Returning, Resurrected, Dormant int }
+
+type answers struct {
+	GameLaunch struct {
+		Cohorts map[string][]int `json:"first_seen_daily_retention"`
+	}
+	CDNOW struct {
+		Lifecycle map[string]stages `json:"monthly_lifecycle"`
+	}
+}
+
+func knownAnswers(t *testing.T) (known answers) {
+	text, err := os.ReadFile(logFile(t, "expected.json"))
+	if err == nil {
+		err = json.Unmarshal(text, &known)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return known
+}
+
 // ask runs a command and decodes its result.
 func ask[Result any](t *testing.T, redis *redistest.Redis, args ...string) (result Result) {
 	t.Helper()
@@ -45,19 +67,7 @@ type imported struct {
 
 func TestGameLaunchGivesThePublishedCohorts(t *testing.T) {
 	t.Parallel()
-	answers, err := os.ReadFile(logFile(t, "expected.json"))
-	if err != nil {
-		t.Fatal(err)
-	}
-	var published struct {
-		GameLaunch struct {
-			Cohorts map[string][]int `json:"first_seen_daily_retention"`
-		}
-	}
-	if err := json.Unmarshal(answers, &published); err != nil {
-		t.Fatal(err)
-	}
-
+	published := knownAnswers(t)
 	redis := redistest.Single(t)
 	summary := ask[imported](t, redis, "import", logFile(t, "gamelaunch.csv"), "--event", "play")
 	if want := (imported{29324, 3994, "2016-04-27", "2016-05-27"}); summary != want {
@@ -81,7 +91,7 @@ func TestGameLaunchGivesThePublishedCohorts(t *testing.T) {
 	}
 }
 
-func TestCDNOWImportsWithOnlyAnEventName(t *testing.T) {
+func TestCDNOWGivesTheKnownLifecycle(t *testing.T) {
 	t.Parallel()
 	file, redis := logFile(t, "cdnow.txt"), redistest.Single(t)
 	summary := ask[imported](t, redis, "import", file, "--event", "purchase")
@@ -91,5 +101,18 @@ func TestCDNOWImportsWithOnlyAnEventName(t *testing.T) {
 	// The log follows the customers who first bought in the first quarter of 1997.
 	if got := ask[struct{ Count int }](t, redis, "count", "purchase[1997-01..1997-03]"); got.Count != 23570 {
 		t.Errorf("the first quarter has %d customers; want all 23570", got.Count)
+	}
+	lifecycle := ask[struct {
+		Points []struct {
+			Period string
+			stages
+		}
+	}](t, redis, "lifecycle", "purchase", "--unit", "month", "--from", "1997-01", "--to", "1998-06")
+	got := map[string]stages{}
+	for _, point := range lifecycle.Points {
+		got[point.Period] = point.stages
+	}
+	if diff := cmp.Diff(knownAnswers(t).CDNOW.Lifecycle, got); diff != "" || len(got) != 18 {
+		t.Errorf("%d months (-known +got):\n%s", len(got), diff)
 	}
 }
