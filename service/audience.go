@@ -71,6 +71,10 @@ func (s *Service) SaveAudience(ctx context.Context, audience Audience) error {
 	if _, err := q.Bind(ctx, "query", expr); err != nil {
 		return err
 	}
+	// The text comes first for the positions of its mistakes. The name lies one audience deeper.
+	if _, err := q.Bind(ctx, "query", query.Name{Name: name}); err != nil {
+		return err
+	}
 	records, err := s.store.Audiences(ctx)
 	if err != nil {
 		return err

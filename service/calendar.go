@@ -69,6 +69,9 @@ func (q *question) askDays(of *compile.Query, within period.Range) askedDays {
 	for i, day := range asked.days {
 		q.ask(&asked.found[i], q.Over(of, compile.Days(period.Daily.Of(day))))
 	}
+	if forgotten, found := q.Forgotten(of, within); found {
+		q.ask(new(Number), forgotten)
+	}
 	return asked
 }
 

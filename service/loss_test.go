@@ -113,6 +113,64 @@ func TestALostSegmentShowsInEveryTable(t *testing.T) {
 	}
 }
 
+func TestNoAnalysisOverALostSegmentIsComplete(t *testing.T) {
+	t.Parallel()
+	redis := redistest.Single(t)
+	days := service.Scope{From: "2026-12-22", To: "2026-12-23"}
+	requests := []service.Request{
+		service.NarrowingRequest{Query: "vip and signin", Scope: days},
+		service.OverlapRequest{Queries: []string{"signin", "order"}, Scope: days},
+		service.TrendRequest{Queries: []string{"signin"}, Measure: "rolling-7", Scope: service.Scope{From: "yesterday", To: "yesterday"}},
+		service.RetentionRequest{Start: "signin", Mode: "on-or-after", Periods: "1", Scope: service.Scope{From: "2026-12-20", To: "2026-12-20"}},
+		service.BreakdownRequest{Query: "signin", By: []string{"city"}, Scope: days},
+		service.FunnelRequest{Steps: []string{"order", "signin"}, Window: "1", Scope: days},
+		service.LifecycleRequest{Query: "signin", Scope: service.Scope{From: "yesterday", To: "yesterday"}},
+		service.StickinessRequest{Query: "signin", Scope: days},
+		service.StreaksRequest{Query: "signin", Scope: days},
+		service.MembersRequest{Query: "signin", Partial: true, Scope: days},
+		service.UserRequest{ID: "1000001", To: days.To},
+	}
+	for i, key := range []string{"{1}:day:2026-12-22:signin", "{1}:index:signin", "{catalog}:name:signin"} {
+		f := newFixtureOn(t, redis, fmt.Sprint("store", i))
+		f.fill()
+		for _, lost := range []bool{false, true} {
+			if lost {
+				f.lose(key)
+			}
+			for _, request := range requests {
+				result, err := f.Run(t.Context(), request)
+				f.must(err)
+				if got := result.Summary(); (got.State == service.Complete) == lost || lost && len(got.Notes) == 0 {
+					t.Errorf("%s lost: %t, and %T is %s, with the notes %q", key, lost, request, got.State, got.Notes)
+				}
+			}
+		}
+	}
+}
+
+func TestALostDayIsNoAnswerAboutOneUser(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.fill()
+	f.lose("{0}:day:2026-12-22:signin")
+	contains, err := f.Contains(t.Context(), service.ContainsRequest{Query: "signin[2026-12-22]", User: "1"})
+	if f.must(err); contains.Contains != nil || contains.State != service.Missing {
+		t.Errorf("contains is %s and %s, want null and missing", orNull(contains.Contains), contains.State)
+	}
+	calendar, err := f.Calendar(t.Context(), service.CalendarRequest{Event: "signin", User: "1"})
+	if f.must(err); fmt.Sprint(calendar.Days, calendar.Missing) != "[2026-12-23] [2026-12-22]" || calendar.State != service.Partial {
+		t.Errorf("the calendar is %+v, want the 23rd, with the 22nd missing", calendar)
+	}
+	_, err = f.FirstFree(t.Context(), service.FirstFreeRequest{Query: "signin[2026-12-22]"})
+	f.expectFault(err, fault.Conflict, "cannot be known")
+
+	f.lose("{catalog}:name:order")
+	calendar, err = f.Calendar(t.Context(), service.CalendarRequest{Event: "order", User: "1"})
+	if f.must(err); calendar.State == service.Complete {
+		t.Errorf("the calendar of an event whose days are forgotten is %+v", calendar)
+	}
+}
+
 func TestATagThatLostASegmentCannotBeClaimed(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)

@@ -25,7 +25,7 @@ func (c *Compiler) bindAudience(ctx context.Context, record *store.Record, use q
 			return nil, at.errorf("an audience cannot depend on itself: %s", strings.Join(circle, " → "))
 		}
 		if len(c.opening) == maxAudienceDepth {
-			return nil, at.errorf("audiences stand more than %d deep inside one another", maxAudienceDepth)
+			return nil, errTooDeep(at)
 		}
 		expr, err := query.Parse(record.Query)
 		if err != nil {
@@ -39,8 +39,14 @@ func (c *Compiler) bindAudience(ctx context.Context, record *store.Record, use q
 		}
 	}
 	named := *c.audiences[record]
-	named.Expr = use
+	if named.Expr, named.nesting = use, named.nesting+1; named.nesting > maxAudienceDepth {
+		return nil, errTooDeep(at)
+	}
 	return &named, nil
+}
+
+func errTooDeep(at blame) error {
+	return at.errorf("audiences stand more than %d deep inside one another", maxAudienceDepth)
 }
 
 // WithoutFirst is the query with each first(x) among its terms replaced by x, also inside saved audiences.

@@ -35,6 +35,8 @@ type Query struct {
 
 	sets   map[Frame]Set
 	priors []prior
+	// nesting is the most saved audiences that stand inside one another in it.
+	nesting int
 }
 
 // blame is where a mistake in a query is reported.
@@ -245,7 +247,7 @@ func (c *Compiler) classify(q *Query) error {
 	framed := 0
 	for _, part := range q.parts {
 		q.events, q.framing = append(q.events, part.events...), append(q.framing, part.framing...)
-		q.unions = q.unions && part.unions
+		q.unions, q.nesting = q.unions && part.unions, max(q.nesting, part.nesting)
 		if part.Framed() {
 			framed++
 		}

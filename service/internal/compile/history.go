@@ -96,6 +96,18 @@ func (c *Compiler) gaps(q *Query, day period.Day) Set {
 	return Set{basis: on}
 }
 
+// Forgotten is an empty set that rests on the days of a range whose list was lost
+// from the catalog, so that KeptDays cannot give them. It reports whether there are any.
+func (c *Compiler) Forgotten(q *Query, within period.Range) (Set, bool) {
+	var set Set
+	for _, record := range q.framing {
+		if last := min(within.To, record.LostOn(c.settings.Zone)); record.LostAt != 0 && last >= within.From {
+			set.basis = both(set.basis, &basis{record: record, frame: Frame{days: period.Daily.Of(last), sight: harmOnly}})
+		}
+	}
+	return set, set.basis != nil
+}
+
 // First is the users who match a query in a period, and never did before it.
 func (c *Compiler) First(q *Query, frame Frame, unit period.Unit) Set {
 	before := c.Before(q, frame.days.From, unit)
