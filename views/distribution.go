@@ -30,12 +30,12 @@ func topBucket(d *service.Distribution) (top service.Bucket) {
 	return top
 }
 
-func (l Links) distributionChart(d *service.Distribution, title string) chart.Chart {
+func (l Links) distributionChart(d *service.Distribution, title string, bars int) chart.Chart {
 	c := chart.Chart{ID: "distribution", Title: title}
-	numbers := make([]service.Number, len(d.Buckets))
-	for i, bucket := range d.Buckets {
+	var numbers []service.Number
+	for _, bucket := range firstFew(d.Buckets, bars) {
 		c.Slots = append(c.Slots, chart.Slot{Tick: bucketDays(bucket), Label: "Exactly " + bucketDays(bucket)})
-		numbers[i] = bucket.Number
+		numbers = append(numbers, bucket.Number)
 	}
 	c.Series = []chart.Series{l.bars(title, numbers, func(i int) string { return ui.Rate(d.Buckets[i].Share) + " of the users" })}
 	return c

@@ -77,23 +77,17 @@ func balanceWords(p service.LifecyclePoint) string {
 	}
 }
 
-func lifecycleSlot(unit period.Unit, days period.Range) chart.Slot {
-	first := days.From.UTC()
-	switch unit {
-	case period.Monthly:
-		return chart.Slot{Tick: first.Format("Jan 2006"), Label: first.Format("January 2006")}
-	case period.Weekly:
-		return chart.Slot{Tick: first.Format("2 Jan"), Label: ui.Days(days)}
-	default:
-		return chart.Slot{Tick: first.Format("2 Jan"), Label: ui.Weekday(days.From)}
+// lifecycleSlots names the periods as a trend does.
+func lifecycleSlots(r *service.LifecycleResult) []chart.Slot {
+	points := make([]service.Point, len(r.Points))
+	for i, point := range r.Points {
+		points[i].Days = point.Days
 	}
+	return trend{TrendResult: &service.TrendResult{Unit: r.Unit, Series: []service.Series{{Points: points}}}}.slots()
 }
 
 func (l Links) lifecycleChart(r *service.LifecycleResult) chart.Chart {
-	c := chart.Chart{ID: "lifecycle", Title: "Users by stage"}
-	for _, point := range r.Points {
-		c.Slots = append(c.Slots, lifecycleSlot(r.Unit, point.Days))
-	}
+	c := chart.Chart{ID: "lifecycle", Title: "Users by stage", Slots: lifecycleSlots(r)}
 	for s, stage := range stages(r.Unit) {
 		points := make([]service.Point, len(r.Points))
 		for i, point := range r.Points {

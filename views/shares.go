@@ -1,6 +1,7 @@
 package views
 
 import (
+	"slices"
 	"strings"
 
 	"rollcall/service"
@@ -16,7 +17,10 @@ func (l Links) bars(name string, numbers []service.Number, detail func(i int) st
 		points[i].Number = number
 	}
 	series := l.series(name, points)
+	// Hatching sets partial bars apart from complete ones. With none of those, the answer's badge says it.
+	hatched := slices.ContainsFunc(numbers, func(n service.Number) bool { return n.State == service.Complete })
 	for i, point := range series.Points {
+		series.Points[i].Partial = point.Partial && hatched
 		if point.Value != nil {
 			series.Points[i].Detail = strings.TrimSpace(detail(i) + "\n" + point.Detail)
 		}

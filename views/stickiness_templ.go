@@ -219,7 +219,7 @@ func stickinessAnswer(l Links, d *service.Distribution) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = distributionCard(l, d, "Users by number of active days", "Nobody was active "+rangeWords(d.Outcome)+".").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = distributionCard(l, d, len(d.Buckets), "Users by number of active days", "Nobody was active "+rangeWords(d.Outcome)+".").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -12,6 +12,9 @@ type StreaksPage struct {
 	Result *service.Distribution
 }
 
+// streakBars keeps a few long streaks from squeezing all the others into a corner.
+const streakBars = 30
+
 func (p *StreaksPage) query() ui.Field { return p.field("q", "Event", p.Asked.Query, "") }
 
 func (p *StreaksPage) lastDay() ui.Field {

@@ -254,7 +254,7 @@ func streaksAnswer(l Links, d *service.Distribution) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = distributionCard(l, d, "Users by length of streak", "Nobody has a streak on "+ui.Day(d.To)+".").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = distributionCard(l, d, streakBars, "Users by length of streak", "Nobody has a streak on "+ui.Day(d.To)+".").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -1,6 +1,9 @@
 package web_test
 
-import "testing"
+import (
+	"testing"
+	"time"
+)
 
 func TestStickinessPage(t *testing.T) {
 	s := shop(t)
@@ -33,6 +36,13 @@ func TestStreaksPage(t *testing.T) {
 		{"mistake", "/streaks?to=soon", 400, shown{"#to[aria-invalid]": "soon"}},
 	})
 	s.leadsToItsUsers(t, "/streaks")
+	for ago := range 31 {
+		s.record(t, "read", now.AddDate(0, 0, -ago).Format(time.DateOnly), "1")
+	}
+	s.play(t, []scenario{{"longer than the chart", "/streaks?q=read", 200, shown{
+		".cut":              "The chart ends at 30 days. The table has the rest.",
+		"#buckets tbody th": "31 days",
+	}}})
 	s.leadsToItsUsers(t, "/streaks?to=2037-12-08&where=vip")
 	if got, want := s.csvLines(t, "/streaks?to=2037-12-08")[2], "2,3,0.6,complete"; got != want {
 		t.Errorf("the CSV has %q, want %q", got, want)
