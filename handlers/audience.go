@@ -3,11 +3,13 @@ package handlers
 import (
 	"context"
 	"net/http"
+	"reflect"
 
 	"github.com/labstack/echo/v4"
 
 	"rollcall/service"
 	"rollcall/service/period"
+	"rollcall/service/query"
 	"rollcall/views"
 	"rollcall/views/builder"
 )
@@ -15,43 +17,54 @@ import (
 // Audience counts a query, and shows it as menus and as text.
 func (p *Pages) Audience(c echo.Context) (err error) {
 	ctx := c.Request().Context()
-	var page views.AudiencePage
+	page := views.AudiencePage{Editing: c.QueryParam(views.EditingParam)}
 	if page.Question, err = p.begin(c, &page.Asked); err != nil {
 		return err
-	}
-	if c.QueryParam(views.RowsParam) != "" {
-		// The menus stand for q, which is what a URL keeps.
-		if page.Asked.Query, err = p.readConditions(ctx, page.Question, c.QueryParams()); err != nil {
-			return err
-		}
-		return c.Redirect(http.StatusSeeOther, p.Links.Ask(views.AudiencePath, &page.Asked))
 	}
 	if len(page.Names) == 0 {
 		return p.empty(c, page.Question)
 	}
-	if page.Asked.Query == "" {
-		if page.Asked.Query, err = p.suggestAudience(ctx, page.Question); err != nil {
+	var mistake error
+	if builder.Submitted(c.QueryParams()) {
+		page.Menus, err = builder.Decode(c.QueryParams(), func(choice string) (builder.Row, error) {
+			return p.addedRow(ctx, page.Question, choice)
+		})
+		if err != nil {
 			return err
 		}
+		// A URL keeps q in place of the menus, unless that would lose some, as it would a group not yet filled.
+		page.Asked.Query, mistake = page.Menus.Query()
+		if mistake == nil && reflect.DeepEqual(page.Menus, builder.Read(page.Asked.Query, page.Names.Kinds())) {
+			return c.Redirect(http.StatusSeeOther, page.URL())
+		}
+	} else {
+		if page.Asked.Query == "" {
+			if page.Asked.Query, err = p.suggestAudience(ctx, page.Question); err != nil {
+				return err
+			}
+		}
+		page.Menus = builder.Read(page.Asked.Query, page.Names.Kinds())
 	}
-	page.Rows, page.HasRows = builder.Read(page.Asked.Query, page.Names.Kinds())
-	if page.Values, err = p.valuesOf(ctx, page.Rows); err != nil {
+	if err := p.addValues(ctx, page.DimensionValues, page.Menus.Rows); err != nil {
 		return err
+	}
+	if mistake != nil {
+		return redraw(c, &page.Problem, mistake, views.Audience(&page))
 	}
 	followData(&page.Question, &page.Asked.Scope, page.Asked.Query, period.Daily, overviewDays)
 
-	page.Result, err = p.Service.Count(ctx, page.Asked)
+	page.Result, err = p.Service.Narrowing(ctx, service.NarrowingRequest(page.Asked))
 	return answer(c, &page.Question, page.Result, err, views.Audience(&page))
 }
 
 func (p *Pages) suggestAudience(ctx context.Context, q views.Question) (string, error) {
 	events := q.Names.Of(service.EventKind)
 	if len(events) == 0 {
-		return builder.Rows{}.Query()
+		return query.All{}.String(), nil
 	}
 	row, err := p.newRow(ctx, q, mainEvent(events))
 	if err != nil {
 		return "", err
 	}
-	return builder.Rows{row}.Query()
+	return row.Query()
 }

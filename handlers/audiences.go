@@ -1,6 +1,133 @@
 package handlers
 
-import "github.com/labstack/echo/v4"
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
 
-// Audiences is not built yet.
-func (p *Pages) Audiences(echo.Context) error { return echo.ErrNotFound }
+	"github.com/labstack/echo/v4"
+
+	"rollcall/service"
+	"rollcall/service/fault"
+	"rollcall/views"
+)
+
+// Audiences lists the saved audiences.
+func (p *Pages) Audiences(c echo.Context) error {
+	frame, err := p.frame(c)
+	if err != nil {
+		return err
+	}
+	list, err := p.Service.Audiences(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.Audiences(frame, list.Audiences))
+}
+
+// NewAudience shows the form of a new audience, with the query of the URL if it has one.
+func (p *Pages) NewAudience(c echo.Context) (err error) {
+	page := views.AudienceForm{Typed: service.Audience{Query: c.QueryParam("query")}}
+	if page.Frame, err = p.frame(c); err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.EditAudience(&page))
+}
+
+// CreateAudience saves a new audience. It never replaces one, as SaveAudience would.
+func (p *Pages) CreateAudience(c echo.Context) (err error) {
+	var page views.AudienceForm
+	if err := bindForm(c, &page.Typed); err != nil {
+		return err
+	}
+	if page.Frame, err = p.frame(c); err != nil {
+		return err
+	}
+	taken, err := p.savedAudience(c, strings.TrimSpace(page.Typed.Name))
+	if err != nil {
+		return err
+	}
+	if taken != nil {
+		err := fault.New(fault.Conflict, "there is already a saved audience named %q; choose another name, or edit that one", taken.Name)
+		return redraw(c, &page.Problem, fault.InField("name", err), views.EditAudience(&page))
+	}
+	return p.saveAudience(c, &page)
+}
+
+// EditAudience shows the form of a saved audience. A query in the URL stands in for the saved one.
+func (p *Pages) EditAudience(c echo.Context) error {
+	page, err := p.audienceForm(c)
+	if err != nil {
+		return err
+	}
+	page.Typed = page.Saved.Audience
+	page.Typed.Query = cmp.Or(c.QueryParam("query"), page.Typed.Query)
+	return render(c, http.StatusOK, views.EditAudience(page))
+}
+
+// UpdateAudience redefines a saved audience.
+func (p *Pages) UpdateAudience(c echo.Context) error {
+	page, err := p.audienceForm(c)
+	if err != nil {
+		return err
+	}
+	if err := bindForm(c, &page.Typed); err != nil {
+		return err
+	}
+	page.Typed.Name = page.Saved.Name
+	return p.saveAudience(c, page)
+}
+
+func (p *Pages) saveAudience(c echo.Context, page *views.AudienceForm) error {
+	if err := p.Service.SaveAudience(c.Request().Context(), page.Typed); err != nil {
+		return redraw(c, &page.Problem, err, views.EditAudience(page))
+	}
+	return p.done(c, views.AudiencesPath, nil, "Saved "+strings.TrimSpace(page.Typed.Name)+". Any question can now use its name.")
+}
+
+// ConfirmDeleteAudience asks before an audience is deleted.
+func (p *Pages) ConfirmDeleteAudience(c echo.Context) error {
+	page, err := p.audienceForm(c)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.DeleteAudience(page))
+}
+
+// DeleteAudience deletes an audience that no other one uses.
+func (p *Pages) DeleteAudience(c echo.Context) error {
+	page, err := p.audienceForm(c)
+	if err != nil {
+		return err
+	}
+	if err := p.Service.DeleteAudience(c.Request().Context(), page.Saved.Name); err != nil {
+		return redraw(c, &page.Problem, err, views.DeleteAudience(page))
+	}
+	return p.done(c, views.AudiencesPath, nil, "Deleted "+page.Saved.Name+".")
+}
+
+// audienceForm begins a page about the saved audience that the URL names.
+func (p *Pages) audienceForm(c echo.Context) (page *views.AudienceForm, err error) {
+	page = new(views.AudienceForm)
+	if page.Saved, err = p.savedAudience(c, c.QueryParam("name")); err != nil {
+		return nil, err
+	}
+	if page.Saved == nil {
+		return nil, fault.New(fault.NotFound, "There is no saved audience named %.200q.", c.QueryParam("name"))
+	}
+	page.Frame, err = p.frame(c)
+	return page, err
+}
+
+// savedAudience is nil if there is none of that name.
+func (p *Pages) savedAudience(c echo.Context, name string) (*service.SavedAudience, error) {
+	list, err := p.Service.Audiences(c.Request().Context())
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(list.Audiences, func(a service.SavedAudience) bool { return a.Name == name }); i >= 0 {
+		return &list.Audiences[i], nil
+	}
+	return nil, nil
+}

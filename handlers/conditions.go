@@ -2,9 +2,7 @@ package handlers
 
 import (
 	"context"
-	"net/url"
-
-	"github.com/go-playground/form/v4"
+	"strings"
 
 	"rollcall/service"
 	"rollcall/service/fault"
@@ -13,29 +11,26 @@ import (
 	"rollcall/views/builder"
 )
 
-var conditionDecoder = form.NewDecoder()
-
-// readConditions turns the audience's menus into a query.
-func (p *Pages) readConditions(ctx context.Context, q views.Question, params url.Values) (string, error) {
-	var menus struct {
-		Rows builder.Rows `form:"row"`
-		Add  string       `form:"add"`
-	}
-	if err := conditionDecoder.Decode(&menus, params); err != nil {
-		return "", fault.New(fault.InvalidInput, "the conditions cannot be read: %w", err)
-	}
-	if menus.Add != "" {
-		name, ok := q.Names.Find(menus.Add)
+// addedRow is the row for a choice from the menu of additions: a verb, or a name or a family behind its prefix.
+func (p *Pages) addedRow(ctx context.Context, q views.Question, choice string) (builder.Row, error) {
+	if text, ok := strings.CutPrefix(choice, views.AddName); ok {
+		name, ok := q.Names.Find(text)
 		if !ok {
-			return "", fault.Invalid("add", "there is no event, tag or dimension named %q", menus.Add)
+			return builder.Row{}, fault.New(fault.InvalidInput, "there is no event, tag, dimension or saved audience named %.200q", text)
 		}
-		row, err := p.newRow(ctx, q, name)
-		if err != nil {
-			return "", err
-		}
-		menus.Rows = append(menus.Rows, row)
+		return p.newRow(ctx, q, name)
 	}
-	return menus.Rows.Query()
+	if prefix, ok := strings.CutPrefix(choice, views.AddFamily); ok {
+		return builder.Row{Verb: builder.Did, Name: prefix, Family: true, Period: firstPeriod(q, query.Family{Prefix: prefix})}, nil
+	}
+	switch verb := builder.Verb(choice); verb.Shape() {
+	case builder.IDShape:
+		return builder.Row{Verb: verb, From: "1", To: "10000"}, nil
+	case builder.GroupShape, builder.EveryoneShape, builder.TypedShape:
+		return builder.Row{Verb: verb}, nil
+	default:
+		return builder.Row{}, fault.New(fault.InvalidInput, "%.40q is not a condition that the menus can add", choice)
+	}
 }
 
 // newRow is a first condition about a name, complete enough to be counted at once.
@@ -44,32 +39,37 @@ func (p *Pages) newRow(ctx context.Context, q views.Question, name service.Name)
 	case service.TagKind:
 		return builder.Row{Verb: builder.Has, Name: name.Name}, nil
 	case service.DimensionKind:
-		row := builder.Row{Verb: builder.Is, Name: name.Name}
 		values, err := p.Service.Values(ctx, name.Name)
-		if len(values) > 0 {
-			row.Value = values[0]
+		if len(values) == 0 {
+			return builder.Row{Verb: builder.Known, Name: name.Name}, err
 		}
-		return row, err
+		return builder.Row{Verb: builder.Is, Name: name.Name, Values: values[:1]}, err
+	case service.AudienceKind:
+		return builder.Row{Verb: builder.Did, Name: name.Name}, nil
 	default:
-		row := builder.Row{Verb: builder.Did, Name: name.Name}
-		if q.Typed.From == "" && q.Typed.To == "" && !ended(q, history(query.Quote(name.Name), q.Names)) {
-			row.Period = "last 7d"
-		}
-		return row, nil
+		return builder.Row{Verb: builder.Did, Name: name.Name, Period: firstPeriod(q, query.Name{Name: name.Name})}, nil
 	}
 }
 
-// valuesOf lists the choices of each dimension that the rows test.
-func (p *Pages) valuesOf(ctx context.Context, rows builder.Rows) (map[string][]string, error) {
-	values := map[string][]string{}
+// firstPeriod is the last week, unless a range was typed or the data ended before it.
+func firstPeriod(q views.Question, x query.Expr) string {
+	if q.Typed.From == "" && q.Typed.To == "" && !ended(q, history(x.String(), q.Names)) {
+		return "last 7d"
+	}
+	return ""
+}
+
+// addValues lists the choices of the dimensions that rows test, where begin found them too many.
+func (p *Pages) addValues(ctx context.Context, values map[string][]string, rows builder.Rows) (err error) {
 	for _, row := range rows {
-		if _, listed := values[row.Name]; listed || row.Verb.Kind() != service.DimensionKind {
-			continue
+		if _, listed := values[row.Name]; !listed && row.Verb.Shape() == builder.DimensionShape {
+			values[row.Name], err = p.Service.Values(ctx, row.Name)
+		} else {
+			err = p.addValues(ctx, values, row.Rows)
 		}
-		var err error
-		if values[row.Name], err = p.Service.Values(ctx, row.Name); err != nil {
-			return nil, err
+		if err != nil {
+			return err
 		}
 	}
-	return values, nil
+	return nil
 }

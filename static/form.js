@@ -9,6 +9,15 @@ for (const menu of document.querySelectorAll("form[data-live] select")) {
   menu.addEventListener("change", () => usingKeyboard || menu.form.requestSubmit());
 }
 
+// Such a form reloads its page at every choice, which must not throw the reader back to the top.
+const scrollKey = `scroll:${location.pathname}`;
+const scrolled = sessionStorage.getItem(scrollKey);
+sessionStorage.removeItem(scrollKey);
+if (scrolled) scrollTo(0, Number(scrolled));
+for (const form of document.querySelectorAll("form[data-live]")) {
+  form.addEventListener("submit", () => sessionStorage.setItem(scrollKey, scrollY));
+}
+
 // A date field is text, since it also takes "today-7d"; its button borrows the browser's calendar.
 for (const field of document.querySelectorAll(".date")) {
   const [text, calendar] = field.querySelectorAll("input");

@@ -11,7 +11,7 @@ import (
 	"rollcall/web"
 )
 
-var pages = []string{"/", "/trend", "/retention", "/audience", "/memory"}
+var pages = []string{"/", "/trend", "/retention", "/audience", "/overlap", "/audiences", "/memory"}
 
 func TestPagesAnswer(t *testing.T) {
 	shop(t).play(t, []scenario{
@@ -59,17 +59,17 @@ func TestPagesAnswer(t *testing.T) {
 		}},
 		{"audience over a range", "/audience?q=signin&from=2037-12-09", 200, shown{"#range": "9 – 10 Dec 2037", "#from": "2037-12-09"}},
 		{"audience from a query", "/audience?" + url.Values{"q": {"signin[yesterday] and city = 北京 and not vip"}}.Encode(), 200, shown{
-			".condition [selected]": "did | signin | yesterday | is | 北京 | lack the tag | vip",
+			".condition [selected]": "did | signin | at least once | yesterday | is | 北京 | or… | lack the tag | vip",
 			"#answer .stat-value":   "1",
 			"#share":                "16.7% of all 6 users",
 		}},
-		{"audience from its menus", "/audience?rows=1&row[0].verb=is&row[0].name=city&row[0].value=New+York&add=vip", 200, shown{
+		{"audience from its menus", "/audience?row.verb=all&row1.verb=is&row1.name=city&row1.value=New+York&row.add=name:vip", 200, shown{
 			"#q":                  `city = "New York" and vip`,
 			"#answer .stat-value": "1",
 		}},
-		{"audience that menus cannot say", "/audience?q=vip+or+signin[yesterday]", 200, shown{
-			"#conditions":         "",
-			"#answer .stat-value": "3",
+		{"audience of either", "/audience?q=vip+or+signin[yesterday]", 200, shown{
+			"[name='row.verb'] [selected]": "any",
+			"#answer .stat-value":          "3",
 		}},
 		{"memory of one name", "/memory?match=*day:*:signin", 200, shown{
 			"#groups tr[data-name=signin] .badge":          "event",
@@ -219,14 +219,14 @@ func TestNamesStayText(t *testing.T) {
 	s := emptySite(t)
 	s.record(t, event, "", "1", "2")
 	s.set(t, "plan", value, "1")
-	menus := url.Values{"rows": {"1"}, "row[0].verb": {"did"}, "row[0].name": {event}, "add": {"plan"}}
+	menus := url.Values{"row.verb": {"all"}, "row1.verb": {"did"}, "row1.name": {event}, "row.add": {"name:plan"}}
 	s.play(t, []scenario{
 		{"overview", "/", 200, shown{"b": "", "#q [selected]": event, ".stat-value": "2 | 2 | 2"}},
 		{"trend", "/trend?by=plan", 200, shown{"b, i": "", "#points thead th": "Period | " + value + " | (no value)"}},
 		{"retention", "/retention", 200, shown{"b": "", "#start [selected]": "first did " + event, ".heat tr:last-child .count": "2"}},
 		{"audience", "/audience?" + menus.Encode(), 200, shown{
 			"b, i":                  "",
-			".condition [selected]": "did | " + event + " | in the date range | is | " + value,
+			".condition [selected]": "did | " + event + " | at least once | in the date range | is | " + value + " | or…",
 			"#answer .stat-value":   "1",
 		}},
 		{"memory", "/memory", 200, shown{"b": ""}},

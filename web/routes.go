@@ -23,6 +23,9 @@ func (s *Server) route() {
 	s.get(views.StreaksPath, s.pages.Streaks)
 	s.get(views.OverlapPath, s.pages.Overlap)
 	s.get(views.AudiencesPath, s.pages.Audiences)
+	s.form(views.NewAudiencePath, s.pages.NewAudience, s.pages.CreateAudience)
+	s.form(views.EditAudiencePath, s.pages.EditAudience, s.pages.UpdateAudience)
+	s.form(views.DeleteAudiencePath, s.pages.ConfirmDeleteAudience, s.pages.DeleteAudience)
 	s.get(views.MembersPath, s.pages.Members)
 	s.get(views.UserPath, s.pages.User)
 	s.get(views.MemoryPath, s.pages.Memory)
@@ -44,4 +47,10 @@ func (s *Server) route() {
 // get also answers HEAD, which Echo leaves out.
 func (s *Server) get(path string, handler echo.HandlerFunc) {
 	s.echo.Match([]string{http.MethodGet, http.MethodHead}, path, handler)
+}
+
+// form routes a page that changes something, and what it posts.
+func (s *Server) form(path string, show, submit echo.HandlerFunc) {
+	s.get(path, show)
+	s.echo.POST(path, submit)
 }

@@ -126,7 +126,7 @@ func mendMistake(t *testing.T, site string) {
 	b.refused(http.StatusBadRequest)
 
 	b.fill("Query", "order or signin")
-	b.follow("button:text('Count')")
+	b.follow("button:text('Run query')")
 	b.sees("#answer .stat-value", humanize.Comma(count(t, site, "order or signin")))
 }
 

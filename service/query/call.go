@@ -9,7 +9,8 @@ import (
 	"rollcall/service/period"
 )
 
-const maxTest = 100000
+// MaxTest is the largest number in a Test.
+const MaxTest = 100000
 
 // The bounds of a funnel: its steps, and its window in days.
 const (
@@ -61,9 +62,9 @@ func (p *parser) counted(name, open token) (Expr, error) {
 		return nil, p.unexpected("a comparison after "+function+"(…)", advice)
 	}
 	p.take()
-	n, ok := number(p.peek().keyword(), maxTest)
+	n, ok := number(p.peek().keyword(), MaxTest)
 	if !ok {
-		return nil, p.unexpected(fmt.Sprintf("a whole number from 0 to %d", maxTest), advice)
+		return nil, p.unexpected(fmt.Sprintf("a whole number from 0 to %d", MaxTest), advice)
 	}
 	p.take()
 	test := Test{comparison, int(n)}

@@ -9,6 +9,9 @@ import (
 	"rollcall/service/period"
 )
 
+// ParsePeriod reads a period on its own, without its square brackets.
+func ParsePeriod(text string) (Period, error) { return parsePeriod(token{text: text}) }
+
 // parsePeriod checks the text between square brackets, and gives it its usual
 // case and spacing.
 func parsePeriod(t token) (Period, error) {

@@ -1,111 +1,138 @@
-// Package builder is the model behind the menus that describe an audience: rows
-// of conditions, and their conversion to and from a query.
+// Package builder is the model behind the menus that describe an audience: a
+// tree of conditions, and its conversion to and from a query and a form.
 package builder
 
 import (
+	"strconv"
+
 	"rollcall/service"
-	"rollcall/service/fault"
-	"rollcall/service/period"
 	"rollcall/service/query"
 )
 
-// Verb says what a row asks about its name.
+// Verb says what a row asks.
 type Verb string
 
 // The verbs.
 const (
+	// Of an event, a family or a saved audience.
 	Did      Verb = "did"
 	DidNot   Verb = "did-not"
 	FirstDid Verb = "first-did"
-	Has      Verb = "has"
-	Lacks    Verb = "lacks"
-	Is       Verb = "is"
-	IsNot    Verb = "is-not"
+	// Of a tag.
+	Has   Verb = "has"
+	Lacks Verb = "lacks"
+	// Of a dimension. IsNot needs some other value, while IsNotOrUnknown does not.
+	Is             Verb = "is"
+	IsNot          Verb = "is-not"
+	IsNotOrUnknown Verb = "is-not-or-unknown"
+	Known          Verb = "known"
+	Unknown        Verb = "unknown"
+	// Of a range of ids.
+	Within  Verb = "within"
+	Outside Verb = "outside"
+	// Of the rows inside a group.
+	AllOf    Verb = "all"
+	AnyOf    Verb = "any"
+	NoneOf   Verb = "none"
+	NotAllOf Verb = "not-all"
+	OddOf    Verb = "odd"
+	// Of nothing more.
+	Everyone Verb = "everyone"
+	// Of a query that the menus cannot say.
+	Typed Verb = "typed"
 )
 
-// Kind is the kind of name that the verb takes.
-func (v Verb) Kind() service.Kind {
-	switch v {
-	case Has, Lacks:
-		return service.TagKind
-	case Is, IsNot:
-		return service.DimensionKind
-	default:
-		return service.EventKind
-	}
+// Shape is the sentence that a row makes. A row's menu of verbs stays within its shape.
+type Shape int
+
+// The shapes. An unknown verb has none.
+const (
+	ActivityShape Shape = iota + 1
+	TagShape
+	DimensionShape
+	IDShape
+	GroupShape
+	EveryoneShape
+	TypedShape
+)
+
+var shapes = map[Verb]Shape{
+	Did: ActivityShape, DidNot: ActivityShape, FirstDid: ActivityShape,
+	Has: TagShape, Lacks: TagShape,
+	Is: DimensionShape, IsNot: DimensionShape, IsNotOrUnknown: DimensionShape, Known: DimensionShape, Unknown: DimensionShape,
+	Within: IDShape, Outside: IDShape,
+	AllOf: GroupShape, AnyOf: GroupShape, NoneOf: GroupShape, NotAllOf: GroupShape, OddOf: GroupShape,
+	Everyone: EveryoneShape, Typed: TypedShape,
 }
 
-// Row is one condition.
+// Shape is the sentence in which the verb stands.
+func (v Verb) Shape() Shape { return shapes[v] }
+
+// TakesValues reports whether the verb compares a dimension with values.
+func (v Verb) TakesValues() bool { return v == Is || v == IsNot || v == IsNotOrUnknown }
+
+// opposites pairs each verb with the one that is its not.
+var opposites = map[Verb]Verb{
+	Did: DidNot, Has: Lacks, Is: IsNotOrUnknown, Known: Unknown, Within: Outside, AnyOf: NoneOf, AllOf: NotAllOf,
+}
+
+var operators = map[Verb]query.Operator{AllOf: query.And, AnyOf: query.Or, OddOf: query.Xor}
+
+// The periods that have fields of their own.
+const (
+	LastDays = "last"  // Back days that end today
+	Dates    = "dates" // From to To
+)
+
+// InARow is the Unit of a streak.
+const InARow = "streak"
+
+// Row is one condition, or a group of them. It holds what was typed, right or wrong.
 type Row struct {
-	Verb Verb   `form:"verb"`
-	Name string `form:"name"`
-	// Period fixes when an event was done. Blank is the period at hand.
-	Period string `form:"period"`
-	// Value is that of a dimension.
-	Value string `form:"value"`
+	Verb Verb
+	// Name is what the verb is about; with Family, the start of the names that it is about.
+	Name   string
+	Family bool
+	// Test compares a number of Units with N. Blank is at least once.
+	Test    query.Comparison
+	N, Unit string
+	// Period is LastDays, Dates, or the text of a fixed period. Blank is the period at hand.
+	Period, Back string
+	// From and To are the ends of a period, or of a range of ids.
+	From, To string
+	Values   []string
+	// Text is the query of a Typed row.
+	Text string
+	Rows Rows
 }
 
-// Expr is the row as a query.
-func (r Row) Expr() (query.Expr, error) {
-	name := query.Name{Name: r.Name}
-	switch r.Verb {
-	case Did, Has:
-		return r.during(name), nil
-	case DidNot, Lacks:
-		return query.Not{X: r.during(name)}, nil
-	case FirstDid:
-		return r.during(query.First{X: name, Unit: period.Daily}), nil
-	case Is, IsNot:
-		return query.Match{Dimension: r.Name, Values: []query.Value{{Text: r.Value}}, Negated: r.Verb == IsNot}, nil
-	default:
-		return nil, fault.New(fault.InvalidInput, "%q is not a condition that the menus offer", r.Verb)
-	}
-}
+// Rows is the conditions of a group.
+type Rows []Row
 
-func (r Row) during(x query.Expr) query.Expr {
-	if r.Period == "" {
-		return x
+// maxSize is the most rows and values that are drawn as menus.
+const maxSize = 150
+
+func (r Row) size() int {
+	size := 1 + len(r.Values)
+	for _, row := range r.Rows {
+		size += row.size()
 	}
-	return query.During{X: x, Period: query.Period{Text: r.Period}}
+	return size
 }
 
 // Kinds says what each name in the store is.
 type Kinds map[string]service.Kind
 
-// rowOf reports false for a query that is not one row about a name in the store.
-func rowOf(x query.Expr, kinds Kinds) (row Row, ok bool) {
-	switch x := x.(type) {
-	case query.Name:
-		row = Row{Verb: Did, Name: x.Name}
-		if kinds[x.Name] == service.TagKind {
-			row.Verb = Has
-		}
-		return row, kinds[x.Name] == row.Verb.Kind()
-	case query.Match:
-		if len(x.Values) != 1 {
-			return Row{}, false
-		}
-		row = Row{Verb: Is, Name: x.Dimension, Value: x.Values[0].Text}
-		if x.Negated {
-			row.Verb = IsNot
-		}
-		return row, kinds[x.Dimension] == service.DimensionKind
-	case query.First:
-		row, ok = rowOf(x.X, kinds)
-		ok = ok && row.Verb == Did && x.Unit == period.Daily
-		row.Verb = FirstDid
-		return row, ok
-	case query.During:
-		row, ok = rowOf(x.X, kinds)
-		ok = ok && row.Period == "" && (row.Verb == Did || row.Verb == FirstDid)
-		row.Period = x.Period.Text
-		return row, ok
-	case query.Not:
-		row, ok = rowOf(x.X, kinds)
-		opposite, exists := map[Verb]Verb{Did: DidNot, Has: Lacks}[row.Verb]
-		row.Verb = opposite
-		return row, ok && exists
-	default:
-		return Row{}, false
+// Place numbers a row as an outline does: 2.1 is the first inside the second. The outermost group's is blank.
+type Place string
+
+// Inner is the place of a group's row, counted from 0.
+func (p Place) Inner(i int) Place {
+	if p != "" {
+		p += "."
 	}
+	return p + Place(strconv.Itoa(i+1))
 }
+
+// Param names the parameter for one part of the row.
+func (p Place) Param(part string) string { return "row" + string(p) + "." + part }
