@@ -46,6 +46,9 @@ func (s *Service) Narrowing(ctx context.Context, request NarrowingRequest) (*Nar
 		if steps[i].Term = lead.Expr.String(); i > 0 {
 			group := of.Expr.(query.Group)
 			steps[i].Term, steps[i].Operator = group.Terms[i].String(), group.Operator
+			if _, inner := group.Terms[i].(query.Group); inner {
+				steps[i].Term = "(" + steps[i].Term + ")" // else "and a or b" would read as another query
+			}
 		}
 		q.askOver(&steps[i].Number, lead, q.days)
 	}

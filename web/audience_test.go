@@ -17,6 +17,7 @@ func TestAudienceMenus(t *testing.T) {
 		{"narrowing", "/audience?q=signin[ever]+and+city+%3D+北京+and+not+vip", 200, shown{
 			"#narrowing .users": "6 | 3 | 2", "#narrowing .change": " | 3 fewer | 1 fewer",
 		}},
+		{"a group keeps its parentheses", "/audience?q=all+and+(vip+or+signin)", 200, shown{"#narrowing tbody th": "all | and (vip or signin)"}},
 		{"an empty group stays", first + "&row.add=any", 200, shown{"#q": "signin", ".group [selected]": "any"}},
 		{"a row is removed", first + "&row2.verb=has&row2.name=vip&remove=1", 200, shown{"#q": "vip"}},
 		{"a count of days", first + "&row1.test=%3E%3D", 200, shown{"#q": "days(signin[last 30d]) >= 2", "#answer .stat-value": "4"}},
@@ -29,7 +30,7 @@ func TestUntouchedMenusAskTheSameQuery(t *testing.T) {
 	s := shop(t)
 	for _, text := range []string{
 		`not (vip or city in (北京, "New York")) and has(city) and not id in 2..5`,
-		"days(signin[last 12d]) >= 2 xor (first(sign*)[2037-12-07..yesterday] and all) xor funnel(register, signin, 1d)",
+		"days(signin[last 12d]) >= 2 xor first(sign*)[2037-12-07..yesterday] and all xor funnel(register, signin, 1d)",
 	} {
 		params := url.Values{}
 		for _, control := range s.page(t, "/audience?q="+url.QueryEscape(text), 200).Find("#conditions :input[name]:not(button)").EachIter() {
