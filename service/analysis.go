@@ -49,6 +49,7 @@ func Analyses() []Analysis {
 		{"user", func() Request { return new(UserRequest) }},
 		{"memory", func() Request { return new(MemoryRequest) }},
 		{"catalog", func() Request { return new(CatalogRequest) }},
+		{"inventory", func() Request { return new(InventoryRequest) }},
 	}
 }
 

@@ -194,9 +194,12 @@ func (b *Batch) SetValue(dimension, user, value string) error {
 	if err != nil {
 		return err
 	}
-	number, ok := g.values.number(value)
-	if !ok {
-		return store.ErrTooManyValues(dimension)
+	number := g.values.numbers[value]
+	if number == 0 {
+		if err := b.service.store.Limits().CheckValues(dimension, len(g.values.values)+1); err != nil {
+			return err
+		}
+		number = g.values.add(value)
 	}
 	g.values.set(b.enter(user), number)
 	g.sum(xxhash.Sum64String(user), xxhash.Sum64String(value))
@@ -211,14 +214,13 @@ func (b *Batch) name(name string, kind store.Kind) (*gathered, error) {
 		return nil, err
 	}
 	record := b.stored[name]
-	switch {
-	case record != nil:
+	if record != nil {
 		if err := record.Kind.Accept(name, kind); err != nil {
 			return nil, err
 		}
-	case len(b.stored)+b.added >= store.MaxNames:
-		return nil, store.ErrTooManyNames(name)
-	default:
+	} else if err := b.service.store.Limits().CheckNames(name, len(b.stored)+b.added+1); err != nil {
+		return nil, err
+	} else {
 		b.added++
 	}
 	name = strings.Clone(name) // the caller's may share the memory of a whole line

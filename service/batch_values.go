@@ -23,20 +23,15 @@ type valueSegment struct {
 
 const maxSparseValues = bitmap.Size / 8
 
-func (c *valueColumn) number(value string) (uint32, bool) {
-	if number := c.numbers[value]; number != 0 {
-		return number, true
-	}
-	if len(c.values) >= store.MaxValues {
-		return 0, false
-	}
+// add numbers a new value.
+func (c *valueColumn) add(value string) uint32 {
 	if c.numbers == nil {
 		c.numbers, c.segments = map[string]uint32{}, map[store.Segment]*valueSegment{}
 	}
 	value = strings.Clone(value)
 	c.values = append(c.values, value)
 	c.numbers[value] = uint32(len(c.values))
-	return c.numbers[value], true
+	return c.numbers[value]
 }
 
 func (c *valueColumn) set(offset store.Offset, number uint32) {

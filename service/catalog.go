@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"time"
 
 	"rollcall/service/internal/store"
 	"rollcall/service/period"
@@ -40,7 +41,14 @@ type Name struct {
 	// Hourly says that an event is also counted by the hour.
 	Hourly bool `json:"hourly"`
 	// Values counts the values of a dimension.
-	Values int `json:"values"`
+	Values      int    `json:"values"`
+	Description string `json:"description"`
+	// Keep is how long each day of an event is kept, or a tag from its first write: 400d, or forever.
+	Keep string `json:"keep"`
+	// Expires is the deadline of a tag with a lifetime.
+	Expires *time.Time `json:"expires"`
+	// Query is what a saved audience stands for.
+	Query string `json:"query,omitempty"`
 }
 
 func (r CatalogRequest) run(ctx context.Context, s *Service) (Result, error) {
@@ -60,16 +68,25 @@ func (s *Service) Catalog(ctx context.Context, _ CatalogRequest) (*CatalogResult
 	result := &CatalogResult{Names: []Name{}, Outcome: q.outcome(Complete, nil)}
 	for _, record := range records {
 		if record.Name != store.All {
-			result.Names = append(result.Names, describe(record, s.now().Unix()))
+			result.Names = append(result.Names, describe(record, s.now().In(q.Settings().Zone)))
 		}
 	}
 	return result, nil
 }
 
-func describe(record *store.Record, now int64) Name {
-	name := Name{Name: record.Name, Kind: Kind(record.Kind), Hourly: record.Hourly, Values: record.Values}
+func describe(record *store.Record, now time.Time) Name {
+	name := Name{
+		Name: record.Name, Kind: Kind(record.Kind), Hourly: record.Hourly, Values: record.Values,
+		Description: record.Description, Query: record.Query, Keep: forever,
+	}
+	if term := record.Undated; term.Deadline != 0 {
+		name.Keep = formatLifetime(time.Duration(term.Deadline-term.Created) * time.Second)
+		name.Expires = new(time.Unix(term.Deadline, 0).In(now.Location()))
+	} else if record.Kind == store.Event {
+		name.Keep = formatLifetime(record.Keep)
+	}
 	for _, day := range record.Days {
-		if day.Expired(now) {
+		if day.Expired(now.Unix()) {
 			continue
 		}
 		if name.Last, name.Days = &day.Day, name.Days+1; name.First == nil {
@@ -82,16 +99,21 @@ func describe(record *store.Record, now int64) Name {
 // Table implements Result.
 func (r *CatalogResult) Table() table.Table {
 	t := table.New("name", "kind", "first", "last", "days", "values")
-	day := func(d period.Day) table.Cell { return table.Text(d.String()) }
 	for _, name := range r.Names {
-		var days, values table.Cell
-		switch name.Kind {
-		case EventKind:
-			days = table.Count(int64(name.Days))
-		case DimensionKind:
+		var values table.Cell
+		if name.Kind == DimensionKind {
 			values = table.Count(int64(name.Values))
 		}
-		t.Add(table.Text(name.Name), table.Text(string(name.Kind)), table.Maybe(day, name.First), table.Maybe(day, name.Last), days, values)
+		first, last, days := name.dayCells()
+		t.Add(table.Text(name.Name), table.Text(string(name.Kind)), first, last, days, values)
 	}
 	return t
+}
+
+func (n Name) dayCells() (first, last, days table.Cell) {
+	if n.Kind == EventKind {
+		days = table.Count(int64(n.Days))
+	}
+	day := func(d period.Day) table.Cell { return table.Text(d.String()) }
+	return table.Maybe(day, n.First), table.Maybe(day, n.Last), days
 }

@@ -2,35 +2,128 @@ package service
 
 import (
 	"context"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/store"
+	"rollcall/service/period"
+	"rollcall/service/query"
 )
 
 // NameSettings changes the settings of a name. A nil field is left as it is.
 type NameSettings struct {
-	// Hourly switches counting by the hour, for what is written from now on.
+	Description *string `json:"description,omitempty"`
+	// Keep is how long each day of an event is kept, or a tag from its first write: 90d,
+	// or forever. It applies to what is already stored too.
+	Keep *string `json:"keep,omitempty"`
+	// Hourly switches counting by the hour, for what is written to an event from now on.
 	Hourly *bool `json:"hourly,omitempty"`
+	// Confirm allows a Keep so short that stored days expire at once.
+	Confirm bool `json:"confirm,omitempty"`
 }
 
-// Configure changes the settings of an event, which it creates if need be.
+// Configure changes the settings of a name. Keep or Hourly for a new name makes it
+// an event, so that they can hold from its first write.
 func (s *Service) Configure(ctx context.Context, name string, change NameSettings) error {
-	if err := checkName(store.Event, name); err != nil {
-		return err
-	}
-	if change.Hourly == nil {
-		return fault.Invalid("hourly", "nothing to change; give a setting")
-	}
 	settings, err := s.store.Settings(ctx)
 	if err != nil {
 		return err
 	}
-	list := []*store.Intent{store.NewIntent(name, store.Event)}
-	if err := s.admit(ctx, settings, list); err != nil {
+	record, err := s.named(ctx, name)
+	if err != nil && fault.From(err).Code == fault.NotFound && (change.Keep != nil || change.Hourly != nil) {
+		record, err = &store.Record{Name: name, Kind: store.Event}, checkName(store.Event, name)
+	}
+	if err != nil {
 		return err
 	}
-	if _, err := s.store.Declare(ctx, settings.Zone, list); err != nil {
+	keep, err := change.check(record, s.now().In(settings.Zone))
+	if err != nil {
 		return err
 	}
-	return s.store.SetHourly(ctx, name, *change.Hourly)
+	if record.Kind == store.Event {
+		list := []*store.Intent{store.NewIntent(name, store.Event)}
+		if err := s.admit(ctx, settings, list); err != nil {
+			return err
+		}
+		if _, err := s.store.Declare(ctx, settings.Zone, list); err != nil {
+			return err
+		}
+	}
+	if change.Description != nil {
+		err = s.store.SetDescription(ctx, name, strings.TrimSpace(*change.Description))
+	}
+	if change.Hourly != nil && err == nil {
+		err = s.store.SetHourly(ctx, name, *change.Hourly)
+	}
+	if change.Keep == nil || err != nil {
+		return err
+	}
+	return s.conn.AwaitLock(ctx, s.store.LockKey(trimJob), func(ctx context.Context) error {
+		return s.store.Retime(ctx, name, keep, settings.Zone)
+	})
+}
+
+// named returns the record of a name that must exist.
+func (s *Service) named(ctx context.Context, name string) (*store.Record, error) {
+	records, err := s.store.Lookup(ctx, name)
+	switch {
+	case err != nil:
+		return nil, err
+	case name == store.All:
+		return nil, fault.Invalid("name", "%q stands for every user, and cannot be changed", name)
+	case records[0] == nil:
+		return nil, fault.New(fault.NotFound, "nothing is named %.200s", query.Quote(name))
+	}
+	return records[0], nil
+}
+
+// check returns the lifetime that Keep gives.
+func (c NameSettings) check(record *store.Record, now time.Time) (time.Duration, error) {
+	name, kind := query.Quote(record.Name), record.Kind.WithArticle()
+	switch {
+	case c.Description == nil && c.Keep == nil && c.Hourly == nil:
+		return 0, fault.New(fault.InvalidInput, "nothing to change; give a description, keep or hourly")
+	case c.Hourly != nil && record.Kind != store.Event:
+		return 0, fault.Invalid("hourly", "%s is %s, and only an event is counted by the hour", name, kind)
+	case c.Keep != nil && record.Kind != store.Event && record.Kind != store.Tag:
+		return 0, fault.Invalid("keep", "%s is %s, and only an event or a tag has a lifetime", name, kind)
+	}
+	if c.Description != nil {
+		if err := checkDescription(strings.TrimSpace(*c.Description)); err != nil {
+			return 0, err
+		}
+	}
+	if c.Keep == nil {
+		return 0, nil
+	}
+	keep, err := parseLifetime(*c.Keep)
+	if err != nil {
+		return 0, err
+	}
+	return keep, c.checkLoss(record, record.Keeping(keep, now.Location(), now.Unix()), now.Unix())
+}
+
+// checkLoss refuses a lifetime that would take data at once.
+func (c NameSettings) checkLoss(record, next *store.Record, now int64) error {
+	name := query.Quote(record.Name)
+	switch {
+	case record.Undated.Expired(now):
+		return fault.Invalid("keep", "%s has expired; its next write gives it a new lifetime", name)
+	case next.Undated.Expired(now):
+		return fault.Invalid("keep", "a tag's lifetime counts from its first write, and %s is older than %s; delete it instead", name, *c.Keep)
+	}
+	var going []period.Day
+	for _, day := range record.Kept(period.Calendar(), now) {
+		if next.Term(day).Expired(now) {
+			going = append(going, day)
+		}
+	}
+	if len(going) == 0 || c.Confirm {
+		return nil
+	}
+	return fault.InField("confirm", fault.New(fault.Conflict, "keeping %s for %s would delete %s at once, from %s to %s; confirm to go on",
+		name, *c.Keep, english.Plural(len(going), "day", ""), going[0], going[len(going)-1]))
 }

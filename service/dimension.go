@@ -27,24 +27,29 @@ func (a assignments) values() []string {
 // UpdateUsers sets dimensions. Each user moves to their new values in one step,
 // and of two updates of the same value the later wins. One bad update refuses them all.
 func (s *Service) UpdateUsers(ctx context.Context, updates ...UserUpdate) error {
+	_, err := once(ctx, s, "users", updates, s.updateUsers)
+	return err
+}
+
+func (s *Service) updateUsers(ctx context.Context, request store.Request, updates []UserUpdate) ([]bool, error) {
 	ids, dimensions, err := checkUpdates(updates)
 	if err != nil || len(ids) == 0 {
-		return err
+		return nil, err
 	}
 	settings, err := s.store.Settings(ctx)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	in := intents{}
 	for name, assigned := range dimensions {
 		in.of(name, store.Dimension)
 		if err := s.store.CheckValues(ctx, name, assigned.values()); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	offsets, err := s.enrol(ctx, settings, in, ids)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	for _, offset := range offsets {
 		in.reach(store.All, store.Tag, offset)
@@ -56,7 +61,7 @@ func (s *Service) UpdateUsers(ctx context.Context, updates ...UserUpdate) error 
 	}
 	records, err := s.store.Declare(ctx, settings.Zone, in.list())
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var e edits
 	for _, offset := range offsets {
@@ -64,10 +69,10 @@ func (s *Service) UpdateUsers(ctx context.Context, updates ...UserUpdate) error 
 	}
 	for name, assigned := range dimensions {
 		if err := s.assign(ctx, &e, records[name], assigned, offsets); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return s.write(ctx, &e)
+	return nil, s.write(ctx, request, &e)
 }
 
 func (s *Service) assign(ctx context.Context, e *edits, dimension *store.Record, assigned assignments, offsets []store.Offset) error {

@@ -105,13 +105,13 @@ func (e *edits) remove(set store.Set, offset store.Offset) *edit {
 	return target
 }
 
-func (s *Service) write(ctx context.Context, e *edits) error {
+func (s *Service) write(ctx context.Context, request store.Request, e *edits) error {
 	var all []store.Edit
 	places := map[store.Segment]int{}
 	for _, one := range e.order {
 		if _, ok := places[one.segment]; !ok {
 			places[one.segment] = len(all)
-			all = append(all, store.Edit{Segment: one.segment})
+			all = append(all, store.Edit{Segment: one.segment, Receipt: request.Nonce})
 		}
 		one.change.Set, one.change.Add, one.change.Remove = one.set, bitmap.FromList(one.add), bitmap.FromList(one.remove)
 		into := &all[places[one.segment]]

@@ -72,16 +72,20 @@ func errAhead(when string, now time.Time) error {
 
 // Record writes events, and reports for each whether it was the user's first of
 // that name that day. One bad event refuses them all. After an error of code
-// fault.Unavailable it is not known which were written.
+// fault.Unavailable it is not known which were written; see Once.
 func (s *Service) Record(ctx context.Context, events ...Event) ([]bool, error) {
 	if err := checkBatch(len(events), "events"); err != nil || len(events) == 0 {
 		return []bool{}, err
 	}
+	return once(ctx, s, "record", events, s.record)
+}
+
+func (s *Service) record(ctx context.Context, request store.Request, events []Event) ([]bool, error) {
 	settings, err := s.store.Settings(ctx)
 	if err != nil {
 		return nil, err
 	}
-	now := s.now().In(settings.Zone)
+	now := request.Time.In(settings.Zone)
 	in, moments, ids := intents{}, make([]moment, len(events)), make([]string, len(events))
 	for i, event := range events {
 		if moments[i], err = event.check(now); err != nil {
@@ -107,12 +111,43 @@ func (s *Service) Record(ctx context.Context, events ...Event) ([]bool, error) {
 		record, when := records[event.Event], moments[i]
 		e.add(records[store.All].Tag(), offsets[i])
 		items[i] = e.add(record.Day(when.Day), offsets[i])
+		items[i].change.Mode = store.Reported
 		if record.Hourly && when.timed {
 			e.add(record.Hour(when.Hour), offsets[i])
 		}
 	}
-	if err := s.write(ctx, &e); err != nil {
+	if err := s.write(ctx, request, &e); err != nil {
 		return nil, err
 	}
 	return changed(items, offsets), nil
+}
+
+// Undo takes a user out of one day of an event, and out of that day's hours. It is
+// no error if they were not in it.
+func (s *Service) Undo(ctx context.Context, event Event) error {
+	_, err := once(ctx, s, "undo", event, s.undo)
+	return err
+}
+
+func (s *Service) undo(ctx context.Context, request store.Request, event Event) ([]bool, error) {
+	settings, err := s.store.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	when, err := event.check(request.Time.In(settings.Zone))
+	if err != nil {
+		return nil, err
+	}
+	records, err := s.store.Lookup(ctx, event.Event)
+	if err != nil || records[0] == nil {
+		return nil, err
+	}
+	if err := records[0].Kind.Accept(event.Event, store.Event); err != nil {
+		return nil, err
+	}
+	offsets, err := s.store.Offsets(ctx, settings.IDs, []string{string(event.User)})
+	if err != nil || offsets[0] == store.Unknown {
+		return nil, err
+	}
+	return nil, s.store.Remove(ctx, offsets[0], records, period.Daily.Of(when.Day))
 }

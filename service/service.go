@@ -31,11 +31,19 @@ type Config struct {
 	IDs string
 	// CacheSize bounds the bitmaps kept in this process, in bytes. The default is 1 GB.
 	CacheSize int64
+	// MaxNames bounds the events, tags, dimensions and audiences of the store. The default is 20,000.
+	MaxNames int
+	// MaxValues bounds the values of one dimension. The default is 65,000.
+	MaxValues int
 	// Now is the clock. The default is time.Now.
 	Now func() time.Time
 }
 
-const defaultCacheSize = 1_000_000_000
+const (
+	defaultCacheSize = 1_000_000_000
+	defaultMaxNames  = 20_000
+	defaultMaxValues = 65_000
+)
 
 // Service is an open store. It is safe for concurrent use, and any number of
 // processes may open the same store.
@@ -44,6 +52,8 @@ type Service struct {
 	store  *store.Store
 	engine *engine.Engine
 	now    func() time.Time
+	// requestKey is set by Once.
+	requestKey string
 }
 
 // Open connects to a store and checks that it can be used as configured. It writes nothing.
@@ -60,6 +70,7 @@ func Open(ctx context.Context, config Config) (*Service, error) {
 		Timezone: config.Timezone,
 		IDs:      store.IDKind(config.IDs),
 		Now:      config.Now,
+		Limits:   store.Limits{Names: cmp.Or(config.MaxNames, defaultMaxNames), Values: cmp.Or(config.MaxValues, defaultMaxValues)},
 	})
 	if err != nil {
 		_ = redis.Close()

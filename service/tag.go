@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"slices"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/store"
@@ -26,54 +27,63 @@ type TagResult struct {
 // ChangeTag applies a change. Of any number of concurrent calls that add one
 // user, exactly one is told that it added them.
 func (s *Service) ChangeTag(ctx context.Context, change TagChange) (TagResult, error) {
+	flags, err := once(ctx, s, "tag", change, s.changeTag)
+	if err != nil {
+		return TagResult{}, err
+	}
+	return TagResult{Added: slices.Clip(flags[:len(change.Add)]), Removed: flags[len(change.Add):]}, nil
+}
+
+func (s *Service) changeTag(ctx context.Context, request store.Request, change TagChange) ([]bool, error) {
 	in := intents{}
 	add, remove, err := change.check(in.of(change.Tag, store.Tag))
 	if err != nil {
-		return TagResult{}, err
+		return nil, err
 	}
 	settings, err := s.store.Settings(ctx)
 	if err != nil {
-		return TagResult{}, err
+		return nil, err
 	}
 	adding, err := s.enrol(ctx, settings, in, add)
 	if err != nil {
-		return TagResult{}, err
+		return nil, err
 	}
 	removing, err := s.store.Offsets(ctx, settings.IDs, remove)
 	if err != nil {
-		return TagResult{}, err
+		return nil, err
 	}
 	for _, offset := range adding {
 		in.reach(change.Tag, store.Tag, offset)
 	}
 	if _, err := s.store.Declare(ctx, settings.Zone, in.list()); err != nil {
-		return TagResult{}, err
+		return nil, err
 	}
 	// Whole records, since a removal must not start a segment that the tag never reached.
 	records, err := s.store.Lookup(ctx, change.Tag, store.All)
 	if err != nil {
-		return TagResult{}, err
+		return nil, err
 	}
 	tag, all := records[0], records[1]
 	if tag == nil || all == nil && len(adding) > 0 {
-		return TagResult{}, fault.New(fault.Conflict, "%q was deleted during the write; try again", change.Tag)
+		return nil, fault.New(fault.Conflict, "%q was deleted during the write; try again", change.Tag)
 	}
 	var e edits
 	added, removed := make([]*edit, len(adding)), make([]*edit, len(removing))
 	for i, offset := range adding {
 		e.add(all.Tag(), offset)
 		added[i] = e.add(tag.Tag(), offset)
-		added[i].change.Exact = true
+		added[i].change.Mode = store.Exact
 	}
 	for i, offset := range removing {
 		if segment, _ := offset.Split(); offset != store.Unknown && tag.HasSegment(segment) {
 			removed[i] = e.remove(tag.Tag(), offset)
+			removed[i].change.Mode = max(removed[i].change.Mode, store.Reported)
 		}
 	}
-	if err := s.write(ctx, &e); err != nil {
-		return TagResult{}, err
+	if err := s.write(ctx, request, &e); err != nil {
+		return nil, err
 	}
-	return TagResult{Added: changed(added, adding), Removed: changed(removed, removing)}, nil
+	return append(changed(added, adding), changed(removed, removing)...), nil
 }
 
 func (c TagChange) check(intent *store.Intent) (add, remove []string, err error) {

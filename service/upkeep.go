@@ -9,6 +9,9 @@ import (
 
 const upkeepInterval = 10 * time.Minute
 
+// trimJob's lock is also held by whatever else moves deadlines.
+const trimJob = "trim"
+
 // job is a piece of upkeep. Each is safe to repeat, and answers are right without it.
 type job struct {
 	name string
@@ -16,7 +19,7 @@ type job struct {
 }
 
 func (s *Service) jobs() []job {
-	return []job{{"pack", s.store.Pack}, {"trim", s.store.Trim}}
+	return []job{{"pack", s.store.Pack}, {trimJob, s.store.Trim}}
 }
 
 // Upkeep runs the jobs of Tidy now and every ten minutes, until ctx ends. It calls

@@ -70,8 +70,8 @@ func (c *Compiler) slices(dimension *store.Record, from, to int) engine.Node {
 	return c.plan.Union(sets...)
 }
 
-// has is the users with any value.
-func (c *Compiler) has(dimension *store.Record) Set {
+// Valued is the users with any value.
+func (c *Compiler) Valued(dimension *store.Record) Set {
 	return Set{c.slices(dimension, 0, store.Slices), undated(dimension)}
 }
 
@@ -101,7 +101,7 @@ func (c *Compiler) match(q *Query, negated bool) Set {
 		matched = c.Or(matched, Set{Node: node})
 	}
 	if negated {
-		return c.AndNot(c.has(dimension), matched)
+		return c.AndNot(c.Valued(dimension), matched)
 	}
 	return matched
 }
@@ -153,7 +153,7 @@ func (c *Compiler) Having(within Set, d *Dimension, value *string) Set {
 
 // Among is Having for a question that splits many sets by the same values, whose users it finds once.
 func (c *Compiler) Among(within Set, d *Dimension, value *string) Set {
-	valued := Set{c.has(d.record).Node, d.basis}
+	valued := Set{c.Valued(d.record).Node, d.basis}
 	if value == nil {
 		return c.AndNot(within, valued)
 	}

@@ -32,7 +32,7 @@ func (c *Compiler) evaluate(q *Query, frame Frame) Set {
 		if len(q.records) == 0 {
 			return Set{}
 		}
-		return c.has(q.records[0])
+		return c.Valued(q.records[0])
 	case query.IDRange:
 		return c.And(c.All(), Set{Node: c.plan.Offsets(store.Offset(e.From), store.Offset(e.To))})
 	case query.Not:

@@ -20,6 +20,7 @@ const (
 	vanished
 	damaged
 	expired
+	deleted
 	loading
 	noHours
 	someHours
@@ -38,7 +39,7 @@ func (why cause) verdict(how sight) Verdict {
 		plain, history = missing|lost, flawed|lost
 	case damaged, loading, someHours:
 		plain, history = partial|lost, flawed|lost
-	case expired:
+	case expired, deleted:
 		plain = missing | lost
 	case unfinished:
 		plain = partial
@@ -114,6 +115,8 @@ func (why cause) sentence(what, days string) string {
 		return "Data of " + what + " was written again after an earlier part expired or was lost, so some users are left out."
 	case expired:
 		return "Data of " + what + " has expired."
+	case deleted:
+		return "Data of " + what + " was deleted."
 	case loading:
 		return "An import of " + what + " has not finished. If it was stopped, run it again with the same file."
 	case noHours:

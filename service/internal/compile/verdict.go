@@ -124,6 +124,8 @@ func (j *Judge) ofUndated(record *store.Record) Verdict {
 
 func (j *Judge) causeOf(term store.Term, harm store.Harm) cause {
 	switch {
+	case term.Has(store.Deleted):
+		return deleted
 	case term.Expired(j.c.now.Unix()):
 		return expired
 	case harm == store.Lost:
@@ -193,7 +195,7 @@ func (j *Judge) causeOfDay(day store.Day, frame Frame, harm map[store.Part]store
 	}
 	why := j.causeOf(day.Term, found)
 	switch {
-	case !frame.hourly || why == expired || !day.Has(store.WithoutHours):
+	case !frame.hourly || why == expired || why == deleted || !day.Has(store.WithoutHours):
 		return why
 	case !day.Has(store.WithHours):
 		return noHours

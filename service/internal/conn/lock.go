@@ -11,7 +11,10 @@ import (
 	"rollcall/service/fault"
 )
 
-const releaseTimeout = 2 * time.Second
+const (
+	releaseTimeout = 2 * time.Second
+	lockPoll       = 100 * time.Millisecond
+)
 
 // WithLock runs work while it holds the lock at key, or reports that it did not
 // run because someone else holds it. If the lock is lost, work's context is
@@ -46,6 +49,20 @@ func (c *Conn) WithLock(ctx context.Context, key string, work func(context.Conte
 		return true, lost
 	}
 	return true, err
+}
+
+// AwaitLock is WithLock that waits for its turn.
+func (c *Conn) AwaitLock(ctx context.Context, key string, work func(context.Context) error) error {
+	for {
+		if ran, err := c.WithLock(ctx, key, work); ran || err != nil {
+			return err
+		}
+		select {
+		case <-ctx.Done():
+			return c.explainIn(ctx, ctx.Err())
+		case <-time.After(lockPoll):
+		}
+	}
 }
 
 // keep refreshes the lock until ctx ends or the lock can no longer be relied on.

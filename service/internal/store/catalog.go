@@ -80,16 +80,17 @@ type Marks uint8
 // The marks. Their values are part of the format.
 const (
 	Written      Marks = 1
-	WithHours    Marks = 2 // some of the day's writes went to its hours too
-	WithoutHours Marks = 4 // some did not
-	Incomplete   Marks = 8 // written again after earlier writes had expired or been lost
+	WithHours    Marks = 2  // some of the day's writes went to its hours too
+	WithoutHours Marks = 4  // some did not
+	Incomplete   Marks = 8  // written again after earlier writes had expired or been lost
+	Deleted      Marks = 16 // ended on request, so that writing it again starts afresh
 )
 
 // Has reports whether the term has the mark.
 func (t Term) Has(mark Marks) bool { return t.Marks&mark != 0 }
 
 // Expired reports whether the deadline has passed.
-func (t Term) Expired(now int64) bool { return t.Deadline != 0 && t.Deadline <= now }
+func (t Term) Expired(now int64) bool { return t.Deadline != 0 && t.Deadline <= now || t.Has(Deleted) }
 
 func (t Term) String() string {
 	return fmt.Sprintf("%d:%d:%d:%s", t.Created, t.Deadline, t.Marks, t.Loads)
@@ -151,6 +152,7 @@ const (
 	fieldThrough     = "through"
 	fieldValues      = "values"
 	fieldLost        = "lost"
+	fieldDeleting    = "deleting"
 	fieldUndated     = "term"
 	fieldDay         = "day:"
 	fieldSegment     = "segment:"

@@ -15,9 +15,6 @@ import (
 	"rollcall/service/period"
 )
 
-// MaxNames is the most names in a store, so that an event name per user cannot fill Redis.
-const MaxNames = 20_000
-
 // Stage says which kind of write an Intent announces.
 type Stage int
 
@@ -71,11 +68,7 @@ func (s *Store) Declare(ctx context.Context, zone *time.Location, intents []*Int
 		for _, d := range drafts {
 			records[d.Name] = d.record
 			if d.amend(zone, s.now()); len(d.changes) > 0 {
-				calls = append(calls, &conn.Call{
-					Script: amendScript,
-					Keys:   []string{s.keys.names(), s.keys.record(d.Name)},
-					Args:   append([]any{d.Name, string(d.Kind)}, d.changes...),
-				})
+				calls = append(calls, s.amendCall(d.Name, d.Kind, d.changes))
 			}
 		}
 		if len(calls) == 0 {
@@ -116,6 +109,14 @@ end
 return {}
 `)
 
+func (s *Store) amendCall(name string, kind Kind, changes []any) *conn.Call {
+	return &conn.Call{
+		Script: amendScript,
+		Keys:   []string{s.keys.names(), s.keys.record(name)},
+		Args:   append([]any{name, string(kind)}, changes...),
+	}
+}
+
 // draft is an intent beside the fields of the record that bear on it.
 type draft struct {
 	*Intent
@@ -131,7 +132,7 @@ func (s *Store) readDrafts(ctx context.Context, intents []*Intent) ([]*draft, er
 	fields := make([][]string, len(intents))
 	for i, intent := range intents {
 		names[i] = intent.Name
-		fields[i] = []string{fieldKind, fieldKeep, fieldHourly, fieldLive, fieldThrough, fieldValues, fieldLost, fieldUndated}
+		fields[i] = []string{fieldKind, fieldKeep, fieldHourly, fieldLive, fieldThrough, fieldValues, fieldLost, fieldUndated, fieldDeleting}
 		for day := range intent.Days {
 			fields[i] = append(fields[i], fieldDay+day.String())
 		}
@@ -164,9 +165,13 @@ func (s *Store) readDrafts(ctx context.Context, intents []*Intent) ([]*draft, er
 			}
 		}
 		d.record = d.stored.record(d.Name, Kind(kind), s.now())
+		if d.stored[fieldDeleting] != "" {
+			return nil, fault.New(fault.Conflict, "%q is being deleted; try again, or finish deleting it if that was stopped", d.Name)
+		}
 		if d.record == nil && d.Name != All {
-			if count++; count > MaxNames {
-				return nil, ErrTooManyNames(d.Name)
+			count++
+			if err := s.options.Limits.CheckNames(d.Name, count); err != nil {
+				return nil, err
 			}
 		} else if d.record != nil {
 			if err := d.record.Kind.Accept(d.Name, d.Kind); err != nil {
@@ -176,11 +181,6 @@ func (s *Store) readDrafts(ctx context.Context, intents []*Intent) ([]*draft, er
 		drafts[i] = d
 	}
 	return drafts, nil
-}
-
-// ErrTooManyNames is the refusal of a name past MaxNames.
-func ErrTooManyNames(name string) error {
-	return fault.New(fault.OverLimit, "%q would be one name more than the %d that a store may have", name, MaxNames)
 }
 
 // Accept refuses to use a name of this kind as one of another.
@@ -249,10 +249,7 @@ func (d *draft) undatedTerm(r *Record, now int64) Term {
 	if r.Undated.Has(Written) && !r.Undated.Expired(now) {
 		return r.Undated
 	}
-	term := Term{Created: now, Marks: Written}
-	if d.Lifetime > 0 {
-		term.Deadline = now + int64(d.Lifetime/time.Second)
-	}
+	term := Term{Created: now, Deadline: deadline(now, d.Lifetime), Marks: Written}
 	if r.LostAt != 0 && !r.Undated.Has(Written) {
 		term.Marks |= Incomplete
 	}
@@ -266,14 +263,19 @@ func dayTerm(r *Record, day period.Day, zone *time.Location, now int64) Term {
 	if old.Has(Written) && !old.Expired(now) {
 		return old
 	}
-	term := Term{Created: now, Marks: Written}
-	if r.Keep != Forever {
-		term.Deadline = max((day+1).Start(zone).Unix(), now) + int64(r.Keep/time.Second)
-	}
-	if old.Has(Written) || r.LostAt != 0 && day.Start(zone).Unix() <= r.LostAt {
+	term := Term{Created: now, Deadline: deadline(max((day+1).Start(zone).Unix(), now), r.Keep), Marks: Written}
+	if !old.Has(Deleted) && (old.Has(Written) || r.LostAt != 0 && day.Start(zone).Unix() <= r.LostAt) {
 		term.Marks |= Incomplete
 	}
 	return term
+}
+
+// deadline is a lifetime after a start, or 0 for none or Forever.
+func deadline(start int64, lifetime time.Duration) int64 {
+	if lifetime <= 0 {
+		return 0
+	}
+	return start + int64(lifetime/time.Second)
 }
 
 func (d *draft) staged(term Term) Term {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 
 	"github.com/redis/go-redis/v9"
 
@@ -29,6 +30,41 @@ func (r *Record) Tag() Set { return Set{r.Name, TagPart, r.Undated} }
 
 // Slice returns one bit of a dimension.
 func (r *Record) Slice(bit int) Set { return Set{r.Name, SlicePart(bit), r.Undated} }
+
+// Sets lists every set of the name in some days, or the undated ones, in groups
+// that change together: a day with its hours, or the slices of a dimension.
+func (r *Record) Sets(days period.Range) [][]Set {
+	switch r.Kind {
+	case Tag:
+		return [][]Set{{r.Tag()}}
+	case Dimension:
+		slices := make([]Set, Slices)
+		for bit := range slices {
+			slices[bit] = r.Slice(bit)
+		}
+		return [][]Set{slices}
+	}
+	var groups [][]Set
+	for _, day := range r.Within(days) {
+		sets := []Set{r.Day(day.Day)}
+		for clock := 0; day.Has(WithHours) && clock < 24; clock++ {
+			sets = append(sets, r.Hour(period.Hour{Day: day.Day, Clock: clock}))
+		}
+		groups = append(groups, sets)
+	}
+	return groups
+}
+
+// termOf returns the term that a part lives by.
+func (r *Record) termOf(part Part) Term {
+	if r.Kind != Event {
+		return r.Undated
+	}
+	_, when, _ := strings.Cut(string(part), ":")
+	when, _, _ = strings.Cut(when, "T")
+	day, _ := period.ParseDay(when)
+	return r.Term(day)
+}
 
 // Harm is what has happened to a segment behind Rollcall's back.
 type Harm uint8
@@ -79,6 +115,12 @@ func parseEntry(text string) Entry {
 // Expired reports whether the deadline of the entry has passed.
 func (e Entry) Expired(now int64) bool { return Term{Deadline: e.deadline}.Expired(now) }
 
+// early reports whether the entry is of a term, and goes before it. A write that
+// races with a longer keep leaves it so, until Trim mends it.
+func (e Entry) early(term Term) bool {
+	return term.Has(Written) && e.deadline > term.Created && (term.Deadline == 0 || e.deadline < term.Deadline)
+}
+
 func newStamp() string { return strconv.FormatUint(rand.Uint64(), 36) }
 
 // indexRead is an HMGET of the entries of some sets of one name.
@@ -107,8 +149,11 @@ func (r indexRead) stored(i int) string {
 // entry returns the i-th entry as it counts now.
 func (r indexRead) entry(i int, now int64) Entry {
 	if text := r.stored(i); text != "" {
-		if entry := parseEntry(text); !entry.Expired(now) {
+		switch entry := parseEntry(text); {
+		case !entry.Expired(now):
 			return entry
+		case entry.early(r.sets[i].Term):
+			return Entry{Harm: Lost}
 		}
 		return Entry{}
 	}

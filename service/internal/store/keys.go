@@ -1,6 +1,8 @@
 package store
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"hash/crc32"
 	"strconv"
 	"strings"
@@ -50,6 +52,15 @@ func (k keys) record(name string) string { return string(k) + ":{catalog}:name:"
 func (k keys) values(name string) string { return string(k) + ":{catalog}:values:" + name }
 func (k keys) lock(job string) string    { return string(k) + ":lock:" + job }
 
+// request is named by a digest, since an idempotency key may be any text.
+func (k keys) request(key string) string {
+	return fmt.Sprintf("%s:request:%.16x", k, sha256.Sum256([]byte(key)))
+}
+
+func (k keys) receipt(segment Segment, nonce string) string { return k.data(segment, nonce, "receipt") }
+
+func (k keys) erased(segment Segment) string { return k.data(segment, "", "erased") }
+
 func (k keys) index(segment Segment, name string) string { return k.data(segment, name, "index") }
 
 func (k keys) data(segment Segment, name string, part Part) string {
@@ -82,6 +93,8 @@ const (
 	Catalog
 	Dictionary
 	Lock
+	Receipt
+	Erased
 )
 
 // Key is a key taken apart. Name is set for the keys that belong to one name.
@@ -107,6 +120,8 @@ func (s *Store) ParseKey(key string) Key {
 		return Key{Role: Dictionary}
 	case head == "lock" && name == "":
 		return Key{Role: Lock}
+	case head == "request" && name == "":
+		return Key{Role: Receipt}
 	}
 	number, err := strconv.ParseUint(strings.Trim(head, "{}"), 10, 32)
 	if err != nil || head[0] != '{' {
@@ -116,6 +131,10 @@ func (s *Store) ParseKey(key string) Key {
 	switch kind {
 	case "index":
 		parsed.Role = Index
+	case "receipt":
+		return Key{Role: Receipt}
+	case "erased":
+		return Key{Role: Erased}
 	case "day", "hour", "slice":
 		which, name, _ := strings.Cut(name, ":")
 		parsed.Name, parsed.Part = name, Part(kind+":"+which)

@@ -15,18 +15,29 @@ import (
 type Edit struct {
 	Segment Segment
 	Changes []*Change
+	// Receipt is the Nonce of the Request that a live write belongs to, if it has one.
+	Receipt string
 }
 
 // Change adds members to a set and removes others. No position is in both.
 type Change struct {
 	Set         Set
 	Add, Remove bitmap.Set
-	// Exact refuses a live write where it cannot be known who was a member.
-	Exact bool
+	Mode        Mode
 
 	// Changed is, after Write, who was added or removed and was not so already.
 	Changed bitmap.Set
 }
+
+// Mode says what a live write must tell of a change.
+type Mode int
+
+// The modes, as the script numbers them.
+const (
+	Silent   Mode = iota
+	Reported      // fills in Changed
+	Exact         // and is refused where it cannot be known who was a member
+)
 
 //go:embed live.lua
 var liveLua string
@@ -41,9 +52,8 @@ const removal = 1 << 23
 func (s *Store) Write(ctx context.Context, edits []Edit) error {
 	for range 20 {
 		calls := make([]*conn.Call, len(edits))
-		operations := make([][][]uint32, len(edits))
 		for i, edit := range edits {
-			calls[i], operations[i] = s.liveCall(edit)
+			calls[i] = s.liveCall(edit)
 		}
 		if err := s.redis.Run(ctx, calls...); err != nil {
 			return err
@@ -56,7 +66,7 @@ func (s *Store) Write(ctx context.Context, edits []Edit) error {
 			switch outcome, details := calls[i].Reply[0], calls[i].Reply[1:]; outcome {
 			case "done":
 				for j, change := range edit.Changes {
-					change.Changed = changed(operations[i][j], details[j])
+					change.Changed = changed(details[j])
 				}
 			case "unpack":
 				again = append(again, edit)
@@ -80,18 +90,19 @@ func (s *Store) Write(ctx context.Context, edits []Edit) error {
 	return errContended("a segment")
 }
 
-func (s *Store) liveCall(edit Edit) (*conn.Call, [][]uint32) {
+func (s *Store) liveCall(edit Edit) *conn.Call {
 	now := s.options.Now()
-	call := &conn.Call{Script: liveScript, Args: []any{now.Unix(), newStamp()}}
-	operations := make([][]uint32, len(edit.Changes))
-	for i, change := range edit.Changes {
+	call := &conn.Call{Script: liveScript, Args: []any{now.Unix(), newStamp(), int(RepeatWindow / time.Second)}}
+	for _, change := range edit.Changes {
 		set := change.Set
-		operations[i] = change.operations()
 		call.Keys = append(call.Keys, s.keys.data(edit.Segment, set.Name, set.Part), s.keys.index(edit.Segment, set.Name))
 		call.Args = append(call.Args, string(set.Part), set.Term.Created, set.Term.Deadline, ttl(set.Term.Deadline, now),
-			change.Exact, change.Add.Len(), bitmap.AppendList(nil, operations[i]))
+			int(change.Mode), change.Add.Len(), bitmap.AppendList(nil, change.operations()))
 	}
-	return call, operations
+	if edit.Receipt != "" {
+		call.Keys = append(call.Keys, s.keys.receipt(edit.Segment, edit.Receipt))
+	}
+	return call
 }
 
 // operations lists the positions to add and to remove, in one ascending order.
@@ -107,12 +118,10 @@ func (c *Change) operations() []uint32 {
 	return operations
 }
 
-func changed(operations []uint32, flags string) bitmap.Set {
+func changed(operations string) bitmap.Set {
 	var positions []uint32
-	for i, flag := range []byte(flags) {
-		if flag == '1' {
-			positions = append(positions, operations[i]&^removal)
-		}
+	for ; len(operations) >= 3; operations = operations[3:] {
+		positions = append(positions, (uint32(operations[0])<<16|uint32(operations[1])<<8|uint32(operations[2]))&^removal)
 	}
 	return bitmap.FromList(positions)
 }

@@ -2,14 +2,15 @@
 -- entries and expiry. A script that fails is not rolled back, so every set is
 -- checked before any is written.
 --
--- KEYS: the data key and the index of each set.
--- ARGV: now, a new stamp, then for each set: its part, when its term was created,
---   its deadline and time to live (0 for none), 1 if the write must be exact, the
---   number of additions, and the operations: ascending positions of 3 bytes, with
---   the top bit set for a removal.
--- Reply: "done" and, for each set, a 1 or 0 for each operation that did or did
---   not change it; or, with nothing written, "unpack" or "damaged" and the numbers
---   from 0 of the sets that are so.
+-- KEYS: the data key and the index of each set, then perhaps a receipt, which
+--   keeps the reply so that a repeat gets it again and writes nothing.
+-- ARGV: now, a new stamp, the receipt's seconds to live, then for each set: its
+--   part, when its term was created, its deadline and time to live (0 for none),
+--   its mode (0 silent, 1 reported, 2 exact), the number of additions, and the
+--   operations: ascending positions of 3 bytes, with the top bit set for a removal.
+-- Reply: "done" and, for each set, the operations that changed it, unless it is
+--   silent; or, with nothing written, "unpack" or "damaged" and the numbers from 0
+--   of the sets that are so.
 
 local PLAIN_BYTES, MAX_LIST = 125000, 4000
 local now, stamp = tonumber(ARGV[1]), ARGV[2]
@@ -28,10 +29,10 @@ local function position(text, i)
 end
 
 local function inspect(n)
-	local at = 2 + 7*n
+	local at = 3 + 7*n
 	local set = {
 		key = KEYS[2*n + 1], index = KEYS[2*n + 2], part = ARGV[at + 1], deadline = ARGV[at + 3], ttl = ARGV[at + 4],
-		exact = ARGV[at + 5] == '1', adds = tonumber(ARGV[at + 6]), operations = ARGV[at + 7], damaged = '0',
+		mode = ARGV[at + 5], adds = tonumber(ARGV[at + 6]), operations = ARGV[at + 7], damaged = '0',
 	}
 	local found = redis.call('HMGET', set.index, 'lost', set.part)
 	local size = redis.call('STRLEN', set.key)
@@ -39,6 +40,8 @@ local function inspect(n)
 		local count, deadline, damaged = string.match(found[2], '^(%d+):%d+:%d+:(%d+):%w+:(%d)$')
 		if deadline ~= '0' and tonumber(deadline) <= now then
 			size, set.dirty = 0, true
+			-- An entry of this term that went before the term did has lost its members.
+			if tonumber(deadline) > tonumber(ARGV[at + 2]) and deadline ~= set.deadline then set.damaged = '1' end
 		elseif size == 0 and count ~= '0' then
 			set.damaged, set.dirty = '1', true
 		else
@@ -57,19 +60,21 @@ local function inspect(n)
 	return set
 end
 
-local function writePlain(set, flags)
+local function writePlain(set, changed)
 	local count = set.count or redis.call('BITCOUNT', set.key)
 	for i = 1, #set.operations/3 do
 		local at, remove = position(set.operations, i)
 		local new = remove and 0 or 1
 		local old = redis.call('SETBIT', set.key, at, new)
-		flags[i] = old == new and '0' or '1'
-		if old ~= new then count, set.dirty = count + new - old, true end
+		if old ~= new then
+			count, set.dirty = count + new - old, true
+			if changed then changed[#changed + 1] = sub(set.operations, 3*i - 2, 3*i) end
+		end
 	end
 	return count, PLAIN_BYTES
 end
 
-local function writeList(set, flags)
+local function writeList(set, changed)
 	local list, length = set.list, #set.list/3
 	local pieces, copied, low = {}, 0, 1
 	for i = 1, #set.operations/3 do
@@ -80,8 +85,8 @@ local function writeList(set, flags)
 			if position(list, middle) < wanted then low = middle + 1 else high = middle end
 		end
 		local member = low <= length and position(list, low) == wanted
-		flags[i] = member == remove and '1' or '0'
 		if member == remove then
+			if changed then changed[#changed + 1] = sub(set.operations, 3*i - 2, 3*i) end
 			pieces[#pieces + 1] = sub(list, 3*copied + 1, 3*low - 3)
 			if not remove then pieces[#pieces + 1] = sub(set.operations, 3*i - 2, 3*i) end
 			copied, set.dirty = remove and low or low - 1, true
@@ -99,19 +104,29 @@ local function writeList(set, flags)
 	return #list/3, #list
 end
 
+local reply, total = {'done'}, math.floor(#KEYS/2)
+local receipt = KEYS[2*total + 1]
+if receipt and redis.call('EXISTS', receipt) == 1 then
+	for n = 1, total do reply[n + 1] = redis.call('HGET', receipt, KEYS[2*n - 1]) or '' end
+	return reply
+end
+
 local sets, packed = {}, {'unpack'}
-for n = 0, #KEYS/2 - 1 do
+for n = 0, total - 1 do
 	local set = inspect(n)
-	if set.exact and set.damaged == '1' then return {'damaged', tostring(n)} end
+	if set.mode == '2' and set.damaged == '1' then return {'damaged', tostring(n)} end
 	if set.packed then packed[#packed + 1] = tostring(n) end
 	sets[n + 1] = set
 end
 if #packed > 1 then return packed end
 
-local reply = {'done'}
+if receipt then
+	redis.call('HSET', receipt, '', '')
+	redis.call('EXPIRE', receipt, ARGV[3])
+end
 for n, set in ipairs(sets) do
-	local flags = {}
-	local count, size = (set.list and writeList or writePlain)(set, flags)
+	local changed = set.mode ~= '0' and {}
+	local count, size = (set.list and writeList or writePlain)(set, changed)
 	if set.dirty then
 		if count == 0 then
 			redis.call('DEL', set.key)
@@ -120,6 +135,7 @@ for n, set in ipairs(sets) do
 		if set.indexLost then redis.call('HSET', set.index, 'lost', ARGV[1]) end
 		redis.call('HSET', set.index, set.part, concat({count, size, ARGV[1], set.deadline, stamp, set.damaged}, ':'))
 	end
-	reply[n + 1] = join(flags)
+	reply[n + 1] = changed and join(changed) or ''
+	if receipt and reply[n + 1] ~= '' then redis.call('HSET', receipt, set.key, reply[n + 1]) end
 end
 return reply

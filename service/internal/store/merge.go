@@ -77,6 +77,9 @@ func (m *merge) apply(pieces []*piece) {
 		p := pieces[i]
 		kept := p.members.Without(change.Remove)
 		added := change.Add.Without(kept)
+		if change.Add.Len() == 0 && kept.Len() == p.members.Len() {
+			continue // writing a lost set would turn missing into partial
+		}
 		if added.Len() > 0 || kept.Len() != p.members.Len() {
 			m.affected = append(m.affected, added)
 			if kept.Len() != p.members.Len() {

@@ -28,6 +28,7 @@ type Options struct {
 	Timezone string
 	IDs      IDKind
 	Now      func() time.Time
+	Limits   Limits
 }
 
 // Store is one prefix of one Redis.
@@ -45,6 +46,9 @@ func Open(ctx context.Context, redis *conn.Conn, options Options) (*Store, error
 	}
 	if options.IDs != "" && options.IDs != AutoIDs && options.IDs != TextIDs {
 		return nil, fault.Invalid("ids", "ids must be auto or text, not %q", options.IDs)
+	}
+	if err := options.Limits.check(); err != nil {
+		return nil, err
 	}
 	s := &Store{redis: redis, keys: keys(options.Prefix), options: options, inFlight: semaphore.NewWeighted(maxInFlight)}
 	if _, err := s.Settings(ctx); err != nil {

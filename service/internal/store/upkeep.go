@@ -23,6 +23,12 @@ type Listing struct {
 	Entries map[Part]Entry
 }
 
+// stranded reports whether an entry must stay to show that its part went too soon.
+func (l Listing) stranded(part Part, now int64) bool {
+	term := l.Record.termOf(part)
+	return l.Entries[part].early(term) && !term.Expired(now)
+}
+
 // EachIndex calls visit with the indexes of the records, some at a time.
 func (s *Store) EachIndex(ctx context.Context, records []*Record, visit func([]Listing) error) error {
 	var all []Listing
@@ -109,14 +115,15 @@ return {}
 `)
 
 // Trim drops the index entries of what has expired. The catalog goes on listing
-// the days, so that they read as missing and not as zero.
+// the days, so that they read as missing and not as zero. It also gives early
+// entries their term's deadline, so it must not run during a Retime.
 func (s *Store) Trim(ctx context.Context) error {
 	return s.everyIndex(ctx, func(listings []Listing) error {
-		var calls []*conn.Call
+		calls := s.retimeCalls(listings, Entry.early)
 		for _, l := range listings {
 			call := &conn.Call{Script: trimScript, Keys: []string{s.keys.index(l.Segment, l.Record.Name)}}
 			for part, entry := range l.Entries {
-				if entry.Expired(s.now()) {
+				if entry.Expired(s.now()) && !l.stranded(part, s.now()) {
 					call.Keys = append(call.Keys, s.keys.data(l.Segment, l.Record.Name, part))
 					call.Args = append(call.Args, string(part), entry.String())
 				}

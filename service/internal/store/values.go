@@ -6,7 +6,6 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
 )
 
@@ -14,14 +13,12 @@ import (
 // is kept in binary, a set for each bit.
 type Code uint32
 
-const (
-	// Slices is the number of bits in a Code. A dimension is always read and
-	// written over all of them, since another process may just have added values.
-	// The unused ones have no keys.
-	Slices = 20
-	// MaxValues is the most values of one dimension.
-	MaxValues = 65_000
-)
+// Slices is the number of bits in a Code. A dimension is always read and written
+// over all of them, since another process may just have added values. The unused
+// ones have no keys.
+const Slices = 20
+
+const highestCode = 1<<Slices - 1
 
 // valuesPerCall keeps the script that numbers values short.
 const valuesPerCall = 1000
@@ -73,19 +70,13 @@ func (s *Store) CheckValues(ctx context.Context, dimension string, values []stri
 	}
 	for _, code := range codes {
 		if code == 0 {
-			if total++; total > MaxValues {
-				return ErrTooManyValues(dimension)
+			total++
+			if err := s.options.Limits.CheckValues(dimension, total); err != nil {
+				return err
 			}
 		}
 	}
 	return nil
-}
-
-// ErrTooManyValues is the refusal of a value past MaxValues.
-func ErrTooManyValues(dimension string) error {
-	return fault.New(fault.OverLimit,
-		"the dimension %q would have more than %d values; a dimension is for groups such as cities, not for a value per user",
-		dimension, MaxValues)
 }
 
 // numberScript gives new values the next codes. The counter is in the record, so
@@ -117,7 +108,7 @@ func (s *Store) Number(ctx context.Context, dimension string, values []string) (
 		call := &conn.Call{
 			Script: numberScript,
 			Keys:   []string{s.keys.record(dimension), s.keys.values(dimension)},
-			Args:   []any{1<<Slices - 1},
+			Args:   []any{highestCode},
 		}
 		for _, value := range batch {
 			call.Args = append(call.Args, value)
@@ -126,7 +117,7 @@ func (s *Store) Number(ctx context.Context, dimension string, values []string) (
 			return nil, err
 		}
 		if len(call.Reply) < len(batch) {
-			return nil, ErrTooManyValues(dimension)
+			return nil, errTooManyValues(dimension, highestCode)
 		}
 		for _, code := range call.Reply {
 			codes = append(codes, Code(number(code)))

@@ -1,0 +1,123 @@
+package service
+
+import (
+	"context"
+	"slices"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+	"rollcall/service/query"
+)
+
+// Delete removes a name of any kind with all its data, unless a saved audience uses
+// it. Its users stay in all. One that was stopped is finished by repeating it.
+func (s *Service) Delete(ctx context.Context, name string) error {
+	if _, err := s.named(ctx, name); err != nil {
+		return err
+	}
+	audiences, err := s.store.Audiences(ctx)
+	if err != nil {
+		return err
+	}
+	if err := usersOf(audiences).refuse(name); err != nil {
+		return err
+	}
+	return s.store.Delete(ctx, name)
+}
+
+// DayRange is days of an event, from one period to another, as in a Scope. Both are required.
+type DayRange struct {
+	Event string `json:"event" form:"event"`
+	From  string `json:"from" form:"from"`
+	To    string `json:"to" form:"to"`
+}
+
+// StoredDays lists the days that DeleteDays would remove.
+func (s *Service) StoredDays(ctx context.Context, target DayRange) ([]period.Day, error) {
+	record, days, err := s.resolveDays(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	return record.Kept(days, s.now().Unix()), nil
+}
+
+// DeleteDays removes days of an event. They read as missing until they are written again.
+func (s *Service) DeleteDays(ctx context.Context, target DayRange) error {
+	record, days, err := s.resolveDays(ctx, target)
+	if err != nil {
+		return err
+	}
+	return s.store.DeleteDays(ctx, record, days)
+}
+
+func (s *Service) resolveDays(ctx context.Context, target DayRange) (*store.Record, period.Range, error) {
+	var none period.Range
+	record, err := s.named(ctx, target.Event)
+	switch {
+	case err != nil:
+		return nil, none, err
+	case record.Kind != store.Event:
+		return nil, none, fault.Invalid("event", "%s is %s, and has no days", query.Quote(record.Name), record.Kind.WithArticle())
+	case typed(target.From) == "":
+		return nil, none, fault.Invalid("from", "give the first day to delete")
+	case typed(target.To) == "":
+		return nil, none, fault.Invalid("to", "give the last day to delete")
+	}
+	q, err := s.begin(ctx, Scope{From: target.From, To: target.To}, justTo)
+	if err != nil {
+		return nil, none, err
+	}
+	if len(record.Within(q.days)) == 0 {
+		return nil, none, fault.InField("from", fault.New(fault.NotFound, "%s has no days in %s", query.Quote(record.Name), q.days))
+	}
+	return record, q.days, nil
+}
+
+// Erase removes a user from every stored set and from the dictionary. It cannot reach
+// attached keys or backups. It is no error if the user is unknown, and one that was
+// stopped is finished by repeating it.
+func (s *Service) Erase(ctx context.Context, id string) error {
+	if err := checkID(id); err != nil {
+		return fault.Invalid("id", "%w", err)
+	}
+	settings, err := s.store.Settings(ctx)
+	if err != nil {
+		return err
+	}
+	offsets, err := s.store.Offsets(ctx, settings.IDs, []string{id})
+	if err != nil || offsets[0] == store.Unknown {
+		return err
+	}
+	user := offsets[0]
+	if user < store.FirstTextOffset {
+		if err := s.store.MarkErased(ctx, user, period.DayOf(s.now().In(settings.Zone))); err != nil {
+			return err
+		}
+		return s.sweep(ctx, user)
+	}
+	if err := s.sweep(ctx, user); err != nil {
+		return err
+	}
+	if err := s.store.Forget(ctx, id, user); err != nil {
+		return err
+	}
+	// A write during the first sweep would leave a member whom nothing names.
+	return s.sweep(ctx, user)
+}
+
+// sweep takes a user out of every set. All comes last, so that it never lacks a user of another.
+func (s *Service) sweep(ctx context.Context, user store.Offset) error {
+	records, err := s.store.Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(records, func(r *store.Record) bool { return r.Name == store.All })
+	if at < 0 {
+		return s.store.Remove(ctx, user, records, period.Calendar())
+	}
+	if err := s.store.Remove(ctx, user, slices.Concat(records[:at], records[at+1:]), period.Calendar()); err != nil {
+		return err
+	}
+	return s.store.Remove(ctx, user, records[at:at+1], period.Calendar())
+}

@@ -1,0 +1,77 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"rollcall/service/fault"
+)
+
+// RepeatWindow is how long a Request is remembered.
+const RepeatWindow = time.Hour
+
+// Request is a write that may be sent more than once, as its first attempt fixed it.
+type Request struct {
+	// Time stands for "now" in every attempt, so that a repeat after midnight means the same day.
+	Time time.Time
+	// Nonce names the receipts of its edits. A write that is not to be repeated has none.
+	Nonce string
+	// Done says that an attempt has ended well, with Answer.
+	Done   bool
+	Answer string
+
+	key, digest string
+	mine        bool
+}
+
+func (r Request) String() string {
+	done := 0
+	if r.Done {
+		done = 1
+	}
+	return fmt.Sprintf("%s:%d:%s:%d:%s", r.digest, r.Time.Unix(), r.Nonce, done, r.Answer)
+}
+
+// Attempt begins a write under an idempotency key, or joins the one that has it.
+// digest tells a repeat from another write that reuses the key.
+func (s *Store) Attempt(ctx context.Context, key, digest string) (Request, error) {
+	proposed := Request{Time: s.options.Now(), Nonce: newStamp() + newStamp(), digest: digest}
+	key = s.keys.request(key)
+	var read *redis.StringCmd
+	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+		p.SetNX(ctx, key, proposed.String(), RepeatWindow)
+		read = p.Get(ctx, key)
+	})
+	if err != nil {
+		return Request{}, err
+	}
+	if read.Err() != nil {
+		return Request{}, errContended("the request")
+	}
+	var fields [5]string
+	if split(read.Val(), fields[:]); fields[0] != digest {
+		return Request{}, fault.New(fault.Conflict, "that Idempotency-Key was used within the last hour for a different request; give each request its own")
+	}
+	return Request{
+		Time: time.Unix(number(fields[1]), 0), Nonce: fields[2], Done: fields[3] == "1", Answer: fields[4],
+		key: key, digest: digest, mine: fields[2] == proposed.Nonce,
+	}, nil
+}
+
+// Finish keeps the answer of a request, which has no colon. If that fails, a repeat
+// works the same answer out from the receipts.
+func (s *Store) Finish(ctx context.Context, r Request, answer string) {
+	r.Done, r.Answer = true, answer
+	_ = s.redis.SetXX(ctx, r.key, r.String(), redis.KeepTTL).Err()
+}
+
+// Abandon frees the key of a request that was refused before it wrote anything. If
+// that fails, the key is taken until it expires.
+func (s *Store) Abandon(ctx context.Context, r Request) {
+	if r.mine {
+		_ = s.redis.Del(ctx, r.key).Err()
+	}
+}

@@ -1,0 +1,161 @@
+package service
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"rollcall/service/internal/compile"
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+	"rollcall/service/query"
+	"rollcall/service/table"
+)
+
+// InventoryRequest asks what the events, tags and dimensions hold.
+type InventoryRequest struct {
+	Match string `form:"match,omitempty" placeholder:"TEXT" help:"Only the names that contain this text, in any letter case."`
+	Name  string `form:"name,omitempty" placeholder:"NAME" help:"Only this name."`
+	Kind  string `form:"kind,omitempty" placeholder:"KIND" help:"Only one kind: event, tag or dimension."`
+	Limit string `form:"limit,omitempty" placeholder:"N" help:"The most names in a page (default: 100)."`
+	After string `form:"after,omitempty" placeholder:"NAME" help:"Begin after this name: the next of the page before."`
+}
+
+// InventoryResult is a page of names, sorted.
+type InventoryResult struct {
+	Names []Holding `json:"names"`
+	// Total counts the names that match, on all pages.
+	Total int `json:"total"`
+	// Next is the After of the next page, or nil on the last.
+	Next *string `json:"next"`
+	Outcome
+}
+
+// Holding is a name and what it holds.
+type Holding struct {
+	Name
+	// Users counts a tag's users, those with a value of a dimension, or those of an event's Last day.
+	// Who is empty for a dimension.
+	Users Number `json:"users"`
+	// Bytes is the length of its bitmaps, without what Redis adds for each key.
+	Bytes int64 `json:"bytes"`
+}
+
+const (
+	usualInventory = 100
+	maxInventory   = 1000
+)
+
+func (r InventoryRequest) run(ctx context.Context, s *Service) (Result, error) {
+	return s.Inventory(ctx, r)
+}
+
+// Inventory lists events, tags and dimensions with their users and size.
+func (s *Service) Inventory(ctx context.Context, request InventoryRequest) (*InventoryResult, error) {
+	limit, err := whole("limit", request.Limit, usualInventory, 1, maxInventory)
+	if err != nil {
+		return nil, err
+	}
+	names, err := s.matchingNames(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	result := &InventoryResult{Total: len(names)}
+	names = slices.DeleteFunc(names, func(name string) bool { return name <= request.After })
+	if len(names) > limit {
+		names, result.Next = names[:limit], &names[limit-1]
+	}
+	records, err := s.store.Lookup(ctx, names...)
+	if err != nil {
+		return nil, err
+	}
+	records = slices.DeleteFunc(records, func(r *store.Record) bool { return r == nil })
+	q, err := s.begin(ctx, Scope{}, justTo)
+	if err != nil {
+		return nil, err
+	}
+	q.Know(records)
+	sizes, err := s.sizes(ctx, records)
+	if err != nil {
+		return nil, err
+	}
+	result.Names = make([]Holding, len(records))
+	for i, record := range records {
+		result.Names[i] = Holding{Name: describe(record, s.now().In(q.Settings().Zone)), Bytes: sizes[record]}
+		if err := q.askUsers(ctx, &result.Names[i], record); err != nil {
+			return nil, err
+		}
+	}
+	result.Outcome, err = q.answer(ctx)
+	return result, err
+}
+
+func (s *Service) matchingNames(ctx context.Context, request InventoryRequest) ([]string, error) {
+	kinds := []store.Kind{store.Event, store.Tag, store.Dimension}
+	if typed(request.Kind) != "" {
+		kind, err := choose("kind", request.Kind, kinds...)
+		if err != nil {
+			return nil, err
+		}
+		kinds = []store.Kind{kind}
+	}
+	if request.Name != "" {
+		record, err := s.named(ctx, request.Name)
+		if err != nil || !slices.Contains(kinds, record.Kind) {
+			return nil, err
+		}
+		return []string{record.Name}, nil
+	}
+	names, err := s.store.Names(ctx)
+	match := strings.ToLower(strings.TrimSpace(request.Match))
+	maps.DeleteFunc(names, func(name string, kind store.Kind) bool {
+		return name == store.All || !slices.Contains(kinds, kind) || !strings.Contains(strings.ToLower(name), match)
+	})
+	return slices.Sorted(maps.Keys(names)), err
+}
+
+func (s *Service) sizes(ctx context.Context, records []*store.Record) (map[*store.Record]int64, error) {
+	sizes, now := map[*store.Record]int64{}, s.now().Unix()
+	return sizes, s.store.EachIndex(ctx, records, func(listings []store.Listing) error {
+		for _, listing := range listings {
+			for _, entry := range listing.Entries {
+				if !entry.Expired(now) {
+					sizes[listing.Record] += int64(entry.Bytes)
+				}
+			}
+		}
+		return nil
+	})
+}
+
+func (q *question) askUsers(ctx context.Context, holding *Holding, record *store.Record) error {
+	if record.Kind == store.Dimension {
+		q.ask(&holding.Users, q.Valued(record))
+		return nil
+	}
+	if record.Kind == store.Event && holding.Last == nil {
+		q.ask(&holding.Users, compile.Set{})
+		return nil
+	}
+	days := q.days
+	if holding.Last != nil {
+		days = period.Daily.Of(*holding.Last)
+	}
+	of, err := q.Bind(ctx, "name", query.Name{Name: record.Name})
+	if err == nil {
+		q.askOver(&holding.Users, of, days)
+	}
+	return err
+}
+
+// Table implements Result.
+func (r *InventoryResult) Table() table.Table {
+	t := table.New("name", "kind", "users", "first", "last", "days", "bytes", "keep", "description")
+	for _, h := range r.Names {
+		first, last, days := h.dayCells()
+		t.Add(table.Text(h.Name.Name), table.Text(string(h.Kind)), h.Users.cell(), first, last, days,
+			table.Bytes(h.Bytes), table.Text(h.Keep), table.Text(h.Description))
+	}
+	return t
+}
