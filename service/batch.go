@@ -22,9 +22,9 @@ type Batch struct {
 	service  *Service
 	settings store.Settings
 	now      time.Time
+	stage    store.Stage
 	stored   map[string]*store.Record
 	names    map[string]*gathered
-	added    int // names that the store lacks
 	// Text ids get offsets from store.FirstTextOffset in the order they come. Commit
 	// moves them to those of the dictionary.
 	textIDs     []string
@@ -59,6 +59,13 @@ type gathered struct {
 	values valueColumn
 }
 
+func (g *gathered) hour(hour period.Hour) members {
+	if g.hours[hour] == nil {
+		g.hours[hour] = members{}
+	}
+	return g.hours[hour]
+}
+
 // sum adds one item to the checksum of the name's data, which does not depend on their order.
 func (g *gathered) sum(hash, detail uint64) { g.intent.Checksum += hash * (2*detail + 1) }
 
@@ -73,7 +80,7 @@ func (s *Service) NewBatch(ctx context.Context) (*Batch, error) {
 		return nil, err
 	}
 	b := &Batch{
-		service: s, settings: settings, now: s.now().In(settings.Zone),
+		service: s, settings: settings, now: s.now().In(settings.Zone), stage: store.LoadBegins,
 		stored: map[string]*store.Record{}, names: map[string]*gathered{}, textOffsets: map[string]store.Offset{}, all: members{},
 	}
 	for _, record := range records {
@@ -112,10 +119,7 @@ func (b *Batch) addEvent(event, user string, when moment) error {
 	day.add(offset)
 	g.sum(xxhash.Sum64String(user), uint64(when.Day))
 	if g.hourly && when.timed {
-		if g.hours[when.Hour] == nil {
-			g.hours[when.Hour] = members{}
-		}
-		g.hours[when.Hour].add(offset)
+		g.hour(when.Hour).add(offset)
 	}
 	return nil
 }
@@ -213,15 +217,18 @@ func (b *Batch) name(name string, kind store.Kind) (*gathered, error) {
 	if err := checkName(kind, name); err != nil {
 		return nil, err
 	}
+	if err := refuseAttached(b.settings, name, kind, true); err != nil {
+		return nil, err
+	}
 	record := b.stored[name]
 	if record != nil {
 		if err := record.Kind.Accept(name, kind); err != nil {
 			return nil, err
 		}
-	} else if err := b.service.store.Limits().CheckNames(name, len(b.stored)+b.added+1); err != nil {
+	} else if err := b.service.store.Limits().CheckNames(name, len(b.stored)+1); err != nil {
 		return nil, err
 	} else {
-		b.added++
+		b.stored[strings.Clone(name)] = &store.Record{Kind: kind}
 	}
 	name = strings.Clone(name) // the caller's may share the memory of a whole line
 	b.names[name] = &gathered{

@@ -51,7 +51,7 @@ func (b *Batch) Commit(ctx context.Context, progress func(done, total int)) erro
 	for _, g := range names {
 		g.settle(offsets)
 	}
-	return s.load(ctx, b.settings, list, func(records map[string]*store.Record) error {
+	return s.load(ctx, b.settings, b.stage, list, func(records map[string]*store.Record) error {
 		var rest []pendingEdit
 		for name, g := range names {
 			codes, err := s.store.Number(ctx, name, g.values.values)

@@ -49,6 +49,8 @@ type Name struct {
 	Expires *time.Time `json:"expires"`
 	// Query is what a saved audience stands for.
 	Query string `json:"query,omitempty"`
+	// Pattern is the keys of an attached name.
+	Pattern string `json:"pattern,omitempty"`
 }
 
 func (r CatalogRequest) run(ctx context.Context, s *Service) (Result, error) {
@@ -61,7 +63,7 @@ func (s *Service) Catalog(ctx context.Context, _ CatalogRequest) (*CatalogResult
 	if err != nil {
 		return nil, err
 	}
-	records, err := s.store.Catalog(ctx)
+	records, err := q.View.Catalog(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -85,8 +87,11 @@ func describe(record *store.Record, now time.Time) Name {
 	} else if record.Kind == store.Event {
 		name.Keep = formatLifetime(record.Keep)
 	}
+	if record.Attached != nil {
+		name.Pattern = record.Attached.Pattern
+	}
 	for _, day := range record.Days {
-		if day.Expired(now.Unix()) {
+		if !day.Held(now.Unix()) {
 			continue
 		}
 		if name.Last, name.Days = &day.Day, name.Days+1; name.First == nil {

@@ -33,7 +33,8 @@ func (s *Service) Configure(ctx context.Context, name string, change NameSetting
 		return err
 	}
 	record, err := s.named(ctx, name)
-	if err != nil && fault.From(err).Code == fault.NotFound && (change.Keep != nil || change.Hourly != nil) {
+	_, attached := settings.Attached.Of(name)
+	if err != nil && fault.From(err).Code == fault.NotFound && (attached || change.Keep != nil || change.Hourly != nil) {
 		record, err = &store.Record{Name: name, Kind: store.Event}, checkName(store.Event, name)
 	}
 	if err != nil {
@@ -75,9 +76,13 @@ func (s *Service) named(ctx context.Context, name string) (*store.Record, error)
 	case name == store.All:
 		return nil, fault.Invalid("name", "%q stands for every user, and cannot be changed", name)
 	case records[0] == nil:
-		return nil, fault.New(fault.NotFound, "nothing is named %.200s", query.Quote(name))
+		return nil, errUnnamed(name)
 	}
 	return records[0], nil
+}
+
+func errUnnamed(name string) error {
+	return fault.New(fault.NotFound, "nothing is named %.200s", query.Quote(name))
 }
 
 // check returns the lifetime that Keep gives.

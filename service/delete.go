@@ -13,6 +13,13 @@ import (
 // Delete removes a name of any kind with all its data, unless a saved audience uses
 // it. Its users stay in all. One that was stopped is finished by repeating it.
 func (s *Service) Delete(ctx context.Context, name string) error {
+	settings, err := s.store.Settings(ctx)
+	if err != nil {
+		return err
+	}
+	if a, attached := settings.Attached.Of(name); attached && name != store.All {
+		return fault.New(fault.Conflict, "%s is attached to the keys %s, which Rollcall never deletes; detach it first", query.Quote(name), a.Pattern)
+	}
 	if _, err := s.named(ctx, name); err != nil {
 		return err
 	}
@@ -85,18 +92,15 @@ func (s *Service) Erase(ctx context.Context, id string) error {
 	if err != nil {
 		return err
 	}
+	if err := s.store.MarkErased(ctx, id, period.DayOf(s.now().In(settings.Zone))); err != nil {
+		return err
+	}
 	offsets, err := s.store.Offsets(ctx, settings.IDs, []string{id})
 	if err != nil || offsets[0] == store.Unknown {
 		return err
 	}
 	user := offsets[0]
-	if user < store.FirstTextOffset {
-		if err := s.store.MarkErased(ctx, user, period.DayOf(s.now().In(settings.Zone))); err != nil {
-			return err
-		}
-		return s.sweep(ctx, user)
-	}
-	if err := s.sweep(ctx, user); err != nil {
+	if err := s.sweep(ctx, user); err != nil || user < store.FirstTextOffset {
 		return err
 	}
 	if err := s.store.Forget(ctx, id, user); err != nil {

@@ -78,7 +78,7 @@ func (s *Service) Generate(ctx context.Context, request GenerateRequest, progres
 			progress(done, product.Segments()*request.Days)
 		}
 	}
-	return s.load(ctx, settings, planned.list(), func(records map[string]*store.Record) error {
+	return s.load(ctx, settings, store.LoadBegins, planned.list(), func(records map[string]*store.Record) error {
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(min(runtime.GOMAXPROCS(0), maxSampleWorkers))
 		for number := range product.Segments() {

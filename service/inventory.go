@@ -38,7 +38,7 @@ type Holding struct {
 	// Users counts a tag's users, those with a value of a dimension, or those of an event's Last day.
 	// Who is empty for a dimension.
 	Users Number `json:"users"`
-	// Bytes is the length of its bitmaps, without what Redis adds for each key.
+	// Bytes is the length of its stored bitmaps, without what Redis adds for each key.
 	Bytes int64 `json:"bytes"`
 }
 
@@ -57,7 +57,11 @@ func (s *Service) Inventory(ctx context.Context, request InventoryRequest) (*Inv
 	if err != nil {
 		return nil, err
 	}
-	names, err := s.matchingNames(ctx, request)
+	q, err := s.begin(ctx, Scope{}, justTo)
+	if err != nil {
+		return nil, err
+	}
+	names, err := q.matchingNames(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -66,12 +70,7 @@ func (s *Service) Inventory(ctx context.Context, request InventoryRequest) (*Inv
 	if len(names) > limit {
 		names, result.Next = names[:limit], &names[limit-1]
 	}
-	records, err := s.store.Lookup(ctx, names...)
-	if err != nil {
-		return nil, err
-	}
-	records = slices.DeleteFunc(records, func(r *store.Record) bool { return r == nil })
-	q, err := s.begin(ctx, Scope{}, justTo)
+	records, err := q.View.Describe(ctx, names...)
 	if err != nil {
 		return nil, err
 	}
@@ -91,7 +90,7 @@ func (s *Service) Inventory(ctx context.Context, request InventoryRequest) (*Inv
 	return result, err
 }
 
-func (s *Service) matchingNames(ctx context.Context, request InventoryRequest) ([]string, error) {
+func (q *question) matchingNames(ctx context.Context, request InventoryRequest) ([]string, error) {
 	kinds := []store.Kind{store.Event, store.Tag, store.Dimension}
 	if typed(request.Kind) != "" {
 		kind, err := choose("kind", request.Kind, kinds...)
@@ -100,17 +99,14 @@ func (s *Service) matchingNames(ctx context.Context, request InventoryRequest) (
 		}
 		kinds = []store.Kind{kind}
 	}
-	if request.Name != "" {
-		record, err := s.named(ctx, request.Name)
-		if err != nil || !slices.Contains(kinds, record.Kind) {
-			return nil, err
-		}
-		return []string{record.Name}, nil
+	names, err := q.View.Names(ctx)
+	if err == nil && request.Name != "" && names[request.Name] == "" {
+		return nil, errUnnamed(request.Name)
 	}
-	names, err := s.store.Names(ctx)
 	match := strings.ToLower(strings.TrimSpace(request.Match))
 	maps.DeleteFunc(names, func(name string, kind store.Kind) bool {
-		return name == store.All || !slices.Contains(kinds, kind) || !strings.Contains(strings.ToLower(name), match)
+		return name == store.All || request.Name != "" && name != request.Name ||
+			!slices.Contains(kinds, kind) || !strings.Contains(strings.ToLower(name), match)
 	})
 	return slices.Sorted(maps.Keys(names)), err
 }

@@ -53,6 +53,11 @@ func (in intents) list() []*store.Intent { return slices.Collect(maps.Values(in)
 // enrol is the first step of a live write. It gives the users their offsets, once
 // it is known that the catalog will take the write.
 func (s *Service) enrol(ctx context.Context, settings store.Settings, in intents, ids []string) ([]store.Offset, error) {
+	for name, intent := range in {
+		if err := refuseAttached(settings, name, intent.Kind, false); err != nil {
+			return nil, err
+		}
+	}
 	// With nothing to fix or enrol, Declare is the first write, and checks for itself.
 	text := slices.ContainsFunc(ids, func(id string) bool { _, numeric := settings.IDs.Number(id); return !numeric })
 	if list := in.list(); text || !settings.Fixed(writesDays(list)) {

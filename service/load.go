@@ -9,7 +9,10 @@ import (
 
 // load runs a bulk write. Until it has ended, what it writes to reads as partial,
 // so one that is killed leaves no number wrongly complete.
-func (s *Service) load(ctx context.Context, settings store.Settings, intents []*store.Intent, write func(map[string]*store.Record) error) error {
+// begins is store.LoadBegins or store.CopyBegins.
+func (s *Service) load(ctx context.Context, settings store.Settings, begins store.Stage, intents []*store.Intent,
+	write func(map[string]*store.Record) error,
+) error {
 	if err := s.admit(ctx, settings, intents); err != nil {
 		return err
 	}
@@ -22,19 +25,24 @@ func (s *Service) load(ctx context.Context, settings store.Settings, intents []*
 		}
 		return s.store.Declare(ctx, settings.Zone, intents)
 	}
-	records, err := declare(store.LoadBegins)
+	records, err := declare(begins)
 	if err != nil {
 		return err
 	}
 	if err := write(records); err != nil {
 		return err
 	}
-	_, err = declare(store.LoadEnds)
+	_, err = declare(begins.End())
 	return err
 }
 
 // admit checks that the catalog will take a write, and only then fixes the settings that it depends on.
 func (s *Service) admit(ctx context.Context, settings store.Settings, intents []*store.Intent) error {
+	for _, intent := range intents {
+		if err := refuseAttached(settings, intent.Name, intent.Kind, true); err != nil {
+			return err
+		}
+	}
 	if err := s.store.Check(ctx, intents); err != nil {
 		return err
 	}

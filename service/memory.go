@@ -119,7 +119,6 @@ func (s *Service) bookkeeping() map[store.Role]*KeyGroup {
 		store.Catalog:    group("{catalog}:*", "catalog", "No expiry, on purpose: it tells an expired day from a zero."),
 		store.Dictionary: group("ids:<n>", "id dictionary", "No expiry, on purpose: it gives text ids their places."),
 		store.Receipt:    group("request:<digest>", "answers to repeat", "An hour from a write with an Idempotency-Key."),
-		store.Erased:     group("{<segment>}:erased:", "erased users", "No expiry, on purpose: it keeps archiving from bringing them back."),
 		store.Lock:       group("lock:<job>", "locks", "While a job runs."),
 	}
 }

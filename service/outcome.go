@@ -1,6 +1,8 @@
 package service
 
 import (
+	"time"
+
 	"rollcall/service/period"
 	"rollcall/service/table"
 )
@@ -24,6 +26,8 @@ type Outcome struct {
 	From     period.Day `json:"from"`
 	To       period.Day `json:"to"`
 	Timezone string     `json:"timezone"`
+	// AsOf is set when attached keys were read. Writes to them since then may be left out, except today's.
+	AsOf *time.Time `json:"as_of,omitempty"`
 }
 
 // Summary implements Result.

@@ -3,6 +3,7 @@ package service
 import (
 	"context"
 	"strings"
+	"time"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/compile"
@@ -57,11 +58,10 @@ func (s *Service) beginFor(ctx context.Context, field, id string, scope Scope, u
 }
 
 func (s *Service) newQuestion(ctx context.Context, scope Scope, usual span, oneUser bool) (*question, error) {
-	compiler, err := compile.New(ctx, s.store, s.now())
+	compiler, err := compile.New(ctx, s.store, s.source, s.now(), oneUser)
 	if err != nil {
 		return nil, err
 	}
-	compiler.OneUser = oneUser
 	q := &question{Compiler: compiler, service: s}
 	if q.days, err = scope.days(q.Today(), usual); err != nil {
 		return nil, err
@@ -165,10 +165,14 @@ func (q *question) outcome(state State, notes []string) Outcome {
 	if state == "" {
 		state = Complete
 	}
-	return Outcome{
+	outcome := Outcome{
 		State: state, Notes: append([]string{}, notes...),
 		From: q.days.From, To: q.days.To, Timezone: q.Settings().Zone.String(),
 	}
+	if at := q.View.AsOf(); !at.IsZero() {
+		outcome.AsOf = new(at.Truncate(time.Second))
+	}
+	return outcome
 }
 
 func (a asked) state(judge *compile.Judge) State {

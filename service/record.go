@@ -138,6 +138,9 @@ func (s *Service) undo(ctx context.Context, request store.Request, event Event) 
 	if err != nil {
 		return nil, err
 	}
+	if err := refuseAttached(settings, event.Event, store.Event, false); err != nil {
+		return nil, err
+	}
 	records, err := s.store.Lookup(ctx, event.Event)
 	if err != nil || records[0] == nil {
 		return nil, err

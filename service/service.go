@@ -10,10 +10,13 @@ package service
 import (
 	"cmp"
 	"context"
+	"sync/atomic"
 	"time"
 
+	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/engine"
+	"rollcall/service/internal/source"
 	"rollcall/service/internal/store"
 )
 
@@ -21,6 +24,10 @@ import (
 type Config struct {
 	// Redis is the URL of the store.
 	Redis string
+	// Source is the URL of the Redis that holds attached keys, which is only ever read. The default is the store.
+	Source string
+	// SourceRate is the most bytes a second that are read from it. The default is no limit.
+	SourceRate int64
 	// Prefix begins every key that Rollcall owns. The default is "rollcall".
 	Prefix string
 	// Timezone is an IANA name, and must be the store's once it holds a day.
@@ -52,6 +59,10 @@ type Service struct {
 	store  *store.Store
 	engine *engine.Engine
 	now    func() time.Time
+
+	source     *source.Source
+	sourceConn *atomic.Pointer[conn.Conn] // nil until a source of its own has been reached
+	archived   *archiveLog
 	// requestKey is set by Once.
 	requestKey string
 }
@@ -60,6 +71,11 @@ type Service struct {
 func Open(ctx context.Context, config Config) (*Service, error) {
 	if config.Now == nil {
 		config.Now = time.Now
+	}
+	if config.Source != "" {
+		if err := conn.CheckURL(config.Source); err != nil {
+			return nil, fault.Invalid("source", "--source: %w", err)
+		}
 	}
 	redis, err := conn.Open(ctx, config.Redis)
 	if err != nil {
@@ -76,17 +92,24 @@ func Open(ctx context.Context, config Config) (*Service, error) {
 		_ = redis.Close()
 		return nil, err
 	}
-	return &Service{
-		conn:   redis,
-		store:  sets,
-		engine: engine.New(sets, cmp.Or(config.CacheSize, defaultCacheSize)),
-		now:    config.Now,
-	}, nil
+	s := &Service{
+		conn:       redis,
+		store:      sets,
+		engine:     engine.New(sets, cmp.Or(config.CacheSize, defaultCacheSize)),
+		now:        config.Now,
+		sourceConn: new(atomic.Pointer[conn.Conn]),
+		archived:   &archiveLog{signatures: map[signed]int64{}},
+	}
+	s.source = source.New(sets, source.Options{Dial: s.dialSource(config.Source), Rate: config.SourceRate})
+	return s, nil
 }
 
 // Close releases the connections and the cache.
 func (s *Service) Close() error {
 	s.engine.Close()
+	if redis := s.sourceConn.Load(); redis != nil {
+		_ = redis.Close()
+	}
 	return s.conn.Close()
 }
 

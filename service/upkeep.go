@@ -19,14 +19,12 @@ type job struct {
 }
 
 func (s *Service) jobs() []job {
-	return []job{{"pack", s.store.Pack}, {trimJob, s.store.Trim}}
+	return []job{{"archive", s.archiveAll}, {"pack", s.store.Pack}, {trimJob, s.store.Trim}}
 }
 
-// Upkeep runs the jobs of Tidy now and every ten minutes, until ctx ends. It calls
-// report with each job that fails.
+// Upkeep runs the jobs of Tidy now, every ten minutes, and before an archived key
+// expires, until ctx ends. It calls report with each job that fails.
 func (s *Service) Upkeep(ctx context.Context, report func(job string, err error)) {
-	ticker := time.NewTicker(upkeepInterval)
-	defer ticker.Stop()
 	for {
 		s.runJobs(ctx, func(job string, err error) {
 			if ctx.Err() == nil {
@@ -36,13 +34,30 @@ func (s *Service) Upkeep(ctx context.Context, report func(job string, err error)
 		select {
 		case <-ctx.Done():
 			return
-		case <-ticker.C:
+		case <-time.After(s.untilUpkeep()):
 		}
 	}
 }
 
-// Tidy packs the segments that have not been written for an hour, and drops expired
-// days from the indexes. A job that another process is running is left to it.
+// lastCall is how long before an archived key expires it is read a last time.
+const lastCall = 20 * time.Second
+
+func (s *Service) untilUpkeep() time.Duration {
+	s.archived.Lock()
+	defer s.archived.Unlock()
+	if s.archived.expiry.IsZero() {
+		return upkeepInterval
+	}
+	// A key that is in its last seconds has just been read; the next may follow it closely.
+	wait := s.archived.expiry.Sub(s.now()) - lastCall
+	if wait <= 0 {
+		wait = lastCall
+	}
+	return min(wait, upkeepInterval)
+}
+
+// Tidy archives the attachments that ask for it, packs the segments that have not been
+// written for an hour, and drops expired days from the indexes. A job that another process is running is left to it.
 func (s *Service) Tidy(ctx context.Context) error {
 	var failures []error
 	s.runJobs(ctx, func(job string, err error) { failures = append(failures, fmt.Errorf("%s: %w", job, err)) })

@@ -44,7 +44,7 @@ func (s *Service) User(ctx context.Context, request UserRequest) (*UserResult, e
 	if err != nil {
 		return nil, err
 	}
-	records, err := s.store.Catalog(ctx)
+	records, err := q.View.Catalog(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func (s *Service) User(ctx context.Context, request UserRequest) (*UserResult, e
 	q.ask(&known, q.All())
 	segment, _ := q.user.Split()
 	for _, record := range records {
-		if record.Name == store.All || !record.HasSegment(segment) && record.LostAt == 0 || record.Undated.Expired(s.now().Unix()) {
+		if record.Name == store.All || !record.HasSegment(segment) && record.LostAt == 0 && record.Attached == nil || record.Undated.Expired(s.now().Unix()) {
 			continue
 		}
 		finish, err := q.askName(ctx, record, result)

@@ -104,19 +104,11 @@ func (c *Compiler) lookup(ctx context.Context, names []string) error {
 		_, read := c.records[name]
 		return read
 	})
-	records, err := c.store.Lookup(ctx, names...)
+	records, err := c.View.Lookup(ctx, names...)
 	for i, record := range records {
 		c.records[names[i]] = record
 	}
 	return err
-}
-
-func (c *Compiler) allNames(ctx context.Context) (_ map[string]store.Kind, err error) {
-	if c.names == nil {
-		c.names, err = c.store.Names(ctx)
-		delete(c.names, store.All)
-	}
-	return c.names, err
 }
 
 func (c *Compiler) bind(ctx context.Context, expr query.Expr, at blame) (*Query, error) {
@@ -202,12 +194,12 @@ func (c *Compiler) bindFamily(ctx context.Context, q *Query, family query.Family
 
 // Family returns the events and tags whose names begin with a prefix, sorted.
 func (c *Compiler) Family(ctx context.Context, prefix string) ([]*store.Record, error) {
-	kinds, err := c.allNames(ctx)
+	kinds, err := c.View.Family(ctx, prefix)
 	if err != nil {
 		return nil, err
 	}
 	names := slices.DeleteFunc(slices.Collect(maps.Keys(kinds)), func(name string) bool {
-		return !strings.HasPrefix(name, prefix) || kinds[name] != store.Event && kinds[name] != store.Tag
+		return name == store.All || kinds[name] != store.Event && kinds[name] != store.Tag
 	})
 	if err := c.lookup(ctx, names); err != nil {
 		return nil, err

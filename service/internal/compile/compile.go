@@ -5,10 +5,12 @@ package compile
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/engine"
+	"rollcall/service/internal/source"
 	"rollcall/service/internal/store"
 	"rollcall/service/period"
 )
@@ -24,12 +26,16 @@ const (
 // Compiler builds the plan of one question. The methods that build keep their
 // first failure for Err, and return empty sets from then on.
 type Compiler struct {
-	store    *store.Store
+	// View is the names that the question sees.
+	View *source.View
+
 	settings store.Settings
 	now      time.Time
 	today    period.Day
 	records  map[string]*store.Record
-	names    map[string]store.Kind // nil until a family or a suggestion needs them all
+
+	// everyone returns the record of all, which takes in attached keys, when it is first needed.
+	everyone func() (*store.Record, error)
 
 	// OneUser says that the plan is for Probe, which holds no bitmaps. Applications ask
 	// such questions before their first write, so an unknown name or value is then an
@@ -48,17 +54,21 @@ type Compiler struct {
 }
 
 // New begins a question at an instant.
-func New(ctx context.Context, sets *store.Store, now time.Time) (*Compiler, error) {
+func New(ctx context.Context, sets *store.Store, keys *source.Source, now time.Time, oneUser bool) (*Compiler, error) {
 	settings, err := sets.Settings(ctx)
 	if err != nil {
 		return nil, err
 	}
 	now = now.In(settings.Zone)
-	return &Compiler{
-		store: sets, settings: settings, now: now, today: period.DayOf(now),
-		records: map[string]*store.Record{}, plan: engine.NewPlan(), beginnings: map[*store.Record]bool{},
+	view := keys.View(settings.Attached, now)
+	view.OneUser = oneUser
+	c := &Compiler{
+		View: view, OneUser: oneUser, settings: settings, now: now, today: period.DayOf(now),
+		records: map[string]*store.Record{}, plan: engine.NewPlan(view), beginnings: map[*store.Record]bool{},
 		audiences: map[*store.Record]*Query{},
-	}, nil
+	}
+	c.everyone = sync.OnceValues(func() (*store.Record, error) { return view.Everyone(ctx, c.records[store.All]) })
+	return c, nil
 }
 
 // Settings is the store's.
@@ -129,10 +139,11 @@ func (c *Compiler) apply(operation func(a, b engine.Node) engine.Node, a, b Set)
 
 // All is every user ever written.
 func (c *Compiler) All() Set {
-	if all := c.records[store.All]; all != nil {
-		return c.tag(all)
+	all, err := c.everyone()
+	if err != nil || all == nil {
+		return c.fail(err)
 	}
-	return Set{}
+	return c.tag(all)
 }
 
 // Frame is the period at hand: some days, or one hour.

@@ -28,7 +28,7 @@ func (c *Compiler) bindDimension(ctx context.Context, q *Query, name string, val
 	for i, value := range values {
 		texts[i] = value.Text
 	}
-	codes, _, err := c.store.Codes(ctx, name, texts)
+	codes, err := c.View.Codes(ctx, record, texts)
 	if err != nil {
 		return err
 	}
@@ -48,7 +48,7 @@ func (c *Compiler) unknownValue(ctx context.Context, at blame, dimension *store.
 		c.Remark(fmt.Sprintf("No user has had %s = %s yet.", name, value))
 		return nil
 	}
-	known, err := c.store.Values(ctx, dimension.Name)
+	known, err := c.View.Values(ctx, dimension)
 	switch {
 	case err != nil:
 		return err
@@ -72,12 +72,20 @@ func (c *Compiler) slices(dimension *store.Record, from, to int) engine.Node {
 
 // Valued is the users with any value.
 func (c *Compiler) Valued(dimension *store.Record) Set {
+	if dimension.Attached != nil {
+		return Set{c.valueKeys(dimension, dimension.Attached.Values...), undated(dimension)}
+	}
 	return Set{c.slices(dimension, 0, store.Slices), undated(dimension)}
 }
 
 // withCode narrows a set to one value, going down the bits so that values share
 // the steps of their common beginning. width is the bits that the known codes need.
 func (c *Compiler) withCode(within engine.Node, dimension *store.Record, code store.Code, width int) engine.Node {
+	if dimension.Attached != nil && code == 0 {
+		return c.plan.AndNot(within, c.Valued(dimension).Node)
+	} else if dimension.Attached != nil {
+		return c.plan.And(within, c.valueKey(dimension, code))
+	}
 	within = c.plan.AndNot(within, c.slices(dimension, width, store.Slices))
 	for bit := width - 1; bit >= 0; bit-- {
 		if slice := c.slices(dimension, bit, bit+1); code>>bit&1 == 1 {
@@ -96,6 +104,10 @@ func (c *Compiler) match(q *Query, negated bool) Set {
 	dimension := q.records[0]
 	matched := Set{basis: undated(dimension)}
 	for _, code := range q.codes {
+		if dimension.Attached != nil {
+			matched = c.Or(matched, Set{Node: c.valueKey(dimension, code)})
+			continue
+		}
 		top := bits.Len32(uint32(code))
 		node := c.withCode(c.slices(dimension, top-1, top), dimension, code, max(top, bits.Len(uint(dimension.Values))))
 		matched = c.Or(matched, Set{Node: node})
@@ -124,7 +136,7 @@ func (c *Compiler) Dimension(ctx context.Context, field, name string) (*Dimensio
 	if err != nil {
 		return nil, err
 	}
-	codes, err := c.store.Values(ctx, name)
+	codes, err := c.View.Values(ctx, q.records[0])
 	if err != nil {
 		return nil, err
 	}
@@ -157,11 +169,17 @@ func (c *Compiler) Among(within Set, d *Dimension, value *string) Set {
 	if value == nil {
 		return c.AndNot(within, valued)
 	}
+	if d.record.Attached != nil {
+		return c.Having(within, d, value)
+	}
 	return c.And(within, c.Having(valued, d, value))
 }
 
 // Bits is the sets that spell a user's code, from its lowest bit.
 func (c *Compiler) Bits(d *Dimension) []Set {
+	if d.record.Attached != nil {
+		return c.attachedBits(d)
+	}
 	sets := make([]Set, store.Slices)
 	for bit := range sets {
 		sets[bit] = Set{c.slices(d.record, bit, bit+1), d.basis}

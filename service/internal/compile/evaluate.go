@@ -123,16 +123,20 @@ func (c *Compiler) stored(records []*store.Record, frame Frame) Set {
 			if record.Undated.Has(store.Written) && !record.Undated.Expired(now) {
 				sets = append(sets, engine.Stored{Record: record, Set: record.Tag()})
 			}
+			sets = appendTagKeys(sets, record)
 			continue
 		}
 		on = both(on, &basis{record: record, frame: frame})
 		for _, day := range record.Within(frame.days) {
-			switch {
-			case day.Expired(now):
-			case !frame.hourly:
-				sets = append(sets, engine.Stored{Record: record, Set: record.Day(day.Day)})
-			case day.Has(store.WithHours):
-				sets = append(sets, engine.Stored{Record: record, Set: record.Hour(frame.hour())})
+			set := record.Day(day.Day)
+			if frame.hourly {
+				set = record.Hour(frame.hour())
+			}
+			if day.Has(store.Written) && !day.Expired(now) && (!frame.hourly || day.Has(store.WithHours)) {
+				sets = append(sets, engine.Stored{Record: record, Set: set})
+			}
+			if day.Standing.Read() && (!frame.hourly || record.Hourly) {
+				sets = append(sets, engine.Stored{Record: record.Attached.Keys, Set: set})
 			}
 		}
 		if len(sets) > MaxSets {

@@ -21,6 +21,11 @@ const (
 	damaged
 	expired
 	deleted
+	unreadable
+	lacking
+	keyless
+	doubtful
+	fragment
 	loading
 	noHours
 	someHours
@@ -35,11 +40,11 @@ func (why cause) verdict(how sight) Verdict {
 	switch why {
 	case none:
 		plain = complete
-	case vanished, noHours:
+	case vanished, noHours, unreadable:
 		plain, history = missing|lost, flawed|lost
-	case damaged, loading, someHours:
+	case damaged, loading, someHours, lacking, doubtful, fragment:
 		plain, history = partial|lost, flawed|lost
-	case expired, deleted:
+	case expired, deleted, keyless:
 		plain = missing | lost
 	case unfinished:
 		plain = partial
@@ -117,6 +122,16 @@ func (why cause) sentence(what, days string) string {
 		return "Data of " + what + " has expired."
 	case deleted:
 		return "Data of " + what + " was deleted."
+	case unreadable:
+		return "The keys of " + what + " cannot be read."
+	case lacking:
+		return "Not all keys of " + what + " can be read, so some users may be left out."
+	case keyless:
+		return "There is no key of " + what + ": it has expired, or was never written."
+	case doubtful:
+		return "The keys of " + what + " may have expired in part, or been written again afterwards, so some users may be left out."
+	case fragment:
+		return "The archive of " + what + " was made from keys that were unfinished or partly gone, so some users may be left out."
 	case loading:
 		return "An import of " + what + " has not finished. If it was stopped, run it again with the same file."
 	case noHours:

@@ -19,13 +19,13 @@ func (c *Compiler) unknownName(ctx context.Context, at blame, name string, kinds
 		c.Remark(fmt.Sprintf("Nothing has been written to %s yet, so it is empty.", query.Quote(name)))
 		return nil
 	}
-	names, err := c.allNames(ctx)
+	names, err := c.View.Names(ctx)
 	if err != nil {
 		return err
 	}
 	var known []string
 	for candidate, kind := range names {
-		if slices.Contains(kinds, kind) {
+		if slices.Contains(kinds, kind) && candidate != store.All {
 			known = append(known, candidate)
 		}
 	}
@@ -43,9 +43,13 @@ func (c *Compiler) unknownFamily(ctx context.Context, at blame, family query.Fam
 	if c.OneUser {
 		return c.unknownName(ctx, at, family.String())
 	}
+	names, err := c.View.Names(ctx)
+	if err != nil {
+		return err
+	}
 	var beginnings []string
-	for name, kind := range c.names {
-		if kind == store.Event || kind == store.Tag {
+	for name, kind := range names {
+		if name != store.All && (kind == store.Event || kind == store.Tag) {
 			// The name up to its colon, or else as much of it as was typed.
 			end := strings.Index(name, ":") + 1
 			if end == 0 {

@@ -109,13 +109,16 @@ func (j *Judge) ofUndated(record *store.Record) Verdict {
 	if record.LostAt != 0 && !record.Undated.Has(store.Written) {
 		why = vanished
 	}
+	if record.Attached != nil {
+		why = j.causeOfKeys(record, record.Attached.Standing, why)
+	}
 	if why != none {
 		j.troubles[trouble{record, why}] = nil
 	}
 	switch why {
 	case none:
 		return present
-	case expired, vanished:
+	case expired, vanished, keyless, unreadable:
 		return gone | lost
 	default:
 		return present | flawed | lost
@@ -124,6 +127,8 @@ func (j *Judge) ofUndated(record *store.Record) Verdict {
 
 func (j *Judge) causeOf(term store.Term, harm store.Harm) cause {
 	switch {
+	case term.Has(store.Deleted) && term.Has(store.Fragment):
+		return keyless
 	case term.Has(store.Deleted):
 		return deleted
 	case term.Expired(j.c.now.Unix()):
@@ -132,6 +137,8 @@ func (j *Judge) causeOf(term store.Term, harm store.Harm) cause {
 		return vanished
 	case harm == store.Damaged || term.Has(store.Incomplete):
 		return damaged
+	case term.Has(store.Fragment):
+		return fragment
 	case term.Loads != "":
 		return loading
 	}
@@ -168,13 +175,17 @@ func (j *Judge) ofEvent(record *store.Record, frame Frame) Verdict {
 		lostThrough = record.LostOn(j.c.settings.Zone)
 	}
 	unwritten := func(from, to period.Day) {
+		if record.Attached != nil {
+			found(j.causeOfKeys(record, record.Attached.Standing, none), from, to)
+			return
+		}
 		found(vanished, from, min(to, lostThrough))
 		found(none, max(from, lostThrough+1), to)
 	}
 	harm := j.answer.Harm(record.Name)
 	for _, day := range record.Within(period.Range{From: from, To: to}) {
 		unwritten(from, day.Day-1)
-		found(j.causeOfDay(day, frame, harm), day.Day, day.Day)
+		found(j.causeOfDay(record, day, frame, harm), day.Day, day.Day)
 		from = day.Day + 1
 	}
 	unwritten(from, to)
@@ -184,7 +195,7 @@ func (j *Judge) ofEvent(record *store.Record, frame Frame) Verdict {
 	return verdict
 }
 
-func (j *Judge) causeOfDay(day store.Day, frame Frame, harm map[store.Part]store.Harm) cause {
+func (j *Judge) causeOfDay(record *store.Record, day store.Day, frame Frame, harm map[store.Part]store.Harm) cause {
 	var found store.Harm
 	switch {
 	case len(harm) == 0:
@@ -194,8 +205,11 @@ func (j *Judge) causeOfDay(day store.Day, frame Frame, harm map[store.Part]store
 		found = harm[store.DayPart(day.Day)]
 	}
 	why := j.causeOf(day.Term, found)
+	if day.Standing != store.NotRead {
+		why = j.causeOfKeys(record, day.Standing, why)
+	}
 	switch {
-	case !frame.hourly || why == expired || why == deleted || !day.Has(store.WithoutHours):
+	case !frame.hourly || why == expired || why == deleted || why == keyless || !day.Has(store.WithoutHours):
 		return why
 	case !day.Has(store.WithHours):
 		return noHours

@@ -59,6 +59,12 @@ func Open(ctx context.Context, url string) (*Conn, error) {
 	return c, nil
 }
 
+// CheckURL refuses a URL that Open could not read, without connecting.
+func CheckURL(url string) error {
+	_, err := parseTarget(url)
+	return err
+}
+
 // greet checks that Redis answers and is what the URL's scheme says it is.
 func (c *Conn) greet(ctx context.Context, expected topology) error {
 	bounded, cancel := context.WithTimeout(ctx, openTimeout)

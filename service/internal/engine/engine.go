@@ -26,6 +26,7 @@ type cacheKey struct {
 	segment store.Segment
 	name    string
 	part    store.Part
+	outside bool
 }
 
 // cached is good for as long as the index has its stamp, which every plan checks.

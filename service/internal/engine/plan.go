@@ -56,6 +56,11 @@ type shelf struct {
 	inputs [][]int32
 }
 
+type shelfName struct {
+	name    string
+	outside bool
+}
+
 type setRef struct{ shelf, set int32 }
 
 // Plan is a question under construction.
@@ -68,17 +73,19 @@ type Plan struct {
 	folds    int
 	byNode   map[node]Node
 	byUnion  map[string]Node
-	byName   map[string]int32
+	byName   map[shelfName]int32
+	outside  Outside
 	counters map[Node]Counter
 }
 
 // NewPlan returns a plan that asks nothing yet.
-func NewPlan() *Plan {
+func NewPlan(outside Outside) *Plan {
 	return &Plan{
+		outside:  outside,
 		nodes:    []node{{op: opEmpty}},
 		byNode:   map[node]Node{},
 		byUnion:  map[string]Node{},
-		byName:   map[string]int32{},
+		byName:   map[shelfName]int32{},
 		counters: map[Node]Counter{},
 	}
 }
@@ -141,10 +148,11 @@ func (p *Plan) load(in input) Node {
 }
 
 func (p *Plan) ref(stored Stored) setRef {
-	at, ok := p.byName[stored.Record.Name]
+	name := shelfName{stored.Record.Name, stored.Record.Outside}
+	at, ok := p.byName[name]
 	if !ok {
 		at = int32(len(p.shelves))
-		p.byName[stored.Record.Name] = at
+		p.byName[name] = at
 		p.shelves = append(p.shelves, &shelf{record: stored.Record, places: map[store.Part]int32{}})
 	}
 	s := p.shelves[at]

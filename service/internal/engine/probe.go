@@ -15,8 +15,8 @@ func (e *Engine) Probe(ctx context.Context, p *Plan, user store.Offset) (*Answer
 		return newAnswer(p), nil
 	}
 	segment, position := user.Split()
-	w := &worker{Engine: e, prog: &program{Plan: p}, answer: newAnswer(p)}
-	tasks, err := w.survey(ctx, []store.Segment{segment})
+	w := &worker{Engine: e, prog: &program{Plan: p, tallies: make([][]bool, len(p.shelves))}, answer: newAnswer(p)}
+	tasks, err := w.survey(ctx, []store.Segment{segment}, func(s *shelf) bool { return !s.record.Outside })
 	if err != nil {
 		return nil, err
 	}
@@ -35,6 +35,9 @@ func (e *Engine) Probe(ctx context.Context, p *Plan, user store.Offset) (*Answer
 	}
 	queue, err := w.probePlain(ctx, t, position)
 	if err != nil {
+		return nil, err
+	}
+	if err := w.probeOutside(ctx, t, position); err != nil {
 		return nil, err
 	}
 	for _, h := range t.hits {
@@ -83,6 +86,27 @@ func (w *worker) probePlain(ctx context.Context, t *task, position uint32) ([]*m
 	err := w.store.Probe(ctx, reads, position)
 	repacked := slices.DeleteFunc(slices.Clone(plain), func(m *miss) bool { return m.Members != nil })
 	return slices.Concat(slices.DeleteFunc(plain, func(m *miss) bool { return m.Members == nil }), repacked, whole), err
+}
+
+// probeOutside reads a bit of every attached set, past the cache, and adds them to the task's hits.
+func (w *worker) probeOutside(ctx context.Context, t *task, position uint32) error {
+	var reads sorted
+	var shelves []int32
+	for at, s := range w.prog.shelves {
+		if s.record.Outside {
+			reads.add(s, &store.Read{Segment: t.segment, Sets: s.sets})
+			shelves = append(shelves, int32(at))
+		}
+	}
+	err := w.send(ctx, reads, func(from reader, ctx context.Context, reads []*store.Read) error {
+		return from.Probe(ctx, reads, position)
+	})
+	for i, read := range reads.outside {
+		for set, members := range read.Members {
+			t.hits = append(t.hits, hit{setRef{shelves[i], int32(set)}, members})
+		}
+	}
+	return err
 }
 
 // decide says of every node whether it holds a user, given that of every input.

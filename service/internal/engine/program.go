@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"maps"
 	"slices"
 
 	"rollcall/service/internal/store"
@@ -23,11 +24,13 @@ type program struct {
 	// indexed is the counters of single stored sets, which the index answers
 	// without a bitmap being read.
 	indexed map[Counter]setRef
+	// tallies marks those sets, by shelf.
+	tallies [][]bool
 }
 
 // compile orders the plan's counts, and the collection of one more node unless that is Empty.
 func (p *Plan) compile(collect Node) *program {
-	prog := &program{Plan: p, indexed: map[Counter]setRef{}}
+	prog := &program{Plan: p, indexed: map[Counter]setRef{}, tallies: make([][]bool, len(p.shelves))}
 	emitted := make([]bool, len(p.nodes))
 	var emit func(Node)
 	emit = func(id Node) {
@@ -61,6 +64,18 @@ func (p *Plan) compile(collect Node) *program {
 	if collect != Empty {
 		take(opCollect, collect, collect, 0)
 	}
+	for _, counter := range slices.Sorted(maps.Keys(prog.indexed)) {
+		// Counting an attached key is not free, so one that is read anyway is counted here.
+		ref, id := prog.indexed[counter], p.counted[counter]
+		if s := p.shelves[ref.shelf]; s.record.Outside && (emitted[id] || !p.outside.Countable(s.sets[ref.set])) {
+			delete(prog.indexed, counter)
+			take(opCount, id, id, Node(counter))
+			continue
+		} else if prog.tallies[ref.shelf] == nil {
+			prog.tallies[ref.shelf] = make([]bool, len(s.sets))
+		}
+		prog.tallies[ref.shelf][ref.set] = true
+	}
 	prog.allocate()
 	return prog
 }
@@ -71,7 +86,7 @@ func (p *Plan) single(in input) bool {
 
 // together reports whether the sets must all be of one instant. Slices of two
 // instants would give a user a value that they never had.
-func (s *shelf) together() bool { return s.record.Kind == store.Dimension }
+func (s *shelf) together() bool { return s.record.Kind == store.Dimension && !s.record.Outside }
 
 func (in instruction) computes() bool { return in.op != opCount && in.op != opCollect }
 

@@ -57,7 +57,7 @@ func (m *miss) add(ref setRef, survey *store.Read) {
 // work runs the program on some segments. Their indexes are read together, and
 // so are their bitmaps as far as they fit in one fetch.
 func (w *worker) work(ctx context.Context, segments []store.Segment, visit Visit) error {
-	tasks, err := w.survey(ctx, segments)
+	tasks, err := w.survey(ctx, segments, func(*shelf) bool { return true })
 	if err != nil {
 		return err
 	}
@@ -88,25 +88,19 @@ func (w *worker) work(ctx context.Context, segments []store.Segment, visit Visit
 	return nil
 }
 
-func (w *worker) survey(ctx context.Context, segments []store.Segment) ([]*task, error) {
+func (w *worker) survey(ctx context.Context, segments []store.Segment, wanted func(*shelf) bool) ([]*task, error) {
 	tasks := make([]*task, len(segments))
-	var reads []*store.Read
+	var reads sorted
 	for i, segment := range segments {
 		tasks[i] = &task{segment: segment, surveys: make([]*store.Read, len(w.prog.shelves))}
 		for j, s := range w.prog.shelves {
-			if s.record.HasSegment(segment) {
-				tasks[i].surveys[j] = &store.Read{Segment: segment, Sets: s.sets}
-				reads = append(reads, tasks[i].surveys[j])
+			if s.record.HasSegment(segment) && wanted(s) {
+				tasks[i].surveys[j] = &store.Read{Segment: segment, Sets: s.sets, Tally: w.prog.tallies[j]}
+				reads.add(s, tasks[i].surveys[j])
 			}
 		}
 	}
-	if err := w.store.Survey(ctx, reads); err != nil {
-		return nil, err
-	}
-	for _, read := range reads {
-		w.noteHarm(read)
-	}
-	return tasks, nil
+	return tasks, w.send(ctx, reads, reader.Survey)
 }
 
 func (w *worker) noteHarm(read *store.Read) {
@@ -176,7 +170,7 @@ func (w *worker) search(t *task, at int32) []setRef {
 		if entry.Count == 0 {
 			continue
 		}
-		if c, ok := w.cache.GetIfPresent(cacheKey{t.segment, set.Name, set.Part}); ok && c.stamp == entry.Stamp {
+		if c, ok := w.cache.GetIfPresent(cacheKey{t.segment, set.Name, set.Part, s.record.Outside}); ok && c.stamp == entry.Stamp {
 			hits = append(hits, hit{ref, c.members})
 		} else {
 			absent = append(absent, ref)
@@ -217,20 +211,20 @@ func (w *worker) next(ctx context.Context, queue []*miss, take func(setRef, bitm
 
 // fetch reads the first misses of a queue, and caches them.
 func (w *worker) fetch(ctx context.Context, queue []*miss) error {
-	var reads []*store.Read
-	for bytes := 0; len(reads) < len(queue) && bytes < fetchBytes; {
-		m := queue[len(reads)]
-		reads, bytes = append(reads, &m.Read), bytes+m.bytes
+	var reads sorted
+	n := 0
+	for bytes := 0; n < len(queue) && bytes < fetchBytes; n++ {
+		reads.add(w.prog.shelves[queue[n].refs[0].shelf], &queue[n].Read)
+		bytes += queue[n].bytes
 	}
-	if err := w.store.Fetch(ctx, reads); err != nil {
+	if err := w.send(ctx, reads, reader.Fetch); err != nil {
 		return err
 	}
-	for _, read := range reads {
-		w.noteHarm(read)
-		for i, entry := range read.Entries {
-			if entry.Stamp != "" && entry.Count > 0 {
-				set := read.Sets[i]
-				w.cache.Set(cacheKey{read.Segment, set.Name, set.Part}, cached{entry.Stamp, read.Members[i]})
+	for _, m := range queue[:n] {
+		outside := w.prog.shelves[m.refs[0].shelf].record.Outside
+		for i, entry := range m.Entries {
+			if set := m.Sets[i]; entry.Stamp != "" && entry.Count > 0 {
+				w.cache.Set(cacheKey{m.Segment, set.Name, set.Part, outside}, cached{entry.Stamp, m.Members[i]})
 			}
 		}
 	}

@@ -56,12 +56,22 @@ type Record struct {
 	// Undated is the one term of a tag or a dimension.
 	Undated  Term
 	Segments []Segment
+	// Attached is set where a question sees an attached name. Outside marks its Keys.
+	Attached *Attached
+	Outside  bool
 }
 
 // Day is a day of an event.
 type Day struct {
 	Day period.Day
 	Term
+	// Standing is NotRead but for an attached event, whose Term is its archive's.
+	Standing Standing
+}
+
+// Held reports whether the store or the source has anything of the day.
+func (d Day) Held(now int64) bool {
+	return d.Has(Written) && !d.Expired(now) || d.Standing.Read() && d.Standing != Vacant
 }
 
 // Term is the life of a day, a tag or a dimension. Its times are Unix seconds.
@@ -84,6 +94,8 @@ const (
 	WithoutHours Marks = 4  // some did not
 	Incomplete   Marks = 8  // written again after earlier writes had expired or been lost
 	Deleted      Marks = 16 // ended on request, so that writing it again starts afresh
+	Fragment     Marks = 32 // begun by archiving, from keys that were unfinished or not all there
+	Sealed       Marks = 64 // archived whole
 )
 
 // Has reports whether the term has the mark.
@@ -123,7 +135,7 @@ func (r *Record) Term(day period.Day) Term {
 // FirstKept returns the oldest day that has not expired, if there is one.
 func (r *Record) FirstKept(now int64) (period.Day, bool) {
 	for _, day := range r.Days {
-		if !day.Expired(now) {
+		if day.Held(now) {
 			return day.Day, true
 		}
 	}
@@ -190,7 +202,7 @@ func (h hash) record(name string, listed Kind, now int64) *Record {
 			r.Segments = append(r.Segments, Segment(number(text)))
 		} else if text, ok := strings.CutPrefix(field, fieldDay); ok {
 			day, _ := period.ParseDay(text)
-			r.Days = append(r.Days, Day{day, parseTerm(value)})
+			r.Days = append(r.Days, Day{Day: day, Term: parseTerm(value)})
 		}
 	}
 	slices.Sort(r.Segments)

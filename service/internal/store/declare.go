@@ -23,7 +23,12 @@ const (
 	LiveWrite Stage = iota
 	LoadBegins
 	LoadEnds
+	CopyBegins // of archiving
+	CopyEnds
 )
+
+// End is the stage that ends a bulk write which began with this one.
+func (s Stage) End() Stage { return s + 1 }
 
 // Intent is what a write is about to do to one name.
 type Intent struct {
@@ -42,6 +47,8 @@ type Intent struct {
 	Lifetime time.Duration
 	// Hourly switches counting by the hour on.
 	Hourly bool
+	// Whole is the days that archiving copies whole.
+	Whole []period.Day
 }
 
 // NewIntent returns an intent with no days and no segments yet.
@@ -240,6 +247,12 @@ func (d *draft) amend(zone *time.Location, now int64) {
 			hours = WithoutHours
 		}
 		term.Marks |= hours
+		switch {
+		case d.Stage == CopyEnds && slices.Contains(d.Whole, day):
+			term.Marks = term.Marks&^Fragment | Sealed
+		case d.Stage == CopyBegins && (!r.Term(day).Has(Written) || r.Term(day).Expired(now)):
+			term.Marks |= Fragment
+		}
 		d.set(fieldDay+day.String(), d.staged(term).String())
 	}
 }

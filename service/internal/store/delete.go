@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"slices"
-	"strconv"
 
 	"github.com/redis/go-redis/v9"
 
@@ -115,12 +114,6 @@ func (s *Store) Remove(ctx context.Context, user Offset, records []*Record, days
 		}
 	}
 	return s.Merge(ctx, edits)
-}
-
-// MarkErased remembers that nothing up to a day may be archived for a user.
-func (s *Store) MarkErased(ctx context.Context, user Offset, today period.Day) error {
-	segment, position := user.Split()
-	return s.redis.Explain(s.redis.HSet(ctx, s.keys.erased(segment), strconv.Itoa(int(position)), today.String()).Err())
 }
 
 // Forget drops a text id from the dictionary. Its offset is not given out again. The

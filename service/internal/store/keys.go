@@ -59,7 +59,8 @@ func (k keys) request(key string) string {
 
 func (k keys) receipt(segment Segment, nonce string) string { return k.data(segment, nonce, "receipt") }
 
-func (k keys) erased(segment Segment) string { return k.data(segment, "", "erased") }
+func (k keys) erased() string      { return string(k) + ":{catalog}:erased" }
+func (k keys) attachments() string { return string(k) + ":{catalog}:attachments" }
 
 func (k keys) index(segment Segment, name string) string { return k.data(segment, name, "index") }
 
@@ -94,7 +95,6 @@ const (
 	Dictionary
 	Lock
 	Receipt
-	Erased
 )
 
 // Key is a key taken apart. Name is set for the keys that belong to one name.
@@ -133,8 +133,6 @@ func (s *Store) ParseKey(key string) Key {
 		parsed.Role = Index
 	case "receipt":
 		return Key{Role: Receipt}
-	case "erased":
-		return Key{Role: Erased}
 	case "day", "hour", "slice":
 		which, name, _ := strings.Cut(name, ":")
 		parsed.Name, parsed.Part = name, Part(kind+":"+which)

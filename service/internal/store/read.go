@@ -13,6 +13,8 @@ import (
 type Read struct {
 	Segment Segment
 	Sets    []Set
+	// Tally marks the sets whose counts are needed. The store has them all anyway.
+	Tally []bool
 	// Entries has one for each set. Survey fills it, and Fetch corrects it.
 	Entries []Entry
 	// Members has one for each set after Fetch.

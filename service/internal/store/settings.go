@@ -29,8 +29,9 @@ const (
 // Settings is what holds for a whole store. Until a write fixes them, they are
 // this process's choices.
 type Settings struct {
-	Zone *time.Location
-	IDs  IDKind
+	Zone     *time.Location
+	IDs      IDKind
+	Attached Attachments
 
 	idsFixed, zoneFixed bool
 }
@@ -39,6 +40,7 @@ type metaFields struct {
 	Format   int    `redis:"format"`
 	Timezone string `redis:"timezone"`
 	IDs      string `redis:"ids"`
+	Attached string `redis:"attached"`
 }
 
 // Settings reads the store's settings. They are read for every request, since
@@ -65,6 +67,9 @@ func (s *Store) Settings(ctx context.Context) (Settings, error) {
 		IDs:       cmp.Or(s.options.IDs, IDKind(meta.IDs), AutoIDs),
 		idsFixed:  meta.IDs != "",
 		zoneFixed: meta.Timezone != "",
+	}
+	if settings.Attached, err = s.attachments(ctx, meta.Attached); err != nil {
+		return Settings{}, err
 	}
 	return settings, settings.agreeWith(meta)
 }

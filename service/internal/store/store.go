@@ -9,6 +9,7 @@ package store
 import (
 	"context"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -37,6 +38,7 @@ type Store struct {
 	keys     keys
 	options  Options
 	inFlight *semaphore.Weighted
+	attached atomic.Pointer[attachmentsAt]
 }
 
 // Open checks the options against the store, which may be empty.

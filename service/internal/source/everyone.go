@@ -1,0 +1,102 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"rollcall/service/internal/store"
+)
+
+// todayPart holds the keys of today apart from the rest of all, which can be cached.
+const todayPart store.Part = "today"
+
+// Everyone returns the record of all: the stored one, or nil, together with the key
+// that is attached under that name, or else with every attached key.
+func (v *View) Everyone(ctx context.Context, stored *store.Record) (*store.Record, error) {
+	if len(v.attached) == 0 {
+		return stored, nil
+	}
+	own, given := v.attached.Of(store.All)
+	all := &keyed{record: attachedRecord(store.Attachment{Kind: store.Tag}, store.All, stored), parts: map[store.Part][]run{}}
+	keys := all.record.Attached
+	keys.Standing, keys.Parts, all.stamp = store.Whole, []store.Part{store.TagPart, todayPart}, v.today.String()
+	attached := store.Attachments{own}
+	if !given {
+		attached = v.attached
+		keys.Notes = []string{"All users here means everyone who is stored, or in an attached key that still exists. " +
+			"If a key holds all your users, attach it under the name all."}
+	}
+	for _, a := range attached {
+		names, err := v.whole(ctx, a)
+		if down(err) {
+			keys.Standing = store.Lacking
+			all.note(sentence(err))
+		} else if err != nil {
+			return nil, err
+		}
+		for _, k := range names {
+			all.takeIn(k)
+		}
+		if len(names) > 0 {
+			all.stamp += names[0].stamp
+		}
+		if given && err == nil && names[0].record.Attached.Standing != store.Whole {
+			keys.Standing = store.Lacking
+			all.note(cmp.Or(append(names[0].record.Attached.Notes, "The key "+a.Pattern+", attached as all, is gone.")...))
+		}
+	}
+	keys.Keys.Segments = distinct(keys.Keys.Segments)
+	v.names[store.All] = all
+	return all.record, nil
+}
+
+// whole resolves every name of an attachment, without its archive, whose users the stored all has.
+func (v *View) whole(ctx context.Context, a store.Attachment) ([]*keyed, error) {
+	if form, err := Parse(a.Pattern); err != nil || form.PerUser() {
+		return nil, err
+	}
+	l, err := v.listing(ctx, a)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, member := range l.names() {
+		names = append(names, l.nameOf(member))
+	}
+	archives, err := v.source.store.Lookup(ctx, names...)
+	if err != nil {
+		return nil, err
+	}
+	all := make([]*keyed, len(names))
+	for i, name := range names {
+		all[i] = &keyed{record: attachedRecord(a, name, archives[i])}
+	}
+	if err := v.resolve(ctx, a, all); err != nil {
+		return nil, err
+	}
+	return all, nil
+}
+
+func (all *keyed) takeIn(k *keyed) {
+	keys := all.record.Attached.Keys
+	keys.Segments = distinct(append(keys.Segments, k.record.Attached.Keys.Segments...))
+	add := func(part store.Part, r run) { all.parts[part] = append(all.parts[part], r) }
+	switch k.record.Kind {
+	case store.Event:
+		for _, day := range k.record.Days {
+			if day.Day == k.listing.today {
+				add(todayPart, k.today)
+			} else if day.Standing.Read() {
+				add(store.TagPart, k.run(day.Day))
+			}
+		}
+	case store.Dimension:
+		for _, value := range slices.Sorted(maps.Keys(k.listing.members)) {
+			add(store.TagPart, k.listing.members[value].days[0])
+		}
+	default:
+		add(store.TagPart, k.member.days[0])
+	}
+}

@@ -1,0 +1,233 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+)
+
+const (
+	// patience is how long a question waits for the lengths of today's keys, before it takes the source to be down.
+	patience = 10 * time.Second
+	// maxNotes bounds what is said of the keys of one name.
+	maxNotes = 3
+)
+
+// keyed is an attached name in one question.
+type keyed struct {
+	record  *store.Record
+	listing *listing
+	member  *member
+	// today is the name's keys of today, measured for this question.
+	today run
+	// parts has the runs of the sets that are not days, hours or values.
+	parts map[store.Part][]run
+	stamp string
+}
+
+// merge replaces the records of attached names with ones that take in their keys.
+func (v *View) merge(ctx context.Context, names []string, records []*store.Record, strict bool) error {
+	for _, a := range v.attached {
+		var places []int
+		for i, name := range names {
+			if a.Claims(name) && name != store.All {
+				places = append(places, i)
+			}
+		}
+		if len(places) == 0 {
+			continue
+		}
+		wanted := make([]*keyed, len(places))
+		for i, at := range places {
+			wanted[i] = &keyed{record: attachedRecord(a, names[at], records[at])}
+		}
+		err := v.resolve(ctx, a, wanted)
+		for i, at := range places {
+			switch k := wanted[i]; {
+			case err != nil && (!down(err) || strict && len(k.record.Days) == 0):
+				return err
+			case err != nil:
+				k.record.Attached.Standing, records[at] = store.Unreadable, k.record
+				k.note(sentence(err))
+			case !a.Family || len(k.member.days)+len(k.today) > 0 || records[at] != nil || v.OneUser:
+				v.names[k.record.Name], records[at] = k, k.record
+			}
+		}
+	}
+	return nil
+}
+
+func sentence(err error) string { return strings.ToUpper(err.Error()[:1]) + err.Error()[1:] + "." }
+
+func attachedRecord(a store.Attachment, name string, archive *store.Record) *store.Record {
+	record := &store.Record{Name: name, Kind: a.Kind, Keep: store.DefaultKeep}
+	if archive != nil && archive.Kind == a.Kind {
+		*record = *archive
+	}
+	record.Through = nil
+	record.Attached = &store.Attached{
+		Pattern: a.Pattern, Standing: store.Keyless, Keys: &store.Record{Name: name, Kind: a.Kind, Outside: true},
+	}
+	return record
+}
+
+func (k *keyed) note(text string) {
+	if notes := &k.record.Attached.Notes; text != "" && len(*notes) < maxNotes && !slices.Contains(*notes, text) {
+		*notes = append(*notes, text)
+	}
+}
+
+// resolve finds the keys of names of one attachment, and judges them.
+func (v *View) resolve(ctx context.Context, a store.Attachment, names []*keyed) error {
+	shape, err := layoutOf(a)
+	if err != nil {
+		return err
+	}
+	if shape.form.PerUser() {
+		names[0].member = new(member)
+		names[0].note("The keys of " + a.Pattern + " are read by archiving, so later writes show after its next run.")
+		return nil
+	}
+	l, err := v.listing(ctx, a)
+	if err == nil && v.OneUser {
+		l, err = v.recheck(ctx, l)
+	}
+	if err != nil {
+		return err
+	}
+	for _, k := range names {
+		text := strings.TrimPrefix(k.record.Name, l.nameOf(""))
+		k.listing, k.member, k.stamp = l, cmp.Or(l.members[text], &member{raw: text}), l.stamp
+	}
+	keyToday, err := v.measureToday(ctx, l, names)
+	if err != nil {
+		return err
+	}
+	if v.asOf.IsZero() || l.at.Before(v.asOf) {
+		v.asOf = l.at
+	}
+	standings := l.standings(v.today, keyToday)
+	for _, k := range names {
+		if a.Kind == store.Event {
+			k.judgeDays(standings, v.now)
+		} else {
+			k.judgeUndated()
+		}
+	}
+	return nil
+}
+
+// recheck lists again if a key has appeared where a listing would have nothing read.
+func (v *View) recheck(ctx context.Context, l *listing) (*listing, error) {
+	var absent []piece
+	switch {
+	case l.form.open():
+	case l.Kind == store.Event:
+		standings := l.standings(v.today, false)
+		for day := min(l.oldest, v.today) - 1; day < v.today; day++ {
+			if standings[day] == store.NotRead {
+				absent = l.appendDay(absent, Place{Hour: period.Hour{Day: day}})
+			}
+		}
+	case l.keys == 0:
+		absent = []piece{l.piece(Place{})}
+	}
+	if appeared, err := v.source.measure(ctx, absent); err != nil || len(appeared) == 0 {
+		return l, err
+	}
+	v.source.forget(l)
+	delete(v.listings, l.Name)
+	return v.listing(ctx, l.Attachment)
+}
+
+// measureToday also finds out that the source is up, so for undated names it asks for a key all the same.
+func (v *View) measureToday(ctx context.Context, l *listing, names []*keyed) (bool, error) {
+	candidates, byRaw := []piece{l.piece(Place{})}, map[string]*keyed{}
+	if l.Kind == store.Event {
+		candidates = nil
+		for _, k := range names {
+			candidates, byRaw[k.member.raw] = l.todays(candidates, k.member.raw), k
+		}
+	}
+	bounded, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	pieces, err := v.source.measure(bounded, candidates)
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil {
+		err = v.source.noteFailure(fault.New(fault.Unavailable, "no answer in %v", patience))
+	}
+	for _, p := range pieces {
+		if k := byRaw[p.Text]; k != nil {
+			k.today = append(k.today, p)
+		}
+	}
+	return len(pieces) > 0, err
+}
+
+func (k *keyed) run(day period.Day) run {
+	if day == k.listing.today {
+		return k.today
+	}
+	return k.member.days[day]
+}
+
+// judgeDays adds the days of the keys to those of the archive. A day that was archived whole needs no key.
+func (k *keyed) judgeDays(standings map[period.Day]store.Standing, now time.Time) {
+	record := k.record
+	k.today = newRun(k.today)
+	record.Hourly = k.listing.form.Hourly()
+	record.Attached.Keys.Segments = distinct(k.today.segments(slices.Clone(k.member.segments)))
+	hours := store.WithoutHours
+	if record.Hourly {
+		hours = store.WithHours
+	}
+	days := map[period.Day]store.Day{}
+	for _, day := range record.Days {
+		days[day.Day] = day
+	}
+	for date, standing := range standings {
+		day := days[date]
+		if day.Expired(now.Unix()) {
+			day.Term = store.Term{}
+		}
+		if day.Has(store.Sealed) {
+			continue
+		}
+		standing, note := k.run(date).inspect(standing, false)
+		k.note(note)
+		// What is archived of a day that is not over is in its key too, unless that has gone.
+		if standing == store.Whole || standing == store.Vacant && date == k.listing.today && !day.Has(store.Written) {
+			day.Marks &^= store.Fragment
+		}
+		day.Day, day.Standing, day.Marks = date, standing, day.Marks|hours
+		days[date] = day
+	}
+	record.Days = slices.SortedFunc(maps.Values(days), func(a, b store.Day) int { return cmp.Compare(a.Day, b.Day) })
+}
+
+func (k *keyed) judgeUndated() {
+	keys, members := k.record.Attached, []*member{k.member}
+	if k.record.Kind == store.Dimension {
+		keys.Values = slices.Sorted(maps.Keys(k.listing.members))
+		k.record.Values, members = len(keys.Values), slices.Collect(maps.Values(k.listing.members))
+	} else {
+		keys.Parts = []store.Part{store.TagPart}
+	}
+	var all run
+	for _, m := range members {
+		all, keys.Keys.Segments = append(all, m.days[0]...), append(keys.Keys.Segments, m.segments...)
+	}
+	keys.Keys.Segments = distinct(keys.Keys.Segments)
+	if k.listing.keys > 0 {
+		standing, note := all.inspect(store.Whole, false)
+		keys.Standing = standing
+		k.note(note)
+	}
+}

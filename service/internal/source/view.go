@@ -1,0 +1,146 @@
+package source
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+)
+
+// View is the names that one question sees: the stored ones, and the attached
+// ones with their archives. It also reads the attached sets for the engine.
+type View struct {
+	source   *Source
+	attached store.Attachments
+	now      time.Time
+	today    period.Day
+	// OneUser says that bits will be read one by one, so a name or value need not have been listed.
+	OneUser bool
+
+	listings map[string]found
+	names    map[string]*keyed
+	asOf     time.Time
+}
+
+type found struct {
+	*listing
+	err error
+}
+
+// View begins a question at a time in the store's zone.
+func (s *Source) View(attached store.Attachments, now time.Time) *View {
+	return &View{
+		source: s, attached: attached, now: now, today: period.DayOf(now),
+		listings: map[string]found{}, names: map[string]*keyed{},
+	}
+}
+
+// AsOf is when the oldest of the attached keys that the question used were listed. It is zero if it used none.
+func (v *View) AsOf() time.Time { return v.asOf }
+
+func (v *View) listing(ctx context.Context, a store.Attachment) (*listing, error) {
+	f, known := v.listings[a.Name]
+	if !known {
+		f.listing, f.err = v.source.listing(ctx, a, v.attached, v.now)
+		v.listings[a.Name] = f
+	}
+	return f.listing, f.err
+}
+
+// Lookup returns the record of each name, or nil where there is none. It fails
+// if the source is down and a name has no archive to answer from.
+func (v *View) Lookup(ctx context.Context, names ...string) ([]*store.Record, error) {
+	records, err := v.source.store.Lookup(ctx, names...)
+	if err != nil {
+		return nil, err
+	}
+	return records, v.merge(ctx, names, records, true)
+}
+
+// Catalog returns every record, sorted by name. While the source is down, attached names are unreadable.
+func (v *View) Catalog(ctx context.Context) ([]*store.Record, error) {
+	kinds, err := v.Names(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return v.Describe(ctx, slices.Sorted(maps.Keys(kinds))...)
+}
+
+// Describe is Catalog for some names.
+func (v *View) Describe(ctx context.Context, names ...string) ([]*store.Record, error) {
+	records, err := v.source.store.Lookup(ctx, names...)
+	if err == nil {
+		err = v.merge(ctx, names, records, false)
+	}
+	return slices.DeleteFunc(records, func(r *store.Record) bool { return r == nil }), err
+}
+
+// Names returns the kind of every name that can be found.
+func (v *View) Names(ctx context.Context) (map[string]store.Kind, error) {
+	return v.namesFrom(ctx, "", false)
+}
+
+// Family is Names for those with a prefix. It fails rather than leave any out.
+func (v *View) Family(ctx context.Context, prefix string) (map[string]store.Kind, error) {
+	return v.namesFrom(ctx, prefix, true)
+}
+
+func (v *View) namesFrom(ctx context.Context, prefix string, strict bool) (map[string]store.Kind, error) {
+	kinds, err := v.source.store.Names(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, a := range v.attached {
+		if !a.Family {
+			kinds[a.Name] = a.Kind
+			continue
+		}
+		if !a.Claims(prefix) && !strings.HasPrefix(a.Name+":", prefix) {
+			continue
+		}
+		l, err := v.listing(ctx, a)
+		if err != nil && (strict || !down(err)) {
+			return nil, err
+		} else if err != nil {
+			continue
+		}
+		for _, member := range l.names() {
+			kinds[l.nameOf(member)] = a.Kind
+		}
+	}
+	maps.DeleteFunc(kinds, func(name string, _ store.Kind) bool { return !strings.HasPrefix(name, prefix) })
+	return kinds, nil
+}
+
+// Values returns the code of every value of a dimension.
+func (v *View) Values(ctx context.Context, dimension *store.Record) (map[string]store.Code, error) {
+	if dimension.Attached == nil {
+		return v.source.store.Values(ctx, dimension.Name)
+	}
+	codes := map[string]store.Code{}
+	for i, text := range dimension.Attached.Values {
+		codes[text] = store.Code(i + 1)
+	}
+	return codes, nil
+}
+
+// Codes looks values of a dimension up, giving 0 for those that it lacks.
+func (v *View) Codes(ctx context.Context, dimension *store.Record, values []string) ([]store.Code, error) {
+	keys := dimension.Attached
+	if keys == nil {
+		codes, _, err := v.source.store.Codes(ctx, dimension.Name, values)
+		return codes, err
+	}
+	codes := make([]store.Code, len(values))
+	for i, text := range values {
+		if v.OneUser && !slices.Contains(keys.Values, text) {
+			keys.Values = append(keys.Values, text)
+		}
+		codes[i] = store.Code(slices.Index(keys.Values, text) + 1)
+	}
+	return codes, nil
+}

@@ -1,0 +1,72 @@
+package store
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"strconv"
+
+	"rollcall/service/internal/bitmap"
+	"rollcall/service/period"
+)
+
+// erasedField is a numeric id itself, and a digest of any other, which must not be kept.
+func erasedField(id string) string {
+	if _, numeric := AutoIDs.Number(id); numeric {
+		return id
+	}
+	return fmt.Sprintf("#%.12x", sha256.Sum256([]byte(id)))
+}
+
+// MarkErased remembers that nothing up to a day may be archived for a user.
+func (s *Store) MarkErased(ctx context.Context, id string, today period.Day) error {
+	return s.redis.Explain(s.redis.HSet(ctx, s.keys.erased(), erasedField(id), today.String()).Err())
+}
+
+// Erased is the day on which each erased user was erased.
+type Erased struct {
+	byField   map[string]period.Day
+	bySegment map[Segment][]erasure
+}
+
+type erasure struct {
+	position uint32
+	day      period.Day
+}
+
+// Erased reads who has been erased.
+func (s *Store) Erased(ctx context.Context) (Erased, error) {
+	erased := Erased{map[string]period.Day{}, map[Segment][]erasure{}}
+	pairs := s.redis.HScan(ctx, s.keys.erased(), 0, "", keysPerCommand).Iterator()
+	for pairs.Next(ctx) {
+		field := pairs.Val()
+		pairs.Next(ctx)
+		day, _ := period.ParseDay(pairs.Val())
+		erased.byField[field] = day
+		if id, err := strconv.ParseUint(field, 10, 32); err == nil {
+			segment, position := Offset(id).Split()
+			erased.bySegment[segment] = append(erased.bySegment[segment], erasure{position, day})
+		}
+	}
+	return erased, s.redis.Explain(pairs.Err())
+}
+
+// Bars reports whether a user was erased on a day or later.
+func (e Erased) Bars(id string, day period.Day) bool {
+	if len(e.byField) == 0 {
+		return false
+	}
+	erasedOn, ok := e.byField[erasedField(id)]
+	return ok && day <= erasedOn
+}
+
+// Barred is the users of a segment who were erased on a day or later.
+func (e Erased) Barred(segment Segment, day period.Day) bitmap.Set {
+	var positions []uint32
+	for _, each := range e.bySegment[segment] {
+		if day <= each.day {
+			positions = append(positions, each.position)
+		}
+	}
+	return bitmap.FromList(positions)
+}
