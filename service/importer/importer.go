@@ -27,6 +27,7 @@ type Options struct {
 	DateOrder   string   `form:"date-order,omitempty" placeholder:"ORDER" help:"How to read 03/04/26 when the file cannot tell: dmy, mdy or ymd."`
 	Encoding    string   `form:"encoding,omitempty" placeholder:"NAME" help:"The encoding of a file that is not UTF-8 or marked UTF-16, such as gbk."`
 	Delimiter   string   `form:"delimiter,omitempty" placeholder:"CHAR" help:"What separates the columns: a character, tab or space (default: found from the file)."`
+	Sheet       string   `form:"sheet,omitempty" placeholder:"NAME" help:"The sheet to read from a workbook that has several."`
 	SkipBadRows bool     `form:"skip-bad-rows,omitempty" help:"Import the good rows and report the others."`
 	DryRun      bool     `form:"dry-run,omitempty" help:"Read and report, but write nothing."`
 }
