@@ -51,7 +51,7 @@ func (s *Service) Calendar(ctx context.Context, request CalendarRequest) (*Calen
 	if !of.Framed() && !of.Unwritten() {
 		return nil, fault.Invalid("event", "%s has no days; name an event, or an audience with one in it", of.Expr)
 	}
-	asked := q.askDays(of, period.Calendar())
+	asked := q.askDays(of)
 	q.startAt(asked.days)
 	outcome, err := q.answer(ctx)
 	return &CalendarResult{asked.calendar(q.days, q.Today()), outcome}, err
@@ -63,13 +63,13 @@ type askedDays struct {
 	found []Number
 }
 
-func (q *question) askDays(of *compile.Query, within period.Range) askedDays {
-	asked := askedDays{days: q.KeptDays(of, within)}
+func (q *question) askDays(of *compile.Query) askedDays {
+	asked := askedDays{days: q.KeptDays(of)}
 	asked.found = make([]Number, len(asked.days))
 	for i, day := range asked.days {
 		q.ask(&asked.found[i], q.Over(of, compile.Days(period.Daily.Of(day))))
 	}
-	if forgotten, found := q.Forgotten(of, within); found {
+	if forgotten, found := q.Forgotten(of, period.Calendar()); found {
 		q.ask(new(Number), forgotten)
 	}
 	return asked

@@ -91,7 +91,7 @@ func (q *question) askName(ctx context.Context, record *store.Record, result *Us
 		if err != nil {
 			return nil, err
 		}
-		asked := q.askDays(of, q.days)
+		asked := q.askDays(of)
 		return func() {
 			if calendar := asked.calendar(q.days, q.Today()); len(calendar.Days)+len(calendar.Missing) > 0 {
 				result.Events = append(result.Events, UserEvent{record.Name, calendar})

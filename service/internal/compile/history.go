@@ -124,9 +124,9 @@ func (c *Compiler) Later(q *Query, days period.Range, unit period.Unit) Set {
 	return c.Any(q, Frame{days: days, sight: harmOnly}, unit)
 }
 
-// KeptDays lists the days of a range, up to today, on which anyone can match a query in the history that is kept.
-func (c *Compiler) KeptDays(q *Query, within period.Range) []period.Day {
-	within = period.Range{From: max(within.From, c.beginning(q)), To: min(within.To, c.today)}
+// KeptDays lists the days, up to today, on which anyone can match a query in the history that is kept.
+func (c *Compiler) KeptDays(q *Query) []period.Day {
+	within := period.Range{From: c.beginning(q), To: c.today}
 	var days []period.Day
 	if _, plain := q.form.(query.Name); plain && len(q.framing) == 1 {
 		for _, day := range q.framing[0].Within(within) {
