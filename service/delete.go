@@ -13,24 +13,29 @@ import (
 // Delete removes a name of any kind with all its data, unless a saved audience uses
 // it. Its users stay in all. One that was stopped is finished by repeating it.
 func (s *Service) Delete(ctx context.Context, name string) error {
-	settings, err := s.store.Settings(ctx)
-	if err != nil {
-		return err
-	}
-	if a, attached := settings.Attached.Of(name); attached && name != store.All {
-		return fault.New(fault.Conflict, "%s is attached to the keys %s, which Rollcall never deletes; detach it first", query.Quote(name), a.Pattern)
-	}
-	if _, err := s.named(ctx, name); err != nil {
-		return err
-	}
-	audiences, err := s.store.Audiences(ctx)
-	if err != nil {
-		return err
-	}
-	if err := usersOf(audiences).refuse(name); err != nil {
+	if _, err := s.deletable(ctx, name); err != nil {
 		return err
 	}
 	return s.store.Delete(ctx, name)
+}
+
+func (s *Service) deletable(ctx context.Context, name string) (*store.Record, error) {
+	settings, err := s.store.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if a, attached := settings.Attached.Of(name); attached && name != store.All {
+		return nil, fault.New(fault.Conflict, "%s is attached to the keys %s, which Rollcall never deletes; detach it first", query.Quote(name), a.Pattern)
+	}
+	record, err := s.named(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	audiences, err := s.store.Audiences(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return record, usersOf(audiences).refuse(name)
 }
 
 // DayRange is days of an event, from one period to another, as in a Scope. Both are required.

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"rollcall/service/internal/compile"
 	"rollcall/service/internal/store"
 	"rollcall/service/period"
 	"rollcall/service/query"
@@ -36,7 +35,6 @@ type InventoryResult struct {
 type Holding struct {
 	Name
 	// Users counts a tag's users, those with a value of a dimension, or those of an event's Last day.
-	// Who is empty for a dimension.
 	Users Number `json:"users"`
 	// Bytes is the length of its stored bitmaps, without what Redis adds for each key.
 	Bytes int64 `json:"bytes"`
@@ -126,19 +124,19 @@ func (s *Service) sizes(ctx context.Context, records []*store.Record) (map[*stor
 }
 
 func (q *question) askUsers(ctx context.Context, holding *Holding, record *store.Record) error {
-	if record.Kind == store.Dimension {
-		q.ask(&holding.Users, q.Valued(record))
+	if holding.Last == nil && len(record.Days) > 0 {
+		holding.Users.State = Missing // every day has gone
 		return nil
 	}
-	if record.Kind == store.Event && holding.Last == nil {
-		q.ask(&holding.Users, compile.Set{})
-		return nil
+	var users query.Expr = query.Name{Name: record.Name}
+	if record.Kind == store.Dimension {
+		users = query.Has{Dimension: record.Name}
 	}
 	days := q.days
 	if holding.Last != nil {
 		days = period.Daily.Of(*holding.Last)
 	}
-	of, err := q.Bind(ctx, "name", query.Name{Name: record.Name})
+	of, err := q.Bind(ctx, "name", users)
 	if err == nil {
 		q.askOver(&holding.Users, of, days)
 	}

@@ -26,6 +26,7 @@ var readOnlyQuestions = map[string]string{
 	"user":       "id=1",
 	"memory":     "",
 	"catalog":    "",
+	"inventory":  "",
 }
 
 func TestEveryAnalysisWorksForAUserWhoMayOnlyRead(t *testing.T) {

@@ -28,6 +28,12 @@ type commands struct {
 	Import   importCommand   `cmd:"" group:"Data" help:"Load events, tags or dimensions from a file." example:"import log.csv --dimension city\nimport orders.txt --event order --user-column 1 --time-column 3\nimport vip.txt --tag vip"`
 	Generate generateCommand `cmd:"" group:"Data" help:"Write sample data to a store that has no events." example:"generate --users 1000000 --days 90"`
 
+	Inventory inventoryCommand `cmd:"" group:"Data" help:"List events, tags and dimensions with their users, days, size and lifetime." example:"inventory --kind tag --match coupon"`
+	Configure configureCommand `cmd:"" group:"Data" help:"Set a name's description, lifetime or counting by the hour." example:"configure signin --keep 90d --hourly\nconfigure vip --description 'Paid this year'"`
+	Tag       tagCommands      `cmd:"" group:"Data" help:"Change who has a tag." example:"tag add vip 42 43"`
+	Delete    deleteCommand    `cmd:"" group:"Data" help:"Delete a name, or some days of an event." example:"delete coupon:618 --yes\ndelete signin --from 2026-12-01 --to 2026-12-07 --yes"`
+	Erase     eraseCommand     `cmd:"" group:"Data" help:"Remove one user from everything that is stored." example:"erase 42 --yes"`
+
 	Count      analysis[service.CountRequest]      `cmd:"" group:"Analyses" help:"Count the users who match a query." example:"count 'signin and city = 北京' --from today-6d"`
 	Narrowing  analysis[service.NarrowingRequest]  `cmd:"" group:"Analyses" help:"Show how each condition of a query changes its count." example:"narrowing 'signin and city = 北京 and not order[ever]'"`
 	Overlap    analysis[service.OverlapRequest]    `cmd:"" group:"Analyses" help:"Count who is in both of two or three sets, and who in only one." example:"overlap signin order --from today-6d"`

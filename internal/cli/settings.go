@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/adrg/xdg"
@@ -25,6 +26,9 @@ type settings struct {
 	Timezone string `env:"ROLLCALL_TIMEZONE" placeholder:"NAME" help:"Where a day begins, such as Asia/Shanghai; fixed once a day is stored. Default: this machine's zone."`
 	IDs      string `name:"ids" env:"ROLLCALL_IDS" placeholder:"auto|text" help:"text keeps numeric ids in the dictionary too; fixed by the first write. Default: auto."`
 	Format   string `env:"ROLLCALL_FORMAT" enum:"table,json,csv,txt,redis,bitset,roaring" default:"table" placeholder:"table|json|csv" help:"The form of a result; members also takes txt, redis, bitset and roaring. Default: table."`
+
+	MaxNames  limit `env:"ROLLCALL_MAX_NAMES" placeholder:"N" help:"The most events, tags, dimensions and audiences that the store may have. Default: 20000."`
+	MaxValues limit `env:"ROLLCALL_MAX_VALUES" placeholder:"N" help:"The most values that one dimension may have. Default: 65000."`
 }
 
 // dropEmptyVariables makes ROLLCALL_FORMAT= no setting, as a Compose file or a
@@ -49,8 +53,20 @@ func (b *byteSize) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// limit refuses 0, which the service would take for its default and a user might mean as no limit.
+type limit int
+
+func (l *limit) UnmarshalText(text []byte) error {
+	n, err := strconv.Atoi(string(text))
+	if err != nil || n < 1 {
+		return fmt.Errorf("%q is not a whole number above zero", text)
+	}
+	*l = limit(n)
+	return nil
+}
+
 func (s settings) config() service.Config {
-	return service.Config{Redis: s.Redis, Prefix: s.Prefix, Timezone: s.Timezone, IDs: s.IDs}
+	return service.Config{Redis: s.Redis, Prefix: s.Prefix, Timezone: s.Timezone, IDs: s.IDs, MaxNames: int(s.MaxNames), MaxValues: int(s.MaxValues)}
 }
 
 // withStore opens the store for as long as use runs. Without a URL that is the private server.

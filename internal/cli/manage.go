@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"rollcall/service"
+	"rollcall/service/fault"
+	"rollcall/service/query"
+)
+
+type inventoryCommand struct {
+	Request service.InventoryRequest `embed:""`
+}
+
+func (c *inventoryCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		page, err := svc.Inventory(ctx, c.Request)
+		if err != nil {
+			return nameFlag(line, err)
+		}
+		notes := page.Notes
+		if page.Next != nil {
+			notes = append(notes, fmt.Sprintf("There are %d names in all. Go on with --after %q.", page.Total, *page.Next))
+		}
+		return a.print(page, notes)
+	})
+}
+
+type configureCommand struct {
+	Name        string  `arg:"" help:"An event, a tag or a dimension. With --keep or --hourly, a new name becomes an event."`
+	Description *string `placeholder:"TEXT" help:"What it means, for those who use it."`
+	Keep        *string `placeholder:"LIFETIME" help:"How long each day of an event is kept, or a tag from its first write: 90d, 12h or forever. It applies to what is stored too."`
+	Hourly      *bool   `negatable:"" help:"Count an event by the hour too, from now on."`
+	Yes         bool    `help:"Go on even if --keep deletes stored days at once."`
+}
+
+// Run answers with the name as it now is, which also shows up one that was mistyped.
+func (c *configureCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		err := svc.Configure(ctx, c.Name, service.NameSettings{Description: c.Description, Keep: c.Keep, Hourly: c.Hourly, Confirm: c.Yes})
+		if err != nil && fault.From(err).Field == "confirm" {
+			return fmt.Errorf("%w, with --yes", err)
+		}
+		if err != nil {
+			return nameFlag(line, err)
+		}
+		held, err := svc.Inventory(ctx, service.InventoryRequest{Name: c.Name})
+		if err != nil {
+			return err
+		}
+		return a.print(held, nil)
+	})
+}
+
+type deleteCommand struct {
+	Name string `arg:"" help:"What to delete."`
+	// Pointers, so that --from "$UNSET" is refused and not taken to mean the whole name.
+	From *string `placeholder:"DAY" help:"Delete only days of an event, from this day, week or month. Needs --to."`
+	To   *string `placeholder:"DAY" help:"The last day, week or month to delete."`
+	Yes  bool    `help:"Do it. Without this, the command only says what would go."`
+}
+
+func (c *deleteCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		what, remove, err := c.plan(ctx, svc)
+		if err != nil {
+			return nameFlag(line, err)
+		}
+		if !c.Yes {
+			return errUnconfirmed("delete " + what)
+		}
+		if err := remove(); err != nil {
+			return err
+		}
+		a.say("Deleted " + what + ".")
+		return nil
+	})
+}
+
+func (c *deleteCommand) plan(ctx context.Context, svc *service.Service) (what string, remove func() error, err error) {
+	if c.From == nil && c.To == nil {
+		what, err = svc.DescribeDelete(ctx, c.Name)
+		return what, func() error { return svc.Delete(ctx, c.Name) }, err
+	}
+	days := service.DayRange{Event: c.Name}
+	if c.From != nil {
+		days.From = *c.From
+	}
+	if c.To != nil {
+		days.To = *c.To
+	}
+	what, err = svc.DescribeDeleteDays(ctx, days)
+	return what, func() error { return svc.DeleteDays(ctx, days) }, err
+}
+
+func errUnconfirmed(deed string, more ...string) error {
+	lines := append([]string{"this would " + deed + ", for good; add --yes to go on"}, more...)
+	return fault.New(fault.InvalidInput, "%s", strings.Join(lines, "\n"))
+}
+
+type eraseCommand struct {
+	ID  string `arg:"" help:"The user's id, exactly as it was recorded."`
+	Yes bool   `help:"Do it. Without this, the command only says what would go."`
+}
+
+func (c *eraseCommand) Run(ctx context.Context, a *app) error {
+	what := "the user " + query.Quote(c.ID) + " from every stored event, tag and dimension"
+	if !c.Yes {
+		return errUnconfirmed("erase "+what, service.EraseLimits)
+	}
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		if err := svc.Erase(ctx, c.ID); err != nil {
+			return err
+		}
+		a.say("Erased " + what + ".")
+		a.note([]string{service.EraseLimits})
+		return nil
+	})
+}

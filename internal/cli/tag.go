@@ -1,0 +1,98 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/alecthomas/kong"
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"rollcall/service"
+	"rollcall/service/fault"
+	"rollcall/service/importer"
+	"rollcall/service/query"
+)
+
+// maxListBytes bounds the ids on standard input, which are held in memory.
+const maxListBytes = 64_000_000
+
+type tagCommands struct {
+	Add    addTagCommand    `cmd:"" help:"Give a tag to users, making it if it is new." example:"tag add vip 42 43\ntag add coupon:618 42 --keep 7d"`
+	Remove removeTagCommand `cmd:"" help:"Take a tag from users." example:"tag remove vip 42"`
+	Save   saveTagCommand   `cmd:"" help:"Make a new tag of the users who match a query now." example:"tag save lapsed 'not signin[last 30d]' --keep 90d"`
+}
+
+type tagTarget struct {
+	Name string           `arg:"" help:"The tag."`
+	IDs  []service.UserID `arg:"" optional:"" name:"ids" sep:"none" help:"One id an argument. Without any, they come from standard input, with lines, commas or spaces between them."`
+}
+
+type addTagCommand struct {
+	Target tagTarget `embed:""`
+	Keep   string    `placeholder:"LIFETIME" help:"The lifetime of a new tag, such as 7d. Default: forever."`
+}
+
+func (c *addTagCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+	return a.editTag(ctx, line, service.TagList{Tag: c.Target.Name, IDs: c.Target.IDs, Keep: c.Keep})
+}
+
+type removeTagCommand struct {
+	Target tagTarget `embed:""`
+}
+
+func (c *removeTagCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+	return a.editTag(ctx, line, service.TagList{Tag: c.Target.Name, IDs: c.Target.IDs, Remove: true})
+}
+
+func (a *app) editTag(ctx context.Context, line *kong.Context, list service.TagList) (err error) {
+	if len(list.IDs) == 0 {
+		if list.IDs, err = a.readIDs(); err != nil {
+			return err
+		}
+	}
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		result, err := svc.EditTag(ctx, list)
+		if err != nil {
+			return nameFlag(line, err)
+		}
+		a.say(result.Sentence)
+		return nil
+	})
+}
+
+func (a *app) readIDs() ([]service.UserID, error) {
+	if file, ok := a.stdin.(*os.File); ok && isTerminal(file) {
+		return nil, fault.New(fault.InvalidInput, "there are no ids; give them after the tag's name, or pipe them in")
+	}
+	text, err := io.ReadAll(io.LimitReader(a.stdin, maxListBytes+1))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read standard input: %w", err)
+	}
+	if len(text) > maxListBytes {
+		return nil, fault.New(fault.TooLarge, "the list is larger than %s; load it with rollcall import --tag", humanize.Bytes(maxListBytes))
+	}
+	return importer.PastedIDs(string(text))
+}
+
+type saveTagCommand struct {
+	Name    string        `arg:"" help:"The new tag."`
+	Query   string        `arg:"" help:"Who gets it."`
+	Keep    string        `placeholder:"LIFETIME" help:"The tag's lifetime, such as 30d. Default: forever."`
+	Partial bool          `help:"Save them even if days of the query have expired or been lost."`
+	Scope   service.Scope `embed:""`
+}
+
+func (c *saveTagCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+	members := service.MembersRequest{Query: c.Query, Partial: c.Partial, Scope: c.Scope}
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		count, err := svc.TagMembers(ctx, c.Name, c.Keep, members)
+		if err != nil {
+			return nameFlag(line, pointAt(service.Params(&members), err))
+		}
+		a.say(fmt.Sprintf("Saved %s %s as %s.", humanize.Comma(count), english.PluralWord(int(count), "user", ""), query.Quote(c.Name)))
+		return nil
+	})
+}
