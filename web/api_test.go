@@ -126,7 +126,7 @@ func TestBadEventsWriteNothing(t *testing.T) {
 		{"a list", `[{"event":"signin","user":1}]`, 400, "must be a JSON object"},
 		{"two objects", `{"event":"a","user":1}{"event":"a","user":2}`, 400, "one object"},
 		{"misspelt field", `{"event":"signin","user":1,"date":"2037-12-01"}`, 400, `"date"`},
-		{"wrong type", `{"event":7,"user":1}`, 400, `"event" must be a string`},
+		{"wrong type", `{"event":7,"user":1}`, 400, `a string in "event"`},
 		{"no user", `{"event":"signin"}`, 400, "user"},
 		{"bad time", `{"event":"signin","user":1,"time":"noon"}`, 400, "noon"},
 		{"GBK", "{\"event\":\"signin\",\"user\":\"\xd5\xc5\xc8\xfd\"}", 400, "UTF-8"},

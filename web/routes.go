@@ -7,7 +7,6 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/api"
-	"rollcall/service"
 	"rollcall/views"
 )
 
@@ -28,19 +27,24 @@ func (s *Server) route() {
 	s.form(views.DeleteAudiencePath, s.pages.ConfirmDeleteAudience, s.pages.DeleteAudience)
 	s.get(views.MembersPath, s.pages.Members)
 	s.get(views.UserPath, s.pages.User)
+	s.get(views.DataPath, s.pages.Data)
+	s.form(views.NamePath, s.pages.Name, s.pages.ConfigureName)
+	s.form(views.EditTagPath, s.pages.Name, s.pages.EditTag)
+	s.form(views.NewTagPath, s.pages.NewTag, s.pages.CreateTag)
+	s.form(views.SnapshotPath, s.pages.NewSnapshot, s.pages.SaveSnapshot)
+	s.form(views.DeleteNamePath, s.pages.DeleteName, s.pages.DeleteName)
+	s.form(views.DeleteDaysPath, s.pages.DeleteDays, s.pages.DeleteDays)
+	s.form(views.ErasePath, s.pages.ConfirmErase, s.pages.Erase)
 	s.get(views.MemoryPath, s.pages.Memory)
 	s.get(views.AssetPath+"/:version/:name", handlers.Asset)
 
-	for _, analysis := range service.Analyses() {
-		s.get(views.APIPath+"/"+analysis.Name, s.api.Analysis(analysis))
+	for _, route := range s.api.Routes() {
+		if route.Method == http.MethodGet {
+			s.get(views.APIPath+route.Path, route.Handle)
+		} else {
+			s.echo.Add(route.Method, views.APIPath+route.Path, route.Handle)
+		}
 	}
-	s.get(views.APIPath+"/contains", api.Lookup(s.api.Service.Contains))
-	s.get(views.APIPath+"/calendar", api.Lookup(s.api.Service.Calendar))
-	s.get(views.APIPath+"/first-free", api.Lookup(s.api.Service.FirstFree))
-	s.get(views.APIPath+"/audiences", api.Lookup(s.api.Audiences))
-	s.echo.POST(views.APIPath+"/audiences", s.api.SaveAudience)
-	s.echo.DELETE(views.APIPath+"/audiences", s.api.DeleteAudience)
-	s.echo.POST(views.APIPath+"/events", s.api.Record)
 	s.get("/healthz", api.Health)
 }
 

@@ -1,8 +1,8 @@
 package api
 
 import (
-	"context"
 	"net/http"
+	"reflect"
 
 	"github.com/labstack/echo/v4"
 
@@ -10,11 +10,16 @@ import (
 	"rollcall/service/fault"
 )
 
-// Analysis returns the handler that answers one kind of question, as JSON or as a file.
-func (a *API) Analysis(analysis service.Analysis) echo.HandlerFunc {
-	return func(c echo.Context) error {
+// analysis answers one kind of question, as JSON or as a file.
+func (a *API) analysis(analysis service.Analysis) Operation {
+	params := reflect.TypeOf(analysis.New()).Elem()
+	files := []service.ExportFormat{service.CSVFormat}
+	if params == reflect.TypeFor[service.MembersRequest]() {
+		files = append(files, service.TextFormat, service.RedisFormat, service.BitSetFormat, service.RoaringFormat)
+	}
+	return Operation{params: params, answer: resultOf(params), files: files, Handle: func(c echo.Context) error {
 		request := analysis.New()
-		format, err := bindParams(c, request)
+		format, err := bindQuestion(c, request)
 		if err != nil {
 			return err
 		}
@@ -32,24 +37,15 @@ func (a *API) Analysis(analysis service.Analysis) echo.HandlerFunc {
 			return c.JSON(http.StatusOK, result)
 		}
 		return download(c, analysis.Name, result.Summary(), service.CSVFormat, result.Table().WriteCSV)
-	}
+	}}
 }
 
-// Lookup returns the handler of a question that an application asks, which has only a JSON answer.
-func Lookup[Request, Result any](ask func(context.Context, Request) (Result, error)) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		var request Request
-		format, err := bindParams(c, &request)
-		if err != nil {
-			return err
+// resultOf finds the type of an analysis's result, from the method that takes its request.
+func resultOf(request reflect.Type) reflect.Type {
+	for method := range reflect.TypeFor[*service.Service]().Methods() {
+		if f := method.Type; f.NumIn() == 3 && f.In(2) == request && f.Out(0).Implements(reflect.TypeFor[service.Result]()) {
+			return f.Out(0)
 		}
-		if format != jsonFormat {
-			return fault.Invalid("format", "%.40q is not a format of this route; it answers only in json", format)
-		}
-		result, err := ask(c.Request().Context(), request)
-		if err != nil {
-			return err
-		}
-		return c.JSON(http.StatusOK, result)
 	}
+	panic("no method of service.Service answers a " + request.Name())
 }

@@ -2,47 +2,33 @@ package api
 
 import (
 	"context"
-	"net/http"
-
-	"github.com/labstack/echo/v4"
 
 	"rollcall/service"
 	"rollcall/service/fault"
 )
 
-// maxAudienceBody holds the longest query and description, even with every character escaped.
-const maxAudienceBody = 256_000
-
-// Audiences is the Lookup of the saved audiences, which takes no parameters.
-func (a *API) Audiences(ctx context.Context, _ struct{}) (*service.AudienceList, error) {
+func (a *API) audiences(ctx context.Context, _ struct{}) (*service.AudienceList, error) {
 	return a.Service.Audiences(ctx)
 }
 
-// SaveAudience defines or redefines an audience.
-func (a *API) SaveAudience(c echo.Context) error {
-	var audience service.Audience
-	if err := readBody(c, maxAudienceBody, &audience); err != nil {
-		return err
-	}
-	if err := a.Service.SaveAudience(c.Request().Context(), audience); err != nil {
-		return err
-	}
-	return c.NoContent(http.StatusNoContent)
+// audienceDefinition is a service.Audience whose description may be left out.
+type audienceDefinition struct {
+	Name        string `json:"name"`
+	Query       string `json:"query"`
+	Description string `json:"description,omitempty"`
 }
 
-// DeleteAudience deletes an audience that no other uses.
-func (a *API) DeleteAudience(c echo.Context) error {
-	var request struct {
-		Name string `form:"name"`
-	}
-	if _, err := bindParams(c, &request); err != nil {
-		return err
-	}
-	if request.Name == "" {
+func (a *API) saveAudience(ctx context.Context, audience audienceDefinition) error {
+	return a.Service.SaveAudience(ctx, service.Audience(audience))
+}
+
+type audienceName struct {
+	Name string `form:"name"`
+}
+
+func (a *API) deleteAudience(ctx context.Context, audience audienceName) error {
+	if audience.Name == "" {
 		return fault.Invalid("name", "name is needed: the audience to delete")
 	}
-	if err := a.Service.DeleteAudience(c.Request().Context(), request.Name); err != nil {
-		return err
-	}
-	return c.NoContent(http.StatusNoContent)
+	return a.Service.DeleteAudience(ctx, audience.Name)
 }

@@ -18,49 +18,44 @@ import (
 
 const jsonFormat = "json"
 
-// bindParams fills a request from the URL, and returns the format that the answer should have.
-func bindParams[Pointer any](c echo.Context, request Pointer) (format string, err error) {
+// bindQuestion fills a request from the URL, and returns the format that the answer should have.
+func bindQuestion[Pointer any](c echo.Context, request Pointer) (format string, err error) {
+	params, err := bind(c, request, sharedParams())
+	return cmp.Or(params.Get("format"), jsonFormat), err
+}
+
+// bindChange fills a request from the URL, and lets no other parameter pass: an undo
+// that overlooked from= would take the wrong day.
+func bindChange[Pointer any](c echo.Context, request Pointer) error {
+	_, err := bind(c, request, nil)
+	return err
+}
+
+// bind refuses what binding would drop, and so answer a different question.
+func bind[Pointer any](c echo.Context, request Pointer, tolerated fields) (url.Values, error) {
 	params, err := handlers.Params(c)
 	if err != nil {
-		return "", err
+		return nil, err
 	}
-	if err := checkParams(reflect.TypeOf(request).Elem(), params); err != nil {
-		return "", err
-	}
-	return cmp.Or(params.Get("format"), jsonFormat), service.Bind(request, params)
-}
-
-// paramsOf gives the type of each parameter of a request.
-func paramsOf(request reflect.Type) map[string]reflect.Type {
-	params := map[string]reflect.Type{}
-	for _, field := range reflect.VisibleFields(request) {
-		if name, _, _ := strings.Cut(field.Tag.Get("form"), ","); name != "" {
-			params[name] = field.Type
+	own := fieldsOf(reflect.TypeOf(request).Elem(), "form")
+	for _, name := range slices.Sorted(maps.Keys(params)) {
+		field, known := own[name]
+		_, harmless := tolerated[name]
+		switch {
+		case !known && !harmless && !strings.HasPrefix(name, "_"):
+			return nil, fault.Invalid(name, "there is no parameter %.40q; this route takes %s", name, cmp.Or(strings.Join(own.names(), ", "), "none"))
+		case known && field.Type.Kind() != reflect.Slice && len(slices.Compact(slices.Clone(params[name]))) > 1:
+			return nil, fault.Invalid(name, "%s has several values; give it once", name)
 		}
 	}
-	return params
+	return params, service.Bind(request, params)
 }
 
-// sharedParams may be sent to any route, since scripts send one set to several.
-var sharedParams = sync.OnceValue(func() map[string]reflect.Type {
-	all := map[string]reflect.Type{"format": reflect.TypeFor[string]()}
+// sharedParams may be sent with any question, since scripts send one set to several.
+var sharedParams = sync.OnceValue(func() fields {
+	all := fields{"format": {}}
 	for _, analysis := range service.Analyses() {
-		maps.Copy(all, paramsOf(reflect.TypeOf(analysis.New()).Elem()))
+		maps.Copy(all, fieldsOf(reflect.TypeOf(analysis.New()).Elem(), "form"))
 	}
 	return all
 })
-
-// checkParams refuses what binding would drop, and so answer a different question.
-func checkParams(request reflect.Type, params url.Values) error {
-	own := paramsOf(request)
-	for _, name := range slices.Sorted(maps.Keys(params)) {
-		switch {
-		case own[name] == nil && sharedParams()[name] == nil && !strings.HasPrefix(name, "_"):
-			return fault.Invalid(name, "there is no parameter %.40q; this route takes %s",
-				name, strings.Join(append(slices.Sorted(maps.Keys(own)), "format"), ", "))
-		case own[name] != nil && own[name].Kind() != reflect.Slice && len(slices.Compact(slices.Clone(params[name]))) > 1:
-			return fault.Invalid(name, "%s has several values; give it once", name)
-		}
-	}
-	return nil
-}

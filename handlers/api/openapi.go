@@ -1,0 +1,93 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"reflect"
+	"strings"
+	"sync"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/views"
+)
+
+// openAPI answers with the document, which is made when it is first asked for.
+func (a *API) openAPI() func(context.Context, struct{}) (*openapi3.T, error) {
+	document := sync.OnceValues(func() (*openapi3.T, error) { return describe(a.Routes()) })
+	return func(context.Context, struct{}) (*openapi3.T, error) { return document() }
+}
+
+const failureDescription = "400 for bad input or a limit that was met, 403, 404, 409 for a request that disagrees with the store, " +
+	"413 past a size limit, and 503 when Redis cannot serve. After a 503 a write may or may not have happened."
+
+func describe(routes []Route) (*openapi3.T, error) {
+	types := schemas{named: openapi3.Schemas{}}
+	document := &openapi3.T{
+		OpenAPI: "3.0.3",
+		Info:    &openapi3.Info{Title: "Rollcall", Version: "1", Description: "Exact user analytics on Redis bitmaps."},
+		Servers: openapi3.Servers{{URL: views.APIPath}},
+		Components: &openapi3.Components{
+			Schemas:         types.named,
+			SecuritySchemes: openapi3.SecuritySchemes{"token": {Value: openapi3.NewSecurityScheme().WithType("http").WithScheme("bearer")}},
+		},
+		Security: openapi3.SecurityRequirements{{"token": {}}, {}},
+	}
+	failure := openapi3.NewResponse().WithDescription(failureDescription).WithJSONSchemaRef(types.ref(reflect.TypeFor[handlers.Failure]()))
+	for _, route := range routes {
+		operation := &openapi3.Operation{
+			OperationID: strings.ToLower(route.Method) + strings.NewReplacer("/", "-", ".", "-").Replace(route.Path),
+			Summary:     route.Summary,
+			Parameters:  route.parameters(&types),
+			Responses:   openapi3.NewResponses(route.success(&types), openapi3.WithName("default", failure)),
+		}
+		if route.body != nil {
+			operation.RequestBody = &openapi3.RequestBodyRef{Value: openapi3.NewRequestBody().WithRequired(true).WithJSONSchemaRef(types.ref(route.body))}
+		}
+		document.AddOperation(route.Path, route.Method, operation)
+	}
+	return document, types.err
+}
+
+func (o Operation) parameters(types *schemas) (list openapi3.Parameters) {
+	add := func(parameter *openapi3.Parameter) { list = append(list, &openapi3.ParameterRef{Value: parameter}) }
+	if o.params != nil {
+		params := fieldsOf(o.params, "form")
+		for _, name := range params.names() {
+			param := params[name]
+			_, positional := param.Tag.Lookup("arg")
+			add(openapi3.NewQueryParameter(name).WithDescription(param.Tag.Get("help")).
+				WithRequired(positional || !param.optional).WithSchema(types.of(param.Type)))
+		}
+	}
+	if len(o.files) > 0 {
+		format := openapi3.NewStringSchema().WithEnum(jsonFormat).WithDefault(jsonFormat)
+		for _, file := range o.files {
+			format.Enum = append(format.Enum, string(file))
+		}
+		add(openapi3.NewQueryParameter("format").WithDescription("The form of the answer.").WithSchema(format))
+	}
+	if o.keyed {
+		add(openapi3.NewHeaderParameter(keyHeader).WithSchema(openapi3.NewStringSchema().WithMinLength(1).WithMaxLength(maxKeyBytes)).
+			WithDescription("For an hour, the same request with the same key writes nothing twice and gets the first answer."))
+	}
+	return list
+}
+
+func (o Operation) success(types *schemas) openapi3.NewResponsesOption {
+	if o.answer == nil {
+		return openapi3.WithStatus(http.StatusNoContent, &openapi3.ResponseRef{Value: openapi3.NewResponse().WithDescription("Done.")})
+	}
+	response := openapi3.NewResponse().WithDescription("The answer.").WithJSONSchemaRef(types.ref(o.answer))
+	for _, file := range o.files {
+		media, _, _ := strings.Cut(mediaType(file), ";")
+		content := openapi3.NewStringSchema()
+		if media == echo.MIMEOctetStream {
+			content.Format = "binary"
+		}
+		response.Content[media] = openapi3.NewMediaType().WithSchema(content)
+	}
+	return openapi3.WithStatus(http.StatusOK, &openapi3.ResponseRef{Value: response})
+}

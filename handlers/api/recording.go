@@ -1,0 +1,70 @@
+package api
+
+import (
+	"context"
+
+	"rollcall/service"
+	"rollcall/service/fault"
+)
+
+type recorded struct {
+	First bool `json:"first"`
+}
+
+func (a *API) record(ctx context.Context, event service.Event) (recorded, error) {
+	first, err := a.once(ctx).Record(ctx, event)
+	if err != nil {
+		return recorded{}, err
+	}
+	return recorded{first[0]}, nil
+}
+
+type eventBatch struct {
+	Events []service.Event `json:"events"`
+}
+
+type recordedBatch struct {
+	First []bool `json:"first"`
+}
+
+func (a *API) recordBatch(ctx context.Context, batch eventBatch) (recordedBatch, error) {
+	if batch.Events == nil {
+		return recordedBatch{}, fault.Invalid("events", "events is needed: the list to record")
+	}
+	first, err := a.once(ctx).Record(ctx, batch.Events...)
+	return recordedBatch{first}, err
+}
+
+func (a *API) undo(ctx context.Context, event service.Event) error {
+	return a.once(ctx).Undo(ctx, event)
+}
+
+func (a *API) changeTag(ctx context.Context, change service.TagChange) (service.TagResult, error) {
+	return a.once(ctx).ChangeTag(ctx, change)
+}
+
+type userBatch struct {
+	Users []service.UserUpdate `json:"users"`
+}
+
+type updatedUsers struct {
+	// Updated counts a user once, however often the batch lists them.
+	Updated int `json:"updated"`
+}
+
+func (a *API) updateUsers(ctx context.Context, batch userBatch) (updatedUsers, error) {
+	if batch.Users == nil {
+		return updatedUsers{}, fault.Invalid("users", "users is needed: the list to update")
+	}
+	users := make(map[service.UserID]bool, len(batch.Users))
+	for _, update := range batch.Users {
+		users[update.User] = true
+	}
+	return updatedUsers{len(users)}, a.once(ctx).UpdateUsers(ctx, batch.Users...)
+}
+
+type erasure struct {
+	ID string `form:"id"`
+}
+
+func (a *API) erase(ctx context.Context, user erasure) error { return a.Service.Erase(ctx, user.ID) }

@@ -1,0 +1,64 @@
+package api
+
+import (
+	"errors"
+	"reflect"
+	"strings"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/getkin/kin-openapi/openapi3gen"
+
+	"rollcall/service"
+	"rollcall/service/period"
+)
+
+// schemas describes Go types as JSON, and gathers what goes wrong in err.
+type schemas struct {
+	named openapi3.Schemas
+	err   error
+}
+
+// ref files a body or an answer under its type's name, which generated clients take up.
+func (s *schemas) ref(t reflect.Type) *openapi3.SchemaRef {
+	if t == reflect.TypeFor[*openapi3.T]() {
+		return openapi3.NewObjectSchema().NewRef()
+	}
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	name := strings.ToUpper(t.Name()[:1]) + t.Name()[1:]
+	s.named[name] = s.of(t).NewRef()
+	return openapi3.NewSchemaRef("#/components/schemas/"+name, s.named[name].Value)
+}
+
+func (s *schemas) of(t reflect.Type) *openapi3.Schema {
+	ref, err := openapi3gen.NewSchemaRefForValue(reflect.Zero(t).Interface(), nil,
+		openapi3gen.UseAllExportedFields(), openapi3gen.ThrowErrorOnCycle(), openapi3gen.SchemaCustomizer(refine))
+	if err != nil {
+		s.err = errors.Join(s.err, err)
+		return openapi3.NewSchema()
+	}
+	return ref.Value
+}
+
+// refine adds what a type's kind does not tell.
+func refine(_ string, t reflect.Type, _ reflect.StructTag, schema *openapi3.Schema) error {
+	switch t {
+	case reflect.TypeFor[period.Day]():
+		schema.Type, schema.Format = &openapi3.Types{openapi3.TypeString}, "date"
+	case reflect.TypeFor[service.State]():
+		schema.WithEnum(string(service.Complete), string(service.Partial), string(service.Missing), string(service.Future))
+	case reflect.TypeFor[service.UserID]():
+		*schema = *openapi3.NewAnyOfSchema(openapi3.NewStringSchema(), openapi3.NewIntegerSchema())
+		schema.Description = "A user id of 1 to 256 bytes: a string, or a whole number of any size."
+	}
+	if t.Kind() == reflect.Struct {
+		properties := fieldsOf(t, "json")
+		for _, name := range properties.names() {
+			if !properties[name].optional {
+				schema.Required = append(schema.Required, name)
+			}
+		}
+	}
+	return nil
+}
