@@ -17,7 +17,7 @@ import (
 )
 
 type importCommand struct {
-	File    string           `arg:"" help:"CSV, TSV, space-aligned text or a list of ids; - is standard input."`
+	File    string           `arg:"" help:"CSV, TSV, aligned text, JSON Lines, xlsx or a list of ids, gzipped or not; - is standard input."`
 	Options importer.Options `embed:""`
 }
 

@@ -71,6 +71,14 @@ func isNullWord(cell string) bool {
 // nobody would type in a query.
 func readText(cell string) string { return norm.NFC.String(unguard(cell)) }
 
+// oneLine joins the lines of a cell that was wrapped by hand, as with Alt+Enter.
+func oneLine(value string) string {
+	if !strings.ContainsAny(value, "\t\r\n") {
+		return value
+	}
+	return strings.Join(strings.Fields(value), " ")
+}
+
 // maxValueBytes is the service's limit on a dimension's value.
 const maxValueBytes = 200
 
@@ -80,7 +88,7 @@ func checkValue(value string) error {
 	case len(value) > maxValueBytes:
 		return fmt.Errorf("the value %q is longer than %d bytes", shorten(value), maxValueBytes)
 	case strings.ContainsFunc(value, unicode.IsControl):
-		return fmt.Errorf("the value %q has a line break or another control character", shorten(value))
+		return fmt.Errorf("the value %q has a control character", shorten(value))
 	}
 	return nil
 }

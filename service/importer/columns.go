@@ -65,12 +65,17 @@ func (c *columns) chooseUser(l layout, options Options) (err error) {
 	if c.user, err = l.choose("user-column", options.UserColumn, usual); err != nil || c.user != none {
 		return err
 	}
-	if l.width > 1 {
+	// A list need not stand in a sheet's first column.
+	c.user = l.width - 1
+	filledBefore := func(r row) bool { return r.width() > 0 && slices.IndexFunc(r.cells, isFilled) < c.user }
+	if filledBefore(l.header) || slices.ContainsFunc(l.data, filledBefore) {
+		c.user = none
 		return fault.Invalid("user-column", "no column of user ids was found: name it with --user-column COL, a header or a position from 1; %s", l.describe())
 	}
-	c.user = 0
 	return nil
 }
+
+func isFilled(cell string) bool { return cell != "" }
 
 func (c *columns) chooseDimensions(l layout, options Options) error {
 	for _, typed := range options.Dimensions {

@@ -87,7 +87,7 @@ func findUnknownHeader(rows []row, options Options, summary *Summary) int {
 		}
 		return -1
 	}
-	column := 0
+	column := max(slices.IndexFunc(rows[len(rows)-1].cells, isFilled), 0)
 	if position, err := strconv.Atoi(options.UserColumn); err == nil {
 		column = position - 1
 	}
@@ -148,9 +148,5 @@ func (l layout) describe() string {
 	if cells == nil {
 		intro, cells = "no header was recognised, and the file begins with ", l.data[0].cells
 	}
-	quoted := make([]string, row{cells: cells}.width())
-	for i := range quoted {
-		quoted[i] = strconv.Quote(shorten(cells[i]))
-	}
-	return intro + listOf(quoted)
+	return intro + quotedList(cells[:row{cells: cells}.width()])
 }

@@ -36,7 +36,7 @@ func cannotHold(err error) error {
 }
 
 func (h *heldRows) add(r row) error {
-	h.record = append(append(h.record[:0], strconv.Itoa(r.line), r.flaw), r.cells...)
+	h.record = append(append(h.record[:0], strconv.Itoa(r.line), r.flaw, strconv.Itoa(r.flawAt)), r.cells...)
 	return cannotHold(h.writer.Write(h.record))
 }
 
@@ -57,7 +57,8 @@ func (h *heldRows) rows() (source, error) {
 			return row{}, cannotHold(err)
 		}
 		line, err := strconv.Atoi(record[0])
-		return row{line: line, flaw: record[1], cells: record[2:]}, cannotHold(err)
+		flawAt, flawErr := strconv.Atoi(record[2])
+		return row{line: line, flaw: record[1], flawAt: flawAt, cells: record[3:]}, cannotHold(errors.Join(err, flawErr))
 	}, nil
 }
 

@@ -39,23 +39,28 @@ type Options struct {
 // there, so that a preview can show the header and rows that need correcting.
 func Import(ctx context.Context, svc *service.Service, file io.Reader, options Options, progress func(done, total int)) (*Summary, error) {
 	summary := newSummary(options.DryRun)
+	return summary, run(ctx, svc, file, options, progress, summary)
+}
+
+func run(ctx context.Context, svc *service.Service, file io.Reader, options Options, progress func(done, total int), summary *Summary) error {
 	if err := options.check(); err != nil {
-		return summary, err
+		return err
 	}
 	now, err := svc.Now(ctx)
 	if err != nil {
-		return summary, err
+		return err
 	}
 	batch, err := svc.NewBatch(ctx)
 	if err != nil {
-		return summary, err
+		return err
 	}
 	err = read(ctx, file, options, now.In(batch.Zone()), batch, summary)
 	summary.describe(batch.Summary())
 	if err != nil || options.DryRun {
-		return summary, err
+		return err
 	}
-	return summary, batch.Commit(ctx, progress)
+	summary.Writing = true
+	return batch.Commit(ctx, progress)
 }
 
 // check refuses options that contradict each other, before any reading.

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"rollcall/internal/redisproc/redistest"
 	"rollcall/service"
@@ -30,7 +31,7 @@ func TestImport(t *testing.T) {
 		"1,2026-04-09,ghost,火星," + strings.Repeat("p", 300) + "\n" +
 		"6,2026-04-03,ghost,火星,pro,extra\n" +
 		"007,2026-04-04,Signin,上海,\n" +
-		"8,2026-04-03,ghost,火星,\"two\nlines\"\n"
+		"8,2026-04-03,ghost,火星,\"two\x1blines\"\n"
 	run := func(ctx context.Context, options Options) (*Summary, error) {
 		options.Dimensions = []string{"city", "plan"}
 		return Import(ctx, svc, strings.NewReader(file), options, nil)
@@ -77,9 +78,10 @@ func TestImport(t *testing.T) {
 			{2, []string{"1", "2026-04-02T16:30:00Z", "signin", "北京", "pro"}, "1", "2026-04-03 00:30:00", "signin"},
 			{8, []string{"007", "2026-04-04", "Signin", "上海", ""}, "007", "2026-04-04", "Signin"},
 		},
+		Writing: true,
 		BadRows: []BadRow{{3, 2, "time", ""}, {4, 1, "uid", ""}, {5, 3, "event", ""}, {6, 5, "plan", ""}, {Line: 7}, {9, 5, "plan", ""}},
 	}
-	if diff := cmp.Diff(want, summary); diff != "" {
+	if diff := cmp.Diff(want, summary, cmpopts.IgnoreUnexported(Summary{})); diff != "" {
 		t.Errorf("summary (-want +got):\n%s", diff)
 	}
 	if values, err := svc.Values(ctx, "city"); err != nil || !cmp.Equal(values, []string{"上海", "北京"}) {

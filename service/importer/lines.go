@@ -28,7 +28,8 @@ type lines struct {
 	number int
 }
 
-func newLines(file io.Reader, encoding string) (*lines, error) {
+// decode gives a file as UTF-8.
+func decode(file io.Reader, encoding string) (io.Reader, error) {
 	var decoder transform.Transformer = transform.Nop
 	if encoding != "" {
 		named, err := htmlindex.Get(encoding)
@@ -37,10 +38,15 @@ func newLines(file io.Reader, encoding string) (*lines, error) {
 		}
 		decoder = named.NewDecoder()
 	}
-	scanner := bufio.NewScanner(transform.NewReader(bufio.NewReaderSize(file, 256<<10), unicode.BOMOverride(decoder)))
+	return transform.NewReader(file, unicode.BOMOverride(decoder)), nil
+}
+
+// newLines takes text that was decoded from an encoding.
+func newLines(text io.Reader, encoding string) *lines {
+	scanner := bufio.NewScanner(text)
 	scanner.Buffer(make([]byte, 64<<10), maxRowBytes)
 	scanner.Split(splitLine)
-	return &lines{scanner: scanner, encoding: encoding}, nil
+	return &lines{scanner: scanner, encoding: encoding}
 }
 
 // splitLine ends a line at LF, CRLF or CR alone.
@@ -99,26 +105,32 @@ func (l *lines) scan() (string, error) {
 		return "", io.EOF
 	}
 	number := l.number + len(l.ahead) + 1
-	if !l.scanner.Scan() {
+	// After a failed read the scanner still gives half a line, which must not be blamed.
+	if !l.scanner.Scan() || l.scanner.Err() != nil {
 		switch err := l.scanner.Err(); {
 		case err == nil:
 			return "", io.EOF
 		case errors.Is(err, bufio.ErrTooLong):
 			return "", fault.New(fault.InvalidInput, "line %d is longer than 1 MB, the limit for a row", number)
 		default:
-			return "", fault.New(fault.Internal, "cannot read the file: %w", err)
+			return "", cannotRead(err)
 		}
 	}
 	line := l.scanner.Text()
+	return line, checkText(line, number, l.encoding)
+}
+
+// checkText refuses a line that shows the encoding to be wrong.
+func checkText(line string, number int, encoding string) error {
 	switch {
 	case number == 1 && strings.Contains(strings.TrimRight(line, "\x00"), "\x00"):
-		return "", fault.Invalid("encoding", "the file is not plain text: unpack an archive, save a spreadsheet as CSV, or pass --encoding utf-16le if it is UTF-16")
+		return fault.Invalid("encoding", "the file is not plain text; save it as CSV or .xlsx, or pass --encoding utf-16le if it is UTF-16")
 	case !utf8.ValidString(line):
-		return "", fault.Invalid("encoding", "line %d is not UTF-8 text; name the file's encoding, such as --encoding gbk for a file from Chinese Windows", number)
-	case l.encoding != "" && strings.Contains(line, "\uFFFD"):
-		return "", fault.Invalid("encoding", "line %d is not %s text; name another encoding with --encoding", number, l.encoding)
+		return fault.Invalid("encoding", "line %d is not UTF-8 text; name the file's encoding, such as --encoding gbk for a file from Chinese Windows", number)
+	case encoding != "" && strings.Contains(line, "\uFFFD"):
+		return fault.Invalid("encoding", "line %d is not %s text; name another encoding with --encoding", number, encoding)
 	}
-	return line, nil
+	return nil
 }
 
 // nextFilled passes over blank lines, and the rules and fences drawn around a pasted table.

@@ -33,10 +33,11 @@ type loader struct {
 	// latest is nil unless the file has both dimensions and times.
 	latest *latest
 	values []string
-	// spellings has an entry for each dimension.
+	// spellings and filled have an entry for each dimension.
 	spellings []lookalikes
+	filled    []bool
 
-	short, noValue, nullUser tally
+	short, noValue, nullUser, wrapped tally
 }
 
 // tally counts the rows that share an oddity, for a note.
@@ -68,6 +69,7 @@ func (l *loader) use(table layout) (err error) {
 	l.summary.Columns = l.columns.list(table)
 	l.values = make([]string, len(l.columns.dimensions))
 	l.spellings = make([]lookalikes, len(l.values))
+	l.filled = make([]bool, len(l.values))
 	if len(l.values) > 0 && l.columns.time != none {
 		l.latest = newLatest(len(l.values))
 	}
@@ -112,7 +114,7 @@ func (l *loader) checkShape(r row) error {
 	c := &l.columns
 	switch {
 	case r.flaw != "":
-		return l.bad(r, none, errors.New(r.flaw))
+		return l.bad(r, r.flawAt-1, errors.New(r.flaw))
 	case r.width() > l.table.width:
 		return l.bad(r, none, fmt.Errorf("the row has %d cells but the table has %d; a cell that holds the separator needs quotes around it", r.width(), l.table.width))
 	case len(r.cells) <= max(c.user, c.time, c.event):
@@ -147,9 +149,11 @@ func (l *loader) add(r row) error {
 			return l.bad(r, c.event, fmt.Errorf("%q is not the name of an event", event))
 		}
 	}
-	marked := false
+	marked, wrapped := false, false
 	for i, d := range c.dimensions {
-		value := readText(r.cell(d.column))
+		written := readText(r.cell(d.column))
+		value := oneLine(written)
+		wrapped = wrapped || value != written
 		if err := checkValue(value); err != nil {
 			return l.bad(r, d.column, err)
 		}
@@ -164,6 +168,9 @@ func (l *loader) add(r row) error {
 
 	if isNullWord(user) {
 		l.nullUser.add(r.line)
+	}
+	if wrapped {
+		l.wrapped.add(r.line)
 	}
 	if marked {
 		l.noValue.add(r.line)
@@ -209,7 +216,7 @@ func (l *loader) write(r row, user, event string, when moment) (err error) {
 		if err := l.batch.SetValue(l.columns.dimensions[i].name, user, value); err != nil {
 			return l.refused(r, err, untouched)
 		}
-		untouched = false
+		untouched, l.filled[i] = false, true
 		l.spellings[i].add(value)
 		if latest != nil {
 			latest[i] = instant

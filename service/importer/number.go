@@ -45,7 +45,7 @@ func (s *stamp) readNumber(in *scanner) error {
 		if value < excel1970 || value >= excel2100 {
 			return errNotDate
 		}
-		s.day = period.Day(value - excel1970)
+		s.day, s.serial = period.Day(value-excel1970), true
 		s.timed, s.clock = fraction > 0, time.Duration(fraction*24*60*60).Round(time.Second)
 	case 9, 10:
 		s.setUnix(time.Unix(value, fraction))

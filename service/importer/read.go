@@ -19,28 +19,24 @@ func read(ctx context.Context, file io.Reader, options Options, now time.Time, i
 	if err != nil {
 		return err
 	}
-	names := newHeaderNames(options)
-	rows, err := openText(file, options, names)
+	table, err := opener{options, newHeaderNames(options), summary}.open(file)
 	if err != nil {
 		return err
 	}
-	sample, err := rows.sample()
-	if err != nil {
-		return err
+	if table.close != nil {
+		defer table.close()
 	}
-	if len(sample) == 0 {
-		return fault.New(fault.InvalidInput, "the file is empty")
+	l.times.from1904 = table.from1904
+	rows := table.rest.after(table.layout.data)
+	if summary.watch != nil {
+		rows = summary.watch(table.layout, rows)
 	}
-	table := findLayout(sample, options, names, summary)
-	if len(table.data) == 0 {
-		return fault.New(fault.InvalidInput, "the file has a header, on line %d, but no rows", table.header.line)
-	}
-	if err := l.use(table); err != nil {
+	if err := l.use(table.layout); err != nil {
 		return err
 	}
 	r := reading{loader: l}
 	defer r.release()
-	if err := each(ctx, rows.after(table.data), func(next row) error { return r.take(ctx, next) }); err != nil {
+	if err := each(ctx, rows, func(next row) error { return r.take(ctx, next) }); err != nil {
 		return err
 	}
 	return r.finish(ctx)
@@ -75,6 +71,11 @@ type reading struct {
 }
 
 func (r *reading) take(ctx context.Context, next row) error {
+	for _, cell := range next.unusable {
+		if next.flaw == "" && len(r.summary.Columns) > cell.column && len(r.summary.Columns[cell.column].Uses) > 0 {
+			next.flaw, next.flawAt = cell.cause, cell.column+1
+		}
+	}
 	if r.total != nil {
 		if err := r.pass(ctx, *r.total); err != nil {
 			return err
@@ -158,10 +159,16 @@ func (r *reading) finish(ctx context.Context) error {
 	if r.noValue.count > 0 {
 		s.note("%s had a mark such as #N/A or NULL for a dimension, first on line %d; it set no value.", rowCount(r.noValue.count), r.noValue.line)
 	}
+	if r.wrapped.count > 0 {
+		s.note("%s had a line break or a tab in a value, first on line %d; it was read as a space.", rowCount(r.wrapped.count), r.wrapped.line)
+	}
 	if r.nullUser.count > 0 {
 		s.note("%s had a word such as NULL for the user id, first on line %d; it counts as one user of that name.", rowCount(r.nullUser.count), r.nullUser.line)
 	}
 	for i, values := range r.spellings {
+		if !r.filled[i] && s.Rows > 0 {
+			s.note("No row had a value for %s.", r.columns.dimensions[i].name)
+		}
 		if values.found() {
 			s.note("%q and %q are different values of %s, because values must match exactly.", values.first, values.second, r.columns.dimensions[i].name)
 		}

@@ -15,6 +15,15 @@ type row struct {
 	cells []string
 	// flaw says why the row could not be cut into cells.
 	flaw string
+	// flawAt is the position, from 1, of the one cell that the flaw lies in, else 0.
+	flawAt int
+	// unusable is the cells that hold no plain value. They are a flaw only in a column that is used.
+	unusable []cellFlaw
+}
+
+type cellFlaw struct {
+	column int
+	cause  string
 }
 
 // source gives the rows of a file and then io.EOF. It may reuse a row's cells

@@ -25,6 +25,8 @@ type stamp struct {
 	open  bool
 	parts [3]datePart
 	day   period.Day
+	// serial says that day was counted from 1900, as Excel usually does.
+	serial bool
 
 	timed bool
 	clock time.Duration

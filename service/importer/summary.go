@@ -2,6 +2,7 @@ package importer
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"rollcall/service"
@@ -26,6 +27,9 @@ type Summary struct {
 	Events     []string    `json:"events"`
 	Tags       []string    `json:"tags"`
 	Dimensions []string    `json:"dimensions"`
+	// Sheets is those of a workbook, and Sheet the one that was read.
+	Sheets []string `json:"sheets,omitempty"`
+	Sheet  string   `json:"sheet,omitempty"`
 	// Columns is every column of the file, and what it was used for.
 	Columns []Column `json:"columns"`
 	// Preview is the first 10 good rows.
@@ -34,6 +38,11 @@ type Summary struct {
 	BadRows []BadRow `json:"bad_rows"`
 	DryRun  bool     `json:"dry_run"`
 	Notes   []string `json:"notes"`
+	// Writing says that the file was accepted, so an error beside it may have left a part written.
+	Writing bool `json:"-"`
+
+	// watch, which may be nil, lets a preview see the table and end its rows early.
+	watch func(layout, source) source
 }
 
 // Column is a column of the file.
@@ -123,6 +132,9 @@ func (s *Summary) Table() table.Table {
 			t.Add(table.Text(item), table.Text(listOf(values)))
 		}
 	}
+	if len(s.Sheets) > 1 {
+		add("sheet", s.Sheet)
+	}
 	if s.From != nil {
 		add("from", s.From.String())
 		add("to", s.To.String())
@@ -143,6 +155,14 @@ func listOf(names []string) string {
 		return strings.Join(names, ", ")
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
+}
+
+func quotedList(names []string) string {
+	quoted := make([]string, len(names))
+	for i, name := range names {
+		quoted[i] = strconv.Quote(shorten(name))
+	}
+	return listOf(quoted)
 }
 
 // shorten keeps a cell of any length fit for a message.

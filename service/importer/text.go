@@ -2,7 +2,6 @@ package importer
 
 import (
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -13,24 +12,15 @@ import (
 // separators is those that are tried, the likeliest first. A space stands for aligned text.
 const separators = ",\t;|， "
 
-// jsonOpening keeps a line of JSON from being taken for an id. {a GUID} and [a title] do not match.
-var jsonOpening = regexp.MustCompile(`^\s*([{\[]\s*("|$)|\[\s*\{|\[\s*\d+\s*,)`)
-
 // openText is the source for delimited and space-aligned text.
 func openText(file io.Reader, options Options, names headerNames) (source, error) {
 	separator, err := parseSeparator(options.Delimiter)
 	if err != nil {
 		return nil, err
 	}
-	text, err := newLines(file, options.Encoding)
-	if err != nil {
-		return nil, err
-	}
+	text := newLines(file, options.Encoding)
 	if err := text.lookAhead(); err != nil {
 		return nil, err
-	}
-	if first, _ := text.trial().nextFilled(); jsonOpening.MatchString(first) {
-		return nil, fault.New(fault.InvalidInput, "the file is JSON, which cannot be imported; convert it to CSV, as jq does with @csv")
 	}
 	if declared := takeSepLine(text); separator == 0 {
 		separator = declared

@@ -135,7 +135,7 @@ func TestDelimitedReadsWhatCSVWrites(t *testing.T) {
 			want = append(want, cells)
 		}
 		writer.Flush()
-		text, _ := newLines(strings.NewReader(file.String()), "")
+		text := newLines(strings.NewReader(file.String()), "")
 		rows, err := newDelimited(text, writer.Comma).sample()
 		for _, r := range rows {
 			got = append(got, r.cells)

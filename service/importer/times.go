@@ -45,9 +45,10 @@ const (
 
 // times reads the time column.
 type times struct {
-	zone  *time.Location
-	order *columnOrder
-	days  map[string]period.Day
+	zone     *time.Location
+	order    *columnOrder
+	days     map[string]period.Day
+	from1904 bool
 }
 
 // read gives the moment of a cell, and of the time of day if another cell has it.
@@ -61,6 +62,9 @@ func (t *times) read(line int, cell, clock string) (moment, error) {
 		return moment{}, errors.New("the date is empty")
 	}
 	s, err := parseStamp(cell)
+	if s.serial && t.from1904 {
+		s.day += daysTo1904
+	}
 	if err == nil && s.open {
 		s.day, err = t.order.resolve(witness{line, cell, s})
 	}

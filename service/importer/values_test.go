@@ -24,8 +24,8 @@ func TestWordsForAMissingValue(t *testing.T) {
 
 func TestAListHoldsOnlyIDs(t *testing.T) {
 	tag := Options{Tag: "vip"}
-	for _, file := range []string{`{"user":"1"}`, "\n[\n  1,\n  2\n]\n", `["a"]`, `[{"user":1}]`, "[1, 2]"} {
-		wantRefused(t, file, tag, "the file is JSON")
+	for _, file := range []string{`{"user":"1"}`, "\n[\n  1\n]\n", `["1"]`, `[{"user":1}]`, "[1]"} {
+		wantRead(t, file, tag, "1 #vip")
 	}
 	wantRead(t, "{6F9619FF-8B86}\n", tag, "{6F9619FF-8B86} #vip")
 	wantNote(t, wantRead(t, "1\n2\n合计\n", tag, "1 #vip", "2 #vip"), "Line 3 is a row of totals")

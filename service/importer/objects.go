@@ -1,0 +1,182 @@
+package importer
+
+import (
+	"errors"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"rollcall/service/fault"
+)
+
+// objectTable makes rows of JSON objects, with a column for each key.
+type objectTable struct {
+	header []string
+	// columns remembers the column of each spelling of a key, or none.
+	columns map[string]int
+	// awaited is the columns that an option names and no object has had yet.
+	awaited []int
+	cells   []string
+}
+
+// maxKeys bounds the columns, since some files use ids as keys.
+const maxKeys = 1 << 12
+
+// tabulate takes the columns from the first objects.
+func (f opener) tabulate(next records) (opened, error) {
+	t := &objectTable{columns: map[string]int{}}
+	var sample []record
+	for len(sample) < sampleRows {
+		r, err := next()
+		if errors.Is(err, io.EOF) {
+			break
+		}
+		if err != nil {
+			return opened{}, err
+		}
+		sample = append(sample, r)
+		t.learn(r)
+	}
+	if err := t.checkSample(sample, f.names); err != nil {
+		return opened{}, err
+	}
+	// A sparse dimension may first appear far into the file.
+	for _, typed := range f.options.Dimensions {
+		if key, _ := splitDimension(typed); len(sample) == sampleRows && !allDigits(key) && t.alike(key) == none {
+			t.awaited = append(t.awaited, len(t.header))
+			t.header = append(t.header, key)
+		}
+	}
+	table := layout{header: row{cells: t.header}, width: len(t.header)}
+	for _, r := range sample {
+		table.data = append(table.data, t.row(r).clone())
+	}
+	return opened{layout: table, rest: func() (row, error) {
+		r, err := next()
+		if errors.Is(err, io.EOF) && len(t.awaited) > 0 {
+			err = fault.Invalid("dimension", "--dimension: no object in the file has the key %q", t.header[t.awaited[0]])
+		}
+		if err != nil {
+			return row{}, err
+		}
+		return t.row(r), nil
+	}}, nil
+}
+
+func (t *objectTable) checkSample(sample []record, names headerNames) (err error) {
+	switch {
+	case len(sample) > 0 && sample[0].flaw != "" && len(t.header) == 0:
+		return fault.New(fault.InvalidInput, "line %d: %s", sample[0].line, sample[0].flaw)
+	case len(t.header) == 0:
+		return errEmpty()
+	case len(sample) == 1 && names.count(t.header) == 0:
+		sample[0].each(func(key string, value gjson.Result) {
+			if value.IsArray() && err == nil {
+				err = fault.New(fault.InvalidInput, "the rows are nested under the key %q; take them out, as jq '.[%[1]q]' does", shorten(key))
+			}
+		})
+	}
+	return err
+}
+
+// each visits the members. An item of an array of ids is its own one member.
+func (r record) each(visit func(key string, value gjson.Result)) {
+	switch {
+	case r.value.IsObject():
+		r.value.ForEach(func(key, value gjson.Result) bool {
+			visit(key.Str, value)
+			return true
+		})
+	case r.flaw == "":
+		visit(bareIDHeaders[0], r.value)
+	}
+}
+
+// learn adds columns. userId and user_id are one, unless an object has both.
+func (t *objectTable) learn(r record) {
+	var taken []int
+	var fresh []string
+	r.each(func(key string, _ gjson.Result) {
+		if column, known := t.columns[key]; known {
+			taken = append(taken, column)
+		} else {
+			fresh = append(fresh, key)
+		}
+	})
+	for _, key := range fresh {
+		if _, repeated := t.columns[key]; repeated || len(t.columns) == maxKeys {
+			continue
+		}
+		column := t.alike(key)
+		if column == none || slices.Contains(taken, column) {
+			column = len(t.header)
+			t.header = append(t.header, trim(strings.Clone(key)))
+		}
+		t.columns[key], taken = column, append(taken, column)
+	}
+}
+
+func (t *objectTable) alike(key string) int {
+	key = headerKey(key)
+	return slices.IndexFunc(t.header, func(header string) bool { return headerKey(header) == key })
+}
+
+func (t *objectTable) column(key string) int {
+	column, known := t.columns[key]
+	if !known && len(t.columns) >= maxKeys {
+		return none
+	}
+	if !known {
+		column = t.alike(key)
+		t.columns[strings.Clone(key)] = column
+		t.awaited = slices.DeleteFunc(t.awaited, func(c int) bool { return c == column })
+	}
+	return column
+}
+
+func (t *objectTable) row(from record) row {
+	t.cells = append(t.cells[:0], make([]string, len(t.header))...)
+	r := row{line: from.line, cells: t.cells, flaw: from.flaw}
+	from.each(func(key string, value gjson.Result) {
+		column := t.column(key)
+		if column == none || value.Type == gjson.Null {
+			return
+		}
+		text := value.Raw
+		switch value.Type {
+		case gjson.String:
+			text = trim(value.Str)
+		case gjson.Number:
+			text = plainNumber(text)
+		case gjson.JSON:
+			r.unusable = append(r.unusable, cellFlaw{column, shorten(text) + " is a nested object or list; give the value a key of its own at the top of the object"})
+		case gjson.Null, gjson.True, gjson.False:
+		}
+		if before := r.cells[column]; before != "" && before != text {
+			r.unusable = append(r.unusable, cellFlaw{column, "the object has this key twice, with different values"})
+		}
+		r.cells[column] = text
+	})
+	return r
+}
+
+// plainNumber writes out 1.2345E4, as Java prints a double. If that would make
+// up digits, it keeps an exponent, by which a rounded id or time is refused.
+func plainNumber(number string) string {
+	at := strings.IndexAny(number, "eE")
+	if at < 0 {
+		return number
+	}
+	value, err := strconv.ParseFloat(number, 64)
+	if err != nil {
+		return number
+	}
+	plain, digits := strconv.FormatFloat(value, 'f', -1, 64), len(strings.Replace(number[:at], ".", "", 1))
+	if whole, _, _ := strings.Cut(plain, "."); len(whole) <= min(digits, exactDigits) {
+		return plain
+	}
+	return strconv.FormatFloat(value, 'E', -1, 64)
+}

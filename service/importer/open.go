@@ -1,0 +1,165 @@
+package importer
+
+import (
+	"bufio"
+	"compress/flate"
+	"compress/gzip"
+	"encoding/hex"
+	"errors"
+	"io"
+	"regexp"
+	"strings"
+
+	"rollcall/service/fault"
+)
+
+// opener finds the table in a file of any format.
+type opener struct {
+	options Options
+	names   headerNames
+	summary *Summary
+}
+
+// opened is the table of a file, ready to be loaded.
+type opened struct {
+	layout layout
+	// rest is the rows after layout.data.
+	rest source
+	// from1904 says that a bare serial number counts days as early Excel for the Mac did.
+	from1904 bool
+	// close is nil unless there is something to release.
+	close func()
+}
+
+// headBytes is how much of a file's start tells its format.
+const headBytes = 4096
+
+const (
+	gzipMagic = "\x1f\x8b"
+	zipMagic  = "PK\x03\x04"
+)
+
+// foreign is the files that people try and that cannot be read, by their first bytes in hex.
+var foreign = []struct {
+	opening *regexp.Regexp
+	advice  string
+}{
+	{regexp.MustCompile(`^d0cf11e0a1b11ae1`), "an old Excel workbook (.xls), or one with a password; save it as .xlsx without a password, or as CSV"},
+	{regexp.MustCompile(`^.{514}7573746172(00|2020)`), "a tar archive; unpack it and import its files one by one"},
+	{regexp.MustCompile(`^(377abcaf271c|526172211a07)`), "a 7z or RAR archive; unpack it and import its files one by one"},
+	{regexp.MustCompile(`^(425a683.314159|fd377a585a00|28b52ffd)`), "compressed with bzip2, xz or zstd; unpack it, or compress it with gzip"},
+	{regexp.MustCompile(`^255044462d`), "a PDF; export the table as CSV or .xlsx"},
+	{regexp.MustCompile(`^5041523115`), "Parquet; export the table as CSV or JSON Lines"},
+}
+
+// Many web systems export a page or XML under the name .xls.
+var markupOpening = regexp.MustCompile(`(?i)^\s*<(\?xml|!doctype|html|table|meta|head)\b`)
+
+// open tells the format from the content, since a pipe has no name and names often lie.
+func (f opener) open(file io.Reader) (opened, error) {
+	content, head, err := peek(file)
+	if err == nil && strings.HasPrefix(head, gzipMagic) {
+		var unpacked *gzip.Reader
+		if unpacked, err = gzip.NewReader(content); err != nil {
+			return opened{}, cannotRead(gzipFault(err))
+		}
+		content, head, err = peek(gunzipped{unpacked})
+	}
+	if err != nil {
+		return opened{}, err
+	}
+	if strings.HasPrefix(head, zipMagic) {
+		return f.openWorkbook(content)
+	}
+	if err := refuseForeign(head); err != nil {
+		return opened{}, err
+	}
+	if f.options.Sheet != "" {
+		return opened{}, fault.Invalid("sheet", "the file is not an .xlsx workbook, so it has no sheets; leave out --sheet")
+	}
+	text, err := decode(content, f.options.Encoding)
+	if err != nil {
+		return opened{}, err
+	}
+	switch text, head, err = peek(text); {
+	case err != nil:
+		return opened{}, err
+	case markupOpening.MatchString(head):
+		return opened{}, fault.New(fault.InvalidInput, "the file is HTML or XML, whatever its name says; open it in a spreadsheet and save it as .xlsx or CSV")
+	case isJSON(head):
+		return f.openJSON(text, head)
+	}
+	rows, err := openText(text, f.options, f.names)
+	if err != nil {
+		return opened{}, err
+	}
+	return f.findTable(rows)
+}
+
+func refuseForeign(head string) error {
+	if strings.HasPrefix(head, gzipMagic) {
+		return fault.New(fault.InvalidInput, "the file was compressed with gzip twice; unpack it once")
+	}
+	spelt := hex.EncodeToString([]byte(head))
+	for _, kind := range foreign {
+		if kind.opening.MatchString(spelt) {
+			return fault.New(fault.InvalidInput, "the file is %s", kind.advice)
+		}
+	}
+	return nil
+}
+
+// findTable looks for the header among the first rows.
+func (f opener) findTable(rows source) (opened, error) {
+	sample, err := rows.sample()
+	if err != nil {
+		return opened{}, err
+	}
+	if len(sample) == 0 {
+		return opened{}, errEmpty()
+	}
+	table := findLayout(sample, f.options, f.names, f.summary)
+	if len(table.data) == 0 {
+		return opened{}, fault.New(fault.InvalidInput, "the file has a header, on line %d, but no rows", table.header.line)
+	}
+	return opened{layout: table, rest: rows}, nil
+}
+
+func errEmpty() error { return fault.New(fault.InvalidInput, "the file is empty") }
+
+// peek gives the start of a stream, and a reader that still begins with it.
+func peek(stream io.Reader) (io.Reader, string, error) {
+	buffered := bufio.NewReaderSize(stream, 256<<10)
+	head, err := buffered.Peek(headBytes)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, "", cannotRead(err)
+	}
+	return buffered, string(head), nil
+}
+
+// cannotRead keeps a cause that is already worded.
+func cannotRead(err error) error {
+	if worded, ok := errors.AsType[*fault.Error](err); ok {
+		return worded
+	}
+	return fault.New(fault.Internal, "cannot read the file: %w", err)
+}
+
+// gunzipped blames the file, and not the machine, for a stream that is cut or damaged.
+type gunzipped struct{ *gzip.Reader }
+
+func (g gunzipped) Read(p []byte) (int, error) {
+	n, err := g.Reader.Read(p)
+	return n, gzipFault(err)
+}
+
+func gzipFault(err error) error {
+	_, corrupt := errors.AsType[flate.CorruptInputError](err)
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return fault.New(fault.InvalidInput, "the gzip file is cut short, so nothing was imported; copy or download it again")
+	case corrupt, errors.Is(err, gzip.ErrChecksum), errors.Is(err, gzip.ErrHeader):
+		return fault.New(fault.InvalidInput, "the gzip file is damaged, so nothing was imported; copy or download it again")
+	}
+	return err
+}
