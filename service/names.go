@@ -1,6 +1,7 @@
 package service
 
 import (
+	"bytes"
 	"encoding/json"
 	"regexp"
 	"strings"
@@ -25,6 +26,11 @@ var wholeNumber = regexp.MustCompile(`^-?[0-9]+$`)
 
 // UnmarshalJSON keeps every digit of a number.
 func (id *UserID) UnmarshalJSON(data []byte) error {
+	// Most ids have no escape, and a second decoder for each would slow a batch down.
+	if len(data) >= 2 && data[0] == '"' && bytes.IndexByte(data, '\\') < 0 {
+		*id = UserID(data[1 : len(data)-1])
+		return nil
+	}
 	if wholeNumber.Match(data) {
 		*id = UserID(data)
 		return nil

@@ -1,0 +1,77 @@
+package redistest
+
+import (
+	"bytes"
+	"fmt"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/Shopify/toxiproxy/v2"
+	"github.com/Shopify/toxiproxy/v2/toxics"
+	"github.com/rs/zerolog"
+)
+
+// Proxy is a network between a client and a single server, which a test can break.
+type Proxy struct {
+	// URL is in the form that --redis takes.
+	URL string
+
+	proxy *toxiproxy.Proxy
+	// marker picks the command whose reply is lost, and sent says that it has passed.
+	marker atomic.Pointer[string]
+	sent   atomic.Bool
+}
+
+// Proxy starts a proxy on loopback, in this process.
+func (r *Redis) Proxy(t testing.TB) *Proxy {
+	t.Helper()
+	server := toxiproxy.NewServer(toxiproxy.NewMetricsContainer(nil), zerolog.Nop())
+	p := &Proxy{proxy: toxiproxy.NewProxy(server, "redis", "127.0.0.1:0", r.nodes[0].Options().Addr)}
+	for stream, pass := range map[string]func([]byte) bool{"upstream": p.passCommand, "downstream": p.passReply} {
+		added, err := p.proxy.Toxics.AddToxicJson(strings.NewReader(fmt.Sprintf(`{"type":"gate","stream":%q}`, stream)))
+		must(t, err)
+		added.Toxic.(*gate).pass = pass
+	}
+	must(t, p.proxy.Start())
+	t.Cleanup(p.proxy.Stop)
+	p.URL = "redis://" + p.proxy.Listen
+	return p
+}
+
+// LoseReplyTo lets the next command that contains marker reach Redis, and breaks the
+// connection in place of the next reply. No other command may be under way then.
+func (p *Proxy) LoseReplyTo(marker string) { p.marker.Store(&marker) }
+
+// Cut closes every connection, and refuses new ones.
+func (p *Proxy) Cut() { p.proxy.Stop() }
+
+func (p *Proxy) passCommand(data []byte) bool {
+	if marker := p.marker.Load(); marker != nil && bytes.Contains(data, []byte(*marker)) {
+		p.marker.Store(nil)
+		p.sent.Store(true)
+	}
+	return true
+}
+
+func (p *Proxy) passReply([]byte) bool { return !p.sent.Swap(false) }
+
+// gate is a toxic that closes a connection at the first data that may not pass.
+type gate struct{ pass func([]byte) bool }
+
+func init() { toxics.Register("gate", new(gate)) }
+
+func (g *gate) Pipe(stub *toxics.ToxicStub) {
+	for {
+		select {
+		case <-stub.Interrupt:
+			return
+		case chunk := <-stub.Input:
+			if chunk == nil || !g.pass(chunk.Data) {
+				stub.Close()
+				return
+			}
+			stub.Output <- chunk
+		}
+	}
+}
