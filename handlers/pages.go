@@ -10,6 +10,7 @@ import (
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
 
+	"rollcall/internal/upload"
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/views"
@@ -18,6 +19,7 @@ import (
 // Pages holds the handlers of the dashboard.
 type Pages struct {
 	Service *service.Service
+	Uploads *upload.Shelf
 	Links   views.Links
 	Demo    bool
 }
@@ -70,8 +72,11 @@ func answer(c echo.Context, q *views.Question, result service.Result, err error,
 }
 
 func (p *Pages) empty(c echo.Context, q views.Question) error {
-	return render(c, http.StatusOK, views.Empty(q.Frame, c.Path(), c.Scheme()+"://"+c.Request().Host))
+	return render(c, http.StatusOK, views.Empty(q.Frame, c.Path(), origin(c)))
 }
+
+// origin is the server as the client reached it, such as http://localhost:8080.
+func origin(c echo.Context) string { return c.Scheme() + "://" + c.Request().Host }
 
 // render sends nothing until the page is whole, so that a failure can still become an error page.
 func render(c echo.Context, status int, page templ.Component) error {

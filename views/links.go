@@ -25,6 +25,7 @@ const (
 	MembersPath    = "/members"
 	UserPath       = "/user"
 	MemoryPath     = "/memory"
+	APIPagePath    = "/api"
 	APIPath        = "/api/v1"
 	AssetPath      = "/static"
 )

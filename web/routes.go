@@ -35,7 +35,12 @@ func (s *Server) route() {
 	s.form(views.DeleteNamePath, s.pages.DeleteName, s.pages.DeleteName)
 	s.form(views.DeleteDaysPath, s.pages.DeleteDays, s.pages.DeleteDays)
 	s.form(views.ErasePath, s.pages.ConfirmErase, s.pages.Erase)
+	s.form(views.ImportPath, s.pages.Import, s.pages.Upload)
+	s.form(views.ImportPath+"/:id", s.pages.ShowUpload, s.pages.StartImport)
+	s.echo.POST(views.ImportPath+"/:id"+views.CancelUploadPath, s.pages.CancelImport)
+	s.echo.POST(views.ImportPath+"/:id"+views.RemoveUploadPath, s.pages.RemoveUpload)
 	s.get(views.MemoryPath, s.pages.Memory)
+	s.get(views.APIPagePath, s.pages.API)
 	s.get(views.AssetPath+"/:version/:name", handlers.Asset)
 
 	for _, route := range s.api.Routes() {

@@ -28,12 +28,16 @@ const (
 	ListGlyph      Glyph = "M5.5 4h8M5.5 8h8M5.5 12h8M2.5 4v.1M2.5 8v.1M2.5 12v.1"
 	PersonGlyph    Glyph = "M8 7.5a2.5 2.5 0 1 0 0-5 2.5 2.5 0 0 0 0 5zM3 13.5c.3-2.3 2.2-3.5 5-3.5s4.7 1.2 5 3.5"
 	MemoryGlyph    Glyph = "M2.5 4c0-2.5 11-2.5 11 0s-11 2.5-11 0v8c0 2.5 11 2.5 11 0V4M2.5 8c0 2.5 11 2.5 11 0"
+	LayersGlyph    Glyph = "M8 2l6 3-6 3-6-3zM2 8l6 3 6-3M2 11l6 3 6-3"
+	TagGlyph       Glyph = "M2.5 2.5h5l6 6-5 5-6-6zM5.5 5.5v.1"
+	CodeGlyph      Glyph = "M5 4.5L1.5 8 5 11.5M11 4.5L14.5 8 11 11.5M9.2 3L6.8 13"
 	ClockGlyph     Glyph = "M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12zM8 5v3l2 1.5"
 	InfoGlyph      Glyph = "M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12zM8 7.5V11M8 5.1v.1"
 	WarningGlyph   Glyph = "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.1"
 	ThemeGlyph     Glyph = "M13.5 9.5a5.8 5.8 0 1 1-7-7 5 5 0 0 0 7 7z"
 	MenuGlyph      Glyph = "M2.5 4h11M2.5 8h11M2.5 12h11"
 	RemoveGlyph    Glyph = "M4 4l8 8M12 4l-8 8"
+	UploadGlyph    Glyph = "M8 10.5V3M5 5.8l3-3 3 3M3 13.5h10"
 	downloadGlyph  Glyph = "M8 2.5V10M5 7.2l3 3 3-3M3 13.5h10"
 	calendarGlyph  Glyph = "M2.5 3.5h11v10h-11zM2.5 6.7h11M5.5 2v2.5M10.5 2v2.5"
 )
@@ -63,7 +67,7 @@ func Icon(glyph Glyph) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(glyph)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/icon.templ`, Line: 34, Col: 81}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/icon.templ`, Line: 38, Col: 81}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {

@@ -1,0 +1,184 @@
+package web_test
+
+import (
+	"bytes"
+	"io"
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/getkin/kin-openapi/openapi3filter"
+	"github.com/getkin/kin-openapi/routers"
+
+	"rollcall/handlers/api"
+	"rollcall/service"
+)
+
+// specimens are good requests, in an order that works. Every route needs one.
+var specimens = []struct{ line, body string }{
+	{"POST /events", `{"event":"signin","user":"张三","time":"2037-12-09"}`},
+	{"POST /events/batch", `{"events":[{"event":"signin","user":7},{"event":"signin","user":"7"}]}`},
+	{"POST /events/batch", `{"events":[]}`},
+	{"DELETE /events?event=signin&user=7", ""},
+	{"POST /tags", `{"tag":"coupon","add":[1],"keep":"7d"}`},
+	{"POST /users", `{"users":[{"user":7,"dimensions":{"city":null,"plan":"free"}}]}`},
+	{"DELETE /user?id=张三", ""},
+	{"GET /contains?q=vip&user=1", ""},
+	{"GET /calendar?event=signin&user=1", ""},
+	{"GET /calendar?event=unwritten&user=1", ""},
+	{"GET /first-free?q=vip", ""},
+	{"GET /audiences", ""},
+	{"POST /audiences", `{"name":"loyal","query":"vip and signin"}`},
+	{"GET /audiences", ""},
+	{"GET /catalog", ""},
+	{"DELETE /audiences?name=loyal", ""},
+	{"GET /openapi.json", ""},
+	{"GET /count?q=signin", ""},
+	{"GET /count?q=signin&from=2038-01&to=2038-01", ""},
+	{"GET /count?q=signin&format=csv", ""},
+	{"GET /narrowing?q=signin+and+vip", ""},
+	{"GET /overlap?q=signin&q=vip", ""},
+	{"GET /overview?q=signin", ""},
+	{"GET /trend?q=signin&by=city&to=2037-12-12", ""},
+	{"GET /trend?q=signin&measure=dau/wau&compare=previous", ""},
+	{"GET /retention?start=register&return=signin", ""},
+	{"GET /retention?start=register&return=signin&by=city&brackets=1,2-7", ""},
+	{"GET /breakdown?q=all&by=city", ""},
+	{"GET /breakdown?q=signin&by=city&from=2037-01-01&to=2037-01-01", ""},
+	{"GET /funnel?step=register&step=signin", ""},
+	{"GET /lifecycle?q=signin&to=2037-12-12", ""},
+	{"GET /stickiness?q=signin", ""},
+	{"GET /streaks?q=signin", ""},
+	{"GET /streaks?q=signin&to=2037-01-01", ""},
+	{"GET /members?q=all&limit=2", ""},
+	{"GET /members?q=vip+and+not+vip", ""},
+	{"GET /members?q=vip&format=txt", ""},
+	{"GET /members?q=vip&format=roaring", ""},
+	{"GET /user?id=1", ""},
+	{"GET /user?id=7", ""},
+	{"GET /memory", ""},
+	{"GET /memory?match=nothing", ""},
+	{"GET /inventory", ""},
+	{"GET /inventory?match=nothing", ""},
+}
+
+// contract is the document that a server publishes.
+type contract struct{ *openapi3.T }
+
+func (s *site) contract(t *testing.T) contract {
+	t.Helper()
+	document, err := openapi3.NewLoader().LoadFromData(s.get(t, "/api/v1/openapi.json").Body.Bytes())
+	must(t, err)
+	must(t, document.Validate(t.Context()))
+	return contract{document}
+}
+
+// check holds a real answer against the document, and the request too if it was taken.
+func (c contract) check(t *testing.T, s *site, line, body string) (status int) {
+	answer, r := s.call(t, line, body), apiRequest(t, line, body)
+	path := c.Paths.Value(strings.TrimPrefix(r.URL.Path, "/api/v1"))
+	options := &openapi3filter.Options{IncludeResponseStatus: true, AuthenticationFunc: openapi3filter.NoopAuthenticationFunc}
+	input := &openapi3filter.RequestValidationInput{
+		Request: r, Options: options, Route: &routers.Route{Spec: c.T, PathItem: path, Operation: path.GetOperation(r.Method)},
+	}
+	if answer.Code < http.StatusBadRequest {
+		if err := openapi3filter.ValidateRequest(t.Context(), input); err != nil {
+			t.Errorf("%s: %.400v", line, err)
+		}
+	}
+	if err := openapi3filter.ValidateResponse(t.Context(), &openapi3filter.ResponseValidationInput{
+		RequestValidationInput: input, Status: answer.Code, Header: answer.Header(), Options: options,
+		Body: io.NopCloser(bytes.NewReader(answer.Body.Bytes())),
+	}); err != nil {
+		t.Errorf("%s: %.400v", line, err)
+	}
+	return answer.Code
+}
+
+func TestEveryRouteAnswersAsTheDocumentSays(t *testing.T) {
+	s := shop(t)
+	document, tried := s.contract(t), map[string]bool{}
+	for _, c := range specimens {
+		route, _, _ := strings.Cut(c.line, "?")
+		tried[route] = true
+		if status := document.check(t, s, c.line, c.body); status >= http.StatusMultipleChoices {
+			t.Errorf("%s: status %d", c.line, status)
+		}
+		if status := document.check(t, s, route+"?misspelt=1", c.body); status != http.StatusBadRequest {
+			t.Errorf("%s: status %d for a misspelt parameter", route, status)
+		}
+	}
+	for _, route := range (&api.API{}).Routes() {
+		if !tried[route.Method+" "+route.Path] {
+			t.Errorf("%s %s has no specimen", route.Method, route.Path)
+		}
+	}
+}
+
+func TestLostDataAndFailuresAnswerAsTheDocumentSays(t *testing.T) {
+	direct := shop(t)
+	network := direct.redis.Proxy(t)
+	s := direct.peer(t, service.Config{Redis: network.URL})
+	document := s.contract(t)
+	for _, c := range []struct {
+		line, body string
+		status     int
+	}{
+		{"GET /count?q=sigin", "", 400},
+		{"GET /user?id=nobody", "", 404},
+		{"POST /tags", `{"tag":"signin","add":[1]}`, 409},
+		{"POST /events", strings.Repeat(" ", 20_000), 413},
+	} {
+		if status := document.check(t, s, c.line, c.body); status != c.status {
+			t.Errorf("%s: status %d, want %d", c.line, status, c.status)
+		}
+	}
+
+	// Without their bitmaps, the numbers are null.
+	for _, key := range s.redis.Client.Keys(t.Context(), "rollcall:{0}:*").Val() {
+		if !strings.Contains(key, ":index:") {
+			must(t, s.redis.Client.Del(t.Context(), key).Err())
+		}
+	}
+	expectAnswer(t, s.call(t, "GET /contains?q=vip&user=1", ""), `{"contains":null,`)
+	for _, c := range specimens {
+		if strings.HasPrefix(c.line, "GET") {
+			document.check(t, s, c.line, c.body)
+		}
+	}
+
+	network.Cut()
+	var requests sync.WaitGroup // together, since each waits for its retries
+	for _, c := range specimens {
+		if c.line == "GET /openapi.json" || c.body == `{"events":[]}` {
+			continue // these need no Redis
+		}
+		requests.Go(func() {
+			if status := document.check(t, s, c.line, c.body); status != http.StatusServiceUnavailable {
+				t.Errorf("%s: status %d without Redis, want 503", c.line, status)
+			}
+		})
+	}
+	requests.Wait()
+}
+
+func TestTheDocumentRefusesWrongAnswers(t *testing.T) {
+	schemas := emptySite(t).contract(t).Components.Schemas
+	for _, c := range []struct {
+		schema string
+		value  map[string]any
+		valid  bool
+	}{
+		{"Recorded", map[string]any{"first": true}, true},
+		{"Recorded", map[string]any{}, false},
+		{"Recorded", map[string]any{"first": nil}, false},
+		{"RecordedBatch", map[string]any{"first": true}, false},
+		{"Failure", map[string]any{"error": map[string]any{"code": "conflict"}}, false},
+	} {
+		if err := schemas[c.schema].Value.VisitJSON(c.value); (err == nil) != c.valid {
+			t.Errorf("%s of %v: got the error %v, want valid = %v", c.schema, c.value, err, c.valid)
+		}
+	}
+}
