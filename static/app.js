@@ -1,4 +1,5 @@
 // Every page works without these modules; each adds a convenience.
 import "./chart.js";
 import "./form.js";
+import "./import.js";
 import "./querymenu.js";

@@ -17,6 +17,7 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/api"
+	"rollcall/internal/upload"
 	"rollcall/service"
 	"rollcall/views"
 )
@@ -49,6 +50,7 @@ func New(config Config) *Server {
 		api:   &api.API{Service: config.Service},
 		log:   cmp.Or(config.Log, slog.Default()),
 	}
+	s.pages.Uploads = upload.NewShelf(config.Service, s.log)
 	s.echo.HTTPErrorHandler = s.fail
 	s.echo.Use(
 		middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: withStack}),
@@ -64,6 +66,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.echo.Serv
 
 // Serve answers requests until ctx ends, and then lets those in progress finish.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	defer s.pages.Uploads.Close()
 	server := &http.Server{
 		Handler:           s,
 		ReadHeaderTimeout: 10 * time.Second,

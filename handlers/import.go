@@ -1,0 +1,102 @@
+package handlers
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/internal/upload"
+	"rollcall/service/fault"
+	"rollcall/views"
+)
+
+const (
+	// maxUploadBody has room for the form around the file.
+	maxUploadBody = upload.MaxBytes + maxFormBytes
+	// uploadPatience is how long an upload may stand still. One that moves may take any time.
+	uploadPatience = 2 * time.Minute
+)
+
+// Import asks for a file.
+func (p *Pages) Import(c echo.Context) (err error) {
+	page := views.ImportPage{Uploads: p.Uploads.List()}
+	if page.Frame, err = p.frame(c); err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.Import(&page))
+}
+
+// Upload takes a file, and leads to its preview.
+func (p *Pages) Upload(c echo.Context) (err error) {
+	id, refusal := p.receive(c)
+	if refusal == nil {
+		return c.Redirect(http.StatusSeeOther, p.Links.To(views.ImportPath+"/"+id, nil))
+	}
+	page := views.ImportPage{Uploads: p.Uploads.List()}
+	if page.Frame, err = p.frame(c); err != nil {
+		return err
+	}
+	return redraw(c, &page.Problem, fault.InField("file", refusal), views.Import(&page))
+}
+
+func (p *Pages) receive(c echo.Context) (id string, err error) {
+	r := c.Request()
+	if r.ContentLength > maxUploadBody {
+		return "", upload.TooLarge()
+	}
+	r.Body = patientBody{http.MaxBytesReader(c.Response(), r.Body, maxUploadBody), http.NewResponseController(c.Response())}
+	form, err := r.MultipartReader()
+	for err == nil {
+		var part *multipart.Part
+		if part, err = form.NextPart(); err == nil && part.FormName() == "file" && part.FileName() != "" {
+			name := fmt.Sprintf("%.200s", strings.ToValidUTF8(part.FileName(), "?"))
+			return p.Uploads.Add(cmp.Or(strings.TrimSpace(name), "upload"), sentFile{part})
+		}
+	}
+	return "", fault.New(fault.InvalidInput, "no file arrived; choose one")
+}
+
+// patientBody moves the server's deadlines, which are meant for short requests, ahead of each read.
+type patientBody struct {
+	io.ReadCloser
+	connection *http.ResponseController
+}
+
+func (b patientBody) Read(p []byte) (int, error) {
+	// These fail only where there is no deadline to move.
+	_ = b.connection.SetReadDeadline(time.Now().Add(uploadPatience))
+	_ = b.connection.SetWriteDeadline(time.Now().Add(2 * uploadPatience))
+	return b.ReadCloser.Read(p)
+}
+
+// sentFile tells a failure of the sender from one of the disk.
+type sentFile struct{ io.Reader }
+
+func (f sentFile) Read(p []byte) (int, error) {
+	n, err := f.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = fault.New(fault.InvalidInput, "the upload broke off before the end of the file; try again")
+	}
+	return n, err
+}
+
+// CancelImport stops an import, and leads to the page that says how far it came.
+func (p *Pages) CancelImport(c echo.Context) error {
+	p.Uploads.Cancel(c.Param("id"))
+	return p.toUpload(c)
+}
+
+// RemoveUpload deletes a file, or the summary of one. What was imported stays.
+func (p *Pages) RemoveUpload(c echo.Context) error {
+	if !p.Uploads.Remove(c.Param("id")) {
+		return fault.New(fault.Conflict, "This file is being imported. Cancel that first.")
+	}
+	return p.done(c, views.ImportPath, nil, "Removed the upload.")
+}

@@ -1,0 +1,137 @@
+package handlers
+
+import (
+	"cmp"
+	"io"
+	"net/http"
+	"net/url"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/internal/upload"
+	"rollcall/service"
+	"rollcall/service/fault"
+	"rollcall/service/importer"
+	"rollcall/views"
+)
+
+// refreshSeconds is how often a browser reloads the progress of an import.
+const refreshSeconds = "1"
+
+// ShowUpload shows an upload's preview, its progress or its summary.
+func (p *Pages) ShowUpload(c echo.Context) error {
+	held, file, err := p.Uploads.Open(c.Param("id"))
+	if err != nil {
+		return err
+	}
+	frame, err := p.frame(c)
+	switch {
+	case err != nil:
+		return err
+	case held.Stage == upload.Done:
+		return render(c, http.StatusOK, views.ImportSummary(frame, held))
+	case held.Stage.Running():
+		c.Response().Header().Set("Refresh", refreshSeconds)
+		return render(c, http.StatusOK, views.ImportProgress(frame, held))
+	}
+
+	page := views.ImportPreview{Form: views.Form{Frame: frame}, Upload: held}
+	params, err := Params(c)
+	if err != nil {
+		return err
+	}
+	// With no choices in the URL, the page is that of the last import.
+	if page.Ended = len(params) == 0 && held.Err != nil; page.Ended {
+		params, _ = url.ParseQuery(held.Form) // StartImport encoded it
+	}
+	if err := service.Bind(&page.Choices, params); err != nil {
+		return err
+	}
+	if _, err := p.preview(c, &page, file); err != nil {
+		return err
+	}
+	if page.Ended && held.Stage == upload.Failed {
+		page.Blame(Explain(held.Err, c.Request()).Shown)
+	}
+	// Choices that are still open are the page's usual state, and no failure.
+	return render(c, http.StatusOK, views.PreviewImport(&page))
+}
+
+// StartImport begins to import an upload, and leads to its progress.
+func (p *Pages) StartImport(c echo.Context) (err error) {
+	var page views.ImportPreview
+	if err := bindForm(c, &page.Choices); err != nil {
+		return err
+	}
+	var file *io.SectionReader
+	if page.Upload, file, err = p.Uploads.Open(c.Param("id")); err != nil {
+		return err
+	}
+	if page.Upload.Stage == upload.Done || page.Upload.Stage.Running() {
+		return p.toUpload(c)
+	}
+	complete, err := p.preview(c, &page, file)
+	if err != nil {
+		return err
+	}
+	if !complete {
+		if page.Frame, err = p.frame(c); err != nil {
+			return err
+		}
+		return render(c, http.StatusBadRequest, views.PreviewImport(&page))
+	}
+	if err := p.Uploads.Start(c.Request().Context(), page.Upload.ID, page.Choices.Chosen(), c.Request().PostForm.Encode()); err != nil {
+		return err
+	}
+	return p.toUpload(c)
+}
+
+func (p *Pages) toUpload(c echo.Context) error {
+	return c.Redirect(http.StatusSeeOther, p.Links.To(views.ImportPath+"/"+url.PathEscape(c.Param("id")), nil))
+}
+
+// preview fills in the page's sample and problem, and reports whether an import is worth starting.
+func (p *Pages) preview(c echo.Context, page *views.ImportPreview, file *io.SectionReader) (complete bool, err error) {
+	page.Sample, err = importer.Preview(c.Request().Context(), p.Service, file, page.Choices.Chosen())
+	var problem *fault.Error
+	if err != nil {
+		if problem = fault.From(err); !problem.Code.BadInput() {
+			return false, err
+		}
+	}
+	if page.Choices.Into == "" && problem != nil && problem.Field == "event" {
+		page.Choices.Into = views.IntoEvent // no column names the events
+	}
+	page.Choices.Into = cmp.Or(page.Choices.Into, views.IntoEvents)
+	// A file's rows must be legible before they can be named.
+	if open := openChoice(page); open != nil && (problem == nil || !slices.Contains([]string{"", "encoding", "sheet", "delimiter"}, problem.Field)) {
+		page.Blame(open)
+		return false, nil
+	}
+	if problem == nil {
+		return true, nil
+	}
+	page.Blame(problem)
+	// Rows beyond the sample may yet show the order of the dates, or be good.
+	return page.Sample.More && (problem.Field == "date-order" || problem.Field == ""), nil
+}
+
+// openChoice finds what "Import as" promises and the reader, left to itself, would not do.
+func openChoice(page *views.ImportPreview) *fault.Error {
+	options := page.Choices.Chosen()
+	_, hasEvents := page.Used("event")
+	switch into := page.Choices.Into; {
+	case into == views.IntoEvent && options.Event == "":
+		return fault.Invalid("event", "say what these users did, or import the rows in another way")
+	case into == views.IntoTag && options.Tag == "":
+		return fault.Invalid("tag", "name the tag that every user in the file gets")
+	case into == views.IntoDimensions && hasEvents:
+		return fault.Invalid("into", "this file has a column of events, which is imported with its dimensions; choose “Events named by a column”")
+	case into == views.IntoDimensions && len(options.Dimensions) == 0:
+		return fault.Invalid("dimension", "tick at least one column")
+	case into == views.IntoEvents && !hasEvents && options.EventColumn == "" && len(options.Dimensions) > 0:
+		return fault.Invalid("event-column", "no column names the event; choose it here, or import the rows in another way")
+	}
+	return nil
+}

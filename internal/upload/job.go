@@ -1,0 +1,136 @@
+package upload
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"runtime/debug"
+
+	"rollcall/service/fault"
+	"rollcall/service/importer"
+)
+
+// Stage is how far an upload has come.
+type Stage int
+
+// The stages. After Failed or Cancelled, the file can be imported again.
+const (
+	Ready Stage = iota
+	Queued
+	Reading
+	Writing
+	Done
+	Failed
+	Cancelled
+)
+
+// Running reports whether an import is under way.
+func (s Stage) Running() bool { return s == Queued || s == Reading || s == Writing }
+
+// Upload is a file and its latest import.
+type Upload struct {
+	// ID cannot be guessed. Name is the sender's, and is never part of a path.
+	ID, Name string
+	Size     int64
+	Stage    Stage
+	// Progress is the finished share of Reading or Writing, from 0 to 1.
+	Progress float64
+	// Form is the encoded form that started the import, to return to.
+	Form string
+	// Summary is nil until an import has ended. Err is why it failed.
+	Summary *importer.Summary
+	Err     error
+}
+
+// PartlyWritten reports whether an import ended between its first write and its last.
+func (u Upload) PartlyWritten() bool {
+	return u.Err != nil && u.Summary != nil && u.Summary.Writing && !fault.From(u.Err).Code.BadInput()
+}
+
+// Start imports an upload in the background. It does nothing if that is under way or done.
+func (s *Shelf) Start(ctx context.Context, id string, options importer.Options, form string) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	e, err := s.find(id)
+	switch {
+	case s.closed:
+		return errStopping
+	case err != nil || e.Stage.Running() || e.Stage == Done:
+		return err
+	}
+	e.Upload = Upload{ID: e.ID, Name: e.Name, Size: e.Size, Stage: Queued, Form: form}
+	ctx, e.cancel = context.WithCancel(context.WithoutCancel(ctx))
+	content := io.NewSectionReader(e.file, 0, e.Size)
+	s.running.Go(func() {
+		summary, err := s.run(ctx, e, content, options)
+		s.finish(e, summary, err, ctx.Err() != nil)
+	})
+	return nil
+}
+
+// Cancel asks an upload's import to stop.
+func (s *Shelf) Cancel(id string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if e, err := s.find(id); err == nil {
+		e.cancel()
+	}
+}
+
+func (s *Shelf) run(ctx context.Context, e *entry, content *io.SectionReader, options importer.Options) (_ *importer.Summary, err error) {
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	}
+	// No handler stands above this goroutine to keep a panic from ending the server.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	report := func(stage Stage, done, total int64) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		e.Stage, e.Progress = stage, float64(done)/float64(max(total, 1))
+	}
+	report(Reading, 0, content.Size())
+	read := &meter{report: func(done int64) { report(Reading, done, content.Size()) }}
+	return importer.Import(ctx, s.service, io.TeeReader(content, read), options, func(done, total int) {
+		report(Writing, int64(done), int64(total))
+	})
+}
+
+func (s *Shelf) finish(e *entry, summary *importer.Summary, err error, cancelled bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	e.cancel()
+	e.expiry.Reset(Lifetime)
+	e.Summary, e.Err = summary, err
+	switch {
+	case err == nil:
+		e.Stage = Done
+		discard(e.file)
+		e.file = nil
+	case cancelled:
+		e.Stage = Cancelled
+	default:
+		e.Stage = Failed
+		if !fault.From(err).Code.BadInput() {
+			s.log.Error("import failed", "file", e.Name, "error", err)
+		}
+	}
+}
+
+// meter reports how many bytes it has been given.
+type meter struct {
+	total  int64
+	report func(total int64)
+}
+
+func (m *meter) Write(p []byte) (int, error) {
+	m.total += int64(len(p))
+	m.report(m.total)
+	return len(p), nil
+}

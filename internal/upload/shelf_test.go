@@ -1,0 +1,83 @@
+package upload
+
+import (
+	"errors"
+	"io"
+	"log/slog"
+	"os"
+	"strings"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"rollcall/service/fault"
+	"rollcall/service/importer"
+)
+
+func shelfWithFile(t *testing.T) (*Shelf, string) {
+	t.Helper()
+	s := NewShelf(nil, slog.New(slog.DiscardHandler))
+	t.Cleanup(s.Close)
+	id, err := s.Add("ids.txt", strings.NewReader("1\n2\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return s, id
+}
+
+// pass moves the clock of a synctest bubble, which takes no real time.
+func pass(d time.Duration) {
+	<-time.After(d)
+	synctest.Wait()
+}
+
+func TestUnusedFileIsDeleted(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, id := shelfWithFile(t)
+		pass(Lifetime - time.Minute)
+		_, content, err := s.Open(id)
+		pass(Lifetime - time.Minute)
+		if err != nil || len(s.List()) != 1 {
+			t.Fatalf("a file in use is gone: %v", err)
+		}
+		pass(time.Minute)
+		if _, err := io.ReadAll(content); len(s.List()) != 0 || !errors.Is(err, os.ErrClosed) {
+			t.Errorf("the shelf holds %v, and reading gives %v", s.List(), err)
+		}
+	})
+}
+
+func TestImportOutlivesItsLifetimeUntilCancelled(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		s, id := shelfWithFile(t)
+		s.turn <- struct{}{} // another import is under way
+		if err := s.Start(t.Context(), id, importer.Options{Tag: "vip"}, ""); err != nil {
+			t.Fatal(err)
+		}
+		pass(3 * Lifetime)
+		if held, _, _ := s.Open(id); held.Stage != Queued || s.Remove(id) {
+			t.Fatalf("the waiting import is %+v", held)
+		}
+		s.Cancel(id)
+		synctest.Wait()
+		if held, content, _ := s.Open(id); held.Stage != Cancelled || held.PartlyWritten() || content == nil {
+			t.Errorf("the cancelled import is %+v", held)
+		}
+	})
+}
+
+func TestReceiveStopsAtTheLimitAndLeavesNoFile(t *testing.T) {
+	folder := t.TempDir()
+	t.Setenv("TMPDIR", folder)
+	if _, _, err := receive(strings.NewReader("12345"), 4); err == nil || fault.From(err).Code != fault.TooLarge {
+		t.Errorf("5 bytes give %v", err)
+	}
+	file, size, err := receive(strings.NewReader("1234"), 4)
+	if err != nil || size != 4 {
+		t.Fatalf("4 bytes give %d, %v", size, err)
+	}
+	discard(file)
+	if left, _ := os.ReadDir(folder); len(left) > 0 {
+		t.Errorf("%v is left", left)
+	}
+}

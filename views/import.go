@@ -1,0 +1,81 @@
+package views
+
+import (
+	"strings"
+
+	"rollcall/internal/upload"
+	"rollcall/service"
+	"rollcall/service/importer"
+	"rollcall/service/period"
+	"rollcall/service/query"
+	"rollcall/views/ui"
+)
+
+// The path of the Import page, and what follows an upload's id in the paths of its buttons.
+const (
+	ImportPath       = "/import"
+	CancelUploadPath = "/cancel"
+	RemoveUploadPath = "/remove"
+)
+
+var importSection = section{ImportPath, "Import", "Bring in events, tags and dimensions from a file.", ui.UploadGlyph}
+
+// ImportPage asks for a file, and lists those that the server holds.
+type ImportPage struct {
+	Form
+	Uploads []upload.Upload
+}
+
+// uploadURL is the page of an upload, or one of its buttons.
+func (l Links) uploadURL(u upload.Upload, button string) string {
+	return l.To(ImportPath+"/"+u.ID+button, nil)
+}
+
+var stageNames = map[upload.Stage]string{
+	upload.Ready: "Not imported yet", upload.Queued: "Waiting for another import", upload.Reading: "Reading", upload.Writing: "Writing",
+	upload.Done: "Imported", upload.Failed: "Failed", upload.Cancelled: "Cancelled",
+}
+
+func importTotals(s *importer.Summary) string {
+	text := ui.Plural(s.Rows, "row") + " for " + ui.Plural(s.Users, "user")
+	if s.From != nil {
+		text += ", " + ui.Days(period.Range{From: *s.From, To: *s.To})
+	}
+	return text
+}
+
+// The most events that a link names, dimensions that get a link, and days of daily cohorts.
+const (
+	linkedEvents     = 12
+	linkedDimensions = 3
+	dailyCohorts     = 62
+)
+
+// importLinks leads to what was imported.
+func (l Links) importLinks(s *importer.Summary) (links []preset) {
+	if s.From != nil {
+		names := make([]string, min(len(s.Events), linkedEvents))
+		for i := range names {
+			names[i] = query.Quote(s.Events[i])
+		}
+		active := strings.Join(names, " or ")
+		days := service.Scope{From: s.From.String(), To: s.To.String()}
+		cohorts := service.RetentionRequest{Start: "first(" + active + ")", Return: active, Scope: days}
+		switch length := *s.To - *s.From; {
+		case length > 7*dailyCohorts:
+			cohorts.Unit = string(period.Monthly)
+		case length > dailyCohorts:
+			cohorts.Unit = string(period.Weekly)
+		}
+		links = append(links,
+			preset{label: "See the overview", href: l.Ask(OverviewPath, &service.OverviewRequest{Query: active, Scope: days})},
+			preset{label: "See retention", href: l.Ask(RetentionPath, &cohorts)})
+	}
+	for _, tag := range s.Tags {
+		links = append(links, preset{label: "See who has the tag", href: l.audience(service.CountRequest{Query: query.Quote(tag)})})
+	}
+	for _, name := range s.Dimensions[:min(len(s.Dimensions), linkedDimensions)] {
+		links = append(links, preset{label: "Users by " + name, href: l.Ask(BreakdownPath, &service.BreakdownRequest{Query: "all", By: []string{name}})})
+	}
+	return links
+}
