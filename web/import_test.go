@@ -84,7 +84,7 @@ func TestImportPreviewFollowsTheChoices(t *testing.T) {
 	s.play(t, []scenario{
 		{"automatic", log, 200, shown{
 			read: "1 | 2037-12-07 09:50:00 | signin", "#user-column [selected]": "Automatic: user_id", "[role=alert]": "",
-			".card-head:has(+ .scroll) p": "The file has 3 rows for 2 users, 7 – 8 Dec 2037.", "form > .card:first-child h2": "<b>log.csv",
+			"form > .card:nth-child(2) .card-head p": "The file has 3 rows for 2 users, 7 – 8 Dec 2037.", "form > .card:first-child h2": "<b>log.csv",
 		}},
 		{"another column", log + "?user-column=4", 200, shown{read: "北京 | 2037-12-07 09:50:00 | signin"}},
 		{"an unseen field does not count", log + "?into=event&event=open&tag=vip&event-column=3", 200, shown{read: "1 | 2037-12-07 09:50:00 | open"}},
