@@ -48,6 +48,7 @@ func Analyses() []Analysis {
 		{"members", func() Request { return new(MembersRequest) }},
 		{"user", func() Request { return new(UserRequest) }},
 		{"memory", func() Request { return new(MemoryRequest) }},
+		{"calculator", func() Request { return new(CalculatorRequest) }},
 		{"catalog", func() Request { return new(CatalogRequest) }},
 		{"inventory", func() Request { return new(InventoryRequest) }},
 	}

@@ -25,6 +25,7 @@ var readOnlyQuestions = map[string]string{
 	"members":    "q=signin[ever]&after=2",
 	"user":       "id=1",
 	"memory":     "",
+	"calculator": "users=1000",
 	"catalog":    "",
 	"inventory":  "",
 }

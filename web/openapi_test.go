@@ -59,6 +59,7 @@ var specimens = []struct{ line, body string }{
 	{"GET /user?id=1", ""},
 	{"GET /user?id=7", ""},
 	{"GET /memory", ""},
+	{"GET /calculator?users=1000&range=2^64", ""},
 	{"GET /memory?match=nothing", ""},
 	{"GET /inventory", ""},
 	{"GET /inventory?match=nothing", ""},

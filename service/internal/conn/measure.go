@@ -2,6 +2,7 @@ package conn
 
 import (
 	"context"
+	"errors"
 	"hash/maphash"
 	"slices"
 	"time"
@@ -43,4 +44,79 @@ func (c *Conn) MeasureKeys(ctx context.Context, match string, wanted func(key st
 		}
 		return nil
 	})
+}
+
+// Gauge says how a key's size was found.
+type Gauge uint8
+
+// The gauges.
+const (
+	ByUsage    Gauge = iota // MEMORY USAGE
+	ByLength                // STRLEN, since MEMORY is forbidden
+	Unmeasured              // neither could be asked
+)
+
+// Weight is what one key costs.
+type Weight struct {
+	Key   string
+	Bytes int64
+	// TTL is positive for a key that expires, Lasting for one that does not, and 0 if it may not be asked.
+	TTL   time.Duration
+	Gauge Gauge
+}
+
+// PTTL's answers for a key without a TTL, and for an absent one.
+const (
+	Lasting time.Duration = -1
+	absent  time.Duration = -2
+)
+
+// Weigh measures keys in one pipeline, or two where MEMORY is forbidden. It leaves out those that have vanished.
+func (c *Conn) Weigh(ctx context.Context, keys []string) ([]Weight, error) {
+	sizes, lives := make([]*redis.IntCmd, len(keys)), make([]*redis.DurationCmd, len(keys))
+	pipe := c.Pipeline()
+	for i, key := range keys {
+		sizes[i], lives[i] = pipe.MemoryUsage(ctx, key), pipe.PTTL(ctx, key)
+	}
+	if err := c.execRefusable(ctx, pipe); err != nil {
+		return nil, err
+	}
+	lengths := make([]*redis.IntCmd, len(keys))
+	for i, key := range keys {
+		if failed(sizes[i].Err()) {
+			lengths[i] = pipe.StrLen(ctx, key)
+		}
+	}
+	if err := c.execRefusable(ctx, pipe); err != nil {
+		return nil, err
+	}
+	weights := make([]Weight, 0, len(keys))
+	for i, key := range keys {
+		w := Weight{Key: key, Bytes: sizes[i].Val(), TTL: lives[i].Val()}
+		switch {
+		case w.TTL == absent || errors.Is(sizes[i].Err(), redis.Nil):
+			continue
+		case lengths[i] == nil:
+		case lengths[i].Err() == nil:
+			w.Bytes, w.Gauge = lengths[i].Val(), ByLength
+		default:
+			w.Gauge = Unmeasured
+		}
+		weights = append(weights, w)
+	}
+	return weights, nil
+}
+
+// execRefusable leaves each refusal on its command.
+func (c *Conn) execRefusable(ctx context.Context, pipe redis.Pipeliner) error {
+	cmds, err := pipe.Exec(ctx)
+	for _, cmd := range cmds {
+		if failed(cmd.Err()) && !refused(cmd.Err()) {
+			return c.explainIn(ctx, cmd.Err())
+		}
+	}
+	if failed(err) && !refused(err) {
+		return c.explainIn(ctx, err)
+	}
+	return nil
 }

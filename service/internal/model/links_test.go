@@ -80,7 +80,7 @@ func (w *world) conclude(t *rapid.T, result service.Result, s scope) {
 
 // linkQuestions holds the requests whose links are all followed. Analyses that give no users have none.
 var linkQuestions = map[string][]string{
-	"count": nil, "members": nil, "user": nil, "memory": nil, "catalog": nil,
+	"count": nil, "members": nil, "user": nil, "memory": nil, "calculator": nil, "catalog": nil,
 	"inventory": {"kind=event", "kind=tag", "kind=dimension"},
 	"narrowing": {"q=signin and city != 上海 and not order[ever]&from=today-6d", "q=vip or order xor active"},
 	"overlap":   {"q=signin&q=order or vip&q=not page:*&from=yesterday"},

@@ -20,6 +20,8 @@ import (
 type Redis interface {
 	ScanKeys(ctx context.Context, match string, each func(keys []string) error) error
 	Ask(ctx context.Context, fill func(conn.Reads)) error
+	Weigh(ctx context.Context, keys []string) ([]conn.Weight, error)
+	Servers(ctx context.Context) ([]conn.Server, error)
 }
 
 // Options says how to reach the source.

@@ -61,6 +61,7 @@ func (k keys) receipt(segment Segment, nonce string) string { return k.data(segm
 
 func (k keys) erased() string      { return string(k) + ":{catalog}:erased" }
 func (k keys) attachments() string { return string(k) + ":{catalog}:attachments" }
+func (k keys) audits() string      { return string(k) + ":{catalog}:audits" }
 
 func (k keys) index(segment Segment, name string) string { return k.data(segment, name, "index") }
 
