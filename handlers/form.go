@@ -27,12 +27,14 @@ const (
 var formDecoder = form.NewDecoder()
 
 // bindForm fills a struct with form tags from the body of a POST.
-func bindForm[T any](c echo.Context, into *T) error {
+func bindForm[T any](c echo.Context, into *T) error { return bindFormUpTo(c, into, maxFormBytes) }
+
+func bindFormUpTo[T any](c echo.Context, into *T, limit uint32) error {
 	r := c.Request()
-	r.Body = http.MaxBytesReader(c.Response(), r.Body, maxFormBytes)
+	r.Body = http.MaxBytesReader(c.Response(), r.Body, int64(limit))
 	err := r.ParseForm()
 	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return fault.New(fault.TooLarge, "the form is larger than %s, the most that this page takes", humanize.Bytes(maxFormBytes))
+		return fault.New(fault.TooLarge, "the form is larger than %s, the most that this page takes", humanize.Bytes(uint64(limit)))
 	}
 	if err == nil {
 		err = formDecoder.Decode(into, r.PostForm)

@@ -13,14 +13,13 @@ import (
 // TagMembers makes a new tag of the users who match a query now, and returns how
 // many they are. keep is its lifetime, or empty for none.
 func (s *Service) TagMembers(ctx context.Context, tag, keep string, members MembersRequest) (int64, error) {
+	tag = strings.TrimSpace(tag)
+	if err := s.CheckNewTag(ctx, tag); err != nil {
+		return 0, err
+	}
 	batch, err := s.NewBatch(ctx)
 	if err != nil {
 		return 0, err
-	}
-	tag = strings.TrimSpace(tag)
-	if taken := batch.stored[tag]; taken != nil {
-		return 0, fault.InField("tag", fault.New(fault.Conflict, "%s is already %s; choose another name, or delete it first",
-			query.Quote(tag), taken.Kind.WithArticle()))
 	}
 	g, err := batch.name(tag, store.Tag)
 	if err != nil {
@@ -46,4 +45,17 @@ func (s *Service) TagMembers(ctx context.Context, tag, keep string, members Memb
 		return 0, err
 	}
 	return count, batch.Commit(ctx, nil)
+}
+
+// CheckNewTag refuses a name that is taken, or that no tag may have.
+func (s *Service) CheckNewTag(ctx context.Context, tag string) error {
+	if err := checkName(store.Tag, tag); err != nil {
+		return err
+	}
+	records, err := s.store.Lookup(ctx, tag)
+	if err != nil || records[0] == nil {
+		return err
+	}
+	return fault.InField("tag", fault.New(fault.Conflict, "%s is already %s; choose another name, or delete it first",
+		query.Quote(tag), records[0].Kind.WithArticle()))
 }

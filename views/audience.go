@@ -100,7 +100,8 @@ func (p *AudiencePage) onward() []onward {
 	if p.Editing != "" {
 		save.label, save.href = "Save as "+p.Editing, p.To(EditAudiencePath, url.Values{"name": {p.Editing}, "query": {whole}})
 	}
-	return append(links, onward{"Compare with another set", p.Ask(OverlapPath, &overlap), ui.OverlapGlyph}, save)
+	tag := onward{"Save as a tag", p.Ask(SnapshotPath, &p.Asked), ui.TagGlyph}
+	return append(links, onward{"Compare with another set", p.Ask(OverlapPath, &overlap), ui.OverlapGlyph}, save, tag)
 }
 
 // stepChange says how many users a step took away from the one before, or added.

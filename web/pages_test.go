@@ -11,7 +11,7 @@ import (
 	"rollcall/web"
 )
 
-var pages = []string{"/", "/trend", "/retention", "/audience", "/overlap", "/audiences", "/memory"}
+var pages = []string{"/", "/trend", "/retention", "/audience", "/overlap", "/audiences", "/data", "/memory"}
 
 func TestPagesAnswer(t *testing.T) {
 	shop(t).play(t, []scenario{

@@ -13,7 +13,7 @@ import (
 	"rollcall/service/query"
 )
 
-// keep is how long a day lasts.
+// keep is how long a day lasts unless that is set.
 const keep = 400 * 24 * time.Hour
 
 // Model is a store.
@@ -37,21 +37,24 @@ type event struct {
 	days   map[period.Day]*day
 	hourly bool
 	live   bool
+	keep   time.Duration
 	// through is the last day of any file that held the event.
 	through period.Day
 }
 
 type day struct {
-	users    users
-	hours    map[int]users
-	deadline time.Time
+	users users
+	hours map[int]users
+	// from is when its lifetime began.
+	from, deadline time.Time
+	deleted        bool
 	// untimed says that some of it was stored without an hour, and reborn that it was written after it expired.
 	untimed, reborn bool
 }
 
 type tag struct {
-	users    users
-	deadline time.Time
+	users             users
+	created, deadline time.Time
 }
 
 // Event is one thing that a user did.
@@ -78,7 +81,7 @@ func (m *Model) over(deadline time.Time) bool { return !deadline.IsZero() && !m.
 
 func (m *Model) event(name string) *event {
 	if m.events[name] == nil {
-		m.events[name] = &event{days: map[period.Day]*day{}}
+		m.events[name] = &event{days: map[period.Day]*day{}, keep: keep}
 	}
 	return m.events[name]
 }
@@ -112,7 +115,7 @@ func (m *Model) add(e Event) bool {
 		if m.Now.After(from) {
 			from = m.Now
 		}
-		d = &day{users: users{}, hours: map[int]users{}, deadline: from.Add(keep), reborn: d != nil}
+		d = &day{users: users{}, hours: map[int]users{}, from: from, deadline: after(from, into.keep), reborn: d != nil && !d.deleted}
 		into.days[e.When.Day] = d
 	}
 	if e.Timed && into.hourly {
@@ -133,10 +136,7 @@ func (m *Model) add(e Event) bool {
 func (m *Model) SetTag(name, user string, has bool, lifetime time.Duration) bool {
 	t := m.tags[name]
 	if t == nil || m.over(t.deadline) {
-		t = &tag{users: users{}}
-		if lifetime > 0 {
-			t.deadline = m.Now.Add(lifetime)
-		}
+		t = &tag{users: users{}, created: m.Now, deadline: after(m.Now, lifetime)}
 		m.tags[name] = t
 	}
 	changed := t.users[user] != has

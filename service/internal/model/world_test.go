@@ -117,7 +117,7 @@ func TestServiceAgreesWithTheModel(t *testing.T) {
 			rapid.Check(t, func(t *rapid.T) {
 				stores++
 				w := newWorld(t, redis, fmt.Sprint("store", stores), seen)
-				writes := []func(*rapid.T){w.record, w.record, w.load, w.changeTag, w.updateUsers, w.wait, w.tidy, w.saveAudience}
+				writes := []func(*rapid.T){w.record, w.record, w.load, w.changeTag, w.updateUsers, w.wait, w.tidy, w.saveAudience, w.manage, w.manage}
 				t.Repeat(map[string]func(*rapid.T){"step": func(t *rapid.T) {
 					writes[evenly(t, "write", len(writes))](t)
 					w.encodings.look(t)

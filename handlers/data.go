@@ -1,0 +1,92 @@
+package handlers
+
+import (
+	"net/http"
+	"net/url"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/service"
+	"rollcall/service/fault"
+	"rollcall/views"
+)
+
+// namesPerPage bounds the sets that one view of the list counts.
+const namesPerPage = "50"
+
+// Data lists the events, tags and dimensions, a page at a time. Unlike an analysis, it does not read the whole catalog.
+func (p *Pages) Data(c echo.Context) error {
+	var page views.DataPage
+	params, err := Params(c)
+	if err != nil {
+		return err
+	}
+	page.Asked = service.InventoryRequest{Match: params.Get("match"), Kind: params.Get("kind"), After: params.Get("after")}
+	if page.Frame, err = p.frame(c); err != nil {
+		return err
+	}
+	request := page.Asked
+	request.Limit = namesPerPage
+	if page.Result, err = p.Service.Inventory(c.Request().Context(), request); err != nil {
+		page.Result = nil
+		return redraw(c, &page.Problem, err, views.Data(&page))
+	}
+	return render(c, http.StatusOK, views.Data(&page))
+}
+
+// Name shows what one name holds, and the forms that change it.
+func (p *Pages) Name(c echo.Context) error {
+	page, err := p.namePage(c)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.Name(page))
+}
+
+// ConfigureName saves a name's settings, asking first if that would delete days.
+func (p *Pages) ConfigureName(c echo.Context) error {
+	page, err := p.namePage(c)
+	if err != nil {
+		return err
+	}
+	page.Settings = views.TypedSettings{} // a box that is not ticked sends nothing
+	if err := bindForm(c, &page.Settings); err != nil {
+		return err
+	}
+	name := page.Held.Name.Name
+	err = p.Service.Configure(c.Request().Context(), name, page.Settings.Change(page.Held.Name))
+	switch {
+	case err == nil:
+		return p.doneWith(c, name, "Saved the settings.")
+	case fault.From(err).Field == "confirm":
+		return redraw(c, &page.Problem, err, views.ConfirmKeep(page))
+	}
+	return redraw(c, &page.Problem, err, views.Name(page))
+}
+
+// namePage begins a page about the name in the URL.
+func (p *Pages) namePage(c echo.Context) (*views.NamePage, error) {
+	name := c.QueryParam("name")
+	if name == "" {
+		return nil, fault.New(fault.NotFound, "The address lacks a name; choose one on the Data page.")
+	}
+	found, err := p.Service.Inventory(c.Request().Context(), service.InventoryRequest{Name: name})
+	if err != nil {
+		return nil, err
+	}
+	if len(found.Names) == 0 {
+		return nil, fault.New(fault.NotFound, "There is no event, tag or dimension named %q.", name)
+	}
+	held := found.Names[0]
+	page := &views.NamePage{
+		Held: held, Notes: found.Notes,
+		Settings: views.TypedSettings{Description: held.Description, Keep: held.Keep, Hourly: held.Hourly},
+	}
+	page.Frame, err = p.frame(c)
+	return page, err
+}
+
+// doneWith ends a form on the page of a name.
+func (p *Pages) doneWith(c echo.Context, name, notice string) error {
+	return p.done(c, views.NamePath, url.Values{"name": {name}}, notice)
+}

@@ -1,0 +1,92 @@
+package handlers
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/service"
+	"rollcall/service/fault"
+	"rollcall/views"
+)
+
+// DeleteName says what deleting a name would take, and takes it when that is posted.
+func (p *Pages) DeleteName(c echo.Context) error {
+	ctx := c.Request().Context()
+	page, err := p.namePage(c)
+	if err != nil {
+		return err
+	}
+	what, err := p.Service.DescribeDelete(ctx, page.Held.Name.Name)
+	if err == nil && confirmed(c) {
+		err = p.Service.Delete(ctx, page.Held.Name.Name)
+	}
+	switch {
+	case err != nil:
+		return redraw(c, &page.Problem, err, views.Name(page))
+	case confirmed(c):
+		return p.done(c, views.DataPath, nil, "Deleted "+what+".")
+	}
+	return render(c, http.StatusOK, views.ConfirmDeleteName(page, what))
+}
+
+// DeleteDays does the same for the days of an event that the URL gives.
+func (p *Pages) DeleteDays(c echo.Context) error {
+	ctx := c.Request().Context()
+	page, err := p.namePage(c)
+	if err != nil {
+		return err
+	}
+	page.Days = service.DayRange{Event: page.Held.Name.Name, From: c.QueryParam("from"), To: c.QueryParam("to")}
+	if confirmed(c) {
+		what, err := p.Service.DescribeDeleteDays(ctx, page.Days)
+		if err == nil {
+			err = p.Service.DeleteDays(ctx, page.Days)
+		}
+		if err != nil {
+			return redraw(c, &page.Problem, err, views.Name(page))
+		}
+		return p.doneWith(c, page.Days.Event, "Deleted "+what+".")
+	}
+	days, err := p.Service.StoredDays(ctx, page.Days)
+	if err == nil && len(days) == 0 {
+		err = fault.Invalid("from", "those days have already expired or been deleted")
+	}
+	if err != nil {
+		return redraw(c, &page.Problem, err, views.Name(page))
+	}
+	// The form posts the very days that were shown: after midnight, yesterday is another day.
+	page.Days.From, page.Days.To = days[0].String(), days[len(days)-1].String()
+	what, err := p.Service.DescribeDeleteDays(ctx, page.Days)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.ConfirmDeleteDays(page, what))
+}
+
+// ConfirmErase says what is stored of the URL's user, and asks before they are erased.
+func (p *Pages) ConfirmErase(c echo.Context) (err error) {
+	page := views.ErasePage{ID: c.QueryParam("id")}
+	if page.Frame, err = p.frame(c); err != nil {
+		return err
+	}
+	if page.ID != "" {
+		// An unknown user may still be erased, which finishes a stopped erasure and bars them from archiving.
+		page.User, err = p.Service.User(c.Request().Context(), service.UserRequest{ID: page.ID})
+		if err != nil && fault.From(err).Code != fault.NotFound {
+			return redraw(c, &page.Problem, err, views.Erase(&page))
+		}
+	}
+	return render(c, http.StatusOK, views.Erase(&page))
+}
+
+// Erase removes the URL's user from everything that is stored.
+func (p *Pages) Erase(c echo.Context) error {
+	id := c.QueryParam("id")
+	if err := p.Service.Erase(c.Request().Context(), id); err != nil {
+		return err
+	}
+	return p.done(c, views.DataPath, nil, "Erased the user "+id+". "+service.EraseLimits)
+}
+
+func confirmed(c echo.Context) bool { return c.Request().Method == http.MethodPost }

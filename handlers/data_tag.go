@@ -1,0 +1,117 @@
+package handlers
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/service"
+	"rollcall/service/fault"
+	"rollcall/service/importer"
+	"rollcall/views"
+	"rollcall/views/ui"
+)
+
+// maxPasteBytes has room for about 100,000 UUIDs.
+const maxPasteBytes = 5_000_000
+
+// EditTag adds pasted ids to a tag, or removes them.
+func (p *Pages) EditTag(c echo.Context) error {
+	page, err := p.namePage(c)
+	if err != nil {
+		return err
+	}
+	if err := bindFormUpTo(c, &page.Pasted, maxPasteBytes); err != nil {
+		return err
+	}
+	page.Pasted.Tag = page.Held.Name.Name
+	notice, err := p.paste(c.Request().Context(), page.Pasted)
+	if err != nil {
+		return redraw(c, &page.Problem, err, views.Name(page))
+	}
+	return p.doneWith(c, page.Pasted.Tag, notice)
+}
+
+// NewTag shows the form of a tag made from pasted ids.
+func (p *Pages) NewTag(c echo.Context) (err error) {
+	var page views.NewTagPage
+	if page.Frame, err = p.frame(c); err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.NewTag(&page))
+}
+
+// CreateTag makes a tag of pasted ids. It never adds to one that is already there.
+func (p *Pages) CreateTag(c echo.Context) (err error) {
+	ctx := c.Request().Context()
+	var page views.NewTagPage
+	if err := bindFormUpTo(c, &page.Pasted, maxPasteBytes); err != nil {
+		return err
+	}
+	if page.Frame, err = p.frame(c); err != nil {
+		return err
+	}
+	page.Pasted.Tag, page.Pasted.Remove = strings.TrimSpace(page.Pasted.Tag), false
+	var notice string
+	if err = p.Service.CheckNewTag(ctx, page.Pasted.Tag); err == nil {
+		notice, err = p.paste(ctx, page.Pasted)
+	}
+	if err != nil {
+		return redraw(c, &page.Problem, err, views.NewTag(&page))
+	}
+	return p.doneWith(c, page.Pasted.Tag, notice)
+}
+
+func (p *Pages) paste(ctx context.Context, pasted views.PastedTag) (notice string, err error) {
+	ids, err := importer.PastedIDs(pasted.IDs)
+	if err != nil {
+		return "", err
+	}
+	result, err := p.Service.EditTag(ctx, service.TagList{Tag: pasted.Tag, IDs: ids, Remove: pasted.Remove, Keep: pasted.Keep})
+	return result.Sentence, err
+}
+
+// NewSnapshot shows the form that saves the users of the URL's query as a tag.
+func (p *Pages) NewSnapshot(c echo.Context) error {
+	page, err := p.snapshotPage(c)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.Snapshot(page))
+}
+
+// SaveSnapshot makes a tag of the users who match the URL's query now.
+func (p *Pages) SaveSnapshot(c echo.Context) error {
+	page, err := p.snapshotPage(c)
+	if err != nil {
+		return err
+	}
+	if err := bindForm(c, &page.Typed); err != nil {
+		return err
+	}
+	members := service.MembersRequest{Query: page.Asked.Query, Scope: page.Asked.Scope, Partial: page.Typed.Partial}
+	count, err := p.Service.TagMembers(c.Request().Context(), page.Typed.Tag, page.Typed.Keep, members)
+	if err != nil {
+		page.Lossy = page.Typed.Partial || fault.From(err).Field == "partial"
+		return redraw(c, &page.Problem, err, views.Snapshot(page))
+	}
+	return p.doneWith(c, strings.TrimSpace(page.Typed.Tag), "Saved "+ui.Plural(count, "user")+" as this tag.")
+}
+
+func (p *Pages) snapshotPage(c echo.Context) (*views.SnapshotPage, error) {
+	page := new(views.SnapshotPage)
+	params, err := Params(c)
+	if err != nil {
+		return nil, err
+	}
+	if err := service.Bind(&page.Asked, params); err != nil {
+		return nil, err
+	}
+	if page.Count, err = p.Service.Count(c.Request().Context(), page.Asked); err != nil {
+		return nil, err
+	}
+	page.Frame, err = p.frame(c)
+	return page, err
+}

@@ -1,0 +1,101 @@
+package views
+
+import (
+	"net/url"
+	"strings"
+
+	"rollcall/service"
+	"rollcall/service/period"
+	"rollcall/views/ui"
+)
+
+// The paths of the pages that manage data.
+const (
+	DataPath       = "/data"
+	NamePath       = DataPath + "/name"
+	EditTagPath    = DataPath + "/name/ids"
+	DeleteNamePath = DataPath + "/delete"
+	DeleteDaysPath = DataPath + "/delete-days"
+	NewTagPath     = DataPath + "/new-tag"
+	SnapshotPath   = DataPath + "/save-tag"
+	ErasePath      = DataPath + "/erase"
+)
+
+var dataSection = section{DataPath, "Data", "The events, tags and dimensions, and how long each is kept.", ui.LayersGlyph}
+
+// DataPage is a page of the list of names.
+type DataPage struct {
+	Form
+	Asked  service.InventoryRequest
+	Result *service.InventoryResult
+}
+
+var kindChoices = []ui.Option{
+	{Value: "", Label: "All kinds"},
+	{Value: string(service.EventKind), Label: "Events"},
+	{Value: string(service.TagKind), Label: "Tags"},
+	{Value: string(service.DimensionKind), Label: "Dimensions"},
+}
+
+func (p *DataPage) filtered() bool { return p.Asked.Match != "" || p.Asked.Kind != "" }
+
+func (p *DataPage) after(name string) string {
+	request := p.Asked
+	request.After = name
+	return p.Ask(DataPath, &request)
+}
+
+// download holds the names of this page and the following ones, as many as one answer may.
+func (p *DataPage) download() string {
+	request := p.Asked
+	request.Limit = "1000"
+	return p.csv("inventory", &request)
+}
+
+// about is a page about one name.
+func (l Links) about(path, name string) string { return l.To(path, url.Values{"name": {name}}) }
+
+func (l Links) erase(id string) string { return l.To(ErasePath, url.Values{"id": {id}}) }
+
+// usersCaption says which users a name's number counts.
+func usersCaption(h service.Holding) string {
+	switch {
+	case h.Kind == service.DimensionKind:
+		return "with a value"
+	case h.Last != nil:
+		return "on " + ui.Day(*h.Last)
+	}
+	return ""
+}
+
+// extent is the days of an event or the values of a dimension, and the dates of those days.
+func extent(h service.Holding) (amount, dates string) {
+	switch {
+	case h.Kind == service.DimensionKind:
+		return ui.Plural(int64(h.Values), "value"), ""
+	case h.Kind == service.TagKind:
+		return "", ""
+	case h.Last == nil:
+		return "No days", ""
+	}
+	return ui.Plural(int64(h.Days), "day"), ui.Days(period.Range{From: *h.First, To: *h.Last})
+}
+
+// lifetime is how long a name is kept, and when a tag goes.
+func (f Frame) lifetime(h service.Holding) (keep, deadline string) {
+	keep = h.Keep
+	if days, ok := strings.CutSuffix(keep, "d"); ok && days == "1" {
+		keep = "1 day"
+	} else if ok {
+		keep = days + " days"
+	}
+	switch {
+	case h.Pattern != "" && h.Bytes == 0:
+		return "Not stored", ""
+	case h.Expires == nil:
+		return keep, ""
+	case h.Expires.After(f.Now):
+		return keep, "until " + h.Expires.Format("2 Jan 2006 15:04")
+	}
+	return keep, "expired " + h.Expires.Format("2 Jan 2006 15:04")
+}
