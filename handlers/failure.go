@@ -14,6 +14,8 @@ var statuses = map[fault.Code]int{
 	fault.InvalidInput: http.StatusBadRequest,
 	fault.InvalidQuery: http.StatusBadRequest,
 	fault.OverLimit:    http.StatusBadRequest,
+	fault.Unauthorized: http.StatusUnauthorized,
+	fault.Throttled:    http.StatusTooManyRequests,
 	fault.Forbidden:    http.StatusForbidden,
 	fault.NotFound:     http.StatusNotFound,
 	fault.Conflict:     http.StatusConflict,

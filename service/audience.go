@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rollcall/service/fault"
+	"rollcall/service/internal/plain"
 	"rollcall/service/internal/store"
 	"rollcall/service/query"
 	"rollcall/service/table"
@@ -29,8 +30,6 @@ type AudienceList struct {
 	Audiences []SavedAudience `json:"audiences"`
 }
 
-const maxDescriptionBytes = 2000
-
 // Audiences lists the saved audiences.
 func (s *Service) Audiences(ctx context.Context) (*AudienceList, error) {
 	records, err := s.store.Audiences(ctx)
@@ -52,7 +51,7 @@ func (s *Service) SaveAudience(ctx context.Context, audience Audience) error {
 	if err := checkName(store.Audience, name); err != nil {
 		return fault.Invalid("name", "%w", err)
 	}
-	if err := checkDescription(description); err != nil {
+	if err := plain.CheckDescription(description); err != nil {
 		return err
 	}
 	expr, err := query.Parse(audience.Query)
@@ -105,13 +104,6 @@ func (s *Service) DeleteAudience(ctx context.Context, name string) error {
 		return err
 	}
 	return s.store.PutAudience(ctx, name, "", "")
-}
-
-func checkDescription(text string) error {
-	if text == "" {
-		return nil
-	}
-	return checkText("description", "description", text, maxDescriptionBytes)
 }
 
 // nameUsers holds, for each name, the audiences whose own text has it.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"rollcall/service/internal/lifetime"
 	"rollcall/service/internal/store"
 	"rollcall/service/period"
 	"rollcall/service/table"
@@ -79,13 +80,13 @@ func (s *Service) Catalog(ctx context.Context, _ CatalogRequest) (*CatalogResult
 func describe(record *store.Record, now time.Time) Name {
 	name := Name{
 		Name: record.Name, Kind: Kind(record.Kind), Hourly: record.Hourly, Values: record.Values,
-		Description: record.Description, Query: record.Query, Keep: forever,
+		Description: record.Description, Query: record.Query, Keep: lifetime.Format(store.Forever),
 	}
 	if term := record.Undated; term.Deadline != 0 {
-		name.Keep = formatLifetime(time.Duration(term.Deadline-term.Created) * time.Second)
+		name.Keep = lifetime.Format(time.Duration(term.Deadline-term.Created) * time.Second)
 		name.Expires = new(time.Unix(term.Deadline, 0).In(now.Location()))
 	} else if record.Kind == store.Event {
-		name.Keep = formatLifetime(record.Keep)
+		name.Keep = lifetime.Format(record.Keep)
 	}
 	if record.Attached != nil {
 		name.Pattern = record.Attached.Pattern

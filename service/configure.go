@@ -8,6 +8,8 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"rollcall/service/fault"
+	"rollcall/service/internal/lifetime"
+	"rollcall/service/internal/plain"
 	"rollcall/service/internal/store"
 	"rollcall/service/period"
 	"rollcall/service/query"
@@ -97,14 +99,14 @@ func (c NameSettings) check(record *store.Record, now time.Time) (time.Duration,
 		return 0, fault.Invalid("keep", "%s is %s, and only an event or a tag has a lifetime", name, kind)
 	}
 	if c.Description != nil {
-		if err := checkDescription(strings.TrimSpace(*c.Description)); err != nil {
+		if err := plain.CheckDescription(strings.TrimSpace(*c.Description)); err != nil {
 			return 0, err
 		}
 	}
 	if c.Keep == nil {
 		return 0, nil
 	}
-	keep, err := parseLifetime(*c.Keep)
+	keep, err := lifetime.Parse("keep", *c.Keep)
 	if err != nil {
 		return 0, err
 	}

@@ -27,7 +27,7 @@ type LifecycleResult struct {
 type LifecyclePoint struct {
 	Period string `json:"period"`
 	// Days is the days that the period covers.
-	Days period.Range `json:"-"`
+	Days period.Range `json:"days"`
 	// New were never active before, Returning were in the period before too, and
 	// Resurrected earlier but not then. Dormant were active then, and are not now.
 	New         *int64 `json:"new"`

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/lifetime"
 	"rollcall/service/internal/store"
 	"rollcall/service/table"
 )
@@ -119,6 +120,7 @@ func (s *Service) bookkeeping() map[store.Role]*KeyGroup {
 		store.Catalog:    group("{catalog}:*", "catalog", "No expiry, on purpose: it tells an expired day from a zero."),
 		store.Dictionary: group("ids:<n>", "id dictionary", "No expiry, on purpose: it gives text ids their places."),
 		store.Receipt:    group("request:<digest>", "answers to repeat", "An hour from a write with an Idempotency-Key."),
+		store.Team:       group("{accounts}:*, {reports}:*", "accounts and reports", "No expiry, on purpose."),
 		store.Lock:       group("lock:<job>", "locks", "While a job runs."),
 	}
 }
@@ -130,9 +132,9 @@ func lifetimeOf(record *store.Record) string {
 	case record.Kind == store.Dimension:
 		return "No expiry, on purpose: it holds each user's present value."
 	case record.Kind == store.Event && record.Keep != store.Forever:
-		return "Each day is kept for " + spellLifetime(record.Keep) + "."
+		return "Each day is kept for " + lifetime.Spell(record.Keep) + "."
 	case record.Undated.Deadline != 0:
-		return "Kept for " + spellLifetime(time.Duration(record.Undated.Deadline-record.Undated.Created)*time.Second) + " from its first write."
+		return "Kept for " + lifetime.Spell(time.Duration(record.Undated.Deadline-record.Undated.Created)*time.Second) + " from its first write."
 	default:
 		return "No expiry: no lifetime is set."
 	}

@@ -62,8 +62,12 @@ func (s *Service) newQuestion(ctx context.Context, scope Scope, usual span, oneU
 	if err != nil {
 		return nil, err
 	}
+	compiler.NoIDs = ctx.Value(withoutIDs{}) != nil
+	if day, set := ctx.Value(onDay{}).(period.Day); set {
+		compiler.Anchor = day
+	}
 	q := &question{Compiler: compiler, service: s}
-	if q.days, err = scope.days(q.Today(), usual); err != nil {
+	if q.days, err = scope.days(q.Anchor, usual); err != nil {
 		return nil, err
 	}
 	if strings.TrimSpace(scope.Where) != "" {

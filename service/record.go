@@ -42,7 +42,7 @@ func (e Event) check(now time.Time) (moment, error) {
 		return moment{period.HourOf(now), true}, nil
 	}
 	if instant, err := time.Parse(time.RFC3339, e.Time); err == nil {
-		if instant.Sub(now) > oneDay {
+		if instant.Sub(now) > 24*time.Hour {
 			return moment{}, errAhead(e.Time, now)
 		}
 		hour := period.HourOf(instant.In(now.Location()))

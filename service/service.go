@@ -10,11 +10,13 @@ package service
 import (
 	"cmp"
 	"context"
+	"strings"
 	"sync/atomic"
 	"time"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/document"
 	"rollcall/service/internal/engine"
 	"rollcall/service/internal/source"
 	"rollcall/service/internal/store"
@@ -111,6 +113,22 @@ func (s *Service) Close() error {
 		_ = redis.Close()
 	}
 	return s.conn.Close()
+}
+
+// Timezone returns the store's time zone, and whether it is settled: by a stored day, by Config or by SetTimezone.
+func (s *Service) Timezone(ctx context.Context) (zone *time.Location, settled bool, err error) {
+	settings, err := s.store.Settings(ctx)
+	return settings.Zone, s.store.ZoneChosen(settings), err
+}
+
+// SetTimezone settles the store's time zone, by its IANA name.
+func (s *Service) SetTimezone(ctx context.Context, name string) error {
+	return s.store.FixZone(ctx, strings.TrimSpace(name))
+}
+
+// Home is where the packages account and report keep their keys. It is of no use to others.
+func (s *Service) Home() document.Home {
+	return document.Home{Redis: s.conn, Store: s.store, Now: s.now}
 }
 
 // Now returns the time in the store's zone.

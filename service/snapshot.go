@@ -6,6 +6,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/lifetime"
 	"rollcall/service/internal/store"
 	"rollcall/service/query"
 )
@@ -26,7 +27,7 @@ func (s *Service) TagMembers(ctx context.Context, tag, keep string, members Memb
 		return 0, fault.InField("tag", err)
 	}
 	if strings.TrimSpace(keep) != "" {
-		if g.intent.Lifetime, err = parseLifetime(keep); err != nil {
+		if g.intent.Lifetime, err = lifetime.Parse("keep", keep); err != nil {
 			return 0, err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rollcall/service/fault"
+	"rollcall/service/internal/lifetime"
 	"rollcall/service/internal/store"
 )
 
@@ -94,7 +95,7 @@ func (c TagChange) check(intent *store.Intent) (add, remove []string, err error)
 		return nil, nil, err
 	}
 	if c.Keep != "" {
-		if intent.Lifetime, err = parseLifetime(c.Keep); err != nil {
+		if intent.Lifetime, err = lifetime.Parse("keep", c.Keep); err != nil {
 			return nil, nil, err
 		}
 	}

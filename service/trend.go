@@ -67,7 +67,7 @@ type Point struct {
 	// Period is 2026-12-01T09, 2026-12-01, 2026-W49 or 2026-12.
 	Period string `json:"period"`
 	// Days is the days that the period covers.
-	Days period.Range `json:"-"`
+	Days period.Range `json:"days"`
 	Number
 	// Rate is Count over Base, for a measure that is a rate.
 	Base *Number  `json:"base,omitempty"`

@@ -16,6 +16,8 @@ const (
 	InvalidQuery Code = "invalid_query" // a query with a mistake in it
 	OverLimit    Code = "over_limit"    // a question or a write past a stated limit
 	TooLarge     Code = "too_large"     // a body or a batch past its size limit
+	Unauthorized Code = "unauthorized"  // nobody has logged in, or the password or token is wrong
+	Throttled    Code = "too_many_requests"
 	Forbidden    Code = "forbidden"
 	NotFound     Code = "not_found"
 	Conflict     Code = "conflict"    // the request disagrees with what the store holds

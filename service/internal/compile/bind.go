@@ -133,7 +133,9 @@ func (c *Compiler) bind(ctx context.Context, expr query.Expr, at blame) (*Query,
 	case query.Match:
 		err = c.bindDimension(ctx, q, e.Dimension, e.Values)
 	case query.IDRange:
-		if c.settings.IDs == store.TextIDs {
+		if c.NoIDs && at.audience == "" {
+			err = fault.InField(at.field, fault.New(fault.Forbidden, "%s asks about particular users, which takes an editor", e))
+		} else if c.settings.IDs == store.TextIDs {
 			err = q.blame.errorf("this store keeps all ids as text, so they have no ranges")
 		}
 	case query.During:
@@ -221,7 +223,7 @@ func (c *Compiler) bindPeriod(p query.Period, at blame) (*Frame, error) {
 	if hour, ok := period.ParseHour(p.Text); ok {
 		return new(Hour(hour)), nil
 	}
-	days, err := period.Parse(p.Text, c.today)
+	days, err := period.Parse(p.Text, c.Anchor)
 	if err != nil {
 		return nil, at.at(p.Position()).errorf("%w", err)
 	}

@@ -41,6 +41,10 @@ type Compiler struct {
 	// such questions before their first write, so an unknown name or value is then an
 	// empty set, with a note.
 	OneUser bool
+	// NoIDs refuses ranges of ids, except in saved audiences.
+	NoIDs bool
+	// Anchor is the day from which relative periods count: today, unless it is set.
+	Anchor period.Day
 
 	audiences map[*store.Record]*Query
 	opening   []string // the audiences being bound, outermost first
@@ -63,7 +67,7 @@ func New(ctx context.Context, sets *store.Store, keys *source.Source, now time.T
 	view := keys.View(settings.Attached, now)
 	view.OneUser = oneUser
 	c := &Compiler{
-		View: view, OneUser: oneUser, settings: settings, now: now, today: period.DayOf(now),
+		View: view, Anchor: period.DayOf(now), OneUser: oneUser, settings: settings, now: now, today: period.DayOf(now),
 		records: map[string]*store.Record{}, plan: engine.NewPlan(view), beginnings: map[*store.Record]bool{},
 		audiences: map[*store.Record]*Query{},
 	}

@@ -16,9 +16,9 @@ import (
 func (v *View) Probe(ctx context.Context, reads []*store.Read, position uint32) error {
 	type probe struct {
 		piece
-		id          int64
-		read        *store.Read
-		set         int
+		id         int64
+		read       *store.Read
+		set        int
 		bit, after *redis.IntCmd
 	}
 	var probes []probe

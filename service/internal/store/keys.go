@@ -96,6 +96,7 @@ const (
 	Dictionary
 	Lock
 	Receipt
+	Team // accounts and reports, whose packages spell their own keys
 )
 
 // Key is a key taken apart. Name is set for the keys that belong to one name.
@@ -117,6 +118,8 @@ func (s *Store) ParseKey(key string) Key {
 		return Key{}
 	case head == "{catalog}":
 		return Key{Role: Catalog, Name: name}
+	case head == "{accounts}" || head == "{reports}":
+		return Key{Role: Team}
 	case (head == "ids" || head == "offsets") && notNumber == nil:
 		return Key{Role: Dictionary}
 	case head == "lock" && name == "":

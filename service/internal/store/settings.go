@@ -33,7 +33,7 @@ type Settings struct {
 	IDs      IDKind
 	Attached Attachments
 
-	idsFixed, zoneFixed bool
+	stamped, idsFixed, zoneFixed bool
 }
 
 type metaFields struct {
@@ -65,6 +65,7 @@ func (s *Store) Settings(ctx context.Context) (Settings, error) {
 	settings := Settings{
 		Zone:      zone,
 		IDs:       cmp.Or(s.options.IDs, IDKind(meta.IDs), AutoIDs),
+		stamped:   meta.Format != 0,
 		idsFixed:  meta.IDs != "",
 		zoneFixed: meta.Timezone != "",
 	}
@@ -90,17 +91,17 @@ func (s Settings) agreeWith(meta metaFields) error {
 // starts only in a store with no names: one that has vanished must stay absent,
 // or offsets would be given out twice.
 //
-// KEYS: meta, names. ARGV: format, ids, first text offset, time zone or "".
+// KEYS: meta, names. ARGV: format, ids or "", first text offset, time zone or "".
 // Reply: the stored ids and time zone.
 var fixScript = conn.NewScript(`
 if redis.call('HSETNX', KEYS[1], 'format', ARGV[1]) == 1 and redis.call('EXISTS', KEYS[2]) == 0 then
 	redis.call('HSET', KEYS[1], 'next', ARGV[3])
 end
-redis.call('HSETNX', KEYS[1], 'ids', ARGV[2])
-if ARGV[4] ~= '' and redis.call('HGET', KEYS[1], 'ids') == ARGV[2] then
+if ARGV[2] ~= '' then redis.call('HSETNX', KEYS[1], 'ids', ARGV[2]) end
+if ARGV[4] ~= '' and (ARGV[2] == '' or redis.call('HGET', KEYS[1], 'ids') == ARGV[2]) then
 	redis.call('HSETNX', KEYS[1], 'timezone', ARGV[4])
 end
-return {redis.call('HGET', KEYS[1], 'ids'), redis.call('HGET', KEYS[1], 'timezone') or ''}
+return {redis.call('HGET', KEYS[1], 'ids') or '', redis.call('HGET', KEYS[1], 'timezone') or ''}
 `)
 
 // Fixed reports whether a write, of days or not, has nothing left to Fix.
@@ -116,10 +117,45 @@ func (s *Store) Fix(ctx context.Context, settings Settings, days bool) error {
 	if days {
 		zone = settings.Zone.String()
 	}
+	return s.fix(ctx, settings, settings.IDs, zone)
+}
+
+// Stamp gives the store its format version, before a write that depends on no setting.
+func (s *Store) Stamp(ctx context.Context) error {
+	settings, err := s.Settings(ctx)
+	if err != nil || settings.stamped {
+		return err
+	}
+	return s.fix(ctx, settings, "", "")
+}
+
+// ZoneChosen reports whether the store or this process has settled on a time zone.
+func (s *Store) ZoneChosen(settings Settings) bool {
+	return settings.zoneFixed || s.options.Timezone != ""
+}
+
+// FixZone makes a time zone permanent, unless another has been chosen.
+func (s *Store) FixZone(ctx context.Context, name string) error {
+	settings, err := s.Settings(ctx)
+	if err != nil {
+		return err
+	}
+	zone, err := loadZone(name)
+	if err != nil {
+		return err
+	}
+	if s.ZoneChosen(settings) && zone.String() != settings.Zone.String() {
+		return fault.InField("timezone", fault.New(fault.Conflict, "the store's days already begin in time zone %s", settings.Zone))
+	}
+	settings.Zone = zone
+	return s.fix(ctx, settings, "", zone.String())
+}
+
+func (s *Store) fix(ctx context.Context, settings Settings, ids IDKind, zone string) error {
 	call := &conn.Call{
 		Script: fixScript,
 		Keys:   []string{s.keys.meta(), s.keys.names()},
-		Args:   []any{Format, string(settings.IDs), strconv.FormatUint(uint64(FirstTextOffset), 10), zone},
+		Args:   []any{Format, string(ids), strconv.FormatUint(uint64(FirstTextOffset), 10), zone},
 	}
 	if err := s.redis.Run(ctx, call); err != nil {
 		return err
@@ -140,7 +176,7 @@ func loadZone(name string) (*time.Location, error) {
 		return zone.(*time.Location), nil
 	}
 	zone, err := time.LoadLocation(name)
-	if err != nil || name == "Local" {
+	if err != nil || name == "Local" || name == "" {
 		return nil, fault.Invalid("timezone", "%q is not a time zone; use a name such as Asia/Shanghai or UTC", name)
 	}
 	zones.Store(name, zone)

@@ -1,4 +1,5 @@
-package service
+// Package lifetime reads and spells how long something is kept.
+package lifetime
 
 import (
 	"regexp"
@@ -23,25 +24,25 @@ var (
 	lifetimeUnits = map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": oneDay, "w": 7 * oneDay}
 )
 
-// parseLifetime reads 90s, 30m, 12h, 7d, 4w or forever.
-func parseLifetime(text string) (time.Duration, error) {
+// Parse reads 90s, 30m, 12h, 7d, 4w or forever, from a parameter.
+func Parse(field, text string) (time.Duration, error) {
 	typed := strings.ToLower(strings.TrimSpace(text))
 	if typed == forever {
 		return store.Forever, nil
 	}
 	parts := lifetimeForm.FindStringSubmatch(typed)
 	if parts == nil {
-		return 0, fault.Invalid("keep", "%.40q is not a lifetime; write 90s, 30m (minutes), 12h, 7d, 4w or forever", text)
+		return 0, fault.Invalid(field, "%.40q is not a lifetime; write 90s, 30m (minutes), 12h, 7d, 4w or forever", text)
 	}
 	n, _ := strconv.ParseInt(parts[1], 10, 64)
 	if unit := lifetimeUnits[parts[2]]; n >= 1 && n <= int64(maxLifetime/unit) {
 		return time.Duration(n) * unit, nil
 	}
-	return 0, fault.Invalid("keep", "a lifetime is from 1s to %s, or forever, not %s", formatLifetime(maxLifetime), typed)
+	return 0, fault.Invalid(field, "a lifetime is from 1s to %s, or forever, not %s", Format(maxLifetime), typed)
 }
 
-// formatLifetime is the inverse of parseLifetime.
-func formatLifetime(lifetime time.Duration) string {
+// Format is the inverse of Parse.
+func Format(lifetime time.Duration) string {
 	for _, unit := range []string{"d", "h", "m", "s"} {
 		if lifetime > 0 && lifetime%lifetimeUnits[unit] == 0 {
 			return strconv.Itoa(int(lifetime/lifetimeUnits[unit])) + unit
@@ -50,9 +51,9 @@ func formatLifetime(lifetime time.Duration) string {
 	return forever
 }
 
-// spellLifetime is a lifetime in words: 400 days.
-func spellLifetime(lifetime time.Duration) string {
-	text := formatLifetime(lifetime)
+// Spell is a lifetime in words: 400 days.
+func Spell(lifetime time.Duration) string {
+	text := Format(lifetime)
 	n, err := strconv.Atoi(text[:len(text)-1])
 	if err != nil {
 		return text

@@ -1,0 +1,36 @@
+// Package account owns who may use a store: people with their passwords and
+// sessions, API tokens, their roles, and the log of what they did. Logging in
+// and checking a session or a token never write, so they work when Redis is full.
+package account
+
+import (
+	"rollcall/service"
+	"rollcall/service/internal/document"
+	"rollcall/service/internal/secret"
+)
+
+// Accounts is the people and tokens of one store. It is safe for concurrent use.
+type Accounts struct {
+	home   document.Home
+	keys   keys
+	people document.Folder[storedPerson]
+	tokens document.Folder[storedToken]
+	gate   *secret.Gate
+}
+
+const (
+	maxPeople    = 10_000
+	maxTokens    = 1_000
+	maxNameBytes = 100
+)
+
+// New returns the accounts of a service's store.
+func New(svc *service.Service) *Accounts {
+	home := svc.Home()
+	k := keys(home.Store.Prefix())
+	return &Accounts{
+		home: home, keys: k, gate: secret.NewGate(home.Now),
+		people: document.Folder[storedPerson]{Home: home, Key: k.people(), What: "people", Limit: maxPeople},
+		tokens: document.Folder[storedToken]{Home: home, Key: k.tokens(), What: "tokens", Limit: maxTokens},
+	}
+}

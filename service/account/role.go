@@ -1,0 +1,79 @@
+package account
+
+import (
+	"slices"
+	"strings"
+
+	"rollcall/service/fault"
+)
+
+// Role says what a person or a token may do.
+type Role string
+
+// The roles.
+const (
+	Recorder Role = "recorder" // for tokens only
+	Viewer   Role = "viewer"
+	Editor   Role = "editor"
+	Admin    Role = "admin"
+)
+
+// Permission is what an action needs. Its text completes "may not".
+type Permission string
+
+// The permissions.
+const (
+	Enter      Permission = "log in"
+	Record     Permission = "record events or ask about one user"
+	View       Permission = "see totals"
+	Edit       Permission = "see ids, import, save or share"
+	Administer Permission = "manage people, tokens and attachments, delete or erase"
+)
+
+var permissions = map[Role][]Permission{
+	Recorder: {Enter, Record},
+	Viewer:   {Enter, View},
+	Editor:   {Enter, Record, View, Edit},
+	Admin:    {Enter, Record, View, Edit, Administer},
+}
+
+// May reports whether the role has a permission.
+func (r Role) May(p Permission) bool { return slices.Contains(permissions[r], p) }
+
+// check takes a role in any letter case.
+func (r Role) check(person bool) (Role, error) {
+	role := Role(strings.ToLower(strings.TrimSpace(string(r))))
+	switch {
+	case person && (role == Recorder || permissions[role] == nil):
+		return "", fault.Invalid("role", "a person's role is viewer, editor or admin, not %.40q", r)
+	case permissions[role] == nil:
+		return "", fault.Invalid("role", "a token's role is recorder, viewer, editor or admin, not %.40q", r)
+	}
+	return role, nil
+}
+
+// Actor is who is asking: a person or a token. The zero Actor is nobody, and may do nothing.
+type Actor struct {
+	Name  string
+	Role  Role
+	Token bool
+}
+
+// String names the actor in the log and as an author.
+func (a Actor) String() string {
+	if a.Token {
+		return "token " + a.Name
+	}
+	return a.Name
+}
+
+// Need refuses an actor who lacks a permission.
+func (a Actor) Need(p Permission) error {
+	switch {
+	case a.Role == "":
+		return fault.New(fault.Unauthorized, "log in, or send an API token as Authorization: Bearer TOKEN")
+	case !a.Role.May(p):
+		return fault.New(fault.Forbidden, "the role %s may not %s; an admin can give you another", a.Role, p)
+	}
+	return nil
+}

@@ -1,0 +1,93 @@
+package account
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"slices"
+	"strings"
+	"time"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/plain"
+	"rollcall/service/internal/secret"
+)
+
+// Token describes an API token, whose text is not kept.
+type Token struct {
+	Name    string    `json:"name"`
+	Role    Role      `json:"role"`
+	Created time.Time `json:"created"`
+}
+
+// storedToken is filed under its Digest.
+type storedToken struct {
+	Token
+	Digest string `json:"digest"`
+}
+
+// Tokens lists the tokens, sorted by name.
+func (a *Accounts) Tokens(ctx context.Context) ([]Token, error) {
+	stored, err := a.tokens.All(ctx)
+	tokens := make([]Token, len(stored))
+	for i, t := range stored {
+		tokens[i] = t.Token
+	}
+	slices.SortFunc(tokens, func(a, b Token) int { return cmp.Compare(a.Name, b.Name) })
+	return tokens, err
+}
+
+// AddToken makes a token under a new name, and returns its text, which cannot be had again.
+func (a *Accounts) AddToken(ctx context.Context, name string, role Role) (string, error) {
+	name = strings.TrimSpace(name)
+	if err := plain.Check("name", "name", name, maxNameBytes); err != nil {
+		return "", err
+	}
+	role, err := role.check(false)
+	if err != nil {
+		return "", err
+	}
+	tokens, err := a.Tokens(ctx)
+	if err != nil {
+		return "", err
+	}
+	if slices.ContainsFunc(tokens, func(t Token) bool { return t.Name == name }) {
+		return "", fault.InField("name", fault.New(fault.Conflict, "there is already a token named %q; remove it first, or choose another name", name))
+	}
+	text := "rc_" + rand.Text()
+	token := storedToken{Token{name, role, a.home.Now().UTC().Truncate(time.Second)}, secret.Digest(text)}
+	if err := a.tokens.Add(ctx, token.Digest, token); err != nil {
+		return "", err
+	}
+	return text, nil
+}
+
+// RemoveToken ends a token at once.
+func (a *Accounts) RemoveToken(ctx context.Context, name string) error {
+	tokens, err := a.tokens.All(ctx)
+	if err != nil {
+		return err
+	}
+	// Two that were added at the same instant can share a name.
+	if tokens = slices.DeleteFunc(tokens, func(t storedToken) bool { return t.Name != name }); len(tokens) == 0 {
+		return fault.New(fault.NotFound, "there is no token named %.100q", name)
+	}
+	for _, token := range tokens {
+		if err := a.tokens.Change(ctx, token.Digest, func(*storedToken) (*storedToken, error) { return nil, nil }); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Bearer returns whose a token is.
+func (a *Accounts) Bearer(ctx context.Context, text string) (Actor, error) {
+	token, err := a.tokens.Get(ctx, secret.Digest(text))
+	if err != nil {
+		return Actor{}, err
+	}
+	if token == nil {
+		return Actor{}, fault.New(fault.Unauthorized, "the API token is wrong, or has been removed")
+	}
+	return Actor{Name: token.Name, Role: token.Role, Token: true}, nil
+}

@@ -1,0 +1,38 @@
+// Package plain says what text may be stored as a name, an id or a title.
+package plain
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"rollcall/service/fault"
+)
+
+// Check refuses what could not be shown, typed into a query, or exported on one line.
+func Check(field, what, text string, limit int) error {
+	switch {
+	case text == "":
+		return fault.Invalid(field, "the %s is empty", what)
+	case len(text) > limit:
+		return fault.Invalid(field, "the %s %.20q… has %d bytes, and the limit is %d", what, text, len(text), limit)
+	case !utf8.ValidString(text):
+		return fault.Invalid(field, "the %s %q is not UTF-8 text", what, text)
+	case strings.ContainsRune(text, utf8.RuneError):
+		// Decoders put it for any bad byte or half of a surrogate pair, so it would merge different texts.
+		return fault.Invalid(field, "the %s %q has U+FFFD, which stands for a character that was lost; send the text whole, as UTF-8", what, text)
+	case strings.ContainsFunc(text, unicode.IsControl):
+		return fault.Invalid(field, "the %s %q has a line break or another control character", what, text)
+	}
+	return nil
+}
+
+const maxDescriptionBytes = 2000
+
+// CheckDescription is Check for a description, which may be empty.
+func CheckDescription(text string) error {
+	if text == "" {
+		return nil
+	}
+	return Check("description", "description", text, maxDescriptionBytes)
+}

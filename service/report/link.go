@@ -1,0 +1,158 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"slices"
+	"strings"
+	"time"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/lifetime"
+	"rollcall/service/internal/secret"
+)
+
+// Kind says whether a link shows a report or a dashboard.
+type Kind string
+
+// The kinds.
+const (
+	ReportKind    Kind = "report"
+	DashboardKind Kind = "dashboard"
+)
+
+// Subject is what a link shows.
+type Subject struct {
+	Kind Kind   `json:"kind"`
+	ID   string `json:"id"`
+}
+
+// Sharing is what is typed of a link.
+type Sharing struct {
+	// Frozen keeps the answer as it is now. Otherwise it is worked out for each visit.
+	Frozen bool `json:"frozen,omitempty" form:"frozen"`
+	// Expires is a lifetime such as 30d. Without one the link stays until it is revoked.
+	Expires  string `json:"expires,omitempty" form:"expires"`
+	Password string `json:"password,omitempty" form:"password"`
+}
+
+// Link shows a report or a dashboard to whoever has its token.
+type Link struct {
+	// ID names the link in lists and logs, and does not open it.
+	ID      string  `json:"id"`
+	Token   string  `json:"token"`
+	Subject Subject `json:"subject"`
+	// Title is the subject's when the link was made.
+	Title     string     `json:"title"`
+	Frozen    bool       `json:"frozen"`
+	Protected bool       `json:"protected"`
+	Author    string     `json:"author"`
+	Created   time.Time  `json:"created"`
+	Expires   *time.Time `json:"expires"`
+}
+
+type storedLink struct {
+	Link
+	Hash string `json:"hash,omitempty"`
+}
+
+func (l Link) expired(now time.Time) bool { return l.Expires != nil && !now.Before(*l.Expires) }
+
+// Share makes a link. A frozen one is refused if any of its reports cannot be answered.
+func (r *Reports) Share(ctx context.Context, author string, subject Subject, sharing Sharing) (Link, error) {
+	link := storedLink{Link: Link{
+		ID: newID(), Subject: subject, Frozen: sharing.Frozen, Protected: sharing.Password != "", Author: author, Created: r.now(),
+	}}
+	link.Token = link.ID + strings.ToLower(rand.Text())
+	if strings.TrimSpace(sharing.Expires) != "" {
+		life, err := lifetime.Parse("expires", sharing.Expires)
+		if err != nil {
+			return Link{}, err
+		}
+		if life > 0 {
+			link.Expires = new(link.Created.Add(life))
+		}
+	}
+	showing, err := r.outline(ctx, subject)
+	if err != nil {
+		return Link{}, err
+	}
+	if link.Title = showing.Title; link.Protected {
+		if link.Hash, err = secret.Hash(sharing.Password); err != nil {
+			return Link{}, err
+		}
+	}
+	if link.Frozen {
+		if err := r.freezeLink(ctx, link.ID, showing); err != nil {
+			return Link{}, err
+		}
+	}
+	if err := r.links.Add(ctx, link.ID, link); err != nil {
+		if fault.From(err).Code.BadInput() {
+			_ = r.home.Redis.Del(ctx, r.keys.frozen(link.ID)).Err() // at worst it takes memory
+		}
+		return Link{}, err
+	}
+	return link.Link, nil
+}
+
+// freezeLink gives the key no TTL, since a volatile eviction policy would pick it; upkeep drops expired links.
+func (r *Reports) freezeLink(ctx context.Context, id string, showing *Showing) error {
+	r.fill(ctx, showing)
+	for _, tile := range showing.Tiles {
+		if failure := tile.Answer.Failure; failure != nil {
+			return fault.New(failure.Code, "%q cannot be frozen: %w", tile.Answer.Report.Title, failure)
+		}
+	}
+	text, err := freeze(*showing)
+	if err != nil {
+		return err
+	}
+	return r.home.Redis.Explain(r.home.Redis.Set(ctx, r.keys.frozen(id), text, 0).Err())
+}
+
+// Links lists the links that have not expired, newest first: those of a subject, or all for the zero Subject.
+func (r *Reports) Links(ctx context.Context, subject Subject) ([]Link, error) {
+	stored, err := r.links.All(ctx)
+	links := []Link{}
+	for _, link := range stored {
+		if !link.expired(r.now()) && (subject == Subject{} || link.Subject == subject) {
+			links = append(links, link.Link)
+		}
+	}
+	slices.SortFunc(links, func(a, b Link) int { return cmp.Or(b.Created.Compare(a.Created), cmp.Compare(a.ID, b.ID)) })
+	return links, err
+}
+
+var errNoLink = fault.New(fault.NotFound, "this link does not open anything; it may have expired or been revoked")
+
+// Revoke ends a link at once, on every server, and returns what it was.
+func (r *Reports) Revoke(ctx context.Context, id string) (Link, error) {
+	var revoked Link
+	err := r.links.Change(ctx, id, func(old *storedLink) (*storedLink, error) {
+		if old == nil {
+			return nil, errNoLink
+		}
+		revoked = old.Link
+		return nil, r.home.Redis.Explain(r.home.Redis.Del(ctx, r.keys.frozen(id)).Err())
+	})
+	return revoked, err
+}
+
+func (r *Reports) revokeAll(ctx context.Context, subject Subject) error {
+	return r.revokeWhere(ctx, func(link Link) bool { return link.Subject == subject })
+}
+
+func (r *Reports) revokeWhere(ctx context.Context, doomed func(Link) bool) error {
+	links, err := r.links.All(ctx)
+	for _, link := range links {
+		if !doomed(link.Link) {
+			continue
+		}
+		if _, err := r.Revoke(ctx, link.ID); err != nil && fault.From(err).Code != fault.NotFound {
+			return err
+		}
+	}
+	return err
+}

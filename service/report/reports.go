@@ -1,0 +1,84 @@
+// Package report owns what a team keeps of its questions: saved reports,
+// dashboards of them, links that show either without a login, and schedules
+// that freeze a report's answer.
+package report
+
+import (
+	"crypto/rand"
+	"strings"
+	"time"
+
+	"rollcall/service"
+	"rollcall/service/fault"
+	"rollcall/service/internal/document"
+	"rollcall/service/internal/plain"
+	"rollcall/service/internal/secret"
+)
+
+// Reports is the reports, dashboards and links of one store. It is safe for concurrent use.
+type Reports struct {
+	service    *service.Service
+	home       document.Home
+	keys       keys
+	reports    document.Folder[Report]
+	dashboards document.Folder[Dashboard]
+	links      document.Folder[storedLink]
+	gate       *secret.Gate
+	shown      *shownCache
+}
+
+const (
+	maxReports    = 5_000
+	maxDashboards = 500
+	maxLinks      = 10_000
+	maxTitleBytes = 200
+	idLength      = 12
+)
+
+// New returns the reports of a service's store.
+func New(svc *service.Service) *Reports {
+	home := svc.Home()
+	k := keys(home.Store.Prefix())
+	return &Reports{
+		service: svc, home: home, keys: k, gate: secret.NewGate(home.Now), shown: newShownCache(),
+		reports:    document.Folder[Report]{Home: home, Key: k.reports(), What: "reports", Limit: maxReports},
+		dashboards: document.Folder[Dashboard]{Home: home, Key: k.dashboards(), What: "dashboards", Limit: maxDashboards},
+		links:      document.Folder[storedLink]{Home: home, Key: k.links(), What: "links", Limit: maxLinks},
+	}
+}
+
+func newID() string { return strings.ToLower(rand.Text()[:idLength]) }
+
+func (r *Reports) now() time.Time { return r.home.Now().UTC().Truncate(time.Second) }
+
+// Heading is what people read of a report or a dashboard.
+type Heading struct {
+	Title       string `json:"title" form:"title"`
+	Description string `json:"description" form:"description"`
+}
+
+func (h *Heading) tidy() error {
+	h.Title, h.Description = strings.TrimSpace(h.Title), strings.Join(strings.Fields(h.Description), " ")
+	if err := plain.Check("title", "title", h.Title, maxTitleBytes); err != nil {
+		return err
+	}
+	return plain.CheckDescription(h.Description)
+}
+
+// Revision says who last saved something, and when.
+type Revision struct {
+	// Version counts the saves. An update must give the one that it was made from.
+	Version int       `json:"version"`
+	Author  string    `json:"author"`
+	Editor  string    `json:"editor"`
+	Updated time.Time `json:"updated"`
+}
+
+// next is the revision after an edit that was made from a version.
+func (v Revision) next(from int, editor string, now time.Time) (Revision, error) {
+	if from != v.Version {
+		return v, fault.InField("version", fault.New(fault.Conflict,
+			"%s saved this after you opened it, so your change was not saved; look at theirs, and then save again", v.Editor))
+	}
+	return Revision{v.Version + 1, v.Author, editor, now}, nil
+}

@@ -1,0 +1,194 @@
+package report
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"rollcall/service"
+	"rollcall/service/fault"
+	"rollcall/service/internal/conn"
+	"rollcall/service/internal/document"
+	"rollcall/service/period"
+)
+
+// Run is one time of a schedule, whose answer is frozen.
+type Run struct {
+	// Scheduled is in Unix seconds, and names the run.
+	Scheduled int64 `json:"scheduled"`
+	// Computed is later for a run that was made up.
+	Computed time.Time     `json:"computed"`
+	State    service.State `json:"state,omitempty"`
+	// Failure says why it has no result.
+	Failure string `json:"failure,omitempty"`
+}
+
+// History is the runs of a report, newest first.
+type History struct {
+	Runs []Run `json:"runs"`
+	// Failure is why the newest run failed, or why one that is due has not been made.
+	Failure string `json:"failure,omitempty"`
+}
+
+// History returns the runs of a report.
+func (r *Reports) History(ctx context.Context, id string) (History, error) {
+	var (
+		texts   *redis.StringSliceCmd
+		failure *redis.StringCmd
+	)
+	err := r.home.Redis.Pipe(ctx, func(p redis.Pipeliner) {
+		texts, failure = p.LRange(ctx, r.keys.runs(id), 0, -1), p.HGet(ctx, r.keys.failures(), id)
+	})
+	history := History{Runs: make([]Run, len(texts.Val())), Failure: failure.Val()}
+	for i := 0; i < len(history.Runs) && err == nil; i++ {
+		history.Runs[i], err = document.Decode[Run](r.keys.runs(id), texts.Val()[i])
+	}
+	return history, err
+}
+
+// Failures returns History's Failure for each report that has one, by id.
+func (r *Reports) Failures(ctx context.Context) (map[string]string, error) {
+	failures, err := r.home.Redis.HGetAll(ctx, r.keys.failures()).Result()
+	return failures, r.home.Redis.Explain(err)
+}
+
+// RunAnswer returns the answer of one run.
+func (r *Reports) RunAnswer(ctx context.Context, id string, scheduled int64) (Answer, error) {
+	text, err := r.home.Redis.HGet(ctx, r.keys.answers(id), strconv.FormatInt(scheduled, 10)).Result()
+	if errors.Is(err, redis.Nil) {
+		return Answer{}, fault.New(fault.NotFound, "there is no such run; the report keeps only its newest")
+	} else if err != nil {
+		return Answer{}, r.home.Redis.Explain(err)
+	}
+	return document.Decode[Answer](r.keys.answers(id), text)
+}
+
+func (r *Reports) forgetRuns(ctx context.Context, id string) error {
+	return r.home.Redis.Pipe(ctx, func(p redis.Pipeliner) {
+		p.Del(ctx, r.keys.runs(id), r.keys.answers(id))
+		p.HDel(ctx, r.keys.failures(), id)
+	})
+}
+
+// upkeepInterval is about the most by which a run is late.
+const upkeepInterval = 15 * time.Second
+
+// Upkeep calls RunDue now and then every few seconds, until ctx ends, and calls report with each failure.
+func (r *Reports) Upkeep(ctx context.Context, report func(job string, err error)) {
+	for {
+		if err := r.RunDue(ctx); err != nil && ctx.Err() == nil {
+			report("schedules", err)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(upkeepInterval):
+		}
+	}
+}
+
+// RunDue makes the runs whose time has come, and drops expired links. A report that
+// another process is running is left to it.
+func (r *Reports) RunDue(ctx context.Context) error {
+	now, err := r.service.Now(ctx)
+	if err != nil {
+		return err
+	}
+	reports, err := r.reports.All(ctx)
+	failures := []error{err, r.revokeWhere(ctx, func(link Link) bool { return link.expired(now) })}
+	for _, report := range reports {
+		if report.Schedule == nil {
+			continue
+		}
+		due, err := r.due(ctx, report, now)
+		if len(due) > 0 {
+			_, err = r.home.Redis.WithLock(ctx, r.home.Store.LockKey("report-"+report.ID), func(ctx context.Context) error {
+				return r.catchUp(ctx, report, now)
+			})
+		}
+		if err != nil {
+			failures = append(failures, fmt.Errorf("%q: %w", report.Title, err), r.noteFailure(ctx, report.ID, err))
+		}
+	}
+	return errors.Join(failures...)
+}
+
+func (r *Reports) due(ctx context.Context, report Report, now time.Time) ([]time.Time, error) {
+	var last Run
+	text, err := r.home.Redis.LIndex(ctx, r.keys.runs(report.ID), 0).Result()
+	if err == nil {
+		last, err = document.Decode[Run](r.keys.runs(report.ID), text)
+	}
+	if err != nil && !errors.Is(err, redis.Nil) {
+		return nil, r.home.Redis.Explain(err)
+	}
+	return report.Schedule.due(time.Unix(last.Scheduled, 0), now, now.Location()), nil
+}
+
+// catchUp asks each question as it was meant on its day. A run that Redis kept from
+// being answered stays due; any other failure is that run's outcome.
+func (r *Reports) catchUp(ctx context.Context, report Report, now time.Time) error {
+	due, err := r.due(ctx, report, now)
+	for _, at := range due {
+		answer := r.Answer(service.OnDay(ctx, period.DayOf(at)), report)
+		if answer.Failure != nil && (!answer.Failure.Code.BadInput() || answer.Failure.Code == fault.Throttled) {
+			return answer.Failure
+		}
+		text, err := freeze(answer)
+		if err != nil {
+			answer.Result, answer.Failure = nil, fault.From(err)
+			text = document.Encode(answer)
+		}
+		run := Run{Scheduled: at.Unix(), Computed: answer.Computed}
+		if answer.Failure != nil {
+			run.Failure = answer.Failure.Message
+		} else {
+			run.State = answer.Result.Summary().State
+		}
+		err = r.home.Redis.Run(ctx, &conn.Call{
+			Script: runScript,
+			Keys:   []string{r.keys.reports(), r.keys.runs(report.ID), r.keys.answers(report.ID), r.keys.failures()},
+			Args:   []any{report.ID, run.Scheduled, document.Encode(run), text, run.Failure, report.Schedule.Keep},
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// runScript stores a run unless the report is gone or has that run or a later one, so
+// a process that has lost its lock stores nothing twice. It drops the oldest runs.
+//
+// KEYS: reports, runs, answers, failures. ARGV: the report's id, the scheduled time,
+// the run, its answer, its failure or "", how many to keep. Reply: nothing.
+var runScript = conn.NewScript(`
+local function scheduled(run) return string.match(run or '', '"scheduled":(%d+)') or '0' end
+if redis.call('HEXISTS', KEYS[1], ARGV[1]) == 0 or tonumber(scheduled(redis.call('LINDEX', KEYS[2], 0))) >= tonumber(ARGV[2]) then
+	return {}
+end
+redis.call('HSET', KEYS[3], ARGV[2], ARGV[4])
+redis.call('LPUSH', KEYS[2], ARGV[3])
+while redis.call('LLEN', KEYS[2]) > tonumber(ARGV[6]) do
+	redis.call('HDEL', KEYS[3], scheduled(redis.call('RPOP', KEYS[2])))
+end
+if ARGV[5] == '' then redis.call('HDEL', KEYS[4], ARGV[1]) else redis.call('HSET', KEYS[4], ARGV[1], ARGV[5]) end
+return {}
+`)
+
+// failureScript notes why a run is overdue. The delete comes first so that a full Redis lets it through.
+//
+// KEYS: failures. ARGV: the report's id, the cause. Reply: nothing.
+var failureScript = conn.NewScript(`
+redis.call('HDEL', KEYS[1], ARGV[1])
+redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])
+return {}
+`)
+
+func (r *Reports) noteFailure(ctx context.Context, id string, cause error) error {
+	return r.home.Redis.Run(ctx, &conn.Call{Script: failureScript, Keys: []string{r.keys.failures()}, Args: []any{id, cause.Error()}})
+}

@@ -1,0 +1,178 @@
+package report
+
+import (
+	"context"
+	"crypto/subtle"
+	"errors"
+	"time"
+
+	"github.com/maypok86/otter/v2"
+	"github.com/redis/go-redis/v9"
+	"golang.org/x/sync/singleflight"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/document"
+	"rollcall/service/internal/secret"
+)
+
+// Showing is a report or a dashboard with its answers. Visitors share it, so it must not be changed.
+// The notes and failures of its answers may have names that the reports do not, and are not for visitors.
+type Showing struct {
+	Heading
+	Kind   Kind `json:"kind"`
+	Frozen bool `json:"frozen"`
+	// Tiles has just one for a report.
+	Tiles []ShownTile `json:"tiles"`
+}
+
+// ShownTile is one answer of a Showing.
+type ShownTile struct {
+	Answer Answer `json:"answer"`
+	Wide   bool   `json:"wide"`
+}
+
+// Show answers a report, or every report of a dashboard.
+func (r *Reports) Show(ctx context.Context, subject Subject) (*Showing, error) {
+	showing, err := r.outline(ctx, subject)
+	if err == nil {
+		r.fill(ctx, showing)
+	}
+	return showing, err
+}
+
+// outline is a showing whose answers have only their reports.
+func (r *Reports) outline(ctx context.Context, subject Subject) (*Showing, error) {
+	if subject.Kind == ReportKind {
+		report, err := r.Get(ctx, subject.ID)
+		return &Showing{Heading: report.Heading, Kind: ReportKind, Tiles: []ShownTile{{Answer{Report: report}, true}}}, err
+	}
+	dashboard, reports, err := r.Dashboard(ctx, subject.ID)
+	showing := &Showing{Heading: dashboard.Heading, Kind: DashboardKind}
+	for i, report := range reports {
+		showing.Tiles = append(showing.Tiles, ShownTile{Answer{Report: report}, dashboard.Tiles[i].Wide})
+	}
+	return showing, err
+}
+
+// fill asks one question at a time, since each uses every processor.
+func (r *Reports) fill(ctx context.Context, showing *Showing) {
+	for i, tile := range showing.Tiles {
+		showing.Tiles[i].Answer = r.Answer(ctx, tile.Answer.Report)
+	}
+}
+
+// Open returns what a link shows. For one with a password, pass is what Unlock gave;
+// without the right one the error has the code fault.Unauthorized.
+func (r *Reports) Open(ctx context.Context, token, pass string) (*Showing, error) {
+	link, err := r.find(ctx, token)
+	if err != nil {
+		return nil, err
+	}
+	if link.Protected && subtle.ConstantTimeCompare([]byte(pass), []byte(link.pass())) != 1 {
+		return nil, fault.New(fault.Unauthorized, "this link needs its password")
+	}
+	key := string(link.Subject.Kind) + link.Subject.ID
+	if link.Frozen {
+		key = link.ID
+	}
+	return r.shown.get(ctx, key, r.home.Now, func(ctx context.Context) (*Showing, error) {
+		if !link.Frozen {
+			return r.Show(ctx, link.Subject)
+		}
+		text, err := r.home.Redis.Get(ctx, r.keys.frozen(link.ID)).Result()
+		if errors.Is(err, redis.Nil) {
+			return nil, errNoLink
+		} else if err != nil {
+			return nil, r.home.Redis.Explain(err)
+		}
+		showing, err := document.Decode[Showing](r.keys.frozen(link.ID), text)
+		showing.Frozen = true
+		return &showing, err
+	})
+}
+
+// Unlock checks the password of a link, and returns the pass for Open. client says
+// where the attempt came from, to limit guessing.
+func (r *Reports) Unlock(ctx context.Context, client, token, password string) (string, error) {
+	link, err := r.find(ctx, token)
+	if err != nil || !link.Protected {
+		return "", err
+	}
+	right, err := r.gate.Check(client, link.ID, link.Hash, password)
+	if err != nil {
+		return "", err
+	}
+	if !right {
+		return "", fault.InField("password", fault.New(fault.Unauthorized, "the password is wrong"))
+	}
+	return link.pass(), nil
+}
+
+// pass cannot be made without the salt in the hash.
+func (l *storedLink) pass() string { return secret.Digest(l.Token + l.Hash) }
+
+// find reads the link for every visit, so that revoking it takes effect at once. Visitors who come together share the read.
+func (r *Reports) find(ctx context.Context, token string) (*storedLink, error) {
+	id := token[:min(len(token), idLength)]
+	link, err := shared(ctx, &r.shown.finding, id, func(ctx context.Context) (*storedLink, error) { return r.links.Get(ctx, id) })
+	if err == nil && (link == nil || subtle.ConstantTimeCompare([]byte(link.Token), []byte(token)) != 1 || link.expired(r.now())) {
+		return nil, errNoLink
+	}
+	return link, err
+}
+
+// A showing is kept for twenty times as long as it took to make, within bounds, so
+// that however popular a link is, it works Redis for a twentieth of the time.
+const (
+	restFactor   = 20
+	leastRest    = 2 * time.Second
+	longestRest  = 10 * time.Minute
+	longestWork  = 5 * time.Minute
+	keptShowings = 200
+)
+
+type shownCache struct {
+	kept             *otter.Cache[string, keptShowing]
+	finding, showing singleflight.Group
+}
+
+type keptShowing struct {
+	showing *Showing
+	err     error
+	until   time.Time
+}
+
+func newShownCache() *shownCache {
+	return &shownCache{kept: otter.Must(&otter.Options[string, keptShowing]{MaximumSize: keptShowings})}
+}
+
+// clear lets this process show an edit at once.
+func (c *shownCache) clear() { c.kept.InvalidateAll() }
+
+func (c *shownCache) get(ctx context.Context, key string, now func() time.Time, work func(context.Context) (*Showing, error)) (*Showing, error) {
+	return shared(ctx, &c.showing, key, func(ctx context.Context) (*Showing, error) {
+		kept, ok := c.kept.GetIfPresent(key)
+		if !ok || !now().Before(kept.until) {
+			began := time.Now()
+			kept.showing, kept.err = work(ctx)
+			kept.until = now().Add(min(max(leastRest, restFactor*time.Since(began)), longestRest))
+			c.kept.Set(key, kept)
+		}
+		return kept.showing, kept.err
+	})
+}
+
+// shared does work once for all who ask meanwhile. It goes on if the first of them leaves.
+func shared[T any](ctx context.Context, group *singleflight.Group, key string, work func(context.Context) (*T, error)) (*T, error) {
+	done := group.DoChan(key, func() (any, error) {
+		detached, cancel := context.WithTimeout(context.WithoutCancel(ctx), longestWork)
+		defer cancel()
+		return work(detached)
+	})
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case result := <-done:
+		return result.Val.(*T), result.Err
+	}
+}
