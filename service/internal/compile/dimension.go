@@ -97,6 +97,9 @@ func (c *Compiler) withCode(within engine.Node, dimension *store.Record, code st
 	return within
 }
 
+// fewValues take two slices, which are as quickly read as a set made from them.
+const fewValues = 3
+
 func (c *Compiler) match(q *Query, negated bool) Set {
 	if len(q.records) == 0 {
 		return Set{}
@@ -111,6 +114,9 @@ func (c *Compiler) match(q *Query, negated bool) Set {
 		top := bits.Len32(uint32(code))
 		node := c.withCode(c.slices(dimension, top-1, top), dimension, code, max(top, bits.Len(uint(dimension.Values))))
 		matched = c.Or(matched, Set{Node: node})
+	}
+	if dimension.Attached == nil && dimension.Values > fewValues {
+		c.plan.Keep(matched.Node)
 	}
 	if negated {
 		return c.AndNot(c.Valued(dimension), matched)

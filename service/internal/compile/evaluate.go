@@ -1,6 +1,8 @@
 package compile
 
 import (
+	"slices"
+
 	"rollcall/service/internal/engine"
 	"rollcall/service/internal/store"
 	"rollcall/service/period"
@@ -112,6 +114,9 @@ func (c *Compiler) stored(records []*store.Record, frame Frame) Set {
 	if frame.sliding {
 		return c.slide(records, frame)
 	}
+	if frame.days.Len() > longRange && c.plan.Size().Inputs < MaxInputs/8 {
+		return c.byMonth(records, frame)
+	}
 	var (
 		sets []engine.Stored
 		on   *basis
@@ -145,6 +150,35 @@ func (c *Compiler) stored(records []*store.Record, frame Frame) Set {
 	}
 	c.visits += len(records) / 4
 	return Set{c.plan.Union(sets...), on}
+}
+
+// longRange is the most days that are taken as one union.
+const longRange = 62
+
+// byMonth takes a long range as calendar months, with today apart. The engine keeps
+// their unions, which other ranges share and today's writes leave as they are.
+func (c *Compiler) byMonth(records []*store.Record, frame Frame) Set {
+	var set Set
+	written := period.Range{From: frame.days.To + 1, To: frame.days.From - 1}
+	for _, record := range records {
+		if record.Kind == store.Tag {
+			set = c.Or(set, c.tag(record))
+			continue
+		}
+		set.basis = both(set.basis, &basis{record: record, frame: frame})
+		if days := record.Within(frame.days); len(days) > 0 {
+			written = period.Range{From: min(written.From, days[0].Day), To: max(written.To, days[len(days)-1].Day)}
+		}
+	}
+	events := slices.DeleteFunc(slices.Clone(records), func(r *store.Record) bool { return r.Kind == store.Tag })
+	for from := written.From; from <= written.To; {
+		to := min(period.Monthly.Of(from).To, written.To)
+		if from < c.today {
+			to = min(to, c.today-1)
+		}
+		set.Node, from = c.plan.Or(set.Node, c.stored(events, frame.over(from, to)).Node), to+1
+	}
+	return set
 }
 
 func (c *Compiler) tag(record *store.Record) Set { return c.Stored(record, Frame{}) }

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"math/rand/v2"
 	"runtime"
 	"slices"
 	"sync"
@@ -20,27 +21,31 @@ const entriesPerSurvey = 2000
 type Engine struct {
 	store *store.Store
 	cache *otter.Cache[cacheKey, cached]
+	queue *queue
 }
 
+// cacheKey names a segment of a stored set, or else, by its meaning, of something derived.
 type cacheKey struct {
 	segment store.Segment
-	name    string
+	shelfName
 	part    store.Part
-	outside bool
+	meaning digest
 }
 
 // cached is good for as long as the index has its stamp, which every plan checks.
 type cached struct {
 	stamp   string
+	version digest // in place of the stamp, for what is derived
 	members bitmap.Set
+	counts  []int64
 }
 
 // New returns an engine that keeps up to cacheBytes of decoded segments.
 func New(sets *store.Store, cacheBytes int64) *Engine {
-	const overhead = 256 // the cache's own bookkeeping, and the key
-	return &Engine{store: sets, cache: otter.Must(&otter.Options[cacheKey, cached]{
+	const overhead = 320 // the cache's own bookkeeping, and the key
+	return &Engine{store: sets, queue: newQueue(), cache: otter.Must(&otter.Options[cacheKey, cached]{
 		MaximumWeight: uint64(max(cacheBytes, 1)),
-		Weigher:       func(_ cacheKey, c cached) uint32 { return uint32(overhead + c.members.Weight()) },
+		Weigher:       func(_ cacheKey, c cached) uint32 { return uint32(overhead + c.members.Weight() + 8*len(c.counts)) },
 	})}
 }
 
@@ -100,11 +105,41 @@ func (a *Answer) add(other *Answer) {
 }
 
 // Run answers a plan. It includes every write that was acknowledged before the
-// plan's records were read.
+// plan's records were read. A heavy plan waits for its turn, and may share its answer.
 func (e *Engine) Run(ctx context.Context, p *Plan) (*Answer, error) {
 	prog, segments := p.compile(Empty), p.segments()
 	// A worker waits for Redis part of the time, so there are more than processors.
 	workers := min(runtime.GOMAXPROCS(0)+1, len(segments))
+	work := func() (*Answer, error) { return e.run(ctx, prog, segments, workers) }
+	if len(prog.instructions) == 0 || p.sets*len(segments) <= lightPlan {
+		return work()
+	}
+	return e.queue.run(ctx, prog.identity(), prog.weight(workers), work)
+}
+
+// identity is the same for plans that would read the same sets and count the same.
+// One with attached keys is like no other, since it has measured them for itself.
+func (prog *program) identity() digest {
+	type reach struct {
+		name    string
+		segment store.Segment
+	}
+	identity := prog.meaning
+	for _, s := range prog.shelves {
+		if s.record.Outside {
+			return digestOf(rand.Uint64())
+		}
+		for _, segment := range s.record.Segments {
+			identity = identity.plus(digestOf(reach{s.record.Name, segment}))
+		}
+		for _, set := range s.sets {
+			identity = identity.plus(digestOf(set))
+		}
+	}
+	return identity
+}
+
+func (e *Engine) run(ctx context.Context, prog *program, segments []store.Segment, workers int) (*Answer, error) {
 	chunks := make(chan []store.Segment, len(segments))
 	for rest := segments; len(rest) > 0; {
 		// Chunks shrink towards the end, so that the workers finish together.
@@ -114,7 +149,7 @@ func (e *Engine) Run(ctx context.Context, p *Plan) (*Answer, error) {
 	}
 	close(chunks)
 
-	total := newAnswer(p)
+	total := newAnswer(prog.Plan)
 	var adding sync.Mutex
 	group, ctx := errgroup.WithContext(ctx)
 	for range workers {

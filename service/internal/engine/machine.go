@@ -2,17 +2,20 @@ package engine
 
 import (
 	"context"
+	"slices"
 
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/kernel"
-	"rollcall/service/internal/store"
 )
 
 // machine runs a program on one segment after another, with the same buffers.
 type machine struct {
 	prog   *program
 	counts []int64
+	// inputs has the plan's, and then one for each kept set.
 	inputs []operand
+	// keeping has the bytes of the kept sets that the segment computes.
+	keeping [][]byte
 	// blocks has each node's bytes in the block at hand; nil stands for zeros.
 	blocks    [][]byte
 	registers [][]byte
@@ -23,19 +26,27 @@ func newMachine(prog *program, counts []int64) *machine {
 	return &machine{
 		prog:      prog,
 		counts:    counts,
-		inputs:    make([]operand, len(prog.inputs)),
+		inputs:    make([]operand, len(prog.inputs)+len(prog.kept)),
+		keeping:   make([][]byte, len(prog.kept)),
 		blocks:    make([][]byte, len(prog.nodes)),
 		registers: make([][]byte, prog.registers),
 	}
 }
 
-// reset empties the inputs for a segment, and fills those that are ranges of offsets.
-func (m *machine) reset(segment store.Segment, loaded []bool) {
+// reset empties the inputs for a segment, and fills those that are ranges of offsets or kept sets.
+func (m *machine) reset(t *task) {
 	clear(m.blocks)
-	for i, in := range m.prog.inputs {
+	for i := range m.inputs {
 		m.inputs[i].reset()
-		if in.sets == nil && loaded[i] {
-			first, last := segment.Offset(0), segment.Offset(bitmap.Size-1)
+	}
+	for i, k := range t.kept {
+		if k.found {
+			m.inputs[len(m.prog.inputs)+i].add(k.members)
+		}
+	}
+	for i, in := range m.prog.inputs {
+		if in.sets == nil && t.loaded[i] {
+			first, last := t.segment.Offset(0), t.segment.Offset(bitmap.Size-1)
 			m.inputs[i].fill(int(max(in.from, first)-first), int(min(in.to, last)-first))
 		}
 	}
@@ -49,9 +60,15 @@ func (m *machine) run(ctx context.Context, instructions []instruction, collect b
 	}
 	width = min(bitmap.PlainBytes, (width+bitmap.Block-1)/bitmap.Block*bitmap.Block)
 	var collected []byte
+	keeps := false
+	for _, in := range instructions {
+		if in.op == opKeep {
+			keeps, m.keeping[in.out] = true, slices.Grow(m.keeping[in.out][:0], width)[:width]
+		}
+	}
 	if collect {
 		collected = make([]byte, width)
-	} else {
+	} else if !keeps {
 		width = m.squeezer.squeeze(m.inputs, width, len(instructions))
 	}
 	for start := 0; start < width; start += bitmap.Block {
@@ -66,19 +83,35 @@ func (m *machine) run(ctx context.Context, instructions []instruction, collect b
 func (m *machine) runBlock(instructions []instruction, start, end int, collected []byte) {
 	for i := range instructions {
 		in := &instructions[i]
-		if in.op == opLoad {
-			m.blocks[in.out] = m.inputs[in.a].block(start, end, func() []byte { return m.register(in, end-start) })
+		if in.op == opLoad || in.op == opRecall {
+			at := int(in.a)
+			if in.op == opRecall {
+				at += len(m.prog.inputs)
+			}
+			m.blocks[in.out] = m.inputs[at].block(start, end, func() []byte { return m.register(in, end-start) })
 			continue
 		}
 		switch a, b := m.blocks[in.a], m.blocks[in.b]; {
 		case in.op == opCollect:
 			copy(collected[start:], a)
+		case in.op == opKeep:
+			block := m.keeping[in.out][start:end]
+			clear(block[copy(block, a):])
 		case in.op != opCount:
 			m.blocks[in.out] = m.compute(in, a, b)
 		case a != nil && b != nil:
 			m.counts[in.out] += int64(kernel.AndCount(a, b))
 		}
 	}
+}
+
+// takeKept returns a kept set that the last segment computed. The buffer is used again unless the set has it.
+func (m *machine) takeKept(k Node) bitmap.Set {
+	members := bitmap.FromPlain(m.keeping[k])
+	if members.Plain() != nil {
+		m.keeping[k] = nil
+	}
+	return members
 }
 
 func (m *machine) compute(in *instruction, a, b []byte) []byte {

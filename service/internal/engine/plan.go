@@ -33,6 +33,8 @@ const (
 	opAndNot
 	opCount   // in a program: counts what a and b share
 	opCollect // in a program: keeps the members of a
+	opRecall  // in a segment: loads kept set number a from the cache
+	opKeep    // in a segment: keeps the members of a as kept set number out
 )
 
 type node struct {
@@ -61,6 +63,8 @@ type shelfName struct {
 	outside bool
 }
 
+func (s *shelf) name() shelfName { return shelfName{s.record.Name, s.record.Outside} }
+
 type setRef struct{ shelf, set int32 }
 
 // Plan is a question under construction.
@@ -69,6 +73,7 @@ type Plan struct {
 	inputs   []input
 	shelves  []*shelf
 	counted  []Node
+	keep     []Node
 	sets     int
 	folds    int
 	byNode   map[node]Node

@@ -70,7 +70,7 @@ func (w *worker) probePlain(ctx context.Context, t *task, position uint32) ([]*m
 		}
 		absent := w.search(t, int32(at))
 		if !w.prog.shelves[at].together() {
-			bits := &miss{Read: store.Read{Segment: t.segment}}
+			bits := &miss{Read: store.Read{Segment: t.segment}, task: t}
 			absent = slices.DeleteFunc(absent, func(ref setRef) bool {
 				if survey.Entries[ref.set].Plain() {
 					bits.add(ref, survey)

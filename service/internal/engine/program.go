@@ -14,6 +14,8 @@ type instruction struct {
 	out Node
 	// register is the buffer for the node's block.
 	register int32
+	// kept is the node's place among the kept sets, from 1, or 0.
+	kept int32
 }
 
 // program is a plan in the order it runs, without what no result needs.
@@ -26,6 +28,12 @@ type program struct {
 	indexed map[Counter]setRef
 	// tallies marks those sets, by shelf.
 	tallies [][]bool
+
+	// meaning stands for all the counts, and refs is every set.
+	meaning  digest
+	refs     []setRef
+	kept     []kept
+	collects bool
 }
 
 // compile orders the plan's counts, and the collection of one more node unless that is Empty.
@@ -76,6 +84,8 @@ func (p *Plan) compile(collect Node) *program {
 		}
 		prog.tallies[ref.shelf][ref.set] = true
 	}
+	prog.collects = collect != Empty
+	prog.chooseKept()
 	prog.allocate()
 	return prog
 }
@@ -88,7 +98,9 @@ func (p *Plan) single(in input) bool {
 // instants would give a user a value that they never had.
 func (s *shelf) together() bool { return s.record.Kind == store.Dimension && !s.record.Outside }
 
-func (in instruction) computes() bool { return in.op != opCount && in.op != opCollect }
+func (in instruction) computes() bool {
+	return in.op != opCount && in.op != opCollect && in.op != opKeep
+}
 
 // allocate hands a node's register on after its last use, so that few stay in the cache.
 func (prog *program) allocate() {
@@ -123,9 +135,9 @@ func (prog *program) allocate() {
 }
 
 // prune returns the instructions that matter in a segment where only some inputs
-// have members. A cohort of new users is empty in most segments, and there
-// nothing need be read for its row.
-func (prog *program) prune(occupied func(input) bool) []instruction {
+// have members, and where some kept sets are known. A cohort of new users is empty
+// in most segments, and there nothing need be read for its row.
+func (prog *program) prune(occupied func(input) bool, known []recalled) []instruction {
 	filled := make([]bool, len(prog.nodes))
 	yields := func(in instruction) bool {
 		switch in.op {
@@ -141,21 +153,28 @@ func (prog *program) prune(occupied func(input) bool) []instruction {
 	}
 	for _, in := range prog.instructions {
 		if in.computes() {
-			filled[in.out] = yields(in)
+			filled[in.out] = yields(in) && (in.kept == 0 || !known[in.kept-1].found || known[in.kept-1].members.Len() > 0)
 		}
 	}
 	needed := make([]bool, len(prog.nodes))
-	kept := make([]instruction, len(prog.instructions))
-	at := len(kept)
+	left := make([]instruction, len(prog.instructions)+len(known))
+	at := len(left)
 	for _, in := range slices.Backward(prog.instructions) {
 		if in.computes() && (!filled[in.out] || !needed[in.out]) || !in.computes() && !yields(in) {
 			continue
 		}
-		if in.op != opLoad {
+		switch k := in.kept - 1; {
+		case k >= 0 && known[k].found:
+			in.node = node{op: opRecall, a: Node(k)}
+		case k >= 0 && known[k].version != digest{}:
+			at--
+			left[at] = instruction{node: node{opKeep, in.out, in.out}, out: Node(k)}
+		}
+		if in.op != opLoad && in.op != opRecall {
 			needed[in.a], needed[in.b] = true, true
 		}
 		at--
-		kept[at] = in
+		left[at] = in
 	}
-	return kept[at:]
+	return left[at:]
 }

@@ -34,6 +34,12 @@ type task struct {
 	loaded []bool
 	hits   []hit
 	misses int
+
+	kept []recalled
+	// whole is the version of all the sets, if the counts are to be cached.
+	whole digest
+	// unsteady says that a set changed, or proved lost, while it was read.
+	unsteady bool
 }
 
 type hit struct {
@@ -44,6 +50,7 @@ type hit struct {
 // miss is sets of one shelf that the cache lacks.
 type miss struct {
 	store.Read
+	task  *task
 	refs  []setRef
 	bytes int
 }
@@ -67,7 +74,10 @@ func (w *worker) work(ctx context.Context, segments []store.Segment, visit Visit
 		t.misses, queue = len(misses), append(queue, misses...)
 	}
 	for _, t := range tasks {
-		w.machine.reset(t.segment, t.loaded)
+		if len(t.instructions) == 0 && visit == nil {
+			continue
+		}
+		w.machine.reset(t)
 		for _, h := range t.hits {
 			w.fold(t, h.ref, h.members)
 		}
@@ -76,16 +86,27 @@ func (w *worker) work(ctx context.Context, segments []store.Segment, visit Visit
 				return err
 			}
 		}
-		members, err := w.machine.run(ctx, t.instructions, visit != nil)
-		if err == nil && visit != nil {
-			err = visit(t.segment, members, w.answer)
-		}
-		if err != nil {
+		if err := w.compute(ctx, t, visit); err != nil {
 			return err
 		}
 		*t = task{}
 	}
 	return nil
+}
+
+func (w *worker) compute(ctx context.Context, t *task, visit Visit) error {
+	var before []int64
+	if t.whole != (digest{}) {
+		before = slices.Clone(w.answer.counts)
+	}
+	members, err := w.machine.run(ctx, t.instructions, visit != nil)
+	if err != nil {
+		return err
+	}
+	if w.remember(t, before); visit == nil {
+		return nil
+	}
+	return visit(t.segment, members, w.answer)
 }
 
 func (w *worker) survey(ctx context.Context, segments []store.Segment, wanted func(*shelf) bool) ([]*task, error) {
@@ -124,7 +145,11 @@ func (w *worker) prepare(t *task) []*miss {
 	for counter, ref := range w.prog.indexed {
 		w.answer.counts[counter] += int64(t.count(ref))
 	}
-	t.instructions = w.prog.prune(func(in input) bool { return w.occupied(t, in) })
+	if len(w.prog.instructions) == 0 || w.recallCounts(t) {
+		return nil
+	}
+	w.recallSets(t)
+	t.instructions = w.prog.prune(func(in input) bool { return w.occupied(t, in) }, t.kept)
 	t.loaded = make([]bool, len(w.prog.inputs))
 	for _, in := range t.instructions {
 		if in.op == opLoad {
@@ -170,7 +195,7 @@ func (w *worker) search(t *task, at int32) []setRef {
 		if entry.Count == 0 {
 			continue
 		}
-		if c, ok := w.cache.GetIfPresent(cacheKey{t.segment, set.Name, set.Part, s.record.Outside}); ok && c.stamp == entry.Stamp {
+		if c, ok := w.cache.GetIfPresent(cacheKey{segment: t.segment, shelfName: s.name(), part: set.Part}); ok && c.stamp == entry.Stamp {
 			hits = append(hits, hit{ref, c.members})
 		} else {
 			absent = append(absent, ref)
@@ -188,7 +213,7 @@ func (w *worker) misses(t *task, absent []setRef) []*miss {
 	var misses []*miss
 	for _, ref := range absent {
 		if misses == nil || !w.prog.shelves[ref.shelf].together() && misses[len(misses)-1].bytes >= fetchBytes {
-			misses = append(misses, &miss{Read: store.Read{Segment: t.segment}})
+			misses = append(misses, &miss{Read: store.Read{Segment: t.segment}, task: t})
 		}
 		misses[len(misses)-1].add(ref, t.surveys[ref.shelf])
 	}
@@ -221,11 +246,13 @@ func (w *worker) fetch(ctx context.Context, queue []*miss) error {
 		return err
 	}
 	for _, m := range queue[:n] {
-		outside := w.prog.shelves[m.refs[0].shelf].record.Outside
+		at := m.refs[0].shelf
 		for i, entry := range m.Entries {
-			if set := m.Sets[i]; entry.Stamp != "" && entry.Count > 0 {
-				w.cache.Set(cacheKey{m.Segment, set.Name, set.Part, outside}, cached{entry.Stamp, m.Members[i]})
+			if entry.Stamp != "" && entry.Count > 0 {
+				key := cacheKey{segment: m.Segment, shelfName: w.prog.shelves[at].name(), part: m.Sets[i].Part}
+				w.cache.Set(key, cached{stamp: entry.Stamp, members: m.Members[i]})
 			}
+			m.task.unsteady = m.task.unsteady || entry != m.task.surveys[at].Entries[m.refs[i].set]
 		}
 	}
 	return nil

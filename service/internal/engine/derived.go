@@ -1,0 +1,127 @@
+package engine
+
+import (
+	"slices"
+
+	"rollcall/service/internal/bitmap"
+)
+
+// The cache holds what was computed as well as what was read: the sets that a plan
+// asks it to Keep, and a segment's counts. Both are checked against the stamps of
+// all that they rest on, so late writes and expiry need no care of their own.
+
+const (
+	// worthKeeping is the least bytes of bitmaps whose result is cached.
+	worthKeeping = 2 * bitmap.PlainBytes
+	// longPlan is the most sets that a plan reads without keeping its unions of a
+	// week or more. A year of days outgrows the cache, and its months do not.
+	longPlan  = 62
+	longUnion = 7
+	maxKept   = 200
+)
+
+// Keep says that a set is costly to work out, and likely to be asked for again.
+func (p *Plan) Keep(n Node) {
+	if n != Empty && len(p.keep) < maxKept && !slices.Contains(p.keep, n) {
+		p.keep = append(p.keep, n)
+	}
+}
+
+// kept is a node whose members are cached, with the sets that it rests on.
+type kept struct {
+	meaning digest
+	sets    []setRef
+}
+
+// chooseKept settles which nodes are kept, and what stands for the whole plan.
+func (prog *program) chooseKept() {
+	meanings := prog.meanings()
+	for _, id := range prog.counted {
+		prog.meaning = digestOf([2]digest{prog.meaning, meanings[id]})
+	}
+	for i, in := range prog.instructions {
+		if in.computes() && len(prog.kept) < maxKept && (prog.longUnion(in.node) || slices.Contains(prog.keep, in.out)) {
+			prog.kept = append(prog.kept, kept{meanings[in.out], prog.beneath(nil, in.out, map[Node]bool{})})
+			prog.instructions[i].kept = int32(len(prog.kept))
+		}
+	}
+	for i, s := range prog.shelves {
+		for j := range s.sets {
+			prog.refs = append(prog.refs, setRef{int32(i), int32(j)})
+		}
+	}
+}
+
+func (p *Plan) longUnion(n node) bool {
+	if n.op != opLoad || p.sets <= longPlan {
+		return false
+	}
+	sets := p.inputs[n.a].sets
+	return len(sets) >= longUnion && !p.shelves[sets[0].shelf].together()
+}
+
+func (p *Plan) beneath(refs []setRef, id Node, seen map[Node]bool) []setRef {
+	n := p.nodes[id]
+	if seen[id] || id == Empty {
+		return refs
+	}
+	if seen[id] = true; n.op == opLoad {
+		return append(refs, p.inputs[n.a].sets...)
+	}
+	return p.beneath(p.beneath(refs, n.a, seen), n.b, seen)
+}
+
+// recalled is a kept node in one task: found in the cache, or to be put there if it has a version.
+type recalled struct {
+	found   bool
+	members bitmap.Set
+	version digest
+}
+
+func (w *worker) recallSets(t *task) {
+	t.kept = make([]recalled, len(w.prog.kept))
+	for i, k := range w.prog.kept {
+		version, bytes := t.version(k.sets)
+		if bytes < worthKeeping {
+			continue
+		}
+		c, ok := w.cache.GetIfPresent(cacheKey{segment: t.segment, meaning: k.meaning})
+		t.kept[i] = recalled{ok && c.version == version, c.members, version}
+	}
+}
+
+// recallCounts adds the task's counts to the answer if the cache has them.
+func (w *worker) recallCounts(t *task) bool {
+	version, bytes := t.version(w.prog.refs)
+	if bytes < max(worthKeeping, 64*len(w.prog.counted)) || w.prog.collects {
+		return false
+	}
+	c, ok := w.cache.GetIfPresent(cacheKey{segment: t.segment, meaning: w.prog.meaning})
+	if ok && c.version == version {
+		for i, count := range c.counts {
+			w.answer.counts[i] += count
+		}
+		return true
+	}
+	t.whole = version
+	return false
+}
+
+// remember caches what a task computed, given the counts before it, unless a set changed while it was read.
+func (w *worker) remember(t *task, before []int64) {
+	if t.unsteady {
+		return
+	}
+	for _, in := range t.instructions {
+		if in.op == opKeep {
+			key := cacheKey{segment: t.segment, meaning: w.prog.kept[in.out].meaning}
+			w.cache.Set(key, cached{version: t.kept[in.out].version, members: w.machine.takeKept(in.out)})
+		}
+	}
+	if before != nil {
+		for i, count := range w.answer.counts {
+			before[i] = count - before[i]
+		}
+		w.cache.Set(cacheKey{segment: t.segment, meaning: w.prog.meaning}, cached{version: t.whole, counts: before})
+	}
+}
