@@ -46,9 +46,9 @@ func Explain(err error, r *http.Request) Failure {
 
 // Fail shows a failure as a page.
 func (p *Pages) Fail(c echo.Context, failure Failure) error {
-	frame := views.Frame{Links: p.Links, Demo: p.Demo}
+	frame := p.bareFrame(c)
 	// A store that has just failed is not waited for again, and a refused client learns nothing of it.
-	if code := failure.Shown.Code; code.BadInput() && code != fault.Forbidden {
+	if code := failure.Shown.Code; code.BadInput() && frame.Actor.Role != "" {
 		frame, _ = p.frame(c) // the page only lacks its time zone
 	}
 	return render(c, failure.Status, views.Failure(frame, failure.Status, failure.Shown.Message))

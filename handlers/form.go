@@ -48,7 +48,7 @@ func bindFormUpTo[T any](c echo.Context, into *T, limit uint32) error {
 // done redirects, so that a reload repeats nothing, to a page that shows the notice once.
 // A cookie carries it, since in the URL any link could put words on the page.
 func (p *Pages) done(c echo.Context, path string, params url.Values, notice string) error {
-	p.setNotice(c, url.QueryEscape(notice), noticeSeconds)
+	c.SetCookie(newCookie(c, noticeCookie, url.QueryEscape(notice), noticeSeconds))
 	return c.Redirect(http.StatusSeeOther, p.Links.To(path, params))
 }
 
@@ -58,16 +58,9 @@ func (p *Pages) takeNotice(c echo.Context) string {
 	if err != nil {
 		return ""
 	}
-	p.setNotice(c, "", -1)
+	c.SetCookie(newCookie(c, noticeCookie, "", -1))
 	notice, _ := url.QueryUnescape(cookie.Value) // one that done did not write is not shown
 	return notice
-}
-
-func (p *Pages) setNotice(c echo.Context, value string, seconds int) {
-	c.SetCookie(&http.Cookie{
-		Name: noticeCookie, Value: value, Path: p.Links.Base + "/", MaxAge: seconds,
-		HttpOnly: true, Secure: c.Scheme() == "https", SameSite: http.SameSiteLaxMode,
-	})
 }
 
 // redraw puts a mistake into problem and renders the page that holds it, where

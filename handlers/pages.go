@@ -12,16 +12,21 @@ import (
 
 	"rollcall/internal/upload"
 	"rollcall/service"
+	"rollcall/service/account"
 	"rollcall/service/fault"
+	"rollcall/service/report"
 	"rollcall/views"
 )
 
 // Pages holds the handlers of the dashboard.
 type Pages struct {
 	Service *service.Service
-	Uploads *upload.Shelf
-	Links   views.Links
-	Demo    bool
+	// Accounts is nil where there is no login.
+	Accounts *account.Accounts
+	Reports  *report.Reports
+	Uploads  *upload.Shelf
+	Links    views.Links
+	Demo     bool
 }
 
 // Params reads the parameters of a URL. Unlike Echo, it refuses those that
@@ -34,9 +39,16 @@ func Params(c echo.Context) (url.Values, error) {
 	return params, nil
 }
 
-func (p *Pages) frame(c echo.Context) (views.Frame, error) {
-	now, err := p.Service.Now(c.Request().Context())
-	return views.Frame{Links: p.Links, Demo: p.Demo, Now: now, Done: p.takeNotice(c)}, err
+func (p *Pages) frame(c echo.Context) (frame views.Frame, err error) {
+	frame = p.bareFrame(c)
+	frame.Done = p.takeNotice(c)
+	frame.Now, err = p.Service.Now(c.Request().Context())
+	return frame, err
+}
+
+// bareFrame asks nothing of the store.
+func (p *Pages) bareFrame(c echo.Context) views.Frame {
+	return views.Frame{Links: p.Links, Demo: p.Demo, Actor: Actor(c), Logins: p.Accounts != nil}
 }
 
 // begin binds a request and gathers what every page of an analysis shows.
@@ -74,9 +86,6 @@ func answer(c echo.Context, q *views.Question, result service.Result, err error,
 func (p *Pages) empty(c echo.Context, q views.Question) error {
 	return render(c, http.StatusOK, views.Empty(q.Frame, c.Path(), origin(c)))
 }
-
-// origin is the server as the client reached it, such as http://localhost:8080.
-func origin(c echo.Context) string { return c.Scheme() + "://" + c.Request().Host }
 
 // render sends nothing until the page is whole, so that a failure can still become an error page.
 func render(c echo.Context, status int, page templ.Component) error {

@@ -49,8 +49,12 @@ func isLoopback(hostAndPort string) bool {
 }
 
 // sameOrigin refuses a write that a browser makes on behalf of another site.
-func sameOrigin() echo.MiddlewareFunc {
+func sameOrigin(base url.URL) echo.MiddlewareFunc {
 	protection := http.NewCrossOriginProtection()
+	if base.Host != "" {
+		// A proxy may replace the Host, with which an Origin is otherwise compared.
+		_ = protection.AddTrustedOrigin(base.Scheme + "://" + base.Host) // fails only without a scheme
+	}
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
 			if protection.Check(c.Request()) != nil {

@@ -7,59 +7,65 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/api"
+	"rollcall/service/account"
 	"rollcall/views"
 )
 
 func (s *Server) route() {
-	s.get(views.OverviewPath, s.pages.Overview)
-	s.get(views.RetentionPath, s.pages.Retention)
-	s.get(views.AudiencePath, s.pages.Audience)
-	s.get(views.TrendPath, s.pages.Trend)
-	s.get(views.BreakdownPath, s.pages.Breakdown)
-	s.get(views.FunnelPath, s.pages.Funnel)
-	s.get(views.LifecyclePath, s.pages.Lifecycle)
-	s.get(views.StickinessPath, s.pages.Stickiness)
-	s.get(views.StreaksPath, s.pages.Streaks)
-	s.get(views.OverlapPath, s.pages.Overlap)
-	s.get(views.AudiencesPath, s.pages.Audiences)
-	s.form(views.NewAudiencePath, s.pages.NewAudience, s.pages.CreateAudience)
-	s.form(views.EditAudiencePath, s.pages.EditAudience, s.pages.UpdateAudience)
-	s.form(views.DeleteAudiencePath, s.pages.ConfirmDeleteAudience, s.pages.DeleteAudience)
-	s.get(views.MembersPath, s.pages.Members)
-	s.get(views.UserPath, s.pages.User)
-	s.get(views.DataPath, s.pages.Data)
-	s.form(views.NamePath, s.pages.Name, s.pages.ConfigureName)
-	s.form(views.EditTagPath, s.pages.Name, s.pages.EditTag)
-	s.form(views.NewTagPath, s.pages.NewTag, s.pages.CreateTag)
-	s.form(views.SnapshotPath, s.pages.NewSnapshot, s.pages.SaveSnapshot)
-	s.form(views.DeleteNamePath, s.pages.DeleteName, s.pages.DeleteName)
-	s.form(views.DeleteDaysPath, s.pages.DeleteDays, s.pages.DeleteDays)
-	s.form(views.ErasePath, s.pages.ConfirmErase, s.pages.Erase)
-	s.form(views.ImportPath, s.pages.Import, s.pages.Upload)
-	s.form(views.ImportPath+"/:id", s.pages.ShowUpload, s.pages.StartImport)
-	s.echo.POST(views.ImportPath+"/:id"+views.CancelUploadPath, s.pages.CancelImport)
-	s.echo.POST(views.ImportPath+"/:id"+views.RemoveUploadPath, s.pages.RemoveUpload)
-	s.get(views.MemoryPath, s.pages.Memory)
-	s.get(views.APIPagePath, s.pages.API)
-	s.get(views.AssetPath+"/:version/:name", handlers.Asset)
+	s.get(views.OverviewPath, account.View, handlers.Typed(s.pages.Overview))
+	s.get(views.RetentionPath, account.View, handlers.Typed(s.pages.Retention))
+	s.get(views.AudiencePath, account.View, handlers.Typed(s.pages.Audience))
+	s.get(views.TrendPath, account.View, handlers.Typed(s.pages.Trend))
+	s.get(views.BreakdownPath, account.View, handlers.Typed(s.pages.Breakdown))
+	s.get(views.FunnelPath, account.View, handlers.Typed(s.pages.Funnel))
+	s.get(views.LifecyclePath, account.View, handlers.Typed(s.pages.Lifecycle))
+	s.get(views.StickinessPath, account.View, handlers.Typed(s.pages.Stickiness))
+	s.get(views.StreaksPath, account.View, handlers.Typed(s.pages.Streaks))
+	s.get(views.OverlapPath, account.View, handlers.Typed(s.pages.Overlap))
+	s.get(views.AudiencesPath, account.View, s.pages.Audiences)
+	s.form(views.NewAudiencePath, account.Edit, s.pages.NewAudience, s.pages.CreateAudience)
+	s.form(views.EditAudiencePath, account.Edit, s.pages.EditAudience, s.pages.UpdateAudience)
+	s.form(views.DeleteAudiencePath, account.Edit, s.pages.ConfirmDeleteAudience, s.pages.DeleteAudience)
+	s.get(views.MembersPath, account.Edit, s.pages.Members)
+	s.get(views.UserPath, account.Edit, s.pages.User)
+	s.get(views.DataPath, account.View, s.pages.Data)
+	s.get(views.NamePath, account.View, s.pages.Name)
+	s.post(views.NamePath, account.Edit, s.pages.ConfigureName)
+	s.form(views.EditTagPath, account.Edit, s.pages.Name, s.pages.EditTag)
+	s.form(views.NewTagPath, account.Edit, s.pages.NewTag, s.pages.CreateTag)
+	s.form(views.SnapshotPath, account.Edit, s.pages.NewSnapshot, s.pages.SaveSnapshot)
+	s.form(views.DeleteNamePath, account.Administer, s.pages.DeleteName, s.pages.DeleteName)
+	s.form(views.DeleteDaysPath, account.Administer, s.pages.DeleteDays, s.pages.DeleteDays)
+	s.form(views.ErasePath, account.Administer, s.pages.ConfirmErase, s.pages.Erase)
+	s.form(views.ImportPath, account.Edit, s.pages.Import, s.pages.Upload)
+	s.form(views.ImportPath+"/:id", account.Edit, s.pages.ShowUpload, s.pages.StartImport)
+	s.post(views.ImportPath+"/:id"+views.CancelUploadPath, account.Edit, s.pages.CancelImport)
+	s.post(views.ImportPath+"/:id"+views.RemoveUploadPath, account.Edit, s.pages.RemoveUpload)
+	s.get(views.MemoryPath, account.View, s.pages.Memory)
+	s.get(views.APIPagePath, account.View, s.pages.API)
+	s.get(views.AssetPath+"/:version/:name", account.Public, handlers.Asset)
 
 	for _, route := range s.api.Routes() {
 		if route.Method == http.MethodGet {
-			s.get(views.APIPath+route.Path, route.Handle)
+			s.get(views.APIPath+route.Path, route.Needs, route.Handle)
 		} else {
-			s.echo.Add(route.Method, views.APIPath+route.Path, route.Handle)
+			s.echo.Add(route.Method, views.APIPath+route.Path, route.Handle, s.need(route.Needs))
 		}
 	}
-	s.get("/healthz", api.Health)
+	s.get("/healthz", account.Public, api.Health)
 }
 
 // get also answers HEAD, which Echo leaves out.
-func (s *Server) get(path string, handler echo.HandlerFunc) {
-	s.echo.Match([]string{http.MethodGet, http.MethodHead}, path, handler)
+func (s *Server) get(path string, needs account.Permission, handler echo.HandlerFunc) {
+	s.echo.Match([]string{http.MethodGet, http.MethodHead}, path, handler, s.need(needs))
+}
+
+func (s *Server) post(path string, needs account.Permission, handler echo.HandlerFunc) {
+	s.echo.POST(path, handler, s.need(needs))
 }
 
 // form routes a page that changes something, and what it posts.
-func (s *Server) form(path string, show, submit echo.HandlerFunc) {
-	s.get(path, show)
-	s.echo.POST(path, submit)
+func (s *Server) form(path string, needs account.Permission, show, submit echo.HandlerFunc) {
+	s.get(path, needs, show)
+	s.post(path, needs, submit)
 }

@@ -9,6 +9,8 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"net/netip"
+	"net/url"
 	"strings"
 	"time"
 
@@ -19,12 +21,24 @@ import (
 	"rollcall/handlers/api"
 	"rollcall/internal/upload"
 	"rollcall/service"
+	"rollcall/service/account"
+	"rollcall/service/report"
 	"rollcall/views"
 )
 
 // Config is what a server needs. Only Service is required.
 type Config struct {
 	Service *service.Service
+	// Accounts holds who may log in. Without it there is no login, and everyone is an admin.
+	Accounts *account.Accounts
+	// Reports is made from Service if it is nil.
+	Reports *report.Reports
+	// AnyHost lets a server without Accounts answer at names other than loopback.
+	AnyHost bool
+	// BaseURL is where clients reach the server, with no slash at its end. The default is the host of each request.
+	BaseURL url.URL
+	// TrustedProxies may say, in X-Forwarded-For, whom a request comes from.
+	TrustedProxies []netip.Prefix
 	// Demo adds a banner saying that nothing is kept.
 	Demo bool
 	// Log gets the failures that are not the client's. The default is slog.Default().
@@ -44,20 +58,28 @@ const stopGrace = 10 * time.Second
 
 // New builds a server.
 func New(config Config) *Server {
+	if config.Reports == nil {
+		config.Reports = report.New(config.Service)
+	}
+	links := views.Links{Base: config.BaseURL.Path}
 	s := &Server{
 		echo:  echo.New(),
-		pages: &handlers.Pages{Service: config.Service, Demo: config.Demo},
-		api:   &api.API{Service: config.Service},
+		pages: &handlers.Pages{Service: config.Service, Accounts: config.Accounts, Reports: config.Reports, Links: links, Demo: config.Demo},
+		api:   &api.API{Service: config.Service, Accounts: config.Accounts, Reports: config.Reports, Links: links},
 		log:   cmp.Or(config.Log, slog.Default()),
 	}
 	s.pages.Uploads = upload.NewShelf(config.Service, s.log)
 	s.echo.HTTPErrorHandler = s.fail
+	s.echo.IPExtractor = clientAddress(config.TrustedProxies)
+	s.echo.Pre(locate(config.BaseURL))
 	s.echo.Use(
 		middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: withStack}),
 		securityHeaders,
-		loopbackOnly,
-		sameOrigin(),
+		sameOrigin(config.BaseURL),
 	)
+	if config.Accounts == nil && !config.AnyHost {
+		s.echo.Use(loopbackOnly)
+	}
 	s.route()
 	return s
 }

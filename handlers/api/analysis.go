@@ -6,7 +6,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"rollcall/handlers"
 	"rollcall/service"
+	"rollcall/service/account"
 	"rollcall/service/fault"
 )
 
@@ -17,7 +19,7 @@ func (a *API) analysis(analysis service.Analysis) Operation {
 	if params == reflect.TypeFor[service.MembersRequest]() {
 		files = append(files, service.TextFormat, service.RedisFormat, service.BitSetFormat, service.RoaringFormat)
 	}
-	return Operation{params: params, answer: resultOf(params), files: files, Handle: func(c echo.Context) error {
+	return Operation{params: params, answer: resultOf(params), files: files, Handle: handlers.Typed(func(c echo.Context) error {
 		request := analysis.New()
 		format, err := bindQuestion(c, request)
 		if err != nil {
@@ -37,7 +39,16 @@ func (a *API) analysis(analysis service.Analysis) Operation {
 			return c.JSON(http.StatusOK, result)
 		}
 		return download(c, analysis.Name, result.Summary(), service.CSVFormat, result.Table().WriteCSV)
-	}}
+	})}
+}
+
+// needs keeps the analyses that name users from those who may see only totals.
+func needs(analysis service.Analysis) account.Permission {
+	switch analysis.New().(type) {
+	case *service.MembersRequest, *service.UserRequest:
+		return account.Edit
+	}
+	return account.View
 }
 
 // resultOf finds the type of an analysis's result, from the method that takes its request.

@@ -9,11 +9,18 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/service"
+	"rollcall/service/account"
+	"rollcall/service/report"
+	"rollcall/views"
 )
 
 // API holds the handlers of the JSON routes.
 type API struct {
 	Service *service.Service
+	// Accounts is nil where there is no login.
+	Accounts *account.Accounts
+	Reports  *report.Reports
+	Links    views.Links
 }
 
 // Health says that the process is up, whatever the state of Redis.

@@ -30,5 +30,7 @@ func readBody[Body any](c echo.Context, limit int64) (body Body, err error) {
 		return body, fault.New(fault.InvalidInput, "the body is not UTF-8 text; send JSON as UTF-8")
 	}
 	// Windows tools begin a UTF-8 file with a byte-order mark.
-	return decode[Body](bytes.TrimPrefix(text, []byte("\ufeff")))
+	body, err = decode[Body](bytes.TrimPrefix(text, []byte("\ufeff")))
+	bindPath(c, &body)
+	return body, err
 }

@@ -16,7 +16,7 @@ type field struct {
 	optional bool
 }
 
-// fieldsOf reads one kind of tag: form or json.
+// fieldsOf reads one kind of tag: form, json or path.
 func fieldsOf(structure reflect.Type, tag string) fields {
 	found := fields{}
 	for _, f := range reflect.VisibleFields(structure) {

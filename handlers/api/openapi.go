@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"reflect"
+	"regexp"
 	"strings"
 	"sync"
 
@@ -17,10 +18,19 @@ import (
 // openAPI answers with the document, which is made when it is first asked for.
 func (a *API) openAPI() func(context.Context, struct{}) (*openapi3.T, error) {
 	document := sync.OnceValues(func() (*openapi3.T, error) { return describe(a.Routes()) })
-	return func(context.Context, struct{}) (*openapi3.T, error) { return document() }
+	return func(context.Context, struct{}) (*openapi3.T, error) {
+		shared, err := document()
+		if err != nil {
+			return nil, err
+		}
+		addressed := *shared
+		addressed.Servers = openapi3.Servers{{URL: a.Links.To(views.APIPath, nil)}}
+		return &addressed, nil
+	}
 }
 
-const failureDescription = "400 for bad input or a limit that was met, 403, 404, 409 for a request that disagrees with the store, " +
+const failureDescription = "400 for bad input or a limit that was met, 401 without a good token, 403 if its role may not do this, 404, " +
+	"409 for a request that disagrees with the store, " +
 	"413 past a size limit, and 503 when Redis cannot serve. After a 503 a write may or may not have happened."
 
 func describe(routes []Route) (*openapi3.T, error) {
@@ -28,17 +38,16 @@ func describe(routes []Route) (*openapi3.T, error) {
 	document := &openapi3.T{
 		OpenAPI: "3.0.3",
 		Info:    &openapi3.Info{Title: "Rollcall", Version: "1", Description: "Exact user analytics on Redis bitmaps."},
-		Servers: openapi3.Servers{{URL: views.APIPath}},
 		Components: &openapi3.Components{
 			Schemas:         types.named,
 			SecuritySchemes: openapi3.SecuritySchemes{"token": {Value: openapi3.NewSecurityScheme().WithType("http").WithScheme("bearer")}},
 		},
-		Security: openapi3.SecurityRequirements{{"token": {}}, {}},
+		Security: openapi3.SecurityRequirements{{"token": {}}},
 	}
 	failure := openapi3.NewResponse().WithDescription(failureDescription).WithJSONSchemaRef(types.ref(reflect.TypeFor[handlers.Failure]()))
 	for _, route := range routes {
 		operation := &openapi3.Operation{
-			OperationID: strings.ToLower(route.Method) + strings.NewReplacer("/", "-", ".", "-").Replace(route.Path),
+			OperationID: strings.ToLower(route.Method) + strings.NewReplacer("/", "-", ".", "-", ":", "").Replace(route.Path),
 			Summary:     route.Summary,
 			Parameters:  route.parameters(&types),
 			Responses:   openapi3.NewResponses(route.success(&types), openapi3.WithName("default", failure)),
@@ -46,13 +55,18 @@ func describe(routes []Route) (*openapi3.T, error) {
 		if route.body != nil {
 			operation.RequestBody = &openapi3.RequestBodyRef{Value: openapi3.NewRequestBody().WithRequired(true).WithJSONSchemaRef(types.ref(route.body))}
 		}
-		document.AddOperation(route.Path, route.Method, operation)
+		document.AddOperation(pathParameter.ReplaceAllString(route.Path, "{$1}"), route.Method, operation)
 	}
 	return document, types.err
 }
 
-func (o Operation) parameters(types *schemas) (list openapi3.Parameters) {
+var pathParameter = regexp.MustCompile(`:(\w+)`)
+
+func (o Route) parameters(types *schemas) (list openapi3.Parameters) {
 	add := func(parameter *openapi3.Parameter) { list = append(list, &openapi3.ParameterRef{Value: parameter}) }
+	for _, part := range pathParameter.FindAllStringSubmatch(o.Path, -1) {
+		add(openapi3.NewPathParameter(part[1]).WithSchema(openapi3.NewStringSchema()))
+	}
 	if o.params != nil {
 		params := fieldsOf(o.params, "form")
 		for _, name := range params.names() {

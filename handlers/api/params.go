@@ -48,7 +48,17 @@ func bind[Pointer any](c echo.Context, request Pointer, tolerated fields) (url.V
 			return nil, fault.Invalid(name, "%s has several values; give it once", name)
 		}
 	}
-	return params, service.Bind(request, params)
+	err = service.Bind(request, params)
+	bindPath(c, request)
+	return params, err
+}
+
+// bindPath fills the fields that are tagged path. Tag them form:"-" or json:"-" too.
+func bindPath[Pointer any](c echo.Context, request Pointer) {
+	structure := reflect.ValueOf(request).Elem()
+	for name, f := range fieldsOf(structure.Type(), "path") {
+		structure.FieldByIndex(f.Index).SetString(c.Param(name))
+	}
 }
 
 // sharedParams may be sent with any question, since scripts send one set to several.

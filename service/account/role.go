@@ -23,6 +23,7 @@ type Permission string
 
 // The permissions.
 const (
+	Public     Permission = "come without a login" // which everyone may
 	Enter      Permission = "log in"
 	Record     Permission = "record events or ask about one user"
 	View       Permission = "see totals"
@@ -38,7 +39,7 @@ var permissions = map[Role][]Permission{
 }
 
 // May reports whether the role has a permission.
-func (r Role) May(p Permission) bool { return slices.Contains(permissions[r], p) }
+func (r Role) May(p Permission) bool { return p == Public || slices.Contains(permissions[r], p) }
 
 // check takes a role in any letter case.
 func (r Role) check(person bool) (Role, error) {
@@ -70,10 +71,10 @@ func (a Actor) String() string {
 // Need refuses an actor who lacks a permission.
 func (a Actor) Need(p Permission) error {
 	switch {
+	case a.Role.May(p):
+		return nil
 	case a.Role == "":
 		return fault.New(fault.Unauthorized, "log in, or send an API token as Authorization: Bearer TOKEN")
-	case !a.Role.May(p):
-		return fault.New(fault.Forbidden, "the role %s may not %s; an admin can give you another", a.Role, p)
 	}
-	return nil
+	return fault.New(fault.Forbidden, "the role %s may not %s; an admin can give you another", a.Role, p)
 }

@@ -1,0 +1,46 @@
+package handlers
+
+import (
+	"context"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/service"
+	"rollcall/service/account"
+)
+
+type actorKey struct{}
+
+// SetActor says who makes a request.
+func SetActor(c echo.Context, actor account.Actor) {
+	c.SetRequest(c.Request().WithContext(context.WithValue(c.Request().Context(), actorKey{}, actor)))
+}
+
+// Actor is who makes a request. On a public route it is nobody.
+func Actor(c echo.Context) account.Actor { return ActorOf(c.Request().Context()) }
+
+// ActorOf is Actor, for a handler that has only the request's context.
+func ActorOf(ctx context.Context) account.Actor {
+	actor, _ := ctx.Value(actorKey{}).(account.Actor)
+	return actor
+}
+
+// Log records an action of the request's actor. Log an export before it begins, and refuse it
+// if that fails; log anything else once it is done. Without accounts there is no log.
+func Log(ctx context.Context, accounts *account.Accounts, action account.Action, what string) error {
+	if accounts == nil {
+		return nil
+	}
+	// A client that hangs up must not keep its action out of the log.
+	return accounts.Log(context.WithoutCancel(ctx), ActorOf(ctx), action, what)
+}
+
+// Typed marks a handler whose question the actor writes, so that someone who may see only totals cannot aim it at one id.
+func Typed(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if !Actor(c).Role.May(account.Edit) {
+			c.SetRequest(c.Request().WithContext(service.WithoutIDs(c.Request().Context())))
+		}
+		return next(c)
+	}
+}

@@ -1,0 +1,39 @@
+package handlers
+
+import (
+	"context"
+	"net/http"
+	"net/url"
+
+	"github.com/labstack/echo/v4"
+)
+
+type rootKey struct{}
+
+// SetRoot says where the client reaches the dashboard: a scheme, a host, and a path with no slash at its end.
+func SetRoot(c echo.Context, root url.URL) {
+	c.SetRequest(c.Request().WithContext(context.WithValue(c.Request().Context(), rootKey{}, root)))
+}
+
+func rootOf(ctx context.Context) *url.URL {
+	root, _ := ctx.Value(rootKey{}).(url.URL)
+	return &root
+}
+
+// URL is the whole address of one of the server's paths, for use outside its pages.
+func URL(ctx context.Context, path string) string { return rootOf(ctx).String() + path }
+
+// origin is the server as the client reaches it, such as http://localhost:8080.
+func origin(c echo.Context) string {
+	root := rootOf(c.Request().Context())
+	return root.Scheme + "://" + root.Host
+}
+
+// newCookie has the attributes of all of Rollcall's cookies. Negative seconds remove it.
+func newCookie(c echo.Context, name, value string, seconds int) *http.Cookie {
+	root := rootOf(c.Request().Context())
+	return &http.Cookie{
+		Name: name, Value: value, Path: root.Path + "/", MaxAge: seconds,
+		HttpOnly: true, Secure: root.Scheme == "https", SameSite: http.SameSiteLaxMode,
+	}
+}

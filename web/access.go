@@ -1,0 +1,28 @@
+package web
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/service/account"
+)
+
+// need lets through only those who have a permission.
+func (s *Server) need(permission account.Permission) echo.MiddlewareFunc {
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		if permission == account.Public {
+			return next
+		}
+		return func(c echo.Context) error {
+			actor, err := s.pages.Identify(c)
+			if err != nil {
+				return err
+			}
+			handlers.SetActor(c, actor)
+			if err := actor.Need(permission); err != nil {
+				return err
+			}
+			return next(c)
+		}
+	}
+}

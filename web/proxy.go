@@ -1,0 +1,49 @@
+package web
+
+import (
+	"net"
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/views"
+)
+
+// locate tells handlers where the client reaches the server, and takes the base path off a
+// request if the proxy has left it on.
+func locate(base url.URL) echo.MiddlewareFunc {
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			root := base
+			if root.Host == "" {
+				root.Scheme, root.Host = "http", c.Request().Host
+				if c.Scheme() == "https" {
+					root.Scheme = "https"
+				}
+			}
+			handlers.SetRoot(c, root)
+			target := *c.Request().URL
+			if rest, ok := strings.CutPrefix(target.Path, base.Path); ok && base.Path != "" && (rest == "" || rest[0] == '/') {
+				if target.Path, target.RawPath = rest, strings.TrimPrefix(target.RawPath, base.Path); rest == "" {
+					target.Path = views.OverviewPath
+				}
+				c.Request().URL = &target
+			}
+			return next(c)
+		}
+	}
+}
+
+// clientAddress follows X-Forwarded-For back for as long as it was written by a trusted proxy.
+func clientAddress(trusted []netip.Prefix) echo.IPExtractor {
+	options := []echo.TrustOption{echo.TrustLoopback(false), echo.TrustLinkLocal(false), echo.TrustPrivateNet(false)}
+	for _, prefix := range trusted {
+		options = append(options, echo.TrustIPRange(&net.IPNet{
+			IP: prefix.Masked().Addr().AsSlice(), Mask: net.CIDRMask(prefix.Bits(), prefix.Addr().BitLen()),
+		}))
+	}
+	return echo.ExtractIPFromXFFHeader(options...)
+}
