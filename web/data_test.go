@@ -161,7 +161,8 @@ func TestDeletingAsksFirst(t *testing.T) {
 func TestAttachedNamesCannotBeEdited(t *testing.T) {
 	s := shop(t)
 	must(t, s.redis.Client.SetBit(t.Context(), "gold_users", 7, 1).Err())
-	ATTACH
+	_, err := s.service.Attach(t.Context(), service.Attachment{Name: "gold", Pattern: "gold_users"})
+	must(t, err)
 	s.walk(t, []step{
 		{"/data?match=gold", "", 200, shown{"#names code": "gold_users", "#names .users > a": "1"}},
 		{"/data/name?name=gold", "", 200, shown{"#attached code": "gold_users", "main form, #deletion": ""}},

@@ -26,8 +26,8 @@ type tagCommands struct {
 }
 
 type tagTarget struct {
-	Name string           `arg:"" help:"The tag."`
-	IDs  []service.UserID `arg:"" optional:"" name:"ids" sep:"none" help:"One id an argument. Without any, they come from standard input, with lines, commas or spaces between them."`
+	Name string   `arg:"" help:"The tag."`
+	IDs  []string `arg:"" optional:"" name:"ids" sep:"none" help:"One id an argument. Without any, they come from standard input, with lines, commas or spaces between them."`
 }
 
 type addTagCommand struct {
@@ -36,7 +36,7 @@ type addTagCommand struct {
 }
 
 func (c *addTagCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
-	return a.editTag(ctx, line, service.TagList{Tag: c.Target.Name, IDs: c.Target.IDs, Keep: c.Keep})
+	return a.editTag(ctx, line, c.Target.IDs, service.TagList{Tag: c.Target.Name, Keep: c.Keep})
 }
 
 type removeTagCommand struct {
@@ -44,10 +44,13 @@ type removeTagCommand struct {
 }
 
 func (c *removeTagCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
-	return a.editTag(ctx, line, service.TagList{Tag: c.Target.Name, IDs: c.Target.IDs, Remove: true})
+	return a.editTag(ctx, line, c.Target.IDs, service.TagList{Tag: c.Target.Name, Remove: true})
 }
 
-func (a *app) editTag(ctx context.Context, line *kong.Context, list service.TagList) (err error) {
+func (a *app) editTag(ctx context.Context, line *kong.Context, ids []string, list service.TagList) (err error) {
+	for _, id := range ids {
+		list.IDs = append(list.IDs, service.UserID(id))
+	}
 	if len(list.IDs) == 0 {
 		if list.IDs, err = a.readIDs(); err != nil {
 			return err
