@@ -76,8 +76,11 @@ func (p *BreakdownPage) dividers(f ui.Field) []ui.Option {
 	return options
 }
 
-// swapped is the same cross table with its rows as columns.
+// swapped is the same cross table with its rows as columns, or "" if there is none.
 func (p *BreakdownPage) swapped() string {
+	if len(p.Result.By) < 2 {
+		return ""
+	}
 	params := p.asTyped(&p.Asked)
 	params["by"] = []string{p.Result.By[1], p.Result.By[0]}
 	return p.To(BreakdownPath, params)
@@ -117,7 +120,7 @@ func largestOf(most, all int, by string) string {
 }
 
 func (l Links) breakdownChart(r *service.BreakdownResult) chart.Chart {
-	c := chart.Chart{ID: "values", Title: "Users by " + r.By[0]}
+	c := chart.Chart{ID: l.unique("values"), Title: "Users by " + r.By[0]}
 	var numbers []service.Number
 	for _, row := range firstFew(r.Rows, breakdownBars) {
 		c.Slots = append(c.Slots, chart.Slot{Label: valueLabel(row.Values[0]), Tick: ui.Count(row.Count)})

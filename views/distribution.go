@@ -31,7 +31,7 @@ func topBucket(d *service.Distribution) (top service.Bucket) {
 }
 
 func (l Links) distributionChart(d *service.Distribution, title string, bars int) chart.Chart {
-	c := chart.Chart{ID: "distribution", Title: title}
+	c := chart.Chart{ID: l.unique("distribution"), Title: title}
 	var numbers []service.Number
 	for _, bucket := range firstFew(d.Buckets, bars) {
 		c.Slots = append(c.Slots, chart.Slot{Tick: bucketDays(bucket), Label: "Exactly " + bucketDays(bucket)})

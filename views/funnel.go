@@ -54,7 +54,7 @@ func weakestStep(r *service.FunnelResult) (weakest int) {
 
 // funnelChart lays those who dropped out after those who got through, so each bar is as long as the step before.
 func (l Links) funnelChart(r *service.FunnelResult) chart.Chart {
-	c := chart.Chart{ID: "funnel", Title: "Users at each step"}
+	c := chart.Chart{ID: l.unique("funnel"), Title: "Users at each step"}
 	reached, dropped := make([]service.Number, len(r.Steps)), make([]service.Number, len(r.Steps))
 	for i, step := range r.Steps {
 		c.Slots = append(c.Slots, chart.Slot{Label: fmt.Sprintf("%d. %s", i+1, step.Query), Tick: ui.Rate(step.Rate)})

@@ -87,7 +87,7 @@ func lifecycleSlots(r *service.LifecycleResult) []chart.Slot {
 }
 
 func (l Links) lifecycleChart(r *service.LifecycleResult) chart.Chart {
-	c := chart.Chart{ID: "lifecycle", Title: "Users by stage", Slots: lifecycleSlots(r)}
+	c := chart.Chart{ID: l.unique("lifecycle"), Title: "Users by stage", Slots: lifecycleSlots(r)}
 	for s, stage := range stages(r.Unit) {
 		points := make([]service.Point, len(r.Points))
 		for i, point := range r.Points {

@@ -34,6 +34,22 @@ const (
 type Links struct {
 	// Base is the path under which the dashboard is reached, with no slash at its end.
 	Base string
+	// Nowhere draws an answer for a visitor: no number is a link, and the notes and
+	// the cause of a failure, which may have names that the report does not, are left out.
+	Nowhere bool
+	// tile begins the ids in one tile of a dashboard.
+	tile string
+}
+
+// unique makes an element's id differ from that in another tile.
+func (l Links) unique(id string) string { return l.tile + id }
+
+// hint is words about following a link, which are dropped where there is none.
+func (l Links) hint(words string) string {
+	if l.Nowhere {
+		return ""
+	}
+	return words
 }
 
 // To is a path with parameters, which may be nil.
@@ -53,7 +69,7 @@ func (l Links) audience(who service.CountRequest) string { return l.Ask(Audience
 
 // who leads to the users behind a number. A number that is not known leads nowhere.
 func (l Links) who(n service.Number) string {
-	if n.Count == nil {
+	if n.Count == nil || l.Nowhere {
 		return ""
 	}
 	return l.audience(n.Who)

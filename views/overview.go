@@ -2,6 +2,7 @@ package views
 
 import (
 	"math"
+	"slices"
 
 	"rollcall/service"
 	"rollcall/service/period"
@@ -21,18 +22,39 @@ const mostBars = 14
 
 func (p *OverviewPage) query() ui.Field { return p.field("q", "Event", p.Asked.Query, "") }
 
-func (p *OverviewPage) chart() chart.Chart {
+// overview is a result as it is drawn.
+type overview struct {
+	Links
+	*service.OverviewResult
+	name string
+	// today is zero for an answer that may be read on another day.
+	today   period.Day
+	history *period.Range
+}
+
+// savedOverview has no catalog to ask, so it takes empty days at the start of the range to lie before the data.
+func savedOverview(l Links, r *service.OverviewResult, name string) overview {
+	o := overview{Links: l, OverviewResult: r, name: name}
+	if first := slices.IndexFunc(r.Points, func(p service.Point) bool { return barLength(p.Number) > 0 }); first > 0 {
+		o.history = &period.Range{From: r.Points[first].Days.From, To: r.To}
+	}
+	return o
+}
+
+func (o overview) days() period.Range { return period.Range{From: o.From, To: o.Outcome.To} }
+
+func (o overview) chart() chart.Chart {
 	return chart.Chart{
-		ID:     "per-day",
+		ID:     o.unique("per-day"),
 		Title:  "Users per day",
-		Slots:  daySlots(p.Result.Points),
-		Series: []chart.Series{p.series(p.Asked.Query, p.Result.Points)},
+		Slots:  daySlots(o.Points),
+		Series: []chart.Series{o.series(o.name, o.Points)},
 	}
 }
 
-func (p *OverviewPage) busiest() float64 {
+func (o overview) busiest() float64 {
 	var most int64
-	for _, point := range p.Result.Points {
+	for _, point := range o.Points {
 		if point.Count != nil {
 			most = max(most, *point.Count)
 		}
@@ -43,9 +65,9 @@ func (p *OverviewPage) busiest() float64 {
 // headlineWords are the phrases of one headline.
 type headlineWords struct{ current, previous, comparable string }
 
-func (p *OverviewPage) words(h service.Headline) headlineWords {
+func (o overview) words(h service.Headline) headlineWords {
 	switch {
-	case p.Result.To != p.today():
+	case o.Outcome.To != o.today:
 		return headlineWords{ui.Days(h.Current.Days), ui.Days(h.Previous.Days), ui.Days(h.Comparable.Days)}
 	case h.Unit == period.Daily:
 		return headlineWords{"Today so far", "Yesterday", "all of yesterday"}
@@ -58,8 +80,8 @@ func (p *OverviewPage) words(h service.Headline) headlineWords {
 
 // compares reports whether a change is worth showing. Against days that began
 // before the data did, it would pass the start of the log off as growth.
-func (p *OverviewPage) compares(h service.Headline) bool {
-	return h.Change != nil && (p.History == nil || p.History.From <= h.Comparable.Days.From)
+func (o overview) compares(h service.Headline) bool {
+	return h.Change != nil && (o.history == nil || o.history.From <= h.Comparable.Days.From)
 }
 
 // change writes +4.2%. It is coloured as good or bad only when both sides are

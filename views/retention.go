@@ -86,21 +86,3 @@ func (p *RetentionPage) only(group service.RetentionGroup) string {
 	request.Split, request.Where = service.Split{}, group.Where
 	return p.To(RetentionPath, p.asTyped(&request))
 }
-
-// cohorts is the table's rows, with a sentence on which they are. A range that nobody
-// typed drops the empty cohorts at its start, which would push young data out of sight.
-func (p *RetentionPage) cohorts() (cohorts []service.Cohort, about string) {
-	cohorts, about = p.Result.Cohorts, ui.Days(p.days())+"."
-	first := slices.IndexFunc(cohorts, func(c service.Cohort) bool { return c.State != service.Complete || *c.Size > 0 })
-	if p.Typed.From != "" || first <= 0 {
-		return cohorts, about
-	}
-	return cohorts[first:], about + " The cohorts before " + cohorts[first].Period + " are empty."
-}
-
-func (p *RetentionPage) cohortsTitle() string {
-	if p.Result.By != "" {
-		return "Cohorts, whatever their " + p.Result.By
-	}
-	return "Cohorts"
-}

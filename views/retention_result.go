@@ -125,25 +125,28 @@ func groupID(group int) string { return "group-" + strconv.Itoa(group+1) }
 
 // curve links each mean to its place in a table: a mean pools cohorts, so it has no audience of its own.
 func (r retention) curve() chart.Chart {
-	c := chart.Chart{ID: "mean", Title: "Mean retention", Scale: chart.Rates}
+	c := chart.Chart{ID: r.unique("mean"), Title: "Mean retention", Scale: chart.Rates}
 	for _, mean := range r.Mean {
 		c.Slots = append(c.Slots, chart.Slot{Tick: r.column(mean), Label: r.column(mean)})
 	}
-	whole := meanSeries("Share who came back to "+r.Return, r.Mean, offsetID)
+	whole := r.meanSeries("Share who came back to "+r.Return, r.Mean, offsetID)
 	if len(r.Groups) > 0 {
 		whole.Name, whole.Grey = "All together", true
 	}
 	c.Series = []chart.Series{whole}
 	for i, group := range r.Groups {
-		c.Series = append(c.Series, meanSeries(group.Name(), group.Mean, func(service.MeanCell) string { return groupID(i) }))
+		c.Series = append(c.Series, r.meanSeries(group.Name(), group.Mean, func(service.MeanCell) string { return groupID(i) }))
 	}
 	return c
 }
 
-func meanSeries(name string, means []service.MeanCell, id func(service.MeanCell) string) chart.Series {
+func (r retention) meanSeries(name string, means []service.MeanCell, id func(service.MeanCell) string) chart.Series {
 	series := chart.Series{Name: name}
 	for _, mean := range means {
-		point := chart.Point{Value: mean.Rate, Href: "#" + id(mean), Text: "No complete cohort"}
+		point := chart.Point{Value: mean.Rate, Text: "No complete cohort"}
+		if !r.Nowhere && r.tile == "" { // a tile has no table
+			point.Href = "#" + id(mean)
+		}
 		if mean.Rate != nil {
 			point.Text, point.Detail = ui.Rate(mean.Rate), ui.Count(&mean.Count)+" of "+ui.Users(&mean.Size)
 		}
@@ -182,4 +185,22 @@ func shade(rate *float64, hottest float64) string {
 		return ""
 	}
 	return "shade level-" + strconv.Itoa(min(heatLevels, int(math.Round(heatLevels**rate/hottest))))
+}
+
+// cohorts is the table's rows, with a sentence on which they are. A range that nobody
+// typed drops the empty cohorts at its start, which would push young data out of sight.
+func (r retention) cohorts(from string) (cohorts []service.Cohort, about string) {
+	cohorts, about = r.Cohorts, ui.Days(period.Range{From: r.From, To: r.Outcome.To})+"."
+	first := slices.IndexFunc(cohorts, func(c service.Cohort) bool { return c.State != service.Complete || *c.Size > 0 })
+	if from != "" || first <= 0 {
+		return cohorts, about
+	}
+	return cohorts[first:], about + " The cohorts before " + cohorts[first].Period + " are empty."
+}
+
+func (r retention) cohortsTitle() string {
+	if r.By != "" {
+		return "Cohorts, whatever their " + r.By
+	}
+	return "Cohorts"
 }

@@ -152,7 +152,7 @@ func (t trend) when(point service.Point) string {
 }
 
 func (t trend) chart() chart.Chart {
-	c := chart.Chart{ID: "trend", Title: t.title(), Slots: t.slots()}
+	c := chart.Chart{ID: t.unique("trend"), Title: t.title(), Slots: t.slots()}
 	if t.Measure.IsRate() {
 		c.Scale = chart.Rates
 	}

@@ -40,7 +40,7 @@ type Point struct {
 	Partial bool
 	// Lost hatches a gap, to tell it from one that lies in the future.
 	Lost bool
-	// Href is where the mark leads.
+	// Href is where the mark leads, if anywhere.
 	Href string
 	// Label replaces that of the slot, for a point of an earlier period.
 	Label string
