@@ -100,7 +100,7 @@ func Open(ctx context.Context, config Config) (*Service, error) {
 		engine:     engine.New(sets, cmp.Or(config.CacheSize, defaultCacheSize)),
 		now:        config.Now,
 		sourceConn: new(atomic.Pointer[conn.Conn]),
-		archived:   &archiveLog{signatures: map[signed]int64{}},
+		archived:   new(archiveLog),
 	}
 	s.source = source.New(sets, source.Options{Dial: s.dialSource(config.Source), Rate: config.SourceRate})
 	return s, nil

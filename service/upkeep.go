@@ -39,23 +39,6 @@ func (s *Service) Upkeep(ctx context.Context, report func(job string, err error)
 	}
 }
 
-// lastCall is how long before an archived key expires it is read a last time.
-const lastCall = 20 * time.Second
-
-func (s *Service) untilUpkeep() time.Duration {
-	s.archived.Lock()
-	defer s.archived.Unlock()
-	if s.archived.expiry.IsZero() {
-		return upkeepInterval
-	}
-	// A key that is in its last seconds has just been read; the next may follow it closely.
-	wait := s.archived.expiry.Sub(s.now()) - lastCall
-	if wait <= 0 {
-		wait = lastCall
-	}
-	return min(wait, upkeepInterval)
-}
-
 // Tidy archives the attachments that ask for it, packs the segments that have not been
 // written for an hour, and drops expired days from the indexes. A job that another process is running is left to it.
 func (s *Service) Tidy(ctx context.Context) error {

@@ -46,6 +46,12 @@ func (p *Proxy) LoseReplyTo(marker string) { p.marker.Store(&marker) }
 // Cut closes every connection, and refuses new ones.
 func (p *Proxy) Cut() { p.proxy.Stop() }
 
+// Mend takes connections again after Cut.
+func (p *Proxy) Mend(t testing.TB) {
+	t.Helper()
+	must(t, p.proxy.Start())
+}
+
 func (p *Proxy) passCommand(data []byte) bool {
 	if marker := p.marker.Load(); marker != nil && bytes.Contains(data, []byte(*marker)) {
 		p.marker.Store(nil)

@@ -31,30 +31,46 @@ type Original struct {
 // Empty reports whether the day has no keys.
 func (o Original) Empty() bool { return len(o.run) == 0 }
 
-// Originals lists the days of an attachment afresh. It also returns the least time that a key has left, or 0.
-func (s *Source) Originals(ctx context.Context, a store.Attachment, now time.Time) ([]Original, time.Duration, error) {
+// Originals is what an attachment has to archive.
+type Originals struct {
+	Days []Original
+	// Left is the least time that a key has left, or 0.
+	Left time.Duration
+	// Notes says what is wrong with the keys.
+	Notes []string
+}
+
+// Originals lists the days of an attachment afresh. The names that were archived before
+// get days too: one of a family that has no key on a day when others do had no users.
+func (s *Source) Originals(ctx context.Context, a store.Attachment, archived []string, now time.Time) (Originals, error) {
 	shape, err := layoutOf(a)
 	if err != nil {
-		return nil, 0, err
+		return Originals{}, err
 	}
-	l, err := s.list(ctx, shape, now, shape.form.open())
+	l, err := s.list(ctx, shape, now)
 	if err != nil {
-		return nil, 0, err
+		return Originals{}, err
 	}
-	var originals []Original
-	standings := l.standings(l.today, false)
+	for _, name := range archived {
+		if text := l.memberOf(name); a.Claims(name) && l.members[text] == nil {
+			l.members[text] = new(member)
+		}
+	}
+	originals, standings := Originals{Left: l.soonest}, l.standings(l.today, false)
+	days := slices.Sorted(maps.Keys(standings))
 	for _, text := range slices.Sorted(maps.Keys(l.members)) {
-		for _, day := range slices.Sorted(maps.Keys(standings)) {
+		for _, day := range days {
 			keys := l.members[text].days[day]
-			if standing, _ := keys.inspect(standings[day], true); standing.Read() && (day < l.today || len(keys) > 0) {
-				originals = append(originals, Original{
+			standing, note := keys.inspect(standings[day], true)
+			if originals.Notes = appendNote(originals.Notes, note); standing.Read() && (day < l.today || len(keys) > 0) {
+				originals.Days = append(originals.Days, Original{
 					Name: l.nameOf(text), Day: day, Hourly: shape.form.Hourly(), run: keys,
 					Whole: day < l.today && standing <= store.Vacant, Steady: !l.expires,
 				})
 			}
 		}
 	}
-	return originals, l.soonest, nil
+	return originals, nil
 }
 
 // bytesPerCount keeps one BITCOUNT to about a millisecond.
@@ -118,54 +134,4 @@ func (s *Source) Read(ctx context.Context, o Original,
 		err = failure
 	}
 	return intact, err
-}
-
-// Transpose reads keys that are laid out per user, and calls visit with each user and
-// day up to today. It returns the days that it learnt of, and the least time that a key has left.
-func (s *Source) Transpose(ctx context.Context, a store.Attachment, now time.Time,
-	visit func(user string, day period.Day) error,
-) ([]Original, time.Duration, error) {
-	shape, err := layoutOf(a)
-	if err != nil {
-		return nil, 0, err
-	}
-	covered, today, lacking := newCoverage(shape), period.DayOf(now), map[period.Day]bool{}
-	err = s.eachPiece(ctx, shape, func(pieces []piece) error {
-		var spans []span
-		for i, p := range pieces {
-			if covered.cover(p); p.refusal != nil {
-				lacking[p.Day] = true
-			} else {
-				spans = append(spans, span{&pieces[i], 0, int64(a.FirstDayBit + shape.form.days(p.Place).Len())})
-			}
-		}
-		var failure error
-		err := s.fetch(ctx, spans, func(i int, data []byte) {
-			each := spans[i]
-			lacking[each.Day] = lacking[each.Day] || len(data) < each.expected()
-			for bit := range setBits(data) {
-				if day := each.Day + period.Day(int(bit)-a.FirstDayBit); failure == nil && each.Day <= day && day <= today && bit < each.to {
-					failure = visit(each.Text, day)
-				}
-			}
-		})
-		if err == nil {
-			err = failure
-		}
-		return err
-	})
-	var originals []Original
-	for day, standing := range covered.standings(today, false) {
-		if day < today || covered.days[today] != nil {
-			whole := day < today && standing == store.Whole && !lacking[shape.form.start(day)]
-			originals = append(originals, Original{Name: a.Name, Day: day, Whole: whole})
-		}
-	}
-	return originals, covered.soonest, err
-}
-
-// start is the first day of the key per user that has a day.
-func (p Pattern) start(of period.Day) period.Day {
-	at, _ := p.Match(p.Key(Place{Text: "user", Hour: period.Hour{Day: of}}))
-	return at.Day
 }

@@ -67,6 +67,9 @@ func (c *coverage) standings(today period.Day, keyToday bool) map[period.Day]sto
 		newest = max(newest, today)
 	}
 	standings := map[period.Day]store.Standing{today: store.Whole}
+	if c.oldest == today && c.ragged(today) {
+		standings[today] = store.Doubtful
+	}
 	gap := false
 	for day := today - 1; day >= c.oldest; day-- {
 		switch {

@@ -3,14 +3,18 @@ package source
 import (
 	"cmp"
 	"context"
-	"maps"
-	"slices"
 
 	"rollcall/service/internal/store"
 )
 
 // todayPart holds the keys of today apart from the rest of all, which can be cached.
 const todayPart store.Part = "today"
+
+// portion is one set of an attached name.
+type portion struct {
+	of   *keyed
+	part store.Part
+}
 
 // Everyone returns the record of all: the stored one, or nil, together with the key
 // that is attached under that name, or else with every attached key.
@@ -19,7 +23,7 @@ func (v *View) Everyone(ctx context.Context, stored *store.Record) (*store.Recor
 		return stored, nil
 	}
 	own, given := v.attached.Of(store.All)
-	all := &keyed{record: attachedRecord(store.Attachment{Kind: store.Tag}, store.All, stored), parts: map[store.Part][]run{}}
+	all := &keyed{record: attachedRecord(store.Attachment{Kind: store.Tag}, store.All, stored), parts: map[store.Part][]portion{}}
 	keys := all.record.Attached
 	keys.Standing, keys.Parts, all.stamp = store.Whole, []store.Part{store.TagPart, todayPart}, v.today.String()
 	attached := store.Attachments{own}
@@ -82,21 +86,21 @@ func (v *View) whole(ctx context.Context, a store.Attachment) ([]*keyed, error) 
 func (all *keyed) takeIn(k *keyed) {
 	keys := all.record.Attached.Keys
 	keys.Segments = distinct(append(keys.Segments, k.record.Attached.Keys.Segments...))
-	add := func(part store.Part, r run) { all.parts[part] = append(all.parts[part], r) }
+	add := func(into, part store.Part) { all.parts[into] = append(all.parts[into], portion{k, part}) }
 	switch k.record.Kind {
 	case store.Event:
 		for _, day := range k.record.Days {
 			if day.Day == k.listing.today {
-				add(todayPart, k.today)
-			} else if day.Standing.Read() {
-				add(store.TagPart, k.run(day.Day))
+				add(todayPart, store.DayPart(day.Day))
+			} else if day.Standing.Read() && day.Standing != store.Vacant {
+				add(store.TagPart, store.DayPart(day.Day))
 			}
 		}
 	case store.Dimension:
-		for _, value := range slices.Sorted(maps.Keys(k.listing.members)) {
-			add(store.TagPart, k.listing.members[value].days[0])
+		for _, value := range k.record.Attached.Values {
+			add(store.TagPart, store.ValuePart(value))
 		}
 	default:
-		add(store.TagPart, k.member.days[0])
+		add(store.TagPart, store.TagPart)
 	}
 }

@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -29,6 +30,9 @@ func layoutOf(a store.Attachment) (layout, error) {
 
 // size is the number of ids that one key can hold.
 func (l layout) size() int64 { return cmp.Or(l.SegmentSize, numericIDs) }
+
+// holds reports whether a segment's ids fit in 63 bits, with room for those that are looked for after it.
+func (l layout) holds(segment int64) bool { return segment < (math.MaxInt64-8*numericIDs)/l.size() }
 
 // piece is one key, as it was measured.
 type piece struct {

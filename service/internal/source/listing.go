@@ -6,10 +6,9 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strconv"
+	"strings"
 	"sync"
 	"time"
-
-	"golang.org/x/sync/semaphore"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/store"
@@ -17,8 +16,6 @@ import (
 )
 
 const (
-	// CacheTime is how long what was read of closed days and undated keys is believed.
-	CacheTime = 5 * time.Minute
 	// maxKeys bounds the memory of one listing, at about 150 bytes a key.
 	maxKeys = 2_000_000
 	// daysBack is how far a search by day goes on past the oldest key that it has found.
@@ -48,61 +45,15 @@ type member struct {
 	segments []store.Segment
 }
 
-// shelf keeps an attachment's listing, and lets one question at a time renew it.
-type shelf struct {
-	turn    *semaphore.Weighted
-	listing *listing
-}
-
-// Refresh forgets what has been read of the source.
-func (s *Source) Refresh() {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	clear(s.shelves)
-	s.failedAt = time.Time{}
-}
-
-// forget drops a listing that has proved wrong.
-func (s *Source) forget(l *listing) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	delete(s.shelves, l.Attachment)
-}
-
-// listing returns a recent listing of one of the current attachments.
-func (s *Source) listing(ctx context.Context, a store.Attachment, current store.Attachments, now time.Time) (*listing, error) {
-	s.mu.Lock()
-	kept := s.shelves[a]
-	if kept == nil {
-		maps.DeleteFunc(s.shelves, func(old store.Attachment, _ *shelf) bool { return !slices.Contains(current, old) })
-		kept = &shelf{turn: semaphore.NewWeighted(1)}
-		s.shelves[a] = kept
-	}
-	s.mu.Unlock()
-	if err := kept.turn.Acquire(ctx, 1); err != nil {
-		return nil, err
-	}
-	defer kept.turn.Release(1)
-	// A listing from before midnight has yesterday's key as it was, unfinished.
-	if l := kept.listing; l != nil && now.Sub(l.at).Abs() < CacheTime && l.today == period.DayOf(now) {
-		return l, nil
-	}
-	shape, err := layoutOf(a)
-	if err == nil {
-		kept.listing, err = s.list(ctx, shape, now, shape.form.open())
-	}
-	return kept.listing, err
-}
-
 // list finds an attachment's keys, by a scan or else by asking for each day's.
-func (s *Source) list(ctx context.Context, shape layout, now time.Time, scan bool) (*listing, error) {
+func (s *Source) list(ctx context.Context, shape layout, now time.Time) (*listing, error) {
 	l := &listing{
 		layout: shape, at: now, today: period.DayOf(now), stamp: strconv.FormatUint(rand.Uint64(), 36),
 		members: map[string]*member{}, coverage: newCoverage(shape),
 	}
 	var err error
 	switch {
-	case scan:
+	case shape.form.open():
 		err = s.eachPiece(ctx, shape, l.add)
 	case shape.Kind == store.Event:
 		err = s.listDays(ctx, l)
@@ -128,7 +79,7 @@ func (s *Source) eachPiece(ctx context.Context, shape layout, each func([]piece)
 	return s.scan(ctx, shape.form.glob(), func(keys []string) error {
 		var candidates []piece
 		for _, key := range keys {
-			if at, ok := shape.form.Match(key); ok {
+			if at, ok := shape.form.Match(key); ok && shape.holds(at.Segment) {
 				candidates = append(candidates, shape.piece(at))
 			}
 		}
@@ -192,6 +143,9 @@ func (l layout) nameOf(member string) string {
 	}
 	return l.Name
 }
+
+// memberOf is the inverse of nameOf.
+func (l layout) memberOf(name string) string { return strings.TrimPrefix(name, l.nameOf("")) }
 
 // names lists the members that are names, or "" for an attachment that is one name.
 func (l *listing) names() []string {

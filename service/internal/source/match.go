@@ -40,8 +40,8 @@ func (p Pattern) Key(at Place) string {
 	return string(key)
 }
 
-// maxSegmentDigits keeps a segment's first id within 64 bits.
-const maxSegmentDigits = 9
+// maxSegmentDigits keeps a segment's number within 64 bits.
+const maxSegmentDigits = 18
 
 // Match is the inverse of Key.
 func (p Pattern) Match(key string) (Place, bool) {

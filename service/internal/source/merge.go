@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -28,8 +27,8 @@ type keyed struct {
 	member  *member
 	// today is the name's keys of today, measured for this question.
 	today run
-	// parts has the runs of the sets that are not days, hours or values.
-	parts map[store.Part][]run
+	// parts is set for all, whose sets are unions of those of other names.
+	parts map[store.Part][]portion
 	stamp string
 }
 
@@ -80,9 +79,14 @@ func attachedRecord(a store.Attachment, name string, archive *store.Record) *sto
 }
 
 func (k *keyed) note(text string) {
-	if notes := &k.record.Attached.Notes; text != "" && len(*notes) < maxNotes && !slices.Contains(*notes, text) {
-		*notes = append(*notes, text)
+	k.record.Attached.Notes = appendNote(k.record.Attached.Notes, text)
+}
+
+func appendNote(notes []string, text string) []string {
+	if text == "" || len(notes) == maxNotes || slices.Contains(notes, text) {
+		return notes
 	}
+	return append(notes, text)
 }
 
 // resolve finds the keys of names of one attachment, and judges them.
@@ -104,7 +108,7 @@ func (v *View) resolve(ctx context.Context, a store.Attachment, names []*keyed) 
 		return err
 	}
 	for _, k := range names {
-		text := strings.TrimPrefix(k.record.Name, l.nameOf(""))
+		text := l.memberOf(k.record.Name)
 		k.listing, k.member, k.stamp = l, cmp.Or(l.members[text], &member{raw: text}), l.stamp
 	}
 	keyToday, err := v.measureToday(ctx, l, names)
@@ -169,65 +173,4 @@ func (v *View) measureToday(ctx context.Context, l *listing, names []*keyed) (bo
 		}
 	}
 	return len(pieces) > 0, err
-}
-
-func (k *keyed) run(day period.Day) run {
-	if day == k.listing.today {
-		return k.today
-	}
-	return k.member.days[day]
-}
-
-// judgeDays adds the days of the keys to those of the archive. A day that was archived whole needs no key.
-func (k *keyed) judgeDays(standings map[period.Day]store.Standing, now time.Time) {
-	record := k.record
-	k.today = newRun(k.today)
-	record.Hourly = k.listing.form.Hourly()
-	record.Attached.Keys.Segments = distinct(k.today.segments(slices.Clone(k.member.segments)))
-	hours := store.WithoutHours
-	if record.Hourly {
-		hours = store.WithHours
-	}
-	days := map[period.Day]store.Day{}
-	for _, day := range record.Days {
-		days[day.Day] = day
-	}
-	for date, standing := range standings {
-		day := days[date]
-		if day.Expired(now.Unix()) {
-			day.Term = store.Term{}
-		}
-		if day.Has(store.Sealed) {
-			continue
-		}
-		standing, note := k.run(date).inspect(standing, false)
-		k.note(note)
-		// What is archived of a day that is not over is in its key too, unless that has gone.
-		if standing == store.Whole || standing == store.Vacant && date == k.listing.today && !day.Has(store.Written) {
-			day.Marks &^= store.Fragment
-		}
-		day.Day, day.Standing, day.Marks = date, standing, day.Marks|hours
-		days[date] = day
-	}
-	record.Days = slices.SortedFunc(maps.Values(days), func(a, b store.Day) int { return cmp.Compare(a.Day, b.Day) })
-}
-
-func (k *keyed) judgeUndated() {
-	keys, members := k.record.Attached, []*member{k.member}
-	if k.record.Kind == store.Dimension {
-		keys.Values = slices.Sorted(maps.Keys(k.listing.members))
-		k.record.Values, members = len(keys.Values), slices.Collect(maps.Values(k.listing.members))
-	} else {
-		keys.Parts = []store.Part{store.TagPart}
-	}
-	var all run
-	for _, m := range members {
-		all, keys.Keys.Segments = append(all, m.days[0]...), append(keys.Keys.Segments, m.segments...)
-	}
-	keys.Keys.Segments = distinct(keys.Keys.Segments)
-	if k.listing.keys > 0 {
-		standing, note := all.inspect(store.Whole, false)
-		keys.Standing = standing
-		k.note(note)
-	}
 }

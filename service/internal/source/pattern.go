@@ -124,8 +124,26 @@ func (p Pattern) flaw() string {
 		return "a key per user has a bit per day, so it takes a month or a year and nothing else, as in sign:<user>:<yyyyMM>"
 	case dated && !p.has(user) && (!p.has(year) || !p.has(month) || !p.has(day)):
 		return "a date needs the year, the month and the day; weeks and months are worked out from days"
+	case p.runsTogether():
+		return "two placeholders of no fixed length have nothing between them, so a key could be read in two ways"
 	}
 	return ""
+}
+
+// runsTogether finds what <yyyyMd> has, where 2026111 is in January or in November.
+func (p Pattern) runsTogether() bool {
+	loose := false
+	for _, t := range p.tokens {
+		if t.field == literal {
+			loose = false
+		} else if t.width == 0 {
+			if loose {
+				return true
+			}
+			loose = true
+		}
+	}
+	return false
 }
 
 func (p Pattern) has(fields ...field) bool {

@@ -57,17 +57,21 @@ func (v *View) Probe(ctx context.Context, reads []*store.Read, position uint32) 
 // holders lists the keys in which a set would have an id, with their lengths if they were listed.
 func (k *keyed) holders(part store.Part, id int64) []piece {
 	var pieces []piece
-	if k.parts == nil {
-		at, _, oneHour := k.locate(part)
-		at.Segment = id / k.listing.size()
-		if pieces = k.listing.appendDay(nil, at); oneHour {
-			pieces = pieces[at.Clock:][:1]
+	if k.parts != nil {
+		for _, each := range k.parts[part] {
+			pieces = append(pieces, each.of.holders(each.part, id)...)
 		}
+		return pieces
+	}
+	at, _, oneHour := k.locate(part)
+	at.Segment = id / k.listing.size()
+	if pieces = k.listing.appendDay(nil, at); oneHour {
+		pieces = pieces[at.Clock:][:1]
 	}
 	listed, _ := k.spans(part, id, id+1)
 	for _, s := range listed {
-		if at := slices.IndexFunc(pieces, func(p piece) bool { return p.key == s.key }); k.parts == nil && at >= 0 {
-			pieces[at] = *s.piece
+		if i := slices.IndexFunc(pieces, func(p piece) bool { return p.key == s.key }); i >= 0 {
+			pieces[i] = *s.piece
 		} else {
 			pieces = append(pieces, *s.piece)
 		}

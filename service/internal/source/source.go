@@ -115,7 +115,9 @@ func down(err error) bool { return err != nil && fault.From(err).Code == fault.U
 // ask sends a pipeline whose replies take about that many bytes.
 func (s *Source) ask(ctx context.Context, bytes int, fill func(conn.Reads)) error {
 	for left := bytes; left > 0 && s.pace.Burst() > 0; left -= s.pace.Burst() {
-		if err := s.pace.WaitN(ctx, min(left, s.pace.Burst())); err != nil {
+		if err := s.pace.WaitN(ctx, min(left, s.pace.Burst())); ctx.Err() != nil {
+			return ctx.Err()
+		} else if err != nil {
 			return fault.New(fault.OverLimit, "the keys cannot be read in time at this --source-rate: %w", err)
 		}
 	}

@@ -250,7 +250,7 @@ func (d *draft) amend(zone *time.Location, now int64) {
 		switch {
 		case d.Stage == CopyEnds && slices.Contains(d.Whole, day):
 			term.Marks = term.Marks&^Fragment | Sealed
-		case d.Stage == CopyBegins && (!r.Term(day).Has(Written) || r.Term(day).Expired(now)):
+		case d.Stage == CopyBegins && (!r.Term(day).Has(Written) || r.Term(day).Expired(now) || now < (day+1).Start(zone).Unix()):
 			term.Marks |= Fragment
 		}
 		d.set(fieldDay+day.String(), d.staged(term).String())

@@ -70,3 +70,25 @@ func (e Erased) Barred(segment Segment, day period.Day) bitmap.Set {
 	}
 	return bitmap.FromList(positions)
 }
+
+// Since lists who has been erased since an earlier reading: every numeric id, and those among some text ids.
+func (e Erased) Since(earlier Erased, textIDs []string) []string {
+	var ids []string
+	digests := map[string]bool{}
+	for field, day := range e.byField {
+		if before, known := earlier.byField[field]; known && before == day {
+			continue
+		}
+		if _, numeric := AutoIDs.Number(field); numeric {
+			ids = append(ids, field)
+		} else {
+			digests[field] = true
+		}
+	}
+	for _, id := range textIDs {
+		if len(digests) > 0 && digests[erasedField(id)] {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
