@@ -40,6 +40,8 @@ type event struct {
 	keep   time.Duration
 	// through is the last day of any file that held the event.
 	through period.Day
+	// keys is set for an attached event.
+	keys *Keys
 }
 
 type day struct {

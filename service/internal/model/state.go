@@ -141,6 +141,11 @@ func (m *Model) state(e *event, date period.Day, f Frame) (state States, holed b
 	switch {
 	case date > today, !e.live && e.through != 0 && date > e.through, f.hourly && date == today && f.clock > m.Now.Hour():
 		return Future, false
+	case e.keys != nil && f.hourly && !e.hourly:
+		return Missing, false
+	case e.keys != nil && e.keys.state(date, today) != Complete:
+		state = e.keys.state(date, today)
+		return state, state == Partial
 	case d != nil && (m.over(d.deadline) || f.hourly && len(d.hours) == 0):
 		return Missing, false
 	case d != nil && (d.reborn || f.hourly && d.untimed):

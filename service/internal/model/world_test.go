@@ -79,14 +79,22 @@ func evenly(t *rapid.T, label string, n int) int {
 }
 
 func newWorld(t *rapid.T, redis *redistest.Redis, prefix string, seen map[change]int) *world {
+	w := emptyWorld(t, redis, prefix, "")
+	w.encodings.seen = seen
+	w.seed(t)
+	return w
+}
+
+// emptyWorld has text ids only if it has no source.
+func emptyWorld(t *rapid.T, redis *redistest.Redis, prefix, source string) *world {
 	start := starts[evenly(t, "start", len(starts))]
 	zone, err := time.LoadLocation(start.zone)
 	must(t, err)
 	now, err := time.ParseInLocation("2006-01-02 15:04", start.time, zone)
 	must(t, err)
-	w := &world{Model: model.New(now), start: now, textIDs: rarely(t, "text ids", 8), encodings: newEncodings(redis, prefix, seen)}
+	w := &world{Model: model.New(now), start: now, textIDs: source == "" && rarely(t, "text ids", 8), encodings: newEncodings(redis, prefix, nil)}
 	config := service.Config{
-		Redis: redis.URL, Prefix: prefix, Timezone: start.zone,
+		Redis: redis.URL, Source: source, Prefix: prefix, Timezone: start.zone,
 		CacheSize: pick[int64](t, "cache", 0, 20_000), Now: func() time.Time { return w.Now.UTC() },
 	}
 	if w.textIDs {
@@ -98,7 +106,6 @@ func newWorld(t *rapid.T, redis *redistest.Redis, prefix string, seen map[change
 	for id, members := range crowds {
 		w.Crowds[id] = len(members)
 	}
-	w.seed(t)
 	return w
 }
 

@@ -112,14 +112,27 @@ func (s *Source) noteFailure(err error) error {
 
 func down(err error) bool { return err != nil && fault.From(err).Code == fault.Unavailable }
 
+// wait keeps to the rate, and gives up at once if that would pass the deadline.
+func (s *Source) wait(ctx context.Context, bytes int) error {
+	burst := s.pace.Burst()
+	if burst == 0 || bytes == 0 {
+		return nil
+	}
+	deadline, bounded := ctx.Deadline()
+	inTime := !bounded || float64(bytes-burst) <= float64(s.options.Rate)*time.Until(deadline).Seconds()
+	for left := bytes; inTime && left > 0; left -= burst {
+		inTime = s.pace.WaitN(ctx, min(left, burst)) == nil
+	}
+	if inTime || ctx.Err() != nil {
+		return ctx.Err()
+	}
+	return fault.New(fault.OverLimit, "the keys cannot be read in time at this --source-rate; raise it, or ask about fewer days")
+}
+
 // ask sends a pipeline whose replies take about that many bytes.
 func (s *Source) ask(ctx context.Context, bytes int, fill func(conn.Reads)) error {
-	for left := bytes; left > 0 && s.pace.Burst() > 0; left -= s.pace.Burst() {
-		if err := s.pace.WaitN(ctx, min(left, s.pace.Burst())); ctx.Err() != nil {
-			return ctx.Err()
-		} else if err != nil {
-			return fault.New(fault.OverLimit, "the keys cannot be read in time at this --source-rate: %w", err)
-		}
+	if err := s.wait(ctx, bytes); err != nil {
+		return err
 	}
 	weight := int64(min(bytes, maxInFlight))
 	if err := s.inFlight.Acquire(ctx, weight); err != nil {
