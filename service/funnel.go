@@ -12,6 +12,9 @@ import (
 	"rollcall/service/table"
 )
 
+// FunnelOrderNote is among the notes of every funnel.
+const FunnelOrderNote = "The order of events within a day is not known, so steps on the same day count as in order."
+
 // FunnelRequest asks how many users take some steps in order.
 type FunnelRequest struct {
 	Steps  []string `form:"step,omitempty" name:"step" sep:"none" placeholder:"QUERY" help:"A step; give 2 to 10, in order."`
@@ -56,7 +59,7 @@ func (s *Service) Funnel(ctx context.Context, request FunnelRequest) (*FunnelRes
 	if err != nil {
 		return nil, err
 	}
-	q.Remark("The order of events within a day is not known, so steps on the same day count as in order.")
+	q.Remark(FunnelOrderNote)
 	result := &FunnelResult{Window: window, Steps: make([]FunnelStep, len(steps))}
 	frame := compile.Days(q.days)
 	sets := q.Funnel(steps, frame, window)

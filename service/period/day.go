@@ -37,19 +37,23 @@ func (d Day) UTC() time.Time { return time.Unix(int64(d)*secondsPerDay, 0).UTC()
 
 // Start returns the first instant of the day in a zone. A day that the zone
 // skips starts with the next.
-func (d Day) Start(zone *time.Location) time.Time {
-	// time.Date may pick either side of a midnight that the clocks skip or repeat.
-	midnight := func(offset int) time.Time { return time.Unix(d.UTC().Unix()-int64(offset), 0).In(zone) }
-	_, before := (d - 1).UTC().In(zone).Zone()
-	t := midnight(before)
+func (d Day) Start(zone *time.Location) time.Time { return d.At(0, 0, zone) }
+
+// At returns when a zone's clocks first show a time on the day, or jump past it.
+func (d Day) At(hour, minute int, zone *time.Location) time.Time {
+	// time.Date may pick either side of a time that the clocks skip or repeat.
+	wall := d.UTC().Add(time.Duration(hour)*time.Hour + time.Duration(minute)*time.Minute)
+	shown := func(offset int) time.Time { return time.Unix(wall.Unix()-int64(offset), 0).In(zone) }
+	_, before := wall.AddDate(0, 0, -1).In(zone).Zone()
+	t := shown(before)
 	_, after := t.Zone()
 	if after == before {
 		return t
 	}
-	if change, _ := t.ZoneBounds(); change.After(midnight(after)) {
+	if change, _ := t.ZoneBounds(); change.After(shown(after)) {
 		return change
 	}
-	return midnight(after)
+	return shown(after)
 }
 
 func (d Day) String() string { return d.UTC().Format(time.DateOnly) }

@@ -114,6 +114,9 @@ func (r *Reports) Update(ctx context.Context, editor, id string, version int, de
 		}
 		return &updated, r.check(ctx, &updated.Definition, old.Definition)
 	})
+	if err == nil && updated.Schedule == nil { // no later run would clear its failure
+		err = r.home.Redis.Explain(r.home.Redis.HDel(ctx, r.keys.failures(), id).Err())
+	}
 	return updated, err
 }
 

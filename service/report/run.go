@@ -105,13 +105,15 @@ func (r *Reports) RunDue(ctx context.Context) error {
 			continue
 		}
 		due, err := r.due(ctx, report, now)
+		missed := now
 		if len(due) > 0 {
+			missed = due[len(due)-1]
 			_, err = r.home.Redis.WithLock(ctx, r.home.Store.LockKey("report-"+report.ID), func(ctx context.Context) error {
 				return r.catchUp(ctx, report, now)
 			})
 		}
 		if err != nil {
-			failures = append(failures, fmt.Errorf("%q: %w", report.Title, err), r.noteFailure(ctx, report.ID, err))
+			failures = append(failures, fmt.Errorf("%q: %w", report.Title, err), r.noteFailure(ctx, report.ID, missed, err))
 		}
 	}
 	return errors.Join(failures...)
@@ -161,16 +163,19 @@ func (r *Reports) catchUp(ctx context.Context, report Report, now time.Time) err
 	return err
 }
 
-// runScript stores a run unless the report is gone or has that run or a later one, so
-// a process that has lost its lock stores nothing twice. It drops the oldest runs.
-//
-// KEYS: reports, runs, answers, failures. ARGV: the report's id, the scheduled time,
-// the run, its answer, its failure or "", how many to keep. Reply: nothing.
-var runScript = conn.NewScript(`
+// unlessSettled ends a script if the report is gone or has the run or a later one,
+// so a process that has lost its lock stores nothing twice.
+const unlessSettled = `
 local function scheduled(run) return string.match(run or '', '"scheduled":(%d+)') or '0' end
 if redis.call('HEXISTS', KEYS[1], ARGV[1]) == 0 or tonumber(scheduled(redis.call('LINDEX', KEYS[2], 0))) >= tonumber(ARGV[2]) then
 	return {}
-end
+end`
+
+// runScript stores a run, and drops the oldest.
+//
+// KEYS: reports, runs, answers, failures. ARGV: the report's id, the scheduled time,
+// the run, its answer, its failure or "", how many to keep. Reply: nothing.
+var runScript = conn.NewScript(unlessSettled + `
 redis.call('HSET', KEYS[3], ARGV[2], ARGV[4])
 redis.call('LPUSH', KEYS[2], ARGV[3])
 while redis.call('LLEN', KEYS[2]) > tonumber(ARGV[6]) do
@@ -182,13 +187,17 @@ return {}
 
 // failureScript notes why a run is overdue. The delete comes first so that a full Redis lets it through.
 //
-// KEYS: failures. ARGV: the report's id, the cause. Reply: nothing.
-var failureScript = conn.NewScript(`
-redis.call('HDEL', KEYS[1], ARGV[1])
-redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])
+// KEYS: reports, runs, failures. ARGV: the report's id, the scheduled time, the cause. Reply: nothing.
+var failureScript = conn.NewScript(unlessSettled + `
+redis.call('HDEL', KEYS[3], ARGV[1])
+redis.call('HSET', KEYS[3], ARGV[1], ARGV[3])
 return {}
 `)
 
-func (r *Reports) noteFailure(ctx context.Context, id string, cause error) error {
-	return r.home.Redis.Run(ctx, &conn.Call{Script: failureScript, Keys: []string{r.keys.failures()}, Args: []any{id, cause.Error()}})
+func (r *Reports) noteFailure(ctx context.Context, id string, scheduled time.Time, cause error) error {
+	return r.home.Redis.Run(ctx, &conn.Call{
+		Script: failureScript,
+		Keys:   []string{r.keys.reports(), r.keys.runs(id), r.keys.failures()},
+		Args:   []any{id, scheduled.Unix(), cause.Error()},
+	})
 }

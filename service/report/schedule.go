@@ -59,13 +59,7 @@ func (s Schedule) Next(after time.Time, zone *time.Location) time.Time {
 	clock, _ := time.Parse(clockForm, s.At) // settle has checked it
 	for days := s.Every.Of(period.DayOf(after.In(zone))); ; days = s.Every.Of(days.To + 1) {
 		day := min(days.From+period.Day(max(s.On, 1)-1), days.To)
-		year, month, date := day.UTC().Date()
-		// For a time that a change of the clocks skips, Date may give the day before.
-		at := time.Date(year, month, date, clock.Hour(), clock.Minute(), 0, 0, zone)
-		if start := day.Start(zone); at.Before(start) {
-			at = start
-		}
-		if at.After(after) {
+		if at := day.At(clock.Hour(), clock.Minute(), zone); at.After(after) {
 			return at
 		}
 	}

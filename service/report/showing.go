@@ -40,11 +40,23 @@ func (r *Reports) Show(ctx context.Context, subject Subject) (*Showing, error) {
 	return showing, err
 }
 
+// Heading returns the title and the description of a report or a dashboard.
+func (r *Reports) Heading(ctx context.Context, subject Subject) (Heading, error) {
+	showing, err := r.outline(ctx, subject)
+	if err != nil {
+		return Heading{}, err
+	}
+	return showing.Heading, nil
+}
+
 // outline is a showing whose answers have only their reports.
 func (r *Reports) outline(ctx context.Context, subject Subject) (*Showing, error) {
 	if subject.Kind == ReportKind {
 		report, err := r.Get(ctx, subject.ID)
 		return &Showing{Heading: report.Heading, Kind: ReportKind, Tiles: []ShownTile{{Answer{Report: report}, true}}}, err
+	}
+	if subject.Kind != DashboardKind {
+		return nil, fault.Invalid("kind", "a link shows a report or a dashboard, not %.20q", subject.Kind)
 	}
 	dashboard, reports, err := r.Dashboard(ctx, subject.ID)
 	showing := &Showing{Heading: dashboard.Heading, Kind: DashboardKind}
