@@ -4,47 +4,90 @@ import (
 	"context"
 	"encoding/binary"
 	"math/rand/v2"
+	"runtime"
 
-	"github.com/redis/go-redis/v9"
+	"github.com/cespare/xxhash/v2"
+	"golang.org/x/sync/errgroup"
 
 	"rollcall/service"
 	"rollcall/service/period"
 )
 
 // active is an event that a random quarter of the users do each day, which no encoding can shrink.
-var active = &dataset{name: "active", write: writeActive}
+var active = &dataset{name: "active", population: past, write: writeActive}
 
-func activeKey(day period.Day) string { return "active:" + day.String() }
+func writeActive(ctx context.Context, s *site) error { return s.writeQuarters(ctx, "active") }
 
-func writeActive(ctx context.Context, plain *redis.Client, svc *service.Service, s size) error {
-	for day := s.days().From; day <= s.days().To; day++ {
-		bits := randomQuarter(s.Users, uint64(day))
-		if err := plain.Set(ctx, activeKey(day), bits, 0).Err(); err != nil {
-			return err
-		}
-		batch, err := svc.NewBatch(ctx)
-		if err != nil {
-			return err
-		}
-		if err := batch.AddBitmap("active", day, bits); err != nil {
-			return err
-		}
-		if err := batch.Commit(ctx, nil); err != nil {
-			return err
-		}
-	}
-	return nil
+func (s *site) writeQuarters(ctx context.Context, event string) error {
+	return s.writeEvent(ctx, event, func(day period.Day) []byte { return s.quarter(event, day) })
 }
 
-// randomQuarter returns a bitmap, in the order of SETBIT, of ids below users.
-func randomQuarter(users int, seed uint64) []byte {
-	random := rand.NewPCG(seed, 0)
-	length := (users + 7) / 8
+// writeEvent writes each day in both forms.
+func (s *site) writeEvent(ctx context.Context, event string, bitsOf func(period.Day) []byte) error {
+	const daysInBatch = 8
+	return inParallel(ctx, s.Days.Len(), daysInBatch, func(ctx context.Context, from, to int) error {
+		return s.load(ctx, func(batch *service.Batch) error {
+			for day := s.Days.From + period.Day(from); day < s.Days.From+period.Day(to); day++ {
+				bits := bitsOf(day)
+				if err := s.plain.Set(ctx, dayKey(event, day), bits, 0).Err(); err != nil {
+					return err
+				}
+				if err := batch.AddBitmap(event, day, bits); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+	})
+}
+
+// inParallel shares the numbers below total among a few workers, step at a time.
+func inParallel(ctx context.Context, total, step int, work func(ctx context.Context, from, to int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(min(runtime.GOMAXPROCS(0), 4))
+	for from := 0; from < total; from += step {
+		group.Go(func() error {
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+			return work(ctx, from, min(from+step, total))
+		})
+	}
+	return group.Wait()
+}
+
+// quarter returns a random quarter of the users as a bitmap, in the order of SETBIT.
+func (p population) quarter(event string, day period.Day) []byte {
+	random := rand.NewPCG(uint64(day), xxhash.Sum64String(event))
+	length := p.plainBytes()
 	bits := make([]byte, 0, length+8)
 	for len(bits) < length {
 		one, other := random.Uint64(), random.Uint64()
 		bits = binary.LittleEndian.AppendUint64(bits, one&other)
 	}
-	bits[length-1] &= 0xFF << (8*length - users)
+	bits[length-1] &= 0xFF << (8*length - p.Users)
 	return bits[:length]
+}
+
+func (p population) plainBytes() int { return (p.Users + 7) / 8 }
+
+func setBit(bits []byte, n int) { bits[n/8] |= 0x80 >> (n % 8) }
+
+// draw is a random number below limit that depends only on n and the salt (SplitMix64).
+func draw(n, salt, limit int) int {
+	x := (uint64(n) + uint64(salt)<<36 + 1) * 0x9E3779B97F4A7C15
+	x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
+	x = (x ^ x>>27) * 0x94D049BB133111EB
+	return int((x ^ x>>31) % uint64(limit))
+}
+
+// readDays is a warm-up: it caches every day of some events, and makes no union or
+// intersection that a timed question asks for.
+func readDays(events ...string) func(population) []question {
+	return func(p population) (questions []question) {
+		for _, event := range events {
+			questions = append(questions, ask(service.StickinessRequest{Query: event, Scope: p.scope()}))
+		}
+		return questions
+	}
 }

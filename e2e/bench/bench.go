@@ -9,155 +9,137 @@ import (
 	"runtime/debug"
 	"slices"
 	"time"
-
-	"github.com/redis/go-redis/v9"
-
-	"rollcall/internal/redisproc"
-	"rollcall/service"
-	"rollcall/service/period"
 )
 
-// size is how much data there is.
-type size struct{ Users, Days int }
-
-// days lies in the past, so that no number is partial.
-func (s size) days() period.Range {
-	first := period.Date(2024, time.January, 1)
-	return period.Range{From: first, To: first + period.Day(s.Days-1)}
-}
-
-func (s size) scope() service.Scope {
-	return service.Scope{From: s.days().From.String(), To: s.days().To.String()}
-}
-
-// row is one question, put to Redis by the recipe and to Rollcall. Both give
-// their numbers in the same order.
-type row struct {
-	name     string
-	needs    []*dataset
-	recipe   func(context.Context, *redis.Client, size) ([]int64, error)
-	rollcall func(context.Context, *service.Service, size) ([]int64, error)
-	// warmUp asks another question, which reads the same bitmaps.
-	warmUp func(context.Context, *service.Service, size) error
-	// cold and warm are how many times faster than the recipe Rollcall must be at full size.
-	cold, warm float64
-}
-
-// dataset is written once, in both forms, for the rows that need it.
-type dataset struct {
+// measurement adds some lines to the report.
+type measurement struct {
 	name  string
-	write func(context.Context, *redis.Client, *service.Service, size) error
+	needs []*dataset
+	take  func(context.Context, *bench) error
 }
 
-func openService(ctx context.Context, url string) (*service.Service, error) {
-	return service.Open(ctx, service.Config{Redis: url, Timezone: "UTC"})
+// dataset is written before the first measurement that needs it, and freed after the last.
+type dataset struct {
+	name string
+	// A dataset has a server of its own, with this population, or is added to that of another.
+	// Then its plain keys begin with its name, and stored lists its names in the store.
+	population func(size) population
+	on         *dataset
+	stored     []string
+	write      func(context.Context, *site) error
 }
 
-func bench(ctx context.Context, opt options, out io.Writer) error {
+// bench is the state of one invocation.
+type bench struct {
+	options
+	report
+	sites map[*dataset]*site
+	// imports is by the number of rows.
+	imports map[int]*imported
+}
+
+func run(ctx context.Context, opt options, out io.Writer) error {
 	chosen, err := opt.choose()
 	if err != nil {
 		return err
 	}
-	server, err := redisproc.Start(ctx, redisproc.Options{Program: opt.program, TCP: opt.tcp})
-	if err != nil {
-		return err
-	}
-	defer server.Stop() //nolint:errcheck // only its temporary directory can be left
-	address, err := redis.ParseURL(server.URL())
-	if err != nil {
-		return err
-	}
-	address.ReadTimeout, address.ContextTimeoutEnabled = -1, true // a recipe may block Redis for minutes
-	plain := redis.NewClient(address)
-	defer plain.Close()
-
-	if err := fill(ctx, server.URL(), plain, opt.size, chosen); err != nil {
-		return err
-	}
-	var results []*result
-	for _, r := range chosen {
-		measured, err := measure(ctx, r, server.URL(), plain, opt)
-		if err != nil {
-			return fmt.Errorf("%s: %w", r.name, err)
+	b := &bench{options: opt, report: report{judged: opt.size == full}, sites: map[*dataset]*site{}, imports: map[int]*imported{}}
+	defer func() {
+		for _, s := range b.sites {
+			s.stop()
 		}
-		results = append(results, measured)
-	}
-	info, err := plain.InfoMap(ctx, "server").Result()
-	if err != nil {
+	}()
+	if err := b.scratch(ctx, func(s *site) error { return b.describe(ctx, opt, s) }); err != nil {
 		return err
 	}
-	if err := report(out, opt, info["Server"], results); err != nil || opt.size != full {
-		return err
+	var failures []error
+	for i, m := range chosen {
+		// One failure must not cost the rest of a long run.
+		if err := errors.Join(b.take(ctx, m), b.free(ctx, chosen[i+1:])); err != nil {
+			log.Printf("%s failed: %v", m.name, err)
+			failures = append(failures, fmt.Errorf("%s: %w", m.name, err))
+		}
+		if ctx.Err() != nil {
+			break
+		}
 	}
-	var misses []error
-	for _, r := range results {
-		misses = append(misses, r.misses()...)
-	}
-	return errors.Join(misses...)
+	return errors.Join(b.print(out), errors.Join(failures...), errors.Join(b.misses...))
 }
 
-func fill(ctx context.Context, url string, plain *redis.Client, s size, chosen []*row) error {
-	svc, err := openService(ctx, url)
+func (b *bench) take(ctx context.Context, m measurement) error {
+	for _, data := range m.needs {
+		if err := b.fill(ctx, data); err != nil {
+			return fmt.Errorf("writing %s: %w", data.name, err)
+		}
+	}
+	debug.FreeOSMemory() // so that no collection here runs beside a trial
+	log.Printf("Measuring %s", m.name)
+	return m.take(ctx, b)
+}
+
+func (b *bench) fill(ctx context.Context, data *dataset) (err error) {
+	if b.sites[data] != nil {
+		return nil
+	}
+	var s *site
+	if data.on != nil {
+		err = b.fill(ctx, data.on)
+		s = b.sites[data.on]
+	} else {
+		s, err = b.start(ctx, data.population(b.size))
+	}
 	if err != nil {
 		return err
 	}
-	defer debug.FreeOSMemory() // so that no collection here runs beside a trial
-	defer svc.Close()
-	written := map[*dataset]bool{}
-	for _, r := range chosen {
-		for _, data := range r.needs {
-			if written[data] {
-				continue
-			}
-			log.Printf("Writing %s", data.name)
-			if err := data.write(ctx, plain, svc, s); err != nil {
-				return fmt.Errorf("writing %s: %w", data.name, err)
-			}
-			written[data] = true
+	began := time.Now()
+	if err := data.write(ctx, s); err != nil {
+		if data.on == nil {
+			s.stop()
 		}
+		return err
 	}
+	b.sites[data] = s
+	log.Printf("Wrote %s in %.1f s", data.name, time.Since(began).Seconds())
 	return nil
 }
 
-// measure takes the three times in turn, so that a busy spell slows all of them.
-func measure(ctx context.Context, r *row, url string, plain *redis.Client, opt options) (*result, error) {
-	measured := &result{row: r}
-	for run := range opt.runs {
-		log.Printf("Timing %s, run %d of %d", r.name, run+1, opt.runs)
-		began := time.Now()
-		want, err := r.recipe(ctx, plain, opt.size)
-		if err != nil {
-			return nil, err
-		}
-		measured.recipeTimes, measured.numbers = append(measured.recipeTimes, time.Since(began)), len(want)
-		for _, warm := range []bool{false, true} {
-			got, err := trial{Row: r.name, URL: url, Size: opt.size, Warm: warm, Profiles: opt.profiles}.spawn(ctx)
-			if err != nil {
-				return nil, err
-			}
-			if err := agree(want, got.Numbers); err != nil {
-				return nil, err
-			}
-			if warm {
-				measured.warmTimes = append(measured.warmTimes, got.Took)
-			} else {
-				measured.coldTimes = append(measured.coldTimes, got.Took)
-			}
+// free drops the datasets that none of the remaining measurements needs.
+func (b *bench) free(ctx context.Context, remaining []measurement) error {
+	needed := map[*dataset]bool{}
+	for _, m := range remaining {
+		for _, data := range m.needs {
+			needed[data], needed[data.on] = true, true
 		}
 	}
-	return measured, nil
+	var err error
+	for data, s := range b.sites {
+		if needed[data] {
+			continue
+		}
+		delete(b.sites, data)
+		if data.on == nil {
+			s.stop()
+		} else if needed[data.on] {
+			err = errors.Join(err, s.drop(ctx, data))
+		}
+	}
+	return err
 }
 
-func agree(recipe, rollcall []int64) error {
-	if len(recipe) != len(rollcall) {
-		return fmt.Errorf("the recipe gives %d numbers, and Rollcall %d", len(recipe), len(rollcall))
+func agree(baseline, rollcall []int64) error {
+	if len(baseline) != len(rollcall) {
+		return fmt.Errorf("the baseline gives %d numbers, and Rollcall %d", len(baseline), len(rollcall))
 	}
-	for i := range recipe {
-		if recipe[i] != rollcall[i] {
-			return fmt.Errorf("number %d is %d by the recipe, and %d by Rollcall", i+1, recipe[i], rollcall[i])
+	for i := range baseline {
+		if baseline[i] != rollcall[i] {
+			return fmt.Errorf("number %d is %d by the baseline, and %d by Rollcall", i+1, baseline[i], rollcall[i])
 		}
 	}
-	if !slices.ContainsFunc(recipe, func(n int64) bool { return n != 0 }) {
+	return notEmpty(baseline)
+}
+
+func notEmpty(numbers []int64) error {
+	if !slices.ContainsFunc(numbers, func(n int64) bool { return n > 0 }) {
 		return errors.New("every number is 0, which proves nothing; use more users")
 	}
 	return nil

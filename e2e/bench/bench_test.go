@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"os"
-	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -14,50 +13,62 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	if os.Getenv(trialVariable) != "" {
+	if os.Getenv(roleVariable) != "" {
 		main()
 		return
 	}
 	os.Exit(m.Run())
 }
 
-func small(days int) options {
-	return options{size: size{Users: 1_000_003, Days: days}, runs: 1, program: os.Getenv("ROLLCALL_TEST_REDIS_SERVER")}
+func tiny(users int, only string) options {
+	return options{size: size{Users: users, Days: 4}, runs: 1, only: only, program: os.Getenv("ROLLCALL_TEST_REDIS_SERVER")}
 }
 
-func TestEveryRowAgreesAtASmallSize(t *testing.T) {
+func TestEveryMeasurementAgreesAtATinySize(t *testing.T) {
 	var out strings.Builder
-	if err := bench(t.Context(), small(30), &out); err != nil {
+	if err := run(t.Context(), tiny(20_003, ""), &out); err != nil {
 		t.Fatal(err)
 	}
-	if !regexp.MustCompile(`(?m)^retention +435 `).MatchString(out.String()) {
-		t.Errorf("no row of 435 retention cells in:\n%s", &out)
+	for _, table := range tables {
+		if !strings.Contains(out.String(), "### "+table.title+"\n\n| "+table.columns[0]) {
+			t.Errorf("no table %q in:\n%s", table.title, &out)
+		}
 	}
 }
 
-func TestOneWrongNumberFails(t *testing.T) {
-	t.Cleanup(func() { retention.recipe = retentionByRecipe })
-	retention.recipe = func(ctx context.Context, plain *redis.Client, s size) ([]int64, error) {
-		cells, err := retentionByRecipe(ctx, plain, s)
-		cells[2]++
+func TestSegmentsAddUp(t *testing.T) {
+	if err := run(t.Context(), tiny(1_000_003, "^retention"), io.Discard); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestOneWrongNumberFailsOnlyItsRows(t *testing.T) {
+	right := cellByCell.run
+	t.Cleanup(func() { cellByCell.run = right })
+	cellByCell.run = func(ctx context.Context, plain *redis.Client, p population) ([]int64, error) {
+		cells, err := right(ctx, plain, p)
+		cells[1]++
 		return cells, err
 	}
-	opt := small(3)
-	opt.only = "^retention$"
-	if err := bench(t.Context(), opt, io.Discard); err == nil || !strings.Contains(err.Error(), "number 3 is") {
-		t.Errorf("got %v, want a complaint about number 3", err)
+	var out strings.Builder
+	err := run(t.Context(), tiny(20_003, "^(retention|retention-live|trend)$"), &out)
+	for _, want := range []string{"retention: cold: number 2 is", "retention-live: number 2 is"} {
+		if err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %q", err, want)
+		}
+	}
+	if strings.Contains(out.String(), "retention") || !strings.Contains(out.String(), "daily trend") {
+		t.Errorf("want only the trend in:\n%s", &out)
 	}
 }
 
 func TestTargetsAreJudgedByMedians(t *testing.T) {
-	r := result{
-		row:         &row{name: "question", cold: 6, warm: 20},
-		recipeTimes: times{6 * time.Second, time.Hour, time.Second},
-		coldTimes:   times{time.Minute, time.Second, time.Millisecond},
-		warmTimes:   times{time.Millisecond, 400 * time.Millisecond, time.Second},
-	}
-	const want = "question, warm: 15.00 times as fast as the recipe, and the target is 20"
-	if err := errors.Join(r.misses()...); err == nil || err.Error() != want {
+	r := report{judged: true}
+	baseline := times{6 * time.Second, time.Hour, time.Second}
+	r.addSpeed("cold", "recipe", baseline, times{time.Minute, time.Second, time.Millisecond}, 6)
+	r.addSpeed("warm", "recipe", baseline, times{time.Millisecond, 400 * time.Millisecond, time.Second}, 20)
+	const want = "a target was missed: | warm | recipe | 6,000 ms (1,000–3,600,000) | 400 ms (1.00–1,000) | 15.0 | at least 20: **missed** |"
+	if err := errors.Join(r.misses...); err == nil || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
 	}
 }

@@ -1,6 +1,6 @@
 // Bench puts the same users into a real Redis twice, in Rollcall's store and as
 // plain bitmaps. It asks both the same questions, fails unless every number
-// agrees, and prints the times. docs/performance.md gives the method.
+// agrees, and prints the results as Markdown. docs/performance.md gives the method.
 package main
 
 import (
@@ -15,8 +15,21 @@ import (
 	"slices"
 )
 
-// rows lists what is measured. Each is defined in a file of its own.
-var rows = []*row{retention}
+// measurements is in an order that frees each large dataset before the next is written.
+var measurements = []measurement{
+	retention.row(), retentionLua.row(), retentionLive, trend.row(),
+	audience.row(), audienceAgain.row(), breakdown.row(), union.row(),
+	lifecycle.row(), streaks.row(), stickiness.row(), funnel.row(),
+	userStreakPlain.row(), userStreakPacked.row(), worstWait, attached.row(),
+	memoryDense.row(), memoryDenseLive.row(), memoryIdle.row(), memoryFarApart.row(), memoryNineDigits.row(),
+	memoryDimension, memoryGrowth,
+	rawRate, pagesOf(smallStore), pagesOf(scatteredStore), scaleUsers,
+	scaleDays, historyFirst.row(), historyEver.row(), historyMonths.row(), crowd,
+	importSpeed, importScale, apiBatches, audit,
+}
+
+// size is how much data there is. Every dataset is in proportion to it.
+type size struct{ Users, Days int }
 
 // full is the size at which the targets hold.
 var full = size{Users: 100_000_000, Days: 30}
@@ -32,22 +45,31 @@ type options struct {
 
 func main() {
 	log.SetFlags(0)
+	if os.Getenv(roleVariable) == commandRole {
+		os.Exit(serveCommand())
+	}
 	var opt options
 	flag.StringVar(&opt.program, "redis-server", "", "the server's `path` (default: redis-server or valkey-server on PATH)")
-	flag.IntVar(&opt.Users, "users", full.Users, "how many users")
-	flag.IntVar(&opt.Days, "days", full.Days, "how many days")
+	flag.IntVar(&opt.Users, "users", full.Users, "how many users; files and key counts follow in proportion")
+	flag.IntVar(&opt.Days, "days", full.Days, "how many days; the year of history follows in proportion")
 	flag.IntVar(&opt.runs, "runs", 3, "how often to time each question")
 	flag.BoolVar(&opt.tcp, "tcp", false, "connect by loopback TCP instead of a Unix socket")
-	flag.StringVar(&opt.only, "rows", "", "measure only the rows whose names match this `regexp`")
-	flag.StringVar(&opt.profiles, "profiles", "", "write Rollcall's CPU profiles into this `directory`")
+	flag.StringVar(&opt.only, "rows", "", "take only the measurements whose names match this `regexp`")
+	flag.StringVar(&opt.profiles, "profiles", "", "write the CPU profiles of Rollcall's questions into this `directory`")
+	list := flag.Bool("list", false, "print the names of the measurements")
 	flag.Parse()
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	var err error
-	if spec := os.Getenv(trialVariable); spec != "" {
-		err = serveTrial(ctx, spec, os.Stdout)
-	} else {
-		err = bench(ctx, opt, os.Stdout)
+	switch {
+	case os.Getenv(roleVariable) == trialRole:
+		err = serveTrial(ctx, os.Stdin, os.Stdout)
+	case *list:
+		for _, m := range measurements {
+			fmt.Println(m.name)
+		}
+	default:
+		err = run(ctx, opt, os.Stdout)
 	}
 	stop()
 	if err != nil {
@@ -55,13 +77,13 @@ func main() {
 	}
 }
 
-// choose checks the options, and returns the rows that they ask for.
-func (opt options) choose() ([]*row, error) {
+// choose checks the options, and returns the measurements that they ask for.
+func (opt options) choose() ([]measurement, error) {
 	switch {
-	case opt.Users < 1 || int64(opt.Users) > 1<<32:
-		return nil, errors.New("-users must be from 1 to 2^32, the most bits in a Redis string")
-	case opt.Days < 2 || opt.Days > 365:
-		return nil, errors.New("-days must be from 2 to 365")
+	case opt.Users < 10_000 || int64(opt.Users) > 4_000_000_000:
+		return nil, errors.New("-users must be from 10,000 to 4 billion")
+	case opt.Days < 3 || opt.Days > 365:
+		return nil, errors.New("-days must be from 3 to 365")
 	case opt.runs < 1:
 		return nil, errors.New("-runs must be at least 1")
 	}
@@ -69,9 +91,9 @@ func (opt options) choose() ([]*row, error) {
 	if err != nil {
 		return nil, fmt.Errorf("-rows: %w", err)
 	}
-	chosen := slices.DeleteFunc(slices.Clone(rows), func(r *row) bool { return !only.MatchString(r.name) })
+	chosen := slices.DeleteFunc(slices.Clone(measurements), func(m measurement) bool { return !only.MatchString(m.name) })
 	if len(chosen) == 0 {
-		return nil, fmt.Errorf("-rows: no row's name matches %q", opt.only)
+		return nil, fmt.Errorf("-rows: no name matches %q; -list prints them", opt.only)
 	}
 	return chosen, nil
 }

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/redis/go-redis/v9"
@@ -11,57 +12,97 @@ import (
 )
 
 // retention is each day's users against each later day's: 435 cells for 30 days.
-var retention = &row{
-	name:     "retention",
-	needs:    []*dataset{active},
-	recipe:   retentionByRecipe,
-	rollcall: retentionByRollcall,
-	warmUp:   countActive,
-	cold:     6,
-	warm:     20,
+var retention = &race{
+	name: "retention", work: "retention table", needs: []*dataset{active},
+	recipe: cellByCell, question: retentionTable, warmUp: readDays("active"), cold: 10, warm: warmTarget(50),
 }
 
-// retentionByRecipe sends the whole table as one pipeline, so it pays for no round trips.
-func retentionByRecipe(ctx context.Context, plain *redis.Client, s size) ([]int64, error) {
-	var counts []*redis.IntCmd
-	_, err := plain.Pipelined(ctx, func(p redis.Pipeliner) error {
-		for start := s.days().From; start < s.days().To; start++ {
-			for back := start + 1; back <= s.days().To; back++ {
-				p.BitOpAnd(ctx, "temporary", activeKey(start), activeKey(back))
-				counts = append(counts, p.BitCount(ctx, "temporary", nil))
-			}
+var retentionLua = &race{
+	name: "retention-lua", work: "retention table", needs: []*dataset{segmented},
+	recipe: &recipe{"the same from Lua, on 125 KB keys", retentionByLua}, question: retentionTable, warmUp: readDays("active"),
+	cold: 1.5, warm: warmTarget(7),
+}
+
+var attached = &race{
+	name: "attached", work: "retention table on attached keys", needs: []*dataset{attachment},
+	recipe: cellByCell, question: retentionTable, warmUp: readDays("active"), cold: 5, warm: warmTarget(20),
+	store: func(population) Store { return Store{Prefix: attachment.name} },
+}
+
+var cellByCell = chained("`BITOP AND` and `BITCOUNT` per cell", func(c *chain, p population) { c.pairs(dayKeys("active", p.Days)) })
+
+// pairs counts what each key has in common with each later one.
+func (c *chain) pairs(keys []string) {
+	for i, start := range keys {
+		for _, back := range keys[i+1:] {
+			c.count(c.bitop("AND", "cell", start, back))
 		}
-		p.Del(ctx, "temporary")
-		return nil
-	})
-	cells := make([]int64, len(counts))
-	for i, count := range counts {
-		cells[i] = count.Val()
 	}
-	return cells, err
 }
 
-func retentionByRollcall(ctx context.Context, svc *service.Service, s size) ([]int64, error) {
-	table, err := svc.Retention(ctx, service.RetentionRequest{
-		Start: "active", Return: "active", Periods: strconv.Itoa(s.Days - 1), Scope: s.scope(),
+func retentionRequest(p population) service.RetentionRequest {
+	return service.RetentionRequest{Start: "active", Return: "active", Periods: strconv.Itoa(p.Days.Len() - 1), Scope: p.scope()}
+}
+
+func retentionTable(p population) question { return ask(retentionRequest(p)) }
+
+// attachment is a second store, which has only the recipe's own keys.
+var attachment = &dataset{name: "attachment", on: active, write: func(ctx context.Context, s *site) error {
+	return s.withService(ctx, service.Config{Prefix: "attachment"}, func(svc *service.Service) error {
+		_, err := svc.Attach(ctx, service.Attachment{Name: "active", Pattern: "active:<yyyy-MM-dd>"})
+		return err
 	})
-	if err != nil {
+}}
+
+const segmentBytes = 125_000
+
+func segmentName(segment int) string { return fmt.Sprintf("segmented:{%d}", segment) }
+
+// segmented is active cut into keys that are small enough to stay in the processor's cache.
+var segmented = &dataset{name: "segmented", on: active, write: func(ctx context.Context, s *site) error {
+	for day := s.Days.From; day <= s.Days.To; day++ {
+		pipeline := s.plain.Pipeline()
+		for segment, bits := range slices.Collect(slices.Chunk(s.quarter("active", day), segmentBytes)) {
+			pipeline.Set(ctx, dayKey(segmentName(segment), day), bits, 0)
+		}
+		if _, err := pipeline.Exec(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
+}}
+
+// pairsScript is pairs for one segment. KEYS: the days, then a temporary key. Reply: the counts.
+const pairsScript = `
+local cells, days, cell = {}, #KEYS - 1, KEYS[#KEYS]
+for start = 1, days do
+	for back = start + 1, days do
+		redis.call('BITOP', 'AND', cell, KEYS[start], KEYS[back])
+		cells[#cells + 1] = redis.call('BITCOUNT', cell)
+	end
+end
+return cells`
+
+func retentionByLua(ctx context.Context, plain *redis.Client, p population) ([]int64, error) {
+	pipeline := plain.Pipeline()
+	var replies []*redis.Cmd
+	for segment := 0; segment*segmentBytes < p.plainBytes(); segment++ {
+		replies = append(replies, pipeline.Eval(ctx, pairsScript, append(dayKeys(segmentName(segment), p.Days), temporary("cell"))))
+	}
+	if _, err := pipeline.Exec(ctx); err != nil {
 		return nil, err
 	}
-	var cells []int64
-	for i, cohort := range table.Cohorts {
-		for _, cell := range cohort.Cells[1 : s.Days-i] {
-			if cell.State != service.Complete {
-				return nil, fmt.Errorf("offset %d of %s is %s", cell.Offset, cohort.Period, cell.State)
-			}
-			cells = append(cells, *cell.Count)
+	cells := make([]int64, p.cells())
+	for _, reply := range replies {
+		counts, err := reply.Int64Slice()
+		if err != nil {
+			return nil, err
+		}
+		for i, count := range counts {
+			cells[i] += count
 		}
 	}
 	return cells, nil
 }
 
-// countActive reads every day's bitmap, and intersects none.
-func countActive(ctx context.Context, svc *service.Service, s size) error {
-	_, err := svc.Count(ctx, service.CountRequest{Query: "active", Scope: s.scope()})
-	return err
-}
+func (p population) cells() int { return p.Days.Len() * (p.Days.Len() - 1) / 2 }

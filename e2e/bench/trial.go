@@ -1,90 +1,141 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"runtime/pprof"
-	"slices"
-	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"rollcall/service"
 )
 
-// trialVariable holds a trial as JSON, and makes the program run that alone.
-const trialVariable = "ROLLCALL_BENCH_TRIAL"
-
 // trial is one timing of Rollcall. Each has a process of its own, which has
-// never seen the question.
+// never seen the questions.
 type trial struct {
-	Row      string
-	URL      string
-	Size     size
-	Warm     bool
-	Profiles string
+	Store
+	// WarmUp is asked first, one by one. Then all of Ask are asked at once, and timed.
+	WarmUp, Ask []question
+	// Recording goes on from the end of the warm-up until the last answer.
+	Recording *recording
+	// URL and Profile are set by try.
+	URL, Profile string
 }
 
-type answer struct {
-	Numbers []int64
-	Took    time.Duration
+// Store is how a trial opens its store. The zero value has the defaults.
+type Store struct {
+	Prefix    string
+	CacheSize int64
 }
 
-func (t trial) spawn(ctx context.Context) (answer, error) {
-	program, err := os.Executable()
+type outcome struct {
+	Answers  []answer
+	Recorded []recorded
+	// Peak is the most memory that the process held, in bytes.
+	Peak int64
+}
+
+type trialKey struct {
+	spec string
+	run  int
+}
+
+// try spawns a trial, unless another row has had the same one in this run. name is that of its profile.
+func (b *bench) try(ctx context.Context, s *site, name string, run int, t trial) (outcome, error) {
+	spec, err := json.Marshal(t)
 	if err != nil {
-		return answer{}, err
+		return outcome{}, err
+	}
+	key := trialKey{string(spec), run}
+	if got, done := s.trials[key]; done {
+		return got, nil
+	}
+	got, err := b.spawn(ctx, s, name, t)
+	if err == nil {
+		s.trials[key] = got
+	}
+	return got, err
+}
+
+func (b *bench) spawn(ctx context.Context, s *site, name string, t trial) (got outcome, err error) {
+	if t.URL = s.server.URL(); b.profiles != "" {
+		t.Profile = filepath.Join(b.profiles, name+".pprof")
 	}
 	spec, err := json.Marshal(t)
 	if err != nil {
-		return answer{}, err
+		return got, err
 	}
-	cmd := exec.CommandContext(ctx, program)
-	cmd.Env, cmd.Stderr = append(os.Environ(), trialVariable+"="+string(spec)), os.Stderr
-	output, err := cmd.Output()
+	cmd, err := child(ctx, trialRole)
 	if err != nil {
-		return answer{}, fmt.Errorf("the timed process failed: %w", err)
+		return got, err
 	}
-	var got answer
+	cmd.Stdin = bytes.NewReader(spec)
+	output, err := outputOf(cmd)
+	if err != nil {
+		return got, err
+	}
 	err = json.Unmarshal(output, &got)
 	return got, err
 }
 
 // serveTrial is the other end of spawn.
-func serveTrial(ctx context.Context, spec string, out io.Writer) error {
+func serveTrial(ctx context.Context, in io.Reader, out io.Writer) error {
 	var t trial
-	if err := json.Unmarshal([]byte(spec), &t); err != nil {
+	if err := json.NewDecoder(in).Decode(&t); err != nil {
 		return err
 	}
-	r := rows[slices.IndexFunc(rows, func(r *row) bool { return r.name == t.Row })]
-	svc, err := openService(ctx, t.URL)
+	svc, err := service.Open(ctx, service.Config{Redis: t.URL, Timezone: "UTC", Prefix: t.Prefix, CacheSize: t.CacheSize})
 	if err != nil {
 		return err
 	}
 	defer svc.Close()
-	profile := t.Row + "-cold.pprof"
-	if t.Warm {
-		profile = t.Row + "-warm.pprof"
-		if err := r.warmUp(ctx, svc, t.Size); err != nil {
-			return err
+	for _, q := range t.WarmUp {
+		if _, err := q.put(ctx, svc); err != nil {
+			return fmt.Errorf("warming up: %w", err)
 		}
 	}
-	if t.Profiles != "" {
-		file, err := os.Create(filepath.Join(t.Profiles, profile))
-		if err != nil {
-			return err
-		}
-		defer file.Close()
-		if err := pprof.StartCPUProfile(file); err != nil {
-			return err
-		}
-		defer pprof.StopCPUProfile()
+	got := outcome{Answers: make([]answer, len(t.Ask))}
+	askAll := func() error {
+		return profiled(t.Profile, func() error {
+			var group errgroup.Group
+			for i, q := range t.Ask {
+				group.Go(func() (err error) {
+					got.Answers[i], err = q.put(ctx, svc)
+					return err
+				})
+			}
+			return group.Wait()
+		})
 	}
-	began := time.Now()
-	numbers, err := r.rollcall(ctx, svc, t.Size)
+	if t.Recording != nil {
+		got.Recorded, err = t.Recording.around(ctx, svc, askAll)
+	} else {
+		err = askAll()
+	}
 	if err != nil {
 		return err
 	}
-	return json.NewEncoder(out).Encode(answer{numbers, time.Since(began)})
+	got.Peak = peakMemory()
+	return json.NewEncoder(out).Encode(got)
+}
+
+func profiled(path string, work func() error) error {
+	if path == "" {
+		return work()
+	}
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	if err = pprof.StartCPUProfile(file); err == nil {
+		err = work()
+		pprof.StopCPUProfile()
+	}
+	return errors.Join(err, file.Close())
 }

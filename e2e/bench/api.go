@@ -1,0 +1,152 @@
+package main
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"rollcall/service"
+)
+
+const (
+	eventsInBatch = 1000
+	apiClients    = 8
+)
+
+var apiBatches = measurement{name: "api", take: func(ctx context.Context, b *bench) error {
+	events := b.Users / 100
+	var theirs times
+	ours, err := b.repeat(func(int) (took time.Duration, err error) {
+		err = b.scratch(ctx, func(s *site) error {
+			if took, err = b.benchmarkSetBit(ctx, s, events); err != nil {
+				return err
+			}
+			theirs = append(theirs, took)
+			took, err = s.postEvents(ctx, events)
+			return err
+		})
+		return took, err
+	})
+	if err == nil {
+		b.addSpeed(fmt.Sprintf("recording %s events through the API, in batches of 1,000 from %d clients", comma(events), apiClients),
+			"as many `SETBIT`s from `redis-benchmark`, 50 clients", theirs, ours, 1)
+	}
+	return err
+}}
+
+// benchmarkSetBit sets one bit again and again, which is the quickest case. The
+// program's random numbers have leading zeros, and Redis refuses those as offsets.
+func (b *bench) benchmarkSetBit(ctx context.Context, s *site, n int) (time.Duration, error) {
+	output, err := outputOf(b.tool(ctx, s, "redis-benchmark", "-c", "50", "-n", strconv.Itoa(n), "SETBIT", "benchmark", "7", "1"))
+	if err != nil {
+		return 0, err
+	}
+	_, summary, _ := strings.Cut(string(output), "throughput summary:")
+	var rate float64
+	if _, err := fmt.Sscan(summary, &rate); err != nil {
+		return 0, fmt.Errorf("no rate in the output of redis-benchmark: %q", output)
+	}
+	return time.Duration(float64(n) / rate * float64(time.Second)), nil
+}
+
+// postEvents checks that each user is told "first" once, and is counted.
+func (s *site) postEvents(ctx context.Context, n int) (took time.Duration, err error) {
+	events, distinct, day := make([]service.Event, n), map[int]bool{}, s.Days.To.String()
+	for i := range events {
+		distinct[s.visitor(i)] = true
+		events[i] = service.Event{Event: "active", User: service.UserID(strconv.Itoa(s.visitor(i))), Time: day}
+	}
+	var bodies [][]byte
+	for batch := range slices.Chunk(events, eventsInBatch) {
+		body, err := json.Marshal(struct {
+			Events []service.Event `json:"events"`
+		}{batch})
+		if err != nil {
+			return 0, err
+		}
+		bodies = append(bodies, body)
+	}
+	replies := make([][]byte, len(bodies))
+	err = s.withAPI(ctx, func(a api) error {
+		var clients errgroup.Group
+		clients.SetLimit(apiClients)
+		began := time.Now()
+		for i, body := range bodies {
+			clients.Go(func() (err error) {
+				replies[i], err = a.post(ctx, "/events/batch", body)
+				return err
+			})
+		}
+		err := clients.Wait()
+		took = time.Since(began)
+		return err
+	})
+	if err != nil {
+		return 0, err
+	}
+	if firsts := bytes.Count(slices.Concat(replies...), []byte("true")); firsts != len(distinct) {
+		return 0, fmt.Errorf("%d events of %d users were told that they were the first", firsts, len(distinct))
+	}
+	return took, s.counts(ctx, "active", s.lastDay(), len(distinct))
+}
+
+// api is a running server, and the header that lets a client record there.
+type api struct {
+	url    string
+	header http.Header
+	client *http.Client
+}
+
+// withAPI runs the real server for as long as use runs.
+func (s *site) withAPI(ctx context.Context, use func(api) error) error {
+	cmd, err := s.command(ctx, "serve", "--listen", "127.0.0.1:0")
+	if err != nil {
+		return err
+	}
+	cmd.Stderr = os.Stderr
+	stdout, err := cmd.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	defer func() { _, _ = cmd.Process.Kill(), cmd.Wait() }()
+	for lines := bufio.NewScanner(stdout); lines.Scan(); {
+		if address, ready := strings.CutPrefix(lines.Text(), "Rollcall is ready at "); ready {
+			header := http.Header{"Content-Type": {"application/json"}}
+			return use(api{address + "/api/v1", header, &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: apiClients}}})
+		}
+	}
+	return errors.New("the server stopped before it was ready")
+}
+
+func (a api) post(ctx context.Context, path string, body []byte) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, a.url+path, bytes.NewReader(body))
+	if err != nil {
+		return nil, err
+	}
+	request.Header = a.header.Clone()
+	response, err := a.client.Do(request)
+	if err != nil {
+		return nil, err
+	}
+	defer response.Body.Close()
+	reply, err := io.ReadAll(response.Body)
+	if err == nil && response.StatusCode != http.StatusOK {
+		err = fmt.Errorf("%s: %s: %s", path, response.Status, reply)
+	}
+	return reply, err
+}

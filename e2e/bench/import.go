@@ -1,0 +1,153 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strconv"
+	"time"
+
+	"rollcall/service"
+)
+
+// imported is the runs of one size of file.
+type imported struct {
+	setBit, command times
+	peak            int64
+}
+
+var importSpeed = measurement{name: "import", take: func(ctx context.Context, b *bench) error {
+	rows := b.Users / 10
+	got, err := b.importRows(ctx, rows)
+	if err != nil {
+		return err
+	}
+	work := fmt.Sprintf("importing a CSV of %s rows", comma(rows))
+	b.addSpeed(work, "its `SETBIT`s, ready encoded, through `redis-cli --pipe`", got.setBit, got.command, 4)
+	b.addPeak("peak memory while "+work, got.peak, 500*megabyte)
+	return nil
+}}
+
+var importScale = measurement{name: "import-scale", take: func(ctx context.Context, b *bench) error {
+	few, err := b.importRows(ctx, b.Users/100)
+	if err != nil {
+		return err
+	}
+	many, err := b.importRows(ctx, b.Users/10)
+	if err == nil {
+		b.addScale(fmt.Sprintf("import: %s and %s rows", comma(b.Users/100), comma(b.Users/10)), few.command, many.command, 10)
+	}
+	return err
+}}
+
+// importRows times the whole command, from its start to its exit, into an empty server.
+func (b *bench) importRows(ctx context.Context, rows int) (*imported, error) {
+	if got := b.imports[rows]; got != nil {
+		return got, nil
+	}
+	dir, err := os.MkdirTemp("", "rollcall-bench")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	csv, commands := filepath.Join(dir, "events.csv"), filepath.Join(dir, "commands")
+	if err := writeRows(csv, commands, past(b.size), rows); err != nil {
+		return nil, err
+	}
+	got := new(imported)
+	for range b.runs {
+		err := b.scratch(ctx, func(s *site) error {
+			took, err := b.pipe(ctx, s, commands)
+			if err != nil {
+				return err
+			}
+			got.setBit = append(got.setBit, took)
+			return got.run(ctx, s, csv)
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	b.imports[rows] = got
+	return got, nil
+}
+
+func (b *bench) pipe(ctx context.Context, s *site, commands string) (time.Duration, error) {
+	file, err := os.Open(commands)
+	if err != nil {
+		return 0, err
+	}
+	defer file.Close()
+	cmd := b.tool(ctx, s, "redis-cli", "--pipe")
+	cmd.Stdin = file
+	began := time.Now()
+	_, err = outputOf(cmd)
+	return time.Since(began), err
+}
+
+// run imports a file, and checks each day against the plain keys.
+func (i *imported) run(ctx context.Context, s *site, csv string) error {
+	cmd, err := s.command(ctx, "import", csv)
+	if err != nil {
+		return err
+	}
+	began := time.Now()
+	output, err := outputOf(cmd)
+	if err != nil {
+		return err
+	}
+	i.command = append(i.command, time.Since(began))
+	peak, err := numberAfter(output, peakLabel)
+	if err != nil {
+		return err
+	}
+	i.peak = max(i.peak, peak)
+	want, err := trend.recipe.run(ctx, s.plain, s.population)
+	if err != nil {
+		return err
+	}
+	return s.withService(ctx, service.Config{}, func(svc *service.Service) error {
+		got, err := trend.question(s.population).put(ctx, svc)
+		if err != nil {
+			return err
+		}
+		return agree(want, got.Numbers)
+	})
+}
+
+// visitor is the user of one incoming event: any of the first tenth of the users.
+func (p population) visitor(event int) int { return draw(event, 1, p.Users/10) }
+
+// writeRows writes the same events, in the order of their days, as CSV and as Redis's protocol.
+func writeRows(csv, commands string, p population, rows int) error {
+	keys := dayKeys("active", p.Days)
+	each := func(line func(w *bufio.Writer, user, key string)) func(*bufio.Writer) {
+		return func(w *bufio.Writer) {
+			for row := range rows {
+				line(w, strconv.Itoa(p.visitor(row)), keys[int64(row)*int64(len(keys))/int64(rows)])
+			}
+		}
+	}
+	return errors.Join(
+		writeFile(csv, "user_id,event,date\n", each(func(w *bufio.Writer, user, key string) {
+			fmt.Fprintf(w, "%s,active,%s\n", user, key[len("active:"):])
+		})),
+		writeFile(commands, "", each(func(w *bufio.Writer, user, key string) {
+			fmt.Fprintf(w, "*4\r\n$6\r\nSETBIT\r\n$%d\r\n%s\r\n$%d\r\n%s\r\n$1\r\n1\r\n", len(key), key, len(user), user)
+		})))
+}
+
+// writeFile leaves nothing for the disk to do during a timing.
+func writeFile(path, header string, body func(*bufio.Writer)) error {
+	file, err := os.Create(path)
+	if err != nil {
+		return err
+	}
+	w := bufio.NewWriterSize(file, 1<<20)
+	fmt.Fprint(w, header)
+	body(w)
+	return errors.Join(w.Flush(), file.Sync(), file.Close())
+}

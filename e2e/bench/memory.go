@@ -1,0 +1,197 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"strconv"
+	"time"
+
+	"rollcall/service"
+)
+
+// footprint is one day of an event, and the most that it may add to used_memory.
+type footprint struct {
+	name, data string
+	// users are ascending and distinct.
+	users      func(population) []uint32
+	live, idle bool
+	limit      int64
+}
+
+var (
+	memoryDense     = footprint{name: "memory-dense", data: "a dense day", users: denseDay, limit: 14 * megabyte}
+	memoryDenseLive = footprint{name: "memory-dense-live", data: "a dense day, written live", users: denseDay, live: true, limit: 14 * megabyte}
+	memoryIdle      = footprint{
+		name: "memory-idle", data: "a day with 1% active, written live, once idle", live: true, idle: true, limit: 3 * megabyte,
+		users: func(p population) []uint32 { return spread(p.Users/100, 0, int64(p.Users)) },
+	}
+	memoryFarApart = footprint{
+		name: "memory-far-apart", data: "100 users with ids up to 4 billion, written live", live: true, limit: 100_000,
+		users: func(population) []uint32 { return spread(100, 0, 4_000_000_000) },
+	}
+	memoryNineDigits = footprint{
+		name: "memory-nine-digits", data: "a day of nine-digit ids, a hundredth as many as the users, written live", live: true, limit: 5 * megabyte,
+		users: func(p population) []uint32 { return spread(p.Users/100, 100_000_000, 1_000_000_000) },
+	}
+)
+
+func denseDay(p population) []uint32 {
+	users, bits := make([]uint32, 0, p.Users/3), p.quarter("active", p.Days.To)
+	for user := range p.Users {
+		if bits[user/8]&(0x80>>(user%8)) != 0 {
+			users = append(users, uint32(user))
+		}
+	}
+	return users
+}
+
+// spread picks a random id from each of n equal parts of a range.
+func spread(n int, from, to int64) []uint32 {
+	users, width := make([]uint32, n), (to-from)/int64(n)
+	for i := range users {
+		users[i] = uint32(from + int64(i)*width + int64(draw(i, 0, int(width))))
+	}
+	return users
+}
+
+func idOf(user uint32) string { return strconv.FormatUint(uint64(user), 10) }
+
+func (f footprint) row() measurement {
+	return measurement{name: f.name, take: func(ctx context.Context, b *bench) error {
+		return b.scratch(ctx, func(s *site) error {
+			users := f.users(s.population)
+			gather := func(event string) func(*service.Batch) error {
+				return func(batch *service.Batch) error {
+					for _, user := range users {
+						if err := batch.AddDay(event, idOf(user), s.Days.To); err != nil {
+							return err
+						}
+					}
+					return nil
+				}
+			}
+			all, day, err := s.weigh(ctx, gather(primer), func() error {
+				if f.live {
+					return s.recordDay(ctx, users, f.idle)
+				}
+				return s.load(ctx, gather("active"))
+			})
+			if err != nil {
+				return err
+			}
+			if err := s.counts(ctx, "active", s.lastDay(), len(users)); err != nil {
+				return err
+			}
+			b.add(memoryTable, atMostBytes(day, f.limit), f.data, inBytes(int64(users[len(users)-1]/8+1)), inBytes(all), inBytes(day))
+			return nil
+		})
+	}}
+}
+
+func (s *site) recordDay(ctx context.Context, users []uint32, idle bool) error {
+	day := s.Days.To.String()
+	err := s.withService(ctx, service.Config{}, func(svc *service.Service) error {
+		return inParallel(ctx, len(users), service.MaxBatch, func(ctx context.Context, from, to int) error {
+			events := make([]service.Event, to-from)
+			for i, user := range users[from:to] {
+				events[i] = service.Event{Event: "active", User: service.UserID(idOf(user)), Time: day}
+			}
+			_, err := svc.Record(ctx, events...)
+			return err
+		})
+	})
+	if err != nil || !idle {
+		return err
+	}
+	later := func() time.Time { return time.Now().Add(2 * time.Hour) }
+	return s.withService(ctx, service.Config{Now: later}, func(svc *service.Service) error { return svc.Tidy(ctx) })
+}
+
+var memoryDimension = measurement{name: "memory-dimension", take: func(ctx context.Context, b *bench) error {
+	return b.scratch(ctx, func(s *site) error {
+		everyone := func(batch *service.Batch) error {
+			return batch.AddBitmap(primer, s.Days.To, bytes.Repeat([]byte{0xFF}, s.Users/8))
+		}
+		all, used, err := s.weigh(ctx, everyone, func() error { return city.store(ctx, s) })
+		if err != nil {
+			return err
+		}
+		inFirst := 0
+		for user := range s.Users {
+			if city.of(user) == 0 {
+				inFirst++
+			}
+		}
+		if err := s.counts(ctx, "city = "+city.values[0], service.Scope{}, inFirst); err != nil {
+			return err
+		}
+		b.add(memoryTable, atMostBytes(used, 125*megabyte),
+			"a dimension of 300 values", inBytes(int64(len(city.values))*int64(s.plainBytes())), inBytes(all), inBytes(used))
+		return nil
+	})
+}}
+
+// counts checks that a query has so many users.
+func (s *site) counts(ctx context.Context, query string, scope service.Scope, want int) error {
+	return s.withService(ctx, service.Config{}, func(svc *service.Service) error {
+		got, err := ask(service.CountRequest{Query: query, Scope: scope}).put(ctx, svc)
+		if err != nil {
+			return err
+		}
+		return agree([]int64{int64(want)}, got.Numbers)
+	})
+}
+
+// primer is an event that is written and deleted, to leave its users in all.
+const primer = "primer"
+
+// weigh returns what the set of all users takes, which a store pays for once, and then what write adds.
+func (s *site) weigh(ctx context.Context, prime func(*service.Batch) error, write func() error) (all, added int64, err error) {
+	var used []int64
+	for _, step := range []func() error{
+		func() error { return nil },
+		func() error {
+			return errors.Join(s.load(ctx, prime), s.drop(ctx, &dataset{name: primer, stored: []string{primer}}))
+		},
+		write,
+	} {
+		if err := step(); err != nil {
+			return 0, 0, err
+		}
+		n, err := s.settledMemory(ctx)
+		if err != nil {
+			return 0, 0, err
+		}
+		used = append(used, n)
+	}
+	return used[1] - used[0], used[2] - used[1], nil
+}
+
+// settledMemory is used_memory, once Redis has freed the buffers of closed connections and deleted keys.
+func (s *site) settledMemory(ctx context.Context) (int64, error) {
+	for {
+		info, err := s.plain.Info(ctx).Bytes()
+		if err != nil {
+			return 0, err
+		}
+		clients, clientsErr := numberAfter(info, "\nconnected_clients:")
+		pending, pendingErr := numberAfter(info, "\nlazyfree_pending_objects:")
+		if err := errors.Join(clientsErr, pendingErr); err != nil {
+			return 0, err
+		}
+		if clients <= int64(s.plain.PoolStats().TotalConns) && pending == 0 {
+			return numberAfter(info, usedMemoryLabel)
+		}
+	}
+}
+
+const usedMemoryLabel = "\nused_memory:"
+
+func (s *site) usedMemory(ctx context.Context) (int64, error) {
+	info, err := s.plain.Info(ctx, "memory").Bytes()
+	if err != nil {
+		return 0, err
+	}
+	return numberAfter(info, usedMemoryLabel)
+}

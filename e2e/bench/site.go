@@ -1,0 +1,135 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os/exec"
+	"path/filepath"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"rollcall/internal/redisproc"
+	"rollcall/service"
+	"rollcall/service/period"
+)
+
+// population is the ids below Users, over some days.
+type population struct {
+	Users int
+	Days  period.Range
+}
+
+// past lies in the past, so that no number is partial.
+func past(s size) population {
+	first := period.Date(2023, time.January, 1)
+	return population{s.Users, period.Range{From: first, To: first + period.Day(s.Days-1)}}
+}
+
+// recent ends yesterday, for questions that look back from today.
+func recent(s size) population {
+	today := period.DayOf(time.Now().UTC())
+	return population{s.Users, period.Range{From: today - period.Day(s.Days), To: today - 1}}
+}
+
+func (p population) scope() service.Scope {
+	return service.Scope{From: p.Days.From.String(), To: p.Days.To.String()}
+}
+
+func (p population) lastDay() service.Scope { return service.Scope{To: p.Days.To.String()} }
+
+// site is a Redis server and the population in it.
+type site struct {
+	population
+	server *redisproc.Server
+	plain  *redis.Client
+	// baselines and trials have a result for each run so far, shared by the rows that ask for it.
+	baselines map[baselineKey]answer
+	trials    map[trialKey]outcome
+}
+
+func (b *bench) start(ctx context.Context, p population) (*site, error) {
+	// Latency tracking allocates 24 KB at the first use of each command, which would count as data.
+	server, err := redisproc.Start(ctx, redisproc.Options{Program: b.program, TCP: b.tcp, Args: []string{"--latency-tracking", "no"}})
+	if err != nil {
+		return nil, err
+	}
+	address, err := redis.ParseURL(server.URL())
+	if err != nil {
+		return nil, errors.Join(err, server.Stop())
+	}
+	address.ReadTimeout, address.WriteTimeout, address.ContextTimeoutEnabled = -1, -1, true // a recipe may block Redis for minutes
+	return &site{p, server, redis.NewClient(address), map[baselineKey]answer{}, map[trialKey]outcome{}}, nil
+}
+
+func (s *site) stop() {
+	_ = s.plain.Close()
+	_ = s.server.Stop() // only its temporary directory can be left
+}
+
+// scratch lends an empty server.
+func (b *bench) scratch(ctx context.Context, use func(*site) error) error {
+	s, err := b.start(ctx, past(b.size))
+	if err != nil {
+		return err
+	}
+	defer s.stop()
+	return use(s)
+}
+
+func (s *site) withService(ctx context.Context, config service.Config, use func(*service.Service) error) error {
+	config.Redis, config.Timezone = s.server.URL(), "UTC"
+	svc, err := service.Open(ctx, config)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(svc), svc.Close())
+}
+
+// load commits one batch.
+func (s *site) load(ctx context.Context, gather func(*service.Batch) error) error {
+	return s.withService(ctx, service.Config{}, func(svc *service.Service) error {
+		batch, err := svc.NewBatch(ctx)
+		if err != nil {
+			return err
+		}
+		if err := gather(batch); err != nil {
+			return err
+		}
+		return batch.Commit(ctx, nil)
+	})
+}
+
+// drop removes a dataset that was added to this server.
+func (s *site) drop(ctx context.Context, data *dataset) error {
+	return s.withService(ctx, service.Config{}, func(svc *service.Service) error {
+		for _, name := range data.stored {
+			if err := svc.Delete(ctx, name); err != nil {
+				return err
+			}
+		}
+		return s.deleteKeys(ctx, data.name+":*")
+	})
+}
+
+func (s *site) deleteKeys(ctx context.Context, pattern string) error {
+	keys, err := s.plain.Keys(ctx, pattern).Result()
+	if err != nil || len(keys) == 0 {
+		return err
+	}
+	return s.plain.Del(ctx, keys...).Err()
+}
+
+// tool aims one of Redis's own programs at a site. It prefers the one beside the chosen server.
+func (b *bench) tool(ctx context.Context, s *site, name string, args ...string) *exec.Cmd {
+	if server, err := exec.LookPath(b.program); err == nil {
+		if beside, err := exec.LookPath(filepath.Join(filepath.Dir(server), name)); err == nil {
+			name = beside
+		}
+	}
+	address := []string{"-s", s.plain.Options().Addr}
+	if b.tcp {
+		address = []string{"-u", s.server.URL()}
+	}
+	return exec.CommandContext(ctx, name, append(address, args...)...)
+}
