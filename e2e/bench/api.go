@@ -5,11 +5,9 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"net/http"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -111,11 +109,16 @@ type api struct {
 
 // withAPI runs the real server for as long as use runs.
 func (s *site) withAPI(ctx context.Context, use func(api) error) error {
+	header, err := s.recorderHeader(ctx)
+	if err != nil {
+		return err
+	}
 	cmd, err := s.command(ctx, "serve", "--listen", "127.0.0.1:0")
 	if err != nil {
 		return err
 	}
-	cmd.Stderr = os.Stderr
+	var complaints strings.Builder
+	cmd.Stderr = &complaints
 	stdout, err := cmd.StdoutPipe()
 	if err != nil {
 		return err
@@ -126,11 +129,21 @@ func (s *site) withAPI(ctx context.Context, use func(api) error) error {
 	defer func() { _, _ = cmd.Process.Kill(), cmd.Wait() }()
 	for lines := bufio.NewScanner(stdout); lines.Scan(); {
 		if address, ready := strings.CutPrefix(lines.Text(), "Rollcall is ready at "); ready {
-			header := http.Header{"Content-Type": {"application/json"}}
 			return use(api{address + "/api/v1", header, &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: apiClients}}})
 		}
 	}
-	return errors.New("the server stopped before it was ready")
+	err = cmd.Wait()
+	return fmt.Errorf("the server stopped before it was ready: %w: %s", err, &complaints)
+}
+
+func (s *site) recorderHeader(ctx context.Context) (http.Header, error) {
+	cmd, err := s.command(ctx, "token", "add", "bench", "--role", "recorder")
+	if err != nil {
+		return nil, err
+	}
+	output, err := outputOf(cmd)
+	token, _, _ := strings.Cut(string(output), "\n")
+	return http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + token}}, err
 }
 
 func (a api) post(ctx context.Context, path string, body []byte) ([]byte, error) {

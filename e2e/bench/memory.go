@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"context"
-	"errors"
 	"strconv"
 	"time"
 
@@ -141,57 +140,4 @@ func (s *site) counts(ctx context.Context, query string, scope service.Scope, wa
 		}
 		return agree([]int64{int64(want)}, got.Numbers)
 	})
-}
-
-// primer is an event that is written and deleted, to leave its users in all.
-const primer = "primer"
-
-// weigh returns what the set of all users takes, which a store pays for once, and then what write adds.
-func (s *site) weigh(ctx context.Context, prime func(*service.Batch) error, write func() error) (all, added int64, err error) {
-	var used []int64
-	for _, step := range []func() error{
-		func() error { return nil },
-		func() error {
-			return errors.Join(s.load(ctx, prime), s.drop(ctx, &dataset{name: primer, stored: []string{primer}}))
-		},
-		write,
-	} {
-		if err := step(); err != nil {
-			return 0, 0, err
-		}
-		n, err := s.settledMemory(ctx)
-		if err != nil {
-			return 0, 0, err
-		}
-		used = append(used, n)
-	}
-	return used[1] - used[0], used[2] - used[1], nil
-}
-
-// settledMemory is used_memory, once Redis has freed the buffers of closed connections and deleted keys.
-func (s *site) settledMemory(ctx context.Context) (int64, error) {
-	for {
-		info, err := s.plain.Info(ctx).Bytes()
-		if err != nil {
-			return 0, err
-		}
-		clients, clientsErr := numberAfter(info, "\nconnected_clients:")
-		pending, pendingErr := numberAfter(info, "\nlazyfree_pending_objects:")
-		if err := errors.Join(clientsErr, pendingErr); err != nil {
-			return 0, err
-		}
-		if clients <= int64(s.plain.PoolStats().TotalConns) && pending == 0 {
-			return numberAfter(info, usedMemoryLabel)
-		}
-	}
-}
-
-const usedMemoryLabel = "\nused_memory:"
-
-func (s *site) usedMemory(ctx context.Context) (int64, error) {
-	info, err := s.plain.Info(ctx, "memory").Bytes()
-	if err != nil {
-		return 0, err
-	}
-	return numberAfter(info, usedMemoryLabel)
 }

@@ -38,6 +38,9 @@ func (p population) scope() service.Scope {
 
 func (p population) lastDay() service.Scope { return service.Scope{To: p.Days.To.String()} }
 
+// plainClient tells the recipes' connections from Rollcall's.
+const plainClient = "recipe"
+
 // site is a Redis server and the population in it.
 type site struct {
 	population
@@ -59,6 +62,7 @@ func (b *bench) start(ctx context.Context, p population) (*site, error) {
 		return nil, errors.Join(err, server.Stop())
 	}
 	address.ReadTimeout, address.WriteTimeout, address.ContextTimeoutEnabled = -1, -1, true // a recipe may block Redis for minutes
+	address.ClientName = plainClient
 	return &site{p, server, redis.NewClient(address), map[baselineKey]answer{}, map[trialKey]outcome{}}, nil
 }
 
