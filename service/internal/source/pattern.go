@@ -1,7 +1,6 @@
 package source
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
@@ -11,6 +10,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/family"
 	"rollcall/service/internal/store"
 )
 
@@ -198,18 +198,4 @@ func (p Pattern) glob() string {
 // It is the pattern of that key alone.
 func Spell(key string) string { return spell(key, "<>") }
 
-func spell(raw, special string) string {
-	var text strings.Builder
-	for len(raw) > 0 {
-		r, size := utf8.DecodeRuneInString(raw)
-		if r == utf8.RuneError || unicode.IsControl(r) || strings.ContainsRune(special, r) {
-			for _, b := range []byte(raw[:size]) {
-				fmt.Fprintf(&text, "<x%02X>", b)
-			}
-		} else {
-			text.WriteString(raw[:size])
-		}
-		raw = raw[size:]
-	}
-	return text.String()
-}
+func spell(raw, special string) string { return family.Spell(raw, special) }

@@ -1,0 +1,229 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/dustin/go-humanize"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/source"
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+	"rollcall/service/table"
+)
+
+// OffsetsAreIDs is what anyone who attaches keys must know.
+const OffsetsAreIDs = "The offset of each bit is taken to be a user id. If your application hashes or shifts ids first, " +
+	"counts of these keys are still of their bits, but they will not match ids from anywhere else."
+
+// Discovery is the families of bitmaps in the source.
+type Discovery struct {
+	Proposals []Proposal `json:"proposals"`
+	// Scanned counts the source's keys, without Rollcall's own.
+	Scanned int64    `json:"scanned"`
+	Notes   []string `json:"notes"`
+}
+
+// Proposal is the likeliest attachment for a family of bitmaps, with a preview of its keys.
+type Proposal struct {
+	AttachedKeys
+	// Newest is nil where no one count can be given.
+	Newest *Glimpse `json:"newest"`
+	// ArchiveBytesPerDay is about what each archived day of an event takes in the store.
+	ArchiveBytesPerDay int64 `json:"archive_bytes_per_day,omitempty"`
+	// Question is set, with its Choices, when the keys do not say how to read them.
+	Question string   `json:"question,omitempty"`
+	Choices  []Choice `json:"choices,omitempty"`
+	// Attached says that the keys are attached, under Name.
+	Attached bool `json:"attached"`
+}
+
+// Glimpse is the users of an event's newest day or hour, or of one name or value.
+type Glimpse struct {
+	// Of says which, and is empty for a single tag.
+	Of    string `json:"of"`
+	Count int64  `json:"count"`
+}
+
+// Choice is one way to read a family of keys.
+type Choice struct {
+	Attachment
+	Label string `json:"label"`
+}
+
+// Clear reports whether Accept would attach it.
+func (p Proposal) Clear() bool { return !p.Attached && p.Question == "" }
+
+// Discover scans the source and proposes an attachment for each family of bitmaps. It writes nothing.
+// progress, which may be nil, is told the keys scanned so far.
+func (s *Service) Discover(ctx context.Context, progress func(keys int64)) (*Discovery, error) {
+	settings, err := s.store.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	kinds, err := s.store.Names(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if progress == nil {
+		progress = func(int64) {}
+	}
+	found, err := s.source.Discover(ctx, period.DayOf(s.now().In(settings.Zone)), progress)
+	if err != nil {
+		return nil, err
+	}
+	d := &Discovery{Proposals: []Proposal{}, Scanned: found.Keys, Notes: []string{}}
+	names := namer{stored: kinds, attached: slices.Clone(settings.Attached)}
+	slices.SortStableFunc(found.Candidates, func(a, b *source.Candidate) int { return cmp.Compare(precedence(a.Form), precedence(b.Form)) })
+	for _, c := range found.Candidates {
+		if c.Found > 0 {
+			d.Proposals = append(d.Proposals, propose(c, settings.Attached, &names))
+		}
+	}
+	switch {
+	case found.Keys == 0:
+		d.Notes = append(d.Notes, "The source has no keys but Rollcall's own. Check --source and its database number.")
+	case len(d.Proposals) == 0:
+		d.Notes = append(d.Notes, "No key of the source looks like a bitmap of users. If one is, attach it by its pattern.")
+	case found.Omitted > 0:
+		d.Notes = append(d.Notes, fmt.Sprintf("%d more families are not shown. Attach them by their patterns.", found.Omitted))
+	}
+	return d, nil
+}
+
+// precedence lists daily events first, which also gives them the plainest names.
+func precedence(form source.Pattern) int {
+	switch {
+	case form.Kind() != store.Event:
+		return 2
+	case form.Hourly() || form.PerUser():
+		return 1
+	}
+	return 0
+}
+
+func propose(c *source.Candidate, attached store.Attachments, names *namer) Proposal {
+	p := Proposal{AttachedKeys: AttachedKeys{Keys: c.Found, Bytes: c.Bytes, Expires: c.Expires, Notes: []string{}}}
+	event := c.Form.Kind() == store.Event
+	if event {
+		p.First, p.Last, p.ArchiveBytesPerDay = &c.Days.From, &c.Days.To, c.DailyBytes
+	}
+	if at := slices.IndexFunc(attached, func(a store.Attachment) bool { return reads(a, c) }); at >= 0 {
+		p.Attachment, p.Attached = attachmentOf(attached[at]), true
+	} else {
+		question, choices := choicesOf(c)
+		name := names.free(c.Form, c.Form.Family() || len(choices) > 1 && c.Segmented != "")
+		for i := range choices {
+			choices[i].Name, choices[i].Archive = name, event && c.Expires || c.Form.PerUser()
+		}
+		if p.Attachment, p.Question = choices[0].Attachment, question; question != "" {
+			p.Choices = choices
+		}
+	}
+	form, _ := source.Parse(p.Pattern) // it has been read before
+	if p.Kind = Kind(form.Kind()); form.Segmented() == c.Form.Segmented() && p.Pattern != c.Swapped {
+		p.Newest = glimpse(c)
+	}
+	if p.Archive && !p.Attached {
+		why := "These keys expire, and their days with them."
+		if form.PerUser() {
+			why = "Keys with a bit per day can be read only through an archive."
+		}
+		p.Notes = append(p.Notes, fmt.Sprintf("%s Archiving takes about %s of the store's memory a day, or %s a year.",
+			why, humanize.Bytes(uint64(c.DailyBytes)), humanize.Bytes(uint64(365*c.DailyBytes))))
+	}
+	return p
+}
+
+// reads reports whether an attachment has a candidate's keys.
+func reads(a store.Attachment, c *source.Candidate) bool {
+	form, err := source.Parse(a.Pattern)
+	_, ok := form.Match(c.Example)
+	return err == nil && ok && (form.Kind() == store.Event) == (c.Form.Kind() == store.Event) &&
+		(a.Pattern != source.Spell(c.Example) || c.Found == 1)
+}
+
+func glimpse(c *source.Candidate) *Glimpse {
+	if c.Newest == nil {
+		return nil
+	}
+	g := &Glimpse{Of: source.Spell(c.Newest.Text), Count: c.Newest.Count}
+	if c.Form.Kind() == store.Event {
+		when := c.Newest.Day.String()
+		if c.Form.Hourly() {
+			when += fmt.Sprintf(" %02d:00", c.Newest.Clock)
+		}
+		if g.Of != "" {
+			when = g.Of + ", " + when
+		}
+		g.Of = when
+	}
+	return g
+}
+
+// Accept attaches the clear proposals of a discovery and marks them in it. With archive it copies the
+// events whose keys expire. A proposal that is refused gets a note. progress may be nil.
+func (s *Service) Accept(ctx context.Context, d *Discovery, archive bool, progress func(name string) func(done, total int)) error {
+	for i := range d.Proposals {
+		p := &d.Proposals[i]
+		if !p.Clear() {
+			continue
+		}
+		if form, _ := source.Parse(p.Pattern); form.PerUser() && !archive {
+			p.Notes = []string{"It was not attached: keys with a bit per day can be read only through an archive."}
+			continue
+		}
+		p.Archive = p.Archive && archive
+		made, err := s.Attach(ctx, p.Attachment)
+		if err != nil && fault.From(err).Code.BadInput() {
+			p.Notes = []string{"It was not attached: " + err.Error() + "."}
+			continue
+		} else if err != nil {
+			return err
+		}
+		if p.Attached = true; !p.Archive {
+			p.Notes = made.Notes
+			continue
+		}
+		var steps func(done, total int)
+		if progress != nil {
+			steps = progress(p.Name)
+		}
+		copied, err := s.Archive(ctx, p.Name, steps)
+		if err != nil {
+			return fmt.Errorf("%s is attached, but not yet archived: %w", p.Name, err)
+		}
+		p.Notes = slices.Concat(p.Notes, made.Notes, copied.Notes)
+	}
+	return nil
+}
+
+// Table has a row for each proposal.
+func (d *Discovery) Table() table.Table {
+	t := table.New("name", "kind", "pattern", "keys", "bytes", "first", "last", "newest", "status")
+	for _, p := range d.Proposals {
+		first, last, _ := Name{First: p.First, Last: p.Last}.dayCells()
+		var newest *int64
+		if p.Newest != nil {
+			newest = &p.Newest.Count
+		}
+		t.Add(table.Text(p.Name), table.Text(string(p.Kind)), table.Text(p.Pattern), table.Count(p.Keys), table.Bytes(p.Bytes),
+			first, last, table.Maybe(table.Count, newest), table.Text(p.status()))
+	}
+	return t
+}
+
+func (p Proposal) status() string {
+	switch {
+	case p.Attached && p.Archive:
+		return "archived"
+	case p.Attached:
+		return "attached"
+	case p.Question != "":
+		return "question"
+	}
+	return "proposed"
+}

@@ -1,0 +1,125 @@
+package service
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"rollcall/service/internal/family"
+	"rollcall/service/internal/source"
+	"rollcall/service/internal/store"
+)
+
+// choicesOf lists the ways to read a family, the likeliest first, and the question that decides, if there is one.
+func choicesOf(c *source.Candidate) (question string, choices []Choice) {
+	whole := Choice{Attachment{Pattern: c.Pattern}, "Yes, a bit for each user"}
+	switch {
+	case c.Form.PerUser():
+		question = "Which bit stands for the first day?"
+		for _, bit := range c.FirstBits {
+			choices = append(choices, Choice{Attachment{Pattern: c.Pattern, FirstDayBit: bit},
+				fmt.Sprintf("Bit %d: the offset is the day's number%s", bit, []string{" minus one", ""}[bit])})
+		}
+	case c.Form.Segmented():
+		question, choices = segmentChoices(c)
+	case c.Swapped != "":
+		question = "Does the day or the month come first?"
+		choices = []Choice{{whole.Attachment, "The day"}, {Attachment{Pattern: c.Swapped}, "The month"}}
+	case c.Form.Kind() == store.Tag && c.Form.Family() && !c.Overlapping:
+		question = "Can a user be in more than one of these keys?"
+		choices = []Choice{
+			{whole.Attachment, "Yes: each key is a tag, like the pages that a user has seen"},
+			{Attachment{Pattern: asDimension(c.Pattern)}, "No: they are the values of one dimension, like a user's city"},
+		}
+	default:
+		choices = []Choice{whole}
+	}
+	switch {
+	case len(choices) > 1:
+		return question, choices
+	case c.Doubtful:
+		return "Is this a bitmap of users? Its bytes could be other data too.", choices
+	}
+	return "", choices
+}
+
+func asDimension(pattern string) string { return strings.Replace(pattern, "<name>", "<value>", 1) }
+
+func segmentChoices(c *source.Candidate) (question string, choices []Choice) {
+	event, sizes := c.Form.Kind() == store.Event, c.SegmentSizes()
+	question = "What is the number in these keys?"
+	for _, size := range sizes {
+		label := "A segment: the id divided by " + humanize.Comma(size)
+		choices = append(choices, Choice{Attachment{Pattern: c.Segmented, SegmentSize: size}, label})
+		if !event && c.Form.Family() && !c.Overlapping {
+			question = "How large is a segment, and can a user have more than one of the names?"
+			choices = append(choices, Choice{Attachment{Pattern: asDimension(c.Segmented), SegmentSize: size}, label + "; one name a user, as a dimension"})
+		}
+	}
+	// Keys that begin at 0 and fill a round size each day are segments.
+	if c.Form.Family() || event && c.Lowest == 0 && len(sizes) == 1 {
+		return question, choices
+	}
+	numbered := strings.Replace(c.Segmented, "<segment>", "<name>", 1)
+	others := []Choice{{Attachment{Pattern: numbered}, "A page, a product or the like: each number is a set of its own"}}
+	if !event {
+		others = append(others, Choice{Attachment{Pattern: asDimension(numbered)}, "The value of a dimension, of which a user has one"})
+	} else if highest := slices.Max(append(slices.Collect(maps.Keys(c.SegmentLengths)), 0)); highest < 24 && !c.Form.Hourly() {
+		others = append(others, Choice{Attachment{Pattern: strings.Replace(c.Segmented, "<segment>", "<H>", 1)}, "The hour of the day"})
+	}
+	if c.Lowest == 0 {
+		return question, append(choices, others...)
+	}
+	return question, append(others, choices...)
+}
+
+// namer finds names that nothing else has.
+type namer struct {
+	stored   map[string]store.Kind
+	attached store.Attachments
+}
+
+var (
+	// variable is a placeholder, with the braces and signs around it.
+	variable = regexp.MustCompile(`[-_:./| ]*(<[^<>]*>T?[-_:./| ]*)+`)
+	braces   = strings.NewReplacer("{", "", "}", "")
+)
+
+// free names a pattern by its fixed words. With many, it keeps the names under NAME: free too.
+func (n *namer) free(form source.Pattern, many bool) string {
+	base := form.String()
+	if event, ok := family.Bitmapist(base); ok {
+		base = strings.TrimSuffix(event, "_u")
+	}
+	base = strings.Trim(variable.ReplaceAllString(braces.Replace(base), ":"), ": ")
+	base = cmp.Or(strings.ToValidUTF8(base[:min(len(base), maxNameBytes/2)], ""), "keys")
+	if base == store.All && form.String() != store.All {
+		base += "_keys"
+	}
+	a := store.Attachment{Name: base, Family: many}
+	if form.Hourly() && n.taken(a) {
+		a.Name = base + "_hourly"
+	}
+	for number := 2; n.taken(a); number++ {
+		a.Name = base + "_" + strconv.Itoa(number)
+	}
+	n.attached = append(n.attached, a)
+	return a.Name
+}
+
+func (n *namer) taken(a store.Attachment) bool {
+	for name := range n.stored {
+		if (name == a.Name || a.Claims(name)) && name != store.All {
+			return true
+		}
+	}
+	return slices.ContainsFunc(n.attached, func(other store.Attachment) bool {
+		return other.Name == a.Name || other.Claims(a.Name) || a.Claims(other.Name)
+	})
+}
