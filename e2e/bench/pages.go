@@ -74,7 +74,7 @@ func (p *product) questions(of population) []page {
 		{"users of any page", service.CountRequest{Query: "page:*", Scope: month}},
 		{"overlap", service.OverlapRequest{Queries: []string{"signin", "cart", "buy"}, Scope: month}},
 		{"trend", service.TrendRequest{Queries: []string{"signin"}, Scope: month}},
-		{"retention", service.RetentionRequest{Start: "first(signin)", Scope: month}},
+		{"retention", service.RetentionRequest{Start: "signin", Scope: month}},
 		{"breakdown by city", service.BreakdownRequest{Query: "signin", By: []string{city.name}, Scope: month}},
 		{"ranking of pages", service.BreakdownRequest{Query: "page:*", By: []string{service.ByName}, Scope: month}},
 		{"funnel", service.FunnelRequest{Steps: []string{"signin", "cart", "buy"}, Scope: month}},
