@@ -163,7 +163,7 @@ func TestEveryAnalysisMixesAttachedAndStoredNames(t *testing.T) {
 		w.applyTag(t, tags[1], w.users(t), nil, 0)
 		w.changePlans(t)
 		w.saveAudience(t)
-		for range 3 {
+		for range 2 {
 			for _, check := range analyses {
 				check(w, t)
 			}

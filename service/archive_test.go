@@ -1,0 +1,197 @@
+package service_test
+
+import (
+	"context"
+	"testing"
+	"time"
+
+	"rollcall/internal/redisproc/redistest"
+	"rollcall/service"
+)
+
+func TestAnArchiveOutlivesItsKeys(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.setBits("sign:2026-12-20", 0, 5)
+	f.setBits("sign:2026-12-23", 48*hour, 1, 2, 3_000_000)
+	f.setBits("sign:2026-12-24", 48*hour, 2)
+	f.setBits("sign:2026-12-25", 48*hour, 2)
+	f.attach("sign", "sign:<yyyy-MM-dd>")
+	f.archive("sign")
+	f.must(f.Erase(t.Context(), "1"))
+	f.setBits("sign:2026-12-24", 0, 8)
+	f.must(f.Tidy(t.Context()))
+	f.must(f.redis.Client.Del(t.Context(), "sign:2026-12-20", "sign:2026-12-23", "sign:2026-12-24", "sign:2026-12-25").Err())
+	f.now = f.now.Add(fullDay)
+	for range 2 {
+		f.expect("sign[2026-12-20]", "1 partial")
+		f.expect("sign[2026-12-22]", "null missing")
+		f.expect("sign[2026-12-23]", "2 complete")
+		f.expect("sign[2026-12-24]", "2 complete")
+		f.expect("sign[2026-12-25]", "1 partial")
+		if attached, _ := f.Attachments(t.Context()); len(attached) > 0 {
+			f.must(f.Detach(t.Context(), "sign"))
+		}
+	}
+}
+
+func TestADayWhoseKeyWentBeforeItWasOverStaysPartial(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.record("stored", "", "9")
+	for _, name := range []string{"sign", "stored"} {
+		f.setBits(name+":2026-12-24", 0, 1)
+		f.setBits(name+":2026-12-25", 0, 1, 9)
+		f.attach(name, name+":<yyyy-MM-dd>")
+		f.archive(name)
+		f.deleteKeys(name + ":2026-12-25")
+		f.setBits(name+":2026-12-26", 0, 1)
+	}
+	f.now = f.now.Add(fullDay)
+	f.must(f.Tidy(t.Context()))
+	f.expect("sign[yesterday]", "2 partial")
+	f.expect("stored[yesterday]", "2 partial")
+}
+
+func TestAKeyThatVanishesDuringArchivingIsNotWhole(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.setBits("sign:2026-12-24:0", 48*hour, 1)
+	f.setBits("sign:2026-12-24:1", 48*hour, 1)
+	f.attach("sign", "sign:<yyyy-MM-dd>:<segment>")
+	_, err := f.Archive(t.Context(), "sign", func(int, int) { f.deleteKeys("sign:2026-12-24:1") })
+	f.must(err)
+	f.deleteKeys("sign:2026-12-24:0")
+	f.expect("sign[yesterday]", "1 partial")
+}
+
+func TestANameOfAFamilyHasZerosOnceItsKeysAreGone(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.setBits("uv:rare:2026-12-24", 48*hour, 1)
+	f.setBits("uv:home:2026-12-25", 48*hour, 1)
+	f.attach("uv", "uv:<name>:<yyyy-MM-dd>")
+	f.archive("uv")
+	f.deleteKeys("uv:rare:2026-12-24")
+	f.now = f.now.Add(fullDay)
+	f.must(f.Tidy(t.Context()))
+	f.deleteKeys("uv:home:2026-12-25")
+	f.expect("uv:rare[yesterday]", "0 complete")
+	f.expect("uv:home[yesterday]", "1 complete")
+}
+
+func TestALateWriteThatKeepsTheCountIsTakenInByTheNextDay(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.setBits("sign:2026-12-24", 0, 1)
+	f.attach("sign", "sign:<yyyy-MM-dd>")
+	f.archive("sign")
+	f.must(f.Tidy(t.Context()))
+	f.deleteKeys("sign:2026-12-24")
+	f.setBits("sign:2026-12-24", 0, 2)
+	f.now = f.now.Add(fullDay)
+	f.must(f.Tidy(t.Context()))
+	f.expect("sign[2026-12-24]", "2 complete")
+}
+
+func TestAnImportGoesIntoTheArchive(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.setBits("sign:2026-12-24", 48*hour, 1, 2)
+	f.setBits("sign:2026-12-25", 48*hour, 1)
+	f.attach("sign", "sign:<yyyy-MM-dd>")
+	f.importDay("sign", christmas-5, "1", "张三")
+	f.importDay("sign", christmas-1, "2", "3")
+	for range 2 {
+		f.expect("sign[2026-12-20]", "2 complete")
+		f.expect("sign[2026-12-21]", "null missing")
+		f.expect("sign[yesterday]", "3 complete")
+		f.expect("sign", "1 partial")
+		f.archive("sign")
+	}
+	if held := f.redis.Client.BitCount(t.Context(), "sign:2026-12-24", nil).Val(); held != 2 {
+		t.Errorf("the application's key has %d users, want 2", held)
+	}
+}
+
+func TestArchivingBringsNoErasedUserBack(t *testing.T) {
+	t.Parallel()
+	for _, when := range []string{"before", "during"} {
+		f := newFixture(t)
+		f.setBits("sign:2026-12-24:0", 0, 1, 2, 3)
+		f.setBits("sign:2026-12-24:13800", 0, 138_000, 5)
+		for _, user := range []string{"1", "2", "3", "张三", "李四"} {
+			f.setBits("u:"+user+":202612", 0, 23)
+		}
+		f.attach("sign", "sign:<yyyy-MM-dd>:<segment>")
+		f.attach("u", "u:<user>:<yyyyMM>")
+		erase := func(int, int) {
+			for _, id := range []string{"3", "1", "张三", "13800138000"} {
+				f.must(f.Erase(t.Context(), id))
+			}
+		}
+		if when == "before" {
+			erase(0, 0)
+			erase = nil
+		}
+		for _, name := range []string{"sign", "u"} {
+			_, err := f.Archive(t.Context(), name, erase)
+			f.must(err)
+		}
+		for q, want := range map[string]string{"sign[yesterday]": "2\n13800000005\n", "u[yesterday]": "2\n李四\n"} {
+			if got := f.export(service.MembersRequest{Query: q}, "txt"); got != want {
+				t.Errorf("erased %s archiving, %s has %q, want %q", when, q, got, want)
+			}
+		}
+		f.now = f.now.Add(2 * fullDay)
+		f.setBits("u:张三:202612", 0, 25)
+		f.archive("u")
+		f.expectContains("u[yesterday]", "张三", "true")
+	}
+}
+
+func TestIDsPastTheNumericOnesCountOnceArchived(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.setBits("sign:2026-12-24:0", 0, 1)
+	f.setBits("sign:2026-12-24:4294", 0, 967_295, 967_296)
+	f.setBits("sign:2026-12-24:1800000000000", 0, 42)
+	f.record("order", "2026-12-24", "张三", "4294967296")
+	f.attach("sign", "sign:<yyyy-MM-dd>:<segment>")
+	f.expect("sign[yesterday]", "2 partial")
+	f.expectNote("sign[yesterday]", "only an event's archive")
+	f.expect("sign[yesterday] and order[yesterday]", "0 partial")
+	f.archive("sign")
+	f.expect("sign[yesterday]", "4 complete")
+	f.expect("sign[yesterday] and order[yesterday]", "1 complete")
+	f.expectContains("sign[yesterday]", "1800000000000000042", "true")
+}
+
+func TestUpkeepArchivesAgainBeforeAKeyExpires(t *testing.T) {
+	t.Parallel()
+	for name, each := range map[string]struct{ later, ttl time.Duration }{
+		"a last call": {0, 22 * time.Second},
+		"midnight":    {12*hour - time.Second, hour},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := newFixture(t)
+			f.now = f.now.Add(each.later)
+			f.setBits("sign:2026-12-23", 0, 1)
+			f.setBits("sign:2026-12-24", 0, 1)
+			_, err := f.Attach(t.Context(), service.Attachment{Name: "sign", Pattern: "sign:<yyyy-MM-dd>", Archive: true})
+			f.must(err)
+			f.setBits("sign:2026-12-23", each.ttl)
+			ctx, stop := context.WithCancel(t.Context())
+			stopped := make(chan struct{})
+			defer func() { stop(); <-stopped }()
+			go func() {
+				defer close(stopped)
+				f.Upkeep(ctx, func(job string, err error) { t.Errorf("%s: %v", job, err) })
+			}()
+			redistest.Await(t, "the first run", func() bool { return len(f.keys("*:day:2026-12-24:sign")) == 1 })
+			f.setBits("sign:2026-12-24", 0, 1_000_000)
+			redistest.Await(t, "a run well before the usual one", func() bool { return len(f.keys("*:day:2026-12-24:sign")) == 2 })
+		})
+	}
+}
