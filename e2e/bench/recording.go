@@ -43,6 +43,8 @@ func (r *recording) around(ctx context.Context, svc *service.Service, work func(
 		working  bool
 		underWay = make(chan struct{})
 		finished = make(chan struct{})
+		// Without a bound, a backlog of calls would take the processor from the work for ever.
+		inFlight = make(chan struct{}, 32)
 	)
 	call := func(due time.Time) {
 		user := rand.IntN(r.Of.Users)
@@ -63,7 +65,11 @@ func (r *recording) around(ctx context.Context, svc *service.Service, work func(
 			case <-finished:
 				return
 			case <-time.After(time.Until(due)):
-				calls.Go(func() { call(due) })
+				inFlight <- struct{}{}
+				calls.Go(func() {
+					call(due)
+					<-inFlight
+				})
 			}
 		}
 	})
