@@ -31,8 +31,7 @@ func Log(ctx context.Context, accounts *account.Accounts, action account.Action,
 	if accounts == nil {
 		return nil
 	}
-	// A client that hangs up must not keep its action out of the log.
-	return accounts.Log(context.WithoutCancel(ctx), ActorOf(ctx), action, what)
+	return accounts.Log(ctx, ActorOf(ctx), action, what)
 }
 
 // Typed marks a handler whose question the actor writes, so that someone who may see only totals cannot aim it at one id.

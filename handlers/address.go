@@ -1,6 +1,7 @@
 package handlers
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -33,7 +34,7 @@ func origin(c echo.Context) string {
 func newCookie(c echo.Context, name, value string, seconds int) *http.Cookie {
 	root := rootOf(c.Request().Context())
 	return &http.Cookie{
-		Name: name, Value: value, Path: root.Path + "/", MaxAge: seconds,
+		Name: name, Value: value, Path: cmp.Or(root.Path, "/"), MaxAge: seconds,
 		HttpOnly: true, Secure: root.Scheme == "https", SameSite: http.SameSiteLaxMode,
 	}
 }

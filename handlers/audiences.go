@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/service"
+	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/views"
 )
@@ -103,6 +104,9 @@ func (p *Pages) DeleteAudience(c echo.Context) error {
 	}
 	if err := p.Service.DeleteAudience(c.Request().Context(), page.Saved.Name); err != nil {
 		return redraw(c, &page.Problem, err, views.DeleteAudience(page))
+	}
+	if err := Log(c.Request().Context(), p.Accounts, account.Deleted, "the saved audience "+page.Saved.Name); err != nil {
+		return err
 	}
 	return p.done(c, views.AudiencesPath, nil, "Deleted "+page.Saved.Name+".")
 }

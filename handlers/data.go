@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/service"
+	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/views"
 )
@@ -54,7 +55,7 @@ func (p *Pages) ConfigureName(c echo.Context) error {
 		return err
 	}
 	name := page.Held.Name.Name
-	err = p.Service.Configure(c.Request().Context(), name, page.Settings.Change(page.Held.Name))
+	err = p.configure(c, name, page.Settings.Change(page.Held.Name))
 	switch {
 	case err == nil:
 		return p.doneWith(c, name, "Saved the settings.")
@@ -62,6 +63,21 @@ func (p *Pages) ConfigureName(c echo.Context) error {
 		return redraw(c, &page.Problem, err, views.ConfirmKeep(page))
 	}
 	return redraw(c, &page.Problem, err, views.Name(page))
+}
+
+// configure leaves lifetimes to admins, since a short one deletes.
+func (p *Pages) configure(c echo.Context, name string, settings service.NameSettings) error {
+	ctx := c.Request().Context()
+	if settings.Keep == nil {
+		return p.Service.Configure(ctx, name, settings)
+	}
+	if err := Actor(c).Need(account.Administer); err != nil {
+		return fault.InField("keep", err)
+	}
+	if err := p.Service.Configure(ctx, name, settings); err != nil {
+		return err
+	}
+	return Log(ctx, p.Accounts, account.Changed, "the lifetime of "+name+" to "+*settings.Keep)
 }
 
 // namePage begins a page about the name in the URL.

@@ -6,6 +6,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/service"
+	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/views"
 )
@@ -20,6 +21,9 @@ func (p *Pages) DeleteName(c echo.Context) error {
 	what, err := p.Service.DescribeDelete(ctx, page.Held.Name.Name)
 	if err == nil && confirmed(c) {
 		err = p.Service.Delete(ctx, page.Held.Name.Name)
+		if err == nil {
+			err = Log(ctx, p.Accounts, account.Deleted, what)
+		}
 	}
 	switch {
 	case err != nil:
@@ -42,6 +46,9 @@ func (p *Pages) DeleteDays(c echo.Context) error {
 		what, err := p.Service.DescribeDeleteDays(ctx, page.Days)
 		if err == nil {
 			err = p.Service.DeleteDays(ctx, page.Days)
+		}
+		if err == nil {
+			err = Log(ctx, p.Accounts, account.Deleted, what)
 		}
 		if err != nil {
 			return redraw(c, &page.Problem, err, views.Name(page))
@@ -84,6 +91,9 @@ func (p *Pages) ConfirmErase(c echo.Context) (err error) {
 func (p *Pages) Erase(c echo.Context) error {
 	id := c.QueryParam("id")
 	if err := p.Service.Erase(c.Request().Context(), id); err != nil {
+		return err
+	}
+	if err := Log(c.Request().Context(), p.Accounts, account.Erased, account.User(id)); err != nil {
 		return err
 	}
 	return p.done(c, views.DataPath, nil, "Erased the user "+id+". "+service.EraseLimits)

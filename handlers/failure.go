@@ -3,6 +3,7 @@ package handlers
 import (
 	"errors"
 	"net/http"
+	"strconv"
 
 	"github.com/labstack/echo/v4"
 
@@ -42,6 +43,16 @@ func Explain(err error, r *http.Request) Failure {
 		return Failure{status, shown}
 	}
 	return Failure{http.StatusInternalServerError, fault.New(fault.Internal, "Something went wrong inside Rollcall. The server's log has the cause.")}
+}
+
+// Advise sets the headers that tell a client what to do about a failure.
+func Advise(c echo.Context, failure *fault.Error) {
+	if failure.RetryAfter > 0 {
+		c.Response().Header().Set(echo.HeaderRetryAfter, strconv.Itoa(failure.RetryAfter))
+	}
+	if failure.Code == fault.Unauthorized {
+		c.Response().Header().Set(echo.HeaderWWWAuthenticate, "Bearer")
+	}
 }
 
 // Fail shows a failure as a page.

@@ -71,5 +71,6 @@ func redraw(c echo.Context, problem **fault.Error, err error, page templ.Compone
 		return err
 	}
 	*problem = mistake
+	Advise(c, mistake)
 	return render(c, statuses[mistake.Code], page)
 }

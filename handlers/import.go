@@ -26,7 +26,7 @@ const (
 
 // Import asks for a file.
 func (p *Pages) Import(c echo.Context) (err error) {
-	page := views.ImportPage{Uploads: p.Uploads.List()}
+	page := views.ImportPage{Uploads: p.Uploads.List(Actor(c).String())}
 	if page.Frame, err = p.frame(c); err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func (p *Pages) Upload(c echo.Context) (err error) {
 	if refusal == nil {
 		return c.Redirect(http.StatusSeeOther, p.Links.To(views.ImportPath+"/"+id, nil))
 	}
-	page := views.ImportPage{Uploads: p.Uploads.List()}
+	page := views.ImportPage{Uploads: p.Uploads.List(Actor(c).String())}
 	if page.Frame, err = p.frame(c); err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (p *Pages) receive(c echo.Context) (id string, err error) {
 		var part *multipart.Part
 		if part, err = form.NextPart(); err == nil && part.FormName() == "file" && part.FileName() != "" {
 			name := fmt.Sprintf("%.200s", strings.ToValidUTF8(part.FileName(), "?"))
-			return p.Uploads.Add(cmp.Or(strings.TrimSpace(name), "upload"), sentFile{part})
+			return p.Uploads.Add(Actor(c).String(), cmp.Or(strings.TrimSpace(name), "upload"), sentFile{part})
 		}
 	}
 	return "", fault.New(fault.InvalidInput, "no file arrived; choose one")
@@ -87,15 +87,25 @@ func (f sentFile) Read(p []byte) (int, error) {
 	return n, err
 }
 
+// ownUpload is the id in the path, or "" if that is not the actor's: another's upload reads as gone.
+func (p *Pages) ownUpload(c echo.Context) string {
+	for _, held := range p.Uploads.List(Actor(c).String()) {
+		if held.ID == c.Param("id") {
+			return held.ID
+		}
+	}
+	return ""
+}
+
 // CancelImport stops an import, and leads to the page that says how far it came.
 func (p *Pages) CancelImport(c echo.Context) error {
-	p.Uploads.Cancel(c.Param("id"))
+	p.Uploads.Cancel(p.ownUpload(c))
 	return p.toUpload(c)
 }
 
 // RemoveUpload deletes a file, or the summary of one. What was imported stays.
 func (p *Pages) RemoveUpload(c echo.Context) error {
-	if !p.Uploads.Remove(c.Param("id")) {
+	if !p.Uploads.Remove(p.ownUpload(c)) {
 		return fault.New(fault.Conflict, "This file is being imported. Cancel that first.")
 	}
 	return p.done(c, views.ImportPath, nil, "Removed the upload.")

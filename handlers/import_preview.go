@@ -21,7 +21,7 @@ const refreshSeconds = "1"
 
 // ShowUpload shows an upload's preview, its progress or its summary.
 func (p *Pages) ShowUpload(c echo.Context) error {
-	held, file, err := p.Uploads.Open(c.Param("id"))
+	held, file, err := p.Uploads.Open(p.ownUpload(c))
 	if err != nil {
 		return err
 	}
@@ -65,7 +65,7 @@ func (p *Pages) StartImport(c echo.Context) (err error) {
 		return err
 	}
 	var file *io.SectionReader
-	if page.Upload, file, err = p.Uploads.Open(c.Param("id")); err != nil {
+	if page.Upload, file, err = p.Uploads.Open(p.ownUpload(c)); err != nil {
 		return err
 	}
 	if page.Upload.Stage == upload.Done || page.Upload.Stage.Running() {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/service/period"
 	"rollcall/views"
@@ -38,6 +39,9 @@ func (p *Pages) listMembers(ctx context.Context, page *views.MembersPage) error 
 	request.Limit = cmp.Or(request.Limit, membersPerPage)
 	result, err := p.Service.Members(ctx, request)
 	if err != nil {
+		return err
+	}
+	if err := Log(ctx, p.Accounts, account.Exported, account.Members("a page", request, result.Outcome)); err != nil {
 		return err
 	}
 	page.Result, page.Downloads = result, views.Downloads()

@@ -24,9 +24,11 @@ type Pages struct {
 	// Accounts is nil where there is no login.
 	Accounts *account.Accounts
 	Reports  *report.Reports
-	Uploads  *upload.Shelf
-	Links    views.Links
-	Demo     bool
+	// Needs is the permission of each page, by its path.
+	Needs   map[string]account.Permission
+	Uploads *upload.Shelf
+	Links   views.Links
+	Demo    bool
 }
 
 // Params reads the parameters of a URL. Unlike Echo, it refuses those that
@@ -48,7 +50,9 @@ func (p *Pages) frame(c echo.Context) (frame views.Frame, err error) {
 
 // bareFrame asks nothing of the store.
 func (p *Pages) bareFrame(c echo.Context) views.Frame {
-	return views.Frame{Links: p.Links, Demo: p.Demo, Actor: Actor(c), Logins: p.Accounts != nil}
+	frame := views.Frame{Links: p.Links, Demo: p.Demo, Actor: Actor(c), Logins: p.Accounts != nil, Needs: p.Needs}
+	frame.TotalsOnly = !frame.May(account.Edit)
+	return frame
 }
 
 // begin binds a request and gathers what every page of an analysis shows.
@@ -68,6 +72,9 @@ func (p *Pages) begin(c echo.Context, request service.Request) (q views.Question
 		return q, err
 	}
 	q.Names = catalog.Names
+	if q.Reopened, err = p.reopened(c); err != nil {
+		return q, err
+	}
 	q.Typed = service.Scope{From: params.Get("from"), To: params.Get("to"), Where: params.Get("where")}
 	q.DimensionValues, err = p.menuValues(c.Request().Context(), q.Names)
 	return q, err
@@ -78,6 +85,7 @@ func (p *Pages) begin(c echo.Context, request service.Request) (q views.Question
 func answer(c echo.Context, q *views.Question, result service.Result, err error, page templ.Component) error {
 	if err == nil {
 		q.Outcome = new(result.Summary())
+		q.AsOf, q.Here = q.Outcome.AsOf, c.Request().URL.RequestURI()
 		return render(c, http.StatusOK, page)
 	}
 	return redraw(c, &q.Problem, err, page)

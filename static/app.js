@@ -1,5 +1,7 @@
 // Every page works without these modules; each adds a convenience.
+import "./busy.js";
 import "./chart.js";
 import "./form.js";
 import "./import.js";
 import "./querymenu.js";
+import "./setup.js";

@@ -30,7 +30,7 @@ func (p *AudiencePage) URL() string {
 	if p.Editing != "" {
 		params.Set(EditingParam, p.Editing)
 	}
-	return p.To(AudiencePath, params)
+	return p.Again(AudiencePath, params)
 }
 
 func (p *AudiencePage) query() ui.Field { return p.field("q", "Query", p.Asked.Query, "") }
@@ -81,7 +81,10 @@ type onward struct {
 }
 
 func (p *AudiencePage) onward() []onward {
-	links := []onward{{"List or export them", p.members(p.Asked), ui.ListGlyph}}
+	var links []onward
+	if !p.TotalsOnly {
+		links = append(links, onward{"List or export them", p.members(p.Asked), ui.ListGlyph})
+	}
 	if dimensions := p.Names.Of(service.DimensionKind); len(dimensions) > 0 {
 		request := service.BreakdownRequest{Query: p.Asked.Query, By: []string{dimensions[0].Name}, Scope: p.Asked.Scope}
 		links = append(links, onward{"Break them down", p.Ask(BreakdownPath, &request), ui.BarsGlyph})
@@ -96,12 +99,16 @@ func (p *AudiencePage) onward() []onward {
 		links = append(links, onward{"See the trend of their activity", p.Ask(TrendPath, &request), ui.GrowthGlyph})
 	}
 	overlap := service.OverlapRequest{Queries: []string{p.Asked.Query}, Scope: p.Asked.Scope}
+	links = append(links, onward{"Compare with another set", p.Ask(OverlapPath, &overlap), ui.OverlapGlyph})
+	if p.TotalsOnly {
+		return links
+	}
 	save := onward{"Save as an audience", p.To(NewAudiencePath, url.Values{"query": {whole}}), ui.BookmarkGlyph}
 	if p.Editing != "" {
 		save.label, save.href = "Save as "+p.Editing, p.To(EditAudiencePath, url.Values{"name": {p.Editing}, "query": {whole}})
 	}
 	tag := onward{"Save as a tag", p.Ask(SnapshotPath, &p.Asked), ui.TagGlyph}
-	return append(links, onward{"Compare with another set", p.Ask(OverlapPath, &overlap), ui.OverlapGlyph}, save, tag)
+	return append(links, save, tag)
 }
 
 // stepChange says how many users a step took away from the one before, or added.

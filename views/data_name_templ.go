@@ -103,13 +103,13 @@ func Name(p *NamePage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if p.Held.Kind == service.TagKind && !p.attached() {
+			if p.Held.Kind == service.TagKind && !p.attached() && p.opens(EditTagPath) {
 				templ_7745c5c3_Err = tagEditor(p).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			if p.configurable() {
+			if p.configurable() && !p.TotalsOnly {
 				templ_7745c5c3_Err = nameSettings(p).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -137,7 +137,7 @@ func Name(p *NamePage) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			} else {
+			} else if p.opens(DeleteNamePath) {
 				templ_7745c5c3_Err = nameDeletion(p).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

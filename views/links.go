@@ -34,6 +34,8 @@ const (
 type Links struct {
 	// Base is the path under which the dashboard is reached, with no slash at its end.
 	Base string
+	// TotalsOnly leaves out the links to lists of ids.
+	TotalsOnly bool
 	// Nowhere draws an answer for a visitor: no number is a link, and the notes and
 	// the cause of a failure, which may have names that the report does not, are left out.
 	Nowhere bool
@@ -77,6 +79,9 @@ func (l Links) who(n service.Number) string {
 
 // members lists the users whom a request counts.
 func (l Links) members(who service.CountRequest) string {
+	if l.TotalsOnly {
+		return ""
+	}
 	return l.Ask(MembersPath, &service.MembersRequest{Query: who.Query, Scope: who.Scope})
 }
 

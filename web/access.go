@@ -2,9 +2,11 @@ package web
 
 import (
 	"github.com/labstack/echo/v4"
+	"strings"
 
 	"rollcall/handlers"
 	"rollcall/service/account"
+	"rollcall/views"
 )
 
 // need lets through only those who have a permission.
@@ -18,6 +20,9 @@ func (s *Server) need(permission account.Permission) echo.MiddlewareFunc {
 			if err != nil {
 				return err
 			}
+			if actor.Role == "" && !isAPI(c) {
+				return s.pages.ToLogin(c)
+			}
 			handlers.SetActor(c, actor)
 			if err := actor.Need(permission); err != nil {
 				return err
@@ -26,3 +31,5 @@ func (s *Server) need(permission account.Permission) echo.MiddlewareFunc {
 		}
 	}
 }
+
+func isAPI(c echo.Context) bool { return strings.HasPrefix(c.Request().URL.Path, views.APIPath) }

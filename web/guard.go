@@ -20,9 +20,11 @@ func securityHeaders(next echo.HandlerFunc) echo.HandlerFunc {
 		header.Set("Content-Security-Policy", contentPolicy)
 		header.Set("Cross-Origin-Opener-Policy", "same-origin")
 		header.Set("Cross-Origin-Resource-Policy", "same-origin")
+		header.Set("Permissions-Policy", "camera=(), geolocation=(), microphone=()")
 		header.Set("Referrer-Policy", "same-origin")
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("X-Frame-Options", "DENY")
+		header.Set("X-Robots-Tag", "noindex")
 		header.Set("Cache-Control", "private, no-cache") // numbers change with every write
 		return next(c)
 	}

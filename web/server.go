@@ -69,6 +69,7 @@ func New(config Config) *Server {
 		log:   cmp.Or(config.Log, slog.Default()),
 	}
 	s.pages.Uploads = upload.NewShelf(config.Service, s.log)
+	s.pages.Needs = map[string]account.Permission{}
 	s.echo.HTTPErrorHandler = s.fail
 	s.echo.IPExtractor = clientAddress(config.TrustedProxies)
 	s.echo.Pre(locate(config.BaseURL))
@@ -112,23 +113,26 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	return server.Close()
 }
 
-// fail answers every error, as JSON or as a page.
+// fail answers every error, as JSON or as a page. It logs the route, since a path may hold a link's token.
 func (s *Server) fail(err error, c echo.Context) {
 	request := c.Request()
 	failure := handlers.Explain(err, request)
 	clientLeft := request.Context().Err() != nil
 	if failure.Status >= http.StatusInternalServerError && !clientLeft {
-		s.log.Error("request failed", "method", request.Method, "path", request.URL.Path, "error", err)
+		s.log.Error("request failed", "method", request.Method, "route", c.Path(), "error", err)
 	}
 	if c.Response().Committed {
 		panic(http.ErrAbortHandler) // breaks the connection, so that a cut file never looks whole
 	}
+	handlers.Advise(c, failure.Shown)
 	send := s.pages.Fail
-	if strings.HasPrefix(request.URL.Path, views.APIPath) {
+	if isAPI(c) {
 		send = api.Fail
+	} else if strings.HasPrefix(request.URL.Path, views.SharedPath) {
+		send = s.pages.FailVisitor
 	}
 	if err := send(c, failure); err != nil && !clientLeft {
-		s.log.Error("cannot send an error", "path", request.URL.Path, "error", err)
+		s.log.Error("cannot send an error", "route", c.Path(), "error", err)
 	}
 }
 

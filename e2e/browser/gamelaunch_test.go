@@ -3,6 +3,7 @@ package browser_test
 import (
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/dustin/go-humanize"
@@ -62,16 +63,17 @@ func TestGameLaunchGivesThePublishedTable(t *testing.T) {
 	rollcall.run("import", filepath.Join(data, "gamelaunch.csv"), "--event", "play")
 	printed := rollcall.run("retention", "--start", "first(play)", "--return", "play",
 		"--from", "2016-04-27", "--to", "2016-05-06", "--periods", "10", "--format", "json")
-	site := rollcall.start("serve")
+	site := rollcall.serve()
+	token := strings.TrimSpace(string(rollcall.run("token", "add", "test", "--role", "viewer")))
 
 	t.Run("command", func(t *testing.T) { check(t, cellsOf(t, printed)) })
 
 	t.Run("API", func(t *testing.T) {
-		check(t, cellsOf(t, fetch(t, site+"/api/v1/retention?start=first(play)&return=play&from=2016-04-27&to=2016-05-06&periods=10")))
+		check(t, cellsOf(t, fetch(t, site+"/api/v1/retention?start=first(play)&return=play&from=2016-04-27&to=2016-05-06&periods=10", token)))
 	})
 
 	t.Run("page", func(t *testing.T) {
-		b := visit(t, desktop, site)
+		b := visit(t, desktop, site).logIn()
 		b.sees("#range-users strong", humanize.Comma(published.Users)+" users")
 
 		b.goTo("Retention")

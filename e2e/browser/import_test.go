@@ -40,7 +40,7 @@ func (b *tab) importsFamilyLog() {
 }
 
 func TestUploadReachesItsRetentionTable(t *testing.T) {
-	b := visit(t, phone, withRedis(t).start("serve"))
+	b := visit(t, phone, withRedis(t).serve()).logIn()
 	b.follow("text=Upload it here")
 	b.fits()
 	b.load(b.chooseFile)
@@ -52,7 +52,7 @@ func TestUploadReachesItsRetentionTable(t *testing.T) {
 }
 
 func TestUploadWithoutJavaScript(t *testing.T) {
-	b := visit(t, noScript, withRedis(t).start("serve"))
+	b := visit(t, noScript, withRedis(t).serve()).logIn()
 	b.goTo("Import")
 	must(t, b.chooseFile())
 	b.follow("button.primary")
@@ -64,7 +64,7 @@ func TestUploadWithoutJavaScript(t *testing.T) {
 }
 
 func TestUploadByDropping(t *testing.T) {
-	b := visit(t, desktop, withRedis(t).start("serve")+"/import")
+	b := visit(t, desktop, withRedis(t).serve()+"/import").logIn()
 	b.load(func() error {
 		_, err := b.Evaluate(`text => {
 			const dataTransfer = new DataTransfer();

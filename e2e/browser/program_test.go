@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"strings"
 	"testing"
 	"time"
 
@@ -78,9 +79,34 @@ func (p program) start(args ...string) string {
 	return ""
 }
 
-func fetch(t *testing.T, url string) []byte {
+const adminPassword = "correct horse"
+
+// serve starts serve on a store whose admin is ann.
+func (p program) serve() string {
+	p.t.Helper()
+	add := p.command("account", "add", "ann", "--role", "admin", "--password-stdin")
+	add.Stdin = strings.NewReader(adminPassword)
+	must(p.t, add.Run())
+	return p.start("serve")
+}
+
+// logIn fills in the form to which a page of serve has led.
+func (b *tab) logIn() *tab {
+	b.t.Helper()
+	b.fill("Name", "ann")
+	b.fill("Password", adminPassword)
+	b.follow("button.primary")
+	return b
+}
+
+func fetch(t *testing.T, url string, token ...string) []byte {
 	t.Helper()
-	answer, err := (&http.Client{Timeout: patience}).Get(url)
+	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)
+	must(t, err)
+	for _, token := range token {
+		request.Header.Set("Authorization", "Bearer "+token)
+	}
+	answer, err := (&http.Client{Timeout: patience}).Do(request)
 	must(t, err)
 	defer answer.Body.Close()
 	body, err := io.ReadAll(answer.Body)

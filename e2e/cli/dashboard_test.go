@@ -3,10 +3,12 @@ package cli_test
 import (
 	"bufio"
 	"context"
+	"crypto/rand"
 	"io"
 	"net/http"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -16,7 +18,9 @@ import (
 
 // dashboard is a running serve or demo.
 type dashboard struct {
-	url     string
+	url string
+	// token is an admin's, made for the first request to serve.
+	token   string
 	process *exec.Cmd
 	stderr  strings.Builder
 }
@@ -57,6 +61,7 @@ func request(ts *testscript.TestScript, args []string) {
 	asked, err := http.NewRequest(method, worldOf(ts).dashboard.url+args[1], strings.NewReader(strings.Join(args[2:], "")))
 	ts.Check(err)
 	asked.Header.Set("Content-Type", "application/json")
+	asked.Header.Set("Authorization", "Bearer "+worldOf(ts).dashboard.bearer(ts))
 	answer, err := http.DefaultClient.Do(asked)
 	ts.Check(err)
 	defer answer.Body.Close()
@@ -65,6 +70,17 @@ func request(ts *testscript.TestScript, args []string) {
 	if strconv.Itoa(answer.StatusCode) != args[0] {
 		ts.Fatalf("the status is %s; want %s", answer.Status, args[0])
 	}
+}
+
+func (d *dashboard) bearer(ts *testscript.TestScript) string {
+	if d.token == "" && slices.Contains(d.process.Args, "serve") {
+		add := exec.Command(d.process.Path, "token", "add", rand.Text(), "--role", "admin")
+		add.Dir, add.Env = d.process.Dir, d.process.Env
+		token, err := add.Output()
+		ts.Check(err)
+		d.token = strings.TrimSpace(string(token))
+	}
+	return d.token
 }
 
 // quit sends the dashboard a Ctrl-C and wants exit status 0. All that it logged is on stderr.

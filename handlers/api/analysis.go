@@ -25,13 +25,17 @@ func (a *API) analysis(analysis service.Analysis) Operation {
 		if err != nil {
 			return err
 		}
-		if members, ok := request.(*service.MembersRequest); ok && format != jsonFormat {
+		members, listsIDs := request.(*service.MembersRequest)
+		if listsIDs && format != jsonFormat {
 			return a.export(c, *members, format)
 		}
 		if format != jsonFormat && format != "csv" {
 			return fault.Invalid("format", "%.40q is not a format of %s; use json or csv", format, analysis.Name)
 		}
 		result, err := a.Service.Run(c.Request().Context(), request)
+		if err == nil && listsIDs {
+			err = handlers.Log(c.Request().Context(), a.Accounts, account.Exported, account.Members(format, *members, result.Summary()))
+		}
 		if err != nil {
 			return err
 		}

@@ -3,7 +3,9 @@ package api
 import (
 	"context"
 
+	"rollcall/handlers"
 	"rollcall/service"
+	"rollcall/service/account"
 	"rollcall/service/fault"
 )
 
@@ -30,5 +32,8 @@ func (a *API) deleteAudience(ctx context.Context, audience audienceName) error {
 	if audience.Name == "" {
 		return fault.Invalid("name", "name is needed: the audience to delete")
 	}
-	return a.Service.DeleteAudience(ctx, audience.Name)
+	if err := a.Service.DeleteAudience(ctx, audience.Name); err != nil {
+		return err
+	}
+	return handlers.Log(ctx, a.Accounts, account.Deleted, "the saved audience "+audience.Name)
 }

@@ -8,7 +8,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"rollcall/handlers"
 	"rollcall/service"
+	"rollcall/service/account"
 )
 
 // stallLimit is how long a download may go without progress. It replaces the
@@ -20,6 +22,9 @@ func (a *API) export(c echo.Context, request service.MembersRequest, format stri
 	ctx := c.Request().Context()
 	export, err := a.Service.Export(ctx, request, format)
 	if err != nil {
+		return err
+	}
+	if err := handlers.Log(ctx, a.Accounts, account.Exported, account.Members(format, request, export.Outcome)); err != nil {
 		return err
 	}
 	return download(c, "members", export.Outcome, export.Format, func(w io.Writer) error { return export.Write(ctx, w) })

@@ -2,9 +2,11 @@ package api
 
 import (
 	"context"
+	"strconv"
 
 	"github.com/labstack/echo/v4"
 
+	"rollcall/handlers"
 	"rollcall/service"
 	"rollcall/service/fault"
 )
@@ -37,6 +39,10 @@ func repeatable(write Operation) Operation {
 
 // once is the service for the write of a repeatable route.
 func (a *API) once(ctx context.Context) *service.Service {
-	key, _ := ctx.Value(requestKey{}).(string)
-	return a.Service.Once(key)
+	key, keyed := ctx.Value(requestKey{}).(string)
+	if !keyed {
+		return a.Service
+	}
+	// Two applications may well pick the same key, and neither may get the other's answer.
+	return a.Service.Once(strconv.Quote(handlers.ActorOf(ctx).String()) + key)
 }

@@ -3,7 +3,9 @@ package api
 import (
 	"context"
 
+	"rollcall/handlers"
 	"rollcall/service"
+	"rollcall/service/account"
 	"rollcall/service/fault"
 )
 
@@ -67,4 +69,9 @@ type erasure struct {
 	ID string `form:"id"`
 }
 
-func (a *API) erase(ctx context.Context, user erasure) error { return a.Service.Erase(ctx, user.ID) }
+func (a *API) erase(ctx context.Context, user erasure) error {
+	if err := a.Service.Erase(ctx, user.ID); err != nil {
+		return err
+	}
+	return handlers.Log(ctx, a.Accounts, account.Erased, account.User(user.ID))
+}

@@ -5,6 +5,7 @@ import (
 	"net/url"
 
 	"rollcall/service"
+	"rollcall/service/account"
 	"rollcall/service/query"
 )
 
@@ -52,6 +53,6 @@ func (c *removeAudienceCommand) Run(ctx context.Context, a *app) error {
 			return err
 		}
 		a.say("Removed " + query.Quote(c.Name) + ".")
-		return nil
+		return logAction(ctx, svc, account.Deleted, "the saved audience "+c.Name)
 	})
 }

@@ -34,6 +34,12 @@ type commands struct {
 	Delete    deleteCommand    `cmd:"" group:"Data" help:"Delete a name, or some days of an event." example:"delete coupon:618 --yes\ndelete signin --from 2026-12-01 --to 2026-12-07 --yes"`
 	Erase     eraseCommand     `cmd:"" group:"Data" help:"Remove one user from everything that is stored." example:"erase 42 --yes"`
 
+	Discover    discoverCommand    `cmd:"" group:"Attached keys" help:"Find the bitmaps that an application already writes, and propose names for them." example:"discover --source redis://localhost:6379\ndiscover --source redis://localhost:6379 --accept"`
+	Attach      attachCommand      `cmd:"" group:"Attached keys" help:"Give a name to the keys of a pattern." example:"attach sign 'sign:<yyyy-MM-dd>' --archive\nattach city 'city:<value>'"`
+	Detach      detachCommand      `cmd:"" group:"Attached keys" help:"End an attachment, and leave its keys and its archive." example:"detach sign"`
+	Archive     archiveCommand     `cmd:"" group:"Attached keys" help:"Copy an attached event's days into the store, now and while serve runs." example:"archive sign"`
+	Attachments attachmentsCommand `cmd:"" group:"Attached keys" help:"List the attachments." example:"attachments"`
+
 	Count      analysis[service.CountRequest]      `cmd:"" group:"Analyses" help:"Count the users who match a query." example:"count 'signin and city = 北京' --from today-6d"`
 	Narrowing  analysis[service.NarrowingRequest]  `cmd:"" group:"Analyses" help:"Show how each condition of a query changes its count." example:"narrowing 'signin and city = 北京 and not order[ever]'"`
 	Overlap    analysis[service.OverlapRequest]    `cmd:"" group:"Analyses" help:"Count who is in both of two or three sets, and who in only one." example:"overlap signin order --from today-6d"`
@@ -45,12 +51,16 @@ type commands struct {
 	Lifecycle  analysis[service.LifecycleRequest]  `cmd:"" group:"Analyses" help:"Count new, returning, resurrected and dormant users." example:"lifecycle signin --unit week"`
 	Stickiness analysis[service.StickinessRequest] `cmd:"" group:"Analyses" help:"Count users by how many days they were active." example:"stickiness signin --from today-29d"`
 	Streaks    analysis[service.StreaksRequest]    `cmd:"" group:"Analyses" help:"Count users by how many days in a row they have been active." example:"streaks signin --to yesterday"`
-	Memory     analysis[service.MemoryRequest]     `cmd:"" group:"Analyses" help:"Show what each name costs in Redis." example:"memory --match '*signin*'"`
+	Memory     memoryCommand                       `cmd:"" group:"Analyses" help:"Measure every key of the store and the source, and say what to mend." example:"memory --match 'sign:*'"`
+	Calculator analysis[service.CalculatorRequest] `cmd:"" group:"Analyses" help:"Estimate an event's memory as sets, bitmaps, HyperLogLogs and in Rollcall." example:"calculator --users 1e6 --range 1e8 --days 30"`
 	Catalog    analysis[service.CatalogRequest]    `cmd:"" group:"Analyses" help:"List the events, tags and dimensions." example:"catalog --format json"`
 
 	Members  membersCommand                `cmd:"" group:"Users" help:"List the users who match a query: a page, or all of them as csv, txt, redis, bitset or roaring." example:"members 'signin and vip' --limit 20\nmembers 'not signin[last 30d]' --format txt\nmembers vip --format roaring"`
 	User     analysis[service.UserRequest] `cmd:"" group:"Users" help:"Show one user's events, streaks, tags and dimensions." example:"user 42 --from 2026-12"`
 	Audience audienceCommands              `cmd:"" group:"Users" help:"Name a query, for use in any other." example:"audience save active 'signin or read or order'"`
+
+	Account accountCommands `cmd:"" group:"Access" help:"Manage who can log in." example:"account add ann --role editor"`
+	Token   tokenCommands   `cmd:"" group:"Access" help:"Manage the tokens of the API." example:"token add shop --role recorder"`
 }
 
 // app is what a command runs with.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"io"
+	"net/url"
 	"reflect"
 	"regexp"
 	"slices"
@@ -57,14 +58,26 @@ func TestEveryCommandHasExamplesThatParse(t *testing.T) {
 	}
 }
 
-func TestOnlyLoopbackIsListenedOn(t *testing.T) {
+func TestTheDemoListensOnLoopbackOnly(t *testing.T) {
 	for typed, want := range map[string]string{
 		"127.0.0.1:0": "127.0.0.1:0", "LocalHost:81": "127.0.0.1:81", "[::1]:81": "[::1]:81",
 		":81": "", "0.0.0.0:81": "", "[::]:81": "", "192.0.2.1:81": "", "example.test:81": "", "81": "", "127.0.0.1:65536": "",
 	} {
-		got, err := loopbackAddress(typed)
-		if (err != nil) != (want == "") || err == nil && got.String() != want {
+		got, err := listenAddress(typed, true)
+		if (err != nil) != (want == "") || err == nil && got != want {
 			t.Errorf("%s gave %s, %v; want %q", typed, got, err, want)
+		}
+	}
+}
+
+func TestBaseURL(t *testing.T) {
+	for typed, want := range map[string]string{
+		"https://Example.com:443/a//rollcall/": "https://example.com/a/rollcall", "http://example.com:443/": "http://example.com:443",
+		"/rollcall": "", "example.com": "", "ftp://example.com": "", "https://u:p@example.com": "", "https://example.com/a;b": "", "https://example.com/?a=1": "",
+	} {
+		var got baseURL
+		if err := got.UnmarshalText([]byte(typed)); (err != nil) != (want == "") || (*url.URL)(&got).String() != want {
+			t.Errorf("%s gave %s, %v; want %q", typed, (*url.URL)(&got), err, want)
 		}
 	}
 }

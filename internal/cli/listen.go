@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"net"
 	"net/netip"
+	"net/url"
 	"os"
+	"path"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -14,32 +17,76 @@ import (
 
 const defaultAddress = "127.0.0.1:8080"
 
-// loopbackAddress reads --listen. It looks no name up, since a name could lead anywhere.
-func loopbackAddress(typed string) (netip.AddrPort, error) {
-	host, portText, err := net.SplitHostPort(typed)
-	port, portErr := strconv.ParseUint(portText, 10, 16)
-	if err != nil || portErr != nil {
-		return netip.AddrPort{}, fault.Invalid("listen", "--listen needs an address and a port, such as %s, not %q", defaultAddress, typed)
+// listenAddress reads --listen. A name is not taken for loopback, since it could lead anywhere.
+func listenAddress(typed string, loopbackOnly bool) (string, error) {
+	host, port, err := net.SplitHostPort(typed)
+	if _, portErr := strconv.ParseUint(port, 10, 16); err != nil || portErr != nil {
+		return "", fault.Invalid("listen", "--listen needs an address and a port, such as %s, not %q", defaultAddress, typed)
 	}
 	if strings.EqualFold(host, "localhost") {
 		host = "127.0.0.1"
 	}
-	ip, err := netip.ParseAddr(host)
-	if err != nil || !ip.IsLoopback() {
-		return netip.AddrPort{}, fault.Invalid("listen",
-			"%q is not a loopback address: Rollcall has no login, so anyone who could reach it could read and write the data; use 127.0.0.1:%d, and an SSH tunnel from other machines", typed, port)
+	if ip, err := netip.ParseAddr(host); loopbackOnly && (err != nil || !ip.IsLoopback()) {
+		return "", fault.Invalid("listen",
+			"%q is not a loopback address: the demo has no login, so anyone who could reach it could read and write its data; use 127.0.0.1:%s, or add --allow-remote", typed, port)
 	}
-	return netip.AddrPortFrom(ip.Unmap(), uint16(port)), nil
+	return net.JoinHostPort(host, port), nil
 }
 
-func listen(typed string) (net.Listener, error) {
-	address, err := loopbackAddress(typed)
+func listen(typed string, loopbackOnly bool) (net.Listener, error) {
+	address, err := listenAddress(typed, loopbackOnly)
 	if err != nil {
 		return nil, err
 	}
-	listener, err := net.Listen("tcp", address.String())
+	listener, err := net.Listen("tcp", address)
 	if call, ok := errors.AsType[*os.SyscallError](err); ok {
 		return nil, fmt.Errorf("cannot listen on %s: %w; choose another port with --listen", address, call.Err)
 	}
 	return listener, err
+}
+
+// localURL is where a browser on this machine reaches a listener.
+func localURL(listener net.Listener) string {
+	address := listener.Addr().(*net.TCPAddr).AddrPort()
+	if address.Addr().Unmap().IsUnspecified() {
+		return fmt.Sprintf("http://127.0.0.1:%d", address.Port())
+	}
+	return "http://" + listener.Addr().String()
+}
+
+// baseURL is the flag --base-url, spelled as a browser spells an origin, with no slash at its end.
+type baseURL url.URL
+
+// plainPath needs no escaping in a link or a cookie.
+var plainPath = regexp.MustCompile(`^[\w./~-]*$`)
+
+func (b *baseURL) UnmarshalText(text []byte) error {
+	u, err := url.Parse(string(text))
+	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
+		return errors.New("it must be the address that people open, such as https://example.com/rollcall, with no password, ? or #")
+	}
+	if !plainPath.MatchString(u.Path) {
+		return fmt.Errorf("the path %q may have only letters, digits and / - _ . ~", u.Path)
+	}
+	usualPort := ":80"
+	if u.Scheme == "https" {
+		usualPort = ":443"
+	}
+	*b = baseURL{Scheme: u.Scheme, Host: strings.TrimSuffix(strings.ToLower(u.Host), usualPort), Path: strings.TrimSuffix(path.Clean("/"+u.Path), "/")}
+	return nil
+}
+
+// network is an address, or a range of them such as 10.0.0.0/8.
+type network netip.Prefix
+
+func (n *network) UnmarshalText(text []byte) error {
+	prefix, err := netip.ParsePrefix(string(text))
+	if ip, ipErr := netip.ParseAddr(string(text)); ipErr == nil {
+		prefix, err = ip.Prefix(ip.BitLen())
+	}
+	if err != nil {
+		return fmt.Errorf("%q is not an IP address or a range such as 10.0.0.0/8", text)
+	}
+	*n = network(prefix)
+	return nil
 }

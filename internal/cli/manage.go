@@ -8,6 +8,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"rollcall/service"
+	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/service/query"
 )
@@ -45,6 +46,9 @@ func (c *configureCommand) Run(ctx context.Context, a *app, line *kong.Context) 
 		if err != nil && fault.From(err).Field == "confirm" {
 			return fmt.Errorf("%w, with --yes", err)
 		}
+		if err == nil && c.Keep != nil {
+			err = logAction(ctx, svc, account.Changed, "the lifetime of "+c.Name+" to "+*c.Keep)
+		}
 		if err != nil {
 			return nameFlag(line, err)
 		}
@@ -77,7 +81,7 @@ func (c *deleteCommand) Run(ctx context.Context, a *app, line *kong.Context) err
 			return err
 		}
 		a.say("Deleted " + what + ".")
-		return nil
+		return logAction(ctx, svc, account.Deleted, what)
 	})
 }
 
@@ -118,6 +122,6 @@ func (c *eraseCommand) Run(ctx context.Context, a *app) error {
 		}
 		a.say("Erased " + what + ".")
 		a.note([]string{service.EraseLimits})
-		return nil
+		return logAction(ctx, svc, account.Erased, account.User(c.ID))
 	})
 }

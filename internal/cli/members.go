@@ -7,6 +7,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"rollcall/service"
+	"rollcall/service/account"
 	"rollcall/service/fault"
 )
 
@@ -36,6 +37,9 @@ func (c *membersCommand) page(ctx context.Context, a *app, svc *service.Service)
 	if err != nil {
 		return err
 	}
+	if err := logExport(ctx, svc, account.Members(a.settings.Format, c.Request, page.Outcome)); err != nil {
+		return err
+	}
 	notes := page.Notes
 	if page.Next != nil {
 		notes = append(notes, fmt.Sprintf("There are more. Go on with --after %q, or get them all with --format txt.", *page.Next))
@@ -46,6 +50,9 @@ func (c *membersCommand) page(ctx context.Context, a *app, svc *service.Service)
 func (c *membersCommand) export(ctx context.Context, a *app, svc *service.Service) error {
 	export, err := svc.Export(ctx, c.Request, a.settings.Format)
 	if err != nil {
+		return err
+	}
+	if err := logExport(ctx, svc, account.Members(a.settings.Format, c.Request, export.Outcome)); err != nil {
 		return err
 	}
 	if err := export.Write(ctx, a.textOutput()); err != nil {

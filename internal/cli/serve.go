@@ -7,17 +7,23 @@ import (
 	"fmt"
 	"log/slog"
 	"net"
+	"net/netip"
+	"net/url"
 	"sync"
 
 	"rollcall/internal/redisproc"
 	"rollcall/service"
+	"rollcall/service/account"
+	"rollcall/service/report"
+	"rollcall/views"
 	"rollcall/web"
 )
 
 // dashboardFlags is what serve and demo share.
 type dashboardFlags struct {
-	Listen    string   `env:"ROLLCALL_LISTEN" placeholder:"ADDR" help:"A loopback address; port 0 picks a free port. Default: 127.0.0.1:8080."`
+	Listen    string   `env:"ROLLCALL_LISTEN" placeholder:"ADDR" help:"Where to listen; port 0 picks a free port. Default: 127.0.0.1:8080."`
 	CacheSize byteSize `env:"ROLLCALL_CACHE_SIZE" placeholder:"SIZE" help:"The most memory for cached bitmaps. Default: 1GB."`
+	BaseURL   baseURL  `name:"base-url" env:"ROLLCALL_BASE_URL" placeholder:"URL" help:"The address that people open, behind a reverse proxy, such as https://example.com/rollcall."`
 }
 
 func (f dashboardFlags) config(s settings) service.Config {
@@ -27,11 +33,12 @@ func (f dashboardFlags) config(s settings) service.Config {
 }
 
 type serveCommand struct {
-	Flags dashboardFlags `embed:""`
+	Flags      dashboardFlags `embed:""`
+	TrustProxy []network      `env:"ROLLCALL_TRUST_PROXY" placeholder:"ADDR" help:"Believe the X-Forwarded-For of proxies at these addresses or ranges, such as 10.0.0.0/8."`
 }
 
 func (c *serveCommand) Run(ctx context.Context, a *app) error {
-	listener, err := listen(cmp.Or(c.Flags.Listen, defaultAddress))
+	listener, err := listen(cmp.Or(c.Flags.Listen, defaultAddress), false)
 	if err != nil {
 		return err
 	}
@@ -42,28 +49,44 @@ func (c *serveCommand) Run(ctx context.Context, a *app) error {
 		defer upkeep.Wait()
 		ctx, stop := context.WithCancel(ctx)
 		defer stop()
-		upkeep.Go(func() {
-			svc.Upkeep(ctx, func(job string, err error) {
-				if err != nil && ctx.Err() == nil {
-					log.Warn("upkeep failed", "job", job, "error", err)
-				}
-			})
-		})
-		return a.serve(ctx, listener, web.Config{Service: svc, Log: log})
+		warn := func(job string, err error) {
+			if err != nil && ctx.Err() == nil {
+				log.Warn("upkeep failed", "job", job, "error", err)
+			}
+		}
+		config := web.Config{Service: svc, Accounts: account.New(svc), Reports: report.New(svc), BaseURL: url.URL(c.Flags.BaseURL), Log: log}
+		for _, proxy := range c.TrustProxy {
+			config.TrustedProxies = append(config.TrustedProxies, netip.Prefix(proxy))
+		}
+		a.offerSetup(ctx, config.Accounts, cmp.Or(config.BaseURL.String(), localURL(listener)))
+		upkeep.Go(func() { svc.Upkeep(ctx, warn) })
+		upkeep.Go(func() { config.Reports.Upkeep(ctx, warn) })
+		return a.serve(ctx, listener, config)
 	})
 }
 
+// offerSetup prints the one-time link while there is no admin. Without it, tokens and other people still work.
+func (a *app) offerSetup(ctx context.Context, accounts *account.Accounts, root string) {
+	switch token, err := accounts.SetupToken(ctx); {
+	case err != nil:
+		a.say("Note: the link that creates the first admin cannot be made: " + err.Error())
+	case token != "":
+		a.say("There is no admin yet. To create one, open " + root + views.SetupPath + "?token=" + token)
+	}
+}
+
 type demoCommand struct {
-	Flags dashboardFlags `embed:""`
-	Users int            `default:"200000" placeholder:"N" help:"How many users. Default: ${default}."`
-	Days  int            `default:"120" placeholder:"N" help:"How many days, ending today. Default: ${default}."`
+	Flags       dashboardFlags `embed:""`
+	Users       int            `default:"200000" placeholder:"N" help:"How many users. Default: ${default}."`
+	Days        int            `default:"120" placeholder:"N" help:"How many days, ending today. Default: ${default}."`
+	AllowRemote bool           `help:"Listen on any address and answer at any name. Whoever reaches the demo is its admin."`
 }
 
 func (c *demoCommand) Run(ctx context.Context, a *app) (err error) {
-	listener, err := listen(cmp.Or(c.Flags.Listen, defaultAddress))
+	listener, err := listen(cmp.Or(c.Flags.Listen, defaultAddress), !c.AllowRemote)
 	if err != nil && c.Flags.Listen == "" {
 		a.say("Note: " + defaultAddress + " is taken, so the demo uses a free port.")
-		listener, err = listen("127.0.0.1:0")
+		listener, err = listen("127.0.0.1:0", true)
 	}
 	if err != nil {
 		return err
@@ -77,21 +100,25 @@ func (c *demoCommand) Run(ctx context.Context, a *app) (err error) {
 	defer func() { err = errors.Join(err, throwaway.Stop()) }()
 	config := c.Flags.config(a.settings)
 	config.Redis = throwaway.URL() // whatever --redis says: sample data must not reach a real store
+	config.Source = ""             // and with no login, it must not show a real one
 
 	return a.withStore(ctx, config, func(svc *service.Service) error {
 		if err := a.generate(ctx, svc, service.GenerateRequest{Users: c.Users, Days: c.Days, Seed: 1}); err != nil {
 			return err
 		}
+		if err := saveDemoReports(ctx, report.New(svc)); err != nil {
+			return err
+		}
 		a.say("The demo has sample data in a store of its own, and keeps nothing. Stop it with Ctrl-C.")
 		log := slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
-		return a.serve(ctx, listener, web.Config{Service: svc, Demo: true, Log: log})
+		return a.serve(ctx, listener, web.Config{Service: svc, Demo: true, AnyHost: c.AllowRemote, BaseURL: url.URL(c.Flags.BaseURL), Log: log})
 	})
 }
 
 // serve announces the URL, which scripts wait for, and serves until ctx ends.
 func (a *app) serve(ctx context.Context, listener net.Listener, config web.Config) error {
 	server := web.New(config)
-	if _, err := fmt.Fprintf(a.stdout, "Rollcall is ready at http://%s\n", listener.Addr()); err != nil {
+	if _, err := fmt.Fprintf(a.stdout, "Rollcall is ready at %s\n", localURL(listener)); err != nil {
 		return err
 	}
 	return server.Serve(ctx, listener)

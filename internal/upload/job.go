@@ -31,8 +31,10 @@ func (s Stage) Running() bool { return s == Queued || s == Reading || s == Writi
 type Upload struct {
 	// ID cannot be guessed. Name is the sender's, and is never part of a path.
 	ID, Name string
-	Size     int64
-	Stage    Stage
+	// Owner sent it, and nobody else sees it.
+	Owner string
+	Size  int64
+	Stage Stage
 	// Progress is the finished share of Reading or Writing, from 0 to 1.
 	Progress float64
 	// Form is the encoded form that started the import, to return to.

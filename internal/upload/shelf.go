@@ -22,7 +22,7 @@ import (
 const (
 	// MaxBytes is the size of the largest file.
 	MaxBytes = 1_000_000_000
-	// MaxHeld counts files and summaries together. A summary gives way to a new file.
+	// MaxHeld counts one owner's files and summaries together. A summary gives way to a new file.
 	MaxHeld = 10
 	// Lifetime counts from the last use.
 	Lifetime = time.Hour
@@ -39,7 +39,7 @@ type Shelf struct {
 	mu sync.Mutex
 	// held has the oldest first.
 	held     []*entry
-	arriving int
+	arriving map[string]int
 	closed   bool
 }
 
@@ -53,7 +53,7 @@ type entry struct {
 
 // NewShelf makes an empty shelf. log gets the failures that are not a file's fault.
 func NewShelf(svc *service.Service, log *slog.Logger) *Shelf {
-	return &Shelf{service: svc, log: log, turn: make(chan struct{}, 1)}
+	return &Shelf{service: svc, log: log, turn: make(chan struct{}, 1), arriving: map[string]int{}}
 }
 
 // TooLarge is the refusal of a file past MaxBytes.
@@ -64,14 +64,14 @@ func TooLarge() error {
 var errStopping = fault.New(fault.Unavailable, "Rollcall is stopping; upload the file again when it is back")
 
 // Add streams a file onto the shelf, and returns its id.
-func (s *Shelf) Add(name string, content io.Reader) (string, error) {
-	if err := s.reserve(); err != nil {
+func (s *Shelf) Add(owner, name string, content io.Reader) (string, error) {
+	if err := s.reserve(owner); err != nil {
 		return "", err
 	}
 	file, size, err := receive(content, MaxBytes)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.arriving--
+	s.arriving[owner]--
 	if err != nil {
 		return "", err
 	}
@@ -79,23 +79,23 @@ func (s *Shelf) Add(name string, content io.Reader) (string, error) {
 		discard(file)
 		return "", errStopping
 	}
-	e := &entry{Upload: Upload{ID: rand.Text(), Name: name, Size: size}, file: file, cancel: func() {}}
+	e := &entry{Upload: Upload{ID: rand.Text(), Name: name, Owner: owner, Size: size}, file: file, cancel: func() {}}
 	e.expiry = time.AfterFunc(Lifetime, func() { s.Remove(e.ID) })
 	s.held = append(s.held, e)
 	return e.ID, nil
 }
 
-func (s *Shelf) reserve() error {
+func (s *Shelf) reserve(owner string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if len(s.held)+s.arriving >= MaxHeld {
-		done := slices.IndexFunc(s.held, func(e *entry) bool { return e.Stage == Done })
+	if len(s.list(owner))+s.arriving[owner] >= MaxHeld {
+		done := slices.IndexFunc(s.held, func(e *entry) bool { return e.Owner == owner && e.Stage == Done })
 		if done < 0 {
 			return fault.New(fault.Conflict, "%d files are waiting already; import or remove one of them first", MaxHeld)
 		}
 		s.drop(s.held[done])
 	}
-	s.arriving++
+	s.arriving[owner]++
 	return nil
 }
 
@@ -123,13 +123,18 @@ func (s *Shelf) Open(id string) (Upload, *io.SectionReader, error) {
 	return e.Upload, io.NewSectionReader(e.file, 0, e.Size), nil
 }
 
-// List has the newest first.
-func (s *Shelf) List() []Upload {
+// List is one owner's uploads, the newest first.
+func (s *Shelf) List(owner string) []Upload {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var list []Upload
+	return s.list(owner)
+}
+
+func (s *Shelf) list(owner string) (list []Upload) {
 	for _, e := range slices.Backward(s.held) {
-		list = append(list, e.Upload)
+		if e.Owner == owner {
+			list = append(list, e.Upload)
+		}
 	}
 	return list
 }

@@ -18,7 +18,7 @@ func shelfWithFile(t *testing.T) (*Shelf, string) {
 	t.Helper()
 	s := NewShelf(nil, slog.New(slog.DiscardHandler))
 	t.Cleanup(s.Close)
-	id, err := s.Add("ids.txt", strings.NewReader("1\n2\n"))
+	id, err := s.Add("ann", "ids.txt", strings.NewReader("1\n2\n"))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -37,12 +37,12 @@ func TestUnusedFileIsDeleted(t *testing.T) {
 		pass(Lifetime - time.Minute)
 		_, content, err := s.Open(id)
 		pass(Lifetime - time.Minute)
-		if err != nil || len(s.List()) != 1 {
+		if err != nil || len(s.List("ann")) != 1 {
 			t.Fatalf("a file in use is gone: %v", err)
 		}
 		pass(time.Minute)
-		if _, err := io.ReadAll(content); len(s.List()) != 0 || !errors.Is(err, os.ErrClosed) {
-			t.Errorf("the shelf holds %v, and reading gives %v", s.List(), err)
+		if _, err := io.ReadAll(content); len(s.List("ann")) != 0 || !errors.Is(err, os.ErrClosed) {
+			t.Errorf("the shelf holds %v, and reading gives %v", s.List("ann"), err)
 		}
 	})
 }

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"time"
 
+	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/document"
+	"rollcall/service/query"
 )
 
 // Action is a kind of thing that the log records.
@@ -51,7 +53,8 @@ return {}
 // Log records an action. Log an export before it begins, and refuse it if that fails.
 func (a *Accounts) Log(ctx context.Context, who Actor, action Action, what string) error {
 	line := Activity{a.home.Now().UTC().Truncate(time.Second), who.String(), action, fmt.Sprintf("%.*s", maxWhat, what)}
-	err := a.home.Redis.Run(ctx, &conn.Call{
+	// A client that hangs up must not keep its action out of the log.
+	err := a.home.Redis.Run(context.WithoutCancel(ctx), &conn.Call{
 		Script: logScript, Keys: []string{a.keys.log()}, Args: []any{document.Encode(line), maxActivities - 1, action != Exported},
 	})
 	if err != nil && fault.From(err).Code == fault.Unavailable {
@@ -59,6 +62,18 @@ func (a *Accounts) Log(ctx context.Context, who Actor, action Action, what strin
 	}
 	return err
 }
+
+// Members words an export for the log: its format, and the question that it answered.
+func Members(format string, request service.MembersRequest, outcome service.Outcome) string {
+	what := fmt.Sprintf("members as %s, %s to %s: %s", format, outcome.From, outcome.To, request.Query)
+	if request.Where != "" {
+		what += ", where " + request.Where
+	}
+	return what
+}
+
+// User words an erased user for the log.
+func User(id string) string { return "the user " + query.Quote(id) }
 
 // Activities returns up to limit lines of the log, newest first, after skipping some.
 func (a *Accounts) Activities(ctx context.Context, skip, limit int) ([]Activity, error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -42,10 +43,26 @@ func (a *Accounts) People(ctx context.Context) ([]Person, error) {
 	return people, err
 }
 
+// Person returns someone by name, in any letter case.
+func (a *Accounts) Person(ctx context.Context, name string) (Person, error) {
+	stored, err := a.people.Get(ctx, personID(name))
+	if stored == nil || err != nil {
+		return Person{}, cmp.Or(err, errNobody(name))
+	}
+	return stored.Person, nil
+}
+
+func errNobody(name string) error {
+	return fault.New(fault.NotFound, "there is nobody named %.100q", name)
+}
+
 func (a *Accounts) newPerson(name string, role Role, password string) (*storedPerson, error) {
 	name = strings.TrimSpace(name)
 	if err := plain.Check("name", "name", name, maxNameBytes); err != nil {
 		return nil, err
+	}
+	if id := personID(name); id == CommandLine.Name || strings.HasPrefix(id, tokenPrefix) {
+		return nil, fault.Invalid("name", "the log would take %q for a token or a command; choose another name", name)
 	}
 	role, err := role.check(true)
 	if err != nil {
@@ -56,15 +73,15 @@ func (a *Accounts) newPerson(name string, role Role, password string) (*storedPe
 }
 
 // AddPerson adds someone under a new name.
-func (a *Accounts) AddPerson(ctx context.Context, name string, role Role, password string) error {
+func (a *Accounts) AddPerson(ctx context.Context, by Actor, name string, role Role, password string) error {
 	person, err := a.newPerson(name, role, password)
 	if err != nil {
 		return err
 	}
-	return a.add(ctx, person)
+	return a.add(ctx, by, person)
 }
 
-func (a *Accounts) add(ctx context.Context, person *storedPerson) error {
+func (a *Accounts) add(ctx context.Context, by Actor, person *storedPerson) error {
 	// With the first person, so that no login has to write it.
 	if _, err := a.CookieKey(ctx); err != nil {
 		return err
@@ -75,46 +92,16 @@ func (a *Accounts) add(ctx context.Context, person *storedPerson) error {
 		}
 		return person, nil
 	})
-	if err != nil || person.Role != Admin {
+	if err != nil {
+		return err
+	}
+	return a.changed(ctx, by, person, fmt.Sprintf("people: added %s as %s", person.Name, person.Role))
+}
+
+// changed logs a change to someone, who is nil once removed. Any admin puts an end to the setup link.
+func (a *Accounts) changed(ctx context.Context, by Actor, person *storedPerson, what string) error {
+	if err := a.Log(ctx, by, Changed, what); err != nil || person == nil || person.Role != Admin {
 		return err
 	}
 	return a.home.Redis.Explain(a.home.Redis.Del(ctx, a.keys.setup()).Err())
-}
-
-func (a *Accounts) changePerson(ctx context.Context, name string, change func(*storedPerson) *storedPerson) error {
-	return a.people.Change(ctx, personID(name), func(old *storedPerson) (*storedPerson, error) {
-		if old == nil {
-			return nil, fault.New(fault.NotFound, "there is nobody named %.100q", name)
-		}
-		return change(old), nil
-	})
-}
-
-// SetPassword changes someone's password, which ends all their sessions.
-func (a *Accounts) SetPassword(ctx context.Context, name, password string) error {
-	hash, err := secret.Hash(password)
-	if err != nil {
-		return err
-	}
-	return a.changePerson(ctx, name, func(p *storedPerson) *storedPerson {
-		p.Hash, p.Generation = hash, rand.Text()
-		return p
-	})
-}
-
-// SetRole changes someone's role, from their next request on.
-func (a *Accounts) SetRole(ctx context.Context, name string, role Role) error {
-	role, err := role.check(true)
-	if err != nil {
-		return err
-	}
-	return a.changePerson(ctx, name, func(p *storedPerson) *storedPerson {
-		p.Role = role
-		return p
-	})
-}
-
-// RemovePerson removes someone, which ends all their sessions. Their reports stay.
-func (a *Accounts) RemovePerson(ctx context.Context, name string) error {
-	return a.changePerson(ctx, name, func(*storedPerson) *storedPerson { return nil })
 }

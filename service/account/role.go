@@ -60,10 +60,18 @@ type Actor struct {
 	Token bool
 }
 
+// CommandLine is whoever runs a command, and so has the store's URL.
+var CommandLine = Actor{Name: "the command line", Role: Admin}
+
+const tokenPrefix = "token "
+
+// Is reports whether the actor is that person.
+func (a Actor) Is(p Person) bool { return !a.Token && personID(a.Name) == personID(p.Name) }
+
 // String names the actor in the log and as an author.
 func (a Actor) String() string {
 	if a.Token {
-		return "token " + a.Name
+		return tokenPrefix + a.Name
 	}
 	return a.Name
 }

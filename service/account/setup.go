@@ -41,6 +41,12 @@ func (a *Accounts) HasAdmin(ctx context.Context) (bool, error) {
 	return slices.ContainsFunc(people, func(p Person) bool { return p.Role == Admin }), err
 }
 
+// InUse reports whether there is any person or token.
+func (a *Accounts) InUse(ctx context.Context) (bool, error) {
+	found, err := a.home.Redis.Exists(ctx, a.keys.people(), a.keys.tokens()).Result()
+	return found > 0, a.home.Redis.Explain(err)
+}
+
 // SetupToken returns what lets the first admin be created, or "" if there is one.
 func (a *Accounts) SetupToken(ctx context.Context) (string, error) {
 	if has, err := a.HasAdmin(ctx); has || err != nil {
@@ -82,6 +88,6 @@ func (a *Accounts) Setup(ctx context.Context, token, name, password string, prep
 		if err := prepare(); err != nil {
 			return err
 		}
-		return a.add(ctx, admin)
+		return a.add(ctx, Actor{Name: admin.Name, Role: Admin}, admin)
 	})
 }

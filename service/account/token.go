@@ -38,7 +38,7 @@ func (a *Accounts) Tokens(ctx context.Context) ([]Token, error) {
 }
 
 // AddToken makes a token under a new name, and returns its text, which cannot be had again.
-func (a *Accounts) AddToken(ctx context.Context, name string, role Role) (string, error) {
+func (a *Accounts) AddToken(ctx context.Context, by Actor, name string, role Role) (string, error) {
 	name = strings.TrimSpace(name)
 	if err := plain.Check("name", "name", name, maxNameBytes); err != nil {
 		return "", err
@@ -59,11 +59,11 @@ func (a *Accounts) AddToken(ctx context.Context, name string, role Role) (string
 	if err := a.tokens.Add(ctx, token.Digest, token); err != nil {
 		return "", err
 	}
-	return text, nil
+	return text, a.Log(ctx, by, Changed, "tokens: added "+name+" as "+string(role))
 }
 
 // RemoveToken ends a token at once.
-func (a *Accounts) RemoveToken(ctx context.Context, name string) error {
+func (a *Accounts) RemoveToken(ctx context.Context, by Actor, name string) error {
 	tokens, err := a.tokens.All(ctx)
 	if err != nil {
 		return err
@@ -77,7 +77,7 @@ func (a *Accounts) RemoveToken(ctx context.Context, name string) error {
 			return err
 		}
 	}
-	return nil
+	return a.Log(ctx, by, Changed, "tokens: removed "+name)
 }
 
 // Bearer returns whose a token is.

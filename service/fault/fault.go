@@ -35,6 +35,8 @@ type Error struct {
 	Index int `json:"index,omitempty"`
 	// Position counts characters of a query from 1; it is 0 for other errors.
 	Position int `json:"position,omitempty"`
+	// RetryAfter is the seconds until a throttled request may be made again.
+	RetryAfter int `json:"retry_after,omitempty"`
 
 	cause error
 }

@@ -30,7 +30,9 @@ const (
 	MemoryGlyph    Glyph = "M2.5 4c0-2.5 11-2.5 11 0s-11 2.5-11 0v8c0 2.5 11 2.5 11 0V4M2.5 8c0 2.5 11 2.5 11 0"
 	LayersGlyph    Glyph = "M8 2l6 3-6 3-6-3zM2 8l6 3 6-3M2 11l6 3 6-3"
 	TagGlyph       Glyph = "M2.5 2.5h5l6 6-5 5-6-6zM5.5 5.5v.1"
+	KeyGlyph       Glyph = "M5 13.5a2.8 2.8 0 1 0 0-5.6 2.8 2.8 0 0 0 0 5.6zM7 8.7l6-6M11 4.7l2 2"
 	CodeGlyph      Glyph = "M5 4.5L1.5 8 5 11.5M11 4.5L14.5 8 11 11.5M9.2 3L6.8 13"
+	LinkGlyph      Glyph = "M6 10l4-4M7 4.5l1.3-1.3a3.2 3.2 0 0 1 4.5 4.5L11.5 9M9 11.5l-1.3 1.3a3.2 3.2 0 0 1-4.5-4.5L4.5 7"
 	ClockGlyph     Glyph = "M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12zM8 5v3l2 1.5"
 	InfoGlyph      Glyph = "M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12zM8 7.5V11M8 5.1v.1"
 	WarningGlyph   Glyph = "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.1"
@@ -38,6 +40,8 @@ const (
 	MenuGlyph      Glyph = "M2.5 4h11M2.5 8h11M2.5 12h11"
 	RemoveGlyph    Glyph = "M4 4l8 8M12 4l-8 8"
 	UploadGlyph    Glyph = "M8 10.5V3M5 5.8l3-3 3 3M3 13.5h10"
+	ReportGlyph    Glyph = "M3.5 2h6l3 3v9h-9zM6 11.5V9M8 11.5v-4M10 11.5V10"
+	TilesGlyph     Glyph = "M2.5 2.5h11v4h-11zM2.5 9h4.3v4.5H2.5zM9.2 9h4.3v4.5H9.2z"
 	downloadGlyph  Glyph = "M8 2.5V10M5 7.2l3 3 3-3M3 13.5h10"
 	calendarGlyph  Glyph = "M2.5 3.5h11v10h-11zM2.5 6.7h11M5.5 2v2.5M10.5 2v2.5"
 )
@@ -67,7 +71,7 @@ func Icon(glyph Glyph) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(glyph)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/icon.templ`, Line: 38, Col: 81}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/icon.templ`, Line: 42, Col: 81}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {

@@ -106,7 +106,10 @@ func (g *Gate) enter(client, target string) ([]*allowance, error) {
 	}
 	for _, a := range held {
 		if short := 1 + float64(a.pending) - a.TokensAt(g.now()); short > 0 {
-			return nil, fault.New(fault.Throttled, "too many wrong passwords; try again in %.0f seconds", math.Ceil(short/float64(a.Limit())))
+			seconds := int(math.Ceil(short / float64(a.Limit())))
+			refusal := fault.New(fault.Throttled, "too many wrong passwords; try again in %d seconds", seconds)
+			refusal.RetryAfter = seconds
+			return nil, refusal
 		}
 	}
 	for _, a := range held {

@@ -1,0 +1,66 @@
+package handlers
+
+import (
+	"cmp"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/service/fault"
+	"rollcall/views"
+)
+
+// SetupForm opens the one-time link that creates the first admin.
+func (p *Pages) SetupForm(c echo.Context) error {
+	page, err := p.setupPage(c, c.QueryParam("token"))
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.Setup(page))
+}
+
+// Setup creates the first admin, settles the time zone, and logs the admin in.
+func (p *Pages) Setup(c echo.Context) error {
+	ctx := c.Request().Context()
+	var typed struct {
+		Name     string `form:"name"`
+		Password string `form:"password"`
+		Timezone string `form:"timezone"`
+	}
+	if err := bindForm(c, &typed); err != nil {
+		return err
+	}
+	page, err := p.setupPage(c, c.Request().Form.Get("token"))
+	if err != nil {
+		return err
+	}
+	zone := cmp.Or(typed.Timezone, page.Timezone)
+	if page.Name = typed.Name; !page.Settled {
+		page.Timezone = zone
+	}
+	err = p.Accounts.Setup(ctx, page.Token, typed.Name, typed.Password, func() error {
+		return fault.InField("timezone", p.Service.SetTimezone(ctx, zone))
+	})
+	if err != nil {
+		if page.Settled && fault.From(err).Field == "timezone" {
+			return err // the form has no such field any more
+		}
+		return redraw(c, &page.Problem, err, views.Setup(page))
+	}
+	if err := p.logIn(c, typed.Name, typed.Password); err != nil {
+		return err
+	}
+	return p.done(c, views.OverviewPath, nil, "You are the first admin. Add your team under People.")
+}
+
+func (p *Pages) setupPage(c echo.Context, token string) (*views.SetupPage, error) {
+	ctx := c.Request().Context()
+	if err := p.Accounts.CheckSetup(ctx, token); err != nil {
+		return nil, err
+	}
+	zone, settled, err := p.Service.Timezone(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &views.SetupPage{Form: views.Form{Frame: p.bareFrame(c)}, Token: token, Timezone: zone.String(), Settled: settled}, nil
+}

@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"rollcall/service"
+	"rollcall/service/account"
+	"rollcall/service/table"
+)
+
+type accountCommands struct {
+	Add      addAccountCommand    `cmd:"" help:"Let someone log in." example:"account add ann --role editor\naccount add bo --role viewer --password-stdin"`
+	List     listAccountsCommand  `cmd:"" help:"List who can log in." example:"account list"`
+	Password passwordCommand      `cmd:"" help:"Set someone's password, which logs them out." example:"account password ann"`
+	Role     roleCommand          `cmd:"" help:"Give someone another role." example:"account role ann admin"`
+	Remove   removeAccountCommand `cmd:"" help:"Remove someone, which logs them out." example:"account remove ann"`
+}
+
+func (a *app) withAccounts(ctx context.Context, use func(*account.Accounts) error) error {
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error { return use(account.New(svc)) })
+}
+
+// changeAccounts says what was done, if it was.
+func (a *app) changeAccounts(ctx context.Context, done string, change func(*account.Accounts) error) error {
+	err := a.withAccounts(ctx, change)
+	if err == nil {
+		a.say(done)
+	}
+	return err
+}
+
+type addAccountCommand struct {
+	Name     string       `arg:"" help:"What they log in as."`
+	Role     account.Role `required:"" enum:"viewer,editor,admin" placeholder:"viewer|editor|admin" help:"What they may do."`
+	Password passwordFlag `embed:""`
+}
+
+func (c *addAccountCommand) Run(ctx context.Context, a *app) error {
+	password, err := c.Password.read(ctx, a)
+	if err != nil {
+		return err
+	}
+	return a.changeAccounts(ctx, "Added "+strconv.Quote(c.Name)+".", func(accounts *account.Accounts) error {
+		return accounts.AddPerson(ctx, account.CommandLine, c.Name, c.Role, password)
+	})
+}
+
+type listAccountsCommand struct{}
+
+type peopleList struct {
+	People []account.Person `json:"accounts"`
+}
+
+func (l peopleList) Table() table.Table {
+	t := table.New("name", "role", "created")
+	for _, p := range l.People {
+		t.Add(table.Text(p.Name), table.Text(string(p.Role)), table.Text(p.Created.Format(time.RFC3339)))
+	}
+	return t
+}
+
+func (listAccountsCommand) Run(ctx context.Context, a *app) error {
+	return a.withAccounts(ctx, func(accounts *account.Accounts) error {
+		people, err := accounts.People(ctx)
+		if err != nil {
+			return err
+		}
+		return a.print(peopleList{people}, nil)
+	})
+}
+
+type passwordCommand struct {
+	Name     string       `arg:"" help:"Whose password."`
+	Password passwordFlag `embed:""`
+}
+
+func (c *passwordCommand) Run(ctx context.Context, a *app) error {
+	password, err := c.Password.read(ctx, a)
+	if err != nil {
+		return err
+	}
+	return a.changeAccounts(ctx, "Changed the password of "+strconv.Quote(c.Name)+".", func(accounts *account.Accounts) error {
+		return accounts.SetPassword(ctx, account.CommandLine, c.Name, password)
+	})
+}
+
+type roleCommand struct {
+	Name string       `arg:"" help:"Whose role."`
+	Role account.Role `arg:"" help:"viewer, editor or admin."`
+}
+
+func (c *roleCommand) Run(ctx context.Context, a *app) error {
+	return a.changeAccounts(ctx, "Changed the role of "+strconv.Quote(c.Name)+".", func(accounts *account.Accounts) error {
+		return accounts.SetRole(ctx, account.CommandLine, c.Name, c.Role)
+	})
+}
+
+type removeAccountCommand struct {
+	Name string `arg:"" help:"Whom to remove."`
+}
+
+func (c *removeAccountCommand) Run(ctx context.Context, a *app) error {
+	return a.changeAccounts(ctx, "Removed "+strconv.Quote(c.Name)+".", func(accounts *account.Accounts) error {
+		return accounts.RemovePerson(ctx, account.CommandLine, c.Name)
+	})
+}

@@ -1,0 +1,66 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	"rollcall/service/account"
+	"rollcall/service/table"
+)
+
+type tokenCommands struct {
+	Add    addTokenCommand    `cmd:"" help:"Make an API token and print it, this once." example:"token add shop --role recorder"`
+	List   listTokensCommand  `cmd:"" help:"List the API tokens." example:"token list"`
+	Remove removeTokenCommand `cmd:"" help:"End an API token." example:"token remove shop"`
+}
+
+type addTokenCommand struct {
+	Name string       `arg:"" help:"What will use it."`
+	Role account.Role `required:"" enum:"recorder,viewer,editor,admin" placeholder:"recorder|viewer|editor|admin" help:"What it may do."`
+}
+
+func (c *addTokenCommand) Run(ctx context.Context, a *app) error {
+	return a.withAccounts(ctx, func(accounts *account.Accounts) error {
+		token, err := accounts.AddToken(ctx, account.CommandLine, c.Name, c.Role)
+		if err == nil {
+			_, err = fmt.Fprintln(a.stdout, token)
+		}
+		return err
+	})
+}
+
+type listTokensCommand struct{}
+
+type tokenList struct {
+	Tokens []account.Token `json:"tokens"`
+}
+
+func (l tokenList) Table() table.Table {
+	t := table.New("name", "role", "created")
+	for _, token := range l.Tokens {
+		t.Add(table.Text(token.Name), table.Text(string(token.Role)), table.Text(token.Created.Format(time.RFC3339)))
+	}
+	return t
+}
+
+func (listTokensCommand) Run(ctx context.Context, a *app) error {
+	return a.withAccounts(ctx, func(accounts *account.Accounts) error {
+		tokens, err := accounts.Tokens(ctx)
+		if err != nil {
+			return err
+		}
+		return a.print(tokenList{tokens}, nil)
+	})
+}
+
+type removeTokenCommand struct {
+	Name string `arg:"" help:"The token's name."`
+}
+
+func (c *removeTokenCommand) Run(ctx context.Context, a *app) error {
+	return a.changeAccounts(ctx, "Removed the token "+strconv.Quote(c.Name)+".", func(accounts *account.Accounts) error {
+		return accounts.RemoveToken(ctx, account.CommandLine, c.Name)
+	})
+}

@@ -1,0 +1,80 @@
+package account
+
+import (
+	"context"
+	"crypto/rand"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/secret"
+)
+
+// changePerson logs the change as did, followed by the name.
+func (a *Accounts) changePerson(ctx context.Context, by Actor, name, did string, change func(*storedPerson) *storedPerson) error {
+	var after *storedPerson
+	err := a.people.Change(ctx, personID(name), func(old *storedPerson) (*storedPerson, error) {
+		if old == nil {
+			return nil, errNobody(name)
+		}
+		name, after = old.Name, change(old)
+		return after, nil
+	})
+	if err != nil {
+		return err
+	}
+	return a.changed(ctx, by, after, "people: "+did+" "+name)
+}
+
+// SetPassword changes someone else's password, which ends all their sessions.
+func (a *Accounts) SetPassword(ctx context.Context, by Actor, name, password string) error {
+	if by.Is(Person{Name: name}) {
+		return fault.New(fault.Conflict, "changing your own password takes the current one; click your name in the menu")
+	}
+	return a.setPassword(ctx, by, name, password)
+}
+
+// ChangePassword changes the actor's own password. Wrong guesses at the old one count as those of Login do.
+func (a *Accounts) ChangePassword(ctx context.Context, by Actor, client, old, password string) error {
+	if _, err := a.Login(ctx, client, by.Name, old); err != nil {
+		if fault.From(err).Code == fault.Unauthorized {
+			return fault.Invalid("old", "that is not your password")
+		}
+		return err
+	}
+	return a.setPassword(ctx, by, by.Name, password)
+}
+
+func (a *Accounts) setPassword(ctx context.Context, by Actor, name, password string) error {
+	hash, err := secret.Hash(password)
+	if err != nil {
+		return err
+	}
+	return a.changePerson(ctx, by, name, "set the password of", func(p *storedPerson) *storedPerson {
+		p.Hash, p.Generation = hash, rand.Text()
+		return p
+	})
+}
+
+var errSelf = fault.New(fault.Conflict, "you cannot remove yourself or change your own role; ask another admin")
+
+// SetRole changes someone else's role, from their next request on.
+func (a *Accounts) SetRole(ctx context.Context, by Actor, name string, role Role) error {
+	role, err := role.check(true)
+	if err != nil {
+		return err
+	}
+	if by.Is(Person{Name: name}) {
+		return errSelf
+	}
+	return a.changePerson(ctx, by, name, "gave the role "+string(role)+" to", func(p *storedPerson) *storedPerson {
+		p.Role = role
+		return p
+	})
+}
+
+// RemovePerson removes someone else, which ends all their sessions. Their reports stay.
+func (a *Accounts) RemovePerson(ctx context.Context, by Actor, name string) error {
+	if by.Is(Person{Name: name}) {
+		return errSelf
+	}
+	return a.changePerson(ctx, by, name, "removed", func(*storedPerson) *storedPerson { return nil })
+}
