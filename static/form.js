@@ -30,6 +30,7 @@ for (const field of document.querySelectorAll(".date")) {
 
 for (const button of document.querySelectorAll("[data-copy]")) {
   const label = button.textContent;
+  button.hidden = !navigator.clipboard; // browsers have none on plain http, except at localhost
   button.addEventListener("click", async () => {
     await navigator.clipboard.writeText(button.dataset.copy);
     button.textContent = "Copied";
