@@ -1,152 +1,127 @@
 package service
 
 import (
-	"cmp"
 	"context"
-	"maps"
-	"slices"
 	"time"
 
-	"rollcall/service/internal/conn"
-	"rollcall/service/internal/lifetime"
-	"rollcall/service/internal/store"
+	"rollcall/service/internal/audit"
 	"rollcall/service/table"
 )
 
 // MemoryRequest asks what the keys cost.
 type MemoryRequest struct {
-	Match string `form:"match,omitempty" placeholder:"GLOB" help:"Only the keys that match this pattern, such as '*signin'."`
+	Match string `form:"match,omitempty" placeholder:"GLOB" help:"Only the keys that match this pattern, such as 'sign:*'."`
 }
 
-// MemoryResult is the keys in groups, largest first.
+// MemoryResult is one audit of the store and the source. Callers may share it, so none may change it.
 type MemoryResult struct {
+	At      time.Time   `json:"at"`
+	Servers []ServerUse `json:"servers"`
+	// Groups is largest first, and Findings has the most bytes at stake first.
 	Groups   []KeyGroup `json:"groups"`
 	Findings []Finding  `json:"findings"`
-	Keys     int64      `json:"keys"`
-	Bytes    int64      `json:"bytes"`
+	// FindingCounts has every kind, and also counts the findings that are too many to list.
+	FindingCounts []FindingCount `json:"finding_counts"`
+	// Largest is the largest keys of all.
+	Largest []KeyUse `json:"largest"`
+	Keys    int64    `json:"keys"`
+	Bytes   int64    `json:"bytes"`
 	Outcome
 }
 
-// KeyGroup is the keys of one name, or of one part of Rollcall's bookkeeping.
+// ServerUse is one master. A figure that it withholds is nil or empty.
+type ServerUse struct {
+	// Role is store or source. A server that is both is the store.
+	Role    string `json:"role"`
+	Address string `json:"address"`
+	Used    *int64 `json:"used"`
+	// Limit is maxmemory, which is 0 for none.
+	Limit     *int64 `json:"limit"`
+	Policy    string `json:"policy"`
+	Evictions *int64 `json:"evictions"`
+	// Growth is in bytes a day. At that rate the limit is met at Full, if within ten years.
+	Growth *int64     `json:"growth"`
+	Full   *time.Time `json:"full"`
+}
+
+// KeyGroup is a family of keys: an application's, those of one name, or one part of Rollcall's bookkeeping.
 type KeyGroup struct {
 	Pattern string `json:"pattern"`
+	// Server is store or source, and Own says that the keys are Rollcall's.
+	Server string `json:"server"`
+	Own    bool   `json:"own"`
 	// Name and Kind are those of the catalog. For bookkeeping Kind is empty, and
-	// Name is words such as "id dictionary".
+	// Name is words such as "id dictionary". An application's keys have neither.
 	Name  string `json:"name"`
 	Kind  Kind   `json:"kind,omitempty"`
 	Keys  int64  `json:"keys"`
 	Bytes int64  `json:"bytes"`
+	// Growth is in bytes a day.
+	Growth *int64 `json:"growth"`
 	// Expiring counts the keys with a TTL. The first goes at NextExpiry, the last at LastExpiry.
 	Expiring   int64      `json:"expiring"`
 	NextExpiry *time.Time `json:"next_expiry"`
 	LastExpiry *time.Time `json:"last_expiry"`
-	// Lifetime says in words how long the keys are kept, and why.
+	// Lifetime says in words how long Rollcall keeps its keys, and why.
 	Lifetime string `json:"lifetime"`
-	// PlainBytes and SetBytes estimate the same users as plain bitmaps and as
-	// Redis sets. They are nil for bookkeeping.
+	// PlainBytes and SetBytes estimate the users of a name as plain bitmaps and as Redis sets.
 	PlainBytes *int64 `json:"plain_bytes"`
 	SetBytes   *int64 `json:"set_bytes"`
+
+	largest []audit.Key
 }
 
-// Finding is something about the keys or the server that deserves attention.
+// Finding is something about the keys or a server that deserves attention.
 type Finding struct {
-	Kind    string `json:"kind"`
+	Kind   string `json:"kind"`
+	Server string `json:"server"`
+	// Key is the key at fault, or the largest of them. It and Pattern are empty for a server.
 	Pattern string `json:"pattern"`
 	Key     string `json:"key"`
 	Message string `json:"message"`
+	// Bytes is the memory at stake.
+	Bytes int64 `json:"bytes"`
+	// Command would mend it, if typed into redis-cli. Rollcall never runs it.
+	Command string `json:"command"`
+}
+
+// FindingCount is the findings of one kind.
+type FindingCount struct {
+	Kind  string `json:"kind"`
+	Count int64  `json:"count"`
+	Bytes int64  `json:"bytes"`
 }
 
 func (r MemoryRequest) run(ctx context.Context, s *Service) (Result, error) { return s.Memory(ctx, r) }
 
-// Memory measures every key of the store.
+// Memory measures every key of the store and the source. Requests that overlap share one scan.
 func (s *Service) Memory(ctx context.Context, request MemoryRequest) (*MemoryResult, error) {
-	q, err := s.begin(ctx, Scope{}, justTo)
-	if err != nil {
-		return nil, err
-	}
-	records, err := s.store.Catalog(ctx)
-	if err != nil {
-		return nil, err
-	}
-	named, err := s.namedGroups(ctx, records)
-	if err != nil {
-		return nil, err
-	}
-	result := &MemoryResult{Groups: []KeyGroup{}, Findings: []Finding{}, Outcome: q.outcome(Complete, []string{estimateNote})}
-	bookkeeping, now := s.bookkeeping(), s.now().In(q.Settings().Zone)
-	ours := func(key string) bool { return s.store.ParseKey(key).Role != store.Foreign }
-	err = s.conn.MeasureKeys(ctx, cmp.Or(request.Match, conn.GlobEscape(s.store.Prefix())+"*"), ours, func(use conn.KeyUse) {
-		key := s.store.ParseKey(use.Key)
-		group := named[key.Name]
-		if key.Role != store.Data || group == nil {
-			group = bookkeeping[key.Role]
-		}
-		group.add(use, now)
-	})
-	if err != nil {
-		return nil, err
-	}
-	for _, group := range slices.AppendSeq(slices.Collect(maps.Values(named)), maps.Values(bookkeeping)) {
-		if group.Keys > 0 {
-			result.Groups, result.Keys, result.Bytes = append(result.Groups, *group), result.Keys+group.Keys, result.Bytes+group.Bytes
-		}
-	}
-	slices.SortFunc(result.Groups, func(a, b KeyGroup) int { return cmp.Or(cmp.Compare(b.Bytes, a.Bytes), cmp.Compare(a.Name, b.Name)) })
-	return result, nil
-}
-
-func (g *KeyGroup) add(use conn.KeyUse, now time.Time) {
-	g.Keys, g.Bytes = g.Keys+1, g.Bytes+use.Bytes
-	if use.TTL <= 0 {
-		return
-	}
-	g.Expiring++
-	expiry := now.Add(use.TTL).Round(time.Second)
-	if g.NextExpiry == nil || expiry.Before(*g.NextExpiry) {
-		g.NextExpiry = &expiry
-	}
-	if g.LastExpiry == nil || expiry.After(*g.LastExpiry) {
-		g.LastExpiry = &expiry
-	}
-}
-
-func (s *Service) bookkeeping() map[store.Role]*KeyGroup {
-	group := func(pattern, name, lifetime string) *KeyGroup {
-		return &KeyGroup{Pattern: s.store.Prefix() + pattern, Name: name, Lifetime: lifetime}
-	}
-	return map[store.Role]*KeyGroup{
-		store.Data:       group("{<segment>}:*", "sets that the catalog does not list", "Until their own expiry."),
-		store.Index:      group("{<segment>}:index:<name>", "indexes", "No expiry, on purpose: they tell a lost key from an empty one."),
-		store.Catalog:    group("{catalog}:*", "catalog", "No expiry, on purpose: it tells an expired day from a zero."),
-		store.Dictionary: group("ids:<n>", "id dictionary", "No expiry, on purpose: it gives text ids their places."),
-		store.Receipt:    group("request:<digest>", "answers to repeat", "An hour from a write with an Idempotency-Key."),
-		store.Team:       group("{accounts}:*, {reports}:*", "accounts and reports", "No expiry, on purpose."),
-		store.Lock:       group("lock:<job>", "locks", "While a job runs."),
-	}
-}
-
-func lifetimeOf(record *store.Record) string {
-	switch {
-	case record.Name == store.All:
-		return "No expiry, on purpose: shares and “not” need every user."
-	case record.Kind == store.Dimension:
-		return "No expiry, on purpose: it holds each user's present value."
-	case record.Kind == store.Event && record.Keep != store.Forever:
-		return "Each day is kept for " + lifetime.Spell(record.Keep) + "."
-	case record.Undated.Deadline != 0:
-		return "Kept for " + lifetime.Spell(time.Duration(record.Undated.Deadline-record.Undated.Created)*time.Second) + " from its first write."
-	default:
-		return "No expiry: no lifetime is set."
-	}
+	return s.AuditMemory(ctx, request, func(int, int) {})
 }
 
 // Table implements Result.
 func (r *MemoryResult) Table() table.Table {
-	t := table.New("name", "kind", "keys", "bytes", "as plain bitmaps", "as sets", "expiring keys", "next expiry", "pattern")
+	t := table.New("pattern", "name", "kind", "server", "keys", "bytes", "growth a day", "expiring keys", "next expiry", "as plain bitmaps", "as sets")
 	for _, g := range r.Groups {
-		next := table.Maybe(func(at time.Time) table.Cell { return table.Text(at.Format(time.DateOnly)) }, g.NextExpiry)
-		t.Add(table.Text(g.Name), table.Text(string(g.Kind)), table.Count(g.Keys), table.Bytes(g.Bytes),
-			table.Maybe(table.Bytes, g.PlainBytes), table.Maybe(table.Bytes, g.SetBytes), table.Count(g.Expiring), next, table.Text(g.Pattern))
+		t.Add(table.Text(g.Pattern), table.Text(g.Name), table.Text(string(g.Kind)), table.Text(g.Server), table.Count(g.Keys), table.Bytes(g.Bytes),
+			table.Maybe(table.Bytes, g.Growth), table.Count(g.Expiring), table.Maybe(dayCell, g.NextExpiry),
+			table.Maybe(table.Bytes, g.PlainBytes), table.Maybe(table.Bytes, g.SetBytes))
 	}
 	return t
 }
+
+// ServerTable is the servers as rows.
+func (r *MemoryResult) ServerTable() table.Table {
+	t := table.New("server", "address", "used", "limit", "policy", "evictions", "growth a day", "full on")
+	for _, s := range r.Servers {
+		limit := table.Maybe(table.Bytes, s.Limit)
+		if s.Limit != nil && *s.Limit == 0 {
+			limit = table.Text("none")
+		}
+		t.Add(table.Text(s.Role), table.Text(s.Address), table.Maybe(table.Bytes, s.Used), limit, table.Text(s.Policy),
+			table.Maybe(table.Count, s.Evictions), table.Maybe(table.Bytes, s.Growth), table.Maybe(dayCell, s.Full))
+	}
+	return t
+}
+
+func dayCell(at time.Time) table.Cell { return table.Text(at.Format(time.DateOnly)) }

@@ -88,7 +88,10 @@ func (s *Service) Calculator(ctx context.Context, request CalculatorRequest) (*C
 	return &CalculatorResult{
 		Users: int64(users), Range: ids, Days: int64(days), Layouts: layouts(users, ids, days),
 		HashRange: int64(slots), Lost: int64(lost), LostShare: lost / users,
-		Outcome: q.outcome(Complete, []string{"These are estimates, for ids spread evenly over their range. Ids in runs cost less in segments and in Rollcall."}),
+		Outcome: q.outcome(Complete, []string{
+			"These are estimates, for ids spread evenly over their range. Ids in runs cost less in segments and in Rollcall.",
+			"Ids hashed into " + humanize.Commaf(slots) + " bits would collide, and each day's count would be short by " + humanize.Commaf(lost) + ". Rollcall hashes no ids.",
+		}),
 	}, nil
 }
 

@@ -12,7 +12,6 @@ func TestMemoryAgreesWithRedis(t *testing.T) {
 	f := newFixture(t)
 	f.fill()
 	f.record("signin", "2026-12-21", idsUpTo(5000)...)
-	f.must(f.redis.Client.Set(t.Context(), "another:key", "x", 0).Err())
 	expect := func(what string, keys, bytes int64, patterns ...string) {
 		t.Helper()
 		var wantKeys, wantBytes int64

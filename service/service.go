@@ -65,6 +65,7 @@ type Service struct {
 	source     *source.Source
 	sourceConn *atomic.Pointer[conn.Conn] // nil until a source of its own has been reached
 	archived   *archiveLog
+	audits     *audits
 	// requestKey is set by Once.
 	requestKey string
 }
@@ -103,6 +104,7 @@ func Open(ctx context.Context, config Config) (*Service, error) {
 		archived:   new(archiveLog),
 	}
 	s.source = source.New(sets, source.Options{Dial: s.dialSource(config.Source), Rate: config.SourceRate})
+	s.audits = s.newAudits(config)
 	return s, nil
 }
 

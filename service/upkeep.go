@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 )
 
@@ -25,8 +26,18 @@ func (s *Service) jobs() []job {
 // Upkeep runs the jobs of Tidy now, every ten minutes, and before an archived key
 // expires, until ctx ends. It calls report with each job that fails.
 func (s *Service) Upkeep(ctx context.Context, report func(job string, err error)) {
+	// An audit may take long, and must not hold up the archiving of a key that is about to expire.
+	var auditing sync.WaitGroup
+	defer auditing.Wait()
+	auditing.Go(func() { s.repeat(ctx, []job{s.auditJob()}, func() time.Duration { return upkeepInterval }, report) })
+	s.repeat(ctx, s.jobs(), s.untilUpkeep, report)
+}
+
+func (s *Service) auditJob() job { return job{"audit", s.recordAudit} }
+
+func (s *Service) repeat(ctx context.Context, jobs []job, pause func() time.Duration, report func(job string, err error)) {
 	for {
-		s.runJobs(ctx, func(job string, err error) {
+		s.runJobs(ctx, jobs, func(job string, err error) {
 			if ctx.Err() == nil {
 				report(job, err)
 			}
@@ -34,21 +45,22 @@ func (s *Service) Upkeep(ctx context.Context, report func(job string, err error)
 		select {
 		case <-ctx.Done():
 			return
-		case <-time.After(s.untilUpkeep()):
+		case <-time.After(pause()):
 		}
 	}
 }
 
 // Tidy archives the attachments that ask for it, packs the segments that have not been
-// written for an hour, and drops expired days from the indexes. A job that another process is running is left to it.
+// written for an hour, drops expired days from the indexes, and records a memory audit once an hour.
+// A job that another process is running is left to it.
 func (s *Service) Tidy(ctx context.Context) error {
 	var failures []error
-	s.runJobs(ctx, func(job string, err error) { failures = append(failures, fmt.Errorf("%s: %w", job, err)) })
+	s.runJobs(ctx, append(s.jobs(), s.auditJob()), func(job string, err error) { failures = append(failures, fmt.Errorf("%s: %w", job, err)) })
 	return errors.Join(failures...)
 }
 
-func (s *Service) runJobs(ctx context.Context, failed func(job string, err error)) {
-	for _, j := range s.jobs() {
+func (s *Service) runJobs(ctx context.Context, jobs []job, failed func(job string, err error)) {
+	for _, j := range jobs {
 		if _, err := s.conn.WithLock(ctx, s.store.LockKey(j.name), j.run); err != nil {
 			failed(j.name, err)
 		}

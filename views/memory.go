@@ -15,6 +15,11 @@ type MemoryPage struct {
 	Question
 	Asked  service.MemoryRequest
 	Result *service.MemoryResult
+	// Failure is why the newest audit has no result.
+	Failure error
+	// Running says that an audit has got through Measured of Total keys.
+	Running         bool
+	Measured, Total int64
 }
 
 func (p *MemoryPage) match() ui.Field {
@@ -23,18 +28,21 @@ func (p *MemoryPage) match() ui.Field {
 
 // memoryTotals adds up what the result gives for each group.
 type memoryTotals struct {
-	named, bookkeeping   []service.KeyGroup
-	expiring             int64
-	plain, sets, largest int64
+	foreign, named, bookkeeping []service.KeyGroup
+	expiring, own               int64
+	plain, sets, largest        int64
 }
 
 func (p *MemoryPage) totals() memoryTotals {
 	var t memoryTotals
 	for _, group := range p.Result.Groups {
-		if group.Kind == "" {
-			t.bookkeeping = append(t.bookkeeping, group)
-		} else {
-			t.named = append(t.named, group)
+		switch {
+		case !group.Own:
+			t.foreign = append(t.foreign, group)
+		case group.Kind == "":
+			t.bookkeeping, t.own = append(t.bookkeeping, group), t.own+group.Bytes
+		default:
+			t.named, t.own = append(t.named, group), t.own+group.Bytes
 		}
 		t.expiring += group.Expiring
 		t.plain += *cmp.Or(group.PlainBytes, new(int64))
@@ -72,4 +80,12 @@ func (p *MemoryPage) expiry(group service.KeyGroup) string {
 		return days + " (" + ui.Plural(group.Expiring, "key") + ")"
 	}
 	return days
+}
+
+// findingSubject is the family for a finding about many keys, and else the key.
+func findingSubject(f service.Finding) string {
+	if f.Kind == "no-expiry" || f.Kind == "leftover" {
+		return f.Pattern
+	}
+	return f.Key
 }

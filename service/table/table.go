@@ -71,7 +71,10 @@ func (c Cell) String() string {
 	case rate:
 		return strconv.FormatFloat(100*c.number, 'f', 1, 64) + "%"
 	case size:
-		return humanize.Bytes(uint64(max(0, c.whole)))
+		if c.whole < 0 {
+			return "-" + humanize.Bytes(uint64(-c.whole))
+		}
+		return humanize.Bytes(uint64(c.whole))
 	default:
 		return "–"
 	}

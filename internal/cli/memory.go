@@ -1,0 +1,107 @@
+package cli
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/alecthomas/kong"
+
+	"rollcall/service"
+	"rollcall/service/table"
+)
+
+type memoryCommand struct {
+	Request service.MemoryRequest `embed:""`
+}
+
+func (c *memoryCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		bar := progress{app: a}
+		result, err := svc.AuditMemory(ctx, c.Request, func(done, total int) {
+			if done > 0 && bar.label == "" {
+				bar.start("Measuring keys", int64(cmp.Or(total, -1)))
+			}
+			if total > 0 {
+				done = min(done, total-1) // the keys that are shown are still to be read
+			}
+			if bar.bar != nil {
+				_ = bar.bar.Set(done)
+			}
+		})
+		bar.clear()
+		if err != nil {
+			return nameFlag(line, err)
+		}
+		notes := result.Notes
+		if len(result.Groups) == 0 && c.Request.Match != "" {
+			notes = append([]string{"No key matches this pattern. A * stands for any text."}, notes...)
+		}
+		if a.settings.Format != "table" {
+			return a.print(result, notes)
+		}
+		if _, err := auditText(result).WriteTo(a.textOutput()); err != nil {
+			return fmt.Errorf("cannot write the result: %w", err)
+		}
+		a.note(notes)
+		return nil
+	})
+}
+
+// auditText is the servers, the findings, the families and the largest keys. A buffer cannot fail to be written.
+func auditText(result *service.MemoryResult) *bytes.Buffer {
+	var out bytes.Buffer
+	_ = writeTable(&out, result.ServerTable())
+	for _, f := range result.Findings {
+		title := f.Kind
+		if f.Key != "" {
+			title += fmt.Sprintf(": %s, %s at stake", f.Key, table.Bytes(f.Bytes))
+		}
+		fmt.Fprintf(&out, "\n%s\n  %s\n  %s> %s\n", printable(title), printable(f.Message), f.Server, printable(f.Command))
+	}
+	for _, t := range []table.Table{result.Table(), keyTable(result.Largest)} {
+		if len(t.Rows) > 0 {
+			out.WriteString("\n")
+			_ = writeTable(&out, t)
+		}
+	}
+	return &out
+}
+
+func keyTable(keys []service.KeyUse) table.Table {
+	t := table.New("largest keys", "type", "bytes", "ttl", "members", "highest offset", "density", "where its bits lie")
+	for _, k := range keys {
+		ttl := table.Maybe(func(seconds int64) table.Cell {
+			if seconds < 0 {
+				return table.Text("none")
+			}
+			return table.Text((time.Duration(seconds) * time.Second).String())
+		}, k.TTL)
+		t.Add(table.Text(k.Key), table.Text(k.Type), table.Bytes(k.Bytes), ttl, table.Maybe(table.Count, k.Members),
+			table.Maybe(table.Count, k.Highest), table.Maybe(table.Rate, k.Density), table.Text(sparkline(k.Bands)))
+	}
+	return t
+}
+
+// sparkline draws two bands to a character, and a dot only where there is no member at all.
+func sparkline(bands []int64) string {
+	levels := []rune("·▁▂▃▄▅▆▇█")
+	var counts []int64
+	most := int64(1)
+	for pair := range slices.Chunk(bands, 2) {
+		var count int64
+		for _, band := range pair {
+			count += band
+		}
+		counts, most = append(counts, count), max(most, count)
+	}
+	var line strings.Builder
+	for _, count := range counts {
+		line.WriteRune(levels[(count*int64(len(levels)-1)+most-1)/most])
+	}
+	return line.String()
+}
