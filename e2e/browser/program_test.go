@@ -82,12 +82,12 @@ func (p program) start(args ...string) string {
 const adminPassword = "correct horse"
 
 // serve starts serve on a store whose admin is ann.
-func (p program) serve() string {
+func (p program) serve(flags ...string) string {
 	p.t.Helper()
 	add := p.command("account", "add", "ann", "--role", "admin", "--password-stdin")
 	add.Stdin = strings.NewReader(adminPassword)
 	must(p.t, add.Run())
-	return p.start("serve")
+	return p.start(append([]string{"serve"}, flags...)...)
 }
 
 // logIn fills in the form to which a page of serve has led.

@@ -1,0 +1,92 @@
+package web_test
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"testing"
+
+	"rollcall/service/account"
+	"rollcall/service/report"
+)
+
+// admitted lists every route under the roles that may use it. It is written by hand, so
+// that a new route, or a changed permission, has to be decided twice. * is GET and POST.
+var admitted = map[string]string{
+	"nobody recorder viewer editor admin": `*/login */setup POST/logout GET/healthz GET/static/:version/:name */s/:token GET/s/:token/:file`,
+	"recorder viewer editor admin":        `GET/api/v1/openapi.json`,
+	"recorder editor admin": `POST/api/v1/events POST/api/v1/events/batch DELETE/api/v1/events POST/api/v1/tags POST/api/v1/users
+		GET/api/v1/contains GET/api/v1/calendar GET/api/v1/first-free`,
+	"viewer editor admin": `GET/ GET/overview GET/retention GET/audience GET/trend GET/breakdown GET/funnel GET/lifecycle GET/stickiness
+		GET/streaks GET/overlap GET/audiences GET/data GET/data/name GET/memory GET/api */password GET/attached POST/attached/refresh
+		GET/reports GET/reports/:id GET/reports/:id/runs/:scheduled GET/dashboards GET/dashboards/:id
+		GET/api/v1/count GET/api/v1/narrowing GET/api/v1/overlap GET/api/v1/overview GET/api/v1/trend GET/api/v1/retention
+		GET/api/v1/breakdown GET/api/v1/funnel GET/api/v1/lifecycle GET/api/v1/stickiness GET/api/v1/streaks GET/api/v1/memory
+		GET/api/v1/calculator GET/api/v1/catalog GET/api/v1/inventory GET/api/v1/audiences GET/api/v1/attachments POST/api/v1/attachments/refresh
+		GET/api/v1/reports GET/api/v1/reports/:id GET/api/v1/reports/:id/runs GET/api/v1/reports/:id/runs/:scheduled
+		GET/api/v1/dashboards GET/api/v1/dashboards/:id`,
+	"editor admin": `*/audiences/new */audiences/edit */audiences/delete GET/members GET/user POST/data/name */data/name/ids */data/new-tag
+		*/data/save-tag */import */import/:id POST/import/:id/cancel POST/import/:id/remove */share POST/share/revoke/:id
+		*/reports/new */reports/:id/edit POST/reports/:id/copy */reports/:id/place */reports/:id/delete
+		*/dashboards/new */dashboards/:id/edit POST/dashboards/:id/home */dashboards/:id/delete
+		GET/api/v1/members GET/api/v1/user POST/api/v1/audiences DELETE/api/v1/audiences GET/api/v1/links DELETE/api/v1/links/:id
+		POST/api/v1/reports PUT/api/v1/reports/:id DELETE/api/v1/reports/:id POST/api/v1/reports/:id/links
+		POST/api/v1/dashboards PUT/api/v1/dashboards/:id DELETE/api/v1/dashboards/:id POST/api/v1/dashboards/:id/links`,
+	"admin": `*/data/delete */data/delete-days */data/erase */people */people/edit POST/people/password POST/people/remove
+		*/tokens */tokens/remove GET/log POST/attached */attached/discover POST/attached/archive */attached/detach
+		DELETE/api/v1/user */api/v1/discover POST/api/v1/attachments DELETE/api/v1/attachments POST/api/v1/attachments/archive`,
+}
+
+func TestEveryRouteAdmitsOnlyItsRoles(t *testing.T) {
+	people := []account.Role{account.Viewer, account.Editor, account.Admin}
+	s := newTeam(t, people...)
+	reports := report.New(s.service)
+	saved, err := reports.Create(t.Context(), "ann", report.Definition{Heading: report.Heading{Title: "VIPs"}, Analysis: "count", Params: "q=vip"})
+	must(t, err)
+	link, err := reports.Share(t.Context(), "ann", report.Subject{Kind: report.ReportKind, ID: saved.ID}, report.Sharing{})
+	must(t, err)
+	s.expect(t, 200, nil, "GET", "/s/"+link.Token, nil)
+
+	// Each caller's name begins with its role.
+	callers := map[string]http.Header{
+		"nobody":                    nil,
+		"nobody with a share token": {"Authorization": {"Bearer " + link.Token}, "Cookie": {"rollcall_session=" + link.Token}},
+		"recorder token":            s.bearer(t, "recorder", account.Recorder),
+	}
+	for _, role := range people {
+		callers[string(role)+" token"], callers[string(role)+" session"] = s.bearer(t, string(role), role), s.login(t, role)
+	}
+
+	roles := map[string][]string{}
+	for who, routes := range admitted {
+		for route := range strings.FieldsSeq(routes) {
+			roles[strings.Replace(route, "*", "GET", 1)], roles[strings.Replace(route, "*", "POST", 1)] = strings.Fields(who), strings.Fields(who)
+		}
+	}
+	unused := maps.Clone(roles)
+	for _, route := range s.Routes() {
+		key := strings.Replace(route.Method, "HEAD", "GET", 1) + route.Path
+		delete(unused, key)
+		if roles[key] == nil {
+			t.Errorf("%s is not listed", key)
+			continue
+		}
+		for name, header := range callers {
+			if route.Path == "/logout" && strings.HasSuffix(name, "session") {
+				header = s.login(t, account.Role(strings.Fields(name)[0])) // one to spare
+			}
+			answer := s.as(t, header, route.Method, strings.ReplaceAll(route.Path, ":", ""), nil)
+			refused := answer.Code == http.StatusForbidden ||
+				answer.Code == http.StatusUnauthorized && route.Path != "/login" ||
+				strings.HasPrefix(answer.Header().Get("Location"), "/login") && route.Path != "/logout"
+			may := slices.Contains(roles[key], strings.Fields(name)[0]) && (route.Path != "/password" || strings.HasSuffix(name, "session"))
+			if refused == may || answer.Code >= http.StatusInternalServerError {
+				t.Errorf("%s %s as %s: status %d", route.Method, route.Path, name, answer.Code)
+			}
+		}
+	}
+	for key := range unused {
+		t.Errorf("%s is listed, but is not a route", key)
+	}
+}
