@@ -46,10 +46,15 @@ func (p *Pages) Funnel(c echo.Context) (err error) {
 // suggestSteps follows users from signing up to buying, as far as the names tell.
 // Failing that, it goes from the main event to any other.
 func suggestSteps(events views.Names) (steps []string) {
-	for _, pattern := range []*regexp.Regexp{signUpLike, signInLike, cartLike, purchaseLike} {
+	journey := []*regexp.Regexp{signUpLike, signInLike, cartLike, purchaseLike}
+	for _, pattern := range journey {
 		if event, ok := eventLike(events, pattern); ok {
 			steps = append(steps, query.Quote(event.Name))
 		}
+	}
+	if len(steps) == len(journey) {
+		// Most products sign a new user in, which makes that a step that everyone passes.
+		return slices.Delete(steps, 1, 2)
 	}
 	if len(steps) >= query.MinSteps {
 		return steps

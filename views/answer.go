@@ -10,12 +10,6 @@ import (
 	"rollcall/service/report"
 )
 
-// ReportsPath lists the saved reports. Each has its page below it.
-const ReportsPath = "/reports"
-
-// ReportPath is the page of one report.
-func ReportPath(id string) string { return ReportsPath + "/" + url.PathEscape(id) }
-
 // savedParams is the parameters of a report, which were checked when it was saved.
 func savedParams(d report.Definition) url.Values {
 	params, _ := url.ParseQuery(d.Params)

@@ -83,7 +83,7 @@ func (p *BreakdownPage) swapped() string {
 	}
 	params := p.asTyped(&p.Asked)
 	params["by"] = []string{p.Result.By[1], p.Result.By[0]}
-	return p.To(BreakdownPath, params)
+	return p.Again(BreakdownPath, params)
 }
 
 func valueLabel(value *string) string {

@@ -22,13 +22,17 @@ func (q Question) presets(path string, request service.Request) []preset {
 		params.Set("to", to)
 		current := !found && q.Outcome != nil && q.days() == days
 		found = found || current
-		presets = append(presets, preset{label, q.To(path, params), current})
+		presets = append(presets, preset{label, q.Again(path, params), current})
 	}
 	for _, n := range []period.Day{7, 30, 90} {
 		add(fmt.Sprintf("%d days", n), fmt.Sprintf("today-%dd", n-1), "today", period.Range{From: q.today() - n + 1, To: q.today()})
 	}
 	if q.History != nil {
-		add("All data", q.History.From.String(), q.History.To.String(), *q.History)
+		to := q.History.To.String()
+		if q.History.To == q.today() {
+			to = "today" // so that a report of it goes on growing
+		}
+		add("All data", q.History.From.String(), to, *q.History)
 	}
 	return presets
 }

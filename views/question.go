@@ -8,6 +8,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/period"
+	"rollcall/service/report"
 	"rollcall/views/ui"
 )
 
@@ -27,6 +28,8 @@ type Question struct {
 	Problem *fault.Error
 	// Outcome is that of the result, if there is one.
 	Outcome *service.Outcome
+	// Reopened is the report whose question is being changed, if any.
+	Reopened *report.Report
 }
 
 func (q Question) today() period.Day { return period.DayOf(q.Now) }
@@ -60,7 +63,7 @@ func (q Question) without(path string, request service.Request, fields []ui.Fiel
 			params.Add(name, f.Value)
 		}
 	}
-	return q.To(path, params)
+	return q.Again(path, params)
 }
 
 // asTyped is the parameters of a request without the range that the page chose for it.

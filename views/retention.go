@@ -65,7 +65,7 @@ func (p *RetentionPage) views() []preset {
 		if params.Set("show", string(show)); show == service.CompactView {
 			params.Del("brackets")
 		}
-		return preset{label, p.To(RetentionPath, params), p.Result.Show == show}
+		return preset{label, p.Again(RetentionPath, params), p.Result.Show == show}
 	}
 	at := milestones[p.Result.Unit]
 	compact := capital(p.Result.Unit) + " " + strconv.Itoa(at[0]) + ", " + strconv.Itoa(at[1]) + ", " + strconv.Itoa(at[2])
@@ -84,5 +84,5 @@ func (p *RetentionPage) keptView() string {
 func (p *RetentionPage) only(group service.RetentionGroup) string {
 	request := p.Asked
 	request.Split, request.Where = service.Split{}, group.Where
-	return p.To(RetentionPath, p.asTyped(&request))
+	return p.Again(RetentionPath, p.asTyped(&request))
 }

@@ -12,7 +12,7 @@ func TestFunnelPage(t *testing.T) {
 	s.record(t, "pay", "2037-12-05", "1")
 	const funnel = "/funnel?step=view&step=cart&step=pay&step=&from=2037-12-01&to=2037-12-01"
 	s.play(t, []scenario{
-		{"opens on the usual journey", "/funnel", 200, shown{".funnel-steps [selected]": "register | signin | cart | pay | Add a step…"}},
+		{"opens on the usual journey", "/funnel", 200, shown{".funnel-steps [selected]": "register | cart | pay | Add a step…"}},
 		{"conversion", funnel + "&window=4", 200, shown{
 			".answer":        "Of the 5 users who did view on 1 Dec 2037, 20.0% reached pay within 4 days. The steepest drop is from cart to pay.",
 			"#conversion td": "5 | 100% |  |  | 4 | 80.0% | 80.0% | 1 | 1 | 20.0% | 25.0% | 3",

@@ -11,7 +11,7 @@ import (
 	"rollcall/web"
 )
 
-var pages = []string{"/", "/trend", "/retention", "/audience", "/overlap", "/audiences", "/data", "/memory"}
+var pages = []string{"/overview", "/trend", "/retention", "/audience", "/overlap", "/audiences", "/data", "/memory"}
 
 func TestPagesAnswer(t *testing.T) {
 	shop(t).play(t, []scenario{
@@ -178,7 +178,7 @@ func TestLostDayIsNotShownAsZero(t *testing.T) {
 }
 
 func TestEmptyStoreSaysWhatToDo(t *testing.T) {
-	steps := shown{".steps h3": "Import a file | Record as it happens | Try sample data"}
+	steps := shown{".steps h3": "Attach your bitmaps | Import a file | Record as it happens | Try sample data"}
 	emptySite(t).play(t, []scenario{
 		{"overview", "/", 200, steps},
 		{"trend", "/trend", 200, steps},

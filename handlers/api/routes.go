@@ -5,6 +5,7 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/account"
+	"rollcall/service/report"
 )
 
 // Route is one row of the table from which the API is both served and described.
@@ -29,7 +30,7 @@ const (
 
 // Routes lists every route of the API.
 func (a *API) Routes() []Route {
-	const get, post, del = http.MethodGet, http.MethodPost, http.MethodDelete
+	const get, post, put, del = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete
 	routes := []Route{
 		{post, "/events", account.Record, "Record an event, and say whether it is the user's first that day", repeatable(exchange(maxEventBody, a.record))},
 		{post, "/events/batch", account.Record, "Record up to 10,000 events", repeatable(exchange(maxBatchBody, a.recordBatch))},
@@ -45,6 +46,33 @@ func (a *API) Routes() []Route {
 		{get, "/audiences", account.View, "List the saved audiences", ask(a.audiences)},
 		{post, "/audiences", account.Edit, "Define or redefine an audience", accept(maxAudienceBody, a.saveAudience)},
 		{del, "/audiences", account.Edit, "Delete an audience that no other uses", act(a.deleteAudience)},
+
+		{post, "/reports/:id/links", account.Edit, "Make a link that shows a report with no login", exchange(maxLinkBody, a.share(report.ReportKind))},
+		{post, "/dashboards/:id/links", account.Edit, "Make a link that shows a dashboard with no login", exchange(maxLinkBody, a.share(report.DashboardKind))},
+		{get, "/links", account.Edit, "List the links that still open", ask(a.links)},
+		{del, "/links/:id", account.Edit, "Revoke a link", act(a.revoke)},
+
+		{get, "/reports", account.View, "List or search the saved reports", ask(a.reports)},
+		{post, "/reports", account.Edit, "Save a report", exchange(maxReportBody, a.createReport)},
+		{get, "/reports/:id", account.View, "Answer a report", reportAnswer(a.liveAnswer)},
+		{put, "/reports/:id", account.Edit, "Replace a report, unless it has been saved since the given version", exchange(maxReportBody, a.updateReport)},
+		{del, "/reports/:id", account.Edit, "Delete a report with its links and runs", act(a.deleteReport)},
+		{get, "/reports/:id/runs", account.View, "List the scheduled runs of a report, newest first", ask(a.runs)},
+		{get, "/reports/:id/runs/:scheduled", account.View, "Give the frozen answer of one run", reportAnswer(a.frozenAnswer)},
+
+		{get, "/dashboards", account.View, "List the dashboards", ask(a.dashboards)},
+		{post, "/dashboards", account.Edit, "Save a dashboard", exchange(maxReportBody, a.createDashboard)},
+		{get, "/dashboards/:id", account.View, "Answer every report of a dashboard", ask(a.dashboard)},
+		{put, "/dashboards/:id", account.Edit, "Replace a dashboard, unless it has been saved since the given version", exchange(maxReportBody, a.updateDashboard)},
+		{del, "/dashboards/:id", account.Edit, "Delete a dashboard with its links", act(a.deleteDashboard)},
+
+		{get, "/discover", account.Administer, "Scan the source, and propose an attachment for each family of bitmaps", ask(a.discover)},
+		{post, "/discover", account.Administer, "Scan the source, and attach the proposals that have no question", exchange(maxEventBody, a.acceptProposals)},
+		{get, "/attachments", account.View, "List the attachments", ask(a.attachments)},
+		{post, "/attachments", account.Administer, "Give a name to the keys of a pattern", exchange(maxEventBody, a.attach)},
+		{del, "/attachments", account.Administer, "End an attachment, and leave its keys and its archive", act(a.detach)},
+		{post, "/attachments/archive", account.Administer, "Copy an attached event's days into the store", exchange(maxEventBody, a.archive)},
+		{post, "/attachments/refresh", account.View, "Forget what this process has read of attached keys", act(a.refresh)},
 
 		{get, "/openapi.json", account.Enter, "Describe the API in OpenAPI 3.0", ask(a.openAPI())},
 	}

@@ -1,0 +1,77 @@
+package api
+
+import (
+	"context"
+
+	"rollcall/handlers"
+	"rollcall/service/report"
+)
+
+type dashboardList struct {
+	Dashboards []report.Dashboard `json:"dashboards"`
+	// Home is the id of the one that is the home page.
+	Home string `json:"home,omitempty"`
+}
+
+func (a *API) dashboards(ctx context.Context, _ struct{}) (dashboardList, error) {
+	all, err := a.Reports.Dashboards(ctx)
+	if err != nil {
+		return dashboardList{}, err
+	}
+	home, err := a.Reports.HomePage(ctx)
+	return dashboardList{append([]report.Dashboard{}, all...), home}, err
+}
+
+// answeredDashboard has an answer for each tile, in their order.
+type answeredDashboard struct {
+	report.Dashboard
+	Answers []answeredReport `json:"answers"`
+}
+
+func (a *API) dashboard(ctx context.Context, saved savedID) (answeredDashboard, error) {
+	dashboard, reports, err := a.Reports.Dashboard(ctx, saved.ID)
+	answers := make([]answeredReport, len(reports))
+	for i, r := range reports {
+		answers[i] = answered(a.Reports.Answer(ctx, r))
+	}
+	return answeredDashboard{dashboard, answers}, err
+}
+
+// dashboardLayout is a report.Layout that needs only its title.
+type dashboardLayout struct {
+	Title       string `json:"title"`
+	Description string `json:"description,omitempty"`
+	Tiles       []struct {
+		Report string `json:"report"`
+		Wide   bool   `json:"wide,omitempty"`
+	} `json:"tiles,omitempty"`
+}
+
+func (d dashboardLayout) layout() report.Layout {
+	layout := report.Layout{Heading: report.Heading{Title: d.Title, Description: d.Description}}
+	for _, tile := range d.Tiles {
+		layout.Tiles = append(layout.Tiles, report.Tile(tile))
+	}
+	return layout
+}
+
+func (a *API) createDashboard(ctx context.Context, d dashboardLayout) (report.Dashboard, error) {
+	return a.Reports.CreateDashboard(ctx, handlers.ActorOf(ctx).Name, d.layout())
+}
+
+type dashboardUpdate struct {
+	replacement
+	dashboardLayout
+}
+
+func (a *API) updateDashboard(ctx context.Context, u dashboardUpdate) (report.Dashboard, error) {
+	if err := u.check(); err != nil {
+		return report.Dashboard{}, err
+	}
+	return a.Reports.UpdateDashboard(ctx, handlers.ActorOf(ctx).Name, u.ID, u.Version, u.layout())
+}
+
+func (a *API) deleteDashboard(ctx context.Context, saved savedID) error {
+	_, err := handlers.RemoveDashboard(ctx, a.Reports, a.Accounts, saved.ID)
+	return err
+}

@@ -1,0 +1,146 @@
+package api
+
+import (
+	"context"
+	"net/http"
+	"reflect"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/service"
+	"rollcall/service/fault"
+	"rollcall/service/report"
+)
+
+// maxReportBody holds the longest parameters, even with every character escaped.
+const maxReportBody = 512_000
+
+// savedID names a report or a dashboard in a path.
+type savedID struct {
+	ID string `path:"id" form:"-"`
+}
+
+type reportSearch struct {
+	Words string `form:"q,omitempty" help:"Words that the title, description, question or author must have."`
+}
+
+type reportList struct {
+	Reports []report.Report `json:"reports"`
+}
+
+func (a *API) reports(ctx context.Context, search reportSearch) (reportList, error) {
+	found, err := a.Reports.Search(ctx, search.Words)
+	return reportList{append([]report.Report{}, found...)}, err
+}
+
+// reportDefinition is a report.Definition whose description may be left out.
+type reportDefinition struct {
+	Title       string           `json:"title"`
+	Description string           `json:"description,omitempty"`
+	Analysis    string           `json:"analysis"`
+	Params      string           `json:"params"`
+	Schedule    *report.Schedule `json:"schedule,omitempty"`
+}
+
+func (d reportDefinition) definition() report.Definition {
+	return report.Definition{Heading: report.Heading{Title: d.Title, Description: d.Description}, Analysis: d.Analysis, Params: d.Params, Schedule: d.Schedule}
+}
+
+func (a *API) createReport(ctx context.Context, d reportDefinition) (report.Report, error) {
+	return a.Reports.Create(ctx, handlers.ActorOf(ctx).Name, d.definition())
+}
+
+// replacement says what a PUT replaces.
+type replacement struct {
+	ID      string `path:"id" json:"-"`
+	Version int    `json:"version"`
+}
+
+func (r replacement) check() error {
+	if r.Version < 1 {
+		return fault.Invalid("version", "version is needed: the one that GET gave, so that nobody's change is overwritten unseen")
+	}
+	return nil
+}
+
+type reportUpdate struct {
+	replacement
+	reportDefinition
+}
+
+func (a *API) updateReport(ctx context.Context, u reportUpdate) (report.Report, error) {
+	if err := u.check(); err != nil {
+		return report.Report{}, err
+	}
+	return a.Reports.Update(ctx, handlers.ActorOf(ctx).Name, u.ID, u.Version, u.definition())
+}
+
+func (a *API) deleteReport(ctx context.Context, saved savedID) error {
+	_, err := handlers.RemoveReport(ctx, a.Reports, a.Accounts, saved.ID)
+	return err
+}
+
+func (a *API) runs(ctx context.Context, saved savedID) (report.History, error) {
+	if _, err := a.Reports.Get(ctx, saved.ID); err != nil {
+		return report.History{}, err
+	}
+	return a.Reports.History(ctx, saved.ID)
+}
+
+// answeredReport has a result or a failure.
+type answeredReport struct {
+	report.Report
+	Computed time.Time      `json:"computed"`
+	Result   service.Result `json:"result,omitempty"`
+	Failure  *fault.Error   `json:"failure,omitempty"`
+}
+
+func answered(a report.Answer) answeredReport {
+	return answeredReport{a.Report, a.Computed, a.Result, a.Failure}
+}
+
+func (a *API) liveAnswer(c echo.Context) (report.Answer, error) {
+	saved, err := a.Reports.Get(c.Request().Context(), c.Param("id"))
+	if err != nil {
+		return report.Answer{}, err
+	}
+	return a.Reports.Answer(c.Request().Context(), saved), nil
+}
+
+func (a *API) frozenAnswer(c echo.Context) (report.Answer, error) {
+	scheduled, err := handlers.RunTime(c)
+	if err != nil {
+		return report.Answer{}, err
+	}
+	return a.Reports.RunAnswer(c.Request().Context(), c.Param("id"), scheduled)
+}
+
+// reportAnswer sends a report with its answer, or the answer alone as CSV. A report whose
+// question no longer works is still sent as JSON, since its version is needed to mend it.
+func reportAnswer(find func(echo.Context) (report.Answer, error)) Operation {
+	return Operation{answer: reflect.TypeFor[answeredReport](), files: []service.ExportFormat{service.CSVFormat}, Handle: func(c echo.Context) error {
+		var asked struct {
+			Format string `form:"format"`
+		}
+		if err := bindChange(c, &asked); err != nil {
+			return err
+		}
+		csv := asked.Format == string(service.CSVFormat)
+		if !csv && asked.Format != "" && asked.Format != jsonFormat {
+			return fault.Invalid("format", "%.40q is not a format of a report; use json or csv", asked.Format)
+		}
+		answer, err := find(c)
+		switch {
+		case err != nil:
+			return err
+		case answer.Failure != nil && (csv || !answer.Failure.Code.BadInput()):
+			return answer.Failure
+		case csv:
+			return download(c, answer.Report.Analysis, answer.Result.Summary(), service.CSVFormat, answer.Result.Table().WriteCSV)
+		default:
+			return c.JSON(http.StatusOK, answered(answer))
+		}
+	}}
+}
