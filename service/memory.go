@@ -96,7 +96,11 @@ func (r MemoryRequest) run(ctx context.Context, s *Service) (Result, error) { re
 
 // Memory measures every key of the store and the source. Requests that overlap share one scan.
 func (s *Service) Memory(ctx context.Context, request MemoryRequest) (*MemoryResult, error) {
-	return s.AuditMemory(ctx, request, func(int, int) {})
+	if err := checkMatch(ctx, request); err != nil {
+		return nil, err
+	}
+	result, err := s.AuditMemory(ctx, request, func(int, int) {})
+	return result.seenUnder(ctx), err
 }
 
 // Table implements Result.

@@ -20,9 +20,12 @@ type AuditStatus struct {
 // WatchMemory is Memory for those who cannot wait. It runs a quick audit afresh. A long one
 // runs in the background, and its result stands until another is asked for with again.
 func (s *Service) WatchMemory(ctx context.Context, request MemoryRequest, again bool) (AuditStatus, error) {
+	if err := checkMatch(ctx, request); err != nil {
+		return AuditStatus{}, err
+	}
 	last, running := s.audits.latest(request.Match)
 	if last != nil && last.isLong() && !running && !again {
-		return AuditStatus{Result: last.result, Failure: last.err}, nil
+		return AuditStatus{Result: last.result.seenUnder(ctx), Failure: last.err}, nil
 	}
 	sc, err := s.join(ctx, request.Match) // never left, so it goes on without the caller
 	if err != nil {
@@ -32,12 +35,12 @@ func (s *Service) WatchMemory(ctx context.Context, request MemoryRequest, again 
 	case <-ctx.Done():
 		return AuditStatus{}, ctx.Err()
 	case <-sc.ended:
-		return AuditStatus{Result: sc.result}, sc.err
+		return AuditStatus{Result: sc.result.seenUnder(ctx)}, sc.err
 	case <-sc.long:
 	}
 	status := AuditStatus{Running: true, Done: sc.done.Load(), Total: sc.total.Load()}
 	if last != nil {
-		status.Result = last.result
+		status.Result = last.result.seenUnder(ctx)
 	}
 	return status, nil
 }

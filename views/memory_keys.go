@@ -41,6 +41,9 @@ func (l Links) memoryTabs(current string) []preset {
 }
 
 func (l Links) keyFamily(asked service.MemoryRequest, server, pattern string) string {
+	if l.TotalsOnly {
+		return ""
+	}
 	params := service.Params(&asked)
 	params.Set("server", server)
 	params.Set("pattern", pattern)

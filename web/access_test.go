@@ -19,14 +19,14 @@ var admitted = map[string]string{
 	"recorder editor admin": `POST/api/v1/events POST/api/v1/events/batch DELETE/api/v1/events POST/api/v1/tags POST/api/v1/users
 		GET/api/v1/contains GET/api/v1/calendar GET/api/v1/first-free`,
 	"viewer editor admin": `GET/ GET/overview GET/retention GET/audience GET/trend GET/breakdown GET/funnel GET/lifecycle GET/stickiness
-		GET/streaks GET/overlap GET/audiences GET/data GET/data/name GET/memory GET/api */password GET/attached POST/attached/refresh
+		GET/streaks GET/overlap GET/audiences GET/data GET/data/name */memory GET/calculator GET/api */password GET/attached POST/attached/refresh
 		GET/reports GET/reports/:id GET/reports/:id/runs/:scheduled GET/dashboards GET/dashboards/:id
 		GET/api/v1/count GET/api/v1/narrowing GET/api/v1/overlap GET/api/v1/overview GET/api/v1/trend GET/api/v1/retention
 		GET/api/v1/breakdown GET/api/v1/funnel GET/api/v1/lifecycle GET/api/v1/stickiness GET/api/v1/streaks GET/api/v1/memory
 		GET/api/v1/calculator GET/api/v1/catalog GET/api/v1/inventory GET/api/v1/audiences GET/api/v1/attachments POST/api/v1/attachments/refresh
 		GET/api/v1/reports GET/api/v1/reports/:id GET/api/v1/reports/:id/runs GET/api/v1/reports/:id/runs/:scheduled
 		GET/api/v1/dashboards GET/api/v1/dashboards/:id`,
-	"editor admin": `*/audiences/new */audiences/edit */audiences/delete GET/members GET/user POST/data/name */data/name/ids */data/new-tag
+	"editor admin": `*/audiences/new */audiences/edit */audiences/delete GET/members GET/user GET/memory/family POST/data/name */data/name/ids */data/new-tag
 		*/data/save-tag */import */import/:id POST/import/:id/cancel POST/import/:id/remove */share POST/share/revoke/:id
 		*/reports/new */reports/:id/edit POST/reports/:id/copy */reports/:id/place */reports/:id/delete
 		*/dashboards/new */dashboards/:id/edit POST/dashboards/:id/home */dashboards/:id/delete

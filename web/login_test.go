@@ -110,6 +110,17 @@ func TestViewersAreOfferedOnlyWhatOpens(t *testing.T) {
 			t.Errorf("%s: status %d", target, answer.Code)
 		}
 	}
+	for _, user := range []string{"770011", "770012", "770013"} {
+		must(t, s.redis.Client.SetBit(t.Context(), "sign:"+user+":203712", 40_000_000, 1).Err())
+	}
+	if !strings.Contains(s.as(t, s.bearer(t, "e", account.Editor), "GET", "/api/v1/memory", nil).Body.String(), "77001") {
+		t.Error("an editor sees no key")
+	}
+	for _, target := range []string{"/memory", "/api/v1/memory"} {
+		if strings.Contains(s.expect(t, 200, viewer, "GET", target, nil).Body.String(), "77001") {
+			t.Errorf("%s shows a viewer an id", target)
+		}
+	}
 	tried := map[string]bool{}
 	for _, target := range []string{"/", "/audience?q=vip", "/audiences", "/data", "/data/name?name=vip", "/memory"} {
 		page, err := goquery.NewDocumentFromReader(s.expect(t, 200, viewer, "GET", target, nil).Body)

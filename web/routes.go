@@ -50,8 +50,8 @@ func (s *Server) route() {
 	s.form(views.DetachPath, account.Administer, s.pages.Detach, s.pages.Detach)
 	s.post(views.RefreshPath, account.View, s.pages.Refresh)
 	s.get(views.MemoryPath, account.View, handlers.Typed(s.pages.Memory))
-	s.post(views.MemoryPath, account.View, s.pages.AuditAgain)
-	s.get(views.KeyFamilyPath, account.View, s.pages.KeyFamily)
+	s.post(views.MemoryPath, account.View, handlers.Typed(s.pages.AuditAgain))
+	s.get(views.KeyFamilyPath, account.Edit, s.pages.KeyFamily)
 	s.get(views.CalculatorPath, account.View, s.pages.Calculator)
 	s.get(views.APIPagePath, account.View, s.pages.API)
 	if s.pages.Accounts != nil {

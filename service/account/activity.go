@@ -1,8 +1,10 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"strings"
 	"time"
 
 	"rollcall/service"
@@ -71,6 +73,25 @@ func Members(format string, request service.MembersRequest, outcome service.Outc
 	}
 	return what
 }
+
+// Attached words a new attachment for the log.
+func Attached(a service.Attachment) string {
+	return "attachments: attached " + a.Pattern + " as " + a.Name
+}
+
+// Accepted words what was made of a discovery's proposals.
+func Accepted(found *service.Discovery) string {
+	var made []string
+	for _, p := range found.Proposals {
+		if p.Attached {
+			made = append(made, p.Pattern+" as "+p.Name)
+		}
+	}
+	return "attachments: accepted the proposals, which attached " + cmp.Or(strings.Join(made, ", "), "nothing")
+}
+
+// Detached words the end of an attachment.
+func Detached(name string) string { return "attachments: detached " + name }
 
 // User words an erased user for the log.
 func User(id string) string { return "the user " + query.Quote(id) }
