@@ -28,7 +28,7 @@ func (r *ArchiveResult) Table() table.Table {
 // Archive copies the days of an attached event into the store, and has Upkeep go on
 // doing so. It only ever adds users, so it is safe to repeat. progress may be nil.
 func (s *Service) Archive(ctx context.Context, name string, progress func(done, total int)) (*ArchiveResult, error) {
-	_, a, err := s.attachment(ctx, name)
+	a, err := s.attachment(ctx, name)
 	if err != nil {
 		return nil, err
 	}

@@ -25,7 +25,7 @@ func (s *Service) Refresh() { s.source.Refresh() }
 
 // Detach ends an attachment. What was archived stays, as an ordinary event.
 func (s *Service) Detach(ctx context.Context, name string) error {
-	_, a, err := s.attachment(ctx, name)
+	a, err := s.attachment(ctx, name)
 	if err != nil {
 		return err
 	}
@@ -54,13 +54,13 @@ func (s *Service) Detach(ctx context.Context, name string) error {
 	return s.store.Detach(ctx, name)
 }
 
-func (s *Service) attachment(ctx context.Context, name string) (store.Settings, store.Attachment, error) {
+func (s *Service) attachment(ctx context.Context, name string) (store.Attachment, error) {
 	settings, err := s.store.Settings(ctx)
 	a, ok := settings.Attached.Named(name)
 	if err == nil && !ok {
 		err = fault.New(fault.NotFound, "nothing is attached under the name %.200s", query.Quote(name))
 	}
-	return settings, a, err
+	return a, err
 }
 
 // refuseAttached refuses a write to an attached name. A bulk load may go into an event's archive.

@@ -79,9 +79,10 @@ func TestEveryLayoutOfAnEventAgreesWithTheModel(t *testing.T) {
 			checkAttached(t, func(t *rapid.T, w *world, source redis.UniversalClient) {
 				a, today := w.application(t, source, "sign", l), w.Today()
 				expired, recreated := today-6, today-7
-				if l == monthLayout {
+				switch l {
+				case monthLayout:
 					expired, recreated = period.Monthly.Of(today-4).From-1, period.Monthly.Of(today-4).From-40
-				} else if l == yearLayout {
+				case yearLayout:
 					expired = today - 400
 				}
 				a.attachEvent(t, expired, recreated)

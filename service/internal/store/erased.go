@@ -37,18 +37,16 @@ type erasure struct {
 // Erased reads who has been erased.
 func (s *Store) Erased(ctx context.Context) (Erased, error) {
 	erased := Erased{map[string]period.Day{}, map[Segment][]erasure{}}
-	pairs := s.redis.HScan(ctx, s.keys.erased(), 0, "", keysPerCommand).Iterator()
-	for pairs.Next(ctx) {
-		field := pairs.Val()
-		pairs.Next(ctx)
-		day, _ := period.ParseDay(pairs.Val())
+	fields, err := s.redis.HGetAll(ctx, s.keys.erased()).Result()
+	for field, text := range fields {
+		day, _ := period.ParseDay(text)
 		erased.byField[field] = day
 		if id, err := strconv.ParseUint(field, 10, 32); err == nil {
 			segment, position := Offset(id).Split()
 			erased.bySegment[segment] = append(erased.bySegment[segment], erasure{position, day})
 		}
 	}
-	return erased, s.redis.Explain(pairs.Err())
+	return erased, s.redis.Explain(err)
 }
 
 // Bars reports whether a user was erased on a day or later.
