@@ -8,7 +8,6 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"rollcall/service/fault"
 	"rollcall/service/internal/source"
 	"rollcall/service/internal/store"
 	"rollcall/service/period"
@@ -162,43 +161,6 @@ func glimpse(c *source.Candidate) *Glimpse {
 		g.Of = when
 	}
 	return g
-}
-
-// Accept attaches the clear proposals of a discovery and marks them in it. With archive it copies the
-// events whose keys expire. A proposal that is refused gets a note. progress may be nil.
-func (s *Service) Accept(ctx context.Context, d *Discovery, archive bool, progress func(name string) func(done, total int)) error {
-	for i := range d.Proposals {
-		p := &d.Proposals[i]
-		if !p.Clear() {
-			continue
-		}
-		if form, _ := source.Parse(p.Pattern); form.PerUser() && !archive {
-			p.Notes = []string{"It was not attached: keys with a bit per day can be read only through an archive."}
-			continue
-		}
-		p.Archive = p.Archive && archive
-		made, err := s.Attach(ctx, p.Attachment)
-		if err != nil && fault.From(err).Code.BadInput() {
-			p.Notes = []string{"It was not attached: " + err.Error() + "."}
-			continue
-		} else if err != nil {
-			return err
-		}
-		if p.Attached = true; !p.Archive {
-			p.Notes = made.Notes
-			continue
-		}
-		var steps func(done, total int)
-		if progress != nil {
-			steps = progress(p.Name)
-		}
-		copied, err := s.Archive(ctx, p.Name, steps)
-		if err != nil {
-			return fmt.Errorf("%s is attached, but not yet archived: %w", p.Name, err)
-		}
-		p.Notes = slices.Concat(p.Notes, made.Notes, copied.Notes)
-	}
-	return nil
 }
 
 // Table has a row for each proposal.

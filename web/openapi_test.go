@@ -2,6 +2,8 @@ package web_test
 
 import (
 	"bytes"
+	"cmp"
+	"encoding/json"
 	"io"
 	"net/http"
 	"strings"
@@ -17,6 +19,7 @@ import (
 )
 
 // specimens are good requests, in an order that works. Every route needs one.
+// :id stands for the id that was last made in the collection before it.
 var specimens = []struct{ line, body string }{
 	{"POST /events", `{"event":"signin","user":"张三","time":"2037-12-09"}`},
 	{"POST /events/batch", `{"events":[{"event":"signin","user":7},{"event":"signin","user":"7"}]}`},
@@ -34,6 +37,30 @@ var specimens = []struct{ line, body string }{
 	{"GET /audiences", ""},
 	{"GET /catalog", ""},
 	{"DELETE /audiences?name=loyal", ""},
+	{"GET /discover", ""},
+	{"POST /discover", `{"no_archive":true}`},
+	{"POST /attachments", `{"name":"dau","pattern":"dau:<yyyyMMdd>"}`},
+	{"POST /attachments/archive", `{"name":"dau"}`},
+	{"POST /attachments/refresh", ""},
+	{"GET /attachments", ""},
+	{"DELETE /attachments?name=dau", ""},
+	{"POST /reports", `{"title":"VIPs","analysis":"count","params":"q=vip"}`},
+	{"PUT /reports/:id", `{"version":1,"title":"VIPs","analysis":"count","params":"q=vip","schedule":{"every":"day","at":"09:00"}}`},
+	{"GET /reports?q=vip", ""},
+	{"GET /reports/:id", ""},
+	{"GET /reports/:id?format=csv", ""},
+	{"GET /reports/:id/runs/:scheduled", ""},
+	{"GET /reports/:id/runs", ""},
+	{"POST /dashboards", `{"title":"Board","tiles":[]}`},
+	{"POST /reports/:id/links", `{"frozen":false,"expires":"30d"}`},
+	{"POST /dashboards/:id/links", `{"frozen":true,"password":"open sesame"}`},
+	{"GET /links", ""},
+	{"DELETE /links/:id", ""},
+	{"PUT /dashboards/:id", `{"version":1,"title":"Team"}`},
+	{"GET /dashboards", ""},
+	{"GET /dashboards/:id", ""},
+	{"DELETE /dashboards/:id", ""},
+	{"DELETE /reports/:id", ""},
 	{"GET /openapi.json", ""},
 	{"GET /count?q=signin", ""},
 	{"GET /count?q=signin&from=2038-01&to=2038-01", ""},
@@ -66,23 +93,36 @@ var specimens = []struct{ line, body string }{
 }
 
 // contract is the document that a server publishes.
-type contract struct{ *openapi3.T }
+type contract struct {
+	*openapi3.T
+	// made has the newest id of each collection, such as reports.
+	made map[string]string
+}
 
 func (s *site) contract(t *testing.T) contract {
 	t.Helper()
 	document, err := openapi3.NewLoader().LoadFromData(s.get(t, "/api/v1/openapi.json").Body.Bytes())
 	must(t, err)
 	must(t, document.Validate(t.Context()))
-	return contract{document}
+	return contract{document, map[string]string{}}
 }
 
 // check holds a real answer against the document, and the request too if it was taken.
 func (c contract) check(t *testing.T, s *site, line, body string) (status int) {
+	route := strings.TrimPrefix(apiRequest(t, line, body).URL.Path, "/api/v1")
+	parts := strings.Split(route, "/")
+	id := cmp.Or(c.made[parts[1]], "none")
+	line = strings.NewReplacer(":id", id, ":scheduled", firstRun).Replace(line)
 	answer, r := s.call(t, line, body), apiRequest(t, line, body)
-	path := c.Paths.Value(strings.TrimPrefix(r.URL.Path, "/api/v1"))
+	var created struct{ ID string }
+	if r.Method == http.MethodPost && json.Unmarshal(answer.Body.Bytes(), &created) == nil && created.ID != "" {
+		c.made[parts[len(parts)-1]] = created.ID
+	}
+	path := c.Paths.Value(strings.NewReplacer(":id", "{id}", ":scheduled", "{scheduled}").Replace(route))
 	options := &openapi3filter.Options{IncludeResponseStatus: true, AuthenticationFunc: openapi3filter.NoopAuthenticationFunc}
 	input := &openapi3filter.RequestValidationInput{
-		Request: r, Options: options, Route: &routers.Route{Spec: c.T, PathItem: path, Operation: path.GetOperation(r.Method)},
+		Request: r, Options: options, PathParams: map[string]string{"id": id, "scheduled": firstRun},
+		Route: &routers.Route{Spec: c.T, PathItem: path, Operation: path.GetOperation(r.Method)},
 	}
 	if answer.Code < http.StatusBadRequest {
 		if err := openapi3filter.ValidateRequest(t.Context(), input); err != nil {
@@ -100,10 +140,14 @@ func (c contract) check(t *testing.T, s *site, line, body string) (status int) {
 
 func TestEveryRouteAnswersAsTheDocumentSays(t *testing.T) {
 	s := shop(t)
+	s.setBit(t, "dau:20371209", 1)
 	document, tried := s.contract(t), map[string]bool{}
 	for _, c := range specimens {
 		route, _, _ := strings.Cut(c.line, "?")
 		tried[route] = true
+		if strings.HasSuffix(route, ":scheduled") {
+			s.runTomorrow(t)
+		}
 		if status := document.check(t, s, c.line, c.body); status >= http.StatusMultipleChoices {
 			t.Errorf("%s: status %d", c.line, status)
 		}

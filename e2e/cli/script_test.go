@@ -45,6 +45,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": positive(exits),
 			"keys":  keys,
+			"redis": positive(command),
 			"start": positive(start),
 			"http":  positive(request),
 			"quit":  positive(quit),
@@ -91,6 +92,15 @@ func keys(ts *testscript.TestScript, negated bool, args []string) {
 	if negated != (len(found) == 0) {
 		ts.Fatalf("the keys that match %s are [%s]", args[0], strings.Join(found, " "))
 	}
+}
+
+// redis COMMAND ARGS... writes to the script's Redis, as an application would.
+func command(ts *testscript.TestScript, args []string) {
+	words := make([]any, len(args))
+	for i, arg := range args {
+		words[i] = arg
+	}
+	ts.Check(worldOf(ts).redis.Client.Do(context.Background(), words...).Err())
 }
 
 func hangUp(t *testing.T) (port string) {

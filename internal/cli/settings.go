@@ -27,6 +27,9 @@ type settings struct {
 	IDs      string `name:"ids" env:"ROLLCALL_IDS" placeholder:"auto|text" help:"text keeps numeric ids in the dictionary too; fixed by the first write. Default: auto."`
 	Format   string `env:"ROLLCALL_FORMAT" enum:"table,json,csv,txt,redis,bitset,roaring" default:"table" placeholder:"table|json|csv" help:"The form of a result; members also takes txt, redis, bitset and roaring. Default: table."`
 
+	Source     string   `env:"ROLLCALL_SOURCE" placeholder:"URL" help:"The Redis that holds attached keys, which is only read. Default: the store."`
+	SourceRate byteSize `env:"ROLLCALL_SOURCE_RATE" placeholder:"SIZE" help:"The most bytes a second that are read from the source. Default: no limit."`
+
 	MaxNames  limit `env:"ROLLCALL_MAX_NAMES" placeholder:"N" help:"The most events, tags, dimensions and audiences that the store may have. Default: 20000."`
 	MaxValues limit `env:"ROLLCALL_MAX_VALUES" placeholder:"N" help:"The most values that one dimension may have. Default: 65000."`
 }
@@ -66,7 +69,10 @@ func (l *limit) UnmarshalText(text []byte) error {
 }
 
 func (s settings) config() service.Config {
-	return service.Config{Redis: s.Redis, Prefix: s.Prefix, Timezone: s.Timezone, IDs: s.IDs, MaxNames: int(s.MaxNames), MaxValues: int(s.MaxValues)}
+	return service.Config{
+		Redis: s.Redis, Source: s.Source, SourceRate: int64(s.SourceRate), Prefix: s.Prefix, Timezone: s.Timezone, IDs: s.IDs,
+		MaxNames: int(s.MaxNames), MaxValues: int(s.MaxValues),
+	}
 }
 
 // withStore opens the store for as long as use runs. Without a URL that is the private server.

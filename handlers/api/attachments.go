@@ -1,0 +1,74 @@
+package api
+
+import (
+	"context"
+
+	"rollcall/handlers"
+	"rollcall/service"
+	"rollcall/service/account"
+	"rollcall/service/fault"
+)
+
+func (a *API) attachments(ctx context.Context, _ struct{}) (service.AttachmentList, error) {
+	list, err := a.Service.Attachments(ctx)
+	return service.AttachmentList{Attachments: list}, err
+}
+
+func (a *API) discover(ctx context.Context, _ struct{}) (*service.Discovery, error) {
+	return a.Service.Discover(ctx, nil)
+}
+
+type acceptance struct {
+	NoArchive bool `json:"no_archive,omitempty"`
+}
+
+func (a *API) acceptProposals(ctx context.Context, how acceptance) (*service.Discovery, error) {
+	found, err := a.Service.Discover(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.Service.Accept(ctx, found, !how.NoArchive, nil); err != nil {
+		return nil, err
+	}
+	return found, handlers.Log(ctx, a.Accounts, account.Changed, account.Accepted(found))
+}
+
+// attachmentDefinition is a service.Attachment that needs only its name and pattern.
+type attachmentDefinition struct {
+	Name        string `json:"name"`
+	Pattern     string `json:"pattern"`
+	Archive     bool   `json:"archive,omitempty"`
+	SegmentSize int64  `json:"segment_size,omitempty"`
+	FirstDayBit int    `json:"first_day_bit,omitempty"`
+}
+
+func (a *API) attach(ctx context.Context, attachment attachmentDefinition) (*service.AttachedKeys, error) {
+	keys, err := a.Service.AttachNow(ctx, service.Attachment(attachment), nil)
+	if err != nil {
+		return nil, err
+	}
+	return keys, handlers.Log(ctx, a.Accounts, account.Changed, account.Attached(service.Attachment(attachment)))
+}
+
+type attachmentName struct {
+	Name string `json:"name" form:"name"`
+}
+
+func (a *API) detach(ctx context.Context, attachment attachmentName) error {
+	if attachment.Name == "" {
+		return fault.Invalid("name", "name is needed: the attachment to end")
+	}
+	if err := a.Service.Detach(ctx, attachment.Name); err != nil {
+		return err
+	}
+	return handlers.Log(ctx, a.Accounts, account.Changed, account.Detached(attachment.Name))
+}
+
+func (a *API) archive(ctx context.Context, attachment attachmentName) (*service.ArchiveResult, error) {
+	return a.Service.Archive(ctx, attachment.Name, nil)
+}
+
+func (a *API) refresh(context.Context, struct{}) error {
+	a.Service.Refresh()
+	return nil
+}

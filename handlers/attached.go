@@ -1,0 +1,169 @@
+package handlers
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/service"
+	"rollcall/service/account"
+	"rollcall/service/fault"
+	"rollcall/service/query"
+	"rollcall/views"
+	"rollcall/views/ui"
+)
+
+func (p *Pages) attachedPage(c echo.Context) (page *views.AttachedPage, err error) {
+	page = &views.AttachedPage{}
+	if page.Frame, err = p.frame(c); err != nil {
+		return nil, err
+	}
+	page.Attached, err = p.Service.Attachments(c.Request().Context())
+	return page, err
+}
+
+// Attached lists the attachments, without reading the source.
+func (p *Pages) Attached(c echo.Context) error {
+	page, err := p.attachedPage(c)
+	if err != nil {
+		return err
+	}
+	return render(c, http.StatusOK, views.Attached(page))
+}
+
+// Discover is the same page with the proposals of a scan. Attachments can still be managed while the source is down.
+func (p *Pages) Discover(c echo.Context) error {
+	page, err := p.attachedPage(c)
+	if err != nil {
+		return err
+	}
+	if page.Found, err = p.Service.Discover(c.Request().Context(), nil); err != nil {
+		if page.Problem = fault.From(err); page.Problem.Code != fault.Unavailable {
+			return err
+		}
+		return render(c, statuses[page.Problem.Code], views.Attached(page))
+	}
+	return render(c, http.StatusOK, views.Attached(page))
+}
+
+// AcceptProposals attaches what a scan finds, where there is no question.
+func (p *Pages) AcceptProposals(c echo.Context) error {
+	var form struct {
+		Archive bool `form:"archive"`
+	}
+	if err := bindForm(c, &form); err != nil {
+		return err
+	}
+	page, err := p.attachedPage(c)
+	if err != nil {
+		return err
+	}
+	ctx, before := c.Request().Context(), len(page.Attached)
+	if page.Found, err = p.Service.Discover(ctx, nil); err != nil {
+		return err
+	}
+	if err := p.Service.Accept(ctx, page.Found, form.Archive, nil); err != nil {
+		return err
+	}
+	if err := Log(ctx, p.Accounts, account.Changed, account.Accepted(page.Found)); err != nil {
+		return err
+	}
+	if page.Attached, err = p.Service.Attachments(ctx); err != nil {
+		return err
+	}
+	// No redirect: it would scan again, and lose the notes of what was refused. Repeating this changes nothing.
+	page.Done = "Made " + ui.Plural(int64(len(page.Attached)-before), "attachment") + "."
+	return render(c, http.StatusOK, views.Attached(page))
+}
+
+// Attach makes the attachment that was typed, or chosen among a proposal's.
+func (p *Pages) Attach(c echo.Context) error {
+	page, err := p.attachedPage(c)
+	if err != nil {
+		return err
+	}
+	if err := bindForm(c, &page.Typed); err != nil {
+		return err
+	}
+	next := views.AttachedPath
+	if page.Typed.Choice != "" {
+		next = views.DiscoverPath
+	}
+	attachment, err := readAttachment(&page.Typed)
+	var keys *service.AttachedKeys
+	if err == nil {
+		keys, err = p.Service.AttachNow(c.Request().Context(), attachment, nil)
+	}
+	if err != nil {
+		return redraw(c, &page.Problem, err, views.Attached(page))
+	}
+	if err := Log(c.Request().Context(), p.Accounts, account.Changed, account.Attached(attachment)); err != nil {
+		return err
+	}
+	notice := "Attached " + ui.Plural(keys.Keys, "key") + " as " + query.Quote(keys.Name) + "."
+	return p.done(c, next, nil, strings.Join(append([]string{notice}, keys.Notes...), " "))
+}
+
+// readAttachment first spreads a choice over the form's fields, where a mistake in it can be shown.
+func readAttachment(form *views.AttachForm) (a service.Attachment, err error) {
+	if parts := strings.SplitN(form.Choice, " ", 3); len(parts) == 3 {
+		form.SegmentSize, form.FirstDayBit, form.Pattern = strings.TrimPrefix(parts[0], "0"), parts[1], parts[2]
+	}
+	a = service.Attachment{Name: form.Name, Pattern: form.Pattern, Archive: form.Archive}
+	if size := strings.ReplaceAll(strings.TrimSpace(form.SegmentSize), ",", ""); size != "" {
+		if a.SegmentSize, err = strconv.ParseInt(size, 10, 64); err != nil || a.SegmentSize < 1 {
+			return a, fault.Invalid("segment_size", "%.40q is not a whole number above zero, such as 1000000", form.SegmentSize)
+		}
+	}
+	if form.FirstDayBit != "" {
+		a.FirstDayBit = slices.Index([]string{"0", "1"}, form.FirstDayBit)
+	}
+	return a, nil
+}
+
+// Archive copies the days of the URL's attachment now.
+func (p *Pages) Archive(c echo.Context) error {
+	copied, err := p.Service.Archive(c.Request().Context(), c.QueryParam("name"), nil)
+	if err != nil {
+		return err
+	}
+	notice := "Archived " + ui.Plural(int64(copied.Days), "day") + " of " + query.Quote(copied.Name) + "."
+	return p.done(c, views.AttachedPath, nil, strings.Join(append([]string{notice}, copied.Notes...), " "))
+}
+
+// Detach asks about the URL's attachment, and ends it when that is posted.
+func (p *Pages) Detach(c echo.Context) error {
+	page, err := p.attachedPage(c)
+	if err != nil {
+		return err
+	}
+	name := c.QueryParam("name")
+	at := slices.IndexFunc(page.Attached, func(a service.Attachment) bool { return a.Name == name })
+	if at < 0 {
+		return fault.New(fault.NotFound, "nothing is attached under the name %.200s", query.Quote(name))
+	}
+	if !confirmed(c) {
+		return render(c, http.StatusOK, views.ConfirmDetach(page, page.Attached[at]))
+	}
+	if err := p.Service.Detach(c.Request().Context(), name); err != nil {
+		return redraw(c, &page.Problem, err, views.ConfirmDetach(page, page.Attached[at]))
+	}
+	if err := Log(c.Request().Context(), p.Accounts, account.Changed, account.Detached(name)); err != nil {
+		return err
+	}
+	return p.done(c, views.AttachedPath, nil, "Detached "+query.Quote(name)+".")
+}
+
+// Refresh forgets what was read of attached keys, and goes back to the question.
+func (p *Pages) Refresh(c echo.Context) error {
+	back, err := url.Parse(c.QueryParam("back"))
+	if err != nil || back.Host != "" || !strings.HasPrefix(back.Path, "/") || strings.HasPrefix(back.Path, "//") {
+		return fault.Invalid("back", "back is the path of a page of this dashboard")
+	}
+	p.Service.Refresh()
+	return c.Redirect(http.StatusSeeOther, p.Links.To((&url.URL{Path: back.Path}).EscapedPath(), back.Query()))
+}

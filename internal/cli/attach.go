@@ -1,0 +1,148 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"rollcall/service"
+	"rollcall/service/account"
+	"rollcall/service/fault"
+	"rollcall/service/query"
+)
+
+type discoverCommand struct {
+	Accept    bool `help:"Attach every proposal that has no question, and archive the events whose keys expire."`
+	NoArchive bool `help:"With --accept, copy nothing into the store."`
+}
+
+func (c *discoverCommand) Run(ctx context.Context, a *app) error {
+	if c.NoArchive && !c.Accept {
+		return fault.New(fault.InvalidInput, "--no-archive needs --accept; without that, discover changes nothing")
+	}
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		bar := progress{app: a}
+		defer bar.clear()
+		bar.start("Scanning keys", -1)
+		found, err := svc.Discover(ctx, func(keys int64) { _ = bar.bar.Set64(keys) })
+		if err == nil && c.Accept {
+			err = svc.Accept(ctx, found, !c.NoArchive, func(name string) func(int, int) { return bar.steps(archiving(name)) })
+			if err == nil {
+				err = logAction(ctx, svc, account.Changed, account.Accepted(found))
+			}
+		}
+		if err != nil {
+			return err
+		}
+		bar.clear()
+		return a.print(found, c.advice(found))
+	})
+}
+
+func (c *discoverCommand) advice(found *service.Discovery) []string {
+	notes := slices.Clone(found.Notes)
+	for _, p := range found.Proposals {
+		for _, note := range p.Notes {
+			notes = append(notes, p.Pattern+": "+note)
+		}
+		if p.Question != "" {
+			notes = append(notes, p.Pattern+": "+p.Question)
+		}
+		for _, choice := range p.Choices {
+			notes = append(notes, "  "+choice.Label+": "+attachLine(choice.Attachment))
+		}
+	}
+	if len(found.Proposals) > 0 {
+		notes = append(notes, service.OffsetsAreIDs)
+	}
+	if !c.Accept && slices.ContainsFunc(found.Proposals, service.Proposal.Clear) {
+		notes = append(notes, "To attach those that are proposed, add --accept.")
+	}
+	return notes
+}
+
+// attachLine is the command that makes an attachment. Key names are anyone's text, so a shell must not read them.
+func attachLine(a service.Attachment) string {
+	quote := func(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+	line := "rollcall attach"
+	if a.SegmentSize != 0 {
+		line += fmt.Sprintf(" --segment-size %d", a.SegmentSize)
+	}
+	if a.PerUser() {
+		line += fmt.Sprintf(" --first-day-bit %d", a.FirstDayBit)
+	} else if a.Archive {
+		line += " --archive"
+	}
+	if strings.HasPrefix(a.Name, "-") || strings.HasPrefix(a.Pattern, "-") {
+		line += " --"
+	}
+	return line + " " + quote(a.Name) + " " + quote(a.Pattern)
+}
+
+func archiving(name string) string { return "Archiving " + printable(name) }
+
+type attachCommand struct {
+	Name        string `arg:"" help:"What queries will call it."`
+	Pattern     string `arg:"" help:"The form of the keys, with <yyyy-MM-dd>, <name>, <value>, <segment> or <user> for what varies."`
+	Archive     bool   `help:"Copy the event's days into the store, now and while serve runs."`
+	SegmentSize limit  `placeholder:"N" help:"The ids in each key of a pattern with <segment>. Default: 1000000."`
+	FirstDayBit int    `placeholder:"0|1" help:"The bit of the first day, in a pattern with <user>. Default: 0."`
+}
+
+func (c *attachCommand) Run(ctx context.Context, a *app) error {
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		bar := progress{app: a}
+		keys, err := svc.AttachNow(ctx, service.Attachment{
+			Name: c.Name, Pattern: c.Pattern, Archive: c.Archive, SegmentSize: int64(c.SegmentSize), FirstDayBit: c.FirstDayBit,
+		}, bar.steps(archiving(c.Name)))
+		if bar.clear(); err != nil {
+			return err
+		}
+		if err := logAction(ctx, svc, account.Changed, account.Attached(service.Attachment{Name: c.Name, Pattern: c.Pattern})); err != nil {
+			return err
+		}
+		return a.print(keys, keys.Notes)
+	})
+}
+
+type detachCommand struct {
+	Name string `arg:"" help:"The attachment's name."`
+}
+
+func (c *detachCommand) Run(ctx context.Context, a *app) error {
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		if err := svc.Detach(ctx, c.Name); err != nil {
+			return err
+		}
+		a.say("Detached " + query.Quote(c.Name) + ". Its keys are untouched, and any archived days stay as an event.")
+		return logAction(ctx, svc, account.Changed, account.Detached(c.Name))
+	})
+}
+
+type archiveCommand struct {
+	Name string `arg:"" help:"The attached event."`
+}
+
+func (c *archiveCommand) Run(ctx context.Context, a *app) error {
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		bar := progress{app: a}
+		copied, err := svc.Archive(ctx, c.Name, bar.steps(archiving(c.Name)))
+		if bar.clear(); err != nil {
+			return err
+		}
+		return a.print(copied, copied.Notes)
+	})
+}
+
+type attachmentsCommand struct{}
+
+func (attachmentsCommand) Run(ctx context.Context, a *app) error {
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		list, err := svc.Attachments(ctx)
+		if err != nil {
+			return err
+		}
+		return a.print(service.AttachmentList{Attachments: list}, nil)
+	})
+}
