@@ -24,7 +24,6 @@ func locate(base url.URL) echo.MiddlewareFunc {
 					root.Scheme = "https"
 				}
 			}
-			handlers.SetRoot(c, root)
 			target := *c.Request().URL
 			if rest, ok := strings.CutPrefix(target.Path, base.Path); ok && base.Path != "" && (rest == "" || rest[0] == '/') {
 				if target.Path, target.RawPath = rest, strings.TrimPrefix(target.RawPath, base.Path); rest == "" {
@@ -32,6 +31,7 @@ func locate(base url.URL) echo.MiddlewareFunc {
 				}
 				c.Request().URL = &target
 			}
+			handlers.SetRoot(c, root) // last, since it copies the request, and Echo routes by the original
 			return next(c)
 		}
 	}
