@@ -60,7 +60,6 @@ func (c *serveCommand) Run(ctx context.Context, a *app) error {
 		}
 		a.offerSetup(ctx, config.Accounts, cmp.Or(config.BaseURL.String(), localURL(listener)))
 		upkeep.Go(func() { svc.Upkeep(ctx, warn) })
-		upkeep.Go(func() { config.Reports.Upkeep(ctx, warn) })
 		return a.serve(ctx, listener, config)
 	})
 }
@@ -106,20 +105,28 @@ func (c *demoCommand) Run(ctx context.Context, a *app) (err error) {
 		if err := a.generate(ctx, svc, service.GenerateRequest{Users: c.Users, Days: c.Days, Seed: 1}); err != nil {
 			return err
 		}
-		if err := saveDemoReports(ctx, report.New(svc)); err != nil {
+		reports := report.New(svc)
+		if err := saveDemoReports(ctx, reports); err != nil {
 			return err
 		}
 		a.say("The demo has sample data in a store of its own, and keeps nothing. Stop it with Ctrl-C.")
 		log := slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
-		return a.serve(ctx, listener, web.Config{Service: svc, Demo: true, AnyHost: c.AllowRemote, BaseURL: url.URL(c.Flags.BaseURL), Log: log})
+		return a.serve(ctx, listener, web.Config{Service: svc, Reports: reports, Demo: true, AnyHost: c.AllowRemote, BaseURL: url.URL(c.Flags.BaseURL), Log: log})
 	})
 }
 
-// serve announces the URL, which scripts wait for, and serves until ctx ends.
+// serve announces the URL, which scripts wait for, and serves and runs the schedules until ctx ends.
 func (a *app) serve(ctx context.Context, listener net.Listener, config web.Config) error {
 	server := web.New(config)
 	if _, err := fmt.Fprintf(a.stdout, "Rollcall is ready at %s\n", localURL(listener)); err != nil {
 		return err
 	}
+	var schedules sync.WaitGroup
+	defer schedules.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	schedules.Go(func() {
+		config.Reports.Upkeep(ctx, func(job string, err error) { config.Log.Warn("upkeep failed", "job", job, "error", err) })
+	})
 	return server.Serve(ctx, listener)
 }
