@@ -1,7 +1,6 @@
 package service_test
 
 import (
-	"maps"
 	"slices"
 	"strings"
 	"testing"
@@ -103,7 +102,9 @@ func TestErasingLeavesNoTraceOfAUser(t *testing.T) {
 	f.expect("city = 上海", "1 complete")
 	f.expect("order[2026-12-23]", "null missing")
 	for _, key := range slices.Concat(f.keys("ids:*"), f.keys("offsets:*")) {
-		t.Errorf("%s still holds %v", key, slices.Collect(maps.Keys(f.redis.Client.HGetAll(t.Context(), key).Val())))
+		if fields := f.redis.Client.HKeys(t.Context(), key).Val(); !slices.Equal(fields, []string{""}) {
+			t.Errorf("%s still holds %q", key, fields)
+		}
 	}
 	f.record("signin", "", "张三")
 	f.expect("signin[ever] and not signin[today]", "3 partial")

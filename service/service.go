@@ -72,6 +72,18 @@ type Service struct {
 
 // Open connects to a store and checks that it can be used as configured. It writes nothing.
 func Open(ctx context.Context, config Config) (*Service, error) {
+	s, err := connect(ctx, config)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := s.store.Settings(ctx); err != nil {
+		_ = s.Close()
+		return nil, err
+	}
+	return s, nil
+}
+
+func connect(ctx context.Context, config Config) (*Service, error) {
 	if config.Now == nil {
 		config.Now = time.Now
 	}
@@ -84,7 +96,7 @@ func Open(ctx context.Context, config Config) (*Service, error) {
 	if err != nil {
 		return nil, err
 	}
-	sets, err := store.Open(ctx, redis, store.Options{
+	sets, err := store.New(redis, store.Options{
 		Prefix:   cmp.Or(config.Prefix, "rollcall"),
 		Timezone: config.Timezone,
 		IDs:      store.IDKind(config.IDs),

@@ -21,6 +21,10 @@ func NewScript(lua string) *Script {
 	return &Script{lua: lua, sha: redis.NewScript(lua).Hash()}
 }
 
+// EvenIfFull begins a script that must run on a Redis that is out of memory, which lets
+// a script go on once it has made a write that takes none. KEYS[1] must have no TTL.
+const EvenIfFull = "redis.call('PERSIST', KEYS[1])\n"
+
 // Call is one run of a script. On a Cluster its keys must share a slot.
 type Call struct {
 	Script *Script
@@ -35,6 +39,17 @@ type Call struct {
 type sentOnce struct{ *redis.StringSliceCmd }
 
 func (sentOnce) NoRetry() bool { return true }
+
+type plainOnce struct{ *redis.Cmd }
+
+func (plainOnce) NoRetry() bool { return true }
+
+// Once is a command, whose second word is its key, for a Pipe that must not be sent twice.
+func Once(ctx context.Context, args ...any) redis.Cmder {
+	cmd := redis.NewCmd(ctx, args...)
+	cmd.SetFirstKeyPos(1)
+	return plainOnce{cmd}
+}
 
 // Run pipelines the calls and runs each at most once. They are independent:
 // when one fails the others still run, and a call of a script that Redis has

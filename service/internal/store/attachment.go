@@ -85,10 +85,11 @@ func (s *Store) attachments(ctx context.Context, stamp string) (Attachments, err
 
 // attachScript writes an attachment, or deletes it if its text is "".
 //
-// KEYS: meta, attachments. ARGV: a new stamp, name, text. Reply: nothing.
+// KEYS: meta, attachments, meta's copy. ARGV: a new stamp, name, text. Reply: nothing.
 var attachScript = conn.NewScript(`
 if ARGV[3] == '' then redis.call('HDEL', KEYS[2], ARGV[2]) else redis.call('HSET', KEYS[2], ARGV[2], ARGV[3]) end
 redis.call('HSET', KEYS[1], 'attached', ARGV[1])
+redis.call('HSET', KEYS[3], 'attached', ARGV[1])
 return {}
 `)
 
@@ -105,7 +106,7 @@ func (s *Store) Detach(ctx context.Context, name string) error {
 
 func (s *Store) putAttachment(ctx context.Context, name string, text []byte) error {
 	return s.redis.Run(ctx, &conn.Call{
-		Script: attachScript, Keys: []string{s.keys.meta(), s.keys.attachments()}, Args: []any{newStamp(), name, string(text)},
+		Script: attachScript, Keys: []string{s.keys.meta(), s.keys.attachments(), s.keys.metaCopy()}, Args: []any{newStamp(), name, string(text)},
 	})
 }
 

@@ -210,19 +210,6 @@ func (h hash) record(name string, listed Kind, now int64) *Record {
 	return r
 }
 
-// Names returns the kind of every name, All among them.
-func (s *Store) Names(ctx context.Context) (map[string]Kind, error) {
-	listed, err := s.redis.HGetAll(ctx, s.keys.names()).Result()
-	if err != nil {
-		return nil, s.redis.Explain(err)
-	}
-	names := make(map[string]Kind, len(listed))
-	for name, kind := range listed {
-		names[name] = Kind(kind)
-	}
-	return names, nil
-}
-
 // Lookup returns the record of each name, or nil where there is none.
 func (s *Store) Lookup(ctx context.Context, names ...string) ([]*Record, error) {
 	if len(names) == 0 {

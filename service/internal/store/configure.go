@@ -13,7 +13,7 @@ import (
 // setScript sets fields of a record, unless it has been deleted.
 //
 // KEYS: record. ARGV: fields and values. Reply: nothing.
-var setScript = conn.NewScript(`
+var setScript = conn.NewScript(conn.EvenIfFull + `
 if redis.call('EXISTS', KEYS[1]) == 1 then redis.call('HSET', KEYS[1], unpack(ARGV)) end
 return {}
 `)
@@ -69,6 +69,9 @@ func (s *Store) Retime(ctx context.Context, name string, keep time.Duration, zon
 	return s.retime(ctx, record, func(e Entry, term Term) bool { return term.Has(Written) && e.deadline != term.Deadline })
 }
 
+// reviseScript is amendScript for those who may be making room.
+var reviseScript = conn.NewScript(conn.EvenIfFull + amendLua)
+
 // revise changes the terms of a record, and its Through, until change finds nothing
 // more to do. It returns the record as it then is, or nil if there is none.
 func (s *Store) revise(ctx context.Context, name string, change func(*Record) (*Record, error)) (*Record, error) {
@@ -86,7 +89,9 @@ func (s *Store) revise(ctx context.Context, name string, change func(*Record) (*
 		if len(changes) == 0 {
 			return old, nil
 		}
-		if err := s.redis.Run(ctx, s.amendCall(name, old.Kind, changes)); err != nil {
+		call := s.amendCall(name, old.Kind, changes)
+		call.Script = reviseScript
+		if err := s.redis.Run(ctx, call); err != nil {
 			return nil, err
 		}
 	}

@@ -105,7 +105,9 @@ func (s *Store) Declare(ctx context.Context, zone *time.Location, intents []*Int
 //
 // KEYS: names, record. ARGV: name, kind, then field, old value or "", new value.
 // Reply: nothing; the caller reads again.
-var amendScript = conn.NewScript(`
+var amendScript = conn.NewScript(amendLua)
+
+const amendLua = `
 if (redis.call('HGET', KEYS[2], 'kind') or ARGV[2]) ~= ARGV[2] then return {} end
 redis.call('HSET', KEYS[1], ARGV[1], ARGV[2])
 for i = 3, #ARGV, 3 do
@@ -114,7 +116,7 @@ for i = 3, #ARGV, 3 do
 	end
 end
 return {}
-`)
+`
 
 func (s *Store) amendCall(name string, kind Kind, changes []any) *conn.Call {
 	return &conn.Call{
@@ -163,7 +165,7 @@ func (s *Store) readDrafts(ctx context.Context, intents []*Intent) ([]*draft, er
 		return nil, err
 	}
 	drafts := make([]*draft, len(intents))
-	count := max(0, int(total.Val())-1) // All is listed too
+	count := max(0, int(total.Val())-2) // All and the mark of a whole list are there too
 	for i, kind := range texts(listed) {
 		d := &draft{Intent: intents[i], listed: kind != "", stored: hash{}}
 		for j, value := range texts(reads[i]) {

@@ -36,38 +36,51 @@ func (k IDKind) Number(id string) (Offset, bool) {
 	return n, n < FirstTextOffset
 }
 
-// Offsets looks ids up, and gives Unknown for those that were never written.
+// Offsets looks ids up, and gives Unknown for those that were never written. It
+// fails for an id whose part of the dictionary has been lost.
 func (s *Store) Offsets(ctx context.Context, kind IDKind, ids []string) ([]Offset, error) {
-	offsets := make([]Offset, 0, len(ids))
+	offsets, _, err := s.lookUp(ctx, kind, ids)
+	return offsets, err
+}
+
+// lookUp also returns the buckets of unknown ids that have not been opened.
+func (s *Store) lookUp(ctx context.Context, kind IDKind, ids []string) ([]Offset, map[int]bool, error) {
+	offsets, unopened := make([]Offset, 0, len(ids)), map[int]bool{}
 	for batch := range slices.Chunk(ids, dictionaryBatch) {
-		reads := make([]*redis.StringCmd, len(batch))
+		reads := make([]*redis.SliceCmd, len(batch))
 		err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 			for i, id := range batch {
 				if _, numeric := kind.Number(id); !numeric {
-					reads[i] = p.HGet(ctx, s.keys.offsetOf(id), id)
+					reads[i] = p.HMGet(ctx, s.keys.offsetOf(id), id, fieldMark)
 				}
 			}
 		})
 		if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 		for i, id := range batch {
 			offset, numeric := kind.Number(id)
 			if !numeric {
-				offset = Unknown
-				if n, err := reads[i].Uint64(); err == nil {
-					offset = Offset(n)
+				found := texts(reads[i])
+				if offset = Offset(number(found[0])); offset == 0 {
+					offset = Unknown
+				}
+				if offset == Unknown && found[1] != bucketOpen {
+					unopened[bucketOf(id)] = true
 				}
 			}
 			offsets = append(offsets, offset)
 		}
 	}
-	return offsets, nil
+	return offsets, unopened, s.refuseLost(ctx, unopened)
 }
 
 // Enrol is Offsets for a write: it gives new text ids the next free offsets.
 func (s *Store) Enrol(ctx context.Context, kind IDKind, ids []string) ([]Offset, error) {
-	offsets, err := s.Offsets(ctx, kind, ids)
+	offsets, unopened, err := s.lookUp(ctx, kind, ids)
+	if err == nil {
+		err = s.openBuckets(ctx, unopened)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -94,10 +107,12 @@ func (s *Store) Enrol(ctx context.Context, kind IDKind, ids []string) ([]Offset,
 
 // reserveScript takes a run of offsets.
 //
-// KEYS: meta. ARGV: how many. Reply: the first, or nothing if the counter has vanished.
+// KEYS: meta, the list of buckets, which the first run marks as whole. ARGV: how many,
+// the first text offset, the bit of that mark. Reply: the first, or nothing if the counter has vanished.
 var reserveScript = conn.NewScript(`
 local first = redis.call('HGET', KEYS[1], 'next')
 if not first then return {} end
+if first == ARGV[2] then redis.call('SETBIT', KEYS[2], ARGV[3], 1) end
 redis.call('HINCRBY', KEYS[1], 'next', ARGV[1])
 return {first}
 `)
@@ -105,7 +120,7 @@ return {first}
 // enrolBatch writes offset → id before id → offset, so that an offset in use can
 // always be named. Of two processes that enrol one id, the first to write it wins.
 func (s *Store) enrolBatch(ctx context.Context, ids []string, given map[string]Offset) error {
-	reserve := &conn.Call{Script: reserveScript, Keys: []string{s.keys.meta()}, Args: []any{len(ids)}}
+	reserve := &conn.Call{Script: reserveScript, Keys: []string{s.keys.meta(), s.keys.buckets()}, Args: []any{len(ids), uint64(FirstTextOffset), idBuckets}}
 	if err := s.redis.Run(ctx, reserve); err != nil {
 		return err
 	}
@@ -143,7 +158,7 @@ func (s *Store) enrolBatch(ctx context.Context, ids []string, given map[string]O
 }
 
 var errCounterLost = fault.New(fault.Unavailable,
-	"the counter of the id dictionary was lost, so new text ids are refused lest two users share an offset; restore the store from a backup")
+	"the counter of the id dictionary was lost, so new text ids are refused lest two users share an offset; run rollcall check, which mends it")
 
 // claimFields sets n hash fields unless they are set, and returns, by number,
 // those that hold another value.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strconv"
-	"strings"
 
 	"github.com/redis/go-redis/v9"
 
@@ -60,9 +59,7 @@ func (r *Record) termOf(part Part) Term {
 	if r.Kind != Event {
 		return r.Undated
 	}
-	_, when, _ := strings.Cut(string(part), ":")
-	when, _, _ = strings.Cut(when, "T")
-	day, _ := period.ParseDay(when)
+	day, _ := part.day()
 	return r.Term(day)
 }
 

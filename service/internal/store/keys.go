@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/conn"
 	"rollcall/service/period"
 )
 
@@ -38,6 +39,14 @@ func DayPart(day period.Day) Part { return Part("day:" + day.String()) }
 // HourPart is one hour of an event.
 func HourPart(hour period.Hour) Part { return Part("hour:" + hour.String()) }
 
+// day is the day of an event's part, and whether it is an hour of it.
+func (p Part) day() (day period.Day, hourly bool) {
+	_, when, _ := strings.Cut(string(p), ":")
+	when, _, hourly = strings.Cut(when, "T")
+	day, _ = period.ParseDay(when)
+	return day, hourly
+}
+
 // SlicePart is the users whose value of a dimension has that bit set in its code.
 func SlicePart(bit int) Part { return Part("slice:" + strconv.Itoa(bit)) }
 
@@ -47,6 +56,8 @@ func SlicePart(bit int) Part { return Part("slice:" + strconv.Itoa(bit)) }
 type keys string
 
 func (k keys) meta() string              { return string(k) + ":{catalog}:meta" }
+func (k keys) metaCopy() string          { return string(k) + ":{catalog}:meta-copy" }
+func (k keys) buckets() string           { return string(k) + ":{catalog}:buckets" }
 func (k keys) names() string             { return string(k) + ":{catalog}:names" }
 func (k keys) record(name string) string { return string(k) + ":{catalog}:name:" + name }
 func (k keys) values(name string) string { return string(k) + ":{catalog}:values:" + name }
@@ -75,9 +86,14 @@ const (
 	offsetsPerBucket = 100
 )
 
-func (k keys) offsetOf(id string) string {
-	return string(k) + ":ids:" + strconv.Itoa(int(crc32.ChecksumIEEE([]byte(id))%idBuckets))
-}
+func bucketOf(id string) int { return int(crc32.ChecksumIEEE([]byte(id)) % idBuckets) }
+
+func (k keys) bucket(n int) string { return string(k) + ":ids:" + strconv.Itoa(n) }
+
+func (k keys) offsetOf(id string) string { return k.bucket(bucketOf(id)) }
+
+// glob matches the keys that begin, after the prefix, with some text.
+func (k keys) glob(start string) string { return conn.GlobEscape(string(k)+":"+start) + "*" }
 
 func (k keys) idOf(offset Offset) (key, field string) {
 	n := uint64(offset - FirstTextOffset)

@@ -37,26 +37,22 @@ type Settings struct {
 }
 
 type metaFields struct {
-	Format   int    `redis:"format"`
-	Timezone string `redis:"timezone"`
-	IDs      string `redis:"ids"`
-	Attached string `redis:"attached"`
+	Format    int    `redis:"format"`
+	Timezone  string `redis:"timezone"`
+	IDs       string `redis:"ids"`
+	Attached  string `redis:"attached"`
+	Restoring string `redis:"restoring"`
 }
 
 // Settings reads the store's settings. They are read for every request, since
 // another process may have fixed them.
 func (s *Store) Settings(ctx context.Context) (Settings, error) {
-	var read *redis.MapStringStringCmd
-	if err := s.redis.Pipe(ctx, func(p redis.Pipeliner) { read = p.HGetAll(ctx, s.keys.meta()) }); err != nil {
+	meta, err := s.readMeta(ctx)
+	if err != nil {
 		return Settings{}, err
 	}
-	var meta metaFields
-	if err := read.Scan(&meta); err != nil {
-		return Settings{}, fault.New(fault.Unavailable, "the key %s is damaged: %w", s.keys.meta(), err)
-	}
-	if meta.Format > Format {
-		return Settings{}, fault.New(fault.Unavailable,
-			"the store has format %d, and this Rollcall knows only format %d; upgrade Rollcall", meta.Format, Format)
+	if meta.Restoring != "" {
+		return Settings{}, fault.New(fault.Unavailable, "a backup is being restored into this store; if that was stopped, run it again")
 	}
 	zone, err := loadZone(cmp.Or(s.options.Timezone, meta.Timezone, machineZone()))
 	if err != nil {
@@ -75,6 +71,26 @@ func (s *Store) Settings(ctx context.Context) (Settings, error) {
 	return settings, settings.agreeWith(meta)
 }
 
+// readMeta reads the copy too, which stands in if the meta key has been evicted.
+func (s *Store) readMeta(ctx context.Context) (metaFields, error) {
+	var read, copied *redis.MapStringStringCmd
+	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+		read, copied = p.HGetAll(ctx, s.keys.meta()), p.HGetAll(ctx, s.keys.metaCopy())
+	})
+	if err != nil {
+		return metaFields{}, err
+	}
+	var meta metaFields
+	if err := cmp.Or(copied.Scan(&meta), read.Scan(&meta)); err != nil {
+		return meta, fault.New(fault.Unavailable, "the key %s is damaged: %w", s.keys.meta(), err)
+	}
+	if meta.Format > Format {
+		return meta, fault.New(fault.Unavailable,
+			"the store has format %d, and this Rollcall knows only format %d; upgrade Rollcall", meta.Format, Format)
+	}
+	return meta, nil
+}
+
 func (s Settings) agreeWith(meta metaFields) error {
 	if meta.Timezone != "" && meta.Timezone != s.Zone.String() {
 		return fault.New(fault.Conflict,
@@ -87,21 +103,30 @@ func (s Settings) agreeWith(meta metaFields) error {
 	return nil
 }
 
-// fixScript stores the settings that are not yet stored. The dictionary's counter
-// starts only in a store with no names: one that has vanished must stay absent,
-// or offsets would be given out twice.
+// fixScript stores the settings that are not yet stored, in the meta key and its copy,
+// and mends either from the other. The dictionary's counter, and the mark of a whole
+// list of names, start only in a new store: one that has vanished must stay absent, or
+// offsets would be given out twice.
 //
-// KEYS: meta, names. ARGV: format, ids or "", first text offset, time zone or "".
+// KEYS: meta, its copy, names. ARGV: format, ids or "", first text offset, time zone or "".
 // Reply: the stored ids and time zone.
 var fixScript = conn.NewScript(`
-if redis.call('HSETNX', KEYS[1], 'format', ARGV[1]) == 1 and redis.call('EXISTS', KEYS[2]) == 0 then
+if redis.call('EXISTS', KEYS[1], KEYS[2], KEYS[3]) == 0 then
 	redis.call('HSET', KEYS[1], 'next', ARGV[3])
+	redis.call('HSET', KEYS[3], '', '')
 end
-if ARGV[2] ~= '' then redis.call('HSETNX', KEYS[1], 'ids', ARGV[2]) end
-if ARGV[4] ~= '' and (ARGV[2] == '' or redis.call('HGET', KEYS[1], 'ids') == ARGV[2]) then
-	redis.call('HSETNX', KEYS[1], 'timezone', ARGV[4])
+local function fix(field, value)
+	value = redis.call('HGET', KEYS[1], field) or redis.call('HGET', KEYS[2], field) or value
+	if value ~= '' then
+		redis.call('HSET', KEYS[1], field, value)
+		redis.call('HSET', KEYS[2], field, value)
+	end
+	return value
 end
-return {redis.call('HGET', KEYS[1], 'ids') or '', redis.call('HGET', KEYS[1], 'timezone') or ''}
+fix('format', ARGV[1])
+fix('attached', '')
+local ids = fix('ids', ARGV[2])
+return {ids, fix('timezone', (ARGV[2] == '' or ids == ARGV[2]) and ARGV[4] or '')}
 `)
 
 // Fixed reports whether a write, of days or not, has nothing left to Fix.
@@ -154,7 +179,7 @@ func (s *Store) FixZone(ctx context.Context, name string) error {
 func (s *Store) fix(ctx context.Context, settings Settings, ids IDKind, zone string) error {
 	call := &conn.Call{
 		Script: fixScript,
-		Keys:   []string{s.keys.meta(), s.keys.names()},
+		Keys:   []string{s.keys.meta(), s.keys.metaCopy(), s.keys.names()},
 		Args:   []any{Format, string(ids), strconv.FormatUint(uint64(FirstTextOffset), 10), zone},
 	}
 	if err := s.redis.Run(ctx, call); err != nil {

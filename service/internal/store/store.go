@@ -7,7 +7,6 @@
 package store
 
 import (
-	"context"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -41,8 +40,8 @@ type Store struct {
 	attached atomic.Pointer[attachmentsAt]
 }
 
-// Open checks the options against the store, which may be empty.
-func Open(ctx context.Context, redis *conn.Conn, options Options) (*Store, error) {
+// New checks the options. Settings checks them against the store.
+func New(redis *conn.Conn, options Options) (*Store, error) {
 	if strings.ContainsAny(options.Prefix, "{}") {
 		return nil, fault.Invalid("prefix", "the prefix %q has a brace, which Redis Cluster would read as a hash tag", options.Prefix)
 	}
@@ -52,11 +51,7 @@ func Open(ctx context.Context, redis *conn.Conn, options Options) (*Store, error
 	if err := options.Limits.check(); err != nil {
 		return nil, err
 	}
-	s := &Store{redis: redis, keys: keys(options.Prefix), options: options, inFlight: semaphore.NewWeighted(maxInFlight)}
-	if _, err := s.Settings(ctx); err != nil {
-		return nil, err
-	}
-	return s, nil
+	return &Store{redis: redis, keys: keys(options.Prefix), options: options, inFlight: semaphore.NewWeighted(maxInFlight)}, nil
 }
 
 func (s *Store) now() int64 { return s.options.Now().Unix() }

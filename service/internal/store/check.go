@@ -1,0 +1,202 @@
+package store
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// Flaw is something wrong that a check found.
+type Flaw struct {
+	// Name is empty for the store's own bookkeeping.
+	Name string
+	What string
+	// Count is how many keys, segments or ids have it.
+	Count int
+	// Mendable says that it can be derived from what is left.
+	Mendable bool
+}
+
+// Checked is what a check went through.
+type Checked struct {
+	Names, Segments, IDs int
+	Flaws                []Flaw
+}
+
+type checker struct {
+	*Store
+	mend   bool
+	result Checked
+	// indexes has the segments in which a scan found an index of each name.
+	indexes map[string][]Segment
+}
+
+func (c *checker) found(name, what string, mendable bool, count int) {
+	at := slices.IndexFunc(c.result.Flaws, func(f Flaw) bool { return f.Name == name && f.What == what })
+	switch {
+	case count == 0:
+	case at < 0:
+		c.result.Flaws = append(c.result.Flaws, Flaw{name, what, count, mendable})
+	default:
+		c.result.Flaws[at].Count += count
+	}
+}
+
+// apply sends a repair, unless the check is only to look.
+func (c *checker) apply(ctx context.Context, fill func(redis.Pipeliner)) error {
+	if !c.mend {
+		return nil
+	}
+	return c.redis.Pipe(ctx, fill)
+}
+
+// Verify reads the whole store and, if told to, mends what can be derived. Writes may go on meanwhile.
+func (s *Store) Verify(ctx context.Context, mend bool, progress func(done, total int)) (Checked, error) {
+	c := &checker{Store: s, mend: mend, indexes: map[string][]Segment{}}
+	if err := c.checkLists(ctx); err != nil {
+		return Checked{}, err
+	}
+	records, err := c.checkRecords(ctx)
+	if err == nil {
+		err = c.checkSets(ctx, records, progress)
+	}
+	if err == nil {
+		err = c.checkDictionary(ctx, records)
+	}
+	return c.result, err
+}
+
+func (c *checker) checkLists(ctx context.Context) error {
+	settings, err := c.Settings(ctx)
+	if err != nil {
+		return err
+	}
+	names, whole, err := c.listedNames(ctx)
+	if err != nil {
+		return err
+	}
+	var meta, copied *redis.BoolCmd
+	err = c.redis.Pipe(ctx, func(p redis.Pipeliner) {
+		meta, copied = p.HExists(ctx, c.keys.meta(), "format"), p.HExists(ctx, c.keys.metaCopy(), "format")
+	})
+	if err != nil {
+		return err
+	}
+	if !settings.stamped && len(names) > 0 {
+		c.found("", "the settings are lost, so the time zone and the kind of ids are now those that commands give", false, 1)
+	} else if meta.Val() != copied.Val() {
+		c.found("", "one of the two keys with the settings is lost", true, 1)
+	}
+	if c.mend && (settings.stamped || len(names) > 0) {
+		if err := c.fix(ctx, settings, "", ""); err != nil {
+			return err
+		}
+	}
+	if whole {
+		return nil
+	}
+	c.found("", "the list of names is lost", true, 1)
+	if err := c.scanNames(ctx, names); err != nil {
+		return err
+	}
+	return c.apply(ctx, func(p redis.Pipeliner) {
+		for name, kind := range names {
+			p.HSetNX(ctx, c.keys.names(), name, string(kind))
+		}
+		p.HSet(ctx, c.keys.names(), fieldMark, "")
+	})
+}
+
+// checkRecords rebuilds lost records from their indexes, and returns the catalog.
+func (c *checker) checkRecords(ctx context.Context) ([]*Record, error) {
+	sets := map[string]int{}
+	err := c.redis.ScanKeys(ctx, c.keys.glob("{"), func(keys []string) error {
+		for _, key := range keys {
+			if parsed := c.ParseKey(key); parsed.Role == Index {
+				c.indexes[parsed.Name] = append(c.indexes[parsed.Name], parsed.Segment)
+			} else if parsed.Role == Data {
+				sets[parsed.Name]++
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	records, err := c.Catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, record := range records {
+		if delete(sets, record.Name); record.LostAt != 0 {
+			err = c.rebuild(ctx, record)
+		} else if record.Kind == Dimension {
+			err = c.checkValues(ctx, record)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(sets)) {
+		c.found(name, "keys have data of a name that the catalog lacks; nothing reads them", false, sets[name])
+	}
+	return c.Catalog(ctx)
+}
+
+func (c *checker) checkValues(ctx context.Context, dimension *Record) error {
+	_, known, err := c.Codes(ctx, dimension.Name, nil)
+	c.found(dimension.Name, "the names of values are lost; delete the dimension and import it again", false, max(0, dimension.Values-known))
+	return err
+}
+
+// rebuild lists again what the indexes of a lost record hold. Days that they lack stay
+// missing. A term gets a creation in the distant past, so that a lost index counts against it.
+func (c *checker) rebuild(ctx context.Context, record *Record) error {
+	found := &Record{Name: record.Name, Kind: record.Kind, Segments: c.indexes[record.Name]}
+	fields, terms := hash{}, map[string]Term{}
+	err := c.EachIndex(ctx, []*Record{found}, func(listings []Listing) error {
+		for _, l := range listings {
+			if !record.HasSegment(l.Segment) {
+				fields[segmentField(l.Segment)] = "1"
+			}
+			for part, entry := range l.Entries {
+				if record.termOf(part).Has(Written) {
+					continue
+				}
+				field, marks := fieldUndated, Written
+				if day, hourly := part.day(); record.Kind == Event {
+					if field = fieldDay + day.String(); hourly {
+						marks |= WithHours
+					} else {
+						marks |= WithoutHours // some writes may have had none
+					}
+				}
+				terms[field] = Term{Created: 1, Deadline: max(entry.deadline, terms[field].Deadline), Marks: marks | terms[field].Marks}
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	for field, term := range terms {
+		fields[field] = term.String()
+	}
+	c.found(record.Name, "its record in the catalog was lost, with its settings, and its indexes have entries that it lacks", true, len(fields))
+	if !c.mend {
+		return nil
+	}
+	changes := []any{fieldKind, "", string(record.Kind), fieldLost, "", record.LostAt}
+	for field, value := range fields {
+		changes = append(changes, field, "", value)
+	}
+	if record.Kind == Dimension {
+		_, known, err := c.Codes(ctx, record.Name, nil)
+		if changes = append(changes, fieldValues, "", known); err != nil {
+			return err
+		}
+	}
+	return c.redis.Run(ctx, c.amendCall(record.Name, record.Kind, changes))
+}

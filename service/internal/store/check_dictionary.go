@@ -1,0 +1,220 @@
+package store
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+
+	"rollcall/service/internal/conn"
+)
+
+// hashesPerPipeline bounds the replies of a walk over the dictionary, whose hashes have up to a few thousand fields.
+const hashesPerPipeline = 50
+
+// eachHash reads the hashes of one direction of the dictionary, "ids" or "offsets", by their numbers.
+func (s *Store) eachHash(ctx context.Context, direction string, visit func(hashes map[int]hash) error) error {
+	return s.redis.ScanKeys(ctx, s.keys.glob(direction+":"), func(keys []string) error {
+		keys = slices.DeleteFunc(keys, func(key string) bool { return s.ParseKey(key).Role != Dictionary })
+		for batch := range slices.Chunk(keys, hashesPerPipeline) {
+			reads := make([]*redis.MapStringStringCmd, len(batch))
+			err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+				for i, key := range batch {
+					reads[i] = p.HGetAll(ctx, key)
+				}
+			})
+			if err != nil {
+				return err
+			}
+			hashes := map[int]hash{}
+			for i, key := range batch {
+				hashes[int(number(key[strings.LastIndex(key, ":")+1:]))] = reads[i].Val()
+			}
+			if err := visit(hashes); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+// checkDictionary mends each direction of the dictionary from the other, and its counter from both.
+func (c *checker) checkDictionary(ctx context.Context, records []*Record) error {
+	every := make(map[int]bool, idBuckets)
+	for n := range idBuckets {
+		every[n] = true
+	}
+	lost, err := c.lostBuckets(ctx, every)
+	if err != nil {
+		return err
+	}
+	used, highest := map[int]bool{}, FirstTextOffset-1
+	err = c.eachHash(ctx, "offsets", func(hashes map[int]hash) error {
+		restored := map[string]Offset{}
+		for n, ids := range hashes {
+			for field, id := range ids {
+				offset := FirstTextOffset + Offset(n)*offsetsPerBucket + Offset(number(field))
+				if highest, used[bucketOf(id)] = max(highest, offset), true; lost[bucketOf(id)] {
+					restored[id] = offset
+				}
+			}
+		}
+		c.found("", "ids are lost from the dictionary, whose other direction has them", true, len(restored))
+		return c.apply(ctx, func(p redis.Pipeliner) {
+			for id, offset := range restored {
+				p.HSetNX(ctx, c.keys.offsetOf(id), id, uint64(offset))
+			}
+		})
+	})
+	if err != nil {
+		return err
+	}
+	err = c.eachHash(ctx, "ids", func(hashes map[int]hash) error {
+		top, err := c.checkReverse(ctx, hashes)
+		for n := range hashes {
+			used[n] = true
+		}
+		highest = max(highest, top)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if err := c.checkCounter(ctx, records, highest); err != nil {
+		return err
+	}
+	if err := c.checkNamed(ctx, records, lost); err != nil {
+		return err
+	}
+	return c.checkBuckets(ctx, lost, used)
+}
+
+// checkNamed counts the users whom neither direction names. Such a user gets a new
+// offset when they come back, so from then on all says that it is not exact.
+func (c *checker) checkNamed(ctx context.Context, records []*Record, lost map[int]bool) error {
+	at := slices.IndexFunc(records, func(r *Record) bool { return r.Name == All })
+	if at < 0 || len(lost) == 0 {
+		return nil
+	}
+	unnamed := 0
+	for _, segment := range records[at].Segments {
+		if (segment + 1).Offset(0) <= FirstTextOffset {
+			continue
+		}
+		users, _, err := c.members(ctx, records[at].Tag(), segment)
+		if err != nil {
+			return err
+		}
+		for positions := range slices.Chunk(users.Members(), dictionaryBatch) {
+			offsets := make([]Offset, len(positions))
+			for i, position := range positions {
+				offsets[i] = segment.Offset(position)
+			}
+			ids, err := c.IDs(ctx, offsets)
+			if err != nil {
+				return err
+			}
+			unnamed += len(ids) - len(slices.DeleteFunc(ids, func(id string) bool { return id == "" }))
+		}
+	}
+	if c.found(All, "users have lost their ids, and count again if they come back", false, unnamed); unnamed == 0 || !c.mend {
+		return nil
+	}
+	_, err := c.revise(ctx, All, func(r *Record) (*Record, error) {
+		next := *r
+		next.Undated.Marks |= Incomplete
+		return &next, nil
+	})
+	return err
+}
+
+// checkReverse checks that the offsets of some ids name them, and returns the highest.
+func (c *checker) checkReverse(ctx context.Context, buckets map[int]hash) (Offset, error) {
+	var (
+		ids     []string
+		offsets []Offset
+	)
+	for _, bucket := range buckets {
+		for id, offset := range bucket {
+			if id != fieldMark {
+				ids, offsets = append(ids, id), append(offsets, Offset(number(offset)))
+			}
+		}
+	}
+	named, err := c.IDs(ctx, offsets)
+	if err != nil || len(ids) == 0 {
+		return 0, err
+	}
+	c.result.IDs += len(ids)
+	var unnamed []int
+	for i, name := range named {
+		if name == "" {
+			unnamed = append(unnamed, i)
+		} else if name != ids[i] {
+			c.found("", "ids share their offset with another; restore a backup", false, 1)
+		}
+	}
+	c.found("", "offsets are lost from the dictionary, whose other direction has them", true, len(unnamed))
+	return slices.Max(offsets), c.apply(ctx, func(p redis.Pipeliner) {
+		for _, i := range unnamed {
+			key, field := c.keys.idOf(offsets[i])
+			p.HSetNX(ctx, key, field, ids[i])
+		}
+	})
+}
+
+// raiseScript raises the dictionary's counter, and never lowers it.
+//
+// KEYS: meta. ARGV: the least it may be. Reply: nothing.
+var raiseScript = conn.NewScript(`
+if tonumber(redis.call('HGET', KEYS[1], 'next') or 0) < tonumber(ARGV[1]) then redis.call('HSET', KEYS[1], 'next', ARGV[1]) end
+return {}
+`)
+
+// checkCounter starts a lost counter past every segment that was ever written, since the highest ids may be lost too.
+func (c *checker) checkCounter(ctx context.Context, records []*Record, highest Offset) error {
+	var next *redis.StringCmd
+	if err := c.redis.Pipe(ctx, func(p redis.Pipeliner) { next = p.HGet(ctx, c.keys.meta(), "next") }); err != nil {
+		return err
+	}
+	if Offset(number(next.Val())) > highest || len(records) == 0 && highest < FirstTextOffset {
+		return nil
+	}
+	if c.found("", "the counter of the id dictionary is lost, or has gone back", true, 1); !c.mend {
+		return nil
+	}
+	for _, record := range records {
+		if n := len(record.Segments); n > 0 {
+			highest = max(highest, (record.Segments[n-1]+1).Offset(0)-1)
+		}
+	}
+	return c.redis.Run(ctx, &conn.Call{Script: raiseScript, Keys: []string{c.keys.meta()}, Args: []any{strconv.FormatUint(uint64(highest+1), 10)}})
+}
+
+// checkBuckets lets new ids into the lost buckets again, now that they hold all that is known.
+func (c *checker) checkBuckets(ctx context.Context, lost, used map[int]bool) error {
+	list, err := c.readBuckets(ctx)
+	if err != nil {
+		return err
+	}
+	reopen := map[int]bool{}
+	for n := range idBuckets {
+		if used[n] && (list.lost || lost[n]) || lost[n] && list.bit(n) {
+			reopen[n] = true
+		}
+	}
+	if list.lost {
+		c.found("", "the list of the dictionary's hashes is lost", true, 1)
+	} else {
+		c.found("", "hashes of the id dictionary are lost, so their ids are refused", true, len(reopen))
+	}
+	if !c.mend {
+		return nil
+	}
+	if err := c.openBuckets(ctx, reopen); err != nil || !list.lost {
+		return err
+	}
+	return c.apply(ctx, func(p redis.Pipeliner) { p.SetBit(ctx, c.keys.buckets(), idBuckets, 1) })
+}

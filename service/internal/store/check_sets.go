@@ -1,0 +1,145 @@
+package store
+
+import (
+	"context"
+	"math/bits"
+	"slices"
+
+	"rollcall/service/internal/bitmap"
+	"rollcall/service/period"
+)
+
+// verdict is what a check makes of one segment of a set.
+type verdict struct {
+	what     string
+	mendable bool
+}
+
+var (
+	unindexed  = verdict{"segments have outlived their index", true}
+	miscounted = verdict{"segments differ from their index, so they may have the wrong users and read as partial", false}
+	absent     = verdict{"segments are lost or unreadable, and read as missing; import them again or restore a backup", false}
+	marred     = verdict{"segments were written again after a loss, and read as partial", false}
+)
+
+// checkSets compares every set with its index, a segment at a time.
+func (c *checker) checkSets(ctx context.Context, records []*Record, progress func(done, total int)) error {
+	var (
+		segments []Segment
+		all      *Record
+	)
+	for _, record := range records {
+		if segments = append(segments, record.Segments...); record.Name == All {
+			all = record
+		} else {
+			c.result.Names++
+		}
+	}
+	slices.Sort(segments)
+	segments = slices.Compact(segments)
+	for i, segment := range segments {
+		var everyone bitmap.Builder
+		for _, record := range records {
+			if err := c.checkSegment(ctx, record, segment, &everyone); err != nil {
+				return err
+			}
+		}
+		if err := c.checkAll(ctx, all, segment, everyone.Take()); err != nil {
+			return err
+		}
+		if progress != nil {
+			progress(i+1, len(segments))
+		}
+	}
+	return nil
+}
+
+func (c *checker) checkSegment(ctx context.Context, record *Record, segment Segment, everyone *bitmap.Builder) error {
+	if !record.HasSegment(segment) {
+		return nil
+	}
+	groups := slices.DeleteFunc(record.Sets(period.Calendar()), func(sets []Set) bool {
+		return sets[0].Term.Expired(c.now()) || !sets[0].Term.Has(Written)
+	})
+	// A write between the reading of an entry and of its data looks like a flaw, so what looks so is read again.
+	for try := 0; len(groups) > 0; try++ {
+		var again [][]Set
+		for batch := range slices.Chunk(groups, editsPerRewrite) {
+			jobs := make([]job, len(batch))
+			for i, sets := range batch {
+				jobs[i] = job{segment, sets, func(pieces []*piece) {
+					if !c.judge(record, pieces, try, everyone) {
+						again = append(again, sets)
+					}
+				}}
+			}
+			if _, err := c.rewrite(ctx, jobs); err != nil {
+				return err
+			}
+		}
+		groups = again
+	}
+	return nil
+}
+
+// lastTry is the try on which what looks like a flaw is believed.
+const lastTry = 4
+
+// judge reports whether it is done with the sets of a job.
+func (c *checker) judge(record *Record, pieces []*piece, try int, everyone *bitmap.Builder) bool {
+	verdicts := make([]verdict, len(pieces))
+	for i, p := range pieces {
+		everyone.AddSet(p.members)
+		switch unused := record.Kind == Dimension && i >= bits.Len(uint(record.Values)); {
+		case p.entry.Stamp == "" && (p.members.Len() > 0 || p.entry.Harm == Lost && unused):
+			verdicts[i], p.entry.Harm = unindexed, Unharmed
+		case p.entry.Harm == Lost, p.altered && p.members.Len() == 0:
+			verdicts[i] = absent
+		case p.altered:
+			verdicts[i] = miscounted
+		case p.entry.Harm == Damaged:
+			verdicts[i] = marred
+		}
+	}
+	if try < lastTry && slices.ContainsFunc(verdicts, func(v verdict) bool { return v != verdict{} }) {
+		return false
+	}
+	for i, v := range verdicts {
+		if pieces[i].entry.Count > 0 || pieces[i].members.Len() > 0 {
+			c.result.Segments++
+		}
+		if v != (verdict{}) {
+			c.found(record.Name, v.what, v.mendable, 1)
+			pieces[i].dirty = c.mend && (v == unindexed || v == miscounted)
+		}
+	}
+	return true
+}
+
+// checkAll gives all the users of other sets that it lacks. Those whose sets have expired stay lost.
+func (c *checker) checkAll(ctx context.Context, all *Record, segment Segment, everyone bitmap.Set) error {
+	if all == nil || !all.HasSegment(segment) {
+		return nil
+	}
+	known, harm, err := c.members(ctx, all.Tag(), segment)
+	// An unharmed one that lacks a user has just had them erased.
+	lacking := everyone.Without(known)
+	if err != nil || harm == Unharmed || lacking.Len() == 0 {
+		return err
+	}
+	if c.found(All, "users of other sets are not in it", true, lacking.Len()); !c.mend {
+		return nil
+	}
+	return c.Merge(ctx, []Edit{{Segment: segment, Changes: []*Change{{Set: all.Tag(), Add: lacking}}}})
+}
+
+func (c *checker) members(ctx context.Context, set Set, segment Segment) (bitmap.Set, Harm, error) {
+	read := &Read{Segment: segment, Sets: []Set{set}}
+	if err := c.Survey(ctx, []*Read{read}); err != nil {
+		return bitmap.Set{}, Lost, err
+	}
+	if err := c.Fetch(ctx, []*Read{read}); err != nil {
+		return bitmap.Set{}, Lost, err
+	}
+	return read.Members[0], read.Entries[0].Harm, nil
+}
