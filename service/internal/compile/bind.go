@@ -171,8 +171,7 @@ func (c *Compiler) bindName(ctx context.Context, q *Query, name string) error {
 	switch record := c.records[name]; {
 	case record == nil:
 		return c.unknownName(ctx, q.blame, name, store.Event, store.Tag, store.Audience)
-	case c.OneUser && record.Undated.Expired(c.now.Unix()):
-		c.Remark("The lifetime of " + query.Quote(name) + " is over, so it is empty.")
+	case c.ended(record):
 		return nil
 	case record.Kind == store.Dimension:
 		return q.blame.errorf("%[1]s is a dimension; give it a value, as in %[1]s = …, or write has(%[1]s)", query.Quote(name))
@@ -190,8 +189,18 @@ func (c *Compiler) bindFamily(ctx context.Context, q *Query, family query.Family
 	if len(names) == 0 {
 		return c.unknownFamily(ctx, q.blame, family)
 	}
-	q.records = names
+	q.records = slices.DeleteFunc(names, c.ended)
 	return nil
+}
+
+// ended reports, with a note, that a tag counts as empty. To an application that asks
+// about one user, a coupon whose lifetime is over is no lost data.
+func (c *Compiler) ended(record *store.Record) bool {
+	ended := c.OneUser && record.Undated.Expired(c.now.Unix())
+	if ended {
+		c.Remark("The lifetime of " + query.Quote(record.Name) + " is over, so it is empty.")
+	}
+	return ended
 }
 
 // Family returns the events and tags whose names begin with a prefix, sorted.

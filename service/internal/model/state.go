@@ -34,6 +34,9 @@ func (b Basis) With(other Basis) Basis {
 	return Basis{b.sure | other.sure, b.maybe | other.maybe, b.Refused || other.Refused}
 }
 
+// ForOneUser is the basis of a question about one user, to which a lapsed tag is just empty.
+func (b Basis) ForOneUser() Basis { return Basis{b.sure &^ lapsed, b.maybe &^ lapsed, b.Refused} }
+
 func (b Basis) doubtful() Basis { return Basis{maybe: b.sure | b.maybe, Refused: b.Refused} }
 
 // Allowed is the states that the number may have: the one that all its days share,

@@ -96,7 +96,9 @@ func (w *world) checkContains(t *rapid.T) {
 	user, id := w.someone(t)
 	q, s := w.query(t, w.depth()), w.scope(t, period.Daily, 10)
 	meaning, frame := w.Mean(q), model.Days(s.days)
-	whole := w.over(meaning, s, frame)
+	own := meaning.Rests(frame).ForOneUser()
+	basis := own.With(s.where.Rests(frame).ForOneUser())
+	whole := number{states: basis.Allowed(own), refused: basis.Refused}
 	request := service.ContainsRequest{Query: q.String(), User: id, Scope: s.Scope}
 	got, err := w.service.Contains(t.Context(), request)
 	if !answered(t, request, err, whole) {
