@@ -106,7 +106,7 @@ func TestABackupRestoresIntoAClusterUnderAnotherPrefix(t *testing.T) {
 	to := newFixtureOn(t, redistest.Cluster(t), "other")
 	restore := func(data []byte) error {
 		config := service.Config{Redis: to.redis.URL, Prefix: to.prefix, Now: from.Home().Now}
-		return service.Restore(t.Context(), config, bytes.NewReader(data), int64(len(data)))
+		return service.Restore(t.Context(), config, bytes.NewReader(data), int64(len(data)), nil)
 	}
 	flipped := bytes.Clone(file.Bytes())
 	flipped[len(flipped)/2] ^= 1
@@ -119,6 +119,53 @@ func TestABackupRestoresIntoAClusterUnderAnotherPrefix(t *testing.T) {
 		t.Errorf("the restored store has %+v", problems)
 	}
 	to.expectFilled()
+}
+
+// restored is a new store with a backup of this one.
+func (f *fixture) restored() *fixture {
+	f.t.Helper()
+	var file bytes.Buffer
+	f.must(f.Backup(f.t.Context(), &file, nil))
+	to := newFixtureOn(f.t, f.redis, f.prefix+"-copy")
+	config := service.Config{Redis: to.redis.URL, Prefix: to.prefix, Now: f.Home().Now}
+	f.must(service.Restore(f.t.Context(), config, bytes.NewReader(file.Bytes()), int64(file.Len()), nil))
+	return to
+}
+
+func TestAnEmptyStoreIsRestoredAsANewOne(t *testing.T) {
+	t.Parallel()
+	to := newFixture(t).restored()
+	if keys := to.keys("*"); len(keys) > 0 {
+		t.Errorf("the store has %q", keys)
+	}
+	to.fill()
+	to.expectFilled()
+}
+
+func TestAStoppedDeletionIsReportedAndLeftOutOfABackup(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.fill()
+	f.must(f.redis.Client.HSet(t.Context(), f.prefix+":{catalog}:name:order", "deleting", "1").Err())
+	f.must(f.redis.Client.Del(t.Context(), f.prefix+":{0}:day:2026-12-23:order").Err())
+	if problems := f.check(true).Problems; len(problems) != 1 || !strings.Contains(problems[0].Message, "delete it again") {
+		t.Errorf("the check found %+v", problems)
+	}
+	to := f.restored()
+	if keys := to.keys("*order*"); len(keys) > 0 || !to.check(false).Sound() {
+		t.Errorf("the copy has %q and %+v", keys, to.check(false))
+	}
+	to.expect("signin[2026-12-22] and not vip", "2 complete")
+}
+
+func TestCheckStartsTheCounterOfAStoreWithNoNames(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.must(f.SetTimezone(t.Context(), "Asia/Shanghai"))
+	f.must(f.redis.Client.Del(t.Context(), f.prefix+":{catalog}:meta").Err())
+	f.check(true)
+	f.tag("vip", "", "张三")
+	f.expect("vip", "1 complete")
 }
 
 func TestAFullRedisLetsDataBeDeleted(t *testing.T) {

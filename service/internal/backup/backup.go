@@ -68,7 +68,10 @@ type Reader struct{ decoder *gob.Decoder }
 // Open reads the file once to check it, and refuses one of a store newer than storeFormat.
 func Open(file io.ReaderAt, size int64, storeFormat int) (*Reader, error) {
 	body := bufio.NewReaderSize(io.NewSectionReader(file, 0, size), 1<<20)
-	line, _ := body.ReadSlice('\n') // what is no line fails below
+	line, err := body.ReadSlice('\n')
+	if err != nil && !errors.Is(err, io.EOF) && !errors.Is(err, bufio.ErrBufferFull) {
+		return nil, err
+	}
 	var format, store int
 	if _, err := fmt.Sscanf(string(line), header, &format, &store); err != nil {
 		return nil, fault.New(fault.InvalidInput, "the file is not a backup made by rollcall backup; if it was compressed, unpack it first")
@@ -94,7 +97,7 @@ func Open(file io.ReaderAt, size int64, storeFormat int) (*Reader, error) {
 func (r *Reader) Read() (Item, error) {
 	var item Item
 	if err := r.decoder.Decode(&item); err != nil {
-		return item, fault.New(fault.InvalidInput, "the backup cannot be read: %v", err)
+		return item, fmt.Errorf("the backup cannot be read: %w", err)
 	}
 	if item.Key == "" {
 		return item, io.EOF

@@ -51,6 +51,8 @@ type Record struct {
 	// LostAt is when the record was found to have vanished, in Unix seconds, or 0.
 	// Nothing is known of what was written before.
 	LostAt int64
+	// Deleting says that a deletion has begun and not ended.
+	Deleting bool
 	// Days is every day of an event ever written, expired ones too, oldest first.
 	Days []Day
 	// Undated is the one term of a tag or a dimension.
@@ -185,6 +187,7 @@ func (h hash) record(name string, listed Kind, now int64) *Record {
 		Hourly:      h[fieldHourly] == "1",
 		Values:      int(number(h[fieldValues])),
 		LostAt:      number(h[fieldLost]),
+		Deleting:    h[fieldDeleting] != "",
 		Undated:     parseTerm(h[fieldUndated]),
 	}
 	if r.Kind == "" {

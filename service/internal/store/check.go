@@ -130,9 +130,12 @@ func (c *checker) checkRecords(ctx context.Context) ([]*Record, error) {
 		return nil, err
 	}
 	for _, record := range records {
-		if delete(sets, record.Name); record.LostAt != 0 {
+		switch delete(sets, record.Name); {
+		case record.Deleting:
+			c.found(record.Name, "its deletion has not ended; if that was stopped, delete it again", false, 1)
+		case record.LostAt != 0:
 			err = c.rebuild(ctx, record)
-		} else if record.Kind == Dimension {
+		case record.Kind == Dimension:
 			err = c.checkValues(ctx, record)
 		}
 		if err != nil {
@@ -142,7 +145,8 @@ func (c *checker) checkRecords(ctx context.Context) ([]*Record, error) {
 	for _, name := range slices.Sorted(maps.Keys(sets)) {
 		c.found(name, "keys have data of a name that the catalog lacks; nothing reads them", false, sets[name])
 	}
-	return c.Catalog(ctx)
+	records, err = c.Catalog(ctx)
+	return slices.DeleteFunc(records, func(r *Record) bool { return r.Deleting }), err
 }
 
 func (c *checker) checkValues(ctx context.Context, dimension *Record) error {

@@ -156,6 +156,17 @@ func (c *checker) checkReverse(ctx context.Context, buckets map[int]hash) (Offse
 			c.found("", "ids share their offset with another; restore a backup", false, 1)
 		}
 	}
+	// An id that has been erased since its bucket was read must not be written back.
+	still := make([]*redis.BoolCmd, len(ids))
+	err = c.redis.Pipe(ctx, func(p redis.Pipeliner) {
+		for _, i := range unnamed {
+			still[i] = p.HExists(ctx, c.keys.offsetOf(ids[i]), ids[i])
+		}
+	})
+	if err != nil {
+		return 0, err
+	}
+	unnamed = slices.DeleteFunc(unnamed, func(i int) bool { return !still[i].Val() })
 	c.found("", "offsets are lost from the dictionary, whose other direction has them", true, len(unnamed))
 	return slices.Max(offsets), c.apply(ctx, func(p redis.Pipeliner) {
 		for _, i := range unnamed {
@@ -175,11 +186,17 @@ return {}
 
 // checkCounter starts a lost counter past every segment that was ever written, since the highest ids may be lost too.
 func (c *checker) checkCounter(ctx context.Context, records []*Record, highest Offset) error {
-	var next *redis.StringCmd
-	if err := c.redis.Pipe(ctx, func(p redis.Pipeliner) { next = p.HGet(ctx, c.keys.meta(), "next") }); err != nil {
+	var (
+		begun *redis.IntCmd
+		next  *redis.StringCmd
+	)
+	err := c.redis.Pipe(ctx, func(p redis.Pipeliner) {
+		begun, next = p.Exists(ctx, c.keys.meta(), c.keys.metaCopy(), c.keys.names()), p.HGet(ctx, c.keys.meta(), "next")
+	})
+	if err != nil {
 		return err
 	}
-	if Offset(number(next.Val())) > highest || len(records) == 0 && highest < FirstTextOffset {
+	if Offset(number(next.Val())) > highest || begun.Val() == 0 && highest < FirstTextOffset {
 		return nil
 	}
 	if c.found("", "the counter of the id dictionary is lost, or has gone back", true, 1); !c.mend {

@@ -25,6 +25,10 @@ type dumper struct {
 // later write is accounted for.
 func (s *Store) Dump(ctx context.Context, emit func(backup.Item) error, progress func(done, total int)) error {
 	d := dumper{s, emit}
+	settings, err := s.Settings(ctx)
+	if err != nil {
+		return err
+	}
 	kinds, err := s.Names(ctx)
 	if err != nil {
 		return err
@@ -33,12 +37,16 @@ func (s *Store) Dump(ctx context.Context, emit func(backup.Item) error, progress
 	if kinds[All] != "" {
 		names = append(names, All)
 	}
-	listed := hash{fieldMark: ""}
+	listed := hash{}
+	// A store that was never written must come back with no key, or its dictionary would never start.
+	if settings.stamped || len(names) > 0 {
+		listed[fieldMark] = ""
+	}
 	for i, name := range names {
-		if err := d.name(ctx, name, kinds[name]); err != nil {
+		if err := d.name(ctx, name, listed); err != nil {
 			return err
 		}
-		if listed[name] = string(kinds[name]); progress != nil {
+		if progress != nil {
 			progress(i+1, len(names)+1)
 		}
 	}
@@ -78,12 +86,21 @@ func (d dumper) readHash(ctx context.Context, key string) (hash, error) {
 	return fields, d.redis.Explain(err)
 }
 
-func (d dumper) name(ctx context.Context, name string, kind Kind) error {
-	fields, err := d.readHash(ctx, d.keys.record(name))
-	if err != nil {
+// name dumps a name and lists it, unless it is gone or going.
+func (d dumper) name(ctx context.Context, name string, listed hash) error {
+	var (
+		kind *redis.StringCmd
+		read *redis.MapStringStringCmd
+	)
+	err := d.redis.Pipe(ctx, func(p redis.Pipeliner) {
+		read, kind = p.HGetAll(ctx, d.keys.record(name)), p.HGet(ctx, d.keys.names(), name)
+	})
+	fields := hash(read.Val())
+	record := fields.record(name, Kind(kind.Val()), d.now())
+	if err != nil || record == nil || record.Deleting {
 		return err
 	}
-	record := fields.record(name, kind, d.now())
+	listed[name] = string(record.Kind)
 	for _, segment := range record.Segments {
 		if err := d.segment(ctx, record, segment); err != nil {
 			return err
@@ -97,7 +114,7 @@ func (d dumper) name(ctx context.Context, name string, kind Kind) error {
 	if err != nil {
 		return err
 	}
-	if later[0] == nil || fields[fieldDeleting] != "" || !record.outlives(later[0], d.now()) {
+	if later[0] == nil || later[0].Deleting || !record.outlives(later[0], d.now()) {
 		return fault.New(fault.Conflict, "%q was deleted, or given another lifetime, during the backup; make it again", name)
 	}
 	if len(values) > record.Values && len(fields) > 0 {

@@ -72,8 +72,8 @@ func (s *Store) eachOwnKey(ctx context.Context, each func(keys []string) error) 
 // clear marks the store as being restored, and leaves nothing else in it.
 func (s *Store) clear(ctx context.Context) error {
 	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
-		p.HSet(ctx, s.keys.meta(), "restoring", "1", "format", Format)
-		p.HDel(ctx, s.keys.meta(), "timezone", "ids", "next", "attached")
+		p.HSet(ctx, s.keys.meta(), "restoring", "1")
+		p.HDel(ctx, s.keys.meta(), "format", "timezone", "ids", "next", "attached")
 	})
 	if err != nil {
 		return err
