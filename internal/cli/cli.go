@@ -61,6 +61,10 @@ type commands struct {
 
 	Account accountCommands `cmd:"" group:"Access" help:"Manage who can log in." example:"account add ann --role editor"`
 	Token   tokenCommands   `cmd:"" group:"Access" help:"Manage the tokens of the API." example:"token add shop --role recorder"`
+
+	Check   checkCommand   `cmd:"" group:"Operating" help:"Compare the store's indexes with its data, and repair what can be derived." example:"check\ncheck --dry-run --format json"`
+	Backup  backupCommand  `cmd:"" group:"Operating" help:"Write everything that Rollcall owns to one file, while writes go on." example:"backup rollcall.backup"`
+	Restore restoreCommand `cmd:"" group:"Operating" help:"Load a backup into an empty store." example:"restore rollcall.backup --redis redis+cluster://db1:6379"`
 }
 
 // app is what a command runs with.

@@ -17,7 +17,7 @@ import (
 )
 
 type importCommand struct {
-	File    string           `arg:"" help:"CSV, TSV, aligned text, JSON Lines, xlsx or a list of ids, gzipped or not; - is standard input."`
+	File    string           `arg:"" predictor:"file" help:"CSV, TSV, aligned text, JSON Lines, xlsx or a list of ids, gzipped or not; - is standard input."`
 	Options importer.Options `embed:""`
 }
 
@@ -65,7 +65,7 @@ func openFile(path string) (*os.File, int64, error) {
 	case err != nil:
 		return nil, 0, errors.Join(err, file.Close())
 	case info.IsDir():
-		return nil, 0, errors.Join(fault.New(fault.InvalidInput, "%q is a folder; import its files one by one", path), file.Close())
+		return nil, 0, errors.Join(fault.New(fault.InvalidInput, "%q is a folder; name one file", path), file.Close())
 	case !info.Mode().IsRegular() || info.Size() == 0:
 		return file, -1, nil
 	}

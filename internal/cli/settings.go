@@ -75,8 +75,20 @@ func (s settings) config() service.Config {
 	}
 }
 
-// withStore opens the store for as long as use runs. Without a URL that is the private server.
-func (a *app) withStore(ctx context.Context, config service.Config, use func(*service.Service) error) (err error) {
+// withStore opens the store for as long as use runs.
+func (a *app) withStore(ctx context.Context, config service.Config, use func(*service.Service) error) error {
+	return a.withRedis(ctx, config, func(config service.Config) (err error) {
+		svc, err := service.Open(ctx, config)
+		if err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, svc.Close()) }()
+		return use(svc)
+	})
+}
+
+// withRedis gives a config that has no URL the private server's, for as long as use runs.
+func (a *app) withRedis(ctx context.Context, config service.Config, use func(service.Config) error) (err error) {
 	if config.Redis == "" {
 		var server *redisproc.Server
 		if server, err = redisproc.Private(ctx, cmp.Or(a.settings.DataDir, filepath.Join(xdg.DataHome, "rollcall"))); err != nil {
@@ -85,10 +97,5 @@ func (a *app) withStore(ctx context.Context, config service.Config, use func(*se
 		defer func() { err = errors.Join(err, server.Stop()) }()
 		config.Redis = server.URL()
 	}
-	svc, err := service.Open(ctx, config)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, svc.Close()) }()
-	return use(svc)
+	return use(config)
 }

@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/dustin/go-humanize"
+
+	"rollcall/service"
+)
+
+type checkCommand struct {
+	DryRun bool `help:"Only look, and repair nothing."`
+}
+
+func (c *checkCommand) Run(ctx context.Context, a *app) error {
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		bar := progress{app: a}
+		result, err := svc.Check(ctx, !c.DryRun, bar.steps("Checking"))
+		bar.clear()
+		if err != nil {
+			return err
+		}
+		if len(result.Problems) > 0 || a.settings.Format != "table" {
+			if err := a.print(result, nil); err != nil {
+				return err
+			}
+		}
+		a.say(fmt.Sprintf("Names checked: %s. Segments: %s. Text ids: %s. Problems found: %d.", humanize.Comma(int64(result.Names)),
+			humanize.Comma(int64(result.Segments)), humanize.Comma(int64(result.TextIDs)), len(result.Problems)))
+		switch {
+		case result.Sound():
+			return nil
+		case slices.ContainsFunc(result.Problems, func(p service.Problem) bool { return p.Repairable && !p.Repaired }):
+			return errors.New("the store has problems; without --dry-run, check repairs those that it can")
+		}
+		return errors.New("the store has problems that cannot be repaired from what is left")
+	})
+}
