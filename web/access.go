@@ -1,8 +1,10 @@
 package web
 
 import (
-	"github.com/labstack/echo/v4"
+	"slices"
 	"strings"
+
+	"github.com/labstack/echo/v4"
 
 	"rollcall/handlers"
 	"rollcall/service/account"
@@ -32,4 +34,8 @@ func (s *Server) need(permission account.Permission) echo.MiddlewareFunc {
 	}
 }
 
-func isAPI(c echo.Context) bool { return strings.HasPrefix(c.Request().URL.Path, views.APIPath) }
+// isAPI reports whether a program, and not a person, reads the answer.
+func isAPI(c echo.Context) bool {
+	path := c.Request().URL.Path
+	return strings.HasPrefix(path, views.APIPath) || slices.Contains(probePaths, path)
+}

@@ -14,8 +14,8 @@ import (
 // admitted lists every route under the roles that may use it. It is written by hand, so
 // that a new route, or a changed permission, has to be decided twice. * is GET and POST.
 var admitted = map[string]string{
-	"nobody recorder viewer editor admin": `*/login */setup POST/logout GET/healthz GET/static/:version/:name */s/:token GET/s/:token/:file`,
-	"recorder viewer editor admin":        `GET/api/v1/openapi.json`,
+	"nobody recorder viewer editor admin": `*/login */setup POST/logout GET/healthz GET/readyz GET/static/:version/:name */s/:token GET/s/:token/:file`,
+	"recorder viewer editor admin":        `GET/metrics GET/api/v1/openapi.json`,
 	"recorder editor admin": `POST/api/v1/events POST/api/v1/events/batch DELETE/api/v1/events POST/api/v1/tags POST/api/v1/users
 		GET/api/v1/contains GET/api/v1/calendar GET/api/v1/first-free`,
 	"viewer editor admin": `GET/ GET/overview GET/retention GET/audience GET/trend GET/breakdown GET/funnel GET/lifecycle GET/stickiness

@@ -1,6 +1,18 @@
 package web
 
-import "github.com/labstack/echo/v4"
+import (
+	"time"
+
+	"github.com/labstack/echo/v4"
+)
 
 // Routes lists what is registered, for the test that tries every route.
 func (s *Server) Routes() []*echo.Route { return s.echo.Routes() }
+
+// SetPatience shortens the waits for a header, for a question and for a stop.
+func (s *Server) SetPatience(header, question, stop time.Duration) {
+	s.timeouts.header, s.timeouts.question, s.timeouts.stop = header, question, stop
+}
+
+// Get adds a route that needs no login.
+func (s *Server) Get(path string, handler echo.HandlerFunc) { s.echo.GET(path, handler) }

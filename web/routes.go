@@ -70,7 +70,9 @@ func (s *Server) route() {
 			s.echo.Add(route.Method, views.APIPath+route.Path, route.Handle, s.need(route.Needs))
 		}
 	}
-	s.get("/healthz", account.Public, api.Health)
+	s.get(healthPath, account.Public, api.Health)
+	s.get(readyPath, account.Public, s.ready)
+	s.get(metricsPath, account.Enter, echo.WrapHandler(s.metrics))
 }
 
 func (s *Server) routeAccounts() {

@@ -12,7 +12,6 @@ import (
 	"net/netip"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/labstack/echo/v4"
 	"github.com/labstack/echo/v4/middleware"
@@ -41,7 +40,7 @@ type Config struct {
 	TrustedProxies []netip.Prefix
 	// Demo adds a banner saying that nothing is kept.
 	Demo bool
-	// Log gets the failures that are not the client's. The default is slog.Default().
+	// Log gets a line for each request, and the failures that are not the client's. The default is slog.Default().
 	Log *slog.Logger
 }
 
@@ -51,10 +50,10 @@ type Server struct {
 	pages *handlers.Pages
 	api   *api.API
 	log   *slog.Logger
-}
 
-// stopGrace is how long requests may go on once the server is told to stop.
-const stopGrace = 10 * time.Second
+	metrics  *metrics
+	timeouts timeouts
+}
 
 // New builds a server.
 func New(config Config) *Server {
@@ -68,15 +67,18 @@ func New(config Config) *Server {
 		api:   &api.API{Service: config.Service, Accounts: config.Accounts, Reports: config.Reports, Links: links},
 		log:   cmp.Or(config.Log, slog.Default()),
 	}
+	s.metrics, s.timeouts = newMetrics(config.Service, s.log), usualTimeouts
 	s.pages.Uploads = upload.NewShelf(config.Service, s.log)
 	s.pages.Needs = map[string]account.Permission{}
 	s.echo.HTTPErrorHandler = s.fail
 	s.echo.IPExtractor = clientAddress(config.TrustedProxies)
 	s.echo.Pre(locate(config.BaseURL))
 	s.echo.Use(
+		s.observe,
 		middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: withStack}),
 		securityHeaders,
 		sameOrigin(config.BaseURL),
+		s.giveUp,
 	)
 	if config.Accounts == nil && !config.AnyHost {
 		s.echo.Use(loopbackOnly)
@@ -92,10 +94,10 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	defer s.pages.Uploads.Close()
 	server := &http.Server{
 		Handler:           s,
-		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       time.Minute,
-		WriteTimeout:      5 * time.Minute,
-		IdleTimeout:       2 * time.Minute,
+		ReadHeaderTimeout: s.timeouts.header,
+		ReadTimeout:       s.timeouts.body,
+		WriteTimeout:      s.timeouts.answer,
+		IdleTimeout:       s.timeouts.idle,
 		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
 	}
 	failed := make(chan error, 1)
@@ -105,21 +107,23 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		return err
 	case <-ctx.Done():
 	}
-	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopGrace)
+	s.log.Info("stopping")
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), s.timeouts.stop)
 	defer cancel()
 	if err := server.Shutdown(grace); !errors.Is(err, context.DeadlineExceeded) {
 		return err
 	}
+	s.log.Warn("breaking off the requests that have not ended", "waited", s.timeouts.stop.String())
 	return server.Close()
 }
 
-// fail answers every error, as JSON or as a page. It logs the route, since a path may hold a link's token.
+// fail answers every error, as JSON or as a page.
 func (s *Server) fail(err error, c echo.Context) {
 	request := c.Request()
 	failure := handlers.Explain(err, request)
 	clientLeft := request.Context().Err() != nil
 	if failure.Status >= http.StatusInternalServerError && !clientLeft {
-		s.log.Error("request failed", "method", request.Method, "route", c.Path(), "error", err)
+		s.logFailure(c, "request failed", err)
 	}
 	if c.Response().Committed {
 		panic(http.ErrAbortHandler) // breaks the connection, so that a cut file never looks whole
@@ -132,7 +136,7 @@ func (s *Server) fail(err error, c echo.Context) {
 		send = s.pages.FailVisitor
 	}
 	if err := send(c, failure); err != nil && !clientLeft {
-		s.log.Error("cannot send an error", "route", c.Path(), "error", err)
+		s.logFailure(c, "cannot send an error", err)
 	}
 }
 

@@ -1,8 +1,6 @@
 package web_test
 
 import (
-	"context"
-	"net"
 	"net/http"
 	"strings"
 	"testing"
@@ -77,23 +75,4 @@ func TestRedisThatHasStopped(t *testing.T) {
 	if got := s.get(t, "/healthz").Code; got != http.StatusOK {
 		t.Errorf("/healthz answers %d, though the process is well", got)
 	}
-}
-
-func TestServeStopsWithItsContext(t *testing.T) {
-	s := emptySite(t)
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	ctx, stop := context.WithCancel(t.Context())
-	defer stop()
-	stopped := make(chan error, 1)
-	go func() { stopped <- s.Serve(ctx, listener) }()
-
-	answer, err := http.Get("http://" + listener.Addr().String() + "/healthz")
-	must(t, err)
-	must(t, answer.Body.Close())
-	if answer.StatusCode != http.StatusOK {
-		t.Errorf("/healthz answers %d", answer.StatusCode)
-	}
-	stop()
-	must(t, <-stopped)
 }

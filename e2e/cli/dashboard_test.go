@@ -25,14 +25,14 @@ type dashboard struct {
 	stderr  strings.Builder
 }
 
-// start rollcall ARGS... runs a dashboard and waits for its URL, which it puts on stdout.
+// start rollcall ARGS... runs a dashboard and waits for its URL, which it puts on stdout with what came with it.
 func start(ts *testscript.TestScript, args []string) {
 	ctx, kill := context.WithTimeout(context.Background(), 3*time.Minute)
 	d := &dashboard{process: exec.CommandContext(ctx, args[0], args[1:]...)}
 	d.process.Dir, d.process.Stderr = ts.MkAbs("."), &d.stderr
 	d.process.Cancel = func() error { return d.process.Process.Signal(os.Interrupt) }
 	d.process.WaitDelay = 20 * time.Second
-	for _, name := range []string{"PATH", "TZ", "XDG_DATA_HOME", "ROLLCALL_REDIS"} {
+	for _, name := range []string{"PATH", "TZ", "XDG_DATA_HOME", "ROLLCALL_REDIS", "GOMEMLIMIT"} {
 		d.process.Env = append(d.process.Env, name+"="+ts.Getenv(name))
 	}
 	stdout, err := d.process.StdoutPipe()
@@ -42,12 +42,14 @@ func start(ts *testscript.TestScript, args []string) {
 	})
 	ts.Check(err)
 	ts.Check(d.process.Start())
-	line, err := bufio.NewReader(stdout).ReadString('\n')
+	lines := bufio.NewReader(stdout)
+	line, err := lines.ReadString('\n')
 	if err != nil {
 		exit := d.process.Wait()
 		ts.Fatalf("no URL was printed (%v): %s", exit, d.stderr.String())
 	}
-	_, _ = io.WriteString(ts.Stdout(), line)
+	rest, _ := lines.Peek(lines.Buffered())
+	_, _ = io.WriteString(ts.Stdout(), line+string(rest))
 	d.url = strings.TrimSpace(line[strings.LastIndexByte(line, ' '):])
 	worldOf(ts).dashboard = d
 }

@@ -5,6 +5,7 @@ package cli
 import (
 	"context"
 	"io"
+	"log/slog"
 	"os"
 	"os/signal"
 	"runtime/debug"
@@ -21,7 +22,7 @@ import (
 // commands is the whole command line. Each command's example tag, an example a line, is shown in its help.
 type commands struct {
 	Settings settings         `embed:"" group:"Settings"`
-	Version  kong.VersionFlag `help:"Print the version."`
+	Version  kong.VersionFlag `help:"Print the version and the commit."`
 
 	Demo     demoCommand     `cmd:"" group:"Dashboard" help:"Open the dashboard on sample data that is not kept." example:"demo --users 1000000"`
 	Serve    serveCommand    `cmd:"" group:"Dashboard" help:"Serve the dashboard and the API." example:"serve --redis redis://localhost:6379"`
@@ -65,6 +66,8 @@ type commands struct {
 	Check   checkCommand   `cmd:"" group:"Operating" help:"Compare the store's indexes with its data, and repair what can be derived." example:"check\ncheck --dry-run --format json"`
 	Backup  backupCommand  `cmd:"" group:"Operating" help:"Write everything that Rollcall owns to one file, while writes go on." example:"backup rollcall.backup"`
 	Restore restoreCommand `cmd:"" group:"Operating" help:"Load a backup into an empty store." example:"restore rollcall.backup --redis redis+cluster://db1:6379"`
+
+	Completion completionCommand `cmd:"" group:"Operating" help:"Print the lines that set up Tab completion in bash, zsh or fish." example:"completion"`
 }
 
 // app is what a command runs with.
@@ -72,6 +75,8 @@ type app struct {
 	settings       settings
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	// jsonLog, if a server has one, takes what would be said on stderr.
+	jsonLog *slog.Logger
 }
 
 // Main runs a command line, given without the program's name, and returns the
@@ -96,6 +101,7 @@ func (a *app) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
+	answerShell(parser)
 	if len(args) == 0 || args[0] == "help" {
 		args = append(args[min(1, len(args)):], "--help")
 	}
@@ -115,7 +121,7 @@ func (a *app) newParser(ctx context.Context, line *commands) (*kong.Kong, error)
 		kong.Name("rollcall"),
 		kong.Description("Exact user analytics on Redis bitmaps. To look around, run: rollcall demo"),
 		kong.Writers(a.stdout, a.stderr),
-		kong.Vars{"version": "rollcall " + version()},
+		kong.Vars{"version": version(debug.ReadBuildInfo())},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 110}),
 		kong.PostBuild(addExamples),
 		kong.BindFor(ctx),
@@ -138,12 +144,4 @@ func addExamples(parser *kong.Kong) error {
 		}
 	}
 	return nil
-}
-
-// version is the module's, which go build takes from the repository's tag or commit.
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"reflect"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -124,5 +125,27 @@ func TestTablesAlignByWidthOnScreen(t *testing.T) {
 	var got strings.Builder
 	if err := writeTable(&got, cities); err != nil || got.String() != want {
 		t.Errorf("got %v\n%swant\n%s", err, got.String(), want)
+	}
+}
+
+func TestTheVersionNamesTheCommit(t *testing.T) {
+	info := &debug.BuildInfo{
+		Main:     debug.Module{Version: "v1.2.0"},
+		Settings: []debug.BuildSetting{{Key: "vcs.revision", Value: "0a1b2c"}, {Key: "vcs.modified", Value: "true"}},
+	}
+	if got := version(info, true); got != "rollcall v1.2.0, commit 0a1b2c with changes" {
+		t.Error(got)
+	}
+	if got := version(nil, false); got != "rollcall (devel), commit unknown" {
+		t.Error(got)
+	}
+}
+
+func TestTheHeapLimitStaysAboveWhatIsLive(t *testing.T) {
+	const mb = 1_000_000
+	for live, want := range map[int64]int64{0: 1300, 1200: 1300, 1300: 1500, 3200: 5300} {
+		if got := heapLimit(1000*mb, live*mb); got != want*mb {
+			t.Errorf("with %d MB live the limit is %d, want %d MB", live, got, want)
+		}
 	}
 }

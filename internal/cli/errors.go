@@ -58,8 +58,12 @@ func (a *app) report(ctx context.Context, err error) int {
 	case errors.Is(err, syscall.EPIPE) && fault.From(err).Code == fault.Internal:
 		return exitFailed // whoever read the output has left
 	}
-	for line := range strings.SplitSeq("rollcall: "+err.Error(), "\n") {
-		a.say(hidePasswords(line))
+	if a.jsonLog != nil {
+		a.jsonLog.Error("failed", "error", err)
+	} else {
+		for line := range strings.SplitSeq("rollcall: "+err.Error(), "\n") {
+			a.say(hidePasswords(line))
+		}
 	}
 	if located, ok := errors.AsType[*queryError](err); ok {
 		_, _ = fmt.Fprint(a.stderr, hidePasswords(located.pointer()))

@@ -77,7 +77,13 @@ func (p *printableLines) Write(text []byte) (int, error) {
 }
 
 // say writes a line to standard error, where a failure has nowhere to be reported.
-func (a *app) say(line string) { _, _ = fmt.Fprintln(a.stderr, printable(line)) }
+func (a *app) say(line string) {
+	if a.jsonLog != nil {
+		a.jsonLog.Warn("note", "text", strings.TrimPrefix(line, "Note: "))
+		return
+	}
+	_, _ = fmt.Fprintln(a.stderr, printable(line))
+}
 
 func isTerminal(stream io.Writer) bool {
 	file, ok := stream.(*os.File)

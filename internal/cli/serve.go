@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"runtime/debug"
 	"sync"
 
 	"rollcall/internal/redisproc"
@@ -24,6 +25,7 @@ type dashboardFlags struct {
 	Listen    string   `env:"ROLLCALL_LISTEN" placeholder:"ADDR" help:"Where to listen; port 0 picks a free port. Default: 127.0.0.1:8080."`
 	CacheSize byteSize `env:"ROLLCALL_CACHE_SIZE" placeholder:"SIZE" help:"The most memory for cached bitmaps. Default: 1GB."`
 	BaseURL   baseURL  `name:"base-url" env:"ROLLCALL_BASE_URL" placeholder:"URL" help:"The address that people open, behind a reverse proxy, such as https://example.com/rollcall."`
+	Log       logFlags `embed:""`
 }
 
 func (f dashboardFlags) config(s settings) service.Config {
@@ -38,13 +40,13 @@ type serveCommand struct {
 }
 
 func (c *serveCommand) Run(ctx context.Context, a *app) error {
+	log := a.openLog(c.Flags.Log, slog.LevelInfo)
 	listener, err := listen(cmp.Or(c.Flags.Listen, defaultAddress), false)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
 	return a.withStore(ctx, c.Flags.config(a.settings), func(svc *service.Service) error {
-		log := slog.New(slog.NewTextHandler(a.stderr, nil))
 		var upkeep sync.WaitGroup
 		defer upkeep.Wait()
 		ctx, stop := context.WithCancel(ctx)
@@ -58,20 +60,20 @@ func (c *serveCommand) Run(ctx context.Context, a *app) error {
 		for _, proxy := range c.TrustProxy {
 			config.TrustedProxies = append(config.TrustedProxies, netip.Prefix(proxy))
 		}
-		a.offerSetup(ctx, config.Accounts, cmp.Or(config.BaseURL.String(), localURL(listener)))
 		upkeep.Go(func() { svc.Upkeep(ctx, warn) })
 		return a.serve(ctx, listener, config)
 	})
 }
 
-// offerSetup prints the one-time link while there is no admin. Without it, tokens and other people still work.
-func (a *app) offerSetup(ctx context.Context, accounts *account.Accounts, root string) {
+// setupOffer is a line with the one-time link, while there is no admin. Without it, tokens and other people still work.
+func (a *app) setupOffer(ctx context.Context, accounts *account.Accounts, root string) string {
 	switch token, err := accounts.SetupToken(ctx); {
 	case err != nil:
 		a.say("Note: the link that creates the first admin cannot be made: " + err.Error())
 	case token != "":
-		a.say("There is no admin yet. To create one, open " + root + views.SetupPath + "?token=" + token)
+		return "There is no admin yet. To create one, open " + root + views.SetupPath + "?token=" + token + "\n"
 	}
+	return ""
 }
 
 type demoCommand struct {
@@ -82,6 +84,7 @@ type demoCommand struct {
 }
 
 func (c *demoCommand) Run(ctx context.Context, a *app) (err error) {
+	log := a.openLog(c.Flags.Log, slog.LevelWarn)
 	listener, err := listen(cmp.Or(c.Flags.Listen, defaultAddress), !c.AllowRemote)
 	if err != nil && c.Flags.Listen == "" {
 		a.say("Note: " + defaultAddress + " is taken, so the demo uses a free port.")
@@ -110,7 +113,6 @@ func (c *demoCommand) Run(ctx context.Context, a *app) (err error) {
 			return err
 		}
 		a.say("The demo has sample data in a store of its own, and keeps nothing. Stop it with Ctrl-C.")
-		log := slog.New(slog.NewTextHandler(a.stderr, &slog.HandlerOptions{Level: slog.LevelWarn}))
 		return a.serve(ctx, listener, web.Config{Service: svc, Reports: reports, Demo: true, AnyHost: c.AllowRemote, BaseURL: url.URL(c.Flags.BaseURL), Log: log})
 	})
 }
@@ -118,14 +120,20 @@ func (c *demoCommand) Run(ctx context.Context, a *app) (err error) {
 // serve announces the URL, which scripts wait for, and serves and runs the schedules until ctx ends.
 func (a *app) serve(ctx context.Context, listener net.Listener, config web.Config) error {
 	server := web.New(config)
-	if _, err := fmt.Fprintf(a.stdout, "Rollcall is ready at %s\n", localURL(listener)); err != nil {
+	offer := "" // it holds a secret, so it stays out of the log
+	if config.Accounts != nil {
+		offer = a.setupOffer(ctx, config.Accounts, cmp.Or(config.BaseURL.String(), localURL(listener)))
+	}
+	if _, err := fmt.Fprintf(a.stdout, "Rollcall is ready at %s\n%s", localURL(listener), offer); err != nil {
 		return err
 	}
-	var schedules sync.WaitGroup
-	defer schedules.Wait()
+	config.Log.Info("serving", "address", listener.Addr().String(), "version", version(debug.ReadBuildInfo()))
+	var background sync.WaitGroup
+	defer background.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	schedules.Go(func() {
+	background.Go(func() { limitHeap(ctx, int64(config.Service.CacheUse().Limit)) })
+	background.Go(func() {
 		config.Reports.Upkeep(ctx, func(job string, err error) { config.Log.Warn("upkeep failed", "job", job, "error", err) })
 	})
 	return server.Serve(ctx, listener)

@@ -98,6 +98,7 @@ func (w *worker) recallCounts(t *task) bool {
 	}
 	c, ok := w.cache.GetIfPresent(cacheKey{segment: t.segment, meaning: w.prog.meaning})
 	if ok && c.version == version {
+		w.lookups.add(1, 0)
 		for i, count := range c.counts {
 			w.answer.counts[i] += count
 		}

@@ -22,6 +22,8 @@ type Engine struct {
 	store *store.Store
 	cache *otter.Cache[cacheKey, cached]
 	queue *queue
+
+	lookups lookups
 }
 
 // cacheKey names a segment of a stored set, or else, by its meaning, of something derived.

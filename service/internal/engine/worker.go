@@ -205,6 +205,7 @@ func (w *worker) search(t *task, at int32) []setRef {
 		hits, absent = nil, wanted
 	}
 	t.hits = append(t.hits, hits...)
+	w.lookups.add(len(hits), len(absent))
 	return absent
 }
 

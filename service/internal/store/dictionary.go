@@ -105,6 +105,13 @@ func (s *Store) Enrol(ctx context.Context, kind IDKind, ids []string) ([]Offset,
 	return offsets, nil
 }
 
+// Enrolled is how many offsets the dictionary has given out, or 0 if its counter is lost.
+func (s *Store) Enrolled(ctx context.Context) (uint64, error) {
+	var next *redis.StringCmd
+	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) { next = p.HGet(ctx, s.keys.meta(), "next") })
+	return uint64(max(Offset(number(next.Val())), FirstTextOffset) - FirstTextOffset), err
+}
+
 // reserveScript takes a run of offsets.
 //
 // KEYS: meta, the list of buckets, which the first run marks as whole. ARGV: how many,

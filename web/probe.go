@@ -1,0 +1,34 @@
+package web
+
+import (
+	"context"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers/api"
+	"rollcall/service/fault"
+)
+
+// The routes that machines poll.
+const (
+	healthPath  = "/healthz"
+	readyPath   = "/readyz"
+	metricsPath = "/metrics"
+)
+
+var probePaths = []string{healthPath, readyPath, metricsPath}
+
+// probePatience is how long a probe waits for Redis.
+const probePatience = 3 * time.Second
+
+// ready says whether the store can be used. Anyone may ask, so only the log has the cause.
+func (s *Server) ready(c echo.Context) error {
+	ctx, cancel := context.WithTimeout(c.Request().Context(), probePatience)
+	defer cancel()
+	if _, err := s.api.Service.Now(ctx); err != nil {
+		s.log.Warn("not ready", "error", err)
+		return fault.New(fault.Unavailable, "the store cannot be used; the server's log has the cause")
+	}
+	return api.Health(c)
+}

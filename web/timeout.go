@@ -1,0 +1,48 @@
+package web
+
+import (
+	"context"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/service/fault"
+)
+
+// timeouts is how long the server waits.
+type timeouts struct {
+	header, body, idle time.Duration
+	// question is for a GET to begin its answer, and answer for any request to end it.
+	question, answer time.Duration
+	// stop is for the requests in progress, once the server is told to stop.
+	stop time.Duration
+}
+
+var usualTimeouts = timeouts{
+	header: 10 * time.Second, body: time.Minute, idle: 2 * time.Minute,
+	question: 4 * time.Minute, answer: 5 * time.Minute, stop: 10 * time.Second,
+}
+
+// giveUp stops a question while there is still time to say so. A write is left to end.
+func (s *Server) giveUp(next echo.HandlerFunc) echo.HandlerFunc {
+	tooSlow := fault.New(fault.Unavailable, "the answer took too long; narrow the question, or ask it on the command line, which has no time limit")
+	return func(c echo.Context) error {
+		if method := c.Request().Method; method != http.MethodGet && method != http.MethodHead {
+			return next(c)
+		}
+		// It is not cancelled on return, since a failure is drawn after that. It ends with the request.
+		ctx, cancel := context.WithCancelCause(c.Request().Context())
+		timer := time.AfterFunc(s.timeouts.question, func() { cancel(tooSlow) })
+		defer timer.Stop()
+		c.Response().Before(func() { timer.Stop() })
+		c.SetRequest(c.Request().WithContext(ctx))
+		err := next(c)
+		if err != nil && errors.Is(context.Cause(ctx), tooSlow) {
+			c.SetRequest(c.Request().WithContext(context.WithoutCancel(c.Request().Context())))
+			return tooSlow
+		}
+		return err
+	}
+}
