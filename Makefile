@@ -1,6 +1,8 @@
 LINTER_VERSION := v2.15.0
 PLAYWRIGHT_VERSION := 1.64.1
 
+PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
+
 TOOLS := .tools
 LINTER := $(TOOLS)/golangci-lint-$(LINTER_VERSION)/golangci-lint
 PLAYWRIGHT := $(TOOLS)/node_modules/playwright-core
@@ -10,7 +12,7 @@ export RAPID_SEED ?= 1
 export RAPID_NOFAILFILE ?= 1
 
 MAKEFLAGS += --no-print-directory
-.PHONY: test lint generate build bench programs modules
+.PHONY: test lint generate build dist bench programs modules
 
 # The installs wait on the network and the checks on the processor, so they overlap.
 test:
@@ -29,6 +31,9 @@ generate:
 
 build:
 	go build -o rollcall .
+
+dist:
+	bash scripts/dist $(PLATFORMS)
 
 bench:
 	bash scripts/install-programs redis
