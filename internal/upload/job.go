@@ -60,7 +60,7 @@ func (s *Shelf) Start(ctx context.Context, id string, options importer.Options, 
 	case err != nil || e.Stage.Running() || e.Stage == Done:
 		return err
 	}
-	e.Upload = Upload{ID: e.ID, Name: e.Name, Size: e.Size, Stage: Queued, Form: form}
+	e.Upload = Upload{ID: e.ID, Name: e.Name, Owner: e.Owner, Size: e.Size, Stage: Queued, Form: form}
 	ctx, e.cancel = context.WithCancel(context.WithoutCancel(ctx))
 	content := io.NewSectionReader(e.file, 0, e.Size)
 	s.running.Go(func() {
