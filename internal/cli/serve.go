@@ -12,6 +12,7 @@ import (
 	"runtime/debug"
 	"sync"
 
+	"rollcall/internal/heap"
 	"rollcall/internal/redisproc"
 	"rollcall/service"
 	"rollcall/service/account"
@@ -59,6 +60,10 @@ func (c *serveCommand) Run(ctx context.Context, a *app) error {
 		config := web.Config{Service: svc, Accounts: account.New(svc), Reports: report.New(svc), BaseURL: url.URL(c.Flags.BaseURL), Log: log}
 		for _, proxy := range c.TrustProxy {
 			config.TrustedProxies = append(config.TrustedProxies, netip.Prefix(proxy))
+		}
+		warnings, _ := svc.Warnings(ctx) // a Redis that has gone again shows in every request
+		for _, warning := range warnings {
+			log.Warn(warning)
 		}
 		upkeep.Go(func() { svc.Upkeep(ctx, warn) })
 		return a.serve(ctx, listener, config)
@@ -132,7 +137,7 @@ func (a *app) serve(ctx context.Context, listener net.Listener, config web.Confi
 	defer background.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	background.Go(func() { limitHeap(ctx, int64(config.Service.CacheUse().Limit)) })
+	heap.Fit(ctx, int64(config.Service.CacheUse().Limit))
 	background.Go(func() {
 		config.Reports.Upkeep(ctx, func(job string, err error) { config.Log.Warn("upkeep failed", "job", job, "error", err) })
 	})

@@ -162,12 +162,19 @@ func Scatter(plain []byte, positions []uint32, base uint32) {
 
 // gather appends the positions of the bits that are set.
 func gather(positions []uint32, plain []byte) []uint32 {
-	for at := 0; at < len(plain); at += 8 {
-		var eight [8]byte
-		copy(eight[:], plain[at:])
-		for word := bits.Reverse64(binary.BigEndian.Uint64(eight[:])); word != 0; word &= word - 1 {
-			positions = append(positions, uint32(8*at+bits.TrailingZeros64(word)))
-		}
+	at := 0
+	for ; at+8 <= len(plain); at += 8 {
+		positions = gatherWord(positions, binary.BigEndian.Uint64(plain[at:at+8]), 8*at)
+	}
+	var tail [8]byte
+	copy(tail[:], plain[at:])
+	return gatherWord(positions, binary.BigEndian.Uint64(tail[:]), 8*at)
+}
+
+func gatherWord(positions []uint32, word uint64, base int) []uint32 {
+	for word != 0 {
+		skipped := bits.LeadingZeros64(word)
+		positions, word = append(positions, uint32(base+skipped)), word&^(1<<63>>skipped)
 	}
 	return positions
 }

@@ -132,7 +132,11 @@ func (c *Compiler) stored(records []*store.Record, frame Frame) Set {
 			continue
 		}
 		on = both(on, &basis{record: record, frame: frame})
-		for _, day := range record.Within(frame.days) {
+		days := record.Within(frame.days)
+		if sets == nil {
+			sets = make([]engine.Stored, 0, min(len(days)*len(records), MaxSets))
+		}
+		for _, day := range days {
 			set := record.Day(day.Day)
 			if frame.hourly {
 				set = record.Hour(frame.hour())

@@ -90,6 +90,30 @@ func (w *worker) recallSets(t *task) {
 	}
 }
 
+// markPassing leaves days out of the cache where it will keep their union, and they
+// would fill half of it: they would only push the unions out again.
+func (w *worker) markPassing(t *task, misses []*miss) {
+	var bytes uint64
+	for _, m := range misses {
+		bytes += uint64(m.bytes)
+	}
+	if bytes*uint64(len(w.prog.segments)) < w.cache.GetMaximum()/2 {
+		return
+	}
+	t.passing = make([]bool, len(w.prog.inputs))
+	for _, in := range t.instructions {
+		if in.op == opKeep && w.prog.nodes[in.a].op == opLoad {
+			t.passing[w.prog.nodes[in.a].a] = true
+		}
+	}
+}
+
+func (w *worker) passes(t *task, ref setRef) bool {
+	return t.passing != nil && !slices.ContainsFunc(w.prog.shelves[ref.shelf].inputs[ref.set], func(in int32) bool {
+		return t.loaded[in] && !t.passing[in]
+	})
+}
+
 // recallCounts adds the task's counts to the answer if the cache has them.
 func (w *worker) recallCounts(t *task) bool {
 	version, bytes := t.version(w.prog.refs)

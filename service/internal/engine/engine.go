@@ -109,11 +109,11 @@ func (a *Answer) add(other *Answer) {
 // Run answers a plan. It includes every write that was acknowledged before the
 // plan's records were read. A heavy plan waits for its turn, and may share its answer.
 func (e *Engine) Run(ctx context.Context, p *Plan) (*Answer, error) {
-	prog, segments := p.compile(Empty), p.segments()
+	prog := p.compile(Empty)
 	// A worker waits for Redis part of the time, so there are more than processors.
-	workers := min(runtime.GOMAXPROCS(0)+1, len(segments))
-	work := func() (*Answer, error) { return e.run(ctx, prog, segments, workers) }
-	if len(prog.instructions) == 0 || p.sets*len(segments) <= lightPlan {
+	workers := min(runtime.GOMAXPROCS(0)+1, len(prog.segments))
+	work := func() (*Answer, error) { return e.run(ctx, prog, workers) }
+	if len(prog.instructions) == 0 || p.sets*len(prog.segments) <= lightPlan {
 		return work()
 	}
 	return e.queue.run(ctx, prog.identity(), prog.weight(workers), work)
@@ -141,9 +141,9 @@ func (prog *program) identity() digest {
 	return identity
 }
 
-func (e *Engine) run(ctx context.Context, prog *program, segments []store.Segment, workers int) (*Answer, error) {
-	chunks := make(chan []store.Segment, len(segments))
-	for rest := segments; len(rest) > 0; {
+func (e *Engine) run(ctx context.Context, prog *program, workers int) (*Answer, error) {
+	chunks := make(chan []store.Segment, len(prog.segments))
+	for rest := prog.segments; len(rest) > 0; {
 		// Chunks shrink towards the end, so that the workers finish together.
 		size := min(prog.chunkSize(), max(1, len(rest)/(2*workers)))
 		chunks <- rest[:size]
@@ -184,11 +184,11 @@ type Visit func(segment store.Segment, members bitmap.Set, soFar *Answer) error
 // Each gives the members of a set to visit, a segment at a time in ascending
 // order from the given one, until visit returns an error.
 func (e *Engine) Each(ctx context.Context, p *Plan, set Node, from store.Segment, visit Visit) error {
-	prog, segments := p.compile(set), p.segments()
-	first, _ := slices.BinarySearch(segments, from)
+	prog := p.compile(set)
+	first, _ := slices.BinarySearch(prog.segments, from)
 	w := e.newWorker(prog)
 	// Chunks start small, since the caller may want only the first members.
-	for rest, size := segments[first:], 1; len(rest) > 0; size *= 2 {
+	for rest, size := prog.segments[first:], 1; len(rest) > 0; size *= 2 {
 		size = min(size, prog.chunkSize(), len(rest))
 		if err := w.work(ctx, rest[:size], visit); err != nil {
 			return err

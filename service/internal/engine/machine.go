@@ -20,6 +20,7 @@ type machine struct {
 	blocks    [][]byte
 	registers [][]byte
 	squeezer  squeezer
+	ahead     lookahead
 }
 
 func newMachine(prog *program, counts []int64) *machine {
@@ -60,8 +61,11 @@ func (m *machine) run(ctx context.Context, instructions []instruction, collect b
 	}
 	width = min(bitmap.PlainBytes, (width+bitmap.Block-1)/bitmap.Block*bitmap.Block)
 	var collected []byte
-	keeps := false
+	keeps, work := false, 0
 	for _, in := range instructions {
+		if in.op != opLoad && in.op != opRecall {
+			work++
+		}
 		if in.op == opKeep {
 			keeps, m.keeping[in.out] = true, slices.Grow(m.keeping[in.out][:0], width)[:width]
 		}
@@ -75,6 +79,7 @@ func (m *machine) run(ctx context.Context, instructions []instruction, collect b
 		if ctx.Err() != nil {
 			break
 		}
+		m.ahead.aim(m.inputs, start+bitmap.Block, work)
 		m.runBlock(instructions, start, min(width, start+bitmap.Block), collected)
 	}
 	return bitmap.FromPlain(collected), ctx.Err()
@@ -91,6 +96,7 @@ func (m *machine) runBlock(instructions []instruction, start, end int, collected
 			m.blocks[in.out] = m.inputs[at].block(start, end, func() []byte { return m.register(in, end-start) })
 			continue
 		}
+		m.ahead.advance()
 		switch a, b := m.blocks[in.a], m.blocks[in.b]; {
 		case in.op == opCollect:
 			copy(collected[start:], a)

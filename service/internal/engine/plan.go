@@ -227,8 +227,8 @@ func (p *Plan) Count(n Node) Counter {
 	return p.counters[n]
 }
 
-// segments lists, in order, the segments in which any name of the plan was written.
-func (p *Plan) segments() []store.Segment {
+// written lists, in order, the segments in which any name of the plan was written.
+func (p *Plan) written() []store.Segment {
 	var segments []store.Segment
 	for _, s := range p.shelves {
 		segments = append(segments, s.record.Segments...)

@@ -23,6 +23,8 @@ type program struct {
 	*Plan
 	instructions []instruction
 	registers    int
+	// segments is those that it visits, in order.
+	segments []store.Segment
 	// indexed is the counters of single stored sets, which the index answers
 	// without a bitmap being read.
 	indexed map[Counter]setRef
@@ -38,7 +40,7 @@ type program struct {
 
 // compile orders the plan's counts, and the collection of one more node unless that is Empty.
 func (p *Plan) compile(collect Node) *program {
-	prog := &program{Plan: p, indexed: map[Counter]setRef{}, tallies: make([][]bool, len(p.shelves))}
+	prog := &program{Plan: p, segments: p.written(), indexed: map[Counter]setRef{}, tallies: make([][]bool, len(p.shelves))}
 	emitted := make([]bool, len(p.nodes))
 	var emit func(Node)
 	emit = func(id Node) {

@@ -36,6 +36,8 @@ type task struct {
 	misses int
 
 	kept []recalled
+	// passing marks the inputs whose sets are not cached, since their union is.
+	passing []bool
 	// whole is the version of all the sets, if the counts are to be cached.
 	whole digest
 	// unsteady says that a set changed, or proved lost, while it was read.
@@ -162,6 +164,7 @@ func (w *worker) prepare(t *task) []*miss {
 			misses = append(misses, w.misses(t, w.search(t, int32(i)))...)
 		}
 	}
+	w.markPassing(t, misses)
 	return misses
 }
 
@@ -249,7 +252,7 @@ func (w *worker) fetch(ctx context.Context, queue []*miss) error {
 	for _, m := range queue[:n] {
 		at := m.refs[0].shelf
 		for i, entry := range m.Entries {
-			if entry.Stamp != "" && entry.Count > 0 {
+			if entry.Stamp != "" && entry.Count > 0 && !w.passes(m.task, m.refs[i]) {
 				key := cacheKey{segment: m.Segment, shelfName: w.prog.shelves[at].name(), part: m.Sets[i].Part}
 				w.cache.Set(key, cached{stamp: entry.Stamp, members: m.Members[i]})
 			}

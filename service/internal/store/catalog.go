@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"sort"
 	"strconv"
 	"strings"
 	"time"
@@ -119,8 +120,7 @@ func parseTerm(text string) Term {
 // Within returns the written days that lie in a range.
 func (r *Record) Within(days period.Range) []Day {
 	find := func(day period.Day) int {
-		at, _ := slices.BinarySearchFunc(r.Days, day, func(d Day, day period.Day) int { return cmp.Compare(d.Day, day) })
-		return at
+		return sort.Search(len(r.Days), func(i int) bool { return r.Days[i].Day >= day }) // by index, since a Day is large to copy
 	}
 	from := find(days.From)
 	return r.Days[from:max(from, find(days.To+1))]
@@ -199,6 +199,9 @@ func (h hash) record(name string, listed Kind, now int64) *Record {
 	if h[fieldThrough] != "" && h[fieldLive] == "" {
 		through, _ := period.ParseDay(h[fieldThrough])
 		r.Through = &through
+	}
+	if r.Kind == Event {
+		r.Days = make([]Day, 0, len(h))
 	}
 	for field, value := range h {
 		if text, ok := strings.CutPrefix(field, fieldSegment); ok {

@@ -16,19 +16,29 @@ type Set struct {
 	Name string
 	Part Part
 	Term Term
+	// among is about how many sets share its index, or 0 if that is not known.
+	among int
 }
 
 // Day returns a day of an event.
-func (r *Record) Day(day period.Day) Set { return Set{r.Name, DayPart(day), r.Term(day)} }
+func (r *Record) Day(day period.Day) Set {
+	set := Set{Name: r.Name, Part: DayPart(day), Term: r.Term(day)}
+	if !r.Hourly {
+		set.among = len(r.Days)
+	}
+	return set
+}
 
 // Hour returns an hour of an event, which lives as long as its day.
-func (r *Record) Hour(hour period.Hour) Set { return Set{r.Name, HourPart(hour), r.Term(hour.Day)} }
+func (r *Record) Hour(hour period.Hour) Set {
+	return Set{Name: r.Name, Part: HourPart(hour), Term: r.Term(hour.Day)}
+}
 
 // Tag returns the set of a tag.
-func (r *Record) Tag() Set { return Set{r.Name, TagPart, r.Undated} }
+func (r *Record) Tag() Set { return Set{Name: r.Name, Part: TagPart, Term: r.Undated} }
 
 // Slice returns one bit of a dimension.
-func (r *Record) Slice(bit int) Set { return Set{r.Name, SlicePart(bit), r.Undated} }
+func (r *Record) Slice(bit int) Set { return Set{Name: r.Name, Part: SlicePart(bit), Term: r.Undated} }
 
 // Sets lists every set of the name in some days, or the undated ones, in groups
 // that change together: a day with its hours, or the slices of a dimension.
@@ -120,13 +130,24 @@ func (e Entry) early(term Term) bool {
 
 func newStamp() string { return strconv.FormatUint(rand.Uint64(), 36) }
 
-// indexRead is an HMGET of the entries of some sets of one name.
+// indexRead is the entries of some sets of one name, picked by Redis or from the whole index.
 type indexRead struct {
-	sets []Set
-	cmd  *redis.SliceCmd
+	sets   []Set
+	picked *redis.SliceCmd
+	whole  *redis.MapStringStringCmd
 }
 
+// A small hash is a list, which HMGET searches anew for each field: for 365 days
+// it takes 25 times as long as HGETALL. These bound the reads that take the whole index.
+const (
+	manyFields  = 64
+	smallFields = 512 // Redis's default hash-max-listpack-entries
+)
+
 func (s *Store) readIndex(ctx context.Context, p redis.Pipeliner, segment Segment, sets []Set) indexRead {
+	if len(sets) >= manyFields && sets[0].among != 0 && sets[0].among <= smallFields {
+		return indexRead{sets: sets, whole: p.HGetAll(ctx, s.keys.index(segment, sets[0].Name))}
+	}
 	args := make([]any, 0, len(sets)+3)
 	args = append(args, "hmget", s.keys.index(segment, sets[0].Name), fieldIndexLost)
 	for _, set := range sets {
@@ -134,12 +155,19 @@ func (s *Store) readIndex(ctx context.Context, p redis.Pipeliner, segment Segmen
 	}
 	cmd := redis.NewSliceCmd(ctx, args...)
 	_ = p.Process(ctx, cmd) // only queues it
-	return indexRead{sets, cmd}
+	return indexRead{sets: sets, picked: cmd}
 }
 
 // stored returns the i-th entry as Redis holds it, or "".
 func (r indexRead) stored(i int) string {
-	text, _ := r.cmd.Val()[i+1].(string)
+	return r.field(i+1, string(r.sets[i].Part))
+}
+
+func (r indexRead) field(at int, name string) string {
+	if r.whole != nil {
+		return r.whole.Val()[name]
+	}
+	text, _ := r.picked.Val()[at].(string)
 	return text
 }
 
@@ -154,8 +182,7 @@ func (r indexRead) entry(i int, now int64) Entry {
 		}
 		return Entry{}
 	}
-	lostAt, present := r.cmd.Val()[0].(string)
-	if !present || lostAt != "0" && r.sets[i].Term.Created <= number(lostAt) {
+	if lostAt := r.field(0, fieldIndexLost); lostAt == "" || lostAt != "0" && r.sets[i].Term.Created <= number(lostAt) {
 		return Entry{Harm: Lost}
 	}
 	return Entry{}

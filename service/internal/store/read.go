@@ -38,7 +38,7 @@ func (s *Store) Survey(ctx context.Context, reads []*Read) error {
 	err = s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 		for i, read := range reads {
 			read.Entries = make([]Entry, len(read.Sets))
-			var keys []string
+			keys := make([]string, 0, len(read.Sets))
 			for j, set := range read.Sets {
 				if read.Entries[j] = indexes[i].entry(j, now); read.Entries[j].Count > 0 {
 					keys = append(keys, s.keys.data(read.Segment, set.Name, set.Part))
