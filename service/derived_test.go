@@ -142,9 +142,9 @@ func TestAHistoryLargerThanTheCacheIsKeptAsMonths(t *testing.T) {
 	var err error
 	d.Service, err = d.open(service.Config{Redis: d.redis.URL, CacheSize: 4_000_000}) // a third of the days
 	d.must(err)
-	d.expect("read[ever]", fmt.Sprint(ones(d.union(days)), " partial"))
+	d.expect("read[ever]", fmt.Sprint(ones(d.union(days)), " complete"))
 	first := d.CacheUse()
-	d.expect("read[ever] and id in 0..2000000", fmt.Sprint(ones(d.union(days)), " partial"))
+	d.expect("read[ever] and id in 0..2000000", fmt.Sprint(ones(d.union(days)), " complete"))
 	// The second segment is too small to be kept as months.
 	if read := d.CacheUse().Misses - first.Misses; read > uint64(days.Len()) || first.Bytes > 2_000_000 {
 		t.Errorf("the first question left %d bytes in the cache, and the second read %d sets", first.Bytes, read)
