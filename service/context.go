@@ -12,7 +12,7 @@ type (
 )
 
 // WithoutIDs has questions refuse ranges of ids, by which someone who may see only
-// totals could ask about one user. A saved audience may still have them. An audit of memory names no single key.
+// totals could ask about one user. A saved audience may still have them. An audit of memory names only attached patterns.
 func WithoutIDs(ctx context.Context) context.Context {
 	return context.WithValue(ctx, withoutIDs{}, true)
 }

@@ -69,6 +69,8 @@ type KeyGroup struct {
 	SetBytes   *int64 `json:"set_bytes"`
 
 	largest []audit.Key
+	// public stands for Pattern under WithoutIDs.
+	public string
 }
 
 // Finding is something about the keys or a server that deserves attention.
@@ -83,6 +85,8 @@ type Finding struct {
 	Bytes int64 `json:"bytes"`
 	// Command would mend it, if typed into redis-cli. Rollcall never runs it.
 	Command string `json:"command"`
+
+	public string
 }
 
 // FindingCount is the findings of one kind.

@@ -49,6 +49,9 @@ func TestAuditOfAReadOnlySource(t *testing.T) {
 	f.useSource(app.redis.ReadOnlyURL(t))
 	result, stray := f.audit(), `stray<xFF>"$<x0A>`
 	f.expectFindings(result, "sparse "+stray+", oversized "+stray+", leftover trackist_bitop_AND_a, no-expiry sign:2026-12-24, eviction")
+	if sparse, oversized := result.Findings[0].Command, result.Findings[1].Command; oversized != sparse {
+		t.Errorf("one key is to be mended by %s and by %s", sparse, oversized)
+	}
 	if got := result.Findings[0].Command; !strings.HasSuffix(got, `0, 1), 'KEEPTTL')" 1 "stray\xff\x22\x24\x0a"`) {
 		t.Errorf("the command is %s", got)
 	}

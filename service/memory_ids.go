@@ -1,14 +1,31 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"rollcall/service/fault"
+	"rollcall/service/internal/audit"
+	"rollcall/service/internal/source"
+	"rollcall/service/internal/store"
 )
 
-// An application's key often holds a user's id, so under WithoutIDs an audit names families and no keys.
+// An offset is a user's id, and so is any part of an application's key: cart:ann@example.com may be a family
+// of one. Under WithoutIDs an audit therefore has no offsets, and no pattern that an admin has not attached.
+
+const (
+	unattached = "(not attached)"
+	pooledNote = "Keys can hold user ids, so only editors see single keys, and the families that are not attached."
+)
+
+var gists = map[audit.Kind]string{
+	audit.Sparse:    "Under 0.1% of the bits are set in some large keys.",
+	audit.Growth:    "Some keys have doubled in size since an earlier audit.",
+	audit.Oversized: "Some keys are so large that a command on one holds up every other client.",
+	audit.Leftover:  "Some keys are named like the temporary result of a BITOP.",
+	audit.NoExpiry:  "Some keys have no expiry, so their memory is never given back.",
+}
 
 func checkMatch(ctx context.Context, request MemoryRequest) error {
 	if ctx.Value(withoutIDs{}) != nil && request.Match != "" {
@@ -17,18 +34,84 @@ func checkMatch(ctx context.Context, request MemoryRequest) error {
 	return nil
 }
 
+// publicPatterns returns what gives a family the pattern that anyone may see.
+func publicPatterns(attached store.Attachments) func(*audit.Family) string {
+	var forms []source.Pattern
+	for _, a := range attached {
+		if form, err := source.Parse(a.Pattern); err == nil {
+			forms = append(forms, form)
+		}
+	}
+	return func(f *audit.Family) string {
+		if f.Own() {
+			return f.Pattern
+		}
+		for _, form := range forms {
+			if _, ok := form.Match(f.Largest[0].Key); ok {
+				return form.String()
+			}
+		}
+		return unattached
+	}
+}
+
 // seenUnder is the result as ctx may see it.
 func (r *MemoryResult) seenUnder(ctx context.Context) *MemoryResult {
 	if r == nil || ctx.Value(withoutIDs{}) == nil {
 		return r
 	}
 	seen := *r
-	seen.Largest, seen.Findings = []KeyUse{}, slices.Clone(r.Findings)
-	for i, f := range seen.Findings {
-		if f.Key != "" && f.Key != f.Pattern {
-			f.Message, f.Key, f.Command = strings.ReplaceAll(f.Message, f.Key, f.Pattern), f.Pattern, ""
-			seen.Findings[i] = f
-		}
+	seen.Largest, seen.Groups, seen.Findings = []KeyUse{}, poolGroups(r.Groups), poolFindings(r.Findings)
+	// Other notes quote Redis, whose refusals can name a key.
+	seen.Notes = append(slices.DeleteFunc(slices.Clone(r.Notes), func(note string) bool { return note != estimateNote }), pooledNote)
+	if r.State != Complete {
+		seen.Notes = append(seen.Notes, "Some keys could not be measured; an editor sees why.")
 	}
 	return &seen
+}
+
+func poolGroups(groups []KeyGroup) []KeyGroup {
+	pooled, places := []KeyGroup{}, map[[2]string]int{}
+	for _, g := range groups {
+		g.Pattern, g.largest = g.public, nil
+		id := [2]string{g.Server, g.Pattern}
+		if at, ok := places[id]; ok && !g.Own {
+			pooled[at].absorb(g)
+		} else {
+			places[id], pooled = len(pooled), append(pooled, g)
+		}
+	}
+	slices.SortStableFunc(pooled, func(a, b KeyGroup) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	return pooled
+}
+
+func (g *KeyGroup) absorb(part KeyGroup) {
+	g.Keys, g.Bytes, g.Expiring = g.Keys+part.Keys, g.Bytes+part.Bytes, g.Expiring+part.Expiring
+	if part.Growth != nil {
+		g.Growth = new(orZero(g.Growth) + *part.Growth)
+	}
+	if part.Expiring == 0 {
+		return
+	}
+	if g.NextExpiry == nil || part.NextExpiry.Before(*g.NextExpiry) {
+		g.NextExpiry = part.NextExpiry
+	}
+	if g.LastExpiry == nil || part.LastExpiry.After(*g.LastExpiry) {
+		g.LastExpiry = part.LastExpiry
+	}
+}
+
+func poolFindings(findings []Finding) []Finding {
+	pooled := []Finding{}
+	for _, f := range findings {
+		if f.Key == "" {
+			pooled = append(pooled, f)
+		} else if at := slices.IndexFunc(pooled, func(p Finding) bool { return p.Kind == f.Kind && p.Server == f.Server && p.Pattern == f.public }); at >= 0 {
+			pooled[at].Bytes += f.Bytes
+		} else {
+			pooled = append(pooled, Finding{Kind: f.Kind, Server: f.Server, Pattern: f.public, Key: f.public, Message: gists[audit.Kind(f.Kind)], Bytes: f.Bytes})
+		}
+	}
+	slices.SortStableFunc(pooled, func(a, b Finding) int { return cmp.Compare(b.Bytes, a.Bytes) })
+	return pooled
 }

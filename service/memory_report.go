@@ -40,7 +40,8 @@ func (s *Service) audit(ctx context.Context, match string, progress audit.Progre
 	for _, server := range report.Servers {
 		result.Servers = append(result.Servers, serverUse(server, report.ServerGrowth(server, history), report.At))
 	}
-	if err := s.addGroups(ctx, result, report, history); err != nil {
+	public := publicPatterns(q.Settings().Attached)
+	if err := s.addGroups(ctx, result, report, history, public); err != nil {
 		return nil, nil, err
 	}
 	var look closerLook
@@ -48,7 +49,7 @@ func (s *Service) audit(ctx context.Context, match string, progress audit.Progre
 		return nil, nil, err
 	}
 	found := report.Findings(history)
-	if err := result.addFindings(ctx, &look, found); err != nil {
+	if err := result.addFindings(ctx, &look, found, public); err != nil {
 		return nil, nil, err
 	}
 	state, notes := Complete, slices.Concat(report.Notes, look.notes)
@@ -78,7 +79,7 @@ func serverUse(server audit.Server, growth *int64, now time.Time) ServerUse {
 	return use
 }
 
-func (s *Service) addGroups(ctx context.Context, result *MemoryResult, report *audit.Report, history audit.History) error {
+func (s *Service) addGroups(ctx context.Context, result *MemoryResult, report *audit.Report, history audit.History, public func(*audit.Family) string) error {
 	records, err := s.store.Catalog(ctx)
 	if err != nil {
 		return err
@@ -95,7 +96,7 @@ func (s *Service) addGroups(ctx context.Context, result *MemoryResult, report *a
 		} else {
 			g = bookkeeping[f.Purpose]
 		}
-		g.Pattern, g.Server, g.Own, g.largest = f.Pattern, string(f.Role), f.Own(), f.Largest
+		g.Pattern, g.Server, g.Own, g.largest, g.public = f.Pattern, string(f.Role), f.Own(), f.Largest, public(f)
 		g.Keys, g.Bytes, g.Expiring, g.Growth = f.Keys, f.Bytes, f.Expiring, report.FamilyGrowth(f, history)
 		if f.Expiring > 0 {
 			g.NextExpiry, g.LastExpiry = new(report.At.Add(f.Soonest).Round(time.Second)), new(report.At.Add(f.Latest).Round(time.Second))
@@ -105,7 +106,7 @@ func (s *Service) addGroups(ctx context.Context, result *MemoryResult, report *a
 	return nil
 }
 
-func (r *MemoryResult) addFindings(ctx context.Context, look *closerLook, found []audit.Finding) error {
+func (r *MemoryResult) addFindings(ctx context.Context, look *closerLook, found []audit.Finding, public func(*audit.Family) string) error {
 	r.Findings = []Finding{}
 	for _, kind := range audit.Kinds {
 		r.FindingCounts = append(r.FindingCounts, FindingCount{Kind: string(kind)})
@@ -122,9 +123,9 @@ func (r *MemoryResult) addFindings(ctx context.Context, look *closerLook, found 
 				return err
 			}
 		}
-		finding := Finding{Kind: string(f.Kind), Server: string(f.Role), Message: f.Message, Bytes: f.Bytes, Command: f.Command}
+		finding := Finding{Kind: string(f.Kind), Server: string(f.Role), Message: f.Message(), Bytes: f.Bytes, Command: f.Command}
 		if f.Key != nil {
-			finding.Pattern, finding.Key = f.Key.Family.Pattern, source.Spell(f.Key.Key)
+			finding.Pattern, finding.Key, finding.public = f.Key.Family.Pattern, source.Spell(f.Key.Key), public(f.Key.Family)
 		}
 		r.Findings = append(r.Findings, finding)
 	}
