@@ -39,9 +39,9 @@ func (p *Pages) SaveDashboard(c echo.Context) error {
 	}
 	var saved report.Dashboard
 	if ctx := c.Request().Context(); page.Saved == nil {
-		saved, err = p.Reports.CreateDashboard(ctx, Actor(c).Name, page.Typed.Layout)
+		saved, err = p.Reports.CreateDashboard(ctx, Actor(c).String(), page.Typed.Layout)
 	} else {
-		saved, err = p.Reports.UpdateDashboard(ctx, Actor(c).Name, page.Saved.ID, page.Typed.Version, page.Typed.Layout)
+		saved, err = p.Reports.UpdateDashboard(ctx, Actor(c).String(), page.Saved.ID, page.Typed.Version, page.Typed.Layout)
 	}
 	if err != nil {
 		return redraw(c, &page.Problem, err, views.EditDashboard(page))
@@ -97,7 +97,7 @@ func (p *Pages) place(ctx context.Context, id, dashboard string) error {
 		return err
 	}
 	saved.Tiles = append(saved.Tiles, report.Tile{Report: id})
-	_, err = p.Reports.UpdateDashboard(ctx, ActorOf(ctx).Name, saved.ID, saved.Version, saved.Layout)
+	_, err = p.Reports.UpdateDashboard(ctx, ActorOf(ctx).String(), saved.ID, saved.Version, saved.Layout)
 	return err
 }
 

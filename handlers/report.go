@@ -70,7 +70,7 @@ func RunTime(c echo.Context) (int64, error) {
 
 // CopyReport saves a report again.
 func (p *Pages) CopyReport(c echo.Context) error {
-	copied, err := p.Reports.Copy(c.Request().Context(), Actor(c).Name, c.Param("id"))
+	copied, err := p.Reports.Copy(c.Request().Context(), Actor(c).String(), c.Param("id"))
 	if err != nil {
 		return err
 	}

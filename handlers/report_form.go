@@ -50,9 +50,9 @@ func (p *Pages) SaveReport(c echo.Context) (err error) {
 	var saved report.Report
 	definition, mistake := page.Typed.Definition()
 	if mistake == nil && id == "" {
-		saved, mistake = p.Reports.Create(ctx, Actor(c).Name, definition)
+		saved, mistake = p.Reports.Create(ctx, Actor(c).String(), definition)
 	} else if mistake == nil {
-		saved, mistake = p.Reports.Update(ctx, Actor(c).Name, id, page.Typed.Version, definition)
+		saved, mistake = p.Reports.Update(ctx, Actor(c).String(), id, page.Typed.Version, definition)
 	}
 	if mistake == nil {
 		return p.done(c, views.ReportPath(saved.ID), nil, "Saved.")

@@ -93,6 +93,11 @@ func (s *Service) Erase(ctx context.Context, id string) error {
 	if err := checkID(id); err != nil {
 		return fault.Invalid("id", "%w", err)
 	}
+	_, err := once(ctx, s, "erase", id, func(ctx context.Context, _ store.Request, id string) ([]bool, error) { return nil, s.erase(ctx, id) })
+	return err
+}
+
+func (s *Service) erase(ctx context.Context, id string) error {
 	settings, err := s.store.Settings(ctx)
 	if err != nil {
 		return err

@@ -108,3 +108,12 @@ func TestARepeatedUndoLeavesALaterEvent(t *testing.T) {
 	expectAnswer(t, s.call(t, undo, "", "key"), "")
 	expectAnswer(t, s.call(t, "GET /contains?q=signin&user=1", ""), `{"contains":true,`)
 }
+
+func TestARepeatedErasureLeavesALaterEvent(t *testing.T) {
+	s := shop(t)
+	expectAnswer(t, s.call(t, "DELETE /user?id=1", "", "key"), "")
+	expectAnswer(t, s.call(t, "POST /events", `{"event":"signin","user":1}`), `{"first":true}`)
+	expectAnswer(t, s.call(t, "DELETE /user?id=1", "", "key"), "")
+	expectAnswer(t, s.call(t, "GET /contains?q=signin&user=1", ""), `{"contains":true,`)
+	failure(t, s.call(t, "DELETE /user?id=2", "", "key"), 409)
+}

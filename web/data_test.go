@@ -170,3 +170,16 @@ func TestAttachedNamesCannotBeEdited(t *testing.T) {
 		{"/data/delete?name=gold", "yes", 409, nil},
 	})
 }
+
+func TestTheCSVOfNamesHasEveryPage(t *testing.T) {
+	s := emptySite(t)
+	events := make([]service.Event, 1001)
+	for i := range events {
+		events[i] = service.Event{Event: fmt.Sprintf("e%04d", i), User: "1"}
+	}
+	_, err := s.service.Record(t.Context(), events...)
+	must(t, err)
+	if lines := s.csvLines(t, "/data?after=e0049"); len(lines) != 1+len(events) || !strings.HasPrefix(lines[1001], "e1000,event,1,") {
+		t.Errorf("the CSV has %d lines, and ends with %s", len(lines), lines[len(lines)-1])
+	}
+}

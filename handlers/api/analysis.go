@@ -32,7 +32,12 @@ func (a *API) analysis(analysis service.Analysis) Operation {
 		if format != jsonFormat && format != "csv" {
 			return fault.Invalid("format", "%.40q is not a format of %s; use json or csv", format, analysis.Name)
 		}
-		result, err := a.Service.Run(c.Request().Context(), request)
+		var result service.Result
+		if names, ok := request.(*service.InventoryRequest); ok && format != jsonFormat && names.Limit == "" {
+			result, err = a.wholeInventory(c.Request().Context(), *names)
+		} else {
+			result, err = a.Service.Run(c.Request().Context(), request)
+		}
 		if err == nil && listsIDs {
 			err = handlers.Log(c.Request().Context(), a.Accounts, account.Exported, account.Members(format, *members, result.Summary()))
 		}

@@ -56,7 +56,7 @@ func (d dashboardLayout) layout() report.Layout {
 }
 
 func (a *API) createDashboard(ctx context.Context, d dashboardLayout) (report.Dashboard, error) {
-	return a.Reports.CreateDashboard(ctx, handlers.ActorOf(ctx).Name, d.layout())
+	return a.Reports.CreateDashboard(ctx, handlers.ActorOf(ctx).String(), d.layout())
 }
 
 type dashboardUpdate struct {
@@ -68,7 +68,7 @@ func (a *API) updateDashboard(ctx context.Context, u dashboardUpdate) (report.Da
 	if err := u.check(); err != nil {
 		return report.Dashboard{}, err
 	}
-	return a.Reports.UpdateDashboard(ctx, handlers.ActorOf(ctx).Name, u.ID, u.Version, u.layout())
+	return a.Reports.UpdateDashboard(ctx, handlers.ActorOf(ctx).String(), u.ID, u.Version, u.layout())
 }
 
 func (a *API) deleteDashboard(ctx context.Context, saved savedID) error {

@@ -70,7 +70,7 @@ type erasure struct {
 }
 
 func (a *API) erase(ctx context.Context, user erasure) error {
-	if err := a.Service.Erase(ctx, user.ID); err != nil {
+	if err := a.once(ctx).Erase(ctx, user.ID); err != nil {
 		return err
 	}
 	return handlers.Log(ctx, a.Accounts, account.Erased, account.User(user.ID))

@@ -49,7 +49,7 @@ func (d reportDefinition) definition() report.Definition {
 }
 
 func (a *API) createReport(ctx context.Context, d reportDefinition) (report.Report, error) {
-	return a.Reports.Create(ctx, handlers.ActorOf(ctx).Name, d.definition())
+	return a.Reports.Create(ctx, handlers.ActorOf(ctx).String(), d.definition())
 }
 
 // replacement says what a PUT replaces.
@@ -74,7 +74,7 @@ func (a *API) updateReport(ctx context.Context, u reportUpdate) (report.Report, 
 	if err := u.check(); err != nil {
 		return report.Report{}, err
 	}
-	return a.Reports.Update(ctx, handlers.ActorOf(ctx).Name, u.ID, u.Version, u.definition())
+	return a.Reports.Update(ctx, handlers.ActorOf(ctx).String(), u.ID, u.Version, u.definition())
 }
 
 func (a *API) deleteReport(ctx context.Context, saved savedID) error {

@@ -37,7 +37,7 @@ func (a *API) Routes() []Route {
 		{del, "/events", account.Record, "Take a user out of one day of an event", repeatable(act(a.undo))},
 		{post, "/tags", account.Record, "Give a tag to users and take it from others, and say for whom that is a change", repeatable(exchange(maxBatchBody, a.changeTag))},
 		{post, "/users", account.Record, "Set or clear the dimensions of up to 10,000 users", repeatable(exchange(maxBatchBody, a.updateUsers))},
-		{del, "/user", account.Administer, "Erase a user from every stored set and from the dictionary", act(a.erase)},
+		{del, "/user", account.Administer, "Erase a user from every stored set and from the dictionary", repeatable(act(a.erase))},
 
 		{get, "/contains", account.Record, "Say whether a user matches a query", ask(a.Service.Contains)},
 		{get, "/calendar", account.Record, "List a user's days of an event, with their streaks", ask(a.Service.Calendar)},
