@@ -39,6 +39,9 @@ type BreakdownRow struct {
 	Share *float64 `json:"share"`
 }
 
+// Name is one of the values as a table or a chart shows it.
+func (r BreakdownRow) Name(value int) string { return valueText(r.Values[value]) }
+
 func (r BreakdownRequest) run(ctx context.Context, s *Service) (Result, error) {
 	return s.Breakdown(ctx, r)
 }

@@ -3,5 +3,6 @@ import "./busy.js";
 import "./chart.js";
 import "./form.js";
 import "./import.js";
+import "./nav.js";
 import "./querymenu.js";
 import "./setup.js";

@@ -60,6 +60,23 @@ func (p *AttachedPage) clear() (n int64) {
 	return n
 }
 
+func (p *AttachedPage) acceptLabel() string {
+	return "Attach " + ui.Plural(p.clear(), "clear proposal")
+}
+
+// openFirst puts the proposals that are still to be decided before those that are attached.
+func (p *AttachedPage) openFirst() []service.Proposal {
+	var open, attached []service.Proposal
+	for _, each := range p.Found.Proposals {
+		if each.Attached {
+			attached = append(attached, each)
+		} else {
+			open = append(open, each)
+		}
+	}
+	return append(open, attached...)
+}
+
 func (p *AttachedPage) offersArchive() bool {
 	return slices.ContainsFunc(p.Found.Proposals, func(each service.Proposal) bool { return each.Clear() && each.Archive })
 }
@@ -89,9 +106,9 @@ func (l Links) explore(a service.Attachment) string {
 func layoutWords(a service.Attachment) string {
 	switch {
 	case a.SegmentSize != 0:
-		return "segments of " + ui.Count(&a.SegmentSize)
+		return "· segments of " + ui.Count(&a.SegmentSize)
 	case a.PerUser():
-		return fmt.Sprintf("first day at bit %d", a.FirstDayBit)
+		return fmt.Sprintf("· first day at bit %d", a.FirstDayBit)
 	}
 	return ""
 }
@@ -102,7 +119,7 @@ func previewWords(p service.Proposal) string {
 		words = append(words, ui.Days(period.Range{From: *p.First, To: *p.Last}))
 	}
 	if p.Newest != nil && p.Newest.Of != "" {
-		words = append(words, p.Newest.Of+" has "+ui.Users(&p.Newest.Count))
+		words = append(words, ui.Users(&p.Newest.Count)+" in "+p.Newest.Of)
 	} else if p.Newest != nil {
 		words = append(words, ui.Users(&p.Newest.Count))
 	}

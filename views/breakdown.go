@@ -86,13 +86,6 @@ func (p *BreakdownPage) swapped() string {
 	return p.Again(BreakdownPath, params)
 }
 
-func valueLabel(value *string) string {
-	if value == nil {
-		return "(no value)"
-	}
-	return *value
-}
-
 // groupWords is a row as the answer's sentence says it.
 func groupWords(by []string, row service.BreakdownRow) string {
 	words := make([]string, len(by))
@@ -123,7 +116,7 @@ func (l Links) breakdownChart(r *service.BreakdownResult) chart.Chart {
 	c := chart.Chart{ID: l.unique("values"), Title: "Users by " + r.By[0]}
 	var numbers []service.Number
 	for _, row := range firstFew(r.Rows, breakdownBars) {
-		c.Slots = append(c.Slots, chart.Slot{Label: valueLabel(row.Values[0]), Tick: ui.Count(row.Count)})
+		c.Slots = append(c.Slots, chart.Slot{Label: row.Name(0), Tick: ui.Count(row.Count)})
 		numbers = append(numbers, row.Number)
 	}
 	c.Series = []chart.Series{l.bars(c.Title, numbers, func(i int) string { return ui.Rate(r.Rows[i].Share) + " of the users" })}
@@ -134,6 +127,13 @@ func (l Links) breakdownChart(r *service.BreakdownResult) chart.Chart {
 type crossTable struct {
 	rows, columns []crossValue
 	cells         map[[2]crossValue]service.BreakdownRow
+	// totals has the sums of the rows and of the columns. It is nil for a side whose cells can share users.
+	totals [2]map[crossValue]crossTotal
+}
+
+type crossTotal struct {
+	count   int64
+	unknown bool
 }
 
 // crossValue tells having no value from a value that reads the same.
@@ -145,20 +145,24 @@ type crossValue struct {
 func newCrossTable(r *service.BreakdownResult) crossTable {
 	t := crossTable{cells: make(map[[2]crossValue]service.BreakdownRow, len(r.Rows))}
 	var values [2][]crossValue
-	totals := [2]map[crossValue]float64{{}, {}}
+	totals := [2]map[crossValue]crossTotal{{}, {}}
 	for _, row := range r.Rows {
 		var at [2]crossValue
 		for side, value := range row.Values {
-			at[side] = crossValue{valueLabel(value), value == nil}
-			if _, seen := totals[side][at[side]]; !seen {
+			at[side] = crossValue{row.Name(side), value == nil}
+			total, seen := totals[side][at[side]]
+			if !seen {
 				values[side] = append(values[side], at[side])
 			}
-			totals[side][at[side]] += barLength(row.Number)
+			totals[side][at[side]] = crossTotal{total.count + int64(barLength(row.Number)), total.unknown || row.Count == nil}
 		}
 		t.cells[at] = row
 	}
 	for side, total := range totals {
-		slices.SortStableFunc(values[side], func(a, b crossValue) int { return int(total[b] - total[a]) })
+		slices.SortStableFunc(values[side], func(a, b crossValue) int { return int(total[b].count - total[a].count) })
+		if r.By[1-side] != service.ByName {
+			t.totals[side] = total
+		}
 	}
 	t.rows, t.columns = values[0], values[1]
 	return t

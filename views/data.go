@@ -45,10 +45,10 @@ func (p *DataPage) after(name string) string {
 	return p.Ask(DataPath, &request)
 }
 
-// download holds the names of this page and the following ones, as many as one answer may.
+// download holds the names of every page.
 func (p *DataPage) download() string {
 	request := p.Asked
-	request.Limit = "1000"
+	request.After = ""
 	return p.csv("inventory", &request)
 }
 
@@ -79,6 +79,14 @@ func extent(h service.Holding) (amount, dates string) {
 		return "No days", ""
 	}
 	return ui.Plural(int64(h.Days), "day"), ui.Days(period.Range{From: *h.First, To: *h.Last})
+}
+
+// storedSize is a dash for a name that is only attached, whose keys take no room in the store.
+func storedSize(h service.Holding) string {
+	if h.Pattern != "" && h.Bytes == 0 {
+		return ui.Bytes(nil)
+	}
+	return ui.Bytes(&h.Bytes)
 }
 
 // lifetime is how long a name is kept, and when a tag goes.

@@ -28,15 +28,17 @@ func (p *MemoryPage) match() ui.Field {
 
 // memoryTotals adds up what the result gives for each group.
 type memoryTotals struct {
-	foreign, named, bookkeeping []service.KeyGroup
-	expiring, own               int64
-	plain, sets, largest        int64
+	source, foreign, named, bookkeeping []service.KeyGroup
+	expiring, own                       int64
+	plain, sets, largest                int64
 }
 
 func (p *MemoryPage) totals() memoryTotals {
 	var t memoryTotals
 	for _, group := range p.Result.Groups {
 		switch {
+		case group.Server == "source":
+			t.source = append(t.source, group)
 		case !group.Own:
 			t.foreign = append(t.foreign, group)
 		case group.Kind == "":
@@ -81,6 +83,9 @@ func (p *MemoryPage) expiry(group service.KeyGroup) string {
 	}
 	return days
 }
+
+// openFindings is how many findings are shown before the rest are asked for.
+const openFindings = 5
 
 // findingSubject is the family for a finding about many keys, and else the key.
 func findingSubject(f service.Finding) string {

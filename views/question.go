@@ -66,6 +66,17 @@ func (q Question) without(path string, request service.Request, fields []ui.Fiel
 	return q.Again(path, params)
 }
 
+// earlier is the same question with one of a repeated parameter's fields moved before its neighbour.
+func (q Question) earlier(path string, request service.Request, fields []ui.Field, index int) string {
+	params, values := q.asTyped(request), make([]string, len(fields))
+	for i, f := range fields {
+		values[i] = f.Value
+	}
+	values[index-1], values[index] = values[index], values[index-1]
+	params[fields[index].Name] = values
+	return q.Again(path, params)
+}
+
 // asTyped is the parameters of a request without the range that the page chose for it.
 func (q Question) asTyped(request service.Request) url.Values {
 	params := service.Params(request)

@@ -59,14 +59,16 @@ func TestBreakdownPage(t *testing.T) {
 		}},
 		{"cross table", "/breakdown?q=signin&by=city,gender&from=2037-12", 200, shown{
 			"#by [selected], #by-2 [selected]":      "city | gender",
-			"#breakdown thead th:not(:first-child)": "f | (no value) | m",
+			"#breakdown thead th:not(:first-child)": "f | (no value) | m | Total",
 			"#breakdown tbody th":                   "北京 | (no value) | New York",
-			"#breakdown td":                         "2 33.3% | 0 | 1 16.7% | 0 | 2 33.3% | 0 | 1 16.7% | 0 | 0",
+			"#breakdown .total":                     "3 50.0% | 2 33.3% | 1 16.7% | 3 50.0% | 2 33.3% | 1 16.7% | 6 100%",
+			"#breakdown td:not(.total)":             "2 33.3% | 0 | 1 16.7% | 0 | 2 33.3% | 0 | 1 16.7% | 0 | 0",
 		}},
 		{"family from the menu", "/breakdown?q=signin&by=page:*&by=&from=2037-12", 200, shown{
 			"#q [selected], #by [selected]": "page:* | each name in page:*",
 			".lane-name, .lane-figure":      "page:/home | 3 | page:/cart | 1",
 		}},
+		{"names are not added up", "/breakdown?q=page:*&by=name&by=city&from=2037-12", 200, shown{"#breakdown .total": "3 100% | 1 33.3%"}},
 		{"nobody", "/breakdown?q=signin&by=city&to=2037-12-01", 200, shown{".answer": "Nobody matches on 1 Dec 2037. Try other days, or another event."}},
 		{"days to come", "/breakdown?q=signin&by=city&to=2037-12-20", 200, shown{".answer": "There is no data for these days yet. Choose earlier ones."}},
 		{"unknown second dimension", "/breakdown?by=city&by=gendr", 400, shown{"#by-2[aria-invalid] [selected]": "gendr", "#by-2-mistake strong": "Then by:"}},

@@ -55,6 +55,17 @@ func TestTrendPage(t *testing.T) {
 	})
 }
 
+func TestNoColourNamesTwoSeries(t *testing.T) {
+	s := shop(t)
+	for _, town := range "abcdefghij" {
+		s.record(t, "visit", "2037-12-09", service.UserID(town))
+		s.set(t, "town", string(town), service.UserID(town))
+	}
+	s.play(t, []scenario{{"ten towns", "/trend?q=visit&by=town&top=20&from=2037-12-09&to=2037-12-09", 200, shown{
+		".chart .legend li": "a | b | c | d | e | f | g | h | 2 more",
+	}}})
+}
+
 func TestTrendByHour(t *testing.T) {
 	s := emptySite(t)
 	must(t, s.service.Configure(t.Context(), "signin", service.NameSettings{Hourly: new(true)}))

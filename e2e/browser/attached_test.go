@@ -27,7 +27,7 @@ func TestFromAnEmptyDashboardThroughDiscoveryToRetention(t *testing.T) {
 	b := visit(t, desktop, site).logIn()
 	b.follow("text=Scan for them")
 	b.sees("#found h2", "3 families of bitmaps in 8 keys")
-	b.follow("button:text('without a question')")
+	b.follow("button:text('clear proposal')")
 	must(t, b.GetByLabel("one dimension").Check())
 	b.follow("#found button:text-is('Attach')")
 	b.sees(".done", "Attached 2 keys as city.")

@@ -54,6 +54,18 @@ const colours = 8
 // grey is the class of what belongs to no series.
 const grey = "series-grey"
 
+// rest is the class of the series past the palette: a colour used twice would name two of them.
+const rest = "series-rest"
+
+func (c Chart) countRest() (n int) {
+	for i := range c.Series {
+		if c.class(i) == rest {
+			n++
+		}
+	}
+	return n
+}
+
 func (c Chart) has(test func(Point) bool) bool {
 	for _, series := range c.Series {
 		if slices.ContainsFunc(series.Points, test) {

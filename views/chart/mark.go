@@ -51,4 +51,9 @@ func (c Chart) gap(slot int) bool {
 	return true
 }
 
-func seriesClass(series int) string { return "series-" + strconv.Itoa(series%colours) }
+func seriesClass(series int) string {
+	if series >= colours {
+		return rest
+	}
+	return "series-" + strconv.Itoa(series)
+}

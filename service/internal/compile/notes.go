@@ -143,7 +143,7 @@ func (why cause) sentence(what, days string) string {
 	case unfinished:
 		return "Today is not over, so numbers that include it can still change."
 	default:
-		return "Part of the period is still to come."
+		return "Days and hours that have not begun have no count yet, and a longer period that includes them can still grow."
 	}
 }
 
