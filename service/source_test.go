@@ -235,6 +235,33 @@ func TestTheLargestKeyIsReadAndArchived(t *testing.T) {
 	}
 }
 
+func TestTheLargestKeyIsReadInEveryLayout(t *testing.T) {
+	t.Parallel()
+	source := redistest.Single(t)
+	f := newFixtureBeside(t, source, service.Config{Source: source.ReadOnlyURL(t)})
+	key := "largest"
+	f.setBits(key, 0, math.MaxUint32, 23)
+	for _, c := range []struct{ name, pattern, key, q, want string }{
+		{"pv", "pv:<yyyyMMddHH>", "pv:2026122409", "pv[yesterday]", "23\n4294967295\n"},
+		{"play", "trackist_play_<yyyy-M-d>", "trackist_play_2026-12-24", "play[yesterday]", "23\n4294967295\n"},
+		{"vip", "vip_users", "vip_users", "vip", "23\n4294967295\n"},
+		{"uv", "page_uv:<name>", "page_uv:home", "uv:home", "23\n4294967295\n"},
+		{"city", "city:<value>", "city:北京", "city = 北京", "23\n4294967295\n"},
+		// In these two the last bit lies outside the segment or the month.
+		{"part", "part:<segment>", "part:2", "part", "2000023\n"},
+		{"sign", "sign:<user>:<yyyyMM>", "sign:42:202612", "sign[yesterday]", "42\n"},
+	} {
+		f.must(source.Client.Rename(t.Context(), key, c.key).Err())
+		key = c.key
+		_, err := f.AttachNow(t.Context(), service.Attachment{Name: c.name, Pattern: c.pattern, Archive: c.name == "sign"}, nil)
+		f.must(err)
+		if got := f.export(service.MembersRequest{Query: c.q, Partial: true}, "txt"); got != c.want {
+			t.Errorf("the members of %s are %q, want %q", c.pattern, got, c.want)
+		}
+		f.must(f.Detach(t.Context(), c.name))
+	}
+}
+
 func TestTheSourceMayBeACluster(t *testing.T) {
 	t.Parallel()
 	source := redistest.Cluster(t)

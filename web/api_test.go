@@ -35,7 +35,7 @@ func TestEveryAnalysisIsARoute(t *testing.T) {
 	for _, analysis := range service.Analyses() {
 		t.Run(analysis.Name, func(t *testing.T) {
 			// Each analysis takes the parameters that it knows.
-			target := "/api/v1/" + analysis.Name + "?q=signin&start=register&step=register&step=signin&by=city&id=1&from=2037-12-07"
+			target := "/api/v1/" + analysis.Name + "?q=signin&start=register&step=register&step=signin&by=city&id=1&users=10&range=100&days=1&from=2037-12-07"
 			if analysis.Name == "overlap" {
 				target += "&q=vip"
 			}

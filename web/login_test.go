@@ -102,39 +102,6 @@ func TestTheLogSaysWhoDidWhat(t *testing.T) {
 	}
 }
 
-func TestViewersAreOfferedOnlyWhatOpens(t *testing.T) {
-	s := newTeam(t)
-	viewer := s.bearer(t, "v", account.Viewer)
-	for _, target := range []string{"/api/v1/count?q=id+in+1..1", "/trend?q=signin&where=id+in+1..1", "/overlap?q=vip&q=id+in+1..1"} {
-		if answer := s.as(t, viewer, "GET", target, nil); answer.Code/100 != 4 {
-			t.Errorf("%s: status %d", target, answer.Code)
-		}
-	}
-	for _, user := range []string{"770011", "770012", "770013"} {
-		must(t, s.redis.Client.SetBit(t.Context(), "sign:"+user+":203712", 40_000_000, 1).Err())
-	}
-	if !strings.Contains(s.as(t, s.bearer(t, "e", account.Editor), "GET", "/api/v1/memory", nil).Body.String(), "77001") {
-		t.Error("an editor sees no key")
-	}
-	for _, target := range []string{"/memory", "/api/v1/memory"} {
-		if strings.Contains(s.expect(t, 200, viewer, "GET", target, nil).Body.String(), "77001") {
-			t.Errorf("%s shows a viewer an id", target)
-		}
-	}
-	tried := map[string]bool{}
-	for _, target := range []string{"/", "/audience?q=vip", "/audiences", "/data", "/data/name?name=vip", "/memory"} {
-		page, err := goquery.NewDocumentFromReader(s.expect(t, 200, viewer, "GET", target, nil).Body)
-		must(t, err)
-		for _, link := range page.Find("a[href^='/'], form[action]").EachIter() {
-			path, _, _ := strings.Cut(link.AttrOr("href", link.AttrOr("action", "")), "?")
-			if !tried[path] && s.as(t, viewer, "GET", path, nil).Code == http.StatusForbidden {
-				t.Errorf("%s leads a viewer to %s", target, path)
-			}
-			tried[path] = true
-		}
-	}
-}
-
 func TestKeysAndUploadsBelongToTheirSender(t *testing.T) {
 	s := newTeam(t)
 	ann, bo := s.bearer(t, "ann", account.Editor), s.bearer(t, "bo", account.Editor)

@@ -12,7 +12,7 @@ import (
 func TestMemoryPages(t *testing.T) {
 	s := shop(t)
 	must(t, s.redis.Client.SetBit(t.Context(), "seen", 20_000_000, 1).Err())
-	key := shown{"#keys tbody tr:first-child :matches(^seen$)": "seen | seen", "#keys tbody tr:first-child .highest": "20,000,000"}
+	key := shown{"#keys tbody tr:first-child th": "seen", "#keys tbody tr:first-child .highest": "20,000,000"}
 	s.play(t, []scenario{
 		{"findings", "/memory", 200, shown{".findings .badge": "sparse", ".findings pre": `UNLINK "seen"`}},
 		{"largest keys", "/memory", 200, key},

@@ -197,7 +197,7 @@ func TestLostDataAndFailuresAnswerAsTheDocumentSays(t *testing.T) {
 	network.Cut()
 	var requests sync.WaitGroup // together, since each waits for its retries
 	for _, c := range specimens {
-		if c.line == "GET /openapi.json" || c.body == `{"events":[]}` {
+		if c.line == "GET /openapi.json" || c.line == "POST /attachments/refresh" || c.body == `{"events":[]}` {
 			continue // these need no Redis
 		}
 		requests.Go(func() {

@@ -1,0 +1,197 @@
+package web_test
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/PuerkitoBio/goquery"
+
+	"rollcall/service"
+	"rollcall/service/account"
+	"rollcall/service/query"
+	"rollcall/service/report"
+	"rollcall/web"
+)
+
+const (
+	subPath = "/tools/rc"
+	// breakout would end an attribute, a title or a text area, and then make an element of its own.
+	breakout = `"'></title></textarea><blink>签`
+	textID   = "ann@example.test"
+	strayID  = 17_739_480
+)
+
+// furnished is a team under a sub-path that has one of everything, each named with markup.
+// It returns the pages to which no link leads.
+func furnished(t *testing.T) (s *team, unlinked []string) {
+	s = newTeam(t, account.Admin, account.Viewer)
+	ctx, reports := t.Context(), report.New(s.service)
+	event, tag, dimension := "!event"+breakout, "!tag"+breakout, "!dimension"+breakout
+	s.record(t, event, "2037-12-09", "1", textID, "id"+breakout)
+	s.set(t, dimension, breakout, "1", "id"+breakout)
+	_, err := s.service.ChangeTag(ctx, service.TagChange{Tag: tag, Add: []service.UserID{textID, "id" + breakout}})
+	must(t, err)
+	must(t, s.service.Configure(ctx, event, service.NameSettings{Description: new(breakout)}))
+	must(t, s.service.SaveAudience(ctx, service.Audience{Name: "!audience" + breakout, Query: query.Quote(tag), Description: breakout}))
+
+	for _, key := range []string{"cart:" + textID, "flag" + breakout, "seen", "sign:" + textID + ":203712"} {
+		s.setBit(t, key, strayID)
+	}
+	s.setBit(t, "town:"+breakout, 90)
+	for name, pattern := range map[string]string{"!seen" + breakout: "seen", "town": "town:<value>"} {
+		_, err = s.service.Attach(ctx, service.Attachment{Name: name, Pattern: pattern})
+		must(t, err)
+	}
+
+	heading := report.Heading{Title: breakout, Description: breakout}
+	saved, err := reports.Create(ctx, breakout, report.Definition{
+		Heading: heading, Analysis: "breakdown", Params: url.Values{"q": {query.Quote(event)}, "by": {dimension}, "from": {"today-5d"}}.Encode(),
+		Schedule: &report.Schedule{Every: "day", At: "09:00", Keep: 2},
+	})
+	must(t, err)
+	s.runTomorrow(t)
+	board, err := reports.CreateDashboard(ctx, breakout, report.Layout{Heading: heading, Tiles: []report.Tile{{Report: saved.ID}}})
+	must(t, err)
+	_, err = reports.Share(ctx, breakout, report.Subject{Kind: report.DashboardKind, ID: board.ID}, report.Sharing{})
+	must(t, err)
+	must(t, s.accounts.AddPerson(ctx, account.CommandLine, breakout, account.Viewer, goodPassword))
+	s.bearer(t, breakout, account.Recorder)
+
+	s.restart(t, web.Config{BaseURL: url.URL{Scheme: "http", Host: "localhost:8080", Path: subPath}})
+	return s, []string{
+		"/login?next=" + url.QueryEscape(breakout), "/user?id=" + url.QueryEscape("id"+breakout), "/members?q=" + url.QueryEscape(query.Quote(tag)),
+		"/data/delete-days?from=2037-12&to=2037-12&name=" + url.QueryEscape(event), "/trend?by=town&q=" + url.QueryEscape(query.Quote(event)),
+		"/trend?q=" + url.QueryEscape(breakout), "/data?match=" + url.QueryEscape(breakout), "/nowhere" + url.PathEscape(breakout),
+	}
+}
+
+// crawl follows links and GET forms, a few for each path and set of parameters, and checks what every page must hold to.
+// It returns the bodies by their address.
+func (s *team) crawl(t *testing.T, who http.Header, starts ...string) map[string]string {
+	const perShape = 3
+	bodies, shapes, queue := map[string]string{}, map[string]int{}, []string{subPath + "/"}
+	for _, start := range starts {
+		queue = append(queue, subPath+start)
+	}
+	given := slices.Clone(queue)
+	follow := func(from, to string) {
+		target, err := url.Parse(to)
+		must(t, err)
+		if target.Path == "" {
+			return
+		}
+		if !strings.HasPrefix(target.Path, subPath+"/") {
+			t.Errorf("%s leads to %s", from, to)
+		}
+		shape := fmt.Sprint(target.Path, slices.Sorted(maps.Keys(target.Query())))
+		if to = target.RequestURI(); !slices.Contains(queue, to) && shapes[shape] < perShape {
+			shapes[shape]++
+			queue = append(queue, to)
+		}
+	}
+	for i := 0; i < len(queue); i++ {
+		target := queue[i]
+		answer := s.as(t, who, http.MethodGet, target, nil)
+		bodies[target] = answer.Body.String()
+		if code := answer.Code; code >= 500 || code == http.StatusForbidden && !slices.Contains(given, target) {
+			t.Errorf("%s has the status %d", target, code)
+		}
+		follow(target, answer.Header().Get("Location"))
+		if !strings.HasPrefix(answer.Header().Get("Content-Type"), "text/html") {
+			continue
+		}
+		if strings.Contains(bodies[target], "<blink") {
+			t.Errorf("%s has markup that is not text", target)
+		}
+		page, err := goquery.NewDocumentFromReader(answer.Body)
+		must(t, err)
+		for _, link := range page.Find("[href], [src], form[action]:not([method=post])").EachIter() {
+			follow(target, link.AttrOr("href", link.AttrOr("src", link.AttrOr("action", ""))))
+		}
+		for _, form := range page.Find("form[method=post][action]").EachIter() {
+			if action := form.AttrOr("action", ""); !strings.HasPrefix(action, subPath+"/") {
+				t.Errorf("%s posts to %s", target, action)
+			}
+		}
+	}
+	return bodies
+}
+
+func TestEveryPageKeepsMarkupAsTextAndStaysUnderItsSubPath(t *testing.T) {
+	s, unlinked := furnished(t)
+	admin := s.login(t, account.Admin)
+	upload := uploadRequest(t, breakout, "uid,"+strings.Trim(breakout, `"`)+"\n<blink>,<blink>\n")
+	upload.Header.Set("Cookie", admin.Get("Cookie"))
+	s.send(upload)
+	bodies := s.crawl(t, admin, unlinked...)
+
+	// These have no page, but for setup, which closes with the first admin, and a tag's own, which is shown after a mistake.
+	spared := regexp.MustCompile(`^/(api/v1/|healthz|readyz|metrics|setup|data/name/ids)`)
+	for _, route := range s.Routes() {
+		path := regexp.MustCompile("^" + subPath + regexp.MustCompile(`:\w+`).ReplaceAllString(route.Path, `[^/?]+`) + `(\?|$)`)
+		if route.Method == http.MethodGet && !spared.MatchString(route.Path) && !slices.ContainsFunc(slices.Collect(maps.Keys(bodies)), path.MatchString) {
+			t.Errorf("no link led to %s", route.Path)
+		}
+	}
+	for _, path := range []string{"/data", "/attached", "/attached/discover", "/memory", "/audiences", "/reports", "/dashboards", "/share", "/people", "/tokens", "/log", "/import"} {
+		if !strings.Contains(bodies[subPath+path], "&lt;blink&gt;") {
+			t.Errorf("%s does not show the markup", path)
+		}
+	}
+}
+
+func TestAViewerGetsNoIDFromAnyPageOrRoute(t *testing.T) {
+	s, starts := furnished(t)
+	const question = "?q=all&start=register&step=register&step=signin&by=city&id=1&user=1&event=signin&from=2037-12-07"
+	for _, route := range s.Routes() {
+		if route.Method == http.MethodGet && !strings.Contains(route.Path, ":") {
+			starts = append(starts, route.Path)
+			if strings.HasPrefix(route.Path, "/api/v1/") {
+				for _, format := range []string{"json", "csv", "txt"} {
+					starts = append(starts, route.Path+question+"&format="+format)
+				}
+			}
+		}
+	}
+	ids := regexp.MustCompile(`ann(@|%40)example|17,?739,?480`)
+	audit := s.as(t, s.login(t, account.Admin), "GET", "/api/v1/memory", nil).Body.String()
+	if !strings.Contains(audit, textID) || !strings.Contains(audit, fmt.Sprint(strayID)) {
+		t.Fatal("an admin's audit has no ids to hide")
+	}
+	viewer := s.login(t, account.Viewer)
+	for target, body := range s.crawl(t, viewer, starts...) {
+		if id := ids.FindString(body); id != "" {
+			t.Errorf("%s shows a viewer %s", target, id)
+		}
+	}
+	wantShown(t, s.as(t, viewer, "GET", "/memory", nil), 200, "#groups tbody:first-of-type th.name", "(not attached) | seen | town:<value>")
+}
+
+func TestAViewerCannotAimAnyQuestionAtOneID(t *testing.T) {
+	s := newTeam(t)
+	viewer := s.bearer(t, "v", account.Viewer)
+	for _, field := range []string{"q", "where", "start", "return", "step"} {
+		for _, analysis := range service.Analyses() {
+			params := url.Values{"q": {"signin"}, "start": {"register"}, "step": {"register", "signin"}, "by": {"city"}}
+			if analysis.Name == "overlap" {
+				params.Add("q", "vip")
+			}
+			request := analysis.New()
+			params[field] = append([]string{"signin and id in 1..1"}, params[field][min(1, len(params[field])):]...)
+			if must(t, service.Bind(request, params)); !service.Params(request).Has(field) {
+				continue
+			}
+			for _, path := range []string{"/api/v1/" + analysis.Name, "/" + strings.Replace(analysis.Name, "count", "audience", 1)} {
+				if code := s.as(t, viewer, "GET", path+"?"+params.Encode(), nil).Code; code/100 != 4 {
+					t.Errorf("%s with ids in %s has the status %d", path, field, code)
+				}
+			}
+		}
+	}
+}
