@@ -21,7 +21,7 @@ import (
 // settings is the flags that every command takes. The service applies their defaults.
 type settings struct {
 	Redis    string `env:"ROLLCALL_REDIS" placeholder:"URL" help:"The store: redis://, rediss://, unix://, redis+cluster:// or redis+sentinel://. Default: a private server."`
-	DataDir  string `env:"ROLLCALL_DATA_DIR" placeholder:"DIR" help:"Where the private server keeps its files. Default: rollcall in your data folder."`
+	DataDir  string `env:"ROLLCALL_DATA_DIR" predictor:"folder" placeholder:"DIR" help:"Where the private server keeps its files. Default: rollcall in your data folder."`
 	Prefix   string `env:"ROLLCALL_PREFIX" placeholder:"TEXT" help:"The start of every key that Rollcall owns. Default: rollcall."`
 	Timezone string `env:"ROLLCALL_TIMEZONE" placeholder:"NAME" help:"Where a day begins, such as Asia/Shanghai; fixed once a day is stored. Default: this machine's zone."`
 	IDs      string `name:"ids" env:"ROLLCALL_IDS" placeholder:"auto|text" help:"text keeps numeric ids in the dictionary too; fixed by the first write. Default: auto."`
@@ -91,7 +91,7 @@ func (a *app) withStore(ctx context.Context, config service.Config, use func(*se
 func (a *app) withRedis(ctx context.Context, config service.Config, use func(service.Config) error) (err error) {
 	if config.Redis == "" {
 		var server *redisproc.Server
-		if server, err = redisproc.Private(ctx, cmp.Or(a.settings.DataDir, filepath.Join(xdg.DataHome, "rollcall"))); err != nil {
+		if server, err = redisproc.Private(ctx, cmp.Or(a.settings.DataDir, filepath.Join(xdg.DataHome, "rollcall")), a.noteRestart); err != nil {
 			return err
 		}
 		defer func() { err = errors.Join(err, server.Stop()) }()

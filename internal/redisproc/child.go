@@ -29,7 +29,9 @@ type child struct {
 // spawn starts cmd, logging to a file in its directory, and waits until it
 // answers on socket. When it fails, no process is left.
 func spawn(ctx context.Context, cmd *exec.Cmd, socket string) (*child, error) {
-	log, err := os.OpenFile(filepath.Join(cmd.Dir, logName), os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o600)
+	logPath := filepath.Join(cmd.Dir, logName)
+	_ = os.Rename(logPath, logPath+".old") // if there is one, it may say why the last server died
+	log, err := os.OpenFile(logPath, os.O_WRONLY|os.O_CREATE|os.O_TRUNC|os.O_APPEND, 0o600)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@
 package redisproc
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,7 +11,9 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"syscall"
+	"time"
 
 	"github.com/gofrs/flock"
 )
@@ -31,10 +34,14 @@ type private struct {
 	socket string
 }
 
+// restartPause lies between attempts to replace a server that will not start.
+const restartPause = time.Second
+
 // Private joins the server that keeps its data in dataDir/redis, starting it if
 // none runs, and waits until the data is loaded. Commands that run at once share
-// the server, and the last to call Stop shuts it down.
-func Private(ctx context.Context, dataDir string) (*Server, error) {
+// the server, and the last to call Stop shuts it down. One that dies before
+// then is replaced, and restarted is told the outcome of each attempt.
+func Private(ctx context.Context, dataDir string, restarted func(error)) (*Server, error) {
 	dir, err := filepath.Abs(filepath.Join(dataDir, "redis"))
 	if err == nil {
 		err = os.MkdirAll(dir, 0o700)
@@ -49,9 +56,41 @@ func Private(ctx context.Context, dataDir string) (*Server, error) {
 	if err := p.alone(ctx, p.join); err != nil {
 		return nil, err
 	}
-	return newServer(socketURL(p.socket), func() error {
-		return p.alone(context.WithoutCancel(ctx), p.leave)
+	url, ctx := socketURL(p.socket), context.WithoutCancel(ctx)
+	using, done := context.WithCancel(ctx)
+	var guard sync.WaitGroup
+	guard.Go(func() { p.guard(using, restarted) })
+	return newServer(url, func() error {
+		done()
+		guard.Wait()
+		return p.alone(ctx, p.leave)
 	}), nil
+}
+
+// guard replaces the server whenever it dies, until ctx ends.
+func (p *private) guard(ctx context.Context, restarted func(error)) {
+	for {
+		awaitHangUp(ctx, p.socket)
+		if ctx.Err() != nil {
+			return
+		}
+		err := p.alone(ctx, func(ctx context.Context) error {
+			err := p.adopt(ctx)
+			if errors.Is(err, errExited) {
+				if err = p.start(ctx); err == nil {
+					restarted(nil)
+				}
+			}
+			return err
+		})
+		if err != nil && ctx.Err() == nil {
+			restarted(err)
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(restartPause):
+		}
+	}
 }
 
 func (p *private) path(name string) string { return filepath.Join(p.dir, name) }
@@ -71,7 +110,9 @@ func (p *private) join(ctx context.Context) error {
 	}
 	err := p.adopt(ctx)
 	if errors.Is(err, errExited) {
-		err = p.start(ctx)
+		if err = p.start(ctx); err != nil && p.socket != "" {
+			p.removeSocketDir()
+		}
 	}
 	if err != nil {
 		return errors.Join(err, p.users.Unlock())
@@ -114,22 +155,21 @@ func (p *private) start(ctx context.Context) error {
 		return fmt.Errorf("cannot lock %s: %w", life.Name(), err)
 	}
 
-	if p.socket = p.path(socketName); len(p.socket) > maxSocketPath {
+	// A replacement listens where its clients will look for it.
+	if p.socket = cmp.Or(p.socket, p.path(socketName)); len(p.socket) > maxSocketPath {
 		if p.socket, err = temporarySocket(); err != nil {
 			return err
 		}
 	}
-	if err = os.WriteFile(p.path(socketNote), []byte(p.socket), 0o600); err == nil {
-		cmd := exec.Command(program, append(baseArgs(p.socket), "--appendonly", "yes")...)
-		cmd.Dir = p.dir
-		cmd.ExtraFiles = []*os.File{life}
-		// In a session of its own it gets no terminal's Ctrl-C or hang-up.
-		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-		_, err = spawn(ctx, cmd, p.socket)
+	if err := os.WriteFile(p.path(socketNote), []byte(p.socket), 0o600); err != nil {
+		return err
 	}
-	if err != nil {
-		p.removeSocketDir()
-	}
+	cmd := exec.Command(program, append(baseArgs(p.socket), "--appendonly", "yes")...)
+	cmd.Dir = p.dir
+	cmd.ExtraFiles = []*os.File{life}
+	// In a session of its own it gets no terminal's Ctrl-C or hang-up.
+	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+	_, err = spawn(ctx, cmd, p.socket)
 	return err
 }
 

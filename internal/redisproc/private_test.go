@@ -32,7 +32,7 @@ func TestMain(m *testing.M) {
 	}
 	start := redisproc.Throwaway
 	if dir != "" {
-		start = func(ctx context.Context) (*redisproc.Server, error) { return redisproc.Private(ctx, dir) }
+		start = func(ctx context.Context) (*redisproc.Server, error) { return redisproc.Private(ctx, dir, unheard) }
 	}
 	server, err := start(context.Background())
 	if err == nil {
@@ -66,7 +66,7 @@ func otherCommand(t *testing.T, dir string) (cmd *exec.Cmd, input io.Closer, url
 
 func private(t *testing.T, dir string) *redisproc.Server {
 	t.Helper()
-	server, err := redisproc.Private(t.Context(), dir)
+	server, err := redisproc.Private(t.Context(), dir, unheard)
 	must(t, err)
 	t.Cleanup(func() { must(t, server.Stop()) })
 	return server
@@ -126,7 +126,7 @@ func TestCommandsComingAndGoingLoseNothing(t *testing.T) {
 	for range commands {
 		group.Go(func() {
 			for range rounds {
-				server, err := redisproc.Private(t.Context(), dir)
+				server, err := redisproc.Private(t.Context(), dir, unheard)
 				if err != nil {
 					t.Error(err)
 					return
@@ -168,18 +168,25 @@ func TestServerOutlivesItsStarterAndIsAdopted(t *testing.T) {
 }
 
 func TestCrashedServerIsReplaced(t *testing.T) {
-	dir := t.TempDir()
-	first := private(t, dir)
-	must(t, connect(t, first.URL()).Set(t.Context(), "k", "kept", 0).Err())
-	pid, err := strconv.Atoi(serverInfo(t, first.URL(), "process_id"))
-	must(t, err)
-	must(t, syscall.Kill(pid, syscall.SIGKILL))
-	redistest.Await(t, "the crash", func() bool { return !listens(t, first.URL()) })
-
-	second := private(t, dir)
-	must(t, second.Stop())
-	if got := connect(t, first.URL()).Get(t.Context(), "k").Val(); got != "kept" {
-		t.Errorf("read %q", got)
+	for _, name := range []string{"short", strings.Repeat("d", 120)} {
+		dir, restarts := filepath.Join(t.TempDir(), name), make(chan error, 100)
+		var url string
+		for range 2 {
+			server, err := redisproc.Private(t.Context(), dir, func(err error) { restarts <- err })
+			must(t, err)
+			t.Cleanup(func() { must(t, server.Stop()) })
+			url = server.URL()
+		}
+		client := connect(t, url)
+		must(t, client.Set(t.Context(), "k", "kept", 0).Err())
+		pid, err := strconv.Atoi(serverInfo(t, url, "process_id"))
+		must(t, err)
+		must(t, syscall.Kill(pid, syscall.SIGKILL))
+		redistest.Await(t, "a restart", func() bool { return len(restarts) > 0 })
+		must(t, <-restarts)
+		if got := client.Get(t.Context(), "k").Val(); got != "kept" || len(restarts) > 0 {
+			t.Errorf("read %q, after %d more restarts", got, len(restarts))
+		}
 	}
 }
 
@@ -189,7 +196,7 @@ func TestDamagedDataQuotesTheLog(t *testing.T) {
 	files, err := filepath.Glob(filepath.Join(dir, "redis", "*", "*.incr.aof"))
 	must(t, err)
 	must(t, os.WriteFile(files[0], []byte("not a command\n"), 0o600))
-	if _, err := redisproc.Private(t.Context(), dir); err == nil || !strings.Contains(err.Error(), "Bad file format") {
+	if _, err := redisproc.Private(t.Context(), dir, unheard); err == nil || !strings.Contains(err.Error(), "Bad file format") {
 		t.Fatalf("got %v", err)
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -53,11 +54,22 @@ type Options struct {
 	TCP bool
 	// Cluster makes it a Cluster node with no slots yet. It implies TCP.
 	Cluster bool
+	// TLS makes the port speak TLS, with the certificates that Args name. It implies TCP.
+	TLS bool
 }
 
 // Start runs a server that keeps nothing, and waits until it answers. The
 // context bounds only that wait. On Linux the server dies with this process.
 func Start(ctx context.Context, opt Options) (*Server, error) {
+	process, err := StartProcess(ctx, opt)
+	if err != nil {
+		return nil, err
+	}
+	return process.Server, nil
+}
+
+// StartProcess is Start for a caller who means to crash or stall the server.
+func StartProcess(ctx context.Context, opt Options) (*Process, error) {
 	program, err := findProgram(opt.Program)
 	if err != nil {
 		return nil, err
@@ -103,7 +115,7 @@ func findProgram(name string) (string, error) {
 	return "", ErrNoProgram
 }
 
-func startTemporary(ctx context.Context, program string, opt Options) (_ *Server, err error) {
+func startTemporary(ctx context.Context, program string, opt Options) (_ *Process, err error) {
 	socket, err := temporarySocket()
 	if err != nil {
 		return nil, err
@@ -117,12 +129,16 @@ func startTemporary(ctx context.Context, program string, opt Options) (_ *Server
 
 	// The socket is there beside a port too: whoever answers on it is our child.
 	address, args := socketURL(socket), baseArgs(socket)
-	if opt.TCP || opt.Cluster {
+	if opt.TCP || opt.Cluster || opt.TLS {
 		port, err := freePort()
 		if err != nil {
 			return nil, err
 		}
-		address, args = "redis://127.0.0.1:"+port, append(args, "--bind", "127.0.0.1", "--port", port)
+		scheme, setting := "redis", "--port"
+		if opt.TLS {
+			scheme, setting = "rediss", "--tls-port"
+		}
+		address, args = scheme+"://127.0.0.1:"+port, append(args, "--bind", "127.0.0.1", setting, port)
 	}
 	if opt.Cluster {
 		bus, err := freePort()
@@ -137,17 +153,15 @@ func startTemporary(ctx context.Context, program string, opt Options) (_ *Server
 		return nil, err
 	}
 
-	cmd := exec.Command(program, append(append([]string{config}, args...), opt.Args...)...)
-	cmd.Dir = dir
-	dieWithParent(cmd)
-	child, err := spawn(ctx, cmd, socket)
-	if err != nil {
+	p := &Process{program: program, args: slices.Concat([]string{config}, args, opt.Args), socket: socket}
+	if err := p.Restart(ctx); err != nil {
 		return nil, err
 	}
-	return newServer(address, func() error {
-		child.terminate()
+	p.Server = newServer(address, func() error {
+		p.child.terminate()
 		return os.RemoveAll(dir)
-	}), nil
+	})
+	return p, nil
 }
 
 func baseArgs(socket string) []string {

@@ -79,7 +79,7 @@ func TestThrowawayLeavesNothing(t *testing.T) {
 
 func TestWithoutAProgram(t *testing.T) {
 	t.Setenv("PATH", t.TempDir())
-	if _, err := redisproc.Private(t.Context(), t.TempDir()); !errors.Is(err, redisproc.ErrNoProgram) {
+	if _, err := redisproc.Private(t.Context(), t.TempDir(), unheard); !errors.Is(err, redisproc.ErrNoProgram) {
 		t.Errorf("Private: %v", err)
 	}
 
@@ -122,3 +122,5 @@ func TestDeathAtStartQuotesTheLog(t *testing.T) {
 		t.Fatalf("got %v", err)
 	}
 }
+
+func unheard(error) {}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net"
 	"os"
 	"path/filepath"
@@ -56,6 +57,18 @@ func ask(ctx context.Context, socket, command string) (string, error) {
 	}
 	line, err := bufio.NewReader(conn).ReadString('\n')
 	return strings.TrimSpace(line), err
+}
+
+// awaitHangUp returns when the server closes an idle connection, as one that dies does, or when ctx ends.
+func awaitHangUp(ctx context.Context, socket string) {
+	conn, err := new(net.Dialer).DialContext(ctx, "unix", socket)
+	if err != nil {
+		return
+	}
+	hangUp := func() { _ = conn.Close() }
+	defer hangUp()
+	defer context.AfterFunc(ctx, hangUp)()
+	_, _ = io.Copy(io.Discard, conn)
 }
 
 // awaitReady waits until the server takes commands, however long its data takes

@@ -17,6 +17,9 @@ const (
 	dialAttempts = 2
 )
 
+// topologyInterval is how soon a Cluster's new master is found when the old one hangs, and so sends no redirection.
+const topologyInterval = 3 * time.Second
+
 var errOption = badURL("has an unknown option after its ?, or an option with a wrong value")
 
 func (t *target) client() (redis.UniversalClient, error) {
@@ -35,6 +38,9 @@ func (t *target) singleClient() (redis.UniversalClient, error) {
 	if err != nil {
 		return nil, errOption
 	}
+	if err := t.tls.apply(opt.TLSConfig); err != nil {
+		return nil, err
+	}
 	opt.ContextTimeoutEnabled = true
 	opt.ReadTimeout = cmp.Or(opt.ReadTimeout, readTimeout)
 	opt.DialerRetries = cmp.Or(opt.DialerRetries, dialAttempts)
@@ -47,12 +53,18 @@ func (t *target) clusterClient() (redis.UniversalClient, error) {
 	if err != nil {
 		return nil, errOption
 	}
+	if err := t.tls.apply(opt.TLSConfig); err != nil {
+		return nil, err
+	}
+	opt.ClusterStateReloadInterval = topologyInterval
 	opt.Addrs = append(opt.Addrs, t.hosts[1:]...)
 	opt.ContextTimeoutEnabled = true
 	opt.ReadTimeout = cmp.Or(opt.ReadTimeout, readTimeout)
 	opt.DialerRetries = cmp.Or(opt.DialerRetries, dialAttempts)
 	opt.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
-	return redis.NewClusterClient(opt), nil
+	client := redis.NewClusterClient(opt)
+	awaitMoves(client)
+	return client, nil
 }
 
 // sentinelClient leaves maintenance notifications alone: go-redis has none
@@ -73,9 +85,8 @@ func (t *target) sentinelClient() (redis.UniversalClient, error) {
 	opt.SentinelUsername, opt.SentinelPassword = username, password
 	opt.MasterName = t.master
 	opt.SentinelAddrs = append(opt.SentinelAddrs, t.hosts[1:]...)
-	if opt.TLSConfig != nil {
-		// The master is another host than the first sentinel: verify each by its own name.
-		opt.TLSConfig.ServerName = ""
+	if err := t.tls.apply(opt.TLSConfig); err != nil {
+		return nil, err
 	}
 	opt.ContextTimeoutEnabled = true
 	opt.ReadTimeout = cmp.Or(opt.ReadTimeout, readTimeout)

@@ -40,7 +40,8 @@ type Conn struct {
 //
 // With rediss in place of redis it uses TLS. The credentials of a Sentinel URL
 // are the master's; the sentinels' own go in the options sentinel_username and
-// sentinel_password. Other options are those of go-redis.
+// sentinel_password. The options tls_ca, tls_cert and tls_key name PEM files, and
+// tls_server_name the name in the servers' certificate. Others are those of go-redis.
 func Open(ctx context.Context, url string) (*Conn, error) {
 	silenceLibrary()
 	target, err := parseTarget(url)

@@ -228,10 +228,7 @@ func TestCluster(t *testing.T) {
 		}
 	})
 	t.Run("user who may not list the slots", func(t *testing.T) {
-		url := r.ReadOnlyURL(t)
-		for _, node := range masters(t, r) {
-			must(t, node.ACLSetUser(t.Context(), "reader", "-cluster|slots").Err())
-		}
+		url := r.UserURL(t, "blind", secret, "~*", "+@read", "+@connection")
 		wantRefused(t, url, fault.Unavailable, "cluster|slots")
 	})
 }

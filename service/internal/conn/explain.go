@@ -2,8 +2,10 @@ package conn
 
 import (
 	"context"
+	"crypto/x509"
 	"errors"
 	"io"
+	"io/fs"
 	"net"
 	"os"
 	"strings"
@@ -26,12 +28,15 @@ var refusals = map[string]string{
 	"BUSY":        "is busy with a long script: try again shortly",
 	"CLUSTERDOWN": "is a Cluster that is down: check its nodes",
 	"TRYAGAIN":    "is moving keys between nodes: try again shortly",
+	"ASK":         "is moving keys between nodes: try again shortly",
 	"MASTERDOWN":  "is a replica that has lost its master",
 	"NOREPLICAS":  "has too few replicas to accept writes",
 	"MISCONF":     "cannot write to its disk, so it refuses writes: check its log",
 	"MOVED":       "sent the command to another Cluster node: check that the URL starts with redis+cluster://",
 	"WRONGTYPE":   "holds a key of another type than expected",
 }
+
+const clusterACL = "+cluster|slots +cluster|shards +cluster|nodes"
 
 // Explain turns an error of go-redis into a fault.Unavailable of one line that
 // holds no password. Nil, a context's error and a fault are returned as they are.
@@ -75,7 +80,7 @@ func (c *Conn) explainReply(reply redis.Error) error {
 	text, _, _ := strings.Cut(oneLine(reply), ", with args beginning with")
 	code, _, _ := strings.Cut(text, " ")
 	if code == "NOPERM" && strings.Contains(text, "'cluster") {
-		return fault.New(fault.Unavailable, "Redis at %s does not let this user find the Cluster's nodes: add +cluster|slots to the user's ACL", c.addr)
+		return fault.New(fault.Unavailable, "Redis at %s does not let this user find the Cluster's nodes: add %s to the user's ACL", c.addr, clusterACL)
 	}
 	if refusal, known := refusals[code]; known {
 		return fault.New(fault.Unavailable, "Redis at %s %s (%s)", c.addr, refusal, text)
@@ -97,6 +102,18 @@ func (c *Conn) failedAddr(err error) string {
 func reason(err error) string {
 	if call, ok := errors.AsType[*os.SyscallError](err); ok {
 		return call.Err.Error()
+	}
+	if file, ok := errors.AsType[*fs.PathError](err); ok {
+		return file.Err.Error()
+	}
+	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
+		return "its certificate is from an unknown authority: name that authority's file with ?tls_ca=FILE"
+	}
+	if name, ok := errors.AsType[x509.HostnameError](err); ok {
+		return "its certificate is not for " + name.Host + ": give the name that it is for with ?tls_server_name=NAME"
+	}
+	if strings.Contains(err.Error(), "tls: certificate required") {
+		return "it wants a client certificate: name one with ?tls_cert=FILE&tls_key=FILE"
 	}
 	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
 		return "no answer in time"

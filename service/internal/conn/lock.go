@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/bsm/redislock"
+	"github.com/redis/go-redis/v9"
 
 	"rollcall/service/fault"
 )
@@ -16,12 +17,26 @@ const (
 	lockPoll       = 100 * time.Millisecond
 )
 
+// evenIfFull runs the scripts of redislock on a Redis that is out of memory too, since
+// work under a lock may be what makes room. See EvenIfFull.
+type evenIfFull struct{ redis.Scripter }
+
+// EvalSha asks for the script's text.
+func (evenIfFull) EvalSha(context.Context, string, []string, ...any) *redis.Cmd {
+	return redis.NewCmdResult(nil, redis.ErrNoScript)
+}
+
+// Eval begins with a write that changes nothing: NX leaves a lock's TTL alone.
+func (e evenIfFull) Eval(ctx context.Context, lua string, keys []string, args ...any) *redis.Cmd {
+	return e.Scripter.Eval(ctx, "redis.call('EXPIRE', KEYS[1], 60, 'NX')\n"+lua, keys, args...)
+}
+
 // WithLock runs work while it holds the lock at key, or reports that it did not
 // run because someone else holds it. If the lock is lost, work's context is
 // cancelled, and an error from work is replaced by one that says so.
 func (c *Conn) WithLock(ctx context.Context, key string, work func(context.Context) error) (ran bool, err error) {
 	asked := time.Now()
-	lock, err := redislock.Obtain(ctx, c, key, c.lockTTL, nil)
+	lock, err := redislock.Obtain(ctx, evenIfFull{c}, key, c.lockTTL, nil)
 	if errors.Is(err, redislock.ErrNotObtained) {
 		return false, nil
 	}

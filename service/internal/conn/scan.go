@@ -2,6 +2,7 @@ package conn
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"sync"
 
@@ -30,9 +31,7 @@ func (c *Conn) ScanKeys(ctx context.Context, match string, each func(keys []stri
 
 	var err error
 	if nodes, ok := c.UniversalClient.(*redis.ClusterClient); ok {
-		err = nodes.ForEachMaster(ctx, func(ctx context.Context, node *redis.Client) error {
-			return scanNode(ctx, node, match, deliver)
-		})
+		err = scanCluster(ctx, nodes, match, deliver)
 	} else {
 		err = scanNode(ctx, c, match, deliver)
 	}
@@ -42,7 +41,49 @@ func (c *Conn) ScanKeys(ctx context.Context, match string, each func(keys []stri
 	return c.explainIn(ctx, err)
 }
 
+// scanCluster scans every master, and then again for the slots that one has gained meanwhile:
+// their keys may have left a master before its scan came to them, for one whose scan had passed.
+func scanCluster(ctx context.Context, nodes *redis.ClusterClient, match string, each func([]string) error) error {
+	var (
+		turn   sync.Mutex
+		before = map[string]*holding{}
+	)
+	err := nodes.ForEachMaster(ctx, func(ctx context.Context, node *redis.Client) error {
+		held, err := readHolding(ctx, node)
+		if err != nil {
+			return err
+		}
+		turn.Lock()
+		before[node.Options().Addr] = held
+		turn.Unlock()
+		return scanNode(ctx, node, match, each)
+	})
+	if err != nil {
+		return err
+	}
+	return nodes.ForEachMaster(ctx, func(ctx context.Context, node *redis.Client) error {
+		held, err := readHolding(ctx, node)
+		gained := held.gainedSince(before[node.Options().Addr])
+		if err != nil || len(gained) == 0 {
+			return err
+		}
+		return scanNode(ctx, node, match, func(keys []string) error {
+			return each(slices.DeleteFunc(keys, func(key string) bool { return !gained[slotOf(key)] }))
+		})
+	})
+}
+
+// scanNode starts again after a restart or a failover, since a cursor means nothing to another process.
 func scanNode(ctx context.Context, node redis.Cmdable, match string, each func([]string) error) error {
+	runID := func() string { return infoField(node.Info(ctx, "server").Val(), "run_id") } // empty where INFO is forbidden
+	first := runID()
+	if err := scanOnce(ctx, node, match, each); err != nil || runID() == first {
+		return err
+	}
+	return scanOnce(ctx, node, match, each)
+}
+
+func scanOnce(ctx context.Context, node redis.Cmdable, match string, each func([]string) error) error {
 	var cursor uint64
 	for {
 		keys, next, err := node.Scan(ctx, cursor, match, scanCount).Result()

@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"github.com/redis/go-redis/v9"
+
+	"rollcall/internal/redisproc/redistest"
 )
 
 func fill(t *testing.T, c *Conn, prefix string, n int) (keys []string) {
@@ -38,6 +40,26 @@ func wantScan(t *testing.T, c *Conn, match string, want []string) {
 	slices.Sort(got)
 	if got = slices.Compact(got); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
 		t.Errorf("%s: got %d keys, want %d", match, len(got), len(want))
+	}
+}
+
+func TestAScanOutlastsARestart(t *testing.T) {
+	t.Parallel()
+	r := redistest.Single(t, "--appendonly", "yes", "--appendfsync", "no")
+	c, server := open(t, r.URL), r.Masters()[0]
+	keys, found := fill(t, c, "k", 3*scanCount), map[string]bool{}
+	must(t, c.ScanKeys(t.Context(), "*", func(batch []string) error {
+		if len(found) == 0 {
+			server.Kill()
+			server.Restart(t)
+		}
+		for _, key := range batch {
+			found[key] = true
+		}
+		return nil
+	}))
+	if len(found) != len(keys) {
+		t.Errorf("found %d keys of %d", len(found), len(keys))
 	}
 }
 

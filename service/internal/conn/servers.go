@@ -67,20 +67,21 @@ func describe(ctx context.Context, node *redis.Client, addr string) (Server, err
 	if err != nil && !refused(err) {
 		return server, err
 	}
-	text := func(field string) string {
-		_, rest, _ := strings.Cut(info, "\n"+field+":")
-		value, _, _ := strings.Cut(rest, "\n")
-		return strings.TrimSpace(value)
-	}
 	number := func(field string) *int64 {
-		if n, err := strconv.ParseInt(text(field), 10, 64); err == nil {
+		if n, err := strconv.ParseInt(infoField(info, field), 10, 64); err == nil {
 			return &n
 		}
 		return nil
 	}
-	server.RunID, server.Policy = text("run_id"), text("maxmemory_policy")
+	server.RunID, server.Policy = infoField(info, "run_id"), infoField(info, "maxmemory_policy")
 	server.Used, server.Max, server.Evicted = number("used_memory"), number("maxmemory"), number("evicted_keys")
 	return server, nil
+}
+
+func infoField(info, field string) string {
+	_, rest, _ := strings.Cut(info, "\n"+field+":")
+	value, _, _ := strings.Cut(rest, "\n")
+	return strings.TrimSpace(value)
 }
 
 // refused reports whether a working server declined a command: by ACL, for the key's type, or as unknown.

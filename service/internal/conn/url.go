@@ -30,6 +30,7 @@ type target struct {
 	hosts    []string // each host:port; none for a Unix socket
 	master   string   // the name that the sentinels know
 	url      *url.URL // as go-redis reads it: a plain scheme, one host, no master
+	tls      tlsOptions
 }
 
 // badURL must quote no part of the URL, nor any parser's error: in a malformed
@@ -61,6 +62,9 @@ func parseTarget(raw string) (*target, error) {
 	}
 
 	t := &target{topology: topology, url: parsed}
+	if err := t.takeTLS(); err != nil {
+		return nil, err
+	}
 	if scheme == "unix" {
 		if hosts != "" || parsed.Path == "" {
 			return nil, badURL("needs the socket's full path, as in unix:///run/redis.sock")
