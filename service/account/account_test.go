@@ -2,6 +2,7 @@ package account_test
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -68,4 +69,30 @@ func TestASessionFollowsItsPersonUntilItExpires(t *testing.T) {
 	want(t, "", accounts.RemovePerson(ctx, by, "ann"))
 	want(t, "", accounts.AddPerson(ctx, by, "ann", account.Editor, password))
 	is("")
+}
+
+func TestLimits(t *testing.T) {
+	accounts, redis := open(t, new(time.Now()))
+	ctx, by := t.Context(), account.CommandLine
+	want(t, fault.InvalidInput, accounts.AddPerson(ctx, by, strings.Repeat("n", 101), account.Viewer, password))
+	want(t, fault.InvalidInput, accounts.AddPerson(ctx, by, "ann", account.Viewer, strings.Repeat("p", 73)))
+	want(t, fault.InvalidInput, accounts.AddPerson(ctx, by, "ann", account.Viewer, "1234567"))
+
+	for folder, limit := range map[string]int{"people": 10_000, "tokens": 1_000} {
+		others := map[string]string{}
+		for n := range limit - 1 {
+			others[fmt.Sprint(n)] = "{}"
+		}
+		want(t, "", redis.Client.HSet(ctx, "rollcall:{accounts}:"+folder, others).Err())
+	}
+	want(t, "", redis.Client.RPush(ctx, "rollcall:{accounts}:log", slices.Repeat([]string{"{}"}, 100_000)).Err())
+	for i, code := range []fault.Code{"", fault.OverLimit} {
+		name := strings.Repeat("n", 100-i)
+		want(t, code, accounts.AddPerson(ctx, by, name, account.Viewer, strings.Repeat("p", 72)))
+		_, err := accounts.AddToken(ctx, by, name, account.Viewer)
+		want(t, code, err)
+	}
+	if lines := redis.Client.LLen(ctx, "rollcall:{accounts}:log").Val(); lines != 100_000 {
+		t.Errorf("the log has %d lines", lines)
+	}
 }
