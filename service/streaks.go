@@ -19,6 +19,9 @@ func (r StreaksRequest) run(ctx context.Context, s *Service) (Result, error) {
 	return s.Streaks(ctx, r)
 }
 
+// firstDepth is how many days Streaks looks back at first. It goes further only while some streak does.
+const firstDepth = 16
+
 // Streaks counts the users by the length of their streak, up to the longest.
 func (s *Service) Streaks(ctx context.Context, request StreaksRequest) (*Distribution, error) {
 	request.From = ""
@@ -32,18 +35,24 @@ func (s *Service) Streaks(ctx context.Context, request StreaksRequest) (*Distrib
 	}
 	frame := compile.Days(q.days)
 	streaks := q.Streaks(of, frame)
-	var atLeast []*Number
-	for more := true; more; {
-		set := streaks.AtLeast(len(atLeast) + 1)
-		atLeast, more = append(atLeast, new(Number)), set.Node != engine.Empty
-		q.ask(atLeast[len(atLeast)-1], q.narrow(set, frame), streaks.AtLeast(1))
+	var (
+		atLeast []*Number
+		answer  *engine.Answer
+	)
+	// The days before the longest streak are not read, beyond the round that finds it.
+	longest := -1
+	for depth := firstDepth; longest < 0; depth *= 4 {
+		for more := true; more && len(atLeast) < depth; {
+			set := streaks.AtLeast(len(atLeast) + 1)
+			atLeast, more = append(atLeast, new(Number)), set.Node != engine.Empty
+			q.ask(atLeast[len(atLeast)-1], q.narrow(set, frame), streaks.AtLeast(1))
+		}
+		if answer, err = q.run(ctx); err != nil {
+			return nil, err
+		}
+		longest = slices.IndexFunc(q.asked, func(a asked) bool { return answer.Count(a.counter) == 0 })
 	}
-	answer, err := q.run(ctx)
-	if err != nil {
-		return nil, err
-	}
-	// The days before the longest streak have no bearing on the state.
-	longest := slices.IndexFunc(q.asked, func(a asked) bool { return answer.Count(a.counter) == 0 })
+	// Nor have they any bearing on the state.
 	q.asked = q.asked[:longest+1]
 	whoHas := func(comparison query.Comparison, days int) CountRequest {
 		return who(q.narrowed(query.Streak{X: of.Expr, Test: query.Test{Comparison: comparison, N: days}}), q.days)

@@ -96,7 +96,7 @@ func serveTrial(ctx context.Context, in io.Reader, out io.Writer) error {
 		return err
 	}
 	defer svc.Close()
-	heap.Fit(ctx, int64(svc.CacheUse().Limit)) // as serve does
+	go heap.Fit(ctx, int64(svc.CacheUse().Limit)) // as serve does
 	for _, q := range t.WarmUp {
 		if _, err := q.put(ctx, svc); err != nil {
 			return fmt.Errorf("warming up: %w", err)

@@ -137,7 +137,7 @@ func (a *app) serve(ctx context.Context, listener net.Listener, config web.Confi
 	defer background.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	heap.Fit(ctx, int64(config.Service.CacheUse().Limit))
+	background.Go(func() { heap.Fit(ctx, int64(config.Service.CacheUse().Limit)) })
 	background.Go(func() {
 		config.Reports.Upkeep(ctx, func(job string, err error) { config.Log.Warn("upkeep failed", "job", job, "error", err) })
 	})

@@ -23,16 +23,12 @@ func heapLimit(cacheBytes, liveBytes int64) int64 {
 	return usual + garbageBytes + 2*max(0, liveBytes-usual)
 }
 
-// Fit prepares the heap for a cache, and keeps a soft limit on it until ctx ends: left
-// alone, Go would let it grow to twice the cache. With GOMEMLIMIT set it does neither.
+// Fit keeps a soft limit on memory until ctx ends, unless the user has set one.
+// Left alone, Go would let a full cache's process grow to twice its size.
 func Fit(ctx context.Context, cacheBytes int64) {
-	if os.Getenv("GOMEMLIMIT") == "" {
-		preferHugePages(cacheBytes)
-		go keepLimit(ctx, cacheBytes)
+	if os.Getenv("GOMEMLIMIT") != "" {
+		return
 	}
-}
-
-func keepLimit(ctx context.Context, cacheBytes int64) {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	for tick, set := time.Tick(heapInterval), int64(0); ; {
 		metrics.Read(live)

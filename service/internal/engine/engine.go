@@ -144,8 +144,9 @@ func (prog *program) identity() digest {
 func (e *Engine) run(ctx context.Context, prog *program, workers int) (*Answer, error) {
 	chunks := make(chan []store.Segment, len(prog.segments))
 	for rest := prog.segments; len(rest) > 0; {
-		// Chunks shrink towards the end, so that the workers finish together.
-		size := min(prog.chunkSize(), max(1, len(rest)/(2*workers)))
+		// Chunks shrink towards the end, so that the workers finish together, but
+		// not so far that the round trips outweigh the work.
+		size := min(prog.chunkSize(), len(rest), max(prog.leastChunk(workers), len(rest)/(2*workers)))
 		chunks <- rest[:size]
 		rest = rest[size:]
 	}
@@ -172,6 +173,11 @@ func (e *Engine) run(ctx context.Context, prog *program, workers int) (*Answer, 
 		return nil, err
 	}
 	return total, nil
+}
+
+func (prog *program) leastChunk(workers int) int {
+	const stepsPerRoundTrip = 64
+	return max(1, min(len(prog.segments)/workers, stepsPerRoundTrip/(1+len(prog.instructions)+prog.folds/8)))
 }
 
 func (prog *program) chunkSize() int {
