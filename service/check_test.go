@@ -2,6 +2,7 @@ package service_test
 
 import (
 	"bytes"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -42,6 +43,7 @@ func TestCheckMendsWhatCanBeDerived(t *testing.T) {
 		t.Run(pattern, func(t *testing.T) {
 			f := newFixtureOn(t, redis, "p"+string(rune('a'+i)))
 			f.fill()
+			f.move("上海", "张三") // a name that lacks a segment cannot be known to have lost none
 			if problems := f.check(true).Problems; len(problems) > 0 {
 				t.Fatalf("a sound store has %+v", problems)
 			}
@@ -122,10 +124,10 @@ func TestABackupRestoresIntoAClusterUnderAnotherPrefix(t *testing.T) {
 }
 
 // restored is a new store with a backup of this one.
-func (f *fixture) restored() *fixture {
+func (f *fixture) restored(meanwhile func(done, total int)) *fixture {
 	f.t.Helper()
 	var file bytes.Buffer
-	f.must(f.Backup(f.t.Context(), &file, nil))
+	f.must(f.Backup(f.t.Context(), &file, meanwhile))
 	to := newFixtureOn(f.t, f.redis, f.prefix+"-copy")
 	config := service.Config{Redis: to.redis.URL, Prefix: to.prefix, Now: f.Home().Now}
 	f.must(service.Restore(f.t.Context(), config, bytes.NewReader(file.Bytes()), int64(file.Len()), nil))
@@ -134,11 +136,33 @@ func (f *fixture) restored() *fixture {
 
 func TestAnEmptyStoreIsRestoredAsANewOne(t *testing.T) {
 	t.Parallel()
-	to := newFixture(t).restored()
+	to := newFixture(t).restored(nil)
 	if keys := to.keys("*"); len(keys) > 0 {
 		t.Errorf("the store has %q", keys)
 	}
 	to.fill()
+	to.expectFilled()
+}
+
+func TestABackupIsSoundThoughWritesGoOn(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.fill()
+	f.tag("doomed", "", "1")
+	to := f.restored(func(done, _ int) {
+		user := service.UserID(fmt.Sprint("late", done))
+		f.record("signin", "2026-12-23", user, service.UserID(fmt.Sprint(done, "000002")))
+		f.move(fmt.Sprint("town", done), user)
+		f.tag(fmt.Sprint("tag", done), "", user)
+		if done == 1 {
+			f.must(f.Delete(t.Context(), "doomed"))
+		}
+	})
+	if problems := to.check(false).Problems; len(problems) > 0 || len(to.keys("*doomed*")) > 0 {
+		t.Errorf("the copy has %+v and %q", problems, to.keys("*doomed*"))
+	}
+	// signin was read after city, doomed and order, and every user in it can be named.
+	to.expectRows(service.MembersRequest{Query: "signin[2026-12-23] and not id in 0..9999999"}, "\nlate1\nlate2\nlate3\n")
 	to.expectFilled()
 }
 
@@ -151,7 +175,7 @@ func TestAStoppedDeletionIsReportedAndLeftOutOfABackup(t *testing.T) {
 	if problems := f.check(true).Problems; len(problems) != 1 || !strings.Contains(problems[0].Message, "delete it again") {
 		t.Errorf("the check found %+v", problems)
 	}
-	to := f.restored()
+	to := f.restored(nil)
 	if keys := to.keys("*order*"); len(keys) > 0 || !to.check(false).Sound() {
 		t.Errorf("the copy has %q and %+v", keys, to.check(false))
 	}
