@@ -57,6 +57,9 @@ func (p *Pages) showDashboard(c echo.Context, id string, home bool) (err error) 
 	if page.Showing, err = p.Reports.Show(c.Request().Context(), report.Subject{Kind: report.DashboardKind, ID: id}); err != nil {
 		return err
 	}
+	for _, tile := range page.Showing.Tiles {
+		noteFreshness(c, &page.Frame, tile.Answer.Result)
+	}
 	return render(c, http.StatusOK, views.Dashboard(&page))
 }
 

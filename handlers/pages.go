@@ -85,10 +85,20 @@ func (p *Pages) begin(c echo.Context, request service.Request) (q views.Question
 func answer(c echo.Context, q *views.Question, result service.Result, err error, page templ.Component) error {
 	if err == nil {
 		q.Outcome = new(result.Summary())
-		q.AsOf, q.Here = q.Outcome.AsOf, c.Request().URL.RequestURI()
+		noteFreshness(c, &q.Frame, result)
 		return render(c, http.StatusOK, page)
 	}
 	return redraw(c, &q.Problem, err, page)
+}
+
+// noteFreshness has a page say when the oldest of its attached keys were read. result may be nil.
+func noteFreshness(c echo.Context, frame *views.Frame, result service.Result) {
+	if result == nil {
+		return
+	}
+	if asOf := result.Summary().AsOf; asOf != nil && (frame.AsOf == nil || asOf.Before(*frame.AsOf)) {
+		frame.AsOf, frame.Here = asOf, c.Request().URL.RequestURI()
+	}
 }
 
 func (p *Pages) empty(c echo.Context, q views.Question) error {

@@ -39,6 +39,7 @@ func (p *Pages) Report(c echo.Context) error {
 		return err
 	}
 	page := views.ReportPage{Frame: frame, Answer: p.Reports.Answer(c.Request().Context(), saved), History: history}
+	noteFreshness(c, &page.Frame, page.Answer.Result)
 	return render(c, http.StatusOK, views.Report(&page))
 }
 

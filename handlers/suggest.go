@@ -15,8 +15,8 @@ import (
 )
 
 var (
-	signInLike = regexp.MustCompile(`(?i)^((sign|log|check)[-_ ]?(in|on)|sign|active|dau|登录|登陆|签到|活跃)$`)
-	signUpLike = regexp.MustCompile(`(?i)^(register|registration|sign[-_ ]?up|install|注册)$`)
+	signInLike = regexp.MustCompile(`(?i)^((sign|log|check)[-_ ]?(in|on)|sign|act|active|dau|登录|登陆|签到|活跃)$`)
+	signUpLike = regexp.MustCompile(`(?i)^(reg|register|registration|sign[-_ ]?up|install|注册)$`)
 )
 
 // quietDays is how long an event may be silent before pages stop opening on

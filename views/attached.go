@@ -119,7 +119,11 @@ func previewWords(p service.Proposal) string {
 		words = append(words, ui.Days(period.Range{From: *p.First, To: *p.Last}))
 	}
 	if p.Newest != nil && p.Newest.Of != "" {
-		words = append(words, ui.Users(&p.Newest.Count)+" in "+p.Newest.Of)
+		where := " in "
+		if p.Dated() {
+			where = " on "
+		}
+		words = append(words, ui.Users(&p.Newest.Count)+where+p.Newest.Of)
 	} else if p.Newest != nil {
 		words = append(words, ui.Users(&p.Newest.Count))
 	}

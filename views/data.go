@@ -71,6 +71,8 @@ func usersCaption(h service.Holding) string {
 // extent is the days of an event or the values of a dimension, and the dates of those days.
 func extent(h service.Holding) (amount, dates string) {
 	switch {
+	case h.Pattern != "" && h.Users.State == service.Missing && h.Days+h.Values == 0:
+		return ui.Count(nil), "" // its keys cannot be read
 	case h.Kind == service.DimensionKind:
 		return ui.Plural(int64(h.Values), "value"), ""
 	case h.Kind == service.TagKind:

@@ -46,7 +46,10 @@ func TestAttachedKeysPage(t *testing.T) {
 	post("/attached/archive?name=town", "", 400, nil)
 
 	const count = "/audience?q=town+%3D+北京"
+	saved := s.toShare(t, "Beijing", "count", "q=town+%3D+北京")
 	s.play(t, []scenario{
+		{"that of a report", "/reports/" + saved.ID, 200, shown{".freshness time": "12:00:00"}},
+		{"that of a dashboard", "/dashboards/" + s.boardToShare(t, saved).ID, 200, shown{".freshness time": "12:00:00"}},
 		{"attached", "/attached", 200, shown{"#attachments h3": "sign | town"}},
 		{"the time of reading", count, 200, shown{".freshness time": "12:00:00", ".aside .stat-value": "1"}},
 		{"asks first", "/attached/detach?name=sign", 200, shown{"#confirm h2": "Detach sign?"}},
