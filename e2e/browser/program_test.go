@@ -60,6 +60,12 @@ var address = regexp.MustCompile(`http://\S+`)
 // start runs serve or demo until the test ends, and returns the URL that it prints.
 func (p program) start(args ...string) string {
 	p.t.Helper()
+	return p.startUntil(address, args...)
+}
+
+// startUntil is start, for the first URL of a certain form.
+func (p program) startUntil(wanted *regexp.Regexp, args ...string) string {
+	p.t.Helper()
 	cmd := p.command(append(args, "--listen", "127.0.0.1:0")...)
 	output, err := cmd.StdoutPipe()
 	must(p.t, err)
@@ -71,7 +77,7 @@ func (p program) start(args ...string) string {
 		}
 	})
 	for lines := bufio.NewScanner(output); lines.Scan(); {
-		if url := address.FindString(lines.Text()); url != "" {
+		if url := wanted.FindString(lines.Text()); url != "" {
 			return url
 		}
 	}

@@ -1,37 +1,19 @@
 package browser_test
 
 import (
-	"bufio"
 	"net/http"
+	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/dustin/go-humanize"
 )
 
-// firstRunLink runs serve until the test ends, and returns the link that creates its first admin.
-func (p program) firstRunLink() string {
-	p.t.Helper()
-	cmd := p.command("serve", "--listen", "127.0.0.1:0")
-	cmd.Stderr = nil
-	notes, err := cmd.StderrPipe()
-	must(p.t, err)
-	must(p.t, cmd.Start())
-	p.t.Cleanup(func() { _ = cmd.Wait() })
-	for lines := bufio.NewScanner(notes); lines.Scan(); {
-		if url := address.FindString(lines.Text()); strings.Contains(url, "/setup?") {
-			return url
-		}
-	}
-	p.t.Fatal("serve printed no first-run link")
-	return ""
-}
-
 func TestFromTheFirstRunToALinkThatIsSharedAndRevoked(t *testing.T) {
 	p := withRedis(t)
 	p.run("generate", "--users", "2000", "--days", "7")
 	vips := decode[struct{ Count int64 }](t, p.run("count", "vip", "--format", "json")).Count
-	setup := p.firstRunLink()
+	setup := p.startUntil(regexp.MustCompile(`http://\S+/setup\?\S+`), "serve")
 	site, _, _ := strings.Cut(setup, "/setup")
 
 	admin := visit(t, desktop, setup)

@@ -92,7 +92,7 @@ func (b *tab) follow(selector string) {
 // goTo opens a page from the navigation.
 func (b *tab) goTo(title string) {
 	b.t.Helper()
-	b.follow("#navigation >> text=" + title)
+	b.follow("#navigation a:text-is('" + title + "')")
 	b.sees("h1", title)
 }
 
