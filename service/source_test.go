@@ -247,8 +247,7 @@ func TestTheLargestKeyIsReadInEveryLayout(t *testing.T) {
 		{"vip", "vip_users", "vip_users", "vip", "23\n4294967295\n"},
 		{"uv", "page_uv:<name>", "page_uv:home", "uv:home", "23\n4294967295\n"},
 		{"city", "city:<value>", "city:北京", "city = 北京", "23\n4294967295\n"},
-		// In these two the last bit lies outside the segment or the month.
-		{"part", "part:<segment>", "part:2", "part", "2000023\n"},
+		// Its last bit lies outside the month.
 		{"sign", "sign:<user>:<yyyyMM>", "sign:42:202612", "sign[yesterday]", "42\n"},
 	} {
 		f.must(source.Client.Rename(t.Context(), key, c.key).Err())
@@ -260,6 +259,9 @@ func TestTheLargestKeyIsReadInEveryLayout(t *testing.T) {
 		}
 		f.must(f.Detach(t.Context(), c.name))
 	}
+	f.must(source.Client.Rename(t.Context(), key, "part:2").Err())
+	_, err := f.Attach(t.Context(), service.Attachment{Name: "part", Pattern: "part:<segment>"})
+	f.expectFault(err, fault.InvalidInput, "more than a segment")
 }
 
 func TestTheSourceMayBeACluster(t *testing.T) {
