@@ -153,7 +153,6 @@ func (r *archiver) copyDay(ctx context.Context, o source.Original) error {
 			return
 		}
 		day.segment(segment).AddSet(users)
-		r.all.segment(segment).AddSet(users)
 		if r.held += users.Weight(); o.Hourly {
 			g.hour(period.Hour{Day: o.Day, Clock: clock}).segment(segment).AddSet(users)
 		}

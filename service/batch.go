@@ -29,7 +29,17 @@ type Batch struct {
 	// moves them to those of the dictionary.
 	textIDs     []string
 	textOffsets map[string]store.Offset
-	all         members
+	// all lacks the users of events and tags until everyone is called.
+	all    members
+	united bool
+	// last is the day that was last added to, as the next row's usually is.
+	last eventDay
+}
+
+type eventDay struct {
+	of      *gathered
+	day     period.Day
+	members members
 }
 
 // members is one set of a batch.
@@ -125,10 +135,11 @@ func (b *Batch) addEvent(event, user string, when moment) error {
 }
 
 func (b *Batch) eventDay(event string, when moment) (*gathered, members, error) {
-	var day members
-	g := b.names[event]
-	if g != nil {
-		day = g.days[when.Day]
+	g, day := b.last.of, b.last.members
+	if g == nil || b.last.day != when.Day || g.intent.Name != event {
+		if g, day = b.names[event], nil; g != nil {
+			day = g.days[when.Day]
+		}
 	}
 	if day == nil {
 		err := checkDay(when.Day, b.now)
@@ -144,6 +155,7 @@ func (b *Batch) eventDay(event string, when moment) (*gathered, members, error) 
 	if g.hourly {
 		g.intent.Days[when.Day] |= when.marks()
 	}
+	b.last, b.united = eventDay{g, when.Day, day}, false
 	return g, day, nil
 }
 
@@ -165,7 +177,6 @@ func (b *Batch) AddBitmap(event string, day period.Day, bits []byte) error {
 	for plain := range slices.Chunk(bits, bitmap.PlainBytes) {
 		if set := bitmap.FromPlain(plain); set.Len() > 0 {
 			into.segment(segment).AddSet(set)
-			b.all.segment(segment).AddSet(set)
 		}
 		segment++
 	}
@@ -182,6 +193,7 @@ func (b *Batch) AddTag(tag, user string) error {
 		return err
 	}
 	g.tag.add(b.enter(user))
+	b.united = false
 	g.sum(xxhash.Sum64String(user), 0)
 	return nil
 }
@@ -205,7 +217,9 @@ func (b *Batch) SetValue(dimension, user, value string) error {
 		}
 		number = g.values.add(value)
 	}
-	g.values.set(b.enter(user), number)
+	offset := b.enter(user)
+	g.values.set(offset, number)
+	b.all.add(offset)
 	g.sum(xxhash.Sum64String(user), xxhash.Sum64String(value))
 	return nil
 }
@@ -246,8 +260,23 @@ func (b *Batch) enter(user string) store.Offset {
 			b.textIDs, b.textOffsets[user] = append(b.textIDs, user), offset
 		}
 	}
-	b.all.add(offset)
 	return offset
+}
+
+// everyone is all the users of the batch. Uniting whole sets is quicker than adding each row's user twice.
+func (b *Batch) everyone() members {
+	if b.united {
+		return b.all
+	}
+	for _, g := range b.names {
+		for _, m := range append(slices.Collect(maps.Values(g.days)), g.tag) {
+			for segment, builder := range m {
+				b.all.segment(segment).AddAll(builder)
+			}
+		}
+	}
+	b.united = true
+	return b.all
 }
 
 // BatchSummary is what a batch holds.
@@ -275,7 +304,7 @@ func (b *Batch) Summary() BatchSummary {
 			summary.Dimensions = append(summary.Dimensions, name)
 		}
 	}
-	for _, builder := range b.all {
+	for _, builder := range b.everyone() {
 		summary.Users += int64(builder.Len())
 	}
 	numeric := summary.Users - int64(len(b.textIDs))

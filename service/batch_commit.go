@@ -45,7 +45,8 @@ func (b *Batch) Commit(ctx context.Context, progress func(done, total int)) erro
 	if err != nil {
 		return err
 	}
-	names, all := b.names, b.all
+	names, all := b.names, b.everyone()
+	b.last = eventDay{}
 	b.names, b.all, b.textIDs, b.textOffsets = map[string]*gathered{}, members{}, nil, map[string]store.Offset{}
 	all.settle(offsets, list[0])
 	for _, g := range names {

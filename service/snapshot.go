@@ -38,7 +38,6 @@ func (s *Service) TagMembers(ctx context.Context, tag, keep string, members Memb
 	var count int64
 	err = r.each(ctx, 0, func(segment store.Segment, members bitmap.Set) error {
 		g.tag.segment(segment).AddSet(members)
-		batch.all.segment(segment).AddSet(members)
 		count += int64(members.Len())
 		return nil
 	})

@@ -63,13 +63,26 @@ func (d *delimited) split(line string) bool {
 	d.cells = d.cells[:0]
 	for more := true; more; {
 		var cell string
-		cell, line, more = strings.Cut(line, d.separator)
+		cell, line, more = d.cut(line)
 		if cell = trim(cell); cell != "" && cell[0] == '"' {
 			return false
 		}
 		d.cells = append(d.cells, cell)
 	}
 	return true
+}
+
+// cut is strings.Cut, whose search takes longer to start than a short cell does to scan.
+func (d *delimited) cut(line string) (cell, rest string, more bool) {
+	if len(d.separator) > 1 {
+		return strings.Cut(line, d.separator)
+	}
+	for i, separator := 0, d.separator[0]; i < len(line); i++ {
+		if line[i] == separator {
+			return line[:i], line[i+1:], true
+		}
+	}
+	return line, "", false
 }
 
 func (d *delimited) readQuoted(line string) (row, error) {

@@ -33,6 +33,8 @@ type loader struct {
 	// latest is nil unless the file has both dimensions and times.
 	latest *latest
 	values []string
+	// event is what the last row's eventCell was read as.
+	eventCell, event string
 	// spellings and filled have an entry for each dimension.
 	spellings []lookalikes
 	filled    []bool
@@ -145,7 +147,10 @@ func (l *loader) add(r row) error {
 	}
 	event := l.options.Event
 	if c.event != none {
-		if event = readText(r.cells[c.event]); event == "" || isNoValue(event) {
+		if cell := r.cells[c.event]; cell != l.eventCell {
+			l.eventCell, l.event = cell, readText(cell)
+		}
+		if event = l.event; event == "" || isNoValue(event) {
 			return l.bad(r, c.event, fmt.Errorf("%q is not the name of an event", event))
 		}
 	}

@@ -93,7 +93,11 @@ func (f opener) open(file io.Reader) (opened, error) {
 	if err != nil {
 		return opened{}, err
 	}
-	return f.findTable(rows)
+	table, err := f.findTable(rows)
+	if err == nil {
+		table.rest, table.close = table.rest.readAhead()
+	}
+	return table, err
 }
 
 func refuseForeign(head string) error {

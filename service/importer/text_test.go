@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"strconv"
 	"strings"
 	"testing"
 	"testing/iotest"
@@ -144,4 +145,28 @@ func TestDelimitedReadsWhatCSVWrites(t *testing.T) {
 			t.Fatalf("%q: %v\n%s", file.String(), err, diff)
 		}
 	})
+}
+
+func TestRowsReadAheadKeepTheirOrderAndTheirError(t *testing.T) {
+	t.Parallel()
+	for _, total := range []int{0, 1, chunkRows, 5*chunkRows + 1} {
+		cells, line := make([]string, 1), 0
+		rows, stop := source(func() (row, error) {
+			if line++; line > total {
+				return row{}, io.ErrUnexpectedEOF
+			}
+			cells[0] = strconv.Itoa(line) // the same slice each time, as a source may
+			return row{line: line, cells: cells}, nil
+		}).readAhead()
+		seen := 0
+		err := each(t.Context(), rows, func(r row) error {
+			if seen++; r.line != seen || r.cells[0] != strconv.Itoa(seen) {
+				t.Fatalf("row %d is %+v", seen, r)
+			}
+			return nil
+		})
+		if stop(); seen != total || !errors.Is(err, io.ErrUnexpectedEOF) {
+			t.Errorf("got %d of %d rows, and the error %v", seen, total, err)
+		}
+	}
 }

@@ -49,12 +49,19 @@ type times struct {
 	order    *columnOrder
 	days     map[string]period.Day
 	from1904 bool
+	// A log is in the order of time, so most rows have the day of the one before.
+	lastText string
+	lastDay  period.Day
 }
 
 // read gives the moment of a cell, and of the time of day if another cell has it.
 func (t *times) read(line int, cell, clock string) (moment, error) {
 	if clock == "" && len(cell) <= longestDayText {
+		if cell == t.lastText && cell != "" {
+			return moment{day: t.lastDay}, nil
+		}
 		if day, ok := t.days[cell]; ok {
+			t.lastText, t.lastDay = cell, day
 			return moment{day: day}, nil
 		}
 	}

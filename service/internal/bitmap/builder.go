@@ -37,6 +37,9 @@ func (b *Builder) AddSet(s Set) {
 	s.AddTo(b.plain)
 }
 
+// AddAll adds what another builder has.
+func (b *Builder) AddAll(other *Builder) { b.AddSet(Set{list: other.list, plain: other.plain}) }
+
 func (b *Builder) expand() {
 	if b.plain == nil {
 		b.plain = make([]byte, PlainBytes)

@@ -16,6 +16,7 @@ func Check(field, what, text string, limit int) error {
 		return fault.Invalid(field, "the %s is empty", what)
 	case len(text) > limit:
 		return fault.Invalid(field, "the %s %.20q… has %d bytes, and the limit is %d", what, text, len(text), limit)
+	case printable(text):
 	case !utf8.ValidString(text):
 		return fault.Invalid(field, "the %s %q is not UTF-8 text", what, text)
 	case strings.ContainsRune(text, utf8.RuneError):
@@ -25,6 +26,16 @@ func Check(field, what, text string, limit int) error {
 		return fault.Invalid(field, "the %s %q has a line break or another control character", what, text)
 	}
 	return nil
+}
+
+// printable spares ASCII, as nearly every id is, the three passes of the other checks.
+func printable(text string) bool {
+	for i := range len(text) {
+		if text[i] < ' ' || text[i] > '~' {
+			return false
+		}
+	}
+	return true
 }
 
 const maxDescriptionBytes = 2000
