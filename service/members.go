@@ -61,6 +61,10 @@ func (s *Service) Members(ctx context.Context, request MembersRequest) (*Members
 		result.Members = append(result.Members, id)
 		return nil
 	})
+	if r.unnamed {
+		result.State = Partial
+		result.Notes = append(result.Notes, "Some users are left out, because their ids were lost from the dictionary; rollcall check may bring them back.")
+	}
 	return result, err
 }
 
@@ -87,6 +91,8 @@ type roster struct {
 	outcome Outcome
 	// checked is the harm that the check found.
 	checked *engine.Answer
+	// unnamed says that a walk has left out users whose ids are lost.
+	unnamed bool
 }
 
 func (s *Service) roster(ctx context.Context, request MembersRequest) (*roster, error) {
@@ -168,7 +174,7 @@ func (r *roster) eachID(ctx context.Context, batch int, visit func(id string) er
 			for i, id := range ids {
 				if id != "" {
 					err = visit(id)
-				} else if !r.partial {
+				} else if r.unnamed = true; !r.partial {
 					err = fault.InField("partial", fault.New(fault.Conflict,
 						"the id of the user at offset %d was lost from the dictionary; to list the others, add partial=true", offsets[i]))
 				}

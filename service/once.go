@@ -10,7 +10,7 @@ import (
 	"rollcall/service/internal/store"
 )
 
-// Once returns the same store for one call of Record, Undo, ChangeTag or UpdateUsers
+// Once returns the same store for one call of Record, Undo, ChangeTag, UpdateUsers or Erase
 // that may be repeated. For an hour, the same call under the same key, from any
 // process, writes nothing twice and gets the answer of the first, even if that one
 // ended in an error of code fault.Unavailable. An empty key changes nothing.
@@ -26,6 +26,10 @@ func once[Body any](ctx context.Context, s *Service, kind string, body Body,
 ) ([]bool, error) {
 	if s.requestKey == "" {
 		return write(ctx, store.Request{Time: s.now()}, body)
+	}
+	// A store that is of a newer format, or is being restored, must not get the request's key.
+	if _, err := s.store.Settings(ctx); err != nil {
+		return nil, err
 	}
 	digest := sha256.New()
 	_ = json.NewEncoder(digest).Encode(body) // bodies are plain data

@@ -61,7 +61,12 @@ func (s *Service) Tidy(ctx context.Context) error {
 
 func (s *Service) runJobs(ctx context.Context, jobs []job, failed func(job string, err error)) {
 	for _, j := range jobs {
-		if _, err := s.conn.WithLock(ctx, s.store.LockKey(j.name), j.run); err != nil {
+		// Since it was opened, the store may have been given a newer format, or a restore may have begun.
+		_, err := s.store.Settings(ctx)
+		if err == nil {
+			_, err = s.conn.WithLock(ctx, s.store.LockKey(j.name), j.run)
+		}
+		if err != nil {
 			failed(j.name, err)
 		}
 	}

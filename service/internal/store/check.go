@@ -31,6 +31,8 @@ type checker struct {
 	result Checked
 	// indexes has the segments in which a scan found an index of each name.
 	indexes map[string][]Segment
+	// segments has those in which it found a key of any name.
+	segments map[Segment]bool
 }
 
 func (c *checker) found(name, what string, mendable bool, count int) {
@@ -54,7 +56,7 @@ func (c *checker) apply(ctx context.Context, fill func(redis.Pipeliner)) error {
 
 // Verify reads the whole store and, if told to, mends what can be derived. Writes may go on meanwhile.
 func (s *Store) Verify(ctx context.Context, mend bool, progress func(done, total int)) (Checked, error) {
-	c := &checker{Store: s, mend: mend, indexes: map[string][]Segment{}}
+	c := &checker{Store: s, mend: mend, indexes: map[string][]Segment{}, segments: map[Segment]bool{}}
 	if err := c.checkLists(ctx); err != nil {
 		return Checked{}, err
 	}
@@ -101,6 +103,9 @@ func (c *checker) checkLists(ctx context.Context) error {
 	if err := c.scanNames(ctx, names); err != nil {
 		return err
 	}
+	if err := c.scanSets(ctx, names); err != nil {
+		return err
+	}
 	return c.apply(ctx, func(p redis.Pipeliner) {
 		for name, kind := range names {
 			p.HSetNX(ctx, c.keys.names(), name, string(kind))
@@ -116,7 +121,9 @@ func (c *checker) checkRecords(ctx context.Context) ([]*Record, error) {
 		for _, key := range keys {
 			if parsed := c.ParseKey(key); parsed.Role == Index {
 				c.indexes[parsed.Name] = append(c.indexes[parsed.Name], parsed.Segment)
+				c.segments[parsed.Segment] = true
 			} else if parsed.Role == Data {
+				c.segments[parsed.Segment] = true
 				sets[parsed.Name]++
 			}
 		}
@@ -157,9 +164,10 @@ func (c *checker) checkValues(ctx context.Context, dimension *Record) error {
 
 // rebuild lists again what the indexes of a lost record hold. Days that they lack stay
 // missing. A term gets a creation in the distant past, so that a lost index counts against it.
+// Unless every segment has an index from before the loss, it is incomplete: the name may have had that segment.
 func (c *checker) rebuild(ctx context.Context, record *Record) error {
 	found := &Record{Name: record.Name, Kind: record.Kind, Segments: c.indexes[record.Name]}
-	fields, terms := hash{}, map[string]Term{}
+	fields, terms, vouched := hash{}, map[string]Term{}, map[Segment]bool{}
 	err := c.EachIndex(ctx, []*Record{found}, func(listings []Listing) error {
 		for _, l := range listings {
 			if !record.HasSegment(l.Segment) {
@@ -169,6 +177,7 @@ func (c *checker) rebuild(ctx context.Context, record *Record) error {
 				if record.termOf(part).Has(Written) {
 					continue
 				}
+				vouched[l.Segment] = true
 				field, marks := fieldUndated, Written
 				if day, hourly := part.day(); record.Kind == Event {
 					if field = fieldDay + day.String(); hourly {
@@ -186,6 +195,9 @@ func (c *checker) rebuild(ctx context.Context, record *Record) error {
 		return err
 	}
 	for field, term := range terms {
+		if len(vouched) < len(c.segments) {
+			term.Marks |= Incomplete
+		}
 		fields[field] = term.String()
 	}
 	c.found(record.Name, "its record in the catalog was lost, with its settings, and its indexes have entries that it lacks", true, len(fields))

@@ -152,10 +152,11 @@ func (s *Store) readDrafts(ctx context.Context, intents []*Intent) ([]*draft, er
 	var (
 		listed *redis.SliceCmd
 		total  *redis.IntCmd
+		whole  *redis.BoolCmd
 		reads  = make([]*redis.SliceCmd, len(intents))
 	)
 	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
-		total = p.HLen(ctx, s.keys.names())
+		total, whole = p.HLen(ctx, s.keys.names()), p.HExists(ctx, s.keys.names(), fieldMark)
 		listed = p.HMGet(ctx, s.keys.names(), names...)
 		for i, name := range names {
 			reads[i] = p.HMGet(ctx, s.keys.record(name), fields[i]...)
@@ -186,6 +187,10 @@ func (s *Store) readDrafts(ctx context.Context, intents []*Intent) ([]*draft, er
 			if err := d.record.Kind.Accept(d.Name, d.Kind); err != nil {
 				return nil, err
 			}
+		}
+		// While the list of names is lost, a name that looks new may have lost its record too.
+		if d.record == nil && !whole.Val() {
+			d.record = d.stored.record(d.Name, d.Kind, s.now())
 		}
 		drafts[i] = d
 	}

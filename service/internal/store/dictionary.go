@@ -112,14 +112,34 @@ func (s *Store) Enrolled(ctx context.Context) (uint64, error) {
 	return uint64(max(Offset(number(next.Val())), FirstTextOffset) - FirstTextOffset), err
 }
 
-// reserveScript takes a run of offsets.
+// failoverGap is more offsets than a replica can have missed.
+const failoverGap = 1_000_000
+
+// reserveScript takes a run of offsets. A promoted replica may have an older counter than ids
+// that live on in other slots, so where there are replicas the counter notes its master's
+// replication id, and leaves a gap when that has changed.
 //
 // KEYS: meta, the list of buckets, which the first run marks as whole. ARGV: how many,
-// the first text offset, the bit of that mark. Reply: the first, or nothing if the counter has vanished.
+// the first text offset, the bit of that mark, the gap. Reply: the first, or nothing if the counter has vanished.
 var reserveScript = conn.NewScript(`
 local first = redis.call('HGET', KEYS[1], 'next')
 if not first then return {} end
 if first == ARGV[2] then redis.call('SETBIT', KEYS[2], ARGV[3], 1) end
+local info = redis.pcall('INFO', 'replication')
+local master = type(info) == 'string' and string.match(info, 'master_replid:(%x+)')
+local noted = redis.call('HGET', KEYS[1], 'master')
+if master and master ~= noted then
+	local promoted = string.find(info, 'master_replid2:0*[1-9a-f]')
+	if noted or promoted then
+		redis.call('HINCRBY', KEYS[1], 'next', ARGV[4])
+		first = redis.call('HGET', KEYS[1], 'next')
+	end
+	if promoted or string.find(info, 'connected_slaves:[1-9]') then
+		redis.call('HSET', KEYS[1], 'master', master)
+	elseif noted then
+		redis.call('HDEL', KEYS[1], 'master')
+	end
+end
 redis.call('HINCRBY', KEYS[1], 'next', ARGV[1])
 return {first}
 `)
@@ -127,7 +147,11 @@ return {first}
 // enrolBatch writes offset → id before id → offset, so that an offset in use can
 // always be named. Of two processes that enrol one id, the first to write it wins.
 func (s *Store) enrolBatch(ctx context.Context, ids []string, given map[string]Offset) error {
-	reserve := &conn.Call{Script: reserveScript, Keys: []string{s.keys.meta(), s.keys.buckets()}, Args: []any{len(ids), uint64(FirstTextOffset), idBuckets}}
+	reserve := &conn.Call{
+		Script: reserveScript,
+		Keys:   []string{s.keys.meta(), s.keys.buckets()},
+		Args:   []any{len(ids), uint64(FirstTextOffset), idBuckets, failoverGap},
+	}
 	if err := s.redis.Run(ctx, reserve); err != nil {
 		return err
 	}
@@ -143,7 +167,7 @@ func (s *Store) enrolBatch(ctx context.Context, ids []string, given map[string]O
 	if err != nil {
 		return err
 	}
-	if len(taken) > 0 { // the counter went back, as after a failover
+	if len(taken) > 0 { // the counter went back, as when a node restarts from an old file
 		return errCounterLost
 	}
 	taken, err = s.claimFields(ctx, len(ids), func(i int) (string, string, string) {

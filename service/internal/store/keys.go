@@ -47,6 +47,12 @@ func (p Part) day() (day period.Day, hourly bool) {
 	return day, hourly
 }
 
+// kind is that of the names that have such a part, or "" if it is no part.
+func (p Part) kind() Kind {
+	head, _, _ := strings.Cut(string(p), ":")
+	return map[string]Kind{"day": Event, "hour": Event, "slice": Dimension, string(TagPart): Tag}[head]
+}
+
 // SlicePart is the users whose value of a dimension has that bit set in its code.
 func SlicePart(bit int) Part { return Part("slice:" + strconv.Itoa(bit)) }
 

@@ -53,3 +53,28 @@ func (s *Store) scanNames(ctx context.Context, names map[string]Kind) error {
 		return err
 	})
 }
+
+// scanSets adds the names of which only sets or indexes are left.
+func (s *Store) scanSets(ctx context.Context, names map[string]Kind) error {
+	return s.redis.ScanKeys(ctx, s.keys.glob("{"), func(keys []string) error {
+		for _, key := range keys {
+			parsed := s.ParseKey(key)
+			if parsed.Role != Data && parsed.Role != Index || names[parsed.Name] != "" {
+				continue
+			}
+			parts := []string{string(parsed.Part)}
+			if parsed.Role == Index {
+				var err error
+				if parts, err = s.redis.HKeys(ctx, key).Result(); err != nil {
+					return s.redis.Explain(err)
+				}
+			}
+			for _, part := range parts {
+				if kind := Part(part).kind(); kind != "" {
+					names[parsed.Name] = kind
+				}
+			}
+		}
+		return nil
+	})
+}

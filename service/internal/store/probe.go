@@ -15,11 +15,13 @@ func (e Entry) Plain() bool { return e.Bytes == bitmap.PlainBytes }
 // that position or nothing. A read whose encodings changed meanwhile gets none.
 func (s *Store) Probe(ctx context.Context, reads []*Read, position uint32) error {
 	bits := make([][]*redis.IntCmd, len(reads))
+	sizes := make([][]*redis.IntCmd, len(reads)) // GETBIT reads past the end of a damaged bitmap as 0
 	after := make([]indexRead, len(reads))
 	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 		for i, read := range reads {
 			for _, set := range read.Sets {
-				bits[i] = append(bits[i], p.GetBit(ctx, s.keys.data(read.Segment, set.Name, set.Part), int64(position)))
+				key := s.keys.data(read.Segment, set.Name, set.Part)
+				bits[i], sizes[i] = append(bits[i], p.GetBit(ctx, key, int64(position))), append(sizes[i], p.StrLen(ctx, key))
 			}
 			after[i] = s.readIndex(ctx, p, read.Segment, read.Sets)
 		}
@@ -31,7 +33,7 @@ func (s *Store) Probe(ctx context.Context, reads []*Read, position uint32) error
 	for i, read := range reads {
 		read.Members = make([]bitmap.Set, len(read.Sets))
 		for j, bit := range bits[i] {
-			if !after[i].entry(j, now).Plain() {
+			if !after[i].entry(j, now).Plain() || sizes[i][j].Val() != bitmap.PlainBytes {
 				read.Members = nil
 				break
 			}

@@ -108,10 +108,11 @@ func (s Settings) agreeWith(meta metaFields) error {
 // list of names, start only in a new store: one that has vanished must stay absent, or
 // offsets would be given out twice.
 //
-// KEYS: meta, its copy, names. ARGV: format, ids or "", first text offset, time zone or "".
+// KEYS: meta, its copy, names, then other keys that only a used store has.
+// ARGV: format, ids or "", first text offset, time zone or "".
 // Reply: the stored ids and time zone.
 var fixScript = conn.NewScript(`
-if redis.call('EXISTS', KEYS[1], KEYS[2], KEYS[3]) == 0 then
+if redis.call('EXISTS', unpack(KEYS)) == 0 then
 	redis.call('HSET', KEYS[1], 'next', ARGV[3])
 	redis.call('HSET', KEYS[3], '', '')
 end
@@ -179,7 +180,7 @@ func (s *Store) FixZone(ctx context.Context, name string) error {
 func (s *Store) fix(ctx context.Context, settings Settings, ids IDKind, zone string) error {
 	call := &conn.Call{
 		Script: fixScript,
-		Keys:   []string{s.keys.meta(), s.keys.metaCopy(), s.keys.names()},
+		Keys:   []string{s.keys.meta(), s.keys.metaCopy(), s.keys.names(), s.keys.buckets(), s.keys.record(All)},
 		Args:   []any{Format, string(ids), strconv.FormatUint(uint64(FirstTextOffset), 10), zone},
 	}
 	if err := s.redis.Run(ctx, call); err != nil {
