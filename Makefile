@@ -12,13 +12,23 @@ export RAPID_SEED ?= 1
 export RAPID_NOFAILFILE ?= 1
 
 MAKEFLAGS += --no-print-directory
-.PHONY: test lint generate build dist bench programs modules
+.PHONY: test test-servers soak lint generate build dist bench programs modules
 
 # The installs wait on the network and the checks on the processor, so they overlap.
 test:
 	$(MAKE) -j3 programs modules lint
 	PLAYWRIGHT_NODEJS_PATH="$$(command -v node)" PLAYWRIGHT_CLI_PATH="$$PWD/$(PLAYWRIGHT)/cli.js" \
-		go test -count=1 ./...
+		go test -count=1 $$(go list ./... | grep -v /e2e/fault)
+	go test -count=1 -race -vet=off -parallel 4 ./e2e/fault
+
+# SERVERS is paths of server programs. The default is Redis 8 and Valkey from conda-forge.
+test-servers:
+	bash scripts/test-servers $(SERVERS)
+
+SOAK ?= 10m
+soak:
+	bash scripts/install-programs redis
+	go test -count=1 -v -timeout 0 -run '^TestAClusterIsReshardedAndFailsOver$$' ./e2e/fault -soak $(SOAK)
 
 lint: $(LINTER)
 	go tool templ generate -check

@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/redis/go-redis/v9"
 	"pgregory.net/rapid"
 
+	"rollcall/internal/redisproc/redistest"
 	"rollcall/service"
 	"rollcall/service/internal/model"
 	"rollcall/service/period"
@@ -36,14 +36,14 @@ var (
 type application struct {
 	*world
 	service.Attachment
-	source redis.UniversalClient
+	source *redistest.Redis
 	// format is the keys after the name, as a layout of Go's time package.
 	format string
 	keys   *model.Keys
 	names  []string
 }
 
-func (w *world) application(t *rapid.T, source redis.UniversalClient, name string, l layout) *application {
+func (w *world) application(t *rapid.T, source *redistest.Redis, name string, l layout) *application {
 	a := &application{world: w, source: source, format: l.date, Attachment: service.Attachment{Name: name, Pattern: name + "=" + l.pattern}}
 	a.keys = &model.Keys{Days: map[period.Day]bool{}, Expiring: rapid.Bool().Draw(t, "expiring"), PerUser: a.has("<user>")}
 	if a.has("<segment>") {
@@ -71,7 +71,7 @@ func (a *application) users(t *rapid.T) []string {
 
 // setBits returns the keys that it wrote.
 func (a *application) setBits(t *rapid.T, text string, when period.Hour, user string) (keys []string) {
-	at, pipe := when.Day.UTC().Add(time.Duration(when.Clock)*time.Hour), a.source.Pipeline()
+	at, pipe := when.Day.UTC().Add(time.Duration(when.Clock)*time.Hour), a.source.Client.Pipeline()
 	for _, id := range membersOf(user) {
 		var segment int64
 		offset, _ := strconv.ParseInt(id, 10, 64)
@@ -129,7 +129,7 @@ func (a *application) attachEvent(t *rapid.T, expired, recreated period.Day) {
 		}
 	}
 	for _, key := range a.setBits(t, "home", period.Hour{Day: expired}, "65535") {
-		must(t, a.source.ExpireAt(t.Context(), key, time.Unix(1, 0)).Err())
+		must(t, a.source.Client.ExpireAt(t.Context(), key, time.Unix(1, 0)).Err())
 	}
 	for _, name := range a.names {
 		for day := today - 4; day <= today; day++ {

@@ -16,29 +16,32 @@ import (
 	"rollcall/service/query"
 )
 
-// checkAttached gives each check an empty world, whose source is another server that it may only read.
-func checkAttached(t *testing.T, check func(*rapid.T, *world, redis.UniversalClient)) {
+// checkAttachedOnEachShape is checkAttached for every shape of source.
+func checkAttachedOnEachShape(t *testing.T, check func(*rapid.T, *world, *redistest.Redis)) {
 	t.Parallel()
-	store, source, stores := redistest.Single(t), redistest.Single(t), 0
+	redistest.EachShape(t, func(t *testing.T, shape redistest.Shape) { checkAttached(t, shape, check) })
+}
+
+// checkAttached gives each check an empty world, whose source is another Redis that it may only read.
+func checkAttached(t *testing.T, shape redistest.Shape, check func(*rapid.T, *world, *redistest.Redis)) {
+	store, source, stores := redistest.Single(t), redistest.Start(t, shape), 0
 	reader := source.ReadOnlyURL(t)
 	rapid.Check(t, func(t *rapid.T) {
 		stores++
-		must(t, source.Client.FlushAll(t.Context()).Err())
-		check(t, emptyWorld(t, store, fmt.Sprint("store", stores), reader), source.Client)
+		must(t, source.Flush(t.Context()))
+		check(t, emptyWorld(t, store, fmt.Sprint("store", stores), reader), source)
 	})
-	refused, err := source.Client.ACLLog(t.Context(), 10).Result()
-	must(t, err)
-	for _, entry := range refused {
-		t.Errorf("the source refused %s", entry.Object)
+	if refused := source.Refused(t); len(refused) > 0 {
+		t.Errorf("the source refused %q", refused)
 	}
 }
 
 // untouched fails unless some work leaves every key of the source with its contents and deadline.
-func untouched(t *rapid.T, source redis.UniversalClient, work func()) {
+func untouched(t *rapid.T, source *redistest.Redis, work func()) {
 	look := func() map[string]string {
-		keys, err := source.Keys(t.Context(), "*").Result()
+		keys, err := source.Keys(t.Context(), "*")
 		must(t, err)
-		pipe, found := source.Pipeline(), map[string]string{}
+		pipe, found := source.Client.Pipeline(), map[string]string{}
 		contents, deadlines := make([]*redis.StringCmd, len(keys)), make([]*redis.DurationCmd, len(keys))
 		for i, key := range keys {
 			contents[i], deadlines[i] = pipe.Dump(t.Context(), key), pipe.PExpireTime(t.Context(), key)
@@ -74,9 +77,10 @@ func (w *world) compareTrend(t *rapid.T, names []string, s scope, unit period.Un
 }
 
 func TestEveryLayoutOfAnEventAgreesWithTheModel(t *testing.T) {
-	for _, l := range slices.Concat(dailyLayouts, hourlyLayouts, familyLayouts, []layout{monthLayout, yearLayout}) {
+	for i, l := range slices.Concat(dailyLayouts, hourlyLayouts, familyLayouts, []layout{monthLayout, yearLayout}) {
 		t.Run(l.pattern, func(t *testing.T) {
-			checkAttached(t, func(t *rapid.T, w *world, source redis.UniversalClient) {
+			t.Parallel()
+			checkAttached(t, redistest.Shapes[i%len(redistest.Shapes)], func(t *rapid.T, w *world, source *redistest.Redis) {
 				a, today := w.application(t, source, "sign", l), w.Today()
 				expired, recreated := today-6, today-7
 				switch l {
@@ -112,7 +116,7 @@ func (a *application) compareLife(t *rapid.T, oldest period.Day) {
 	a.service.Refresh()
 	compare(oldest-1, today+1)
 
-	must(t, a.source.FlushAll(t.Context()).Err())
+	must(t, a.source.Flush(t.Context()))
 	must(t, a.service.Tidy(t.Context()))
 	a.service.Refresh()
 	compare(oldest-1, today-1)
@@ -124,7 +128,7 @@ func (a *application) compareLife(t *rapid.T, oldest period.Day) {
 }
 
 func TestEveryUndatedLayoutAgreesWithTheModel(t *testing.T) {
-	checkAttached(t, func(t *rapid.T, w *world, source redis.UniversalClient) {
+	checkAttachedOnEachShape(t, func(t *rapid.T, w *world, source *redistest.Redis) {
 		w.application(t, source, "vip", undated(t, "users")).attachTags(t)
 		w.application(t, source, "uv", undated(t, "<name>")).attachTags(t)
 		w.application(t, source, "city", undated(t, "{<value>}")).attachCities(t)
@@ -145,7 +149,7 @@ func TestEveryUndatedLayoutAgreesWithTheModel(t *testing.T) {
 
 func TestEveryAnalysisMixesAttachedAndStoredNames(t *testing.T) {
 	layouts := slices.Concat(dailyLayouts, hourlyLayouts, []layout{monthLayout})
-	checkAttached(t, func(t *rapid.T, w *world, source redis.UniversalClient) {
+	checkAttachedOnEachShape(t, func(t *rapid.T, w *world, source *redistest.Redis) {
 		stored, attached := []string{events[1]}, []*application{}
 		for _, name := range []string{events[0], events[2], events[3]} {
 			if name != events[0] && rarely(t, "stored", 3) {

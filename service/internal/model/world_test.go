@@ -114,31 +114,26 @@ func (w *world) ask(t *rapid.T) {
 }
 
 func TestServiceAgreesWithTheModel(t *testing.T) {
-	for name, start := range map[string]func(testing.TB) *redistest.Redis{
-		"single":  func(t testing.TB) *redistest.Redis { return redistest.Single(t) },
-		"cluster": redistest.Cluster,
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			redis, seen, stores := start(t), map[change]int{}, 0
-			rapid.Check(t, func(t *rapid.T) {
-				stores++
-				w := newWorld(t, redis, fmt.Sprint("store", stores), seen)
-				writes := []func(*rapid.T){w.record, w.record, w.load, w.changeTag, w.updateUsers, w.wait, w.tidy, w.saveAudience, w.manage, w.manage}
-				t.Repeat(map[string]func(*rapid.T){"step": func(t *rapid.T) {
-					writes[evenly(t, "write", len(writes))](t)
-					w.encodings.look(t)
-					for range 4 {
-						w.ask(t)
-					}
-				}})
-				w.changeEncodings(t)
-			})
-			for _, wanted := range everyChange {
-				if seen[wanted] == 0 && !t.Failed() {
-					t.Errorf("no segment went from %s to %s; seen: %v", wanted.from, wanted.to, seen)
+	t.Parallel()
+	redistest.EachShape(t, func(t *testing.T, shape redistest.Shape) {
+		redis, seen, stores := redistest.Start(t, shape), map[change]int{}, 0
+		rapid.Check(t, func(t *rapid.T) {
+			stores++
+			w := newWorld(t, redis, fmt.Sprint("store", stores), seen)
+			writes := []func(*rapid.T){w.record, w.record, w.load, w.changeTag, w.updateUsers, w.wait, w.tidy, w.saveAudience, w.manage, w.manage}
+			t.Repeat(map[string]func(*rapid.T){"step": func(t *rapid.T) {
+				writes[evenly(t, "write", len(writes))](t)
+				w.encodings.look(t)
+				for range 4 {
+					w.ask(t)
 				}
-			}
+			}})
+			w.changeEncodings(t)
 		})
-	}
+		for _, wanted := range everyChange {
+			if seen[wanted] == 0 && !t.Failed() {
+				t.Errorf("no segment went from %s to %s; seen: %v", wanted.from, wanted.to, seen)
+			}
+		}
+	})
 }

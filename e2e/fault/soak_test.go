@@ -1,0 +1,76 @@
+package fault_test
+
+import (
+	"flag"
+	"fmt"
+	"testing"
+	"time"
+
+	"rollcall/internal/redisproc/redistest"
+)
+
+var soak = flag.Duration("soak", 0, "how long the Cluster's test lasts; it then moves more slots, and lets the Cluster notice the failure by itself")
+
+// reshard moves the slots of the catalog, of some segments, and of some of the dictionary. It returns how many.
+func reshard(t *testing.T, r *redistest.Redis, dictionary int, midway func()) int {
+	keys, err := r.Keys(t.Context(), "rollcall:ids:*")
+	must(t, err)
+	keys = append(keys[:min(dictionary, len(keys))], "rollcall:offsets:0", catalogKey, "{0}", "{1}", "{4294}")
+	for _, key := range keys {
+		r.MoveSlot(t, key, midway)
+	}
+	return len(keys)
+}
+
+func TestAClusterIsReshardedAndFailsOver(t *testing.T) {
+	t.Parallel()
+	r, users, dictionary := redistest.Cluster(t), 3000, 1
+	if *soak > 0 {
+		r.Elect, users, dictionary = true, 10_000, 100
+	}
+	tr := startTraffic(t, r.URL, users)
+	start, slots := time.Now(), 0
+	until := func(quarters time.Duration) {
+		for tr.advance(); time.Since(start) < *soak*quarters/4; {
+			tr.advance()
+		}
+	}
+	// A move lasts until the traffic has met it, or has shown that it has no need of that slot.
+	meet := func() {
+		redirections, steps := redirected(t, r), tr.writes.Load()
+		tr.await("the traffic to meet a move", func() bool { return redirected(t, r) > redirections+20 || tr.writes.Load() > steps+20 })
+	}
+
+	tr.unfelt(func() {
+		until(1)
+		slots = reshard(t, r, dictionary, meet)
+		until(2)
+	})
+	dead := r.Failover(t, catalogKey)
+	tr.advance()
+	r.Rejoin(t, dead)
+	until(4)
+	elapsed, sets := time.Since(start), tr.finish()
+
+	users = 0
+	for _, w := range tr.workers {
+		users += len(w.users)
+	}
+	t.Logf("%v: %d writes and %d questions, each held to the model; %d slots moved and one failover", elapsed.Round(time.Second),
+		tr.writes.Load(), tr.questions.Load(), slots)
+	t.Logf("%d attempts refused and repeated; the slowest call took %v; %d sets of %d users compared at the end",
+		tr.refusals.Load(), time.Duration(tr.longestWait.Load()).Round(time.Millisecond), sets, users)
+}
+
+// redirected counts the commands that met a moving slot.
+func redirected(t *testing.T, r *redistest.Redis) (total int) {
+	for _, master := range r.Masters() {
+		stats := master.InfoMap(t.Context(), "errorstats")
+		for _, code := range []string{"ASK", "TRYAGAIN"} {
+			var n int
+			_, _ = fmt.Sscanf(stats.Item("Errorstats", "errorstat_"+code), "count=%d", &n) // absent until the first
+			total += n
+		}
+	}
+	return total
+}
