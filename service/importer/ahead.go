@@ -7,7 +7,7 @@ import (
 
 // A chunk of rows that were read ahead ends at either size.
 const (
-	chunkRows  = 2048
+	chunkRows  = 1024
 	chunkBytes = 256 << 10
 )
 

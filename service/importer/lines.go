@@ -2,6 +2,7 @@ package importer
 
 import (
 	"bufio"
+	"bytes"
 	"errors"
 	"io"
 	"strings"
@@ -24,6 +25,9 @@ type lines struct {
 	// scanner is nil when there is nothing beyond ahead.
 	scanner  *bufio.Scanner
 	encoding string
+	// run is whole lines that were scanned and not yet cut; sound says that all are good text.
+	run   string
+	sound bool
 	// number is that of the last line given, from 1.
 	number int
 }
@@ -45,27 +49,33 @@ func decode(file io.Reader, encoding string) (io.Reader, error) {
 func newLines(text io.Reader, encoding string) *lines {
 	scanner := bufio.NewScanner(text)
 	scanner.Buffer(make([]byte, 64<<10), maxRowBytes)
-	scanner.Split(splitLine)
+	scanner.Split(splitRun)
 	return &lines{scanner: scanner, encoding: encoding}
 }
 
-// splitLine ends a line at LF, CRLF or CR alone.
-func splitLine(data []byte, atEOF bool) (int, []byte, error) {
-	for i, b := range data {
-		switch {
-		case b > '\r' || b != '\n' && b != '\r':
-		case b == '\r' && i+1 == len(data) && !atEOF:
-			return 0, nil, nil // an LF may follow
-		case b == '\r' && i+1 < len(data) && data[i+1] == '\n':
-			return i + 2, data[:i], nil
-		default:
-			return i + 1, data[:i], nil
+// splitRun takes as many whole lines as there are, so that they share one allocation.
+// Whoever keeps a cell for long must clone it.
+func splitRun(data []byte, atEOF bool) (int, []byte, error) {
+	end := len(data)
+	if !atEOF {
+		end = bytes.LastIndexAny(bytes.TrimSuffix(data, []byte("\r")), "\r\n") + 1 // an LF may follow the last CR
+	}
+	if end == 0 {
+		return 0, nil, nil
+	}
+	return end, data[:end], nil
+}
+
+// cutLine ends a line at LF, CRLF or CR alone.
+func cutLine(run string) (line, rest string) {
+	for i := range len(run) {
+		if b := run[i]; b == '\n' {
+			return run[:i], run[i+1:]
+		} else if b == '\r' {
+			return run[:i], strings.TrimPrefix(run[i+1:], "\n")
 		}
 	}
-	if atEOF && len(data) > 0 {
-		return len(data), data, nil
-	}
-	return 0, nil, nil
+	return run, ""
 }
 
 func (l *lines) next() (line string, err error) {
@@ -100,24 +110,37 @@ func (l *lines) lookAhead() error {
 // trial gives the lines that were looked at, without using them up.
 func (l *lines) trial() *lines { return &lines{ahead: l.ahead, number: l.number} }
 
-func (l *lines) scan() (string, error) {
+func (l *lines) scan() (line string, err error) {
 	if l.scanner == nil {
 		return "", io.EOF
 	}
 	number := l.number + len(l.ahead) + 1
-	// After a failed read the scanner still gives half a line, which must not be blamed.
-	if !l.scanner.Scan() || l.scanner.Err() != nil {
-		switch err := l.scanner.Err(); {
-		case err == nil:
-			return "", io.EOF
-		case errors.Is(err, bufio.ErrTooLong):
-			return "", fault.New(fault.InvalidInput, "line %d is longer than 1 MB, the limit for a row", number)
-		default:
-			return "", cannotRead(err)
+	if l.run == "" {
+		if err := l.scanRun(number); err != nil {
+			return "", err
 		}
 	}
-	line := l.scanner.Text()
+	if line, l.run = cutLine(l.run); l.sound && number > 1 {
+		return line, nil
+	}
 	return line, checkText(line, number, l.encoding)
+}
+
+func (l *lines) scanRun(number int) error {
+	// After a failed read the scanner still gives half a line, which must not be blamed.
+	if l.scanner.Scan() && l.scanner.Err() == nil {
+		l.run = l.scanner.Text()
+		l.sound = checkText(l.run, 0, l.encoding) == nil
+		return nil
+	}
+	switch err := l.scanner.Err(); {
+	case err == nil:
+		return io.EOF
+	case errors.Is(err, bufio.ErrTooLong):
+		return fault.New(fault.InvalidInput, "line %d is longer than 1 MB, the limit for a row", number)
+	default:
+		return cannotRead(err)
+	}
 }
 
 // checkText refuses a line that shows the encoding to be wrong.

@@ -3,6 +3,7 @@ package importer
 import (
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"golang.org/x/text/unicode/norm"
@@ -88,7 +89,7 @@ func (t *times) read(line int, cell, clock string) (moment, error) {
 		return moment{}, fmt.Errorf("%q %w", shorten(cell), explain(cell, err))
 	}
 	if !s.timed && len(t.days) < rememberedDays {
-		t.days[cell] = s.day
+		t.days[strings.Clone(cell)] = s.day
 	}
 	return t.place(s), nil
 }
