@@ -50,7 +50,7 @@ bench:
 	go run ./e2e/bench $(BENCH_FLAGS)
 
 programs:
-	bash scripts/install-programs redis browser
+	bash scripts/install-programs redis browser race
 	@grep -qs '"version": "$(PLAYWRIGHT_VERSION)"' $(PLAYWRIGHT)/package.json || \
 		npm install --prefix $(TOOLS) --no-save --no-package-lock --no-audit --no-fund playwright-core@$(PLAYWRIGHT_VERSION)
 	@node $(PLAYWRIGHT)/cli.js --version # says so if Node.js is too old
