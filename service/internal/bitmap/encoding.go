@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math/bits"
+	"unsafe"
 
 	"github.com/RoaringBitmap/roaring/v2"
 )
@@ -94,8 +95,11 @@ func decodeRoaring(encoded []byte) (Set, error) {
 	if count := int(packed.GetCardinality()); sparse(count, width) {
 		return Set{list: packed.ToArray(), count: count}, nil
 	}
-	plain := make([]byte, width)
-	for i, word := range packed.ToDense() {
+	// The words are turned round where they lie, since fresh memory is most of the cost.
+	words := make([]uint64, width/8)
+	packed.WriteDenseTo(words)
+	plain := unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(words))), width)
+	for i, word := range words {
 		binary.BigEndian.PutUint64(plain[8*i:], bits.Reverse64(word))
 	}
 	return FromPlain(plain), nil
