@@ -26,11 +26,11 @@ func (c *backupCommand) Run(ctx context.Context, a *app) error {
 			if bar.clear(); err != nil {
 				return err
 			}
-			catalog, err := svc.Catalog(ctx, service.CatalogRequest{})
-			if err == nil && len(catalog.Names) == 0 {
+			// The backup is whole, with or without this note.
+			if catalog, _ := svc.Catalog(ctx, service.CatalogRequest{}); catalog != nil && len(catalog.Names) == 0 {
 				a.note([]string{"This store has no events, tags or dimensions. If it should, look at --redis, --data-dir and --prefix."})
 			}
-			return nil // the backup is whole, with or without the note
+			return nil
 		})
 	}
 	switch {
