@@ -16,9 +16,9 @@ import (
 // forgetAnswers leaves requests as a reply that was lost would: written, and never finished.
 func (f *fixture) forgetAnswers() {
 	f.t.Helper()
-	for keys := f.redis.Client.Scan(f.t.Context(), 0, f.prefix+":request:*", 100).Iterator(); keys.Next(f.t.Context()); {
-		fields := strings.Split(f.redis.Client.Get(f.t.Context(), keys.Val()).Val(), ":")
-		f.must(f.redis.Client.Set(f.t.Context(), keys.Val(), strings.Join(fields[:3], ":")+":0:", redis.KeepTTL).Err())
+	for _, key := range f.keys("request:*") {
+		fields := strings.Split(f.redis.Client.Get(f.t.Context(), key).Val(), ":")
+		f.must(f.redis.Client.Set(f.t.Context(), key, strings.Join(fields[:3], ":")+":0:", redis.KeepTTL).Err())
 	}
 }
 

@@ -44,9 +44,10 @@ func TypeReport(r report.Report) TypedReport {
 	typed := TypedReport{Heading: r.Heading, Analysis: r.Analysis, Params: r.Params, Version: r.Version}
 	if s := r.Schedule; s != nil {
 		typed.Schedule = TypedSchedule{Every: s.Every, At: s.At, Keep: strconv.Itoa(s.Keep)}
-		if s.Every == period.Weekly {
+		switch s.Every {
+		case period.Weekly:
 			typed.Schedule.Weekday = strconv.Itoa(s.On)
-		} else if s.Every == period.Monthly {
+		case period.Monthly:
 			typed.Schedule.On = strconv.Itoa(s.On)
 		}
 	}

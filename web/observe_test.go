@@ -87,7 +87,7 @@ func TestMetrics(t *testing.T) {
 		}
 	}
 	if strings.Contains(strings.ToLower(scraped), "chosen") || t.Failed() {
-		t.Errorf("the metrics are:\n%s", scraped[strings.Index(scraped, "rollcall_"):])
+		t.Errorf("the metrics are:\n%s", scraped)
 	}
 }
 

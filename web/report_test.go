@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"encoding/json"
+	"maps"
 	"net/http"
 	"net/url"
 	"strings"
@@ -43,9 +44,7 @@ func (s *site) sendForm(t *testing.T, form *goquery.Selection, changes url.Value
 	for _, field := range form.Find("input[name], textarea[name], select[name]").EachIter() {
 		values.Add(field.AttrOr("name", ""), field.AttrOr("value", field.Find("[selected]").AttrOr("value", "")))
 	}
-	for name, changed := range changes {
-		values[name] = changed
-	}
+	maps.Copy(values, changes)
 	if action := form.AttrOr("action", ""); form.AttrOr("method", "") == "" {
 		return action + "?" + values.Encode()
 	}

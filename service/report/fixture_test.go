@@ -28,9 +28,9 @@ func newTeam(t *testing.T, redis *redistest.Redis) *team {
 	m := &team{t: t, redis: redis, prefix: strings.ReplaceAll(t.Name(), "/", "-"), now: start}
 	m.service = open(t, redis.URL, m.prefix, m.clock)
 	m.Reports = report.New(m.service)
-	m.record("signin", "2026-12-22", "1")
-	m.record("signin", "2026-12-23", "1", "2")
-	m.record("signin", "2026-12-24", "1", "2", "张三")
+	m.signIn("2026-12-22", "1")
+	m.signIn("2026-12-23", "1", "2")
+	m.signIn("2026-12-24", "1", "2", "张三")
 	return m
 }
 
@@ -49,10 +49,10 @@ func (m *team) another() *report.Reports {
 	return report.New(open(m.t, m.redis.URL, m.prefix, m.clock))
 }
 
-func (m *team) record(event, day string, users ...service.UserID) {
+func (m *team) signIn(day string, users ...service.UserID) {
 	m.t.Helper()
 	for _, user := range users {
-		_, err := m.service.Record(m.t.Context(), service.Event{Event: event, User: user, Time: day})
+		_, err := m.service.Record(m.t.Context(), service.Event{Event: "signin", User: user, Time: day})
 		must(m.t, err)
 	}
 }

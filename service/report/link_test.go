@@ -38,7 +38,7 @@ func frozenLinksOutliveTheirData(t *testing.T, m *team) {
 	id := m.save(definition).ID
 	live, frozen := m.share(id, report.Sharing{}), m.share(id, report.Sharing{Frozen: true})
 	expect(t, "live", m.visit(live), 3)
-	m.record("signin", "2026-12-24", "4")
+	m.signIn("2026-12-24", "4")
 	m.now = m.now.Add(time.Hour)
 	expect(t, "live after a write", m.visit(live), 4)
 	m.now = m.now.AddDate(2, 0, 0)

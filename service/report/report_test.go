@@ -23,7 +23,7 @@ func relativeRangesStayRelative(t *testing.T, m *team) {
 	saved, err := m.another().Get(t.Context(), id)
 	must(t, err)
 	expect(t, "on the day", counted(t, m.Answer(t.Context(), saved)), 3)
-	m.record("signin", "2026-12-25", "7")
+	m.signIn("2026-12-25", "7")
 	m.now = m.now.AddDate(0, 0, 1)
 	expect(t, "a day later", counted(t, m.Answer(t.Context(), saved)), 1)
 }

@@ -96,7 +96,7 @@ func missedRunsAreMadeUp(t *testing.T, m *team) {
 		must(t, m.RunDue(ctx))
 		m.expectRuns(id, "25:3 24:2 23:1", "")
 	}
-	m.record("signin", "2026-12-24", "4")
+	m.signIn("2026-12-24", "4")
 	m.now = start.Add(21*time.Hour - time.Second)
 	must(t, m.RunDue(ctx))
 	m.expectRuns(id, "25:3 24:2 23:1", "")
@@ -117,7 +117,7 @@ func failuresShowUntilMended(t *testing.T, m *team) {
 
 	_, err := m.Update(ctx, "ada", stopped.ID, stopped.Version, yesterday("No longer scheduled"))
 	must(t, err)
-	m.record("signin", "2026-12-25", "1")
+	m.signIn("2026-12-25", "1")
 	m.now = start.AddDate(0, 0, 1)
 	must(t, m.RunDue(ctx))
 	m.expectRuns(mended.ID, "26:1 25:failed", "")

@@ -86,7 +86,7 @@ func TestAServerThatLostItsLockStoresNothingTwice(t *testing.T) {
 		if !overtaken && m.redis.Client.Del(ctx, m.prefix+":lock:report-"+id).Val() == 1 {
 			overtaken = true
 			must(t, m.RunDue(ctx))
-			m.record("signin", "2026-12-24", "4")
+			m.signIn("2026-12-24", "4")
 		}
 		return start
 	}))

@@ -1,6 +1,7 @@
 package builder_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -38,12 +39,7 @@ func drawQuery(t *rapid.T, leaves, forms []string, depth int) string {
 }
 
 func hasTyped(row builder.Row) bool {
-	for _, inner := range row.Rows {
-		if hasTyped(inner) {
-			return true
-		}
-	}
-	return row.Verb == builder.Typed
+	return row.Verb == builder.Typed || slices.ContainsFunc(row.Rows, hasTyped)
 }
 
 func TestMenusGiveBackTheSameQuery(t *testing.T) {

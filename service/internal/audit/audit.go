@@ -115,10 +115,11 @@ func (a Auditor) plan(ctx context.Context, r *Report) (passes []pass, keys int64
 		return passes, keys, nil
 	}
 	theirs, err := a.Source.Servers(ctx)
-	if err != nil && !r.lostSource(err) {
+	if err != nil {
+		if r.lostSource(err) {
+			return passes, keys, nil
+		}
 		return nil, 0, err
-	} else if err != nil {
-		return passes, keys, nil
 	}
 	second := pass{redis: a.Source, role: InSource, glob: "*", foreign: true, optional: true}
 	for _, server := range theirs {

@@ -30,7 +30,7 @@ const colon = ";"
 // readDate reads a date with signs between its numbers, and returns its length or 0.
 func (s *shape) readDate(text string) int {
 	first, width := number(text)
-	if width != 2 && width != 4 || width == len(text) || !strings.Contains("-/_.:", text[width:width+1]) {
+	if width != 2 && width != 4 || width == len(text) || strings.IndexByte("-/_.:", text[width]) < 0 {
 		return 0
 	}
 	sign := text[width : width+1]

@@ -114,7 +114,7 @@ func isText(head string) bool {
 }
 
 func signed(head string) bool {
-	zlib := head[0] == 0x78 && strings.Contains("\x01\x5e\x9c\xda", head[1:2]) && len(head) > 8 && strings.Count(head, "\x00") < len(head)/3
+	zlib := head[0] == 0x78 && strings.IndexByte("\x01\x5e\x9c\xda", head[1]) >= 0 && len(head) > 8 && strings.Count(head, "\x00") < len(head)/3
 	pickle := head[0] == 0x80 && 2 <= head[1] && head[1] <= 5 && strings.HasSuffix(head, ".")
 	return zlib || pickle || slices.ContainsFunc(signatures, func(start string) bool { return strings.HasPrefix(head, start) })
 }
