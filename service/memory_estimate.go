@@ -8,7 +8,7 @@ import (
 )
 
 const estimateNote = "Plain bitmaps and sets are estimates: a bit for every id up to the highest, " +
-	"and 48 bytes a member (4 in a set of up to 512 numbers)."
+	"and 48 bytes a member (4 in a set of up to 512 numbers; Valkey 9 takes about 30)."
 
 // Redis keeps a small set of numbers as an array, and any other as a hash table.
 const (

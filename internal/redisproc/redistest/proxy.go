@@ -61,7 +61,8 @@ func (p *Proxy) Mend(t testing.TB) {
 	t.Helper()
 	p.Cut()
 	p.allowed.Store(math.MaxInt64)
-	must(t, p.proxy.Start())
+	// A process that another test is starting holds a copy of the old listener for a moment.
+	Await(t, "the proxy's port to be free", func() bool { return p.proxy.Start() == nil })
 }
 
 func (p *Proxy) passCommand(data []byte) ([]byte, bool) {
