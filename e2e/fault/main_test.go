@@ -133,9 +133,9 @@ func wantSound(t *testing.T, svc *service.Service) {
 	}
 }
 
-func configure(t *testing.T, r *redistest.Redis, setting, value string) {
+func setMaxMemory(t *testing.T, r *redistest.Redis, bytes string) {
 	t.Helper()
 	for _, master := range r.Masters() {
-		must(t, master.ConfigSet(t.Context(), setting, value).Err())
+		must(t, master.ConfigSet(t.Context(), "maxmemory", bytes).Err())
 	}
 }

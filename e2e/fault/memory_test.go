@@ -26,7 +26,7 @@ func TestRedisIsFull(t *testing.T) {
 			t.Errorf("noeviction gives the warnings %q", warnings)
 		}
 
-		configure(t, r, "maxmemory", "1")
+		setMaxMemory(t, r, "1")
 		_, numeric := svc.Record(ctx, signIns(days[0].String(), "5000")...)
 		_, text := svc.Record(ctx, signIns(days[0].String(), "newcomer")...)
 		_, keyed := svc.Once("key").Record(ctx, signIns(days[0].String(), "5000")...)
@@ -39,7 +39,7 @@ func TestRedisIsFull(t *testing.T) {
 		if left := r.Client.TTL(ctx, "rollcall:{0}:day:"+days[0].String()+":signin").Val(); left <= 0 || left.Hours() > 24 {
 			t.Errorf("after a shorter keep a segment has %v left", left)
 		}
-		configure(t, r, "maxmemory", "0")
+		setMaxMemory(t, r, "0")
 		signIn(t, svc, days[0].String(), "5000", "newcomer")
 		wantCount(t, svc, on("signin", days[0]), fmt.Sprint(len(imported)+2, " complete"))
 		wantSound(t, svc)
@@ -55,9 +55,9 @@ func evict(t *testing.T, r *redistest.Redis, keys []string) {
 	for _, key := range keys {
 		must(t, server.Expire(t.Context(), key, time.Hour).Err())
 	}
-	configure(t, r, "maxmemory", "1")
+	setMaxMemory(t, r, "1")
 	redistest.Await(t, "the eviction", func() bool { return len(keys) == 0 || server.Exists(t.Context(), keys...).Val() == 0 })
-	configure(t, r, "maxmemory", "0")
+	setMaxMemory(t, r, "0")
 }
 
 func TestRedisEvictsKeysOfEveryKindTogether(t *testing.T) {

@@ -59,7 +59,9 @@ func killAgainAndAgain(t *testing.T, r *redistest.Redis, job string, input []byt
 			return
 		}
 		must(t, cmd.Process.Kill())
-		<-ended
+		if err := <-ended; err == nil {
+			t.Log("the job ended before it could be killed")
+		}
 		redistest.Await(t, "Redis to run what it was sent", func() bool {
 			return !strings.Contains(r.Masters()[0].ClientList(t.Context()).Val(), "name=job")
 		})

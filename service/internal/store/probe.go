@@ -15,25 +15,23 @@ func (e Entry) Plain() bool { return e.Bytes == bitmap.PlainBytes }
 // that position or nothing. A read whose encodings changed meanwhile gets none.
 func (s *Store) Probe(ctx context.Context, reads []*Read, position uint32) error {
 	bits := make([][]*redis.IntCmd, len(reads))
-	sizes := make([][]*redis.IntCmd, len(reads)) // GETBIT reads past the end of a damaged bitmap as 0
-	after := make([]indexRead, len(reads))
+	sizes := make([][]*redis.IntCmd, len(reads)) // GETBIT reads a packed or truncated string without complaint
 	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 		for i, read := range reads {
 			for _, set := range read.Sets {
 				key := s.keys.data(read.Segment, set.Name, set.Part)
 				bits[i], sizes[i] = append(bits[i], p.GetBit(ctx, key, int64(position))), append(sizes[i], p.StrLen(ctx, key))
 			}
-			after[i] = s.readIndex(ctx, p, read.Segment, read.Sets)
 		}
 	})
 	if err != nil {
 		return err
 	}
-	member, now := bitmap.FromList([]uint32{position}), s.now()
+	member := bitmap.FromList([]uint32{position})
 	for i, read := range reads {
 		read.Members = make([]bitmap.Set, len(read.Sets))
 		for j, bit := range bits[i] {
-			if !after[i].entry(j, now).Plain() || sizes[i][j].Val() != bitmap.PlainBytes {
+			if sizes[i][j].Val() != bitmap.PlainBytes {
 				read.Members = nil
 				break
 			}
