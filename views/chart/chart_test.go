@@ -46,8 +46,8 @@ func TestLineBreaksAtAGapAndDashesWhatIsPartial(t *testing.T) {
 
 func TestSeveralSeries(t *testing.T) {
 	c := Chart{ID: "c", Slots: []Slot{{Label: "Monday"}}, Series: []Series{
-		{Name: "北京", Points: []Point{{Value: new(100.0), Text: "100 users"}}},
-		{Name: "上海", Points: []Point{{Value: new(20.0), Text: "20 users"}}},
+		{Name: "北京", Points: []Point{{Value: new(100.0), Text: "100 users", Href: "/a"}}},
+		{Name: "上海", Points: []Point{{Value: new(20.0), Text: "20 users", Href: "/b"}}},
 	}}
 	line := draw(t, Line(c))
 	expect(t, line, "a.mark", "class", "mark series-0", "mark series-1")
