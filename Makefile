@@ -1,10 +1,10 @@
-LINTER_VERSION := v2.15.0
+LINTER_VERSION := 2.12.2
 PLAYWRIGHT_VERSION := 1.64.1
 
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
 TOOLS := .tools
-LINTER := $(TOOLS)/golangci-lint-$(LINTER_VERSION)/golangci-lint
+LINTER := $(TOOLS)/golangci-lint-$(LINTER_VERSION)/bin/golangci-lint
 PLAYWRIGHT := $(TOOLS)/node_modules/playwright-core
 
 # Property tests are seeded; RAPID_SEED=0 draws a new seed.
@@ -58,5 +58,7 @@ programs:
 modules:
 	go mod download
 
+# Compiling the linter takes minutes, so conda-forge's build comes first where it can be had.
 $(LINTER):
-	GOBIN="$$PWD/$(@D)" go install -ldflags='-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(LINTER_VERSION)
+	{ command -v micromamba && micromamba create -y -q -p "$$PWD/$(dir $(@D))" --override-channels -c conda-forge golangci-lint=$(LINTER_VERSION); } || \
+		GOBIN="$$PWD/$(@D)" go install -ldflags='-s -w' github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(LINTER_VERSION)
