@@ -11,17 +11,36 @@ const (
 	chunkBytes = 256 << 10
 )
 
-// chunk is rows with cells of their own, and the error that came after them.
+// chunk is rows, and the error that came after them. It is compact, since every
+// byte of it passes from one processor's cache to the other's.
 type chunk struct {
-	rows  []row
+	rows  []place
 	cells []string
-	err   error
+	// flawed has, by position, the few rows that are more than their line and cells.
+	flawed map[int]row
+	err    error
+}
+
+// place is a row's line, and where its cells begin and end in a chunk's.
+type place struct {
+	line     int
+	from, to int32
+}
+
+func (c *chunk) row(at int) row {
+	if len(c.flawed) > 0 {
+		if r, found := c.flawed[at]; found {
+			return r
+		}
+	}
+	p := c.rows[at]
+	return row{line: p.line, cells: c.cells[p.from:p.to:p.to]}
 }
 
 // readAhead cuts lines into cells on another processor while the rows before them
 // are loaded. Call stop when done; it returns once the file is no longer being read.
 func (next source) readAhead() (rows source, stop func()) {
-	const chunks = 3
+	const chunks = 8
 	var (
 		filled, free = make(chan *chunk, chunks), make(chan *chunk, chunks)
 		stopped      atomic.Bool
@@ -48,7 +67,7 @@ func (next source) readAhead() (rows source, stop func()) {
 			c, at = <-filled, 0
 		}
 		at++
-		return c.rows[at-1], nil
+		return c.row(at - 1), nil
 	}
 	return rows, func() {
 		stopped.Store(true)
@@ -58,19 +77,19 @@ func (next source) readAhead() (rows source, stop func()) {
 }
 
 func (c *chunk) fill(next source, stopped *atomic.Bool) {
-	c.rows, c.cells = c.rows[:0], c.cells[:0]
+	c.rows, c.cells, c.flawed = c.rows[:0], c.cells[:0], map[int]row{}
 	for size := 0; len(c.rows) < chunkRows && size < chunkBytes && !stopped.Load(); {
 		r, err := next()
 		if err != nil {
 			c.err = err
 			return
 		}
-		from := len(c.cells)
-		c.cells = append(c.cells, r.cells...)
-		r.cells = c.cells[from:len(c.cells):len(c.cells)]
-		c.rows = append(c.rows, r)
+		if r.flaw != "" || r.unusable != nil {
+			c.flawed[len(c.rows)] = r.clone()
+		}
+		c.rows = append(c.rows, place{r.line, int32(len(c.cells)), int32(len(c.cells) + len(r.cells))})
 		for _, cell := range r.cells {
-			size += len(cell) + 1
+			c.cells, size = append(c.cells, cell), size+len(cell)+1
 		}
 	}
 }

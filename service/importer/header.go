@@ -148,5 +148,5 @@ func (l layout) describe() string {
 	if cells == nil {
 		intro, cells = "no header was recognised, and the file begins with ", l.data[0].cells
 	}
-	return intro + quotedList(cells[:row{cells: cells}.width()])
+	return intro + quotedList(cells[:(&row{cells: cells}).width()])
 }

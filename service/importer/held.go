@@ -35,7 +35,7 @@ func cannotHold(err error) error {
 	return fault.New(fault.Internal, "cannot set rows aside until the order of their dates is known (--date-order avoids that): %w", err)
 }
 
-func (h *heldRows) add(r row) error {
+func (h *heldRows) add(r *row) error {
 	h.record = append(append(h.record[:0], strconv.Itoa(r.line), r.flaw, strconv.Itoa(r.flawAt)), r.cells...)
 	return cannotHold(h.writer.Write(h.record))
 }

@@ -79,7 +79,7 @@ func (l *loader) use(table layout) (err error) {
 }
 
 // load adds a row, or records it as bad. It returns errUndecided for a row that must come again.
-func (l *loader) load(r row) error {
+func (l *loader) load(r *row) error {
 	if l.repeatsHeader(r) {
 		return nil
 	}
@@ -102,17 +102,17 @@ func (l *loader) load(r row) error {
 }
 
 // repeatsHeader finds the headers within files that were joined into one.
-func (l *loader) repeatsHeader(r row) bool {
-	header := l.table.header
+func (l *loader) repeatsHeader(r *row) bool {
+	header := &l.table.header
 	return r.cell(l.columns.user) == header.cell(l.columns.user) && header.cells != nil &&
 		slices.Equal(r.cells[:r.width()], header.cells[:header.width()])
 }
 
-func (l *loader) bad(r row, column int, cause error) error {
+func (l *loader) bad(r *row, column int, cause error) error {
 	return &BadRow{Line: r.line, Column: column + 1, Header: l.table.name(column), Cause: cause.Error()}
 }
 
-func (l *loader) checkShape(r row) error {
+func (l *loader) checkShape(r *row) error {
 	c := &l.columns
 	switch {
 	case r.flaw != "":
@@ -127,7 +127,7 @@ func (l *loader) checkShape(r row) error {
 
 // add reads and checks every cell before it touches the batch, so that a bad
 // row leaves nothing there.
-func (l *loader) add(r row) error {
+func (l *loader) add(r *row) error {
 	if err := l.checkShape(r); err != nil {
 		return err
 	}
@@ -193,7 +193,7 @@ func (l *loader) add(r row) error {
 	return nil
 }
 
-func (l *loader) write(r row, user, event string, when moment) (err error) {
+func (l *loader) write(r *row, user, event string, when moment) (err error) {
 	switch {
 	case l.options.Tag != "":
 		err = l.batch.AddTag(l.options.Tag, user)
@@ -232,7 +232,7 @@ func (l *loader) write(r row, user, event string, when moment) (err error) {
 
 // refused words the batch's refusal of a row. It is a bad row, which may be
 // skipped, only if one of its cells is at fault and none of it is in the batch.
-func (l *loader) refused(r row, err error, untouched bool) error {
+func (l *loader) refused(r *row, err error, untouched bool) error {
 	cause := fault.From(err)
 	column := none
 	switch cause.Field {

@@ -52,7 +52,7 @@ func (f opener) tabulate(next records) (opened, error) {
 	}
 	table := layout{header: row{cells: t.header}, width: len(t.header)}
 	for _, r := range sample {
-		table.data = append(table.data, t.row(r).clone())
+		table.data = append(table.data, new(t.row(r)).clone())
 	}
 	return opened{layout: table, rest: func() (row, error) {
 		r, err := next()

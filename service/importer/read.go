@@ -36,18 +36,19 @@ func read(ctx context.Context, file io.Reader, options Options, now time.Time, i
 	}
 	r := reading{loader: l}
 	defer r.release()
-	if err := each(ctx, rows, func(next row) error { return r.take(ctx, next) }); err != nil {
+	if err := each(ctx, rows, func(next *row) error { return r.take(ctx, next) }); err != nil {
 		return err
 	}
 	return r.finish(ctx)
 }
 
-func each(ctx context.Context, rows source, do func(row) error) error {
+func each(ctx context.Context, rows source, do func(*row) error) (err error) {
+	r := new(row) // passing rows by value was a fifth of an import's time
 	for n := 0; ; n++ {
 		if n%4096 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		r, err := rows()
+		*r, err = rows()
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
@@ -70,14 +71,14 @@ type reading struct {
 	total *row
 }
 
-func (r *reading) take(ctx context.Context, next row) error {
+func (r *reading) take(ctx context.Context, next *row) error {
 	for _, cell := range next.unusable {
 		if next.flaw == "" && len(r.summary.Columns) > cell.column && len(r.summary.Columns[cell.column].Uses) > 0 {
 			next.flaw, next.flawAt = cell.cause, cell.column+1
 		}
 	}
 	if r.total != nil {
-		if err := r.pass(ctx, *r.total); err != nil {
+		if err := r.pass(ctx, r.total); err != nil {
 			return err
 		}
 		r.total = nil
@@ -89,13 +90,13 @@ func (r *reading) take(ctx context.Context, next row) error {
 	return r.pass(ctx, next)
 }
 
-func (r *reading) isTotal(next row) bool {
+func (r *reading) isTotal(next *row) bool {
 	labelled := isTotal(next.cell(0)) && (r.columns.user == 0 || !hasDigit(next.cell(r.columns.user))) || isTotal(next.cell(r.columns.user))
 	// In a bare list, total may be a user's name; 合计 is not.
 	return labelled && (r.table.width > 1 || isPhrase(next.cell(0))) && !isDate(next.cell(r.columns.time))
 }
 
-func (r *reading) pass(ctx context.Context, next row) (err error) {
+func (r *reading) pass(ctx context.Context, next *row) (err error) {
 	if r.held == nil {
 		if err := r.load(next); !errors.Is(err, errUndecided) {
 			return err

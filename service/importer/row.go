@@ -31,7 +31,7 @@ type cellFlaw struct {
 type source func() (row, error)
 
 // cell is empty for a column that the row lacks.
-func (r row) cell(column int) string {
+func (r *row) cell(column int) string {
 	if column < 0 || column >= len(r.cells) {
 		return ""
 	}
@@ -39,7 +39,7 @@ func (r row) cell(column int) string {
 }
 
 // width leaves out empty cells at the end, which spreadsheets add freely.
-func (r row) width() int {
+func (r *row) width() int {
 	n := len(r.cells)
 	for n > 0 && r.cells[n-1] == "" {
 		n--
@@ -47,9 +47,10 @@ func (r row) width() int {
 	return n
 }
 
-func (r row) clone() row {
-	r.cells = slices.Clone(r.cells)
-	return r
+func (r *row) clone() row {
+	cloned := *r
+	cloned.cells = slices.Clone(r.cells)
+	return cloned
 }
 
 // sample takes the first rows off the source.

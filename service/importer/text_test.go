@@ -159,7 +159,7 @@ func TestRowsReadAheadKeepTheirOrderAndTheirError(t *testing.T) {
 			return row{line: line, cells: cells}, nil
 		}).readAhead()
 		seen := 0
-		err := each(t.Context(), rows, func(r row) error {
+		err := each(t.Context(), rows, func(r *row) error {
 			if seen++; r.line != seen || r.cells[0] != strconv.Itoa(seen) {
 				t.Fatalf("row %d is %+v", seen, r)
 			}
