@@ -101,7 +101,7 @@ func (r *report) describe(ctx context.Context, opt options, s *site) error {
 		link = "loopback TCP"
 	}
 	if !hasAVX512 {
-		vectors = "no AVX-512, so warm targets are halved"
+		vectors = "no AVX-512 with VPOPCNTDQ, so warm targets are halved"
 	}
 	r.preamble = fmt.Sprintf("%s users over %d days, in %s on %s; %d cores (%s), %s/%s, %s.\n",
 		comma(opt.Users), opt.Days, product, link, runtime.GOMAXPROCS(0), vectors, runtime.GOOS, runtime.GOARCH, runtime.Version())

@@ -25,6 +25,10 @@ func (s *site) weigh(ctx context.Context, prime func(*service.Batch) error, writ
 		if err := step(); err != nil {
 			return 0, 0, err
 		}
+		// Redis 8 counts Lua's scripts and uncollected garbage in used_memory.
+		if err := s.plain.Do(ctx, "SCRIPT", "FLUSH", "SYNC").Err(); err != nil {
+			return 0, 0, err
+		}
 		n, err := s.settledMemory(ctx)
 		if err != nil {
 			return 0, 0, err
