@@ -8,14 +8,16 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/compile"
+	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/service/table"
 )
 
 // BreakdownRequest asks how the users of a query divide among values.
 type BreakdownRequest struct {
-	Query string   `form:"q,omitempty" arg:"" name:"q" help:"Who to count."`
-	By    []string `form:"by,omitempty" sep:"none" placeholder:"DIMENSION" help:"One or two dimensions; name ranks the family in the query, such as page:*."`
+	Query   string   `form:"q,omitempty" arg:"" name:"q" help:"Who to count."`
+	By      []string `form:"by,omitempty" sep:"none" placeholder:"DIMENSION" help:"One or two dimensions; name ranks the family in the query, such as page:*."`
+	Compare string   `form:"compare,omitempty" placeholder:"previous" help:"previous adds the same number of days before the range."`
 	Scope
 }
 
@@ -28,6 +30,9 @@ type BreakdownResult struct {
 	Rows []BreakdownRow `json:"rows"`
 	// Users counts each user of the query once.
 	Users Number `json:"users"`
+	// Previous is Users over PreviousDays, for a comparison.
+	Previous     *Number       `json:"previous,omitempty"`
+	PreviousDays *period.Range `json:"previous_days,omitempty"`
 	Outcome
 }
 
@@ -36,7 +41,8 @@ type BreakdownRow struct {
 	Values []*string `json:"values"`
 	Number
 	// Share is of the result's Users. A user can be in many names of a family, so those add up to more than 1.
-	Share *float64 `json:"share"`
+	Share    *float64 `json:"share"`
+	Previous *Number  `json:"previous,omitempty"`
 }
 
 // Name is one of the values as a table or a chart shows it.
@@ -48,6 +54,10 @@ func (r BreakdownRequest) run(ctx context.Context, s *Service) (Result, error) {
 
 // Breakdown counts the users of each value of one or two dimensions, or of each name of a family.
 func (s *Service) Breakdown(ctx context.Context, request BreakdownRequest) (*BreakdownResult, error) {
+	compared, err := isCompared(request.Compare)
+	if err != nil {
+		return nil, err
+	}
 	q, err := s.begin(ctx, request.Scope, justTo)
 	if err != nil {
 		return nil, err
@@ -64,26 +74,50 @@ func (s *Service) Breakdown(ctx context.Context, request BreakdownRequest) (*Bre
 	if err != nil {
 		return nil, err
 	}
-	result := &BreakdownResult{By: by, Rows: make([]BreakdownRow, 0)}
-	rows := len(parts)
-	for _, d := range dimensions {
-		if d != nil {
-			rows *= len(d.Values) + 1
-		}
-	}
-	if err := checkCells(rows, "take one dimension, or ones with fewer values"); err != nil {
+	result := &BreakdownResult{By: by}
+	q.askOver(&result.Users, of, q.days)
+	if result.Rows, err = q.askRows(parts, dimensions, q.days); err != nil {
 		return nil, err
 	}
-	result.Rows = slices.Grow(result.Rows, rows) // so that the rows stay where they were asked for
-	q.askOver(&result.Users, of, q.days)
+	if compared {
+		days := period.Range{From: q.days.From - period.Day(q.days.Len()), To: q.days.From - 1}
+		result.Previous, result.PreviousDays = new(Number), &days
+		q.askOver(result.Previous, of, days)
+		before, err := q.askRows(parts, dimensions, days)
+		if err != nil {
+			return nil, err
+		}
+		for i := range before {
+			result.Rows[i].Previous = &before[i].Number
+		}
+	}
+	if result.Outcome, err = q.answer(ctx); err != nil {
+		return nil, err
+	}
+	result.rank()
+	return result, nil
+}
+
+// askRows asks for a row for each part and each combination of values, in the same order for any days.
+func (q *question) askRows(parts []part, dimensions []*compile.Dimension, days period.Range) ([]BreakdownRow, error) {
+	size := len(parts)
+	for _, d := range dimensions {
+		if d != nil {
+			size *= len(d.Values) + 1
+		}
+	}
+	if err := checkCells(size, "take one dimension, or ones with fewer values"); err != nil {
+		return nil, err
+	}
+	rows := make([]BreakdownRow, 0, size) // so that they stay where they were asked for
 	for _, p := range parts {
-		whole := q.Over(p.query, compile.Days(q.days))
+		whole := q.Over(p.query, compile.Days(days))
 		var divide func(set compile.Set, expr query.Expr, values []*string)
 		divide = func(set compile.Set, expr query.Expr, values []*string) {
 			switch values = slices.Clip(values); {
-			case len(values) == len(by):
-				result.Rows = append(result.Rows, BreakdownRow{Values: values, Number: Number{Who: who(expr, q.days)}})
-				q.ask(&result.Rows[len(result.Rows)-1].Number, set, whole)
+			case len(values) == len(dimensions):
+				rows = append(rows, BreakdownRow{Values: values, Number: Number{Who: who(expr, days)}})
+				q.ask(&rows[len(rows)-1].Number, set, whole)
 			case dimensions[len(values)] == nil:
 				divide(set, expr, append(values, &p.name))
 			default:
@@ -92,13 +126,9 @@ func (s *Service) Breakdown(ctx context.Context, request BreakdownRequest) (*Bre
 				}
 			}
 		}
-		divide(q.narrow(whole, compile.Days(q.days)), q.narrowed(p.query.Expr), nil)
+		divide(q.narrow(whole, compile.Days(days)), q.narrowed(p.query.Expr), nil)
 	}
-	if result.Outcome, err = q.answer(ctx); err != nil {
-		return nil, err
-	}
-	result.rank()
-	return result, nil
+	return rows, nil
 }
 
 // parseBy takes the dimensions as a repeated parameter, or as one with a comma between them.
@@ -174,12 +204,15 @@ func (q *question) family(ctx context.Context, expr query.Expr, prefix string) (
 	return parts, nil
 }
 
-// rank keeps the rows that have users, and after them those that may have had.
+// rank keeps the rows that have users, and after them those that had or may have had.
 func (r *BreakdownResult) rank() {
 	if !r.Users.State.known() {
 		r.State, r.Rows = r.Users.State, r.Rows[:0]
 	}
-	r.Rows = slices.DeleteFunc(r.Rows, func(row BreakdownRow) bool { return row.State != Missing && orZero(row.Count) == 0 })
+	r.Rows = slices.DeleteFunc(r.Rows, func(row BreakdownRow) bool {
+		had := row.Previous != nil && orZero(row.Previous.Count) > 0
+		return row.State != Missing && orZero(row.Count) == 0 && !had
+	})
 	slices.SortStableFunc(r.Rows, func(a, b BreakdownRow) int { return cmp.Compare(orZero(b.Count), orZero(a.Count)) })
 	for i, row := range r.Rows {
 		r.Rows[i].Share = ratio(row.Count, r.Users.Count)
@@ -189,12 +222,19 @@ func (r *BreakdownResult) rank() {
 // Table implements Result.
 func (r *BreakdownResult) Table() table.Table {
 	t := table.New(append(slices.Clone(r.By), "count", "share", "state")...)
+	if r.Previous != nil {
+		t.Columns = append(t.Columns, "previous", "previous state")
+	}
 	for _, row := range r.Rows {
 		var cells []table.Cell
 		for _, value := range row.Values {
 			cells = append(cells, valueCell(value))
 		}
-		t.Add(append(cells, row.cell(), table.Maybe(table.Rate, row.Share), row.State.cell())...)
+		cells = append(cells, row.cell(), table.Maybe(table.Rate, row.Share), row.State.cell())
+		if row.Previous != nil {
+			cells = append(cells, row.Previous.cell(), row.Previous.State.cell())
+		}
+		t.Add(cells...)
 	}
 	return t
 }

@@ -14,7 +14,7 @@ import (
 
 // Scope is the parameters that most analyses share.
 type Scope struct {
-	From  string `form:"from,omitempty" placeholder:"PERIOD" help:"First day: 2026-12-01, 2026-W49, 2026-12, today, yesterday or today-7d."`
+	From  string `form:"from,omitempty" placeholder:"PERIOD" help:"First day: 2026-12-01, 2026-W49, 2026-12, today, yesterday, today-7d or last month."`
 	To    string `form:"to,omitempty" placeholder:"PERIOD" help:"Last day, in the same forms (default: today)."`
 	Where string `form:"where,omitempty" placeholder:"QUERY" help:"Count only the users who match this query."`
 }
@@ -123,4 +123,10 @@ func inValue(index int, err error) error {
 	}
 	mistake.Index = index
 	return &mistake
+}
+
+// isCompared reads the parameter compare.
+func isCompared(text string) (bool, error) {
+	compare, err := choose("compare", text, "none", "previous")
+	return compare == "previous", err
 }

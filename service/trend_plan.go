@@ -37,8 +37,7 @@ func (r TrendRequest) shape() (t trend, err error) {
 	if len(r.Queries) > maxQueries {
 		return t, fault.InField("q", fault.New(fault.OverLimit, "a trend has up to %d queries; leave some out", maxQueries))
 	}
-	compare, err := choose("compare", r.Compare, "none", "previous")
-	t.compared = compare == "previous"
+	t.compared, err = isCompared(r.Compare)
 	return t, err
 }
 

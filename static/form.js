@@ -47,4 +47,8 @@ addEventListener("formdata", ({ formData }) => {
 
 const working = (on) => document.documentElement.classList.toggle("working", on);
 addEventListener("submit", () => working(true));
+addEventListener("click", (event) => {
+  const link = event.target.closest("a[href]:not([download], [href^='#'])");
+  if (link && !event.defaultPrevented && !event.ctrlKey && !event.metaKey && !event.shiftKey && !event.altKey) working(true);
+});
 addEventListener("pageshow", () => working(false));

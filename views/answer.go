@@ -40,7 +40,11 @@ func draw(l Links, a report.Answer, csv string) drawing {
 		return drawing{retentionResult(l, r), retentionInFull(l, r, csv, params.Get("from"), l.savedGroup(params))}
 	case *service.BreakdownResult:
 		compact := breakdownAnswer(l, r)
-		if len(r.By) > 1 && len(r.Rows) > 0 {
+		switch {
+		case len(r.Rows) == 0:
+		case r.Previous != nil:
+			compact = templ.Join(compact, changeTable(l, r, changesOnTile))
+		case len(r.By) > 1:
 			compact = templ.Join(compact, breakdownCross(l, r))
 		}
 		return drawing{compact, breakdownInFull(l, r, csv, "")}

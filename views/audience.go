@@ -111,8 +111,8 @@ func (p *AudiencePage) onward() []onward {
 	return append(links, save, tag)
 }
 
-// stepChange says how many users a step took away from the one before, or added.
-func stepChange(before, after service.NarrowingStep) string {
+// difference says how many users a number has more or fewer than another.
+func difference(before, after service.Number) string {
 	switch {
 	case before.Count == nil || after.Count == nil:
 		return ""

@@ -623,9 +623,9 @@ func narrowingTable(l Links, r *service.NarrowingResult) templ.Component {
 				}
 				if i > 0 {
 					var templ_7745c5c3_Var28 string
-					templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(stepChange(r.Steps[i-1], step))
+					templ_7745c5c3_Var28, templ_7745c5c3_Err = templ.JoinStringErrs(difference(r.Steps[i-1].Number, step.Number))
 					if templ_7745c5c3_Err != nil {
-						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/audience.templ`, Line: 130, Col: 40}
+						return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/audience.templ`, Line: 130, Col: 54}
 					}
 					_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var28))
 					if templ_7745c5c3_Err != nil {

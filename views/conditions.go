@@ -39,6 +39,7 @@ var (
 	periodWords = map[string]string{
 		"today": "today", "yesterday": "yesterday", query.Ever: "at any time",
 		"last 7d": "in the last 7 days", "last 30d": "in the last 30 days", "last 90d": "in the last 90 days",
+		"last week": "last week", "last month": "last month",
 	}
 	// joiners stand between the rows of a group.
 	joiners = map[builder.Verb]string{

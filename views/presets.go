@@ -24,9 +24,13 @@ func (q Question) presets(path string, request service.Request) []preset {
 		found = found || current
 		presets = append(presets, preset{label, q.Again(path, params), current})
 	}
+	if path == BreakdownPath { // the one page on which a single day says much
+		add("Yesterday", "yesterday", "yesterday", period.Daily.Of(q.today()-1))
+	}
 	for _, n := range []period.Day{7, 30, 90} {
 		add(fmt.Sprintf("%d days", n), fmt.Sprintf("today-%dd", n-1), "today", period.Range{From: q.today() - n + 1, To: q.today()})
 	}
+	add("Last month", "last month", "last month", period.Monthly.Of(period.Monthly.Add(q.today(), -1)))
 	if q.History != nil {
 		to := q.History.To.String()
 		if q.History.To == q.today() {

@@ -105,4 +105,8 @@ func (q Question) to() ui.Field {
 	return f
 }
 
+func (q Question) compare(typed string) ui.Field {
+	return q.field("compare", "Compare with", typed, "")
+}
+
 func (q Question) where() ui.Field { return q.field("where", "Only among", q.Typed.Where, "all users") }

@@ -35,7 +35,6 @@ var (
 		service.DAUOfWAU:  "Each day’s users, as a share of those in the 7 days up to it",
 		service.DAUOfMAU:  "Each day’s users, as a share of those in the 30 days up to it",
 	}
-	trendComparisons = []ui.Option{{Label: "nothing"}, {Value: "previous", Label: "the previous period"}}
 )
 
 func (p *TrendPage) queries() []ui.Field { return p.fields("q", "Series", p.Asked.Queries) }
@@ -55,10 +54,6 @@ func (p *TrendPage) measure() ui.Field {
 }
 
 func (p *TrendPage) unit() ui.Field { return p.field("unit", "Unit", p.Asked.Unit, "") }
-
-func (p *TrendPage) compare() ui.Field {
-	return p.field("compare", "Compare with", p.Asked.Compare, "")
-}
 
 // trend is a result as it is drawn.
 type trend struct {

@@ -1,7 +1,9 @@
 package views
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"rollcall/service"
 	"rollcall/service/period"
@@ -51,6 +53,41 @@ func calendarMonths(calendar service.Calendar, asked period.Range) (months []cal
 		months = append(months, row)
 	}
 	return months
+}
+
+// shortestStreak is the fewest days in a row whose end is worth a remark.
+const shortestStreak = 3
+
+// brokenStreak says how the latest streak of an event ended, or is empty if none did in the days shown.
+func brokenStreak(user *service.UserResult, event service.UserEvent, today period.Day) string {
+	var run, broken period.Range
+	for i, day := range event.Days {
+		if i == 0 || day != run.To+1 {
+			run.From = day
+		}
+		run.To = day
+		ends := i+1 == len(event.Days) || event.Days[i+1] != day+1
+		if ends && run.Len() >= shortestStreak && day < min(user.To, today-1) {
+			broken = run
+		}
+	}
+	if broken.Len() < shortestStreak {
+		return ""
+	}
+	gap := broken.To + 1
+	var others []string
+	for _, other := range user.Events {
+		if slices.Contains(other.Days, gap) {
+			others = append(others, other.Name)
+		}
+	}
+	why := "nothing at all was recorded for this user that day"
+	if slices.Contains(event.Missing, gap) {
+		why = "the data of that day has expired or been lost, for every user"
+	} else if len(others) > 0 {
+		why = fmt.Sprintf("that day has %s for this user, but no %s", strings.Join(firstFew(others, 3), ", "), event.Name)
+	}
+	return fmt.Sprintf("The last streak to end ran for %s, %s. It broke on %s: %s.", ui.Plural(int64(broken.Len()), "day"), ui.Days(broken), ui.Weekday(gap), why)
 }
 
 // lastSeen is the latest day of any of a user's events, or nil.

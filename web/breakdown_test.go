@@ -69,11 +69,18 @@ func TestBreakdownPage(t *testing.T) {
 			".lane-name, .lane-figure":      "page:/home | 3 | page:/cart | 1",
 		}},
 		{"names are not added up", "/breakdown?q=page:*&by=name&by=city&from=2037-12", 200, shown{"#breakdown .total": "3 100% | 1 33.3%"}},
+		{"against the day before", "/breakdown?q=page:/home&by=gender&to=2037-12-09&compare=previous", 200, shown{
+			".answer":               "The users went from 3 on 8 Dec 2037 to 1 on 9 Dec 2037 (−66.7%). The largest fall is in gender = f: 2 fewer (−66.7%).",
+			"#changes tbody tr > *": "f | 3 | 1 | 2 fewer | −66.7%",
+		}},
+		{"a value that lost all its users", "/breakdown?q=page:*&by=name&to=2037-12-10&compare=previous", 200, shown{
+			"#changes tbody .change": "1 fewer | 1 fewer",
+		}},
 		{"nobody", "/breakdown?q=signin&by=city&to=2037-12-01", 200, shown{".answer": "Nobody matches on 1 Dec 2037. Try other days, or another event."}},
 		{"days to come", "/breakdown?q=signin&by=city&to=2037-12-20", 200, shown{".answer": "There is no data for these days yet. Choose earlier ones."}},
 		{"unknown second dimension", "/breakdown?by=city&by=gendr", 400, shown{"#by-2[aria-invalid] [selected]": "gendr", "#by-2-mistake strong": "Then by:"}},
 	})
-	for _, target := range []string{"/breakdown?where=vip", "/breakdown?by=city&by=gender", "/breakdown?by=name", "/breakdown?by=name&by=city"} {
+	for _, target := range []string{"/breakdown?where=vip", "/breakdown?by=city&by=gender", "/breakdown?by=name", "/breakdown?by=city&to=yesterday&compare=previous", "/breakdown?by=name&by=city"} {
 		s.leadsToItsUsers(t, target)
 	}
 	swapped := s.page(t, "/breakdown?by=city&by=gender", 200).Find("#swap").AttrOr("href", "")

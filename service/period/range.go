@@ -39,13 +39,14 @@ var (
 	weekPattern  = regexp.MustCompile(`^(\d{4})-w(\d\d?)$`)
 	agoPattern   = regexp.MustCompile(`^today *- *(\d{1,5}) *([dwm])$`)
 	lastPattern  = regexp.MustCompile(`^last *(\d{1,5}) *([dwm])$`)
+	namedPattern = regexp.MustCompile(`^(this|last) *(week|month)$`)
 	unitByLetter = map[string]Unit{"d": Daily, "w": Weekly, "m": Monthly}
 )
 
 // Parse reads a period, in any letter case: a day (2026-12-01), an ISO week
 // (2026-W49), a month (2026-12), today, yesterday, a day counted back from
-// today (today-7d, with d, w or m), a span that ends today (last 7d), or two of
-// these joined by "..".
+// today (today-7d, with d, w or m), a span that ends today (last 7d), this or
+// last week or month of the calendar, or two of these joined by "..".
 func Parse(text string, today Day) (Range, error) {
 	first, last, joined := strings.Cut(text, "..")
 	r, err := parseOne(first, today)
@@ -85,6 +86,13 @@ func parseOne(typed string, today Day) (Range, error) {
 	if m := lastPattern.FindStringSubmatch(text); m != nil {
 		return Range{unitByLetter[m[2]].Add(today, -digits(m[1])) + 1, today}, nil
 	}
+	if m := namedPattern.FindStringSubmatch(text); m != nil {
+		current := Unit(m[2]).Of(today)
+		if m[1] == "last" {
+			return Unit(m[2]).Of(current.From - 1), nil
+		}
+		return Range{current.From, today}, nil
+	}
 	if m := weekPattern.FindStringSubmatch(text); m != nil {
 		return isoWeek(digits(m[1]), digits(m[2]))
 	}
@@ -92,7 +100,7 @@ func parseOne(typed string, today Day) (Range, error) {
 		return Monthly.Of(DayOf(month)), nil
 	}
 	return Range{}, fault.New(fault.InvalidInput,
-		"%q is not a period; write a day (2026-12-01), a week (2026-W49), a month (2026-12), today, yesterday, today-7d or last 7d",
+		"%q is not a period; write a day (2026-12-01), a week (2026-W49), a month (2026-12), today, yesterday, today-7d, last 7d or last month",
 		strings.TrimSpace(typed))
 }
 

@@ -31,7 +31,7 @@ func parsePeriod(t token) (Period, error) {
 	return Period{at, respell.Replace(lower)}, nil
 }
 
-var respell = strings.NewReplacer(" ", "", "last", "last ", "-w", "-W")
+var respell = strings.NewReplacer(" ", "", "last", "last ", "this", "this ", "-w", "-W")
 
 // checkRange refuses only what is wrong whatever today is.
 func checkRange(text string) error {
@@ -51,13 +51,15 @@ func checkRange(text string) error {
 
 // anchor says how an end of a range moves with today. Two ends that move alike
 // keep their order.
-func anchor(end string) period.Unit {
+func anchor(end string) string {
 	switch end = strings.TrimSpace(end); {
 	case strings.IndexFunc(end, unicode.IsDigit) == 0:
 		return ""
 	case strings.HasSuffix(end, "m"):
-		return period.Monthly
+		return "by months"
+	case strings.HasSuffix(end, "week"), strings.HasSuffix(end, "month"):
+		return end
 	default:
-		return period.Daily
+		return "by days"
 	}
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // Periods is the fixed periods that the menu offers by name.
-var Periods = []string{"today", "yesterday", "last 7d", "last 30d", "last 90d", query.Ever}
+var Periods = []string{"today", "yesterday", "last 7d", "last 30d", "last 90d", "last week", "last month", query.Ever}
 
 var oneLine = strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ")
 

@@ -34,7 +34,8 @@ func (w *world) checkBreakdown(t *rapid.T) {
 			}
 		}
 	}
-	want := map[string]number{}
+	compare, earlier := pick(t, "compare", "", "", "previous"), period.Range{From: s.days.From - period.Day(s.days.Len()), To: s.days.From - 1}
+	want, before := map[string]number{}, map[string]number{}
 	for name, part := range parts {
 		meaning := w.Mean(part)
 		key := func(user string) string {
@@ -50,14 +51,20 @@ func (w *world) checkBreakdown(t *rapid.T) {
 			within := s
 			within.where.Holds = func(other string, f model.Frame) bool { return key(other) == key(user) && s.where.Holds(other, f) }
 			want[key(user)] = w.over(meaning, within, model.Days(s.days))
+			if compare != "" {
+				before[key(user)] = w.over(meaning, within, model.Days(earlier))
+			}
 		}
 	}
 	users := w.over(w.Mean(q), s, model.Days(s.days))
-	request := service.BreakdownRequest{Query: q.String(), By: by, Scope: s.Scope}
+	request := service.BreakdownRequest{Query: q.String(), By: by, Compare: compare, Scope: s.Scope}
 	got, err := w.service.Breakdown(t.Context(), request)
 	if answered(t, request, err, users) {
 		users.compareNumber(t, "the users", got.Users)
-		compareRows(t, got, want)
+		if compare != "" {
+			w.over(w.Mean(q), s, model.Days(earlier)).compareNumber(t, "the users before", *got.Previous)
+		}
+		compareRows(t, got, want, before)
 		w.conclude(t, got, s)
 	}
 }
@@ -72,7 +79,7 @@ func withName(q query.Expr, name string) query.Expr {
 	})
 }
 
-func compareRows(t *rapid.T, got *service.BreakdownResult, want map[string]number) {
+func compareRows(t *rapid.T, got *service.BreakdownResult, want, before map[string]number) {
 	var sizes []int64
 	for _, row := range got.Rows {
 		var values []string
@@ -85,12 +92,15 @@ func compareRows(t *rapid.T, got *service.BreakdownResult, want map[string]numbe
 		} else if row.State != service.Missing {
 			t.Fatalf("the row %s is there twice, or has no users", key)
 		}
+		if expected, ok := before[key]; ok {
+			expected.compareNumber(t, key+" before", *row.Previous)
+		}
 		compareRate(t, key, row.Share, row.Count, got.Users.Count)
 		sizes = append(sizes, orZero(row.Count))
 		delete(want, key)
 	}
 	for key, left := range want {
-		if left.shown() && got.Users.Count != nil {
+		if (left.shown() || before[key].shown()) && got.Users.Count != nil {
 			t.Fatalf("there is no row for the %d users of %s", left.count, key)
 		}
 	}

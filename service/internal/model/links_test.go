@@ -98,7 +98,7 @@ var linkQuestions = map[string][]string{
 		"start=signin&return=active&mode=streak&from=today-4d&periods=3",
 		"start=order&mode=streak&unit=week&from=2026-W51&periods=3",
 	},
-	"breakdown":  {"q=signin or order&by=city", "q=all&by=city&by=plan", "q=page:* and not vip&by=name&by=plan&from=today-2d"},
+	"breakdown":  {"q=signin or order&by=city&compare=previous", "q=all&by=city&by=plan", "q=page:* and not vip&by=name&by=plan&from=today-2d"},
 	"funnel":     {"step=signin and page:a&step=order&step=vip&step=page:*&window=2&from=today-5d"},
 	"lifecycle":  {"q=order&from=2026-12-17&to=2026-12-21", "q=signin and order&unit=week&from=2026-W51"},
 	"stickiness": {"q=signin and not order&from=today-6d"},
