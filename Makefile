@@ -1,24 +1,26 @@
 LINTER_VERSION := 2.12.2
 PLAYWRIGHT_VERSION := 1.64.1
+AXE_VERSION := 4.14.1
 
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
 TOOLS := .tools
 LINTER := $(TOOLS)/golangci-lint-$(LINTER_VERSION)/bin/golangci-lint
 PLAYWRIGHT := $(TOOLS)/node_modules/playwright-core
+AXE := $(TOOLS)/node_modules/axe-core
+WITH_BROWSER = PLAYWRIGHT_NODEJS_PATH="$$(command -v node)" PLAYWRIGHT_CLI_PATH="$$PWD/$(PLAYWRIGHT)/cli.js"
 
 # Property tests are seeded; RAPID_SEED=0 draws a new seed.
 export RAPID_SEED ?= 1
 export RAPID_NOFAILFILE ?= 1
 
 MAKEFLAGS += --no-print-directory
-.PHONY: test test-servers soak lint generate build dist bench programs modules
+.PHONY: test test-servers soak lint generate build dist bench screenshots programs modules
 
 # The installs wait on the network and the checks on the processor, so they overlap.
 test:
 	$(MAKE) -j3 programs modules lint
-	PLAYWRIGHT_NODEJS_PATH="$$(command -v node)" PLAYWRIGHT_CLI_PATH="$$PWD/$(PLAYWRIGHT)/cli.js" \
-		go test -count=1 $$(go list ./... | grep -v /e2e/fault)
+	$(WITH_BROWSER) go test -count=1 $$(go list ./... | grep -v /e2e/fault)
 	go test -count=1 -race -vet=off -parallel 4 ./e2e/fault
 
 # SERVERS is paths of server programs. The default is Redis 8 and Valkey from conda-forge.
@@ -49,10 +51,14 @@ bench:
 	bash scripts/install-programs redis
 	go run ./e2e/bench $(BENCH_FLAGS)
 
+# Draws the pictures of the docs again. PAGES=DIR also puts every page there, in both themes and widths.
+screenshots: programs
+	$(WITH_BROWSER) go test -count=1 -run 'TestJob|TestEveryPage' ./e2e/browser -args -pictures "$$PWD/docs/pictures" -pages "$(abspath $(PAGES))"
+
 programs:
 	bash scripts/install-programs redis browser race
-	@grep -qs '"version": "$(PLAYWRIGHT_VERSION)"' $(PLAYWRIGHT)/package.json || \
-		npm install --prefix $(TOOLS) --no-save --no-package-lock --no-audit --no-fund playwright-core@$(PLAYWRIGHT_VERSION)
+	@grep -qs '"version": "$(PLAYWRIGHT_VERSION)"' $(PLAYWRIGHT)/package.json && grep -qs '"version": "$(AXE_VERSION)"' $(AXE)/package.json || \
+		npm install --prefix $(TOOLS) --no-save --no-package-lock --no-audit --no-fund playwright-core@$(PLAYWRIGHT_VERSION) axe-core@$(AXE_VERSION)
 	@node $(PLAYWRIGHT)/cli.js --version # says so if Node.js is too old
 
 modules:

@@ -37,7 +37,11 @@ func draw(l Links, a report.Answer, csv string) drawing {
 	case *service.TrendResult:
 		return drawing{trendResult(l, r), trendInFull(l, r, csv)}
 	case *service.RetentionResult:
-		return drawing{retentionResult(l, r), retentionInFull(l, r, csv, params.Get("from"), l.savedGroup(params))}
+		compact, table := retentionResult(l, r), retention{l, r}
+		if quoted := table.quoted(); len(r.Groups) > 0 && len(quoted) > 0 {
+			compact = templ.Join(compact, retentionGroups(table, quoted, l.savedGroup(params)))
+		}
+		return drawing{compact, retentionInFull(l, r, csv, params.Get("from"), l.savedGroup(params))}
 	case *service.BreakdownResult:
 		compact := breakdownAnswer(l, r)
 		switch {

@@ -72,12 +72,31 @@ func rowTests(row builder.Row) []ui.Option {
 	}
 }
 
-func rowPeriods() []ui.Option {
+// rowPeriods words a streak's period by its last day, on which the run must end.
+func rowPeriods(row builder.Row) []ui.Option {
 	options := []ui.Option{{Label: "in the date range"}}
 	for _, text := range builder.Periods {
 		options = append(options, says(text, periodWords[text]))
 	}
-	return append(options, says(builder.LastDays, "in the last…"), says(builder.Dates, "from…"))
+	options = append(options, says(builder.LastDays, "in the last…"), says(builder.Dates, "from…"))
+	if row.Test == "" || row.Unit != string(builder.InARow) {
+		return options
+	}
+	for i, option := range options {
+		switch rest, within := strings.CutPrefix(option.Label, "in "); {
+		case option.Value == query.Ever || option.Value == "today":
+			options[i].Label = "up to today"
+		case option.Value == "yesterday":
+			options[i].Label = "up to yesterday"
+		case within || strings.HasPrefix(rest, "last "):
+			options[i].Label = "up to the end of " + rest
+		default:
+			options[i].Label = "up to the end of the days " + rest
+		}
+	}
+	return slices.DeleteFunc(options, func(option ui.Option) bool { // these all end today
+		return option.Value != row.Period && slices.Contains([]string{query.Ever, "last 7d", "last 30d", "last 90d", builder.LastDays}, option.Value)
+	})
 }
 
 // additions is what a group can be given.

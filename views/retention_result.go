@@ -72,6 +72,12 @@ func (r retention) quoted() []service.MeanCell {
 	return quoted
 }
 
+func meansIn(columns []service.MeanCell, group service.RetentionGroup) []service.MeanCell {
+	return slices.DeleteFunc(slices.Clone(group.Mean), func(mean service.MeanCell) bool {
+		return !slices.ContainsFunc(columns, func(column service.MeanCell) bool { return column.Label() == mean.Label() })
+	})
+}
+
 // when says what a user had to do to count in a column.
 func (r retention) when(mean service.MeanCell) string {
 	at := fmt.Sprintf("in %s %d", r.Unit, mean.Offset)

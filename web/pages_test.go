@@ -57,6 +57,7 @@ func TestPagesAnswer(t *testing.T) {
 			"#answer .stat-value": "6",
 			"#range, #from":       "",
 		}},
+		{"a streak is worded by its last day", "/audience?q=streak(signin[yesterday])>=2", 200, shown{"[name$='.period'] [selected]": "up to yesterday"}},
 		{"audience over a range", "/audience?q=signin&from=2037-12-09", 200, shown{"#range": "9 – 10 Dec 2037", "#from": "2037-12-09"}},
 		{"audience from a query", "/audience?" + url.Values{"q": {"signin[yesterday] and city = 北京 and not vip"}}.Encode(), 200, shown{
 			".condition [selected]": "did | signin | at least once | yesterday | is | 北京 | or… | lack the tag | vip",

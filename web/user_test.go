@@ -23,3 +23,33 @@ func TestUserPage(t *testing.T) {
 		signin + "td.missing": "Tue 8 Dec 2037: the data is missing", signin + "dd": "3 days | 2 days | 2 days",
 	}}})
 }
+
+func TestUserPageSaysHowTheLastStreakEnded(t *testing.T) {
+	s := emptySite(t)
+	for _, day := range []string{"01", "02", "03"} {
+		s.record(t, "signin", "2037-12-"+day, "away", "reader", "twice")
+	}
+	s.record(t, "read", "2037-12-04", "reader")
+	for _, day := range []string{"05", "06", "07", "08"} {
+		s.record(t, "signin", "2037-12-"+day, "twice")
+	}
+	for _, day := range []string{"07", "08", "09"} {
+		s.record(t, "signin", "2037-12-"+day, "standing")
+	}
+	s.record(t, "signin", "2037-12-04", "short")
+	s.record(t, "signin", "2037-12-05", "short")
+	const first, nothing = "The last streak to end ran for 3 days, 1 – 3 Dec 2037. It broke on Fri 4 Dec 2037: ", "nothing at all was recorded for this user that day."
+	s.play(t, []scenario{
+		{"away", "/user?id=away", 200, shown{".broken": first + nothing}},
+		{"there, but no sign-in", "/user?id=reader", 200, shown{".broken": first + "that day has read for this user, but no signin."}},
+		{"the later of two", "/user?id=twice", 200, shown{".broken": "The last streak to end ran for 4 days, 5 – 8 Dec 2037. It broke on Wed 9 Dec 2037: " + nothing}},
+		{"today is not over", "/user?id=standing", 200, shown{".broken": ""}},
+		{"the range ends first", "/user?id=away&from=2037-12-01&to=2037-12-03", 200, shown{".broken": ""}},
+		{"two days are no streak", "/user?id=short", 200, shown{".broken": ""}},
+		{"the range begins within it", "/user?id=twice&from=2037-12-06", 200, shown{
+			".broken": "The last streak to end ran for at least 3 days, 6 – 8 Dec 2037. It broke on Wed 9 Dec 2037: " + nothing,
+		}},
+	})
+	s.evict(t, "*:day:2037-12-04:signin")
+	s.play(t, []scenario{{"a lost day", "/user?id=away", 200, shown{".broken": first + "the data of that day has expired or been lost, for every user."}}})
+}

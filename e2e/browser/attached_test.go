@@ -11,9 +11,8 @@ import (
 
 func TestFromAnEmptyDashboardThroughDiscoveryToRetention(t *testing.T) {
 	source, p := redistest.Single(t), withRedis(t)
-	today, err := time.Parse(time.DateOnly, decode[struct{ To string }](t, p.run("catalog", "--format", "json")).To)
-	must(t, err)
-	day := func(back int) string { return today.AddDate(0, 0, -back).Format(time.DateOnly) }
+	now := today(t, p.run("catalog", "--format", "json"))
+	day := func(back int) string { return now.AddDate(0, 0, -back).Format(time.DateOnly) }
 	for key, users := range map[string][]int64{
 		"reg:" + day(3): {10, 20, 30, 4000}, "reg:" + day(2): {50, 60}, "reg:" + day(1): {70},
 		"act:" + day(3): {10, 20, 30, 4000}, "act:" + day(2): {10, 20, 4000, 50, 60}, "act:" + day(1): {4000, 60, 70},

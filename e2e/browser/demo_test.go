@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/dustin/go-humanize"
+	"github.com/mxschmitt/playwright-go"
 )
 
 func TestDemoWithNoRedisInstalled(t *testing.T) {
@@ -21,6 +22,7 @@ func TestDemoWithNoRedisInstalled(t *testing.T) {
 		"mistake":           mendMistake,
 		"no JavaScript":     buildAudienceWithoutScripts,
 		"memory":            readMemory,
+		"slow question":     waitForAnswer,
 		"theme":             switchTheme,
 		"phone":             browseOnPhone,
 	} {
@@ -136,6 +138,21 @@ func readMemory(t *testing.T, site string) {
 	b.fill("Key pattern", "*signin")
 	b.follow("button:text('Filter')")
 	b.sees("#groups .badge", "event")
+}
+
+// A page that is being left cannot be read, so the answers here are 204s, which leave it in place.
+func waitForAnswer(t *testing.T, site string) {
+	for _, selector := range []string{"button:text('Show')", ".presets >> text=90 days"} {
+		b := visit(t, desktop, site+"/retention")
+		must(t, b.Route("**/retention?*", func(route playwright.Route) {
+			if err := route.Fulfill(playwright.RouteFulfillOptions{Status: new(http.StatusNoContent)}); err != nil {
+				t.Error(err)
+			}
+		}))
+		must(t, expect.Locator(b.Locator("html.working")).ToHaveCount(0))
+		must(t, b.Locator(selector).Click())
+		must(t, expect.Locator(b.Locator("html.working")).ToHaveCount(1))
+	}
 }
 
 func switchTheme(t *testing.T, site string) {

@@ -41,6 +41,9 @@ func run(m *testing.M) (err error) {
 		return fmt.Errorf("cannot build the program: %w\n%s", err, output)
 	}
 
+	if axe, err = os.ReadFile(axePath); err != nil {
+		return fmt.Errorf("%w; make test installs axe-core", err)
+	}
 	program, err := exec.LookPath("chromium")
 	if err != nil {
 		return fmt.Errorf("%w; make test installs it", err)

@@ -48,7 +48,15 @@ func (p program) command(args ...string) *exec.Cmd {
 // run returns what a command that must succeed prints.
 func (p program) run(args ...string) []byte {
 	p.t.Helper()
-	output, err := p.command(args...).Output()
+	return p.feed("", args...)
+}
+
+// feed is run with something on standard input.
+func (p program) feed(input string, args ...string) []byte {
+	p.t.Helper()
+	cmd := p.command(args...)
+	cmd.Stdin = strings.NewReader(input)
+	output, err := cmd.Output()
 	if err != nil {
 		p.t.Fatalf("rollcall %q: %v", args, err)
 	}
@@ -90,9 +98,7 @@ const adminPassword = "correct horse"
 // serve starts serve on a store whose admin is ann.
 func (p program) serve(flags ...string) string {
 	p.t.Helper()
-	add := p.command("account", "add", "ann", "--role", "admin", "--password-stdin")
-	add.Stdin = strings.NewReader(adminPassword)
-	must(p.t, add.Run())
+	p.feed(adminPassword, "account", "add", "ann", "--role", "admin", "--password-stdin")
 	return p.start(append([]string{"serve"}, flags...)...)
 }
 

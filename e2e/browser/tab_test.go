@@ -13,11 +13,12 @@ import (
 
 var expect = playwright.NewPlaywrightAssertions(float64(patience.Milliseconds()))
 
-// tab is a browser tab with storage of its own. Its test fails if anything
-// reaches the console: a script's error, a missing file, a breach of the CSP.
+// tab is a browser tab with storage of its own. Its test fails if axe-core faults a page
+// that it loads, or if anything reaches the console: a script's error, a missing file, a breach of the CSP.
 type tab struct {
 	playwright.Page
-	t *testing.T
+	t       *testing.T
+	scripts bool
 
 	mu      sync.Mutex
 	console []string
@@ -36,7 +37,7 @@ func visit(t *testing.T, device playwright.BrowserNewContextOptions, url string)
 	context.SetDefaultTimeout(float64(patience.Milliseconds()))
 	page, err := context.NewPage()
 	must(t, err)
-	b := &tab{Page: page, t: t}
+	b := &tab{Page: page, t: t, scripts: device.JavaScriptEnabled == nil}
 	page.OnConsole(func(message playwright.ConsoleMessage) { b.log(message.Text()) })
 	page.OnPageError(func(err error) { b.log(err.Error()) })
 	t.Cleanup(func() {
@@ -74,6 +75,7 @@ func (b *tab) open(url string) {
 	b.t.Helper()
 	_, err := b.Goto(url)
 	must(b.t, err)
+	b.audit()
 }
 
 // load does something that leads to another page, and waits until that has loaded.
@@ -81,6 +83,7 @@ func (b *tab) load(action func() error) {
 	b.t.Helper()
 	_, err := b.ExpectEvent("load", action)
 	must(b.t, err)
+	b.audit()
 }
 
 // follow clicks a link, or a button that submits.
@@ -124,6 +127,12 @@ func (b *tab) pick(label, option string) {
 func (b *tab) sees(selector, text string) {
 	b.t.Helper()
 	must(b.t, expect.Locator(b.Locator(selector)).ToHaveText(text))
+}
+
+// finds waits until the element has this among its text.
+func (b *tab) finds(selector, text string) {
+	b.t.Helper()
+	must(b.t, expect.Locator(b.Locator(selector)).ToContainText(text))
 }
 
 func (b *tab) text(selector string) string {

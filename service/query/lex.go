@@ -46,8 +46,9 @@ func reserved(word string) bool {
 	return word == "all" || word == "not" || slices.Contains(operators[:], Operator(word))
 }
 
+// inWord takes the letters that Unicode files as numbers too, such as the 〇 of 二〇二六.
 func inWord(r rune) bool {
-	return unicode.In(r, unicode.Letter, unicode.Mark, unicode.Digit) || strings.ContainsRune("_-.:/", r)
+	return unicode.In(r, unicode.Letter, unicode.Nl, unicode.Mark, unicode.Digit) || strings.ContainsRune("_-.:/", r)
 }
 
 // narrow maps a full-width form to its ASCII twin.

@@ -81,5 +81,5 @@ func markAt(text string, position int) marked {
 }
 
 func inWord(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || slices.Contains([]rune(`_-.:/"`), r)
+	return unicode.In(r, unicode.Letter, unicode.Nl, unicode.Mark, unicode.Digit) || slices.Contains([]rune(`_-.:/"`), r)
 }
