@@ -59,7 +59,8 @@ func calendarMonths(calendar service.Calendar, asked period.Range) (months []cal
 const shortestStreak = 3
 
 // brokenStreak says how the latest streak of an event ended, or is empty if none did in the days shown.
-func brokenStreak(user *service.UserResult, event service.UserEvent, q Question) string {
+func (p *UserPage) brokenStreak(event service.UserEvent) string {
+	user := p.Result
 	var run, broken period.Range
 	for i, day := range event.Days {
 		if i == 0 || day != run.To+1 {
@@ -67,7 +68,7 @@ func brokenStreak(user *service.UserResult, event service.UserEvent, q Question)
 		}
 		run.To = day
 		ends := i+1 == len(event.Days) || event.Days[i+1] != day+1
-		if ends && run.Len() >= shortestStreak && day < min(user.To, q.today()-1) {
+		if ends && run.Len() >= shortestStreak && day < min(user.To, p.today()-1) {
 			broken = run
 		}
 	}
@@ -88,7 +89,7 @@ func brokenStreak(user *service.UserResult, event service.UserEvent, q Question)
 		why = fmt.Sprintf("that day has %s for this user, but no %s", strings.Join(firstFew(others, 3), ", "), event.Name)
 	}
 	length := ui.Plural(int64(broken.Len()), "day")
-	if broken.From == user.From && q.History != nil && q.History.From < user.From { // it may have begun before the days shown
+	if broken.From == user.From && p.Asked.From != "" { // it may have begun before the days shown
 		length = "at least " + length
 	}
 	return fmt.Sprintf("The last streak to end ran for %s, %s. It broke on %s: %s.", length, ui.Days(broken), ui.Weekday(gap), why)

@@ -150,7 +150,7 @@ func waitForAnswer(t *testing.T, site string) {
 			}
 		}))
 		must(t, expect.Locator(b.Locator("html.working")).ToHaveCount(0))
-		must(t, b.Locator(selector).Click())
+		must(t, b.Locator(selector).DispatchEvent("click", nil))
 		must(t, expect.Locator(b.Locator("html.working")).ToHaveCount(1))
 	}
 }

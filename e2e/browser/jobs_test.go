@@ -142,7 +142,7 @@ func TestJobGetMonthlyCohortsFromASpreadsheetOfOrders(t *testing.T) {
 func TestJobFindWhyRedisIsNearlyFullAndMendIt(t *testing.T) {
 	source, p, ctx := redistest.Single(t), withRedis(t), t.Context()
 	for day := 1; day <= 10; day++ {
-		must(t, source.Client.Set(ctx, fmt.Sprintf("sign:2024-04-%02d", day), strings.Repeat("U", 50_000), 0).Err())
+		must(t, source.Client.Set(ctx, fmt.Sprintf("sign:2024-04-%02d", day), strings.Repeat("\x95", 50_000), 0).Err())
 	}
 	must(t, source.Client.SetBit(ctx, "sign:2024-04-10", 400_000_000, 1).Err()) // a phone number for an id
 	used := source.Client.InfoMap(ctx, "memory").Item("Memory", "used_memory")

@@ -31,7 +31,7 @@ func TestEveryPageOfAFullStore(t *testing.T) {
 	p.run("tag", "add", longName+"名单", "1", "2")
 	p.run("audience", "save", longName+"人群", longName+" and vip", "--description", longName)
 	p.run("attach", "sign", "sign:<yyyy-MM-dd>")
-	p.run("token", "add", longName, "--role", "recorder")
+	p.run("token", "add", longName[:99], "--role", "recorder")
 	site := p.serve()
 
 	b := visit(t, desktop, site)

@@ -61,7 +61,7 @@ func (r *Report) Findings(history History) []Finding {
 	wasted := map[*Family]int64{}
 	for _, key := range r.Largest {
 		if key.Sparse {
-			add(Sparse, key, key.Bytes, unlink(key), "It takes "+size(key.Bytes)+", and under 0.1% of its bits are set.", "")
+			add(Sparse, key, key.Bytes, unlink(key), "It takes "+size(key.Bytes)+", and under 0.1% of its bits are set.", moveUsers)
 			if key.TTL < 0 {
 				wasted[key.Family] += key.Bytes
 			}
@@ -122,6 +122,8 @@ func (s Server) eviction() string {
 	return message + "."
 }
 
+const moveUsers = "Move its users to a set, to segments or into Rollcall, then delete it."
+
 // Explain says more of a sparse key, from its bits. Where a few stray ones are all
 // that keeps it large, the command cuts them off.
 func (f *Finding) Explain(ctx context.Context, b *Bits) error {
@@ -139,7 +141,7 @@ func (f *Finding) Explain(ctx context.Context, b *Bits) error {
 		strays += count
 	}
 	if strays > maxStrays || strays >= b.Members-strays {
-		f.Advice = "Move its users to a set, to segments or into Rollcall, then delete it."
+		f.Advice = moveUsers
 		return nil
 	}
 	last, err := value{Key: *f.Key, length: b.Span / 8}.highest(ctx, 0, front, b.BandWidth/8)
