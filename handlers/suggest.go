@@ -47,15 +47,19 @@ func mainEvent(events views.Names) service.Name {
 	if event, ok := eventLike(events, signInLike); ok {
 		return event
 	}
+	return longestKept(events)
+}
+
+func longestKept(events views.Names) service.Name {
 	return slices.MaxFunc(events, func(a, b service.Name) int { return a.Days - b.Days })
 }
 
 func eventLike(events views.Names, pattern *regexp.Regexp) (service.Name, bool) {
-	i := slices.IndexFunc(events, func(n service.Name) bool { return n.Days > 0 && pattern.MatchString(n.Name) })
-	if i < 0 {
+	like := slices.DeleteFunc(slices.Clone(events), func(n service.Name) bool { return n.Days == 0 || !pattern.MatchString(n.Name) })
+	if len(like) == 0 {
 		return service.Name{}, false
 	}
-	return events[i], true
+	return longestKept(like), true
 }
 
 // history spans the days of the events that a query names. It is nil if there are none.

@@ -1068,7 +1068,7 @@ func ConfirmDetach(p *AttachedPage, a service.Attachment) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = lastWordIn(attachedSection, p.Frame, p.about(DetachPath, a.Name), p.To(AttachedPath, nil), "Detach").Render(templ.WithChildren(ctx, templ_7745c5c3_Var43), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = lastWord(attachedSection, p.Frame, p.about(DetachPath, a.Name), p.To(AttachedPath, nil), "Detach").Render(templ.WithChildren(ctx, templ_7745c5c3_Var43), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

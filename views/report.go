@@ -99,3 +99,17 @@ func scheduleWords(s *report.Schedule) string {
 		return "Every day at " + s.At
 	}
 }
+
+// paramLabel names a parameter for someone who has never read a URL.
+func paramLabel(name string) string {
+	switch name {
+	case "q":
+		return "Users"
+	case "where":
+		return "Among"
+	case "by":
+		return "Split by"
+	default:
+		return capital(name)
+	}
+}

@@ -31,7 +31,10 @@ const (
 // milestones are the offsets that people quote.
 var milestones = map[period.Unit][]int{period.Daily: {1, 7, 30}, period.Weekly: {1, 4, 12}, period.Monthly: {1, 3, 12}}
 
-func capital(unit period.Unit) string { return strings.ToUpper(string(unit[:1])) + string(unit[1:]) }
+func capital[Word ~string](word Word) string {
+	n := min(1, len(word))
+	return strings.ToUpper(string(word[:n])) + string(word[n:])
+}
 
 // startWords is the start as the answer's sentence says it.
 func (r retention) startWords() (verb, subject string) {

@@ -233,3 +233,9 @@ func TestNamesStayText(t *testing.T) {
 		{"memory", "/memory", 200, shown{"b": ""}},
 	})
 }
+
+func TestPagesOpenOnTheSignInWithTheMostDays(t *testing.T) {
+	s := shop(t)
+	s.record(t, "login", "2037-12-10", "1")
+	s.play(t, []scenario{{"overview", "/", 200, shown{"select#q [selected]": "signin"}}})
+}

@@ -8,7 +8,6 @@ import (
 	"testing"
 
 	"github.com/dustin/go-humanize"
-	"github.com/mxschmitt/playwright-go"
 )
 
 func TestDemoWithNoRedisInstalled(t *testing.T) {
@@ -140,18 +139,21 @@ func readMemory(t *testing.T, site string) {
 	b.sees("#groups .badge", "event")
 }
 
-// A page that is being left cannot be read, so the answers here are 204s, which leave it in place.
+// A page that is being left cannot be asked, so one script clicks and looks.
 func waitForAnswer(t *testing.T, site string) {
-	for _, selector := range []string{"button:text('Show')", ".presets >> text=90 days"} {
-		b := visit(t, desktop, site+"/retention")
-		must(t, b.Route("**/retention?*", func(route playwright.Route) {
-			if err := route.Fulfill(playwright.RouteFulfillOptions{Status: new(http.StatusNoContent)}); err != nil {
-				t.Error(err)
+	b := visit(t, desktop, site+"/retention")
+	for _, selector := range []string{"button:text('Show')", ".presets >> text=7 days"} {
+		b.load(func() error {
+			shown, err := b.Locator(selector).Evaluate(`control => {
+				const bar = () => getComputedStyle(document.body, "::before").animationName, before = bar();
+				control.click();
+				return before + ", then " + bar();
+			}`, nil)
+			if shown != "none, then working" {
+				t.Errorf("the progress bar at a click on %s is %v", selector, shown)
 			}
-		}))
-		must(t, expect.Locator(b.Locator("html.working")).ToHaveCount(0))
-		must(t, b.Locator(selector).DispatchEvent("click", nil))
-		must(t, expect.Locator(b.Locator("html.working")).ToHaveCount(1))
+			return err
+		})
 	}
 }
 

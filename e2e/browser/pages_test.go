@@ -29,7 +29,7 @@ func TestEveryPageOfAFullStore(t *testing.T) {
 	p.run("generate", "--users", "3000", "--days", "10")
 	p.feed(fmt.Sprintf("user_id,%[1]s门店\n1,%[1]s\n2,北京\n", longName), "import", "-", "--event", longName, "--date", "today", "--dimension", "2")
 	p.run("tag", "add", longName+"名单", "1", "2")
-	p.run("audience", "save", longName+"人群", longName+" and vip", "--description", longName)
+	p.run("audience", "save", longName+"人群", longName+"名单 and signin", "--description", longName)
 	p.run("attach", "sign", "sign:<yyyy-MM-dd>")
 	p.run("token", "add", longName[:99], "--role", "recorder")
 	site := p.serve()
