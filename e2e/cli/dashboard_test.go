@@ -25,7 +25,7 @@ type dashboard struct {
 	stderr  strings.Builder
 }
 
-// start rollcall ARGS... runs a dashboard and waits for its URL, which it puts on stdout with what came with it.
+// start rollcall ARGS... runs a dashboard and waits for its URL, which it puts in $SITE, and on stdout with what came with it.
 func start(ts *testscript.TestScript, args []string) {
 	ctx, kill := context.WithTimeout(context.Background(), 3*time.Minute)
 	d := &dashboard{process: exec.CommandContext(ctx, args[0], args[1:]...)}
@@ -51,13 +51,16 @@ func start(ts *testscript.TestScript, args []string) {
 	rest, _ := lines.Peek(lines.Buffered())
 	_, _ = io.WriteString(ts.Stdout(), line+string(rest))
 	d.url = strings.TrimSpace(line[strings.LastIndexByte(line, ' '):])
+	ts.Setenv("SITE", d.url)
 	worldOf(ts).dashboard = d
 }
 
-// http STATUS PATH [JSON] gets a path of the dashboard, or posts to it. The answer is on stdout.
+// http STATUS [DELETE] PATH [JSON] gets a path of the dashboard, deletes it or posts to it. The answer is on stdout.
 func request(ts *testscript.TestScript, args []string) {
 	method := http.MethodGet
-	if len(args) > 2 {
+	if args[1] == http.MethodDelete {
+		method, args = http.MethodDelete, slices.Delete(args, 1, 2)
+	} else if len(args) > 2 {
 		method = http.MethodPost
 	}
 	asked, err := http.NewRequest(method, worldOf(ts).dashboard.url+args[1], strings.NewReader(strings.Join(args[2:], "")))

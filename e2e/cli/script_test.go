@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strconv"
 	"strings"
 	"testing"
@@ -44,6 +45,7 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": positive(exits),
+			"keep":  positive(keep),
 			"keys":  keys,
 			"redis": positive(command),
 			"start": positive(start),
@@ -83,6 +85,15 @@ func exits(ts *testscript.TestScript, args []string) {
 	if strconv.Itoa(status) != args[0] {
 		ts.Fatalf("the exit status is %d; want %s", status, args[0])
 	}
+}
+
+// keep NAME REGEXP sets a variable to the first group that matches in stdout.
+func keep(ts *testscript.TestScript, args []string) {
+	match := regexp.MustCompile(args[1]).FindStringSubmatch(ts.ReadFile("stdout"))
+	if match == nil {
+		ts.Fatalf("stdout has no match for %s", args[1])
+	}
+	ts.Setenv(args[0], match[1])
 }
 
 // keys GLOB wants the script's Redis to have a key that matches.

@@ -1,0 +1,204 @@
+package cli_test
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+
+	"rollcall/internal/redisproc/redistest"
+)
+
+var (
+	shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
+	codeSpan   = regexp.MustCompile("`([^`\n]+)`")
+	// aboutTheSample finds the spans that are queries, as opposed to flags, routes, JSON and key patterns.
+	aboutTheSample = regexp.MustCompile(`^(\w+\(|\(|not |\w+:\* and )*((signin|read|order|vip|active)\b|city[ )])[^:]*$|^(id (in|=) \d.*|page:\*|all)$`)
+	// notRun is the commands that need a Docker engine, or would write outside the test.
+	notRun    = regexp.MustCompile(`^(docker |go install |go test )`)
+	serving   = regexp.MustCompile(`^(rollcall|go run \.) (serve|demo)\b`)
+	assigning = regexp.MustCompile(`^(\w+)=`)
+)
+
+func pagesOfTheManual(t *testing.T) map[string]string {
+	paths, err := filepath.Glob("../../docs/*.md")
+	must(t, err)
+	pages := map[string]string{}
+	for _, path := range append(paths, "../../README.md") {
+		text, err := os.ReadFile(path)
+		must(t, err)
+		pages[filepath.Base(path)] = string(text)
+	}
+	return pages
+}
+
+func TestTheCommandsOfTheManualRun(t *testing.T) {
+	for name, page := range pagesOfTheManual(t) {
+		blocks := shellBlock.FindAllStringSubmatch(page, -1)
+		if blocks == nil {
+			continue
+		}
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			r := newReader(t)
+			for _, block := range blocks {
+				for line := range strings.Lines(block[1]) {
+					r.follow(line)
+				}
+			}
+			for _, span := range codeSpan.FindAllStringSubmatch(page, -1) {
+				if strings.HasPrefix(span[1], "rollcall ") && strings.Contains(span[1], "|") {
+					r.follow(span[1])
+				}
+			}
+		})
+	}
+}
+
+func TestTheQueriesOfTheManualAreAnswered(t *testing.T) {
+	t.Parallel()
+	r := newReader(t)
+	r.run("rollcall audience save active 'signin or read or order'")
+	asked := map[string]bool{}
+	for name, page := range pagesOfTheManual(t) {
+		for _, span := range codeSpan.FindAllStringSubmatch(shellBlock.ReplaceAllString(page, ""), -1) {
+			query := span[1]
+			if name == "queries.md" && strings.HasPrefix(query, "[") {
+				query = "signin" + query
+			}
+			if query == "days(signin[last 30d])" || query == "days((signin or read)[last 30d])" { // shown without a test
+				query += " >= 1"
+			}
+			if aboutTheSample.MatchString(query) && !asked[query] {
+				asked[query] = true
+				r.run("rollcall count '" + query + "'")
+			}
+		}
+	}
+	if len(asked) < 45 {
+		t.Errorf("only %d queries were found", len(asked))
+	}
+}
+
+// reader is someone with a shell, sample data, and the files that the manual names.
+type reader struct {
+	t   *testing.T
+	dir string
+	env []string
+	// places turns the manual's servers and dates into the test's.
+	places []string
+	served bool
+}
+
+func newReader(t *testing.T) *reader {
+	source, now := redistest.Single(t), time.Now().UTC()
+	must(t, source.Client.SetBit(t.Context(), "sign:"+now.Format(time.DateOnly), 42, 1).Err())
+	r := &reader{t: t, dir: t.TempDir(), places: []string{
+		"redis://localhost:6379", source.URL, "2026-12", now.AddDate(0, 0, -now.Day()).Format("2006-01"), "--listen :8080", "",
+	}}
+	r.env = []string{
+		"PATH=" + os.Getenv("PATH"), "HOME=" + r.dir, "SHELL=/bin/bash", "TZ=UTC", "PASSWORD=correct horse", "ROLLCALL_REDIS=" + redistest.Single(t).URL,
+	}
+	r.writeFiles()
+	r.run("rollcall generate --users 500 --days 70 && rollcall erase 42 --yes && rollcall tag add vip 42")
+	r.follow("TOKEN=$(rollcall token add reader --role admin)")
+	return r
+}
+
+func (r *reader) writeFiles() {
+	var packed bytes.Buffer
+	zipper := gzip.NewWriter(&packed)
+	_, err := zipper.Write([]byte(`{"user_id":7,"time":"2024-04-03","event":"signin"}`))
+	must(r.t, errors.Join(err, zipper.Close()))
+	for name, content := range map[string]string{
+		"log.csv": "user_id,date,event,城市\n7,2024-04-03,signin,北京\n", "orders.txt": "user_id\tdate\n7\t2024-04-03\n",
+		"today.txt": "7\n8\n", "vip.txt": "7\n", "lapsed.txt": "43\n", "users.csv": "user_id,city,plan\n7,上海,pro\n", "log.jsonl.gz": packed.String(),
+	} {
+		must(r.t, os.WriteFile(filepath.Join(r.dir, name), []byte(content), 0o600))
+	}
+	book := excelize.NewFile()
+	must(r.t, errors.Join(
+		book.SetSheetName("Sheet1", "April"),
+		book.SetSheetRow("April", "A1", &[]string{"user_id", "date", "event"}),
+		book.SetSheetRow("April", "A2", &[]string{"7", "2024-04-03", "order"}),
+		book.SaveAs(filepath.Join(r.dir, "report.xlsx")),
+	))
+}
+
+// follow does what a line says. A comment that is JSON is the answer to expect.
+func (r *reader) follow(line string) {
+	r.t.Helper()
+	line, comment, _ := strings.Cut(strings.TrimSpace(line), "  # ")
+	if strings.HasPrefix(line, "curl ") && !r.served {
+		r.serve("rollcall serve")
+	}
+	if cluster := "redis+cluster://db1:6379"; strings.Contains(line, cluster) {
+		r.places = append(r.places, cluster, redistest.Cluster(r.t).URL)
+	}
+	switch variable := assigning.FindStringSubmatch(line); {
+	case notRun.MatchString(line):
+		r.t.Log("not run:", line)
+	case strings.HasPrefix(line, "make "): // these would run this test again
+		root, err := filepath.Abs("../..")
+		must(r.t, err)
+		r.run("cd '" + root + "' && " + line + " --dry-run")
+	case serving.MatchString(line):
+		r.serve(strings.Replace(strings.TrimRight(line, "& "), "go run .", "rollcall", 1))
+	case variable != nil:
+		r.env = append(r.env, variable[0]+r.run(line+`; printf %s "$`+variable[1]+`"`))
+	default:
+		if output := r.run(line); strings.HasPrefix(comment, "{") && strings.TrimSpace(output) != comment {
+			r.t.Errorf("%s printed %s, want %s", line, output, comment)
+		}
+	}
+}
+
+func (r *reader) command(line string) *exec.Cmd {
+	const strictCurl = `curl() { command curl --silent --fail-with-body "$@"; }; `
+	cmd := exec.CommandContext(r.t.Context(), "bash", "-euo", "pipefail", "-c", strictCurl+strings.NewReplacer(r.places...).Replace(line))
+	cmd.Dir, cmd.Env, cmd.Stderr = r.dir, r.env, r.t.Output()
+	return cmd
+}
+
+func (r *reader) run(line string) string {
+	r.t.Helper()
+	output, err := r.command(line).Output()
+	if err != nil {
+		r.t.Errorf("%s: %v\n%s", line, err, output)
+	}
+	return string(output)
+}
+
+// serve leaves a dashboard running on a free port, which later lines reach in place of 8080.
+func (r *reader) serve(line string) {
+	r.t.Helper()
+	cmd := r.command("exec " + line + " --listen 127.0.0.1:0")
+	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	stdout, err := cmd.StdoutPipe()
+	must(r.t, err)
+	must(r.t, cmd.Start())
+	r.t.Cleanup(func() { _ = cmd.Wait() }) // always the cancelled context
+	ready, err := bufio.NewReader(stdout).ReadString('\n')
+	if err != nil || !strings.Contains(ready, " is ready at ") {
+		r.t.Fatalf("%s printed %q: %v", line, ready, err)
+	}
+	if _, address, plain := strings.Cut(strings.TrimSpace(ready), "http://"); plain && strings.Contains(line, "serve") {
+		r.places, r.served = append(r.places, "127.0.0.1:8080", address), true
+	}
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
