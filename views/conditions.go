@@ -41,6 +41,7 @@ var (
 		"last 7d": "in the last 7 days", "last 30d": "in the last 30 days", "last 90d": "in the last 90 days",
 		"last week": "last week", "last month": "last month",
 	}
+	endToday = []string{"today", "last 7d", "last 30d", "last 90d", builder.LastDays, query.Ever}
 	// joiners stand between the rows of a group.
 	joiners = map[builder.Verb]string{
 		builder.AllOf: "and", builder.NotAllOf: "and", builder.AnyOf: "or", builder.OddOf: "or", builder.NoneOf: "nor",
@@ -82,9 +83,16 @@ func rowPeriods(row builder.Row) []ui.Option {
 	if row.Test == "" || row.Unit != string(builder.InARow) {
 		return options
 	}
+	today := "today" // one option stands for all the periods that end today
+	if slices.Contains(endToday, row.Period) {
+		today = row.Period
+	}
+	options = slices.DeleteFunc(options, func(option ui.Option) bool {
+		return option.Value != today && slices.Contains(endToday, option.Value)
+	})
 	for i, option := range options {
 		switch rest, within := strings.CutPrefix(option.Label, "in "); {
-		case option.Value == query.Ever || option.Value == "today":
+		case option.Value == today && today != builder.LastDays: // whose number follows the menu
 			options[i].Label = "up to today"
 		case option.Value == "yesterday":
 			options[i].Label = "up to yesterday"
@@ -94,9 +102,7 @@ func rowPeriods(row builder.Row) []ui.Option {
 			options[i].Label = "up to the end of the days " + rest
 		}
 	}
-	return slices.DeleteFunc(options, func(option ui.Option) bool { // these all end today
-		return option.Value != row.Period && slices.Contains([]string{query.Ever, "last 7d", "last 30d", "last 90d", builder.LastDays}, option.Value)
-	})
+	return options
 }
 
 // additions is what a group can be given.

@@ -21,6 +21,7 @@ func TestAudienceMenus(t *testing.T) {
 		{"an empty group stays", first + "&row.add=any", 200, shown{"#q": "signin", ".group [selected]": "any"}},
 		{"a row is removed", first + "&row2.verb=has&row2.name=vip&remove=1", 200, shown{"#q": "vip"}},
 		{"a count of days", first + "&row1.test=%3E%3D", 200, shown{"#q": "days(signin[last 30d]) >= 2", "#answer .stat-value": "4"}},
+		{"a streak is worded by its last day", "/audience?q=streak(signin[last+7d])+>%3D+2", 200, shown{"[name='row1.period'] [selected]": "up to today"}},
 		{"a period stays a period", first + "&row1.period=dates&row1.to=today]+or+vip[today", 400, shown{"[aria-invalid]": "today] or vip[today"}},
 		{"a typed mistake", first + "&row2.verb=typed&row2.text=vip+vip", 400, shown{"[aria-invalid]": "vip vip", ".alert": ""}},
 	})
