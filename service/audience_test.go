@@ -2,6 +2,7 @@ package service_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"rollcall/service"
@@ -16,11 +17,11 @@ func (f *fixture) expectAudiences(want string) {
 	f.t.Helper()
 	list, err := f.Audiences(f.t.Context())
 	f.must(err)
-	var got string
+	var listed strings.Builder
 	for _, a := range list.Audiences {
-		got += fmt.Sprintf("%s: %s %v; ", a.Name, a.Query, a.UsedBy)
+		fmt.Fprintf(&listed, "%s: %s %v; ", a.Name, a.Query, a.UsedBy)
 	}
-	if got != want {
+	if got := listed.String(); got != want {
 		f.t.Errorf("the audiences are %q, want %q", got, want)
 	}
 }

@@ -29,16 +29,18 @@ func proposed(d *service.Discovery) (lines []string) {
 		if p.Question == "" {
 			choices = []service.Choice{{Attachment: p.Attachment}}
 		}
-		line := p.Name
+		words := []string{p.Name}
 		for _, c := range choices {
-			if line += " " + c.Pattern; c.SegmentSize+int64(c.FirstDayBit) > 0 {
-				line += fmt.Sprint("/", c.SegmentSize+int64(c.FirstDayBit))
+			reading := c.Pattern
+			if n := c.SegmentSize + int64(c.FirstDayBit); n > 0 {
+				reading = fmt.Sprint(c.Pattern, "/", n)
 			}
+			words = append(words, reading)
 		}
-		if line += fmt.Sprintf(" keys=%d", p.Keys); p.Newest != nil {
-			line += fmt.Sprintf(" %s=%d", p.Newest.Of, p.Newest.Count)
+		if words = append(words, fmt.Sprintf("keys=%d", p.Keys)); p.Newest != nil {
+			words = append(words, fmt.Sprintf("%s=%d", p.Newest.Of, p.Newest.Count))
 		}
-		lines = append(lines, line)
+		lines = append(lines, strings.Join(words, " "))
 	}
 	return lines
 }

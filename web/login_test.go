@@ -110,11 +110,11 @@ func TestKeysAndUploadsBelongToTheirSender(t *testing.T) {
 		r.Header = http.Header{"Authorization": who["Authorization"], "Content-Type": {kind}, "Idempotency-Key": {"1"}}
 		return s.send(r)
 	}
-	var got string
+	var answers []string
 	for _, who := range []http.Header{ann, bo, ann} {
-		got += strings.TrimSpace(post(who, "/api/v1/events", "application/json", `{"event":"claim","user":"9"}`).Body.String())
+		answers = append(answers, strings.TrimSpace(post(who, "/api/v1/events", "application/json", `{"event":"claim","user":"9"}`).Body.String()))
 	}
-	if want := `{"first":true}{"first":false}{"first":true}`; got != want {
+	if got, want := strings.Join(answers, ""), `{"first":true}{"first":false}{"first":true}`; got != want {
 		t.Errorf("the claims gave %s, want %s", got, want)
 	}
 	upload := post(ann, "/import", "multipart/form-data; boundary=b",

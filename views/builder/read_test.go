@@ -31,11 +31,10 @@ func drawQuery(t *rapid.T, leaves, forms []string, depth int) string {
 		return rapid.SampledFrom(leaves).Draw(t, "term")
 	}
 	parts := strings.Split(rapid.SampledFrom(forms).Draw(t, "form"), "_")
-	text := parts[0]
-	for _, part := range parts[1:] {
-		text += "(" + drawQuery(t, leaves, forms, depth-1) + ")" + part
+	for i := range len(parts) - 1 {
+		parts[i] += "(" + drawQuery(t, leaves, forms, depth-1) + ")"
 	}
-	return text
+	return strings.Join(parts, "")
 }
 
 func hasTyped(row builder.Row) bool {
