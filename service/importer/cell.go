@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"rollcall/service/internal/plain"
+
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 )
@@ -84,13 +86,10 @@ const maxValueBytes = 200
 
 // checkValue refuses what the batch would, before the rest of the row is in it.
 func checkValue(value string) error {
-	switch {
-	case len(value) > maxValueBytes:
-		return fmt.Errorf("the value %q is longer than %d bytes", shorten(value), maxValueBytes)
-	case strings.ContainsFunc(value, unicode.IsControl):
-		return fmt.Errorf("the value %q has a control character", shorten(value))
+	if value == "" {
+		return nil
 	}
-	return nil
+	return plain.Check("value", "value", value, maxValueBytes)
 }
 
 var (

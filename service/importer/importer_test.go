@@ -98,6 +98,15 @@ func TestImport(t *testing.T) {
 	if _, err := Import(ctx, svc, strings.NewReader(longest), withCity, nil); err != nil {
 		t.Error(err)
 	}
+	// And one that the batch would refuse must make only its own row bad.
+	skipping := withCity
+	skipping.SkipBadRows = true
+	if _, err := Import(ctx, svc, strings.NewReader("uid,city\n7,北\uFFFD\n8,上海\n"), skipping, nil); err != nil {
+		t.Fatal(err)
+	}
+	if got, err := svc.Count(ctx, service.CountRequest{Query: "id in 7..8"}); err != nil || *got.Count != 1 {
+		t.Errorf("of a bad row and a good one, %+v were imported, %v; want 1", got, err)
+	}
 }
 
 func TestContradictingOptions(t *testing.T) {

@@ -145,7 +145,7 @@ type meteredReader struct {
 
 func (m *meteredReader) Read(p []byte) (int, error) {
 	if m.size > maxRowBytes {
-		return 0, fault.New(fault.InvalidInput, "a JSON value is longer than 1 MB, the limit for a row; if it wraps the rows, take them out, as jq -c '.data[]' does")
+		return 0, fault.New(fault.InvalidInput, "a JSON value is longer than 1 MiB, the limit for a row; if it wraps the rows, take them out, as jq -c '.data[]' does")
 	}
 	// Small reads keep short the unread text in which lines are counted back.
 	n, err := m.text.Read(p[:min(len(p), 4096)])

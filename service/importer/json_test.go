@@ -71,7 +71,7 @@ func TestBadJSONNamesItsCause(t *testing.T) {
 		`{"data":[{"uid":1}]}`:                    `nested under the key "data"`,
 		`[]`:                                      "the file is empty",
 		"[\"\xb1\xb1\"]":                          "--encoding gbk",
-		`["` + strings.Repeat("x", 2*maxRowBytes): "longer than 1 MB",
+		`["` + strings.Repeat("x", 2*maxRowBytes): "longer than 1 MiB",
 	} {
 		wantRefused(t, file, Options{Tag: "t"}, cause)
 	}

@@ -8,8 +8,8 @@ import (
 
 func TestAWorkbookHasUpTo200MB(t *testing.T) {
 	start := zipped(t, "xl/workbook.xml", 0)
-	wantRefused(t, start+strings.Repeat("\x00", 200<<20+1-len(start)), Options{Tag: "t"}, "archive of over 200 MB")
-	wantRefused(t, zipped(t, "xl/workbook.xml", 200<<20+1), Options{Tag: "t"}, "200 MB beside its sheets")
+	wantRefused(t, start+strings.Repeat("\x00", 200<<20+1-len(start)), Options{Tag: "t"}, "archive of over 200 MiB")
+	wantRefused(t, zipped(t, "xl/workbook.xml", 200<<20+1), Options{Tag: "t"}, "200 MiB beside its sheets")
 }
 
 func TestAJSONFileHasUpTo4096Keys(t *testing.T) {

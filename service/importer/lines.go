@@ -137,7 +137,7 @@ func (l *lines) scanRun(number int) error {
 	case err == nil:
 		return io.EOF
 	case errors.Is(err, bufio.ErrTooLong):
-		return fault.New(fault.InvalidInput, "line %d is longer than 1 MB, the limit for a row", number)
+		return fault.New(fault.InvalidInput, "line %d is longer than 1 MiB, the limit for a row", number)
 	default:
 		return cannotRead(err)
 	}

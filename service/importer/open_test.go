@@ -63,7 +63,7 @@ func TestOtherFormatsAreNamed(t *testing.T) {
 		zipped(t, "META-INF/manifest.xml", 0):  "OpenDocument",
 		zipped(t, "log.csv", 0):                "a zip archive",
 		zipped(t, "xl/workbook.xml", 0):        "workbook",
-		zipped(t, "xl/workbook.xml", 1<<40):    "unpacks to over 1 GB",
+		zipped(t, "xl/workbook.xml", 1<<40):    "unpacks to over 1 GiB",
 		xlsx(t, cleanSheet, nil)[:1000]:        "damaged or cut short",
 	} {
 		wantRefused(t, file, Options{Tag: "t"}, cause)

@@ -109,7 +109,7 @@ func TestUnclosedQuoteIsNeverSkipped(t *testing.T) {
 	wantRefused(t, swap("北京", `"北京`), skip, "line 2 opens a quote")
 	wantRefused(t, swap("北京", `"北京`, "New York", `"New York"`), skip, "line 2 opens a quote")
 	wantRefused(t, clean+`1,2026-04-06,"ord`, Options{}, "line 5: a quote")
-	wantRefused(t, clean+strings.Repeat("x", maxRowBytes+1), skip, "line 5 is longer than 1 MB")
+	wantRefused(t, clean+strings.Repeat("x", maxRowBytes+1), skip, "line 5 is longer than 1 MiB")
 }
 
 func TestFailedReadIsNotTheEndOfTheFile(t *testing.T) {

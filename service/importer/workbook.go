@@ -49,7 +49,7 @@ func newWorkbook(content io.Reader) (*workbook, error) {
 		return nil, cannotRead(err)
 	}
 	if len(packed) > maxWorkbookBytes {
-		return nil, fault.New(fault.TooLarge, "the file is a workbook or zip archive of over 200 MB; save it as CSV, which has no limit")
+		return nil, fault.New(fault.TooLarge, "the file is a workbook or zip archive of over 200 MiB; save it as CSV, which has no limit")
 	}
 	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
 	if err != nil {
@@ -100,7 +100,7 @@ func checkArchive(archive *zip.Reader) error {
 		}
 	}
 	if all > maxUnpackedBytes || inMemory > maxWorkbookBytes {
-		return fault.New(fault.TooLarge, "the workbook unpacks to over 1 GB, or to over 200 MB beside its sheets; save the sheet as CSV, which has no limit")
+		return fault.New(fault.TooLarge, "the workbook unpacks to over 1 GiB, or to over 200 MiB beside its sheets; save the sheet as CSV, which has no limit")
 	}
 	return nil
 }
