@@ -6,9 +6,11 @@ import (
 	"bytes"
 	"net/http"
 	"net/url"
+	"strings"
 
 	"github.com/a-h/templ"
 	"github.com/labstack/echo/v4"
+	"golang.org/x/text/width"
 
 	"rollcall/internal/upload"
 	"rollcall/service"
@@ -60,6 +62,11 @@ func (p *Pages) begin(c echo.Context, request service.Request) (q views.Question
 	params, err := Params(c)
 	if err != nil {
 		return q, err
+	}
+	for _, word := range []string{"unit", "mode", "show", "compare"} { // menus know only the plain spelling
+		if params.Has(word) {
+			params.Set(word, strings.ToLower(strings.TrimSpace(width.Fold.String(params.Get(word)))))
+		}
 	}
 	if err := service.Bind(request, params); err != nil {
 		return q, err

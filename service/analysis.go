@@ -33,28 +33,30 @@ type Analysis struct {
 	NewResult func() Result
 	// Totals says that it counts users and names none, so it can be saved and shared.
 	Totals bool
+	// NamesUsers says that it is about single users, which a viewer may not see.
+	NamesUsers bool
 }
 
 // Analyses lists every kind of question.
 func Analyses() []Analysis {
 	return []Analysis{
-		{"count", func() Request { return new(CountRequest) }, func() Result { return new(CountResult) }, true},
-		{"narrowing", func() Request { return new(NarrowingRequest) }, func() Result { return new(NarrowingResult) }, true},
-		{"overlap", func() Request { return new(OverlapRequest) }, func() Result { return new(OverlapResult) }, true},
-		{"overview", func() Request { return new(OverviewRequest) }, func() Result { return new(OverviewResult) }, true},
-		{"trend", func() Request { return new(TrendRequest) }, func() Result { return new(TrendResult) }, true},
-		{"retention", func() Request { return new(RetentionRequest) }, func() Result { return new(RetentionResult) }, true},
-		{"breakdown", func() Request { return new(BreakdownRequest) }, func() Result { return new(BreakdownResult) }, true},
-		{"funnel", func() Request { return new(FunnelRequest) }, func() Result { return new(FunnelResult) }, true},
-		{"lifecycle", func() Request { return new(LifecycleRequest) }, func() Result { return new(LifecycleResult) }, true},
-		{"stickiness", func() Request { return new(StickinessRequest) }, func() Result { return new(Distribution) }, true},
-		{"streaks", func() Request { return new(StreaksRequest) }, func() Result { return new(Distribution) }, true},
-		{"members", func() Request { return new(MembersRequest) }, func() Result { return new(MembersResult) }, false},
-		{"user", func() Request { return new(UserRequest) }, func() Result { return new(UserResult) }, false},
-		{"memory", func() Request { return new(MemoryRequest) }, func() Result { return new(MemoryResult) }, false},
-		{"calculator", func() Request { return new(CalculatorRequest) }, func() Result { return new(CalculatorResult) }, false},
-		{"catalog", func() Request { return new(CatalogRequest) }, func() Result { return new(CatalogResult) }, false},
-		{"inventory", func() Request { return new(InventoryRequest) }, func() Result { return new(InventoryResult) }, false},
+		{"count", func() Request { return new(CountRequest) }, func() Result { return new(CountResult) }, true, false},
+		{"narrowing", func() Request { return new(NarrowingRequest) }, func() Result { return new(NarrowingResult) }, true, false},
+		{"overlap", func() Request { return new(OverlapRequest) }, func() Result { return new(OverlapResult) }, true, false},
+		{"overview", func() Request { return new(OverviewRequest) }, func() Result { return new(OverviewResult) }, true, false},
+		{"trend", func() Request { return new(TrendRequest) }, func() Result { return new(TrendResult) }, true, false},
+		{"retention", func() Request { return new(RetentionRequest) }, func() Result { return new(RetentionResult) }, true, false},
+		{"breakdown", func() Request { return new(BreakdownRequest) }, func() Result { return new(BreakdownResult) }, true, false},
+		{"funnel", func() Request { return new(FunnelRequest) }, func() Result { return new(FunnelResult) }, true, false},
+		{"lifecycle", func() Request { return new(LifecycleRequest) }, func() Result { return new(LifecycleResult) }, true, false},
+		{"stickiness", func() Request { return new(StickinessRequest) }, func() Result { return new(Distribution) }, true, false},
+		{"streaks", func() Request { return new(StreaksRequest) }, func() Result { return new(Distribution) }, true, false},
+		{"members", func() Request { return new(MembersRequest) }, func() Result { return new(MembersResult) }, false, true},
+		{"user", func() Request { return new(UserRequest) }, func() Result { return new(UserResult) }, false, true},
+		{"memory", func() Request { return new(MemoryRequest) }, func() Result { return new(MemoryResult) }, false, false},
+		{"calculator", func() Request { return new(CalculatorRequest) }, func() Result { return new(CalculatorResult) }, false, false},
+		{"catalog", func() Request { return new(CatalogRequest) }, func() Result { return new(CatalogResult) }, false, false},
+		{"inventory", func() Request { return new(InventoryRequest) }, func() Result { return new(InventoryResult) }, false, false},
 	}
 }
 

@@ -116,7 +116,7 @@ func (q *question) askRows(parts []part, dimensions []*compile.Dimension, days p
 		divide = func(set compile.Set, expr query.Expr, values []*string) {
 			switch values = slices.Clip(values); {
 			case len(values) == len(dimensions):
-				rows = append(rows, BreakdownRow{Values: values, Number: Number{Who: who(expr, days)}})
+				rows = append(rows, BreakdownRow{Values: values, Number: Number{Who: q.who(expr, days)}})
 				q.ask(&rows[len(rows)-1].Number, set, whole)
 			case dimensions[len(values)] == nil:
 				divide(set, expr, append(values, &p.name))

@@ -2,6 +2,8 @@ package service
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"time"
 
 	"rollcall/service/internal/lifetime"
@@ -122,4 +124,18 @@ func (n Name) dayCells() (first, last, days table.Cell) {
 	}
 	day := func(d period.Day) table.Cell { return table.Text(d.String()) }
 	return table.Maybe(day, n.First), table.Maybe(day, n.Last), days
+}
+
+// Values lists the values that a dimension has ever had, sorted.
+func (s *Service) Values(ctx context.Context, dimension string) ([]string, error) {
+	q, err := s.begin(ctx, Scope{}, justTo)
+	if err != nil {
+		return nil, err
+	}
+	records, err := q.View.Describe(ctx, dimension)
+	if err != nil || len(records) == 0 {
+		return nil, err
+	}
+	codes, err := q.View.Values(ctx, records[0])
+	return slices.Sorted(maps.Keys(codes)), err
 }

@@ -146,17 +146,3 @@ func (u UserUpdate) check() error {
 	}
 	return checkID(string(u.User))
 }
-
-// Values lists the values that a dimension has ever had, sorted.
-func (s *Service) Values(ctx context.Context, dimension string) ([]string, error) {
-	q, err := s.begin(ctx, Scope{}, justTo)
-	if err != nil {
-		return nil, err
-	}
-	records, err := q.View.Describe(ctx, dimension)
-	if err != nil || len(records) == 0 {
-		return nil, err
-	}
-	codes, err := q.View.Values(ctx, records[0])
-	return slices.Sorted(maps.Keys(codes)), err
-}

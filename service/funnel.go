@@ -65,10 +65,10 @@ func (s *Service) Funnel(ctx context.Context, request FunnelRequest) (*FunnelRes
 	sets := q.Funnel(steps, frame, window)
 	for i, set := range sets {
 		step, expr := &result.Steps[i], q.narrowed(chain(steps[:i+1], window))
-		step.Query, step.Who = steps[i].Expr.String(), who(expr, q.days)
+		step.Query, step.Who = steps[i].Expr.String(), q.who(expr, q.days)
 		q.ask(&step.Number, q.narrow(set, frame), sets[0])
 		if i > 0 {
-			step.Dropped = &Number{Who: who(both(q.narrowed(chain(steps[:i], window)), query.Not{X: chain(steps[:i+1], window)}), q.days)}
+			step.Dropped = &Number{Who: q.who(both(q.narrowed(chain(steps[:i], window)), query.Not{X: chain(steps[:i+1], window)}), q.days)}
 		}
 	}
 	if result.Outcome, err = q.answer(ctx); err != nil {

@@ -76,10 +76,10 @@ func (s *Service) Lifecycle(ctx context.Context, request LifecycleRequest) (*Lif
 		point := &result.Points[i]
 		point.Period, point.Days = unit.Label(days.From), days
 		first, was := query.First{X: of.Expr, Unit: unit}, during(of.Expr, last)
-		point.Who.New = who(q.narrowed(both(first, query.Not{X: was})), days)
-		point.Who.Returning = who(q.narrowed(both(of.Expr, was)), days)
-		point.Who.Resurrected = who(q.narrowed(both(of.Expr, query.Not{X: was}, query.Not{X: first})), days)
-		point.Who.Dormant = who(q.narrowed(both(was, query.Not{X: of.Expr})), days)
+		point.Who.New = q.who(q.narrowed(both(first, query.Not{X: was})), days)
+		point.Who.Returning = q.who(q.narrowed(both(of.Expr, was)), days)
+		point.Who.Resurrected = q.who(q.narrowed(both(of.Expr, query.Not{X: was}, query.Not{X: first})), days)
+		point.Who.Dormant = q.who(q.narrowed(both(was, query.Not{X: of.Expr})), days)
 	}
 	if result.Outcome, err = q.answer(ctx); err != nil {
 		return nil, err

@@ -44,6 +44,7 @@ func TestARequestPastALimitIsRefusedBeforeAnyBitmapIsRead(t *testing.T) {
 	for name := range 30 {
 		days = append(days, fmt.Sprintf("days(page:%d) > 1", name))
 	}
+	wordy := "signin and shop in (" + strings.Repeat("100, ", 3000) + "1)"
 	tangled := make([]string, 50) // each takes 60 steps of its own on each day
 	for i := range tangled {
 		terms := make([]string, 60)
@@ -66,6 +67,10 @@ func TestARequestPastALimitIsRefusedBeforeAnyBitmapIsRead(t *testing.T) {
 		"function":   {service.CountRequest{Query: "days(signin) > 1", Scope: years}, fault.OverLimit, "narrow the range"},
 		"offsets":    {service.RetentionRequest{Start: "signin", Periods: "3701"}, fault.InvalidInput, "from 0 to 3700"},
 		"brackets":   {service.RetentionRequest{Start: "signin", Brackets: "1-3701"}, fault.InvalidInput, "up to 3700"},
+		"spanned":    {service.RetentionRequest{Start: "signin", Brackets: "0-3700,1"}, fault.InvalidInput, "3701 offsets together"},
+		"wide":       {service.RetentionRequest{Start: "signin", Brackets: "0-3700", Scope: service.Scope{From: "today-3699d"}}, fault.OverLimit, "narrow it"},
+		"cell text":  {service.RetentionRequest{Start: wordy, Periods: "60", Scope: year}, fault.OverLimit, "50 MB; save long queries"},
+		"point text": {service.TrendRequest{Queries: []string{wordy}, Split: service.Split{By: "shop", Top: "401"}}, fault.OverLimit, "50 MB; save long queries"},
 		"cells":      {service.RetentionRequest{Start: "signin", Periods: "365", Scope: year}, fault.OverLimit, "fewer periods"},
 		"series":     {service.TrendRequest{Queries: slices.Repeat(signin, 51)}, fault.OverLimit, "leave some out"},
 		"points":     {service.TrendRequest{Queries: signin, Split: service.Split{By: "shop", Top: "401"}, Scope: year}, fault.OverLimit, "lower top"},
@@ -164,7 +169,7 @@ func TestAFifthAuditIsRefused(t *testing.T) {
 			failures <- err
 		}()
 	}
-	f.expectFault(<-failures, fault.OverLimit, "4 audits are running")
+	f.expectFault(<-failures, fault.Throttled, "4 audits are running")
 }
 
 func TestADiscoveryProposesUpTo500Families(t *testing.T) {

@@ -80,7 +80,7 @@ func (s *Service) join(ctx context.Context, match string) (*scan, error) {
 	sc := a.running[match]
 	if sc == nil {
 		if len(a.running) >= maxScans && match != "" {
-			return nil, fault.New(fault.OverLimit, "%d audits are running already; try again when one has ended", len(a.running))
+			return nil, fault.New(fault.Throttled, "%d audits are running already; try again when one has ended", len(a.running))
 		}
 		sc = &scan{match: match, long: make(chan struct{}), ended: make(chan struct{})}
 		ctx, sc.stop = context.WithCancel(context.WithoutCancel(ctx))

@@ -25,6 +25,8 @@ type question struct {
 	// user is the one whom a question of beginFor is about.
 	user  store.Offset
 	asked []asked
+	// whoBytes is the length of all that who has printed.
+	whoBytes int
 	// lost says, after the answer, that some number rests on data that has expired or vanished.
 	lost bool
 }
@@ -92,9 +94,25 @@ func (q *question) narrowed(expr query.Expr) query.Expr {
 	return both(expr, q.where.Expr)
 }
 
-// who is the request for the users of a query over some days.
-func who(expr query.Expr, days period.Range) CountRequest {
-	return CountRequest{Query: expr.String(), Scope: Scope{From: days.From.String(), To: days.To.String()}}
+// maxWhoBytes bounds the text of a result, in which each number repeats the queries behind it.
+const maxWhoBytes = 50_000_000
+
+// who is the request for the users of a query over some days. Past the limit it is empty, and failure says so.
+func (q *question) who(expr query.Expr, days period.Range) CountRequest {
+	if q.whoBytes > maxWhoBytes {
+		return CountRequest{}
+	}
+	text := expr.String()
+	q.whoBytes += len(text)
+	return CountRequest{Query: text, Scope: Scope{From: days.From.String(), To: days.To.String()}}
+}
+
+// failure is the first mistake or limit that the question has met.
+func (q *question) failure() error {
+	if q.whoBytes > maxWhoBytes {
+		return fault.New(fault.OverLimit, "the queries behind the result's numbers would take over 50 MB; save long queries as audiences, or ask for fewer numbers")
+	}
+	return q.Err()
 }
 
 func both(terms ...query.Expr) query.Expr { return query.Join(query.And, terms...) }
@@ -131,7 +149,7 @@ func (q *question) ask(into *Number, set compile.Set, needs ...compile.Set) {
 func (q *question) askOver(into *Number, of *compile.Query, days period.Range) {
 	set := q.Over(of, compile.Days(days))
 	q.ask(into, q.narrow(set, compile.Days(days)), set)
-	into.Who = who(q.narrowed(of.Expr), days)
+	into.Who = q.who(q.narrowed(of.Expr), days)
 }
 
 // answer runs the plan and fills in every number that was asked for.
@@ -144,7 +162,7 @@ func (q *question) answer(ctx context.Context) (Outcome, error) {
 }
 
 func (q *question) run(ctx context.Context) (*engine.Answer, error) {
-	if err := q.Err(); err != nil {
+	if err := q.failure(); err != nil {
 		return nil, err
 	}
 	if q.OneUser {

@@ -135,7 +135,7 @@ func (s *Service) Retention(ctx context.Context, request RetentionRequest) (*Ret
 	if err != nil {
 		return nil, err
 	}
-	groups, err := r.groups(ctx, request.Split, who(r.narrowed(inAny(r.start, r.unit)), r.days))
+	groups, err := r.groups(ctx, request.Split, r.who(r.narrowed(inAny(r.start, r.unit)), r.days))
 	if err != nil {
 		return nil, err
 	}

@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"strconv"
 	"strings"
@@ -27,7 +26,17 @@ type retention struct {
 // bracket is the offsets of one column, both included.
 type bracket struct{ first, last int }
 
-var compactOffsets = map[period.Unit]string{period.Daily: "1,7,30", period.Weekly: "1,4,12", period.Monthly: "1,3,12"}
+// CompactOffsets is the columns of CompactView: the offsets that people quote.
+func CompactOffsets(unit period.Unit) []int {
+	switch unit {
+	case period.Weekly:
+		return []int{1, 4, 12}
+	case period.Monthly:
+		return []int{1, 3, 12}
+	default:
+		return []int{1, 7, 30}
+	}
+}
 
 func (request RetentionRequest) shape() (r retention, err error) {
 	if r.unit, err = chooseUnit(request.Unit); err != nil {
@@ -44,8 +53,12 @@ func (request RetentionRequest) shape() (r retention, err error) {
 	case err != nil:
 	case spans != "" && r.mode != ReturnOn:
 		err = fault.Invalid("brackets", "brackets go with the mode on, not %s; leave one of them out", r.mode)
-	case spans != "" || r.show == CompactView:
-		r.brackets, err = parseBrackets(cmp.Or(spans, compactOffsets[r.unit]))
+	case spans != "":
+		r.brackets, err = parseBrackets(spans)
+	case r.show == CompactView:
+		for _, offset := range CompactOffsets(r.unit) {
+			r.brackets = append(r.brackets, bracket{offset, offset})
+		}
 	default:
 		for offset := range last + 1 {
 			r.brackets = append(r.brackets, bracket{offset, offset})
@@ -56,6 +69,7 @@ func (request RetentionRequest) shape() (r retention, err error) {
 
 func parseBrackets(text string) ([]bracket, error) {
 	var brackets []bracket
+	offsets := 0
 	for item := range strings.SplitSeq(strings.NewReplacer("、", ",", "–", "-", "~", "-", "..", "-").Replace(text), ",") {
 		if item = strings.TrimSpace(item); item == "" {
 			continue
@@ -68,6 +82,9 @@ func parseBrackets(text string) ([]bracket, error) {
 		last, badLast := strconv.Atoi(strings.TrimSpace(to))
 		if badFirst != nil || badLast != nil || last < first || last > maxPeriods {
 			return nil, fault.Invalid("brackets", "%.40q is not an offset or a span of offsets up to %d; write them like 1,2-7,8-30", item, maxPeriods)
+		}
+		if offsets += last - first + 1; offsets > maxPeriods+1 {
+			return nil, fault.Invalid("brackets", "the brackets span more than %d offsets together; leave some out", maxPeriods+1)
 		}
 		brackets = append(brackets, bracket{first, last})
 	}
@@ -103,15 +120,18 @@ func (r *retention) askTables(periods []period.Range, groups []group) []askedTab
 		r.gatherSince(periods)
 	}
 	for row, days := range periods {
+		if r.failure() != nil {
+			break // answer reports it
+		}
 		started, returns := r.Over(r.start, compile.Days(days)), r.returns(days.From)
 		for i, g := range groups {
 			cohort, expr := r.among(r.narrow(started, compile.Days(days)), g), both(r.narrowed(r.start.Expr), g.expr())
-			tables[i].sizes[row].Who = who(expr, days)
+			tables[i].sizes[row].Who = r.who(expr, days)
 			r.ask(&tables[i].sizes[row], cohort, started)
 			cells := make([]RetentionCell, len(returns))
 			for column, back := range returns {
 				cell := &cells[column]
-				if cell.Offset, cell.Who = back.first, who(both(expr, back.expr), days); back.last > back.first {
+				if cell.Offset, cell.Who = back.first, r.who(both(expr, back.expr), days); back.last > back.first {
 					cell.Through = back.last
 				}
 				r.ask(&cell.Number, r.And(cohort, back.set), back.own, started)

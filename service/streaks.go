@@ -55,13 +55,16 @@ func (s *Service) Streaks(ctx context.Context, request StreaksRequest) (*Distrib
 	// Nor have they any bearing on the state.
 	q.asked = q.asked[:longest+1]
 	whoHas := func(comparison query.Comparison, days int) CountRequest {
-		return who(q.narrowed(query.Streak{X: of.Expr, Test: query.Test{Comparison: comparison, N: days}}), q.days)
+		return q.who(q.narrowed(query.Streak{X: of.Expr, Test: query.Test{Comparison: comparison, N: days}}), q.days)
 	}
 	result := &Distribution{Buckets: []Bucket{}, Outcome: q.settle(answer)}
 	result.Users = Number{Count: atLeast[0].Count, State: atLeast[0].State, Who: whoHas(query.AtLeast, 1)}
 	for i := 0; i < longest && result.Users.State.known(); i++ {
 		count := Number{Count: difference(atLeast[i].Count, atLeast[i+1].Count), State: atLeast[i+1].State, Who: whoHas(query.Equal, i+1)}
 		result.Buckets = append(result.Buckets, Bucket{Days: i + 1, Number: count})
+	}
+	if err := q.failure(); err != nil {
+		return nil, err
 	}
 	result.weigh()
 	return result, nil

@@ -96,7 +96,7 @@ func (s *Service) Trend(ctx context.Context, request TrendRequest) (*TrendResult
 	for i, of := range queries {
 		anyone[i] = inAny(of, t.wholeUnit())
 	}
-	groups, err := t.groups(ctx, request.Split, who(t.narrowed(query.Join(query.Or, anyone...)), t.days))
+	groups, err := t.groups(ctx, request.Split, t.who(t.narrowed(query.Join(query.Or, anyone...)), t.days))
 	if err != nil {
 		return nil, err
 	}

@@ -89,8 +89,8 @@ func (t trend) askPoints(of *compile.Query, g group, slots []slot) []Point {
 	ask := func(into *Number, days period.Range, frame compile.Frame) {
 		set := t.Over(of, frame)
 		t.ask(into, t.among(t.narrow(set, frame), g), set)
-		if into.Who = who(expr, days); t.unit == period.Hourly {
-			into.Who = who(during(expr, frame), days)
+		if into.Who = t.who(expr, days); t.unit == period.Hourly {
+			into.Who = t.who(during(expr, frame), days)
 		}
 	}
 	points := make([]Point, len(slots))

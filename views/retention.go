@@ -67,7 +67,7 @@ func (p *RetentionPage) views() []preset {
 		}
 		return preset{label, p.Again(RetentionPath, params), p.Result.Show == show}
 	}
-	at := milestones[p.Result.Unit]
+	at := service.CompactOffsets(p.Result.Unit)
 	compact := capital(p.Result.Unit) + " " + strconv.Itoa(at[0]) + ", " + strconv.Itoa(at[1]) + ", " + strconv.Itoa(at[2])
 	return []preset{view("Percentages", service.RatesView), view("Counts", service.CountsView), view(compact, service.CompactView)}
 }

@@ -28,9 +28,6 @@ const (
 	mostQuoted = 4
 )
 
-// milestones are the offsets that people quote.
-var milestones = map[period.Unit][]int{period.Daily: {1, 7, 30}, period.Weekly: {1, 4, 12}, period.Monthly: {1, 3, 12}}
-
 func capital[Word ~string](word Word) string {
 	n := min(1, len(word))
 	return strings.ToUpper(string(word[:n])) + string(word[n:])
@@ -59,14 +56,14 @@ func (r retention) chosen() bool {
 	return false
 }
 
-// quoted picks the means for the sentence: the milestones that are known, and the last known if some are not.
+// quoted picks the means for the sentence: the compact offsets that are known, and the last known if some are not.
 func (r retention) quoted() []service.MeanCell {
 	known := slices.DeleteFunc(slices.Clone(r.Mean), func(m service.MeanCell) bool { return m.Rate == nil || m.Offset+m.Through == 0 })
 	if r.chosen() {
 		return known[:min(len(known), mostQuoted)]
 	}
 	var quoted []service.MeanCell
-	wanted := milestones[r.Unit]
+	wanted := service.CompactOffsets(r.Unit)
 	for i, mean := range known {
 		if slices.Contains(wanted, mean.Offset) || i == len(known)-1 && len(quoted) < len(wanted) {
 			quoted = append(quoted, mean)

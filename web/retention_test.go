@@ -53,7 +53,10 @@ func TestCompactRetentionReachesItsLastColumn(t *testing.T) {
 	s.record(t, "play", "2037-11-01", "a", "b")
 	s.record(t, "play", "2037-12-01", "a")
 	s.record(t, "play", "2037-12-10", "a")
-	s.play(t, []scenario{{"day 30", "/retention?show=compact", 200, shown{".mean td": "0.0% | 0.0% | 50.0%"}}})
+	s.play(t, []scenario{
+		{"day 30", "/retention?show=compact", 200, shown{".mean td": "0.0% | 0.0% | 50.0%"}},
+		{"as typed", "/retention?show=Compact&unit=+DAY", 200, shown{".mean td": "0.0% | 0.0% | 50.0%"}},
+	})
 }
 
 func TestRetentionGroupOpensItsCohorts(t *testing.T) {

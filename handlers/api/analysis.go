@@ -19,7 +19,7 @@ func (a *API) analysis(analysis service.Analysis) Operation {
 	if params == reflect.TypeFor[service.MembersRequest]() {
 		files = append(files, service.TextFormat, service.RedisFormat, service.BitSetFormat, service.RoaringFormat)
 	}
-	return Operation{params: params, answer: resultOf(params), files: files, Handle: handlers.Typed(func(c echo.Context) error {
+	return Operation{params: params, answer: reflect.TypeOf(analysis.NewResult()), files: files, Handle: handlers.Typed(func(c echo.Context) error {
 		request := analysis.New()
 		format, err := bindQuestion(c, request)
 		if err != nil {
@@ -53,19 +53,8 @@ func (a *API) analysis(analysis service.Analysis) Operation {
 
 // needs keeps the analyses that name users from those who may see only totals.
 func needs(analysis service.Analysis) account.Permission {
-	switch analysis.New().(type) {
-	case *service.MembersRequest, *service.UserRequest:
+	if analysis.NamesUsers {
 		return account.Edit
 	}
 	return account.View
-}
-
-// resultOf finds the type of an analysis's result, from the method that takes its request.
-func resultOf(request reflect.Type) reflect.Type {
-	for method := range reflect.TypeFor[*service.Service]().Methods() {
-		if f := method.Type; f.NumIn() == 3 && f.In(2) == request && f.Out(0).Implements(reflect.TypeFor[service.Result]()) {
-			return f.Out(0)
-		}
-	}
-	panic("no method of service.Service answers a " + request.Name())
 }

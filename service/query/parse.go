@@ -8,8 +8,8 @@ import (
 
 // The limits past which Parse refuses a query with fault.OverLimit.
 const (
-	MaxLength = 16000 // characters
-	MaxDepth  = 40    // parentheses, functions and nots inside one another
+	maxLength = 16000 // characters
+	maxDepth  = 40    // parentheses, functions and nots inside one another
 )
 
 var operators = [...]Operator{bindsOr: Or, bindsXor: Xor, bindsAnd: And}
@@ -20,8 +20,8 @@ func Parse(text string) (Expr, error) {
 	var position At
 	for i, r := range text {
 		position++
-		if position > MaxLength {
-			return nil, overLimit(position, "the query is longer than %d characters; save parts of it as audiences", MaxLength)
+		if position > maxLength {
+			return nil, overLimit(position, "the query is longer than %d characters; save parts of it as audiences", maxLength)
 		}
 		if _, size := utf8.DecodeRuneInString(text[i:]); r == utf8.RuneError && size == 1 {
 			return nil, fault.At(int(position), "the query is not valid UTF-8; send it in that encoding")
@@ -101,8 +101,8 @@ func (p *parser) group(binds int) (Expr, error) {
 
 // inside is group for a query that the opener holds, one level deeper.
 func (p *parser) inside(opener token, binds int) (Expr, error) {
-	if p.depth == MaxDepth {
-		return nil, overLimit(opener.at, "the query is nested more than %d deep; save parts of it as audiences", MaxDepth)
+	if p.depth == maxDepth {
+		return nil, overLimit(opener.at, "the query is nested more than %d deep; save parts of it as audiences", maxDepth)
 	}
 	p.depth++
 	defer func() { p.depth-- }()

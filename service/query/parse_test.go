@@ -63,15 +63,16 @@ func TestUnprintableMistakes(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	longest := strings.Repeat("北", query.MaxLength)
+	const maxLength, maxDepth = 16000, 40
+	longest := strings.Repeat("北", maxLength)
 	mustParse(t, longest)
 	if got := outcome(longest + "京"); !strings.HasPrefix(got, "over_limit at 16001:") {
 		t.Errorf("one character too many gives %.80s", got)
 	}
 	for open, closer := range map[string]string{"(": ")", "not ": "", "first(": ")", "days(": ") > 1", "funnel(a, ": ")"} {
 		nested := func(depth int) string { return strings.Repeat(open, depth) + "a" + strings.Repeat(closer, depth) }
-		mustParse(t, nested(query.MaxDepth)+" or "+nested(query.MaxDepth))
-		if got := outcome(nested(query.MaxDepth + 1)); !strings.HasPrefix(got, "over_limit") {
+		mustParse(t, nested(maxDepth)+" or "+nested(maxDepth))
+		if got := outcome(nested(maxDepth + 1)); !strings.HasPrefix(got, "over_limit") {
 			t.Errorf("%q too deep gives %.80s", open, got)
 		}
 	}
