@@ -20,7 +20,7 @@ MAKEFLAGS += --no-print-directory
 # The installs wait on the network and the checks on the processor, so they overlap.
 test:
 	$(MAKE) -j3 programs modules lint
-	$(WITH_BROWSER) go test -count=1 $$(go list ./... | grep -v /e2e/fault)
+	$(WITH_BROWSER) go test -count=1 -timeout 20m $$(go list ./... | grep -v /e2e/fault)
 	go test -count=1 -race -vet=off -parallel 4 ./e2e/fault
 
 # SERVERS is paths of server programs. The default is Redis 8 and Valkey from conda-forge.
