@@ -11,6 +11,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/plain"
 	"rollcall/service/internal/store"
 	"rollcall/service/period"
 )
@@ -203,7 +204,7 @@ func (b *Batch) SetValue(dimension, user, value string) error {
 	if err := checkID(user); err != nil {
 		return err
 	}
-	if err := checkValue(value); err != nil {
+	if err := plain.CheckValue(value); err != nil {
 		return err
 	}
 	g, err := b.name(dimension, store.Dimension)

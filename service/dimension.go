@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"rollcall/service/fault"
+	"rollcall/service/internal/plain"
 	"rollcall/service/internal/store"
 )
 
@@ -140,7 +141,7 @@ func (u UserUpdate) check() error {
 		if *value == "" {
 			return fault.Invalid("value", "the value of %q is empty; send null to clear it", name)
 		}
-		if err := checkValue(*value); err != nil {
+		if err := plain.CheckValue(*value); err != nil {
 			return err
 		}
 	}

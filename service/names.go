@@ -12,9 +12,8 @@ import (
 
 // The limits on text, in bytes.
 const (
-	maxIDBytes    = 256
-	maxNameBytes  = 200
-	maxValueBytes = 200
+	maxIDBytes   = 256
+	maxNameBytes = 200
 )
 
 // UserID is a user's id. In JSON it is a string, or a whole number of any size.
@@ -40,8 +39,6 @@ func (id *UserID) UnmarshalJSON(data []byte) error {
 }
 
 func checkID(id string) error { return plain.Check("user", "user id", id, maxIDBytes) }
-
-func checkValue(value string) error { return plain.Check("value", "value", value, maxValueBytes) }
 
 // checkName refuses what cannot name a set of that kind.
 func checkName(kind store.Kind, name string) error {

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"unicode"
 
-	"rollcall/service/internal/plain"
-
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
 )
@@ -79,17 +77,6 @@ func oneLine(value string) string {
 		return value
 	}
 	return strings.Join(strings.Fields(value), " ")
-}
-
-// maxValueBytes is the service's limit on a dimension's value.
-const maxValueBytes = 200
-
-// checkValue refuses what the batch would, before the rest of the row is in it.
-func checkValue(value string) error {
-	if value == "" {
-		return nil
-	}
-	return plain.Check("value", "value", value, maxValueBytes)
 }
 
 var (

@@ -12,6 +12,7 @@ import (
 
 	"rollcall/internal/redisproc/redistest"
 	"rollcall/service"
+	"rollcall/service/internal/plain"
 	"rollcall/service/period"
 )
 
@@ -94,7 +95,7 @@ func TestImport(t *testing.T) {
 	}
 
 	// The longest value that the importer lets through must be one that the batch takes.
-	longest := "uid,city\n1," + strings.Repeat("c", maxValueBytes)
+	longest := "uid,city\n1," + strings.Repeat("c", plain.MaxValueBytes)
 	if _, err := Import(ctx, svc, strings.NewReader(longest), withCity, nil); err != nil {
 		t.Error(err)
 	}

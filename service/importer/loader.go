@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"rollcall/service/fault"
+	"rollcall/service/internal/plain"
 	"rollcall/service/period"
 )
 
@@ -159,8 +160,10 @@ func (l *loader) add(r *row) error {
 		written := readText(r.cell(d.column))
 		value := oneLine(written)
 		wrapped = wrapped || value != written
-		if err := checkValue(value); err != nil {
-			return l.bad(r, d.column, err)
+		if value != "" {
+			if err := plain.CheckValue(value); err != nil {
+				return l.bad(r, d.column, err)
+			}
 		}
 		if isNoValue(value) || isNullWord(value) {
 			value, marked = "", true

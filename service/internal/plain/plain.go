@@ -47,3 +47,9 @@ func CheckDescription(text string) error {
 	}
 	return Check("description", "description", text, maxDescriptionBytes)
 }
+
+// MaxValueBytes is the limit on a dimension's value.
+const MaxValueBytes = 200
+
+// CheckValue is Check for a dimension's value.
+func CheckValue(value string) error { return Check("value", "value", value, MaxValueBytes) }
