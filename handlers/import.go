@@ -12,8 +12,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rollcall/internal/upload"
 	"rollcall/service/fault"
+	"rollcall/upload"
 	"rollcall/views"
 )
 

@@ -9,10 +9,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rollcall/internal/upload"
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/importer"
+	"rollcall/upload"
 	"rollcall/views"
 )
 

@@ -12,11 +12,11 @@ import (
 	"github.com/labstack/echo/v4"
 	"golang.org/x/text/width"
 
-	"rollcall/internal/upload"
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/service/report"
+	"rollcall/upload"
 	"rollcall/views"
 )
 
@@ -28,7 +28,7 @@ type Pages struct {
 	Reports  *report.Reports
 	// Needs is the permission of each page, by its path.
 	Needs   map[string]account.Permission
-	Uploads *upload.Shelf
+	Uploads *upload.Store
 	Links   views.Links
 	Demo    bool
 }

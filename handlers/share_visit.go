@@ -9,9 +9,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rollcall/internal/stall"
 	"rollcall/service/fault"
 	"rollcall/service/report"
+	"rollcall/stall"
 	"rollcall/views"
 )
 

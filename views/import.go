@@ -3,11 +3,11 @@ package views
 import (
 	"strings"
 
-	"rollcall/internal/upload"
 	"rollcall/service"
 	"rollcall/service/importer"
 	"rollcall/service/period"
 	"rollcall/service/query"
+	"rollcall/upload"
 	"rollcall/views/ui"
 )
 

@@ -6,9 +6,9 @@ import (
 	"strconv"
 	"strings"
 
-	"rollcall/internal/upload"
 	"rollcall/service/fault"
 	"rollcall/service/importer"
+	"rollcall/upload"
 	"rollcall/views/ui"
 )
 

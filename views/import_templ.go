@@ -11,7 +11,7 @@ import templruntime "github.com/a-h/templ/runtime"
 
 import (
 	"github.com/dustin/go-humanize"
-	"rollcall/internal/upload"
+	"rollcall/upload"
 	"rollcall/views/ui"
 	"strconv"
 )

@@ -17,7 +17,7 @@ import (
 	"github.com/xuri/excelize/v2"
 	"golang.org/x/text/encoding/simplifiedchinese"
 
-	"rollcall/internal/upload"
+	"rollcall/upload"
 )
 
 const signinLog = "user_id,date,event,city\n1,2037/12/7 9:50,signin,北京\n2,2037/12/7,signin,上海\n1,2037/12/8,signin,北京\n"

@@ -19,10 +19,10 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/api"
-	"rollcall/internal/upload"
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/report"
+	"rollcall/upload"
 	"rollcall/views"
 )
 
@@ -71,7 +71,7 @@ func New(config Config) *Server {
 	}
 	s.metrics, s.timeouts = newMetrics(config.Service, s.log), usualTimeouts
 	s.scrapers.admitted = map[headerDigest]time.Time{}
-	s.pages.Uploads = upload.NewShelf(config.Service, s.log)
+	s.pages.Uploads = upload.NewStore(config.Service, s.log)
 	s.pages.Needs = map[string]account.Permission{}
 	s.echo.HTTPErrorHandler = s.fail
 	s.echo.IPExtractor = clientAddress(config.TrustedProxies)

@@ -8,10 +8,10 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rollcall/internal/stall"
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/report"
+	"rollcall/stall"
 	"rollcall/web"
 )
 

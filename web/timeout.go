@@ -8,8 +8,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rollcall/internal/stall"
 	"rollcall/service/fault"
+	"rollcall/stall"
 )
 
 // timeouts is how long the server waits.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"rollcall/internal/stall"
 	"rollcall/service/fault"
+	"rollcall/stall"
 )
 
 // Script is a Lua script that returns an array of strings.

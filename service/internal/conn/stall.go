@@ -6,8 +6,8 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"rollcall/internal/stall"
 	"rollcall/service/fault"
+	"rollcall/stall"
 )
 
 // stallHook holds each round trip, with its dials and retries, to the limit of its context's stall.Watch.

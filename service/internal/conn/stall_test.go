@@ -12,7 +12,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"rollcall/internal/redisproc/redistest"
-	"rollcall/internal/stall"
+	"rollcall/stall"
 )
 
 func TestAWatchFindsAStallOnce(t *testing.T) {

@@ -31,9 +31,9 @@ func (s Stage) Running() bool { return s == Queued || s == Reading || s == Writi
 
 // Upload is a file and its latest import.
 type Upload struct {
-	// ID cannot be guessed. Name is the sender's, and is never part of a path.
+	// ID cannot be guessed. Name is the file name that the sender gave, and is never used in a path.
 	ID, Name string
-	// Owner sent it, and nobody else sees it.
+	// Owner is who sent the file. Nobody else sees it.
 	Owner string
 	Size  int64
 	Stage Stage
@@ -55,7 +55,7 @@ func (u Upload) PartlyWritten() bool {
 func (u Upload) RefusedForBadRows() bool { return isBadRow(u.Err) }
 
 // Start imports an upload in the background. It does nothing if that is under way or done.
-func (s *Shelf) Start(ctx context.Context, id string, options importer.Options, form string) error {
+func (s *Store) Start(ctx context.Context, id string, options importer.Options, form string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	e, err := s.find(id)
@@ -76,7 +76,7 @@ func (s *Shelf) Start(ctx context.Context, id string, options importer.Options, 
 }
 
 // Cancel asks an upload's import to stop.
-func (s *Shelf) Cancel(id string) {
+func (s *Store) Cancel(id string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if e, err := s.find(id); err == nil {
@@ -84,7 +84,7 @@ func (s *Shelf) Cancel(id string) {
 	}
 }
 
-func (s *Shelf) run(ctx context.Context, e *entry, content *io.SectionReader, options importer.Options) (_ *importer.Summary, err error) {
+func (s *Store) run(ctx context.Context, e *entry, content *io.SectionReader, options importer.Options) (_ *importer.Summary, err error) {
 	select {
 	case s.turn <- struct{}{}:
 		defer func() { <-s.turn }()
@@ -124,7 +124,7 @@ func isBadRow(err error) bool {
 	return is
 }
 
-func (s *Shelf) finish(e *entry, summary *importer.Summary, err error, cancelled bool) {
+func (s *Store) finish(e *entry, summary *importer.Summary, err error, cancelled bool) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	e.cancel()

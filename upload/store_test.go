@@ -14,9 +14,9 @@ import (
 	"rollcall/service/importer"
 )
 
-func shelfWithFile(t *testing.T) (*Shelf, string) {
+func storeWithFile(t *testing.T) (*Store, string) {
 	t.Helper()
-	s := NewShelf(nil, slog.New(slog.DiscardHandler))
+	s := NewStore(nil, slog.New(slog.DiscardHandler))
 	t.Cleanup(s.Close)
 	id, err := s.Add("ann", "ids.txt", strings.NewReader("1\n2\n"))
 	if err != nil {
@@ -33,7 +33,7 @@ func pass(d time.Duration) {
 
 func TestUnusedFileIsDeleted(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, id := shelfWithFile(t)
+		s, id := storeWithFile(t)
 		pass(Lifetime - time.Minute)
 		_, content, err := s.Open(id)
 		pass(Lifetime - time.Minute)
@@ -42,14 +42,14 @@ func TestUnusedFileIsDeleted(t *testing.T) {
 		}
 		pass(time.Minute)
 		if _, err := io.ReadAll(content); len(s.List("ann")) != 0 || !errors.Is(err, os.ErrClosed) {
-			t.Errorf("the shelf holds %v, and reading gives %v", s.List("ann"), err)
+			t.Errorf("the store holds %v, and reading gives %v", s.List("ann"), err)
 		}
 	})
 }
 
 func TestImportOutlivesItsLifetimeUntilCancelled(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, id := shelfWithFile(t)
+		s, id := storeWithFile(t)
 		s.turn <- struct{}{} // another import is under way
 		if err := s.Start(t.Context(), id, importer.Options{Tag: "vip"}, ""); err != nil {
 			t.Fatal(err)

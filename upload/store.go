@@ -18,18 +18,18 @@ import (
 	"rollcall/service/fault"
 )
 
-// The limits of a shelf.
+// The limits on uploads.
 const (
 	// MaxBytes is the size of the largest file.
 	MaxBytes = 1_000_000_000
-	// MaxHeld counts one owner's files and summaries together. A summary gives way to a new file.
+	// MaxHeld is how many uploads one owner may have. The oldest finished import makes room for a new file.
 	MaxHeld = 10
-	// Lifetime counts from the last use.
+	// Lifetime is how long an upload is kept after its last use.
 	Lifetime = time.Hour
 )
 
-// Shelf is the uploads of one server.
-type Shelf struct {
+// Store holds the uploads of one server.
+type Store struct {
 	service *service.Service
 	log     *slog.Logger
 	// turn lets one import run at a time, since each gathers its file's sets in memory.
@@ -51,20 +51,20 @@ type entry struct {
 	cancel context.CancelFunc
 }
 
-// NewShelf makes an empty shelf. log gets the failures that are not a file's fault.
-func NewShelf(svc *service.Service, log *slog.Logger) *Shelf {
-	return &Shelf{service: svc, log: log, turn: make(chan struct{}, 1), arriving: map[string]int{}}
+// NewStore makes an empty store. log gets the failures that are not a file's fault.
+func NewStore(svc *service.Service, log *slog.Logger) *Store {
+	return &Store{service: svc, log: log, turn: make(chan struct{}, 1), arriving: map[string]int{}}
 }
 
-// TooLarge is the refusal of a file past MaxBytes.
+// TooLarge returns the error for a file that is larger than MaxBytes.
 func TooLarge() error {
 	return fault.New(fault.TooLarge, "the file is larger than %s; compress it with gzip, split it, or use the import command", humanize.Bytes(MaxBytes))
 }
 
 var errStopping = fault.New(fault.Unavailable, "Rollcall is stopping; upload the file again when it is back")
 
-// Add streams a file onto the shelf, and returns its id.
-func (s *Shelf) Add(owner, name string, content io.Reader) (string, error) {
+// Add streams a file into the store, and returns its id.
+func (s *Store) Add(owner, name string, content io.Reader) (string, error) {
 	if err := s.reserve(owner); err != nil {
 		return "", err
 	}
@@ -85,7 +85,7 @@ func (s *Shelf) Add(owner, name string, content io.Reader) (string, error) {
 	return e.ID, nil
 }
 
-func (s *Shelf) reserve(owner string) error {
+func (s *Store) reserve(owner string) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if len(s.list(owner))+s.arriving[owner] >= MaxHeld {
@@ -99,8 +99,8 @@ func (s *Shelf) reserve(owner string) error {
 	return nil
 }
 
-// find counts as a use. The caller holds the lock.
-func (s *Shelf) find(id string) (*entry, error) {
+// find returns an upload and restarts its lifetime. The caller holds the lock.
+func (s *Store) find(id string) (*entry, error) {
 	i := slices.IndexFunc(s.held, func(e *entry) bool { return e.ID == id })
 	if i < 0 {
 		return nil, fault.New(fault.NotFound, "This upload is gone: it was removed, lay unused for an hour, or Rollcall was restarted. Upload the file again.")
@@ -110,7 +110,7 @@ func (s *Shelf) find(id string) (*entry, error) {
 }
 
 // Open gives an upload as it is now, and its content, which is nil once it is imported.
-func (s *Shelf) Open(id string) (Upload, *io.SectionReader, error) {
+func (s *Store) Open(id string) (Upload, *io.SectionReader, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	e, err := s.find(id)
@@ -124,13 +124,13 @@ func (s *Shelf) Open(id string) (Upload, *io.SectionReader, error) {
 }
 
 // List is one owner's uploads, the newest first.
-func (s *Shelf) List(owner string) []Upload {
+func (s *Store) List(owner string) []Upload {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return s.list(owner)
 }
 
-func (s *Shelf) list(owner string) (list []Upload) {
+func (s *Store) list(owner string) (list []Upload) {
 	for _, e := range slices.Backward(s.held) {
 		if e.Owner == owner {
 			list = append(list, e.Upload)
@@ -140,7 +140,7 @@ func (s *Shelf) list(owner string) (list []Upload) {
 }
 
 // Remove deletes an upload, unless it is being imported. It reports whether the upload is gone.
-func (s *Shelf) Remove(id string) bool {
+func (s *Store) Remove(id string) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	e, err := s.find(id)
@@ -154,7 +154,7 @@ func (s *Shelf) Remove(id string) bool {
 	return true
 }
 
-func (s *Shelf) drop(e *entry) {
+func (s *Store) drop(e *entry) {
 	e.expiry.Stop()
 	if e.file != nil {
 		discard(e.file)
@@ -163,7 +163,7 @@ func (s *Shelf) drop(e *entry) {
 }
 
 // Close stops the imports, waits for them, and deletes every file.
-func (s *Shelf) Close() {
+func (s *Store) Close() {
 	s.mu.Lock()
 	s.closed = true
 	for _, e := range s.held {

@@ -12,7 +12,7 @@ import (
 // Err is in the chain of every error that reports a stall.
 var Err = errors.New("is stalled")
 
-// Watch is one request's patience with Redis.
+// Watch holds how long one request waits for a reply of Redis, and the first stall that it met.
 type Watch struct {
 	limit  time.Duration
 	cancel context.CancelCauseFunc
