@@ -13,6 +13,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/query"
 	"rollcall/views"
+	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
@@ -59,7 +60,7 @@ func (p *Pages) Archive(c echo.Context) error {
 		return err
 	}
 	notice := "Archived " + ui.Plural(int64(copied.Days), "day") + " of " + query.Quote(copied.Name) + "."
-	return p.done(c, views.AttachedPath, nil, strings.Join(append([]string{notice}, copied.Notes...), " "))
+	return p.done(c, paths.Attached, nil, strings.Join(append([]string{notice}, copied.Notes...), " "))
 }
 
 // Detach asks about the URL's attachment, and ends it when that is posted.
@@ -82,7 +83,7 @@ func (p *Pages) Detach(c echo.Context) error {
 	if err := Log(c.Request().Context(), p.Accounts, account.Changed, account.Detached(name)); err != nil {
 		return err
 	}
-	return p.done(c, views.AttachedPath, nil, "Detached "+query.Quote(name)+".")
+	return p.done(c, paths.Attached, nil, "Detached "+query.Quote(name)+".")
 }
 
 // Refresh forgets what was read of attached keys, and goes back to the question.

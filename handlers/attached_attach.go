@@ -14,6 +14,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/query"
 	"rollcall/views"
+	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
@@ -123,9 +124,9 @@ func (p *Pages) Attach(c echo.Context) error {
 	if err := Log(ctx, p.Accounts, account.Changed, account.Attached(attachment)); err != nil {
 		return err
 	}
-	next := views.AttachedPath
+	next := paths.Attached
 	if page.Typed.Choice != "" {
-		next = views.DiscoverPath
+		next = paths.Discover
 	}
 	notice := "Attached " + ui.Plural(keys.Keys, "key") + " as " + query.Quote(keys.Name) + "."
 	return p.done(c, next, nil, strings.Join(append([]string{notice}, keys.Notes...), " "))

@@ -13,6 +13,7 @@ import (
 	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // Audiences lists the saved audiences.
@@ -77,7 +78,7 @@ func (p *Pages) saveAudience(c echo.Context, page *views.AudienceForm, save func
 	if err := save(c.Request().Context(), page.Typed); err != nil {
 		return redraw(c, &page.Problem, err, views.EditAudience(page))
 	}
-	return p.done(c, views.AudiencesPath, nil, "Saved "+strings.TrimSpace(page.Typed.Name)+". Any question can now use its name.")
+	return p.done(c, paths.Audiences, nil, "Saved "+strings.TrimSpace(page.Typed.Name)+". Any question can now use its name.")
 }
 
 // ConfirmDeleteAudience asks before an audience is deleted.
@@ -101,7 +102,7 @@ func (p *Pages) DeleteAudience(c echo.Context) error {
 	if err := Log(c.Request().Context(), p.Accounts, account.Deleted, "the saved audience "+page.Saved.Name); err != nil {
 		return err
 	}
-	return p.done(c, views.AudiencesPath, nil, "Deleted "+page.Saved.Name+".")
+	return p.done(c, paths.Audiences, nil, "Deleted "+page.Saved.Name+".")
 }
 
 // audienceForm begins a page about the saved audience that the URL names.

@@ -10,6 +10,7 @@ import (
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // Breakdown divides the users of a query among values, or ranks a family.
@@ -25,7 +26,7 @@ func (p *Pages) Breakdown(c echo.Context) (err error) {
 		if _, named := page.Names.Find(by); !named && slices.Contains(page.Names.Families(), by) {
 			// A family in the menu stands for both q and by, which is what a URL keeps.
 			page.Asked.Query, page.Asked.By[i] = by, service.ByName
-			return c.Redirect(http.StatusSeeOther, page.Again(views.BreakdownPath, service.Params(&page.Asked)))
+			return c.Redirect(http.StatusSeeOther, page.Again(paths.Breakdown, service.Params(&page.Asked)))
 		}
 	}
 	opening := page.Asked.Query == ""

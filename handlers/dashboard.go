@@ -9,6 +9,7 @@ import (
 	"rollcall/service/account"
 	"rollcall/service/report"
 	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // Home shows the dashboard that is the home page. Without one, or with any parameter, it is the overview.
@@ -82,7 +83,7 @@ func (p *Pages) ChooseHome(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return p.done(c, views.DashboardPath(id), nil, notice)
+	return p.done(c, paths.Dashboard(id), nil, notice)
 }
 
 // ConfirmDeleteDashboard asks before a dashboard is deleted.
@@ -100,7 +101,7 @@ func (p *Pages) DeleteDashboard(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return p.done(c, views.DashboardsPath, nil, "Deleted "+title+".")
+	return p.done(c, paths.Dashboards, nil, "Deleted "+title+".")
 }
 
 // RemoveDashboard deletes a dashboard and logs that.

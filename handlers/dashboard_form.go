@@ -9,6 +9,7 @@ import (
 
 	"rollcall/service/report"
 	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // EditDashboard shows the form of the dashboard that the path names, or of a new one, which may begin with a report.
@@ -46,7 +47,7 @@ func (p *Pages) SaveDashboard(c echo.Context) error {
 	if err != nil {
 		return redraw(c, &page.Problem, err, views.EditDashboard(page))
 	}
-	return p.done(c, views.DashboardPath(saved.ID), nil, "Saved.")
+	return p.done(c, paths.Dashboard(saved.ID), nil, "Saved.")
 }
 
 func (p *Pages) dashboardForm(c echo.Context) (page *views.DashboardForm, err error) {
@@ -88,7 +89,7 @@ func (p *Pages) PlaceReport(c echo.Context) error {
 	if err := p.place(c.Request().Context(), page.Report.ID, page.Chosen); err != nil {
 		return redraw(c, &page.Problem, err, views.PlaceReport(page))
 	}
-	return p.done(c, views.DashboardPath(page.Chosen), nil, page.Report.Title+" is on this dashboard.")
+	return p.done(c, paths.Dashboard(page.Chosen), nil, page.Report.Title+" is on this dashboard.")
 }
 
 func (p *Pages) place(ctx context.Context, id, dashboard string) error {

@@ -10,6 +10,7 @@ import (
 	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // namesPerPage bounds the sets that one view of the list counts.
@@ -104,5 +105,5 @@ func (p *Pages) namePage(c echo.Context) (*views.NamePage, error) {
 
 // doneWith ends a form on the page of a name.
 func (p *Pages) doneWith(c echo.Context, name, notice string) error {
-	return p.done(c, views.NamePath, url.Values{"name": {name}}, notice)
+	return p.done(c, paths.Name, url.Values{"name": {name}}, notice)
 }

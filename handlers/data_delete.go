@@ -11,6 +11,7 @@ import (
 	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // DeleteName says what deleting a name would take, and takes it when that is posted.
@@ -31,7 +32,7 @@ func (p *Pages) DeleteName(c echo.Context) error {
 	case err != nil:
 		return redraw(c, &page.Problem, err, views.Name(page))
 	case confirmed(c):
-		return p.done(c, views.DataPath, nil, "Deleted "+what+".")
+		return p.done(c, paths.Data, nil, "Deleted "+what+".")
 	}
 	return render(c, http.StatusOK, views.ConfirmDeleteName(page, what))
 }
@@ -114,7 +115,7 @@ func (p *Pages) Erase(c echo.Context) error {
 	if !stored {
 		notice = "Nobody had the id " + views.ShownID(id) + " in what Rollcall stores, so nothing was removed. "
 	}
-	return p.done(c, views.DataPath, nil, notice+service.EraseLimits)
+	return p.done(c, paths.Data, nil, notice+service.EraseLimits)
 }
 
 func confirmed(c echo.Context) bool { return c.Request().Method == http.MethodPost }

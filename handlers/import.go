@@ -15,6 +15,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/upload"
 	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 const (
@@ -37,7 +38,7 @@ func (p *Pages) Import(c echo.Context) (err error) {
 func (p *Pages) Upload(c echo.Context) (err error) {
 	id, refusal := p.receive(c)
 	if refusal == nil {
-		return c.Redirect(http.StatusSeeOther, p.Links.To(views.ImportPath+"/"+id, nil))
+		return c.Redirect(http.StatusSeeOther, p.Links.To(paths.Upload(id), nil))
 	}
 	page := views.ImportPage{Uploads: p.Uploads.List(Actor(c).String())}
 	if page.Frame, err = p.frame(c); err != nil {
@@ -108,5 +109,5 @@ func (p *Pages) RemoveUpload(c echo.Context) error {
 	if !p.Uploads.Remove(p.ownUpload(c)) {
 		return fault.New(fault.Conflict, "This file is being imported. Cancel that first.")
 	}
-	return p.done(c, views.ImportPath, nil, "Removed the upload.")
+	return p.done(c, paths.Import, nil, "Removed the upload.")
 }

@@ -14,6 +14,7 @@ import (
 	"rollcall/service/importer"
 	"rollcall/upload"
 	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // refreshSeconds is how often a browser reloads the progress of an import.
@@ -88,7 +89,7 @@ func (p *Pages) StartImport(c echo.Context) (err error) {
 }
 
 func (p *Pages) toUpload(c echo.Context) error {
-	return c.Redirect(http.StatusSeeOther, p.Links.To(views.ImportPath+"/"+url.PathEscape(c.Param("id")), nil))
+	return c.Redirect(http.StatusSeeOther, p.Links.To(paths.Upload(c.Param("id")), nil))
 }
 
 // preview fills in the page's sample and problem, and reports whether an import is worth starting.

@@ -10,15 +10,16 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // ToLogin sends someone who is not logged in to the form, and from there back to the page they wanted.
 func (p *Pages) ToLogin(c echo.Context) error {
 	var params url.Values
-	if r := c.Request(); r.Method == http.MethodGet && r.URL.RequestURI() != views.OverviewPath {
+	if r := c.Request(); r.Method == http.MethodGet && r.URL.RequestURI() != paths.Home {
 		params = url.Values{"next": {r.URL.RequestURI()}}
 	}
-	return c.Redirect(http.StatusSeeOther, p.Links.To(views.LoginPath, params))
+	return c.Redirect(http.StatusSeeOther, p.Links.To(paths.Login, params))
 }
 
 // LoginForm asks for a name and a password.
@@ -53,7 +54,7 @@ func ownPage(next string) string {
 	target, err := url.Parse(next)
 	if err != nil || !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") ||
 		target.Path != path.Clean(target.Path) || strings.Contains(target.Path, `\`) {
-		return views.OverviewPath
+		return paths.Home
 	}
 	return target.RequestURI()
 }
@@ -63,7 +64,7 @@ func (p *Pages) Logout(c echo.Context) error {
 	if err := p.logOut(c); err != nil {
 		return err
 	}
-	return p.done(c, views.LoginPath, nil, "You have logged out.")
+	return p.done(c, paths.Login, nil, "You have logged out.")
 }
 
 // PasswordForm asks for the old password and a new one.
@@ -94,7 +95,7 @@ func (p *Pages) ChangePassword(c echo.Context) error {
 	if err := p.logIn(c, page.Actor.Name, typed.Password); err != nil {
 		return err
 	}
-	return p.done(c, views.PasswordPath, nil, "Changed your password.")
+	return p.done(c, paths.Password, nil, "Changed your password.")
 }
 
 func (p *Pages) passwordPage(c echo.Context) (page views.Form, err error) {

@@ -9,6 +9,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // Memory shows what the keys cost, and the progress of a long audit.
@@ -39,7 +40,7 @@ func (p *Pages) AuditAgain(c echo.Context) error {
 	if _, err := p.Service.WatchMemory(c.Request().Context(), request, true); err != nil {
 		return err
 	}
-	return c.Redirect(http.StatusSeeOther, p.Links.Ask(views.MemoryPath, &request))
+	return c.Redirect(http.StatusSeeOther, p.Links.Ask(paths.Memory, &request))
 }
 
 // KeyFamily shows the largest keys of one family of an audit.
@@ -53,7 +54,7 @@ func (p *Pages) KeyFamily(c echo.Context) (err error) {
 		return err
 	}
 	if status.Result == nil {
-		return c.Redirect(http.StatusSeeOther, p.Links.Ask(views.MemoryPath, &page.Asked))
+		return c.Redirect(http.StatusSeeOther, p.Links.Ask(paths.Memory, &page.Asked))
 	}
 	pattern, server := c.QueryParam("pattern"), c.QueryParam("server")
 	at := slices.IndexFunc(status.Result.Groups, func(g service.KeyGroup) bool { return g.Pattern == pattern && g.Server == server })

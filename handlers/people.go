@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // People lists who can log in.
@@ -31,7 +32,7 @@ func (p *Pages) AddPerson(c echo.Context) error {
 	if err := p.Accounts.AddPerson(c.Request().Context(), page.Actor, typed.Name, typed.Role, typed.Password); err != nil {
 		return redraw(c, &page.Problem, err, views.People(page))
 	}
-	return p.done(c, views.PeoplePath, nil, "Added "+typed.Name+".")
+	return p.done(c, paths.People, nil, "Added "+typed.Name+".")
 }
 
 func (p *Pages) peoplePage(c echo.Context) (page *views.PeoplePage, err error) {
@@ -86,7 +87,7 @@ func (p *Pages) changePerson(c echo.Context, did string, change func(context.Con
 	if err := change(c.Request().Context(), typed); err != nil {
 		return redraw(c, &page.Problem, err, views.Person(page))
 	}
-	return p.done(c, views.PeoplePath, nil, did+typed.Name+".")
+	return p.done(c, paths.People, nil, did+typed.Name+".")
 }
 
 func (p *Pages) personPage(c echo.Context) (page *views.PersonPage, err error) {

@@ -11,6 +11,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/report"
 	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // ListReports lists the saved reports, or those that a search finds.
@@ -75,7 +76,7 @@ func (p *Pages) CopyReport(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return p.done(c, views.ReportPath(copied.ID), nil, "This is the copy. It has no schedule and no share links.")
+	return p.done(c, paths.Report(copied.ID), nil, "This is the copy. It has no schedule and no share links.")
 }
 
 // ConfirmDeleteReport asks before a report is deleted.
@@ -93,7 +94,7 @@ func (p *Pages) DeleteReport(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return p.done(c, views.ReportsPath, nil, "Deleted "+title+".")
+	return p.done(c, paths.Reports, nil, "Deleted "+title+".")
 }
 
 // RemoveReport deletes a report and logs that.

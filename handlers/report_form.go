@@ -11,13 +11,14 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/report"
 	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // NewReport shows the form that saves the question in the URL.
 func (p *Pages) NewReport(c echo.Context) (err error) {
 	question := report.Definition{Analysis: c.QueryParam("analysis"), Params: c.QueryParam("params")}
 	if question.Analysis == "" {
-		return p.done(c, views.TrendPath, nil, "Ask a question here or on any other page, and choose “Save as report”.")
+		return p.done(c, paths.Trend, nil, "Ask a question here or on any other page, and choose “Save as report”.")
 	}
 	if _, err := question.Request(); err != nil {
 		return err
@@ -55,7 +56,7 @@ func (p *Pages) SaveReport(c echo.Context) (err error) {
 		saved, mistake = p.Reports.Update(ctx, Actor(c).String(), id, page.Typed.Version, definition)
 	}
 	if mistake == nil {
-		return p.done(c, views.ReportPath(saved.ID), nil, "Saved.")
+		return p.done(c, paths.Report(saved.ID), nil, "Saved.")
 	}
 	if page.Frame, err = p.frame(c); err != nil {
 		return err

@@ -8,6 +8,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // SetupForm opens the one-time link that creates the first admin.
@@ -50,7 +51,7 @@ func (p *Pages) Setup(c echo.Context) error {
 	if err := p.logIn(c, typed.Name, typed.Password); err != nil {
 		return err
 	}
-	return p.done(c, views.OverviewPath, nil, "You are the first admin. Add your team under People.")
+	return p.done(c, paths.Home, nil, "You are the first admin. Add your team under People.")
 }
 
 func (p *Pages) setupPage(c echo.Context, token string) (*views.SetupPage, error) {

@@ -11,11 +11,12 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/report"
 	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // LinkURL is the whole address that a link opens at.
 func LinkURL(ctx context.Context, link report.Link) string {
-	return URL(ctx, views.SharedPath+link.Token)
+	return URL(ctx, paths.SharedLink(link.Token))
 }
 
 // LogLink records that a link was made or revoked. It names the link by its id, which does not open it.
@@ -92,7 +93,7 @@ func (p *Pages) CreateLink(c echo.Context) error {
 	if err := LogLink(ctx, p.Accounts, account.Shared, link); err != nil {
 		return err
 	}
-	return p.done(c, views.SharePath, views.SubjectParams(page.Subject), "Made a "+views.Liveness(link.Frozen)+" link. Copy it from the list.")
+	return p.done(c, paths.Share, views.SubjectParams(page.Subject), "Made a "+views.Liveness(link.Frozen)+" link. Copy it from the list.")
 }
 
 // RevokeLink ends a link, and leads back to the list that it stood in.
@@ -106,5 +107,5 @@ func (p *Pages) RevokeLink(c echo.Context) error {
 	if err != nil && fault.From(err).Code != fault.NotFound {
 		return err
 	}
-	return p.done(c, views.SharePath, views.SubjectParams(subjectOf(c)), "Revoked the link. It no longer opens.")
+	return p.done(c, paths.Share, views.SubjectParams(subjectOf(c)), "Revoked the link. It no longer opens.")
 }

@@ -13,6 +13,7 @@ import (
 	"rollcall/service/report"
 	"rollcall/stall"
 	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // These handlers answer visitors, who have a link and no login. None reads the URL's parameters.
@@ -71,7 +72,7 @@ func zoneOf(showing *report.Showing) (zone *time.Location, err error) {
 func (p *Pages) VisitCSV(c echo.Context) error {
 	return p.withShowing(c, func(visit *views.Visit) error {
 		for i, tile := range visit.Showing.Tiles {
-			if c.Param("file") != views.TileFile(i) {
+			if c.Param("file") != paths.TileFile(i) {
 				continue
 			}
 			if tile.Answer.Result == nil {

@@ -6,6 +6,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // Tokens lists the API tokens.
@@ -61,5 +62,5 @@ func (p *Pages) RemoveToken(c echo.Context) error {
 	if err := p.Accounts.RemoveToken(c.Request().Context(), Actor(c), name); err != nil {
 		return err
 	}
-	return p.done(c, views.TokensPath, nil, "Removed the token "+name+".")
+	return p.done(c, paths.Tokens, nil, "Removed the token "+name+".")
 }

@@ -8,6 +8,7 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/report"
+	"rollcall/views/paths"
 )
 
 // savedParams is the parameters of a report, which were checked when it was saved.
@@ -88,5 +89,5 @@ func (l Links) report(id string) string {
 	if l.Nowhere {
 		return ""
 	}
-	return l.To(ReportPath(id), nil)
+	return l.To(paths.Report(id), nil)
 }

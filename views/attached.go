@@ -10,21 +10,13 @@ import (
 	"rollcall/service"
 	"rollcall/service/period"
 	"rollcall/service/query"
+	"rollcall/views/paths"
 	"rollcall/views/ui"
-)
-
-// The paths of the page of attached keys, and of its forms.
-const (
-	AttachedPath = "/attached"
-	DiscoverPath = "/attached/discover"
-	ArchivePath  = "/attached/archive"
-	DetachPath   = "/attached/detach"
-	RefreshPath  = "/attached/refresh"
 )
 
 const linkGlyph ui.Glyph = "M6.5 9.5l3-3M7 4.5l1.2-1.2a3.2 3.2 0 0 1 4.5 4.5L11.5 9M9 11.5l-1.2 1.2a3.2 3.2 0 0 1-4.5-4.5L4.5 7"
 
-var attachedSection = section{AttachedPath, "Attached keys", "Use the bitmaps that your application already writes. Rollcall only reads them.", linkGlyph}
+var attachedSection = section{paths.Attached, "Attached keys", "Use the bitmaps that your application already writes. Rollcall only reads them.", linkGlyph}
 
 // AttachedPage is the attachments, and the ways to make more.
 type AttachedPage struct {
@@ -79,13 +71,13 @@ func (l Links) explore(a service.Attachment) string {
 	q := query.Quote(a.Name)
 	switch {
 	case strings.Contains(a.Pattern, "<value>"):
-		return l.To(BreakdownPath, url.Values{"q": {"all"}, "by": {a.Name}})
+		return l.To(paths.Breakdown, url.Values{"q": {"all"}, "by": {a.Name}})
 	case strings.Contains(a.Pattern, "<name>"):
-		return l.To(DataPath, url.Values{"match": {a.Name + ":"}})
+		return l.To(paths.Data, url.Values{"match": {a.Name + ":"}})
 	case a.Dated():
-		return l.To(TrendPath, url.Values{"q": {q}})
+		return l.To(paths.Trend, url.Values{"q": {q}})
 	}
-	return l.To(AudiencePath, url.Values{"q": {q}})
+	return l.To(paths.Audience, url.Values{"q": {q}})
 }
 
 func layoutWords(a service.Attachment) string {

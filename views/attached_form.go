@@ -10,6 +10,7 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
@@ -103,7 +104,7 @@ func (l Links) backToForm(f AttachForm) string {
 			typed.Set(field.Name, field.Value)
 		}
 	}
-	return l.To(AttachedPath, typed) + "#typed"
+	return l.To(paths.Attached, typed) + "#typed"
 }
 
 // AttachQuestion is what is asked before keys are attached under a name that is in use.
@@ -136,5 +137,5 @@ func rowPrefix(row int) string { return fmt.Sprintf("rows[%d].", row) }
 
 // rowAction is where the ProposalRows go to have only one attached.
 func (l Links) rowAction(row int) string {
-	return l.To(AttachedPath, url.Values{"row": {strconv.Itoa(row)}})
+	return l.To(paths.Attached, url.Values{"row": {strconv.Itoa(row)}})
 }

@@ -8,6 +8,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/query"
 	"rollcall/views/builder"
+	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
@@ -30,7 +31,7 @@ func (p *AudiencePage) URL() string {
 	if p.Editing != "" {
 		params.Set(EditingParam, p.Editing)
 	}
-	return p.Again(AudiencePath, params)
+	return p.Again(paths.Audience, params)
 }
 
 func (p *AudiencePage) query() ui.Field { return p.field("q", "Query", p.Asked.Query, "") }
@@ -87,27 +88,27 @@ func (p *AudiencePage) onward() []onward {
 	}
 	if dimensions := p.Names.Of(service.DimensionKind); len(dimensions) > 0 {
 		request := service.BreakdownRequest{Query: p.Asked.Query, By: []string{dimensions[0].Name}, Scope: p.Asked.Scope}
-		links = append(links, onward{"Break them down", p.Ask(BreakdownPath, &request), ui.BarsGlyph})
+		links = append(links, onward{"Break them down", p.Ask(paths.Breakdown, &request), ui.BarsGlyph})
 	}
 	whole := p.whole().String()
 	if p.follows(service.EventKind) {
 		request := service.TrendRequest{Queries: []string{whole}}
-		links = append(links, onward{"See the trend", p.Ask(TrendPath, &request), ui.GrowthGlyph})
+		links = append(links, onward{"See the trend", p.Ask(paths.Trend, &request), ui.GrowthGlyph})
 	} else if len(p.Names.Of(service.EventKind)) > 0 {
 		// A set that is the same on every day has no trend, but what its users do has.
 		request := service.TrendRequest{Scope: service.Scope{Where: whole}}
-		links = append(links, onward{"See the trend of their activity", p.Ask(TrendPath, &request), ui.GrowthGlyph})
+		links = append(links, onward{"See the trend of their activity", p.Ask(paths.Trend, &request), ui.GrowthGlyph})
 	}
 	overlap := service.OverlapRequest{Queries: []string{p.Asked.Query}, Scope: p.Asked.Scope}
-	links = append(links, onward{"Compare with another set", p.Ask(OverlapPath, &overlap), ui.OverlapGlyph})
+	links = append(links, onward{"Compare with another set", p.Ask(paths.Overlap, &overlap), ui.OverlapGlyph})
 	if p.TotalsOnly {
 		return links
 	}
-	save := onward{"Save as an audience", p.To(NewAudiencePath, url.Values{"query": {whole}}), ui.BookmarkGlyph}
+	save := onward{"Save as an audience", p.To(paths.NewAudience, url.Values{"query": {whole}}), ui.BookmarkGlyph}
 	if p.Editing != "" {
-		save.label, save.href = "Save as "+p.Editing, p.To(EditAudiencePath, url.Values{"name": {p.Editing}, "query": {whole}})
+		save.label, save.href = "Save as "+p.Editing, p.To(paths.EditAudience, url.Values{"name": {p.Editing}, "query": {whole}})
 	}
-	tag := onward{"Save as a tag", p.Ask(SnapshotPath, &p.Asked), ui.TagGlyph}
+	tag := onward{"Save as a tag", p.Ask(paths.Snapshot, &p.Asked), ui.TagGlyph}
 	return append(links, save, tag)
 }
 

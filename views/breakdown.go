@@ -8,6 +8,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/query"
 	"rollcall/views/chart"
+	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
@@ -83,7 +84,7 @@ func (p *BreakdownPage) swapped() string {
 	}
 	params := p.asTyped(&p.Asked)
 	params["by"] = []string{p.Result.By[1], p.Result.By[0]}
-	return p.Again(BreakdownPath, params)
+	return p.Again(paths.Breakdown, params)
 }
 
 // groupWords is a row as the answer's sentence says it.

@@ -1,23 +1,14 @@
 package views
 
 import (
-	"net/url"
 	"slices"
 
 	"rollcall/service/report"
+	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
-// DashboardsPath lists the dashboards. Each has its page below it.
-const (
-	DashboardsPath   = "/dashboards"
-	NewDashboardPath = DashboardsPath + "/new"
-)
-
-// DashboardPath is the page of one dashboard.
-func DashboardPath(id string) string { return DashboardsPath + "/" + url.PathEscape(id) }
-
-var dashboardsSection = section{DashboardsPath, "Dashboards", "Saved reports, side by side on one page.", ui.TilesGlyph}
+var dashboardsSection = section{paths.Dashboards, "Dashboards", "Saved reports, side by side on one page.", ui.TilesGlyph}
 
 // DashboardPage is a dashboard with its answers.
 type DashboardPage struct {
@@ -89,12 +80,12 @@ func (p *DashboardForm) unplaced() (options []ui.Option) {
 	return options
 }
 
-// paths is where the form is sent, and where cancelling leads.
-func (p *DashboardForm) paths() (action, back string) {
+// targets is where the form is sent, and where cancelling leads.
+func (p *DashboardForm) targets() (action, back string) {
 	if p.Saved == nil {
-		return p.To(NewDashboardPath, nil), p.To(DashboardsPath, nil)
+		return p.To(paths.NewDashboard, nil), p.To(paths.Dashboards, nil)
 	}
-	return p.To(DashboardPath(p.Saved.ID)+EditPath, nil), p.To(DashboardPath(p.Saved.ID), nil)
+	return p.To(paths.Dashboard(p.Saved.ID)+paths.EditSuffix, nil), p.To(paths.Dashboard(p.Saved.ID), nil)
 }
 
 // PlacePage chooses the dashboard for a report.

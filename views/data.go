@@ -6,22 +6,11 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/period"
+	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
-// The paths of the pages that manage data.
-const (
-	DataPath       = "/data"
-	NamePath       = DataPath + "/name"
-	EditTagPath    = DataPath + "/name/ids"
-	DeleteNamePath = DataPath + "/delete"
-	DeleteDaysPath = DataPath + "/delete-days"
-	NewTagPath     = DataPath + "/new-tag"
-	SnapshotPath   = DataPath + "/save-tag"
-	ErasePath      = DataPath + "/erase"
-)
-
-var dataSection = section{DataPath, "Data", "The events, tags and dimensions, and how long each is kept.", ui.LayersGlyph}
+var dataSection = section{paths.Data, "Data", "The events, tags and dimensions, and how long each is kept.", ui.LayersGlyph}
 
 // DataPage is a page of the list of names.
 type DataPage struct {
@@ -42,7 +31,7 @@ func (p *DataPage) filtered() bool { return p.Asked.Match != "" || p.Asked.Kind 
 func (p *DataPage) after(name string) string {
 	request := p.Asked
 	request.After = name
-	return p.Ask(DataPath, &request)
+	return p.Ask(paths.Data, &request)
 }
 
 // download holds the names of every page.
@@ -55,7 +44,7 @@ func (p *DataPage) download() string {
 // about is a page about one name.
 func (l Links) about(path, name string) string { return l.To(path, url.Values{"name": {name}}) }
 
-func (l Links) erase(id string) string { return l.To(ErasePath, url.Values{"id": {id}}) }
+func (l Links) erase(id string) string { return l.To(paths.Erase, url.Values{"id": {id}}) }
 
 // usersCaption says which users a name's number counts.
 func usersCaption(h service.Holding) string {

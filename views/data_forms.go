@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rollcall/service"
+	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
@@ -109,7 +110,7 @@ func (p *NamePage) keepHint() string {
 }
 
 func (p *NamePage) deleteDays() string {
-	return p.To(DeleteDaysPath, url.Values{"name": {p.name()}, "from": {p.Days.From}, "to": {p.Days.To}})
+	return p.To(paths.DeleteDays, url.Values{"name": {p.name()}, "from": {p.Days.From}, "to": {p.Days.To}})
 }
 
 func (f Form) idsField(value string) ui.Field { return f.field("ids", "User ids", value, "") }

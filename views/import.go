@@ -8,17 +8,11 @@ import (
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/upload"
+	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
-// The path of the Import page, and what follows an upload's id in the paths of its buttons.
-const (
-	ImportPath       = "/import"
-	CancelUploadPath = "/cancel"
-	RemoveUploadPath = "/remove"
-)
-
-var importSection = section{ImportPath, "Import", "Bring in events, tags and dimensions from a file.", ui.UploadGlyph}
+var importSection = section{paths.Import, "Import", "Bring in events, tags and dimensions from a file.", ui.UploadGlyph}
 
 // ImportPage asks for a file, and lists those that the server holds.
 type ImportPage struct {
@@ -28,7 +22,7 @@ type ImportPage struct {
 
 // uploadURL is the page of an upload, or one of its buttons.
 func (l Links) uploadURL(u upload.Upload, button string) string {
-	return l.To(ImportPath+"/"+u.ID+button, nil)
+	return l.To(paths.Upload(u.ID)+button, nil)
 }
 
 var stageNames = map[upload.Stage]string{
@@ -68,14 +62,14 @@ func (l Links) importLinks(s *importer.Summary) (links []preset) {
 			cohorts.Unit = string(period.Weekly)
 		}
 		links = append(links,
-			preset{label: "See the overview", href: l.Ask(OverviewPath, &service.OverviewRequest{Query: active, Scope: days})},
-			preset{label: "See retention", href: l.Ask(RetentionPath, &cohorts)})
+			preset{label: "See the overview", href: l.Ask(paths.Home, &service.OverviewRequest{Query: active, Scope: days})},
+			preset{label: "See retention", href: l.Ask(paths.Retention, &cohorts)})
 	}
 	for _, tag := range s.Tags {
 		links = append(links, preset{label: "See who has the tag", href: l.audience(service.CountRequest{Query: query.Quote(tag)})})
 	}
 	for _, name := range s.Dimensions[:min(len(s.Dimensions), linkedDimensions)] {
-		links = append(links, preset{label: "Users by " + name, href: l.Ask(BreakdownPath, &service.BreakdownRequest{Query: "all", By: []string{name}})})
+		links = append(links, preset{label: "Users by " + name, href: l.Ask(paths.Breakdown, &service.BreakdownRequest{Query: "all", By: []string{name}})})
 	}
 	return links
 }

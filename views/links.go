@@ -3,37 +3,13 @@
 package views
 
 import (
-	"net/url"
-
 	"rollcall/service"
-	"rollcall/static"
-)
-
-// The paths of the pages, of the API and of the assets.
-const (
-	OverviewPath   = "/"
-	RetentionPath  = "/retention"
-	AudiencePath   = "/audience"
-	TrendPath      = "/trend"
-	BreakdownPath  = "/breakdown"
-	FunnelPath     = "/funnel"
-	LifecyclePath  = "/lifecycle"
-	StickinessPath = "/stickiness"
-	StreaksPath    = "/streaks"
-	OverlapPath    = "/overlap"
-	AudiencesPath  = "/audiences"
-	MembersPath    = "/members"
-	UserPath       = "/user"
-	MemoryPath     = "/memory"
-	APIPagePath    = "/api"
-	APIPath        = "/api/v1"
-	AssetPath      = "/static"
+	"rollcall/views/paths"
 )
 
 // Links builds every URL that a page or a redirect holds.
 type Links struct {
-	// Base is the path under which the dashboard is reached, with no slash at its end.
-	Base string
+	paths.Base
 	// TotalsOnly leaves out the links to lists of ids.
 	TotalsOnly bool
 	// Nowhere draws an answer for a visitor: no number is a link, and the notes and
@@ -54,20 +30,12 @@ func (l Links) hint(words string) string {
 	return words
 }
 
-// To is a path with parameters, which may be nil.
-func (l Links) To(path string, params url.Values) string {
-	if len(params) == 0 {
-		return l.Base + path
-	}
-	return l.Base + path + "?" + params.Encode()
-}
-
 // Ask is the page that answers a request.
 func (l Links) Ask(path string, request service.Request) string {
 	return l.To(path, service.Params(request))
 }
 
-func (l Links) audience(who service.CountRequest) string { return l.Ask(AudiencePath, &who) }
+func (l Links) audience(who service.CountRequest) string { return l.Ask(paths.Audience, &who) }
 
 // who leads to the users behind a number. A number that is not known leads nowhere.
 func (l Links) who(n service.Number) string {
@@ -82,15 +50,15 @@ func (l Links) members(who service.CountRequest) string {
 	if l.TotalsOnly {
 		return ""
 	}
-	return l.Ask(MembersPath, &service.MembersRequest{Query: who.Query, Scope: who.Scope})
+	return l.Ask(paths.Members, &service.MembersRequest{Query: who.Query, Scope: who.Scope})
 }
 
 func (l Links) csv(analysis string, request service.Request) string {
 	params := service.Params(request)
 	params.Set("format", "csv")
-	return l.To(APIPath+"/"+analysis, params)
+	return l.To(paths.API+"/"+analysis, params)
 }
 
 func (l Links) asset(name string) string {
-	return l.To(AssetPath+"/"+static.Version()+"/"+name, nil)
+	return l.To(paths.Asset(name), nil)
 }

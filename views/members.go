@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rollcall/service"
+	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
@@ -64,19 +65,19 @@ func (p *MembersPage) refused() bool { return p.Problem != nil && p.Problem.Fiel
 func (p *MembersPage) after(id string) string {
 	request := p.Asked
 	request.After = id
-	return p.Ask(MembersPath, &request)
+	return p.Ask(paths.Members, &request)
 }
 
 func (p *MembersPage) anyway() string {
 	request := p.Asked
 	request.Partial = true
-	return p.Ask(MembersPath, &request)
+	return p.Ask(paths.Members, &request)
 }
 
 func (p *MembersPage) file(format service.ExportFormat) string {
 	params := service.Params(new(p.Whole()))
 	params.Set("format", string(format))
-	return p.To(APIPath+MembersPath, params)
+	return p.To(paths.API+paths.Members, params)
 }
 
 // hasLongID reports whether some id, such as a UUID, needs a wider column than a number does.

@@ -8,13 +8,8 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"rollcall/service"
+	"rollcall/views/paths"
 	"rollcall/views/ui"
-)
-
-// The pages beside the audit.
-const (
-	KeyFamilyPath  = MemoryPath + "/family"
-	CalculatorPath = "/calculator"
 )
 
 // KeyFamilyPage is the largest keys of one family.
@@ -35,8 +30,8 @@ type CalculatorPage struct {
 
 func (l Links) memoryTabs(current string) []preset {
 	return []preset{
-		{"Audit", l.To(MemoryPath, nil), current == MemoryPath},
-		{"Calculator", l.To(CalculatorPath, nil), current == CalculatorPath},
+		{"Audit", l.To(paths.Memory, nil), current == paths.Memory},
+		{"Calculator", l.To(paths.Calculator, nil), current == paths.Calculator},
 	}
 }
 
@@ -47,7 +42,7 @@ func (l Links) keyFamily(asked service.MemoryRequest, server, pattern string) st
 	params := service.Params(&asked)
 	params.Set("server", server)
 	params.Set("pattern", pattern)
-	return l.To(KeyFamilyPath, params)
+	return l.To(paths.KeyFamily, params)
 }
 
 func timeToLive(seconds *int64) string {

@@ -17,9 +17,6 @@ type OverviewPage struct {
 	Result *service.OverviewResult
 }
 
-// OverviewOnlyPath is the overview even when a dashboard is the home page.
-const OverviewOnlyPath = "/overview"
-
 // mostBars is the longest range that reads better as bars than as a line.
 const mostBars = 14
 

@@ -5,6 +5,7 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/period"
+	"rollcall/views/paths"
 )
 
 // preset is a link to the same question over a usual range.
@@ -24,7 +25,7 @@ func (q Question) presets(path string, request service.Request) []preset {
 		found = found || current
 		presets = append(presets, preset{label, q.Again(path, params), current})
 	}
-	if path == BreakdownPath { // the one page on which a single day says much
+	if path == paths.Breakdown { // the one page on which a single day says much
 		add("Yesterday", "yesterday", "yesterday", period.Daily.Of(q.today()-1))
 	}
 	for _, n := range []period.Day{7, 30, 90} {

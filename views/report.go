@@ -3,34 +3,15 @@ package views
 import (
 	"fmt"
 	"net/url"
-	"strconv"
 	"time"
 
 	"rollcall/service/period"
 	"rollcall/service/report"
+	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
-// ReportsPath lists the saved reports. Each has its page below it.
-const (
-	ReportsPath   = "/reports"
-	NewReportPath = ReportsPath + "/new"
-)
-
-// What follows the path of one report or dashboard.
-const (
-	EditPath   = "/edit"
-	CopyPath   = "/copy"
-	DeletePath = "/delete"
-	PlacePath  = "/place"
-	HomePath   = "/home"
-	RunsPath   = "/runs"
-)
-
-// ReportPath is the page of one report.
-func ReportPath(id string) string { return ReportsPath + "/" + url.PathEscape(id) }
-
-var reportsSection = section{ReportsPath, "Reports", "Saved questions, answered afresh each time they are opened.", ui.ReportGlyph}
+var reportsSection = section{paths.Reports, "Reports", "Saved questions, answered afresh each time they are opened.", ui.ReportGlyph}
 
 // analysisSections has the page of each analysis that can be saved.
 var analysisSections = map[string]section{
@@ -61,16 +42,14 @@ type ReportPage struct {
 	History report.History
 }
 
-func (l Links) reportCSV(id string) string { return l.savedCSV(ReportPath(id)) }
+func (l Links) reportCSV(id string) string { return l.savedCSV(paths.Report(id)) }
 
-func (l Links) savedCSV(path string) string { return l.To(APIPath+path, url.Values{"format": {"csv"}}) }
-
-func runPath(id string, scheduled int64) string {
-	return ReportPath(id) + RunsPath + "/" + strconv.FormatInt(scheduled, 10)
+func (l Links) savedCSV(path string) string {
+	return l.To(paths.API+path, url.Values{"format": {"csv"}})
 }
 
 func (l Links) sharing(kind report.Kind, id string) string {
-	return l.To(SharePath, SubjectParams(report.Subject{Kind: kind, ID: id}))
+	return l.To(paths.Share, SubjectParams(report.Subject{Kind: kind, ID: id}))
 }
 
 // moment writes an instant in the store's zone.

@@ -8,6 +8,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/period"
 	"rollcall/service/report"
+	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
@@ -98,13 +99,13 @@ func weekdayOptions() (options []ui.Option) {
 	return options
 }
 
-// paths is where the form is sent, and where cancelling leads.
-func (p *ReportForm) paths() (action, back string) {
+// targets is where the form is sent, and where cancelling leads.
+func (p *ReportForm) targets() (action, back string) {
 	if p.Saved != nil {
-		return p.To(ReportPath(p.Saved.ID)+EditPath, nil), p.report(p.Saved.ID)
+		return p.To(paths.Report(p.Saved.ID)+paths.EditSuffix, nil), p.report(p.Saved.ID)
 	}
 	page := cmp.Or(analysisSections[p.Typed.Analysis], reportsSection)
-	return p.To(NewReportPath, nil), p.To(page.path, savedParams(p.Typed.question()))
+	return p.To(paths.NewReport, nil), p.To(page.path, savedParams(p.Typed.question()))
 }
 
 // overtaken reports whether the form was refused because someone else saved first.

@@ -7,6 +7,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/period"
 	"rollcall/service/query"
+	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
@@ -65,7 +66,7 @@ func (p *RetentionPage) views() []preset {
 		if params.Set("show", string(show)); show == service.CompactView {
 			params.Del("brackets")
 		}
-		return preset{label, p.Again(RetentionPath, params), p.Result.Show == show}
+		return preset{label, p.Again(paths.Retention, params), p.Result.Show == show}
 	}
 	at := service.CompactOffsets(p.Result.Unit)
 	compact := capital(p.Result.Unit) + " " + strconv.Itoa(at[0]) + ", " + strconv.Itoa(at[1]) + ", " + strconv.Itoa(at[2])
@@ -84,5 +85,5 @@ func (p *RetentionPage) keptView() string {
 func (p *RetentionPage) only(group service.RetentionGroup) string {
 	request := p.Asked
 	request.Split, request.Where = service.Split{}, group.Where
-	return p.Again(RetentionPath, p.asTyped(&request))
+	return p.Again(paths.Retention, p.asTyped(&request))
 }

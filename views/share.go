@@ -5,17 +5,11 @@ import (
 	"time"
 
 	"rollcall/service/report"
+	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
-// The paths of sharing. A link opens at SharedPath and its token.
-const (
-	SharePath      = "/share"
-	RevokeLinkPath = "/share/revoke/"
-	SharedPath     = "/s/"
-)
-
-var linksSection = section{SharePath, "Share links", "Reports and dashboards that open with no login.", ui.LinkGlyph}
+var linksSection = section{paths.Share, "Share links", "Reports and dashboards that open with no login.", ui.LinkGlyph}
 
 // SharePage is the links of one subject with the form for another, or every link.
 type SharePage struct {
@@ -33,7 +27,7 @@ type ListedLink struct {
 	URL string
 }
 
-// SubjectParams names a subject in the URL of SharePath. The zero Subject has none.
+// SubjectParams names a subject in the URL of paths.Share. The zero Subject has none.
 func SubjectParams(subject report.Subject) url.Values {
 	if subject == (report.Subject{}) {
 		return nil
@@ -56,9 +50,9 @@ var lifetimes = []ui.Option{
 
 func (p *SharePage) subjectURL() string {
 	if p.Subject.Kind == report.DashboardKind {
-		return p.To(DashboardPath(p.Subject.ID), nil)
+		return p.To(paths.Dashboard(p.Subject.ID), nil)
 	}
-	return p.To(ReportPath(p.Subject.ID), nil)
+	return p.To(paths.Report(p.Subject.ID), nil)
 }
 
 // terms says who made a link, and how long it lasts.

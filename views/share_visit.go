@@ -2,12 +2,12 @@ package views
 
 import (
 	"slices"
-	"strconv"
 	"time"
 
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/report"
+	"rollcall/views/paths"
 )
 
 // Visit is what someone with a link and no login is shown.
@@ -22,12 +22,9 @@ type Visit struct {
 }
 
 // URL is the link's own page.
-func (v *Visit) URL() string { return v.To(SharedPath+v.Token, nil) }
+func (v *Visit) URL() string { return v.To(paths.SharedLink(v.Token), nil) }
 
-// TileFile is the name, below a link's path, of the CSV of a tile that is counted from 0.
-func TileFile(tile int) string { return strconv.Itoa(tile+1) + ".csv" }
-
-func (v *Visit) csvOf(tile int) string { return v.URL() + "/" + TileFile(tile) }
+func (v *Visit) csvOf(tile int) string { return v.URL() + "/" + paths.TileFile(tile) }
 
 // computed is when the oldest answer was worked out.
 func (v *Visit) computed() string { return moment(v.Showing.Tiles[0].Answer.Computed, v.Zone) }

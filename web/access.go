@@ -1,14 +1,13 @@
 package web
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
 	"rollcall/handlers"
 	"rollcall/service/account"
-	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // need lets through only those who have a permission.
@@ -37,5 +36,5 @@ func (s *Server) need(permission account.Permission) echo.MiddlewareFunc {
 // isAPI reports whether a program, and not a person, reads the answer.
 func isAPI(c echo.Context) bool {
 	path := c.Request().URL.Path
-	return strings.HasPrefix(path, views.APIPath) || slices.Contains(probePaths, path)
+	return strings.HasPrefix(path, paths.API) || paths.IsProbe(path)
 }

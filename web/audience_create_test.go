@@ -8,7 +8,7 @@ import (
 	"sync"
 	"testing"
 
-	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 func TestOneOfSeveralCreatorsOfAnAudienceGetsTheName(t *testing.T) {
@@ -16,7 +16,7 @@ func TestOneOfSeveralCreatorsOfAnAudienceGetsTheName(t *testing.T) {
 	statuses := make([]int, 6)
 	var creators sync.WaitGroup
 	for i := range statuses {
-		r := request(t, http.MethodPost, views.NewAudiencePath, strings.NewReader(fmt.Sprint("name=ours&query=id+%3D+", i)))
+		r := request(t, http.MethodPost, paths.NewAudience, strings.NewReader(fmt.Sprint("name=ours&query=id+%3D+", i)))
 		r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
 		creators.Go(func() { statuses[i] = s.send(r).Code })
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/handlers"
-	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // These statuses are only logged and counted. The first is nginx's.
@@ -55,7 +55,7 @@ func (s *Server) observed(c echo.Context, status int, took time.Duration) {
 	method, route := routeOf(c)
 	s.metrics.count(method, route, status, took)
 	level := slog.LevelInfo
-	if status < http.StatusBadRequest && (slices.Contains(probePaths, route) || strings.HasPrefix(route, views.AssetPath)) {
+	if status < http.StatusBadRequest && (paths.IsProbe(route) || strings.HasPrefix(route, paths.Assets)) {
 		level = slog.LevelDebug
 	}
 	s.log.LogAttrs(c.Request().Context(), level, "request",

@@ -10,15 +10,6 @@ import (
 	"rollcall/service/fault"
 )
 
-// The routes that machines poll.
-const (
-	healthPath  = "/healthz"
-	readyPath   = "/readyz"
-	metricsPath = "/metrics"
-)
-
-var probePaths = []string{healthPath, readyPath, metricsPath}
-
 // probePatience is how long a probe waits for Redis.
 const probePatience = 3 * time.Second
 

@@ -10,7 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/handlers"
-	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // locate tells handlers where the client reaches the server, and takes the base path off a
@@ -28,7 +28,7 @@ func locate(base url.URL) echo.MiddlewareFunc {
 			target := *c.Request().URL
 			if rest, ok := strings.CutPrefix(target.Path, base.Path); ok && base.Path != "" && (rest == "" || rest[0] == '/') {
 				if target.Path, target.RawPath = rest, strings.TrimPrefix(target.RawPath, base.Path); rest == "" {
-					target.Path = views.OverviewPath
+					target.Path = paths.Home
 				}
 				c.Request().URL = &target
 			}

@@ -24,6 +24,7 @@ import (
 	"rollcall/service/report"
 	"rollcall/upload"
 	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // Config is what a server needs. Only Service is required.
@@ -62,11 +63,11 @@ func New(config Config) *Server {
 	if config.Reports == nil {
 		config.Reports = report.New(config.Service)
 	}
-	links := views.Links{Base: config.BaseURL.Path}
+	links := views.Links{Base: paths.Base(config.BaseURL.Path)}
 	s := &Server{
 		echo:  echo.New(),
 		pages: &handlers.Pages{Service: config.Service, Accounts: config.Accounts, Reports: config.Reports, Links: links, Demo: config.Demo},
-		api:   &api.API{Service: config.Service, Accounts: config.Accounts, Reports: config.Reports, Links: links},
+		api:   &api.API{Service: config.Service, Accounts: config.Accounts, Reports: config.Reports, Base: links.Base},
 		log:   cmp.Or(config.Log, slog.Default()),
 	}
 	s.metrics, s.timeouts = newMetrics(config.Service, s.log), usualTimeouts
@@ -137,7 +138,7 @@ func (s *Server) fail(err error, c echo.Context) {
 	send := s.pages.Fail
 	if isAPI(c) {
 		send = api.Fail
-	} else if strings.HasPrefix(request.URL.Path, views.SharedPath) {
+	} else if strings.HasPrefix(request.URL.Path, paths.Shared) {
 		send = s.pages.FailVisitor
 	}
 	if err := send(c, failure); err != nil && !clientLeft {

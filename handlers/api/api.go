@@ -11,7 +11,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/report"
-	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // API holds the handlers of the JSON routes.
@@ -20,7 +20,7 @@ type API struct {
 	// Accounts is nil where there is no login.
 	Accounts *account.Accounts
 	Reports  *report.Reports
-	Links    views.Links
+	Base     paths.Base
 }
 
 // Health says that the process is up, whatever the state of Redis.

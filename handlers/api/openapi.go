@@ -12,7 +12,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/handlers"
-	"rollcall/views"
+	"rollcall/views/paths"
 )
 
 // openAPI answers with the document, which is made when it is first asked for.
@@ -24,7 +24,7 @@ func (a *API) openAPI() func(context.Context, struct{}) (*openapi3.T, error) {
 			return nil, err
 		}
 		addressed := *shared
-		addressed.Servers = openapi3.Servers{{URL: a.Links.To(views.APIPath, nil)}}
+		addressed.Servers = openapi3.Servers{{URL: a.Base.To(paths.API, nil)}}
 		return &addressed, nil
 	}
 }

@@ -17,7 +17,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/report"
-	"rollcall/views"
+	"rollcall/views/paths"
 	"rollcall/web"
 )
 
@@ -76,7 +76,7 @@ func (a *app) setupOffer(ctx context.Context, accounts *account.Accounts, root s
 	case err != nil:
 		a.say("Note: the link that creates the first admin cannot be made: " + err.Error())
 	case token != "":
-		return "There is no admin yet. To create one, open " + root + views.SetupPath + "?token=" + token + "\n"
+		return "There is no admin yet. To create one, open " + root + paths.Setup + "?token=" + token + "\n"
 	}
 	return ""
 }
