@@ -1,3 +1,6 @@
+// Package handlers holds what pages and the API both need of a request: who makes it,
+// its parameters, the address by which it came, and the status of its error. It imports
+// no view. The handlers themselves are in the folders below it.
 package handlers
 
 import (
@@ -34,8 +37,8 @@ func Log(ctx context.Context, accounts *account.Accounts, action account.Action,
 	return accounts.Log(ctx, ActorOf(ctx), action, what)
 }
 
-// Typed marks a handler whose question the actor writes, so that someone who may see only totals cannot aim it at one id.
-func Typed(next echo.HandlerFunc) echo.HandlerFunc {
+// RestrictIDs marks a handler whose question the actor writes, so that someone who may see only totals cannot aim it at one id.
+func RestrictIDs(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if !Actor(c).Role.May(account.Edit) {
 			c.SetRequest(c.Request().WithContext(service.WithoutIDs(c.Request().Context())))

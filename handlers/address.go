@@ -7,6 +7,9 @@ import (
 	"net/url"
 
 	"github.com/labstack/echo/v4"
+
+	"rollcall/service/report"
+	"rollcall/views/paths"
 )
 
 type rootKey struct{}
@@ -24,17 +27,22 @@ func rootOf(ctx context.Context) *url.URL {
 // URL is the whole address of one of the server's paths, for use outside its pages.
 func URL(ctx context.Context, path string) string { return rootOf(ctx).String() + path }
 
-// origin is the server as the client reaches it, such as http://localhost:8080.
-func origin(c echo.Context) string {
+// Origin is the server as the client reaches it, such as http://localhost:8080.
+func Origin(c echo.Context) string {
 	root := rootOf(c.Request().Context())
 	return root.Scheme + "://" + root.Host
 }
 
-// newCookie has the attributes of all of Rollcall's cookies. Negative seconds remove it.
-func newCookie(c echo.Context, name, value string, seconds int) *http.Cookie {
+// NewCookie has the attributes of all of Rollcall's cookies. Negative seconds remove it.
+func NewCookie(c echo.Context, name, value string, seconds int) *http.Cookie {
 	root := rootOf(c.Request().Context())
 	return &http.Cookie{
 		Name: name, Value: value, Path: cmp.Or(root.Path, "/"), MaxAge: seconds,
 		HttpOnly: true, Secure: root.Scheme == "https", SameSite: http.SameSiteLaxMode,
 	}
+}
+
+// LinkURL is the whole address that a link opens at.
+func LinkURL(ctx context.Context, link report.Link) string {
+	return URL(ctx, paths.SharedLink(link.Token))
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/service/fault"
-	"rollcall/views"
 )
 
 var statuses = map[fault.Code]int{
@@ -45,8 +44,8 @@ func Explain(err error, r *http.Request) Failure {
 	return Failure{http.StatusInternalServerError, fault.New(fault.Internal, "Something went wrong inside Rollcall. The server's log has the cause.")}
 }
 
-// Advise sets the headers that tell a client what to do about a failure.
-func Advise(c echo.Context, failure *fault.Error) {
+// SetFailureHeaders sets the headers that tell a client what to do about a failure.
+func SetFailureHeaders(c echo.Context, failure *fault.Error) {
 	if failure.RetryAfter > 0 {
 		c.Response().Header().Set(echo.HeaderRetryAfter, strconv.Itoa(failure.RetryAfter))
 	}
@@ -55,12 +54,5 @@ func Advise(c echo.Context, failure *fault.Error) {
 	}
 }
 
-// Fail shows a failure as a page.
-func (p *Pages) Fail(c echo.Context, failure Failure) error {
-	frame := p.bareFrame(c)
-	// A store that has just failed is not waited for again, and a refused client learns nothing of it.
-	if code := failure.Shown.Code; code.BadInput() && frame.Actor.Role != "" {
-		frame, _ = p.frame(c) // the page only lacks its time zone
-	}
-	return render(c, failure.Status, views.Failure(frame, failure.Status, failure.Shown.Message))
-}
+// Status is the HTTP status of a code that is not fault.Internal.
+func Status(code fault.Code) int { return statuses[code] }

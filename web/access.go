@@ -17,12 +17,12 @@ func (s *Server) need(permission account.Permission) echo.MiddlewareFunc {
 			return next
 		}
 		return func(c echo.Context) error {
-			actor, err := s.pages.Identify(c)
+			actor, err := s.team.Identify(c)
 			if err != nil {
 				return err
 			}
 			if actor.Role == "" && !isAPI(c) {
-				return s.pages.ToLogin(c)
+				return s.team.ToLogin(c)
 			}
 			handlers.SetActor(c, actor)
 			if err := actor.Need(permission); err != nil {

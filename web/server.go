@@ -18,7 +18,12 @@ import (
 	"github.com/labstack/echo/v4/middleware"
 
 	"rollcall/handlers"
+	"rollcall/handlers/analysis"
 	"rollcall/handlers/api"
+	"rollcall/handlers/data"
+	"rollcall/handlers/pages"
+	"rollcall/handlers/saved"
+	"rollcall/handlers/team"
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/report"
@@ -48,10 +53,14 @@ type Config struct {
 
 // Server is the dashboard and the API, as an http.Handler.
 type Server struct {
-	echo  *echo.Echo
-	pages *handlers.Pages
-	api   *api.API
-	log   *slog.Logger
+	echo     *echo.Echo
+	site     *pages.Site
+	analysis *analysis.Handlers
+	data     *data.Handlers
+	saved    *saved.Handlers
+	team     *team.Handlers
+	api      *api.API
+	log      *slog.Logger
 
 	metrics  *metrics
 	scrapers scrapers
@@ -64,16 +73,21 @@ func New(config Config) *Server {
 		config.Reports = report.New(config.Service)
 	}
 	links := views.Links{Base: paths.Base(config.BaseURL.Path)}
+	site := &pages.Site{Service: config.Service, Accounts: config.Accounts, Reports: config.Reports, Links: links, Demo: config.Demo}
 	s := &Server{
-		echo:  echo.New(),
-		pages: &handlers.Pages{Service: config.Service, Accounts: config.Accounts, Reports: config.Reports, Links: links, Demo: config.Demo},
-		api:   &api.API{Service: config.Service, Accounts: config.Accounts, Reports: config.Reports, Base: links.Base},
-		log:   cmp.Or(config.Log, slog.Default()),
+		echo:     echo.New(),
+		site:     site,
+		analysis: &analysis.Handlers{Site: site},
+		data:     &data.Handlers{Site: site},
+		saved:    &saved.Handlers{Site: site},
+		team:     &team.Handlers{Site: site},
+		api:      &api.API{Service: config.Service, Accounts: config.Accounts, Reports: config.Reports, Base: links.Base},
+		log:      cmp.Or(config.Log, slog.Default()),
 	}
 	s.metrics, s.timeouts = newMetrics(config.Service, s.log), usualTimeouts
 	s.scrapers.admitted = map[headerDigest]time.Time{}
-	s.pages.Uploads = upload.NewStore(config.Service, s.log)
-	s.pages.Needs = map[string]account.Permission{}
+	s.data.Uploads = upload.NewStore(config.Service, s.log)
+	s.site.Needs = map[string]account.Permission{}
 	s.echo.HTTPErrorHandler = s.fail
 	s.echo.IPExtractor = clientAddress(config.TrustedProxies)
 	s.echo.Pre(locate(config.BaseURL))
@@ -96,7 +110,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.echo.Serv
 
 // Serve answers requests until ctx ends, and then lets those in progress finish.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
-	defer s.pages.Uploads.Close()
+	defer s.data.Uploads.Close()
 	server := &http.Server{
 		Handler:           s,
 		BaseContext:       func(net.Listener) context.Context { return context.WithoutCancel(ctx) },
@@ -134,12 +148,12 @@ func (s *Server) fail(err error, c echo.Context) {
 	if c.Response().Committed {
 		panic(http.ErrAbortHandler) // breaks the connection, so that a cut file never looks whole
 	}
-	handlers.Advise(c, failure.Shown)
-	send := s.pages.Fail
+	handlers.SetFailureHeaders(c, failure.Shown)
+	send := s.site.Fail
 	if isAPI(c) {
 		send = api.Fail
 	} else if strings.HasPrefix(request.URL.Path, paths.Shared) {
-		send = s.pages.FailVisitor
+		send = s.saved.FailVisitor
 	}
 	if err := send(c, failure); err != nil && !clientLeft {
 		s.logFailure(c, "cannot send an error", err)

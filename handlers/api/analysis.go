@@ -19,7 +19,7 @@ func (a *API) analysis(analysis service.Analysis) Operation {
 	if params == reflect.TypeFor[service.MembersRequest]() {
 		files = append(files, service.TextFormat, service.RedisFormat, service.BitSetFormat, service.RoaringFormat)
 	}
-	return Operation{params: params, answer: reflect.TypeOf(analysis.NewResult()), files: files, Handle: handlers.Typed(func(c echo.Context) error {
+	return Operation{params: params, answer: reflect.TypeOf(analysis.NewResult()), files: files, Handle: handlers.RestrictIDs(func(c echo.Context) error {
 		request := analysis.New()
 		format, err := bindQuestion(c, request)
 		if err != nil {

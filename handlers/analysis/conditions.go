@@ -1,0 +1,75 @@
+package analysis
+
+import (
+	"context"
+	"strings"
+
+	"rollcall/service"
+	"rollcall/service/fault"
+	"rollcall/service/query"
+	"rollcall/views"
+	"rollcall/views/builder"
+)
+
+// addedRow is the row for a choice from the menu of additions: a verb, or a name or a family behind its prefix.
+func (h *Handlers) addedRow(ctx context.Context, q views.Question, choice string) (builder.Row, error) {
+	if text, ok := strings.CutPrefix(choice, views.AddName); ok {
+		name, ok := q.Names.Find(text)
+		if !ok {
+			return builder.Row{}, fault.New(fault.InvalidInput, "there is no event, tag, dimension or saved audience named %.200q", text)
+		}
+		return h.newRow(ctx, q, name)
+	}
+	if prefix, ok := strings.CutPrefix(choice, views.AddFamily); ok {
+		return builder.Row{Verb: builder.Did, Name: prefix, Family: true, Period: firstPeriod(q, query.Family{Prefix: prefix})}, nil
+	}
+	switch verb := builder.Verb(choice); verb.Shape() {
+	case builder.IDShape:
+		return builder.Row{Verb: verb, From: "1", To: "10000"}, nil
+	case builder.GroupShape, builder.EveryoneShape, builder.TypedShape:
+		return builder.Row{Verb: verb}, nil
+	default:
+		return builder.Row{}, fault.New(fault.InvalidInput, "%.40q is not a condition that the menus can add", choice)
+	}
+}
+
+// newRow is a first condition about a name, complete enough to be counted at once.
+func (h *Handlers) newRow(ctx context.Context, q views.Question, name service.Name) (builder.Row, error) {
+	switch name.Kind {
+	case service.TagKind:
+		return builder.Row{Verb: builder.Has, Name: name.Name}, nil
+	case service.DimensionKind:
+		values, err := h.Service.Values(ctx, name.Name)
+		if len(values) == 0 {
+			return builder.Row{Verb: builder.Known, Name: name.Name}, err
+		}
+		return builder.Row{Verb: builder.Is, Name: name.Name, Values: values[:1]}, err
+	case service.AudienceKind:
+		return builder.Row{Verb: builder.Did, Name: name.Name}, nil
+	default:
+		return builder.Row{Verb: builder.Did, Name: name.Name, Period: firstPeriod(q, query.Name{Name: name.Name})}, nil
+	}
+}
+
+// firstPeriod is the last week, unless a range was typed or the data ended before it.
+func firstPeriod(q views.Question, x query.Expr) string {
+	if q.Typed.From == "" && q.Typed.To == "" && !ended(q, history(x.String(), q.Names)) {
+		return "last 7d"
+	}
+	return ""
+}
+
+// addValues lists the choices of the dimensions that rows test, where begin found them too many.
+func (h *Handlers) addValues(ctx context.Context, values map[string][]string, rows builder.Rows) (err error) {
+	for _, row := range rows {
+		if _, listed := values[row.Name]; !listed && row.Verb.Shape() == builder.DimensionShape {
+			values[row.Name], err = h.Service.Values(ctx, row.Name)
+		} else {
+			err = h.addValues(ctx, values, row.Rows)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}

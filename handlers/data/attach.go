@@ -1,0 +1,135 @@
+package data
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/handlers/pages"
+	"rollcall/service"
+	"rollcall/service/account"
+	"rollcall/service/fault"
+	"rollcall/service/query"
+	"rollcall/views"
+	"rollcall/views/paths"
+	"rollcall/views/ui"
+)
+
+// AcceptProposals attaches the clear proposals as their rows have them. A form with no rows takes what a scan proposes.
+func (h *Handlers) AcceptProposals(c echo.Context) error {
+	var form struct {
+		views.ProposalRows
+		Archive bool `form:"archive"`
+	}
+	if err := pages.BindForm(c, &form); err != nil {
+		return err
+	}
+	page, err := h.attachedPage(c)
+	if err != nil {
+		return err
+	}
+	ctx, before := c.Request().Context(), len(page.Attached)
+	if page.Found, err = h.Service.Discover(ctx, nil); err != nil {
+		return err
+	}
+	if len(form.Rows) > 0 {
+		err = h.acceptRows(ctx, page.Found, form.Rows)
+	} else {
+		err = h.Service.Accept(ctx, page.Found, form.Archive, nil)
+	}
+	if err != nil {
+		return err
+	}
+	if err := handlers.Log(ctx, h.Accounts, account.Changed, account.Accepted(page.Found)); err != nil {
+		return err
+	}
+	if page.Attached, err = h.Service.Attachments(ctx); err != nil {
+		return err
+	}
+	// No redirect: it would scan again, and lose the notes of what was refused. Repeating this changes nothing.
+	page.Done = "Made " + ui.Plural(int64(len(page.Attached)-before), "attachment") + "."
+	return pages.Render(c, http.StatusOK, views.Attached(page))
+}
+
+// acceptRows leaves alone a proposal that was not on the page.
+func (h *Handlers) acceptRows(ctx context.Context, found *service.Discovery, rows []views.AttachForm) error {
+	for _, row := range rows {
+		typed, err := row.Attachment()
+		if err != nil {
+			return err
+		}
+		at := slices.IndexFunc(found.Proposals, func(each service.Proposal) bool { return each.Clear() && each.Pattern == typed.Pattern })
+		if at < 0 {
+			continue
+		}
+		proposal := &found.Proposals[at]
+		proposal.Name, proposal.Archive = typed.Name, proposal.Archive || typed.Archive
+		if err := h.Service.Accept(ctx, &service.Discovery{Proposals: found.Proposals[at : at+1]}, typed.Archive || typed.PerUser(), nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Attach makes the attachment that was typed, or chosen among a proposal's. If its name is in use, it asks first.
+func (h *Handlers) Attach(c echo.Context) error {
+	page, err := h.attachedPage(c)
+	if err != nil {
+		return err
+	}
+	var form struct {
+		views.AttachForm
+		views.ProposalRows
+		// Confirmed is the digest of the changes that were agreed to.
+		Confirmed string `form:"confirmed"`
+		// Discard is the tick that replacing needs.
+		Discard bool `form:"discard"`
+		// Afresh asks again, this time about replacing.
+		Afresh bool `form:"afresh"`
+	}
+	if err := pages.BindForm(c, &form); err != nil {
+		return err
+	}
+	if page.Typed = form.AttachForm; c.QueryParam("row") != "" {
+		row, err := strconv.Atoi(c.QueryParam("row"))
+		if err != nil || row < 0 || row >= len(form.Rows) {
+			return fault.Invalid("row", "the form has no such row")
+		}
+		page.Typed = form.Rows[row]
+	}
+	page.Typed.Replace = page.Typed.Replace || form.Afresh
+	ctx := c.Request().Context()
+	attachment, err := page.Typed.Attachment()
+	question := views.AttachQuestion{Attachment: attachment}
+	if err == nil {
+		question.Changes, err = h.Service.PreviewAttach(ctx, attachment)
+	}
+	if len(question.Changes) > 0 {
+		agreed := form.Confirmed == question.Digest()
+		if !agreed || form.Afresh || attachment.Replace && !form.Discard {
+			question.Outdated = !agreed && form.Confirmed != "" && !form.Afresh
+			return pages.Render(c, http.StatusOK, views.ConfirmAttach(page, question))
+		}
+	}
+	var keys *service.AttachedKeys
+	if err == nil {
+		keys, err = h.Service.AttachNow(ctx, attachment, nil)
+	}
+	if err != nil {
+		return pages.RenderMistake(c, &page.Problem, err, views.Attached(page))
+	}
+	if err := handlers.Log(ctx, h.Accounts, account.Changed, account.Attached(attachment)); err != nil {
+		return err
+	}
+	next := paths.Attached
+	if page.Typed.Choice != "" {
+		next = paths.Discover
+	}
+	notice := "Attached " + ui.Plural(keys.Keys, "key") + " as " + query.Quote(keys.Name) + "."
+	return h.RedirectWithNotice(c, next, nil, strings.Join(append([]string{notice}, keys.Notes...), " "))
+}

@@ -1,0 +1,99 @@
+package data
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/handlers/pages"
+	"rollcall/service"
+	"rollcall/service/account"
+	"rollcall/service/fault"
+	"rollcall/service/query"
+	"rollcall/views"
+	"rollcall/views/paths"
+	"rollcall/views/ui"
+)
+
+func (h *Handlers) attachedPage(c echo.Context) (page *views.AttachedPage, err error) {
+	page = &views.AttachedPage{}
+	if page.Frame, err = h.Frame(c); err != nil {
+		return nil, err
+	}
+	page.Attached, err = h.Service.Attachments(c.Request().Context())
+	return page, err
+}
+
+// Attached lists the attachments, without reading the source. The URL may fill in the form for a new one.
+func (h *Handlers) Attached(c echo.Context) error {
+	page, err := h.attachedPage(c)
+	if err != nil {
+		return err
+	}
+	if err := pages.BindQuery(c, &page.Typed); err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, views.Attached(page))
+}
+
+// Discover is the same page with the proposals of a scan. Attachments can still be managed while the source is down.
+func (h *Handlers) Discover(c echo.Context) error {
+	page, err := h.attachedPage(c)
+	if err != nil {
+		return err
+	}
+	if page.Found, err = h.Service.Discover(c.Request().Context(), nil); err != nil {
+		if page.Problem = fault.From(err); page.Problem.Code != fault.Unavailable {
+			return err
+		}
+		return pages.Render(c, handlers.Status(page.Problem.Code), views.Attached(page))
+	}
+	return pages.Render(c, http.StatusOK, views.Attached(page))
+}
+
+// Archive copies the days of the URL's attachment now.
+func (h *Handlers) Archive(c echo.Context) error {
+	copied, err := h.Service.Archive(c.Request().Context(), c.QueryParam("name"), nil)
+	if err != nil {
+		return err
+	}
+	notice := "Archived " + ui.Plural(int64(copied.Days), "day") + " of " + query.Quote(copied.Name) + "."
+	return h.RedirectWithNotice(c, paths.Attached, nil, strings.Join(append([]string{notice}, copied.Notes...), " "))
+}
+
+// Detach asks about the URL's attachment, and ends it when that is posted.
+func (h *Handlers) Detach(c echo.Context) error {
+	page, err := h.attachedPage(c)
+	if err != nil {
+		return err
+	}
+	name := c.QueryParam("name")
+	at := slices.IndexFunc(page.Attached, func(a service.Attachment) bool { return a.Name == name })
+	if at < 0 {
+		return fault.New(fault.NotFound, "nothing is attached under the name %.200s", query.Quote(name))
+	}
+	if !confirmed(c) {
+		return pages.Render(c, http.StatusOK, views.ConfirmDetach(page, page.Attached[at]))
+	}
+	if err := h.Service.Detach(c.Request().Context(), name); err != nil {
+		return pages.RenderMistake(c, &page.Problem, err, views.ConfirmDetach(page, page.Attached[at]))
+	}
+	if err := handlers.Log(c.Request().Context(), h.Accounts, account.Changed, account.Detached(name)); err != nil {
+		return err
+	}
+	return h.RedirectWithNotice(c, paths.Attached, nil, "Detached "+query.Quote(name)+".")
+}
+
+// Refresh forgets what was read of attached keys, and goes back to the question.
+func (h *Handlers) Refresh(c echo.Context) error {
+	back, err := url.Parse(c.QueryParam("back"))
+	if err != nil || back.Host != "" || !strings.HasPrefix(back.Path, "/") || strings.HasPrefix(back.Path, "//") {
+		return fault.Invalid("back", "back is the path of a page of this dashboard")
+	}
+	h.Service.Refresh()
+	return c.Redirect(http.StatusSeeOther, h.Links.To((&url.URL{Path: back.Path}).EscapedPath(), back.Query()))
+}

@@ -1,0 +1,123 @@
+package data
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/handlers/pages"
+	"rollcall/service"
+	"rollcall/service/account"
+	"rollcall/service/fault"
+	"rollcall/views"
+	"rollcall/views/paths"
+)
+
+// DeleteName says what deleting a name would take, and takes it when that is posted.
+func (h *Handlers) DeleteName(c echo.Context) error {
+	ctx := c.Request().Context()
+	page, err := h.namePage(c)
+	if err != nil {
+		return err
+	}
+	what, err := h.Service.DescribeDelete(ctx, page.Held.Name.Name)
+	if err == nil && confirmed(c) {
+		err = h.Service.Delete(ctx, page.Held.Name.Name)
+		if err == nil {
+			err = handlers.Log(ctx, h.Accounts, account.Deleted, what)
+		}
+	}
+	switch {
+	case err != nil:
+		return pages.RenderMistake(c, &page.Problem, err, views.Name(page))
+	case confirmed(c):
+		return h.RedirectWithNotice(c, paths.Data, nil, "Deleted "+what+".")
+	}
+	return pages.Render(c, http.StatusOK, views.ConfirmDeleteName(page, what))
+}
+
+// DeleteDays does the same for the days of an event that the URL gives.
+func (h *Handlers) DeleteDays(c echo.Context) error {
+	ctx := c.Request().Context()
+	page, err := h.namePage(c)
+	if err != nil {
+		return err
+	}
+	page.Days = service.DayRange{Event: page.Held.Name.Name, From: c.QueryParam("from"), To: c.QueryParam("to")}
+	if confirmed(c) {
+		what, err := h.Service.DescribeDeleteDays(ctx, page.Days)
+		if err == nil {
+			err = h.Service.DeleteDays(ctx, page.Days)
+		}
+		if err == nil {
+			err = handlers.Log(ctx, h.Accounts, account.Deleted, what)
+		}
+		if err != nil {
+			return pages.RenderMistake(c, &page.Problem, err, views.Name(page))
+		}
+		return h.doneWith(c, page.Days.Event, "Deleted "+what+".")
+	}
+	days, err := h.Service.StoredDays(ctx, page.Days)
+	if err == nil && len(days) == 0 {
+		err = fault.Invalid("from", "those days have already expired or been deleted")
+	}
+	if err != nil {
+		return pages.RenderMistake(c, &page.Problem, err, views.Name(page))
+	}
+	// The form posts the very days that were shown: after midnight, yesterday is another day.
+	page.Days.From, page.Days.To = days[0].String(), days[len(days)-1].String()
+	what, err := h.Service.DescribeDeleteDays(ctx, page.Days)
+	if err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, views.ConfirmDeleteDays(page, what))
+}
+
+// summaryTimeout is how long the question whether to erase a user waits to say what is stored of them.
+const summaryTimeout = 5 * time.Second
+
+// ConfirmErase says what is stored of the URL's user, and asks before they are erased.
+func (h *Handlers) ConfirmErase(c echo.Context) (err error) {
+	page := views.ErasePage{ID: c.QueryParam("id")}
+	if page.Frame, err = h.Frame(c); err != nil {
+		return err
+	}
+	if page.ID == "" {
+		return pages.Render(c, http.StatusOK, views.Erase(&page))
+	}
+	if page.ID, err = h.Service.TypedID(c.Request().Context(), page.ID); err != nil {
+		return pages.RenderMistake(c, &page.Problem, err, views.Erase(&page))
+	}
+	// The page asks whatever comes of this. Even erasing an unknown user finishes a stopped erasure, and bars them from archiving.
+	ctx, cancel := context.WithTimeout(c.Request().Context(), summaryTimeout)
+	defer cancel()
+	page.User, err = h.Service.User(ctx, service.UserRequest{ID: page.ID})
+	page.Unknown = err != nil && fault.From(err).Code == fault.NotFound
+	return pages.Render(c, http.StatusOK, views.Erase(&page))
+}
+
+// Erase removes the URL's user from everything that is stored.
+func (h *Handlers) Erase(c echo.Context) error {
+	ctx := c.Request().Context()
+	id, err := h.Service.TypedID(ctx, c.QueryParam("id"))
+	if err != nil {
+		return err
+	}
+	stored, err := h.Service.EraseUser(ctx, id)
+	if err != nil {
+		return err
+	}
+	if err := handlers.Log(ctx, h.Accounts, account.Erased, account.User(id)); err != nil {
+		return err
+	}
+	notice := "Erased the user " + views.ShownID(id) + ". "
+	if !stored {
+		notice = "Nobody had the id " + views.ShownID(id) + " in what Rollcall stores, so nothing was removed. "
+	}
+	return h.RedirectWithNotice(c, paths.Data, nil, notice+service.EraseLimits)
+}
+
+func confirmed(c echo.Context) bool { return c.Request().Method == http.MethodPost }

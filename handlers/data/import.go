@@ -1,0 +1,115 @@
+package data
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/handlers/pages"
+	"rollcall/service/fault"
+	"rollcall/upload"
+	"rollcall/views"
+	"rollcall/views/paths"
+)
+
+const (
+	// maxUploadBody has room for the form around the file.
+	maxUploadBody = upload.MaxBytes + pages.MaxFormBytes
+	// uploadPatience is how long an upload may stand still. One that moves may take any time.
+	uploadPatience = 2 * time.Minute
+)
+
+// Import asks for a file.
+func (h *Handlers) Import(c echo.Context) (err error) {
+	page := views.ImportPage{Uploads: h.Uploads.List(handlers.Actor(c).String())}
+	if page.Frame, err = h.Frame(c); err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, views.Import(&page))
+}
+
+// Upload takes a file, and leads to its preview.
+func (h *Handlers) Upload(c echo.Context) (err error) {
+	id, refusal := h.receive(c)
+	if refusal == nil {
+		return c.Redirect(http.StatusSeeOther, h.Links.To(paths.Upload(id), nil))
+	}
+	page := views.ImportPage{Uploads: h.Uploads.List(handlers.Actor(c).String())}
+	if page.Frame, err = h.Frame(c); err != nil {
+		return err
+	}
+	return pages.RenderMistake(c, &page.Problem, fault.InField("file", refusal), views.Import(&page))
+}
+
+func (h *Handlers) receive(c echo.Context) (id string, err error) {
+	r := c.Request()
+	if r.ContentLength > maxUploadBody {
+		return "", upload.TooLarge()
+	}
+	r.Body = patientBody{http.MaxBytesReader(c.Response(), r.Body, maxUploadBody), http.NewResponseController(c.Response())}
+	form, err := r.MultipartReader()
+	for err == nil {
+		var part *multipart.Part
+		if part, err = form.NextPart(); err == nil && part.FormName() == "file" && part.FileName() != "" {
+			name := fmt.Sprintf("%.200s", strings.ToValidUTF8(part.FileName(), "?"))
+			return h.Uploads.Add(handlers.Actor(c).String(), cmp.Or(strings.TrimSpace(name), "upload"), sentFile{part})
+		}
+	}
+	return "", fault.New(fault.InvalidInput, "no file arrived; choose one")
+}
+
+// patientBody moves the server's deadlines, which are meant for short requests, ahead of each read.
+type patientBody struct {
+	io.ReadCloser
+	connection *http.ResponseController
+}
+
+func (b patientBody) Read(p []byte) (int, error) {
+	// These fail only where there is no deadline to move.
+	_ = b.connection.SetReadDeadline(time.Now().Add(uploadPatience))
+	_ = b.connection.SetWriteDeadline(time.Now().Add(2 * uploadPatience))
+	return b.ReadCloser.Read(p)
+}
+
+// sentFile tells a failure of the sender from one of the disk.
+type sentFile struct{ io.Reader }
+
+func (f sentFile) Read(p []byte) (int, error) {
+	n, err := f.Reader.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = fault.New(fault.InvalidInput, "the upload broke off before the end of the file; try again")
+	}
+	return n, err
+}
+
+// ownUpload is the id in the path, or "" if that is not the actor's: another's upload reads as gone.
+func (h *Handlers) ownUpload(c echo.Context) string {
+	for _, held := range h.Uploads.List(handlers.Actor(c).String()) {
+		if held.ID == c.Param("id") {
+			return held.ID
+		}
+	}
+	return ""
+}
+
+// CancelImport stops an import, and leads to the page that says how far it came.
+func (h *Handlers) CancelImport(c echo.Context) error {
+	h.Uploads.Cancel(h.ownUpload(c))
+	return h.toUpload(c)
+}
+
+// RemoveUpload deletes a file, or the summary of one. What was imported stays.
+func (h *Handlers) RemoveUpload(c echo.Context) error {
+	if !h.Uploads.Remove(h.ownUpload(c)) {
+		return fault.New(fault.Conflict, "This file is being imported. Cancel that first.")
+	}
+	return h.RedirectWithNotice(c, paths.Import, nil, "Removed the upload.")
+}

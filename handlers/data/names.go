@@ -1,0 +1,111 @@
+package data
+
+import (
+	"net/http"
+	"net/url"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/handlers/pages"
+	"rollcall/service"
+	"rollcall/service/account"
+	"rollcall/service/fault"
+	"rollcall/views"
+	"rollcall/views/paths"
+)
+
+// namesPerPage bounds the sets that one view of the list counts.
+const namesPerPage = "50"
+
+// Data lists the events, tags and dimensions, a page at a time. Unlike an analysis, it does not read the whole catalog.
+func (h *Handlers) Data(c echo.Context) error {
+	var page views.DataPage
+	params, err := handlers.Params(c)
+	if err != nil {
+		return err
+	}
+	page.Asked = service.InventoryRequest{Match: params.Get("match"), Kind: params.Get("kind"), After: params.Get("after")}
+	if page.Frame, err = h.Frame(c); err != nil {
+		return err
+	}
+	request := page.Asked
+	request.Limit = namesPerPage
+	if page.Result, err = h.Service.Inventory(c.Request().Context(), request); err != nil {
+		page.Result = nil
+		return pages.RenderMistake(c, &page.Problem, err, views.Data(&page))
+	}
+	return pages.Render(c, http.StatusOK, views.Data(&page))
+}
+
+// Name shows what one name holds, and the forms that change it.
+func (h *Handlers) Name(c echo.Context) error {
+	page, err := h.namePage(c)
+	if err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, views.Name(page))
+}
+
+// ConfigureName saves a name's settings, asking first if that would delete days.
+func (h *Handlers) ConfigureName(c echo.Context) error {
+	page, err := h.namePage(c)
+	if err != nil {
+		return err
+	}
+	page.Settings = views.TypedSettings{} // a box that is not ticked sends nothing
+	if err := pages.BindForm(c, &page.Settings); err != nil {
+		return err
+	}
+	name := page.Held.Name.Name
+	err = h.configure(c, name, page.Settings.Change(page.Held.Name))
+	switch {
+	case err == nil:
+		return h.doneWith(c, name, "Saved the settings.")
+	case fault.From(err).Field == "confirm":
+		return pages.RenderMistake(c, &page.Problem, err, views.ConfirmKeep(page))
+	}
+	return pages.RenderMistake(c, &page.Problem, err, views.Name(page))
+}
+
+// configure leaves lifetimes to admins, since a short one deletes.
+func (h *Handlers) configure(c echo.Context, name string, settings service.NameSettings) error {
+	ctx := c.Request().Context()
+	if settings.Keep == nil {
+		return h.Service.Configure(ctx, name, settings)
+	}
+	if err := handlers.Actor(c).Need(account.Administer); err != nil {
+		return fault.InField("keep", err)
+	}
+	if err := h.Service.Configure(ctx, name, settings); err != nil {
+		return err
+	}
+	return handlers.Log(ctx, h.Accounts, account.Changed, "the lifetime of "+name+" to "+*settings.Keep)
+}
+
+// namePage begins a page about the name in the URL.
+func (h *Handlers) namePage(c echo.Context) (*views.NamePage, error) {
+	name := c.QueryParam("name")
+	if name == "" {
+		return nil, fault.New(fault.NotFound, "The address lacks a name; choose one on the Data page.")
+	}
+	found, err := h.Service.Inventory(c.Request().Context(), service.InventoryRequest{Name: name})
+	if err != nil {
+		return nil, err
+	}
+	if len(found.Names) == 0 {
+		return nil, fault.New(fault.NotFound, "There is no event, tag or dimension named %q.", name)
+	}
+	held := found.Names[0]
+	page := &views.NamePage{
+		Held: held, Notes: found.Notes,
+		Settings: views.TypedSettings{Description: held.Description, Keep: held.Keep, Hourly: held.Hourly},
+	}
+	page.Frame, err = h.Frame(c)
+	return page, err
+}
+
+// doneWith ends a form on the page of a name.
+func (h *Handlers) doneWith(c echo.Context, name, notice string) error {
+	return h.RedirectWithNotice(c, paths.Name, url.Values{"name": {name}}, notice)
+}

@@ -1,0 +1,119 @@
+package data
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/handlers/pages"
+	"rollcall/service"
+	"rollcall/service/fault"
+	"rollcall/service/importer"
+	"rollcall/views"
+	"rollcall/views/ui"
+)
+
+// maxPasteBytes has room for about 100,000 UUIDs.
+const maxPasteBytes = 5_000_000
+
+// EditTag adds pasted ids to a tag, or removes them.
+func (h *Handlers) EditTag(c echo.Context) error {
+	page, err := h.namePage(c)
+	if err != nil {
+		return err
+	}
+	if err := pages.BindFormUpTo(c, &page.Pasted, maxPasteBytes); err != nil {
+		return err
+	}
+	page.Pasted.Tag = page.Held.Name.Name
+	notice, err := h.paste(c.Request().Context(), page.Pasted)
+	if err != nil {
+		return pages.RenderMistake(c, &page.Problem, err, views.Name(page))
+	}
+	return h.doneWith(c, page.Pasted.Tag, notice)
+}
+
+// NewTag shows the form of a tag made from pasted ids.
+func (h *Handlers) NewTag(c echo.Context) (err error) {
+	var page views.NewTagPage
+	if page.Frame, err = h.Frame(c); err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, views.NewTag(&page))
+}
+
+// CreateTag makes a tag of pasted ids. It never adds to one that is already there.
+func (h *Handlers) CreateTag(c echo.Context) (err error) {
+	ctx := c.Request().Context()
+	var page views.NewTagPage
+	if err := pages.BindFormUpTo(c, &page.Pasted, maxPasteBytes); err != nil {
+		return err
+	}
+	if page.Frame, err = h.Frame(c); err != nil {
+		return err
+	}
+	page.Pasted.Tag, page.Pasted.Remove = strings.TrimSpace(page.Pasted.Tag), false
+	var notice string
+	if err = h.Service.CheckNewTag(ctx, page.Pasted.Tag); err == nil {
+		notice, err = h.paste(ctx, page.Pasted)
+	}
+	if err != nil {
+		return pages.RenderMistake(c, &page.Problem, err, views.NewTag(&page))
+	}
+	return h.doneWith(c, page.Pasted.Tag, notice)
+}
+
+func (h *Handlers) paste(ctx context.Context, pasted views.PastedTag) (notice string, err error) {
+	ids, err := importer.PastedIDs(pasted.IDs)
+	if err != nil {
+		return "", err
+	}
+	result, err := h.Service.EditTag(ctx, service.TagList{Tag: pasted.Tag, IDs: ids, Remove: pasted.Remove, Keep: pasted.Keep})
+	return result.Sentence, err
+}
+
+// NewSnapshot shows the form that saves the users of the URL's query as a tag.
+func (h *Handlers) NewSnapshot(c echo.Context) error {
+	page, err := h.snapshotPage(c)
+	if err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, views.Snapshot(page))
+}
+
+// SaveSnapshot makes a tag of the users who match the URL's query now.
+func (h *Handlers) SaveSnapshot(c echo.Context) error {
+	page, err := h.snapshotPage(c)
+	if err != nil {
+		return err
+	}
+	if err := pages.BindForm(c, &page.Typed); err != nil {
+		return err
+	}
+	members := service.MembersRequest{Query: page.Asked.Query, Scope: page.Asked.Scope, Partial: page.Typed.Partial}
+	count, err := h.Service.TagMembers(c.Request().Context(), page.Typed.Tag, page.Typed.Keep, members)
+	if err != nil {
+		page.Lossy = page.Typed.Partial || fault.From(err).Field == "partial"
+		return pages.RenderMistake(c, &page.Problem, err, views.Snapshot(page))
+	}
+	return h.doneWith(c, strings.TrimSpace(page.Typed.Tag), "Saved "+ui.Plural(count, "user")+" as this tag.")
+}
+
+func (h *Handlers) snapshotPage(c echo.Context) (*views.SnapshotPage, error) {
+	page := new(views.SnapshotPage)
+	params, err := handlers.Params(c)
+	if err != nil {
+		return nil, err
+	}
+	if err := service.Bind(&page.Asked, params); err != nil {
+		return nil, err
+	}
+	if page.Count, err = h.Service.Count(c.Request().Context(), page.Asked); err != nil {
+		return nil, err
+	}
+	page.Frame, err = h.Frame(c)
+	return page, err
+}

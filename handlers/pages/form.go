@@ -1,0 +1,61 @@
+package pages
+
+import (
+	"errors"
+	"net/http"
+
+	"github.com/a-h/templ"
+	"github.com/dustin/go-humanize"
+	"github.com/go-playground/form/v4"
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/service/fault"
+)
+
+// A handler of a POST form calls bindForm and then the service. It ends with
+// Done if that worked, and with redraw if not.
+
+// MaxFormBytes has room for the longest query, percent-encoded.
+const MaxFormBytes = 256_000
+
+var formDecoder = form.NewDecoder()
+
+// BindForm fills a struct with form tags from the body of a POST.
+func BindForm[T any](c echo.Context, into *T) error { return BindFormUpTo(c, into, MaxFormBytes) }
+
+func BindFormUpTo[T any](c echo.Context, into *T, limit uint32) error {
+	r := c.Request()
+	r.Body = http.MaxBytesReader(c.Response(), r.Body, int64(limit))
+	err := r.ParseForm()
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return fault.New(fault.TooLarge, "the form is larger than %s, the most that this page takes", humanize.Bytes(uint64(limit)))
+	}
+	if err == nil {
+		err = formDecoder.Decode(into, r.PostForm)
+	}
+	if err != nil {
+		return fault.New(fault.InvalidInput, "the form cannot be read: %w", err)
+	}
+	return nil
+}
+
+// RenderMistake puts a mistake into problem and renders the page that holds it, where
+// it stands beside its field. Any other error is returned.
+func RenderMistake(c echo.Context, problem **fault.Error, err error, page templ.Component) error {
+	mistake := fault.From(err)
+	if !mistake.Code.BadInput() {
+		return err
+	}
+	*problem = mistake
+	handlers.SetFailureHeaders(c, mistake)
+	return Render(c, handlers.Status(mistake.Code), page)
+}
+
+// BindQuery fills a struct with form tags from the URL, which can fill in a form in advance.
+func BindQuery[T any](c echo.Context, into *T) error {
+	if err := formDecoder.Decode(into, c.QueryParams()); err != nil {
+		return fault.New(fault.InvalidInput, "the form cannot be read: %w", err)
+	}
+	return nil
+}

@@ -1,0 +1,91 @@
+package pages
+
+import (
+	"context"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/a-h/templ"
+	"github.com/labstack/echo/v4"
+	"golang.org/x/text/width"
+
+	"rollcall/handlers"
+	"rollcall/service"
+	"rollcall/views"
+)
+
+// BeginQuestion binds a request and gathers what every page of an analysis shows.
+func (s *Site) BeginQuestion(c echo.Context, request service.Request) (q views.Question, err error) {
+	params, err := handlers.Params(c)
+	if err != nil {
+		return q, err
+	}
+	for _, word := range []string{"unit", "mode", "show", "compare"} { // menus know only the plain spelling
+		if params.Has(word) {
+			params.Set(word, strings.ToLower(strings.TrimSpace(width.Fold.String(params.Get(word)))))
+		}
+	}
+	if err := service.Bind(request, params); err != nil {
+		return q, err
+	}
+	if q.Frame, err = s.Frame(c); err != nil {
+		return q, err
+	}
+	catalog, err := s.Service.Catalog(c.Request().Context(), service.CatalogRequest{})
+	if err != nil {
+		return q, err
+	}
+	q.Names = catalog.Names
+	if q.Reopened, err = s.reopened(c); err != nil {
+		return q, err
+	}
+	q.Typed = service.Scope{From: params.Get("from"), To: params.Get("to"), Where: params.Get("where")}
+	q.DimensionValues, err = s.menuValues(c.Request().Context(), q.Names)
+	return q, err
+}
+
+// RenderAnswer records how a question went, and then renders the page that holds q. A
+// mistake in the question stays on its page; any other error is returned.
+func RenderAnswer(c echo.Context, q *views.Question, result service.Result, err error, page templ.Component) error {
+	if err == nil {
+		q.Outcome = new(result.Summary())
+		NoteFreshness(c, &q.Frame, result)
+		return Render(c, http.StatusOK, page)
+	}
+	return RenderMistake(c, &q.Problem, err, page)
+}
+
+// NoteFreshness has a page say when the oldest of its attached keys were read. result may be nil.
+func NoteFreshness(c echo.Context, frame *views.Frame, result service.Result) {
+	if result == nil {
+		return
+	}
+	if asOf := result.Summary().AsOf; asOf != nil && (frame.AsOf == nil || asOf.Before(*frame.AsOf)) {
+		frame.AsOf, frame.Here = asOf, c.Request().URL.RequestURI()
+	}
+}
+
+// RenderEmpty shows how to bring data in, in place of a page that has nothing to answer from.
+func (s *Site) RenderEmpty(c echo.Context, q views.Question) error {
+	return Render(c, http.StatusOK, views.Empty(q.Frame, c.Path(), handlers.Origin(c)))
+}
+
+// mostMenuValues bounds the values of dimensions that one page offers. Any other can be typed.
+const mostMenuValues = 2000
+
+// menuValues lists the values of as many dimensions as fit a menu, the smallest first.
+func (s *Site) menuValues(ctx context.Context, names views.Names) (values map[string][]string, err error) {
+	dimensions := names.Of(service.DimensionKind)
+	slices.SortStableFunc(dimensions, func(a, b service.Name) int { return a.Values - b.Values })
+	values, room := map[string][]string{}, mostMenuValues
+	for _, dimension := range dimensions {
+		if room -= dimension.Values; room < 0 {
+			break
+		}
+		if values[dimension.Name], err = s.Service.Values(ctx, dimension.Name); err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}

@@ -1,0 +1,40 @@
+// Package pages holds what the handlers of all pages share: the frame around a page,
+// rendering, reading forms, and the notice that follows a change.
+package pages
+
+import (
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/service"
+	"rollcall/service/account"
+	"rollcall/service/report"
+	"rollcall/views"
+)
+
+// Site is what the handlers of all pages work with.
+type Site struct {
+	Service *service.Service
+	// Accounts is nil where there is no login.
+	Accounts *account.Accounts
+	Reports  *report.Reports
+	// Needs is the permission of each page, by its path.
+	Needs map[string]account.Permission
+	Links views.Links
+	Demo  bool
+}
+
+// Frame gathers what surrounds every page. It uses up the notice that Done left.
+func (s *Site) Frame(c echo.Context) (frame views.Frame, err error) {
+	frame = s.BareFrame(c)
+	frame.Done = s.TakeNotice(c)
+	frame.Now, err = s.Service.Now(c.Request().Context())
+	return frame, err
+}
+
+// BareFrame asks nothing of the store.
+func (s *Site) BareFrame(c echo.Context) views.Frame {
+	frame := views.Frame{Links: s.Links, Demo: s.Demo, Actor: handlers.Actor(c), Logins: s.Accounts != nil, Needs: s.Needs}
+	frame.TotalsOnly = !frame.May(account.Edit)
+	return frame
+}

@@ -1,0 +1,115 @@
+package saved
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/handlers/pages"
+	"rollcall/service/report"
+	"rollcall/views"
+	"rollcall/views/paths"
+)
+
+// Home shows the dashboard that is the home page. Without one, or with any parameter, it leaves the request to overview.
+func (h *Handlers) Home(overview echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if c.QueryString() == "" {
+			if id, err := h.Reports.HomePage(c.Request().Context()); err != nil {
+				return err
+			} else if id != "" {
+				return h.showDashboard(c, id, true)
+			}
+		}
+		return overview(c)
+	}
+}
+
+// Dashboards lists the dashboards.
+func (h *Handlers) Dashboards(c echo.Context) error {
+	frame, err := h.Frame(c)
+	if err != nil {
+		return err
+	}
+	dashboards, err := h.Reports.Dashboards(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	home, err := h.Reports.HomePage(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, views.Dashboards(frame, dashboards, home))
+}
+
+// Dashboard answers every report of a dashboard.
+func (h *Handlers) Dashboard(c echo.Context) error {
+	home, err := h.Reports.HomePage(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	return h.showDashboard(c, c.Param("id"), home == c.Param("id"))
+}
+
+func (h *Handlers) showDashboard(c echo.Context, id string, home bool) (err error) {
+	page := views.DashboardPage{Home: home}
+	if page.Frame, page.Dashboard, err = h.aboutDashboard(c, id); err != nil {
+		return err
+	}
+	if page.Showing, err = h.Reports.Show(c.Request().Context(), report.Subject{Kind: report.DashboardKind, ID: id}); err != nil {
+		return err
+	}
+	for _, tile := range page.Showing.Tiles {
+		pages.NoteFreshness(c, &page.Frame, tile.Answer.Result)
+	}
+	return pages.Render(c, http.StatusOK, views.Dashboard(&page))
+}
+
+// ChooseHome makes a dashboard the home page, or gives that back to the overview.
+func (h *Handlers) ChooseHome(c echo.Context) error {
+	var choice struct {
+		Home bool `form:"home"`
+	}
+	if err := pages.BindForm(c, &choice); err != nil {
+		return err
+	}
+	ctx, id := c.Request().Context(), c.Param("id")
+	home, err := h.Reports.HomePage(ctx)
+	notice := "This is no longer the home page."
+	if err == nil && choice.Home {
+		notice, err = "This is now everyone’s home page.", h.Reports.SetHomePage(ctx, id)
+	} else if err == nil && home == id { // a stale page must not undo the choice of another dashboard
+		err = h.Reports.SetHomePage(ctx, "")
+	}
+	if err != nil {
+		return err
+	}
+	return h.RedirectWithNotice(c, paths.Dashboard(id), nil, notice)
+}
+
+// ConfirmDeleteDashboard asks before a dashboard is deleted.
+func (h *Handlers) ConfirmDeleteDashboard(c echo.Context) error {
+	frame, saved, err := h.aboutDashboard(c, c.Param("id"))
+	if err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, views.DeleteDashboard(frame, saved))
+}
+
+// DeleteDashboard deletes a dashboard.
+func (h *Handlers) DeleteDashboard(c echo.Context) error {
+	title, err := handlers.RemoveDashboard(c.Request().Context(), h.Reports, h.Accounts, c.Param("id"))
+	if err != nil {
+		return err
+	}
+	return h.RedirectWithNotice(c, paths.Dashboards, nil, "Deleted "+title+".")
+}
+
+// aboutDashboard begins a page about a dashboard.
+func (h *Handlers) aboutDashboard(c echo.Context, id string) (frame views.Frame, saved report.Dashboard, err error) {
+	if saved, _, err = h.Reports.Dashboard(c.Request().Context(), id); err == nil {
+		frame, err = h.Frame(c)
+	}
+	return frame, saved, err
+}

@@ -1,0 +1,113 @@
+package saved
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/handlers/pages"
+	"rollcall/service/report"
+	"rollcall/views"
+	"rollcall/views/paths"
+)
+
+// EditDashboard shows the form of the dashboard that the path names, or of a new one, which may begin with a report.
+func (h *Handlers) EditDashboard(c echo.Context) error {
+	page, err := h.dashboardForm(c)
+	if err != nil {
+		return err
+	}
+	if page.Saved != nil {
+		page.Typed = views.TypedDashboard{Layout: page.Saved.Layout, Version: page.Saved.Version}
+	}
+	page.Typed.Another = c.QueryParam(views.ReportParam)
+	page.Arrange()
+	return pages.Render(c, http.StatusOK, views.EditDashboard(page))
+}
+
+// SaveDashboard saves the form, or redraws it if one of the buttons that arrange it was pressed.
+func (h *Handlers) SaveDashboard(c echo.Context) error {
+	page, err := h.dashboardForm(c)
+	if err != nil {
+		return err
+	}
+	if err := pages.BindForm(c, &page.Typed); err != nil {
+		return err
+	}
+	if page.Arrange(); page.Typed.Arranging() {
+		return pages.Render(c, http.StatusOK, views.EditDashboard(page))
+	}
+	var saved report.Dashboard
+	if ctx := c.Request().Context(); page.Saved == nil {
+		saved, err = h.Reports.CreateDashboard(ctx, handlers.Actor(c).String(), page.Typed.Layout)
+	} else {
+		saved, err = h.Reports.UpdateDashboard(ctx, handlers.Actor(c).String(), page.Saved.ID, page.Typed.Version, page.Typed.Layout)
+	}
+	if err != nil {
+		return pages.RenderMistake(c, &page.Problem, err, views.EditDashboard(page))
+	}
+	return h.RedirectWithNotice(c, paths.Dashboard(saved.ID), nil, "Saved.")
+}
+
+func (h *Handlers) dashboardForm(c echo.Context) (page *views.DashboardForm, err error) {
+	page = new(views.DashboardForm)
+	if id := c.Param("id"); id == "" {
+		page.Frame, err = h.Frame(c)
+	} else {
+		page.Saved = new(report.Dashboard)
+		page.Frame, *page.Saved, err = h.aboutDashboard(c, id)
+	}
+	if err == nil {
+		page.Reports, err = h.Reports.Search(c.Request().Context(), "")
+	}
+	return page, err
+}
+
+// ChoosePlace asks which dashboard a report is to join.
+func (h *Handlers) ChoosePlace(c echo.Context) error {
+	page, err := h.placePage(c)
+	if err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, views.PlaceReport(page))
+}
+
+// PlaceReport puts a report last on a dashboard.
+func (h *Handlers) PlaceReport(c echo.Context) error {
+	page, err := h.placePage(c)
+	if err != nil {
+		return err
+	}
+	var choice struct {
+		Dashboard string `form:"dashboard"`
+	}
+	if err := pages.BindForm(c, &choice); err != nil {
+		return err
+	}
+	page.Chosen = choice.Dashboard
+	if err := h.place(c.Request().Context(), page.Report.ID, page.Chosen); err != nil {
+		return pages.RenderMistake(c, &page.Problem, err, views.PlaceReport(page))
+	}
+	return h.RedirectWithNotice(c, paths.Dashboard(page.Chosen), nil, page.Report.Title+" is on this dashboard.")
+}
+
+func (h *Handlers) place(ctx context.Context, id, dashboard string) error {
+	saved, _, err := h.Reports.Dashboard(ctx, dashboard)
+	if err != nil || slices.ContainsFunc(saved.Tiles, func(tile report.Tile) bool { return tile.Report == id }) {
+		return err
+	}
+	saved.Tiles = append(saved.Tiles, report.Tile{Report: id})
+	_, err = h.Reports.UpdateDashboard(ctx, handlers.ActorOf(ctx).String(), saved.ID, saved.Version, saved.Layout)
+	return err
+}
+
+func (h *Handlers) placePage(c echo.Context) (page *views.PlacePage, err error) {
+	page = new(views.PlacePage)
+	if page.Frame, page.Report, err = h.aboutReport(c); err == nil {
+		page.Dashboards, err = h.Reports.Dashboards(c.Request().Context())
+	}
+	return page, err
+}

@@ -1,0 +1,95 @@
+package saved
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/handlers/pages"
+	"rollcall/service/report"
+	"rollcall/views"
+	"rollcall/views/paths"
+)
+
+// ListReports lists the saved reports, or those that a search finds.
+func (h *Handlers) ListReports(c echo.Context) (err error) {
+	ctx, page := c.Request().Context(), views.ReportsPage{Search: c.QueryParam("q")}
+	if page.Frame, err = h.Frame(c); err != nil {
+		return err
+	}
+	if page.Reports, err = h.Reports.Search(ctx, page.Search); err != nil {
+		return err
+	}
+	if page.Failures, err = h.Reports.Failures(ctx); err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, views.Reports(&page))
+}
+
+// Report answers a saved report, and lists its runs.
+func (h *Handlers) Report(c echo.Context) error {
+	frame, saved, err := h.aboutReport(c)
+	if err != nil {
+		return err
+	}
+	history, err := h.Reports.History(c.Request().Context(), saved.ID)
+	if err != nil {
+		return err
+	}
+	page := views.ReportPage{Frame: frame, Answer: h.Reports.Answer(c.Request().Context(), saved), History: history}
+	pages.NoteFreshness(c, &page.Frame, page.Answer.Result)
+	return pages.Render(c, http.StatusOK, views.Report(&page))
+}
+
+// ReportRun shows the frozen answer of one run.
+func (h *Handlers) ReportRun(c echo.Context) error {
+	frame, saved, err := h.aboutReport(c)
+	if err != nil {
+		return err
+	}
+	scheduled, err := handlers.RunTime(c)
+	if err != nil {
+		return err
+	}
+	frozen, err := h.Reports.RunAnswer(c.Request().Context(), saved.ID, scheduled)
+	if err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, views.ReportRun(frame, frozen, scheduled))
+}
+
+// CopyReport saves a report again.
+func (h *Handlers) CopyReport(c echo.Context) error {
+	copied, err := h.Reports.Copy(c.Request().Context(), handlers.Actor(c).String(), c.Param("id"))
+	if err != nil {
+		return err
+	}
+	return h.RedirectWithNotice(c, paths.Report(copied.ID), nil, "This is the copy. It has no schedule and no share links.")
+}
+
+// ConfirmDeleteReport asks before a report is deleted.
+func (h *Handlers) ConfirmDeleteReport(c echo.Context) error {
+	frame, saved, err := h.aboutReport(c)
+	if err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, views.DeleteReport(frame, saved))
+}
+
+// DeleteReport deletes a report.
+func (h *Handlers) DeleteReport(c echo.Context) error {
+	title, err := handlers.RemoveReport(c.Request().Context(), h.Reports, h.Accounts, c.Param("id"))
+	if err != nil {
+		return err
+	}
+	return h.RedirectWithNotice(c, paths.Reports, nil, "Deleted "+title+".")
+}
+
+// aboutReport begins a page about the report that the path names.
+func (h *Handlers) aboutReport(c echo.Context) (frame views.Frame, saved report.Report, err error) {
+	if saved, err = h.Reports.Get(c.Request().Context(), c.Param("id")); err == nil {
+		frame, err = h.Frame(c)
+	}
+	return frame, saved, err
+}

@@ -1,0 +1,68 @@
+package saved
+
+import (
+	"cmp"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/handlers/pages"
+	"rollcall/service/report"
+	"rollcall/views"
+	"rollcall/views/paths"
+)
+
+// NewReport shows the form that saves the question in the URL.
+func (h *Handlers) NewReport(c echo.Context) (err error) {
+	question := report.Definition{Analysis: c.QueryParam("analysis"), Params: c.QueryParam("params")}
+	if question.Analysis == "" {
+		return h.RedirectWithNotice(c, paths.Trend, nil, "Ask a question here or on any other page, and choose “Save as report”.")
+	}
+	if _, err := question.Request(); err != nil {
+		return err
+	}
+	page := views.ReportForm{Typed: views.TypeReport(report.Report{Definition: question})}
+	if page.Frame, err = h.Frame(c); err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, views.EditReport(&page))
+}
+
+// EditReport shows the form of a saved report. A question in the URL stands in for the saved one.
+func (h *Handlers) EditReport(c echo.Context) error {
+	frame, saved, err := h.aboutReport(c)
+	if err != nil {
+		return err
+	}
+	page := views.ReportForm{Form: views.Form{Frame: frame}, Typed: views.TypeReport(saved), Saved: &saved}
+	page.Typed.Params, page.Typed.Version = cmp.Or(c.QueryParam("params"), saved.Params), pages.OpenedVersion(c, saved)
+	return pages.Render(c, http.StatusOK, views.EditReport(&page))
+}
+
+// SaveReport saves a new report, or the one that the path names.
+func (h *Handlers) SaveReport(c echo.Context) (err error) {
+	ctx, id := c.Request().Context(), c.Param("id")
+	var page views.ReportForm
+	if err := pages.BindForm(c, &page.Typed); err != nil {
+		return err
+	}
+	var saved report.Report
+	definition, mistake := page.Typed.Definition()
+	if mistake == nil && id == "" {
+		saved, mistake = h.Reports.Create(ctx, handlers.Actor(c).String(), definition)
+	} else if mistake == nil {
+		saved, mistake = h.Reports.Update(ctx, handlers.Actor(c).String(), id, page.Typed.Version, definition)
+	}
+	if mistake == nil {
+		return h.RedirectWithNotice(c, paths.Report(saved.ID), nil, "Saved.")
+	}
+	if page.Frame, err = h.Frame(c); err != nil {
+		return err
+	}
+	// The form of a report that has been deleted meanwhile keeps what was typed, as that of a new one.
+	if page.Saved, err = h.ReportIfAny(c, id); err != nil {
+		return err
+	}
+	return pages.RenderMistake(c, &page.Problem, mistake, views.EditReport(&page))
+}

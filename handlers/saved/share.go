@@ -1,0 +1,101 @@
+package saved
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/handlers/pages"
+	"rollcall/service/account"
+	"rollcall/service/fault"
+	"rollcall/service/report"
+	"rollcall/views"
+	"rollcall/views/paths"
+)
+
+func subjectOf(c echo.Context) report.Subject {
+	return report.Subject{Kind: report.Kind(c.QueryParam("kind")), ID: c.QueryParam("id")}
+}
+
+// linksOf gathers the links of a subject, or all for the zero Subject.
+func (h *Handlers) linksOf(c echo.Context, subject report.Subject) (*views.SharePage, error) {
+	ctx := c.Request().Context()
+	frame, err := h.Frame(c)
+	if err != nil {
+		return nil, err
+	}
+	page := &views.SharePage{Form: views.Form{Frame: frame}, Subject: subject}
+	links, err := h.Reports.Links(ctx, subject)
+	for _, link := range links {
+		page.Listed = append(page.Listed, views.ListedLink{Link: link, URL: handlers.LinkURL(ctx, link)})
+	}
+	return page, err
+}
+
+func (h *Handlers) sharePage(c echo.Context) (*views.SharePage, error) {
+	subject := subjectOf(c)
+	heading, err := h.Reports.Heading(c.Request().Context(), subject)
+	if err != nil {
+		return nil, err
+	}
+	page, err := h.linksOf(c, subject)
+	if err == nil {
+		page.Title = heading.Title
+	}
+	return page, err
+}
+
+func (h *Handlers) allLinks(c echo.Context) error {
+	page, err := h.linksOf(c, report.Subject{})
+	if err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, views.AllLinks(page))
+}
+
+// Share shows the links of a report or a dashboard, and the form for another. Without one it lists every link.
+func (h *Handlers) Share(c echo.Context) error {
+	if subjectOf(c) == (report.Subject{}) {
+		return h.allLinks(c)
+	}
+	page, err := h.sharePage(c)
+	if err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, views.Share(page))
+}
+
+// CreateLink makes a link.
+func (h *Handlers) CreateLink(c echo.Context) error {
+	page, err := h.sharePage(c)
+	if err != nil {
+		return err
+	}
+	if err := pages.BindForm(c, &page.Typed); err != nil {
+		return err
+	}
+	ctx := c.Request().Context()
+	link, err := h.Reports.Share(ctx, handlers.Actor(c).String(), page.Subject, page.Typed)
+	if err != nil {
+		return pages.RenderMistake(c, &page.Problem, err, views.Share(page))
+	}
+	if err := handlers.LogLink(ctx, h.Accounts, account.Shared, link); err != nil {
+		return err
+	}
+	return h.RedirectWithNotice(c, paths.Share, views.SubjectParams(page.Subject), "Made a "+views.Liveness(link.Frozen)+" link. Copy it from the list.")
+}
+
+// RevokeLink ends a link, and leads back to the list that it stood in.
+func (h *Handlers) RevokeLink(c echo.Context) error {
+	ctx := c.Request().Context()
+	link, err := h.Reports.Revoke(ctx, c.Param("id"))
+	if err == nil {
+		err = handlers.LogLink(ctx, h.Accounts, account.Revoked, link)
+	}
+	// A second click has nothing left to revoke, and wants the same page.
+	if err != nil && fault.From(err).Code != fault.NotFound {
+		return err
+	}
+	return h.RedirectWithNotice(c, paths.Share, views.SubjectParams(subjectOf(c)), "Revoked the link. It no longer opens.")
+}

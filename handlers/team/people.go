@@ -1,0 +1,102 @@
+package team
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/handlers/pages"
+	"rollcall/views"
+	"rollcall/views/paths"
+)
+
+// People lists who can log in.
+func (h *Handlers) People(c echo.Context) error {
+	page, err := h.peoplePage(c)
+	if err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, views.People(page))
+}
+
+// AddPerson lets someone new log in.
+func (h *Handlers) AddPerson(c echo.Context) error {
+	page, err := h.peoplePage(c)
+	if err != nil {
+		return err
+	}
+	typed := &page.Typed
+	if err := pages.BindForm(c, typed); err != nil {
+		return err
+	}
+	if err := h.Accounts.AddPerson(c.Request().Context(), page.Actor, typed.Name, typed.Role, typed.Password); err != nil {
+		return pages.RenderMistake(c, &page.Problem, err, views.People(page))
+	}
+	return h.RedirectWithNotice(c, paths.People, nil, "Added "+typed.Name+".")
+}
+
+func (h *Handlers) peoplePage(c echo.Context) (page *views.PeoplePage, err error) {
+	page = new(views.PeoplePage)
+	if page.People, err = h.Accounts.People(c.Request().Context()); err != nil {
+		return nil, err
+	}
+	page.Frame, err = h.Frame(c)
+	return page, err
+}
+
+// Person shows the forms that change the person whom the URL names.
+func (h *Handlers) Person(c echo.Context) error {
+	page, err := h.personPage(c)
+	if err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, views.Person(page))
+}
+
+// SetRole gives someone another role.
+func (h *Handlers) SetRole(c echo.Context) error {
+	return h.changePerson(c, "Changed the role of ", func(ctx context.Context, typed views.Grant) error {
+		return h.Accounts.SetRole(ctx, handlers.Actor(c), typed.Name, typed.Role)
+	})
+}
+
+// SetPassword replaces a password that someone else has forgotten.
+func (h *Handlers) SetPassword(c echo.Context) error {
+	return h.changePerson(c, "Changed the password of ", func(ctx context.Context, typed views.Grant) error {
+		return h.Accounts.SetPassword(ctx, handlers.Actor(c), typed.Name, typed.Password)
+	})
+}
+
+// RemovePerson takes someone's login away.
+func (h *Handlers) RemovePerson(c echo.Context) error {
+	return h.changePerson(c, "Removed ", func(ctx context.Context, typed views.Grant) error {
+		return h.Accounts.RemovePerson(ctx, handlers.Actor(c), typed.Name)
+	})
+}
+
+func (h *Handlers) changePerson(c echo.Context, did string, change func(context.Context, views.Grant) error) error {
+	page, err := h.personPage(c)
+	if err != nil {
+		return err
+	}
+	var typed views.Grant
+	if err := pages.BindForm(c, &typed); err != nil {
+		return err
+	}
+	typed.Name = page.Person.Name
+	if err := change(c.Request().Context(), typed); err != nil {
+		return pages.RenderMistake(c, &page.Problem, err, views.Person(page))
+	}
+	return h.RedirectWithNotice(c, paths.People, nil, did+typed.Name+".")
+}
+
+func (h *Handlers) personPage(c echo.Context) (page *views.PersonPage, err error) {
+	page = new(views.PersonPage)
+	if page.Person, err = h.Accounts.Person(c.Request().Context(), c.QueryParam("name")); err != nil {
+		return nil, err
+	}
+	page.Frame, err = h.Frame(c)
+	return page, err
+}

@@ -1,0 +1,104 @@
+package team
+
+import (
+	"crypto/sha256"
+	"encoding/gob"
+	"encoding/hex"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/gorilla/sessions"
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/service/account"
+)
+
+const (
+	// sessionCookies begins the name of every store's session cookie.
+	sessionCookies = "rollcall_session_"
+	sessionValue   = "session"
+)
+
+func init() { gob.Register(account.Session{}) }
+
+// Identify finds who makes a request, by its token or its cookie. Where there are no accounts, everyone is an admin.
+func (h *Handlers) Identify(c echo.Context) (account.Actor, error) {
+	ctx := c.Request().Context()
+	if h.Accounts == nil {
+		return account.Actor{Name: "guest", Role: account.Admin}, nil
+	}
+	// Any other scheme is meant for a proxy in front.
+	if scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " "); strings.EqualFold(scheme, "Bearer") {
+		return h.Accounts.Bearer(ctx, strings.TrimSpace(token))
+	}
+	session, err := h.session(c)
+	if session == nil {
+		return account.Actor{}, err
+	}
+	return h.Accounts.Resume(ctx, *session)
+}
+
+// cookies reads its key every time, so that all servers follow a store that is restored. Each store's
+// cookie has a name of its own, since a browser shares cookies among all the ports of a host.
+func (h *Handlers) cookies(c echo.Context) (store *sessions.CookieStore, name string, err error) {
+	key, err := h.Accounts.CookieKey(c.Request().Context())
+	if err != nil {
+		return nil, "", err
+	}
+	// The prefix tells a restored copy, which has the same key, from its original.
+	digest := sha256.Sum256(slices.Concat([]byte(h.Service.Home().Store.Prefix()), key))
+	name = sessionCookies + hex.EncodeToString(digest[:4])
+	store, like := sessions.NewCookieStore(key), handlers.NewCookie(c, name, "", 0)
+	store.Options = &sessions.Options{Path: like.Path, HttpOnly: like.HttpOnly, Secure: like.Secure, SameSite: like.SameSite}
+	store.MaxAge(int(account.SessionLifetime.Seconds()))
+	return store, name, nil
+}
+
+// session is nil without a cookie that this store has signed. It may have ended.
+func (h *Handlers) session(c echo.Context) (*account.Session, error) {
+	if !slices.ContainsFunc(c.Cookies(), func(cookie *http.Cookie) bool { return strings.HasPrefix(cookie.Name, sessionCookies) }) {
+		return nil, nil
+	}
+	store, cookieName, err := h.cookies(c)
+	if err != nil {
+		return nil, err
+	}
+	cookie, _ := store.New(c.Request(), cookieName) // one that cannot be verified has no values
+	if session, ok := cookie.Values[sessionValue].(account.Session); ok {
+		return &session, nil
+	}
+	return nil, nil
+}
+
+// logIn checks a password, and gives the browser its session.
+func (h *Handlers) logIn(c echo.Context, name, password string) error {
+	session, err := h.Accounts.Login(c.Request().Context(), c.RealIP(), name, password)
+	if err != nil {
+		return err
+	}
+	store, cookieName, err := h.cookies(c)
+	if err != nil {
+		return err
+	}
+	cookie := sessions.NewSession(store, cookieName)
+	cookie.Options, cookie.Values[sessionValue] = store.Options, session
+	return cookie.Save(c.Request(), c.Response())
+}
+
+// logOut ends the browser's session, if it has one, and takes its cookie away.
+func (h *Handlers) logOut(c echo.Context) error {
+	session, err := h.session(c)
+	if session == nil {
+		return err
+	}
+	if err := h.Accounts.Logout(c.Request().Context(), *session); err != nil {
+		return err
+	}
+	_, cookieName, err := h.cookies(c)
+	if err == nil {
+		c.SetCookie(handlers.NewCookie(c, cookieName, "", -1))
+	}
+	return err
+}
