@@ -37,7 +37,8 @@ func Log(ctx context.Context, accounts *account.Accounts, action account.Action,
 	return accounts.Log(ctx, ActorOf(ctx), action, what)
 }
 
-// RestrictIDs marks a handler whose question the actor writes, so that someone who may see only totals cannot aim it at one id.
+// RestrictIDs is middleware that keeps an actor who may see only totals from learning about single users: their
+// queries may not use "id in", and their memory audit leaves out keys that could hold an id.
 func RestrictIDs(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if !Actor(c).Role.May(account.Edit) {

@@ -1,6 +1,7 @@
 package web
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -10,8 +11,35 @@ import (
 	"rollcall/views/paths"
 )
 
-// need lets through only those who have a permission.
-func (s *Server) need(permission account.Permission) echo.MiddlewareFunc {
+// exemptFromRestrictIDs lists the only routes on which someone who may not see ids can
+// have a query with "id in" answered.
+var exemptFromRestrictIDs = []string{
+	// These answer a question that an editor saved, and that the request cannot change.
+	paths.Home,
+	paths.Reports + "/:id",
+	paths.Dashboards + "/:id",
+	paths.Shared + ":token",
+	paths.Shared + ":token/:file",
+	paths.API + "/reports/:id",
+	paths.API + "/dashboards/:id",
+
+	// These are about single users by design. A recorder's token may use them, and a viewer may not.
+	paths.API + "/contains",
+	paths.API + "/calendar",
+	paths.API + "/first-free",
+}
+
+// guards returns the middleware that stands in front of a route.
+func (s *Server) guards(path string, needs account.Permission) []echo.MiddlewareFunc {
+	if slices.Contains(exemptFromRestrictIDs, path) {
+		return []echo.MiddlewareFunc{s.require(needs)}
+	}
+	return []echo.MiddlewareFunc{s.require(needs), handlers.RestrictIDs}
+}
+
+// require finds out who makes a request, and refuses them unless they have a permission.
+// On a public route it does neither, so the actor there is nobody.
+func (s *Server) require(permission account.Permission) echo.MiddlewareFunc {
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		if permission == account.Public {
 			return next

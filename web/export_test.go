@@ -4,6 +4,8 @@ import (
 	"time"
 
 	"github.com/labstack/echo/v4"
+
+	"rollcall/service/account"
 )
 
 // Routes lists what is registered, for the test that tries every route.
@@ -19,3 +21,11 @@ func (s *Server) SetRedisPatience(limit time.Duration) { s.timeouts.redis = limi
 
 // Get adds a route that needs no login.
 func (s *Server) Get(path string, handler echo.HandlerFunc) { s.echo.GET(path, handler) }
+
+// Add registers a route in the way that the server's own are registered.
+func (s *Server) Add(method, path string, needs account.Permission, handler echo.HandlerFunc) {
+	s.add(method, path, needs, handler)
+}
+
+// ExemptFromRestrictIDs lists the routes that the guard on ids leaves alone.
+var ExemptFromRestrictIDs = exemptFromRestrictIDs

@@ -12,24 +12,45 @@ import (
 	"rollcall/views/paths"
 )
 
-func (s *Server) route() {
+// addRoutes lists every route with the permission that it needs, by the parts of the sidebar.
+func (s *Server) addRoutes() {
+	s.addAnalysisRoutes()
+	s.addDataRoutes()
+	s.addSavedRoutes()
+	if s.site.Accounts != nil {
+		s.addTeamRoutes()
+	}
+	for _, route := range s.api.Routes() {
+		s.add(route.Method, paths.API+route.Path, route.Needs, route.Handle)
+	}
+	s.get(paths.Assets+"/:version/:name", account.Public, pages.Asset)
+	s.get(paths.Health, account.Public, api.Health)
+	s.get(paths.Ready, account.Public, s.ready)
+	s.get(paths.Metrics, account.Public, s.scrape) // it checks the token itself
+}
+
+func (s *Server) addAnalysisRoutes() {
+	// The home page is exempt from the guard for its dashboard's sake, so the overview behind it is guarded here.
 	s.get(paths.Home, account.View, s.saved.Home(handlers.RestrictIDs(s.analysis.Overview)))
-	s.get(paths.Overview, account.View, handlers.RestrictIDs(s.analysis.Overview))
-	s.get(paths.Retention, account.View, handlers.RestrictIDs(s.analysis.Retention))
-	s.get(paths.Audience, account.View, handlers.RestrictIDs(s.analysis.Audience))
-	s.get(paths.Trend, account.View, handlers.RestrictIDs(s.analysis.Trend))
-	s.get(paths.Breakdown, account.View, handlers.RestrictIDs(s.analysis.Breakdown))
-	s.get(paths.Funnel, account.View, handlers.RestrictIDs(s.analysis.Funnel))
-	s.get(paths.Lifecycle, account.View, handlers.RestrictIDs(s.analysis.Lifecycle))
-	s.get(paths.Stickiness, account.View, handlers.RestrictIDs(s.analysis.Stickiness))
-	s.get(paths.Streaks, account.View, handlers.RestrictIDs(s.analysis.Streaks))
-	s.get(paths.Overlap, account.View, handlers.RestrictIDs(s.analysis.Overlap))
+	s.get(paths.Overview, account.View, s.analysis.Overview)
+	s.get(paths.Retention, account.View, s.analysis.Retention)
+	s.get(paths.Audience, account.View, s.analysis.Audience)
+	s.get(paths.Trend, account.View, s.analysis.Trend)
+	s.get(paths.Breakdown, account.View, s.analysis.Breakdown)
+	s.get(paths.Funnel, account.View, s.analysis.Funnel)
+	s.get(paths.Lifecycle, account.View, s.analysis.Lifecycle)
+	s.get(paths.Stickiness, account.View, s.analysis.Stickiness)
+	s.get(paths.Streaks, account.View, s.analysis.Streaks)
+	s.get(paths.Overlap, account.View, s.analysis.Overlap)
 	s.get(paths.Audiences, account.View, s.analysis.Audiences)
 	s.form(paths.NewAudience, account.Edit, s.analysis.NewAudience, s.analysis.CreateAudience)
 	s.form(paths.EditAudience, account.Edit, s.analysis.EditAudience, s.analysis.UpdateAudience)
 	s.form(paths.DeleteAudience, account.Edit, s.analysis.ConfirmDeleteAudience, s.analysis.DeleteAudience)
 	s.get(paths.Members, account.Edit, s.analysis.Members)
 	s.get(paths.User, account.Edit, s.analysis.User)
+}
+
+func (s *Server) addDataRoutes() {
 	s.get(paths.Data, account.View, s.data.Data)
 	s.get(paths.Name, account.View, s.data.Name)
 	s.post(paths.Name, account.Edit, s.data.ConfigureName)
@@ -43,54 +64,20 @@ func (s *Server) route() {
 	s.form(paths.Import+"/:id", account.Edit, s.data.ShowUpload, s.data.StartImport)
 	s.post(paths.Import+"/:id"+paths.CancelSuffix, account.Edit, s.data.CancelImport)
 	s.post(paths.Import+"/:id"+paths.RemoveSuffix, account.Edit, s.data.RemoveUpload)
-	s.routeReports()
 	s.get(paths.Attached, account.View, s.data.Attached)
 	s.post(paths.Attached, account.Administer, s.data.Attach)
 	s.form(paths.Discover, account.Administer, s.data.Discover, s.data.AcceptProposals)
 	s.post(paths.Archive, account.Administer, s.data.Archive)
 	s.form(paths.Detach, account.Administer, s.data.Detach, s.data.Detach)
 	s.post(paths.Refresh, account.View, s.data.Refresh)
-	s.get(paths.Memory, account.View, handlers.RestrictIDs(s.data.Memory))
-	s.post(paths.Memory, account.View, handlers.RestrictIDs(s.data.AuditAgain))
+	s.get(paths.Memory, account.View, s.data.Memory)
+	s.post(paths.Memory, account.View, s.data.AuditAgain)
 	s.get(paths.KeyFamily, account.Edit, s.data.KeyFamily)
 	s.get(paths.Calculator, account.View, s.data.Calculator)
 	s.get(paths.APIPage, account.View, s.data.API)
-	if s.site.Accounts != nil {
-		s.routeAccounts()
-	}
-	s.form(paths.Share, account.Edit, s.saved.Share, s.saved.CreateLink)
-	s.post(paths.RevokeLink+":id", account.Edit, s.saved.RevokeLink)
-	s.form(paths.Shared+":token", account.Public, s.saved.Visit, s.saved.Unlock)
-	s.get(paths.Shared+":token/:file", account.Public, s.saved.VisitCSV)
-	s.get(paths.Assets+"/:version/:name", account.Public, pages.Asset)
-
-	for _, route := range s.api.Routes() {
-		if route.Method == http.MethodGet {
-			s.get(paths.API+route.Path, route.Needs, route.Handle)
-		} else {
-			s.echo.Add(route.Method, paths.API+route.Path, route.Handle, s.need(route.Needs))
-		}
-	}
-	s.get(paths.Health, account.Public, api.Health)
-	s.get(paths.Ready, account.Public, s.ready)
-	s.get(paths.Metrics, account.Public, s.scrape) // it checks the token itself
 }
 
-func (s *Server) routeAccounts() {
-	s.form(paths.Login, account.Public, s.team.LoginForm, s.team.Login)
-	s.form(paths.Setup, account.Public, s.team.SetupForm, s.team.Setup)
-	s.post(paths.Logout, account.Public, s.team.Logout)
-	s.form(paths.Password, account.View, s.team.PasswordForm, s.team.ChangePassword)
-	s.form(paths.People, account.Administer, s.team.People, s.team.AddPerson)
-	s.form(paths.Person, account.Administer, s.team.Person, s.team.SetRole)
-	s.post(paths.PersonPassword, account.Administer, s.team.SetPassword)
-	s.post(paths.RemovePerson, account.Administer, s.team.RemovePerson)
-	s.form(paths.Tokens, account.Administer, s.team.Tokens, s.team.AddToken)
-	s.form(paths.RemoveToken, account.Administer, s.team.ConfirmRemoveToken, s.team.RemoveToken)
-	s.get(paths.Log, account.Administer, s.team.Activity)
-}
-
-func (s *Server) routeReports() {
+func (s *Server) addSavedRoutes() {
 	const report, dashboard = paths.Reports + "/:id", paths.Dashboards + "/:id"
 	s.get(paths.Reports, account.View, s.saved.ListReports)
 	s.form(paths.NewReport, account.Edit, s.saved.NewReport, s.saved.SaveReport)
@@ -106,19 +93,46 @@ func (s *Server) routeReports() {
 	s.form(dashboard+paths.EditSuffix, account.Edit, s.saved.EditDashboard, s.saved.SaveDashboard)
 	s.post(dashboard+paths.HomeSuffix, account.Edit, s.saved.ChooseHome)
 	s.form(dashboard+paths.DeleteSuffix, account.Edit, s.saved.ConfirmDeleteDashboard, s.saved.DeleteDashboard)
+	s.form(paths.Share, account.Edit, s.saved.Share, s.saved.CreateLink)
+	s.post(paths.RevokeLink+":id", account.Edit, s.saved.RevokeLink)
+	s.form(paths.Shared+":token", account.Public, s.saved.Visit, s.saved.Unlock)
+	s.get(paths.Shared+":token/:file", account.Public, s.saved.VisitCSV)
 }
 
-// get also answers HEAD, which Echo leaves out.
+func (s *Server) addTeamRoutes() {
+	s.form(paths.Login, account.Public, s.team.LoginForm, s.team.Login)
+	s.form(paths.Setup, account.Public, s.team.SetupForm, s.team.Setup)
+	s.post(paths.Logout, account.Public, s.team.Logout)
+	s.form(paths.Password, account.View, s.team.PasswordForm, s.team.ChangePassword)
+	s.form(paths.People, account.Administer, s.team.People, s.team.AddPerson)
+	s.form(paths.Person, account.Administer, s.team.Person, s.team.SetRole)
+	s.post(paths.PersonPassword, account.Administer, s.team.SetPassword)
+	s.post(paths.RemovePerson, account.Administer, s.team.RemovePerson)
+	s.form(paths.Tokens, account.Administer, s.team.Tokens, s.team.AddToken)
+	s.form(paths.RemoveToken, account.Administer, s.team.ConfirmRemoveToken, s.team.RemoveToken)
+	s.get(paths.Log, account.Administer, s.team.Activity)
+}
+
+// add registers a route behind its guards. All routes are registered here, so none can lack them.
+// A GET route also answers HEAD, which Echo leaves out.
+func (s *Server) add(method, path string, needs account.Permission, handler echo.HandlerFunc) {
+	methods := []string{method}
+	if method == http.MethodGet {
+		methods = append(methods, http.MethodHead)
+		s.site.Needs[path] = needs
+	}
+	s.echo.Match(methods, path, handler, s.guards(path, needs)...)
+}
+
 func (s *Server) get(path string, needs account.Permission, handler echo.HandlerFunc) {
-	s.site.Needs[path] = needs
-	s.echo.Match([]string{http.MethodGet, http.MethodHead}, path, handler, s.need(needs))
+	s.add(http.MethodGet, path, needs, handler)
 }
 
 func (s *Server) post(path string, needs account.Permission, handler echo.HandlerFunc) {
-	s.echo.POST(path, handler, s.need(needs))
+	s.add(http.MethodPost, path, needs, handler)
 }
 
-// form routes a page that changes something, and what it posts.
+// form registers a page that shows a form, and the handler that the form is posted to.
 func (s *Server) form(path string, needs account.Permission, show, submit echo.HandlerFunc) {
 	s.get(path, needs, show)
 	s.post(path, needs, submit)

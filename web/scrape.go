@@ -49,7 +49,7 @@ func (s *Server) scrape(c echo.Context) error {
 	ctx, cancel := context.WithTimeout(request.Context(), probePatience)
 	defer cancel()
 	c.SetRequest(request.WithContext(ctx))
-	err := s.need(account.Enter)(func(echo.Context) error { return nil })(c)
+	err := s.require(account.Enter)(func(echo.Context) error { return nil })(c)
 	actor := handlers.Actor(c)
 	c.SetRequest(request)
 	handlers.SetActor(c, actor)

@@ -102,7 +102,7 @@ func New(config Config) *Server {
 	if config.Accounts == nil && !config.AnyHost {
 		s.echo.Use(loopbackOnly)
 	}
-	s.route()
+	s.addRoutes()
 	return s
 }
 

@@ -19,7 +19,7 @@ func (a *API) analysis(analysis service.Analysis) Operation {
 	if params == reflect.TypeFor[service.MembersRequest]() {
 		files = append(files, service.TextFormat, service.RedisFormat, service.BitSetFormat, service.RoaringFormat)
 	}
-	return Operation{params: params, answer: reflect.TypeOf(analysis.NewResult()), files: files, Handle: handlers.RestrictIDs(func(c echo.Context) error {
+	return Operation{params: params, answer: reflect.TypeOf(analysis.NewResult()), files: files, Handle: func(c echo.Context) error {
 		request := analysis.New()
 		format, err := bindQuestion(c, request)
 		if err != nil {
@@ -48,7 +48,7 @@ func (a *API) analysis(analysis service.Analysis) Operation {
 			return c.JSON(http.StatusOK, result)
 		}
 		return download(c, analysis.Name, result.Summary(), service.CSVFormat, result.Table().WriteCSV)
-	})}
+	}}
 }
 
 // needs keeps the analyses that name users from those who may see only totals.

@@ -1,0 +1,94 @@
+package web_test
+
+import (
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/service"
+	"rollcall/service/account"
+	"rollcall/service/report"
+	"rollcall/web"
+)
+
+const (
+	queryOfOneID = "signin and id in 1..1"
+	idsRefused   = "asks about particular users, which takes an editor"
+)
+
+func TestANewRouteRestrictsIDsWithoutAskingTo(t *testing.T) {
+	t.Parallel()
+	s := newTeam(t)
+	count := func(c echo.Context) error {
+		result, err := s.service.Count(c.Request().Context(), service.CountRequest{Query: queryOfOneID})
+		if err != nil {
+			return err
+		}
+		return c.JSON(http.StatusOK, result)
+	}
+	s.Add("GET", "/new", account.View, count)
+	s.Add("POST", "/api/v1/new", account.Enter, count)
+	s.Add("GET", "/new-and-public", account.Public, count)
+
+	viewer, recorder, editor := s.bearer(t, "v", account.Viewer), s.bearer(t, "r", account.Recorder), s.bearer(t, "e", account.Editor)
+	for _, refused := range []struct {
+		who          http.Header
+		method, path string
+	}{{viewer, "GET", "/new"}, {viewer, "POST", "/api/v1/new"}, {recorder, "POST", "/api/v1/new"}, {nil, "GET", "/new-and-public"}} {
+		if body := s.expect(t, 403, refused.who, refused.method, refused.path, nil).Body.String(); !strings.Contains(body, idsRefused) {
+			t.Errorf("%s %s is refused for another reason: %.300s", refused.method, refused.path, body)
+		}
+	}
+	s.expect(t, 200, editor, "GET", "/new", nil)
+	s.expect(t, 200, editor, "POST", "/api/v1/new", nil)
+}
+
+func TestTheExemptRoutesAnswerAboutIDs(t *testing.T) {
+	t.Parallel()
+	s, ctx := newTeam(t), t.Context()
+	reports, question := report.New(s.service), url.Values{"q": {queryOfOneID}}.Encode()
+	saved, err := reports.Create(ctx, "ann", report.Definition{Heading: report.Heading{Title: "The first user"}, Analysis: "count", Params: question})
+	must(t, err)
+	dashboard, err := reports.CreateDashboard(ctx, "ann", report.Layout{Heading: report.Heading{Title: "Home"}, Tiles: []report.Tile{{Report: saved.ID}}})
+	must(t, err)
+	must(t, reports.SetHomePage(ctx, dashboard.ID))
+	link, err := reports.Share(ctx, "ann", report.Subject{Kind: report.ReportKind, ID: saved.ID}, report.Sharing{})
+	must(t, err)
+
+	viewer, recorder := s.bearer(t, "v", account.Viewer), s.bearer(t, "r", account.Recorder)
+	tried := map[string]struct {
+		who    http.Header
+		target string
+	}{
+		"/":                      {viewer, "/"},
+		"/reports/:id":           {viewer, "/reports/" + saved.ID},
+		"/dashboards/:id":        {viewer, "/dashboards/" + dashboard.ID},
+		"/s/:token":              {nil, "/s/" + link.Token},
+		"/s/:token/:file":        {nil, "/s/" + link.Token + "/1.csv"},
+		"/api/v1/reports/:id":    {viewer, "/api/v1/reports/" + saved.ID},
+		"/api/v1/dashboards/:id": {viewer, "/api/v1/dashboards/" + dashboard.ID},
+		"/api/v1/contains":       {recorder, "/api/v1/contains?user=1&" + question},
+		"/api/v1/calendar":       {recorder, "/api/v1/calendar?user=1&event=" + url.QueryEscape(queryOfOneID)},
+		"/api/v1/first-free":     {recorder, "/api/v1/first-free?" + question},
+	}
+	for route, request := range tried {
+		if !slices.Contains(web.ExemptFromRestrictIDs, route) {
+			t.Errorf("%s is not listed as exempt", route)
+		}
+		if body := s.expect(t, 200, request.who, "GET", request.target, nil).Body.String(); strings.Contains(body, idsRefused) {
+			t.Errorf("%s refuses the ids", route)
+		}
+	}
+	if len(tried) != len(web.ExemptFromRestrictIDs) {
+		t.Errorf("%d routes are exempt, and %d were meant to be", len(web.ExemptFromRestrictIDs), len(tried))
+	}
+
+	// With a parameter, the home page is the overview of a question that the viewer wrote.
+	if body := s.expect(t, 403, viewer, "GET", "/?"+question, nil).Body.String(); !strings.Contains(body, idsRefused) {
+		t.Errorf("the overview on the home page is refused for another reason: %.300s", body)
+	}
+}
