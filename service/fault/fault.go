@@ -4,7 +4,8 @@ package fault
 
 import (
 	"errors"
-	"fmt"
+
+	"rollcall/service/message"
 )
 
 // Code says what kind of thing went wrong.
@@ -38,12 +39,13 @@ type Error struct {
 	// RetryAfter is the seconds until a throttled request may be made again.
 	RetryAfter int `json:"retry_after,omitempty"`
 
+	// cause has the format and the arguments of Message, and the errors that it wraps.
 	cause error
 }
 
 // New formats an error as fmt.Errorf does, %w included.
 func New(code Code, format string, args ...any) *Error {
-	err := fmt.Errorf(format, args...)
+	err := message.Errorf(format, args...)
 	return &Error{Code: code, Message: err.Error(), cause: err}
 }
 
@@ -62,6 +64,15 @@ func At(position int, format string, args ...any) *Error {
 }
 
 func (e *Error) Error() string { return e.Message }
+
+// Words is Message as a value, for a page or a command to word. It is plain text
+// if the error has been through JSON, or if Message has been changed.
+func (e *Error) Words() message.Message {
+	if e.cause == nil || e.cause.Error() != e.Message {
+		return message.Text(e.Message)
+	}
+	return message.Of(e.cause)
+}
 
 func (e *Error) Unwrap() error { return e.cause }
 

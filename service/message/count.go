@@ -1,0 +1,29 @@
+package message
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+)
+
+// Count is a number of things: "1 key" or "12,345 keys". The noun is given in the singular.
+func Count[N ~int | ~int64](n N, noun string) Message {
+	return Plural(n, "%d "+noun, "%d "+english.PluralWord(0, noun, ""))
+}
+
+// Plural is a message whose words depend on a count, as in "%d key has" and
+// "%d keys have". The count is the first argument of both formats, and args follow it.
+func Plural[N ~int | ~int64](n N, one, other string, args ...any) Message {
+	format := other
+	if n == 1 {
+		format = one
+	}
+	return New(format, append([]any{grouped(n)}, args...)...)
+}
+
+// grouped is a count that is written with thousands separators.
+type grouped int64
+
+func (n grouped) Format(to fmt.State, _ rune) { _, _ = io.WriteString(to, humanize.Comma(int64(n))) }

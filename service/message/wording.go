@@ -1,0 +1,93 @@
+package message
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Field is an argument that names a parameter. By default it is written as a URL spells it: unit.
+type Field string
+
+// Flag is a Field that by default is written as the command line spells it: --prefix.
+type Flag string
+
+func (f Flag) String() string { return "--" + string(f) }
+
+// Topic identifies a piece of advice: the field that it is about, and which of
+// the things that can be said of that field it is.
+type Topic struct{ Field, Name string }
+
+// Advice is a message that tells the reader how to set a field. Its format is
+// for the command line; a form, which has other controls, may have its own.
+func Advice(field, name, format string, args ...any) Message {
+	m := New(format, args...)
+	m.topic = Topic{field, name}
+	return m
+}
+
+// Wording is how a page or the command line speaks of fields. What it leaves
+// out is worded as String does.
+type Wording struct {
+	// Fields has the words for a Field or a Flag, by its name.
+	Fields map[string]string
+	// Advice has the format to use for a topic. It gets the arguments of the
+	// advice, and may take all of them, none, or some by their index: %[2]s.
+	Advice map[Topic]string
+}
+
+// In words the message, and the messages and errors within it.
+func (m Message) In(w Wording) string {
+	if m.format == "" {
+		return m.english
+	}
+	format, replaced := w.Advice[m.topic]
+	if !replaced {
+		format = m.format
+	} else if !strings.Contains(format, "%") {
+		return format
+	}
+	args := slices.Clone(m.args)
+	for i, arg := range args {
+		if inner, ok := nested(arg); ok {
+			args[i] = errors.New(inner.In(w)) // an error suits %w as well as %s
+		} else if name := fieldName(arg); name != "" && w.Fields[name] != "" {
+			args[i] = w.Fields[name]
+		}
+	}
+	text := fmt.Errorf(format, args...).Error()
+	if m.capital {
+		return capitalize(text)
+	}
+	return text
+}
+
+// Mentions reports whether the message names a field, or gives advice about it.
+func (m Message) Mentions(field string) bool {
+	return field != "" && (m.topic.Field == field || slices.ContainsFunc(m.args, func(arg any) bool {
+		inner, _ := nested(arg)
+		return fieldName(arg) == field || inner.Mentions(field)
+	}))
+}
+
+func nested(arg any) (Message, bool) {
+	switch arg := arg.(type) {
+	case Message:
+		return arg, true
+	case Worder:
+		return arg.Words(), true
+	}
+	return Message{}, false
+}
+
+// fieldName is empty for an argument that is no Field or Flag.
+func fieldName(arg any) string {
+	switch arg := arg.(type) {
+	case Field:
+		return string(arg)
+	case Flag:
+		return string(arg)
+	}
+	return ""
+}
