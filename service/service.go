@@ -5,21 +5,26 @@
 //
 // Each analysis has a request, which holds what was typed, and a result. The
 // service alone applies defaults and validates. Its errors are *fault.Error.
+//
+// This package only opens a store and names what is public. The work is done in the
+// packages under service/internal, where the fields of each type are described.
 package service
 
 import (
 	"cmp"
 	"context"
 	"strings"
-	"sync/atomic"
 	"time"
 
-	"rollcall/service/fault"
-	"rollcall/service/internal/conn"
+	"rollcall/service/internal/admin"
+	"rollcall/service/internal/analysis"
+	"rollcall/service/internal/attach"
+	"rollcall/service/internal/audit"
+	"rollcall/service/internal/backend"
 	"rollcall/service/internal/document"
-	"rollcall/service/internal/engine"
-	"rollcall/service/internal/source"
+	"rollcall/service/internal/jobs"
 	"rollcall/service/internal/store"
+	"rollcall/service/internal/write"
 )
 
 // Config says where a store is and how to use it. Only Redis is required.
@@ -61,94 +66,67 @@ const (
 	defaultMaxValues = 65_000
 )
 
+func (c Config) options() backend.Options {
+	if c.Now == nil {
+		c.Now = time.Now
+	}
+	return backend.Options{
+		StoreURL: c.Redis, SourceURL: c.Source, SourceRate: c.SourceRate, Diagnose: c.Diagnose,
+		CacheSize: cmp.Or(c.CacheSize, defaultCacheSize),
+		Store: store.Options{
+			Prefix:   cmp.Or(c.Prefix, "rollcall"),
+			Timezone: c.Timezone,
+			IDs:      store.IDKind(c.IDs),
+			Now:      c.Now,
+			Limits:   store.Limits{Names: cmp.Or(c.MaxNames, defaultMaxNames), Values: cmp.Or(c.MaxValues, defaultMaxValues)},
+		},
+	}
+}
+
 // Service is an open store. It is safe for concurrent use, and any number of
 // processes may open the same store.
 type Service struct {
-	conn   *conn.Conn
-	store  *store.Store
-	engine *engine.Engine
-	now    func() time.Time
-
-	source     *source.Source
-	sourceConn *atomic.Pointer[conn.Conn] // nil until a source of its own has been reached
-	archived   *archiveLog
-	audits     *audits
-	// requestKey is set by Once.
-	requestKey string
+	backend     *backend.Backend
+	analyses    *analysis.Service
+	writes      *write.Service
+	admin       *admin.Service
+	attachments *attach.Service
+	audits      *audit.Service
+	jobs        *jobs.Runner
 }
 
 // Open connects to a store and checks that it can be used as configured. It writes nothing.
 func Open(ctx context.Context, config Config) (*Service, error) {
-	s, err := connect(ctx, config)
+	b, err := backend.Open(ctx, config.options())
 	if err != nil {
 		return nil, err
 	}
-	if _, err := s.store.Settings(ctx); err != nil {
-		_ = s.Close()
+	if _, err := b.Store.Settings(ctx); err != nil {
+		_ = b.Close()
 		return nil, err
 	}
-	return s, nil
-}
-
-func connect(ctx context.Context, config Config) (*Service, error) {
-	if config.Now == nil {
-		config.Now = time.Now
-	}
-	if config.Source != "" {
-		if err := conn.CheckURL(config.Source); err != nil {
-			return nil, fault.Invalid("source", "--source: %w", err)
-		}
-	}
-	redis, err := conn.OpenStore(ctx, config.Redis, config.Diagnose)
-	if err != nil {
-		return nil, err
-	}
-	sets, err := store.New(redis, store.Options{
-		Prefix:   cmp.Or(config.Prefix, "rollcall"),
-		Timezone: config.Timezone,
-		IDs:      store.IDKind(config.IDs),
-		Now:      config.Now,
-		Limits:   store.Limits{Names: cmp.Or(config.MaxNames, defaultMaxNames), Values: cmp.Or(config.MaxValues, defaultMaxValues)},
-	})
-	if err == nil {
-		err = sets.CheckServer(ctx)
-	}
-	if err != nil {
-		_ = redis.Close()
-		return nil, err
-	}
-	s := &Service{
-		conn:       redis,
-		store:      sets,
-		engine:     engine.New(sets, cmp.Or(config.CacheSize, defaultCacheSize)),
-		now:        config.Now,
-		sourceConn: new(atomic.Pointer[conn.Conn]),
-		archived:   new(archiveLog),
-	}
-	s.source = source.New(sets, source.Options{Dial: s.dialSource(config.Source), Rate: config.SourceRate})
-	s.audits = s.newAudits(config)
+	s := &Service{backend: b, analyses: &analysis.Service{Backend: b}}
+	s.writes = &write.Service{Backend: b, Analyses: s.analyses}
+	s.admin = &admin.Service{Backend: b, Analyses: s.analyses, Writes: s.writes}
+	s.attachments = &attach.Service{Backend: b, Writes: s.writes}
+	s.audits = audit.New(s.analyses, audit.CommandSettings{Prefix: config.Prefix, Timezone: config.Timezone, DataDir: config.DataDir})
+	s.jobs = jobs.New(s.writes, s.attachments, s.audits)
 	return s, nil
 }
 
 // Close releases the connections and the cache.
-func (s *Service) Close() error {
-	s.engine.Close()
-	if redis := s.sourceConn.Load(); redis != nil {
-		_ = redis.Close()
-	}
-	return s.conn.Close()
-}
+func (s *Service) Close() error { return s.backend.Close() }
 
 // Timezone returns the store's time zone, and whether it is settled: by a stored day, by Config or by SetTimezone.
 func (s *Service) Timezone(ctx context.Context) (zone *time.Location, settled bool, err error) {
-	settings, err := s.store.Settings(ctx)
-	return settings.Zone, s.store.ZoneChosen(settings), err
+	settings, err := s.backend.Store.Settings(ctx)
+	return settings.Zone, s.backend.Store.ZoneChosen(settings), err
 }
 
 // TimezoneGuessed reports whether the zone of Timezone is UTC only because nobody has chosen one, and the
 // machine's has no certain name. No day can be stored until one is chosen.
 func (s *Service) TimezoneGuessed(ctx context.Context) (bool, error) {
-	settings, err := s.store.Settings(ctx)
+	settings, err := s.backend.Store.Settings(ctx)
 	return settings.ZoneGuessed, err
 }
 
@@ -159,19 +137,19 @@ func OnTimezoneFixed(ctx context.Context, tell func(name string)) context.Contex
 
 // SetTimezone settles the store's time zone, by its IANA name.
 func (s *Service) SetTimezone(ctx context.Context, name string) error {
-	return s.store.FixZone(ctx, strings.TrimSpace(name))
+	return s.backend.Store.FixZone(ctx, strings.TrimSpace(name))
 }
 
 // Home is where the packages account and report keep their keys. It is of no use to others.
 func (s *Service) Home() document.Home {
-	return document.Home{Redis: s.conn, Store: s.store, Now: s.now}
+	return document.Home{Redis: s.backend.Conn, Store: s.backend.Store, Now: s.backend.Now}
 }
 
 // Now returns the time in the store's zone.
 func (s *Service) Now(ctx context.Context) (time.Time, error) {
-	settings, err := s.store.Settings(ctx)
+	settings, err := s.backend.Store.Settings(ctx)
 	if err != nil {
 		return time.Time{}, err
 	}
-	return s.now().In(settings.Zone), nil
+	return s.backend.Now().In(settings.Zone), nil
 }

@@ -13,20 +13,58 @@ import (
 	"rollcall/service/fault"
 )
 
-// analysis is the command of any analysis. Its flags are the fields of the request R.
-type analysis[R any] struct {
-	Request R `embed:""`
+// runner is a command that reads its flags and arguments into its own fields.
+type runner interface {
+	Run(ctx context.Context, a *app, line *kong.Context) error
 }
 
-func (c *analysis[R]) Run(ctx context.Context, a *app, line *kong.Context) error {
-	request, ok := any(&c.Request).(service.Request)
-	if !ok {
-		return fmt.Errorf("%T is not the request of an analysis", c.Request)
+// analysisCommands adds a command for each analysis. Its flags are the fields of the request.
+func analysisCommands() (options []kong.Option) {
+	for _, analysis := range service.Analyses() {
+		group, before := "Analyses", "audience"
+		if analysis.NamesUsers {
+			group = "Users"
+		}
+		var command runner = &analysisCommand{Request: analysis.New()}
+		switch analysis.New().(type) { // these do more than print a result
+		case *service.MembersRequest:
+			command = new(membersCommand)
+		case *service.UserRequest:
+			command = new(userCommand)
+		case *service.MemoryRequest:
+			command = new(memoryCommand)
+		case *service.InventoryRequest:
+			command, group, before = new(inventoryCommand), "Data", "configure"
+		}
+		examples := fmt.Sprintf("example:%q", strings.Join(analysis.Examples, "\n"))
+		options = append(options, kong.DynamicCommand(analysis.Name, analysis.Summary, group, command, examples), listBefore(analysis.Name, before))
 	}
+	return options
+}
+
+// listBefore moves a dynamic command, which kong lists after all others, in front of another command.
+func listBefore(name, other string) kong.Option {
+	return kong.PostBuild(func(parser *kong.Kong) error {
+		commands := parser.Model.Children
+		find := func(name string) int {
+			return slices.IndexFunc(commands, func(command *kong.Node) bool { return command.Name == name })
+		}
+		from, to := find(name), find(other)
+		moved := commands[from]
+		parser.Model.Children = slices.Insert(slices.Delete(commands, from, from+1), to, moved)
+		return nil
+	})
+}
+
+type analysisCommand struct {
+	Request service.Request `embed:""`
+}
+
+func (c *analysisCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
 	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
-		result, err := svc.Run(ctx, request)
+		result, err := svc.Run(ctx, c.Request)
 		if err != nil {
-			return nameFlag(line, pointAt(service.Params(request), err))
+			return nameFlag(line, pointAt(service.Params(c.Request), err))
 		}
 		return a.print(result, result.Summary().Notes)
 	})

@@ -19,7 +19,8 @@ import (
 	"rollcall/service/fault"
 )
 
-// commands is the whole command line. Each command's example tag, an example a line, is shown in its help.
+// commands is the command line but for the analyses, which analysisCommands adds.
+// Each command's example tag, an example a line, is shown in its help.
 type commands struct {
 	Settings settings         `embed:"" group:"Settings"`
 	Version  kong.VersionFlag `help:"Print the version and the commit."`
@@ -29,7 +30,6 @@ type commands struct {
 	Import   importCommand   `cmd:"" group:"Data" help:"Load events, tags or dimensions from a file." example:"import log.csv --dimension city\nimport orders.txt --event order --user-column 1 --time-column 3\nimport vip.txt --tag vip"`
 	Generate generateCommand `cmd:"" group:"Data" help:"Write sample data to a store that has no events." example:"generate --users 1000000 --days 90"`
 
-	Inventory inventoryCommand `cmd:"" group:"Data" help:"List events, tags and dimensions with their users, days, size and lifetime." example:"inventory --kind tag --match coupon"`
 	Configure configureCommand `cmd:"" group:"Data" help:"Set a name's description, lifetime or counting by the hour." example:"configure signin --keep 90d --hourly\nconfigure vip --description 'Paid this year'"`
 	Tag       tagCommands      `cmd:"" group:"Data" help:"Change who has a tag." example:"tag add vip 42 43"`
 	Delete    deleteCommand    `cmd:"" group:"Data" help:"Delete a name, or some days of an event." example:"delete coupon:618 --yes\ndelete signin --from 2026-12-01 --to 2026-12-07 --yes"`
@@ -42,23 +42,6 @@ type commands struct {
 	Compare     compareCommand     `cmd:"" group:"Attached keys" help:"Check that Rollcall has every user of some keys, before you delete them." example:"compare sign\ncompare vip vip_users\ncompare sign --commands unlink --over 1MB"`
 	Attachments attachmentsCommand `cmd:"" group:"Attached keys" help:"List the attachments." example:"attachments"`
 
-	Count      analysis[service.CountRequest]      `cmd:"" group:"Analyses" help:"Count the users who match a query." example:"count 'signin and city = 北京' --from today-6d"`
-	Narrowing  analysis[service.NarrowingRequest]  `cmd:"" group:"Analyses" help:"Show how each condition of a query changes its count." example:"narrowing 'signin and city = 北京 and not order[ever]'"`
-	Overlap    analysis[service.OverlapRequest]    `cmd:"" group:"Analyses" help:"Count who is in both of two or three sets, and who in only one." example:"overlap signin order --from today-6d"`
-	Overview   analysis[service.OverviewRequest]   `cmd:"" group:"Analyses" help:"Set the day, week and month against the ones before." example:"overview signin"`
-	Trend      analysis[service.TrendRequest]      `cmd:"" group:"Analyses" help:"Count users for each hour, day, week or month." example:"trend signin order --unit week\ntrend signin --by city\ntrend signin --measure dau/mau --compare previous"`
-	Retention  analysis[service.RetentionRequest]  `cmd:"" group:"Analyses" help:"Show how many users of each cohort come back." example:"retention --start register --return signin --periods 7\nretention --start register --return signin --brackets 1,2-7,8-30 --by city\nretention --start register --return signin --mode within --show compact"`
-	Breakdown  analysis[service.BreakdownRequest]  `cmd:"" group:"Analyses" help:"Divide users by one or two dimensions, or rank a family." example:"breakdown signin --by city --by gender\nbreakdown 'page:*' --by name --from today-6d\nbreakdown signin --by city --to yesterday --compare previous"`
-	Funnel     analysis[service.FunnelRequest]     `cmd:"" group:"Analyses" help:"Count the users who get from each step to the next." example:"funnel --step register --step read --step order --window 7"`
-	Lifecycle  analysis[service.LifecycleRequest]  `cmd:"" group:"Analyses" help:"Count new, returning, resurrected and dormant users." example:"lifecycle signin --unit week"`
-	Stickiness analysis[service.StickinessRequest] `cmd:"" group:"Analyses" help:"Count users by how many days they were active." example:"stickiness signin --from today-29d"`
-	Streaks    analysis[service.StreaksRequest]    `cmd:"" group:"Analyses" help:"Count users by how many days in a row they have been active." example:"streaks signin --to yesterday"`
-	Memory     memoryCommand                       `cmd:"" group:"Analyses" help:"Measure every key of the store and the source, and say what to mend." example:"memory --match 'sign:*'"`
-	Calculator analysis[service.CalculatorRequest] `cmd:"" group:"Analyses" help:"Estimate an event's memory as sets, bitmaps, HyperLogLogs and in Rollcall." example:"calculator --users 1e6 --range 1e8 --days 30"`
-	Catalog    analysis[service.CatalogRequest]    `cmd:"" group:"Analyses" help:"List the events, tags and dimensions." example:"catalog --format json"`
-
-	Members  membersCommand   `cmd:"" group:"Users" help:"List the users who match a query: a page, or all of them as csv, txt, redis, bitset or roaring." example:"members 'signin and vip' --limit 20\nmembers 'not signin[last 30d]' --format txt\nmembers vip --format roaring"`
-	User     userCommand      `cmd:"" group:"Users" help:"Show one user's events, streaks, tags and dimensions." example:"user 42 --from 2026-12"`
 	Audience audienceCommands `cmd:"" group:"Users" help:"Name a query, for use in any other." example:"audience save active 'signin or read or order'"`
 
 	Account accountCommands `cmd:"" group:"Access" help:"Manage who can log in." example:"account add ann --role editor"`
@@ -118,7 +101,7 @@ func (a *app) run(ctx context.Context, args []string) error {
 }
 
 func (a *app) newParser(ctx context.Context, line *commands) (*kong.Kong, error) {
-	return kong.New(line,
+	return kong.New(line, append(analysisCommands(),
 		kong.Name("rollcall"),
 		kong.Description("Exact user analytics on Redis bitmaps. To look around, run: rollcall demo"),
 		kong.Writers(a.stdout, a.stderr),
@@ -126,7 +109,7 @@ func (a *app) newParser(ctx context.Context, line *commands) (*kong.Kong, error)
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 110}),
 		kong.PostBuild(addExamples),
 		kong.BindFor(ctx),
-	)
+	)...)
 }
 
 // commandsUnder lists the commands below a node, at any depth.

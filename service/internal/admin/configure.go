@@ -1,0 +1,121 @@
+package admin
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize/english"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/input"
+	"rollcall/service/internal/lifetime"
+	"rollcall/service/internal/plain"
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+	"rollcall/service/query"
+)
+
+// NameSettings changes the settings of a name. A nil field is left as it is.
+type NameSettings struct {
+	Description *string `json:"description,omitempty"`
+	// Keep is how long each day of an event is kept, or a tag from its first write: 90d,
+	// or forever. It applies to what is already stored too.
+	Keep *string `json:"keep,omitempty"`
+	// Hourly switches counting by the hour, for what is written to an event from now on.
+	Hourly *bool `json:"hourly,omitempty"`
+	// Confirm allows a Keep so short that stored days expire at once.
+	Confirm bool `json:"confirm,omitempty"`
+}
+
+// TrimJob names the upkeep job that drops expired days, and so its lock. Whatever moves deadlines holds that lock too.
+const TrimJob = "trim"
+
+// Configure changes the settings of a name.
+func (s *Service) Configure(ctx context.Context, name string, change NameSettings) error {
+	settings, err := s.Store.Settings(ctx)
+	if err != nil {
+		return err
+	}
+	record, err := s.Existing(ctx, name)
+	_, attached := settings.Attached.Of(name)
+	if err != nil && fault.From(err).Code == fault.NotFound && (attached || change.Keep != nil || change.Hourly != nil) {
+		record, err = &store.Record{Name: name, Kind: store.Event}, input.CheckName(store.Event, name)
+	}
+	if err != nil {
+		return err
+	}
+	keep, err := change.check(record, s.Now().In(settings.Zone))
+	if err != nil {
+		return err
+	}
+	if record.Kind == store.Event {
+		list := []*store.Intent{store.NewIntent(name, store.Event)}
+		if err := s.Writes.Admit(ctx, settings, list); err != nil {
+			return err
+		}
+		if _, err := s.Store.Declare(ctx, settings.Zone, list); err != nil {
+			return err
+		}
+	}
+	if change.Description != nil {
+		err = s.Store.SetDescription(ctx, name, strings.TrimSpace(*change.Description))
+	}
+	if change.Hourly != nil && err == nil {
+		err = s.Store.SetHourly(ctx, name, *change.Hourly)
+	}
+	if change.Keep == nil || err != nil {
+		return err
+	}
+	return s.Conn.AwaitLock(ctx, s.Store.LockKey(TrimJob), func(ctx context.Context) error {
+		return s.Store.Retime(ctx, name, keep, settings.Zone)
+	})
+}
+
+// check returns the lifetime that Keep gives.
+func (c NameSettings) check(record *store.Record, now time.Time) (time.Duration, error) {
+	name, kind := query.Quote(record.Name), record.Kind.WithArticle()
+	switch {
+	case c.Description == nil && c.Keep == nil && c.Hourly == nil:
+		return 0, fault.New(fault.InvalidInput, "nothing to change; give a description, keep or hourly")
+	case c.Hourly != nil && record.Kind != store.Event:
+		return 0, fault.Invalid("hourly", "%s is %s, and only an event is counted by the hour", name, kind)
+	case c.Keep != nil && record.Kind != store.Event && record.Kind != store.Tag:
+		return 0, fault.Invalid("keep", "%s is %s, and only an event or a tag has a lifetime", name, kind)
+	}
+	if c.Description != nil {
+		if err := plain.CheckDescription(strings.TrimSpace(*c.Description)); err != nil {
+			return 0, err
+		}
+	}
+	if c.Keep == nil {
+		return 0, nil
+	}
+	keep, err := lifetime.Parse("keep", *c.Keep)
+	if err != nil {
+		return 0, err
+	}
+	return keep, c.checkLoss(record, record.Keeping(keep, now.Location(), now.Unix()), now.Unix())
+}
+
+// checkLoss refuses a lifetime that would take data at once.
+func (c NameSettings) checkLoss(record, next *store.Record, now int64) error {
+	name := query.Quote(record.Name)
+	switch {
+	case record.Undated.Expired(now):
+		return fault.Invalid("keep", "%s has expired; its next write gives it a new lifetime", name)
+	case next.Undated.Expired(now):
+		return fault.Invalid("keep", "a tag's lifetime counts from its first write, and %s is older than %s; delete it instead", name, *c.Keep)
+	}
+	var going []period.Day
+	for _, day := range record.Kept(period.Calendar(), now) {
+		if next.Term(day).Expired(now) {
+			going = append(going, day)
+		}
+	}
+	if len(going) == 0 || c.Confirm {
+		return nil
+	}
+	return fault.InField("confirm", fault.New(fault.Conflict, "keeping %s for %s would delete %s at once, from %s to %s; confirm to go on",
+		name, *c.Keep, english.Plural(len(going), "day", ""), going[0], going[len(going)-1]))
+}

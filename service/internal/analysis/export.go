@@ -1,0 +1,185 @@
+package analysis
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"math"
+	"math/bits"
+
+	"github.com/RoaringBitmap/roaring/v2"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/input"
+	"rollcall/service/internal/store"
+	"rollcall/service/table"
+)
+
+// ExportFormat is a way to write a whole set of users.
+type ExportFormat string
+
+// The formats.
+const (
+	CSVFormat     ExportFormat = "csv"
+	TextFormat    ExportFormat = "txt"     // an id a line
+	RedisFormat   ExportFormat = "redis"   // bytes as SETBIT orders them
+	BitSetFormat  ExportFormat = "bitset"  // bytes as Java's BitSet.valueOf reads them
+	RoaringFormat ExportFormat = "roaring" // the portable format, 32-bit
+)
+
+// Bitmap reports whether the format is binary, and holds numeric ids only.
+func (f ExportFormat) Bitmap() bool {
+	return f == RedisFormat || f == BitSetFormat || f == RoaringFormat
+}
+
+// Export is a set of users that is known to fit a format.
+type Export struct {
+	Format ExportFormat
+	Outcome
+	// Omitted counts the users whom a request with Partial leaves out, because their ids are lost.
+	Omitted int64
+
+	roster *roster
+}
+
+// Export checks all that can be checked before the first byte is written. It ignores the request's Limit.
+func (s *Service) Export(ctx context.Context, request MembersRequest, format string) (*Export, error) {
+	chosen, err := input.OneOf("format", format, CSVFormat, TextFormat, RedisFormat, BitSetFormat, RoaringFormat)
+	if err != nil {
+		return nil, err
+	}
+	r, err := s.roster(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	e := &Export{Format: chosen, Outcome: r.outcome, roster: r}
+	switch {
+	case chosen.Bitmap():
+		err = r.each(ctx, max(r.from, e.end()), e.checkFit)
+	case request.Partial:
+		err = e.countOmitted(ctx)
+	}
+	return e, err
+}
+
+// countOmitted looks the text ids up beforehand, since a file of ids has no place for a note.
+func (e *Export) countOmitted(ctx context.Context) error {
+	err := e.roster.eachID(ctx, max(e.roster.from, store.FirstTextOffset), idsPerLookup, func(string) error { return nil })
+	if e.Omitted = e.roster.unnamed; e.Omitted > 0 {
+		e.noteLostIDs()
+	}
+	return err
+}
+
+// eachID fails rather than leave users out with no note.
+func (e *Export) eachID(ctx context.Context, visit func(id string) error) error {
+	err := e.roster.eachID(ctx, e.roster.from, idsPerLookup, visit)
+	if err == nil && e.Omitted == 0 && e.roster.unnamed > 0 {
+		return fault.New(fault.Unavailable, "ids were lost from the dictionary while the users were being listed; ask again")
+	}
+	return err
+}
+
+// end is the first offset that a bitmap format cannot hold.
+func (e *Export) end() store.Offset {
+	if e.Format == BitSetFormat {
+		return math.MaxInt32 + 1
+	}
+	return store.FirstTextOffset
+}
+
+func (e *Export) checkFit(segment store.Segment, members bitmap.Set) error {
+	if (segment + 1).Offset(0) <= e.end() {
+		return nil
+	}
+	switch last := segment.Offset(members.Members()[members.Len()-1]); {
+	case last >= store.FirstTextOffset:
+		return fault.Invalid("format", "the set has text ids, and a %s bitmap holds only numbers; export csv or txt", e.Format)
+	case last >= e.end():
+		return fault.Invalid("format", "the set has the id %d, and Java's BitSet ends at %d; export roaring or txt", last, e.end()-1)
+	}
+	return nil
+}
+
+// Write writes the users. Its memory does not grow with them, but for Roaring's
+// format, which begins with a table of all its parts.
+func (e *Export) Write(ctx context.Context, w io.Writer) error {
+	out := bufio.NewWriterSize(w, 64<<10)
+	var err error
+	switch e.Format {
+	case CSVFormat:
+		err = e.writeCSV(ctx, out)
+	case TextFormat:
+		err = e.eachID(ctx, func(id string) error {
+			_, _ = out.WriteString(id) // the next write gives the error again
+			return out.WriteByte('\n')
+		})
+	case RoaringFormat:
+		err = e.writeRoaring(ctx, out)
+	default:
+		err = e.writePlain(ctx, out)
+	}
+	if err != nil {
+		return err
+	}
+	return out.Flush()
+}
+
+func (e *Export) writeCSV(ctx context.Context, w io.Writer) error {
+	rows, err := table.NewCSVWriter(w, idColumn)
+	if err != nil {
+		return err
+	}
+	if err := e.eachID(ctx, func(id string) error { return rows.Write(table.Text(id)) }); err != nil {
+		return err
+	}
+	return rows.Flush()
+}
+
+// eachFitting checks again, since users may have come since Export.
+func (e *Export) eachFitting(ctx context.Context, visit func(store.Segment, bitmap.Set) error) error {
+	return e.roster.each(ctx, e.roster.from, func(segment store.Segment, members bitmap.Set) error {
+		if err := e.checkFit(segment, members); err != nil {
+			return err
+		}
+		return visit(segment, members)
+	})
+}
+
+func (e *Export) writeRoaring(ctx context.Context, w io.Writer) error {
+	all := roaring.New()
+	err := e.eachFitting(ctx, func(segment store.Segment, members bitmap.Set) error {
+		all.Or(roaring.AddOffset(members.Roaring(), uint32(segment.Offset(0))))
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	all.RunOptimize()
+	_, err = all.WriteTo(w)
+	return err
+}
+
+// writePlain ends with the byte of the last member, as SETBIT would.
+func (e *Export) writePlain(ctx context.Context, w io.Writer) error {
+	zeros, written := make([]byte, bitmap.PlainBytes), 0
+	return e.eachFitting(ctx, func(segment store.Segment, members bitmap.Set) error {
+		for start := int(segment) * bitmap.PlainBytes; written < start; {
+			n, err := w.Write(zeros[:min(len(zeros), start-written)])
+			if written += n; err != nil {
+				return err
+			}
+		}
+		plain := members.Expand()
+		for plain[len(plain)-1] == 0 {
+			plain = plain[:len(plain)-1]
+		}
+		for i := 0; e.Format == BitSetFormat && i < len(plain); i++ {
+			plain[i] = bits.Reverse8(plain[i])
+		}
+		written += len(plain)
+		_, err := w.Write(plain)
+		return err
+	})
+}

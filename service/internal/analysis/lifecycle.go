@@ -1,0 +1,101 @@
+package analysis
+
+import (
+	"context"
+
+	"rollcall/service/internal/compile"
+	"rollcall/service/period"
+	"rollcall/service/query"
+	"rollcall/service/table"
+)
+
+// LifecycleRequest asks where each period's users came from, and how many left.
+type LifecycleRequest struct {
+	Query string `form:"q,omitempty" arg:"" name:"q" help:"What counts as active."`
+	Unit  string `form:"unit,omitempty" placeholder:"UNIT" help:"day (default), week or month."`
+	Scope
+}
+
+// LifecycleResult is a point for each period, oldest first.
+type LifecycleResult struct {
+	Unit   period.Unit      `json:"unit"`
+	Points []LifecyclePoint `json:"points"`
+	Outcome
+}
+
+// LifecyclePoint is the users of one period by their stage.
+type LifecyclePoint struct {
+	Period string `json:"period"`
+	// Days is the days that the period covers.
+	Days period.Range `json:"days"`
+	// New were never active before, Returning were in the period before too, and
+	// Resurrected earlier but not then. Dormant were active then, and are not now.
+	New         *int64 `json:"new"`
+	Returning   *int64 `json:"returning"`
+	Resurrected *int64 `json:"resurrected"`
+	Dormant     *int64 `json:"dormant"`
+	State       State  `json:"state"`
+	// Who asks for the users of each stage.
+	Who struct{ New, Returning, Resurrected, Dormant CountRequest } `json:"-"`
+}
+
+func (r LifecycleRequest) value() Request { return r }
+
+// Lifecycle divides each period's users into new, returning and resurrected, and counts those who went dormant.
+func (s *Service) Lifecycle(ctx context.Context, request LifecycleRequest) (*LifecycleResult, error) {
+	unit, err := chooseUnit(request.Unit)
+	if err != nil {
+		return nil, err
+	}
+	q, err := s.beginSpanning(ctx, request.Scope, usualSpan(unit))
+	if err != nil {
+		return nil, err
+	}
+	of, err := q.parseFramed(ctx, "q", request.Query)
+	if err != nil {
+		return nil, err
+	}
+	periods, err := split(q.days, unit)
+	if err != nil {
+		return nil, err
+	}
+	result := &LifecycleResult{Unit: unit, Points: make([]LifecyclePoint, len(periods))}
+	stages := make([]struct{ fresh, returning, resurrected, dormant Number }, len(periods))
+	for i, days := range periods {
+		frame, last := compile.Days(days), compile.Days(unit.Of(days.From-1))
+		now, then, earlier := q.Over(of, frame), q.Over(of, last), q.Before(of, days.From, unit)
+		active := q.narrow(now, frame)
+		arrived := q.AndNot(active, then)
+		q.ask(&stages[i].fresh, q.AndNot(arrived, earlier), now)
+		q.ask(&stages[i].returning, q.And(active, then), now, then)
+		q.ask(&stages[i].resurrected, q.And(arrived, earlier), now, then)
+		q.ask(&stages[i].dormant, q.AndNot(q.narrow(then, frame), now), now, then)
+
+		point := &result.Points[i]
+		point.Period, point.Days = unit.Label(days.From), days
+		first, was := query.First{X: of.Expr, Unit: unit}, during(of.Expr, last)
+		point.Who.New = q.who(q.narrowed(both(first, query.Not{X: was})), days)
+		point.Who.Returning = q.who(q.narrowed(both(of.Expr, was)), days)
+		point.Who.Resurrected = q.who(q.narrowed(both(of.Expr, query.Not{X: was}, query.Not{X: first})), days)
+		point.Who.Dormant = q.who(q.narrowed(both(was, query.Not{X: of.Expr})), days)
+	}
+	if result.Outcome, err = q.answer(ctx); err != nil {
+		return nil, err
+	}
+	for i, s := range stages {
+		point := &result.Points[i]
+		point.New, point.Returning, point.Resurrected, point.Dormant = s.fresh.Count, s.returning.Count, s.resurrected.Count, s.dormant.Count
+		point.State = s.fresh.State.with(s.returning.State).with(s.resurrected.State).with(s.dormant.State)
+	}
+	return result, nil
+}
+
+// Table implements Result.
+func (r *LifecycleResult) Table() table.Table {
+	t := table.New("period", "new", "returning", "resurrected", "dormant", "state")
+	for _, p := range r.Points {
+		t.Add(table.Text(p.Period), table.Maybe(table.Count, p.New), table.Maybe(table.Count, p.Returning),
+			table.Maybe(table.Count, p.Resurrected), table.Maybe(table.Count, p.Dormant), p.State.cell())
+	}
+	return t
+}

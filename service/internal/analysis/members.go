@@ -1,0 +1,212 @@
+package analysis
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/compile"
+	"rollcall/service/internal/engine"
+	"rollcall/service/internal/input"
+	"rollcall/service/internal/store"
+	"rollcall/service/table"
+)
+
+// MembersRequest asks who matches a query.
+type MembersRequest struct {
+	Query   string `form:"q,omitempty" arg:"" name:"q" help:"Whose ids to list."`
+	Limit   string `form:"limit,omitempty" placeholder:"N" help:"The most ids in a page (default: 1000)."`
+	After   string `form:"after,omitempty" placeholder:"ID" help:"Begin after this id: the next of the page before."`
+	Partial bool   `form:"partial,omitempty" help:"List them even if days of the query have expired or been lost."`
+	Scope
+}
+
+// MembersResult is a page of ids: numeric ones ascending, then text ids in the order they were first written.
+type MembersResult struct {
+	Members []string `json:"members"`
+	// Next is the After of the next page, or nil on the last.
+	Next *string `json:"next"`
+	Outcome
+}
+
+const (
+	usualPage = 1000
+	maxPage   = 100_000
+	// idsPerLookup bounds the ids that are in memory at once.
+	idsPerLookup = 10_000
+)
+
+func (r MembersRequest) value() Request { return r }
+
+// Members lists one page of the users who match a query. Export writes them all.
+func (s *Service) Members(ctx context.Context, request MembersRequest) (*MembersResult, error) {
+	limit, err := input.Whole("limit", request.Limit, usualPage, 1, maxPage)
+	if err != nil {
+		return nil, err
+	}
+	r, err := s.roster(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	result := &MembersResult{Members: []string{}, Outcome: r.outcome}
+	err = r.eachID(ctx, r.from, limit+1, func(id string) error {
+		if len(result.Members) == limit {
+			result.Next = &result.Members[limit-1]
+			return errEnough
+		}
+		result.Members = append(result.Members, id)
+		return nil
+	})
+	if r.unnamed > 0 {
+		result.noteLostIDs()
+	}
+	return result, err
+}
+
+// EachMember gives visit the users who match a query, a segment at a time. It ignores the request's Limit and After.
+func (s *Service) EachMember(ctx context.Context, request MembersRequest, visit func(store.Segment, bitmap.Set)) error {
+	r, err := s.roster(ctx, request)
+	if err != nil {
+		return err
+	}
+	return r.each(ctx, 0, func(segment store.Segment, members bitmap.Set) error {
+		visit(segment, members)
+		return nil
+	})
+}
+
+// LostIDsNote is among the notes of a list or an export that leaves out users whose ids are lost.
+const LostIDsNote = "Some users are left out, because their ids were lost from the dictionary; rollcall check may bring them back."
+
+func (o *Outcome) noteLostIDs() { o.State, o.Notes = Partial, append(o.Notes, LostIDsNote) }
+
+// Table implements Result.
+func (r *MembersResult) Table() table.Table {
+	t := table.New(idColumn)
+	for _, id := range r.Members {
+		t.Add(table.Text(id))
+	}
+	return t
+}
+
+const idColumn = "user_id"
+
+// errEnough ends a walk over members early, and well.
+var errEnough = errors.New("enough members")
+
+var errChanged = fault.New(fault.Unavailable, "data was lost from Redis, deleted or being imported while the users were being listed; ask again")
+
+// roster is a set that has been checked, and is ready to be walked in order.
+type roster struct {
+	*Question
+	set     compile.Set
+	from    store.Offset
+	partial bool
+	outcome Outcome
+	// checked is the harm that the check found.
+	checked *engine.Answer
+	// unnamed counts the users whom the last walk left out, because their ids are lost.
+	unnamed int64
+}
+
+func (s *Service) roster(ctx context.Context, request MembersRequest) (*roster, error) {
+	q, err := s.Begin(ctx, request.Scope)
+	if err != nil {
+		return nil, err
+	}
+	of, err := q.parse(ctx, "q", request.Query)
+	if err != nil {
+		return nil, err
+	}
+	r := &roster{Question: q, partial: request.Partial}
+	if request.After != "" {
+		offsets, err := s.Store.Offsets(ctx, q.Settings().IDs, []string{request.After})
+		if err != nil {
+			return nil, err
+		}
+		if offsets[0] == store.Unknown {
+			return nil, fault.Invalid("after", "there is no user %.80q to go on after; begin again at the first page", request.After)
+		}
+		r.from = offsets[0] + 1
+	}
+	whole := q.Over(of, compile.Days(q.days))
+	r.set = q.narrow(whole, compile.Days(q.days))
+	// The states alone are asked for, which takes the indexes and no bitmap.
+	stateOnly := r.set
+	stateOnly.Node = engine.Empty
+	q.ask(new(Number), stateOnly, whole)
+	if r.checked, err = q.run(ctx); err != nil {
+		return nil, err
+	}
+	if r.outcome = q.settle(r.checked); q.lost && !r.partial {
+		return nil, fault.InField("partial", fault.New(fault.Conflict,
+			"the list could have the wrong users. %s To list them all the same, add partial=true", strings.Join(r.outcome.Notes, " ")))
+	}
+	if !r.outcome.State.known() {
+		r.set = compile.Set{}
+	}
+	return r, nil
+}
+
+// each gives visit the members of each segment in turn, from an offset on. errEnough from it ends the walk.
+func (r *roster) each(ctx context.Context, from store.Offset, visit func(store.Segment, bitmap.Set) error) error {
+	if r.set.Node == engine.Empty {
+		return nil
+	}
+	first, position := from.Split()
+	err := r.service.Engine.Each(ctx, r.Plan(), r.set.Node, first, func(segment store.Segment, members bitmap.Set, soFar *engine.Answer) error {
+		if (!r.partial || r.outcome.State == Complete) && soFar.Worse(r.checked) {
+			return errChanged
+		}
+		if segment == first && position > 0 {
+			members = members.From(position)
+		}
+		if members.Len() == 0 {
+			return nil
+		}
+		return visit(segment, members)
+	})
+	if errors.Is(err, errEnough) {
+		return nil
+	}
+	return err
+}
+
+// eachID is each for ids. It looks text ids up a batch at a time.
+func (r *roster) eachID(ctx context.Context, from store.Offset, batch int, visit func(id string) error) error {
+	var offsets []store.Offset
+	r.unnamed = 0
+	return r.each(ctx, from, func(segment store.Segment, members bitmap.Set) error {
+		for positions := range slices.Chunk(members.Members(), min(batch, idsPerLookup)) {
+			offsets = offsets[:0]
+			for _, position := range positions {
+				offsets = append(offsets, segment.Offset(position))
+			}
+			ids, err := r.service.Store.IDs(ctx, offsets)
+			var erased bitmap.Set // since the set was read
+			if err == nil && slices.Contains(ids, "") {
+				erased, err = r.service.Store.Retired(ctx, segment)
+			}
+			if err != nil {
+				return err
+			}
+			for i, id := range ids {
+				if id != "" {
+					err = visit(id)
+				} else if erased.Contains(positions[i]) {
+					continue
+				} else if r.unnamed++; !r.partial {
+					err = fault.InField("partial", fault.New(fault.Conflict,
+						"the id of the user at offset %d was lost from the dictionary; to list the others, add partial=true", offsets[i]))
+				}
+				if err != nil {
+					return err
+				}
+			}
+		}
+		return nil
+	})
+}

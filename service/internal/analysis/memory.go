@@ -1,0 +1,20 @@
+package analysis
+
+// Package audit answers the requests of this file. They stand here because only a type of this package can be a Request.
+
+// MemoryRequest asks what the keys cost.
+type MemoryRequest struct {
+	Match string `form:"match,omitempty" placeholder:"GLOB" help:"Only the keys that match this pattern, such as 'sign:*'."`
+}
+
+func (r MemoryRequest) value() Request { return r }
+
+// CalculatorRequest asks what one event would cost. Its numbers may be written as 1,000,000, 1e6 or 2^32.
+type CalculatorRequest struct {
+	Users string `form:"users,omitempty" placeholder:"N" help:"How many users do the event each day."`
+	Range string `form:"range,omitempty" placeholder:"N" help:"Their ids are spread evenly below this number. The default is the number of users."`
+	Days  string `form:"days,omitempty" placeholder:"N" help:"How many days are kept. The default is 30."`
+	Hash  string `form:"hash,omitempty" placeholder:"N" help:"The range that ids would be hashed into. The default is the id range, up to 2^32."`
+}
+
+func (r CalculatorRequest) value() Request { return r }

@@ -1,0 +1,94 @@
+package analysis
+
+import (
+	"time"
+
+	"rollcall/service/period"
+	"rollcall/service/table"
+)
+
+// State says how far a number can be trusted. Unknown is never shown as zero.
+type State string
+
+// The states.
+const (
+	Complete State = "complete"
+	Partial  State = "partial" // unfinished, damaged, or over days whose states differ
+	Missing  State = "missing" // expired, evicted or unknowable; there is no count
+	Future   State = "future"  // not reached yet; there is no count
+)
+
+// Outcome is the part that every result has.
+type Outcome struct {
+	State State `json:"state"`
+	// Notes are sentences that say why something is not complete, or how to read it.
+	Notes    []string   `json:"notes"`
+	From     period.Day `json:"from"`
+	To       period.Day `json:"to"`
+	Timezone string     `json:"timezone"`
+	// AsOf is set when attached keys were read. Writes to them since then may be left out, except today's.
+	AsOf *time.Time `json:"as_of,omitempty"`
+}
+
+// Summary implements Result.
+func (o Outcome) Summary() Outcome { return o }
+
+// Number is a count of users.
+type Number struct {
+	// Count is nil when the state is Missing or Future.
+	Count *int64 `json:"count"`
+	State State  `json:"state"`
+	// Who asks for exactly the users that were counted.
+	Who CountRequest `json:"-"`
+}
+
+func (n Number) cell() table.Cell { return table.Maybe(table.Count, n.Count) }
+
+func (s State) cell() table.Cell { return table.Text(string(s)) }
+
+func (s State) known() bool { return s == Complete || s == Partial }
+
+// with is the state that both share, else Partial. The empty State shares any.
+func (s State) with(other State) State {
+	switch {
+	case s == "":
+		return other
+	case other == "" || other == s:
+		return s
+	default:
+		return Partial
+	}
+}
+
+// Ratio is nil when either count is unknown or the whole is 0.
+func Ratio(part, whole *int64) *float64 {
+	if part == nil || whole == nil || *whole == 0 {
+		return nil
+	}
+	return new(float64(*part) / float64(*whole))
+}
+
+// change is how far a count lies above an earlier one, as a fraction of that.
+func change(now, before *int64) *float64 {
+	r := Ratio(now, before)
+	if r != nil {
+		*r--
+	}
+	return r
+}
+
+// OrZero is the count, with an unknown one as 0, for ordering.
+func OrZero(count *int64) int64 {
+	if count == nil {
+		return 0
+	}
+	return *count
+}
+
+// Difference is nil when either count is unknown.
+func Difference(whole, part *int64) *int64 {
+	if whole == nil || part == nil {
+		return nil
+	}
+	return new(*whole - *part)
+}

@@ -1,0 +1,237 @@
+package analysis
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/compile"
+	"rollcall/service/internal/engine"
+	"rollcall/service/internal/input"
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+	"rollcall/service/query"
+)
+
+// Question is one request on its way to an answer. An analysis parses its queries,
+// asks for every number it will show, and has them all answered in one pass over
+// the bitmaps.
+type Question struct {
+	*compile.Compiler
+	service *Service
+	days    period.Range
+	// where is nil without that parameter.
+	where *compile.Query
+	// user is the one whom a question of beginFor is about.
+	user  store.Offset
+	asked []asked
+	// whoBytes is the length of all that who has printed.
+	whoBytes int
+	// lost says, after the answer, that some number rests on data that has expired or vanished.
+	lost bool
+}
+
+type asked struct {
+	into    *Number
+	counter engine.Counter
+	set     compile.Set
+	needs   []compile.Set
+}
+
+// Begin starts a question about a range that is, unless scope says otherwise, today.
+func (s *Service) Begin(ctx context.Context, scope Scope) (*Question, error) {
+	return s.beginSpanning(ctx, scope, justTo)
+}
+
+// beginSpanning starts a question whose range is as long as usual, unless scope gives its first day.
+func (s *Service) beginSpanning(ctx context.Context, scope Scope, usual span) (*Question, error) {
+	return s.newQuestion(ctx, scope, usual, false)
+}
+
+// beginFor begins a question about the user whom a parameter names. Each of its counts is 1 or 0.
+func (s *Service) beginFor(ctx context.Context, field, id string, scope Scope, usual span) (*Question, error) {
+	if err := input.CheckID(id); err != nil {
+		return nil, fault.Invalid(field, "%w", err)
+	}
+	q, err := s.newQuestion(ctx, scope, usual, true)
+	if err != nil {
+		return nil, err
+	}
+	offsets, err := s.Store.Offsets(ctx, q.Settings().IDs, []string{id})
+	if err != nil {
+		return nil, err
+	}
+	q.user = offsets[0]
+	return q, nil
+}
+
+func (s *Service) newQuestion(ctx context.Context, scope Scope, usual span, oneUser bool) (*Question, error) {
+	compiler, err := compile.New(ctx, s.Store, s.Source, s.Now(), oneUser)
+	if err != nil {
+		return nil, err
+	}
+	compiler.NoIDs = IDsRestricted(ctx)
+	if day, set := ctx.Value(onDay{}).(period.Day); set {
+		compiler.Anchor = day
+	}
+	q := &Question{Compiler: compiler, service: s}
+	if q.days, err = scope.days(q.Anchor, usual); err != nil {
+		return nil, err
+	}
+	if strings.TrimSpace(scope.Where) != "" {
+		q.where, err = q.Parse(ctx, "where", scope.Where)
+	}
+	return q, err
+}
+
+// Days is the range that the question is about.
+func (q *Question) Days() period.Range { return q.days }
+
+// narrow applies where in a period.
+func (q *Question) narrow(set compile.Set, frame compile.Frame) compile.Set {
+	if q.where == nil {
+		return set
+	}
+	return q.And(set, q.Over(q.where, frame))
+}
+
+// narrowed is a query with where applied, as text could say it.
+func (q *Question) narrowed(expr query.Expr) query.Expr {
+	if q.where == nil {
+		return expr
+	}
+	return both(expr, q.where.Expr)
+}
+
+// maxWhoBytes bounds the text of a result, in which each number repeats the queries behind it.
+const maxWhoBytes = 50_000_000
+
+// who is the request for the users of a query over some days. Past the limit it is empty, and failure says so.
+func (q *Question) who(expr query.Expr, days period.Range) CountRequest {
+	if q.whoBytes > maxWhoBytes {
+		return CountRequest{}
+	}
+	text := expr.String()
+	q.whoBytes += len(text)
+	return CountRequest{Query: text, Scope: Scope{From: days.From.String(), To: days.To.String()}}
+}
+
+// failure is the first mistake or limit that the question has met.
+func (q *Question) failure() error {
+	if q.whoBytes > maxWhoBytes {
+		return fault.New(fault.OverLimit, "the queries behind the result's numbers would take over 50 MB; save long queries as audiences, or ask for fewer numbers")
+	}
+	return q.Err()
+}
+
+func both(terms ...query.Expr) query.Expr { return query.Join(query.And, terms...) }
+
+func during(expr query.Expr, frame compile.Frame) query.Expr {
+	return query.During{X: expr, Period: query.Period{Text: frame.String()}}
+}
+
+// inAny says in text what Compiler.Any is: the users who match a query in at least one unit of the period at hand.
+func inAny(of *compile.Query, unit period.Unit) query.Expr {
+	if of.Unions() {
+		return of.Expr
+	}
+	return query.Tally{X: of.Expr, Unit: unit, Test: query.Test{Comparison: query.AtLeast, N: 1}}
+}
+
+// maxCells is the most numbers in one result.
+const maxCells = 100_000
+
+func checkCells(cells int, advice string) error {
+	if cells > maxCells {
+		return fault.New(fault.OverLimit, "the result would have %d numbers, and the limit is %d; %s", cells, maxCells, advice)
+	}
+	return nil
+}
+
+// ask has answer count a set into a number. If one of the sets that it needs is
+// wholly future or missing, then so is the number, whatever else it rests on.
+func (q *Question) ask(into *Number, set compile.Set, needs ...compile.Set) {
+	q.asked = append(q.asked, asked{into, q.Plan().Count(set.Node), set, needs})
+}
+
+// askOver asks for the users of a query, narrowed by where, over some days.
+func (q *Question) askOver(into *Number, of *compile.Query, days period.Range) {
+	set := q.Over(of, compile.Days(days))
+	q.ask(into, q.narrow(set, compile.Days(days)), set)
+	into.Who = q.who(q.narrowed(of.Expr), days)
+}
+
+// answer runs the plan and fills in every number that was asked for.
+func (q *Question) answer(ctx context.Context) (Outcome, error) {
+	answer, err := q.run(ctx)
+	if err != nil {
+		return Outcome{}, err
+	}
+	return q.settle(answer), nil
+}
+
+func (q *Question) run(ctx context.Context) (*engine.Answer, error) {
+	if err := q.failure(); err != nil {
+		return nil, err
+	}
+	if q.OneUser {
+		return q.service.Engine.Probe(ctx, q.Plan(), q.user)
+	}
+	return q.service.Engine.Run(ctx, q.Plan())
+}
+
+func (q *Question) settle(answer *engine.Answer) Outcome {
+	state := q.fill(answer)
+	return q.Outcome(state, q.Notes())
+}
+
+// fill gives every number that was asked for its count and state, and returns the state that they share.
+func (q *Question) fill(answer *engine.Answer) State {
+	judge := q.Judge(answer)
+	var state State
+	for _, a := range q.asked {
+		if a.into.State = a.state(judge); a.into.State.known() {
+			a.into.Count = new(answer.Count(a.counter))
+		}
+		state, q.lost = state.with(a.into.State), q.lost || judge.Verdict(a.set).Lost()
+	}
+	return state
+}
+
+// Outcome is the part of a result that gives the question's range and zone, with a state and notes.
+func (q *Question) Outcome(state State, notes []string) Outcome {
+	if state == "" {
+		state = Complete
+	}
+	outcome := Outcome{
+		State: state, Notes: append([]string{}, notes...),
+		From: q.days.From, To: q.days.To, Timezone: q.Settings().Zone.String(),
+	}
+	if at := q.View.AsOf(); !at.IsZero() {
+		outcome.AsOf = new(at.Truncate(time.Second))
+	}
+	return outcome
+}
+
+func (a asked) state(judge *compile.Judge) State {
+	for _, needed := range a.needs {
+		if state := stateOf(judge.Verdict(needed)); !state.known() {
+			return state
+		}
+	}
+	return stateOf(judge.Verdict(a.set))
+}
+
+func stateOf(verdict compile.Verdict) State {
+	switch {
+	case verdict.Complete():
+		return Complete
+	case verdict.Future():
+		return Future
+	case verdict.Missing():
+		return Missing
+	default:
+		return Partial
+	}
+}

@@ -1,0 +1,226 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rollcall/service/period"
+	"rollcall/service/table"
+)
+
+// RetentionRequest asks how many users of each cohort come back.
+type RetentionRequest struct {
+	Start    string `form:"start,omitempty" placeholder:"QUERY" help:"Who joins a cohort, such as register or 'first(signin)'."`
+	Return   string `form:"return,omitempty" placeholder:"QUERY" help:"What counts as coming back (default: start, without its first())."`
+	Unit     string `form:"unit,omitempty" placeholder:"UNIT" help:"day (default), week or month."`
+	Periods  string `form:"periods,omitempty" placeholder:"N" help:"The last offset (default: 30 days, 12 weeks or 12 months)."`
+	Mode     string `form:"mode,omitempty" placeholder:"MODE" help:"Who counts at offset n: on (default), on-or-after, within or streak."`
+	Brackets string `form:"brackets,omitempty" placeholder:"SPANS" help:"Spans in place of the offsets, such as 1,2-7,8-30."`
+	Show     string `form:"show,omitempty" placeholder:"VIEW" help:"What a table shows: counts, rates, or compact for the rates at 1, 7 and 30 days."`
+	Split
+	Scope
+}
+
+// RetentionMode says who counts at an offset. At offset 0 they all mean ReturnOn.
+type RetentionMode string
+
+// The modes.
+const (
+	ReturnOn        RetentionMode = "on"          // returned in that period
+	ReturnOnOrAfter RetentionMode = "on-or-after" // in it or any later one
+	ReturnWithin    RetentionMode = "within"      // in any from offset 1 to it
+	ReturnStreak    RetentionMode = "streak"      // in each from offset 1 to it
+)
+
+// RetentionView is what a table of retention shows.
+type RetentionView string
+
+// The views.
+const (
+	CountsView RetentionView = "counts"
+	RatesView  RetentionView = "rates"
+	// CompactView has rates at three offsets only: 1, 7 and 30 days, 1, 4 and 12 weeks, or 1, 3 and 12 months.
+	CompactView RetentionView = "compact"
+)
+
+// RetentionResult is a table of cohorts and their mean.
+type RetentionResult struct {
+	// Start and Return are the queries that were used.
+	Start  string        `json:"start"`
+	Return string        `json:"return"`
+	Unit   period.Unit   `json:"unit"`
+	Mode   RetentionMode `json:"mode"`
+	Show   RetentionView `json:"show"`
+	RetentionTable
+	// Groups has a table for each value of the dimension By, largest first.
+	By     string           `json:"by,omitempty"`
+	Groups []RetentionGroup `json:"groups,omitzero"`
+	Outcome
+}
+
+// RetentionGroup is the table of the users with one value, or with none if that is nil.
+type RetentionGroup struct {
+	Value *string `json:"value"`
+	// Size adds up the sizes of the cohorts.
+	Size int64 `json:"size"`
+	// Where is the filter that leaves only this group's table.
+	Where string `json:"-"`
+	RetentionTable
+}
+
+// Name is the value as a table or a legend shows it.
+func (g RetentionGroup) Name() string { return valueText(g.Value) }
+
+// RetentionTable is a cohort for each period of the range, oldest first.
+type RetentionTable struct {
+	Cohorts []Cohort   `json:"cohorts"`
+	Mean    []MeanCell `json:"mean"`
+}
+
+// Cohort is the users who started in one period.
+type Cohort struct {
+	Period string          `json:"period"`
+	Size   *int64          `json:"size"`
+	State  State           `json:"state"`
+	Cells  []RetentionCell `json:"cells"`
+	// Who asks for the users of the cohort.
+	Who CountRequest `json:"-"`
+}
+
+// RetentionCell is the users of a cohort who came back Offset periods later.
+type RetentionCell struct {
+	Offset int `json:"offset"`
+	// Through is the last offset of a bracket that spans several.
+	Through int `json:"through,omitempty"`
+	Number
+	Rate *float64 `json:"rate"`
+}
+
+// MeanCell pools the complete cells of one offset: Count returned of Size.
+type MeanCell struct {
+	Offset  int      `json:"offset"`
+	Through int      `json:"through,omitempty"`
+	Rate    *float64 `json:"rate"`
+	Count   int64    `json:"count"`
+	Size    int64    `json:"size"`
+}
+
+// Label is the offset, or the bracket: 7, or 2-7.
+func (c MeanCell) Label() string {
+	if c.Through == 0 {
+		return strconv.Itoa(c.Offset)
+	}
+	return strconv.Itoa(c.Offset) + "-" + strconv.Itoa(c.Through)
+}
+
+func (r RetentionRequest) value() Request { return r }
+
+// Retention counts, for the cohort of each period, the users who come back in the periods after.
+func (s *Service) Retention(ctx context.Context, request RetentionRequest) (*RetentionResult, error) {
+	r, err := request.shape()
+	if err != nil {
+		return nil, err
+	}
+	if r.Question, err = s.beginSpanning(ctx, request.Scope, usualSpan(r.unit)); err != nil {
+		return nil, err
+	}
+	if err := r.bind(ctx, request); err != nil {
+		return nil, err
+	}
+	periods, err := split(r.days, r.unit)
+	if err != nil {
+		return nil, err
+	}
+	groups, err := r.groups(ctx, request.Split, r.who(r.narrowed(inAny(r.start, r.unit)), r.days))
+	if err != nil {
+		return nil, err
+	}
+	if err := checkCells(len(periods)*len(r.brackets)*(1+len(groups)), "narrow the range, or take fewer periods, a longer unit or a lower top"); err != nil {
+		return nil, err
+	}
+	tables := r.askTables(periods, append([]group{{}}, groups...))
+	result := &RetentionResult{Start: r.start.Expr.String(), Return: r.back.Expr.String(), Unit: r.unit, Mode: r.mode, Show: r.show}
+	if result.Outcome, err = r.answer(ctx); err != nil {
+		return nil, err
+	}
+	result.RetentionTable = tables[0].pool().RetentionTable
+	if result.By = strings.TrimSpace(request.By); result.By != "" {
+		result.Groups = []RetentionGroup{}
+		for _, t := range tables[1:] {
+			result.Groups = append(result.Groups, t.pool())
+		}
+		result.Groups = largestFirst(result.Groups, func(g RetentionGroup) int64 { return g.Size })
+	}
+	return result, nil
+}
+
+// askedTable is a table whose counts are still to come.
+type askedTable struct {
+	RetentionGroup
+	sizes []Number
+}
+
+// pool works out the rates, and the mean over the complete cells.
+func (t askedTable) pool() RetentionGroup {
+	t.Mean = make([]MeanCell, len(t.Cohorts[0].Cells))
+	for i, size := range t.sizes {
+		cohort := &t.Cohorts[i]
+		cohort.Size, cohort.State, cohort.Who = size.Count, size.State, size.Who
+		t.Size += OrZero(size.Count)
+		for j, cell := range cohort.Cells {
+			cohort.Cells[j].Rate = Ratio(cell.Count, size.Count)
+			mean := &t.Mean[j]
+			mean.Offset, mean.Through = cell.Offset, cell.Through
+			if cell.State == Complete {
+				mean.Count, mean.Size = mean.Count+*cell.Count, mean.Size+*size.Count
+				mean.Rate = Ratio(&mean.Count, &mean.Size)
+			}
+		}
+	}
+	return t.RetentionGroup
+}
+
+// Table implements Result. It has a row for each cohort, and then the mean as rates;
+// in a split result, the same again for each value.
+func (r *RetentionResult) Table() table.Table {
+	var offsets []string
+	for _, cell := range r.Mean {
+		offsets = append(offsets, string(r.Unit)+" "+cell.Label())
+	}
+	t := table.New(slices.Concat([]string{"cohort", "size"}, offsets, []string{"partial"})...)
+	if r.By == "" {
+		r.addRows(&t, nil, r.RetentionTable, offsets)
+		return t
+	}
+	t.Columns = slices.Insert(t.Columns, 0, r.By)
+	r.addRows(&t, []table.Cell{table.Text("(all)")}, r.RetentionTable, offsets)
+	for _, g := range r.Groups {
+		r.addRows(&t, []table.Cell{valueCell(g.Value)}, g.RetentionTable, offsets)
+	}
+	return t
+}
+
+func (r *RetentionResult) addRows(t *table.Table, lead []table.Cell, of RetentionTable, offsets []string) {
+	for _, cohort := range of.Cohorts {
+		row := append(slices.Clone(lead), table.Text(cohort.Period), table.Maybe(table.Count, cohort.Size))
+		var partial []string
+		for i, cell := range cohort.Cells {
+			if r.Show == CountsView {
+				row = append(row, cell.cell())
+			} else {
+				row = append(row, table.Maybe(table.Rate, cell.Rate))
+			}
+			if cell.State == Partial {
+				partial = append(partial, offsets[i])
+			}
+		}
+		t.Add(append(row, table.Text(strings.Join(partial, ", ")))...)
+	}
+	row := append(slices.Clone(lead), table.Text("mean"), table.Cell{})
+	for _, cell := range of.Mean {
+		row = append(row, table.Maybe(table.Rate, cell.Rate))
+	}
+	t.Add(append(row, table.Text(""))...)
+}

@@ -1,0 +1,204 @@
+package analysis
+
+import (
+	"context"
+	"strconv"
+	"strings"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/compile"
+	"rollcall/service/internal/input"
+	"rollcall/service/period"
+	"rollcall/service/query"
+)
+
+// retention is a question with the shape of its table.
+type retention struct {
+	*Question
+	unit        period.Unit
+	mode        RetentionMode
+	show        RetentionView
+	brackets    []bracket
+	start, back *compile.Query
+	// since holds, by the first day of a period, who returned in it or later.
+	since map[period.Day]compile.Set
+}
+
+// bracket is the offsets of one column, both included.
+type bracket struct{ first, last int }
+
+// CompactOffsets is the columns of CompactView: the offsets that people quote.
+func CompactOffsets(unit period.Unit) []int {
+	switch unit {
+	case period.Weekly:
+		return []int{1, 4, 12}
+	case period.Monthly:
+		return []int{1, 3, 12}
+	default:
+		return []int{1, 7, 30}
+	}
+}
+
+func (request RetentionRequest) shape() (r retention, err error) {
+	if r.unit, err = chooseUnit(request.Unit); err != nil {
+		return r, err
+	}
+	if r.mode, err = input.OneOf("mode", request.Mode, ReturnOn, ReturnOnOrAfter, ReturnWithin, ReturnStreak); err != nil {
+		return r, err
+	}
+	if r.show, err = input.OneOf("show", request.Show, CountsView, RatesView, CompactView); err != nil {
+		return r, err
+	}
+	last, err := input.Whole("periods", request.Periods, usualSpan(r.unit).periods, 0, maxPeriods)
+	switch spans := input.Normalize(request.Brackets); {
+	case err != nil:
+	case spans != "" && r.mode != ReturnOn:
+		err = fault.Invalid("brackets", "brackets go with the mode on, not %s; leave one of them out", r.mode)
+	case spans != "":
+		r.brackets, err = parseBrackets(spans)
+	case r.show == CompactView:
+		for _, offset := range CompactOffsets(r.unit) {
+			r.brackets = append(r.brackets, bracket{offset, offset})
+		}
+	default:
+		for offset := range last + 1 {
+			r.brackets = append(r.brackets, bracket{offset, offset})
+		}
+	}
+	return r, err
+}
+
+func parseBrackets(text string) ([]bracket, error) {
+	var brackets []bracket
+	offsets := 0
+	for item := range strings.SplitSeq(strings.NewReplacer("、", ",", "–", "-", "~", "-", "..", "-").Replace(text), ",") {
+		if item = strings.TrimSpace(item); item == "" {
+			continue
+		}
+		from, to, spanned := strings.Cut(item, "-")
+		if !spanned {
+			to = from
+		}
+		first, badFirst := strconv.Atoi(strings.TrimSpace(from))
+		last, badLast := strconv.Atoi(strings.TrimSpace(to))
+		if badFirst != nil || badLast != nil || last < first || last > maxPeriods {
+			return nil, fault.Invalid("brackets", "%.40q is not an offset or a span of offsets up to %d; write them like 1,2-7,8-30", item, maxPeriods)
+		}
+		if offsets += last - first + 1; offsets > maxPeriods+1 {
+			return nil, fault.Invalid("brackets", "the brackets span more than %d offsets together; leave some out", maxPeriods+1)
+		}
+		brackets = append(brackets, bracket{first, last})
+	}
+	if len(brackets) == 0 {
+		return nil, fault.Invalid("brackets", "brackets has no offset; write them like 1,2-7,8-30")
+	}
+	return brackets, nil
+}
+
+func (r *retention) bind(ctx context.Context, request RetentionRequest) (err error) {
+	if r.start, err = r.parseDated(ctx, "start", request.Start); err != nil {
+		return err
+	}
+	if strings.TrimSpace(request.Return) != "" {
+		r.back, err = r.parseFramed(ctx, "return", request.Return)
+		return err
+	}
+	if r.back, err = r.Bind(ctx, "start", r.start.WithoutFirst()); err != nil {
+		return err
+	}
+	return checkFramed("start", r.back)
+}
+
+func (r *retention) askTables(periods []period.Range, groups []group) []askedTable {
+	tables := make([]askedTable, len(groups))
+	for i, g := range groups {
+		tables[i].Value, tables[i].Cohorts, tables[i].sizes = g.value, make([]Cohort, len(periods)), make([]Number, len(periods))
+		if g.dimension != nil {
+			tables[i].Where = r.narrowed(g.expr()).String()
+		}
+	}
+	if r.mode == ReturnOnOrAfter {
+		r.gatherSince(periods)
+	}
+	for row, days := range periods {
+		if r.failure() != nil {
+			break // answer reports it
+		}
+		started, returns := r.Over(r.start, compile.Days(days)), r.returns(days.From)
+		for i, g := range groups {
+			cohort, expr := r.among(r.narrow(started, compile.Days(days)), g), both(r.narrowed(r.start.Expr), g.expr())
+			tables[i].sizes[row].Who = r.who(expr, days)
+			r.ask(&tables[i].sizes[row], cohort, started)
+			cells := make([]RetentionCell, len(returns))
+			for column, back := range returns {
+				cell := &cells[column]
+				if cell.Offset, cell.Who = back.first, r.who(both(expr, back.expr), days); back.last > back.first {
+					cell.Through = back.last
+				}
+				r.ask(&cell.Number, r.And(cohort, back.set), back.own, started)
+			}
+			tables[i].Cohorts[row] = Cohort{Period: r.unit.Label(days.From), Cells: cells}
+		}
+	}
+	return tables
+}
+
+// returned is who counts as back in one column, for one cohort.
+type returned struct {
+	bracket
+	set  compile.Set
+	expr query.Expr
+	// own is the returns in the column's own periods.
+	own compile.Set
+}
+
+func (r *retention) returns(cohort period.Day) []returned {
+	span := func(first, last int) period.Range {
+		return period.Range{From: r.unit.Add(cohort, first), To: r.unit.Of(r.unit.Add(cohort, last)).To}
+	}
+	fold := func(set compile.Set, join func(a, b compile.Set) compile.Set, first, last int) compile.Set {
+		for offset := first; offset <= last; offset++ {
+			set = join(set, r.Over(r.back, compile.Days(span(offset, offset))))
+		}
+		return set
+	}
+	columns := make([]returned, len(r.brackets))
+	var soFar compile.Set // the returns at offsets 1 to done, joined as the mode asks
+	done := 0
+	for i, b := range r.brackets {
+		days, own := span(b.first, b.last), fold(compile.Set{}, r.Or, b.first, b.last)
+		column := returned{bracket: b, set: own, own: own, expr: during(r.back.Expr, compile.Days(days))}
+		if done == 0 {
+			soFar, done = r.Over(r.back, compile.Days(span(1, 1))), 1
+		}
+		switch {
+		case b.last > b.first:
+			column.expr = during(inAny(r.back, r.unit), compile.Days(days))
+		case b.first == 0 || r.mode == ReturnOn:
+		case r.mode == ReturnOnOrAfter:
+			days.To = max(days.To, r.unit.Of(r.Today()).To)
+			column.set, column.expr = r.Or(own, r.since[span(b.first+1, b.first+1).From]), during(inAny(r.back, r.unit), compile.Days(days))
+		case r.mode == ReturnWithin:
+			soFar, done = fold(soFar, r.Or, done+1, b.last), b.last
+			column.set, column.expr = soFar, during(inAny(r.back, r.unit), compile.Days(span(1, b.last)))
+		default:
+			soFar, done = fold(soFar, r.And, done+1, b.last), b.last
+			each := query.Test{Comparison: query.Equal, N: b.last}
+			column.set, column.expr = soFar, query.Tally{X: during(r.back.Expr, compile.Days(span(1, b.last))), Unit: r.unit, Test: each}
+		}
+		columns[i] = column
+	}
+	return columns
+}
+
+// gatherSince goes back from today's period, so that each costs one step.
+func (r *retention) gatherSince(cohorts []period.Range) {
+	end := r.unit.Of(r.Today()).To
+	day := min(end+1, r.unit.Add(cohorts[len(cohorts)-1].From, r.brackets[len(r.brackets)-1].last+1))
+	later := r.Later(r.back, period.Range{From: day, To: end}, r.unit)
+	r.since = map[period.Day]compile.Set{day: later}
+	for day = r.unit.Add(day, -1); day > cohorts[0].From; day = r.unit.Add(day, -1) {
+		later = r.Or(later, r.Later(r.back, r.unit.Of(day), r.unit))
+		r.since[day] = later
+	}
+}

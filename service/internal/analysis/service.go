@@ -1,0 +1,10 @@
+// Package analysis answers questions, with a file for each kind. An analysis has a request, which
+// holds what was typed, and a result. It applies the defaults, validates, and never writes.
+package analysis
+
+import (
+	"rollcall/service/internal/backend"
+)
+
+// Service answers the questions about one store.
+type Service struct{ *backend.Backend }

@@ -1,0 +1,83 @@
+package analysis
+
+import (
+	"context"
+
+	"rollcall/service/internal/compile"
+	"rollcall/service/period"
+	"rollcall/service/query"
+	"rollcall/service/table"
+)
+
+// StickinessRequest asks on how many days of a range users were active.
+type StickinessRequest struct {
+	Query string `form:"q,omitempty" arg:"" name:"q" help:"What counts as active."`
+	Scope
+}
+
+// Distribution is users by a number of days, from 1 up.
+type Distribution struct {
+	Buckets []Bucket `json:"buckets"`
+	// Users counts those of all buckets, and Mean is their mean number of days.
+	Users Number   `json:"users"`
+	Mean  *float64 `json:"mean"`
+	Outcome
+}
+
+// Bucket is the users with exactly that many days.
+type Bucket struct {
+	Days int `json:"days"`
+	Number
+	// Share is of the distribution's Users.
+	Share *float64 `json:"share"`
+}
+
+func (r StickinessRequest) value() Request { return r }
+
+// Stickiness counts the users who were active on exactly 1, 2, … days of the range.
+func (s *Service) Stickiness(ctx context.Context, request StickinessRequest) (*Distribution, error) {
+	q, err := s.beginSpanning(ctx, request.Scope, usualSpan(period.Daily))
+	if err != nil {
+		return nil, err
+	}
+	of, err := q.parseFramed(ctx, "q", request.Query)
+	if err != nil {
+		return nil, err
+	}
+	frame := compile.Days(q.days)
+	tally := q.Tally(of, frame, period.Daily)
+	whoHas := func(comparison query.Comparison, days int) CountRequest {
+		return q.who(q.narrowed(query.Tally{X: of.Expr, Unit: period.Daily, Test: query.Test{Comparison: comparison, N: days}}), q.days)
+	}
+	result := &Distribution{Buckets: make([]Bucket, tally.Units), Users: Number{Who: whoHas(query.AtLeast, 1)}}
+	active := tally.AtLeast(1)
+	within := q.narrow(active, frame)
+	q.ask(&result.Users, within, active)
+	for i := range result.Buckets {
+		result.Buckets[i] = Bucket{Days: i + 1, Number: Number{Who: whoHas(query.Equal, i+1)}}
+		q.ask(&result.Buckets[i].Number, tally.Exactly(within, i+1), active)
+	}
+	if result.Outcome, err = q.answer(ctx); err != nil {
+		return nil, err
+	}
+	result.weigh()
+	return result, nil
+}
+
+func (d *Distribution) weigh() {
+	var days int64
+	for i, bucket := range d.Buckets {
+		d.Buckets[i].Share = Ratio(bucket.Count, d.Users.Count)
+		days += int64(bucket.Days) * OrZero(bucket.Count)
+	}
+	d.Mean = Ratio(&days, d.Users.Count)
+}
+
+// Table implements Result.
+func (d *Distribution) Table() table.Table {
+	t := table.New("days", "count", "share", "state")
+	for _, bucket := range d.Buckets {
+		t.Add(table.Count(int64(bucket.Days)), bucket.cell(), table.Maybe(table.Rate, bucket.Share), bucket.State.cell())
+	}
+	return t
+}

@@ -1,0 +1,69 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+
+	"rollcall/service/internal/compile"
+	"rollcall/service/internal/engine"
+	"rollcall/service/query"
+)
+
+// StreaksRequest asks how long the users' streaks are on the day To. From is ignored.
+type StreaksRequest struct {
+	Query string `form:"q,omitempty" arg:"" name:"q" help:"What keeps a streak going."`
+	Scope
+}
+
+func (r StreaksRequest) value() Request { return r }
+
+// firstDepth is how many days Streaks looks back at first. It goes further only while some streak does.
+const firstDepth = 16
+
+// Streaks counts the users by the length of their streak, up to the longest.
+func (s *Service) Streaks(ctx context.Context, request StreaksRequest) (*Distribution, error) {
+	request.From = ""
+	q, err := s.Begin(ctx, request.Scope)
+	if err != nil {
+		return nil, err
+	}
+	of, err := q.parseFramed(ctx, "q", request.Query)
+	if err != nil {
+		return nil, err
+	}
+	frame := compile.Days(q.days)
+	streaks := q.Streaks(of, frame)
+	var (
+		atLeast []*Number
+		answer  *engine.Answer
+	)
+	// The days before the longest streak are not read, beyond the round that finds it.
+	longest := -1
+	for depth := firstDepth; longest < 0; depth *= 4 {
+		for more := true; more && len(atLeast) < depth; {
+			set := streaks.AtLeast(len(atLeast) + 1)
+			atLeast, more = append(atLeast, new(Number)), set.Node != engine.Empty
+			q.ask(atLeast[len(atLeast)-1], q.narrow(set, frame), streaks.AtLeast(1))
+		}
+		if answer, err = q.run(ctx); err != nil {
+			return nil, err
+		}
+		longest = slices.IndexFunc(q.asked, func(a asked) bool { return answer.Count(a.counter) == 0 })
+	}
+	// Nor have they any bearing on the state.
+	q.asked = q.asked[:longest+1]
+	whoHas := func(comparison query.Comparison, days int) CountRequest {
+		return q.who(q.narrowed(query.Streak{X: of.Expr, Test: query.Test{Comparison: comparison, N: days}}), q.days)
+	}
+	result := &Distribution{Buckets: []Bucket{}, Outcome: q.settle(answer)}
+	result.Users = Number{Count: atLeast[0].Count, State: atLeast[0].State, Who: whoHas(query.AtLeast, 1)}
+	for i := 0; i < longest && result.Users.State.known(); i++ {
+		count := Number{Count: Difference(atLeast[i].Count, atLeast[i+1].Count), State: atLeast[i+1].State, Who: whoHas(query.Equal, i+1)}
+		result.Buckets = append(result.Buckets, Bucket{Days: i + 1, Number: count})
+	}
+	if err := q.failure(); err != nil {
+		return nil, err
+	}
+	result.weigh()
+	return result, nil
+}

@@ -1,0 +1,175 @@
+package analysis
+
+import (
+	"context"
+
+	"rollcall/service/period"
+	"rollcall/service/query"
+	"rollcall/service/table"
+)
+
+// TrendRequest asks for the users of each period in a range.
+type TrendRequest struct {
+	Queries []string `form:"q,omitempty" arg:"" name:"q" sep:"none" help:"Who to count; each query is a series."`
+	Unit    string   `form:"unit,omitempty" placeholder:"UNIT" help:"hour, day (default), week or month."`
+	Measure string   `form:"measure,omitempty" placeholder:"MEASURE" help:"users (default); or, by day, rolling-7, rolling-30, dau/wau or dau/mau."`
+	Compare string   `form:"compare,omitempty" placeholder:"previous" help:"previous adds the same number of periods before the range."`
+	Split
+	Scope
+}
+
+// Measure is what a trend counts at each point.
+type Measure string
+
+// The measures.
+const (
+	Users     Measure = "users"
+	Rolling7  Measure = "rolling-7"  // the users of the 7 days that end on the point's
+	Rolling30 Measure = "rolling-30" // and of the 30
+	DAUOfWAU  Measure = "dau/wau"    // the day's users, as a rate of Rolling7
+	DAUOfMAU  Measure = "dau/mau"    // and of Rolling30
+)
+
+// IsRate reports whether the measure's points have a Rate.
+func (m Measure) IsRate() bool { return m == DAUOfWAU || m == DAUOfMAU }
+
+func (m Measure) window() period.Day {
+	if m == Rolling7 || m == DAUOfWAU {
+		return 7
+	}
+	return 30
+}
+
+// TrendResult is a series for each query, or for each query and value, largest first.
+type TrendResult struct {
+	Unit    period.Unit `json:"unit"`
+	Measure Measure     `json:"measure"`
+	// By is the dimension that splits the series, if one does.
+	By     string   `json:"by,omitempty"`
+	Series []Series `json:"series"`
+	Outcome
+}
+
+// Series is the points of one query, oldest first.
+type Series struct {
+	// Name is the query; in a split trend the value, after the query if there are several.
+	Name  string `json:"name"`
+	Query string `json:"query"`
+	// Value is that of a split trend's dimension, or nil for the users who have none.
+	Value  *string `json:"value"`
+	Points []Point `json:"points"`
+	// Previous is the points before the range, for a comparison: one for each of Points, and for an hour, the same on the clock.
+	Previous []Point `json:"previous,omitempty"`
+}
+
+// Point is the users of one period.
+type Point struct {
+	// Period is 2026-12-01T09, 2026-12-01, 2026-W49 or 2026-12.
+	Period string `json:"period"`
+	// Days is the days that the period covers.
+	Days period.Range `json:"days"`
+	Number
+	// Rate is Count over Base, for a measure that is a rate.
+	Base *Number  `json:"base,omitempty"`
+	Rate *float64 `json:"rate,omitempty"`
+	// Skipped marks a previous hour that the clocks jumped over. It has no count, and no bearing on the result's state.
+	Skipped bool `json:"skipped,omitempty"`
+}
+
+func (r TrendRequest) value() Request { return r }
+
+// Trend counts the users of each hour, day, week or month.
+func (s *Service) Trend(ctx context.Context, request TrendRequest) (*TrendResult, error) {
+	t, err := request.shape()
+	if err != nil {
+		return nil, err
+	}
+	if t.Question, err = s.beginSpanning(ctx, request.Scope, usualSpan(t.unit)); err != nil {
+		return nil, err
+	}
+	queries, err := t.parseAll(ctx, "q", request.Queries, t.parseDated)
+	if err != nil {
+		return nil, err
+	}
+	if err := t.lay(); err != nil {
+		return nil, err
+	}
+	anyone := make([]query.Expr, len(queries))
+	for i, of := range queries {
+		anyone[i] = inAny(of, t.wholeUnit())
+	}
+	groups, err := t.groups(ctx, request.Split, t.who(t.narrowed(query.Join(query.Or, anyone...)), t.days))
+	if err != nil {
+		return nil, err
+	}
+	result := &TrendResult{Unit: t.unit, Measure: t.measure, Series: []Series{}}
+	if len(groups) == 0 {
+		groups = []group{{}}
+	} else {
+		result.By = groups[0].dimension.Name
+	}
+	if err := checkCells(len(queries)*len(groups)*(len(t.slots)+len(t.before)), "narrow the range, or take a longer unit or a lower top"); err != nil {
+		return nil, err
+	}
+	for _, of := range queries {
+		for _, g := range groups {
+			result.Series = append(result.Series, t.askSeries(of, g, len(queries) > 1))
+		}
+	}
+	if result.Outcome, err = t.answer(ctx); err != nil {
+		return nil, err
+	}
+	result.finish()
+	return result, nil
+}
+
+func (r *TrendResult) finish() {
+	for _, series := range r.Series {
+		for _, points := range [][]Point{series.Points, series.Previous} {
+			for i := range points {
+				if point := &points[i]; point.Base != nil {
+					if point.Rate = Ratio(point.Count, point.Base.Count); point.State.known() {
+						point.State = point.State.with(point.Base.State)
+					}
+				}
+			}
+		}
+	}
+	if r.By != "" {
+		r.Series = largestFirst(r.Series, func(series Series) (users int64) {
+			for _, points := range [][]Point{series.Points, series.Previous} {
+				for _, point := range points {
+					users += OrZero(point.Count)
+				}
+			}
+			return users
+		})
+	}
+}
+
+// Table implements Result. It has a column for each series.
+func (r *TrendResult) Table() table.Table {
+	t := table.New("period")
+	var columns [][]Point
+	for _, series := range r.Series {
+		t.Columns, columns = append(t.Columns, series.Name), append(columns, series.Points)
+		if len(series.Previous) > 0 {
+			t.Columns, columns = append(t.Columns, series.Name+" (previous)"), append(columns, series.Previous)
+		}
+	}
+	t.Columns = append(t.Columns, "state")
+	for i := 0; len(columns) > 0 && i < len(columns[0]); i++ {
+		row, state := []table.Cell{table.Text(columns[0][i].Period)}, State("")
+		for _, points := range columns {
+			var cell table.Cell
+			if i < len(points) && !points[i].Skipped { // an answer that was frozen may lack an hour
+				if cell, state = points[i].cell(), state.with(points[i].State); r.Measure.IsRate() {
+					cell = table.Maybe(table.Rate, points[i].Rate)
+				}
+			}
+			row = append(row, cell)
+		}
+		t.Add(append(row, state.cell())...)
+	}
+	return t
+}

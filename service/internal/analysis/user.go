@@ -1,0 +1,188 @@
+package analysis
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/compile"
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+	"rollcall/service/query"
+	"rollcall/service/table"
+)
+
+// UserRequest asks for all that is known of one user.
+type UserRequest struct {
+	ID   string `form:"id,omitempty" arg:"" name:"id" help:"The user's id."`
+	From string `form:"from,omitempty" placeholder:"PERIOD" help:"First day (default: all history)."`
+	To   string `form:"to,omitempty" placeholder:"PERIOD" help:"Last day (default: today)."`
+}
+
+// UserResult has the events that a user did in the range, and their tags and values.
+type UserResult struct {
+	ID         string            `json:"id"`
+	Events     []UserEvent       `json:"events"`
+	Tags       []string          `json:"tags"`
+	Dimensions map[string]string `json:"dimensions"`
+	Outcome
+}
+
+// UserEvent is a user's calendar of one event.
+type UserEvent struct {
+	Name string `json:"name"`
+	Calendar
+}
+
+func (r UserRequest) value() Request { return r }
+
+// User looks one user up. An id that was never written is an error of code fault.NotFound.
+func (s *Service) User(ctx context.Context, request UserRequest) (*UserResult, error) {
+	q, err := s.beginFor(ctx, "id", request.ID, Scope{From: request.From, To: request.To}, allHistory)
+	if err != nil {
+		return nil, err
+	}
+	everyone, err := q.Bind(ctx, "id", query.All{})
+	if err != nil {
+		return nil, err
+	}
+	p := &profile{Question: q, result: &UserResult{ID: request.ID, Events: []UserEvent{}, Tags: []string{}, Dimensions: map[string]string{}}}
+	q.ask(&p.known, q.Over(everyone, compile.Frame{}))
+	if err := q.eachRecord(ctx, func(record *store.Record) error { return p.add(ctx, record) }); err != nil {
+		return nil, err
+	}
+	if err := p.flush(ctx); err != nil {
+		return nil, err
+	}
+	q.startAt(p.firsts)
+	p.result.Outcome = q.Outcome(p.state, q.Notes())
+	return p.result, nil
+}
+
+// profileLoad is the sets, and values of dimensions, from which a plan about one user takes no more names.
+const profileLoad = 10_000
+
+// profile is a question about one user in every name. A store may have more sets than
+// one plan can read, so it answers some names at a time.
+type profile struct {
+	*Question
+	result *UserResult
+	// known is whether the user is in all. The first plan asks that.
+	known  Number
+	state  State
+	firsts []period.Day
+
+	// finishes and values belong to the plan at hand.
+	finishes []func()
+	values   int
+}
+
+func (p *profile) add(ctx context.Context, record *store.Record) error {
+	segment, _ := p.user.Split()
+	now := p.service.Now().Unix()
+	if !record.HasSegment(segment) && record.LostAt == 0 && record.Attached == nil || record.Undated.Expired(now) {
+		return nil
+	}
+	p.Know([]*store.Record{record})
+	finish, err := p.askName(ctx, record, p.result)
+	if err != nil {
+		return err
+	}
+	if first, kept := record.FirstKept(now); kept {
+		p.firsts = append(p.firsts, first)
+	}
+	p.finishes, p.values = append(p.finishes, finish), p.values+record.Values
+	// An expired day is asked for and reads no set, and a day of attached keys may read two.
+	if max(p.Plan().Size().Sets, len(p.asked))+p.values < profileLoad {
+		return nil
+	}
+	return p.flush(ctx)
+}
+
+// flush answers the plan at hand, and begins the next.
+func (p *profile) flush(ctx context.Context) error {
+	answer, err := p.run(ctx)
+	if err != nil {
+		return err
+	}
+	p.state = p.state.with(p.fill(answer))
+	if p.known.State == Complete && *p.known.Count == 0 {
+		return fault.InField("id", fault.New(fault.NotFound, "nothing is stored of a user with the id %q", p.result.ID))
+	}
+	for _, finish := range p.finishes {
+		finish()
+	}
+	p.asked, p.finishes, p.values = nil, nil, 0
+	p.NextPlan()
+	return nil
+}
+
+// askName asks about the user in one name. It returns what puts the answer into the result.
+func (q *Question) askName(ctx context.Context, record *store.Record, result *UserResult) (func(), error) {
+	switch record.Kind {
+	case store.Event:
+		of, err := q.Bind(ctx, "id", query.Name{Name: record.Name})
+		if err != nil {
+			return nil, err
+		}
+		asked := q.askDays(of)
+		return func() {
+			if calendar := asked.calendar(q.days, q.Today()); len(calendar.Days)+len(calendar.Missing) > 0 {
+				result.Events = append(result.Events, UserEvent{record.Name, calendar})
+			}
+		}, nil
+	case store.Dimension:
+		dimension, err := q.Dimension(ctx, "id", record.Name)
+		if err != nil {
+			return nil, err
+		}
+		var bits [store.Slices]Number
+		for bit, set := range q.Bits(dimension) {
+			q.ask(&bits[bit], set)
+		}
+		return func() {
+			var code store.Code
+			for bit, found := range bits {
+				code |= store.Code(OrZero(found.Count)) << bit
+			}
+			// With a slice lost, the code could spell another value.
+			if value, ok := dimension.Value(code); ok && bits[0].State == Complete {
+				result.Dimensions[record.Name] = value
+			}
+		}, nil
+	default:
+		var found Number
+		q.ask(&found, q.Stored(record, compile.Frame{}))
+		return func() {
+			if OrZero(found.Count) == 1 {
+				result.Tags = append(result.Tags, record.Name)
+			}
+		}, nil
+	}
+}
+
+// Table implements Result. An event's value is its days, with each run as first..last.
+func (r *UserResult) Table() table.Table {
+	t := table.New("name", "kind", "days", "streak", "longest", "value")
+	for _, name := range slices.Sorted(maps.Keys(r.Dimensions)) {
+		t.Add(table.Text(name), table.Text(string(DimensionKind)), table.Cell{}, table.Cell{}, table.Cell{}, table.Text(r.Dimensions[name]))
+	}
+	for _, name := range r.Tags {
+		t.Add(table.Text(name), table.Text(string(TagKind)), table.Cell{}, table.Cell{}, table.Cell{}, table.Text("yes"))
+	}
+	for _, event := range r.Events {
+		var runs []string
+		for i, day := range event.Days {
+			if i == 0 || day != event.Days[i-1]+1 {
+				runs = append(runs, day.String())
+			} else if i+1 == len(event.Days) || event.Days[i+1] != day+1 {
+				runs[len(runs)-1] += ".." + day.String()
+			}
+		}
+		t.Add(table.Text(event.Name), table.Text(string(EventKind)), table.Count(int64(len(event.Days))),
+			table.Count(int64(event.Streak)), table.Count(int64(event.Longest)), table.Text(strings.Join(runs, " ")))
+	}
+	return t
+}

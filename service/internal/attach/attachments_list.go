@@ -1,0 +1,54 @@
+package attach
+
+import (
+	"strconv"
+
+	"rollcall/service/internal/source"
+	"rollcall/service/internal/store"
+	"rollcall/service/table"
+)
+
+// AttachmentList is the attachments as a result.
+type AttachmentList struct {
+	Attachments []Attachment `json:"attachments"`
+}
+
+// Table has a row for each attachment.
+func (l AttachmentList) Table() table.Table {
+	t := table.New("name", "pattern", "archive", "segment_size", "first_day_bit", "id_base", "shards", "first_segment", "first_day")
+	for _, a := range l.Attachments {
+		var bit *int64
+		if a.PerUser() {
+			bit = new(int64(a.FirstDayBit))
+		}
+		t.Add(table.Text(a.Name), table.Text(a.Pattern), table.Text(strconv.FormatBool(a.Archive)),
+			unlessZero(a.SegmentSize), table.Maybe(table.Count, bit), unlessZero(a.IDBase), unlessZero(a.Shards), unlessZero(a.FirstSegment),
+			table.Text(a.FirstDay))
+	}
+	return t
+}
+
+func unlessZero(n int64) table.Cell {
+	if n == 0 {
+		return table.Maybe(table.Count, nil)
+	}
+	return table.Count(n)
+}
+
+// Dated reports whether the pattern is an event's, which can be archived.
+func (a Attachment) Dated() bool {
+	form, _ := source.Parse(a.Pattern)
+	return form.Kind() == store.Event
+}
+
+// PerUser reports whether the pattern is of a key per user, which is always archived.
+func (a Attachment) PerUser() bool {
+	form, _ := source.Parse(a.Pattern)
+	return form.PerUser()
+}
+
+// NeedsFirstDay reports whether the pattern is of a key per user with no date.
+func (a Attachment) NeedsFirstDay() bool {
+	form, _ := source.Parse(a.Pattern)
+	return form.Running()
+}

@@ -1,0 +1,195 @@
+package attach
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/dustin/go-humanize"
+
+	"rollcall/service/internal/analysis"
+	"rollcall/service/internal/source"
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+	"rollcall/service/table"
+)
+
+// OffsetsAreIDs is what anyone who attaches keys must know.
+const OffsetsAreIDs = "The offset of each bit is taken to be a user id. If your application subtracts a base from ids, or shards them, " +
+	"say so when you attach. If it hashes them, counts are still of the bits, but they will not match ids from anywhere else."
+
+// Discovery is the families of bitmaps in the source.
+type Discovery struct {
+	Proposals []Proposal `json:"proposals"`
+	// Scanned counts the source's keys, without Rollcall's own.
+	Scanned int64    `json:"scanned"`
+	Notes   []string `json:"notes"`
+}
+
+// Proposal is the likeliest attachment for a family of bitmaps, with a preview of its keys.
+type Proposal struct {
+	AttachedKeys
+	// Newest is nil where no one count can be given.
+	Newest *Glimpse `json:"newest"`
+	// ArchiveBytesPerDay is about what each archived day of an event takes in the store.
+	ArchiveBytesPerDay int64 `json:"archive_bytes_per_day,omitempty"`
+	// Question is set, with its Choices, when the keys do not say how to read them.
+	Question string   `json:"question,omitempty"`
+	Choices  []Choice `json:"choices,omitempty"`
+	// Attached says that the keys are attached, under Name.
+	Attached bool `json:"attached"`
+}
+
+// Glimpse is the users of an event's newest day or hour, or of one name or value.
+type Glimpse struct {
+	// Of says which, and is empty for a single tag.
+	Of    string `json:"of"`
+	Count int64  `json:"count"`
+}
+
+// Choice is one way to read a family of keys.
+type Choice struct {
+	Attachment
+	Label string `json:"label"`
+}
+
+// Clear reports whether Accept would attach it.
+func (p Proposal) Clear() bool { return !p.Attached && p.Question == "" }
+
+// Discover scans the source and proposes an attachment for each family of bitmaps.
+func (s *Service) Discover(ctx context.Context, progress func(keys int64)) (*Discovery, error) {
+	settings, err := s.Store.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	kinds, err := s.Store.Names(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if progress == nil {
+		progress = func(int64) {}
+	}
+	today := s.Today(settings)
+	found, err := s.Source.Discover(ctx, today, progress)
+	if err != nil {
+		return nil, err
+	}
+	d := &Discovery{Proposals: []Proposal{}, Scanned: found.Keys, Notes: []string{}}
+	names := NewNamer(kinds, settings.Attached)
+	slices.SortStableFunc(found.Candidates, func(a, b *source.Candidate) int { return cmp.Compare(precedence(a.Form), precedence(b.Form)) })
+	for _, c := range found.Candidates {
+		if c.Found > 0 {
+			d.Proposals = append(d.Proposals, propose(c, settings.Attached, names, today))
+		}
+	}
+	switch {
+	case found.Keys == 0:
+		d.Notes = append(d.Notes, "The source has no keys but Rollcall's own. Check --source and its database number.")
+	case len(d.Proposals) == 0:
+		d.Notes = append(d.Notes, "No key of the source looks like a bitmap of users. If one is, attach it by its pattern.")
+	case found.Omitted > 0:
+		d.Notes = append(d.Notes, fmt.Sprintf("%d more families are not shown. Attach them by their patterns.", found.Omitted))
+	}
+	return d, nil
+}
+
+// precedence lists daily events first, which also gives them the plainest names.
+func precedence(form source.Pattern) int {
+	switch {
+	case form.Kind() != store.Event:
+		return 2
+	case form.Hourly() || form.PerUser():
+		return 1
+	}
+	return 0
+}
+
+func propose(c *source.Candidate, attached store.Attachments, names *Namer, today period.Day) Proposal {
+	p := Proposal{AttachedKeys: AttachedKeys{Keys: c.Found, Bytes: c.Bytes, Expires: c.Expires, Notes: []string{}}}
+	event := c.Form.Kind() == store.Event
+	if event {
+		p.First, p.Last, p.ArchiveBytesPerDay = &c.Days.From, &c.Days.To, c.DailyBytes
+	}
+	if at := slices.IndexFunc(attached, func(a store.Attachment) bool { return reads(a, c) }); at >= 0 {
+		p.Attachment, p.Attached = attachmentOf(attached[at]), true
+	} else {
+		question, choices := choicesOf(c, today)
+		name := names.Free(c.Form, c.Form.Family() || len(choices) > 1 && c.Segmented != "")
+		for i := range choices {
+			choices[i].Name, choices[i].Archive = name, event && c.Expires || choices[i].PerUser()
+		}
+		if p.Attachment, p.Question = choices[0].Attachment, question; question != "" {
+			p.Choices = choices
+		} else if c.Form.Segmented() && c.LikeShards() {
+			p.Notes = append(p.Notes, fmt.Sprintf("The last segment is as full as the others. If the number is the remainder of the id, "+
+				"attach these keys with <shard> and --shards %d instead.", len(c.SegmentLengths)))
+		}
+	}
+	form, _ := source.Parse(p.Pattern) // it has been read before
+	if p.Kind = analysis.Kind(form.Kind()); (form.Segmented() || form.Sharded()) == c.Form.Segmented() && p.Pattern != c.Swapped && !form.Running() {
+		p.Newest = glimpse(c)
+	}
+	if p.Archive && !p.Attached {
+		why := "These keys expire, and their days with them."
+		if form.PerUser() {
+			why = "Keys with a bit per day can be read only through an archive."
+		}
+		p.Notes = append(p.Notes, fmt.Sprintf("%s Archiving takes about %s of the store's memory a day, or %s a year.",
+			why, humanize.Bytes(uint64(c.DailyBytes)), humanize.Bytes(uint64(365*c.DailyBytes))))
+	}
+	return p
+}
+
+// reads reports whether an attachment has a candidate's keys.
+func reads(a store.Attachment, c *source.Candidate) bool {
+	form, err := source.Parse(a.Pattern)
+	_, ok := form.Match(c.Example)
+	return err == nil && ok && (form.Kind() == store.Event && !form.Running()) == (c.Form.Kind() == store.Event) &&
+		(a.Pattern != source.Spell(c.Example) || c.Found == 1)
+}
+
+func glimpse(c *source.Candidate) *Glimpse {
+	if c.Newest == nil {
+		return nil
+	}
+	g := &Glimpse{Of: source.Spell(c.Newest.Text), Count: c.Newest.Count}
+	if c.Form.Kind() == store.Event {
+		when := c.Newest.Day.String()
+		if c.Form.Hourly() {
+			when += fmt.Sprintf(" %02d:00", c.Newest.Clock)
+		}
+		if g.Of != "" {
+			when = g.Of + ", " + when
+		}
+		g.Of = when
+	}
+	return g
+}
+
+// Table has a row for each proposal.
+func (d *Discovery) Table() table.Table {
+	t := table.New("name", "kind", "pattern", "keys", "bytes", "first", "last", "newest", "status")
+	for _, p := range d.Proposals {
+		first, last := analysis.DayCell(p.First), analysis.DayCell(p.Last)
+		var newest *int64
+		if p.Newest != nil {
+			newest = &p.Newest.Count
+		}
+		t.Add(table.Text(p.Name), table.Text(string(p.Kind)), table.Text(p.Pattern), table.Count(p.Keys), table.Bytes(p.Bytes),
+			first, last, table.Maybe(table.Count, newest), table.Text(p.status()))
+	}
+	return t
+}
+
+func (p Proposal) status() string {
+	switch {
+	case p.Attached && p.Archive:
+		return "archived"
+	case p.Attached:
+		return "attached"
+	case p.Question != "":
+		return "question"
+	}
+	return "proposed"
+}

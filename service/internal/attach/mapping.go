@@ -1,0 +1,102 @@
+package attach
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/input"
+	"rollcall/service/internal/source"
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+)
+
+const (
+	// maxShards bounds the keys that are read for each million users of a day.
+	maxShards = 10_000
+	// maxIDBase leaves room for every offset in an id of 63 bits. It bounds the first segment too.
+	maxIDBase = 1_000_000_000_000_000_000
+)
+
+// mapped fills in how the bits of keys of some form become users and days.
+func (a Attachment) mapped(stored *store.Attachment, form source.Pattern) error {
+	stored.SegmentSize, stored.FirstDayBit = a.SegmentSize, a.FirstDayBit
+	stored.IDBase, stored.Shards, stored.FirstSegment = a.IDBase, a.Shards, a.FirstSegment
+	if form.Segmented() {
+		stored.SegmentSize = cmp.Or(a.SegmentSize, bitmap.Size)
+	}
+	switch firstDay := input.Normalize(a.FirstDay); {
+	case a.SegmentSize != 0 && !form.Segmented():
+		return fault.Invalid("segment_size", "a segment size needs <segment> in the pattern")
+	case stored.SegmentSize < 0 || stored.SegmentSize > int64(store.FirstTextOffset):
+		return fault.Invalid("segment_size", "a segment size is from 1 to %d, not %d", store.FirstTextOffset, a.SegmentSize)
+	case a.FirstSegment != 0 && !form.Segmented():
+		return fault.Invalid("first_segment", "a first segment needs <segment> in the pattern")
+	case a.FirstSegment < 0 || a.FirstSegment > maxIDBase:
+		return fault.Invalid("first_segment", "the first segment is from 0 to %d, not %d", maxIDBase, a.FirstSegment)
+	case a.Shards != 0 && !form.Sharded():
+		return fault.Invalid("shards", "a number of shards needs <shard> in the pattern")
+	case a.Shards == 0 && form.Sharded():
+		return fault.Invalid("shards", "<shard> needs --shards: the number that the application divides ids by")
+	case a.Shards < 0 || a.Shards > maxShards:
+		return fault.Invalid("shards", "there are 1 to %d shards, not %d", maxShards, a.Shards)
+	case a.IDBase != 0 && form.PerUser():
+		return fault.Invalid("id_base", "an id base is added to offsets, and with <user> the offsets are days")
+	case a.IDBase < 0 || a.IDBase > maxIDBase:
+		return fault.Invalid("id_base", "an id base is from 0 to %d, not %d", maxIDBase, a.IDBase)
+	case a.FirstDayBit != 0 && (a.FirstDayBit != 1 || !form.PerUser()):
+		return fault.Invalid("first_day_bit", "the first day's bit is 0 or 1, and only for a pattern with <user>")
+	case firstDay != "" && !form.Running():
+		return fault.Invalid("first_day", "a first day needs a pattern with <user> and no date")
+	case firstDay == "" && form.Running():
+		return fault.Invalid("first_day", "a key per user has a bit per day, so it needs --first-day, or a month or a year as in sign:<user>:<yyyyMM>")
+	case firstDay != "":
+		day, err := period.ParseDay(firstDay)
+		if err != nil {
+			return fault.InField("first_day", err)
+		}
+		stored.FirstDay = day
+	}
+	return nil
+}
+
+func attachmentOf(a store.Attachment) Attachment {
+	public := Attachment{
+		Name: a.Name, Pattern: a.Pattern, Archive: a.Archive, SegmentSize: a.SegmentSize, FirstDayBit: a.FirstDayBit,
+		IDBase: a.IDBase, Shards: a.Shards, FirstSegment: a.FirstSegment,
+	}
+	if public.NeedsFirstDay() {
+		public.FirstDay = a.FirstDay.String()
+	}
+	return public
+}
+
+// MappingFlags is the flags of the command attach that read keys as the attachment does, each with its value.
+func (a Attachment) MappingFlags() (flags []string) {
+	number := func(flag string, value int64) {
+		if value != 0 {
+			flags = append(flags, fmt.Sprint(flag, " ", value))
+		}
+	}
+	number("--segment-size", a.SegmentSize)
+	number("--first-segment", a.FirstSegment)
+	number("--shards", a.Shards)
+	number("--id-base", a.IDBase)
+	if day, err := period.ParseDay(input.Normalize(a.FirstDay)); err == nil {
+		flags = append(flags, "--first-day "+day.String())
+	}
+	if a.PerUser() {
+		flags = append(flags, fmt.Sprint("--first-day-bit ", a.FirstDayBit))
+	}
+	return flags
+}
+
+// reading words the keys and their mapping.
+func (a Attachment) reading() string {
+	if flags := a.MappingFlags(); len(flags) > 0 {
+		return a.Pattern + " (" + strings.Join(flags, " ") + ")"
+	}
+	return a.Pattern
+}

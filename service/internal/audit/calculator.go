@@ -1,0 +1,169 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/analysis"
+	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/input"
+	"rollcall/service/table"
+)
+
+// CalculatorResult is estimates of the same users, stored in five ways.
+type CalculatorResult struct {
+	Users   int64    `json:"users"`
+	Range   float64  `json:"range"`
+	Days    int64    `json:"days"`
+	Layouts []Layout `json:"layouts"`
+	// Lost is how many of a day's users would share a bit with another, were ids hashed into HashRange.
+	HashRange int64   `json:"hash_range"`
+	Lost      int64   `json:"lost"`
+	LostShare float64 `json:"lost_share"`
+	analysis.Outcome
+}
+
+// Layout is one way to store a set of users for each day.
+type Layout struct {
+	// Kind is set, bitmap, segments, hyperloglog or rollcall.
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	// DayBytes and Bytes are nil where the ids do not fit.
+	DayBytes *int64 `json:"day_bytes"`
+	Bytes    *int64 `json:"bytes"`
+	// Error is the standard error of its counts.
+	Error  float64 `json:"error"`
+	Remark string  `json:"remark"`
+}
+
+const (
+	maxOffsets         = 1 << 32
+	maxCalculatorUsers = 10_000_000_000
+	maxCalculatorDays  = 3700
+	// keyBytes is a key's name, its place in the keyspace and its TTL.
+	keyBytes = 100
+	// segmentOverhead also has the segment's entry in its index.
+	segmentOverhead  = 250
+	dictionaryBytes  = 100
+	plainAllocation  = 131_072
+	hyperLogLogBytes = 14_336
+	hyperLogLogError = 0.0081
+	// A HyperLogLog stays sparse, at about two bytes a member, up to 3,000 bytes.
+	maxSparseHyperLogLog = 1650
+)
+
+// Calculator estimates what an event would cost in each layout.
+func (s *Service) Calculator(ctx context.Context, request analysis.CalculatorRequest) (*CalculatorResult, error) {
+	users, usersErr := quantity("users", request.Users, 0, maxCalculatorUsers)
+	ids, idsErr := quantity("range", request.Range, users, 1<<128)
+	days, daysErr := quantity("days", request.Days, 30, maxCalculatorDays)
+	slots, slotsErr := quantity("hash", request.Hash, min(ids, maxOffsets), maxOffsets)
+	if err := cmp.Or(usersErr, idsErr, daysErr, slotsErr); err != nil {
+		return nil, err
+	}
+	if ids < users {
+		return nil, fault.Invalid("range", "range must be at least the number of users, %s, since each has an id of their own", humanize.Commaf(users))
+	}
+	q, err := s.Analyses.Begin(ctx, analysis.Scope{})
+	if err != nil {
+		return nil, err
+	}
+	lost := math.Round(max(0, users-occupied(users, slots)))
+	return &CalculatorResult{
+		Users: int64(users), Range: ids, Days: int64(days), Layouts: layouts(users, ids, days),
+		HashRange: int64(slots), Lost: int64(lost), LostShare: lost / users,
+		Outcome: q.Outcome(analysis.Complete, []string{
+			"These are estimates, for ids spread evenly over their range. Ids in runs cost less in segments and in Rollcall.",
+			"Ids hashed into " + humanize.Commaf(slots) + " bits would collide, and each day's count would be short by " + humanize.Commaf(lost) + ". Rollcall hashes no ids.",
+		}),
+	}, nil
+}
+
+// quantity reads a whole number from 1 to most. A usual of 0 makes it required.
+func quantity(field, text string, usual, most float64) (float64, error) {
+	text = strings.NewReplacer(",", "", "_", "").Replace(input.Normalize(text))
+	if text == "" && usual > 0 {
+		return usual, nil
+	}
+	base, exponent, raised := strings.Cut(text, "^")
+	n, err := strconv.ParseFloat(base, 64)
+	if raised {
+		power, powerErr := strconv.ParseUint(exponent, 10, 8)
+		n, err = math.Pow(n, float64(power)), cmp.Or(err, powerErr)
+	}
+	if err != nil || n < 1 || n > most || n != math.Trunc(n) {
+		limit := humanize.Commaf(most)
+		if most > math.MaxInt64 {
+			limit = "2^" + strconv.Itoa(math.Ilogb(most))
+		}
+		return 0, fault.Invalid(field, "%s must be a whole number from 1 to %s, written as 3000, 3,000 or 3e3", field, limit)
+	}
+	return n, nil
+}
+
+// occupied is how many slots are hit when each of so many users takes one at random.
+func occupied(users, slots float64) float64 {
+	return -slots * math.Expm1(users*math.Log1p(-1/slots))
+}
+
+func layouts(users, ids, days float64) []Layout {
+	layout := func(kind, name string, day, once float64, remark string) Layout {
+		return Layout{Kind: kind, Name: name, DayBytes: new(int64(day)), Bytes: new(int64(day*days + once)), Remark: remark}
+	}
+	plain := layout("bitmap", "Plain bitmap", keyBytes+ids/8*users/(users+1), 0, "A bit for every id up to the highest, used or not.")
+	packed := packedDay(users, ids)
+	rollcall := layout("rollcall", "Rollcall", packed, packed, "Each segment in its smallest encoding, and one list of all users.")
+	if ids > maxOffsets {
+		plain.DayBytes, plain.Bytes, plain.Remark = nil, nil, "Not possible: SETBIT takes offsets below 2^32."
+		packed = packedDay(users, users)
+		rollcall = layout("rollcall", "Rollcall", packed, packed+users*dictionaryBytes, "With the id dictionary, 100 bytes once for each user, if the same users come each day.")
+	}
+	segments, width := spread(users, ids)
+	// The highest of a segment's n members lies n/(n+1) of the way along it.
+	segmentBytes := keyBytes + width/8*users/(users+segments)
+	estimator := layout("hyperloglog", "HyperLogLog", keyBytes+hyperLogLogBytes, 0, "Counts are off by about 0.81%, and it cannot say who, or who came back.")
+	if users <= maxSparseHyperLogLog {
+		estimator = layout(estimator.Kind, estimator.Name, keyBytes+2.5*users, 0, estimator.Remark)
+	}
+	estimator.Error = hyperLogLogError
+	return []Layout{
+		layout("set", "Redis set", keyBytes+float64(setBytes(int64(users))), 0, "Any ids, at a cost for each member."),
+		plain,
+		layout("segments", "Bitmap in segments", segments*segmentBytes, 0, "A key for each million ids that has a user."),
+		estimator,
+		rollcall,
+	}
+}
+
+// spread is how many segments have a user, and how many ids each covers.
+func spread(users, ids float64) (segments, width float64) {
+	all := math.Ceil(ids / bitmap.Size)
+	return occupied(users, all), ids / all
+}
+
+// packedDay follows bitmap.Set.Packed: the least of a list, Roaring and a plain bitmap.
+func packedDay(users, ids float64) float64 {
+	const containerIDs, containerHeader = 1 << 16, 8
+	segments, width := spread(users, ids)
+	members, containers := users/segments, math.Ceil(width/containerIDs)
+	roaring := containers * (containerHeader + min(2*members/containers, containerIDs/8))
+	if users == ids { // one run in each container
+		roaring = containers * 2 * containerHeader
+	}
+	return segments * (segmentOverhead + min(3*members, roaring, plainAllocation))
+}
+
+// Table implements Result.
+func (r *CalculatorResult) Table() table.Table {
+	t := table.New("layout", "bytes a day", "bytes", "remark")
+	for _, l := range r.Layouts {
+		t.Add(table.Text(l.Name), table.Maybe(table.Bytes, l.DayBytes), table.Maybe(table.Bytes, l.Bytes), table.Text(l.Remark))
+	}
+	return t
+}

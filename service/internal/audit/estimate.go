@@ -1,0 +1,113 @@
+package audit
+
+import (
+	"context"
+	"slices"
+
+	"rollcall/service/internal/analysis"
+	"rollcall/service/internal/store"
+)
+
+const estimateNote = "Plain bitmaps and sets are estimates: a bit for every id up to the highest, " +
+	"and 48 bytes a member (4 in a set of up to 512 numbers; Valkey 9 takes about 30)."
+
+// Redis keeps a small set of numbers as an array, and any other as a hash table.
+const (
+	maxIntsetMembers  = 512
+	intsetMemberBytes = 4
+	tableMemberBytes  = 48
+)
+
+func setBytes(members int64) int64 {
+	if members <= maxIntsetMembers {
+		return members * intsetMemberBytes
+	}
+	return members * tableMemberBytes
+}
+
+// reach is how many bits a plain bitmap needs for every user of the store, with
+// the text ids numbered right after the highest numeric one.
+type reach struct{ numeric, text int64 }
+
+// upTo is the bits needed for the users up to the end of a segment.
+func (r reach) upTo(segment store.Segment) int64 {
+	end := (segment + 1).Offset(0)
+	return min(r.numeric, int64(end)) + min(r.text, max(0, int64(end)-int64(store.FirstTextOffset)))
+}
+
+func (s *Service) reach(ctx context.Context, all *store.Record) (reach, error) {
+	shared, _ := store.FirstTextOffset.Split() // the one segment with ids of both kinds
+	var reads []*store.Read
+	for i, segment := range all.Segments {
+		if i+1 == len(all.Segments) || segment <= shared && all.Segments[i+1] >= shared {
+			reads = append(reads, &store.Read{Segment: segment, Sets: []store.Set{all.Tag()}})
+		}
+	}
+	if err := s.Store.Survey(ctx, reads); err != nil {
+		return reach{}, err
+	}
+	if err := s.Store.Fetch(ctx, reads); err != nil {
+		return reach{}, err
+	}
+	var r reach
+	for _, read := range reads {
+		for _, position := range read.Members[0].Members() {
+			if offset := read.Segment.Offset(position); offset < store.FirstTextOffset {
+				r.numeric = int64(offset) + 1
+			} else {
+				r.text = int64(offset-store.FirstTextOffset) + 1
+			}
+		}
+	}
+	return r, nil
+}
+
+// extent is the users of one set, and the bits that reach the last of them.
+type extent struct{ members, bits int64 }
+
+// namedGroups returns an empty group for each name, with what its users would
+// take as a plain bitmap or a Redis set for each day, tag or value.
+func (s *Service) namedGroups(ctx context.Context, records []*store.Record) (map[string]*KeyGroup, error) {
+	var everyone reach
+	if at := slices.IndexFunc(records, func(r *store.Record) bool { return r.Name == store.All }); at >= 0 {
+		var err error
+		if everyone, err = s.reach(ctx, records[at]); err != nil {
+			return nil, err
+		}
+	}
+	extents := map[string]map[store.Part]extent{}
+	err := s.Store.EachIndex(ctx, records, func(listings []store.Listing) error {
+		for _, l := range listings {
+			if extents[l.Record.Name] == nil {
+				extents[l.Record.Name] = map[store.Part]extent{}
+			}
+			for part, entry := range l.Entries {
+				if parts := extents[l.Record.Name]; entry.Count > 0 && !entry.Expired(s.Now().Unix()) {
+					parts[part] = extent{parts[part].members + int64(entry.Count), everyone.upTo(l.Segment)}
+				}
+			}
+		}
+		return nil
+	})
+	groups := make(map[string]*KeyGroup, len(records))
+	for _, record := range records {
+		plain, sets := estimate(record, extents[record.Name], extents[store.All][store.TagPart].members)
+		groups[record.Name] = &KeyGroup{
+			Pattern: s.Store.Pattern(record.Name, record.Kind), Name: record.Name, Kind: analysis.Kind(record.Kind),
+			Lifetime: lifetimeOf(record), PlainBytes: &plain, SetBytes: &sets,
+		}
+	}
+	return groups, err
+}
+
+func estimate(record *store.Record, parts map[store.Part]extent, users int64) (plain, sets int64) {
+	var whole extent
+	for _, part := range parts {
+		plain, sets = plain+(part.bits+7)/8, sets+setBytes(part.members)
+		whole = extent{whole.members + part.members, max(whole.bits, part.bits)}
+	}
+	if values := int64(record.Values); values > 0 {
+		return values * ((whole.bits + 7) / 8), values * setBytes(min(whole.members, users)/values)
+	}
+	return plain, sets
+}

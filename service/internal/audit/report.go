@@ -1,0 +1,156 @@
+package audit
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"rollcall/service/internal/analysis"
+	"rollcall/service/internal/keyscan"
+	"rollcall/service/internal/lifetime"
+	"rollcall/service/internal/store"
+)
+
+const (
+	shownFindings = 100
+	shownKeys     = 10
+	forecastDays  = 3650
+)
+
+// audit scans, and sets what it finds against earlier audits.
+func (s *Service) audit(ctx context.Context, match string, progress keyscan.Progress) (*MemoryResult, *keyscan.Report, error) {
+	q, err := s.Analyses.Begin(ctx, analysis.Scope{})
+	if err != nil {
+		return nil, nil, err
+	}
+	report, err := s.auditor.Run(ctx, match, s.Now().In(q.Settings().Zone), progress)
+	if err != nil {
+		return nil, nil, err
+	}
+	stored, err := s.Store.Audits(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	history := s.scans.with(keyscan.Decode(stored))
+	result := &MemoryResult{At: report.At}
+	for _, server := range report.Servers {
+		result.Servers = append(result.Servers, serverUse(server, report.ServerGrowth(server, history), report.At))
+	}
+	public := publicPatterns(q.Settings().Attached)
+	if err := s.addGroups(ctx, result, report, history, public); err != nil {
+		return nil, nil, err
+	}
+	var look closerLook
+	if result.Largest, err = look.describe(ctx, report.Top(shownKeys)); err != nil {
+		return nil, nil, err
+	}
+	advice, err := s.newAdviser(ctx, q.Settings(), &look)
+	if err != nil {
+		return nil, nil, err
+	}
+	found := report.Findings(history, advice.attachedAs)
+	if err := result.addFindings(ctx, advice, found, public); err != nil {
+		return nil, nil, err
+	}
+	state, notes := analysis.Complete, slices.Concat(report.Notes, look.notes)
+	if report.Partial {
+		state = analysis.Partial
+	}
+	if len(found) > shownFindings {
+		notes = append(notes, fmt.Sprintf("Of %d findings, the %d with the most at stake are listed.", len(found), shownFindings))
+	}
+	if slices.ContainsFunc(result.Groups, func(g KeyGroup) bool { return g.PlainBytes != nil }) {
+		notes = append(notes, estimateNote)
+	}
+	result.Outcome = q.Outcome(state, notes)
+	return result, report, nil
+}
+
+func serverUse(server keyscan.Server, growth *int64, now time.Time) ServerUse {
+	use := ServerUse{
+		Role: string(server.Role), Address: server.Addr, Used: server.Used, Limit: server.Max,
+		Policy: server.Policy, Evictions: server.Evicted, Growth: growth,
+	}
+	if room := analysis.Difference(use.Limit, use.Used); room != nil && *use.Limit > 0 && analysis.OrZero(growth) > 0 {
+		if days := max(0, float64(*room)/float64(*growth)); days <= forecastDays {
+			use.Full = new(now.Add(time.Duration(days * float64(24*time.Hour))).Round(time.Second))
+		}
+	}
+	return use
+}
+
+func (s *Service) addGroups(ctx context.Context, result *MemoryResult, report *keyscan.Report, history keyscan.History, public func(*keyscan.Family) string) error {
+	records, err := s.Store.Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	named, err := s.namedGroups(ctx, records)
+	if err != nil {
+		return err
+	}
+	result.Groups = make([]KeyGroup, len(report.Families))
+	for i, f := range report.Families {
+		var g KeyGroup
+		if known := named[f.Name]; f.Purpose == store.Data && known != nil {
+			g = *known
+		} else {
+			g = bookkeeping[f.Purpose]
+		}
+		g.Pattern, g.Server, g.Own, g.largest, g.public = f.Pattern, string(f.Role), f.Own(), f.Largest, public(f)
+		g.Keys, g.Bytes, g.Expiring, g.Growth = f.Keys, f.Bytes, f.Expiring, report.FamilyGrowth(f, history)
+		if f.Expiring > 0 {
+			g.NextExpiry, g.LastExpiry = new(report.At.Add(f.Soonest).Round(time.Second)), new(report.At.Add(f.Latest).Round(time.Second))
+		}
+		result.Groups[i], result.Keys, result.Bytes = g, result.Keys+g.Keys, result.Bytes+g.Bytes
+	}
+	return nil
+}
+
+func (r *MemoryResult) addFindings(ctx context.Context, advice *adviser, found []keyscan.Finding, public func(*keyscan.Family) string) error {
+	r.Findings = []Finding{}
+	for _, kind := range keyscan.Kinds {
+		r.FindingCounts = append(r.FindingCounts, FindingCount{Kind: string(kind)})
+	}
+	for i, f := range found {
+		count := &r.FindingCounts[slices.Index(keyscan.Kinds, f.Kind)]
+		count.Count, count.Bytes = count.Count+1, count.Bytes+f.Bytes
+		if i >= shownFindings && f.Kind != keyscan.Eviction {
+			continue
+		}
+		finding, err := advice.advise(ctx, f)
+		if err != nil {
+			return err
+		}
+		if f.Key != nil {
+			finding.public = public(f.Key.Family)
+		}
+		r.Findings = append(r.Findings, finding)
+	}
+	return nil
+}
+
+var bookkeeping = map[store.Role]KeyGroup{
+	store.Data:       {Name: "sets that the catalog does not list", Lifetime: "Until their own expiry."},
+	store.Index:      {Name: "indexes", Lifetime: "No expiry, on purpose: they tell a lost key from an empty one."},
+	store.Catalog:    {Name: "catalog", Lifetime: "No expiry, on purpose: it tells an expired day from a zero."},
+	store.Dictionary: {Name: "id dictionary", Lifetime: "No expiry, on purpose: it gives text ids their places."},
+	store.Receipt:    {Name: "answers to repeat", Lifetime: "An hour from a write with an Idempotency-Key."},
+	store.Team:       {Name: "accounts and reports", Lifetime: "No expiry, on purpose."},
+	store.Lock:       {Name: "locks", Lifetime: "While a job runs."},
+}
+
+func lifetimeOf(record *store.Record) string {
+	switch {
+	case record.Name == store.All:
+		return "No expiry, on purpose: shares and “not” need every user."
+	case record.Kind == store.Dimension:
+		return "No expiry, on purpose: it holds each user's present value."
+	case record.Kind == store.Event && record.Keep != store.Forever:
+		return "Each day is kept for " + lifetime.Spell(record.Keep) + "."
+	case record.Undated.Deadline != 0:
+		return "Kept for " + lifetime.Spell(time.Duration(record.Undated.Deadline-record.Undated.Created)*time.Second) + " from its first write."
+	default:
+		return "No expiry: no lifetime is set."
+	}
+}

@@ -1,0 +1,177 @@
+package audit
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"rollcall/service/internal/attach"
+	"rollcall/service/internal/conn"
+	"rollcall/service/internal/family"
+	"rollcall/service/internal/keyscan"
+	"rollcall/service/internal/source"
+	"rollcall/service/internal/store"
+	"rollcall/service/query"
+)
+
+// maxCopiedTags is the largest family that is advised to become tags. Of a larger one only the key at fault is.
+const maxCopiedTags = 1000
+
+// shell writes the rollcall commands that read the keys of one Redis.
+type shell struct{ settings string }
+
+// shellFor gives the commands the settings of this process, so that they reach the same store from anywhere.
+func (a *adviser) shellFor(key keyscan.Key, where conn.Location) shell {
+	config := a.service.settings
+	// A URL with a password is taken from its variable, and the shell refuses to go on without that.
+	url := func(of conn.Location, variable string) string {
+		if of.URL == "" {
+			return `"${` + variable + `:?}"`
+		}
+		return keyscan.ShellWords(of.URL)
+	}
+	settings := " --redis " + url(a.store, "ROLLCALL_REDIS")
+	if dir := config.DataDir; dir != nil && *dir != "" {
+		settings = " --data-dir " + keyscan.ShellWords(*dir)
+	} else if dir != nil {
+		settings = ""
+	}
+	if key.Family.Apart {
+		settings += " --source ''"
+	} else if a.service.SeparateSource() {
+		settings += " --source " + url(where, "ROLLCALL_SOURCE")
+	}
+	for _, flag := range [][2]string{{"--prefix", config.Prefix}, {"--timezone", config.Timezone}} {
+		if flag[1] != "" {
+			settings += " " + flag[0] + "=" + keyscan.ShellWords(flag[1])
+		}
+	}
+	return shell{settings}
+}
+
+// rollcall takes a command with its own flags, and its arguments, which may be anyone's text.
+func (sh shell) rollcall(command string, args ...string) string {
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") }) {
+		return "rollcall " + command + sh.settings + " -- " + keyscan.ShellWords(args...)
+	}
+	verb, flags, _ := strings.Cut(command, " --")
+	if flags != "" {
+		flags = " --" + flags
+	}
+	return strings.TrimSpace("rollcall "+verb+" "+keyscan.ShellWords(args...)) + flags + sh.settings
+}
+
+// steps is the way to mend a finding about a bitmap that loses nobody. A store of text ids cannot take bitmaps in.
+func (a *adviser) steps(f keyscan.Finding, where conn.Location) []RemedyStep {
+	if a.settings.IDs == store.TextIDs {
+		return []RemedyStep{}
+	}
+	sh := a.shellFor(*f.Key, where)
+	copying, compared := a.copying(f, sh)
+	if compared == nil {
+		return copying
+	}
+	flags, freeing := "--commands unlink --over 1MB", "Once your application no longer reads them, delete those over 1 MB from database %d."
+	switch f.Kind {
+	case keyscan.Leftover:
+		flags, freeing = "--commands unlink", "Once your application no longer reads them, delete them from database %d."
+	case keyscan.NoExpiry:
+		flags, freeing = "--commands expire", "Let those in database %d live "+fmt.Sprint(keyscan.KeptDays)+" more days."
+	}
+	return append(copying,
+		RemedyStep{"Check that the counts agree. This lists the keys, and fails if Rollcall lacks any of their users.", sh.rollcall("compare", compared...)},
+		RemedyStep{
+			fmt.Sprintf(freeing, where.DB) + " This checks again, and leaves any key that has changed, has a user who is not in Rollcall, or whose day is not over.",
+			sh.rollcall("compare "+flags, compared...) + " | " + redisCLI(where),
+		})
+}
+
+// copying returns the step that copies a finding's keys, and the arguments with which compare checks it, if it can.
+func (a *adviser) copying(f keyscan.Finding, sh shell) (steps []RemedyStep, compared []string) {
+	key, at := *f.Key, a.attachment(*f.Key)
+	if a.attachedAs(key) == store.Event {
+		attached := a.settings.Attached[at]
+		if !a.forms[at].PerUser() {
+			compared = []string{attached.Name}
+		}
+		return []RemedyStep{{fmt.Sprintf("Copy the days of %s into Rollcall.", attached.Pattern), sh.rollcall("archive", attached.Name)}}, compared
+	}
+	if form, ok := patternOf(key, key.Family.Pattern); ok && form.Kind() == store.Event && !key.Family.Apart && !f.Alone {
+		if form.Segmented() || form.PerUser() {
+			return []RemedyStep{{
+				"Find out how these keys map to users. Attach them as this proposes, with --archive, and audit again.", sh.rollcall("discover"),
+			}}, nil
+		}
+		name := a.nameFor(form)
+		step := RemedyStep{
+			fmt.Sprintf("Copy the days of %s into Rollcall, as %s. Each offset is taken for a user id; if it is not one, add the mapping.", form, spellName(name, form)),
+			sh.rollcall("attach --archive", name, form.String()),
+		}
+		if key.Family.Lasting > 0 && !form.Family() {
+			step.Text, step.Command = step.Text+" Like the keys, the copy is kept for good.", step.Command+" && "+sh.rollcall("configure --keep forever", name)
+		}
+		return []RemedyStep{step}, []string{name}
+	}
+	form, ok := tagPattern(f)
+	if at >= 0 {
+		attached, err := source.Parse(attach.AsTags(a.settings.Attached[at].Pattern))
+		form, ok = attached, err == nil
+	}
+	if !ok {
+		return []RemedyStep{}, nil
+	}
+	name := a.nameFor(form)
+	text := fmt.Sprintf("Copy the users of %s into Rollcall, as %s.", form, spellName(name, form))
+	if at >= 0 {
+		text += fmt.Sprintf(" Ask about the copy from then on, since %s reads the keys themselves.", query.Quote(a.settings.Attached[at].Name))
+	}
+	return []RemedyStep{{text, sh.rollcall("tag copy", name, form.String())}}, []string{name, form.String()}
+}
+
+// nameFor gives all the findings of one family the same name for its copy.
+func (a *adviser) nameFor(form source.Pattern) string {
+	if a.named[form.String()] == "" {
+		a.named[form.String()] = a.names.Free(form, form.Family())
+	}
+	return a.named[form.String()]
+}
+
+func spellName(name string, form source.Pattern) string {
+	if form.Family() {
+		return "the " + string(form.Kind()) + "s " + name + ":<name>"
+	}
+	return "the " + string(form.Kind()) + " " + query.Quote(name)
+}
+
+var (
+	datePlaceholder = regexp.MustCompile(`<[^<>]*yy[^<>]*>`)
+	// mappedPlaceholder is in the pattern of keys whose offsets are not ids.
+	mappedPlaceholder = regexp.MustCompile(`<(segment|user)>`)
+)
+
+// tagPattern makes a tag of each key of a finding's family, if one part of their names tells them apart, and else of its key alone.
+func tagPattern(f keyscan.Finding) (source.Pattern, bool) {
+	if mappedPlaceholder.MatchString(f.Key.Family.Pattern) {
+		return source.Pattern{}, false
+	}
+	text := datePlaceholder.ReplaceAllString(f.Key.Family.Pattern, "<name>")
+	if strings.Count(text, "<name>") == 1 && !f.Alone && f.Key.Family.Keys <= maxCopiedTags {
+		if form, ok := patternOf(*f.Key, text); ok && form.Kind() == store.Tag {
+			return form, true
+		}
+	}
+	return patternOf(*f.Key, source.Spell(f.Key.Key))
+}
+
+// patternOf reads a pattern that is to match a key. What a terminal would not show as it is, is spelt as bytes.
+func patternOf(key keyscan.Key, text string) (source.Pattern, bool) {
+	hidden := string(slices.DeleteFunc([]rune(text), unicode.IsPrint))
+	form, err := source.Parse(family.Spell(text, hidden))
+	if err != nil {
+		return form, false
+	}
+	_, ok := form.Match(key.Key)
+	return form, ok
+}

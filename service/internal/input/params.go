@@ -1,0 +1,57 @@
+// Package input reads and checks what people type: the parameters of a request, names and user ids.
+package input
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/width"
+
+	"rollcall/service/fault"
+)
+
+// Normalize drops the spaces around a parameter, and turns full-width digits and signs into their ASCII forms.
+func Normalize(text string) string { return strings.TrimSpace(width.Fold.String(text)) }
+
+// OneOf reads a parameter that is one of some words. The first is its default.
+func OneOf[Word ~string](field, text string, words ...Word) (Word, error) {
+	word := cmp.Or(Word(strings.ToLower(Normalize(text))), words[0])
+	if slices.Contains(words, word) {
+		return word, nil
+	}
+	list := make([]string, len(words))
+	for i, w := range words {
+		list[i] = string(w)
+	}
+	last := len(list) - 1
+	return "", fault.Invalid(field, "%s is %s or %s, not %.40q", field, strings.Join(list[:last], ", "), list[last], text)
+}
+
+// Whole reads a parameter that is a whole number within bounds. A blank one is usual.
+func Whole(field, text string, usual, least, most int) (int, error) {
+	if Normalize(text) == "" {
+		return usual, nil
+	}
+	n, err := strconv.Atoi(Normalize(text))
+	if err != nil || n < least || n > most {
+		return 0, fault.Invalid(field, "%s is a whole number from %d to %d, not %.40q", field, least, most, text)
+	}
+	return n, nil
+}
+
+// NonBlank leaves out the blank values of a repeated parameter.
+func NonBlank(texts []string) []string {
+	return slices.DeleteFunc(slices.Clone(texts), func(text string) bool { return strings.TrimSpace(text) == "" })
+}
+
+// AtIndex says which value of a repeated parameter a mistake is in.
+func AtIndex(index int, err error) error {
+	mistake := *fault.From(err)
+	if mistake.Field == "" {
+		return err
+	}
+	mistake.Index = index
+	return &mistake
+}

@@ -1,0 +1,150 @@
+package keyscan
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"rollcall/service/internal/source"
+)
+
+// What one audit may have Redis count and send in order to say whom its commands drop. Past that a command only looks.
+const (
+	countedBytes = 2_000_000_000
+	fetchedBytes = 64_000_000
+	// keyFetchedBytes also bounds how long a command holds Redis up while it checks its key.
+	keyFetchedBytes = 32_000_000
+)
+
+// Fix is the one command for the key of a finding.
+type Fix struct {
+	Command Command
+	// Effect says what the command does.
+	Effect string
+	// Bitmap says that the key's bits are users. The command drops Dropped of them, and Drops has the first of those.
+	Bitmap  bool
+	Dropped int64
+	Drops   []int64
+}
+
+// Examiner looks into the keys of one audit's findings.
+type Examiner struct {
+	Pace             Pacer
+	counted, fetched int64
+}
+
+// Examine chooses the command for a finding whose key is in database db, and says more of a sparse key.
+// The command is destructive only if all that it would destroy has been read.
+func (e *Examiner) Examine(ctx context.Context, f *Finding, db int) (Fix, error) {
+	fix := f.look(db)
+	v, err := open(ctx, *f.Key)
+	if err != nil || v.length == 0 {
+		return fix, err
+	}
+	if fix.Bitmap, err = source.HoldsBits(ctx, v.redis, v.Key.Key); err != nil {
+		return fix, err
+	}
+	if fix.Bitmap && f.Kind == NoExpiry && !f.Key.Family.dated() { // a permanent tag among other keys
+		return f.look(db), nil
+	}
+	if fix.Bitmap = fix.Bitmap || f.Key.Sparse; !f.destroys(fix.Bitmap) {
+		return fix, nil
+	}
+	c, err := e.read(ctx, f, v)
+	if c == nil {
+		return fix, err
+	}
+	key := fmt.Sprintf("the key %s in database %d", source.Spell(c.key), db)
+	dropped, drops := c.Members, c.first
+	switch {
+	case f.Kind == NoExpiry:
+		fix.Command, fix.Effect = c.Expire(db), fmt.Sprintf("has %s expire in %d days", key, KeptDays)
+	case f.Kind != Leftover && c.strayed():
+		dropped, drops = c.farMembers, c.far
+		fix.Command, fix.Effect = c.truncate(db, c.nearest/8+1), fmt.Sprintf("cuts off %s after offset %s", key, humanize.Comma(c.nearest))
+	case f.Kind == Leftover || f.Kind == Sparse:
+		fix.Command, fix.Effect = c.Unlink(db), "deletes "+key
+	default:
+		return fix, nil
+	}
+	loss := "its value"
+	if fix.Bitmap {
+		fix.Dropped, fix.Drops, loss = dropped, drops, listMembers(dropped, drops)
+	}
+	fix.Effect = fmt.Sprintf("This command %s, which drops %s. It does nothing if the key has changed since the audit.", fix.Effect, loss)
+	return fix, nil
+}
+
+// destroys reports whether the finding can call for a destructive command. A bit of a key per user is a day, not a member.
+func (f *Finding) destroys(bitmap bool) bool {
+	family := f.Key.Family
+	switch f.Kind {
+	case Leftover:
+		return true
+	case NoExpiry:
+		return (!bitmap || !strings.Contains(family.Pattern, "<user>")) && (family.dated() || family.Expiring >= family.Lasting)
+	}
+	return bitmap
+}
+
+// look is the command that changes nothing.
+func (f *Finding) look(db int) Fix {
+	call, shown := "'MEMORY', 'USAGE'", "size"
+	if f.Kind == NoExpiry {
+		call, shown = "'TTL'", "TTL"
+	}
+	return Fix{
+		Command: script(db, f.Key.Key, "return redis.call("+call+", KEYS[1])"),
+		Effect:  fmt.Sprintf("This command only shows the %s of the key %s in database %d.", shown, source.Spell(f.Key.Key), db),
+	}
+}
+
+// read is nil for a key that would take too much.
+func (e *Examiner) read(ctx context.Context, f *Finding, v value) (*Contents, error) {
+	if e.counted+v.length > countedBytes {
+		return nil, nil
+	}
+	e.counted += v.length
+	counts, err := v.count(ctx, 0, v.length, chunkBytes)
+	if counts == nil {
+		return nil, err
+	}
+	var members, bytes int64
+	for _, count := range counts {
+		if members += count; count > 0 {
+			bytes += min(chunkBytes, v.length)
+		}
+	}
+	if f.Kind == Sparse && members > 0 {
+		highest, err := v.highest(ctx, 0, counts, chunkBytes)
+		if err != nil {
+			return nil, err
+		}
+		f.problems[0] = fmt.Sprintf("It takes %s for %s, because Redis keeps every byte up to the highest offset, %s.",
+			size(f.Key.Bytes), plural(members, "member"), humanize.Comma(highest))
+	}
+	if bytes > keyFetchedBytes || e.fetched+bytes > fetchedBytes {
+		return nil, nil
+	}
+	e.fetched += bytes
+	return v.read(ctx, counts, e.Pace)
+}
+
+// listMembers writes offsets without separators, as ids are searched for.
+func listMembers(count int64, first []int64) string {
+	if count == 0 {
+		return "no member"
+	}
+	words := make([]string, len(first))
+	for i, offset := range first {
+		words[i] = strconv.FormatInt(offset, 10)
+	}
+	if rest := count - int64(len(first)); rest > 0 {
+		words = append(words, humanize.Comma(rest)+" more")
+	}
+	return plural(count, "member") + ": " + english.WordSeries(words, "and")
+}

@@ -1,0 +1,334 @@
+package write
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/input"
+	"rollcall/service/internal/plain"
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+)
+
+// Batch gathers a bulk load in memory, as bitmaps, and writes nothing until
+// Commit. Its memory follows the sets that it holds, not the rows that made them.
+// A method that returns an error has kept nothing. It is not safe for concurrent use.
+type Batch struct {
+	service  *Service
+	settings store.Settings
+	now      time.Time
+	stage    store.Stage
+	stored   map[string]*store.Record
+	names    map[string]*gathered
+	// Text ids get offsets from store.FirstTextOffset in the order they come. Commit
+	// moves them to those of the dictionary.
+	textIDs     []string
+	textOffsets map[string]store.Offset
+	// all lacks the users of events and tags until everyone is called.
+	all    members
+	united bool
+	// last is the day that was last added to, as the next row's usually is.
+	last eventDay
+	// watch is begun by Commit, unless the batch holds users that were read from the store before.
+	watch store.Watch
+}
+
+type eventDay struct {
+	of      *gathered
+	day     period.Day
+	members members
+}
+
+// members is one set of a batch.
+type members map[store.Segment]*bitmap.Builder
+
+func (m members) segment(segment store.Segment) *bitmap.Builder {
+	builder := m[segment]
+	if builder == nil {
+		builder = new(bitmap.Builder)
+		m[segment] = builder
+	}
+	return builder
+}
+
+func (m members) add(offset store.Offset) {
+	segment, position := offset.Split()
+	m.segment(segment).Add(position)
+}
+
+// gathered is what a batch holds for one name.
+type gathered struct {
+	intent *store.Intent
+	hourly bool
+	days   map[period.Day]members
+	hours  map[period.Hour]members
+	tag    members
+	values valueColumn
+}
+
+func (g *gathered) hour(hour period.Hour) members {
+	if g.hours[hour] == nil {
+		g.hours[hour] = members{}
+	}
+	return g.hours[hour]
+}
+
+// sum adds one item to the checksum of the name's data, which does not depend on their order.
+func (g *gathered) sum(hash, detail uint64) { g.intent.Checksum += hash * (2*detail + 1) }
+
+// NewBatch begins a bulk load.
+func (s *Service) NewBatch(ctx context.Context) (*Batch, error) {
+	settings, err := s.Store.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	records, err := s.Store.Catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
+	b := &Batch{
+		service: s, settings: settings, now: s.Now().In(settings.Zone), stage: store.LoadBegins,
+		stored: map[string]*store.Record{}, names: map[string]*gathered{}, textOffsets: map[string]store.Offset{}, all: members{},
+		watch: store.Watch{},
+	}
+	for _, record := range records {
+		if record.Name != store.All {
+			b.stored[record.Name] = record
+		}
+	}
+	return b, nil
+}
+
+// Zone is the time zone in which the batch's days and hours are meant.
+func (b *Batch) Zone() *time.Location { return b.settings.Zone }
+
+// AddDay adds an event of which only the day is known.
+func (b *Batch) AddDay(event, user string, day period.Day) error {
+	return b.addEvent(event, user, moment{Hour: period.Hour{Day: day}})
+}
+
+// AddHour adds an event to its day, and to its hour if the event is counted by the hour.
+func (b *Batch) AddHour(event, user string, hour period.Hour) error {
+	if hour.Clock < 0 || hour.Clock > 23 {
+		return fault.Invalid("time", "%d is not an hour of the day", hour.Clock)
+	}
+	return b.addEvent(event, user, moment{hour, true})
+}
+
+func (b *Batch) addEvent(event, user string, when moment) error {
+	if err := input.CheckID(user); err != nil {
+		return err
+	}
+	g, day, err := b.eventDay(event, when)
+	if err != nil {
+		return err
+	}
+	offset := b.enter(user)
+	day.add(offset)
+	g.sum(xxhash.Sum64String(user), uint64(when.Day))
+	if g.hourly && when.timed {
+		g.hour(when.Hour).add(offset)
+	}
+	return nil
+}
+
+func (b *Batch) eventDay(event string, when moment) (*gathered, members, error) {
+	g, day := b.last.of, b.last.members
+	if g == nil || b.last.day != when.Day || g.intent.Name != event {
+		if g, day = b.names[event], nil; g != nil {
+			day = g.days[when.Day]
+		}
+	}
+	if day == nil {
+		err := checkDay(when.Day, b.now)
+		if err == nil {
+			g, err = b.name(event, store.Event)
+		}
+		if err != nil {
+			return nil, nil, err
+		}
+		day = members{}
+		g.days[when.Day], g.intent.Days[when.Day] = day, 0
+	}
+	if g.hourly {
+		g.intent.Days[when.Day] |= when.marks()
+	}
+	b.last, b.united = eventDay{g, when.Day, day}, false
+	return g, day, nil
+}
+
+// AddBitmap adds the users of a day of an event, given as a bitmap in the order of
+// SETBIT whose offsets are numeric ids.
+func (b *Batch) AddBitmap(event string, day period.Day, bits []byte) error {
+	if b.settings.IDs == store.TextIDs {
+		return fault.New(fault.Conflict, "a bitmap holds numeric ids, and this store keeps all ids as text")
+	}
+	if int64(len(bits)) > int64(store.FirstTextOffset/8) {
+		return fault.New(fault.OverLimit, "a bitmap has at most 512 MB, for the ids below 2^32")
+	}
+	g, into, err := b.eventDay(event, moment{Hour: period.Hour{Day: day}})
+	if err != nil {
+		return err
+	}
+	g.sum(xxhash.Sum64(bits), uint64(day))
+	var segment store.Segment
+	for plain := range slices.Chunk(bits, bitmap.PlainBytes) {
+		if set := bitmap.FromPlain(plain); set.Len() > 0 {
+			into.segment(segment).AddSet(set)
+		}
+		segment++
+	}
+	return nil
+}
+
+// AddTag gives a user a tag.
+func (b *Batch) AddTag(tag, user string) error {
+	if err := input.CheckID(user); err != nil {
+		return err
+	}
+	g, err := b.name(tag, store.Tag)
+	if err != nil {
+		return err
+	}
+	g.tag.add(b.enter(user))
+	b.united = false
+	g.sum(xxhash.Sum64String(user), 0)
+	return nil
+}
+
+// SetValue gives a user a value of a dimension. The last one set is the one stored.
+func (b *Batch) SetValue(dimension, user, value string) error {
+	if err := input.CheckID(user); err != nil {
+		return err
+	}
+	if err := plain.CheckValue(value); err != nil {
+		return err
+	}
+	g, err := b.name(dimension, store.Dimension)
+	if err != nil {
+		return err
+	}
+	number := g.values.numbers[value]
+	if number == 0 {
+		if err := b.service.Store.Limits().CheckValues(dimension, len(g.values.values)+1); err != nil {
+			return err
+		}
+		number = g.values.add(value)
+	}
+	offset := b.enter(user)
+	g.values.set(offset, number)
+	b.all.add(offset)
+	g.sum(xxhash.Sum64String(user), xxhash.Sum64String(value))
+	return nil
+}
+
+func (b *Batch) name(name string, kind store.Kind) (*gathered, error) {
+	if g := b.names[name]; g != nil {
+		return g, g.intent.Kind.Accept(name, kind)
+	}
+	if err := input.CheckName(kind, name); err != nil {
+		return nil, err
+	}
+	if err := refuseAttached(b.settings, name, kind, true); err != nil {
+		return nil, err
+	}
+	record := b.stored[name]
+	if record != nil {
+		if err := record.Kind.Accept(name, kind); err != nil {
+			return nil, err
+		}
+	} else if err := b.service.Store.Limits().CheckNames(name, len(b.stored)+1); err != nil {
+		return nil, err
+	} else {
+		b.stored[strings.Clone(name)] = &store.Record{Kind: kind}
+	}
+	name = strings.Clone(name) // the caller's may share the memory of a whole line
+	b.names[name] = &gathered{
+		intent: store.NewIntent(name, kind), hourly: record != nil && record.Hourly,
+		days: map[period.Day]members{}, hours: map[period.Hour]members{}, tag: members{},
+	}
+	return b.names[name], nil
+}
+
+func (b *Batch) enter(user string) store.Offset {
+	offset, known := b.settings.IDs.Number(user)
+	if !known {
+		if offset, known = b.textOffsets[user]; !known {
+			user, offset = strings.Clone(user), store.FirstTextOffset+store.Offset(len(b.textIDs))
+			b.textIDs, b.textOffsets[user] = append(b.textIDs, user), offset
+		}
+	}
+	return offset
+}
+
+// everyone is all the users of the batch. Uniting whole sets is quicker than adding each row's user twice.
+func (b *Batch) everyone() members {
+	if b.united {
+		return b.all
+	}
+	for _, g := range b.names {
+		for _, m := range append(slices.Collect(maps.Values(g.days)), g.tag) {
+			for segment, builder := range m {
+				b.all.segment(segment).AddAll(builder)
+			}
+		}
+	}
+	b.united = true
+	return b.all
+}
+
+// BatchSummary is what a batch holds.
+type BatchSummary struct {
+	Events, Tags, Dimensions []string
+	// Days runs from the first day of any event to the last. It is nil without events.
+	Days  *period.Range
+	Users int64
+	Notes []string
+}
+
+// scatteredSegments is how many segments it takes before thin ones are worth a note.
+const scatteredSegments = 500
+
+// Summary describes the batch so far.
+func (b *Batch) Summary() BatchSummary {
+	summary := BatchSummary{Days: b.days()}
+	for _, name := range slices.Sorted(maps.Keys(b.names)) {
+		switch b.names[name].intent.Kind {
+		case store.Event:
+			summary.Events = append(summary.Events, name)
+		case store.Tag:
+			summary.Tags = append(summary.Tags, name)
+		default:
+			summary.Dimensions = append(summary.Dimensions, name)
+		}
+	}
+	for _, builder := range b.everyone() {
+		summary.Users += int64(builder.Len())
+	}
+	numeric := summary.Users - int64(len(b.textIDs))
+	if segments := len(b.all); segments >= scatteredSegments && numeric < 1000*int64(segments) {
+		summary.Notes = append(summary.Notes, "The numeric ids are scattered thinly over a wide range. "+
+			"A new store made with --ids text would hold them in less memory, and answer faster.")
+	}
+	return summary
+}
+
+func (b *Batch) days() *period.Range {
+	var days *period.Range
+	for _, g := range b.names {
+		for day := range g.days {
+			if days == nil {
+				days = &period.Range{From: day, To: day}
+			}
+			days.From, days.To = min(days.From, day), max(days.To, day)
+		}
+	}
+	return days
+}

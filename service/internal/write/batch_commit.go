@@ -1,0 +1,169 @@
+package write
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"rollcall/service/internal/store"
+)
+
+// editsPerStep is how many segments of sets are merged between two reports of progress.
+const editsPerStep = 128
+
+// Commit writes the batch, and empties it. Committing the same data again changes
+// nothing, so a commit that was cut short is mended by repeating it. progress may be nil.
+func (b *Batch) Commit(ctx context.Context, progress func(done, total int)) error {
+	if len(b.names) == 0 {
+		return nil
+	}
+	s := b.service
+	list := []*store.Intent{store.NewIntent(store.All, store.Tag)}
+	days := b.days()
+	for name, g := range b.names {
+		if g.intent.Kind == store.Event {
+			g.intent.Through = &days.To
+			for day, marks := range g.intent.Days {
+				if marks == 0 {
+					g.intent.Days[day] = store.WithoutHours
+				}
+			}
+		}
+		if len(g.values.values) > 0 {
+			if err := s.Store.CheckValues(ctx, name, g.values.values); err != nil {
+				return err
+			}
+		}
+		list = append(list, g.intent)
+	}
+	if err := s.Admit(ctx, b.settings, list); err != nil {
+		return err
+	}
+	names, all, watch := b.names, b.everyone(), b.watch
+	if err := s.Store.WatchAfresh(ctx, watch, slices.Collect(maps.Keys(all))); err != nil {
+		return err
+	}
+	offsets, err := s.Store.EnrolForLoad(ctx, watch, b.settings.IDs, b.textIDs)
+	if err != nil {
+		return err
+	}
+	b.last, b.watch = eventDay{}, store.Watch{}
+	b.names, b.all, b.textIDs, b.textOffsets = map[string]*gathered{}, members{}, nil, map[string]store.Offset{}
+	all.settle(offsets, list[0])
+	for _, g := range names {
+		g.settle(offsets)
+	}
+	return s.load(ctx, b.settings, b.stage, list, func(records map[string]*store.Record) error {
+		var rest []pendingEdit
+		for name, g := range names {
+			codes, err := s.Store.Number(ctx, records[name], g.values.values)
+			if err != nil {
+				return err
+			}
+			rest = g.appendEdits(rest, records[name], codes)
+		}
+		return s.mergeAll(ctx, watch, progress, all.appendEdits(nil, records[store.All].Tag()), rest)
+	})
+}
+
+// pendingEdit makes an edit when its turn comes, so that only a few are in memory twice.
+type pendingEdit func() store.Edit
+
+// mergeAll merges one phase after another. Within one, a step is encoded while another is sent.
+func (s *Service) mergeAll(ctx context.Context, watch store.Watch, progress func(done, total int), phases ...[]pendingEdit) error {
+	done, total := 0, len(slices.Concat(phases...))
+	for _, phase := range phases {
+		group, ctx := errgroup.WithContext(ctx)
+		group.SetLimit(2)
+		for step := range slices.Chunk(phase, editsPerStep) {
+			group.Go(func() error {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				edits := make([]store.Edit, len(step))
+				for i, pending := range step {
+					edits[i] = pending()
+					edits[i].Watch = watch
+				}
+				return s.Store.Merge(ctx, edits)
+			})
+			if done += len(step); progress != nil {
+				progress(done, total)
+			}
+		}
+		if err := group.Wait(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// settled maps an offset of a batch to the store's.
+func settled(offset store.Offset, text []store.Offset) store.Offset {
+	if offset < store.FirstTextOffset {
+		return offset
+	}
+	return text[offset-store.FirstTextOffset]
+}
+
+// takeText removes and returns the segments of a batch that may hold text ids.
+func takeText[M ~map[store.Segment]V, V any](segments M, text []store.Offset) M {
+	taken := M{}
+	for segment, value := range segments {
+		if len(text) > 0 && (segment+1).Offset(0) > store.FirstTextOffset {
+			taken[segment] = value
+			delete(segments, segment)
+		}
+	}
+	return taken
+}
+
+// settle moves text ids to their offsets in the dictionary, and notes the segments that result.
+func (m members) settle(text []store.Offset, intent *store.Intent) {
+	for segment, builder := range takeText(m, text) {
+		for _, position := range builder.Take().Members() {
+			m.add(settled(segment.Offset(position), text))
+		}
+	}
+	for segment := range m {
+		intent.Segments[segment] = true
+	}
+}
+
+func (g *gathered) settle(text []store.Offset) {
+	for _, m := range slices.Concat(slices.Collect(maps.Values(g.days)), slices.Collect(maps.Values(g.hours)), []members{g.tag}) {
+		m.settle(text, g.intent)
+	}
+	for segment, values := range takeText(g.values.segments, text) {
+		for position, number := range values.all {
+			g.values.set(settled(segment.Offset(position), text), number)
+		}
+	}
+	for segment := range g.values.segments {
+		g.intent.Segments[segment] = true
+	}
+}
+
+func (m members) appendEdits(edits []pendingEdit, set store.Set) []pendingEdit {
+	for segment, builder := range m {
+		edits = append(edits, func() store.Edit {
+			return store.Edit{Segment: segment, Changes: []*store.Change{{Set: set, Add: builder.Take()}}}
+		})
+	}
+	return edits
+}
+
+func (g *gathered) appendEdits(edits []pendingEdit, record *store.Record, codes []store.Code) []pendingEdit {
+	for day, m := range g.days {
+		edits = m.appendEdits(edits, record.Day(day))
+	}
+	for hour, m := range g.hours {
+		edits = m.appendEdits(edits, record.Hour(hour))
+	}
+	for segment, values := range g.values.segments {
+		edits = append(edits, func() store.Edit { return store.Edit{Segment: segment, Changes: values.changes(record, codes)} })
+	}
+	return g.tag.appendEdits(edits, record.Tag())
+}

@@ -1,0 +1,158 @@
+package write
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/input"
+	"rollcall/service/internal/plain"
+	"rollcall/service/internal/store"
+)
+
+// UserUpdate sets some of a user's dimensions. A nil value clears one.
+type UserUpdate struct {
+	User       UserID             `json:"user"`
+	Dimensions map[string]*string `json:"dimensions"`
+}
+
+func (u UserUpdate) id() UserID { return u.User }
+
+// assignments is the value that each user, by their place in a batch, gets of one
+// dimension. An empty value clears it.
+type assignments map[int]string
+
+func (a assignments) values() []string {
+	values := slices.Compact(slices.Sorted(maps.Values(a)))
+	return slices.DeleteFunc(values, func(value string) bool { return value == "" })
+}
+
+// UpdateUsers sets dimensions.
+func (s *Service) UpdateUsers(ctx context.Context, updates ...UserUpdate) error {
+	_, err := once(ctx, s, "users", updates, s.updateUsers)
+	return err
+}
+
+func (s *Service) updateUsers(ctx context.Context, request store.Request, updates []UserUpdate) ([]bool, error) {
+	ids, dimensions, err := checkUpdates(updates)
+	if err != nil || len(ids) == 0 {
+		return nil, err
+	}
+	settings, err := s.Store.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkSpread(settings.IDs, ids, dimensions); err != nil {
+		return nil, err
+	}
+	in := intents{}
+	for name, assigned := range dimensions {
+		in.of(name, store.Dimension)
+		if err := s.Store.CheckValues(ctx, name, assigned.values()); err != nil {
+			return nil, err
+		}
+	}
+	offsets, err := s.enrol(ctx, settings, in, ids)
+	if err != nil {
+		return nil, err
+	}
+	for _, offset := range offsets {
+		in.reach(store.All, store.Tag, offset)
+	}
+	for name, assigned := range dimensions {
+		for user := range assigned {
+			in.reach(name, store.Dimension, offsets[user])
+		}
+	}
+	records, err := s.Store.Declare(ctx, settings.Zone, in.list())
+	if err != nil {
+		return nil, err
+	}
+	var e edits
+	for _, offset := range offsets {
+		e.add(records[store.All].Tag(), offset)
+	}
+	for name, assigned := range dimensions {
+		if err := s.assign(ctx, &e, records[name], assigned, offsets); err != nil {
+			return nil, err
+		}
+	}
+	_, err = send(ctx, s, request, &e, updates, ids, offsets, s.updateUsers)
+	return nil, err
+}
+
+func (s *Service) assign(ctx context.Context, e *edits, dimension *store.Record, assigned assignments, offsets []store.Offset) error {
+	values := assigned.values()
+	codes, err := s.Store.Number(ctx, dimension, values)
+	if err != nil {
+		return err
+	}
+	var sets [store.Slices]store.Set
+	for bit := range sets {
+		sets[bit] = dimension.Slice(bit)
+	}
+	for user, value := range assigned {
+		var code store.Code
+		if at, found := slices.BinarySearch(values, value); found {
+			code = codes[at]
+		}
+		for bit, set := range sets {
+			if code>>bit&1 == 1 {
+				e.add(set, offsets[user])
+			} else {
+				e.remove(set, offsets[user])
+			}
+		}
+	}
+	return nil
+}
+
+// checkUpdates returns the distinct users, and their last values by dimension.
+func checkUpdates(updates []UserUpdate) ([]string, map[string]assignments, error) {
+	if err := checkBatch(len(updates), "users"); err != nil {
+		return nil, nil, err
+	}
+	var ids []string
+	places, dimensions := map[UserID]int{}, map[string]assignments{}
+	for i, update := range updates {
+		if err := update.check(); err != nil {
+			return nil, nil, inItem("users", i, len(updates), err)
+		}
+		if _, seen := places[update.User]; !seen {
+			places[update.User] = len(ids)
+			ids = append(ids, string(update.User))
+		}
+		for name, value := range update.Dimensions {
+			if dimensions[name] == nil {
+				if len(dimensions) == maxBatchDimensions {
+					return nil, nil, errTooManyDimensions()
+				}
+				dimensions[name] = assignments{}
+			}
+			dimensions[name][places[update.User]] = ""
+			if value != nil {
+				dimensions[name][places[update.User]] = *value
+			}
+		}
+	}
+	return ids, dimensions, nil
+}
+
+func (u UserUpdate) check() error {
+	for name, value := range u.Dimensions {
+		if err := input.CheckName(store.Dimension, name); err != nil {
+			return err
+		}
+		if value == nil {
+			continue
+		}
+		if *value == "" {
+			return fault.Invalid("value", "the value of %q is empty; send null to clear it", name)
+		}
+		if err := plain.CheckValue(*value); err != nil {
+			return err
+		}
+	}
+	return input.CheckID(string(u.User))
+}

@@ -1,0 +1,55 @@
+package write
+
+import (
+	"context"
+	"slices"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/conn"
+	"rollcall/service/internal/input"
+	"rollcall/service/internal/store"
+)
+
+// Erase removes a user from every stored set and from the dictionary.
+func (s *Service) Erase(ctx context.Context, id string) error {
+	_, err := s.EraseUser(ctx, id)
+	return err
+}
+
+// EraseUser is Erase that also reports whether anything stored had the id.
+func (s *Service) EraseUser(ctx context.Context, id string) (stored bool, err error) {
+	if err := input.CheckID(id); err != nil {
+		return false, fault.Invalid("id", "%w", err)
+	}
+	flags, err := once(ctx, s, "erase", id, func(ctx context.Context, _ store.Request, id string) ([]bool, error) {
+		stored, err := s.erase(ctx, id)
+		return []bool{stored}, err
+	})
+	return slices.Contains(flags, true), err
+}
+
+func (s *Service) erase(ctx context.Context, id string) (stored bool, err error) {
+	ctx = conn.OnMaster(ctx)
+	settings, err := s.Store.Settings(ctx)
+	if err != nil {
+		return false, err
+	}
+	if err := s.Store.MarkErased(ctx, id, s.Today(settings)); err != nil {
+		return false, err
+	}
+	offsets, err := s.Store.Offsets(ctx, settings.IDs, []string{id})
+	if err != nil {
+		return false, err
+	}
+	if offsets[0] == store.Unknown { // it may have left the dictionary just before an erasure was stopped
+		return false, s.FinishErasures(ctx)
+	}
+	stored, err = s.Store.Erase(ctx, id, offsets[0])
+	return stored || offsets[0] >= store.FirstTextOffset, err
+}
+
+// FinishErasures completes the erasures that were stopped halfway.
+func (s *Service) FinishErasures(ctx context.Context) error {
+	_, err := s.Store.FinishErasures(ctx)
+	return err
+}

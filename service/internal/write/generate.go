@@ -1,0 +1,196 @@
+package write
+
+import (
+	"context"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/sample"
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+)
+
+// GenerateRequest sizes the sample data. The same seed on the same date gives the same users.
+type GenerateRequest struct {
+	Users, Days int
+	Seed        uint64
+}
+
+// The limits on sample data.
+const (
+	maxSampleUsers    = 1_000_000_000
+	maxSampleDays     = 1000
+	maxSampleUserDays = 40_000_000_000
+)
+
+const (
+	// maxSampleWorkers bounds memory, since each worker holds a segment of users.
+	maxSampleWorkers = 4
+	// sampleFlushBytes is how much a worker gathers before it writes.
+	sampleFlushBytes = 4 << 20
+)
+
+func (r GenerateRequest) check() error {
+	switch {
+	case r.Users < 1 || r.Users > maxSampleUsers:
+		return fault.Invalid("users", "sample data has from 1 to %d users, not %d", maxSampleUsers, r.Users)
+	case r.Days < 1 || r.Days > maxSampleDays:
+		return fault.Invalid("days", "sample data has from 1 to %d days, not %d", maxSampleDays, r.Days)
+	case int64(r.Users)*int64(r.Days) > maxSampleUserDays:
+		return fault.Invalid("days", "sample data for %d users has up to %d days, not %d; ask for fewer users or days",
+			r.Users, maxSampleUserDays/int64(r.Users), r.Days)
+	}
+	return nil
+}
+
+// Generate fills a store that has no events with the history of an imaginary product, up to now.
+func (s *Service) Generate(ctx context.Context, request GenerateRequest, progress func(done, total int)) error {
+	if err := request.check(); err != nil {
+		return err
+	}
+	settings, err := s.Store.Settings(ctx)
+	if err != nil {
+		return err
+	}
+	if settings.IDs == store.TextIDs {
+		return fault.New(fault.Conflict, "sample users have numeric ids, and this store keeps all ids as text; use another --prefix, without --ids text")
+	}
+	product := sample.New(request.Users, request.Days, request.Seed, s.Now().In(settings.Zone))
+	planned := sampleIntents(product)
+	if err := s.checkVacant(ctx, planned); err != nil {
+		return err
+	}
+	var (
+		reporting sync.Mutex
+		done      int
+	)
+	dayDone := func() {
+		reporting.Lock()
+		defer reporting.Unlock()
+		if done++; progress != nil {
+			progress(done, product.Segments()*request.Days)
+		}
+	}
+	return s.load(ctx, settings, store.LoadBegins, planned.list(), func(records map[string]*store.Record) error {
+		group, ctx := errgroup.WithContext(ctx)
+		group.SetLimit(min(runtime.GOMAXPROCS(0), maxSampleWorkers))
+		for number := range product.Segments() {
+			group.Go(func() error {
+				if err := ctx.Err(); err != nil {
+					return err
+				}
+				w := sampleWriter{store: s.Store, records: records, segment: store.Segment(number)}
+				return w.write(ctx, product.Segment(number), dayDone)
+			})
+		}
+		return group.Wait()
+	})
+}
+
+// checkVacant keeps sample users out of real data.
+func (s *Service) checkVacant(ctx context.Context, planned intents) error {
+	records, err := s.Store.Catalog(ctx)
+	if err != nil {
+		return err
+	}
+	for _, r := range records {
+		if r.Kind == store.Event || r.Name != store.All && planned[r.Name] != nil {
+			return fault.New(fault.Conflict,
+				"the store already has the %s %q, and sample data must not mix with it; use another --prefix or an empty store", r.Kind, r.Name)
+		}
+	}
+	return nil
+}
+
+func sampleIntents(product *sample.Product) intents {
+	planned := intents{}
+	days := product.Days()
+	for event, name := range sample.Events {
+		intent := planned.of(name, store.Event)
+		intent.Hourly = sample.Event(event) == sample.Signin
+		for day := days.From; day <= days.To; day++ {
+			intent.Days[day] = store.WithoutHours
+			if intent.Hourly && product.Hourly(day) {
+				intent.Days[day] = store.WithHours
+			}
+		}
+	}
+	for _, name := range append(sample.Tags[:], store.All) {
+		planned.of(name, store.Tag)
+	}
+	for _, dimension := range sample.Dimensions {
+		planned.of(dimension.Name, store.Dimension)
+	}
+	for _, intent := range planned {
+		for segment := range product.Segments() {
+			intent.Segments[store.Segment(segment)] = true
+		}
+	}
+	return planned
+}
+
+// sampleWriter stores one segment of sample users.
+type sampleWriter struct {
+	store   *store.Store
+	records map[string]*store.Record
+	segment store.Segment
+	// edits has one for each name, so that many small days share a script.
+	edits []store.Edit
+	bytes int
+}
+
+func (w *sampleWriter) write(ctx context.Context, users *sample.Segment, dayDone func()) error {
+	w.add(w.records[store.All].Tag(), users.All)
+	if err := w.flush(ctx); err != nil {
+		return err
+	}
+	for i, dimension := range sample.Dimensions {
+		codes, err := w.store.Number(ctx, w.records[dimension.Name], dimension.Values)
+		if err != nil {
+			return err
+		}
+		values := valueSegment{dense: users.Values[i]}
+		w.edits = append(w.edits, store.Edit{Segment: w.segment, Changes: values.changes(w.records[dimension.Name], codes)})
+	}
+	for day := range users.Days {
+		for event, members := range day.Events {
+			w.add(w.records[sample.Events[event]].Day(day.Day), members)
+		}
+		for clock, members := range day.SigninHours {
+			w.add(w.records[sample.Events[sample.Signin]].Hour(period.Hour{Day: day.Day, Clock: clock}), members)
+		}
+		if w.bytes >= sampleFlushBytes {
+			if err := w.flush(ctx); err != nil {
+				return err
+			}
+		}
+		dayDone()
+	}
+	for tag, name := range sample.Tags {
+		w.add(w.records[name].Tag(), users.Tag(sample.Tag(tag)))
+	}
+	return w.flush(ctx)
+}
+
+func (w *sampleWriter) add(set store.Set, members bitmap.Set) {
+	if members.Len() == 0 {
+		return
+	}
+	at := slices.IndexFunc(w.edits, func(edit store.Edit) bool { return edit.Changes[0].Set.Name == set.Name })
+	if at < 0 {
+		at, w.edits = len(w.edits), append(w.edits, store.Edit{Segment: w.segment})
+	}
+	w.edits[at].Changes = append(w.edits[at].Changes, &store.Change{Set: set, Add: members})
+	w.bytes += members.Weight()
+}
+
+func (w *sampleWriter) flush(ctx context.Context) error {
+	edits := w.edits
+	w.edits, w.bytes = nil, 0
+	return w.store.Merge(ctx, edits)
+}

@@ -1,0 +1,210 @@
+package write
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/conn"
+	"rollcall/service/internal/store"
+)
+
+// MaxBatch is the most events, or users, in one call that records.
+const MaxBatch = 10_000
+
+func checkBatch(size int, what string) error {
+	if size > MaxBatch {
+		return fault.New(fault.TooLarge, "a batch takes up to %d %s, and this one has %d; split it", MaxBatch, what, size)
+	}
+	return nil
+}
+
+// inItem names the item of a batch that is at fault, by its index in the JSON list.
+func inItem(list string, index, size int, err error) error {
+	if size == 1 {
+		return err
+	}
+	cause := fault.From(err)
+	named := fault.New(cause.Code, "%s[%d]: %w", list, index, err)
+	named.Field = cause.Field
+	return named
+}
+
+// intents is what one write will do to the catalog, by name.
+type intents map[string]*store.Intent
+
+func (in intents) of(name string, kind store.Kind) *store.Intent {
+	if in[name] == nil {
+		in[name] = store.NewIntent(name, kind)
+	}
+	return in[name]
+}
+
+// reach notes that a name, and so all, gets a user.
+func (in intents) reach(name string, kind store.Kind, offset store.Offset) {
+	segment, _ := offset.Split()
+	in.of(name, kind).Segments[segment] = true
+	in.of(store.All, store.Tag).Segments[segment] = true
+}
+
+func (in intents) list() []*store.Intent { return slices.Collect(maps.Values(in)) }
+
+// enrol is the first step of a live write. It gives the users their offsets, once
+// it is known that the catalog will take the write.
+func (s *Service) enrol(ctx context.Context, settings store.Settings, in intents, ids []string) ([]store.Offset, error) {
+	for name, intent := range in {
+		if err := refuseAttached(settings, name, intent.Kind, false); err != nil {
+			return nil, err
+		}
+	}
+	// With nothing to fix or enrol, Declare is the first write, and checks for itself.
+	text := slices.ContainsFunc(ids, func(id string) bool { _, numeric := settings.IDs.Number(id); return !numeric })
+	if list := in.list(); text || !settings.Fixed(writesDays(list)) {
+		if err := s.Admit(ctx, settings, list); err != nil {
+			return nil, err
+		}
+	}
+	return s.Store.Enrol(ctx, settings.IDs, ids)
+}
+
+// edits gathers a live write into one atomic edit for each segment.
+type edits struct {
+	order   []*edit
+	byPlace map[place]*edit
+}
+
+type place struct {
+	segment store.Segment
+	set     store.Set
+}
+
+type edit struct {
+	place
+	add, remove []uint32
+	change      store.Change
+}
+
+func (e *edits) at(set store.Set, offset store.Offset) (*edit, uint32) {
+	segment, position := offset.Split()
+	where := place{segment, set}
+	if e.byPlace[where] == nil {
+		if e.byPlace == nil {
+			e.byPlace = map[place]*edit{}
+		}
+		e.byPlace[where] = &edit{place: where}
+		e.order = append(e.order, e.byPlace[where])
+	}
+	return e.byPlace[where], position
+}
+
+func (e *edits) add(set store.Set, offset store.Offset) *edit {
+	target, position := e.at(set, offset)
+	target.add = append(target.add, position)
+	return target
+}
+
+func (e *edits) remove(set store.Set, offset store.Offset) *edit {
+	target, position := e.at(set, offset)
+	target.remove = append(target.remove, position)
+	return target
+}
+
+// bySegment makes one atomic edit of all that goes to each segment.
+func (e *edits) bySegment(request store.Request) []store.Edit {
+	var all []store.Edit
+	places := map[store.Segment]int{}
+	for _, one := range e.order {
+		if _, ok := places[one.segment]; !ok {
+			places[one.segment] = len(all)
+			all = append(all, store.Edit{Segment: one.segment, Receipt: request.Nonce})
+		}
+		one.change.Set, one.change.Add, one.change.Remove = one.set, bitmap.FromList(one.add), bitmap.FromList(one.remove)
+		into := &all[places[one.segment]]
+		into.Changes = append(into.Changes, &one.change)
+	}
+	return all
+}
+
+// item is a part of a live write that adds one user to something.
+type item interface{ id() UserID }
+
+func (u UserID) id() UserID { return u }
+
+// send writes the edits that were made of some items, whose users have the ids and offsets. A user who
+// is being erased cannot be added. So send finishes the erasure, and has the whole write begin again
+// or, if another segment has been written, has write store their items anew. It returns the flags that this gave, by the items' places.
+func send[Item item](ctx context.Context, s *Service, request store.Request, e *edits, items []Item, ids []string, offsets []store.Offset,
+	write func(context.Context, store.Request, []Item) ([]bool, error),
+) (late map[int]bool, err error) {
+	err = s.Store.Write(ctx, e.bySegment(request), func(barred []store.Offset, written bool) error {
+		erased := map[UserID]bool{}
+		for _, offset := range barred {
+			id := ids[slices.Index(offsets, offset)]
+			if err := s.Store.Readmit(ctx, id, offset); err != nil {
+				return err
+			}
+			erased[UserID(id)] = true
+		}
+		if !written {
+			return store.Unwritten{Cause: fault.New(fault.Unavailable, "users of the write kept being erased; try again")}
+		}
+		var (
+			again  []Item
+			places []int
+		)
+		for i, item := range items {
+			if erased[item.id()] {
+				again, places = append(again, item), append(places, i)
+			}
+		}
+		// The request's receipts are kept for the edits of the other users.
+		flags, err := attempt(conn.OnMaster(ctx), store.Request{Time: request.Time}, again, write)
+		for i, flag := range flags {
+			if late == nil {
+				late = map[int]bool{}
+			}
+			late[places[i]] = flag
+		}
+		return err
+	})
+	return late, err
+}
+
+// attempt runs a live write, and again if a deletion or an erasure overtook it before it had written anything.
+func attempt[Body any](ctx context.Context, request store.Request, body Body,
+	write func(context.Context, store.Request, Body) ([]bool, error),
+) ([]bool, error) {
+	const mostTries = 10
+	for tries := 1; ; tries++ {
+		flags, err := write(ctx, request, body)
+		unwritten, again := errors.AsType[store.Unwritten](err)
+		switch {
+		case !again:
+			return flags, err
+		case tries == mostTries:
+			return nil, unwritten.Cause // the caller may be a write that has done its own part
+		}
+		ctx = conn.OnMaster(ctx)
+	}
+}
+
+// changed reports, for each item of a batch, whether it changed its set. Of
+// repeated items only the first does. An item without an edit changed nothing. late is what send returned.
+func changed(items []*edit, offsets []store.Offset, late map[int]bool) []bool {
+	type member struct {
+		*edit
+		position uint32
+	}
+	flags := make([]bool, len(items))
+	seen := make(map[member]bool, len(items))
+	for i, item := range items {
+		_, position := offsets[i].Split()
+		if m := (member{item, position}); item != nil && !seen[m] {
+			flags[i], seen[m] = item.change.Changed.Contains(position) || late[i], true
+		}
+	}
+	return flags
+}

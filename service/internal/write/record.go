@@ -1,0 +1,159 @@
+package write
+
+import (
+	"context"
+	"time"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/conn"
+	"rollcall/service/internal/input"
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+)
+
+// Event is one thing that a user did.
+type Event struct {
+	Event string `json:"event" form:"event"`
+	User  UserID `json:"user" form:"user"`
+	// Time is RFC 3339, a day, or empty for now.
+	Time string `json:"time,omitempty" form:"time,omitempty"`
+}
+
+func (e Event) id() UserID { return e.User }
+
+// moment is when an event happened, on the store's clock.
+type moment struct {
+	period.Hour
+	// timed is false when only the day is known.
+	timed bool
+}
+
+func (m moment) marks() store.Marks {
+	if m.timed {
+		return store.WithHours
+	}
+	return store.WithoutHours
+}
+
+func (e Event) check(now time.Time) (moment, error) {
+	if err := input.CheckName(store.Event, e.Event); err != nil {
+		return moment{}, err
+	}
+	if err := input.CheckID(string(e.User)); err != nil {
+		return moment{}, err
+	}
+	if e.Time == "" {
+		return moment{period.HourOf(now), true}, nil
+	}
+	if instant, err := time.Parse(time.RFC3339, e.Time); err == nil {
+		if instant.Sub(now) > 24*time.Hour {
+			return moment{}, errAhead(e.Time, now)
+		}
+		hour := period.HourOf(instant.In(now.Location()))
+		return moment{hour, true}, checkDay(hour.Day, now)
+	}
+	day, err := period.ParseDay(e.Time)
+	if err != nil {
+		return moment{}, fault.Invalid("time",
+			"the time %.40q cannot be read; write a day, 2026-12-01, or RFC 3339 with its offset, 2026-12-01T09:30:00+08:00", e.Time)
+	}
+	return moment{Hour: period.Hour{Day: day}}, checkDay(day, now)
+}
+
+func checkDay(day period.Day, now time.Time) error {
+	if day > period.DayOf(now)+1 {
+		return errAhead(day.String(), now)
+	}
+	if first := period.Calendar().From; day < first {
+		return fault.Invalid("time", "%s is before %s, the first day that can be stored", day, first)
+	}
+	return nil
+}
+
+func errAhead(when string, now time.Time) error {
+	return fault.Invalid("time", "%s is more than a day ahead; it is now %s in %s", when, now.Format("2006-01-02 15:04"), now.Location())
+}
+
+// Record writes events, and reports for each whether it was the user's first of that name that day.
+func (s *Service) Record(ctx context.Context, events ...Event) ([]bool, error) {
+	if err := checkBatch(len(events), "events"); err != nil || len(events) == 0 {
+		return []bool{}, err
+	}
+	return once(ctx, s, "record", events, s.record)
+}
+
+func (s *Service) record(ctx context.Context, request store.Request, events []Event) ([]bool, error) {
+	settings, err := s.Store.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	now := request.Time.In(settings.Zone)
+	in, moments, ids := intents{}, make([]moment, len(events)), make([]string, len(events))
+	for i, event := range events {
+		if moments[i], err = event.check(now); err != nil {
+			return nil, inItem("events", i, len(events), err)
+		}
+		ids[i] = string(event.User)
+		in.of(event.Event, store.Event).Days[moments[i].Day] |= moments[i].marks()
+	}
+	offsets, err := s.enrol(ctx, settings, in, ids)
+	if err != nil {
+		return nil, err
+	}
+	for i, event := range events {
+		in.reach(event.Event, store.Event, offsets[i])
+	}
+	records, err := s.Store.Declare(ctx, settings.Zone, in.list())
+	if err != nil {
+		return nil, err
+	}
+	var e edits
+	items := make([]*edit, len(events))
+	for i, event := range events {
+		record, when := records[event.Event], moments[i]
+		e.add(records[store.All].Tag(), offsets[i])
+		items[i] = e.add(record.Day(when.Day), offsets[i])
+		items[i].change.Mode = store.Reported
+		if record.Hourly && when.timed {
+			e.add(record.Hour(when.Hour), offsets[i])
+		}
+	}
+	late, err := send(ctx, s, request, &e, events, ids, offsets, s.record)
+	if err != nil {
+		return nil, err
+	}
+	return changed(items, offsets, late), nil
+}
+
+// Undo takes a user out of one day of an event, and out of that day's hours.
+func (s *Service) Undo(ctx context.Context, event Event) error {
+	_, err := once(ctx, s, "undo", event, s.undo)
+	return err
+}
+
+func (s *Service) undo(ctx context.Context, request store.Request, event Event) ([]bool, error) {
+	ctx = conn.OnMaster(ctx)
+	settings, err := s.Store.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	when, err := event.check(request.Time.In(settings.Zone))
+	if err != nil {
+		return nil, err
+	}
+	if err := refuseAttached(settings, event.Event, store.Event, false); err != nil {
+		return nil, err
+	}
+	records, err := s.Store.Lookup(ctx, event.Event)
+	if err != nil || records[0] == nil {
+		return nil, err
+	}
+	if err := records[0].Kind.Accept(event.Event, store.Event); err != nil {
+		return nil, err
+	}
+	offsets, err := s.Store.Offsets(ctx, settings.IDs, []string{string(event.User)})
+	if err != nil || offsets[0] == store.Unknown {
+		return nil, err
+	}
+	return nil, s.Store.Remove(ctx, offsets[0], records[0], period.Daily.Of(when.Day))
+}

@@ -1,0 +1,75 @@
+package write
+
+import (
+	"context"
+	"strings"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/analysis"
+	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/input"
+	"rollcall/service/internal/lifetime"
+	"rollcall/service/internal/store"
+	"rollcall/service/query"
+)
+
+// TagMembers makes a new tag of the users who match a query now, and returns how many they are.
+func (s *Service) TagMembers(ctx context.Context, tag, keep string, members analysis.MembersRequest) (int64, error) {
+	tag = strings.TrimSpace(tag)
+	if err := s.CheckNewTag(ctx, tag); err != nil {
+		return 0, err
+	}
+	batch, err := s.NewBatch(ctx)
+	if err != nil {
+		return 0, err
+	}
+	if batch.watch, err = s.Store.FinishErasures(ctx); err != nil {
+		return 0, err
+	}
+	g, err := batch.name(tag, store.Tag)
+	if err != nil {
+		return 0, fault.InField("tag", err)
+	}
+	if strings.TrimSpace(keep) != "" {
+		if g.intent.Lifetime, err = lifetime.Parse("keep", keep); err != nil {
+			return 0, err
+		}
+	}
+	var count int64
+	err = s.Analyses.EachMember(ctx, members, func(segment store.Segment, members bitmap.Set) {
+		g.tag.segment(segment).AddSet(members)
+		count += int64(members.Len())
+	})
+	if err != nil {
+		return 0, err
+	}
+	// The query's users may have changed since a save that was stopped, so that one's are not kept.
+	if unsaved(batch.stored[tag]) {
+		if err := s.Store.DeleteUnchanged(ctx, batch.stored[tag]); err != nil {
+			return 0, err
+		}
+	}
+	g.intent.New, g.intent.Checksum = true, savedChecksum
+	return count, batch.Commit(ctx, nil)
+}
+
+// savedChecksum marks the tags that TagMembers has begun, as a file's checksum does an import's.
+const savedChecksum = 0
+
+// unsaved reports whether a record is that of a tag which TagMembers has not finished.
+func unsaved(record *store.Record) bool {
+	return record.Kind == store.Tag && record.Undated.OnlyLoading(savedChecksum)
+}
+
+// CheckNewTag refuses a name that no tag may have, or that is taken by anything but a TagMembers that was stopped.
+func (s *Service) CheckNewTag(ctx context.Context, tag string) error {
+	if err := input.CheckName(store.Tag, tag); err != nil {
+		return err
+	}
+	records, err := s.Store.Lookup(ctx, tag)
+	if err != nil || records[0] == nil || unsaved(records[0]) {
+		return err
+	}
+	return fault.InField("tag", fault.New(fault.Conflict, "%s is already %s; choose another name, or delete it first",
+		query.Quote(tag), records[0].Kind.WithArticle()))
+}
