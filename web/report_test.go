@@ -14,7 +14,8 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/report"
-	"rollcall/views"
+	"rollcall/views/layout"
+	savedview "rollcall/views/saved"
 )
 
 // keepQuestion saves a report that runs daily, and returns its id.
@@ -172,8 +173,8 @@ func TestEveryAnswerDrawsTheSameWhenFrozen(t *testing.T) {
 		must(t, err)
 		must(t, json.Unmarshal(text, &thawed))
 		var before, after strings.Builder
-		must(t, views.ReportRun(views.Frame{}, live, 0).Render(t.Context(), &before))
-		must(t, views.ReportRun(views.Frame{}, thawed, 0).Render(t.Context(), &after))
+		must(t, savedview.ReportRun(layout.Frame{}, live, 0).Render(t.Context(), &before))
+		must(t, savedview.ReportRun(layout.Frame{}, thawed, 0).Render(t.Context(), &after))
 		if diff := cmp.Diff(before.String(), after.String()); diff != "" {
 			t.Errorf("%s differs when frozen:\n%s", saved.Analysis, diff)
 		}

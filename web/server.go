@@ -28,7 +28,7 @@ import (
 	"rollcall/service/account"
 	"rollcall/service/report"
 	"rollcall/upload"
-	"rollcall/views"
+	"rollcall/views/layout"
 	"rollcall/views/paths"
 )
 
@@ -72,7 +72,7 @@ func New(config Config) *Server {
 	if config.Reports == nil {
 		config.Reports = report.New(config.Service)
 	}
-	links := views.Links{Base: paths.Base(config.BaseURL.Path)}
+	links := layout.Links{Base: paths.Base(config.BaseURL.Path)}
 	site := &pages.Site{Service: config.Service, Accounts: config.Accounts, Reports: config.Reports, Links: links, Demo: config.Demo}
 	s := &Server{
 		echo:     echo.New(),
@@ -87,6 +87,7 @@ func New(config Config) *Server {
 	s.metrics, s.timeouts = newMetrics(config.Service, s.log), usualTimeouts
 	s.scrapers.admitted = map[headerDigest]time.Time{}
 	s.data.Uploads = upload.NewStore(config.Service, s.log)
+	s.site.Sections = sidebar()
 	s.site.Needs = map[string]account.Permission{}
 	s.echo.HTTPErrorHandler = s.fail
 	s.echo.IPExtractor = clientAddress(config.TrustedProxies)

@@ -11,14 +11,14 @@ import (
 	"rollcall/service"
 	"rollcall/service/period"
 	"rollcall/service/query"
-	"rollcall/views"
+	view "rollcall/views/analysis"
 	"rollcall/views/builder"
 )
 
 // Audience counts a query, and shows it as menus and as text.
 func (h *Handlers) Audience(c echo.Context) (err error) {
 	ctx := c.Request().Context()
-	page := views.AudiencePage{Editing: c.QueryParam(views.EditingParam)}
+	page := view.AudiencePage{Editing: c.QueryParam(view.EditingParam)}
 	if page.Question, err = h.BeginQuestion(c, &page.Asked); err != nil {
 		return err
 	}
@@ -50,15 +50,15 @@ func (h *Handlers) Audience(c echo.Context) (err error) {
 		return err
 	}
 	if mistake != nil {
-		return pages.RenderMistake(c, &page.Problem, mistake, views.Audience(&page))
+		return pages.RenderMistake(c, &page.Problem, mistake, view.Audience(&page))
 	}
 	followData(&page.Question, &page.Asked.Scope, page.Asked.Query, period.Daily, overviewDays)
 
 	page.Result, err = h.Service.Narrowing(ctx, service.NarrowingRequest(page.Asked))
-	return pages.RenderAnswer(c, &page.Question, page.Result, err, views.Audience(&page))
+	return pages.RenderAnswer(c, &page.Question, page.Result, err, view.Audience(&page))
 }
 
-func (h *Handlers) suggestAudience(ctx context.Context, q views.Question) (string, error) {
+func (h *Handlers) suggestAudience(ctx context.Context, q view.Question) (string, error) {
 	events := q.Names.Of(service.EventKind)
 	if len(events) == 0 {
 		return query.All{}.String(), nil

@@ -14,7 +14,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/fault"
-	"rollcall/views"
+	view "rollcall/views/analysis"
 	"rollcall/views/paths"
 )
 
@@ -28,21 +28,21 @@ func (h *Handlers) Audiences(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.Audiences(frame, list.Audiences))
+	return pages.Render(c, http.StatusOK, view.Audiences(frame, list.Audiences))
 }
 
 // NewAudience shows the form of a new audience, with the query of the URL if it has one.
 func (h *Handlers) NewAudience(c echo.Context) (err error) {
-	page := views.AudienceForm{Typed: service.Audience{Query: c.QueryParam("query")}}
+	page := view.AudienceForm{Typed: service.Audience{Query: c.QueryParam("query")}}
 	if page.Frame, err = h.Frame(c); err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.EditAudience(&page))
+	return pages.Render(c, http.StatusOK, view.EditAudience(&page))
 }
 
 // CreateAudience saves a new audience. It never replaces one.
 func (h *Handlers) CreateAudience(c echo.Context) (err error) {
-	var page views.AudienceForm
+	var page view.AudienceForm
 	if err := pages.BindForm(c, &page.Typed); err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func (h *Handlers) EditAudience(c echo.Context) error {
 	}
 	page.Typed = page.Saved.Audience
 	page.Typed.Query = cmp.Or(c.QueryParam("query"), page.Typed.Query)
-	return pages.Render(c, http.StatusOK, views.EditAudience(page))
+	return pages.Render(c, http.StatusOK, view.EditAudience(page))
 }
 
 // UpdateAudience redefines a saved audience.
@@ -76,9 +76,9 @@ func (h *Handlers) UpdateAudience(c echo.Context) error {
 	return h.saveAudience(c, page, h.Service.SaveAudience)
 }
 
-func (h *Handlers) saveAudience(c echo.Context, page *views.AudienceForm, save func(context.Context, service.Audience) error) error {
+func (h *Handlers) saveAudience(c echo.Context, page *view.AudienceForm, save func(context.Context, service.Audience) error) error {
 	if err := save(c.Request().Context(), page.Typed); err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, views.EditAudience(page))
+		return pages.RenderMistake(c, &page.Problem, err, view.EditAudience(page))
 	}
 	return h.RedirectWithNotice(c, paths.Audiences, nil, "Saved "+strings.TrimSpace(page.Typed.Name)+". Any question can now use its name.")
 }
@@ -89,7 +89,7 @@ func (h *Handlers) ConfirmDeleteAudience(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.DeleteAudience(page))
+	return pages.Render(c, http.StatusOK, view.DeleteAudience(page))
 }
 
 // DeleteAudience deletes an audience that no other one uses.
@@ -99,7 +99,7 @@ func (h *Handlers) DeleteAudience(c echo.Context) error {
 		return err
 	}
 	if err := h.Service.DeleteAudience(c.Request().Context(), page.Saved.Name); err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, views.DeleteAudience(page))
+		return pages.RenderMistake(c, &page.Problem, err, view.DeleteAudience(page))
 	}
 	if err := handlers.Log(c.Request().Context(), h.Accounts, account.Deleted, "the saved audience "+page.Saved.Name); err != nil {
 		return err
@@ -108,8 +108,8 @@ func (h *Handlers) DeleteAudience(c echo.Context) error {
 }
 
 // audienceForm begins a page about the saved audience that the URL names.
-func (h *Handlers) audienceForm(c echo.Context) (page *views.AudienceForm, err error) {
-	page = new(views.AudienceForm)
+func (h *Handlers) audienceForm(c echo.Context) (page *view.AudienceForm, err error) {
+	page = new(view.AudienceForm)
 	if page.Saved, err = h.savedAudience(c, c.QueryParam("name")); err != nil {
 		return nil, err
 	}

@@ -10,13 +10,13 @@ import (
 	"rollcall/service"
 	"rollcall/service/period"
 	"rollcall/service/query"
-	"rollcall/views"
+	view "rollcall/views/analysis"
 	"rollcall/views/paths"
 )
 
 // Breakdown divides the users of a query among values, or ranks a family.
 func (h *Handlers) Breakdown(c echo.Context) (err error) {
-	var page views.BreakdownPage
+	var page view.BreakdownPage
 	if page.Question, err = h.BeginQuestion(c, &page.Asked); err != nil {
 		return err
 	}
@@ -33,7 +33,7 @@ func (h *Handlers) Breakdown(c echo.Context) (err error) {
 	opening := page.Asked.Query == ""
 	suggestBreakdown(&page.Asked, page.Names)
 	if len(page.Asked.By) == 0 {
-		return pages.Render(c, http.StatusOK, views.Indivisible(page.Frame))
+		return pages.Render(c, http.StatusOK, view.Indivisible(page.Frame))
 	}
 	followData(&page.Question, &page.Asked.Scope, page.Asked.Query, period.Daily, overviewDays)
 	if opening && page.Asked.From == "" && page.Asked.To == "" {
@@ -42,11 +42,11 @@ func (h *Handlers) Breakdown(c echo.Context) (err error) {
 	}
 
 	page.Result, err = h.Service.Breakdown(c.Request().Context(), page.Asked)
-	return pages.RenderAnswer(c, &page.Question, page.Result, err, views.Breakdown(&page))
+	return pages.RenderAnswer(c, &page.Question, page.Result, err, view.Breakdown(&page))
 }
 
 // suggestBreakdown divides the main event by the first dimension, or else ranks the first family.
-func suggestBreakdown(request *service.BreakdownRequest, names views.Names) {
+func suggestBreakdown(request *service.BreakdownRequest, names view.Names) {
 	families := names.Families()
 	if len(request.By) == 0 {
 		if dimensions := names.Of(service.DimensionKind); len(dimensions) > 0 {

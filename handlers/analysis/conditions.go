@@ -7,20 +7,20 @@ import (
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/query"
-	"rollcall/views"
+	view "rollcall/views/analysis"
 	"rollcall/views/builder"
 )
 
 // addedRow is the row for a choice from the menu of additions: a verb, or a name or a family behind its prefix.
-func (h *Handlers) addedRow(ctx context.Context, q views.Question, choice string) (builder.Row, error) {
-	if text, ok := strings.CutPrefix(choice, views.AddName); ok {
+func (h *Handlers) addedRow(ctx context.Context, q view.Question, choice string) (builder.Row, error) {
+	if text, ok := strings.CutPrefix(choice, view.AddName); ok {
 		name, ok := q.Names.Find(text)
 		if !ok {
 			return builder.Row{}, fault.New(fault.InvalidInput, "there is no event, tag, dimension or saved audience named %.200q", text)
 		}
 		return h.newRow(ctx, q, name)
 	}
-	if prefix, ok := strings.CutPrefix(choice, views.AddFamily); ok {
+	if prefix, ok := strings.CutPrefix(choice, view.AddFamily); ok {
 		return builder.Row{Verb: builder.Did, Name: prefix, Family: true, Period: firstPeriod(q, query.Family{Prefix: prefix})}, nil
 	}
 	switch verb := builder.Verb(choice); verb.Shape() {
@@ -34,7 +34,7 @@ func (h *Handlers) addedRow(ctx context.Context, q views.Question, choice string
 }
 
 // newRow is a first condition about a name, complete enough to be counted at once.
-func (h *Handlers) newRow(ctx context.Context, q views.Question, name service.Name) (builder.Row, error) {
+func (h *Handlers) newRow(ctx context.Context, q view.Question, name service.Name) (builder.Row, error) {
 	switch name.Kind {
 	case service.TagKind:
 		return builder.Row{Verb: builder.Has, Name: name.Name}, nil
@@ -52,7 +52,7 @@ func (h *Handlers) newRow(ctx context.Context, q views.Question, name service.Na
 }
 
 // firstPeriod is the last week, unless a range was typed or the data ended before it.
-func firstPeriod(q views.Question, x query.Expr) string {
+func firstPeriod(q view.Question, x query.Expr) string {
 	if q.Typed.From == "" && q.Typed.To == "" && !ended(q, history(x.String(), q.Names)) {
 		return "last 7d"
 	}

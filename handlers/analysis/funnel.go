@@ -12,7 +12,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/period"
 	"rollcall/service/query"
-	"rollcall/views"
+	view "rollcall/views/analysis"
 )
 
 var (
@@ -22,7 +22,7 @@ var (
 
 // Funnel shows how many users get from each step to the next.
 func (h *Handlers) Funnel(c echo.Context) (err error) {
-	var page views.FunnelPage
+	var page view.FunnelPage
 	if page.Question, err = h.BeginQuestion(c, &page.Asked); err != nil {
 		return err
 	}
@@ -37,16 +37,16 @@ func (h *Handlers) Funnel(c echo.Context) (err error) {
 	followData(&page.Question, &page.Asked.Scope, page.Asked.Steps[0], period.Daily, overviewDays)
 	if len(page.Asked.Steps) < query.MinSteps {
 		// A funnel that is still being built is no mistake.
-		return pages.Render(c, http.StatusOK, views.Funnel(&page))
+		return pages.Render(c, http.StatusOK, view.Funnel(&page))
 	}
 
 	page.Result, err = h.Service.Funnel(c.Request().Context(), page.Asked)
-	return pages.RenderAnswer(c, &page.Question, page.Result, err, views.Funnel(&page))
+	return pages.RenderAnswer(c, &page.Question, page.Result, err, view.Funnel(&page))
 }
 
 // suggestSteps follows users from signing up to buying, as far as the names tell.
 // Failing that, it goes from the main event to any other.
-func suggestSteps(events views.Names) (steps []string) {
+func suggestSteps(events view.Names) (steps []string) {
 	journey := []*regexp.Regexp{signUpLike, signInLike, cartLike, purchaseLike}
 	for _, pattern := range journey {
 		if event, ok := eventLike(events, pattern); ok {

@@ -7,7 +7,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/period"
 	"rollcall/service/query"
-	"rollcall/views"
+	view "rollcall/views/analysis"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 
 // Lifecycle shows who is new in each period, who stayed, who came back and who left.
 func (h *Handlers) Lifecycle(c echo.Context) (err error) {
-	var page views.LifecyclePage
+	var page view.LifecyclePage
 	if page.Question, err = h.BeginQuestion(c, &page.Asked); err != nil {
 		return err
 	}
@@ -37,5 +37,5 @@ func (h *Handlers) Lifecycle(c echo.Context) (err error) {
 	followData(&page.Question, &page.Asked.Scope, page.Asked.Query, period.Unit(page.Asked.Unit), lifecyclePeriods)
 
 	page.Result, err = h.Service.Lifecycle(c.Request().Context(), page.Asked)
-	return pages.RenderAnswer(c, &page.Question, page.Result, err, views.Lifecycle(&page))
+	return pages.RenderAnswer(c, &page.Question, page.Result, err, view.Lifecycle(&page))
 }

@@ -12,7 +12,7 @@ import (
 	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/service/period"
-	"rollcall/views"
+	view "rollcall/views/analysis"
 )
 
 // membersPerPage is as many ids as fit a screen or two.
@@ -21,7 +21,7 @@ const membersPerPage = "120"
 // Members counts a query, lists its users a page at a time, and offers them all as files.
 func (h *Handlers) Members(c echo.Context) (err error) {
 	ctx := c.Request().Context()
-	var page views.MembersPage
+	var page view.MembersPage
 	if page.Question, err = h.BeginQuestion(c, &page.Asked); err != nil {
 		return err
 	}
@@ -34,10 +34,10 @@ func (h *Handlers) Members(c echo.Context) (err error) {
 	if page.Count, err = h.Service.Count(ctx, page.Who()); err == nil {
 		err = h.listMembers(ctx, &page)
 	}
-	return pages.RenderAnswer(c, &page.Question, page.Count, err, views.Members(&page))
+	return pages.RenderAnswer(c, &page.Question, page.Count, err, view.Members(&page))
 }
 
-func (h *Handlers) listMembers(ctx context.Context, page *views.MembersPage) error {
+func (h *Handlers) listMembers(ctx context.Context, page *view.MembersPage) error {
 	request := page.Asked
 	request.Limit = cmp.Or(request.Limit, membersPerPage)
 	result, err := h.Service.Members(ctx, request)
@@ -47,7 +47,7 @@ func (h *Handlers) listMembers(ctx context.Context, page *views.MembersPage) err
 	if err := handlers.Log(ctx, h.Accounts, account.Exported, account.Members("a page", request, result.Outcome)); err != nil {
 		return err
 	}
-	page.Result, page.Downloads = result, views.Downloads()
+	page.Result, page.Downloads = result, view.Downloads()
 	if request.Partial {
 		export, err := h.Service.Export(ctx, page.Whole(), string(service.TextFormat))
 		if err != nil {

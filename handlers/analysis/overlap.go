@@ -10,12 +10,12 @@ import (
 	"rollcall/service"
 	"rollcall/service/period"
 	"rollcall/service/query"
-	"rollcall/views"
+	view "rollcall/views/analysis"
 )
 
 // Overlap shows who is in each combination of two or three sets.
 func (h *Handlers) Overlap(c echo.Context) (err error) {
-	var page views.OverlapPage
+	var page view.OverlapPage
 	if page.Question, err = h.BeginQuestion(c, &page.Asked); err != nil {
 		return err
 	}
@@ -36,11 +36,11 @@ func (h *Handlers) Overlap(c echo.Context) (err error) {
 	}
 
 	page.Result, err = h.Service.Overlap(c.Request().Context(), page.Asked)
-	return pages.RenderAnswer(c, &page.Question, page.Result, err, views.Overlap(&page))
+	return pages.RenderAnswer(c, &page.Question, page.Result, err, view.Overlap(&page))
 }
 
 // suggestSets lists what is worth comparing, the best first. It has at least two.
-func suggestSets(names views.Names) (sets []string) {
+func suggestSets(names view.Names) (sets []string) {
 	events := names.Of(service.EventKind)
 	if len(events) > 0 {
 		sets = append(sets, query.Quote(mainEvent(events).Name))

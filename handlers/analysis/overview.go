@@ -7,7 +7,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/period"
 	"rollcall/service/query"
-	"rollcall/views"
+	view "rollcall/views/analysis"
 )
 
 // overviewDays is the longest history that the overview shows whole without being asked.
@@ -15,7 +15,7 @@ const overviewDays = 90
 
 // Overview shows an event's headline numbers and its users per day.
 func (h *Handlers) Overview(c echo.Context) (err error) {
-	var page views.OverviewPage
+	var page view.OverviewPage
 	if page.Question, err = h.BeginQuestion(c, &page.Asked); err != nil {
 		return err
 	}
@@ -29,5 +29,5 @@ func (h *Handlers) Overview(c echo.Context) (err error) {
 	followData(&page.Question, &page.Asked.Scope, page.Asked.Query, period.Daily, overviewDays)
 
 	page.Result, err = h.Service.Overview(c.Request().Context(), page.Asked)
-	return pages.RenderAnswer(c, &page.Question, page.Result, err, views.Overview(&page))
+	return pages.RenderAnswer(c, &page.Question, page.Result, err, view.Overview(&page))
 }

@@ -9,7 +9,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/period"
 	"rollcall/service/query"
-	"rollcall/views"
+	view "rollcall/views/analysis"
 )
 
 // retentionCohorts is the most cohorts that the page shows without being asked.
@@ -20,7 +20,7 @@ var compactFrom = map[period.Unit]string{period.Daily: "today-59d", period.Weekl
 
 // Retention shows cohorts and how many of them come back.
 func (h *Handlers) Retention(c echo.Context) (err error) {
-	var page views.RetentionPage
+	var page view.RetentionPage
 	if page.Question, err = h.BeginQuestion(c, &page.Asked); err != nil {
 		return err
 	}
@@ -41,11 +41,11 @@ func (h *Handlers) Retention(c echo.Context) (err error) {
 	}
 
 	page.Result, err = h.Service.Retention(c.Request().Context(), page.Asked)
-	return pages.RenderAnswer(c, &page.Question, page.Result, err, views.Retention(&page))
+	return pages.RenderAnswer(c, &page.Question, page.Result, err, view.Retention(&page))
 }
 
 // suggestCohorts asks how many new users come back to the main event.
-func suggestCohorts(request *service.RetentionRequest, events views.Names) {
+func suggestCohorts(request *service.RetentionRequest, events view.Names) {
 	active := query.Name{Name: mainEvent(events).Name}
 	request.Start = query.First{X: active, Unit: period.Daily}.String()
 	if signUp, ok := eventLike(events, signUpLike); ok {

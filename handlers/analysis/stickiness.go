@@ -7,12 +7,12 @@ import (
 	"rollcall/service"
 	"rollcall/service/period"
 	"rollcall/service/query"
-	"rollcall/views"
+	view "rollcall/views/analysis"
 )
 
 // Stickiness shows on how many days of a range users were active.
 func (h *Handlers) Stickiness(c echo.Context) (err error) {
-	var page views.StickinessPage
+	var page view.StickinessPage
 	if page.Question, err = h.BeginQuestion(c, &page.Asked); err != nil {
 		return err
 	}
@@ -26,5 +26,5 @@ func (h *Handlers) Stickiness(c echo.Context) (err error) {
 	followData(&page.Question, &page.Asked.Scope, page.Asked.Query, period.Daily, overviewDays)
 
 	page.Result, err = h.Service.Stickiness(c.Request().Context(), page.Asked)
-	return pages.RenderAnswer(c, &page.Question, page.Result, err, views.Stickiness(&page))
+	return pages.RenderAnswer(c, &page.Question, page.Result, err, view.Stickiness(&page))
 }

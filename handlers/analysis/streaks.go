@@ -7,12 +7,12 @@ import (
 	"rollcall/service"
 	"rollcall/service/period"
 	"rollcall/service/query"
-	"rollcall/views"
+	view "rollcall/views/analysis"
 )
 
 // Streaks shows how many days in a row users have been active.
 func (h *Handlers) Streaks(c echo.Context) (err error) {
-	var page views.StreaksPage
+	var page view.StreaksPage
 	if page.Question, err = h.BeginQuestion(c, &page.Asked); err != nil {
 		return err
 	}
@@ -27,5 +27,5 @@ func (h *Handlers) Streaks(c echo.Context) (err error) {
 	followData(&page.Question, &page.Asked.Scope, page.Asked.Query, period.Daily, 0)
 
 	page.Result, err = h.Service.Streaks(c.Request().Context(), page.Asked)
-	return pages.RenderAnswer(c, &page.Question, page.Result, err, views.Streaks(&page))
+	return pages.RenderAnswer(c, &page.Question, page.Result, err, view.Streaks(&page))
 }

@@ -9,7 +9,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/period"
 	"rollcall/service/query"
-	"rollcall/views"
+	view "rollcall/views/analysis"
 	"rollcall/views/ui"
 )
 
@@ -23,18 +23,18 @@ var (
 const quietDays = 7
 
 // mainEvent picks the event that best stands for being active.
-func mainEvent(events views.Names) service.Name {
+func mainEvent(events view.Names) service.Name {
 	if event, ok := eventLike(events, signInLike); ok {
 		return event
 	}
 	return longestKept(events)
 }
 
-func longestKept(events views.Names) service.Name {
+func longestKept(events view.Names) service.Name {
 	return slices.MaxFunc(events, func(a, b service.Name) int { return a.Days - b.Days })
 }
 
-func eventLike(events views.Names, pattern *regexp.Regexp) (service.Name, bool) {
+func eventLike(events view.Names, pattern *regexp.Regexp) (service.Name, bool) {
 	like := slices.DeleteFunc(slices.Clone(events), func(n service.Name) bool { return n.Days == 0 || !pattern.MatchString(n.Name) })
 	if len(like) == 0 {
 		return service.Name{}, false
@@ -43,7 +43,7 @@ func eventLike(events views.Names, pattern *regexp.Regexp) (service.Name, bool) 
 }
 
 // history spans the days of the events that a query names. It is nil if there are none.
-func history(text string, names views.Names) (days *period.Range) {
+func history(text string, names view.Names) (days *period.Range) {
 	x, err := query.Parse(text)
 	if err != nil {
 		return nil // the analysis reports the mistake
@@ -66,13 +66,13 @@ func history(text string, names views.Names) (days *period.Range) {
 }
 
 // ended reports whether the data stopped so long ago that a range up to today would show nothing.
-func ended(q views.Question, days *period.Range) bool {
+func ended(q view.Question, days *period.Range) bool {
 	return days != nil && days.To < period.DayOf(q.Now)-quietDays
 }
 
 // followData finds the history of a query, and ends an open range where data that has
 // ended does. A blank range takes in all of that data, if it is at most that many periods.
-func followData(q *views.Question, scope *service.Scope, text string, unit period.Unit, periods int) {
+func followData(q *view.Question, scope *service.Scope, text string, unit period.Unit, periods int) {
 	days := history(text, q.Names)
 	q.History = days
 	if scope.To != "" || !ended(*q, days) {

@@ -10,7 +10,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/period"
 	"rollcall/service/query"
-	"rollcall/views"
+	view "rollcall/views/analysis"
 )
 
 // trendPeriods is the longest history that a trend shows whole without being asked.
@@ -18,7 +18,7 @@ const trendPeriods = 90
 
 // Trend shows some series through time.
 func (h *Handlers) Trend(c echo.Context) (err error) {
-	var page views.TrendPage
+	var page view.TrendPage
 	if page.Question, err = h.BeginQuestion(c, &page.Asked); err != nil {
 		return err
 	}
@@ -39,7 +39,7 @@ func (h *Handlers) Trend(c echo.Context) (err error) {
 	followData(&page.Question, &asked.Scope, strings.Join(asked.Queries, " or "), unit, periods)
 
 	page.Result, err = h.Service.Trend(c.Request().Context(), page.Asked)
-	return pages.RenderAnswer(c, &page.Question, page.Result, err, views.Trend(&page))
+	return pages.RenderAnswer(c, &page.Question, page.Result, err, view.Trend(&page))
 }
 
 // fitChart keeps a split to as many values as a chart has colours, unless more were asked for.
@@ -47,6 +47,6 @@ func fitChart(split *service.Split) {
 	if split.By == "" {
 		split.Top = ""
 	} else if split.Top == "" {
-		split.Top = views.UsualTop
+		split.Top = view.UsualTop
 	}
 }

@@ -6,12 +6,12 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/handlers/pages"
-	"rollcall/views"
+	view "rollcall/views/analysis"
 )
 
 // User shows all that is stored of one id.
 func (h *Handlers) User(c echo.Context) (err error) {
-	var page views.UserPage
+	var page view.UserPage
 	if page.Question, err = h.BeginQuestion(c, &page.Asked); err != nil {
 		return err
 	}
@@ -19,11 +19,11 @@ func (h *Handlers) User(c echo.Context) (err error) {
 		return h.RenderEmpty(c, page.Question)
 	}
 	if page.Asked.ID == "" {
-		return pages.Render(c, http.StatusOK, views.User(&page))
+		return pages.Render(c, http.StatusOK, view.User(&page))
 	}
 	ctx := c.Request().Context()
 	if page.Asked.ID, err = h.Service.TypedID(ctx, page.Asked.ID); err == nil {
 		page.Result, err = h.Service.User(ctx, page.Asked)
 	}
-	return pages.RenderAnswer(c, &page.Question, page.Result, err, views.User(&page))
+	return pages.RenderAnswer(c, &page.Question, page.Result, err, view.User(&page))
 }

@@ -7,7 +7,7 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
-	"rollcall/views"
+	view "rollcall/views/data"
 )
 
 // API shows requests to copy, addressed to this server.
@@ -16,5 +16,5 @@ func (h *Handlers) API(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.API(frame, handlers.Origin(c)))
+	return pages.Render(c, http.StatusOK, view.API(frame, handlers.Origin(c)))
 }

@@ -15,7 +15,7 @@ import (
 	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/service/query"
-	"rollcall/views"
+	view "rollcall/views/data"
 	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
@@ -23,7 +23,7 @@ import (
 // AcceptProposals attaches the clear proposals as their rows have them. A form with no rows takes what a scan proposes.
 func (h *Handlers) AcceptProposals(c echo.Context) error {
 	var form struct {
-		views.ProposalRows
+		view.ProposalRows
 		Archive bool `form:"archive"`
 	}
 	if err := pages.BindForm(c, &form); err != nil {
@@ -53,11 +53,11 @@ func (h *Handlers) AcceptProposals(c echo.Context) error {
 	}
 	// No redirect: it would scan again, and lose the notes of what was refused. Repeating this changes nothing.
 	page.Done = "Made " + ui.Plural(int64(len(page.Attached)-before), "attachment") + "."
-	return pages.Render(c, http.StatusOK, views.Attached(page))
+	return pages.Render(c, http.StatusOK, view.Attached(page))
 }
 
 // acceptRows leaves alone a proposal that was not on the page.
-func (h *Handlers) acceptRows(ctx context.Context, found *service.Discovery, rows []views.AttachForm) error {
+func (h *Handlers) acceptRows(ctx context.Context, found *service.Discovery, rows []view.AttachForm) error {
 	for _, row := range rows {
 		typed, err := row.Attachment()
 		if err != nil {
@@ -83,8 +83,8 @@ func (h *Handlers) Attach(c echo.Context) error {
 		return err
 	}
 	var form struct {
-		views.AttachForm
-		views.ProposalRows
+		view.AttachForm
+		view.ProposalRows
 		// Confirmed is the digest of the changes that were agreed to.
 		Confirmed string `form:"confirmed"`
 		// Discard is the tick that replacing needs.
@@ -105,7 +105,7 @@ func (h *Handlers) Attach(c echo.Context) error {
 	page.Typed.Replace = page.Typed.Replace || form.Afresh
 	ctx := c.Request().Context()
 	attachment, err := page.Typed.Attachment()
-	question := views.AttachQuestion{Attachment: attachment}
+	question := view.AttachQuestion{Attachment: attachment}
 	if err == nil {
 		question.Changes, err = h.Service.PreviewAttach(ctx, attachment)
 	}
@@ -113,7 +113,7 @@ func (h *Handlers) Attach(c echo.Context) error {
 		agreed := form.Confirmed == question.Digest()
 		if !agreed || form.Afresh || attachment.Replace && !form.Discard {
 			question.Outdated = !agreed && form.Confirmed != "" && !form.Afresh
-			return pages.Render(c, http.StatusOK, views.ConfirmAttach(page, question))
+			return pages.Render(c, http.StatusOK, view.ConfirmAttach(page, question))
 		}
 	}
 	var keys *service.AttachedKeys
@@ -121,7 +121,7 @@ func (h *Handlers) Attach(c echo.Context) error {
 		keys, err = h.Service.AttachNow(ctx, attachment, nil)
 	}
 	if err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, views.Attached(page))
+		return pages.RenderMistake(c, &page.Problem, err, view.Attached(page))
 	}
 	if err := handlers.Log(ctx, h.Accounts, account.Changed, account.Attached(attachment)); err != nil {
 		return err

@@ -14,13 +14,13 @@ import (
 	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/service/query"
-	"rollcall/views"
+	view "rollcall/views/data"
 	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
-func (h *Handlers) attachedPage(c echo.Context) (page *views.AttachedPage, err error) {
-	page = &views.AttachedPage{}
+func (h *Handlers) attachedPage(c echo.Context) (page *view.AttachedPage, err error) {
+	page = &view.AttachedPage{}
 	if page.Frame, err = h.Frame(c); err != nil {
 		return nil, err
 	}
@@ -37,7 +37,7 @@ func (h *Handlers) Attached(c echo.Context) error {
 	if err := pages.BindQuery(c, &page.Typed); err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.Attached(page))
+	return pages.Render(c, http.StatusOK, view.Attached(page))
 }
 
 // Discover is the same page with the proposals of a scan. Attachments can still be managed while the source is down.
@@ -50,9 +50,9 @@ func (h *Handlers) Discover(c echo.Context) error {
 		if page.Problem = fault.From(err); page.Problem.Code != fault.Unavailable {
 			return err
 		}
-		return pages.Render(c, handlers.Status(page.Problem.Code), views.Attached(page))
+		return pages.Render(c, handlers.Status(page.Problem.Code), view.Attached(page))
 	}
-	return pages.Render(c, http.StatusOK, views.Attached(page))
+	return pages.Render(c, http.StatusOK, view.Attached(page))
 }
 
 // Archive copies the days of the URL's attachment now.
@@ -77,10 +77,10 @@ func (h *Handlers) Detach(c echo.Context) error {
 		return fault.New(fault.NotFound, "nothing is attached under the name %.200s", query.Quote(name))
 	}
 	if !confirmed(c) {
-		return pages.Render(c, http.StatusOK, views.ConfirmDetach(page, page.Attached[at]))
+		return pages.Render(c, http.StatusOK, view.ConfirmDetach(page, page.Attached[at]))
 	}
 	if err := h.Service.Detach(c.Request().Context(), name); err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, views.ConfirmDetach(page, page.Attached[at]))
+		return pages.RenderMistake(c, &page.Problem, err, view.ConfirmDetach(page, page.Attached[at]))
 	}
 	if err := handlers.Log(c.Request().Context(), h.Accounts, account.Changed, account.Detached(name)); err != nil {
 		return err

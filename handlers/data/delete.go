@@ -12,7 +12,8 @@ import (
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/fault"
-	"rollcall/views"
+	analysisview "rollcall/views/analysis"
+	view "rollcall/views/data"
 	"rollcall/views/paths"
 )
 
@@ -32,11 +33,11 @@ func (h *Handlers) DeleteName(c echo.Context) error {
 	}
 	switch {
 	case err != nil:
-		return pages.RenderMistake(c, &page.Problem, err, views.Name(page))
+		return pages.RenderMistake(c, &page.Problem, err, view.Name(page))
 	case confirmed(c):
 		return h.RedirectWithNotice(c, paths.Data, nil, "Deleted "+what+".")
 	}
-	return pages.Render(c, http.StatusOK, views.ConfirmDeleteName(page, what))
+	return pages.Render(c, http.StatusOK, view.ConfirmDeleteName(page, what))
 }
 
 // DeleteDays does the same for the days of an event that the URL gives.
@@ -56,7 +57,7 @@ func (h *Handlers) DeleteDays(c echo.Context) error {
 			err = handlers.Log(ctx, h.Accounts, account.Deleted, what)
 		}
 		if err != nil {
-			return pages.RenderMistake(c, &page.Problem, err, views.Name(page))
+			return pages.RenderMistake(c, &page.Problem, err, view.Name(page))
 		}
 		return h.doneWith(c, page.Days.Event, "Deleted "+what+".")
 	}
@@ -65,7 +66,7 @@ func (h *Handlers) DeleteDays(c echo.Context) error {
 		err = fault.Invalid("from", "those days have already expired or been deleted")
 	}
 	if err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, views.Name(page))
+		return pages.RenderMistake(c, &page.Problem, err, view.Name(page))
 	}
 	// The form posts the very days that were shown: after midnight, yesterday is another day.
 	page.Days.From, page.Days.To = days[0].String(), days[len(days)-1].String()
@@ -73,7 +74,7 @@ func (h *Handlers) DeleteDays(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.ConfirmDeleteDays(page, what))
+	return pages.Render(c, http.StatusOK, view.ConfirmDeleteDays(page, what))
 }
 
 // summaryTimeout is how long the question whether to erase a user waits to say what is stored of them.
@@ -81,22 +82,22 @@ const summaryTimeout = 5 * time.Second
 
 // ConfirmErase says what is stored of the URL's user, and asks before they are erased.
 func (h *Handlers) ConfirmErase(c echo.Context) (err error) {
-	page := views.ErasePage{ID: c.QueryParam("id")}
+	page := view.ErasePage{ID: c.QueryParam("id")}
 	if page.Frame, err = h.Frame(c); err != nil {
 		return err
 	}
 	if page.ID == "" {
-		return pages.Render(c, http.StatusOK, views.Erase(&page))
+		return pages.Render(c, http.StatusOK, view.Erase(&page))
 	}
 	if page.ID, err = h.Service.TypedID(c.Request().Context(), page.ID); err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, views.Erase(&page))
+		return pages.RenderMistake(c, &page.Problem, err, view.Erase(&page))
 	}
 	// The page asks whatever comes of this. Even erasing an unknown user finishes a stopped erasure, and bars them from archiving.
 	ctx, cancel := context.WithTimeout(c.Request().Context(), summaryTimeout)
 	defer cancel()
 	page.User, err = h.Service.User(ctx, service.UserRequest{ID: page.ID})
 	page.Unknown = err != nil && fault.From(err).Code == fault.NotFound
-	return pages.Render(c, http.StatusOK, views.Erase(&page))
+	return pages.Render(c, http.StatusOK, view.Erase(&page))
 }
 
 // Erase removes the URL's user from everything that is stored.
@@ -113,9 +114,9 @@ func (h *Handlers) Erase(c echo.Context) error {
 	if err := handlers.Log(ctx, h.Accounts, account.Erased, account.User(id)); err != nil {
 		return err
 	}
-	notice := "Erased the user " + views.ShownID(id) + ". "
+	notice := "Erased the user " + analysisview.ShownID(id) + ". "
 	if !stored {
-		notice = "Nobody had the id " + views.ShownID(id) + " in what Rollcall stores, so nothing was removed. "
+		notice = "Nobody had the id " + analysisview.ShownID(id) + " in what Rollcall stores, so nothing was removed. "
 	}
 	return h.RedirectWithNotice(c, paths.Data, nil, notice+service.EraseLimits)
 }

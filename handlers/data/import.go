@@ -16,7 +16,7 @@ import (
 	"rollcall/handlers/pages"
 	"rollcall/service/fault"
 	"rollcall/upload"
-	"rollcall/views"
+	view "rollcall/views/data"
 	"rollcall/views/paths"
 )
 
@@ -29,11 +29,11 @@ const (
 
 // Import asks for a file.
 func (h *Handlers) Import(c echo.Context) (err error) {
-	page := views.ImportPage{Uploads: h.Uploads.List(handlers.Actor(c).String())}
+	page := view.ImportPage{Uploads: h.Uploads.List(handlers.Actor(c).String())}
 	if page.Frame, err = h.Frame(c); err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.Import(&page))
+	return pages.Render(c, http.StatusOK, view.Import(&page))
 }
 
 // Upload takes a file, and leads to its preview.
@@ -42,11 +42,11 @@ func (h *Handlers) Upload(c echo.Context) (err error) {
 	if refusal == nil {
 		return c.Redirect(http.StatusSeeOther, h.Links.To(paths.Upload(id), nil))
 	}
-	page := views.ImportPage{Uploads: h.Uploads.List(handlers.Actor(c).String())}
+	page := view.ImportPage{Uploads: h.Uploads.List(handlers.Actor(c).String())}
 	if page.Frame, err = h.Frame(c); err != nil {
 		return err
 	}
-	return pages.RenderMistake(c, &page.Problem, fault.InField("file", refusal), views.Import(&page))
+	return pages.RenderMistake(c, &page.Problem, fault.InField("file", refusal), view.Import(&page))
 }
 
 func (h *Handlers) receive(c echo.Context) (id string, err error) {

@@ -15,7 +15,8 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/importer"
 	"rollcall/upload"
-	"rollcall/views"
+	view "rollcall/views/data"
+	"rollcall/views/layout"
 	"rollcall/views/paths"
 )
 
@@ -33,13 +34,13 @@ func (h *Handlers) ShowUpload(c echo.Context) error {
 	case err != nil:
 		return err
 	case held.Stage == upload.Done:
-		return pages.Render(c, http.StatusOK, views.ImportSummary(frame, held))
+		return pages.Render(c, http.StatusOK, view.ImportSummary(frame, held))
 	case held.Stage.Running():
 		c.Response().Header().Set("Refresh", refreshSeconds)
-		return pages.Render(c, http.StatusOK, views.ImportProgress(frame, held))
+		return pages.Render(c, http.StatusOK, view.ImportProgress(frame, held))
 	}
 
-	page := views.ImportPreview{Form: views.Form{Frame: frame}, Upload: held}
+	page := view.ImportPreview{Form: layout.Form{Frame: frame}, Upload: held}
 	params, err := handlers.Params(c)
 	if err != nil {
 		return err
@@ -58,12 +59,12 @@ func (h *Handlers) ShowUpload(c echo.Context) error {
 		page.Blame(handlers.Explain(held.Err, c.Request()).Shown)
 	}
 	// Choices that are still open are the page's usual state, and no failure.
-	return pages.Render(c, http.StatusOK, views.PreviewImport(&page))
+	return pages.Render(c, http.StatusOK, view.PreviewImport(&page))
 }
 
 // StartImport begins to import an upload, and leads to its progress.
 func (h *Handlers) StartImport(c echo.Context) (err error) {
-	var page views.ImportPreview
+	var page view.ImportPreview
 	if err := pages.BindForm(c, &page.Choices); err != nil {
 		return err
 	}
@@ -82,7 +83,7 @@ func (h *Handlers) StartImport(c echo.Context) (err error) {
 		if page.Frame, err = h.Frame(c); err != nil {
 			return err
 		}
-		return pages.Render(c, http.StatusBadRequest, views.PreviewImport(&page))
+		return pages.Render(c, http.StatusBadRequest, view.PreviewImport(&page))
 	}
 	if err := h.Uploads.Start(c.Request().Context(), page.Upload.ID, page.Choices.Chosen(), c.Request().PostForm.Encode()); err != nil {
 		return err
@@ -95,7 +96,7 @@ func (h *Handlers) toUpload(c echo.Context) error {
 }
 
 // preview fills in the page's sample and problem, and reports whether an import is worth starting.
-func (h *Handlers) preview(c echo.Context, page *views.ImportPreview, file *io.SectionReader) (complete bool, err error) {
+func (h *Handlers) preview(c echo.Context, page *view.ImportPreview, file *io.SectionReader) (complete bool, err error) {
 	page.Sample, err = importer.Preview(c.Request().Context(), h.Service, file, page.Choices.Chosen())
 	if err != nil && !fault.From(err).Code.BadInput() {
 		return false, err
@@ -105,14 +106,14 @@ func (h *Handlers) preview(c echo.Context, page *views.ImportPreview, file *io.S
 		return func(problem *fault.Error) bool { return slices.Contains(fields, problem.Field) }
 	}
 	if page.Choices.Into == "" && slices.ContainsFunc(problems, about("event")) {
-		page.Choices.Into = views.IntoEvent // no column names the events
+		page.Choices.Into = view.IntoEvent // no column names the events
 	}
-	page.Choices.Into = cmp.Or(page.Choices.Into, views.IntoEvents)
+	page.Choices.Into = cmp.Or(page.Choices.Into, view.IntoEvents)
 	// A file's rows must be legible before they can be named.
 	if open := openChoice(page); open != nil && !slices.ContainsFunc(problems, about("", "encoding", "sheet", "delimiter")) {
 		// The reader, which was not told what the rows are, has asked for that and for what events need.
 		moot := about("event")
-		if page.Choices.Into == views.IntoTag || page.Choices.Into == views.IntoDimensions {
+		if page.Choices.Into == view.IntoTag || page.Choices.Into == view.IntoDimensions {
 			moot = about("event", "event-column", "time-column", "date-order")
 		}
 		page.Blame(append([]*fault.Error{open}, slices.DeleteFunc(problems, moot)...)...)
@@ -124,19 +125,19 @@ func (h *Handlers) preview(c echo.Context, page *views.ImportPreview, file *io.S
 }
 
 // openChoice finds what "Import as" promises and the reader, left to itself, would not do.
-func openChoice(page *views.ImportPreview) *fault.Error {
+func openChoice(page *view.ImportPreview) *fault.Error {
 	options := page.Choices.Chosen()
 	_, hasEvents := page.Used("event")
 	switch into := page.Choices.Into; {
-	case into == views.IntoEvent && options.Event == "":
+	case into == view.IntoEvent && options.Event == "":
 		return fault.Invalid("event", "say what these users did, or import the rows in another way")
-	case into == views.IntoTag && options.Tag == "":
+	case into == view.IntoTag && options.Tag == "":
 		return fault.Invalid("tag", "name the tag that every user in the file gets")
-	case into == views.IntoDimensions && hasEvents:
+	case into == view.IntoDimensions && hasEvents:
 		return fault.Invalid("into", "this file has a column of events, which is imported with its dimensions; choose “Events named by a column”")
-	case into == views.IntoDimensions && len(options.Dimensions) == 0:
+	case into == view.IntoDimensions && len(options.Dimensions) == 0:
 		return fault.Invalid("dimension", "tick at least one column")
-	case into == views.IntoEvents && !hasEvents && options.EventColumn == "" && len(options.Dimensions) > 0:
+	case into == view.IntoEvents && !hasEvents && options.EventColumn == "" && len(options.Dimensions) > 0:
 		return fault.Invalid("event-column", "no column names the event; choose it here, or import the rows in another way")
 	}
 	return nil

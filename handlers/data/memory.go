@@ -9,19 +9,19 @@ import (
 	"rollcall/handlers/pages"
 	"rollcall/service"
 	"rollcall/service/fault"
-	"rollcall/views"
+	view "rollcall/views/data"
 	"rollcall/views/paths"
 )
 
 // Memory shows what the keys cost, and the progress of a long audit.
 func (h *Handlers) Memory(c echo.Context) (err error) {
-	var page views.MemoryPage
+	var page view.MemoryPage
 	if page.Question, err = h.BeginQuestion(c, &page.Asked); err != nil {
 		return err
 	}
 	status, err := h.Service.WatchMemory(c.Request().Context(), page.Asked, false)
 	if err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, views.Memory(&page))
+		return pages.RenderMistake(c, &page.Problem, err, view.Memory(&page))
 	}
 	page.Result, page.Failure, page.Running, page.Measured, page.Total = status.Result, status.Failure, status.Running, status.Done, status.Total
 	if page.Running {
@@ -29,7 +29,7 @@ func (h *Handlers) Memory(c echo.Context) (err error) {
 	} else if r := page.Result; r != nil && r.State == service.Complete && len(r.Groups)+len(r.Findings) == 0 && page.Asked.Match == "" {
 		return h.RenderEmpty(c, page.Question)
 	}
-	return pages.Render(c, http.StatusOK, views.Memory(&page))
+	return pages.Render(c, http.StatusOK, view.Memory(&page))
 }
 
 // AuditAgain starts a new audit.
@@ -46,7 +46,7 @@ func (h *Handlers) AuditAgain(c echo.Context) error {
 
 // KeyFamily shows the largest keys of one family of an audit.
 func (h *Handlers) KeyFamily(c echo.Context) (err error) {
-	var page views.KeyFamilyPage
+	var page view.KeyFamilyPage
 	if page.Question, err = h.BeginQuestion(c, &page.Asked); err != nil {
 		return err
 	}
@@ -66,12 +66,12 @@ func (h *Handlers) KeyFamily(c echo.Context) (err error) {
 	if page.Keys, page.Notes, err = h.Service.LargestKeys(c.Request().Context(), page.Group); err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.KeyFamily(&page))
+	return pages.Render(c, http.StatusOK, view.KeyFamily(&page))
 }
 
 // Calculator compares the ways to store an event.
 func (h *Handlers) Calculator(c echo.Context) (err error) {
-	var page views.CalculatorPage
+	var page view.CalculatorPage
 	if page.Question, err = h.BeginQuestion(c, &page.Asked); err != nil {
 		return err
 	}
@@ -79,5 +79,5 @@ func (h *Handlers) Calculator(c echo.Context) (err error) {
 		page.Asked = service.CalculatorRequest{Users: "1,000,000", Range: "100,000,000", Days: "30"}
 	}
 	page.Result, err = h.Service.Calculator(c.Request().Context(), page.Asked)
-	return pages.RenderAnswer(c, &page.Question, page.Result, err, views.Calculator(&page))
+	return pages.RenderAnswer(c, &page.Question, page.Result, err, view.Calculator(&page))
 }

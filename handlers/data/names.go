@@ -11,7 +11,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/fault"
-	"rollcall/views"
+	view "rollcall/views/data"
 	"rollcall/views/paths"
 )
 
@@ -20,7 +20,7 @@ const namesPerPage = "50"
 
 // Data lists the events, tags and dimensions, a page at a time. Unlike an analysis, it does not read the whole catalog.
 func (h *Handlers) Data(c echo.Context) error {
-	var page views.DataPage
+	var page view.DataPage
 	params, err := handlers.Params(c)
 	if err != nil {
 		return err
@@ -33,9 +33,9 @@ func (h *Handlers) Data(c echo.Context) error {
 	request.Limit = namesPerPage
 	if page.Result, err = h.Service.Inventory(c.Request().Context(), request); err != nil {
 		page.Result = nil
-		return pages.RenderMistake(c, &page.Problem, err, views.Data(&page))
+		return pages.RenderMistake(c, &page.Problem, err, view.Data(&page))
 	}
-	return pages.Render(c, http.StatusOK, views.Data(&page))
+	return pages.Render(c, http.StatusOK, view.Data(&page))
 }
 
 // Name shows what one name holds, and the forms that change it.
@@ -44,7 +44,7 @@ func (h *Handlers) Name(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.Name(page))
+	return pages.Render(c, http.StatusOK, view.Name(page))
 }
 
 // ConfigureName saves a name's settings, asking first if that would delete days.
@@ -53,7 +53,7 @@ func (h *Handlers) ConfigureName(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	page.Settings = views.TypedSettings{} // a box that is not ticked sends nothing
+	page.Settings = view.TypedSettings{} // a box that is not ticked sends nothing
 	if err := pages.BindForm(c, &page.Settings); err != nil {
 		return err
 	}
@@ -63,9 +63,9 @@ func (h *Handlers) ConfigureName(c echo.Context) error {
 	case err == nil:
 		return h.doneWith(c, name, "Saved the settings.")
 	case fault.From(err).Field == "confirm":
-		return pages.RenderMistake(c, &page.Problem, err, views.ConfirmKeep(page))
+		return pages.RenderMistake(c, &page.Problem, err, view.ConfirmKeep(page))
 	}
-	return pages.RenderMistake(c, &page.Problem, err, views.Name(page))
+	return pages.RenderMistake(c, &page.Problem, err, view.Name(page))
 }
 
 // configure leaves lifetimes to admins, since a short one deletes.
@@ -84,7 +84,7 @@ func (h *Handlers) configure(c echo.Context, name string, settings service.NameS
 }
 
 // namePage begins a page about the name in the URL.
-func (h *Handlers) namePage(c echo.Context) (*views.NamePage, error) {
+func (h *Handlers) namePage(c echo.Context) (*view.NamePage, error) {
 	name := c.QueryParam("name")
 	if name == "" {
 		return nil, fault.New(fault.NotFound, "The address lacks a name; choose one on the Data page.")
@@ -97,9 +97,9 @@ func (h *Handlers) namePage(c echo.Context) (*views.NamePage, error) {
 		return nil, fault.New(fault.NotFound, "There is no event, tag or dimension named %q.", name)
 	}
 	held := found.Names[0]
-	page := &views.NamePage{
+	page := &view.NamePage{
 		Held: held, Notes: found.Notes,
-		Settings: views.TypedSettings{Description: held.Description, Keep: held.Keep, Hourly: held.Hourly},
+		Settings: view.TypedSettings{Description: held.Description, Keep: held.Keep, Hourly: held.Hourly},
 	}
 	page.Frame, err = h.Frame(c)
 	return page, err

@@ -12,7 +12,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/importer"
-	"rollcall/views"
+	view "rollcall/views/data"
 	"rollcall/views/ui"
 )
 
@@ -31,24 +31,24 @@ func (h *Handlers) EditTag(c echo.Context) error {
 	page.Pasted.Tag = page.Held.Name.Name
 	notice, err := h.paste(c.Request().Context(), page.Pasted)
 	if err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, views.Name(page))
+		return pages.RenderMistake(c, &page.Problem, err, view.Name(page))
 	}
 	return h.doneWith(c, page.Pasted.Tag, notice)
 }
 
 // NewTag shows the form of a tag made from pasted ids.
 func (h *Handlers) NewTag(c echo.Context) (err error) {
-	var page views.NewTagPage
+	var page view.NewTagPage
 	if page.Frame, err = h.Frame(c); err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.NewTag(&page))
+	return pages.Render(c, http.StatusOK, view.NewTag(&page))
 }
 
 // CreateTag makes a tag of pasted ids. It never adds to one that is already there.
 func (h *Handlers) CreateTag(c echo.Context) (err error) {
 	ctx := c.Request().Context()
-	var page views.NewTagPage
+	var page view.NewTagPage
 	if err := pages.BindFormUpTo(c, &page.Pasted, maxPasteBytes); err != nil {
 		return err
 	}
@@ -61,12 +61,12 @@ func (h *Handlers) CreateTag(c echo.Context) (err error) {
 		notice, err = h.paste(ctx, page.Pasted)
 	}
 	if err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, views.NewTag(&page))
+		return pages.RenderMistake(c, &page.Problem, err, view.NewTag(&page))
 	}
 	return h.doneWith(c, page.Pasted.Tag, notice)
 }
 
-func (h *Handlers) paste(ctx context.Context, pasted views.PastedTag) (notice string, err error) {
+func (h *Handlers) paste(ctx context.Context, pasted view.PastedTag) (notice string, err error) {
 	ids, err := importer.PastedIDs(pasted.IDs)
 	if err != nil {
 		return "", err
@@ -81,7 +81,7 @@ func (h *Handlers) NewSnapshot(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.Snapshot(page))
+	return pages.Render(c, http.StatusOK, view.Snapshot(page))
 }
 
 // SaveSnapshot makes a tag of the users who match the URL's query now.
@@ -97,13 +97,13 @@ func (h *Handlers) SaveSnapshot(c echo.Context) error {
 	count, err := h.Service.TagMembers(c.Request().Context(), page.Typed.Tag, page.Typed.Keep, members)
 	if err != nil {
 		page.Lossy = page.Typed.Partial || fault.From(err).Field == "partial"
-		return pages.RenderMistake(c, &page.Problem, err, views.Snapshot(page))
+		return pages.RenderMistake(c, &page.Problem, err, view.Snapshot(page))
 	}
 	return h.doneWith(c, strings.TrimSpace(page.Typed.Tag), "Saved "+ui.Plural(count, "user")+" as this tag.")
 }
 
-func (h *Handlers) snapshotPage(c echo.Context) (*views.SnapshotPage, error) {
-	page := new(views.SnapshotPage)
+func (h *Handlers) snapshotPage(c echo.Context) (*view.SnapshotPage, error) {
+	page := new(view.SnapshotPage)
 	params, err := handlers.Params(c)
 	if err != nil {
 		return nil, err

@@ -12,11 +12,12 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/service"
-	"rollcall/views"
+	analysisview "rollcall/views/analysis"
+	"rollcall/views/layout"
 )
 
 // BeginQuestion binds a request and gathers what every page of an analysis shows.
-func (s *Site) BeginQuestion(c echo.Context, request service.Request) (q views.Question, err error) {
+func (s *Site) BeginQuestion(c echo.Context, request service.Request) (q analysisview.Question, err error) {
 	params, err := handlers.Params(c)
 	if err != nil {
 		return q, err
@@ -47,7 +48,7 @@ func (s *Site) BeginQuestion(c echo.Context, request service.Request) (q views.Q
 
 // RenderAnswer records how a question went, and then renders the page that holds q. A
 // mistake in the question stays on its page; any other error is returned.
-func RenderAnswer(c echo.Context, q *views.Question, result service.Result, err error, page templ.Component) error {
+func RenderAnswer(c echo.Context, q *analysisview.Question, result service.Result, err error, page templ.Component) error {
 	if err == nil {
 		q.Outcome = new(result.Summary())
 		NoteFreshness(c, &q.Frame, result)
@@ -57,7 +58,7 @@ func RenderAnswer(c echo.Context, q *views.Question, result service.Result, err 
 }
 
 // NoteFreshness has a page say when the oldest of its attached keys were read. result may be nil.
-func NoteFreshness(c echo.Context, frame *views.Frame, result service.Result) {
+func NoteFreshness(c echo.Context, frame *layout.Frame, result service.Result) {
 	if result == nil {
 		return
 	}
@@ -67,15 +68,15 @@ func NoteFreshness(c echo.Context, frame *views.Frame, result service.Result) {
 }
 
 // RenderEmpty shows how to bring data in, in place of a page that has nothing to answer from.
-func (s *Site) RenderEmpty(c echo.Context, q views.Question) error {
-	return Render(c, http.StatusOK, views.Empty(q.Frame, c.Path(), handlers.Origin(c)))
+func (s *Site) RenderEmpty(c echo.Context, q analysisview.Question) error {
+	return Render(c, http.StatusOK, layout.Empty(q.Frame, c.Path(), handlers.Origin(c)))
 }
 
 // mostMenuValues bounds the values of dimensions that one page offers. Any other can be typed.
 const mostMenuValues = 2000
 
 // menuValues lists the values of as many dimensions as fit a menu, the smallest first.
-func (s *Site) menuValues(ctx context.Context, names views.Names) (values map[string][]string, err error) {
+func (s *Site) menuValues(ctx context.Context, names analysisview.Names) (values map[string][]string, err error) {
 	dimensions := names.Of(service.DimensionKind)
 	slices.SortStableFunc(dimensions, func(a, b service.Name) int { return a.Values - b.Values })
 	values, room := map[string][]string{}, mostMenuValues

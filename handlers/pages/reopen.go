@@ -10,7 +10,7 @@ import (
 	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/service/report"
-	"rollcall/views"
+	analysisview "rollcall/views/analysis"
 )
 
 // reopened is the report whose question an analysis's page is changing, with the version from which that began.
@@ -18,7 +18,7 @@ func (s *Site) reopened(c echo.Context) (*report.Report, error) {
 	if !handlers.Actor(c).Role.May(account.Edit) {
 		return nil, nil
 	}
-	saved, err := s.ReportIfAny(c, c.QueryParam(views.ReportParam))
+	saved, err := s.ReportIfAny(c, c.QueryParam(analysisview.ReportParam))
 	if saved != nil {
 		saved.Version = OpenedVersion(c, *saved)
 	}
@@ -40,6 +40,6 @@ func (s *Site) ReportIfAny(c echo.Context, id string) (*report.Report, error) {
 }
 
 func OpenedVersion(c echo.Context, saved report.Report) int {
-	version, _ := strconv.Atoi(c.QueryParam(views.VersionParam)) // 0 if the URL has none
+	version, _ := strconv.Atoi(c.QueryParam(analysisview.VersionParam)) // 0 if the URL has none
 	return cmp.Or(version, saved.Version)
 }

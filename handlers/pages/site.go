@@ -9,7 +9,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/report"
-	"rollcall/views"
+	"rollcall/views/layout"
 )
 
 // Site is what the handlers of all pages work with.
@@ -18,14 +18,16 @@ type Site struct {
 	// Accounts is nil where there is no login.
 	Accounts *account.Accounts
 	Reports  *report.Reports
+	// Sections is the entries of the sidebar.
+	Sections []layout.Section
 	// Needs is the permission of each page, by its path.
 	Needs map[string]account.Permission
-	Links views.Links
+	Links layout.Links
 	Demo  bool
 }
 
 // Frame gathers what surrounds every page. It uses up the notice that Done left.
-func (s *Site) Frame(c echo.Context) (frame views.Frame, err error) {
+func (s *Site) Frame(c echo.Context) (frame layout.Frame, err error) {
 	frame = s.BareFrame(c)
 	frame.Done = s.TakeNotice(c)
 	frame.Now, err = s.Service.Now(c.Request().Context())
@@ -33,8 +35,8 @@ func (s *Site) Frame(c echo.Context) (frame views.Frame, err error) {
 }
 
 // BareFrame asks nothing of the store.
-func (s *Site) BareFrame(c echo.Context) views.Frame {
-	frame := views.Frame{Links: s.Links, Demo: s.Demo, Actor: handlers.Actor(c), Logins: s.Accounts != nil, Needs: s.Needs}
+func (s *Site) BareFrame(c echo.Context) layout.Frame {
+	frame := layout.Frame{Links: s.Links, Demo: s.Demo, Actor: handlers.Actor(c), Logins: s.Accounts != nil, Sections: s.Sections, Needs: s.Needs}
 	frame.TotalsOnly = !frame.May(account.Edit)
 	return frame
 }

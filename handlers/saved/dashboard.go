@@ -8,8 +8,9 @@ import (
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
 	"rollcall/service/report"
-	"rollcall/views"
+	"rollcall/views/layout"
 	"rollcall/views/paths"
+	view "rollcall/views/saved"
 )
 
 // Home shows the dashboard that is the home page. Without one, or with any parameter, it leaves the request to overview.
@@ -40,7 +41,7 @@ func (h *Handlers) Dashboards(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.Dashboards(frame, dashboards, home))
+	return pages.Render(c, http.StatusOK, view.Dashboards(frame, dashboards, home))
 }
 
 // Dashboard answers every report of a dashboard.
@@ -53,7 +54,7 @@ func (h *Handlers) Dashboard(c echo.Context) error {
 }
 
 func (h *Handlers) showDashboard(c echo.Context, id string, home bool) (err error) {
-	page := views.DashboardPage{Home: home}
+	page := view.DashboardPage{Home: home}
 	if page.Frame, page.Dashboard, err = h.aboutDashboard(c, id); err != nil {
 		return err
 	}
@@ -63,7 +64,7 @@ func (h *Handlers) showDashboard(c echo.Context, id string, home bool) (err erro
 	for _, tile := range page.Showing.Tiles {
 		pages.NoteFreshness(c, &page.Frame, tile.Answer.Result)
 	}
-	return pages.Render(c, http.StatusOK, views.Dashboard(&page))
+	return pages.Render(c, http.StatusOK, view.Dashboard(&page))
 }
 
 // ChooseHome makes a dashboard the home page, or gives that back to the overview.
@@ -94,7 +95,7 @@ func (h *Handlers) ConfirmDeleteDashboard(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.DeleteDashboard(frame, saved))
+	return pages.Render(c, http.StatusOK, view.DeleteDashboard(frame, saved))
 }
 
 // DeleteDashboard deletes a dashboard.
@@ -107,7 +108,7 @@ func (h *Handlers) DeleteDashboard(c echo.Context) error {
 }
 
 // aboutDashboard begins a page about a dashboard.
-func (h *Handlers) aboutDashboard(c echo.Context, id string) (frame views.Frame, saved report.Dashboard, err error) {
+func (h *Handlers) aboutDashboard(c echo.Context, id string) (frame layout.Frame, saved report.Dashboard, err error) {
 	if saved, _, err = h.Reports.Dashboard(c.Request().Context(), id); err == nil {
 		frame, err = h.Frame(c)
 	}

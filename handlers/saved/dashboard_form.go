@@ -10,8 +10,9 @@ import (
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
 	"rollcall/service/report"
-	"rollcall/views"
+	analysisview "rollcall/views/analysis"
 	"rollcall/views/paths"
+	view "rollcall/views/saved"
 )
 
 // EditDashboard shows the form of the dashboard that the path names, or of a new one, which may begin with a report.
@@ -21,11 +22,11 @@ func (h *Handlers) EditDashboard(c echo.Context) error {
 		return err
 	}
 	if page.Saved != nil {
-		page.Typed = views.TypedDashboard{Layout: page.Saved.Layout, Version: page.Saved.Version}
+		page.Typed = view.TypedDashboard{Layout: page.Saved.Layout, Version: page.Saved.Version}
 	}
-	page.Typed.Another = c.QueryParam(views.ReportParam)
+	page.Typed.Another = c.QueryParam(analysisview.ReportParam)
 	page.Arrange()
-	return pages.Render(c, http.StatusOK, views.EditDashboard(page))
+	return pages.Render(c, http.StatusOK, view.EditDashboard(page))
 }
 
 // SaveDashboard saves the form, or redraws it if one of the buttons that arrange it was pressed.
@@ -38,7 +39,7 @@ func (h *Handlers) SaveDashboard(c echo.Context) error {
 		return err
 	}
 	if page.Arrange(); page.Typed.Arranging() {
-		return pages.Render(c, http.StatusOK, views.EditDashboard(page))
+		return pages.Render(c, http.StatusOK, view.EditDashboard(page))
 	}
 	var saved report.Dashboard
 	if ctx := c.Request().Context(); page.Saved == nil {
@@ -47,13 +48,13 @@ func (h *Handlers) SaveDashboard(c echo.Context) error {
 		saved, err = h.Reports.UpdateDashboard(ctx, handlers.Actor(c).String(), page.Saved.ID, page.Typed.Version, page.Typed.Layout)
 	}
 	if err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, views.EditDashboard(page))
+		return pages.RenderMistake(c, &page.Problem, err, view.EditDashboard(page))
 	}
 	return h.RedirectWithNotice(c, paths.Dashboard(saved.ID), nil, "Saved.")
 }
 
-func (h *Handlers) dashboardForm(c echo.Context) (page *views.DashboardForm, err error) {
-	page = new(views.DashboardForm)
+func (h *Handlers) dashboardForm(c echo.Context) (page *view.DashboardForm, err error) {
+	page = new(view.DashboardForm)
 	if id := c.Param("id"); id == "" {
 		page.Frame, err = h.Frame(c)
 	} else {
@@ -72,7 +73,7 @@ func (h *Handlers) ChoosePlace(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.PlaceReport(page))
+	return pages.Render(c, http.StatusOK, view.PlaceReport(page))
 }
 
 // PlaceReport puts a report last on a dashboard.
@@ -89,7 +90,7 @@ func (h *Handlers) PlaceReport(c echo.Context) error {
 	}
 	page.Chosen = choice.Dashboard
 	if err := h.place(c.Request().Context(), page.Report.ID, page.Chosen); err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, views.PlaceReport(page))
+		return pages.RenderMistake(c, &page.Problem, err, view.PlaceReport(page))
 	}
 	return h.RedirectWithNotice(c, paths.Dashboard(page.Chosen), nil, page.Report.Title+" is on this dashboard.")
 }
@@ -104,8 +105,8 @@ func (h *Handlers) place(ctx context.Context, id, dashboard string) error {
 	return err
 }
 
-func (h *Handlers) placePage(c echo.Context) (page *views.PlacePage, err error) {
-	page = new(views.PlacePage)
+func (h *Handlers) placePage(c echo.Context) (page *view.PlacePage, err error) {
+	page = new(view.PlacePage)
 	if page.Frame, page.Report, err = h.aboutReport(c); err == nil {
 		page.Dashboards, err = h.Reports.Dashboards(c.Request().Context())
 	}

@@ -8,13 +8,14 @@ import (
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
 	"rollcall/service/report"
-	"rollcall/views"
+	"rollcall/views/layout"
 	"rollcall/views/paths"
+	view "rollcall/views/saved"
 )
 
 // ListReports lists the saved reports, or those that a search finds.
 func (h *Handlers) ListReports(c echo.Context) (err error) {
-	ctx, page := c.Request().Context(), views.ReportsPage{Search: c.QueryParam("q")}
+	ctx, page := c.Request().Context(), view.ReportsPage{Search: c.QueryParam("q")}
 	if page.Frame, err = h.Frame(c); err != nil {
 		return err
 	}
@@ -24,7 +25,7 @@ func (h *Handlers) ListReports(c echo.Context) (err error) {
 	if page.Failures, err = h.Reports.Failures(ctx); err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.Reports(&page))
+	return pages.Render(c, http.StatusOK, view.Reports(&page))
 }
 
 // Report answers a saved report, and lists its runs.
@@ -37,9 +38,9 @@ func (h *Handlers) Report(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	page := views.ReportPage{Frame: frame, Answer: h.Reports.Answer(c.Request().Context(), saved), History: history}
+	page := view.ReportPage{Frame: frame, Answer: h.Reports.Answer(c.Request().Context(), saved), History: history}
 	pages.NoteFreshness(c, &page.Frame, page.Answer.Result)
-	return pages.Render(c, http.StatusOK, views.Report(&page))
+	return pages.Render(c, http.StatusOK, view.Report(&page))
 }
 
 // ReportRun shows the frozen answer of one run.
@@ -56,7 +57,7 @@ func (h *Handlers) ReportRun(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.ReportRun(frame, frozen, scheduled))
+	return pages.Render(c, http.StatusOK, view.ReportRun(frame, frozen, scheduled))
 }
 
 // CopyReport saves a report again.
@@ -74,7 +75,7 @@ func (h *Handlers) ConfirmDeleteReport(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.DeleteReport(frame, saved))
+	return pages.Render(c, http.StatusOK, view.DeleteReport(frame, saved))
 }
 
 // DeleteReport deletes a report.
@@ -87,7 +88,7 @@ func (h *Handlers) DeleteReport(c echo.Context) error {
 }
 
 // aboutReport begins a page about the report that the path names.
-func (h *Handlers) aboutReport(c echo.Context) (frame views.Frame, saved report.Report, err error) {
+func (h *Handlers) aboutReport(c echo.Context) (frame layout.Frame, saved report.Report, err error) {
 	if saved, err = h.Reports.Get(c.Request().Context(), c.Param("id")); err == nil {
 		frame, err = h.Frame(c)
 	}

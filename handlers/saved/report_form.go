@@ -9,8 +9,9 @@ import (
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
 	"rollcall/service/report"
-	"rollcall/views"
+	"rollcall/views/layout"
 	"rollcall/views/paths"
+	view "rollcall/views/saved"
 )
 
 // NewReport shows the form that saves the question in the URL.
@@ -22,11 +23,11 @@ func (h *Handlers) NewReport(c echo.Context) (err error) {
 	if _, err := question.Request(); err != nil {
 		return err
 	}
-	page := views.ReportForm{Typed: views.TypeReport(report.Report{Definition: question})}
+	page := view.ReportForm{Typed: view.TypeReport(report.Report{Definition: question})}
 	if page.Frame, err = h.Frame(c); err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.EditReport(&page))
+	return pages.Render(c, http.StatusOK, view.EditReport(&page))
 }
 
 // EditReport shows the form of a saved report. A question in the URL stands in for the saved one.
@@ -35,15 +36,15 @@ func (h *Handlers) EditReport(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	page := views.ReportForm{Form: views.Form{Frame: frame}, Typed: views.TypeReport(saved), Saved: &saved}
+	page := view.ReportForm{Form: layout.Form{Frame: frame}, Typed: view.TypeReport(saved), Saved: &saved}
 	page.Typed.Params, page.Typed.Version = cmp.Or(c.QueryParam("params"), saved.Params), pages.OpenedVersion(c, saved)
-	return pages.Render(c, http.StatusOK, views.EditReport(&page))
+	return pages.Render(c, http.StatusOK, view.EditReport(&page))
 }
 
 // SaveReport saves a new report, or the one that the path names.
 func (h *Handlers) SaveReport(c echo.Context) (err error) {
 	ctx, id := c.Request().Context(), c.Param("id")
-	var page views.ReportForm
+	var page view.ReportForm
 	if err := pages.BindForm(c, &page.Typed); err != nil {
 		return err
 	}
@@ -64,5 +65,5 @@ func (h *Handlers) SaveReport(c echo.Context) (err error) {
 	if page.Saved, err = h.ReportIfAny(c, id); err != nil {
 		return err
 	}
-	return pages.RenderMistake(c, &page.Problem, mistake, views.EditReport(&page))
+	return pages.RenderMistake(c, &page.Problem, mistake, view.EditReport(&page))
 }

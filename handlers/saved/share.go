@@ -10,8 +10,9 @@ import (
 	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/service/report"
-	"rollcall/views"
+	"rollcall/views/layout"
 	"rollcall/views/paths"
+	view "rollcall/views/saved"
 )
 
 func subjectOf(c echo.Context) report.Subject {
@@ -19,21 +20,21 @@ func subjectOf(c echo.Context) report.Subject {
 }
 
 // linksOf gathers the links of a subject, or all for the zero Subject.
-func (h *Handlers) linksOf(c echo.Context, subject report.Subject) (*views.SharePage, error) {
+func (h *Handlers) linksOf(c echo.Context, subject report.Subject) (*view.SharePage, error) {
 	ctx := c.Request().Context()
 	frame, err := h.Frame(c)
 	if err != nil {
 		return nil, err
 	}
-	page := &views.SharePage{Form: views.Form{Frame: frame}, Subject: subject}
+	page := &view.SharePage{Form: layout.Form{Frame: frame}, Subject: subject}
 	links, err := h.Reports.Links(ctx, subject)
 	for _, link := range links {
-		page.Listed = append(page.Listed, views.ListedLink{Link: link, URL: handlers.LinkURL(ctx, link)})
+		page.Listed = append(page.Listed, view.ListedLink{Link: link, URL: handlers.LinkURL(ctx, link)})
 	}
 	return page, err
 }
 
-func (h *Handlers) sharePage(c echo.Context) (*views.SharePage, error) {
+func (h *Handlers) sharePage(c echo.Context) (*view.SharePage, error) {
 	subject := subjectOf(c)
 	heading, err := h.Reports.Heading(c.Request().Context(), subject)
 	if err != nil {
@@ -51,7 +52,7 @@ func (h *Handlers) allLinks(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.AllLinks(page))
+	return pages.Render(c, http.StatusOK, view.AllLinks(page))
 }
 
 // Share shows the links of a report or a dashboard, and the form for another. Without one it lists every link.
@@ -63,7 +64,7 @@ func (h *Handlers) Share(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.Share(page))
+	return pages.Render(c, http.StatusOK, view.Share(page))
 }
 
 // CreateLink makes a link.
@@ -78,12 +79,12 @@ func (h *Handlers) CreateLink(c echo.Context) error {
 	ctx := c.Request().Context()
 	link, err := h.Reports.Share(ctx, handlers.Actor(c).String(), page.Subject, page.Typed)
 	if err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, views.Share(page))
+		return pages.RenderMistake(c, &page.Problem, err, view.Share(page))
 	}
 	if err := handlers.LogLink(ctx, h.Accounts, account.Shared, link); err != nil {
 		return err
 	}
-	return h.RedirectWithNotice(c, paths.Share, views.SubjectParams(page.Subject), "Made a "+views.Liveness(link.Frozen)+" link. Copy it from the list.")
+	return h.RedirectWithNotice(c, paths.Share, view.SubjectParams(page.Subject), "Made a "+view.Liveness(link.Frozen)+" link. Copy it from the list.")
 }
 
 // RevokeLink ends a link, and leads back to the list that it stood in.
@@ -97,5 +98,5 @@ func (h *Handlers) RevokeLink(c echo.Context) error {
 	if err != nil && fault.From(err).Code != fault.NotFound {
 		return err
 	}
-	return h.RedirectWithNotice(c, paths.Share, views.SubjectParams(subjectOf(c)), "Revoked the link. It no longer opens.")
+	return h.RedirectWithNotice(c, paths.Share, view.SubjectParams(subjectOf(c)), "Revoked the link. It no longer opens.")
 }

@@ -14,8 +14,8 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/report"
 	"rollcall/stall"
-	"rollcall/views"
 	"rollcall/views/paths"
+	view "rollcall/views/saved"
 )
 
 // These handlers answer visitors, who have a link and no login. None reads the URL's parameters.
@@ -31,13 +31,13 @@ func keepPrivate(c echo.Context) {
 	c.Response().Header().Set("X-Robots-Tag", "noindex, nofollow")
 }
 
-func (h *Handlers) visit(c echo.Context) *views.Visit {
+func (h *Handlers) visit(c echo.Context) *view.Visit {
 	keepPrivate(c)
-	return &views.Visit{Links: h.Links, Token: c.Param("token")}
+	return &view.Visit{Links: h.Links, Token: c.Param("token")}
 }
 
 // withShowing calls show with what a link shows, or else asks for its password.
-func (h *Handlers) withShowing(c echo.Context, show func(*views.Visit) error) (err error) {
+func (h *Handlers) withShowing(c echo.Context, show func(*view.Visit) error) (err error) {
 	visit, pass := h.visit(c), ""
 	if cookie, err := c.Cookie(passCookie); err == nil {
 		pass = cookie.Value
@@ -47,18 +47,18 @@ func (h *Handlers) withShowing(c echo.Context, show func(*views.Visit) error) (e
 	case err == nil:
 		return show(visit)
 	case fault.From(err).Code == fault.Unauthorized:
-		return pages.Render(c, http.StatusUnauthorized, views.AskPassword(visit))
+		return pages.Render(c, http.StatusUnauthorized, view.AskPassword(visit))
 	}
 	return err
 }
 
 // Visit shows the report or dashboard of a link.
 func (h *Handlers) Visit(c echo.Context) error {
-	return h.withShowing(c, func(visit *views.Visit) (err error) {
+	return h.withShowing(c, func(visit *view.Visit) (err error) {
 		if visit.Zone, err = zoneOf(visit.Showing); err != nil {
 			return err
 		}
-		return pages.Render(c, http.StatusOK, views.Shared(visit))
+		return pages.Render(c, http.StatusOK, view.Shared(visit))
 	})
 }
 
@@ -72,7 +72,7 @@ func zoneOf(showing *report.Showing) (zone *time.Location, err error) {
 
 // VisitCSV sends the table of one report of a link.
 func (h *Handlers) VisitCSV(c echo.Context) error {
-	return h.withShowing(c, func(visit *views.Visit) error {
+	return h.withShowing(c, func(visit *view.Visit) error {
 		for i, tile := range visit.Showing.Tiles {
 			if c.Param("file") != paths.TileFile(i) {
 				continue
@@ -107,7 +107,7 @@ func (h *Handlers) Unlock(c echo.Context) error {
 		if code := fault.From(err).Code; code != fault.Unauthorized && code != fault.Throttled {
 			return err
 		}
-		return pages.RenderMistake(c, &visit.Problem, err, views.AskPassword(visit))
+		return pages.RenderMistake(c, &visit.Problem, err, view.AskPassword(visit))
 	}
 	cookie := handlers.NewCookie(c, passCookie, pass, passSeconds)
 	cookie.Path = visit.URL()
@@ -119,7 +119,7 @@ func (h *Handlers) Unlock(c echo.Context) error {
 func (h *Handlers) FailVisitor(c echo.Context, failure handlers.Failure) error {
 	keepPrivate(c)
 	if failure.Status == http.StatusNotFound {
-		return pages.Render(c, failure.Status, views.LinkGone(h.Links))
+		return pages.Render(c, failure.Status, view.LinkGone(h.Links))
 	}
-	return pages.Render(c, failure.Status, views.LinkFailed(h.Links, errors.Is(failure.Shown, stall.Err)))
+	return pages.Render(c, failure.Status, view.LinkFailed(h.Links, errors.Is(failure.Shown, stall.Err)))
 }

@@ -9,7 +9,7 @@ import (
 
 	"rollcall/handlers/pages"
 	"rollcall/service/fault"
-	"rollcall/views"
+	view "rollcall/views/team"
 )
 
 const linesPerPage = 50
@@ -20,7 +20,7 @@ func (h *Handlers) Activity(c echo.Context) error {
 	if err != nil || number == 0 {
 		return fault.Invalid("page", "The log has no page %.40q; its pages are numbered from 1.", c.QueryParam("page"))
 	}
-	page := views.LogPage{Number: int(number)}
+	page := view.LogPage{Number: int(number)}
 	if page.Lines, err = h.Accounts.Activities(c.Request().Context(), (page.Number-1)*linesPerPage, linesPerPage+1); err != nil {
 		return err
 	}
@@ -30,5 +30,5 @@ func (h *Handlers) Activity(c echo.Context) error {
 	if page.Frame, err = h.Frame(c); err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.Log(&page))
+	return pages.Render(c, http.StatusOK, view.Log(&page))
 }

@@ -11,8 +11,9 @@ import (
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
 	"rollcall/service/fault"
-	"rollcall/views"
+	"rollcall/views/layout"
 	"rollcall/views/paths"
+	view "rollcall/views/team"
 )
 
 // ToLogin sends someone who is not logged in to the form, and from there back to the page they wanted.
@@ -26,13 +27,13 @@ func (h *Handlers) ToLogin(c echo.Context) error {
 
 // LoginForm asks for a name and a password.
 func (h *Handlers) LoginForm(c echo.Context) error {
-	page := views.LoginPage{Form: views.Form{Frame: h.BareFrame(c)}, Next: c.QueryParam("next")}
+	page := view.LoginPage{Form: layout.Form{Frame: h.BareFrame(c)}, Next: c.QueryParam("next")}
 	hasAdmin, err := h.Accounts.HasAdmin(c.Request().Context())
 	if err != nil {
 		return err
 	}
 	page.NoAdmin, page.Done = !hasAdmin, h.TakeNotice(c)
-	return pages.Render(c, http.StatusOK, views.Login(&page))
+	return pages.Render(c, http.StatusOK, view.Login(&page))
 }
 
 // Login begins a session.
@@ -44,9 +45,9 @@ func (h *Handlers) Login(c echo.Context) error {
 	if err := pages.BindForm(c, &typed); err != nil {
 		return err
 	}
-	page := views.LoginPage{Form: views.Form{Frame: h.BareFrame(c)}, Name: typed.Name, Next: c.Request().Form.Get("next")}
+	page := view.LoginPage{Form: layout.Form{Frame: h.BareFrame(c)}, Name: typed.Name, Next: c.Request().Form.Get("next")}
 	if err := h.logIn(c, typed.Name, typed.Password); err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, views.Login(&page))
+		return pages.RenderMistake(c, &page.Problem, err, view.Login(&page))
 	}
 	return c.Redirect(http.StatusSeeOther, h.Links.To(ownPage(page.Next), nil))
 }
@@ -75,7 +76,7 @@ func (h *Handlers) PasswordForm(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.OwnPassword(&page))
+	return pages.Render(c, http.StatusOK, view.OwnPassword(&page))
 }
 
 // ChangePassword ends all of the actor's sessions, and gives this browser a new one.
@@ -92,7 +93,7 @@ func (h *Handlers) ChangePassword(c echo.Context) error {
 		return err
 	}
 	if err := h.Accounts.ChangePassword(c.Request().Context(), page.Actor, c.RealIP(), typed.Old, typed.Password); err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, views.OwnPassword(&page))
+		return pages.RenderMistake(c, &page.Problem, err, view.OwnPassword(&page))
 	}
 	if err := h.logIn(c, page.Actor.Name, typed.Password); err != nil {
 		return err
@@ -100,7 +101,7 @@ func (h *Handlers) ChangePassword(c echo.Context) error {
 	return h.RedirectWithNotice(c, paths.Password, nil, "Changed your password.")
 }
 
-func (h *Handlers) passwordPage(c echo.Context) (page views.Form, err error) {
+func (h *Handlers) passwordPage(c echo.Context) (page layout.Form, err error) {
 	if handlers.Actor(c).Token {
 		return page, fault.New(fault.Forbidden, "A token has no password.")
 	}

@@ -8,8 +8,8 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
-	"rollcall/views"
 	"rollcall/views/paths"
+	view "rollcall/views/team"
 )
 
 // People lists who can log in.
@@ -18,7 +18,7 @@ func (h *Handlers) People(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.People(page))
+	return pages.Render(c, http.StatusOK, view.People(page))
 }
 
 // AddPerson lets someone new log in.
@@ -32,13 +32,13 @@ func (h *Handlers) AddPerson(c echo.Context) error {
 		return err
 	}
 	if err := h.Accounts.AddPerson(c.Request().Context(), page.Actor, typed.Name, typed.Role, typed.Password); err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, views.People(page))
+		return pages.RenderMistake(c, &page.Problem, err, view.People(page))
 	}
 	return h.RedirectWithNotice(c, paths.People, nil, "Added "+typed.Name+".")
 }
 
-func (h *Handlers) peoplePage(c echo.Context) (page *views.PeoplePage, err error) {
-	page = new(views.PeoplePage)
+func (h *Handlers) peoplePage(c echo.Context) (page *view.PeoplePage, err error) {
+	page = new(view.PeoplePage)
 	if page.People, err = h.Accounts.People(c.Request().Context()); err != nil {
 		return nil, err
 	}
@@ -52,48 +52,48 @@ func (h *Handlers) Person(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.Person(page))
+	return pages.Render(c, http.StatusOK, view.Person(page))
 }
 
 // SetRole gives someone another role.
 func (h *Handlers) SetRole(c echo.Context) error {
-	return h.changePerson(c, "Changed the role of ", func(ctx context.Context, typed views.Grant) error {
+	return h.changePerson(c, "Changed the role of ", func(ctx context.Context, typed view.Grant) error {
 		return h.Accounts.SetRole(ctx, handlers.Actor(c), typed.Name, typed.Role)
 	})
 }
 
 // SetPassword replaces a password that someone else has forgotten.
 func (h *Handlers) SetPassword(c echo.Context) error {
-	return h.changePerson(c, "Changed the password of ", func(ctx context.Context, typed views.Grant) error {
+	return h.changePerson(c, "Changed the password of ", func(ctx context.Context, typed view.Grant) error {
 		return h.Accounts.SetPassword(ctx, handlers.Actor(c), typed.Name, typed.Password)
 	})
 }
 
 // RemovePerson takes someone's login away.
 func (h *Handlers) RemovePerson(c echo.Context) error {
-	return h.changePerson(c, "Removed ", func(ctx context.Context, typed views.Grant) error {
+	return h.changePerson(c, "Removed ", func(ctx context.Context, typed view.Grant) error {
 		return h.Accounts.RemovePerson(ctx, handlers.Actor(c), typed.Name)
 	})
 }
 
-func (h *Handlers) changePerson(c echo.Context, did string, change func(context.Context, views.Grant) error) error {
+func (h *Handlers) changePerson(c echo.Context, did string, change func(context.Context, view.Grant) error) error {
 	page, err := h.personPage(c)
 	if err != nil {
 		return err
 	}
-	var typed views.Grant
+	var typed view.Grant
 	if err := pages.BindForm(c, &typed); err != nil {
 		return err
 	}
 	typed.Name = page.Person.Name
 	if err := change(c.Request().Context(), typed); err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, views.Person(page))
+		return pages.RenderMistake(c, &page.Problem, err, view.Person(page))
 	}
 	return h.RedirectWithNotice(c, paths.People, nil, did+typed.Name+".")
 }
 
-func (h *Handlers) personPage(c echo.Context) (page *views.PersonPage, err error) {
-	page = new(views.PersonPage)
+func (h *Handlers) personPage(c echo.Context) (page *view.PersonPage, err error) {
+	page = new(view.PersonPage)
 	if page.Person, err = h.Accounts.Person(c.Request().Context(), c.QueryParam("name")); err != nil {
 		return nil, err
 	}

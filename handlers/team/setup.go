@@ -8,8 +8,9 @@ import (
 
 	"rollcall/handlers/pages"
 	"rollcall/service/fault"
-	"rollcall/views"
+	"rollcall/views/layout"
 	"rollcall/views/paths"
+	view "rollcall/views/team"
 )
 
 // SetupForm opens the one-time link that creates the first admin.
@@ -18,7 +19,7 @@ func (h *Handlers) SetupForm(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.Setup(page))
+	return pages.Render(c, http.StatusOK, view.Setup(page))
 }
 
 // Setup creates the first admin, settles the time zone, and logs the admin in.
@@ -47,7 +48,7 @@ func (h *Handlers) Setup(c echo.Context) error {
 		if page.Settled && fault.From(err).Field == "timezone" {
 			return err // the form has no such field any more
 		}
-		return pages.RenderMistake(c, &page.Problem, err, views.Setup(page))
+		return pages.RenderMistake(c, &page.Problem, err, view.Setup(page))
 	}
 	if err := h.logIn(c, typed.Name, typed.Password); err != nil {
 		return err
@@ -55,7 +56,7 @@ func (h *Handlers) Setup(c echo.Context) error {
 	return h.RedirectWithNotice(c, paths.Home, nil, "You are the first admin. Add your team under People.")
 }
 
-func (h *Handlers) setupPage(c echo.Context, token string) (*views.SetupPage, error) {
+func (h *Handlers) setupPage(c echo.Context, token string) (*view.SetupPage, error) {
 	ctx := c.Request().Context()
 	if err := h.Accounts.CheckSetup(ctx, token); err != nil {
 		return nil, err
@@ -64,7 +65,7 @@ func (h *Handlers) setupPage(c echo.Context, token string) (*views.SetupPage, er
 	if err != nil {
 		return nil, err
 	}
-	page := &views.SetupPage{Form: views.Form{Frame: h.BareFrame(c)}, Token: token, Settled: settled}
+	page := &view.SetupPage{Form: layout.Form{Frame: h.BareFrame(c)}, Token: token, Settled: settled}
 	// A guess is not filled in, lest it be accepted unread.
 	guessed, err := h.Service.TimezoneGuessed(ctx)
 	if !guessed {

@@ -7,8 +7,8 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
-	"rollcall/views"
 	"rollcall/views/paths"
+	view "rollcall/views/team"
 )
 
 // Tokens lists the API tokens.
@@ -17,12 +17,12 @@ func (h *Handlers) Tokens(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.Tokens(page))
+	return pages.Render(c, http.StatusOK, view.Tokens(page))
 }
 
 // AddToken shows the new token in its answer: a redirect would have to keep it somewhere.
 func (h *Handlers) AddToken(c echo.Context) error {
-	var typed views.Grant
+	var typed view.Grant
 	if err := pages.BindForm(c, &typed); err != nil {
 		return err
 	}
@@ -33,15 +33,15 @@ func (h *Handlers) AddToken(c echo.Context) error {
 	}
 	if refusal != nil {
 		page.Typed = typed
-		return pages.RenderMistake(c, &page.Problem, refusal, views.Tokens(page))
+		return pages.RenderMistake(c, &page.Problem, refusal, view.Tokens(page))
 	}
 	page.Secret = secret
 	c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
-	return pages.Render(c, http.StatusOK, views.Tokens(page))
+	return pages.Render(c, http.StatusOK, view.Tokens(page))
 }
 
-func (h *Handlers) tokensPage(c echo.Context) (page *views.TokensPage, err error) {
-	page = new(views.TokensPage)
+func (h *Handlers) tokensPage(c echo.Context) (page *view.TokensPage, err error) {
+	page = new(view.TokensPage)
 	if page.Tokens, err = h.Accounts.Tokens(c.Request().Context()); err != nil {
 		return nil, err
 	}
@@ -55,7 +55,7 @@ func (h *Handlers) ConfirmRemoveToken(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, views.RemoveToken(frame, c.QueryParam("name")))
+	return pages.Render(c, http.StatusOK, view.RemoveToken(frame, c.QueryParam("name")))
 }
 
 // RemoveToken ends the token that the URL names.

@@ -4,6 +4,7 @@ package ui
 
 import (
 	"fmt"
+	"strings"
 
 	"rollcall/service/period"
 	"rollcall/service/table"
@@ -64,4 +65,10 @@ func Days(r period.Range) string {
 	default:
 		return fmt.Sprintf("%d – %s", from.Day(), Day(r.To))
 	}
+}
+
+// Capital writes a word with a capital first letter.
+func Capital[Word ~string](word Word) string {
+	n := min(1, len(word))
+	return strings.ToUpper(string(word[:n])) + string(word[n:])
 }

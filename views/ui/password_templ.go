@@ -179,4 +179,7 @@ func PasswordOwner(name string) templ.Component {
 	})
 }
 
+// PasswordHint says what a new password must be.
+const PasswordHint = "8 characters or more."
+
 var _ = templruntime.GeneratedTemplate

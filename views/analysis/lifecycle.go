@@ -1,0 +1,100 @@
+package analysis
+
+import (
+	"fmt"
+	"slices"
+
+	"rollcall/service"
+	"rollcall/service/period"
+	"rollcall/views/chart"
+	"rollcall/views/layout"
+	"rollcall/views/ui"
+)
+
+// LifecyclePage is the form, and each period's users by their stage.
+type LifecyclePage struct {
+	Question
+	Asked  service.LifecycleRequest
+	Result *service.LifecycleResult
+}
+
+func (p *LifecyclePage) query() ui.Field { return p.Field("q", "Event", p.Asked.Query, "") }
+
+func (p *LifecyclePage) unit() ui.Field { return p.Field("unit", "Unit", p.Asked.Unit, "") }
+
+type stage struct{ name, meaning string }
+
+// stages is in the order of stageNumbers.
+func stages(unit period.Unit) []stage {
+	return []stage{
+		{"New", "Active for the first time."},
+		{"Returning", fmt.Sprintf("Active in the %s before too.", unit)},
+		{"Resurrected", fmt.Sprintf("Back after a gap of a %s or more.", unit)},
+		{"Dormant", fmt.Sprintf("Active in the %s before, but not in this one.", unit)},
+	}
+}
+
+func stageNumbers(p service.LifecyclePoint) []service.Number {
+	numbers := []service.Number{
+		{Count: p.New, Who: p.Who.New},
+		{Count: p.Returning, Who: p.Who.Returning},
+		{Count: p.Resurrected, Who: p.Who.Resurrected},
+		{Count: p.Dormant, Who: p.Who.Dormant},
+	}
+	for i := range numbers {
+		numbers[i].State = p.State
+		if numbers[i].Count == nil && p.State == service.Partial {
+			numbers[i].State = service.Missing
+		}
+	}
+	return numbers
+}
+
+// quotedPoint is the last complete period, since an unfinished one makes most
+// users look dormant. Without one it is the last that has a count.
+func quotedPoint(r *service.LifecycleResult) service.LifecyclePoint {
+	for _, state := range []service.State{service.Complete, service.Partial} {
+		for _, point := range slices.Backward(r.Points) {
+			if point.State == state && slices.ContainsFunc(stageNumbers(point), func(n service.Number) bool { return barLength(n) > 0 }) {
+				return point
+			}
+		}
+	}
+	return r.Points[len(r.Points)-1]
+}
+
+// balanceWords weighs those who arrived against those who left.
+func balanceWords(p service.LifecyclePoint) string {
+	if p.New == nil || p.Resurrected == nil || p.Dormant == nil {
+		return "are not fully known"
+	}
+	switch net := *p.New + *p.Resurrected - *p.Dormant; {
+	case net > 0:
+		return "grew by " + ui.Count(&net)
+	case net < 0:
+		return "fell by " + ui.Count(new(-net))
+	default:
+		return "held steady"
+	}
+}
+
+// lifecycleSlots names the periods as a trend does.
+func lifecycleSlots(r *service.LifecycleResult) []chart.Slot {
+	points := make([]service.Point, len(r.Points))
+	for i, point := range r.Points {
+		points[i].Days = point.Days
+	}
+	return trend{TrendResult: &service.TrendResult{Unit: r.Unit, Series: []service.Series{{Points: points}}}}.slots()
+}
+
+func lifecycleChart(l layout.Links, r *service.LifecycleResult) chart.Chart {
+	c := chart.Chart{ID: l.UniqueID("lifecycle"), Title: "Users by stage", Slots: lifecycleSlots(r)}
+	for s, stage := range stages(r.Unit) {
+		points := make([]service.Point, len(r.Points))
+		for i, point := range r.Points {
+			points[i].Number = stageNumbers(point)[s]
+		}
+		c.Series = append(c.Series, pointSeries(l, stage.name, points))
+	}
+	return c
+}

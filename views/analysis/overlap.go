@@ -1,0 +1,84 @@
+package analysis
+
+import (
+	"strings"
+
+	"rollcall/service"
+	"rollcall/views/ui"
+)
+
+// OverlapPage is two or three sets, and how they overlap.
+type OverlapPage struct {
+	Question
+	Asked  service.OverlapRequest
+	Result *service.OverlapResult
+}
+
+const mostSets = 3
+
+// setLetter names a set in the picture, where its query would not fit.
+func setLetter(i int) string { return string(rune('A' + i)) }
+
+// sets is a field for each set. The third may be left blank.
+func (p *OverlapPage) sets() []ui.Field {
+	fields := make([]ui.Field, max(len(p.Asked.Queries), mostSets))
+	for i := range fields {
+		fields[i] = p.Field("q", "Set "+setLetter(i), "", "")
+		if fields[i].Index = i; i < len(p.Asked.Queries) {
+			fields[i].Value = p.Asked.Queries[i]
+		}
+		if i >= mostSets-1 {
+			fields[i].Placeholder = "nothing else"
+		}
+	}
+	return fields
+}
+
+func (p *OverlapPage) setChoices() []ui.Group {
+	return append([]ui.Group{{Label: "Events", Options: p.Names.queries(service.EventKind)}}, p.filterChoices()...)
+}
+
+// regionLetters is the sets that a region lies in: AC.
+func regionLetters(region service.Region) (letters string) {
+	for i, in := range region.In {
+		if in {
+			letters += setLetter(i)
+		}
+	}
+	return letters
+}
+
+func regionName(region service.Region) string {
+	switch letters := strings.Split(regionLetters(region), ""); len(letters) {
+	case mostSets:
+		return "All three"
+	case len(region.In):
+		return "Both"
+	default:
+		return "Only " + strings.Join(letters, " and ")
+	}
+}
+
+type vennPoint struct{ x, y int }
+
+// vennLayout places circles of one size. Three sets cannot in general be drawn to scale, and a small region would lose its number.
+type vennLayout struct {
+	viewBox          string
+	centres, letters []vennPoint
+	regions          map[string]vennPoint
+}
+
+const vennRadius = 125
+
+var vennLayouts = map[int]vennLayout{
+	2: {
+		"0 0 420 270", []vennPoint{{145, 135}, {275, 135}}, []vennPoint{{30, 35}, {390, 35}},
+		map[string]vennPoint{"A": {85, 135}, "B": {335, 135}, "AB": {210, 135}},
+	},
+	3: {
+		"0 0 420 380", []vennPoint{{147, 135}, {273, 135}, {210, 244}}, []vennPoint{{32, 35}, {388, 35}, {322, 350}},
+		map[string]vennPoint{
+			"A": {90, 105}, "B": {330, 105}, "C": {210, 305}, "AB": {210, 85}, "AC": {132, 218}, "BC": {288, 218}, "ABC": {210, 170},
+		},
+	},
+}

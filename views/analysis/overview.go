@@ -1,0 +1,104 @@
+package analysis
+
+import (
+	"math"
+	"slices"
+
+	"rollcall/service"
+	"rollcall/service/period"
+	"rollcall/views/chart"
+	"rollcall/views/layout"
+	"rollcall/views/ui"
+)
+
+// OverviewPage is the headline numbers of an event and its users per day.
+type OverviewPage struct {
+	Question
+	Asked  service.OverviewRequest
+	Result *service.OverviewResult
+}
+
+// mostBars is the longest range that reads better as bars than as a line.
+const mostBars = 14
+
+func (p *OverviewPage) query() ui.Field { return p.Field("q", "Event", p.Asked.Query, "") }
+
+// overview is a result as it is drawn.
+type overview struct {
+	layout.Links
+	*service.OverviewResult
+	name string
+	// today is zero for an answer that may be read on another day.
+	today   period.Day
+	history *period.Range
+}
+
+// savedOverview has no catalog to ask, so it takes empty days at the start of the range to lie before the data.
+func savedOverview(l layout.Links, r *service.OverviewResult, name string) overview {
+	o := overview{Links: l, OverviewResult: r, name: name}
+	if first := slices.IndexFunc(r.Points, func(p service.Point) bool { return barLength(p.Number) > 0 }); first > 0 {
+		o.history = &period.Range{From: r.Points[first].Days.From, To: r.To}
+	}
+	return o
+}
+
+func (o overview) days() period.Range { return period.Range{From: o.From, To: o.Outcome.To} }
+
+func (o overview) chart() chart.Chart {
+	return chart.Chart{
+		ID:     o.UniqueID("per-day"),
+		Title:  "Users per day",
+		Slots:  daySlots(o.Points),
+		Series: []chart.Series{pointSeries(o.Links, o.name, o.Points)},
+	}
+}
+
+func (o overview) busiest() float64 {
+	var most int64
+	for _, point := range o.Points {
+		if point.Count != nil {
+			most = max(most, *point.Count)
+		}
+	}
+	return float64(most)
+}
+
+// headlineWords are the phrases of one headline.
+type headlineWords struct{ current, previous, comparable string }
+
+func (o overview) words(h service.Headline) headlineWords {
+	switch {
+	case o.Outcome.To != o.today:
+		return headlineWords{ui.Days(h.Current.Days), ui.Days(h.Previous.Days), ui.Days(h.Comparable.Days)}
+	case h.Unit == period.Daily:
+		return headlineWords{"Today so far", "Yesterday", "all of yesterday"}
+	default:
+		unit := string(h.Unit)
+		days := ui.Plural(int64(h.Comparable.Days.Len()), "full day")
+		return headlineWords{"This " + unit + " so far", "All of last " + unit, "last " + unit + "’s first " + days}
+	}
+}
+
+// compares reports whether a change is worth showing. Against days that began
+// before the data did, it would pass the start of the log off as growth.
+func (o overview) compares(h service.Headline) bool {
+	return h.Change != nil && (o.history == nil || o.history.From <= h.Comparable.Days.From)
+}
+
+// change writes +4.2%. It is coloured as good or bad only when both sides are
+// complete: an unfinished today nearly always trails.
+func change(by float64, now, before service.State) (text, class string) {
+	size := ui.Rate(new(math.Abs(by)))
+	switch {
+	case by > 0:
+		text, class = "+"+size, "up"
+	case by < 0:
+		text, class = "−"+size, "down"
+	default:
+		text = "No change"
+	}
+	if now != service.Complete || before != service.Complete {
+		class = ""
+	}
+	return text, class
+}

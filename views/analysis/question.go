@@ -1,0 +1,106 @@
+package analysis
+
+import (
+	"fmt"
+	"net/url"
+	"strings"
+
+	"rollcall/service"
+	"rollcall/service/period"
+	"rollcall/service/report"
+	"rollcall/views/layout"
+	"rollcall/views/ui"
+)
+
+// Question is what the pages of analyses have in common.
+type Question struct {
+	layout.Form
+	Names Names
+	// DimensionValues has the values of each dimension that is small enough for a menu.
+	DimensionValues map[string][]string
+	// Typed is the range and the filter as the URL has them, before any default.
+	Typed service.Scope
+	// History is the days that the events in the question have, if they have any.
+	History *period.Range
+	// Notice explains a default that the page chose.
+	Notice string
+	// Outcome is that of the result, if there is one.
+	Outcome *service.Outcome
+	// Reopened is the report whose question is being changed, if any.
+	Reopened *report.Report
+}
+
+func (q Question) today() period.Day { return period.DayOf(q.Now) }
+
+func (q Question) days() period.Range { return period.Range{From: q.Outcome.From, To: q.Outcome.To} }
+
+// fields is a field for each value of a repeated parameter, labelled "Step 1" and so on.
+// Blank values are dropped, as the service drops them before it numbers a mistake.
+func (q Question) fields(name, label string, values []string) []ui.Field {
+	var fields []ui.Field
+	for _, value := range values {
+		if strings.TrimSpace(value) != "" {
+			f := q.Field(name, fmt.Sprintf("%s %d", label, len(fields)+1), value, "")
+			f.Index = len(fields)
+			fields = append(fields, f)
+		}
+	}
+	return fields
+}
+
+// without is the page at path with one value of a repeated parameter left out, and its range as typed.
+func (q Question) without(path string, request service.Request, fields []ui.Field, index int) string {
+	params, name := q.asTyped(request), fields[index].Name
+	params.Del(name)
+	for _, f := range fields {
+		if f.Index != index {
+			params.Add(name, f.Value)
+		}
+	}
+	return q.Again(path, params)
+}
+
+// earlier is the same question with one of a repeated parameter's fields moved before its neighbour.
+func (q Question) earlier(path string, request service.Request, fields []ui.Field, index int) string {
+	params, values := q.asTyped(request), make([]string, len(fields))
+	for i, f := range fields {
+		values[i] = f.Value
+	}
+	values[index-1], values[index] = values[index], values[index-1]
+	params[fields[index].Name] = values
+	return q.Again(path, params)
+}
+
+// asTyped is the parameters of a request without the range that the page chose for it.
+func (q Question) asTyped(request service.Request) url.Values {
+	params := service.Params(request)
+	if q.Typed.From == "" {
+		params.Del("from")
+	}
+	if q.Typed.To == "" {
+		params.Del("to")
+	}
+	return params
+}
+
+func (q Question) from() ui.Field {
+	f := q.Field("from", "From", q.Typed.From, "first day")
+	if q.Outcome != nil {
+		f.Placeholder = q.Outcome.From.String()
+	}
+	return f
+}
+
+func (q Question) to() ui.Field {
+	f := q.Field("to", "To", q.Typed.To, "last day")
+	if q.Outcome != nil {
+		f.Placeholder = q.Outcome.To.String()
+	}
+	return f
+}
+
+func (q Question) compare(typed string) ui.Field {
+	return q.Field("compare", "Compare with", typed, "")
+}
+
+func (q Question) where() ui.Field { return q.Field("where", "Only among", q.Typed.Where, "all users") }

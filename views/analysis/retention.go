@@ -1,0 +1,89 @@
+package analysis
+
+import (
+	"slices"
+	"strconv"
+
+	"rollcall/service"
+	"rollcall/service/period"
+	"rollcall/service/query"
+	"rollcall/views/paths"
+	"rollcall/views/ui"
+)
+
+// RetentionPage is the form, the mean curve and the heat table.
+type RetentionPage struct {
+	Question
+	Asked  service.RetentionRequest
+	Result *service.RetentionResult
+}
+
+var retentionModes = []ui.Option{
+	{Value: string(service.ReturnOn), Label: "in exactly that period"},
+	{Value: string(service.ReturnOnOrAfter), Label: "in that period or any later one"},
+	{Value: string(service.ReturnWithin), Label: "at least once by that period"},
+	{Value: string(service.ReturnStreak), Label: "in every period up to that one"},
+}
+
+func (p *RetentionPage) start() ui.Field { return p.Field("start", "Start", p.Asked.Start, "") }
+
+func (p *RetentionPage) comeback() ui.Field {
+	return p.Field("return", "Return", p.Asked.Return, "the same")
+}
+
+func (p *RetentionPage) mode() ui.Field { return p.Field("mode", "Who counts", p.Asked.Mode, "") }
+
+func (p *RetentionPage) unit() ui.Field { return p.Field("unit", "Unit", p.Asked.Unit, "") }
+
+func (p *RetentionPage) brackets() ui.Field {
+	return p.Field("brackets", "Spans", p.Asked.Brackets, "e.g. 1,2-7")
+}
+
+func (p *RetentionPage) periods() ui.Field {
+	f := p.Field("periods", "Periods", p.Asked.Periods, "")
+	if p.Result != nil {
+		last := p.Result.Mean[len(p.Result.Mean)-1]
+		f.Placeholder = strconv.Itoa(max(last.Offset, last.Through))
+	}
+	return f
+}
+
+// starts offers each event and saved audience twice: done at all, and done for the first time.
+func (p *RetentionPage) starts() []ui.Group {
+	did, first := ui.Group{Label: "Each time"}, ui.Group{Label: "For the first time"}
+	for _, n := range slices.Concat(p.Names.Of(service.EventKind), p.Names.Of(service.AudienceKind)) {
+		name := query.Name{Name: n.Name}
+		did.Options = append(did.Options, ui.Option{Value: name.String(), Label: "did " + n.Name})
+		first.Options = append(first.Options, ui.Option{Value: query.First{X: name, Unit: period.Daily}.String(), Label: "first did " + n.Name})
+	}
+	return []ui.Group{did, first}
+}
+
+// views links to the same question with each kind of table.
+func (p *RetentionPage) views() []ui.Tab {
+	view := func(label string, show service.RetentionView) ui.Tab {
+		params := p.asTyped(&p.Asked)
+		if params.Set("show", string(show)); show == service.CompactView {
+			params.Del("brackets")
+		}
+		return ui.Tab{Label: label, Href: p.Again(paths.Retention, params), Current: p.Result.Show == show}
+	}
+	at := service.CompactOffsets(p.Result.Unit)
+	compact := ui.Capital(p.Result.Unit) + " " + strconv.Itoa(at[0]) + ", " + strconv.Itoa(at[1]) + ", " + strconv.Itoa(at[2])
+	return []ui.Tab{view("Percentages", service.RatesView), view("Counts", service.CountsView), view(compact, service.CompactView)}
+}
+
+// keptView is the view that the next question keeps. A mistaken one is dropped, as no field could mend it.
+func (p *RetentionPage) keptView() string {
+	if p.Problem != nil && p.Problem.Field == "show" {
+		return ""
+	}
+	return p.Asked.Show
+}
+
+// only is the same question about one group, which shows that group's cohorts.
+func (p *RetentionPage) only(group service.RetentionGroup) string {
+	request := p.Asked
+	request.Split, request.Where = service.Split{}, group.Where
+	return p.Again(paths.Retention, p.asTyped(&request))
+}

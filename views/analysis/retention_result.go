@@ -1,0 +1,207 @@
+package analysis
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+
+	"rollcall/service"
+	"rollcall/service/period"
+	"rollcall/service/query"
+	"rollcall/views/chart"
+	"rollcall/views/layout"
+	"rollcall/views/ui"
+)
+
+// retention is a result as it is drawn.
+type retention struct {
+	layout.Links
+	*service.RetentionResult
+}
+
+const (
+	// heatLevels is the last level-N class of the stylesheet.
+	heatLevels = 8
+	// mostQuoted is how many spans one sentence can hold.
+	mostQuoted = 4
+)
+
+// startWords is the start as the answer's sentence says it.
+func (r retention) startWords() (verb, subject string) {
+	x, _ := query.Parse(r.Start) // the service printed it
+	verb = "did"
+	if first, ok := x.(query.First); ok && first.Unit == period.Daily {
+		x, verb = first.X, "first did"
+	}
+	if name, ok := x.(query.Name); ok {
+		return verb, name.Name
+	}
+	return "matched", r.Start
+}
+
+// chosen reports whether the columns are chosen offsets or spans, which no line should join.
+func (r retention) chosen() bool {
+	for i, mean := range r.Mean {
+		if mean.Offset != i || mean.Through > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// quoted picks the means for the sentence: the compact offsets that are known, and the last known if some are not.
+func (r retention) quoted() []service.MeanCell {
+	known := slices.DeleteFunc(slices.Clone(r.Mean), func(m service.MeanCell) bool { return m.Rate == nil || m.Offset+m.Through == 0 })
+	if r.chosen() {
+		return known[:min(len(known), mostQuoted)]
+	}
+	var quoted []service.MeanCell
+	wanted := service.CompactOffsets(r.Unit)
+	for i, mean := range known {
+		if slices.Contains(wanted, mean.Offset) || i == len(known)-1 && len(quoted) < len(wanted) {
+			quoted = append(quoted, mean)
+		}
+	}
+	return quoted
+}
+
+func meansIn(columns []service.MeanCell, group service.RetentionGroup) []service.MeanCell {
+	return slices.DeleteFunc(slices.Clone(group.Mean), func(mean service.MeanCell) bool {
+		return !slices.ContainsFunc(columns, func(column service.MeanCell) bool { return column.Label() == mean.Label() })
+	})
+}
+
+// when says what a user had to do to count in a column.
+func (r retention) when(mean service.MeanCell) string {
+	at := fmt.Sprintf("in %s %d", r.Unit, mean.Offset)
+	if r.Unit == period.Daily {
+		at = fmt.Sprintf("on day %d", mean.Offset)
+	}
+	switch {
+	case mean.Through > 0:
+		return fmt.Sprintf("in %ss %d–%d", r.Unit, mean.Offset, mean.Through)
+	case r.Mode == service.ReturnOnOrAfter:
+		return at + " or later"
+	case r.Mode == service.ReturnWithin:
+		return "within " + ui.Plural(int64(mean.Offset), string(r.Unit))
+	case r.Mode == service.ReturnStreak && mean.Offset > 1:
+		return fmt.Sprintf("for %d %ss in a row", mean.Offset, r.Unit)
+	default:
+		return at
+	}
+}
+
+// joint is what follows an item of a list in a sentence.
+func joint(place, of int) string {
+	switch of - place {
+	case 1:
+		return "."
+	case 2:
+		return " and"
+	default:
+		return ","
+	}
+}
+
+func (r retention) column(mean service.MeanCell) string {
+	switch {
+	case mean.Through > 0:
+		return fmt.Sprintf("%ss %d–%d", ui.Capital(r.Unit), mean.Offset, mean.Through)
+	case mean.Offset == 0 || r.Mode == service.ReturnOn:
+		return fmt.Sprintf("%s %d", ui.Capital(r.Unit), mean.Offset)
+	case r.Mode == service.ReturnOnOrAfter:
+		return fmt.Sprintf("%s %d+", ui.Capital(r.Unit), mean.Offset)
+	case r.Mode == service.ReturnWithin:
+		return fmt.Sprintf("By %s %d", r.Unit, mean.Offset)
+	default:
+		return fmt.Sprintf("%d in a row", mean.Offset)
+	}
+}
+
+func offsetID(mean service.MeanCell) string { return "offset-" + mean.Label() }
+
+func groupID(group int) string { return "group-" + strconv.Itoa(group+1) }
+
+// curve links each mean to its place in a table: a mean pools cohorts, so it has no audience of its own.
+func (r retention) curve() chart.Chart {
+	c := chart.Chart{ID: r.UniqueID("mean"), Title: "Mean retention", Scale: chart.Rates}
+	for _, mean := range r.Mean {
+		c.Slots = append(c.Slots, chart.Slot{Tick: r.column(mean), Label: r.column(mean)})
+	}
+	whole := r.meanSeries("Share who came back to "+r.Return, r.Mean, offsetID)
+	if len(r.Groups) > 0 {
+		whole.Name, whole.Grey = "All together", true
+	}
+	c.Series = []chart.Series{whole}
+	for i, group := range r.Groups {
+		c.Series = append(c.Series, r.meanSeries(group.Name(), group.Mean, func(service.MeanCell) string { return groupID(i) }))
+	}
+	return c
+}
+
+func (r retention) meanSeries(name string, means []service.MeanCell, id func(service.MeanCell) string) chart.Series {
+	series := chart.Series{Name: name}
+	for _, mean := range means {
+		point := chart.Point{Value: mean.Rate, Text: "No complete cohort"}
+		if !r.Unlinked && !r.IsTile() { // a tile has no table
+			point.Href = "#" + id(mean)
+		}
+		if mean.Rate != nil {
+			point.Text, point.Detail = ui.Rate(mean.Rate), ui.Count(&mean.Count)+" of "+ui.Users(&mean.Size)
+		}
+		series.Points = append(series.Points, point)
+	}
+	return series
+}
+
+// hottest is the rate that gets the deepest shade. Offset 0 is left out: it is
+// usually 100%, and would wash out the rest.
+func (r retention) hottest() (hottest float64) {
+	for _, cohort := range r.Cohorts {
+		for _, cell := range cohort.Cells {
+			if cell.Offset > 0 && cell.Rate != nil {
+				hottest = max(hottest, *cell.Rate)
+			}
+		}
+	}
+	return cmp.Or(hottest, 1)
+}
+
+// hottestMean is the same for the table of groups.
+func (r retention) hottestMean() (hottest float64) {
+	for _, group := range r.Groups {
+		for _, mean := range group.Mean {
+			if mean.Offset > 0 && mean.Rate != nil {
+				hottest = max(hottest, *mean.Rate)
+			}
+		}
+	}
+	return cmp.Or(hottest, 1)
+}
+
+func shade(rate *float64, hottest float64) string {
+	if rate == nil {
+		return ""
+	}
+	return "shade level-" + strconv.Itoa(min(heatLevels, int(math.Round(heatLevels**rate/hottest))))
+}
+
+// cohorts is the table's rows, with a sentence on which they are. A range that nobody
+// typed drops the empty cohorts at its start, which would push young data out of sight.
+func (r retention) cohorts(from string) (cohorts []service.Cohort, about string) {
+	cohorts, about = r.Cohorts, ui.Days(period.Range{From: r.From, To: r.Outcome.To})+"."
+	first := slices.IndexFunc(cohorts, func(c service.Cohort) bool { return c.State != service.Complete || *c.Size > 0 })
+	if from != "" || first <= 0 {
+		return cohorts, about
+	}
+	return cohorts[first:], about + " The cohorts before " + cohorts[first].Period + " are empty."
+}
+
+func (r retention) cohortsTitle() string {
+	if r.By != "" {
+		return "Cohorts, whatever their " + r.By
+	}
+	return "Cohorts"
+}

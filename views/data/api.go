@@ -1,0 +1,83 @@
+package data
+
+import (
+	"strings"
+
+	"rollcall/views/layout"
+	"rollcall/views/paths"
+	"rollcall/views/ui"
+)
+
+// call is an example request on the API page.
+type call struct {
+	title, text          string
+	method, target, body string
+	// keyed adds an Idempotency-Key.
+	keyed bool
+	// answer is what a store answers when the calls are made in order. It is empty for a 204.
+	answer string
+}
+
+// The examples write only made-up names and users, since people will run them on a real store.
+var apiGroups = []struct {
+	title, subtitle string
+	calls           []call
+}{
+	{"Record", "A new name is created by its first write. A user id is any text or whole number.", []call{
+		{
+			title: "An event", text: "first is true once for each user and day, however many requests race.",
+			target: "/events", body: `{"event":"example:signin","user":"example:ann"}`, answer: `{"first":true}`,
+		},
+		{
+			title: "A batch", text: "Up to 10,000 events. One bad item refuses them all.",
+			target: "/events/batch", answer: `{"first":[false,true]}`,
+			body: `{"events":[{"event":"example:signin","user":"example:ann"},{"event":"example:signin","user":"example:bo"}]}`,
+		},
+		{
+			title: "Claim a coupon", text: "After a timeout or a 503, send the request again with the same key to learn its true answer.",
+			target: "/tags", keyed: true, body: `{"tag":"example:coupon","add":["example:ann"],"keep":"7d"}`, answer: `{"added":[true],"removed":[]}`,
+		},
+		{
+			title: "Describe users", text: "A user has one value of each dimension. null clears it.",
+			target: "/users", body: `{"users":[{"user":"example:ann","dimensions":{"example:city":"Lisbon"}}]}`, answer: `{"updated":1}`,
+		},
+	}},
+	{"Ask", "Every analysis is a route too, with the parameters of its page. Add format=csv for a file.", []call{
+		{title: "Is this user in?", text: "q is any query.", target: "/contains?q=example:coupon&user=example:ann", answer: `{"contains":true,…}`},
+		{
+			title: "A sign-in calendar", text: "A user's days, with their current and longest streak.",
+			target: "/calendar?event=example:signin&user=example:ann", answer: `{"days":[…],"streak":1,"longest":1,…}`,
+		},
+		{title: "The first free id", text: "The lowest number that is not in a set.", target: "/first-free?q=example:coupon&start=1", answer: `{"id":"1",…}`},
+		{title: "How many?", text: "The users of today, unless from and to say otherwise.", target: "/count?q=example:signin", answer: `{"count":2,…}`},
+	}},
+	{"Take back", "Neither is an error if there is nothing to remove.", []call{
+		{title: "Undo an event", text: "Today's, unless time names another day.", method: "DELETE", target: "/events?event=example:signin&user=example:ann"},
+		{title: "Erase a user", text: "From every stored set, for good. Attached keys and backups keep them.", method: "DELETE", target: "/user?id=example:bo"},
+	}},
+}
+
+func (c call) curl(base string) string {
+	command := "curl "
+	if c.method != "" {
+		command += "-X " + c.method + " "
+	}
+	lines := []string{command + shellQuote(base+c.target), `-H "Authorization: Bearer $TOKEN"`}
+	if c.keyed {
+		lines = append(lines, "-H 'Idempotency-Key: example-claim-1'")
+	}
+	if c.body != "" {
+		lines = append(lines, "-H 'Content-Type: application/json'", "-d "+shellQuote(c.body))
+	}
+	return strings.Join(lines, " \\\n  ")
+}
+
+func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
+
+var apiSection = layout.Section{
+	Group: layout.DataGroup,
+	Path:  paths.APIPage,
+	Title: "API",
+	Lead:  "Record and ask from your own application.",
+	Glyph: ui.CodeGlyph,
+}

@@ -1,0 +1,125 @@
+package data
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"rollcall/service"
+	"rollcall/service/period"
+	"rollcall/service/query"
+	"rollcall/views/layout"
+	"rollcall/views/paths"
+	"rollcall/views/ui"
+)
+
+const linkGlyph ui.Glyph = "M6.5 9.5l3-3M7 4.5l1.2-1.2a3.2 3.2 0 0 1 4.5 4.5L11.5 9M9 11.5l-1.2 1.2a3.2 3.2 0 0 1-4.5-4.5L4.5 7"
+
+var attachedSection = layout.Section{
+	Group: layout.DataGroup,
+	Path:  paths.Attached,
+	Title: "Attached keys",
+	Lead:  "Use the bitmaps that your application already writes. Rollcall only reads them.",
+	Glyph: linkGlyph,
+}
+
+// AttachedPage is the attachments, and the ways to make more.
+type AttachedPage struct {
+	layout.Form
+	Attached []service.Attachment
+	// Found is nil until the source is scanned.
+	Found *service.Discovery
+	Typed AttachForm
+}
+
+func (p *AttachedPage) Field(name, label, value, placeholder string) ui.Field {
+	field := p.Form.Field(name, label, value, placeholder)
+	field.FocusMistake = true
+	return field
+}
+
+func (p *AttachedPage) blames(name string) bool { return p.Problem != nil && p.Problem.Field == name }
+
+// proposals lists those that are clear, or else the others, of which the attached ones come last.
+func (p *AttachedPage) proposals(clearOnes bool) []service.Proposal {
+	var open, attached []service.Proposal
+	for _, each := range p.Found.Proposals {
+		switch {
+		case each.Clear() != clearOnes:
+		case each.Attached:
+			attached = append(attached, each)
+		default:
+			open = append(open, each)
+		}
+	}
+	return append(open, attached...)
+}
+
+// firstDayOf is the first day of the choice that needs one, or empty.
+func firstDayOf(p service.Proposal) string {
+	if at := slices.IndexFunc(p.Choices, func(c service.Choice) bool { return c.FirstDay != "" }); at >= 0 {
+		return p.Choices[at].FirstDay
+	}
+	return ""
+}
+
+func (p *AttachedPage) findings() string {
+	families := fmt.Sprintf("%d families", len(p.Found.Proposals))
+	if len(p.Found.Proposals) == 1 {
+		families = "1 family"
+	}
+	return families + " of bitmaps in " + ui.Plural(p.Found.Scanned, "key")
+}
+
+// exploreURL leads to a first question about an attachment.
+func exploreURL(l layout.Links, a service.Attachment) string {
+	q := query.Quote(a.Name)
+	switch {
+	case strings.Contains(a.Pattern, "<value>"):
+		return l.To(paths.Breakdown, url.Values{"q": {"all"}, "by": {a.Name}})
+	case strings.Contains(a.Pattern, "<name>"):
+		return l.To(paths.Data, url.Values{"match": {a.Name + ":"}})
+	case a.Dated():
+		return l.To(paths.Trend, url.Values{"q": {q}})
+	}
+	return l.To(paths.Audience, url.Values{"q": {q}})
+}
+
+func layoutWords(a service.Attachment) string {
+	var words strings.Builder
+	if a.SegmentSize != 0 {
+		words.WriteString(" · segments of " + ui.Count(&a.SegmentSize))
+	}
+	if a.FirstSegment != 0 {
+		fmt.Fprintf(&words, ", counted from %d", a.FirstSegment)
+	}
+	if a.Shards != 0 {
+		words.WriteString(" · " + ui.Plural(a.Shards, "shard"))
+	}
+	if a.IDBase != 0 {
+		fmt.Fprintf(&words, " · ids from %d", a.IDBase)
+	}
+	if a.PerUser() {
+		fmt.Fprintf(&words, " · %s at bit %d", cmp.Or(a.FirstDay, "first day"), a.FirstDayBit)
+	}
+	return strings.TrimSpace(words.String())
+}
+
+func previewWords(p service.Proposal) string {
+	words := []string{ui.Plural(p.Keys, "key"), ui.Bytes(&p.Bytes)}
+	if p.First != nil {
+		words = append(words, ui.Days(period.Range{From: *p.First, To: *p.Last}))
+	}
+	if p.Newest != nil && p.Newest.Of != "" {
+		where := " in "
+		if p.Dated() {
+			where = " on "
+		}
+		words = append(words, ui.Users(&p.Newest.Count)+where+p.Newest.Of)
+	} else if p.Newest != nil {
+		words = append(words, ui.Users(&p.Newest.Count))
+	}
+	return strings.Join(words, " · ")
+}

@@ -1,0 +1,142 @@
+package data
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rollcall/service"
+	"rollcall/service/fault"
+	"rollcall/views/layout"
+	"rollcall/views/paths"
+	"rollcall/views/ui"
+)
+
+// AttachForm is an attachment as it was typed.
+type AttachForm struct {
+	Name         string `form:"name"`
+	Pattern      string `form:"pattern"`
+	SegmentSize  string `form:"segment_size"`
+	FirstSegment string `form:"first_segment"`
+	Shards       string `form:"shards"`
+	IDBase       string `form:"id_base"`
+	FirstDay     string `form:"first_day"`
+	FirstDayBit  string `form:"first_day_bit"`
+	Archive      bool   `form:"archive"`
+	Replace      bool   `form:"replace"`
+	// Choice stands for the pattern and its mapping in one radio button. See choiceOf.
+	Choice string `form:"choice"`
+}
+
+var firstDayBits = []ui.Option{{Value: "0", Label: "Bit 0"}, {Value: "1", Label: "Bit 1"}}
+
+// choiceOf has three parts with spaces between them: the segment size, first segment and
+// shards with commas between them; the first day's bit; and the pattern.
+func choiceOf(a service.Attachment) string {
+	return fmt.Sprintf("%d,%d,%d %d %s", a.SegmentSize, a.FirstSegment, a.Shards, a.FirstDayBit, a.Pattern)
+}
+
+// spreadChoice is the inverse of choiceOf. It fills the form's fields, where a mistake can be shown.
+func (f *AttachForm) spreadChoice() {
+	parts := strings.SplitN(f.Choice, " ", 3)
+	if len(parts) < 3 {
+		return
+	}
+	f.FirstDayBit, f.Pattern = parts[1], parts[2]
+	for _, field := range []*string{&f.SegmentSize, &f.FirstSegment, &f.Shards} {
+		*field, parts[0], _ = strings.Cut(parts[0], ",")
+		*field = strings.TrimPrefix(*field, "0")
+	}
+	// A proposal's field for the first day is sent whichever choice is taken.
+	if !(service.Attachment{Pattern: f.Pattern}).NeedsFirstDay() {
+		f.FirstDay = ""
+	}
+}
+
+// Attachment reads the form.
+func (f *AttachForm) Attachment() (service.Attachment, error) {
+	f.spreadChoice()
+	a := service.Attachment{Name: f.Name, Pattern: f.Pattern, Archive: f.Archive, FirstDay: f.FirstDay, Replace: f.Replace}
+	for _, number := range []struct {
+		field, typed, words string
+		into                *int64
+		least               int64
+	}{
+		{"segment_size", f.SegmentSize, "above zero, such as 1000000", &a.SegmentSize, 1},
+		{"first_segment", f.FirstSegment, "such as 1", &a.FirstSegment, 0},
+		{"shards", f.Shards, "above zero, such as 16", &a.Shards, 1},
+		{"id_base", f.IDBase, "such as 10000000", &a.IDBase, 0},
+	} {
+		text := strings.ReplaceAll(strings.TrimSpace(number.typed), ",", "")
+		if text == "" {
+			continue
+		}
+		n, err := strconv.ParseInt(text, 10, 64)
+		if *number.into = n; err != nil || n < number.least {
+			return a, fault.Invalid(number.field, "%.40q is not a whole number %s", number.typed, number.words)
+		}
+	}
+	if f.FirstDayBit != "" {
+		a.FirstDayBit = slices.Index([]string{"0", "1"}, f.FirstDayBit)
+	}
+	return a, nil
+}
+
+// kept is the form as the fields that post it again.
+func (f AttachForm) kept() []ui.Field {
+	return []ui.Field{
+		{Name: "name", Value: f.Name}, {Name: "pattern", Value: f.Pattern}, {Name: "choice", Value: f.Choice},
+		{Name: "segment_size", Value: f.SegmentSize}, {Name: "first_segment", Value: f.FirstSegment},
+		{Name: "shards", Value: f.Shards}, {Name: "id_base", Value: f.IDBase},
+		{Name: "first_day", Value: f.FirstDay}, {Name: "first_day_bit", Value: f.FirstDayBit},
+		{Name: "archive", Value: strconv.FormatBool(f.Archive)}, {Name: "replace", Value: strconv.FormatBool(f.Replace)},
+	}
+}
+
+// filledFormURL leads to the page of attached keys, with a form filled in as it was typed.
+func filledFormURL(l layout.Links, f AttachForm) string {
+	f.Choice = "" // it has been spread over the other fields
+	typed := url.Values{}
+	for _, field := range f.kept() {
+		if field.Value != "" {
+			typed.Set(field.Name, field.Value)
+		}
+	}
+	return l.To(paths.Attached, typed) + "#typed"
+}
+
+// AttachQuestion is what is asked before keys are attached under a name that is in use.
+type AttachQuestion struct {
+	Attachment service.Attachment
+	Changes    []string
+	// Outdated says that an earlier answer was to other changes.
+	Outdated bool
+}
+
+// Digest stands for the changes in the form that agrees to them.
+func (q AttachQuestion) Digest() string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", q.Changes)))
+}
+
+func (q AttachQuestion) button() string {
+	if q.Attachment.Replace {
+		return "Discard and attach"
+	}
+	return "Attach"
+}
+
+// ProposalRows is the one form of all clear proposals.
+type ProposalRows struct {
+	Rows []AttachForm `form:"rows"`
+}
+
+// rowPrefix begins the names of the fields of one of the ProposalRows.
+func rowPrefix(row int) string { return fmt.Sprintf("rows[%d].", row) }
+
+// attachRowURL is where the ProposalRows go to have only one attached.
+func attachRowURL(l layout.Links, row int) string {
+	return l.To(paths.Attached, url.Values{"row": {strconv.Itoa(row)}})
+}

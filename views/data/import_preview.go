@@ -1,0 +1,181 @@
+package data
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"rollcall/service/fault"
+	"rollcall/service/importer"
+	"rollcall/upload"
+	"rollcall/views/layout"
+	"rollcall/views/ui"
+)
+
+// ImportPreview is an upload before it is imported, or after that has failed.
+type ImportPreview struct {
+	layout.Form
+	Upload  upload.Upload
+	Choices ImportChoices
+	Sample  *importer.Sample
+	// Ended says that the last import was made with these choices, and did not finish.
+	Ended bool
+	// problems is all that must be settled. Form.Problem is the first.
+	problems []*fault.Error
+}
+
+// Blame sets the page's problems, in the page's words.
+func (p *ImportPreview) Blame(problems ...*fault.Error) {
+	p.problems = nil
+	for _, problem := range problems {
+		worded := *problem
+		worded.Message = pageWords(problem.Message)
+		switch {
+		case worded.Field == "event" && p.Choices.Into == IntoEvents:
+			worded.Field = "event-column"
+		case worded.Field == "date-order" && p.Sample.More && !p.Ended:
+			worded.Message = strings.Replace(worded.Message, "no date in the file", "no date in the first rows", 1)
+		}
+		p.problems = append(p.problems, &worded)
+		p.Problem = p.problems[0]
+	}
+}
+
+// Field has the first problem that is its own.
+func (p *ImportPreview) Field(name, label, value, placeholder string) ui.Field {
+	field := p.Form.Field(name, label, value, placeholder)
+	if at := slices.IndexFunc(p.problems, func(problem *fault.Error) bool { return problem.Field == name }); at >= 0 {
+		field.Problem = p.problems[at]
+	}
+	return field
+}
+
+var (
+	intoOptions = []ui.Option{
+		{Value: IntoEvents, Label: "Events named by a column"}, {Value: IntoEvent, Label: "One event"},
+		{Value: IntoTag, Label: "A tag"}, {Value: IntoDimensions, Label: "Only dimensions"},
+	}
+	dateOrderOptions = []ui.Option{
+		{Label: "Automatic"}, {Value: "dmy", Label: "Day, month, year"},
+		{Value: "mdy", Label: "Month, day, year"}, {Value: "ymd", Label: "Year, month, day"},
+	}
+	encodingOptions = []ui.Option{
+		{Label: "Automatic (Unicode)"}, {Value: "gbk", Label: "GBK (简体中文)"}, {Value: "gb18030", Label: "GB 18030 (简体中文)"},
+		{Value: "big5", Label: "Big5 (繁體中文)"}, {Value: "shift_jis", Label: "Shift JIS (日本語)"}, {Value: "euc-kr", Label: "EUC-KR (한국어)"},
+		{Value: "windows-1252", Label: "Windows-1252 (Western)"}, {Value: "windows-1250", Label: "Windows-1250 (Central European)"},
+		{Value: "windows-1251", Label: "Windows-1251 (Cyrillic)"}, {Value: "macintosh", Label: "Mac OS Roman"}, {Value: "utf-16le", Label: "UTF-16"},
+	}
+	separatorOptions = []ui.Option{
+		{Label: "Automatic"}, {Value: ",", Label: "Comma"}, {Value: ";", Label: "Semicolon"}, {Value: "tab", Label: "Tab"},
+		{Value: "|", Label: "Vertical bar"}, {Value: "space", Label: "Spaces"}, {Value: "，", Label: "Full-width comma"},
+		{Value: `\001`, Label: "Ctrl-A (Hive)"},
+	}
+	headerOptions = []ui.Option{{Label: "Automatic"}, {Value: "yes", Label: "Names the columns"}, {Value: "no", Label: "Is data"}}
+	// importFields is those that show their own mistakes.
+	importFields = []string{
+		"into", "event-column", "event", "tag", "user-column", "time-column", "date", "dimension", "date-order", "encoding", "delimiter", "sheet",
+		"header", "file-timezone",
+	}
+)
+
+// Used is the first column that the reader put to a use: user, time, event or dimension.
+func (p *ImportPreview) Used(use string) (importer.Column, bool) {
+	i := slices.IndexFunc(p.Sample.Columns, func(c importer.Column) bool { return slices.Contains(c.Uses, use) })
+	if i < 0 {
+		return importer.Column{}, false
+	}
+	return p.Sample.Columns[i], true
+}
+
+// columnOptions begins with the reader's own choice, which is known only while it has the say.
+func (p *ImportPreview) columnOptions(use, chosen string) []ui.Option {
+	options := []ui.Option{{Label: "Automatic"}}
+	if column, ok := p.Used(use); ok && chosen == "" {
+		options[0].Label += ": " + columnName(column)
+	}
+	for _, column := range p.Sample.Columns {
+		options = append(options, ui.Option{Value: strconv.Itoa(column.Position), Label: columnName(column)})
+	}
+	return options
+}
+
+func columnName(column importer.Column) string {
+	if column.Header == "" {
+		return fmt.Sprintf("Column %d", column.Position)
+	}
+	return clipCell(column.Header)
+}
+
+// clipCell keeps a page small, whatever the file holds.
+func clipCell(text string) string {
+	if short := fmt.Sprintf("%.80s", text); short != text {
+		return short + "…"
+	}
+	return text
+}
+
+func cellAt(row importer.SampleRow, column importer.Column) string {
+	if column.Position > len(row.Cells) {
+		return ""
+	}
+	return clipCell(row.Cells[column.Position-1])
+}
+
+// mostColumns is how many columns are drawn. The menus have them all.
+const mostColumns = 200
+
+func (p *ImportPreview) columns() []importer.Column {
+	return p.Sample.Columns[:min(len(p.Sample.Columns), mostColumns)]
+}
+
+// spare is the columns that may become dimensions.
+func (p *ImportPreview) spare() []importer.Column {
+	return slices.DeleteFunc(slices.Clone(p.columns()), func(c importer.Column) bool { return len(c.Uses) > 0 && !p.isDimension(c) })
+}
+
+func (p *ImportPreview) isDimension(column importer.Column) bool {
+	return slices.Contains(p.Choices.Dimensions, strconv.Itoa(column.Position))
+}
+
+func (p *ImportPreview) sheetOptions() []ui.Option {
+	automatic := ui.Option{Label: "Automatic"}
+	if p.Choices.Sheet == "" && p.Sample.Sheet != "" {
+		automatic.Label += ": " + p.Sample.Sheet
+	}
+	return append([]ui.Option{automatic}, ui.Options(p.Sample.Sheets)...)
+}
+
+// guess says what was assumed in order to show any rows.
+func (p *ImportPreview) guess() string {
+	switch s := p.Sample; {
+	case s.GuessedSheet != "":
+		return "These are from the sheet " + s.GuessedSheet + "."
+	case s.GuessedEncoding != "" && s.GuessedEncoding != p.Choices.Encoding:
+		return "Until an encoding fits, they are shown as " + strings.ToUpper(s.GuessedEncoding) + "."
+	}
+	return ""
+}
+
+// readings is the headings of what the rows were read as.
+func (p *ImportPreview) readings() (user, time, event bool) {
+	for _, row := range p.Sample.First {
+		user, time, event = user || row.User != "", time || row.Time != "", event || row.Event != ""
+	}
+	return user, time, event
+}
+
+// checked is the summary whose bad rows are listed: a refused import may have read further than the sample.
+func (p *ImportPreview) checked() *importer.Summary {
+	if last := p.Upload.Summary; p.Ended && last != nil && (last.Skipped > p.Sample.Skipped || p.Upload.RefusedForBadRows()) {
+		return last
+	}
+	return p.Sample.Summary
+}
+
+// checkedAll reports whether the bad rows that are counted are those of the whole file.
+func (p *ImportPreview) checkedAll() bool {
+	return p.Ended && p.Upload.RefusedForBadRows() || !p.Sample.More && (len(p.Sample.Problems) == 0 || p.Sample.Rows == 0)
+}
+
+func (p *ImportPreview) mustSkip() bool { return p.checked().Skipped > 0 && !p.Choices.SkipBadRows }

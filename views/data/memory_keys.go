@@ -1,0 +1,84 @@
+package data
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"rollcall/service"
+	"rollcall/views/analysis"
+	"rollcall/views/layout"
+	"rollcall/views/paths"
+	"rollcall/views/ui"
+)
+
+// KeyFamilyPage is the largest keys of one family.
+type KeyFamilyPage struct {
+	analysis.Question
+	Asked service.MemoryRequest
+	Group service.KeyGroup
+	Keys  []service.KeyUse
+	Notes []string
+}
+
+// CalculatorPage compares the ways to store an event.
+type CalculatorPage struct {
+	analysis.Question
+	Asked  service.CalculatorRequest
+	Result *service.CalculatorResult
+}
+
+func memoryTabs(l layout.Links, current string) []ui.Tab {
+	return []ui.Tab{
+		{Label: "Audit", Href: l.To(paths.Memory, nil), Current: current == paths.Memory},
+		{Label: "Calculator", Href: l.To(paths.Calculator, nil), Current: current == paths.Calculator},
+	}
+}
+
+func keyFamilyURL(l layout.Links, asked service.MemoryRequest, server, pattern string) string {
+	if l.TotalsOnly {
+		return ""
+	}
+	params := service.Params(&asked)
+	params.Set("server", server)
+	params.Set("pattern", pattern)
+	return l.To(paths.KeyFamily, params)
+}
+
+func timeToLive(seconds *int64) string {
+	switch {
+	case seconds == nil:
+		return ui.Count(nil)
+	case *seconds < 0:
+		return "None"
+	}
+	return humanize.RelTime(time.Unix(0, 0), time.Unix(max(1, *seconds), 0), "left", "")
+}
+
+func perDay(bytes *int64) string {
+	if bytes != nil && *bytes > 0 {
+		return "+" + ui.Bytes(bytes)
+	}
+	return ui.Bytes(bytes)
+}
+
+// bandHeight is from 0 to 20. One member is enough to be seen.
+func bandHeight(key service.KeyUse, band int) int64 {
+	return 4 + 16*key.Bands[band]/slices.Max(key.Bands)
+}
+
+func bandTitle(key service.KeyUse, band int) string {
+	first := int64(band) * key.BandWidth
+	return fmt.Sprintf("%s from offset %s to %s", ui.Plural(key.Bands[band], "member"), ui.Count(&first), ui.Count(new(first+key.BandWidth-1)))
+}
+
+func largestLayout(layouts []service.Layout) (most float64) {
+	for _, way := range layouts {
+		if way.Bytes != nil {
+			most = max(most, float64(*way.Bytes))
+		}
+	}
+	return most
+}

@@ -1,0 +1,17 @@
+package layout
+
+import (
+	"rollcall/service/fault"
+	"rollcall/views/ui"
+)
+
+// Form is what the pages that change something have in common.
+type Form struct {
+	Frame
+	// Problem is why the form was refused.
+	Problem *fault.Error
+}
+
+func (f Form) Field(name, label, value, placeholder string) ui.Field {
+	return ui.Field{Name: name, Label: label, Value: value, Placeholder: placeholder, Problem: f.Problem}
+}

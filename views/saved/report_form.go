@@ -1,0 +1,124 @@
+package saved
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"rollcall/service/fault"
+	"rollcall/service/period"
+	"rollcall/service/report"
+	"rollcall/views/analysis"
+	"rollcall/views/layout"
+	"rollcall/views/paths"
+	"rollcall/views/ui"
+)
+
+// ReportForm is a report that is being made or changed.
+type ReportForm struct {
+	layout.Form
+	Typed TypedReport
+	// Saved is the report as it is stored now, and nil for a new one.
+	Saved *report.Report
+}
+
+// TypedReport holds the form's fields as text, so that a mistake can be shown as it was typed.
+type TypedReport struct {
+	report.Heading
+	Analysis string        `form:"analysis"`
+	Params   string        `form:"params"`
+	Version  int           `form:"version"`
+	Schedule TypedSchedule `form:"schedule"`
+}
+
+// TypedSchedule has no Every for a report without a schedule.
+type TypedSchedule struct {
+	Every   period.Unit `form:"every"`
+	At      string      `form:"at"`
+	Weekday string      `form:"weekday"`
+	On      string      `form:"on"`
+	Keep    string      `form:"keep"`
+}
+
+const usualRunTime = "09:00"
+
+// TypeReport fills the form from a saved report.
+func TypeReport(r report.Report) TypedReport {
+	typed := TypedReport{Heading: r.Heading, Analysis: r.Analysis, Params: r.Params, Version: r.Version}
+	if s := r.Schedule; s != nil {
+		typed.Schedule = TypedSchedule{Every: s.Every, At: s.At, Keep: strconv.Itoa(s.Keep)}
+		switch s.Every {
+		case period.Weekly:
+			typed.Schedule.Weekday = strconv.Itoa(s.On)
+		case period.Monthly:
+			typed.Schedule.On = strconv.Itoa(s.On)
+		}
+	}
+	return typed
+}
+
+// Definition is the report that the form describes.
+func (t TypedReport) Definition() (d report.Definition, err error) {
+	d, s := t.question(), t.Schedule
+	if s.Every == "" {
+		return d, nil
+	}
+	d.Schedule = &report.Schedule{Every: s.Every, At: cmp.Or(s.At, usualRunTime)}
+	day := map[period.Unit]string{period.Weekly: s.Weekday, period.Monthly: s.On}[s.Every]
+	if d.Schedule.On, err = countingNumber("schedule.on", day); err == nil {
+		d.Schedule.Keep, err = countingNumber("schedule.keep", s.Keep)
+	}
+	return d, err
+}
+
+func (t TypedReport) question() report.Definition {
+	return report.Definition{Heading: t.Heading, Analysis: t.Analysis, Params: t.Params}
+}
+
+// countingNumber is 0 for a blank, which stands for the default.
+func countingNumber(field, text string) (int, error) {
+	if text = strings.TrimSpace(text); text == "" {
+		return 0, nil
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 1 {
+		return 0, fault.Invalid(field, "%.20q is not a whole number from 1 up", text)
+	}
+	return n, nil
+}
+
+var frequencies = []ui.Option{
+	{Label: "never"},
+	{Value: string(period.Daily), Label: "every day"},
+	{Value: string(period.Weekly), Label: "every week"},
+	{Value: string(period.Monthly), Label: "every month"},
+}
+
+func weekdayOptions() (options []ui.Option) {
+	for day := 1; day <= 7; day++ {
+		options = append(options, ui.Option{Value: strconv.Itoa(day), Label: weekdayName(day)})
+	}
+	return options
+}
+
+// targets is where the form is sent, and where cancelling leads.
+func (p *ReportForm) targets() (action, back string) {
+	if p.Saved != nil {
+		return p.To(paths.Report(p.Saved.ID)+paths.EditSuffix, nil), p.ReportURL(p.Saved.ID)
+	}
+	page := cmp.Or(analysis.ReportSection(p.Typed.Analysis), reportsSection)
+	return p.To(paths.NewReport, nil), p.To(page.Path, analysis.SavedParams(p.Typed.question()))
+}
+
+// overtaken reports whether the form was refused because someone else saved first.
+func overtaken(f layout.Form) bool {
+	return f.Problem != nil && f.Problem.Field == analysis.VersionParam
+}
+
+// sentVersion is the version that the next save is made from. Someone who has been told of a newer one may replace it.
+func sentVersion(f layout.Form, typed, stored int) string {
+	if overtaken(f) {
+		return strconv.Itoa(stored)
+	}
+	return strconv.Itoa(typed)
+}

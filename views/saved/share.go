@@ -1,0 +1,77 @@
+package saved
+
+import (
+	"net/url"
+	"time"
+
+	"rollcall/service/report"
+	"rollcall/views/layout"
+	"rollcall/views/paths"
+	"rollcall/views/ui"
+)
+
+var linksSection = layout.Section{
+	Group: layout.TeamGroup,
+	Path:  paths.Share,
+	Title: "Share links",
+	Lead:  "Reports and dashboards that open with no login.",
+	Glyph: ui.LinkGlyph,
+}
+
+// SharePage is the links of one subject with the form for another, or every link.
+type SharePage struct {
+	layout.Form
+	// Subject is zero on the page of every link.
+	Subject report.Subject
+	Title   string
+	Typed   report.Sharing
+	Listed  []ListedLink
+}
+
+// ListedLink is a link and its whole address.
+type ListedLink struct {
+	report.Link
+	URL string
+}
+
+// SubjectParams names a subject in the URL of paths.Share. The zero Subject has none.
+func SubjectParams(subject report.Subject) url.Values {
+	if subject == (report.Subject{}) {
+		return nil
+	}
+	return url.Values{"kind": {string(subject.Kind)}, "id": {subject.ID}}
+}
+
+// Liveness is the word for a link's kind of answer.
+func Liveness(frozen bool) string {
+	if frozen {
+		return "frozen"
+	}
+	return "live"
+}
+
+var lifetimes = []ui.Option{
+	{Value: "", Label: "Never"}, {Value: "1d", Label: "After a day"}, {Value: "7d", Label: "After 7 days"},
+	{Value: "30d", Label: "After 30 days"}, {Value: "90d", Label: "After 90 days"}, {Value: "365d", Label: "After a year"},
+}
+
+func (p *SharePage) subjectURL() string {
+	if p.Subject.Kind == report.DashboardKind {
+		return p.To(paths.Dashboard(p.Subject.ID), nil)
+	}
+	return p.To(paths.Report(p.Subject.ID), nil)
+}
+
+// terms says who made a link, and how long it lasts.
+func (p *SharePage) terms(link report.Link) string {
+	made := "Made " + moment(link.Created, p.Now.Location())
+	if link.Author != "" {
+		made += " by " + link.Author
+	}
+	if link.Expires == nil {
+		return made + ". It does not expire."
+	}
+	return made + ". It expires " + moment(*link.Expires, p.Now.Location()) + "."
+}
+
+func moment(t time.Time, zone *time.Location) string { return t.In(zone).Format("2 Jan 2006, 15:04") }

@@ -1,0 +1,59 @@
+package saved
+
+import (
+	"slices"
+	"time"
+
+	"rollcall/service"
+	"rollcall/service/fault"
+	"rollcall/service/report"
+	"rollcall/views/layout"
+	"rollcall/views/paths"
+)
+
+// Visit is what someone with a link and no login is shown.
+type Visit struct {
+	layout.Links
+	Token   string
+	Showing *report.Showing
+	// Zone is nil if no report was answered.
+	Zone *time.Location
+	// Problem is why a password was refused.
+	Problem *fault.Error
+}
+
+// URL is the link's own page.
+func (v *Visit) URL() string { return v.To(paths.SharedLink(v.Token), nil) }
+
+func (v *Visit) csvOf(tile int) string { return v.URL() + "/" + paths.TileFile(tile) }
+
+// computed is when the oldest answer was worked out.
+func (v *Visit) computed() string { return moment(v.Showing.Tiles[0].Answer.Computed, v.Zone) }
+
+// generalNotes stand in for an answer's own, which may name what lies inside a saved audience, or keys.
+var generalNotes = map[service.State]string{
+	service.Partial: "Partial numbers may leave some users out: their period was not over when they were computed, or part of its data is not available.",
+	service.Missing: "Missing numbers are not zero: their data has expired or is not available.",
+	service.Future:  "There are no numbers for a period that has not been reached.",
+}
+
+func (v *Visit) notes() (notes []string) {
+	add := func(note string) {
+		if note != "" && !slices.Contains(notes, note) {
+			notes = append(notes, note)
+		}
+	}
+	for _, tile := range v.Showing.Tiles {
+		if tile.Answer.Result == nil {
+			continue
+		}
+		outcome := tile.Answer.Result.Summary()
+		add(generalNotes[outcome.State])
+		for _, note := range []string{service.FunnelOrderNote, service.FunnelRepeatNote, service.FunnelSharedNote} {
+			if slices.Contains(outcome.Notes, note) {
+				add(note)
+			}
+		}
+	}
+	return notes
+}
