@@ -52,6 +52,10 @@ func (s *Service) Contains(ctx context.Context, request ContainsRequest) (*Conta
 // totals could ask about one user. A saved audience may still have them. An audit of memory names only attached patterns.
 func WithoutIDs(ctx context.Context) context.Context { return analysis.WithoutIDs(ctx) }
 
+// WithoutWho has questions leave every Who of their results empty. Each repeats the queries that were asked, so
+// a caller who shows none, as JSON and CSV do not, saves that time and memory and is not held to their limit.
+func WithoutWho(ctx context.Context) context.Context { return analysis.WithoutWho(ctx) }
+
 // OnDay has questions take today, yesterday, last 7d and the usual ranges as they
 // were meant on another day. The data, and its states, are still those of now.
 func OnDay(ctx context.Context, day period.Day) context.Context { return analysis.OnDay(ctx, day) }

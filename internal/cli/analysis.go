@@ -62,7 +62,7 @@ type analysisCommand struct {
 
 func (c *analysisCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
 	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
-		result, err := svc.Run(ctx, c.Request)
+		result, err := svc.Run(service.WithoutWho(ctx), c.Request)
 		if err != nil {
 			return nameFlag(line, pointAt(service.Params(c.Request), err))
 		}

@@ -136,7 +136,7 @@ func (r *Reports) due(ctx context.Context, report Report, now time.Time) ([]time
 func (r *Reports) catchUp(ctx context.Context, report Report, now time.Time) error {
 	due, err := r.due(ctx, report, now)
 	for _, at := range due {
-		answer := r.Answer(service.OnDay(ctx, period.DayOf(at)), report)
+		answer := r.Answer(service.WithoutWho(service.OnDay(ctx, period.DayOf(at))), report)
 		if answer.Failure != nil && (!answer.Failure.Code.BadInput() || answer.Failure.Code == fault.Throttled) {
 			return answer.Failure
 		}

@@ -69,6 +69,11 @@ func (s *Service) Breakdown(ctx context.Context, request BreakdownRequest) (*Bre
 	if err != nil {
 		return nil, err
 	}
+	return q.breakdown(ctx, of, by, compared)
+}
+
+// breakdown answers the question with the rows of a query. With compared, each also has the same number of days before the range.
+func (q *Question) breakdown(ctx context.Context, of *compile.Query, by []string, compared bool) (*BreakdownResult, error) {
 	parts, dimensions, err := q.partsOf(ctx, of, by)
 	if err != nil {
 		return nil, err
@@ -121,11 +126,11 @@ func (q *Question) askRows(parts []part, dimensions []*compile.Dimension, days p
 				divide(set, expr, append(values, &p.name))
 			default:
 				for _, g := range groupsOf(dimensions[len(values)]) {
-					divide(q.Having(set, g.dimension, g.value), both(expr, g.expr()), append(values, g.value))
+					divide(q.Having(set, g.dimension, g.value), allOf(expr, g.expr()), append(values, g.value))
 				}
 			}
 		}
-		divide(q.narrow(whole, compile.Days(days)), q.narrowed(p.query.Expr), nil)
+		divide(q.applyWhere(whole, compile.Days(days)), q.withWhere(p.query.Expr), nil)
 	}
 	return rows, nil
 }

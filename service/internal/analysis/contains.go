@@ -17,7 +17,7 @@ type ContainsResult struct {
 
 // Contains tests one user. A name that has not been written yet is empty, with a note.
 func (s *Service) Contains(ctx context.Context, request ContainsRequest) (*ContainsResult, error) {
-	q, err := s.beginFor(ctx, "user", request.User, request.Scope, justTo)
+	q, err := s.beginFor(ctx, "user", request.User, request.Scope, onlyTo)
 	if err != nil {
 		return nil, err
 	}

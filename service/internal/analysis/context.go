@@ -8,6 +8,7 @@ import (
 
 type (
 	withoutIDs struct{}
+	withoutWho struct{}
 	onDay      struct{}
 )
 
@@ -15,6 +16,11 @@ type (
 // totals could ask about one user. A saved audience may still have them. An audit of memory names only attached patterns.
 func WithoutIDs(ctx context.Context) context.Context {
 	return context.WithValue(ctx, withoutIDs{}, true)
+}
+
+// WithoutWho has questions leave every Who of their results empty.
+func WithoutWho(ctx context.Context) context.Context {
+	return context.WithValue(ctx, withoutWho{}, true)
 }
 
 // OnDay has questions take today, yesterday, last 7d and the usual ranges as they

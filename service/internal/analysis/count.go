@@ -41,7 +41,7 @@ func (s *Service) Count(ctx context.Context, request CountRequest) (*CountResult
 func (q *Question) count(ctx context.Context, of *compile.Query) (*CountResult, error) {
 	var count, total Number
 	q.askOver(&count, of, q.days)
-	q.ask(&total, q.narrow(q.All(), compile.Days(q.days)))
+	q.ask(&total, q.applyWhere(q.All(), compile.Days(q.days)))
 	outcome, err := q.answer(ctx)
 	if err != nil {
 		return nil, err

@@ -40,7 +40,7 @@ type Export struct {
 	// Omitted counts the users whom a request with Partial leaves out, because their ids are lost.
 	Omitted int64
 
-	roster *roster
+	memberList *memberList
 }
 
 // Export checks all that can be checked before the first byte is written. It ignores the request's Limit.
@@ -49,11 +49,11 @@ func (s *Service) Export(ctx context.Context, request MembersRequest, format str
 	if err != nil {
 		return nil, err
 	}
-	r, err := s.roster(ctx, request)
+	r, err := s.memberList(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	e := &Export{Format: chosen, Outcome: r.outcome, roster: r}
+	e := &Export{Format: chosen, Outcome: r.outcome, memberList: r}
 	switch {
 	case chosen.Bitmap():
 		err = r.each(ctx, max(r.from, e.end()), e.checkFit)
@@ -65,8 +65,8 @@ func (s *Service) Export(ctx context.Context, request MembersRequest, format str
 
 // countOmitted looks the text ids up beforehand, since a file of ids has no place for a note.
 func (e *Export) countOmitted(ctx context.Context) error {
-	err := e.roster.eachID(ctx, max(e.roster.from, store.FirstTextOffset), idsPerLookup, func(string) error { return nil })
-	if e.Omitted = e.roster.unnamed; e.Omitted > 0 {
+	err := e.memberList.eachID(ctx, max(e.memberList.from, store.FirstTextOffset), idsPerLookup, func(string) error { return nil })
+	if e.Omitted = e.memberList.unnamed; e.Omitted > 0 {
 		e.noteLostIDs()
 	}
 	return err
@@ -74,8 +74,8 @@ func (e *Export) countOmitted(ctx context.Context) error {
 
 // eachID fails rather than leave users out with no note.
 func (e *Export) eachID(ctx context.Context, visit func(id string) error) error {
-	err := e.roster.eachID(ctx, e.roster.from, idsPerLookup, visit)
-	if err == nil && e.Omitted == 0 && e.roster.unnamed > 0 {
+	err := e.memberList.eachID(ctx, e.memberList.from, idsPerLookup, visit)
+	if err == nil && e.Omitted == 0 && e.memberList.unnamed > 0 {
 		return fault.New(fault.Unavailable, "ids were lost from the dictionary while the users were being listed; ask again")
 	}
 	return err
@@ -139,7 +139,7 @@ func (e *Export) writeCSV(ctx context.Context, w io.Writer) error {
 
 // eachFitting checks again, since users may have come since Export.
 func (e *Export) eachFitting(ctx context.Context, visit func(store.Segment, bitmap.Set) error) error {
-	return e.roster.each(ctx, e.roster.from, func(segment store.Segment, members bitmap.Set) error {
+	return e.memberList.each(ctx, e.memberList.from, func(segment store.Segment, members bitmap.Set) error {
 		if err := e.checkFit(segment, members); err != nil {
 			return err
 		}

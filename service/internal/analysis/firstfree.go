@@ -31,7 +31,7 @@ func (s *Service) FirstFree(ctx context.Context, request FirstFreeRequest) (*Fir
 	if err != nil {
 		return nil, err
 	}
-	r, err := s.roster(ctx, MembersRequest{Query: request.Query, Scope: request.Scope, Partial: true})
+	r, err := s.memberList(ctx, MembersRequest{Query: request.Query, Scope: request.Scope, Partial: true})
 	switch {
 	case err != nil:
 		return nil, err

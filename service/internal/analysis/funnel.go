@@ -72,11 +72,11 @@ func (s *Service) Funnel(ctx context.Context, request FunnelRequest) (*FunnelRes
 	frame := compile.Days(q.days)
 	sets := q.Funnel(steps, frame, window)
 	for i, set := range sets {
-		step, expr := &result.Steps[i], q.narrowed(chain(steps[:i+1], window))
+		step, expr := &result.Steps[i], q.withWhere(funnelQuery(steps[:i+1], window))
 		step.Query, step.Who = steps[i].Expr.String(), q.who(expr, q.days)
-		q.ask(&step.Number, q.narrow(set, frame), sets[0])
+		q.ask(&step.Number, q.applyWhere(set, frame), sets[0])
 		if i > 0 {
-			step.Dropped = &Number{Who: q.who(both(q.narrowed(chain(steps[:i], window)), query.Not{X: chain(steps[:i+1], window)}), q.days)}
+			step.Dropped = &Number{Who: q.who(allOf(q.withWhere(funnelQuery(steps[:i], window)), query.Not{X: funnelQuery(steps[:i+1], window)}), q.days)}
 		}
 	}
 	if result.Outcome, err = q.answer(ctx); err != nil {
@@ -95,8 +95,8 @@ func (s *Service) Funnel(ctx context.Context, request FunnelRequest) (*FunnelRes
 	return result, nil
 }
 
-// chain is the query for the users who take some steps.
-func chain(steps []*compile.Query, window int) query.Expr {
+// funnelQuery is the query for the users who take some steps.
+func funnelQuery(steps []*compile.Query, window int) query.Expr {
 	exprs := make([]query.Expr, len(steps))
 	for i, step := range steps {
 		exprs[i] = step.Expr
@@ -105,7 +105,7 @@ func chain(steps []*compile.Query, window int) query.Expr {
 	case len(steps) == 1:
 		return inAny(steps[0], period.Daily)
 	case !slices.ContainsFunc(steps, (*compile.Query).Framed):
-		return both(exprs...)
+		return allOf(exprs...)
 	}
 	return query.Funnel{Steps: exprs, Window: window}
 }

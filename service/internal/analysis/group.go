@@ -71,8 +71,8 @@ func valueCell(value *string) table.Cell { return table.Text(valueText(value)) }
 
 // groups returns the groups that a split asks for, or none without one. If the
 // dimension has too many values, a first question ranks them by their users among
-// those whom population gives. It finds them in the cache afterwards.
-func (q *Question) groups(ctx context.Context, split Split, population CountRequest) ([]group, error) {
+// the population. The main question then finds their bitmaps in the cache.
+func (q *Question) groups(ctx context.Context, split Split, population query.Expr) ([]group, error) {
 	top, err := input.Whole("top", split.Top, usualGroups, 1, maxGroups)
 	if err != nil || strings.TrimSpace(split.By) == "" {
 		return nil, err
@@ -84,7 +84,7 @@ func (q *Question) groups(ctx context.Context, split Split, population CountRequ
 	if len(dimension.Values) < top { // the users with no value are a group too
 		return groupsOf(dimension), nil
 	}
-	ranking, err := q.service.Breakdown(ctx, BreakdownRequest{Query: population.Query, By: []string{dimension.Name}, Scope: population.Scope})
+	ranking, err := q.rankValues(ctx, population, dimension.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -96,6 +96,19 @@ func (q *Question) groups(ctx context.Context, split Split, population CountRequ
 		groups = append(groups, group{dimension, row.Values[0]})
 	}
 	return groups, nil
+}
+
+// rankValues breaks a population down by a dimension over the question's days, in a question of its own.
+func (q *Question) rankValues(ctx context.Context, population query.Expr, dimension string) (*BreakdownResult, error) {
+	ranking, err := q.service.Begin(WithoutWho(ctx), Scope{From: q.days.From.String(), To: q.days.To.String()})
+	if err != nil {
+		return nil, err
+	}
+	of, err := ranking.Bind(ctx, "q", population)
+	if err != nil {
+		return nil, err
+	}
+	return ranking.breakdown(ctx, of, []string{dimension}, false)
 }
 
 // largestFirst sorts groups by their users, and drops those that have none.

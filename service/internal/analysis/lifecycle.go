@@ -64,20 +64,20 @@ func (s *Service) Lifecycle(ctx context.Context, request LifecycleRequest) (*Lif
 	for i, days := range periods {
 		frame, last := compile.Days(days), compile.Days(unit.Of(days.From-1))
 		now, then, earlier := q.Over(of, frame), q.Over(of, last), q.Before(of, days.From, unit)
-		active := q.narrow(now, frame)
+		active := q.applyWhere(now, frame)
 		arrived := q.AndNot(active, then)
 		q.ask(&stages[i].fresh, q.AndNot(arrived, earlier), now)
 		q.ask(&stages[i].returning, q.And(active, then), now, then)
 		q.ask(&stages[i].resurrected, q.And(arrived, earlier), now, then)
-		q.ask(&stages[i].dormant, q.AndNot(q.narrow(then, frame), now), now, then)
+		q.ask(&stages[i].dormant, q.AndNot(q.applyWhere(then, frame), now), now, then)
 
 		point := &result.Points[i]
 		point.Period, point.Days = unit.Label(days.From), days
 		first, was := query.First{X: of.Expr, Unit: unit}, during(of.Expr, last)
-		point.Who.New = q.who(q.narrowed(both(first, query.Not{X: was})), days)
-		point.Who.Returning = q.who(q.narrowed(both(of.Expr, was)), days)
-		point.Who.Resurrected = q.who(q.narrowed(both(of.Expr, query.Not{X: was}, query.Not{X: first})), days)
-		point.Who.Dormant = q.who(q.narrowed(both(was, query.Not{X: of.Expr})), days)
+		point.Who.New = q.who(q.withWhere(allOf(first, query.Not{X: was})), days)
+		point.Who.Returning = q.who(q.withWhere(allOf(of.Expr, was)), days)
+		point.Who.Resurrected = q.who(q.withWhere(allOf(of.Expr, query.Not{X: was}, query.Not{X: first})), days)
+		point.Who.Dormant = q.who(q.withWhere(allOf(was, query.Not{X: of.Expr})), days)
 	}
 	if result.Outcome, err = q.answer(ctx); err != nil {
 		return nil, err

@@ -47,7 +47,7 @@ func (s *Service) Members(ctx context.Context, request MembersRequest) (*Members
 	if err != nil {
 		return nil, err
 	}
-	r, err := s.roster(ctx, request)
+	r, err := s.memberList(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +68,7 @@ func (s *Service) Members(ctx context.Context, request MembersRequest) (*Members
 
 // EachMember gives visit the users who match a query, a segment at a time. It ignores the request's Limit and After.
 func (s *Service) EachMember(ctx context.Context, request MembersRequest, visit func(store.Segment, bitmap.Set)) error {
-	r, err := s.roster(ctx, request)
+	r, err := s.memberList(ctx, request)
 	if err != nil {
 		return err
 	}
@@ -94,25 +94,25 @@ func (r *MembersResult) Table() table.Table {
 
 const idColumn = "user_id"
 
-// errEnough ends a walk over members early, and well.
+// errEnough ends a walk over members early. It is not a failure.
 var errEnough = errors.New("enough members")
 
 var errChanged = fault.New(fault.Unavailable, "data was lost from Redis, deleted or being imported while the users were being listed; ask again")
 
-// roster is a set that has been checked, and is ready to be walked in order.
-type roster struct {
+// memberList is a set that has been checked, and is ready to be walked in order.
+type memberList struct {
 	*Question
 	set     compile.Set
 	from    store.Offset
 	partial bool
 	outcome Outcome
-	// checked is the harm that the check found.
+	// checked has the losses that were known when the walk was allowed. Any more end it with errChanged.
 	checked *engine.Answer
 	// unnamed counts the users whom the last walk left out, because their ids are lost.
 	unnamed int64
 }
 
-func (s *Service) roster(ctx context.Context, request MembersRequest) (*roster, error) {
+func (s *Service) memberList(ctx context.Context, request MembersRequest) (*memberList, error) {
 	q, err := s.Begin(ctx, request.Scope)
 	if err != nil {
 		return nil, err
@@ -121,7 +121,7 @@ func (s *Service) roster(ctx context.Context, request MembersRequest) (*roster, 
 	if err != nil {
 		return nil, err
 	}
-	r := &roster{Question: q, partial: request.Partial}
+	r := &memberList{Question: q, partial: request.Partial}
 	if request.After != "" {
 		offsets, err := s.Store.Offsets(ctx, q.Settings().IDs, []string{request.After})
 		if err != nil {
@@ -133,7 +133,7 @@ func (s *Service) roster(ctx context.Context, request MembersRequest) (*roster, 
 		r.from = offsets[0] + 1
 	}
 	whole := q.Over(of, compile.Days(q.days))
-	r.set = q.narrow(whole, compile.Days(q.days))
+	r.set = q.applyWhere(whole, compile.Days(q.days))
 	// The states alone are asked for, which takes the indexes and no bitmap.
 	stateOnly := r.set
 	stateOnly.Node = engine.Empty
@@ -152,7 +152,7 @@ func (s *Service) roster(ctx context.Context, request MembersRequest) (*roster, 
 }
 
 // each gives visit the members of each segment in turn, from an offset on. errEnough from it ends the walk.
-func (r *roster) each(ctx context.Context, from store.Offset, visit func(store.Segment, bitmap.Set) error) error {
+func (r *memberList) each(ctx context.Context, from store.Offset, visit func(store.Segment, bitmap.Set) error) error {
 	if r.set.Node == engine.Empty {
 		return nil
 	}
@@ -176,7 +176,7 @@ func (r *roster) each(ctx context.Context, from store.Offset, visit func(store.S
 }
 
 // eachID is each for ids. It looks text ids up a batch at a time.
-func (r *roster) eachID(ctx context.Context, from store.Offset, batch int, visit func(id string) error) error {
+func (r *memberList) eachID(ctx context.Context, from store.Offset, batch int, visit func(id string) error) error {
 	var offsets []store.Offset
 	r.unnamed = 0
 	return r.each(ctx, from, func(segment store.Segment, members bitmap.Set) error {

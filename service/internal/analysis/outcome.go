@@ -38,7 +38,7 @@ type Number struct {
 	// Count is nil when the state is Missing or Future.
 	Count *int64 `json:"count"`
 	State State  `json:"state"`
-	// Who asks for exactly the users that were counted.
+	// Who asks for exactly the users that were counted. It is empty under WithoutWho, and after a trip through JSON.
 	Who CountRequest `json:"-"`
 }
 
@@ -48,7 +48,7 @@ func (s State) cell() table.Cell { return table.Text(string(s)) }
 
 func (s State) known() bool { return s == Complete || s == Partial }
 
-// with is the state that both share, else Partial. The empty State shares any.
+// with combines the states of two numbers: their own if it is the same, else Partial. An empty State changes nothing.
 func (s State) with(other State) State {
 	switch {
 	case s == "":
@@ -60,7 +60,7 @@ func (s State) with(other State) State {
 	}
 }
 
-// Ratio is nil when either count is unknown or the whole is 0.
+// Ratio divides two counts. It is nil when either count is unknown or the whole is 0.
 func Ratio(part, whole *int64) *float64 {
 	if part == nil || whole == nil || *whole == 0 {
 		return nil
@@ -77,7 +77,7 @@ func change(now, before *int64) *float64 {
 	return r
 }
 
-// OrZero is the count, with an unknown one as 0, for ordering.
+// OrZero takes an unknown count as 0. It is for ordering and adding up, never for showing.
 func OrZero(count *int64) int64 {
 	if count == nil {
 		return 0
@@ -85,7 +85,7 @@ func OrZero(count *int64) int64 {
 	return *count
 }
 
-// Difference is nil when either count is unknown.
+// Difference subtracts two counts. It is nil when either count is unknown.
 func Difference(whole, part *int64) *int64 {
 	if whole == nil || part == nil {
 		return nil

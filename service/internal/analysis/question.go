@@ -25,14 +25,17 @@ type Question struct {
 	where *compile.Query
 	// user is the one whom a question of beginFor is about.
 	user  store.Offset
-	asked []asked
+	asked []askedNumber
+	// skipWho says that nobody will read the Who of the numbers.
+	skipWho bool
 	// whoBytes is the length of all that who has printed.
 	whoBytes int
 	// lost says, after the answer, that some number rests on data that has expired or vanished.
 	lost bool
 }
 
-type asked struct {
+// askedNumber is a number of the result that waits for the plan to run.
+type askedNumber struct {
 	into    *Number
 	counter engine.Counter
 	set     compile.Set
@@ -41,7 +44,7 @@ type asked struct {
 
 // Begin starts a question about a range that is, unless scope says otherwise, today.
 func (s *Service) Begin(ctx context.Context, scope Scope) (*Question, error) {
-	return s.beginSpanning(ctx, scope, justTo)
+	return s.beginSpanning(ctx, scope, onlyTo)
 }
 
 // beginSpanning starts a question whose range is as long as usual, unless scope gives its first day.
@@ -75,7 +78,7 @@ func (s *Service) newQuestion(ctx context.Context, scope Scope, usual span, oneU
 	if day, set := ctx.Value(onDay{}).(period.Day); set {
 		compiler.Anchor = day
 	}
-	q := &Question{Compiler: compiler, service: s}
+	q := &Question{Compiler: compiler, service: s, skipWho: ctx.Value(withoutWho{}) != nil}
 	if q.days, err = scope.days(q.Anchor, usual); err != nil {
 		return nil, err
 	}
@@ -88,28 +91,29 @@ func (s *Service) newQuestion(ctx context.Context, scope Scope, usual span, oneU
 // Days is the range that the question is about.
 func (q *Question) Days() period.Range { return q.days }
 
-// narrow applies where in a period.
-func (q *Question) narrow(set compile.Set, frame compile.Frame) compile.Set {
+// applyWhere keeps the users of a set who match the parameter where in a period.
+func (q *Question) applyWhere(set compile.Set, frame compile.Frame) compile.Set {
 	if q.where == nil {
 		return set
 	}
 	return q.And(set, q.Over(q.where, frame))
 }
 
-// narrowed is a query with where applied, as text could say it.
-func (q *Question) narrowed(expr query.Expr) query.Expr {
+// withWhere does to a query what applyWhere does to a set.
+func (q *Question) withWhere(expr query.Expr) query.Expr {
 	if q.where == nil {
 		return expr
 	}
-	return both(expr, q.where.Expr)
+	return allOf(expr, q.where.Expr)
 }
 
 // maxWhoBytes bounds the text of a result, in which each number repeats the queries behind it.
 const maxWhoBytes = 50_000_000
 
-// who is the request for the users of a query over some days. Past the limit it is empty, and failure says so.
+// who is the request for the users of a query over some days. It is empty under WithoutWho,
+// and past the limit, which failure then reports.
 func (q *Question) who(expr query.Expr, days period.Range) CountRequest {
-	if q.whoBytes > maxWhoBytes {
+	if q.skipWho || q.whoBytes > maxWhoBytes {
 		return CountRequest{}
 	}
 	text := expr.String()
@@ -125,13 +129,13 @@ func (q *Question) failure() error {
 	return q.Err()
 }
 
-func both(terms ...query.Expr) query.Expr { return query.Join(query.And, terms...) }
+func allOf(terms ...query.Expr) query.Expr { return query.Join(query.And, terms...) }
 
 func during(expr query.Expr, frame compile.Frame) query.Expr {
 	return query.During{X: expr, Period: query.Period{Text: frame.String()}}
 }
 
-// inAny says in text what Compiler.Any is: the users who match a query in at least one unit of the period at hand.
+// inAny is a query for the users who match another in at least one unit of the period that it is asked over.
 func inAny(of *compile.Query, unit period.Unit) query.Expr {
 	if of.Unions() {
 		return of.Expr
@@ -149,17 +153,17 @@ func checkCells(cells int, advice string) error {
 	return nil
 }
 
-// ask has answer count a set into a number. If one of the sets that it needs is
-// wholly future or missing, then so is the number, whatever else it rests on.
+// ask adds the count of a set to the plan; answer later writes it into the number. If one of
+// the sets in needs is wholly future or missing, then so is the number, whatever else it rests on.
 func (q *Question) ask(into *Number, set compile.Set, needs ...compile.Set) {
-	q.asked = append(q.asked, asked{into, q.Plan().Count(set.Node), set, needs})
+	q.asked = append(q.asked, askedNumber{into, q.Plan().Count(set.Node), set, needs})
 }
 
 // askOver asks for the users of a query, narrowed by where, over some days.
 func (q *Question) askOver(into *Number, of *compile.Query, days period.Range) {
 	set := q.Over(of, compile.Days(days))
-	q.ask(into, q.narrow(set, compile.Days(days)), set)
-	into.Who = q.who(q.narrowed(of.Expr), days)
+	q.ask(into, q.applyWhere(set, compile.Days(days)), set)
+	into.Who = q.who(q.withWhere(of.Expr), days)
 }
 
 // answer runs the plan and fills in every number that was asked for.
@@ -181,6 +185,7 @@ func (q *Question) run(ctx context.Context) (*engine.Answer, error) {
 	return q.service.Engine.Run(ctx, q.Plan())
 }
 
+// settle fills in the numbers from a plan that has run, and returns their outcome.
 func (q *Question) settle(answer *engine.Answer) Outcome {
 	state := q.fill(answer)
 	return q.Outcome(state, q.Notes())
@@ -214,7 +219,7 @@ func (q *Question) Outcome(state State, notes []string) Outcome {
 	return outcome
 }
 
-func (a asked) state(judge *compile.Judge) State {
+func (a askedNumber) state(judge *compile.Judge) State {
 	for _, needed := range a.needs {
 		if state := stateOf(judge.Verdict(needed)); !state.known() {
 			return state

@@ -119,7 +119,7 @@ func (r RetentionRequest) value() Request { return r }
 
 // Retention counts, for the cohort of each period, the users who come back in the periods after.
 func (s *Service) Retention(ctx context.Context, request RetentionRequest) (*RetentionResult, error) {
-	r, err := request.shape()
+	r, err := request.parseShape()
 	if err != nil {
 		return nil, err
 	}
@@ -133,7 +133,7 @@ func (s *Service) Retention(ctx context.Context, request RetentionRequest) (*Ret
 	if err != nil {
 		return nil, err
 	}
-	groups, err := r.groups(ctx, request.Split, r.who(r.narrowed(inAny(r.start, r.unit)), r.days))
+	groups, err := r.groups(ctx, request.Split, r.withWhere(inAny(r.start, r.unit)))
 	if err != nil {
 		return nil, err
 	}
@@ -145,11 +145,11 @@ func (s *Service) Retention(ctx context.Context, request RetentionRequest) (*Ret
 	if result.Outcome, err = r.answer(ctx); err != nil {
 		return nil, err
 	}
-	result.RetentionTable = tables[0].pool().RetentionTable
+	result.RetentionTable = tables[0].computeRates().RetentionTable
 	if result.By = strings.TrimSpace(request.By); result.By != "" {
 		result.Groups = []RetentionGroup{}
 		for _, t := range tables[1:] {
-			result.Groups = append(result.Groups, t.pool())
+			result.Groups = append(result.Groups, t.computeRates())
 		}
 		result.Groups = largestFirst(result.Groups, func(g RetentionGroup) int64 { return g.Size })
 	}
@@ -162,8 +162,8 @@ type askedTable struct {
 	sizes []Number
 }
 
-// pool works out the rates, and the mean over the complete cells.
-func (t askedTable) pool() RetentionGroup {
+// computeRates works out the rates, and the mean over the complete cells.
+func (t askedTable) computeRates() RetentionGroup {
 	t.Mean = make([]MeanCell, len(t.Cohorts[0].Cells))
 	for i, size := range t.sizes {
 		cohort := &t.Cohorts[i]

@@ -39,7 +39,7 @@ func CompactOffsets(unit period.Unit) []int {
 	}
 }
 
-func (request RetentionRequest) shape() (r retention, err error) {
+func (request RetentionRequest) parseShape() (r retention, err error) {
 	if r.unit, err = chooseUnit(request.Unit); err != nil {
 		return r, err
 	}
@@ -114,7 +114,7 @@ func (r *retention) askTables(periods []period.Range, groups []group) []askedTab
 	for i, g := range groups {
 		tables[i].Value, tables[i].Cohorts, tables[i].sizes = g.value, make([]Cohort, len(periods)), make([]Number, len(periods))
 		if g.dimension != nil {
-			tables[i].Where = r.narrowed(g.expr()).String()
+			tables[i].Where = r.withWhere(g.expr()).String()
 		}
 	}
 	if r.mode == ReturnOnOrAfter {
@@ -126,13 +126,13 @@ func (r *retention) askTables(periods []period.Range, groups []group) []askedTab
 		}
 		started, returns := r.Over(r.start, compile.Days(days)), r.returns(days.From)
 		for i, g := range groups {
-			cohort, expr := r.among(r.narrow(started, compile.Days(days)), g), both(r.narrowed(r.start.Expr), g.expr())
+			cohort, expr := r.among(r.applyWhere(started, compile.Days(days)), g), allOf(r.withWhere(r.start.Expr), g.expr())
 			tables[i].sizes[row].Who = r.who(expr, days)
 			r.ask(&tables[i].sizes[row], cohort, started)
 			cells := make([]RetentionCell, len(returns))
 			for column, back := range returns {
 				cell := &cells[column]
-				if cell.Offset, cell.Who = back.first, r.who(both(expr, back.expr), days); back.last > back.first {
+				if cell.Offset, cell.Who = back.first, r.who(allOf(expr, back.expr), days); back.last > back.first {
 					cell.Through = back.last
 				}
 				r.ask(&cell.Number, r.And(cohort, back.set), back.own, started)

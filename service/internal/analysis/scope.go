@@ -26,7 +26,8 @@ type span struct {
 }
 
 var (
-	justTo     = span{unit: period.Daily}
+	// onlyTo makes the range whatever the parameter to names, which is today unless it is given.
+	onlyTo     = span{unit: period.Daily}
 	allHistory = span{period.Daily, period.Calendar().Len()}
 )
 
@@ -34,7 +35,7 @@ var (
 func usualSpan(unit period.Unit) span {
 	switch unit {
 	case period.Hourly:
-		return justTo
+		return onlyTo
 	case period.Daily:
 		return span{unit, 30}
 	default:

@@ -47,11 +47,11 @@ func (s *Service) Stickiness(ctx context.Context, request StickinessRequest) (*D
 	frame := compile.Days(q.days)
 	tally := q.Tally(of, frame, period.Daily)
 	whoHas := func(comparison query.Comparison, days int) CountRequest {
-		return q.who(q.narrowed(query.Tally{X: of.Expr, Unit: period.Daily, Test: query.Test{Comparison: comparison, N: days}}), q.days)
+		return q.who(q.withWhere(query.Tally{X: of.Expr, Unit: period.Daily, Test: query.Test{Comparison: comparison, N: days}}), q.days)
 	}
 	result := &Distribution{Buckets: make([]Bucket, tally.Units), Users: Number{Who: whoHas(query.AtLeast, 1)}}
 	active := tally.AtLeast(1)
-	within := q.narrow(active, frame)
+	within := q.applyWhere(active, frame)
 	q.ask(&result.Users, within, active)
 	for i := range result.Buckets {
 		result.Buckets[i] = Bucket{Days: i + 1, Number: Number{Who: whoHas(query.Equal, i+1)}}
@@ -60,11 +60,11 @@ func (s *Service) Stickiness(ctx context.Context, request StickinessRequest) (*D
 	if result.Outcome, err = q.answer(ctx); err != nil {
 		return nil, err
 	}
-	result.weigh()
+	result.computeShares()
 	return result, nil
 }
 
-func (d *Distribution) weigh() {
+func (d *Distribution) computeShares() {
 	var days int64
 	for i, bucket := range d.Buckets {
 		d.Buckets[i].Share = Ratio(bucket.Count, d.Users.Count)

@@ -43,17 +43,17 @@ func (s *Service) Streaks(ctx context.Context, request StreaksRequest) (*Distrib
 		for more := true; more && len(atLeast) < depth; {
 			set := streaks.AtLeast(len(atLeast) + 1)
 			atLeast, more = append(atLeast, new(Number)), set.Node != engine.Empty
-			q.ask(atLeast[len(atLeast)-1], q.narrow(set, frame), streaks.AtLeast(1))
+			q.ask(atLeast[len(atLeast)-1], q.applyWhere(set, frame), streaks.AtLeast(1))
 		}
 		if answer, err = q.run(ctx); err != nil {
 			return nil, err
 		}
-		longest = slices.IndexFunc(q.asked, func(a asked) bool { return answer.Count(a.counter) == 0 })
+		longest = slices.IndexFunc(q.asked, func(a askedNumber) bool { return answer.Count(a.counter) == 0 })
 	}
-	// Nor have they any bearing on the state.
+	// Days before the longest streak must not affect the state either.
 	q.asked = q.asked[:longest+1]
 	whoHas := func(comparison query.Comparison, days int) CountRequest {
-		return q.who(q.narrowed(query.Streak{X: of.Expr, Test: query.Test{Comparison: comparison, N: days}}), q.days)
+		return q.who(q.withWhere(query.Streak{X: of.Expr, Test: query.Test{Comparison: comparison, N: days}}), q.days)
 	}
 	result := &Distribution{Buckets: []Bucket{}, Outcome: q.settle(answer)}
 	result.Users = Number{Count: atLeast[0].Count, State: atLeast[0].State, Who: whoHas(query.AtLeast, 1)}
@@ -64,6 +64,6 @@ func (s *Service) Streaks(ctx context.Context, request StreaksRequest) (*Distrib
 	if err := q.failure(); err != nil {
 		return nil, err
 	}
-	result.weigh()
+	result.computeShares()
 	return result, nil
 }

@@ -80,7 +80,7 @@ func (r TrendRequest) value() Request { return r }
 
 // Trend counts the users of each hour, day, week or month.
 func (s *Service) Trend(ctx context.Context, request TrendRequest) (*TrendResult, error) {
-	t, err := request.shape()
+	t, err := request.parseShape()
 	if err != nil {
 		return nil, err
 	}
@@ -91,14 +91,14 @@ func (s *Service) Trend(ctx context.Context, request TrendRequest) (*TrendResult
 	if err != nil {
 		return nil, err
 	}
-	if err := t.lay(); err != nil {
+	if err := t.layOutSlots(); err != nil {
 		return nil, err
 	}
 	anyone := make([]query.Expr, len(queries))
 	for i, of := range queries {
 		anyone[i] = inAny(of, t.wholeUnit())
 	}
-	groups, err := t.groups(ctx, request.Split, t.who(t.narrowed(query.Join(query.Or, anyone...)), t.days))
+	groups, err := t.groups(ctx, request.Split, t.withWhere(query.Join(query.Or, anyone...)))
 	if err != nil {
 		return nil, err
 	}

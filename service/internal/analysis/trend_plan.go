@@ -29,7 +29,7 @@ type slot struct {
 	skipped bool
 }
 
-func (r TrendRequest) shape() (t trend, err error) {
+func (r TrendRequest) parseShape() (t trend, err error) {
 	if t.unit, err = input.OneOf("unit", r.Unit, period.Daily, period.Weekly, period.Monthly, period.Hourly); err != nil {
 		return t, err
 	}
@@ -53,7 +53,7 @@ func (t trend) wholeUnit() period.Unit {
 	return t.unit
 }
 
-func (t *trend) lay() error {
+func (t *trend) layOutSlots() error {
 	periods, err := split(t.days, t.unit)
 	if err != nil {
 		return err
@@ -67,7 +67,8 @@ func (t *trend) lay() error {
 	return nil
 }
 
-// slotsOf lays out a period as the one that it is set against is, since their hours differ when the clocks change.
+// slotsOf lists the points of a period. By the hour it has those of the day that it is compared
+// against, since the hours of two days differ when the clocks change.
 func (t trend) slotsOf(days, against period.Range) []slot {
 	if t.unit != period.Hourly {
 		return []slot{{label: t.unit.Label(days.From), days: days, frame: compile.Days(days)}}
@@ -93,12 +94,14 @@ func (t trend) askSeries(of *compile.Query, g group, several bool) Series {
 }
 
 func (t trend) askPoints(of *compile.Query, g group, slots []slot) []Point {
-	expr := both(t.narrowed(of.Expr), g.expr())
+	expr := allOf(t.withWhere(of.Expr), g.expr())
 	ask := func(into *Number, days period.Range, frame compile.Frame) {
 		set := t.Over(of, frame)
-		t.ask(into, t.among(t.narrow(set, frame), g), set)
-		if into.Who = t.who(expr, days); t.unit == period.Hourly {
+		t.ask(into, t.among(t.applyWhere(set, frame), g), set)
+		if t.unit == period.Hourly {
 			into.Who = t.who(during(expr, frame), days)
+		} else {
+			into.Who = t.who(expr, days)
 		}
 	}
 	points := make([]Point, len(slots))

@@ -61,7 +61,7 @@ func (s *Service) User(ctx context.Context, request UserRequest) (*UserResult, e
 	return p.result, nil
 }
 
-// profileLoad is the sets, and values of dimensions, from which a plan about one user takes no more names.
+// profileLoad is how many sets and values of dimensions one plan about a user may hold before it is run.
 const profileLoad = 10_000
 
 // profile is a question about one user in every name. A store may have more sets than

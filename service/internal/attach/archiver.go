@@ -30,8 +30,8 @@ type archiver struct {
 // bytesPerCommit bounds the memory of a run.
 const bytesPerCommit = 32 << 20
 
-// archive skips, if it has a log, the days that have not changed since this process archived them.
-func (s *Service) archive(ctx context.Context, a store.Attachment, log *archiveLog, progress func(done, total int)) (*ArchiveResult, error) {
+// archive copies the days of an attachment. Given the state of upkeep, it skips those that have not changed since this process archived them.
+func (s *Service) archive(ctx context.Context, a store.Attachment, state *archiveState, progress func(done, total int)) (*ArchiveResult, error) {
 	form, err := source.Parse(a.Pattern)
 	if err != nil {
 		return nil, err
@@ -50,7 +50,7 @@ func (s *Service) archive(ctx context.Context, a store.Attachment, log *archiveL
 	if form.PerUser() {
 		originals, err = r.transpose(ctx, progress)
 	} else if originals, err = s.Source.Originals(ctx, a, slices.Collect(maps.Keys(r.batch.Stored())), r.batch.Began()); err == nil {
-		err = r.copyDays(ctx, originals.Days, log, progress)
+		err = r.copyDays(ctx, originals.Days, state, progress)
 	}
 	if err == nil && a.Rebuild == store.Refilling {
 		err = s.whileAttached(ctx, a, func(ctx context.Context, current store.Attachment) error {
@@ -61,8 +61,8 @@ func (s *Service) archive(ctx context.Context, a store.Attachment, log *archiveL
 	if err != nil {
 		return nil, err
 	}
-	if log != nil && originals.Left > 0 {
-		log.expect(r.batch.Began(), originals.Left)
+	if state != nil && originals.Left > 0 {
+		state.expect(r.batch.Began(), originals.Left)
 	}
 	if r.result.Notes = append([]string{}, originals.Notes...); r.unusable > 0 {
 		r.result.Notes = append(r.result.Notes, fmt.Sprintf(
@@ -99,14 +99,14 @@ func (r *archiver) term(name string, day period.Day) store.Term {
 	return store.Term{}
 }
 
-// wanted leaves alone a day that the archive has had and let go.
-func (r *archiver) wanted(name string, day period.Day) bool {
+// shouldCopy is false for a day that was archived whole and has since expired from the archive.
+func (r *archiver) shouldCopy(name string, day period.Day) bool {
 	term := r.term(name, day)
 	return !term.Expired(r.batch.Began().Unix()) || term.Has(store.Fragment)
 }
 
-func (r *archiver) copyDays(ctx context.Context, originals []source.Original, log *archiveLog, progress func(done, total int)) error {
-	signatures := map[signed]int64{}
+func (r *archiver) copyDays(ctx context.Context, originals []source.Original, state *archiveState, progress func(done, total int)) error {
+	signatures := map[archivedDay]int64{}
 	for i, o := range originals {
 		if progress != nil {
 			progress(i+1, len(originals))
@@ -121,15 +121,15 @@ func (r *archiver) copyDays(ctx context.Context, originals []source.Original, lo
 		sealed := term.Has(store.Sealed)
 		// A day that was begun and has no key now has lost it, so it is no zero and cannot be finished.
 		orphaned := o.Empty() && term.Has(store.Fragment) && !term.Has(store.Deleted)
-		if !r.wanted(o.Name, o.Day) || orphaned || log != nil && sealed && o.Empty() {
+		if !r.shouldCopy(o.Name, o.Day) || orphaned || state != nil && sealed && o.Empty() {
 			continue
 		}
-		if key := (signed{r.attachment, o.Name, o.Day}); log != nil && o.Steady && o.Whole {
+		if key := (archivedDay{r.attachment, o.Name, o.Day}); state != nil && o.Steady && o.Whole {
 			signature, err := r.service.Source.Signature(ctx, o)
 			if err != nil {
 				return err
 			}
-			if known, ok := log.signatures[key]; ok && sealed && known == signature {
+			if known, ok := state.signatures[key]; ok && sealed && known == signature {
 				continue
 			}
 			signatures[key] = signature
@@ -144,8 +144,8 @@ func (r *archiver) copyDays(ctx context.Context, originals []source.Original, lo
 		}
 	}
 	err := r.commit(ctx, nil)
-	if err == nil && log != nil {
-		maps.Copy(log.signatures, signatures)
+	if err == nil && state != nil {
+		maps.Copy(state.signatures, signatures)
 	}
 	return err
 }
@@ -186,7 +186,7 @@ func (r *archiver) transpose(ctx context.Context, progress func(done, total int)
 	originals, err := r.service.Source.Transpose(ctx, r.attachment, r.batch.Began(), func(user string, day period.Day) error {
 		if input.CheckID(user) != nil {
 			r.unusable++
-		} else if r.wanted(name, day) && !r.erased.Bars(user, day) {
+		} else if r.shouldCopy(name, day) && !r.erased.Bars(user, day) {
 			return r.batch.AddDay(name, user, day)
 		}
 		return nil
@@ -195,7 +195,7 @@ func (r *archiver) transpose(ctx context.Context, progress func(done, total int)
 		return originals, err
 	}
 	for _, o := range originals.Days {
-		if !r.wanted(name, o.Day) {
+		if !r.shouldCopy(name, o.Day) {
 			continue
 		}
 		day, err := r.batch.OpenDay(name, o.Day, false)

@@ -85,7 +85,7 @@ func (a Attachment) check(settings store.Settings) (store.Attachment, source.Pat
 	stored := store.Attachment{
 		Name: strings.TrimSpace(a.Name), Pattern: a.Pattern, Kind: form.Kind(), Family: form.Family(), Archive: a.Archive || form.PerUser(),
 	}
-	if err := a.mapped(&stored, form); err != nil {
+	if err := a.checkMapping(&stored, form); err != nil {
 		return stored, form, err
 	}
 	others := slices.DeleteFunc(slices.Clone(settings.Attached), func(other store.Attachment) bool { return other.Name == stored.Name })

@@ -27,7 +27,7 @@ func (s *Service) Detach(ctx context.Context, name string) error {
 	if _, err := s.attachment(ctx, name); err != nil {
 		return err
 	}
-	return s.holding(ctx, name, func(ctx context.Context) error { return s.detach(ctx, name) })
+	return s.withLock(ctx, name, func(ctx context.Context) error { return s.detach(ctx, name) })
 }
 
 func (s *Service) detach(ctx context.Context, name string) error {

@@ -95,7 +95,7 @@ func (s *Service) CompareKeys(ctx context.Context, name, pattern string) (*KeyCo
 			c.whole[namedDay{o.Name, o.Day}] = o.Whole
 		}
 	}
-	sets, notes, err := s.bitmaps(ctx, a, settings)
+	sets, notes, err := s.listBitmaps(ctx, a, settings)
 	if err != nil {
 		return nil, err
 	}

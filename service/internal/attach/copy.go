@@ -49,7 +49,7 @@ func (s *Service) CopyTags(ctx context.Context, name, pattern string) (*CopiedTa
 	if a.Kind != store.Tag {
 		return nil, fault.Invalid("pattern", "%s makes %s, not a tag; write <name> for what varies, or attach it with --archive", pattern, a.Kind.WithArticle())
 	}
-	sets, notes, err := s.bitmaps(ctx, a, batch.Settings())
+	sets, notes, err := s.listBitmaps(ctx, a, batch.Settings())
 	if err != nil {
 		return nil, err
 	}
@@ -98,8 +98,8 @@ func unattachedPattern(settings store.Settings, name, pattern string) (store.Att
 	return a, err
 }
 
-// bitmaps lists the keys of a pattern, and refuses one that has none.
-func (s *Service) bitmaps(ctx context.Context, a store.Attachment, settings store.Settings) (sets []source.Original, notes []string, err error) {
+// listBitmaps lists the keys of a pattern, and refuses one that has none.
+func (s *Service) listBitmaps(ctx context.Context, a store.Attachment, settings store.Settings) (sets []source.Original, notes []string, err error) {
 	sets, others, err := s.Source.Bitmaps(ctx, a, s.Now().In(settings.Zone))
 	if notes = []string{}; others > 0 {
 		notes = append(notes, fmt.Sprintf("Keys that match but are no bitmaps, and are left out: %d.", others))

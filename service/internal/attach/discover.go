@@ -111,7 +111,7 @@ func propose(c *source.Candidate, attached store.Attachments, names *Namer, toda
 	if event {
 		p.First, p.Last, p.ArchiveBytesPerDay = &c.Days.From, &c.Days.To, c.DailyBytes
 	}
-	if at := slices.IndexFunc(attached, func(a store.Attachment) bool { return reads(a, c) }); at >= 0 {
+	if at := slices.IndexFunc(attached, func(a store.Attachment) bool { return coversCandidate(a, c) }); at >= 0 {
 		p.Attachment, p.Attached = attachmentOf(attached[at]), true
 	} else {
 		question, choices := choicesOf(c, today)
@@ -141,8 +141,8 @@ func propose(c *source.Candidate, attached store.Attachments, names *Namer, toda
 	return p
 }
 
-// reads reports whether an attachment has a candidate's keys.
-func reads(a store.Attachment, c *source.Candidate) bool {
+// coversCandidate reports whether an attachment has a candidate's keys.
+func coversCandidate(a store.Attachment, c *source.Candidate) bool {
 	form, err := source.Parse(a.Pattern)
 	_, ok := form.Match(c.Example)
 	return err == nil && ok && (form.Kind() == store.Event && !form.Running()) == (c.Form.Kind() == store.Event) &&

@@ -20,8 +20,8 @@ const (
 	maxIDBase = 1_000_000_000_000_000_000
 )
 
-// mapped fills in how the bits of keys of some form become users and days.
-func (a Attachment) mapped(stored *store.Attachment, form source.Pattern) error {
+// checkMapping fills in how the bits of keys of some form become users and days.
+func (a Attachment) checkMapping(stored *store.Attachment, form source.Pattern) error {
 	stored.SegmentSize, stored.FirstDayBit = a.SegmentSize, a.FirstDayBit
 	stored.IDBase, stored.Shards, stored.FirstSegment = a.IDBase, a.Shards, a.FirstSegment
 	if form.Segmented() {
@@ -93,8 +93,8 @@ func (a Attachment) MappingFlags() (flags []string) {
 	return flags
 }
 
-// reading words the keys and their mapping.
-func (a Attachment) reading() string {
+// describeMapping words the keys and their mapping.
+func (a Attachment) describeMapping() string {
 	if flags := a.MappingFlags(); len(flags) > 0 {
 		return a.Pattern + " (" + strings.Join(flags, " ") + ")"
 	}

@@ -37,7 +37,7 @@ func (s *Service) unsealOutgrown(ctx context.Context, settings store.Settings, a
 			if !sealed(day) {
 				continue
 			}
-			adds, err := t.adds(ctx, event, day.Day, keys[event.Name][day.Day])
+			adds, err := t.lacksUsersOf(ctx, event, day.Day, keys[event.Name][day.Day])
 			if err != nil {
 				return err
 			}
@@ -52,13 +52,13 @@ func (s *Service) unsealOutgrown(ctx context.Context, settings store.Settings, a
 	return nil
 }
 
-// adds reports whether a stored day, or one of its hours, lacks a user who has been gathered or is in its keys.
-func (t *tracer) adds(ctx context.Context, event *store.Record, day period.Day, keys source.Original) (bool, error) {
+// lacksUsersOf reports whether a stored day, or one of its hours, lacks a user who has been gathered or is in its keys.
+func (t *tracer) lacksUsersOf(ctx context.Context, event *store.Record, day period.Day, keys source.Original) (bool, error) {
 	if !keys.Hourly {
 		if err := t.read(ctx, day, keys, func(int) *tracer { return t }); err != nil {
 			return false, err
 		}
-		return t.exceeds(ctx, day, event.Day(day))
+		return t.lacksGathered(ctx, day, event.Day(day))
 	}
 	hours := map[int]*tracer{}
 	err := t.read(ctx, day, keys, func(clock int) *tracer {
@@ -71,17 +71,17 @@ func (t *tracer) adds(ctx context.Context, event *store.Record, day period.Day, 
 		return false, err
 	}
 	for clock, hour := range hours {
-		if adds, err := hour.exceeds(ctx, day, event.Hour(period.Hour{Day: day, Clock: clock})); adds || err != nil {
+		if adds, err := hour.lacksGathered(ctx, day, event.Hour(period.Hour{Day: day, Clock: clock})); adds || err != nil {
 			return adds, err
 		}
 	}
 	return false, nil
 }
 
-// exceeds reports whether a stored set lacks a user who has been gathered for a day, and forgets the day.
-func (t *tracer) exceeds(ctx context.Context, day period.Day, set store.Set) (bool, error) {
+// lacksGathered reports whether a stored set lacks a user who has been gathered for a day, and forgets the day.
+func (t *tracer) lacksGathered(ctx context.Context, day period.Day, set store.Set) (bool, error) {
 	defer t.forget(day)
-	if err := t.lookUp(ctx); err != nil || t.strangers[day] {
+	if err := t.lookUp(ctx); err != nil || t.hasUnknownUser[day] {
 		return true, err
 	}
 	for segment, gathered := range t.days[day] {

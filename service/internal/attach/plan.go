@@ -119,10 +119,10 @@ func (s *Service) planChanges(ctx context.Context, p *attachPlan) error {
 			copied = append(copied, s.copiedDays(event)...)
 		}
 	}
-	name, same := query.Quote(p.next.Name), sameReading(p.former, p.next)
+	name, same := query.Quote(p.next.Name), sameMapping(p.former, p.next)
 	say := func(format string, args ...any) { p.changes = append(p.changes, fmt.Sprintf(format, args...)) }
 	if attached && !same {
-		say("The name %s goes from %s to %s.", name, attachmentOf(p.former).reading(), attachmentOf(p.next).reading())
+		say("The name %s goes from %s to %s.", name, attachmentOf(p.former).describeMapping(), attachmentOf(p.next).describeMapping())
 	}
 	// A correction leaves archiving on, and so must its repeat. Only attaching again what was never corrected turns it off.
 	corrected := !same || p.replace || p.former.Generation > 0
@@ -177,8 +177,8 @@ func distinctDays(days []period.Day) []period.Day {
 	return slices.Compact(days)
 }
 
-// sameReading reports whether two attachments make the same users of the same keys.
-func sameReading(a, b store.Attachment) bool {
+// sameMapping reports whether two attachments make the same users of the same keys.
+func sameMapping(a, b store.Attachment) bool {
 	formA, _ := source.Parse(a.Pattern) // one that cannot be read is like no other that can
 	formB, _ := source.Parse(b.Pattern)
 	a.Rebuild, b.Rebuild = "", ""

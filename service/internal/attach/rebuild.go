@@ -12,22 +12,22 @@ import (
 	"rollcall/service/query"
 )
 
-// holding runs work while nobody else changes the attachment of a name, or writes its archive.
+// withLock runs work while nobody else changes the attachment of a name, or writes its archive.
 // What work reads of the store comes from masters, since it decides who is dropped.
-func (s *Service) holding(ctx context.Context, name string, work func(context.Context) error) error {
+func (s *Service) withLock(ctx context.Context, name string, work func(context.Context) error) error {
 	return s.Conn.AwaitLock(conn.OnMaster(ctx), s.Store.LockKey(fmt.Sprintf("attachment-%.8x", sha256.Sum256([]byte(name)))), work)
 }
 
-// whileAttached is holding for work that rests on an attachment as it was read. It refuses if the
+// whileAttached is withLock for work that rests on an attachment as it was read. It refuses if the
 // name has since been detached, or has come to mean other keys or users.
 func (s *Service) whileAttached(ctx context.Context, a store.Attachment, work func(ctx context.Context, current store.Attachment) error) error {
-	return s.holding(ctx, a.Name, func(ctx context.Context) error {
+	return s.withLock(ctx, a.Name, func(ctx context.Context) error {
 		settings, err := s.Store.Settings(ctx)
 		if err != nil {
 			return err
 		}
 		current, ok := settings.Attached.Named(a.Name)
-		if !ok || current.Rebuild.Discarding() || current.Generation != a.Generation || !sameReading(current, a) {
+		if !ok || current.Rebuild.Discarding() || current.Generation != a.Generation || !sameMapping(current, a) {
 			return errAttachedAnew(a.Name)
 		}
 		return work(ctx, current)
@@ -41,13 +41,13 @@ func errAttachedAnew(name string) error {
 // apply carries out a plan, unless another has been carried out for its name since it was made.
 func (s *Service) apply(ctx context.Context, p *attachPlan) error {
 	work := func(ctx context.Context) error {
-		return s.holding(ctx, p.next.Name, func(ctx context.Context) error {
+		return s.withLock(ctx, p.next.Name, func(ctx context.Context) error {
 			settings, err := s.Store.Settings(ctx)
 			if err != nil {
 				return err
 			}
 			current, _ := settings.Attached.Named(p.next.Name)
-			if current.Generation != p.former.Generation || !sameReading(current, p.former) && !sameReading(current, p.next) {
+			if current.Generation != p.former.Generation || !sameMapping(current, p.former) && !sameMapping(current, p.next) {
 				return errAttachedAnew(p.next.Name)
 			}
 			return s.replace(ctx, p)
@@ -85,7 +85,7 @@ func (s *Service) replace(ctx context.Context, p *attachPlan) error {
 
 // putAttachment writes the attachment last, so that a run that was stopped is finished by repeating it.
 func (s *Service) putAttachment(ctx context.Context, p *attachPlan, next store.Attachment) error {
-	if !sameReading(p.former, next) {
+	if !sameMapping(p.former, next) {
 		if err := s.unsealOutgrown(ctx, p.settings, next); err != nil {
 			return err
 		}
@@ -94,9 +94,9 @@ func (s *Service) putAttachment(ctx context.Context, p *attachPlan, next store.A
 }
 
 // discard empties the archive of an attachment, and leaves it marked so that its names and all give
-// no complete number. It deletes the events that are left with no days, unless the heir has them too.
-func (s *Service) discard(ctx context.Context, a store.Attachment, what store.Rebuild, heir store.Attachment) error {
-	a.Rebuild, a.Generation = what, heir.Generation
+// no complete number. It deletes the events that are left with no days, unless the successor has them too.
+func (s *Service) discard(ctx context.Context, a store.Attachment, what store.Rebuild, successor store.Attachment) error {
+	a.Rebuild, a.Generation = what, successor.Generation
 	if err := s.Store.Attach(ctx, a); err != nil {
 		return err
 	}
@@ -111,7 +111,7 @@ func (s *Service) discard(ctx context.Context, a store.Attachment, what store.Re
 		return err
 	}
 	for _, event := range events {
-		inherited := heir.Kind == store.Event && heir.Claims(event.Name)
+		inherited := successor.Kind == store.Event && successor.Claims(event.Name)
 		if !inherited && len(s.keptDays(event)) == 0 {
 			if err := s.Store.Delete(ctx, event.Name); err != nil {
 				return err

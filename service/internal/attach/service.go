@@ -11,5 +11,5 @@ import (
 type Service struct {
 	*backend.Backend
 	Writes   *write.Service
-	archived archiveLog
+	archived archiveState
 }

@@ -50,8 +50,8 @@ type tracer struct {
 	days    map[period.Day]map[store.Segment]*bitmap.Builder
 	// erased is who is left out.
 	erased store.Erased
-	// strangers is the days with a user whom the store has never seen.
-	strangers map[period.Day]bool
+	// hasUnknownUser is the days with a user whom the store has never seen.
+	hasUnknownUser map[period.Day]bool
 	// users wait, each with its day in when, to be looked up together.
 	users []string
 	when  []period.Day
@@ -61,7 +61,7 @@ type tracer struct {
 const usersPerLookup = 10_000
 
 func (s *Service) newTracer(ids store.IDKind) *tracer {
-	return &tracer{service: s, ids: ids, days: map[period.Day]map[store.Segment]*bitmap.Builder{}, strangers: map[period.Day]bool{}}
+	return &tracer{service: s, ids: ids, days: map[period.Day]map[store.Segment]*bitmap.Builder{}, hasUnknownUser: map[period.Day]bool{}}
 }
 
 // survey lists the keys of an attachment by name and day. Keys per user cannot be read a day at a time, so it gathers those at once.
@@ -105,7 +105,7 @@ func (t *tracer) read(ctx context.Context, day period.Day, keys source.Original,
 
 func (t *tracer) forget(day period.Day) {
 	delete(t.days, day)
-	delete(t.strangers, day)
+	delete(t.hasUnknownUser, day)
 }
 
 func (t *tracer) builder(day period.Day, segment store.Segment) *bitmap.Builder {
@@ -136,7 +136,7 @@ func (t *tracer) lookUp(ctx context.Context) error {
 			offsets = offsets[1:]
 		}
 		if offsets[0] == store.Unknown {
-			t.strangers[day] = true
+			t.hasUnknownUser[day] = true
 		} else {
 			segment, position := offsets[0].Split()
 			t.builder(day, segment).Add(position)

@@ -14,10 +14,10 @@ import (
 
 // adviser gives the findings of one audit their remedies.
 type adviser struct {
-	service  *Service
-	settings store.Settings
-	look     *closerLook
-	examiner keyscan.Examiner
+	service   *Service
+	settings  store.Settings
+	inspector *keyInspector
+	examiner  keyscan.Examiner
 	// forms has the pattern of each attachment, in their order.
 	forms []source.Pattern
 	// names finds a free name for a copy, and named has the one that each pattern was given.
@@ -28,13 +28,13 @@ type adviser struct {
 	source *conn.Location
 }
 
-func (s *Service) newAdviser(ctx context.Context, settings store.Settings, look *closerLook) (*adviser, error) {
+func (s *Service) newAdviser(ctx context.Context, settings store.Settings, inspector *keyInspector) (*adviser, error) {
 	kinds, err := s.Store.Names(ctx)
 	if err != nil {
 		return nil, err
 	}
 	a := &adviser{
-		service: s, settings: settings, look: look, examiner: keyscan.Examiner{Pace: s.Source.Pace},
+		service: s, settings: settings, inspector: inspector, examiner: keyscan.Examiner{Pace: s.Source.Pace},
 		names: attach.NewNamer(kinds, settings.Attached), named: map[string]string{},
 	}
 	for _, attachment := range settings.Attached {
@@ -95,7 +95,7 @@ func (a *adviser) advise(ctx context.Context, f keyscan.Finding) (Finding, error
 		where = where.Node(f.Addr)
 	}
 	if err != nil {
-		return finding, a.look.excuse(err)
+		return finding, a.inspector.noteUnavailable(err)
 	}
 	remedy := &Remedy{
 		Summary: sentences(f.Problem(), f.Advice), Steps: []RemedyStep{}, Notes: []string{},

@@ -25,17 +25,17 @@ func setBytes(members int64) int64 {
 	return members * tableMemberBytes
 }
 
-// reach is how many bits a plain bitmap needs for every user of the store, with
+// idSpan is how many bits a plain bitmap needs for every user of the store, with
 // the text ids numbered right after the highest numeric one.
-type reach struct{ numeric, text int64 }
+type idSpan struct{ numeric, text int64 }
 
 // upTo is the bits needed for the users up to the end of a segment.
-func (r reach) upTo(segment store.Segment) int64 {
+func (r idSpan) upTo(segment store.Segment) int64 {
 	end := (segment + 1).Offset(0)
 	return min(r.numeric, int64(end)) + min(r.text, max(0, int64(end)-int64(store.FirstTextOffset)))
 }
 
-func (s *Service) reach(ctx context.Context, all *store.Record) (reach, error) {
+func (s *Service) idSpan(ctx context.Context, all *store.Record) (idSpan, error) {
 	shared, _ := store.FirstTextOffset.Split() // the one segment with ids of both kinds
 	var reads []*store.Read
 	for i, segment := range all.Segments {
@@ -44,12 +44,12 @@ func (s *Service) reach(ctx context.Context, all *store.Record) (reach, error) {
 		}
 	}
 	if err := s.Store.Survey(ctx, reads); err != nil {
-		return reach{}, err
+		return idSpan{}, err
 	}
 	if err := s.Store.Fetch(ctx, reads); err != nil {
-		return reach{}, err
+		return idSpan{}, err
 	}
-	var r reach
+	var r idSpan
 	for _, read := range reads {
 		for _, position := range read.Members[0].Members() {
 			if offset := read.Segment.Offset(position); offset < store.FirstTextOffset {
@@ -68,10 +68,10 @@ type extent struct{ members, bits int64 }
 // namedGroups returns an empty group for each name, with what its users would
 // take as a plain bitmap or a Redis set for each day, tag or value.
 func (s *Service) namedGroups(ctx context.Context, records []*store.Record) (map[string]*KeyGroup, error) {
-	var everyone reach
+	var everyone idSpan
 	if at := slices.IndexFunc(records, func(r *store.Record) bool { return r.Name == store.All }); at >= 0 {
 		var err error
-		if everyone, err = s.reach(ctx, records[at]); err != nil {
+		if everyone, err = s.idSpan(ctx, records[at]); err != nil {
 			return nil, err
 		}
 	}

@@ -31,18 +31,18 @@ type KeyUse struct {
 
 // LargestKeys looks into the keys that an audit found largest in one of its groups.
 func (s *Service) LargestKeys(ctx context.Context, group KeyGroup) (keys []KeyUse, notes []string, err error) {
-	var look closerLook
-	keys, err = look.describe(ctx, group.largest)
-	return keys, look.notes, err
+	var inspector keyInspector
+	keys, err = inspector.describe(ctx, group.largest)
+	return keys, inspector.notes, err
 }
 
-// closerLook reads each key once, and goes on without the source if that fails.
-type closerLook struct {
+// keyInspector reads each key once, and goes on without the source if that fails.
+type keyInspector struct {
 	details map[[2]string]keyscan.Detail
 	notes   []string
 }
 
-func (l *closerLook) inspect(ctx context.Context, key keyscan.Key) (keyscan.Detail, error) {
+func (l *keyInspector) inspect(ctx context.Context, key keyscan.Key) (keyscan.Detail, error) {
 	id := [2]string{string(key.Family.Role), key.Key}
 	if detail, ok := l.details[id]; ok {
 		return detail, nil
@@ -54,14 +54,14 @@ func (l *closerLook) inspect(ctx context.Context, key keyscan.Key) (keyscan.Deta
 	if err != nil && key.Family.Own() {
 		return keyscan.Detail{}, err
 	} else if err != nil {
-		return keyscan.Detail{}, l.excuse(err)
+		return keyscan.Detail{}, l.noteUnavailable(err)
 	}
 	l.details[id] = detail
 	return detail, nil
 }
 
-// excuse turns the failure of a Redis with an application's keys into a note.
-func (l *closerLook) excuse(err error) error {
+// noteUnavailable turns the failure of a Redis with an application's keys into a note.
+func (l *keyInspector) noteUnavailable(err error) error {
 	if fault.From(err).Code != fault.Unavailable {
 		return err
 	}
@@ -69,7 +69,7 @@ func (l *closerLook) excuse(err error) error {
 	return nil
 }
 
-func (l *closerLook) describe(ctx context.Context, keys []keyscan.Key) ([]KeyUse, error) {
+func (l *keyInspector) describe(ctx context.Context, keys []keyscan.Key) ([]KeyUse, error) {
 	uses := make([]KeyUse, len(keys))
 	for i, key := range keys {
 		detail, err := l.inspect(ctx, key)

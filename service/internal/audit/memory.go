@@ -126,7 +126,7 @@ func (s *Service) Memory(ctx context.Context, request analysis.MemoryRequest) (*
 		return nil, err
 	}
 	result, err := s.AuditMemory(ctx, request, func(int, int) {})
-	return result.seenUnder(ctx), err
+	return result.visibleUnder(ctx), err
 }
 
 // SameSteps returns the key of the first finding before the one at a place that has the same steps, or "".

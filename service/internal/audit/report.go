@@ -41,11 +41,11 @@ func (s *Service) audit(ctx context.Context, match string, progress keyscan.Prog
 	if err := s.addGroups(ctx, result, report, history, public); err != nil {
 		return nil, nil, err
 	}
-	var look closerLook
-	if result.Largest, err = look.describe(ctx, report.Top(shownKeys)); err != nil {
+	var inspector keyInspector
+	if result.Largest, err = inspector.describe(ctx, report.Top(shownKeys)); err != nil {
 		return nil, nil, err
 	}
-	advice, err := s.newAdviser(ctx, q.Settings(), &look)
+	advice, err := s.newAdviser(ctx, q.Settings(), &inspector)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -53,7 +53,7 @@ func (s *Service) audit(ctx context.Context, match string, progress keyscan.Prog
 	if err := result.addFindings(ctx, advice, found, public); err != nil {
 		return nil, nil, err
 	}
-	state, notes := analysis.Complete, slices.Concat(report.Notes, look.notes)
+	state, notes := analysis.Complete, slices.Concat(report.Notes, inspector.notes)
 	if report.Partial {
 		state = analysis.Partial
 	}

@@ -20,7 +20,7 @@ const (
 	pooledNote = "Keys can hold user ids, so only editors see single keys, and the families that are not attached."
 )
 
-var gists = map[keyscan.Kind]string{
+var publicSummaries = map[keyscan.Kind]string{
 	keyscan.Sparse:    "Under 0.1% of the bits are set in some large keys.",
 	keyscan.Growth:    "Some keys have doubled in size since an earlier audit.",
 	keyscan.Oversized: "Some keys are so large that a command on one holds up every other client.",
@@ -56,8 +56,8 @@ func publicPatterns(attached store.Attachments) func(*keyscan.Family) string {
 	}
 }
 
-// seenUnder is the result as ctx may see it.
-func (r *MemoryResult) seenUnder(ctx context.Context) *MemoryResult {
+// visibleUnder is the result as ctx may see it.
+func (r *MemoryResult) visibleUnder(ctx context.Context) *MemoryResult {
 	if r == nil || !analysis.IDsRestricted(ctx) {
 		return r
 	}
@@ -77,7 +77,7 @@ func poolGroups(groups []KeyGroup) []KeyGroup {
 		g.Pattern, g.largest = g.public, nil
 		id := [2]string{g.Server, g.Pattern}
 		if at, ok := places[id]; ok && !g.Own {
-			pooled[at].absorb(g)
+			pooled[at].merge(g)
 		} else {
 			places[id], pooled = len(pooled), append(pooled, g)
 		}
@@ -86,7 +86,7 @@ func poolGroups(groups []KeyGroup) []KeyGroup {
 	return pooled
 }
 
-func (g *KeyGroup) absorb(part KeyGroup) {
+func (g *KeyGroup) merge(part KeyGroup) {
 	g.Keys, g.Bytes, g.Expiring = g.Keys+part.Keys, g.Bytes+part.Bytes, g.Expiring+part.Expiring
 	if part.Growth != nil {
 		g.Growth = new(analysis.OrZero(g.Growth) + *part.Growth)
@@ -111,7 +111,7 @@ func poolFindings(findings []Finding) []Finding {
 		} else if at := slices.IndexFunc(pooled, func(p Finding) bool { return p.Kind == f.Kind && p.Server == f.Server && p.Pattern == f.public }); at >= 0 {
 			pooled[at].Bytes += f.Bytes
 		} else {
-			pooled = append(pooled, Finding{Kind: f.Kind, Server: f.Server, Pattern: f.public, Key: f.public, Message: gists[keyscan.Kind(f.Kind)], Bytes: f.Bytes})
+			pooled = append(pooled, Finding{Kind: f.Kind, Server: f.Server, Pattern: f.public, Key: f.public, Message: publicSummaries[keyscan.Kind(f.Kind)], Bytes: f.Bytes})
 		}
 	}
 	slices.SortStableFunc(pooled, func(a, b Finding) int { return cmp.Compare(b.Bytes, a.Bytes) })

@@ -25,7 +25,7 @@ func (s *Service) WatchMemory(ctx context.Context, request analysis.MemoryReques
 	}
 	last, running := s.scans.latest(request.Match)
 	if last != nil && last.isLong() && !running && !again {
-		return AuditStatus{Result: last.result.seenUnder(ctx), Failure: last.err}, nil
+		return AuditStatus{Result: last.result.visibleUnder(ctx), Failure: last.err}, nil
 	}
 	sc, err := s.join(ctx, request.Match) // never left, so it goes on without the caller
 	if err != nil {
@@ -35,12 +35,12 @@ func (s *Service) WatchMemory(ctx context.Context, request analysis.MemoryReques
 	case <-ctx.Done():
 		return AuditStatus{}, ctx.Err()
 	case <-sc.ended:
-		return AuditStatus{Result: sc.result.seenUnder(ctx)}, sc.err
+		return AuditStatus{Result: sc.result.visibleUnder(ctx)}, sc.err
 	case <-sc.long:
 	}
 	status := AuditStatus{Running: true, Done: sc.done.Load(), Total: sc.total.Load()}
 	if last != nil {
-		status.Result = last.result.seenUnder(ctx)
+		status.Result = last.result.visibleUnder(ctx)
 	}
 	return status, nil
 }

@@ -26,12 +26,12 @@ type Batch struct {
 	now      time.Time
 	stage    store.Stage
 	stored   map[string]*store.Record
-	names    map[string]*gathered
+	names    map[string]*nameData
 	// Text ids get offsets from store.FirstTextOffset in the order they come. Commit
 	// moves them to those of the dictionary.
 	textIDs     []string
 	textOffsets map[string]store.Offset
-	// all lacks the users of events and tags until everyone is called.
+	// all lacks the users of events and tags until allUsers is called.
 	all    members
 	united bool
 	// last is the day that was last added to, as the next row's usually is.
@@ -41,7 +41,7 @@ type Batch struct {
 }
 
 type eventDay struct {
-	of      *gathered
+	of      *nameData
 	day     period.Day
 	members members
 }
@@ -63,8 +63,8 @@ func (m members) add(offset store.Offset) {
 	m.segment(segment).Add(position)
 }
 
-// gathered is what a batch holds for one name.
-type gathered struct {
+// nameData is what a batch holds for one name.
+type nameData struct {
 	intent *store.Intent
 	hourly bool
 	days   map[period.Day]members
@@ -73,7 +73,7 @@ type gathered struct {
 	values valueColumn
 }
 
-func (g *gathered) hour(hour period.Hour) members {
+func (g *nameData) hour(hour period.Hour) members {
 	if g.hours[hour] == nil {
 		g.hours[hour] = members{}
 	}
@@ -81,7 +81,7 @@ func (g *gathered) hour(hour period.Hour) members {
 }
 
 // sum adds one item to the checksum of the name's data, which does not depend on their order.
-func (g *gathered) sum(hash, detail uint64) { g.intent.Checksum += hash * (2*detail + 1) }
+func (g *nameData) sum(hash, detail uint64) { g.intent.Checksum += hash * (2*detail + 1) }
 
 // NewBatch begins a bulk load.
 func (s *Service) NewBatch(ctx context.Context) (*Batch, error) {
@@ -95,7 +95,7 @@ func (s *Service) NewBatch(ctx context.Context) (*Batch, error) {
 	}
 	b := &Batch{
 		service: s, settings: settings, now: s.Now().In(settings.Zone), stage: store.LoadBegins,
-		stored: map[string]*store.Record{}, names: map[string]*gathered{}, textOffsets: map[string]store.Offset{}, all: members{},
+		stored: map[string]*store.Record{}, names: map[string]*nameData{}, textOffsets: map[string]store.Offset{}, all: members{},
 		watch: store.Watch{},
 	}
 	for _, record := range records {
@@ -111,7 +111,7 @@ func (b *Batch) Zone() *time.Location { return b.settings.Zone }
 
 // AddDay adds an event of which only the day is known.
 func (b *Batch) AddDay(event, user string, day period.Day) error {
-	return b.addEvent(event, user, moment{Hour: period.Hour{Day: day}})
+	return b.addEvent(event, user, eventTime{Hour: period.Hour{Day: day}})
 }
 
 // AddHour adds an event to its day, and to its hour if the event is counted by the hour.
@@ -119,10 +119,10 @@ func (b *Batch) AddHour(event, user string, hour period.Hour) error {
 	if hour.Clock < 0 || hour.Clock > 23 {
 		return fault.Invalid("time", "%d is not an hour of the day", hour.Clock)
 	}
-	return b.addEvent(event, user, moment{hour, true})
+	return b.addEvent(event, user, eventTime{hour, true})
 }
 
-func (b *Batch) addEvent(event, user string, when moment) error {
+func (b *Batch) addEvent(event, user string, when eventTime) error {
 	if err := input.CheckID(user); err != nil {
 		return err
 	}
@@ -130,7 +130,7 @@ func (b *Batch) addEvent(event, user string, when moment) error {
 	if err != nil {
 		return err
 	}
-	offset := b.enter(user)
+	offset := b.offsetOf(user)
 	day.add(offset)
 	g.sum(xxhash.Sum64String(user), uint64(when.Day))
 	if g.hourly && when.timed {
@@ -139,7 +139,7 @@ func (b *Batch) addEvent(event, user string, when moment) error {
 	return nil
 }
 
-func (b *Batch) eventDay(event string, when moment) (*gathered, members, error) {
+func (b *Batch) eventDay(event string, when eventTime) (*nameData, members, error) {
 	g, day := b.last.of, b.last.members
 	if g == nil || b.last.day != when.Day || g.intent.Name != event {
 		if g, day = b.names[event], nil; g != nil {
@@ -173,7 +173,7 @@ func (b *Batch) AddBitmap(event string, day period.Day, bits []byte) error {
 	if int64(len(bits)) > int64(store.FirstTextOffset/8) {
 		return fault.New(fault.OverLimit, "a bitmap has at most 512 MB, for the ids below 2^32")
 	}
-	g, into, err := b.eventDay(event, moment{Hour: period.Hour{Day: day}})
+	g, into, err := b.eventDay(event, eventTime{Hour: period.Hour{Day: day}})
 	if err != nil {
 		return err
 	}
@@ -197,7 +197,7 @@ func (b *Batch) AddTag(tag, user string) error {
 	if err != nil {
 		return err
 	}
-	g.tag.add(b.enter(user))
+	g.tag.add(b.offsetOf(user))
 	b.united = false
 	g.sum(xxhash.Sum64String(user), 0)
 	return nil
@@ -222,14 +222,14 @@ func (b *Batch) SetValue(dimension, user, value string) error {
 		}
 		number = g.values.add(value)
 	}
-	offset := b.enter(user)
+	offset := b.offsetOf(user)
 	g.values.set(offset, number)
 	b.all.add(offset)
 	g.sum(xxhash.Sum64String(user), xxhash.Sum64String(value))
 	return nil
 }
 
-func (b *Batch) name(name string, kind store.Kind) (*gathered, error) {
+func (b *Batch) name(name string, kind store.Kind) (*nameData, error) {
 	if g := b.names[name]; g != nil {
 		return g, g.intent.Kind.Accept(name, kind)
 	}
@@ -250,14 +250,14 @@ func (b *Batch) name(name string, kind store.Kind) (*gathered, error) {
 		b.stored[strings.Clone(name)] = &store.Record{Kind: kind}
 	}
 	name = strings.Clone(name) // the caller's may share the memory of a whole line
-	b.names[name] = &gathered{
+	b.names[name] = &nameData{
 		intent: store.NewIntent(name, kind), hourly: record != nil && record.Hourly,
 		days: map[period.Day]members{}, hours: map[period.Hour]members{}, tag: members{},
 	}
 	return b.names[name], nil
 }
 
-func (b *Batch) enter(user string) store.Offset {
+func (b *Batch) offsetOf(user string) store.Offset {
 	offset, known := b.settings.IDs.Number(user)
 	if !known {
 		if offset, known = b.textOffsets[user]; !known {
@@ -268,8 +268,8 @@ func (b *Batch) enter(user string) store.Offset {
 	return offset
 }
 
-// everyone is all the users of the batch. Uniting whole sets is quicker than adding each row's user twice.
-func (b *Batch) everyone() members {
+// allUsers is all the users of the batch. Uniting whole sets is quicker than adding each row's user twice.
+func (b *Batch) allUsers() members {
 	if b.united {
 		return b.all
 	}
@@ -309,7 +309,7 @@ func (b *Batch) Summary() BatchSummary {
 			summary.Dimensions = append(summary.Dimensions, name)
 		}
 	}
-	for _, builder := range b.everyone() {
+	for _, builder := range b.allUsers() {
 		summary.Users += int64(builder.Len())
 	}
 	numeric := summary.Users - int64(len(b.textIDs))

@@ -41,7 +41,7 @@ func (b *Batch) Commit(ctx context.Context, progress func(done, total int)) erro
 	if err := s.Admit(ctx, b.settings, list); err != nil {
 		return err
 	}
-	names, all, watch := b.names, b.everyone(), b.watch
+	names, all, watch := b.names, b.allUsers(), b.watch
 	if err := s.Store.WatchAfresh(ctx, watch, slices.Collect(maps.Keys(all))); err != nil {
 		return err
 	}
@@ -50,10 +50,10 @@ func (b *Batch) Commit(ctx context.Context, progress func(done, total int)) erro
 		return err
 	}
 	b.last, b.watch = eventDay{}, store.Watch{}
-	b.names, b.all, b.textIDs, b.textOffsets = map[string]*gathered{}, members{}, nil, map[string]store.Offset{}
-	all.settle(offsets, list[0])
+	b.names, b.all, b.textIDs, b.textOffsets = map[string]*nameData{}, members{}, nil, map[string]store.Offset{}
+	all.moveTextIDs(offsets, list[0])
 	for _, g := range names {
-		g.settle(offsets)
+		g.moveTextIDs(offsets)
 	}
 	return s.load(ctx, b.settings, b.stage, list, func(records map[string]*store.Record) error {
 		var rest []pendingEdit
@@ -100,8 +100,8 @@ func (s *Service) mergeAll(ctx context.Context, watch store.Watch, progress func
 	return nil
 }
 
-// settled maps an offset of a batch to the store's.
-func settled(offset store.Offset, text []store.Offset) store.Offset {
+// storeOffset maps an offset of a batch to the store's.
+func storeOffset(offset store.Offset, text []store.Offset) store.Offset {
 	if offset < store.FirstTextOffset {
 		return offset
 	}
@@ -120,11 +120,11 @@ func takeText[M ~map[store.Segment]V, V any](segments M, text []store.Offset) M 
 	return taken
 }
 
-// settle moves text ids to their offsets in the dictionary, and notes the segments that result.
-func (m members) settle(text []store.Offset, intent *store.Intent) {
+// moveTextIDs moves text ids to their offsets in the dictionary, and notes the segments that result.
+func (m members) moveTextIDs(text []store.Offset, intent *store.Intent) {
 	for segment, builder := range takeText(m, text) {
 		for _, position := range builder.Take().Members() {
-			m.add(settled(segment.Offset(position), text))
+			m.add(storeOffset(segment.Offset(position), text))
 		}
 	}
 	for segment := range m {
@@ -132,13 +132,13 @@ func (m members) settle(text []store.Offset, intent *store.Intent) {
 	}
 }
 
-func (g *gathered) settle(text []store.Offset) {
+func (g *nameData) moveTextIDs(text []store.Offset) {
 	for _, m := range slices.Concat(slices.Collect(maps.Values(g.days)), slices.Collect(maps.Values(g.hours)), []members{g.tag}) {
-		m.settle(text, g.intent)
+		m.moveTextIDs(text, g.intent)
 	}
 	for segment, values := range takeText(g.values.segments, text) {
 		for position, number := range values.all {
-			g.values.set(settled(segment.Offset(position), text), number)
+			g.values.set(storeOffset(segment.Offset(position), text), number)
 		}
 	}
 	for segment := range g.values.segments {
@@ -155,7 +155,7 @@ func (m members) appendEdits(edits []pendingEdit, set store.Set) []pendingEdit {
 	return edits
 }
 
-func (g *gathered) appendEdits(edits []pendingEdit, record *store.Record, codes []store.Code) []pendingEdit {
+func (g *nameData) appendEdits(edits []pendingEdit, record *store.Record, codes []store.Code) []pendingEdit {
 	for day, m := range g.days {
 		edits = m.appendEdits(edits, record.Day(day))
 	}

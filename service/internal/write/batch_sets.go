@@ -55,7 +55,7 @@ func (b SetBatch) SetHourly(event string, hourly bool) error {
 
 // OpenDay adds a day of an event, with no users yet. timed says that its users will come with their hours.
 func (b SetBatch) OpenDay(event string, day period.Day, timed bool) (DaySets, error) {
-	g, users, err := b.eventDay(event, moment{period.Hour{Day: day}, timed})
+	g, users, err := b.eventDay(event, eventTime{period.Hour{Day: day}, timed})
 	return DaySets{b.Batch, eventDay{g, day, users}, timed}, err
 }
 
@@ -76,7 +76,7 @@ func (d DaySets) AddSet(clock int, segment store.Segment, users bitmap.Set) {
 
 // AddID is AddSet for one user.
 func (d DaySets) AddID(clock int, id string) error {
-	return d.batch.addEvent(d.of.intent.Name, id, moment{period.Hour{Day: d.day, Clock: clock}, d.timed})
+	return d.batch.addEvent(d.of.intent.Name, id, eventTime{period.Hour{Day: d.day, Clock: clock}, d.timed})
 }
 
 // MarkWhole says that the day is over and has all its users, so that the commit seals it.

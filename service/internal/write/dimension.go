@@ -30,7 +30,7 @@ func (a assignments) values() []string {
 
 // UpdateUsers sets dimensions.
 func (s *Service) UpdateUsers(ctx context.Context, updates ...UserUpdate) error {
-	_, err := once(ctx, s, "users", updates, s.updateUsers)
+	_, err := idempotently(ctx, s, "users", updates, s.updateUsers)
 	return err
 }
 
@@ -58,11 +58,11 @@ func (s *Service) updateUsers(ctx context.Context, request store.Request, update
 		return nil, err
 	}
 	for _, offset := range offsets {
-		in.reach(store.All, store.Tag, offset)
+		in.addSegment(store.All, store.Tag, offset)
 	}
 	for name, assigned := range dimensions {
 		for user := range assigned {
-			in.reach(name, store.Dimension, offsets[user])
+			in.addSegment(name, store.Dimension, offsets[user])
 		}
 	}
 	records, err := s.Store.Declare(ctx, settings.Zone, in.list())
@@ -78,7 +78,7 @@ func (s *Service) updateUsers(ctx context.Context, request store.Request, update
 			return nil, err
 		}
 	}
-	_, err = send(ctx, s, request, &e, updates, ids, offsets, s.updateUsers)
+	_, err = sendEdits(ctx, s, request, &e, updates, ids, offsets, s.updateUsers)
 	return nil, err
 }
 

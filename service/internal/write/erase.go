@@ -21,7 +21,7 @@ func (s *Service) EraseUser(ctx context.Context, id string) (stored bool, err er
 	if err := input.CheckID(id); err != nil {
 		return false, fault.Invalid("id", "%w", err)
 	}
-	flags, err := once(ctx, s, "erase", id, func(ctx context.Context, _ store.Request, id string) ([]bool, error) {
+	flags, err := idempotently(ctx, s, "erase", id, func(ctx context.Context, _ store.Request, id string) ([]bool, error) {
 		stored, err := s.erase(ctx, id)
 		return []bool{stored}, err
 	})

@@ -43,8 +43,8 @@ func (in intents) of(name string, kind store.Kind) *store.Intent {
 	return in[name]
 }
 
-// reach notes that a name, and so all, gets a user.
-func (in intents) reach(name string, kind store.Kind, offset store.Offset) {
+// addSegment notes that a name gets a user in the segment of an offset. So does all.
+func (in intents) addSegment(name string, kind store.Kind, offset store.Offset) {
 	segment, _ := offset.Split()
 	in.of(name, kind).Segments[segment] = true
 	in.of(store.All, store.Tag).Segments[segment] = true
@@ -133,10 +133,12 @@ type item interface{ id() UserID }
 
 func (u UserID) id() UserID { return u }
 
-// send writes the edits that were made of some items, whose users have the ids and offsets. A user who
-// is being erased cannot be added. So send finishes the erasure, and has the whole write begin again
-// or, if another segment has been written, has write store their items anew. It returns the flags that this gave, by the items' places.
-func send[Item item](ctx context.Context, s *Service, request store.Request, e *edits, items []Item, ids []string, offsets []store.Offset,
+// sendEdits writes the edits that were made of some items, whose users have the ids and offsets.
+//
+// A user who is being erased cannot be added, so it first finishes that erasure. If nothing has been written
+// yet, the whole write then begins again. Otherwise write is called for those users' items alone, and late has
+// the flags that it gave, by each item's index.
+func sendEdits[Item item](ctx context.Context, s *Service, request store.Request, e *edits, items []Item, ids []string, offsets []store.Offset,
 	write func(context.Context, store.Request, []Item) ([]bool, error),
 ) (late map[int]bool, err error) {
 	err = s.Store.Write(ctx, e.bySegment(request), func(barred []store.Offset, written bool) error {
@@ -161,7 +163,7 @@ func send[Item item](ctx context.Context, s *Service, request store.Request, e *
 			}
 		}
 		// The request's receipts are kept for the edits of the other users.
-		flags, err := attempt(conn.OnMaster(ctx), store.Request{Time: request.Time}, again, write)
+		flags, err := retryUnwritten(conn.OnMaster(ctx), store.Request{Time: request.Time}, again, write)
 		for i, flag := range flags {
 			if late == nil {
 				late = map[int]bool{}
@@ -173,8 +175,8 @@ func send[Item item](ctx context.Context, s *Service, request store.Request, e *
 	return late, err
 }
 
-// attempt runs a live write, and again if a deletion or an erasure overtook it before it had written anything.
-func attempt[Body any](ctx context.Context, request store.Request, body Body,
+// retryUnwritten runs a live write, and again if a deletion or an erasure overtook it before it had written anything.
+func retryUnwritten[Body any](ctx context.Context, request store.Request, body Body,
 	write func(context.Context, store.Request, Body) ([]bool, error),
 ) ([]bool, error) {
 	const mostTries = 10
@@ -192,7 +194,7 @@ func attempt[Body any](ctx context.Context, request store.Request, body Body,
 }
 
 // changed reports, for each item of a batch, whether it changed its set. Of
-// repeated items only the first does. An item without an edit changed nothing. late is what send returned.
+// repeated items only the first does. An item without an edit changed nothing. late is what sendEdits returned.
 func changed(items []*edit, offsets []store.Offset, late map[int]bool) []bool {
 	type member struct {
 		*edit

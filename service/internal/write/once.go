@@ -17,12 +17,12 @@ func (s *Service) Once(key string) *Service {
 	return &keyed
 }
 
-// once runs a live write under the service's request key, if it has one.
-func once[Body any](ctx context.Context, s *Service, kind string, body Body,
+// idempotently runs a live write under the service's request key, if it has one.
+func idempotently[Body any](ctx context.Context, s *Service, kind string, body Body,
 	write func(context.Context, store.Request, Body) ([]bool, error),
 ) ([]bool, error) {
 	if s.requestKey == "" {
-		return attempt(ctx, store.Request{Time: s.Now()}, body, write)
+		return retryUnwritten(ctx, store.Request{Time: s.Now()}, body, write)
 	}
 	// A store that is of a newer format, or is being restored, must not get the request's key.
 	if _, err := s.Store.Settings(ctx); err != nil {
@@ -41,7 +41,7 @@ func once[Body any](ctx context.Context, s *Service, kind string, body Body,
 		}
 		return flags, nil
 	}
-	flags, err := attempt(ctx, request, body, write)
+	flags, err := retryUnwritten(ctx, request, body, write)
 	if err != nil {
 		// A conflict can come when other segments have been written.
 		if code := fault.From(err).Code; code.BadInput() && code != fault.Conflict {

@@ -21,43 +21,43 @@ type Event struct {
 
 func (e Event) id() UserID { return e.User }
 
-// moment is when an event happened, on the store's clock.
-type moment struct {
+// eventTime is when an event happened, on the store's clock.
+type eventTime struct {
 	period.Hour
 	// timed is false when only the day is known.
 	timed bool
 }
 
-func (m moment) marks() store.Marks {
+func (m eventTime) marks() store.Marks {
 	if m.timed {
 		return store.WithHours
 	}
 	return store.WithoutHours
 }
 
-func (e Event) check(now time.Time) (moment, error) {
+func (e Event) check(now time.Time) (eventTime, error) {
 	if err := input.CheckName(store.Event, e.Event); err != nil {
-		return moment{}, err
+		return eventTime{}, err
 	}
 	if err := input.CheckID(string(e.User)); err != nil {
-		return moment{}, err
+		return eventTime{}, err
 	}
 	if e.Time == "" {
-		return moment{period.HourOf(now), true}, nil
+		return eventTime{period.HourOf(now), true}, nil
 	}
 	if instant, err := time.Parse(time.RFC3339, e.Time); err == nil {
 		if instant.Sub(now) > 24*time.Hour {
-			return moment{}, errAhead(e.Time, now)
+			return eventTime{}, errAhead(e.Time, now)
 		}
 		hour := period.HourOf(instant.In(now.Location()))
-		return moment{hour, true}, checkDay(hour.Day, now)
+		return eventTime{hour, true}, checkDay(hour.Day, now)
 	}
 	day, err := period.ParseDay(e.Time)
 	if err != nil {
-		return moment{}, fault.Invalid("time",
+		return eventTime{}, fault.Invalid("time",
 			"the time %.40q cannot be read; write a day, 2026-12-01, or RFC 3339 with its offset, 2026-12-01T09:30:00+08:00", e.Time)
 	}
-	return moment{Hour: period.Hour{Day: day}}, checkDay(day, now)
+	return eventTime{Hour: period.Hour{Day: day}}, checkDay(day, now)
 }
 
 func checkDay(day period.Day, now time.Time) error {
@@ -79,7 +79,7 @@ func (s *Service) Record(ctx context.Context, events ...Event) ([]bool, error) {
 	if err := checkBatch(len(events), "events"); err != nil || len(events) == 0 {
 		return []bool{}, err
 	}
-	return once(ctx, s, "record", events, s.record)
+	return idempotently(ctx, s, "record", events, s.record)
 }
 
 func (s *Service) record(ctx context.Context, request store.Request, events []Event) ([]bool, error) {
@@ -88,7 +88,7 @@ func (s *Service) record(ctx context.Context, request store.Request, events []Ev
 		return nil, err
 	}
 	now := request.Time.In(settings.Zone)
-	in, moments, ids := intents{}, make([]moment, len(events)), make([]string, len(events))
+	in, moments, ids := intents{}, make([]eventTime, len(events)), make([]string, len(events))
 	for i, event := range events {
 		if moments[i], err = event.check(now); err != nil {
 			return nil, inItem("events", i, len(events), err)
@@ -101,7 +101,7 @@ func (s *Service) record(ctx context.Context, request store.Request, events []Ev
 		return nil, err
 	}
 	for i, event := range events {
-		in.reach(event.Event, store.Event, offsets[i])
+		in.addSegment(event.Event, store.Event, offsets[i])
 	}
 	records, err := s.Store.Declare(ctx, settings.Zone, in.list())
 	if err != nil {
@@ -118,7 +118,7 @@ func (s *Service) record(ctx context.Context, request store.Request, events []Ev
 			e.add(record.Hour(when.Hour), offsets[i])
 		}
 	}
-	late, err := send(ctx, s, request, &e, events, ids, offsets, s.record)
+	late, err := sendEdits(ctx, s, request, &e, events, ids, offsets, s.record)
 	if err != nil {
 		return nil, err
 	}
@@ -127,7 +127,7 @@ func (s *Service) record(ctx context.Context, request store.Request, events []Ev
 
 // Undo takes a user out of one day of an event, and out of that day's hours.
 func (s *Service) Undo(ctx context.Context, event Event) error {
-	_, err := once(ctx, s, "undo", event, s.undo)
+	_, err := idempotently(ctx, s, "undo", event, s.undo)
 	return err
 }
 

@@ -29,7 +29,7 @@ type TagResult struct {
 
 // ChangeTag applies a change.
 func (s *Service) ChangeTag(ctx context.Context, change TagChange) (TagResult, error) {
-	flags, err := once(ctx, s, "tag", change, s.changeTag)
+	flags, err := idempotently(ctx, s, "tag", change, s.changeTag)
 	if err != nil {
 		return TagResult{}, err
 	}
@@ -51,14 +51,14 @@ func (s *Service) changeTag(ctx context.Context, request store.Request, change T
 		return nil, err
 	}
 	for _, offset := range adding {
-		in.reach(change.Tag, store.Tag, offset)
+		in.addSegment(change.Tag, store.Tag, offset)
 	}
 	records, err := s.Store.Declare(ctx, settings.Zone, in.list())
 	if err != nil {
 		return nil, err
 	}
 	tag, all := records[change.Tag], records[store.All]
-	removing, err := s.holders(ctx, settings, change.Tag, remove)
+	removing, err := s.removableOffsets(ctx, settings, change.Tag, remove)
 	if err != nil {
 		return nil, err
 	}
@@ -75,7 +75,7 @@ func (s *Service) changeTag(ctx context.Context, request store.Request, change T
 			removed[i].change.Mode = max(removed[i].change.Mode, store.Reported)
 		}
 	}
-	late, err := send(ctx, s, request, &e, change.Add, add, adding, func(ctx context.Context, request store.Request, add []UserID) ([]bool, error) {
+	late, err := sendEdits(ctx, s, request, &e, change.Add, add, adding, func(ctx context.Context, request store.Request, add []UserID) ([]bool, error) {
 		return s.changeTag(ctx, request, TagChange{Tag: change.Tag, Add: add, Keep: change.Keep})
 	})
 	if err != nil {
@@ -84,9 +84,9 @@ func (s *Service) changeTag(ctx context.Context, request store.Request, change T
 	return append(changed(added, adding, late), changed(removed, removing, nil)...), nil
 }
 
-// holders gives the offsets of users who may have a tag, and store.Unknown for the others:
+// removableOffsets gives the offsets of users who may have a tag, and store.Unknown for the others:
 // a removal must not start a segment that the tag never reached.
-func (s *Service) holders(ctx context.Context, settings store.Settings, tag string, ids []string) ([]store.Offset, error) {
+func (s *Service) removableOffsets(ctx context.Context, settings store.Settings, tag string, ids []string) ([]store.Offset, error) {
 	if len(ids) == 0 {
 		return nil, nil
 	}
