@@ -21,7 +21,7 @@ func (s *Server) addRoutes() {
 		s.addTeamRoutes()
 	}
 	for _, route := range s.api.Routes() {
-		s.add(route.Method, paths.API+route.Path, route.Needs, route.Handle)
+		s.add(route.Method, paths.API+route.Path, route.Needs, api.WithoutWho(route.Handle))
 	}
 	s.get(paths.Assets+"/:version/:name", account.Public, pages.Asset)
 	s.get(paths.Health, account.Public, api.Health)

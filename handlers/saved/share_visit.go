@@ -11,6 +11,7 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
+	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/report"
 	"rollcall/stall"
@@ -42,7 +43,7 @@ func (h *Handlers) withShowing(c echo.Context, show func(*view.Visit) error) (er
 	if cookie, err := c.Cookie(passCookie); err == nil {
 		pass = cookie.Value
 	}
-	visit.Showing, err = h.Reports.Open(c.Request().Context(), visit.Token, pass)
+	visit.Showing, err = h.Reports.Open(service.WithoutWho(c.Request().Context()), visit.Token, pass)
 	switch {
 	case err == nil:
 		return show(visit)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/internal/lifetime"
 	"rollcall/service/internal/secret"
@@ -99,7 +100,7 @@ func (r *Reports) Share(ctx context.Context, author string, subject Subject, sha
 
 // freezeLink gives the key no TTL, since a volatile eviction policy would pick it; upkeep drops expired links.
 func (r *Reports) freezeLink(ctx context.Context, id string, showing *Showing) error {
-	r.fill(ctx, showing)
+	r.fill(service.WithoutWho(ctx), showing)
 	for _, tile := range showing.Tiles {
 		if failure := tile.Answer.Failure; failure != nil {
 			return fault.New(failure.Code, "%q cannot be frozen: %w", tile.Answer.Report.Title, failure)

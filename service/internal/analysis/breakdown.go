@@ -116,21 +116,21 @@ func (q *Question) askRows(parts []part, dimensions []*compile.Dimension, days p
 	rows := make([]BreakdownRow, 0, size) // so that they stay where they were asked for
 	for _, p := range parts {
 		whole := q.Over(p.query, compile.Days(days))
-		var divide func(set compile.Set, expr query.Expr, values []*string)
-		divide = func(set compile.Set, expr query.Expr, values []*string) {
+		var divide func(set compile.Set, terms []query.Expr, values []*string)
+		divide = func(set compile.Set, terms []query.Expr, values []*string) {
 			switch values = slices.Clip(values); {
 			case len(values) == len(dimensions):
-				rows = append(rows, BreakdownRow{Values: values, Number: Number{Who: q.who(expr, days)}})
+				rows = append(rows, BreakdownRow{Values: values, Number: Number{Who: q.who(days, terms...)}})
 				q.ask(&rows[len(rows)-1].Number, set, whole)
 			case dimensions[len(values)] == nil:
-				divide(set, expr, append(values, &p.name))
+				divide(set, terms, append(values, &p.name))
 			default:
 				for _, g := range groupsOf(dimensions[len(values)]) {
-					divide(q.Having(set, g.dimension, g.value), allOf(expr, g.expr()), append(values, g.value))
+					divide(q.Having(set, g.dimension, g.value), append(terms, g.expr()), append(values, g.value))
 				}
 			}
 		}
-		divide(q.applyWhere(whole, compile.Days(days)), q.withWhere(p.query.Expr), nil)
+		divide(q.applyWhere(whole, compile.Days(days)), []query.Expr{q.withWhere(p.query.Expr)}, nil)
 	}
 	return rows, nil
 }

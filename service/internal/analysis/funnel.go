@@ -73,10 +73,10 @@ func (s *Service) Funnel(ctx context.Context, request FunnelRequest) (*FunnelRes
 	sets := q.Funnel(steps, frame, window)
 	for i, set := range sets {
 		step, expr := &result.Steps[i], q.withWhere(funnelQuery(steps[:i+1], window))
-		step.Query, step.Who = steps[i].Expr.String(), q.who(expr, q.days)
+		step.Query, step.Who = steps[i].Expr.String(), q.who(q.days, expr)
 		q.ask(&step.Number, q.applyWhere(set, frame), sets[0])
 		if i > 0 {
-			step.Dropped = &Number{Who: q.who(allOf(q.withWhere(funnelQuery(steps[:i], window)), query.Not{X: funnelQuery(steps[:i+1], window)}), q.days)}
+			step.Dropped = &Number{Who: q.who(q.days, q.withWhere(funnelQuery(steps[:i], window)), query.Not{X: funnelQuery(steps[:i+1], window)})}
 		}
 	}
 	if result.Outcome, err = q.answer(ctx); err != nil {

@@ -74,10 +74,10 @@ func (s *Service) Lifecycle(ctx context.Context, request LifecycleRequest) (*Lif
 		point := &result.Points[i]
 		point.Period, point.Days = unit.Label(days.From), days
 		first, was := query.First{X: of.Expr, Unit: unit}, during(of.Expr, last)
-		point.Who.New = q.who(q.withWhere(allOf(first, query.Not{X: was})), days)
-		point.Who.Returning = q.who(q.withWhere(allOf(of.Expr, was)), days)
-		point.Who.Resurrected = q.who(q.withWhere(allOf(of.Expr, query.Not{X: was}, query.Not{X: first})), days)
-		point.Who.Dormant = q.who(q.withWhere(allOf(was, query.Not{X: of.Expr})), days)
+		point.Who.New = q.who(days, q.withWhere(allOf(first, query.Not{X: was})))
+		point.Who.Returning = q.who(days, q.withWhere(allOf(of.Expr, was)))
+		point.Who.Resurrected = q.who(days, q.withWhere(allOf(of.Expr, query.Not{X: was}, query.Not{X: first})))
+		point.Who.Dormant = q.who(days, q.withWhere(allOf(was, query.Not{X: of.Expr})))
 	}
 	if result.Outcome, err = q.answer(ctx); err != nil {
 		return nil, err

@@ -69,7 +69,7 @@ func (s *Service) Overlap(ctx context.Context, request OverlapRequest) (*Overlap
 		q.askOver(&result.Sets[i].Number, of, q.days)
 		union, terms = q.Or(union, q.Over(of, frame)), append(terms, of.Expr)
 	}
-	result.Any.Who = q.who(q.withWhere(query.Join(query.Or, terms...)), q.days)
+	result.Any.Who = q.who(q.days, q.withWhere(query.Join(query.Or, terms...)))
 	q.ask(&result.Any, q.applyWhere(union, frame), union)
 	for i, mask := range combinations(len(queries)) {
 		region, set := &result.Regions[i], q.applyWhere(union, frame)
@@ -84,7 +84,7 @@ func (s *Service) Overlap(ctx context.Context, request OverlapRequest) (*Overlap
 				set, outside = q.AndNot(set, q.Over(of, frame)), append(outside, query.Not{X: of.Expr})
 			}
 		}
-		region.Who = q.who(q.withWhere(allOf(append(inside, outside...)...)), q.days)
+		region.Who = q.who(q.days, q.withWhere(allOf(append(inside, outside...)...)))
 		q.ask(&region.Number, set, needs...)
 	}
 	if result.Outcome, err = q.answer(ctx); err != nil {

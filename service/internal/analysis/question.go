@@ -110,13 +110,13 @@ func (q *Question) withWhere(expr query.Expr) query.Expr {
 // maxWhoBytes bounds the text of a result, in which each number repeats the queries behind it.
 const maxWhoBytes = 50_000_000
 
-// who is the request for the users of a query over some days. It is empty under WithoutWho,
+// who is the request for the users who match all the terms over some days. It is empty under WithoutWho,
 // and past the limit, which failure then reports.
-func (q *Question) who(expr query.Expr, days period.Range) CountRequest {
+func (q *Question) who(days period.Range, terms ...query.Expr) CountRequest {
 	if q.skipWho || q.whoBytes > maxWhoBytes {
 		return CountRequest{}
 	}
-	text := expr.String()
+	text := allOf(terms...).String()
 	q.whoBytes += len(text)
 	return CountRequest{Query: text, Scope: Scope{From: days.From.String(), To: days.To.String()}}
 }
@@ -163,7 +163,7 @@ func (q *Question) ask(into *Number, set compile.Set, needs ...compile.Set) {
 func (q *Question) askOver(into *Number, of *compile.Query, days period.Range) {
 	set := q.Over(of, compile.Days(days))
 	q.ask(into, q.applyWhere(set, compile.Days(days)), set)
-	into.Who = q.who(q.withWhere(of.Expr), days)
+	into.Who = q.who(days, q.withWhere(of.Expr))
 }
 
 // answer runs the plan and fills in every number that was asked for.

@@ -127,12 +127,12 @@ func (r *retention) askTables(periods []period.Range, groups []group) []askedTab
 		started, returns := r.Over(r.start, compile.Days(days)), r.returns(days.From)
 		for i, g := range groups {
 			cohort, expr := r.among(r.applyWhere(started, compile.Days(days)), g), allOf(r.withWhere(r.start.Expr), g.expr())
-			tables[i].sizes[row].Who = r.who(expr, days)
+			tables[i].sizes[row].Who = r.who(days, expr)
 			r.ask(&tables[i].sizes[row], cohort, started)
 			cells := make([]RetentionCell, len(returns))
 			for column, back := range returns {
 				cell := &cells[column]
-				if cell.Offset, cell.Who = back.first, r.who(allOf(expr, back.expr), days); back.last > back.first {
+				if cell.Offset, cell.Who = back.first, r.who(days, expr, back.expr); back.last > back.first {
 					cell.Through = back.last
 				}
 				r.ask(&cell.Number, r.And(cohort, back.set), back.own, started)

@@ -47,7 +47,7 @@ func (s *Service) Stickiness(ctx context.Context, request StickinessRequest) (*D
 	frame := compile.Days(q.days)
 	tally := q.Tally(of, frame, period.Daily)
 	whoHas := func(comparison query.Comparison, days int) CountRequest {
-		return q.who(q.withWhere(query.Tally{X: of.Expr, Unit: period.Daily, Test: query.Test{Comparison: comparison, N: days}}), q.days)
+		return q.who(q.days, q.withWhere(query.Tally{X: of.Expr, Unit: period.Daily, Test: query.Test{Comparison: comparison, N: days}}))
 	}
 	result := &Distribution{Buckets: make([]Bucket, tally.Units), Users: Number{Who: whoHas(query.AtLeast, 1)}}
 	active := tally.AtLeast(1)

@@ -53,7 +53,7 @@ func (s *Service) Streaks(ctx context.Context, request StreaksRequest) (*Distrib
 	// Days before the longest streak must not affect the state either.
 	q.asked = q.asked[:longest+1]
 	whoHas := func(comparison query.Comparison, days int) CountRequest {
-		return q.who(q.withWhere(query.Streak{X: of.Expr, Test: query.Test{Comparison: comparison, N: days}}), q.days)
+		return q.who(q.days, q.withWhere(query.Streak{X: of.Expr, Test: query.Test{Comparison: comparison, N: days}}))
 	}
 	result := &Distribution{Buckets: []Bucket{}, Outcome: q.settle(answer)}
 	result.Users = Number{Count: atLeast[0].Count, State: atLeast[0].State, Who: whoHas(query.AtLeast, 1)}

@@ -99,9 +99,9 @@ func (t trend) askPoints(of *compile.Query, g group, slots []slot) []Point {
 		set := t.Over(of, frame)
 		t.ask(into, t.among(t.applyWhere(set, frame), g), set)
 		if t.unit == period.Hourly {
-			into.Who = t.who(during(expr, frame), days)
+			into.Who = t.who(days, during(expr, frame))
 		} else {
-			into.Who = t.who(expr, days)
+			into.Who = t.who(days, expr)
 		}
 	}
 	points := make([]Point, len(slots))
