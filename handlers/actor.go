@@ -28,15 +28,6 @@ func ActorOf(ctx context.Context) account.Actor {
 	return actor
 }
 
-// Log records an action of the request's actor. Log an export before it begins, and refuse it
-// if that fails; log anything else once it is done. Without accounts there is no log.
-func Log(ctx context.Context, accounts *account.Accounts, action account.Action, what string) error {
-	if accounts == nil {
-		return nil
-	}
-	return accounts.Log(ctx, ActorOf(ctx), action, what)
-}
-
 // RestrictIDs is middleware that keeps an actor who may see only totals from learning about single users: their
 // queries may not use "id in", and their memory audit leaves out keys that could hold an id.
 func RestrictIDs(next echo.HandlerFunc) echo.HandlerFunc {

@@ -23,9 +23,8 @@ var exemptFromRestrictIDs = []string{
 	paths.API + "/reports/:id",
 	paths.API + "/dashboards/:id",
 
-	// These are about single users by design. A recorder's token may use them, and a viewer may not.
+	// These ask about single users by design. A recorder's token may use them, and a viewer may not.
 	paths.API + "/contains",
-	paths.API + "/calendar",
 	paths.API + "/first-free",
 }
 

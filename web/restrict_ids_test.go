@@ -72,7 +72,6 @@ func TestTheExemptRoutesAnswerAboutIDs(t *testing.T) {
 		"/api/v1/reports/:id":    {viewer, "/api/v1/reports/" + saved.ID},
 		"/api/v1/dashboards/:id": {viewer, "/api/v1/dashboards/" + dashboard.ID},
 		"/api/v1/contains":       {recorder, "/api/v1/contains?user=1&" + question},
-		"/api/v1/calendar":       {recorder, "/api/v1/calendar?user=1&event=" + url.QueryEscape(queryOfOneID)},
 		"/api/v1/first-free":     {recorder, "/api/v1/first-free?" + question},
 	}
 	for route, request := range tried {

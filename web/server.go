@@ -26,6 +26,7 @@ import (
 	"rollcall/handlers/team"
 	"rollcall/service"
 	"rollcall/service/account"
+	"rollcall/service/act"
 	"rollcall/service/report"
 	"rollcall/upload"
 	"rollcall/views/layout"
@@ -73,7 +74,11 @@ func New(config Config) *Server {
 		config.Reports = report.New(config.Service)
 	}
 	links := layout.Links{Base: paths.Base(config.BaseURL.Path)}
-	site := &pages.Site{Service: config.Service, Accounts: config.Accounts, Reports: config.Reports, Links: links, Demo: config.Demo}
+	acts := act.New(config.Service, config.Accounts, config.Reports)
+	site := &pages.Site{
+		Service: config.Service, Accounts: config.Accounts, Reports: config.Reports, Acts: acts,
+		Needs: map[string]account.Permission{}, Links: links, Demo: config.Demo,
+	}
 	s := &Server{
 		echo:     echo.New(),
 		site:     site,
@@ -81,14 +86,13 @@ func New(config Config) *Server {
 		data:     &data.Handlers{Site: site},
 		saved:    &saved.Handlers{Site: site},
 		team:     &team.Handlers{Site: site},
-		api:      &api.API{Service: config.Service, Accounts: config.Accounts, Reports: config.Reports, Base: links.Base},
+		api:      &api.API{Service: config.Service, Acts: acts, Reports: config.Reports, Base: links.Base},
 		log:      cmp.Or(config.Log, slog.Default()),
 	}
 	s.metrics, s.timeouts = newMetrics(config.Service, s.log), usualTimeouts
 	s.scrapers.admitted = map[headerDigest]time.Time{}
 	s.data.Uploads = upload.NewStore(config.Service, s.log)
 	s.site.Sections = sidebar()
-	s.site.Needs = map[string]account.Permission{}
 	s.echo.HTTPErrorHandler = s.fail
 	s.echo.IPExtractor = clientAddress(config.TrustedProxies)
 	s.echo.Pre(locate(config.BaseURL))

@@ -12,7 +12,6 @@ import (
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
 	"rollcall/service"
-	"rollcall/service/account"
 	"rollcall/service/fault"
 	view "rollcall/views/analysis"
 	"rollcall/views/paths"
@@ -98,11 +97,8 @@ func (h *Handlers) DeleteAudience(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := h.Service.DeleteAudience(c.Request().Context(), page.Saved.Name); err != nil {
+	if err := h.Acts.DeleteAudience(c.Request().Context(), handlers.Actor(c), page.Saved.Name); err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.DeleteAudience(page))
-	}
-	if err := handlers.Log(c.Request().Context(), h.Accounts, account.Deleted, "the saved audience "+page.Saved.Name); err != nil {
-		return err
 	}
 	return h.RedirectWithNotice(c, paths.Audiences, nil, "Deleted "+page.Saved.Name+".")
 }

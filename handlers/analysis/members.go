@@ -9,7 +9,6 @@ import (
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
 	"rollcall/service"
-	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/service/period"
 	view "rollcall/views/analysis"
@@ -40,11 +39,8 @@ func (h *Handlers) Members(c echo.Context) (err error) {
 func (h *Handlers) listMembers(ctx context.Context, page *view.MembersPage) error {
 	request := page.Asked
 	request.Limit = cmp.Or(request.Limit, membersPerPage)
-	result, err := h.Service.Members(ctx, request)
+	result, err := h.Acts.Members(ctx, handlers.ActorOf(ctx), request, "a page")
 	if err != nil {
-		return err
-	}
-	if err := handlers.Log(ctx, h.Accounts, account.Exported, account.Members("a page", request, result.Outcome)); err != nil {
 		return err
 	}
 	page.Result, page.Downloads = result, view.Downloads()

@@ -1,60 +1,66 @@
 package api
 
 import (
+	"context"
 	"net/http"
 	"reflect"
 
 	"github.com/labstack/echo/v4"
 
-	"rollcall/handlers"
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/fault"
 )
 
-// analysis answers one kind of question, as JSON or as a file.
-func (a *API) analysis(analysis service.Analysis) Operation {
-	params := reflect.TypeOf(analysis.New()).Elem()
-	files := []service.ExportFormat{service.CSVFormat}
-	if params == reflect.TypeFor[service.MembersRequest]() {
-		files = append(files, service.TextFormat, service.RedisFormat, service.BitSetFormat, service.RoaringFormat)
-	}
-	return Operation{params: params, answer: reflect.TypeOf(analysis.NewResult()), files: files, Handle: func(c echo.Context) error {
-		request := analysis.New()
-		format, err := bindQuestion(c, request)
-		if err != nil {
-			return err
-		}
-		members, listsIDs := request.(*service.MembersRequest)
-		if listsIDs && format != jsonFormat {
-			return a.export(c, *members, format)
-		}
-		if format != jsonFormat && format != "csv" {
-			return fault.Invalid("format", "%.40q is not a format of %s; use json or csv", format, analysis.Name)
-		}
-		var result service.Result
-		if names, ok := request.(*service.InventoryRequest); ok && format != jsonFormat && names.Limit == "" {
-			result, err = a.wholeInventory(c.Request().Context(), *names)
-		} else {
-			result, err = a.Service.Run(c.Request().Context(), request)
-		}
-		if err == nil && listsIDs {
-			err = handlers.Log(c.Request().Context(), a.Accounts, account.Exported, account.Members(format, *members, result.Summary()))
-		}
-		if err != nil {
-			return err
-		}
-		if format == jsonFormat {
-			return c.JSON(http.StatusOK, result)
-		}
-		return download(c, analysis.Name, result.Summary(), service.CSVFormat, result.Table().WriteCSV)
+// analysisRoute is the route of an analysis. All of it follows from the service's description,
+// so a new analysis needs no code here.
+func (a *API) analysisRoute(analysis service.Analysis) Route {
+	route := Route{http.MethodGet, "/" + analysis.Name, account.View, "Run the " + analysis.Name + " analysis", Operation{
+		Handle: func(c echo.Context) error { return a.answerAnalysis(c, analysis) },
+		params: reflect.TypeOf(analysis.New()).Elem(),
+		answer: reflect.TypeOf(analysis.NewResult()),
+		files:  []service.ExportFormat{service.CSVFormat},
 	}}
+	if analysis.NamesUsers {
+		route.Needs = account.Edit
+	}
+	if _, isMembers := analysis.New().(*service.MembersRequest); isMembers {
+		route.Handle = a.members
+		route.files = append(route.files, service.TextFormat, service.RedisFormat, service.BitSetFormat, service.RoaringFormat)
+	}
+	return route
 }
 
-// needs keeps the analyses that name users from those who may see only totals.
-func needs(analysis service.Analysis) account.Permission {
-	if analysis.NamesUsers {
-		return account.Edit
+// answerAnalysis runs the question in the URL, and sends its result as JSON or its table as CSV.
+func (a *API) answerAnalysis(c echo.Context, analysis service.Analysis) error {
+	ctx, request := c.Request().Context(), analysis.New()
+	format, err := bindQuestion(c, request)
+	if err != nil {
+		return err
 	}
-	return account.View
+	switch format {
+	case jsonFormat:
+		result, err := a.Service.Run(ctx, request)
+		if err != nil {
+			return err
+		}
+		return c.JSON(http.StatusOK, result)
+	case string(service.CSVFormat):
+		result, err := a.runForFile(ctx, request)
+		if err != nil {
+			return err
+		}
+		return download(c, analysis.Name, result.Summary(), service.CSVFormat, result.Table().WriteCSV)
+	default:
+		return fault.Invalid("format", "%.40q is not a format of %s; use json or csv", format, analysis.Name)
+	}
+}
+
+// runForFile runs a request whose result becomes a file. A file has no place to say that more names
+// follow, so an inventory without a limit is read whole.
+func (a *API) runForFile(ctx context.Context, request service.Request) (service.Result, error) {
+	if inventory, ok := request.(*service.InventoryRequest); ok && inventory.Limit == "" {
+		return a.wholeInventory(ctx, *inventory)
+	}
+	return a.Service.Run(ctx, request)
 }

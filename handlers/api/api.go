@@ -9,7 +9,7 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/service"
-	"rollcall/service/account"
+	"rollcall/service/act"
 	"rollcall/service/report"
 	"rollcall/views/paths"
 )
@@ -17,10 +17,10 @@ import (
 // API holds the handlers of the JSON routes.
 type API struct {
 	Service *service.Service
-	// Accounts is nil where there is no login.
-	Accounts *account.Accounts
-	Reports  *report.Reports
-	Base     paths.Base
+	// Acts does all that the activity log records.
+	Acts    *act.Acts
+	Reports *report.Reports
+	Base    paths.Base
 }
 
 // Health says that the process is up, whatever the state of Redis.

@@ -5,7 +5,6 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/service"
-	"rollcall/service/account"
 	"rollcall/service/fault"
 )
 
@@ -27,10 +26,7 @@ func (a *API) acceptProposals(ctx context.Context, how acceptance) (*service.Dis
 	if err != nil {
 		return nil, err
 	}
-	if err := a.Service.Accept(ctx, found, !how.NoArchive, nil); err != nil {
-		return nil, err
-	}
-	return found, handlers.Log(ctx, a.Accounts, account.Changed, account.Accepted(found))
+	return found, a.Acts.Accept(ctx, handlers.ActorOf(ctx), found, !how.NoArchive, nil)
 }
 
 // attachmentDefinition is a service.Attachment that needs only its name and pattern.
@@ -48,11 +44,7 @@ type attachmentDefinition struct {
 }
 
 func (a *API) attach(ctx context.Context, attachment attachmentDefinition) (*service.AttachedKeys, error) {
-	keys, err := a.Service.AttachNow(ctx, service.Attachment(attachment), nil)
-	if err != nil {
-		return nil, err
-	}
-	return keys, handlers.Log(ctx, a.Accounts, account.Changed, account.Attached(service.Attachment(attachment)))
+	return a.Acts.Attach(ctx, handlers.ActorOf(ctx), service.Attachment(attachment), nil)
 }
 
 type attachmentName struct {
@@ -63,10 +55,7 @@ func (a *API) detach(ctx context.Context, attachment attachmentName) error {
 	if attachment.Name == "" {
 		return fault.Invalid("name", "name is needed: the attachment to end")
 	}
-	if err := a.Service.Detach(ctx, attachment.Name); err != nil {
-		return err
-	}
-	return handlers.Log(ctx, a.Accounts, account.Changed, account.Detached(attachment.Name))
+	return a.Acts.Detach(ctx, handlers.ActorOf(ctx), attachment.Name)
 }
 
 func (a *API) archive(ctx context.Context, attachment attachmentName) (*service.ArchiveResult, error) {

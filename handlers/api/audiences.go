@@ -5,7 +5,6 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/service"
-	"rollcall/service/account"
 	"rollcall/service/fault"
 )
 
@@ -32,8 +31,5 @@ func (a *API) deleteAudience(ctx context.Context, audience audienceName) error {
 	if audience.Name == "" {
 		return fault.Invalid("name", "name is needed: the audience to delete")
 	}
-	if err := a.Service.DeleteAudience(ctx, audience.Name); err != nil {
-		return err
-	}
-	return handlers.Log(ctx, a.Accounts, account.Deleted, "the saved audience "+audience.Name)
+	return a.Acts.DeleteAudience(ctx, handlers.ActorOf(ctx), audience.Name)
 }

@@ -72,6 +72,6 @@ func (a *API) updateDashboard(ctx context.Context, u dashboardUpdate) (report.Da
 }
 
 func (a *API) deleteDashboard(ctx context.Context, saved savedID) error {
-	_, err := handlers.RemoveDashboard(ctx, a.Reports, a.Accounts, saved.ID)
+	_, err := a.Acts.DeleteDashboard(ctx, handlers.ActorOf(ctx), saved.ID)
 	return err
 }

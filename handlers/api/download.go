@@ -4,38 +4,16 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"strconv"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
-	"rollcall/handlers"
 	"rollcall/service"
-	"rollcall/service/account"
 )
 
 // stallLimit is how long a download may go without progress. It replaces the
 // server's limit on a whole answer, which a large set on a slow line would pass.
 const stallLimit = 5 * time.Minute
-
-// export streams every member of a set.
-func (a *API) export(c echo.Context, request service.MembersRequest, format string) error {
-	ctx := c.Request().Context()
-	export, err := a.Service.Export(ctx, request, format)
-	if err != nil {
-		return err
-	}
-	if err := handlers.Log(ctx, a.Accounts, account.Exported, account.Members(format, request, export.Outcome)); err != nil {
-		return err
-	}
-	name := "members"
-	// A browser shows no header, so the file's name says it too.
-	if export.Omitted > 0 {
-		name += "-incomplete"
-	}
-	describeExport(c.Response().Header(), export)
-	return download(c, name, export.Outcome, export.Format, func(w io.Writer) error { return export.Write(ctx, w) })
-}
 
 // The headers that say of an export what its file has no place for.
 const (
@@ -43,14 +21,6 @@ const (
 	omittedHeader = "Rollcall-Omitted"
 	noteHeader    = "Rollcall-Note"
 )
-
-func describeExport(header http.Header, export *service.Export) {
-	header.Set(stateHeader, string(export.State))
-	if export.Omitted > 0 {
-		header.Set(omittedHeader, strconv.FormatInt(export.Omitted, 10))
-		header.Set(noteHeader, service.LostIDsNote)
-	}
-}
 
 // download sends a file as write makes it. Until its first byte, a failure can still be an ordinary answer.
 func download(c echo.Context, name string, outcome service.Outcome, format service.ExportFormat, write func(io.Writer) error) error {

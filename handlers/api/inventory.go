@@ -6,7 +6,7 @@ import (
 	"rollcall/service"
 )
 
-// wholeInventory reads page after page, since a file has no place to say that more names follow.
+// wholeInventory reads all the pages of an inventory into one result.
 func (a *API) wholeInventory(ctx context.Context, request service.InventoryRequest) (*service.InventoryResult, error) {
 	request.Limit = "1000"
 	whole, err := a.Service.Inventory(ctx, request)

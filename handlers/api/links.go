@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"rollcall/handlers"
-	"rollcall/service/account"
 	"rollcall/service/report"
 )
 
@@ -31,11 +30,11 @@ type linkID struct {
 
 func (a *API) share(kind report.Kind) func(context.Context, newLink) (sharedLink, error) {
 	return func(ctx context.Context, asked newLink) (sharedLink, error) {
-		link, err := a.Reports.Share(ctx, handlers.ActorOf(ctx).String(), report.Subject{Kind: kind, ID: asked.Subject}, asked.Sharing)
+		link, err := a.Acts.Share(ctx, handlers.ActorOf(ctx), report.Subject{Kind: kind, ID: asked.Subject}, asked.Sharing)
 		if err != nil {
 			return sharedLink{}, err
 		}
-		return sharedLink{link, handlers.LinkURL(ctx, link)}, handlers.LogLink(ctx, a.Accounts, account.Shared, link)
+		return sharedLink{link, handlers.LinkURL(ctx, link)}, nil
 	}
 }
 
@@ -49,9 +48,5 @@ func (a *API) links(ctx context.Context, _ struct{}) (linkList, error) {
 }
 
 func (a *API) revoke(ctx context.Context, asked linkID) error {
-	link, err := a.Reports.Revoke(ctx, asked.ID)
-	if err != nil {
-		return err
-	}
-	return handlers.LogLink(ctx, a.Accounts, account.Revoked, link)
+	return a.Acts.Revoke(ctx, handlers.ActorOf(ctx), asked.ID)
 }

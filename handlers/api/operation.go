@@ -24,8 +24,8 @@ type Operation struct {
 	keyed bool
 }
 
-// ask answers the parameters of a URL, and changes nothing.
-func ask[Params, Answer any](run func(context.Context, Params) (Answer, error)) Operation {
+// urlQuery answers the parameters of a URL, and changes nothing.
+func urlQuery[Params, Answer any](run func(context.Context, Params) (Answer, error)) Operation {
 	return Operation{params: reflect.TypeFor[Params](), answer: reflect.TypeFor[Answer](), Handle: func(c echo.Context) error {
 		var params Params
 		format, err := bindQuestion(c, &params)
@@ -43,8 +43,8 @@ func ask[Params, Answer any](run func(context.Context, Params) (Answer, error)) 
 	}}
 }
 
-// act makes the change that the parameters of a URL describe, and has no answer.
-func act[Params any](run func(context.Context, Params) error) Operation {
+// urlCommand makes the change that the parameters of a URL describe, and has no answer.
+func urlCommand[Params any](run func(context.Context, Params) error) Operation {
 	return Operation{params: reflect.TypeFor[Params](), Handle: func(c echo.Context) error {
 		var params Params
 		if err := bindChange(c, &params); err != nil {
@@ -60,8 +60,8 @@ func act[Params any](run func(context.Context, Params) error) Operation {
 	}}
 }
 
-// exchange answers a body of at most limit bytes.
-func exchange[Body, Answer any](limit int64, run func(context.Context, Body) (Answer, error)) Operation {
+// bodyCommand answers a body of at most limit bytes.
+func bodyCommand[Body, Answer any](limit int64, run func(context.Context, Body) (Answer, error)) Operation {
 	return Operation{body: reflect.TypeFor[Body](), answer: reflect.TypeFor[Answer](), Handle: func(c echo.Context) error {
 		body, err := readBody[Body](c, limit)
 		if err != nil {
@@ -75,8 +75,8 @@ func exchange[Body, Answer any](limit int64, run func(context.Context, Body) (An
 	}}
 }
 
-// accept takes a body of at most limit bytes, and has no answer.
-func accept[Body any](limit int64, run func(context.Context, Body) error) Operation {
+// bodyCommandNoContent takes a body of at most limit bytes, and has no answer.
+func bodyCommandNoContent[Body any](limit int64, run func(context.Context, Body) error) Operation {
 	return Operation{body: reflect.TypeFor[Body](), Handle: func(c echo.Context) error {
 		body, err := readBody[Body](c, limit)
 		if err != nil {

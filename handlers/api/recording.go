@@ -5,7 +5,6 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/service"
-	"rollcall/service/account"
 	"rollcall/service/fault"
 )
 
@@ -14,7 +13,7 @@ type recorded struct {
 }
 
 func (a *API) record(ctx context.Context, event service.Event) (recorded, error) {
-	first, err := a.once(ctx).Record(ctx, event)
+	first, err := a.Service.Once(idempotencyKey(ctx)).Record(ctx, event)
 	if err != nil {
 		return recorded{}, err
 	}
@@ -33,16 +32,16 @@ func (a *API) recordBatch(ctx context.Context, batch eventBatch) (recordedBatch,
 	if batch.Events == nil {
 		return recordedBatch{}, fault.Invalid("events", "events is needed: the list to record")
 	}
-	first, err := a.once(ctx).Record(ctx, batch.Events...)
+	first, err := a.Service.Once(idempotencyKey(ctx)).Record(ctx, batch.Events...)
 	return recordedBatch{first}, err
 }
 
 func (a *API) undo(ctx context.Context, event service.Event) error {
-	return a.once(ctx).Undo(ctx, event)
+	return a.Service.Once(idempotencyKey(ctx)).Undo(ctx, event)
 }
 
 func (a *API) changeTag(ctx context.Context, change service.TagChange) (service.TagResult, error) {
-	return a.once(ctx).ChangeTag(ctx, change)
+	return a.Service.Once(idempotencyKey(ctx)).ChangeTag(ctx, change)
 }
 
 type userBatch struct {
@@ -62,7 +61,7 @@ func (a *API) updateUsers(ctx context.Context, batch userBatch) (updatedUsers, e
 	for _, update := range batch.Users {
 		users[update.User] = true
 	}
-	return updatedUsers{len(users)}, a.once(ctx).UpdateUsers(ctx, batch.Users...)
+	return updatedUsers{len(users)}, a.Service.Once(idempotencyKey(ctx)).UpdateUsers(ctx, batch.Users...)
 }
 
 type erasure struct {
@@ -70,8 +69,6 @@ type erasure struct {
 }
 
 func (a *API) erase(ctx context.Context, user erasure) error {
-	if err := a.once(ctx).Erase(ctx, user.ID); err != nil {
-		return err
-	}
-	return handlers.Log(ctx, a.Accounts, account.Erased, account.User(user.ID))
+	_, err := a.Acts.Once(idempotencyKey(ctx)).Erase(ctx, handlers.ActorOf(ctx), user.ID)
+	return err
 }

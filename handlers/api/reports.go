@@ -78,7 +78,7 @@ func (a *API) updateReport(ctx context.Context, u reportUpdate) (report.Report, 
 }
 
 func (a *API) deleteReport(ctx context.Context, saved savedID) error {
-	_, err := handlers.RemoveReport(ctx, a.Reports, a.Accounts, saved.ID)
+	_, err := a.Acts.DeleteReport(ctx, handlers.ActorOf(ctx), saved.ID)
 	return err
 }
 

@@ -32,52 +32,52 @@ const (
 func (a *API) Routes() []Route {
 	const get, post, put, del = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete
 	routes := []Route{
-		{post, "/events", account.Record, "Record an event, and say whether it is the user's first that day", repeatable(exchange(maxEventBody, a.record))},
-		{post, "/events/batch", account.Record, "Record up to 10,000 events", repeatable(exchange(maxBatchBody, a.recordBatch))},
-		{del, "/events", account.Record, "Take a user out of one day of an event", repeatable(act(a.undo))},
-		{post, "/tags", account.Record, "Give a tag to users and take it from others, and say for whom that is a change", repeatable(exchange(maxBatchBody, a.changeTag))},
-		{post, "/users", account.Record, "Set or clear the dimensions of up to 10,000 users", repeatable(exchange(maxBatchBody, a.updateUsers))},
-		{del, "/user", account.Administer, "Erase a user from every stored set and from the dictionary", repeatable(act(a.erase))},
+		{post, "/events", account.Record, "Record an event, and say whether it is the user's first that day", idempotent(bodyCommand(maxEventBody, a.record))},
+		{post, "/events/batch", account.Record, "Record up to 10,000 events", idempotent(bodyCommand(maxBatchBody, a.recordBatch))},
+		{del, "/events", account.Record, "Take a user out of one day of an event", idempotent(urlCommand(a.undo))},
+		{post, "/tags", account.Record, "Give a tag to users and take it from others, and say for whom that is a change", idempotent(bodyCommand(maxBatchBody, a.changeTag))},
+		{post, "/users", account.Record, "Set or clear the dimensions of up to 10,000 users", idempotent(bodyCommand(maxBatchBody, a.updateUsers))},
+		{del, "/user", account.Administer, "Erase a user from every stored set and from the dictionary", idempotent(urlCommand(a.erase))},
 
-		{get, "/contains", account.Record, "Say whether a user matches a query", ask(a.Service.Contains)},
-		{get, "/calendar", account.Record, "List a user's days of an event, with their streaks", ask(a.Service.Calendar)},
-		{get, "/first-free", account.Record, "Find the lowest numeric id that is not in a set", ask(a.Service.FirstFree)},
+		{get, "/contains", account.Record, "Say whether a user matches a query", urlQuery(a.Service.Contains)},
+		{get, "/calendar", account.Record, "List a user's days of an event, with their streaks", urlQuery(a.Service.Calendar)},
+		{get, "/first-free", account.Record, "Find the lowest numeric id that is not in a set", urlQuery(a.Service.FirstFree)},
 
-		{get, "/audiences", account.View, "List the saved audiences", ask(a.audiences)},
-		{post, "/audiences", account.Edit, "Define or redefine an audience", accept(maxAudienceBody, a.saveAudience)},
-		{del, "/audiences", account.Edit, "Delete an audience that no other uses", act(a.deleteAudience)},
+		{get, "/audiences", account.View, "List the saved audiences", urlQuery(a.audiences)},
+		{post, "/audiences", account.Edit, "Define or redefine an audience", bodyCommandNoContent(maxAudienceBody, a.saveAudience)},
+		{del, "/audiences", account.Edit, "Delete an audience that no other uses", urlCommand(a.deleteAudience)},
 
-		{post, "/reports/:id/links", account.Edit, "Make a link that shows a report with no login", exchange(maxLinkBody, a.share(report.ReportKind))},
-		{post, "/dashboards/:id/links", account.Edit, "Make a link that shows a dashboard with no login", exchange(maxLinkBody, a.share(report.DashboardKind))},
-		{get, "/links", account.Edit, "List the links that still open", ask(a.links)},
-		{del, "/links/:id", account.Edit, "Revoke a link", act(a.revoke)},
+		{post, "/reports/:id/links", account.Edit, "Make a link that shows a report with no login", bodyCommand(maxLinkBody, a.share(report.ReportKind))},
+		{post, "/dashboards/:id/links", account.Edit, "Make a link that shows a dashboard with no login", bodyCommand(maxLinkBody, a.share(report.DashboardKind))},
+		{get, "/links", account.Edit, "List the links that still open", urlQuery(a.links)},
+		{del, "/links/:id", account.Edit, "Revoke a link", urlCommand(a.revoke)},
 
-		{get, "/reports", account.View, "List or search the saved reports", ask(a.reports)},
-		{post, "/reports", account.Edit, "Save a report", exchange(maxReportBody, a.createReport)},
+		{get, "/reports", account.View, "List or search the saved reports", urlQuery(a.reports)},
+		{post, "/reports", account.Edit, "Save a report", bodyCommand(maxReportBody, a.createReport)},
 		{get, "/reports/:id", account.View, "Answer a report", reportAnswer(a.liveAnswer)},
-		{put, "/reports/:id", account.Edit, "Replace a report, unless it has been saved since the given version", exchange(maxReportBody, a.updateReport)},
-		{del, "/reports/:id", account.Edit, "Delete a report with its links and runs", act(a.deleteReport)},
-		{get, "/reports/:id/runs", account.View, "List the scheduled runs of a report, newest first", ask(a.runs)},
+		{put, "/reports/:id", account.Edit, "Replace a report, unless it has been saved since the given version", bodyCommand(maxReportBody, a.updateReport)},
+		{del, "/reports/:id", account.Edit, "Delete a report with its links and runs", urlCommand(a.deleteReport)},
+		{get, "/reports/:id/runs", account.View, "List the scheduled runs of a report, newest first", urlQuery(a.runs)},
 		{get, "/reports/:id/runs/:scheduled", account.View, "Give the frozen answer of one run", reportAnswer(a.frozenAnswer)},
 
-		{get, "/dashboards", account.View, "List the dashboards", ask(a.dashboards)},
-		{post, "/dashboards", account.Edit, "Save a dashboard", exchange(maxReportBody, a.createDashboard)},
-		{get, "/dashboards/:id", account.View, "Answer every report of a dashboard", ask(a.dashboard)},
-		{put, "/dashboards/:id", account.Edit, "Replace a dashboard, unless it has been saved since the given version", exchange(maxReportBody, a.updateDashboard)},
-		{del, "/dashboards/:id", account.Edit, "Delete a dashboard with its links", act(a.deleteDashboard)},
+		{get, "/dashboards", account.View, "List the dashboards", urlQuery(a.dashboards)},
+		{post, "/dashboards", account.Edit, "Save a dashboard", bodyCommand(maxReportBody, a.createDashboard)},
+		{get, "/dashboards/:id", account.View, "Answer every report of a dashboard", urlQuery(a.dashboard)},
+		{put, "/dashboards/:id", account.Edit, "Replace a dashboard, unless it has been saved since the given version", bodyCommand(maxReportBody, a.updateDashboard)},
+		{del, "/dashboards/:id", account.Edit, "Delete a dashboard with its links", urlCommand(a.deleteDashboard)},
 
-		{get, "/discover", account.Administer, "Scan the source, and propose an attachment for each family of bitmaps", ask(a.discover)},
-		{post, "/discover", account.Administer, "Scan the source, and attach the proposals that have no question", exchange(maxEventBody, a.acceptProposals)},
-		{get, "/attachments", account.View, "List the attachments", ask(a.attachments)},
-		{post, "/attachments", account.Administer, "Give a name to the keys of a pattern", exchange(maxEventBody, a.attach)},
-		{del, "/attachments", account.Administer, "End an attachment, and leave its keys and its archive", act(a.detach)},
-		{post, "/attachments/archive", account.Administer, "Copy an attached event's days into the store", exchange(maxEventBody, a.archive)},
-		{post, "/attachments/refresh", account.View, "Forget what this process has read of attached keys", act(a.refresh)},
+		{get, "/discover", account.Administer, "Scan the source, and propose an attachment for each family of bitmaps", urlQuery(a.discover)},
+		{post, "/discover", account.Administer, "Scan the source, and attach the proposals that have no question", bodyCommand(maxEventBody, a.acceptProposals)},
+		{get, "/attachments", account.View, "List the attachments", urlQuery(a.attachments)},
+		{post, "/attachments", account.Administer, "Give a name to the keys of a pattern", bodyCommand(maxEventBody, a.attach)},
+		{del, "/attachments", account.Administer, "End an attachment, and leave its keys and its archive", urlCommand(a.detach)},
+		{post, "/attachments/archive", account.Administer, "Copy an attached event's days into the store", bodyCommand(maxEventBody, a.archive)},
+		{post, "/attachments/refresh", account.View, "Forget what this process has read of attached keys", urlCommand(a.refresh)},
 
-		{get, "/openapi.json", account.Enter, "Describe the API in OpenAPI 3.0", ask(a.openAPI())},
+		{get, "/openapi.json", account.Enter, "Describe the API in OpenAPI 3.0", urlQuery(a.openAPI())},
 	}
 	for _, analysis := range service.Analyses() {
-		routes = append(routes, Route{get, "/" + analysis.Name, needs(analysis), "Run the " + analysis.Name + " analysis", a.analysis(analysis)})
+		routes = append(routes, a.analysisRoute(analysis))
 	}
 	return routes
 }

@@ -12,7 +12,6 @@ import (
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
 	"rollcall/service"
-	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/service/query"
 	view "rollcall/views/data"
@@ -40,12 +39,9 @@ func (h *Handlers) AcceptProposals(c echo.Context) error {
 	if len(form.Rows) > 0 {
 		err = h.acceptRows(ctx, page.Found, form.Rows)
 	} else {
-		err = h.Service.Accept(ctx, page.Found, form.Archive, nil)
+		err = h.Acts.Accept(ctx, handlers.Actor(c), page.Found, form.Archive, nil)
 	}
 	if err != nil {
-		return err
-	}
-	if err := handlers.Log(ctx, h.Accounts, account.Changed, account.Accepted(page.Found)); err != nil {
 		return err
 	}
 	if page.Attached, err = h.Service.Attachments(ctx); err != nil {
@@ -56,24 +52,33 @@ func (h *Handlers) AcceptProposals(c echo.Context) error {
 	return pages.Render(c, http.StatusOK, view.Attached(page))
 }
 
-// acceptRows leaves alone a proposal that was not on the page.
+// acceptRows attaches the clear proposals that have a row in the form, with that row's name and choice
+// about archiving, and marks them in found. A proposal that was not on the page is left alone.
 func (h *Handlers) acceptRows(ctx context.Context, found *service.Discovery, rows []view.AttachForm) error {
+	var chosen service.Discovery
+	var places []int // where each chosen proposal stands in found
 	for _, row := range rows {
 		typed, err := row.Attachment()
 		if err != nil {
 			return err
 		}
 		at := slices.IndexFunc(found.Proposals, func(each service.Proposal) bool { return each.Clear() && each.Pattern == typed.Pattern })
-		if at < 0 {
+		if at < 0 || slices.Contains(places, at) {
 			continue
 		}
-		proposal := &found.Proposals[at]
-		proposal.Name, proposal.Archive = typed.Name, proposal.Archive || typed.Archive
-		if err := h.Service.Accept(ctx, &service.Discovery{Proposals: found.Proposals[at : at+1]}, typed.Archive || typed.PerUser(), nil); err != nil {
-			return err
+		proposal := found.Proposals[at]
+		// Keys with a bit per day can be read only through an archive, whatever the row says.
+		if proposal.Archive && !typed.Archive && !typed.PerUser() {
+			proposal.Archive, proposal.Notes = false, nil // the notes were about archiving
 		}
+		proposal.Name, proposal.Archive = typed.Name, proposal.Archive || typed.Archive
+		chosen.Proposals, places = append(chosen.Proposals, proposal), append(places, at)
 	}
-	return nil
+	err := h.Acts.Accept(ctx, handlers.ActorOf(ctx), &chosen, true, nil)
+	for i, at := range places {
+		found.Proposals[at] = chosen.Proposals[i]
+	}
+	return err
 }
 
 // Attach makes the attachment that was typed, or chosen among a proposal's. If its name is in use, it asks first.
@@ -118,13 +123,10 @@ func (h *Handlers) Attach(c echo.Context) error {
 	}
 	var keys *service.AttachedKeys
 	if err == nil {
-		keys, err = h.Service.AttachNow(ctx, attachment, nil)
+		keys, err = h.Acts.Attach(ctx, handlers.Actor(c), attachment, nil)
 	}
 	if err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.Attached(page))
-	}
-	if err := handlers.Log(ctx, h.Accounts, account.Changed, account.Attached(attachment)); err != nil {
-		return err
 	}
 	next := paths.Attached
 	if page.Typed.Choice != "" {

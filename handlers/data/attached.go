@@ -11,7 +11,6 @@ import (
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
 	"rollcall/service"
-	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/service/query"
 	view "rollcall/views/data"
@@ -79,11 +78,8 @@ func (h *Handlers) Detach(c echo.Context) error {
 	if !confirmed(c) {
 		return pages.Render(c, http.StatusOK, view.ConfirmDetach(page, page.Attached[at]))
 	}
-	if err := h.Service.Detach(c.Request().Context(), name); err != nil {
+	if err := h.Acts.Detach(c.Request().Context(), handlers.Actor(c), name); err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.ConfirmDetach(page, page.Attached[at]))
-	}
-	if err := handlers.Log(c.Request().Context(), h.Accounts, account.Changed, account.Detached(name)); err != nil {
-		return err
 	}
 	return h.RedirectWithNotice(c, paths.Attached, nil, "Detached "+query.Quote(name)+".")
 }

@@ -10,7 +10,6 @@ import (
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
 	"rollcall/service"
-	"rollcall/service/account"
 	"rollcall/service/fault"
 	analysisview "rollcall/views/analysis"
 	view "rollcall/views/data"
@@ -24,18 +23,16 @@ func (h *Handlers) DeleteName(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	what, err := h.Service.DescribeDelete(ctx, page.Held.Name.Name)
-	if err == nil && confirmed(c) {
-		err = h.Service.Delete(ctx, page.Held.Name.Name)
-		if err == nil {
-			err = handlers.Log(ctx, h.Accounts, account.Deleted, what)
+	if confirmed(c) {
+		what, err := h.Acts.Delete(ctx, handlers.Actor(c), page.Held.Name.Name)
+		if err != nil {
+			return pages.RenderMistake(c, &page.Problem, err, view.Name(page))
 		}
-	}
-	switch {
-	case err != nil:
-		return pages.RenderMistake(c, &page.Problem, err, view.Name(page))
-	case confirmed(c):
 		return h.RedirectWithNotice(c, paths.Data, nil, "Deleted "+what+".")
+	}
+	what, err := h.Service.DescribeDelete(ctx, page.Held.Name.Name)
+	if err != nil {
+		return pages.RenderMistake(c, &page.Problem, err, view.Name(page))
 	}
 	return pages.Render(c, http.StatusOK, view.ConfirmDeleteName(page, what))
 }
@@ -49,13 +46,7 @@ func (h *Handlers) DeleteDays(c echo.Context) error {
 	}
 	page.Days = service.DayRange{Event: page.Held.Name.Name, From: c.QueryParam("from"), To: c.QueryParam("to")}
 	if confirmed(c) {
-		what, err := h.Service.DescribeDeleteDays(ctx, page.Days)
-		if err == nil {
-			err = h.Service.DeleteDays(ctx, page.Days)
-		}
-		if err == nil {
-			err = handlers.Log(ctx, h.Accounts, account.Deleted, what)
-		}
+		what, err := h.Acts.DeleteDays(ctx, handlers.Actor(c), page.Days)
 		if err != nil {
 			return pages.RenderMistake(c, &page.Problem, err, view.Name(page))
 		}
@@ -107,11 +98,8 @@ func (h *Handlers) Erase(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	stored, err := h.Service.EraseUser(ctx, id)
+	stored, err := h.Acts.Erase(ctx, handlers.Actor(c), id)
 	if err != nil {
-		return err
-	}
-	if err := handlers.Log(ctx, h.Accounts, account.Erased, account.User(id)); err != nil {
 		return err
 	}
 	notice := "Erased the user " + analysisview.ShownID(id) + ". "

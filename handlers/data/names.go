@@ -9,7 +9,6 @@ import (
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
 	"rollcall/service"
-	"rollcall/service/account"
 	"rollcall/service/fault"
 	view "rollcall/views/data"
 	"rollcall/views/paths"
@@ -58,7 +57,7 @@ func (h *Handlers) ConfigureName(c echo.Context) error {
 		return err
 	}
 	name := page.Held.Name.Name
-	err = h.configure(c, name, page.Settings.Change(page.Held.Name))
+	err = h.Acts.Configure(c.Request().Context(), handlers.Actor(c), name, page.Settings.Change(page.Held.Name))
 	switch {
 	case err == nil:
 		return h.doneWith(c, name, "Saved the settings.")
@@ -66,21 +65,6 @@ func (h *Handlers) ConfigureName(c echo.Context) error {
 		return pages.RenderMistake(c, &page.Problem, err, view.ConfirmKeep(page))
 	}
 	return pages.RenderMistake(c, &page.Problem, err, view.Name(page))
-}
-
-// configure leaves lifetimes to admins, since a short one deletes.
-func (h *Handlers) configure(c echo.Context, name string, settings service.NameSettings) error {
-	ctx := c.Request().Context()
-	if settings.Keep == nil {
-		return h.Service.Configure(ctx, name, settings)
-	}
-	if err := handlers.Actor(c).Need(account.Administer); err != nil {
-		return fault.InField("keep", err)
-	}
-	if err := h.Service.Configure(ctx, name, settings); err != nil {
-		return err
-	}
-	return handlers.Log(ctx, h.Accounts, account.Changed, "the lifetime of "+name+" to "+*settings.Keep)
 }
 
 // namePage begins a page about the name in the URL.

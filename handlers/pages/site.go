@@ -8,6 +8,7 @@ import (
 	"rollcall/handlers"
 	"rollcall/service"
 	"rollcall/service/account"
+	"rollcall/service/act"
 	"rollcall/service/report"
 	"rollcall/views/layout"
 )
@@ -18,6 +19,8 @@ type Site struct {
 	// Accounts is nil where there is no login.
 	Accounts *account.Accounts
 	Reports  *report.Reports
+	// Acts does all that the activity log records.
+	Acts *act.Acts
 	// Sections is the entries of the sidebar.
 	Sections []layout.Section
 	// Needs is the permission of each page, by its path.

@@ -100,7 +100,7 @@ func (h *Handlers) ConfirmDeleteDashboard(c echo.Context) error {
 
 // DeleteDashboard deletes a dashboard.
 func (h *Handlers) DeleteDashboard(c echo.Context) error {
-	title, err := handlers.RemoveDashboard(c.Request().Context(), h.Reports, h.Accounts, c.Param("id"))
+	title, err := h.Acts.DeleteDashboard(c.Request().Context(), handlers.Actor(c), c.Param("id"))
 	if err != nil {
 		return err
 	}

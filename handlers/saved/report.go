@@ -80,7 +80,7 @@ func (h *Handlers) ConfirmDeleteReport(c echo.Context) error {
 
 // DeleteReport deletes a report.
 func (h *Handlers) DeleteReport(c echo.Context) error {
-	title, err := handlers.RemoveReport(c.Request().Context(), h.Reports, h.Accounts, c.Param("id"))
+	title, err := h.Acts.DeleteReport(c.Request().Context(), handlers.Actor(c), c.Param("id"))
 	if err != nil {
 		return err
 	}

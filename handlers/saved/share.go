@@ -7,7 +7,6 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
-	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/service/report"
 	"rollcall/views/layout"
@@ -76,24 +75,16 @@ func (h *Handlers) CreateLink(c echo.Context) error {
 	if err := pages.BindForm(c, &page.Typed); err != nil {
 		return err
 	}
-	ctx := c.Request().Context()
-	link, err := h.Reports.Share(ctx, handlers.Actor(c).String(), page.Subject, page.Typed)
+	link, err := h.Acts.Share(c.Request().Context(), handlers.Actor(c), page.Subject, page.Typed)
 	if err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.Share(page))
-	}
-	if err := handlers.LogLink(ctx, h.Accounts, account.Shared, link); err != nil {
-		return err
 	}
 	return h.RedirectWithNotice(c, paths.Share, view.SubjectParams(page.Subject), "Made a "+view.Liveness(link.Frozen)+" link. Copy it from the list.")
 }
 
 // RevokeLink ends a link, and leads back to the list that it stood in.
 func (h *Handlers) RevokeLink(c echo.Context) error {
-	ctx := c.Request().Context()
-	link, err := h.Reports.Revoke(ctx, c.Param("id"))
-	if err == nil {
-		err = handlers.LogLink(ctx, h.Accounts, account.Revoked, link)
-	}
+	err := h.Acts.Revoke(c.Request().Context(), handlers.Actor(c), c.Param("id"))
 	// A second click has nothing left to revoke, and wants the same page.
 	if err != nil && fault.From(err).Code != fault.NotFound {
 		return err

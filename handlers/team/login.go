@@ -92,7 +92,7 @@ func (h *Handlers) ChangePassword(c echo.Context) error {
 	if err := pages.BindForm(c, &typed); err != nil {
 		return err
 	}
-	if err := h.Accounts.ChangePassword(c.Request().Context(), page.Actor, c.RealIP(), typed.Old, typed.Password); err != nil {
+	if err := h.Acts.ChangePassword(c.Request().Context(), page.Actor, c.RealIP(), typed.Old, typed.Password); err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.OwnPassword(&page))
 	}
 	if err := h.logIn(c, page.Actor.Name, typed.Password); err != nil {

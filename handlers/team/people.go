@@ -31,7 +31,7 @@ func (h *Handlers) AddPerson(c echo.Context) error {
 	if err := pages.BindForm(c, typed); err != nil {
 		return err
 	}
-	if err := h.Accounts.AddPerson(c.Request().Context(), page.Actor, typed.Name, typed.Role, typed.Password); err != nil {
+	if err := h.Acts.AddPerson(c.Request().Context(), page.Actor, typed.Name, typed.Role, typed.Password); err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.People(page))
 	}
 	return h.RedirectWithNotice(c, paths.People, nil, "Added "+typed.Name+".")
@@ -58,21 +58,21 @@ func (h *Handlers) Person(c echo.Context) error {
 // SetRole gives someone another role.
 func (h *Handlers) SetRole(c echo.Context) error {
 	return h.changePerson(c, "Changed the role of ", func(ctx context.Context, typed view.Grant) error {
-		return h.Accounts.SetRole(ctx, handlers.Actor(c), typed.Name, typed.Role)
+		return h.Acts.SetRole(ctx, handlers.Actor(c), typed.Name, typed.Role)
 	})
 }
 
 // SetPassword replaces a password that someone else has forgotten.
 func (h *Handlers) SetPassword(c echo.Context) error {
 	return h.changePerson(c, "Changed the password of ", func(ctx context.Context, typed view.Grant) error {
-		return h.Accounts.SetPassword(ctx, handlers.Actor(c), typed.Name, typed.Password)
+		return h.Acts.SetPassword(ctx, handlers.Actor(c), typed.Name, typed.Password)
 	})
 }
 
 // RemovePerson takes someone's login away.
 func (h *Handlers) RemovePerson(c echo.Context) error {
 	return h.changePerson(c, "Removed ", func(ctx context.Context, typed view.Grant) error {
-		return h.Accounts.RemovePerson(ctx, handlers.Actor(c), typed.Name)
+		return h.Acts.RemovePerson(ctx, handlers.Actor(c), typed.Name)
 	})
 }
 

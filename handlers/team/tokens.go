@@ -26,7 +26,7 @@ func (h *Handlers) AddToken(c echo.Context) error {
 	if err := pages.BindForm(c, &typed); err != nil {
 		return err
 	}
-	secret, refusal := h.Accounts.AddToken(c.Request().Context(), handlers.Actor(c), typed.Name, typed.Role)
+	secret, refusal := h.Acts.AddToken(c.Request().Context(), handlers.Actor(c), typed.Name, typed.Role)
 	page, err := h.tokensPage(c)
 	if err != nil {
 		return err
@@ -61,7 +61,7 @@ func (h *Handlers) ConfirmRemoveToken(c echo.Context) error {
 // RemoveToken ends the token that the URL names.
 func (h *Handlers) RemoveToken(c echo.Context) error {
 	name := c.QueryParam("name")
-	if err := h.Accounts.RemoveToken(c.Request().Context(), handlers.Actor(c), name); err != nil {
+	if err := h.Acts.RemoveToken(c.Request().Context(), handlers.Actor(c), name); err != nil {
 		return err
 	}
 	return h.RedirectWithNotice(c, paths.Tokens, nil, "Removed the token "+name+".")

@@ -7,6 +7,7 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/account"
+	"rollcall/service/act"
 	"rollcall/service/table"
 )
 
@@ -22,9 +23,9 @@ func (a *app) withAccounts(ctx context.Context, use func(*account.Accounts) erro
 	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error { return use(account.New(svc)) })
 }
 
-// changeAccounts says what was done, if it was.
-func (a *app) changeAccounts(ctx context.Context, done string, change func(*account.Accounts) error) error {
-	err := a.withAccounts(ctx, change)
+// changeAccounts makes a change to people or tokens, and says done if it worked.
+func (a *app) changeAccounts(ctx context.Context, done string, change func(*act.Acts) error) error {
+	err := a.withStore(ctx, a.settings.config(), func(svc *service.Service) error { return change(actsOn(svc)) })
 	if err == nil {
 		a.say(done)
 	}
@@ -42,8 +43,8 @@ func (c *addAccountCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	return a.changeAccounts(ctx, "Added "+strconv.Quote(c.Name)+".", func(accounts *account.Accounts) error {
-		return accounts.AddPerson(ctx, account.CommandLine, c.Name, c.Role, password)
+	return a.changeAccounts(ctx, "Added "+strconv.Quote(c.Name)+".", func(acts *act.Acts) error {
+		return acts.AddPerson(ctx, account.CommandLine, c.Name, c.Role, password)
 	})
 }
 
@@ -81,8 +82,8 @@ func (c *passwordCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	return a.changeAccounts(ctx, "Changed the password of "+strconv.Quote(c.Name)+".", func(accounts *account.Accounts) error {
-		return accounts.SetPassword(ctx, account.CommandLine, c.Name, password)
+	return a.changeAccounts(ctx, "Changed the password of "+strconv.Quote(c.Name)+".", func(acts *act.Acts) error {
+		return acts.SetPassword(ctx, account.CommandLine, c.Name, password)
 	})
 }
 
@@ -92,8 +93,8 @@ type roleCommand struct {
 }
 
 func (c *roleCommand) Run(ctx context.Context, a *app) error {
-	return a.changeAccounts(ctx, "Changed the role of "+strconv.Quote(c.Name)+".", func(accounts *account.Accounts) error {
-		return accounts.SetRole(ctx, account.CommandLine, c.Name, c.Role)
+	return a.changeAccounts(ctx, "Changed the role of "+strconv.Quote(c.Name)+".", func(acts *act.Acts) error {
+		return acts.SetRole(ctx, account.CommandLine, c.Name, c.Role)
 	})
 }
 
@@ -102,7 +103,7 @@ type removeAccountCommand struct {
 }
 
 func (c *removeAccountCommand) Run(ctx context.Context, a *app) error {
-	return a.changeAccounts(ctx, "Removed "+strconv.Quote(c.Name)+".", func(accounts *account.Accounts) error {
-		return accounts.RemovePerson(ctx, account.CommandLine, c.Name)
+	return a.changeAccounts(ctx, "Removed "+strconv.Quote(c.Name)+".", func(acts *act.Acts) error {
+		return acts.RemovePerson(ctx, account.CommandLine, c.Name)
 	})
 }

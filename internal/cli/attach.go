@@ -26,10 +26,7 @@ func (c *discoverCommand) Run(ctx context.Context, a *app) error {
 		bar.start("Scanning keys", -1)
 		found, err := svc.Discover(ctx, func(keys int64) { _ = bar.bar.Set64(keys) })
 		if err == nil && c.Accept {
-			err = svc.Accept(ctx, found, !c.NoArchive, func(name string) func(int, int) { return bar.steps(archiving(name)) })
-			if err == nil {
-				err = logAction(ctx, svc, account.Changed, account.Accepted(found))
-			}
+			err = actsOn(svc).Accept(ctx, account.CommandLine, found, !c.NoArchive, func(name string) func(int, int) { return bar.steps(archiving(name)) })
 		}
 		if err != nil {
 			return err
@@ -96,11 +93,8 @@ func (c *attachCommand) Run(ctx context.Context, a *app) error {
 			Name: c.Name, Pattern: c.Pattern, Archive: c.Archive, SegmentSize: int64(c.SegmentSize), FirstDayBit: c.FirstDayBit,
 			IDBase: c.IDBase, Shards: int64(c.Shards), FirstSegment: c.FirstSegment, FirstDay: c.FirstDay, Replace: c.Replace,
 		}
-		keys, err := svc.AttachNow(ctx, attachment, bar.steps(archiving(c.Name)))
+		keys, err := actsOn(svc).Attach(ctx, account.CommandLine, attachment, bar.steps(archiving(c.Name)))
 		if bar.clear(); err != nil {
-			return err
-		}
-		if err := logAction(ctx, svc, account.Changed, account.Attached(attachment)); err != nil {
 			return err
 		}
 		return a.print(keys, keys.Notes)
@@ -113,11 +107,11 @@ type detachCommand struct {
 
 func (c *detachCommand) Run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
-		if err := svc.Detach(ctx, c.Name); err != nil {
+		if err := actsOn(svc).Detach(ctx, account.CommandLine, c.Name); err != nil {
 			return err
 		}
 		a.say("Detached " + query.Quote(c.Name) + ". Its keys are untouched, and any archived days stay as an event.")
-		return logAction(ctx, svc, account.Changed, account.Detached(c.Name))
+		return nil
 	})
 }
 

@@ -49,10 +49,10 @@ type removeAudienceCommand struct {
 
 func (c *removeAudienceCommand) Run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
-		if err := svc.DeleteAudience(ctx, c.Name); err != nil {
+		if err := actsOn(svc).DeleteAudience(ctx, account.CommandLine, c.Name); err != nil {
 			return err
 		}
 		a.say("Removed " + query.Quote(c.Name) + ".")
-		return logAction(ctx, svc, account.Deleted, "the saved audience "+c.Name)
+		return nil
 	})
 }

@@ -42,12 +42,9 @@ type configureCommand struct {
 // Run answers with the name as it now is, which also shows up one that was mistyped.
 func (c *configureCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
 	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
-		err := svc.Configure(ctx, c.Name, service.NameSettings{Description: c.Description, Keep: c.Keep, Hourly: c.Hourly, Confirm: c.Yes})
+		err := actsOn(svc).Configure(ctx, account.CommandLine, c.Name, service.NameSettings{Description: c.Description, Keep: c.Keep, Hourly: c.Hourly, Confirm: c.Yes})
 		if err != nil && fault.From(err).Field == "confirm" {
 			return fmt.Errorf("%w, with --yes", err)
-		}
-		if err == nil && c.Keep != nil {
-			err = logAction(ctx, svc, account.Changed, "the lifetime of "+c.Name+" to "+*c.Keep)
 		}
 		if err != nil {
 			return nameFlag(line, err)
@@ -70,25 +67,25 @@ type deleteCommand struct {
 
 func (c *deleteCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
 	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
-		what, remove, err := c.plan(ctx, svc)
+		what, err := c.deleteOrDescribe(ctx, svc)
 		if err != nil {
 			return nameFlag(line, err)
 		}
 		if !c.Yes {
 			return errUnconfirmed("delete " + what)
 		}
-		if err := remove(); err != nil {
-			return err
-		}
 		a.say("Deleted " + what + ".")
-		return logAction(ctx, svc, account.Deleted, what)
+		return nil
 	})
 }
 
-func (c *deleteCommand) plan(ctx context.Context, svc *service.Service) (what string, remove func() error, err error) {
+// deleteOrDescribe says in words what the command names, and with --yes deletes it.
+func (c *deleteCommand) deleteOrDescribe(ctx context.Context, svc *service.Service) (what string, err error) {
 	if c.From == nil && c.To == nil {
-		what, err = svc.DescribeDelete(ctx, c.Name)
-		return what, func() error { return svc.Delete(ctx, c.Name) }, err
+		if c.Yes {
+			return actsOn(svc).Delete(ctx, account.CommandLine, c.Name)
+		}
+		return svc.DescribeDelete(ctx, c.Name)
 	}
 	days := service.DayRange{Event: c.Name}
 	if c.From != nil {
@@ -97,8 +94,10 @@ func (c *deleteCommand) plan(ctx context.Context, svc *service.Service) (what st
 	if c.To != nil {
 		days.To = *c.To
 	}
-	what, err = svc.DescribeDeleteDays(ctx, days)
-	return what, func() error { return svc.DeleteDays(ctx, days) }, err
+	if c.Yes {
+		return actsOn(svc).DeleteDays(ctx, account.CommandLine, days)
+	}
+	return svc.DescribeDeleteDays(ctx, days)
 }
 
 func errUnconfirmed(deed string, more ...string) error {
@@ -121,7 +120,7 @@ func (c *eraseCommand) Run(ctx context.Context, a *app) error {
 		if !c.Yes {
 			return errUnconfirmed("erase "+what, service.EraseLimits)
 		}
-		stored, err := svc.EraseUser(ctx, id)
+		stored, err := actsOn(svc).Erase(ctx, account.CommandLine, id)
 		if err != nil {
 			return err
 		}
@@ -131,6 +130,6 @@ func (c *eraseCommand) Run(ctx context.Context, a *app) error {
 			a.say("Nobody had the id " + query.Quote(id) + " in what Rollcall stores, so nothing was removed.")
 		}
 		a.note([]string{service.EraseLimits})
-		return logAction(ctx, svc, account.Erased, account.User(id))
+		return nil
 	})
 }

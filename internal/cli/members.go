@@ -38,11 +38,8 @@ func (c *membersCommand) Run(ctx context.Context, a *app, line *kong.Context) er
 }
 
 func (c *membersCommand) page(ctx context.Context, a *app, svc *service.Service) error {
-	page, err := svc.Members(ctx, c.Request)
+	page, err := actsOn(svc).Members(ctx, account.CommandLine, c.Request, a.settings.Format)
 	if err != nil {
-		return err
-	}
-	if err := logExport(ctx, svc, account.Members(a.settings.Format, c.Request, page.Outcome)); err != nil {
 		return err
 	}
 	notes := page.Notes
@@ -53,11 +50,8 @@ func (c *membersCommand) page(ctx context.Context, a *app, svc *service.Service)
 }
 
 func (c *membersCommand) export(ctx context.Context, a *app, svc *service.Service) error {
-	export, err := svc.Export(ctx, c.Request, a.settings.Format)
+	export, err := actsOn(svc).Export(ctx, account.CommandLine, c.Request, a.settings.Format)
 	if err != nil {
-		return err
-	}
-	if err := logExport(ctx, svc, account.Members(a.settings.Format, c.Request, export.Outcome)); err != nil {
 		return err
 	}
 	if err := export.Write(ctx, a.textOutput()); err != nil {

@@ -6,7 +6,9 @@ import (
 	"strconv"
 	"time"
 
+	"rollcall/service"
 	"rollcall/service/account"
+	"rollcall/service/act"
 	"rollcall/service/table"
 )
 
@@ -22,8 +24,8 @@ type addTokenCommand struct {
 }
 
 func (c *addTokenCommand) Run(ctx context.Context, a *app) error {
-	return a.withAccounts(ctx, func(accounts *account.Accounts) error {
-		token, err := accounts.AddToken(ctx, account.CommandLine, c.Name, c.Role)
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		token, err := actsOn(svc).AddToken(ctx, account.CommandLine, c.Name, c.Role)
 		if err == nil {
 			_, err = fmt.Fprintln(a.stdout, token)
 		}
@@ -60,7 +62,7 @@ type removeTokenCommand struct {
 }
 
 func (c *removeTokenCommand) Run(ctx context.Context, a *app) error {
-	return a.changeAccounts(ctx, "Removed the token "+strconv.Quote(c.Name)+".", func(accounts *account.Accounts) error {
-		return accounts.RemoveToken(ctx, account.CommandLine, c.Name)
+	return a.changeAccounts(ctx, "Removed the token "+strconv.Quote(c.Name)+".", func(acts *act.Acts) error {
+		return acts.RemoveToken(ctx, account.CommandLine, c.Name)
 	})
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/handlers"
-	"rollcall/service"
 	"rollcall/service/fault"
 )
 
@@ -18,8 +17,8 @@ const (
 
 type requestKey struct{}
 
-// repeatable lets a write take an Idempotency-Key, which API.once then applies.
-func repeatable(write Operation) Operation {
+// idempotent lets a write take an Idempotency-Key. It checks the header, and leaves it for idempotencyKey.
+func idempotent(write Operation) Operation {
 	handle := write.Handle
 	write.keyed, write.Handle = true, func(c echo.Context) error {
 		request := c.Request()
@@ -37,12 +36,12 @@ func repeatable(write Operation) Operation {
 	return write
 }
 
-// once is the service for the write of a repeatable route.
-func (a *API) once(ctx context.Context) *service.Service {
-	key, keyed := ctx.Value(requestKey{}).(string)
-	if !keyed {
-		return a.Service
+// idempotencyKey is the key under which a request's write takes effect once, or "" if it sent none.
+// It holds the actor's name, since two applications may pick the same key and must not get each other's answer.
+func idempotencyKey(ctx context.Context) string {
+	key, sent := ctx.Value(requestKey{}).(string)
+	if !sent {
+		return ""
 	}
-	// Two applications may well pick the same key, and neither may get the other's answer.
-	return a.Service.Once(strconv.Quote(handlers.ActorOf(ctx).String()) + key)
+	return strconv.Quote(handlers.ActorOf(ctx).String()) + key
 }

@@ -1,0 +1,45 @@
+package api
+
+import (
+	"io"
+	"net/http"
+	"strconv"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/service"
+)
+
+// members answers with one page of ids as JSON, or with all of them as a file. Both are logged as exports.
+func (a *API) members(c echo.Context) error {
+	var request service.MembersRequest
+	format, err := bindQuestion(c, &request)
+	if err != nil {
+		return err
+	}
+	if format != jsonFormat {
+		return a.exportMembers(c, request, format)
+	}
+	page, err := a.Acts.Members(c.Request().Context(), handlers.Actor(c), request, format)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, page)
+}
+
+func (a *API) exportMembers(c echo.Context, request service.MembersRequest, format string) error {
+	ctx := c.Request().Context()
+	export, err := a.Acts.Export(ctx, handlers.Actor(c), request, format)
+	if err != nil {
+		return err
+	}
+	name, header := "members", c.Response().Header()
+	header.Set(stateHeader, string(export.State))
+	if export.Omitted > 0 {
+		header.Set(omittedHeader, strconv.FormatInt(export.Omitted, 10))
+		header.Set(noteHeader, service.LostIDsNote)
+		name += "-incomplete" // a browser shows no headers, so the file's name says it too
+	}
+	return download(c, name, export.Outcome, export.Format, func(w io.Writer) error { return export.Write(ctx, w) })
+}

@@ -1,0 +1,339 @@
+package act_test
+
+import (
+	"context"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"rollcall/internal/redisproc/redistest"
+	"rollcall/service"
+	"rollcall/service/account"
+	"rollcall/service/act"
+	"rollcall/service/fault"
+	"rollcall/service/report"
+)
+
+const password = "correct horse"
+
+// fixture is a store with something for every act to work on.
+type fixture struct {
+	*act.Acts
+	t        *testing.T
+	ctx      context.Context
+	redis    *redistest.Redis
+	service  *service.Service
+	accounts *account.Accounts
+	reports  *report.Reports
+
+	report, dashboard, link string
+	found                   *service.Discovery
+}
+
+func newFixture(t *testing.T) *fixture {
+	f := &fixture{t: t, ctx: t.Context(), redis: redistest.Single(t)}
+	now := time.Date(2037, time.December, 10, 12, 0, 0, 0, time.UTC)
+	var err error
+	f.service, err = service.Open(f.ctx, service.Config{Redis: f.redis.URL, Timezone: "UTC", Now: func() time.Time { return now }})
+	f.must(err)
+	t.Cleanup(func() { _ = f.service.Close() })
+	f.accounts, f.reports = account.New(f.service), report.New(f.service)
+	f.Acts = act.New(f.service, f.accounts, f.reports)
+
+	f.must(errorOf(f.service.Record(f.ctx, service.Event{Event: "signin", User: "7", Time: "2037-12-09"}, service.Event{Event: "order", User: "7"})))
+	f.must(f.service.SaveAudience(f.ctx, service.Audience{Name: "buyers", Query: "order"}))
+	saved, err := f.reports.Create(f.ctx, "bo", report.Definition{Heading: report.Heading{Title: "Orders"}, Analysis: "count", Params: "q=order"})
+	f.must(err)
+	dashboard, err := f.reports.CreateDashboard(f.ctx, "bo", report.Layout{Heading: report.Heading{Title: "Shop"}})
+	f.must(err)
+	link, err := f.reports.Share(f.ctx, "bo", report.Subject{Kind: report.ReportKind, ID: saved.ID}, report.Sharing{})
+	f.must(err)
+	f.report, f.dashboard, f.link = saved.ID, dashboard.ID, link.ID
+
+	f.must(f.redis.Client.SetBit(f.ctx, "visit:2037-12-09", 7, 1).Err())
+	f.found, err = f.service.Discover(f.ctx, nil)
+	f.must(err)
+	return f
+}
+
+var visits = service.Attachment{Name: "visit", Pattern: "visit:<yyyy-MM-dd>"}
+
+func (f *fixture) attachVisits() { f.must(errorOf(f.service.Attach(f.ctx, visits))) }
+
+func (f *fixture) addPerson(name string) {
+	f.must(f.accounts.AddPerson(f.ctx, account.CommandLine, name, account.Viewer, password))
+}
+
+func (f *fixture) addToken() {
+	f.must(errorOf(f.accounts.AddToken(f.ctx, account.CommandLine, "shop", account.Recorder)))
+}
+
+func (f *fixture) must(err error) {
+	f.t.Helper()
+	if err != nil {
+		f.t.Fatal(err)
+	}
+}
+
+func errorOf[T any](_ T, err error) error { return err }
+
+// writes is Redis's own count of the changes to its keys.
+func (f *fixture) writes() string {
+	info, err := f.redis.Client.InfoMap(f.ctx, "persistence").Result()
+	f.must(err)
+	count := info["Persistence"]["rdb_changes_since_last_save"]
+	if count == "" {
+		f.t.Fatal("Redis does not count its changes")
+	}
+	return count
+}
+
+// log returns the lines of the activity log, newest first.
+func (f *fixture) log() (lines []string) {
+	activities, err := f.accounts.Activities(f.ctx, 0, 100)
+	f.must(err)
+	for _, line := range activities {
+		lines = append(lines, line.Who+" "+string(line.Action)+" "+line.What)
+	}
+	return lines
+}
+
+// roles has the weakest first. The empty one is nobody's.
+var roles = []account.Role{"", account.Recorder, account.Viewer, account.Editor, account.Admin}
+
+var signedIn = service.MembersRequest{Query: "signin", Scope: service.Scope{From: "2037-12-09", To: "2037-12-09"}}
+
+// everyAct has a row for each method of act.Acts.
+var everyAct = map[string]struct {
+	weakestRole account.Role
+	prepare     func(*fixture)
+	do          func(*fixture, account.Actor) error
+	// line is how the log's line begins, after the actor's name.
+	line string
+}{
+	"Members": {account.Editor, nil, func(f *fixture, by account.Actor) error {
+		return errorOf(f.Members(f.ctx, by, signedIn, "json"))
+	}, "exported members as json, 2037-12-09 to 2037-12-09: signin"},
+	"Export": {account.Editor, nil, func(f *fixture, by account.Actor) error {
+		return errorOf(f.Export(f.ctx, by, signedIn, "txt"))
+	}, "exported members as txt, 2037-12-09 to 2037-12-09: signin"},
+
+	"Erase": {account.Admin, nil, func(f *fixture, by account.Actor) error {
+		return errorOf(f.Erase(f.ctx, by, "7"))
+	}, "erased the user 7"},
+	"Delete": {account.Admin, nil, func(f *fixture, by account.Actor) error {
+		return errorOf(f.Delete(f.ctx, by, "signin"))
+	}, "deleted the event signin with its 1 day (2037-12-09)"},
+	"DeleteDays": {account.Admin, nil, func(f *fixture, by account.Actor) error {
+		return errorOf(f.DeleteDays(f.ctx, by, service.DayRange{Event: "signin", From: "2037-12-01", To: "2037-12-09"}))
+	}, "deleted 1 day (2037-12-09) of signin"},
+	"DeleteAudience": {account.Editor, nil, func(f *fixture, by account.Actor) error {
+		return f.DeleteAudience(f.ctx, by, "buyers")
+	}, "deleted the saved audience buyers"},
+	"Configure": {account.Admin, nil, func(f *fixture, by account.Actor) error {
+		return f.Configure(f.ctx, by, "signin", service.NameSettings{Keep: new("90d")})
+	}, "changed the lifetime of signin to 90d"},
+
+	"Attach": {account.Admin, nil, func(f *fixture, by account.Actor) error {
+		return errorOf(f.Attach(f.ctx, by, visits, nil))
+	}, "changed attachments: attached visit:<yyyy-MM-dd> as visit"},
+	"Accept": {account.Admin, nil, func(f *fixture, by account.Actor) error {
+		return f.Accept(f.ctx, by, f.found, true, nil)
+	}, "changed attachments: accepted the proposals, which attached visit:<yyyy-MM-dd> as visit"},
+	"Detach": {account.Admin, (*fixture).attachVisits, func(f *fixture, by account.Actor) error {
+		return f.Detach(f.ctx, by, "visit")
+	}, "changed attachments: detached visit"},
+
+	"DeleteReport": {account.Editor, nil, func(f *fixture, by account.Actor) error {
+		return errorOf(f.DeleteReport(f.ctx, by, f.report))
+	}, "deleted the report Orders"},
+	"DeleteDashboard": {account.Editor, nil, func(f *fixture, by account.Actor) error {
+		return errorOf(f.DeleteDashboard(f.ctx, by, f.dashboard))
+	}, "deleted the dashboard Shop"},
+	"Share": {account.Editor, nil, func(f *fixture, by account.Actor) error {
+		return errorOf(f.Share(f.ctx, by, report.Subject{Kind: report.ReportKind, ID: f.report}, report.Sharing{Frozen: true}))
+	}, `shared the report "Orders", by the frozen link `},
+	"Revoke": {account.Editor, nil, func(f *fixture, by account.Actor) error {
+		return f.Revoke(f.ctx, by, f.link)
+	}, `revoked the report "Orders", by the live link `},
+
+	"AddPerson": {account.Admin, nil, func(f *fixture, by account.Actor) error {
+		return f.AddPerson(f.ctx, by, "bo", account.Editor, password)
+	}, "changed people: added bo as editor"},
+	"SetRole": {account.Admin, func(f *fixture) { f.addPerson("bo") }, func(f *fixture, by account.Actor) error {
+		return f.SetRole(f.ctx, by, "bo", account.Editor)
+	}, "changed people: gave the role editor to bo"},
+	"SetPassword": {account.Admin, func(f *fixture) { f.addPerson("bo") }, func(f *fixture, by account.Actor) error {
+		return f.SetPassword(f.ctx, by, "bo", "another horse")
+	}, "changed people: set the password of bo"},
+	"ChangePassword": {account.Viewer, func(f *fixture) { f.addPerson("ann") }, func(f *fixture, by account.Actor) error {
+		return f.ChangePassword(f.ctx, by, "127.0.0.1", password, "another horse")
+	}, "changed people: set the password of ann"},
+	"RemovePerson": {account.Admin, func(f *fixture) { f.addPerson("bo") }, func(f *fixture, by account.Actor) error {
+		return f.RemovePerson(f.ctx, by, "bo")
+	}, "changed people: removed bo"},
+	"AddToken": {account.Admin, nil, func(f *fixture, by account.Actor) error {
+		return errorOf(f.AddToken(f.ctx, by, "shop", account.Recorder))
+	}, "changed tokens: added shop as recorder"},
+	"RemoveToken": {account.Admin, (*fixture).addToken, func(f *fixture, by account.Actor) error {
+		return f.RemoveToken(f.ctx, by, "shop")
+	}, "changed tokens: removed shop"},
+}
+
+func TestEveryMethodHasARow(t *testing.T) {
+	for method := range reflect.TypeFor[*act.Acts]().Methods() {
+		if _, listed := everyAct[method.Name]; !listed && method.Name != "Once" {
+			t.Errorf("%s is not in everyAct", method.Name)
+		}
+	}
+}
+
+func TestEveryActRefusesWeakerRolesAndLogsOneLine(t *testing.T) {
+	t.Parallel()
+	for name, row := range everyAct {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := newFixture(t)
+			if row.prepare != nil {
+				row.prepare(f)
+			}
+			writes, before := f.writes(), f.log()
+			for _, role := range roles[:slices.Index(roles, row.weakestRole)] {
+				want := fault.Forbidden
+				if role == "" {
+					want = fault.Unauthorized
+				}
+				if err := row.do(f, account.Actor{Name: "ann", Role: role}); err == nil || fault.From(err).Code != want {
+					t.Errorf("the role %q gets %v, want the code %s", role, err, want)
+				}
+				if f.writes() != writes {
+					t.Fatalf("the role %q has written to Redis; the log has %q", role, f.log())
+				}
+			}
+			f.must(row.do(f, account.Actor{Name: "ann", Role: row.weakestRole}))
+			if after := f.log(); len(after) != len(before)+1 || !strings.HasPrefix(after[0], "ann "+row.line) {
+				t.Errorf("the log went from %q to %q, want one more line: ann %s", before, after, row.line)
+			}
+		})
+	}
+}
+
+var admin = account.Actor{Name: "ann", Role: account.Admin}
+
+func TestAnEditorDescribesANameWithoutALine(t *testing.T) {
+	t.Parallel()
+	f, described := newFixture(t), service.NameSettings{Description: new("Opened the app")}
+	if err := f.Configure(f.ctx, account.Actor{Name: "ann", Role: account.Viewer}, "signin", described); err == nil || fault.From(err).Code != fault.Forbidden {
+		t.Errorf("a viewer gets %v", err)
+	}
+	f.must(f.Configure(f.ctx, account.Actor{Name: "ann", Role: account.Editor}, "signin", described))
+	if lines := f.log(); len(lines) != 0 {
+		t.Errorf("the log has %q", lines)
+	}
+}
+
+func TestATokenCannotChangeThePasswordOfItsNamesake(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.addPerson("ann")
+	err := f.ChangePassword(f.ctx, account.Actor{Name: "ann", Role: account.Admin, Token: true}, "127.0.0.1", password, "another horse")
+	if err == nil || fault.From(err).Code != fault.Forbidden {
+		t.Errorf("the token gets %v", err)
+	}
+}
+
+func TestAnActThatFailsIsNotLogged(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	for name, err := range map[string]error{
+		"Export":       errorOf(f.Export(f.ctx, admin, signedIn, "pdf")),
+		"Erase":        errorOf(f.Erase(f.ctx, admin, "")),
+		"Delete":       errorOf(f.Delete(f.ctx, admin, "order")), // an audience uses it
+		"Configure":    f.Configure(f.ctx, admin, "signin", service.NameSettings{Keep: new("soon")}),
+		"Attach":       errorOf(f.Attach(f.ctx, admin, service.Attachment{Name: "visit"}, nil)),
+		"Detach":       f.Detach(f.ctx, admin, "visit"),
+		"DeleteReport": errorOf(f.DeleteReport(f.ctx, admin, "gone")),
+		"Revoke":       f.Revoke(f.ctx, admin, "gone"),
+	} {
+		if err == nil || !fault.From(err).Code.BadInput() {
+			t.Errorf("%s gives %v", name, err)
+		}
+	}
+	if lines := f.log(); len(lines) != 0 {
+		t.Errorf("the log has %q", lines)
+	}
+}
+
+func TestKeysThatAreAttachedButNotArchivedAreLogged(t *testing.T) {
+	t.Parallel()
+	f, archived := newFixture(t), visits
+	archived.Archive = true
+	ctx, cancel := context.WithCancel(f.ctx)
+	defer cancel()
+	f.must(f.redis.Client.SetBit(ctx, "visit:2037-12-08", 7, 1).Err())
+	keys, err := f.Attach(ctx, admin, archived, func(int, int) { cancel() })
+	if keys == nil || err == nil {
+		t.Fatalf("an attachment whose archiving is stopped gives %v and %v", keys, err)
+	}
+	if lines, want := f.log(), []string{"ann changed attachments: attached visit:<yyyy-MM-dd> as visit"}; !slices.Equal(lines, want) {
+		t.Errorf("the log has %q, want %q", lines, want)
+	}
+}
+
+func TestWithoutALogAnExportIsRefusedAndAChangeSaysThatItWasMade(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.must(f.redis.Client.Do(f.ctx, "ACL", "SETUSER", "default", "-lpush").Err())
+	if page, err := f.Members(f.ctx, admin, signedIn, "json"); page != nil || err == nil {
+		t.Errorf("Members gives %v and %v", page, err)
+	}
+	if export, err := f.Export(f.ctx, admin, signedIn, "txt"); export != nil || err == nil {
+		t.Errorf("Export gives %v and %v", export, err)
+	}
+	if err := f.DeleteAudience(f.ctx, admin, "buyers"); err == nil || !strings.HasSuffix(err.Error(), "; the change itself was made") {
+		t.Errorf("DeleteAudience gives %v", err)
+	}
+}
+
+func TestAServerWithoutAccountsLogsNothing(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.Acts = act.New(f.service, nil, f.reports)
+	f.must(errorOf(f.Export(f.ctx, admin, signedIn, "txt")))
+	f.must(errorOf(f.Erase(f.ctx, admin, "7")))
+	if _, err := f.AddToken(f.ctx, admin, "shop", account.Recorder); err == nil || fault.From(err).Code != fault.Conflict {
+		t.Errorf("AddToken gives %v", err)
+	}
+	if lines := f.log(); len(lines) != 0 {
+		t.Errorf("the log has %q", lines)
+	}
+}
+
+func TestTheCommandLineLogsAnExportOnlyWhereThereIsATeam(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	writes := f.writes()
+	f.must(errorOf(f.Export(f.ctx, account.CommandLine, signedIn, "txt")))
+	if f.writes() != writes {
+		t.Errorf("the export has written to Redis; the log has %q", f.log())
+	}
+	f.addToken()
+	f.must(errorOf(f.Export(f.ctx, account.CommandLine, signedIn, "txt")))
+	if lines := f.log(); !strings.HasPrefix(lines[0], "the command line exported members as txt") {
+		t.Errorf("the log has %q", lines)
+	}
+}
+
+func TestAnErasureWithAKeyIsDoneOnce(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.must(errorOf(f.Once("key").Erase(f.ctx, admin, "7")))
+	f.must(errorOf(f.service.Record(f.ctx, service.Event{Event: "signin", User: "7", Time: "2037-12-09"})))
+	f.must(errorOf(f.Once("key").Erase(f.ctx, admin, "7")))
+	page, err := f.service.Members(f.ctx, signedIn)
+	if f.must(err); len(page.Members) != 1 {
+		t.Errorf("a repeated erasure leaves %v, want the user who came back", page.Members)
+	}
+}

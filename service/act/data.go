@@ -1,0 +1,78 @@
+package act
+
+import (
+	"context"
+
+	"rollcall/service"
+	"rollcall/service/account"
+	"rollcall/service/fault"
+)
+
+// Erase removes a user from all that is stored, and reports whether anything had the id.
+// It needs [account.Administer].
+func (a *Acts) Erase(ctx context.Context, by account.Actor, id string) (stored bool, err error) {
+	if err := by.Need(account.Administer); err != nil {
+		return false, err
+	}
+	if stored, err = a.service.EraseUser(ctx, id); err != nil {
+		return false, err
+	}
+	return stored, a.logChange(ctx, by, account.Erased, account.User(id))
+}
+
+// Delete deletes a name with all that it holds, and says in words what that was. It needs [account.Administer].
+func (a *Acts) Delete(ctx context.Context, by account.Actor, name string) (what string, err error) {
+	if err := by.Need(account.Administer); err != nil {
+		return "", err
+	}
+	if what, err = a.service.DescribeDelete(ctx, name); err != nil {
+		return "", err
+	}
+	if err := a.service.Delete(ctx, name); err != nil {
+		return "", err
+	}
+	return what, a.logChange(ctx, by, account.Deleted, what)
+}
+
+// DeleteDays deletes some days of an event, and says in words which they were. It needs [account.Administer].
+func (a *Acts) DeleteDays(ctx context.Context, by account.Actor, days service.DayRange) (what string, err error) {
+	if err := by.Need(account.Administer); err != nil {
+		return "", err
+	}
+	if what, err = a.service.DescribeDeleteDays(ctx, days); err != nil {
+		return "", err
+	}
+	if err := a.service.DeleteDays(ctx, days); err != nil {
+		return "", err
+	}
+	return what, a.logChange(ctx, by, account.Deleted, what)
+}
+
+// DeleteAudience deletes a saved audience that no other one uses. It needs [account.Edit].
+func (a *Acts) DeleteAudience(ctx context.Context, by account.Actor, name string) error {
+	if err := by.Need(account.Edit); err != nil {
+		return err
+	}
+	if err := a.service.DeleteAudience(ctx, name); err != nil {
+		return err
+	}
+	return a.logChange(ctx, by, account.Deleted, "the saved audience "+name)
+}
+
+// Configure changes a name's settings. It needs [account.Edit]. A short lifetime deletes data, so
+// setting one needs [account.Administer], and is the only setting that is logged.
+func (a *Acts) Configure(ctx context.Context, by account.Actor, name string, settings service.NameSettings) error {
+	if err := by.Need(account.Edit); err != nil {
+		return err
+	}
+	if settings.Keep == nil {
+		return a.service.Configure(ctx, name, settings)
+	}
+	if err := by.Need(account.Administer); err != nil {
+		return fault.InField("keep", err)
+	}
+	if err := a.service.Configure(ctx, name, settings); err != nil {
+		return err
+	}
+	return a.logChange(ctx, by, account.Changed, "the lifetime of "+name+" to "+*settings.Keep)
+}

@@ -1,0 +1,72 @@
+package act
+
+import (
+	"context"
+	"fmt"
+
+	"rollcall/service/account"
+	"rollcall/service/report"
+)
+
+// DeleteReport deletes a report with its links and runs, and returns its title. It needs [account.Edit].
+func (a *Acts) DeleteReport(ctx context.Context, by account.Actor, id string) (title string, err error) {
+	if err := by.Need(account.Edit); err != nil {
+		return "", err
+	}
+	saved, err := a.reports.Get(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	if err := a.reports.Delete(ctx, id); err != nil {
+		return "", err
+	}
+	return saved.Title, a.logChange(ctx, by, account.Deleted, "the report "+saved.Title)
+}
+
+// DeleteDashboard deletes a dashboard with its links, and returns its title. It needs [account.Edit].
+func (a *Acts) DeleteDashboard(ctx context.Context, by account.Actor, id string) (title string, err error) {
+	if err := by.Need(account.Edit); err != nil {
+		return "", err
+	}
+	saved, _, err := a.reports.Dashboard(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	if err := a.reports.DeleteDashboard(ctx, id); err != nil {
+		return "", err
+	}
+	return saved.Title, a.logChange(ctx, by, account.Deleted, "the dashboard "+saved.Title)
+}
+
+// Share makes a link that shows a report or a dashboard without a login. It needs [account.Edit].
+func (a *Acts) Share(ctx context.Context, by account.Actor, subject report.Subject, sharing report.Sharing) (report.Link, error) {
+	if err := by.Need(account.Edit); err != nil {
+		return report.Link{}, err
+	}
+	link, err := a.reports.Share(ctx, by.String(), subject, sharing)
+	if err != nil {
+		return report.Link{}, err
+	}
+	return link, a.logChange(ctx, by, account.Shared, describeLink(link))
+}
+
+// Revoke ends the share link that has an id. It needs [account.Edit].
+func (a *Acts) Revoke(ctx context.Context, by account.Actor, id string) error {
+	if err := by.Need(account.Edit); err != nil {
+		return err
+	}
+	link, err := a.reports.Revoke(ctx, id)
+	if err != nil {
+		return err
+	}
+	return a.logChange(ctx, by, account.Revoked, describeLink(link))
+}
+
+// describeLink words a link for the log. It names the link by its id, which does not open it.
+func describeLink(link report.Link) string {
+	kind := "live"
+	if link.Frozen {
+		kind = "frozen"
+	}
+	return fmt.Sprintf("the %s %q, by the %s link %s", link.Subject.Kind, link.Title, kind, link.ID)
+}

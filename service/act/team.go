@@ -1,0 +1,81 @@
+package act
+
+import (
+	"context"
+
+	"rollcall/service/account"
+	"rollcall/service/fault"
+)
+
+// The methods of account.Accounts that these acts call write the log line themselves, but check no role.
+
+// AddPerson lets someone new log in. It needs [account.Administer].
+func (a *Acts) AddPerson(ctx context.Context, by account.Actor, name string, role account.Role, password string) error {
+	if err := a.checkTeamChange(by, account.Administer); err != nil {
+		return err
+	}
+	return a.accounts.AddPerson(ctx, by, name, role, password)
+}
+
+// SetRole gives someone else another role. It needs [account.Administer].
+func (a *Acts) SetRole(ctx context.Context, by account.Actor, name string, role account.Role) error {
+	if err := a.checkTeamChange(by, account.Administer); err != nil {
+		return err
+	}
+	return a.accounts.SetRole(ctx, by, name, role)
+}
+
+// SetPassword replaces someone else's password, which ends their sessions. It needs [account.Administer].
+func (a *Acts) SetPassword(ctx context.Context, by account.Actor, name, password string) error {
+	if err := a.checkTeamChange(by, account.Administer); err != nil {
+		return err
+	}
+	return a.accounts.SetPassword(ctx, by, name, password)
+}
+
+// ChangePassword replaces the actor's own password, which ends their sessions. Any person may, and no token.
+// client says where the request came from, to limit guesses at the old password.
+func (a *Acts) ChangePassword(ctx context.Context, by account.Actor, client, old, password string) error {
+	if err := a.checkTeamChange(by, account.View); err != nil {
+		return err
+	}
+	if by.Token {
+		return fault.New(fault.Forbidden, "A token has no password.")
+	}
+	return a.accounts.ChangePassword(ctx, by, client, old, password)
+}
+
+// RemovePerson takes someone else's login away. It needs [account.Administer].
+func (a *Acts) RemovePerson(ctx context.Context, by account.Actor, name string) error {
+	if err := a.checkTeamChange(by, account.Administer); err != nil {
+		return err
+	}
+	return a.accounts.RemovePerson(ctx, by, name)
+}
+
+// AddToken makes an API token and returns its text, which cannot be had again. It needs [account.Administer].
+func (a *Acts) AddToken(ctx context.Context, by account.Actor, name string, role account.Role) (string, error) {
+	if err := a.checkTeamChange(by, account.Administer); err != nil {
+		return "", err
+	}
+	return a.accounts.AddToken(ctx, by, name, role)
+}
+
+// RemoveToken ends an API token. It needs [account.Administer].
+func (a *Acts) RemoveToken(ctx context.Context, by account.Actor, name string) error {
+	if err := a.checkTeamChange(by, account.Administer); err != nil {
+		return err
+	}
+	return a.accounts.RemoveToken(ctx, by, name)
+}
+
+// checkTeamChange refuses an actor who lacks the permission, and anyone where there are no accounts.
+func (a *Acts) checkTeamChange(by account.Actor, needs account.Permission) error {
+	if err := by.Need(needs); err != nil {
+		return err
+	}
+	if a.accounts == nil {
+		return fault.New(fault.Conflict, "this server has no logins, so it has no people or tokens")
+	}
+	return nil
+}
