@@ -38,3 +38,11 @@ func RestrictIDs(next echo.HandlerFunc) echo.HandlerFunc {
 		return next(c)
 	}
 }
+
+// PermissionFor is what an actor needs in order to ask an analysis, on its page or through the API.
+func PermissionFor(analysis service.Analysis) account.Permission {
+	if analysis.NamesUsers {
+		return account.Edit
+	}
+	return account.View
+}

@@ -11,7 +11,7 @@ import (
 	"rollcall/web"
 )
 
-var pages = []string{"/overview", "/trend", "/retention", "/audience", "/overlap", "/audiences", "/data", "/memory"}
+var pages = append(analysisPages(false), "/audiences", "/data", "/memory")
 
 func TestPagesAnswer(t *testing.T) {
 	shop(t).play(t, []scenario{

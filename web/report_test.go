@@ -67,7 +67,7 @@ func (s *site) onward(t *testing.T, from, link string) string {
 
 func TestEveryPageSavesItsQuestionAndTakesItBack(t *testing.T) {
 	s := shop(t)
-	for _, path := range []string{"/overview", "/trend", "/retention", "/breakdown", "/funnel", "/lifecycle", "/stickiness", "/streaks", "/audience", "/overlap"} {
+	for _, path := range analysisPages(true) {
 		t.Run(path, func(t *testing.T) {
 			form := func(target string) *goquery.Selection {
 				return s.page(t, target, http.StatusOK).Find("main form").Last()

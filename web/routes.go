@@ -9,6 +9,7 @@ import (
 	"rollcall/handlers/api"
 	"rollcall/handlers/pages"
 	"rollcall/service/account"
+	analysisview "rollcall/views/analysis"
 	"rollcall/views/paths"
 )
 
@@ -31,23 +32,15 @@ func (s *Server) addRoutes() {
 
 func (s *Server) addAnalysisRoutes() {
 	// The home page is exempt from the guard for its dashboard's sake, so the overview behind it is guarded here.
-	s.get(paths.Home, account.View, s.saved.Home(handlers.RestrictIDs(s.analysis.Overview)))
-	s.get(paths.Overview, account.View, s.analysis.Overview)
-	s.get(paths.Retention, account.View, s.analysis.Retention)
-	s.get(paths.Audience, account.View, s.analysis.Audience)
-	s.get(paths.Trend, account.View, s.analysis.Trend)
-	s.get(paths.Breakdown, account.View, s.analysis.Breakdown)
-	s.get(paths.Funnel, account.View, s.analysis.Funnel)
-	s.get(paths.Lifecycle, account.View, s.analysis.Lifecycle)
-	s.get(paths.Stickiness, account.View, s.analysis.Stickiness)
-	s.get(paths.Streaks, account.View, s.analysis.Streaks)
-	s.get(paths.Overlap, account.View, s.analysis.Overlap)
+	overview := s.analysis.Page(analysisview.ViewOf("overview"))
+	s.get(paths.Home, account.View, s.saved.Home(handlers.RestrictIDs(overview)))
+	for _, v := range analysisview.Views() {
+		s.get(v.Section.Path, handlers.PermissionFor(v.Analysis()), s.analysis.Page(v))
+	}
 	s.get(paths.Audiences, account.View, s.analysis.Audiences)
 	s.form(paths.NewAudience, account.Edit, s.analysis.NewAudience, s.analysis.CreateAudience)
 	s.form(paths.EditAudience, account.Edit, s.analysis.EditAudience, s.analysis.UpdateAudience)
 	s.form(paths.DeleteAudience, account.Edit, s.analysis.ConfirmDeleteAudience, s.analysis.DeleteAudience)
-	s.get(paths.Members, account.Edit, s.analysis.Members)
-	s.get(paths.User, account.Edit, s.analysis.User)
 }
 
 func (s *Server) addDataRoutes() {

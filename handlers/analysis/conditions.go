@@ -21,7 +21,7 @@ func (h *Handlers) addedRow(ctx context.Context, q view.Question, choice string)
 		return h.newRow(ctx, q, name)
 	}
 	if prefix, ok := strings.CutPrefix(choice, view.AddFamily); ok {
-		return builder.Row{Verb: builder.Did, Name: prefix, Family: true, Period: firstPeriod(q, query.Family{Prefix: prefix})}, nil
+		return builder.Row{Verb: builder.Did, Name: prefix, Family: true, Period: q.FirstPeriod(query.Family{Prefix: prefix})}, nil
 	}
 	switch verb := builder.Verb(choice); verb.Shape() {
 	case builder.IDShape:
@@ -47,16 +47,8 @@ func (h *Handlers) newRow(ctx context.Context, q view.Question, name service.Nam
 	case service.AudienceKind:
 		return builder.Row{Verb: builder.Did, Name: name.Name}, nil
 	default:
-		return builder.Row{Verb: builder.Did, Name: name.Name, Period: firstPeriod(q, query.Name{Name: name.Name})}, nil
+		return builder.Row{Verb: builder.Did, Name: name.Name, Period: q.FirstPeriod(query.Name{Name: name.Name})}, nil
 	}
-}
-
-// firstPeriod is the last week, unless a range was typed or the data ended before it.
-func firstPeriod(q view.Question, x query.Expr) string {
-	if q.Typed.From == "" && q.Typed.To == "" && !ended(q, history(x.String(), q.Names)) {
-		return "last 7d"
-	}
-	return ""
 }
 
 // addValues lists the choices of the dimensions that rows test, where begin found them too many.

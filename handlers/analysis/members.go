@@ -4,36 +4,21 @@ import (
 	"cmp"
 	"context"
 
-	"github.com/labstack/echo/v4"
-
 	"rollcall/handlers"
-	"rollcall/handlers/pages"
 	"rollcall/service"
 	"rollcall/service/fault"
-	"rollcall/service/period"
 	view "rollcall/views/analysis"
 )
 
 // membersPerPage is as many ids as fit a screen or two.
 const membersPerPage = "120"
 
-// Members counts a query, lists its users a page at a time, and offers them all as files.
-func (h *Handlers) Members(c echo.Context) (err error) {
-	ctx := c.Request().Context()
-	var page view.MembersPage
-	if page.Question, err = h.BeginQuestion(c, &page.Asked); err != nil {
-		return err
+// members counts the page's query, and then lists its users. The page keeps the count even if the list is refused.
+func (h *Handlers) members(ctx context.Context, page *view.MembersPage) (count service.Result, err error) {
+	if page.Count, err = h.Service.Count(ctx, page.Who()); err != nil {
+		return nil, err
 	}
-	if len(page.Names) == 0 {
-		return h.RenderEmpty(c, page.Question)
-	}
-	page.Asked.Query = cmp.Or(page.Asked.Query, "all")
-	followData(&page.Question, &page.Asked.Scope, page.Asked.Query, period.Daily, overviewDays)
-
-	if page.Count, err = h.Service.Count(ctx, page.Who()); err == nil {
-		err = h.listMembers(ctx, &page)
-	}
-	return pages.RenderAnswer(c, &page.Question, page.Count, err, view.Members(&page))
+	return page.Count, h.listMembers(ctx, page)
 }
 
 func (h *Handlers) listMembers(ctx context.Context, page *view.MembersPage) error {

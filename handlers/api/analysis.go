@@ -7,23 +7,20 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"rollcall/handlers"
 	"rollcall/service"
-	"rollcall/service/account"
 	"rollcall/service/fault"
 )
 
 // analysisRoute is the route of an analysis. All of it follows from the service's description,
 // so a new analysis needs no code here.
 func (a *API) analysisRoute(analysis service.Analysis) Route {
-	route := Route{http.MethodGet, "/" + analysis.Name, account.View, "Run the " + analysis.Name + " analysis", Operation{
+	route := Route{http.MethodGet, "/" + analysis.Name, handlers.PermissionFor(analysis), "Run the " + analysis.Name + " analysis", Operation{
 		Handle: func(c echo.Context) error { return a.answerAnalysis(c, analysis) },
 		params: reflect.TypeOf(analysis.New()).Elem(),
 		answer: reflect.TypeOf(analysis.NewResult()),
 		files:  []service.ExportFormat{service.CSVFormat},
 	}}
-	if analysis.NamesUsers {
-		route.Needs = account.Edit
-	}
 	if _, isMembers := analysis.New().(*service.MembersRequest); isMembers {
 		route.Handle = a.members
 		route.files = append(route.files, service.TextFormat, service.RedisFormat, service.BitSetFormat, service.RoaringFormat)

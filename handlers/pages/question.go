@@ -41,7 +41,7 @@ func (s *Site) BeginQuestion(c echo.Context, request service.Request) (q analysi
 	if q.Reopened, err = s.reopened(c); err != nil {
 		return q, err
 	}
-	q.Typed = service.Scope{From: params.Get("from"), To: params.Get("to"), Where: params.Get("where")}
+	q.Typed = analysisview.TypedScope(params)
 	q.DimensionValues, err = s.menuValues(c.Request().Context(), q.Names)
 	return q, err
 }

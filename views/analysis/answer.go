@@ -16,64 +16,36 @@ func SavedParams(d report.Definition) url.Values {
 	return params
 }
 
-// Drawing is one result in two sizes.
-type Drawing struct{ Tile, Full templ.Component }
-
-// Draw chooses the components of an answer by the type of its result.
-func Draw(l layout.Links, a report.Answer, csv string) Drawing {
-	params := SavedParams(a.Report.Definition)
-	counted := service.CountRequest{Query: params.Get("q"), Scope: service.Scope{From: params.Get("from"), To: params.Get("to"), Where: params.Get("where")}}
-	switch r := a.Result.(type) {
-	case *service.CountResult:
-		return Drawing{countAnswer(l, counted, r, ""), templ.Join(countAnswer(l, counted, r, csv), resultNotes(l, r.Notes))}
-	case *service.NarrowingResult:
-		count := countAnswer(l, counted, &r.CountResult, "")
-		return Drawing{templ.Join(count, narrowingTable(l, r)), templ.Join(count, resultNotes(l, r.Notes), narrowingCard(l, r, csv))}
-	case *service.OverlapResult:
-		return Drawing{overlapPicture(l, r), overlapInFull(l, r, csv)}
-	case *service.OverviewResult:
-		o := savedOverview(l, r, params.Get("q"))
-		return Drawing{overviewResult(o), overviewInFull(o, csv)}
-	case *service.TrendResult:
-		return Drawing{trendResult(l, r), trendInFull(l, r, csv)}
-	case *service.RetentionResult:
-		compact, table := retentionResult(l, r), retention{l, r}
-		if quoted := table.quoted(); len(r.Groups) > 0 && len(quoted) > 0 {
-			compact = templ.Join(compact, retentionGroups(table, quoted, savedGroup(l, params)))
-		}
-		return Drawing{compact, retentionInFull(l, r, csv, params.Get("from"), savedGroup(l, params))}
-	case *service.BreakdownResult:
-		compact := breakdownAnswer(l, r)
-		switch {
-		case len(r.Rows) == 0:
-		case r.Previous != nil:
-			compact = templ.Join(compact, changeTable(l, r, changesOnTile))
-		case len(r.By) > 1:
-			compact = templ.Join(compact, breakdownCross(l, r))
-		}
-		return Drawing{compact, breakdownInFull(l, r, csv, "")}
-	case *service.FunnelResult:
-		return Drawing{funnelAnswer(l, r), funnelInFull(l, r, csv)}
-	case *service.LifecycleResult:
-		return Drawing{lifecycleAnswer(l, r), lifecycleInFull(l, r, csv)}
-	case *service.Distribution:
-		if a.Report.Analysis == "streaks" {
-			return Drawing{streaksAnswer(l, r), streaksInFull(l, r, csv)}
-		}
-		return Drawing{stickinessAnswer(l, r), stickinessInFull(l, r, csv)}
-	default:
-		return Drawing{AnswerFailure(l, a), AnswerFailure(l, a)}
+// Tile draws a report's answer as it stands on a dashboard.
+func Tile(l layout.Links, a report.Answer) templ.Component {
+	if page, ok := savedPage(l, a, ""); ok {
+		return page.tile()
 	}
+	return AnswerFailure(l, a)
 }
 
-// savedGroup leads to the cohorts of one group of a saved question.
-func savedGroup(l layout.Links, params url.Values) func(service.RetentionGroup) string {
-	return func(group service.RetentionGroup) string {
-		page := RetentionPage{}
-		if l.Unlinked || service.Bind(&page.Asked, params) != nil {
-			return ""
-		}
-		page.Links, page.Typed = l, page.Asked.Scope
-		return page.only(group)
+// InFull draws a report's answer as its analysis's page does. csv is the URL of its download.
+// An answer that has been through JSON no longer knows who is behind its numbers, so it needs Unlinked links.
+func InFull(l layout.Links, a report.Answer, csv string) templ.Component {
+	if page, ok := savedPage(l, a, csv); ok {
+		return page.full()
 	}
+	return AnswerFailure(l, a)
+}
+
+// savedPage puts a report's question and answer on a page of its analysis. It reports false if there is nothing to draw.
+func savedPage(l layout.Links, a report.Answer, csv string) (saveable, bool) {
+	v := ViewOf(a.Report.Analysis)
+	if v == nil || a.Result == nil {
+		return nil, false
+	}
+	page, ok := v.NewPage().(saveable)
+	params := SavedParams(a.Report.Definition)
+	if !ok || service.Bind(page.Request(), params) != nil {
+		return nil, false
+	}
+	b := page.basics()
+	b.Links, b.Typed, b.saved, b.savedCSV = l, TypedScope(params), true, csv
+	page.SetResult(a.Result)
+	return page, true
 }

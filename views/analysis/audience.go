@@ -7,23 +7,12 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/query"
-	"rollcall/views/builder"
 	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
 // EditingParam names the saved audience whose definition the menus are changing.
 const EditingParam = "editing"
-
-// AudiencePage is a query, as menus and as text, and its count.
-type AudiencePage struct {
-	Question
-	Asked  service.CountRequest
-	Result *service.NarrowingResult
-	// Menus is the outermost group of conditions.
-	Menus   builder.Row
-	Editing string
-}
 
 // URL is the page with its menus as a query.
 func (p *AudiencePage) URL() string {

@@ -9,16 +9,8 @@ import (
 	"rollcall/service/query"
 	"rollcall/views/chart"
 	"rollcall/views/layout"
-	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
-
-// BreakdownPage is the form, and then bars with their table, or a cross table.
-type BreakdownPage struct {
-	Question
-	Asked  service.BreakdownRequest
-	Result *service.BreakdownResult
-}
 
 // How many values the page draws and lists. The CSV has them all.
 const (
@@ -43,9 +35,9 @@ func (names Names) Families() []string {
 	return families
 }
 
-func (p *BreakdownPage) query() ui.Field { return p.Field("q", "Users", p.Asked.Query, "") }
+func (p *breakdownPage) query() ui.Field { return p.Field("q", "Users", p.Asked.Query, "") }
 
-func (p *BreakdownPage) queries() []ui.Group {
+func (p *breakdownPage) queries() []ui.Group {
 	return append(p.Names.eventChoices(),
 		ui.Group{Label: "Families", Options: ui.Options(p.Names.Families())},
 		ui.Group{Label: "Tags", Options: p.Names.queries(service.TagKind)},
@@ -53,7 +45,7 @@ func (p *BreakdownPage) queries() []ui.Group {
 }
 
 // by is always two menus, of which the second may be blank.
-func (p *BreakdownPage) by() (first, second ui.Field) {
+func (p *breakdownPage) by() (first, second ui.Field) {
 	by := p.Asked.By
 	if p.Result != nil {
 		by = p.Result.By
@@ -66,7 +58,7 @@ func (p *BreakdownPage) by() (first, second ui.Field) {
 
 // dividers offers the dimensions and the families. The query's own family is
 // ByName; any other stands for a new query as well.
-func (p *BreakdownPage) dividers(f ui.Field) []ui.Option {
+func (p *breakdownPage) dividers(f ui.Field) []ui.Option {
 	options := append(f.Blank(), p.Names.Of(service.DimensionKind).options()...)
 	for _, family := range p.Names.Families() {
 		option := ui.Option{Value: family, Label: "each name in " + family}
@@ -78,14 +70,14 @@ func (p *BreakdownPage) dividers(f ui.Field) []ui.Option {
 	return options
 }
 
-// swapped is the same cross table with its rows as columns, or "" if there is none.
-func (p *BreakdownPage) swapped() string {
-	if len(p.Result.By) < 2 {
+// swapped is the same cross table with its rows as columns, or "" if there is none or the answer is a report's.
+func (p *breakdownPage) swapped() string {
+	if p.saved || len(p.Result.By) < 2 {
 		return ""
 	}
 	params := p.asTyped(&p.Asked)
 	params["by"] = []string{p.Result.By[1], p.Result.By[0]}
-	return p.Again(paths.Breakdown, params)
+	return p.Again(p.path(), params)
 }
 
 // groupWords is a row as the answer's sentence says it.
@@ -168,4 +160,26 @@ func newCrossTable(r *service.BreakdownResult) crossTable {
 	}
 	t.rows, t.columns = values[0], values[1]
 	return t
+}
+
+// suggestBreakdown divides the main event by the first dimension, or else ranks the first family.
+func suggestBreakdown(request *service.BreakdownRequest, names Names) {
+	families := names.Families()
+	if len(request.By) == 0 {
+		if dimensions := names.Of(service.DimensionKind); len(dimensions) > 0 {
+			request.By = []string{dimensions[0].Name}
+		} else if len(families) > 0 {
+			request.By = []string{service.ByName}
+		}
+	}
+	switch events := names.Of(service.EventKind); {
+	case request.Query != "":
+	case len(families) > 0 && slices.Contains(request.By, service.ByName):
+		// Ranked events, such as pages, say more than ranked tags.
+		request.Query = append(events.Families(), families...)[0]
+	case len(events) > 0:
+		request.Query = query.Quote(mainEvent(events).Name)
+	default:
+		request.Query = query.All{}.String()
+	}
 }

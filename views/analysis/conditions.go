@@ -210,3 +210,11 @@ func (r placedRow) kind() service.Kind {
 	}
 	return service.EventKind
 }
+
+// FirstPeriod is the period of a new condition about x: the last week, unless a range was typed or the data ended before it.
+func (q Question) FirstPeriod(x query.Expr) string {
+	if q.Typed.From == "" && q.Typed.To == "" && !q.ended(history(x.String(), q.Names)) {
+		return "last 7d"
+	}
+	return ""
+}

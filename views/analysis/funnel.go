@@ -2,6 +2,8 @@ package analysis
 
 import (
 	"fmt"
+	"regexp"
+	"slices"
 	"strconv"
 
 	"rollcall/service"
@@ -11,23 +13,16 @@ import (
 	"rollcall/views/ui"
 )
 
-// FunnelPage is the list of steps, and the users who reach each.
-type FunnelPage struct {
-	Question
-	Asked  service.FunnelRequest
-	Result *service.FunnelResult
-}
-
-func (p *FunnelPage) steps() []ui.Field { return p.fields("step", "Step", p.Asked.Steps) }
+func (p *funnelPage) steps() []ui.Field { return p.fields("step", "Step", p.Asked.Steps) }
 
 // nextStep is the blank field that adds a step, if there is room for one.
-func (p *FunnelPage) nextStep() (ui.Field, bool) {
+func (p *funnelPage) nextStep() (ui.Field, bool) {
 	f := p.Field("step", "Add a step", "", "Add a step…")
 	f.Index = len(p.steps())
 	return f, f.Index < query.MaxSteps
 }
 
-func (p *FunnelPage) window() ui.Field {
+func (p *funnelPage) window() ui.Field {
 	return p.Field("window", "Window", p.Asked.Window, strconv.Itoa(query.DefaultWindow))
 }
 
@@ -74,4 +69,33 @@ func funnelChart(l layout.Links, r *service.FunnelResult) chart.Chart {
 	}
 	c.Series[1].Grey = true
 	return c
+}
+
+var (
+	cartLike     = regexp.MustCompile(`(?i)(cart|basket|购物车|加购)$`)
+	purchaseLike = regexp.MustCompile(`(?i)^(order|purchase|buy|pay|payment|下单|购买|支付)$`)
+)
+
+// suggestSteps follows users from signing up to buying, as far as the names tell.
+// Failing that, it goes from the main event to any other.
+func suggestSteps(events Names) (steps []string) {
+	journey := []*regexp.Regexp{signUpLike, signInLike, cartLike, purchaseLike}
+	for _, pattern := range journey {
+		if event, ok := eventLike(events, pattern); ok {
+			steps = append(steps, query.Quote(event.Name))
+		}
+	}
+	if len(steps) == len(journey) {
+		// Most products sign a new user in, which makes that a step that everyone passes.
+		return slices.Delete(steps, 1, 2)
+	}
+	if len(steps) >= query.MinSteps {
+		return steps
+	}
+	first := mainEvent(events).Name
+	steps = []string{query.Quote(first)}
+	if i := slices.IndexFunc(events, func(event service.Name) bool { return event.Name != first }); i >= 0 {
+		steps = append(steps, query.Quote(events[i].Name))
+	}
+	return steps
 }

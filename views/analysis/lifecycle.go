@@ -11,16 +11,9 @@ import (
 	"rollcall/views/ui"
 )
 
-// LifecyclePage is the form, and each period's users by their stage.
-type LifecyclePage struct {
-	Question
-	Asked  service.LifecycleRequest
-	Result *service.LifecycleResult
-}
+func (p *lifecyclePage) query() ui.Field { return p.Field("q", "Event", p.Asked.Query, "") }
 
-func (p *LifecyclePage) query() ui.Field { return p.Field("q", "Event", p.Asked.Query, "") }
-
-func (p *LifecyclePage) unit() ui.Field { return p.Field("unit", "Unit", p.Asked.Unit, "") }
+func (p *lifecyclePage) unit() ui.Field { return p.Field("unit", "Unit", p.Asked.Unit, "") }
 
 type stage struct{ name, meaning string }
 

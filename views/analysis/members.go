@@ -8,18 +8,6 @@ import (
 	"rollcall/views/ui"
 )
 
-// MembersPage is the count of a query, a page of its users, and its downloads.
-type MembersPage struct {
-	Question
-	Asked service.MembersRequest
-	// Count may be there without a Result, when the list was refused.
-	Count     *service.CountResult
-	Result    *service.MembersResult
-	Downloads []Download
-	// Omitted counts the users whom the downloads leave out, because their ids are lost.
-	Omitted int64
-}
-
 // notes is those of the list, which may leave out users whom the count has, or else those of the count.
 func (p *MembersPage) notes() []string {
 	if p.Result != nil {

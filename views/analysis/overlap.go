@@ -1,18 +1,13 @@
 package analysis
 
 import (
+	"slices"
 	"strings"
 
 	"rollcall/service"
+	"rollcall/service/query"
 	"rollcall/views/ui"
 )
-
-// OverlapPage is two or three sets, and how they overlap.
-type OverlapPage struct {
-	Question
-	Asked  service.OverlapRequest
-	Result *service.OverlapResult
-}
 
 const mostSets = 3
 
@@ -20,7 +15,7 @@ const mostSets = 3
 func setLetter(i int) string { return string(rune('A' + i)) }
 
 // sets is a field for each set. The third may be left blank.
-func (p *OverlapPage) sets() []ui.Field {
+func (p *overlapPage) sets() []ui.Field {
 	fields := make([]ui.Field, max(len(p.Asked.Queries), mostSets))
 	for i := range fields {
 		fields[i] = p.Field("q", "Set "+setLetter(i), "", "")
@@ -34,7 +29,7 @@ func (p *OverlapPage) sets() []ui.Field {
 	return fields
 }
 
-func (p *OverlapPage) setChoices() []ui.Group {
+func (p *overlapPage) setChoices() []ui.Group {
 	return append([]ui.Group{{Label: "Events", Options: p.Names.queries(service.EventKind)}}, p.filterChoices()...)
 }
 
@@ -81,4 +76,19 @@ var vennLayouts = map[int]vennLayout{
 			"A": {90, 105}, "B": {330, 105}, "C": {210, 305}, "AB": {210, 85}, "AC": {132, 218}, "BC": {288, 218}, "ABC": {210, 170},
 		},
 	},
+}
+
+// suggestSets lists what is worth comparing, the best first. It has at least two.
+func suggestSets(names Names) (sets []string) {
+	events := names.Of(service.EventKind)
+	if len(events) > 0 {
+		sets = append(sets, query.Quote(mainEvent(events).Name))
+	}
+	for _, name := range slices.Concat(names.Of(service.AudienceKind), names.Of(service.TagKind), events) {
+		sets = append(sets, query.Quote(name.Name))
+	}
+	for _, dimension := range names.Of(service.DimensionKind) {
+		sets = append(sets, query.Has{Dimension: dimension.Name}.String())
+	}
+	return append(sets, query.All{}.String())
 }

@@ -11,17 +11,10 @@ import (
 	"rollcall/views/ui"
 )
 
-// OverviewPage is the headline numbers of an event and its users per day.
-type OverviewPage struct {
-	Question
-	Asked  service.OverviewRequest
-	Result *service.OverviewResult
-}
-
 // mostBars is the longest range that reads better as bars than as a line.
 const mostBars = 14
 
-func (p *OverviewPage) query() ui.Field { return p.Field("q", "Event", p.Asked.Query, "") }
+func (p *overviewPage) query() ui.Field { return p.Field("q", "Event", p.Asked.Query, "") }
 
 // overview is a result as it is drawn.
 type overview struct {
@@ -33,10 +26,14 @@ type overview struct {
 	history *period.Range
 }
 
-// savedOverview has no catalog to ask, so it takes empty days at the start of the range to lie before the data.
-func savedOverview(l layout.Links, r *service.OverviewResult, name string) overview {
-	o := overview{Links: l, OverviewResult: r, name: name}
-	if first := slices.IndexFunc(r.Points, func(p service.Point) bool { return barLength(p.Number) > 0 }); first > 0 {
+// drawn prepares the result for drawing. A report's answer has no catalog to ask,
+// so the empty days at the start of its range are taken to lie before the data.
+func (p *overviewPage) drawn() overview {
+	r := p.Result
+	o := overview{Links: p.Links, OverviewResult: r, name: p.Asked.Query}
+	if !p.saved {
+		o.today, o.history = p.today(), p.History
+	} else if first := slices.IndexFunc(r.Points, func(point service.Point) bool { return barLength(point.Number) > 0 }); first > 0 {
 		o.history = &period.Range{From: r.Points[first].Days.From, To: r.To}
 	}
 	return o

@@ -5,7 +5,6 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/period"
-	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
@@ -20,7 +19,7 @@ func (q Question) presets(path string, request service.Request) []ui.Tab {
 		found = found || current
 		presets = append(presets, ui.Tab{Label: label, Href: q.Again(path, params), Current: current})
 	}
-	if path == paths.Breakdown { // the one page on which a single day says much
+	if q.offerYesterday {
 		add("Yesterday", "yesterday", "yesterday", period.Daily.Of(q.today()-1))
 	}
 	for _, n := range []period.Day{7, 30, 90} {

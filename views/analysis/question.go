@@ -28,6 +28,8 @@ type Question struct {
 	Outcome *service.Outcome
 	// Reopened is the report whose question is being changed, if any.
 	Reopened *report.Report
+	// offerYesterday puts a single day among the usual ranges.
+	offerYesterday bool
 }
 
 func (q Question) today() period.Day { return period.DayOf(q.Now) }
@@ -104,3 +106,8 @@ func (q Question) compare(typed string) ui.Field {
 }
 
 func (q Question) where() ui.Field { return q.Field("where", "Only among", q.Typed.Where, "all users") }
+
+// TypedScope reads the range and the filter from a URL's parameters.
+func TypedScope(params url.Values) service.Scope {
+	return service.Scope{From: params.Get("from"), To: params.Get("to"), Where: params.Get("where")}
+}

@@ -7,16 +7,8 @@ import (
 	"rollcall/service"
 	"rollcall/service/period"
 	"rollcall/service/query"
-	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
-
-// RetentionPage is the form, the mean curve and the heat table.
-type RetentionPage struct {
-	Question
-	Asked  service.RetentionRequest
-	Result *service.RetentionResult
-}
 
 var retentionModes = []ui.Option{
 	{Value: string(service.ReturnOn), Label: "in exactly that period"},
@@ -25,21 +17,21 @@ var retentionModes = []ui.Option{
 	{Value: string(service.ReturnStreak), Label: "in every period up to that one"},
 }
 
-func (p *RetentionPage) start() ui.Field { return p.Field("start", "Start", p.Asked.Start, "") }
+func (p *retentionPage) start() ui.Field { return p.Field("start", "Start", p.Asked.Start, "") }
 
-func (p *RetentionPage) comeback() ui.Field {
+func (p *retentionPage) comeback() ui.Field {
 	return p.Field("return", "Return", p.Asked.Return, "the same")
 }
 
-func (p *RetentionPage) mode() ui.Field { return p.Field("mode", "Who counts", p.Asked.Mode, "") }
+func (p *retentionPage) mode() ui.Field { return p.Field("mode", "Who counts", p.Asked.Mode, "") }
 
-func (p *RetentionPage) unit() ui.Field { return p.Field("unit", "Unit", p.Asked.Unit, "") }
+func (p *retentionPage) unit() ui.Field { return p.Field("unit", "Unit", p.Asked.Unit, "") }
 
-func (p *RetentionPage) brackets() ui.Field {
+func (p *retentionPage) brackets() ui.Field {
 	return p.Field("brackets", "Spans", p.Asked.Brackets, "e.g. 1,2-7")
 }
 
-func (p *RetentionPage) periods() ui.Field {
+func (p *retentionPage) periods() ui.Field {
 	f := p.Field("periods", "Periods", p.Asked.Periods, "")
 	if p.Result != nil {
 		last := p.Result.Mean[len(p.Result.Mean)-1]
@@ -49,7 +41,7 @@ func (p *RetentionPage) periods() ui.Field {
 }
 
 // starts offers each event and saved audience twice: done at all, and done for the first time.
-func (p *RetentionPage) starts() []ui.Group {
+func (p *retentionPage) starts() []ui.Group {
 	did, first := ui.Group{Label: "Each time"}, ui.Group{Label: "For the first time"}
 	for _, n := range slices.Concat(p.Names.Of(service.EventKind), p.Names.Of(service.AudienceKind)) {
 		name := query.Name{Name: n.Name}
@@ -60,13 +52,13 @@ func (p *RetentionPage) starts() []ui.Group {
 }
 
 // views links to the same question with each kind of table.
-func (p *RetentionPage) views() []ui.Tab {
+func (p *retentionPage) views() []ui.Tab {
 	view := func(label string, show service.RetentionView) ui.Tab {
 		params := p.asTyped(&p.Asked)
 		if params.Set("show", string(show)); show == service.CompactView {
 			params.Del("brackets")
 		}
-		return ui.Tab{Label: label, Href: p.Again(paths.Retention, params), Current: p.Result.Show == show}
+		return ui.Tab{Label: label, Href: p.Again(p.path(), params), Current: p.Result.Show == show}
 	}
 	at := service.CompactOffsets(p.Result.Unit)
 	compact := ui.Capital(p.Result.Unit) + " " + strconv.Itoa(at[0]) + ", " + strconv.Itoa(at[1]) + ", " + strconv.Itoa(at[2])
@@ -74,7 +66,7 @@ func (p *RetentionPage) views() []ui.Tab {
 }
 
 // keptView is the view that the next question keeps. A mistaken one is dropped, as no field could mend it.
-func (p *RetentionPage) keptView() string {
+func (p *retentionPage) keptView() string {
 	if p.Problem != nil && p.Problem.Field == "show" {
 		return ""
 	}
@@ -82,8 +74,23 @@ func (p *RetentionPage) keptView() string {
 }
 
 // only is the same question about one group, which shows that group's cohorts.
-func (p *RetentionPage) only(group service.RetentionGroup) string {
+func (p *retentionPage) only(group service.RetentionGroup) string {
+	if p.Unlinked {
+		return ""
+	}
 	request := p.Asked
 	request.Split, request.Where = service.Split{}, group.Where
-	return p.Again(paths.Retention, p.asTyped(&request))
+	return p.Again(p.path(), p.asTyped(&request))
+}
+
+// suggestCohorts asks how many new users come back to the main event.
+func suggestCohorts(request *service.RetentionRequest, events Names) {
+	active := query.Name{Name: mainEvent(events).Name}
+	request.Start = query.First{X: active, Unit: period.Daily}.String()
+	if signUp, ok := eventLike(events, signUpLike); ok {
+		request.Start = query.Quote(signUp.Name)
+		if request.Return == "" {
+			request.Return = active.String()
+		}
+	}
 }

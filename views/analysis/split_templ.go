@@ -14,11 +14,11 @@ import (
 	"rollcall/views/ui"
 )
 
-// UsualTop is how many values of a dimension get a line each: the colours of a chart.
-const UsualTop = "8"
+// usualTop is how many values of a dimension get a line each: the colours of a chart.
+const usualTop = "8"
 
 var tops = []ui.Option{
-	{Value: "3", Label: "top 3"}, {Value: "5", Label: "top 5"}, {Value: UsualTop, Label: "top " + UsualTop},
+	{Value: "3", Label: "top 3"}, {Value: "5", Label: "top 5"}, {Value: usualTop, Label: "top " + usualTop},
 	{Value: "20", Label: "top 20"}, {Value: "50", Label: "top 50"},
 }
 
@@ -67,6 +67,15 @@ func splitControl(q Question, split service.Split) templ.Component {
 		}
 		return nil
 	})
+}
+
+// fitChart keeps a split to as many values as a chart has colours, unless more were asked for.
+func fitChart(split *service.Split) {
+	if split.By == "" {
+		split.Top = ""
+	} else if split.Top == "" {
+		split.Top = usualTop
+	}
 }
 
 var _ = templruntime.GeneratedTemplate

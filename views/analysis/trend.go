@@ -12,13 +12,6 @@ import (
 	"rollcall/views/ui"
 )
 
-// TrendPage is the form, the latest numbers, the chart and the table.
-type TrendPage struct {
-	Question
-	Asked  service.TrendRequest
-	Result *service.TrendResult
-}
-
 // mostTrendStats is how many large numbers fit side by side.
 const mostTrendStats = 4
 
@@ -38,23 +31,23 @@ var (
 	}
 )
 
-func (p *TrendPage) queries() []ui.Field { return p.fields("q", "Series", p.Asked.Queries) }
+func (p *trendPage) queries() []ui.Field { return p.fields("q", "Series", p.Asked.Queries) }
 
 // another is a blank series after the last: choosing something in it adds one.
-func (p *TrendPage) another() ui.Field {
+func (p *trendPage) another() ui.Field {
 	f := p.Field("q", "Add a series", "", "Add a series")
 	f.Index = len(p.Asked.Queries)
 	return f
 }
 
-func (p *TrendPage) measure() ui.Field {
+func (p *trendPage) measure() ui.Field {
 	if p.Asked.Measure == string(service.Users) {
 		return p.Field("measure", "Measure", "", "")
 	}
 	return p.Field("measure", "Measure", p.Asked.Measure, "")
 }
 
-func (p *TrendPage) unit() ui.Field { return p.Field("unit", "Unit", p.Asked.Unit, "") }
+func (p *trendPage) unit() ui.Field { return p.Field("unit", "Unit", p.Asked.Unit, "") }
 
 // trend is a result as it is drawn.
 type trend struct {

@@ -12,13 +12,6 @@ import (
 	"rollcall/views/ui"
 )
 
-// UserPage is one id, and what is stored of it.
-type UserPage struct {
-	Question
-	Asked  service.UserRequest
-	Result *service.UserResult
-}
-
 func (p *UserPage) id() ui.Field { return p.Field("id", "User id", p.Asked.ID, "") }
 
 // ShownID quotes an id with spaces around it, which a page would hide.

@@ -3,20 +3,17 @@ package paths
 // Home shows the dashboard that was chosen as the home page, or else the overview.
 const Home = "/"
 
-// The pages that answer questions.
+// The pages of the analyses to which other pages link. An analysis needs no constant
+// here: its page is at "/" and its name, unless its view gives another path.
 const (
-	Overview   = "/overview"
-	Retention  = "/retention"
-	Audience   = "/audience"
-	Trend      = "/trend"
-	Breakdown  = "/breakdown"
-	Funnel     = "/funnel"
-	Lifecycle  = "/lifecycle"
-	Stickiness = "/stickiness"
-	Streaks    = "/streaks"
-	Overlap    = "/overlap"
-	Members    = "/members"
-	User       = "/user"
+	Overview  = "/overview"
+	Retention = "/retention"
+	Audience  = "/audience"
+	Trend     = "/trend"
+	Breakdown = "/breakdown"
+	Overlap   = "/overlap"
+	Members   = "/members"
+	User      = "/user"
 )
 
 // The list of saved audiences, and its forms. The audience's name is a parameter.

@@ -493,7 +493,7 @@ func Report(p *ReportPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = answerInFull(p.Links, p.Answer, reportCSV(p.Links, r.ID)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = analysis.InFull(p.Links, p.Answer, reportCSV(p.Links, r.ID)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -803,7 +803,7 @@ func ReportRun(f layout.Frame, a report.Answer, scheduled int64) templ.Component
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = answerInFull(layout.Links{Unlinked: true}, a, savedCSV(f.Links, paths.ReportRun(a.Report.ID, scheduled))).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = analysis.InFull(layout.Links{Unlinked: true}, a, savedCSV(f.Links, paths.ReportRun(a.Report.ID, scheduled))).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

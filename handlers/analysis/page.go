@@ -1,0 +1,62 @@
+package analysis
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers/pages"
+	"rollcall/service"
+	view "rollcall/views/analysis"
+)
+
+// Page returns the handler of an analysis's page.
+func (h *Handlers) Page(v *view.View) echo.HandlerFunc {
+	return func(c echo.Context) (err error) {
+		page := v.NewPage()
+		question := page.Common()
+		if *question, err = h.BeginQuestion(c, page.Request()); err != nil {
+			return err
+		}
+		if !v.CanAnswer(question.Names) {
+			return h.RenderEmpty(c, *question)
+		}
+		if audience, ok := page.(*view.AudiencePage); ok {
+			return h.audience(c, audience)
+		}
+		return h.answer(c, page)
+	}
+}
+
+// answer completes a page's question, asks it, and renders the page.
+func (h *Handlers) answer(c echo.Context, page view.Page) error {
+	if url := page.Redirect(); url != "" {
+		return c.Redirect(http.StatusSeeOther, url)
+	}
+	if page.Suggest(); !page.Ready() {
+		return pages.Render(c, http.StatusOK, view.Show(page))
+	}
+	result, err := h.ask(c.Request().Context(), page)
+	return pages.RenderAnswer(c, page.Common(), result, err, view.Show(page))
+}
+
+// ask has the service answer a page's request, and gives the page the result.
+// The pages that it names need more of the service than that one answer.
+func (h *Handlers) ask(ctx context.Context, page view.Page) (result service.Result, err error) {
+	request := page.Request()
+	switch page := page.(type) {
+	case *view.MembersPage:
+		return h.members(ctx, page)
+	case *view.AudiencePage:
+		request = new(service.NarrowingRequest(page.Asked))
+	case *view.UserPage:
+		if page.Asked.ID, err = h.Service.TypedID(ctx, page.Asked.ID); err != nil {
+			return nil, err
+		}
+	}
+	if result, err = h.Service.Run(ctx, request); err == nil {
+		page.SetResult(result)
+	}
+	return result, err
+}

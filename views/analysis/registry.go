@@ -1,0 +1,110 @@
+// Package analysis draws the pages that ask a question about users, their answers
+// wherever those are shown, and the pages of saved audiences.
+//
+// An analysis is registered once, in a file of its own, by a call of register from
+// an init function. That gives it a page, an entry in the sidebar, and a drawing in
+// reports, dashboards and share links. stickiness.templ is a short one to copy.
+package analysis
+
+import (
+	"cmp"
+	"slices"
+
+	"rollcall/service"
+	"rollcall/views/layout"
+)
+
+// View says how one analysis of the service is shown.
+type View struct {
+	// Name is the analysis's name in [service.Analyses].
+	Name string
+	// AlsoDraws names a second analysis, which has no page of its own. Its reports are drawn and reopened by this one.
+	AlsoDraws string
+	// Section is the page's heading and its entry in the sidebar. A blank Path stands for "/" and the Name.
+	Section layout.Section
+	// WithoutEvents says that a store with only tags or dimensions is enough for the page to answer.
+	WithoutEvents bool
+
+	// empty returns a page of the analysis's own type.
+	empty func() Page
+}
+
+// registered holds the views by Name. It does not change once the program has started.
+var registered = map[string]*View{}
+
+// register adds the view of an analysis whose page is of type P.
+func register[P any, Pointer interface {
+	*P
+	Page
+}](v View) {
+	if registered[v.Name] != nil {
+		panic("the analysis " + v.Name + " has two views")
+	}
+	v.Section.Path = cmp.Or(v.Section.Path, "/"+v.Name)
+	v.empty = func() Page { return Pointer(new(P)) }
+	registered[v.Name] = &v
+}
+
+// Views lists the analyses that have a page, in the order of [service.Analyses].
+func Views() (views []*View) {
+	for _, analysis := range service.Analyses() {
+		if v := registered[analysis.Name]; v != nil {
+			views = append(views, v)
+		}
+	}
+	return views
+}
+
+// ViewOf finds the view that draws an analysis. It is nil if none does.
+func ViewOf(analysis string) *View {
+	for _, v := range registered {
+		if analysis != "" && (v.Name == analysis || v.AlsoDraws == analysis) {
+			return v
+		}
+	}
+	return nil
+}
+
+// Analysis is the service's entry for the view.
+func (v *View) Analysis() service.Analysis {
+	all := service.Analyses()
+	return all[slices.IndexFunc(all, func(a service.Analysis) bool { return a.Name == v.Name })]
+}
+
+// NewPage returns a page with a blank request.
+func (v *View) NewPage() Page {
+	page := v.empty()
+	page.basics().view = v
+	return page
+}
+
+// CanAnswer reports whether a store with these names has anything for the page to ask about.
+func (v *View) CanAnswer(names Names) bool {
+	if !v.WithoutEvents {
+		names = names.Of(service.EventKind)
+	}
+	return len(names) > 0
+}
+
+// Sections lists this package's entries in the sidebar: the pages that count
+// users, the saved audiences, and then the pages that name users.
+func Sections() []layout.Section {
+	var counting, naming []layout.Section
+	for _, v := range Views() {
+		if v.Analysis().NamesUsers {
+			naming = append(naming, v.Section)
+		} else {
+			counting = append(counting, v.Section)
+		}
+	}
+	return slices.Concat(counting, []layout.Section{audiencesSection}, naming)
+}
+
+// ReportSection is the section of the page on which a report of an analysis is asked.
+// It is zero for an analysis that cannot be saved.
+func ReportSection(analysis string) layout.Section {
+	if v := ViewOf(analysis); v != nil && v.Analysis().Totals {
+		return v.Section
+	}
+	return layout.Section{}
+}
