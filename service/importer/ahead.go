@@ -84,7 +84,7 @@ func (c *chunk) fill(next source, stopped *atomic.Bool) {
 			c.err = err
 			return
 		}
-		if r.flaw != "" || r.unusable != nil {
+		if r.flaw != nil || r.unusable != nil {
 			c.flawed[len(c.rows)] = r.clone()
 		}
 		c.rows = append(c.rows, place{r.line, int32(len(c.cells)), int32(len(c.cells) + len(r.cells))})

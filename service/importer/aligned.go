@@ -1,11 +1,12 @@
 package importer
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
+
+	"rollcall/service/message"
 )
 
 // aligned cuts lines whose columns are set apart by spaces. Since a cell may
@@ -83,7 +84,7 @@ func (a *aligned) next() (row, error) {
 		a.cells = texts(a.cells, a.header)
 	case a.cut(line, 2), a.gapped && a.place(line), a.cut(line, 1):
 	default:
-		r.flaw = fmt.Sprintf("spaces cut the row into %d cells, but the table has %d columns", len(a.cells), a.width)
+		r.flaw = message.Errorf("spaces cut the row into %d cells, but the table has %d columns", len(a.cells), a.width)
 	}
 	if len(a.cells) > maxColumns {
 		return row{}, tooWide(r.line)

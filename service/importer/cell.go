@@ -1,14 +1,14 @@
 package importer
 
 import (
-	"errors"
-	"fmt"
 	"regexp"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
+
+	"rollcall/service/message"
 )
 
 // trim removes what cannot be seen from both ends: spaces of any kind, the NULs
@@ -108,9 +108,9 @@ func readID(cell string) (string, error) {
 	id := unguard(cell)
 	switch {
 	case id == "":
-		return "", errors.New("the user id is empty")
+		return "", message.Errorf("the user id is empty")
 	case isNoValue(id):
-		return "", fmt.Errorf("%s stands where the user id should be", id)
+		return "", message.Errorf("%s stands where the user id should be", id)
 	case id[0] >= 0x80:
 		if narrow := width.Fold.String(id); allDigits(narrow) {
 			return narrow, nil
@@ -125,9 +125,9 @@ func readID(cell string) (string, error) {
 	case allDigits(whole) && zeros != "" && strings.Trim(zeros, "0") == "" && (len(zeros) != 3 || len(whole) > 3):
 		return whole, nil
 	case exponentNumber.MatchString(id):
-		return "", fmt.Errorf("a spreadsheet has rounded the id to %s and its digits are lost; export the column again as text", shorten(id))
+		return "", message.Errorf("a spreadsheet has rounded the id to %s and its digits are lost; export the column again as text", shorten(id))
 	case groupedNumber.MatchString(id):
-		return "", fmt.Errorf("the id %q is formatted as an amount; export the column again as text, without separators", shorten(id))
+		return "", message.Errorf("the id %q is formatted as an amount; export the column again as text, without separators", shorten(id))
 	}
 	return id, nil
 }

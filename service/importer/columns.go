@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // none stands for a column that is not used.
@@ -40,19 +41,19 @@ func chooseColumns(l layout, options Options) (c columns, open openChoices) {
 	// Rows that are nothing yet are most likely events, so what those need is asked for too.
 	unsaid := !c.events && options.Tag == "" && len(options.Dimensions) == 0
 	if unsaid {
-		open.add(fault.Invalid("event", "no column names the event: say what the rows are with --event NAME, --event-column COL, --tag NAME or --dimension COL"))
+		open.add(advise("event", "missing", "no column names the event: say what the rows are with --event NAME, --event-column COL, --tag NAME or --dimension COL"))
 		c.events = true
 		if c.user != none && new(c).chooseUser(l, options) != nil {
-			open.add(fault.Invalid("event", "events also need --user-column COL, since %s may number the rows", l.label(c.user)))
+			open.add(fault.Invalid("event", "events also need %s COL, since %s may number the rows", message.Flag("user-column"), l.label(c.user)))
 		}
 	}
 	switch err := c.chooseTime(l, options); {
 	case err != nil:
 		open.add(err)
 	case c.events && c.time == none && options.Date == "":
-		open.add(fault.Invalid("time-column", "no column of dates was found, and events need one: name it with --time-column COL, or give the day of all rows with --date DAY"))
+		open.add(advise("time-column", "missing", "no column of dates was found, and events need one: name it with --time-column COL, or give the day of all rows with --date DAY"))
 	case !c.events && options.Date != "":
-		open.add(fault.Invalid("date", "only events have dates; leave out --date, or add --event NAME"))
+		open.add(advise("date", "no events", "only events have dates; leave out --date, or add --event NAME"))
 	}
 	if c.user != none && (c.user == c.time || c.user == c.event) {
 		open.add(fault.Invalid("user-column", "%s cannot hold the user ids and also the dates or events", l.label(c.user)))
@@ -85,7 +86,7 @@ func (c *columns) chooseUser(l layout, options Options) (err error) {
 	filledBefore := func(r row) bool { return r.width() > 0 && slices.IndexFunc(r.cells, isFilled) < c.user }
 	if filledBefore(l.header) || slices.ContainsFunc(l.data, filledBefore) {
 		c.user = none
-		return fault.Invalid("user-column", "no column of user ids was found: name it with --user-column COL, a header or a position from 1")
+		return advise("user-column", "missing", "no column of user ids was found: name it with --user-column COL, a header or a position from 1")
 	}
 	return nil
 }
@@ -104,7 +105,7 @@ func (c *columns) chooseDimension(l layout, typed string) error {
 	}
 	name = norm.NFC.String(cmp.Or(name, wanted))
 	if name == "" {
-		return fault.Invalid("dimension", "column %d has no header to name the dimension after; write --dimension %[1]d=NAME", column+1)
+		return advise("dimension", "unnamed", "column %d has no header to name the dimension after; write --dimension %[1]d=NAME", column+1)
 	}
 	if slices.ContainsFunc(c.dimensions, func(d dimension) bool { return d.name == name }) {
 		return fault.Invalid("dimension", "the dimension %q is given twice", name)
@@ -145,7 +146,7 @@ func (c *columns) chooseTime(l layout, options Options) (err error) {
 		return nil
 	}
 	if options.Date != "" {
-		return fault.Invalid("date", "--date is for a file without times, but %s has them; leave out --date", l.label(c.time))
+		return advise("date", "file has times", "--date is for a file without times, but %s has them; leave out --date", l.label(c.time))
 	}
 	if clock != c.time && !l.most(c.time, isTimed) {
 		c.clock = clock
@@ -184,7 +185,7 @@ func (l layout) find(option, typed string) (int, error) {
 		func(column int) bool { return key != "" && l.keys[column] == key },
 		alike)
 	if column == none && err == nil {
-		err = fault.Invalid(option, "--%s: the file has no column %q", option, typed)
+		err = badValue(option, message.New("the file has no column %q", typed))
 	}
 	return column, err
 }
@@ -207,7 +208,8 @@ func (l layout) only(option string, matches func(column int) bool) (int, error) 
 			continue
 		}
 		if found != none {
-			return none, fault.Invalid(option, "both %s and %s could be meant; choose one by its position, as in --%s %d", l.label(found), l.label(column), option, found+1)
+			return none, advise(option, "ambiguous", "both %s and %s could be meant; choose one by its position, as in %s %d",
+				l.label(found), l.label(column), message.Flag(option), found+1)
 		}
 		found = column
 	}

@@ -3,12 +3,12 @@ package importer
 import (
 	"encoding/csv"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"strings"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // delimited cuts lines at a separator. Rows with quoted cells go through
@@ -55,7 +55,7 @@ func (d *delimited) next() (row, error) {
 		if len(r.cells) > maxColumns {
 			return row{}, tooWide(r.line)
 		}
-		if r.flaw != "" || r.width() > 0 {
+		if r.flaw != nil || r.width() > 0 {
 			return r, nil
 		}
 	}
@@ -104,7 +104,7 @@ func (d *delimited) readQuoted(line string) (row, error) {
 		cells, err = d.readLoosely(line)
 	}
 	if err != nil {
-		r.flaw = fmt.Sprintf(`a quote (") is not closed or is out of place in %q`, shorten(line))
+		r.flaw = message.Errorf(`a quote (") is not closed or is out of place in %q`, shorten(line))
 		cells = nil
 	}
 	for i, cell := range cells {

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"rollcall/service/message"
 )
 
 // findHeader gives the index of the row that names the most known columns, and
@@ -56,7 +58,8 @@ func (f opener) findLayout(rows []row, underlined []int) layout {
 		}
 	case f.options.Header != headerNo && at < 0:
 		if at = f.findUnknownHeader(rows, underlined); at >= 0 {
-			f.summary.note("Line %d (%s) was taken as the header. If it is data, pass --header no.", rows[at].line, shorten(strings.Join(rows[at].cells, ", ")))
+			f.summary.addNote(message.Advice("header", "may be data", "Line %d (%s) was taken as the header. If it is data, pass --header no.",
+				rows[at].line, shorten(strings.Join(rows[at].cells, ", "))))
 		}
 	}
 	if at < 0 {
@@ -122,7 +125,8 @@ func (f opener) findUnknownHeader(rows []row, underlined []int) int {
 	label := doubted.cell(column)
 	aboveNumbers := len(rows) > 1 && !allDigits(label) && !slices.ContainsFunc(rows[1:], func(r row) bool { return !allDigits(r.cell(column)) })
 	if label != "" && (!looksLikeID(label) || aboveNumbers) {
-		f.summary.note("%q on line %d was read as a user. If it is a header, pass --header yes.", shorten(label), doubted.line)
+		f.summary.addNote(message.Advice("header", "may be a header", "%q on line %d was read as a user. If it is a header, pass --header yes.",
+			shorten(label), doubted.line))
 	}
 	return -1
 }

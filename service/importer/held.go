@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // heldRows keeps rows in a temporary file until the order of their dates is
@@ -16,6 +17,9 @@ type heldRows struct {
 	file   *os.File
 	writer *csv.Writer
 	record []string
+	// flaws has, by line, those of the first rows that have one, which are all that
+	// a summary can list. The file keeps only their text.
+	flaws map[int]error
 }
 
 func newHeldRows() (*heldRows, error) {
@@ -25,18 +29,24 @@ func newHeldRows() (*heldRows, error) {
 	}
 	// Where the system allows this, even a killed import leaves no users' data behind.
 	_ = os.Remove(file.Name())
-	return &heldRows{file: file, writer: csv.NewWriter(file)}, nil
+	return &heldRows{file: file, writer: csv.NewWriter(file), flaws: map[int]error{}}, nil
 }
 
 func cannotHold(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fault.New(fault.Internal, "cannot set rows aside until the order of their dates is known (--date-order avoids that): %w", err)
+	return fault.New(fault.Internal, "cannot set rows aside until the order of their dates is known (%s avoids that): %w", message.Flag("date-order"), err)
 }
 
 func (h *heldRows) add(r *row) error {
-	h.record = append(append(h.record[:0], strconv.Itoa(r.line), r.flaw, strconv.Itoa(r.flawAt)), r.cells...)
+	flaw := ""
+	if r.flaw != nil {
+		if flaw = r.flaw.Error(); len(h.flaws) < listedBadRows {
+			h.flaws[r.line] = r.flaw
+		}
+	}
+	h.record = append(append(h.record[:0], strconv.Itoa(r.line), flaw, strconv.Itoa(r.flawAt)), r.cells...)
 	return cannotHold(h.writer.Write(h.record))
 }
 
@@ -58,7 +68,14 @@ func (h *heldRows) rows() (source, error) {
 		}
 		line, err := strconv.Atoi(record[0])
 		flawAt, flawErr := strconv.Atoi(record[2])
-		return row{line: line, flaw: record[1], flawAt: flawAt, cells: record[3:]}, cannotHold(errors.Join(err, flawErr))
+		r := row{line: line, flawAt: flawAt, cells: record[3:]}
+		if flaw := record[1]; flaw != "" {
+			// Rows of a JSON array may share a line.
+			if r.flaw = h.flaws[line]; r.flaw == nil || r.flaw.Error() != flaw {
+				r.flaw = errors.New(flaw)
+			}
+		}
+		return r, cannotHold(errors.Join(err, flawErr))
 	}, nil
 }
 

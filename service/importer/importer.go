@@ -70,13 +70,13 @@ func run(ctx context.Context, svc *service.Service, file io.Reader, options Opti
 func (o Options) check() error {
 	switch {
 	case o.Event != "" && o.EventColumn != "":
-		return fault.Invalid("event-column", "give either --event, for one event, or --event-column, but not both")
+		return advise("event-column", "with event", "give either --event, for one event, or --event-column, but not both")
 	case o.Tag != "" && (o.Event != "" || o.EventColumn != ""):
 		return fault.Invalid("tag", "a file goes into either a tag or events; import it once for each")
 	case o.Date != "" && o.TimeColumn != "":
-		return fault.Invalid("date", "--date is for a file without times; give either it or --time-column")
+		return advise("date", "with time column", "--date is for a file without times; give either it or --time-column")
 	case o.Date != "" && o.Tag != "":
-		return fault.Invalid("date", "a tag has no dates; leave out --date, or use --event")
+		return advise("date", "with tag", "a tag has no dates; leave out --date, or use --event")
 	}
 	return nil
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 var (
@@ -29,7 +30,7 @@ type record struct {
 	line  int
 	value gjson.Result
 	// flaw says why the line holds no value.
-	flaw string
+	flaw error
 }
 
 // records gives those of a file and then io.EOF.
@@ -67,7 +68,7 @@ func lineRecords(text *lines) records {
 			valid = gjson.Valid(object)
 		}
 		if !valid || line[0] != '{' {
-			return record{line: text.number, flaw: "the line is not one whole JSON object: " + shorten(line)}, nil
+			return record{line: text.number, flaw: message.Errorf("the line is not one whole JSON object: %s", shorten(line))}, nil
 		}
 		return record{line: text.number, value: gjson.Parse(object)}, nil
 	}

@@ -1,9 +1,10 @@
 package importer
 
 import (
-	"fmt"
 	"slices"
 	"strings"
+
+	"rollcall/service/message"
 )
 
 // layout is where the table lies among the first rows of a file.
@@ -36,7 +37,7 @@ func (l layout) withKeys() layout {
 // name is empty for a column without a header.
 func (l layout) name(column int) string { return l.header.cell(column) }
 
-func (l layout) label(column int) string {
+func (l layout) label(column int) message.Message {
 	return Column{Position: column + 1, Header: l.name(column)}.label()
 }
 
@@ -68,17 +69,17 @@ func (l layout) hasColumn(test func(string) bool) bool {
 }
 
 // describe says what there is to choose from, for an error.
-func (l layout) describe() string {
-	intro, cells := "the columns are ", l.header.cells
-	if cells == nil {
-		intro, cells = "no header was recognised, and the file begins with ", l.data[0].cells
+func (l layout) describe() message.Message {
+	list := func(r row) message.Message { return quotedList(r.cells[:r.width()]) }
+	listed := message.New("the columns are %s", list(l.header))
+	if l.header.cells == nil {
+		listed = message.New("no header was recognised, and the file begins with %s", list(l.data[0]))
 	}
-	listed := intro + quotedList(cells[:(&row{cells: cells}).width()])
 	// The list is cut short, and nested columns come last.
 	for column := listedNames; column < l.width; column++ {
 		path := l.name(column)
 		if l.nested[column] && slices.Contains(userIDHeaders, headerKey(path[strings.LastIndexByte(path, '.')+1:])) {
-			return fmt.Sprintf("%s, such as %q", listed, path)
+			return message.New("%s, such as %q", listed, path)
 		}
 	}
 	return listed

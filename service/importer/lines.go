@@ -153,11 +153,11 @@ func (l *lines) scanRun(number int) error {
 func checkText(line string, number int, encoding string) error {
 	switch {
 	case number == 1 && strings.Contains(strings.TrimRight(line, "\x00"), "\x00"):
-		return fault.Invalid("encoding", "the file is not plain text; save it as CSV or .xlsx, or pass --encoding utf-16le if it is UTF-16")
+		return advise("encoding", "not text", "the file is not plain text; save it as CSV or .xlsx, or pass --encoding utf-16le if it is UTF-16")
 	case !utf8.ValidString(line):
-		return fault.Invalid("encoding", "line %d is not UTF-8 text; name the file's encoding, such as --encoding gbk for a file from Chinese Windows", number)
+		return advise("encoding", "missing", "line %d is not UTF-8 text; name the file's encoding, such as --encoding gbk for a file from Chinese Windows", number)
 	case encoding != "" && strings.Contains(line, "\uFFFD"):
-		return fault.Invalid("encoding", "line %d is not %s text; name another encoding with --encoding", number, encoding)
+		return advise("encoding", "wrong", "line %d is not %s text; name another encoding with --encoding", number, encoding)
 	}
 	return nil
 }

@@ -3,12 +3,12 @@ package importer
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/plain"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -65,7 +65,7 @@ func newLoader(options Options, now time.Time, into batch, summary *Summary) (l 
 		return nil, err
 	}
 	if !slices.Contains([]string{"", headerYes, headerNo}, options.Header) {
-		return nil, fault.Invalid("header", "--header must be yes or no, not %q", options.Header)
+		return nil, advise("header", "invalid", "--header must be yes or no, not %q", options.Header)
 	}
 	if options.Date != "" {
 		l.date, err = parseDate(options.Date, period.DayOf(now))
@@ -96,18 +96,18 @@ func (l *loader) load(r *row) error {
 	if err == nil {
 		return nil
 	}
-	bad, ok := errors.AsType[*BadRow](err)
+	bad, ok := errors.AsType[*rowError](err)
 	if !ok {
 		return err
 	}
 	l.summary.Skipped++
 	if len(l.summary.BadRows) < listedBadRows {
-		l.summary.BadRows = append(l.summary.BadRows, *bad)
+		l.summary.BadRows, l.summary.causes = append(l.summary.BadRows, bad.row), append(l.summary.causes, bad.cause)
 	}
 	if l.options.SkipBadRows || l.options.DryRun {
 		return nil
 	}
-	return fault.New(fault.InvalidInput, "%w. Nothing was imported: %s", bad, l.remedy("row"))
+	return fault.New(fault.InvalidInput, "%w. Nothing was imported: %s", bad, l.remedy(message.New("mend the row")))
 }
 
 // repeatsHeader finds the headers within files that were joined into one.
@@ -118,18 +118,18 @@ func (l *loader) repeatsHeader(r *row) bool {
 }
 
 func (l *loader) bad(r *row, column int, cause error) error {
-	return &BadRow{Line: r.line, Column: column + 1, Header: l.table.name(column), Cause: cause.Error()}
+	return &rowError{BadRow{Line: r.line, Column: column + 1, Header: l.table.name(column), Cause: cause.Error()}, message.Of(cause)}
 }
 
 func (l *loader) checkShape(r *row) error {
 	c := &l.columns
 	switch {
-	case r.flaw != "":
-		return l.bad(r, r.flawAt-1, errors.New(r.flaw))
+	case r.flaw != nil:
+		return l.bad(r, r.flawAt-1, r.flaw)
 	case r.width() > l.table.width:
-		return l.bad(r, none, fmt.Errorf("the row has %d cells but the table has %d; a cell that holds the separator needs quotes around it", r.width(), l.table.width))
+		return l.bad(r, none, message.Errorf("the row has %d cells but the table has %d; a cell that holds the separator needs quotes around it", r.width(), l.table.width))
 	case len(r.cells) <= max(c.user, c.time, c.event):
-		return l.bad(r, none, fmt.Errorf("the row %q has only %d of the table's %d cells", shorten(listOf(r.cells)), len(r.cells), l.table.width))
+		return l.bad(r, none, message.Errorf("the row %q has only %d of the table's %d cells", shorten(listOf(r.cells).String()), len(r.cells), l.table.width))
 	}
 	return nil
 }
@@ -163,7 +163,7 @@ func (l *loader) add(r *row) error {
 			l.eventCell, l.event = cell, readText(cell)
 		}
 		if event = l.event; event == "" || isNoValue(event) {
-			return l.bad(r, c.event, fmt.Errorf("%q is not the name of an event", event))
+			return l.bad(r, c.event, message.Errorf("%q is not the name of an event", event))
 		}
 	}
 	marked, wrapped, fullWidth := false, false, false

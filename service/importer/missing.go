@@ -3,11 +3,10 @@ package importer
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
-	"strings"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // openChoices is every option that must be given or corrected before a file can be read.
@@ -19,15 +18,17 @@ func (c *openChoices) add(err error) {
 	}
 }
 
-func (c openChoices) Error() string {
+func (c openChoices) Error() string { return c.Words().String() }
+
+func (c openChoices) Words() message.Message {
 	if len(c) == 1 {
-		return c[0].Message
+		return c[0].Words()
 	}
-	numbered := make([]string, len(c))
+	numbered := make([]message.Message, len(c))
 	for i, choice := range c {
-		numbered[i] = fmt.Sprintf("(%d) %s", i+1, choice.Message)
+		numbered[i] = message.New("(%d) %s", i+1, choice)
 	}
-	return fmt.Sprintf("%d things must be settled: %s", len(c), strings.Join(numbered, "; "))
+	return message.New("%d things must be settled: %s", len(c), message.Join("%s; %s", numbered))
 }
 
 // refuse names all open choices in one error. The order of the dates is one of

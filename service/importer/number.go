@@ -1,14 +1,14 @@
 package importer
 
 import (
-	"errors"
 	"strings"
 	"time"
 
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
-var errRounded = errors.New("is a time that a spreadsheet has rounded; export the column again as text or as a date")
+var errRounded = message.Errorf("is a time that a spreadsheet has rounded; export the column again as text or as a date")
 
 // Excel counts days from 1899-12-30. Only its numbers for 1970 to 2099 are taken as dates.
 const (
@@ -87,9 +87,9 @@ func explain(cell string, err error) error {
 	case exponentNumber.MatchString(cell):
 		return errRounded
 	case strings.HasPrefix(cell, "###"):
-		return errors.New("is what a spreadsheet shows in a narrow column; widen it and export again")
+		return message.Errorf("is what a spreadsheet shows in a narrow column; widen it and export again")
 	case isClock(cell):
-		return errors.New("is a time of day without a date")
+		return message.Errorf("is a time of day without a date")
 	}
 	return err
 }

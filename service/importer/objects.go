@@ -10,6 +10,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // objectTable makes rows of JSON objects, with a column for each key and then for each path.
@@ -69,7 +70,7 @@ func (f opener) tabulate(next records) (opened, error) {
 	return opened{layout: table, rest: func() (row, error) {
 		r, err := next()
 		if errors.Is(err, io.EOF) && len(t.awaited) > 0 {
-			err = fault.Invalid("dimension", "--dimension: no object in the file has the key %q", t.header[t.awaited[0]])
+			err = badValue("dimension", message.New("no object in the file has the key %q", t.header[t.awaited[0]]))
 		}
 		if err != nil {
 			return row{}, err
@@ -95,8 +96,8 @@ func (next records) withinLimit() records {
 
 func (t *objectTable) checkSample(sample []record, names headerNames) (err error) {
 	switch {
-	case len(sample) > 0 && sample[0].flaw != "" && len(t.header) == 0:
-		return fault.New(fault.InvalidInput, "line %d: %s", sample[0].line, sample[0].flaw)
+	case len(sample) > 0 && sample[0].flaw != nil && len(t.header) == 0:
+		return fault.New(fault.InvalidInput, "line %d: %w", sample[0].line, sample[0].flaw)
 	case len(t.header) == 0:
 		return errEmpty()
 	case len(sample) == 1 && names.count(t.header) == 0:
@@ -117,7 +118,7 @@ func (r record) each(visit func(key string, value gjson.Result)) {
 			visit(key.Str, value)
 			return true
 		})
-	case r.flaw == "":
+	case r.flaw == nil:
 		visit(bareIDHeaders[0], r.value)
 	}
 }
@@ -191,6 +192,18 @@ func (t *objectTable) row(from record) row {
 	return r
 }
 
+var errKeyTwice = message.Errorf("the object has this key twice, with different values")
+
+// nestedValue is the flaw of a cell that holds an object or a list. Most lie in
+// columns that are not used, so it is put into words only when asked.
+type nestedValue string
+
+func (v nestedValue) Words() message.Message {
+	return message.New("%s is a nested object or list; name a value inside it by its path, with dots between the keys", shorten(string(v)))
+}
+
+func (v nestedValue) Error() string { return v.Words().String() }
+
 func (t *objectTable) fill(r *row, column int, value gjson.Result) {
 	if len(t.awaited) > 0 {
 		t.awaited = slices.DeleteFunc(t.awaited, func(c int) bool { return c == column })
@@ -205,11 +218,11 @@ func (t *objectTable) fill(r *row, column int, value gjson.Result) {
 	case gjson.Number:
 		text = plainNumber(text)
 	case gjson.JSON:
-		r.unusable = append(r.unusable, cellFlaw{column, shorten(text) + " is a nested object or list; name a value inside it by its path, with dots between the keys"})
+		r.unusable = append(r.unusable, cellFlaw{column, nestedValue(text)})
 	case gjson.Null, gjson.True, gjson.False:
 	}
 	if before := r.cells[column]; before != "" && before != text {
-		r.unusable = append(r.unusable, cellFlaw{column, "the object has this key twice, with different values"})
+		r.unusable = append(r.unusable, cellFlaw{column, errKeyTwice})
 	}
 	r.cells[column] = text
 }

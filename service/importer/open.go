@@ -44,14 +44,14 @@ const (
 // foreign is the files that people try and that cannot be read, by their first bytes in hex.
 var foreign = []struct {
 	opening *regexp.Regexp
-	advice  string
+	advice  message.Message
 }{
-	{regexp.MustCompile(`^d0cf11e0a1b11ae1`), "an old Excel workbook (.xls), or one with a password; save it as .xlsx without a password, or as CSV"},
-	{regexp.MustCompile(`^.{514}7573746172(00|2020)`), "a tar archive; unpack it and import its files one by one"},
-	{regexp.MustCompile(`^(377abcaf271c|526172211a07)`), "a 7z or RAR archive; unpack it and import its files one by one"},
-	{regexp.MustCompile(`^(425a683.314159|fd377a585a00|28b52ffd)`), "compressed with bzip2, xz or zstd; unpack it, or compress it with gzip"},
-	{regexp.MustCompile(`^255044462d`), "a PDF; export the table as CSV or .xlsx"},
-	{regexp.MustCompile(`^5041523115`), "Parquet; export the table as CSV or JSON Lines"},
+	{regexp.MustCompile(`^d0cf11e0a1b11ae1`), message.New("the file is an old Excel workbook (.xls), or one with a password; save it as .xlsx without a password, or as CSV")},
+	{regexp.MustCompile(`^.{514}7573746172(00|2020)`), message.New("the file is a tar archive; unpack it and import its files one by one")},
+	{regexp.MustCompile(`^(377abcaf271c|526172211a07)`), message.New("the file is a 7z or RAR archive; unpack it and import its files one by one")},
+	{regexp.MustCompile(`^(425a683.314159|fd377a585a00|28b52ffd)`), message.New("the file is compressed with bzip2, xz or zstd; unpack it, or compress it with gzip")},
+	{regexp.MustCompile(`^255044462d`), message.New("the file is a PDF; export the table as CSV or .xlsx")},
+	{regexp.MustCompile(`^5041523115`), message.New("the file is Parquet; export the table as CSV or JSON Lines")},
 }
 
 // Many web systems export a page or XML under the name .xls.
@@ -77,7 +77,7 @@ func (f opener) open(file io.Reader) (opened, error) {
 		return opened{}, err
 	}
 	if f.options.Sheet != "" {
-		return opened{}, fault.Invalid("sheet", "the file is not an .xlsx workbook, so it has no sheets; leave out --sheet")
+		return opened{}, advise("sheet", "no workbook", "the file is not an .xlsx workbook, so it has no sheets; leave out --sheet")
 	}
 	text, err := decode(content, f.options.Encoding)
 	if err != nil {
@@ -101,7 +101,7 @@ func refuseForeign(head string) error {
 	spelt := hex.EncodeToString([]byte(head))
 	for _, kind := range foreign {
 		if kind.opening.MatchString(spelt) {
-			return fault.New(fault.InvalidInput, "the file is %s", kind.advice)
+			return fault.New(fault.InvalidInput, "%s", kind.advice)
 		}
 	}
 	return nil

@@ -2,11 +2,11 @@ package importer
 
 import (
 	"errors"
-	"fmt"
 	"math/bits"
 	"strings"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -21,22 +21,25 @@ const (
 )
 
 var orders = [...]struct {
-	order         order
-	option, words string
+	order  order
+	option string
+	words  message.Message
 }{
-	{dmy, "dmy", "day, month, year"},
-	{mdy, "mdy", "month, day, year"},
-	{ymd, "ymd", "year, month, day"},
+	{dmy, "dmy", message.New("day, month, year")},
+	{mdy, "mdy", message.New("month, day, year")},
+	{ymd, "ymd", message.New("year, month, day")},
 }
 
-func (o order) String() string {
-	var words []string
+func (o order) String() string { return o.Words().String() }
+
+func (o order) Words() message.Message {
+	var words []message.Message
 	for _, each := range orders {
 		if o&each.order != 0 {
 			words = append(words, each.words)
 		}
 	}
-	return strings.Join(words, " or ")
+	return message.Join("%s or %s", words)
 }
 
 // errUndecided says that a date must wait for later rows to show the column's order.
@@ -74,7 +77,7 @@ func newColumnOrder(typed string, today period.Day) (*columnOrder, error) {
 			return c, nil
 		}
 	}
-	return nil, fault.Invalid("date-order", "--date-order must be dmy, mdy or ymd, not %q", typed)
+	return nil, advise("date-order", "invalid", "--date-order must be dmy, mdy or ymd, not %q", typed)
 }
 
 func (c *columnOrder) decided() bool { return bits.OnesCount8(uint8(c.possible)) == 1 }
@@ -88,7 +91,7 @@ func (c *columnOrder) resolve(date witness) (period.Day, error) {
 		}
 	}
 	if c.typed {
-		return 0, fmt.Errorf("%w when read as %s", errNoSuchDay, c.possible)
+		return 0, message.Errorf("%w when read as %s", errNoSuchDay, c.possible)
 	}
 	var fits order
 	var day period.Day
@@ -108,8 +111,9 @@ func (c *columnOrder) resolve(date witness) (period.Day, error) {
 	case fits == 0:
 		return 0, errNoSuchDay
 	case fits&c.possible == 0:
-		return 0, fault.Invalid("date-order", "the dates are in two orders: %q on line %d is %s, but %q on line %d is %s; mend the file, or say which is right with --date-order",
-			c.narrowedBy.text, c.narrowedBy.line, c.possible, date.text, date.line, fits)
+		return 0, fault.Invalid("date-order", "the dates are in two orders: %q on line %d is %s, but %q on line %d is %s; %s",
+			c.narrowedBy.text, c.narrowedBy.line, c.possible, date.text, date.line, fits,
+			message.Advice("date-order", "two orders", "mend the file, or say which is right with --date-order"))
 	case fits&c.possible != c.possible:
 		c.possible &= fits
 		c.narrowedBy = date
@@ -138,12 +142,12 @@ func (c *columnOrder) settle() error {
 	if c.decided() {
 		return nil
 	}
-	var choices []string
+	var choices []message.Message
 	for _, each := range orders {
 		if day, ok := c.waiting.stamp.dayIn(each.order); ok && c.possible&each.order != 0 {
-			choices = append(choices, fmt.Sprintf("--date-order %s if it is %s", each.option, day.UTC().Format("2 January 2006")))
+			choices = append(choices, message.Advice("date-order", each.option, "--date-order %s if it is %s", each.option, day.UTC().Format("2 January 2006")))
 		}
 	}
-	return fault.Invalid("date-order", "no date in the file shows the order of day and month; for %q on line %d, pass %s",
-		c.waiting.text, c.waiting.line, strings.Join(choices, ", or "))
+	return advise("date-order", "missing", "no date in the file shows the order of day and month; for %q on line %d, pass %s",
+		c.waiting.text, c.waiting.line, message.Join("%s, or %s", choices))
 }

@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -13,6 +12,7 @@ import (
 	"unicode/utf16"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // The parts of a workbook's archive, as partName spells their ends.
@@ -48,7 +48,7 @@ type xmlPart struct {
 func (b *workbook) openPart(ending string) (*xmlPart, error) {
 	packed := findPart(b.archive, ending)
 	if packed == nil {
-		return nil, fmt.Errorf("it has no part %q", ending)
+		return nil, message.Errorf("it has no part %q", ending)
 	}
 	content, err := packed.Open()
 	if err != nil {
@@ -132,7 +132,7 @@ func (t *sharedTexts) at(number string) (string, error) {
 	i, err := strconv.Atoi(number)
 	switch {
 	case err != nil || i < 0 || i >= len(t.ends):
-		return "", fmt.Errorf("a cell refers to the text %q, which is missing", shorten(number))
+		return "", message.Errorf("a cell refers to the text %q, which is missing", shorten(number))
 	case i == 0:
 		return t.all.String()[:t.ends[0]], nil
 	}

@@ -6,10 +6,8 @@ import (
 	"io"
 	"time"
 
-	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
-
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -73,7 +71,7 @@ type reading struct {
 
 func (r *reading) take(ctx context.Context, next *row) error {
 	for _, cell := range next.unusable {
-		if next.flaw == "" && len(r.summary.Columns) > cell.column && len(r.summary.Columns[cell.column].Uses) > 0 {
+		if next.flaw == nil && len(r.summary.Columns) > cell.column && len(r.summary.Columns[cell.column].Uses) > 0 {
 			next.flaw, next.flawAt = cell.cause, cell.column+1
 		}
 	}
@@ -155,22 +153,22 @@ func (r *reading) finish(ctx context.Context) error {
 		s.note("Line %d is a row of totals, and was left out.", r.total.line)
 	}
 	if r.short.count > 0 {
-		s.note("%s had fewer cells than the header, first on line %d; the last cells were taken as empty.", rowCount(r.short.count), r.short.line)
+		s.note("%s had fewer cells than the header, first on line %d; the last cells were taken as empty.", message.Count(r.short.count, "row"), r.short.line)
 	}
 	if r.noValue.count > 0 {
-		s.note("%s had a mark such as #N/A or NULL for a dimension, first on line %d; it set no value.", rowCount(r.noValue.count), r.noValue.line)
+		s.note("%s had a mark such as #N/A or NULL for a dimension, first on line %d; it set no value.", message.Count(r.noValue.count, "row"), r.noValue.line)
 	}
 	if r.wrapped.count > 0 {
-		s.note("%s had a line break or a tab in a value, first on line %d; it was read as a space.", rowCount(r.wrapped.count), r.wrapped.line)
+		s.note("%s had a line break or a tab in a value, first on line %d; it was read as a space.", message.Count(r.wrapped.count, "row"), r.wrapped.line)
 	}
 	if r.nullUser.count > 0 {
-		s.note("%s had a word such as NULL for the user id, first on line %d; it counts as one user of that name.", rowCount(r.nullUser.count), r.nullUser.line)
+		s.note("%s had a word such as NULL for the user id, first on line %d; it counts as one user of that name.", message.Count(r.nullUser.count, "row"), r.nullUser.line)
 	}
 	if r.fullWidth.count > 0 {
-		s.note("%s had full-width letters or digits in a value, first on line %d; a query must spell it the same way.", rowCount(r.fullWidth.count), r.fullWidth.line)
+		s.note("%s had full-width letters or digits in a value, first on line %d; a query must spell it the same way.", message.Count(r.fullWidth.count, "row"), r.fullWidth.line)
 	}
 	if r.untimed.count > 0 && r.columns.time != none {
-		s.note("%s had a date without a time of day, first on line %d; the file's time zone did not move it.", rowCount(r.untimed.count), r.untimed.line)
+		s.note("%s had a date without a time of day, first on line %d; the file's time zone did not move it.", message.Count(r.untimed.count, "row"), r.untimed.line)
 	}
 	r.noteRivals()
 	for i, values := range r.spellings {
@@ -185,17 +183,13 @@ func (r *reading) finish(ctx context.Context) error {
 	case s.Rows == 0 && s.Skipped == 0:
 		return fault.New(fault.InvalidInput, "the file has no rows to import")
 	case s.Rows == 0 && r.rivals.standIn != none:
-		return fault.New(fault.InvalidInput, "no row can be imported: %w; %s", &s.BadRows[0], r.standInAdvice())
+		return fault.New(fault.InvalidInput, "no row can be imported: %w; %s", s.rowError(0), r.standInAdvice())
 	case s.Rows == 0:
-		return fault.New(fault.InvalidInput, "no row can be imported: %w", &s.BadRows[0])
+		return fault.New(fault.InvalidInput, "no row can be imported: %w", s.rowError(0))
 	case s.Skipped > 0 && !r.options.SkipBadRows:
-		return fault.New(fault.InvalidInput, "the file would be refused for %s; %s", english.Plural(int(s.Skipped), "bad row", ""), r.remedy("file"))
+		return fault.New(fault.InvalidInput, "the file would be refused for %s; %s", message.Count(s.Skipped, "bad row"), r.remedy(message.New("mend the file")))
 	}
 	return nil
-}
-
-func rowCount(n int64) string {
-	return humanize.Comma(n) + " " + english.PluralWord(int(n), "row", "")
 }
 
 // parseDate reads the --date option: one day, spelt as in a query or as in a file.
@@ -206,5 +200,5 @@ func parseDate(typed string, today period.Day) (period.Day, error) {
 	if s, err := parseStamp(trim(typed)); err == nil && !s.open && !s.timed {
 		return s.day, nil
 	}
-	return 0, fault.Invalid("date", "--date must be one day, such as 2026-04-03, today or yesterday, not %q", typed)
+	return 0, advise("date", "invalid", "--date must be one day, such as 2026-04-03, today or yesterday, not %q", typed)
 }

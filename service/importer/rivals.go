@@ -1,8 +1,9 @@
 package importer
 
 import (
-	"fmt"
 	"regexp"
+
+	"rollcall/service/message"
 )
 
 // The headers, as headerKey spells them, of ids that a file may have beside those that were chosen.
@@ -44,24 +45,28 @@ func (v *rivals) seeAnonymous(r *row) {
 	}
 }
 
-func (l *loader) standInAdvice() string {
-	return fmt.Sprintf("pass --user-column %d to count by %s", l.rivals.standIn+1, l.table.label(l.rivals.standIn))
+func (l *loader) standInAdvice() message.Message {
+	return message.Advice("user-column", "stand-in", "pass --user-column %d to count by %s", l.rivals.standIn+1, l.table.label(l.rivals.standIn))
 }
 
-// remedy says what to do about bad rows.
-func (l *loader) remedy(mend string) string {
+// remedy says what to do about bad rows. mend is the advice for when no other column has their users.
+func (l *loader) remedy(mend message.Message) message.Message {
+	skip := message.Advice("skip-bad-rows", "set", "pass --skip-bad-rows")
 	if l.rivals.standIn != none {
-		return "to keep the rows without a user id, " + l.standInAdvice() + "; to leave them out, pass --skip-bad-rows"
+		return message.New("to keep the rows without a user id, %s; to leave them out, %s", l.standInAdvice(), skip)
 	}
-	return "mend the " + mend + ", or pass --skip-bad-rows"
+	return message.New("%s, or %s", mend, skip)
 }
 
 func (l *loader) noteRivals() {
+	choose := func(column int) message.Message {
+		return message.Advice("user-column", "rival", "pass --user-column %d", column+1)
+	}
 	if column := l.rivals.standIn; column != none {
-		l.summary.note("Rows without a user id have one in %s; to count by that, pass --user-column %d.", l.table.label(column), column+1)
+		l.summary.note("Rows without a user id have one in %s; to count by that, %s.", l.table.label(column), choose(column))
 	} else if len(l.rivals.people) > 0 && l.options.UserColumn == "" {
 		column = l.rivals.people[0]
-		l.summary.note("Users were counted by %s, but %s may be the id that stays with a person; to count by that, pass --user-column %d.",
-			l.table.label(l.columns.user), l.table.label(column), column+1)
+		l.summary.note("Users were counted by %s, but %s may be the id that stays with a person; to count by that, %s.",
+			l.table.label(l.columns.user), l.table.label(column), choose(column))
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // sampleRows is how far into a file the separator and the header are looked for.
@@ -14,7 +15,7 @@ const sampleRows = 100
 // maxColumns is as many as a spreadsheet has. A cell takes memory even when it is empty.
 const maxColumns = 1 << 14
 
-var errTooWide = errors.New("has more than 16,384 columns, the limit for a row")
+var errTooWide = message.Errorf("has more than 16,384 columns, the limit for a row")
 
 // tooWide refuses the file, since its other rows are likely to be the same.
 func tooWide(line int) error { return fault.New(fault.InvalidInput, "line %d %w", line, errTooWide) }
@@ -24,7 +25,7 @@ type row struct {
 	line  int
 	cells []string
 	// flaw says why the row could not be cut into cells.
-	flaw string
+	flaw error
 	// flawAt is the position, from 1, of the one cell that the flaw lies in, else 0.
 	flawAt int
 	// unusable is the cells that hold no plain value. They are a flaw only in a column that is used.
@@ -33,7 +34,7 @@ type row struct {
 
 type cellFlaw struct {
 	column int
-	cause  string
+	cause  error
 }
 
 // source gives the rows of a file and then io.EOF. It may reuse a row's cells

@@ -3,13 +3,16 @@ package importer
 import (
 	"encoding/xml"
 	"errors"
-	"fmt"
 	"io"
 	"strconv"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"rollcall/service/message"
 )
+
+var errNoResult = message.Errorf("the formula has no saved result; open the workbook in a spreadsheet and save it")
 
 // rows is the source for a sheet. A row's line is its number in the sheet.
 func (b *workbook) rows(sheet string, summary *Summary) (source, error) {
@@ -28,7 +31,7 @@ func (b *workbook) rows(sheet string, summary *Summary) (source, error) {
 				return row{}, damagedWorkbook(err)
 			}
 			if stored.line <= reached || stored.line > excelize.TotalRows {
-				return row{}, damagedWorkbook(fmt.Errorf("row %d is out of place", stored.line))
+				return row{}, damagedWorkbook(message.Errorf("row %d is out of place", stored.line))
 			}
 			r := row{line: stored.line, cells: cells[:0]}
 			for _, cell := range stored.cells {
@@ -53,7 +56,7 @@ func (b *workbook) spell(r *row, cell storedCell) (err error) {
 	text := trim(cell.value)
 	switch {
 	case text == "" && cell.formula && (!cell.saved || cell.typ != "str"):
-		r.unusable = append(r.unusable, cellFlaw{cell.column, "the formula has no saved result; open the workbook in a spreadsheet and save it"})
+		r.unusable = append(r.unusable, cellFlaw{cell.column, errNoResult})
 	case text == "" && !cell.formula:
 		return nil
 	case cell.typ == "s":
@@ -90,7 +93,7 @@ func (b *workbook) openSheet(name string) (*xmlPart, error) {
 			}
 		}
 	}
-	return nil, fmt.Errorf("the sheet %q is missing", name)
+	return nil, message.Errorf("the sheet %q is missing", name)
 }
 
 // storedCell is a cell as a sheet's XML has it.

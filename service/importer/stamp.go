@@ -1,22 +1,23 @@
 package importer
 
 import (
-	"errors"
 	"regexp"
 	"strings"
 	"time"
 
 	"golang.org/x/text/unicode/norm"
 
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
 // The causes follow the quoted cell in a message.
 var (
-	errNotDate   = errors.New("is not a date; write it like 2026-04-03 or 2026-04-03 09:50")
-	errNoSuchDay = errors.New("is not a day of the calendar")
-	errClock     = errors.New("has a time of day that cannot be read; write it like 09:50 or 09:50:00+08:00")
-	errZone      = errors.New("has a time zone that cannot be read; write it as an offset, like +08:00, or name it with --file-timezone")
+	errNotDate   = message.Errorf("is not a date; write it like 2026-04-03 or 2026-04-03 09:50")
+	errNoSuchDay = message.Errorf("is not a day of the calendar")
+	errClock     = message.Errorf("has a time of day that cannot be read; write it like 09:50 or 09:50:00+08:00")
+	errZone      = message.Errorf("has a time zone that cannot be read; write it as an offset, like +08:00, or %s",
+		message.Advice("file-timezone", "missing", "name it with --file-timezone"))
 )
 
 // stamp is a date, with or without a time, as it was written.

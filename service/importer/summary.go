@@ -3,9 +3,9 @@ package importer
 import (
 	"fmt"
 	"strconv"
-	"strings"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/table"
 )
@@ -42,8 +42,18 @@ type Summary struct {
 	// Writing says that the file was accepted, so an error beside it may have left a part written.
 	Writing bool `json:"-"`
 
+	// notes and causes are the messages that Notes and the causes of BadRows were made from.
+	notes, causes []message.Message
 	// watch, which may be nil, lets a preview see the table and end its rows early.
 	watch func(layout, source) source
+}
+
+// NoteMessages is Notes as values, for a page or a command to word.
+func (s *Summary) NoteMessages() []message.Message { return message.Recall(s.Notes, s.notes...) }
+
+// CauseMessage is the Cause of one of BadRows as a value.
+func (s *Summary) CauseMessage(bad BadRow) message.Message {
+	return message.Recall([]string{bad.Cause}, s.causes...)[0]
 }
 
 // Column is a column of the file.
@@ -76,18 +86,32 @@ type BadRow struct {
 }
 
 // Error gives the line, the column and the cause.
-func (b *BadRow) Error() string {
-	if b.Column == 0 {
-		return fmt.Sprintf("line %d: %s", b.Line, b.Cause)
-	}
-	return fmt.Sprintf("line %d, %s: %s", b.Line, Column{Position: b.Column, Header: b.Header}.label(), b.Cause)
+func (b *BadRow) Error() string { return (&rowError{*b, message.Text(b.Cause)}).Error() }
+
+// rowError is a bad row with its cause as a value. A BadRow itself holds only text, so that callers can compare it.
+type rowError struct {
+	row   BadRow
+	cause message.Message
 }
 
-func (c Column) label() string {
-	if c.Header == "" {
-		return fmt.Sprintf("column %d", c.Position)
+func (s *Summary) rowError(at int) error { return &rowError{s.BadRows[at], s.causes[at]} }
+
+func (e *rowError) Words() message.Message {
+	if e.row.Column == 0 {
+		return message.New("line %d: %s", e.row.Line, e.cause)
 	}
-	return fmt.Sprintf("column %d (%s)", c.Position, shorten(c.Header))
+	return message.New("line %d, %s: %s", e.row.Line, Column{Position: e.row.Column, Header: e.row.Header}.label(), e.cause)
+}
+
+func (e *rowError) Error() string { return e.Words().String() }
+
+func (e *rowError) Unwrap() error { return &e.row }
+
+func (c Column) label() message.Message {
+	if c.Header == "" {
+		return message.New("column %d", c.Position)
+	}
+	return message.New("column %d (%s)", c.Position, shorten(c.Header))
 }
 
 // newSummary has empty lists, which JSON shows as [] and not as null.
@@ -99,7 +123,11 @@ func newSummary(dryRun bool) *Summary {
 }
 
 func (s *Summary) note(format string, args ...any) {
-	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
+	s.addNote(message.New(format, args...))
+}
+
+func (s *Summary) addNote(note message.Message) {
+	s.Notes, s.notes = append(s.Notes, note.String()), append(s.notes, note)
 }
 
 func (s *Summary) describe(batch service.BatchSummary) {
@@ -130,7 +158,7 @@ func (s *Summary) Table() table.Table {
 	t.Add(table.Text("users"), table.Count(s.Users))
 	add := func(item string, values ...string) {
 		if len(values) > 0 {
-			t.Add(table.Text(item), table.Text(listOf(values)))
+			t.Add(table.Text(item), table.Text(listOf(values).String()))
 		}
 	}
 	if len(s.Sheets) > 1 {
@@ -144,20 +172,20 @@ func (s *Summary) Table() table.Table {
 	add("tags", s.Tags...)
 	add("dimensions", s.Dimensions...)
 	for _, column := range s.Columns {
-		add(column.label(), column.Uses...)
+		add(column.label().String(), column.Uses...)
 	}
 	return t
 }
 
 // listOf joins the first few names.
-func listOf(names []string) string {
+func listOf(names []string) message.Message {
 	if len(names) <= listedNames {
-		return strings.Join(names, ", ")
+		return message.Join("%s, %s", names)
 	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:listedNames], ", "), len(names)-listedNames)
+	return message.New("%s and %d more", message.Join("%s, %s", names[:listedNames]), len(names)-listedNames)
 }
 
-func quotedList(names []string) string {
+func quotedList(names []string) message.Message {
 	quoted := make([]string, len(names))
 	for i, name := range names {
 		quoted[i] = strconv.Quote(shorten(name))

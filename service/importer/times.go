@@ -2,13 +2,13 @@ package importer
 
 import (
 	"errors"
-	"fmt"
 	"strings"
 	"time"
 
 	"golang.org/x/text/unicode/norm"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -69,7 +69,7 @@ func (t *times) read(line int, cell, clock string) (moment, error) {
 		}
 	}
 	if cell == "" {
-		return moment{}, errors.New("the date is empty")
+		return moment{}, message.Errorf("the date is empty")
 	}
 	s, err := parseStamp(cell)
 	if s.serial && t.from1904 {
@@ -96,7 +96,7 @@ func (t *times) read(line int, cell, clock string) (moment, error) {
 		if _, fatal := errors.AsType[*fault.Error](err); fatal || errors.Is(err, errUndecided) {
 			return moment{}, err
 		}
-		return moment{}, fmt.Errorf("%q %w", shorten(cell), explain(cell, err))
+		return moment{}, message.Errorf("%q %w", shorten(cell), explain(cell, err))
 	}
 	if !s.timed && len(t.days) < rememberedDays {
 		t.days[strings.Clone(cell)] = s.day

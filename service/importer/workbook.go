@@ -12,6 +12,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // A zip file is read from its end, so a workbook is held in memory, and so are its
@@ -200,7 +201,7 @@ func (f opener) chooseSheet(book *workbook) (string, error) {
 			at = position - 1
 		}
 		if at < 0 || at >= len(sheets) {
-			return "", fault.Invalid("sheet", "--sheet: the workbook has no sheet %q; its sheets are %s", typed, quotedList(sheets))
+			return "", badValue("sheet", message.New("the workbook has no sheet %q; its sheets are %s", typed, quotedList(sheets)))
 		}
 		return sheets[at], nil
 	}
@@ -230,8 +231,8 @@ func (f opener) chooseSheet(book *workbook) (string, error) {
 	case len(filled) == 1:
 		return filled[0], nil
 	case len(headed) == 1:
-		f.summary.note("Of the sheets %s, only %q was read; --sheet chooses another.", quotedList(filled), headed[0])
+		f.summary.addNote(message.Advice("sheet", "passed over", "Of the sheets %s, only %q was read; --sheet chooses another.", quotedList(filled), headed[0]))
 		return headed[0], nil
 	}
-	return "", fault.Invalid("sheet", "the workbook has rows on the sheets %s; choose one with --sheet NAME", quotedList(filled))
+	return "", advise("sheet", "missing", "the workbook has rows on the sheets %s; choose one with --sheet NAME", quotedList(filled))
 }

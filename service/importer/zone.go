@@ -3,7 +3,7 @@ package importer
 import (
 	"time"
 
-	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // parseFileZone reads --file-timezone: a name, or an offset. It gives nil for the empty text.
@@ -17,7 +17,7 @@ func parseFileZone(typed string) (zone *time.Location, err error) {
 	}
 	// Local would be the zone of whichever machine reads the file.
 	if zone, err = time.LoadLocation(typed); err != nil || typed == "Local" {
-		return nil, fault.Invalid("file-timezone", "--file-timezone: %q is not a time zone; write it like UTC, Europe/Paris or +08:00", shorten(typed))
+		return nil, badValue("file-timezone", message.New("%q is not a time zone; write it like UTC, Europe/Paris or +08:00", shorten(typed)))
 	}
 	return zone, nil
 }

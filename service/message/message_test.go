@@ -13,8 +13,8 @@ import (
 var form = message.Wording{
 	Fields: map[string]string{"unit": "the unit", "prefix": "key prefix"},
 	Advice: map[message.Topic]string{
-		{Field: "sheet", Name: "choose"}: "choose one here",
-		{Field: "column", Name: "use"}:   "set the column to %[2]s",
+		{Name: "choose"}:               "choose one here",
+		{Field: "column", Name: "use"}: "set the column to %[2]s",
 	},
 }
 

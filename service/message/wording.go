@@ -34,6 +34,7 @@ type Wording struct {
 	Fields map[string]string
 	// Advice has the format to use for a topic. It gets the arguments of the
 	// advice, and may take all of them, none, or some by their index: %[2]s.
+	// A topic without a Field stands for that Name with any field.
 	Advice map[Topic]string
 }
 
@@ -43,6 +44,9 @@ func (m Message) In(w Wording) string {
 		return m.english
 	}
 	format, replaced := w.Advice[m.topic]
+	if !replaced {
+		format, replaced = w.Advice[Topic{Name: m.topic.Name}]
+	}
 	if !replaced {
 		format = m.format
 	} else if !strings.Contains(format, "%") {

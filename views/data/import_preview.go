@@ -28,14 +28,15 @@ type ImportPreview struct {
 // Blame sets the page's problems, in the page's words.
 func (p *ImportPreview) Blame(problems ...*fault.Error) {
 	p.problems = nil
+	wording := importWording
+	if p.Sample.More && !p.Ended {
+		wording = sampleWording
+	}
 	for _, problem := range problems {
 		worded := *problem
-		worded.Message = pageWords(problem.Message)
-		switch {
-		case worded.Field == "event" && p.Choices.Into == IntoEvents:
+		worded.Message = problem.Words().In(wording)
+		if worded.Field == "event" && p.Choices.Into == IntoEvents {
 			worded.Field = "event-column"
-		case worded.Field == "date-order" && p.Sample.More && !p.Ended:
-			worded.Message = strings.Replace(worded.Message, "no date in the file", "no date in the first rows", 1)
 		}
 		p.problems = append(p.problems, &worded)
 		p.Problem = p.problems[0]

@@ -1,57 +1,53 @@
 package data
 
 import (
-	"regexp"
-	"strings"
+	"maps"
+
+	"rollcall/service/message"
 )
 
-// The reader names the command's flags. On the page, its advice names the controls.
-var flagAdvice = []struct {
-	flags *regexp.Regexp
-	page  string
-}{
-	{regexp.MustCompile(`: say what the rows are with --event .*`), "; choose it here, or import the rows as one event, a tag or only dimensions"},
-	{regexp.MustCompile(`: name it with --time-column .*`), "; choose it here, or give one day for all rows"},
-	{regexp.MustCompile(`: name it with --user-column .*`), "; choose it here"},
-	{regexp.MustCompile(`; choose one by its position, as in --.*`), "; choose one here"},
-	{regexp.MustCompile(`; write --dimension \d+=NAME$`), "; type a name beside it"},
-	{regexp.MustCompile(`^--date is for a file without times; .*`), "one day for all rows is for a file without times; clear it, or leave the time column automatic"},
-	{regexp.MustCompile(`^--date is for (.*); leave out --date$`), "this is for $1; leave it empty"},
-	{regexp.MustCompile(`^--(date|date-order|header) must`), "this must"},
-	{regexp.MustCompile(`^--[a-z-]+: `), ""},
-	{regexp.MustCompile(`, pass --date-order `), ", choose --date-order "},
-	{regexp.MustCompile(`--date-order dmy if`), "“Day, month, year” if"},
-	{regexp.MustCompile(`--date-order mdy if`), "“Month, day, year” if"},
-	{regexp.MustCompile(`--date-order ymd if`), "“Year, month, day” if"},
-	{regexp.MustCompile(`say which is right with --date-order$`), "choose the right one here"},
-	{regexp.MustCompile(`name the file's encoding, such as --encoding gbk`), "choose the file's encoding, such as GBK"},
-	{regexp.MustCompile(`name another encoding with --encoding$`), "choose another encoding"},
-	{regexp.MustCompile(`pass --encoding utf-16le`), "choose UTF-16"},
-	{regexp.MustCompile(`pass --skip-bad-rows$`), "tick “Skip bad rows”"},
-	{regexp.MustCompile(`pass --header (yes|no)\.$`), "say so under “First row”."},
-	{regexp.MustCompile(`pass --user-column \d+ to count by `), "set the user column to "},
-	{regexp.MustCompile(`pass --user-column \d+\.$`), "choose it as the user column."},
-	{regexp.MustCompile(`name it with --file-timezone`), "give the file’s time zone"},
-	{regexp.MustCompile(`with --sheet NAME$`), "here"},
-	{regexp.MustCompile(`leave out --sheet$`), "choose Automatic"},
-	{regexp.MustCompile(`; --sheet chooses another\.$`), "."},
-}
+// importWording gives the importer's advice in terms of the page's controls. The importer's own names the command's flags.
+var importWording = message.Wording{Advice: map[message.Topic]string{
+	{Name: "bad value"}: "%[2]s",
+	{Name: "ambiguous"}: "both %[1]s and %[2]s could be meant; choose one here",
 
-// pageWords rewords a message of the reader.
-func pageWords(message string) string {
-	if !strings.Contains(message, "--") {
-		return message
-	}
-	for _, advice := range flagAdvice {
-		message = advice.flags.ReplaceAllString(message, advice.page)
-	}
-	return message
-}
+	{Field: "event", Name: "missing"}:        "no column names the event; choose it here, or import the rows as one event, a tag or only dimensions",
+	{Field: "time-column", Name: "missing"}:  "no column of dates was found, and events need one; choose it here, or give one day for all rows",
+	{Field: "user-column", Name: "missing"}:  "no column of user ids was found; choose it here",
+	{Field: "user-column", Name: "stand-in"}: "set the user column to %[2]s",
+	{Field: "user-column", Name: "rival"}:    "choose it as the user column",
+	{Field: "dimension", Name: "unnamed"}:    "column %d has no header to name the dimension after; type a name beside it",
 
-func pageNotes(notes []string) []string {
-	worded := make([]string, len(notes))
-	for i, note := range notes {
-		worded[i] = pageWords(note)
-	}
-	return worded
-}
+	{Field: "date", Name: "with time column"}: "one day for all rows is for a file without times; clear it, or leave the time column automatic",
+	{Field: "date", Name: "file has times"}:   "this is for a file without times, but %s has them; leave it empty",
+	{Field: "date", Name: "invalid"}:          "this must be one day, such as 2026-04-03, today or yesterday, not %q",
+
+	{Field: "date-order", Name: "invalid"}:    "this must be dmy, mdy or ymd, not %q",
+	{Field: "date-order", Name: "missing"}:    "no date in the file shows the order of day and month; for %q on line %d, choose %s",
+	{Field: "date-order", Name: "dmy"}:        "“Day, month, year” if it is %[2]s",
+	{Field: "date-order", Name: "mdy"}:        "“Month, day, year” if it is %[2]s",
+	{Field: "date-order", Name: "ymd"}:        "“Year, month, day” if it is %[2]s",
+	{Field: "date-order", Name: "two orders"}: "mend the file, or choose the right one here",
+
+	{Field: "file-timezone", Name: "missing"}: "give the file’s time zone",
+	{Field: "skip-bad-rows", Name: "set"}:     "tick “Skip bad rows”",
+
+	{Field: "encoding", Name: "missing"}:  "line %d is not UTF-8 text; choose the file's encoding, such as GBK for a file from Chinese Windows",
+	{Field: "encoding", Name: "wrong"}:    "line %d is not %s text; choose another encoding",
+	{Field: "encoding", Name: "not text"}: "the file is not plain text; save it as CSV or .xlsx, or choose UTF-16 if it is UTF-16",
+
+	{Field: "header", Name: "invalid"}:         "this must be yes or no, not %q",
+	{Field: "header", Name: "may be data"}:     "Line %d (%s) was taken as the header. If it is data, say so under “First row”.",
+	{Field: "header", Name: "may be a header"}: "%q on line %d was read as a user. If it is a header, say so under “First row”.",
+
+	{Field: "sheet", Name: "missing"}:     "the workbook has rows on the sheets %s; choose one here",
+	{Field: "sheet", Name: "no workbook"}: "the file is not an .xlsx workbook, so it has no sheets; choose Automatic",
+	{Field: "sheet", Name: "passed over"}: "Of the sheets %s, only %q was read.",
+}}
+
+// sampleWording is importWording for a preview that has not read all of the file.
+var sampleWording = func() message.Wording {
+	advice := maps.Clone(importWording.Advice)
+	advice[message.Topic{Field: "date-order", Name: "missing"}] = "no date in the first rows shows the order of day and month; for %q on line %d, choose %s"
+	return message.Wording{Advice: advice}
+}()
