@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"rollcall/service/internal/admin"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -89,16 +90,21 @@ const EraseLimits = admin.EraseLimits
 
 // DescribeDelete says what Delete would take, as in "the tag vip with its 2 users", or why it would refuse.
 func (s *Service) DescribeDelete(ctx context.Context, name string) (string, error) {
-	return s.admin.DescribeDelete(ctx, name)
+	what, err := s.admin.DescribeDelete(ctx, name)
+	return what.String(), err
 }
 
 // DescribeDeleteDays says what DeleteDays would take, or why it would refuse.
 func (s *Service) DescribeDeleteDays(ctx context.Context, target DayRange) (string, error) {
-	return s.admin.DescribeDeleteDays(ctx, target)
+	what, err := s.admin.DescribeDeleteDays(ctx, target)
+	return what.String(), err
 }
 
 // Warnings lists the ways in which the store is set up to lose or refuse data, as far as its Redis tells.
-func (s *Service) Warnings(ctx context.Context) ([]string, error) { return s.admin.Warnings(ctx) }
+func (s *Service) Warnings(ctx context.Context) ([]string, error) {
+	warnings, err := s.admin.Warnings(ctx)
+	return message.Strings(warnings), err
+}
 
 // Restore loads a backup of some size into an empty store of any shape or prefix. It refuses a
 // damaged file or an occupied store before it writes. One that was stopped leaves a store that

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"rollcall/service/internal/attach"
+	"rollcall/service/message"
 )
 
 // ArchiveResult says what one run of archiving read.
@@ -36,7 +37,8 @@ func (s *Service) Attach(ctx context.Context, attachment Attachment) (*AttachedK
 // PreviewAttach says in sentences what Attach would change of a name that is in use, or why it would refuse.
 // It gives none if the name is free, or if nothing would be replaced or merged. It writes nothing.
 func (s *Service) PreviewAttach(ctx context.Context, attachment Attachment) ([]string, error) {
-	return s.attachments.PreviewAttach(ctx, attachment)
+	changes, err := s.attachments.PreviewAttach(ctx, attachment)
+	return message.Strings(changes), err
 }
 
 // Attachments lists the attachments, sorted by name. It does not read the source.

@@ -5,6 +5,7 @@ import (
 
 	"rollcall/service/internal/analysis"
 	"rollcall/service/internal/audit"
+	"rollcall/service/message"
 )
 
 // MemoryRequest asks what the keys cost.
@@ -55,7 +56,8 @@ type KeyUse = audit.KeyUse
 
 // LargestKeys looks into the keys that an audit found largest in one of its groups.
 func (s *Service) LargestKeys(ctx context.Context, group KeyGroup) (keys []KeyUse, notes []string, err error) {
-	return s.audits.LargestKeys(ctx, group)
+	keys, said, err := s.audits.LargestKeys(ctx, group)
+	return keys, message.Strings(said), err
 }
 
 // AuditMemory is Memory, and tells progress how many keys it has measured. The total is 0 where it is not known.

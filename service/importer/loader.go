@@ -102,7 +102,8 @@ func (l *loader) load(r *row) error {
 	}
 	l.summary.Skipped++
 	if len(l.summary.BadRows) < listedBadRows {
-		l.summary.BadRows, l.summary.causes = append(l.summary.BadRows, bad.row), append(l.summary.causes, bad.cause)
+		l.summary.BadRows = append(l.summary.BadRows, bad.row)
+		l.summary.said.Add(bad.cause)
 	}
 	if l.options.SkipBadRows || l.options.DryRun {
 		return nil

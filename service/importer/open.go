@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // opener finds the table in a file of any format.

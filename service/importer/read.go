@@ -183,9 +183,9 @@ func (r *reading) finish(ctx context.Context) error {
 	case s.Rows == 0 && s.Skipped == 0:
 		return fault.New(fault.InvalidInput, "the file has no rows to import")
 	case s.Rows == 0 && r.rivals.standIn != none:
-		return fault.New(fault.InvalidInput, "no row can be imported: %w; %s", s.rowError(0), r.standInAdvice())
+		return fault.New(fault.InvalidInput, "no row can be imported: %w; %s", s.firstBadRow(), r.standInAdvice())
 	case s.Rows == 0:
-		return fault.New(fault.InvalidInput, "no row can be imported: %w", s.rowError(0))
+		return fault.New(fault.InvalidInput, "no row can be imported: %w", s.firstBadRow())
 	case s.Skipped > 0 && !r.options.SkipBadRows:
 		return fault.New(fault.InvalidInput, "the file would be refused for %s; %s", message.Count(s.Skipped, "bad row"), r.remedy(message.New("mend the file")))
 	}

@@ -42,19 +42,16 @@ type Summary struct {
 	// Writing says that the file was accepted, so an error beside it may have left a part written.
 	Writing bool `json:"-"`
 
-	// notes and causes are the messages that Notes and the causes of BadRows were made from.
-	notes, causes []message.Message
+	said message.Said
 	// watch, which may be nil, lets a preview see the table and end its rows early.
 	watch func(layout, source) source
 }
 
 // NoteMessages is Notes as values, for a page or a command to word.
-func (s *Summary) NoteMessages() []message.Message { return message.Recall(s.Notes, s.notes...) }
+func (s *Summary) NoteMessages() []message.Message { return s.said.RecallAll(s.Notes) }
 
-// CauseMessage is the Cause of one of BadRows as a value.
-func (s *Summary) CauseMessage(bad BadRow) message.Message {
-	return message.Recall([]string{bad.Cause}, s.causes...)[0]
-}
+// MessageOf is the Cause of one of BadRows as a value.
+func (s *Summary) MessageOf(cause string) message.Message { return s.said.Recall(cause) }
 
 // Column is a column of the file.
 type Column struct {
@@ -94,7 +91,9 @@ type rowError struct {
 	cause message.Message
 }
 
-func (s *Summary) rowError(at int) error { return &rowError{s.BadRows[at], s.causes[at]} }
+func (s *Summary) firstBadRow() error {
+	return &rowError{s.BadRows[0], s.MessageOf(s.BadRows[0].Cause)}
+}
 
 func (e *rowError) Words() message.Message {
 	if e.row.Column == 0 {
@@ -127,7 +126,7 @@ func (s *Summary) note(format string, args ...any) {
 }
 
 func (s *Summary) addNote(note message.Message) {
-	s.Notes, s.notes = append(s.Notes, note.String()), append(s.notes, note)
+	s.Notes = append(s.Notes, s.said.Add(note))
 }
 
 func (s *Summary) describe(batch service.BatchSummary) {
@@ -145,7 +144,9 @@ func (s *Summary) describe(batch service.BatchSummary) {
 	if events.found() {
 		s.note("%q and %q are different events, because names must match exactly.", events.first, events.second)
 	}
-	s.Notes = append(s.Notes, batch.Notes...)
+	for _, note := range batch.NoteMessages() {
+		s.addNote(note)
+	}
 }
 
 // Table is the summary as a list of items.

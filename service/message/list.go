@@ -15,6 +15,11 @@ func Join[Item ~string | Message](pair string, items []Item) Message {
 	return joined
 }
 
+// Paragraph is sentences one after another, without those that say nothing.
+func Paragraph(sentences ...Message) Message {
+	return Join("%s %s", slices.DeleteFunc(slices.Clone(sentences), Message.IsZero))
+}
+
 // And lists items as a sentence does: "a, b and c".
 func And[Item ~string | Message](items []Item) Message {
 	last := len(items) - 1
@@ -22,26 +27,4 @@ func And[Item ~string | Message](items []Item) Message {
 		return Join("%s, %s", items)
 	}
 	return New("%s and %s", Join("%s, %s", items[:last]), items[last])
-}
-
-// Strings gives each message in English. It is never nil, so JSON shows no messages as [].
-func Strings(messages []Message) []string {
-	texts := make([]string, len(messages))
-	for i, m := range messages {
-		texts[i] = m.english
-	}
-	return texts
-}
-
-// Recall gives for each text the message that it was made from. A text without
-// one, because it has been through JSON or a caller has changed it, becomes a Text.
-func Recall(texts []string, from ...Message) []Message {
-	messages := make([]Message, len(texts))
-	for i, text := range texts {
-		messages[i] = Text(text)
-		if at := slices.IndexFunc(from, messages[i].Equal); at >= 0 {
-			messages[i] = from[at]
-		}
-	}
-	return messages
 }

@@ -36,6 +36,9 @@ func Text(text string) Message { return Message{english: text} }
 // String is the message in English, as a Go caller and the API get it.
 func (m Message) String() string { return m.english }
 
+// IsZero reports whether the message says nothing.
+func (m Message) IsZero() bool { return m.english == "" }
+
 // Equal reports whether two messages say the same.
 func (m Message) Equal(other Message) bool { return m.english == other.english }
 

@@ -29,6 +29,7 @@ func TestEnglish(t *testing.T) {
 		"2 families":             message.Count(2, "family"),
 		"1 key has no TTL":       message.Plural(1, "%d key has no %s", "%d keys have no %s", "TTL"),
 		"1,000 keys have no TTL": message.Plural(1000, "%d key has no %s", "%d keys have no %s", "TTL"),
+		"One. Two.":              message.Paragraph(message.New("One."), message.Message{}, message.New("Two.")),
 		"100%s":                  message.Text("100%s"),
 		"École is closed.":       message.Sentence(message.Of(errors.New("école is closed"))),
 		`line 1234 has "ab"`:     message.New("line %d has %.2q", 1234, message.New("abc")),
@@ -77,9 +78,11 @@ func TestAnErrorKeepsItsCausesAndAllOfItsText(t *testing.T) {
 }
 
 func TestRecallFallsBackOnTheText(t *testing.T) {
-	known := message.New("Check %s.", message.Field("unit"))
+	var said message.Said
+	said.Add(message.New("Removed."))
+	notes := []string{"Added later.", said.Add(message.New("Check %s.", message.Field("unit")))}
 	var got []string
-	for _, m := range message.Recall([]string{"Added later.", known.String()}, known, message.New("Removed.")) {
+	for _, m := range said.RecallAll(notes) {
 		got = append(got, m.In(form))
 	}
 	if want := []string{"Added later.", "Check the unit."}; !slices.Equal(got, want) {

@@ -123,7 +123,7 @@ func PreviewImport(p *ImportPreview) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Notes(pageNotes(p.Sample.Notes)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.NotesIn(importWording, p.Sample.NoteMessages()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -754,7 +754,7 @@ func ImportSummary(f layout.Frame, u upload.Upload) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Notes(pageNotes(u.Summary.Notes)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.NotesIn(importWording, u.Summary.NoteMessages()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

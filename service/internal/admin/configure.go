@@ -5,13 +5,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize/english"
-
 	"rollcall/service/fault"
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/lifetime"
 	"rollcall/service/internal/plain"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 )
@@ -117,5 +116,5 @@ func (c NameSettings) checkLoss(record, next *store.Record, now int64) error {
 		return nil
 	}
 	return fault.InField("confirm", fault.New(fault.Conflict, "keeping %s for %s would delete %s at once, from %s to %s; confirm to go on",
-		name, *c.Keep, english.Plural(len(going), "day", ""), going[0], going[len(going)-1]))
+		name, *c.Keep, message.Count(len(going), "day"), going[0], going[len(going)-1]))
 }

@@ -4,12 +4,12 @@ import (
 	"context"
 	"math"
 	"strconv"
-	"strings"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 )
 
 // FirstFreeRequest asks for the lowest numeric id, from Start on, that is not in a set.
@@ -38,7 +38,7 @@ func (s *Service) FirstFree(ctx context.Context, request FirstFreeRequest) (*Fir
 	case r.Settings().IDs == store.TextIDs:
 		return nil, fault.New(fault.Conflict, "this store keeps all ids as text, so they have no order")
 	case r.lost:
-		return nil, fault.New(fault.Conflict, "it cannot be known which ids are free. %s", strings.Join(r.outcome.Notes, " "))
+		return nil, fault.New(fault.Conflict, "it cannot be known which ids are free. %s", message.Paragraph(r.outcome.NoteMessages()...))
 	}
 	r.partial = false
 	free := store.Offset(start)

@@ -8,6 +8,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/compile"
 	"rollcall/service/internal/input"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/service/table"
@@ -67,7 +68,7 @@ func (s *Service) Funnel(ctx context.Context, request FunnelRequest) (*FunnelRes
 	if err != nil {
 		return nil, err
 	}
-	q.Remark(FunnelOrderNote)
+	q.Remark(message.New(FunnelOrderNote))
 	result := &FunnelResult{Window: window, Steps: make([]FunnelStep, len(steps))}
 	frame := compile.Days(q.days)
 	sets := q.Funnel(steps, frame, window)

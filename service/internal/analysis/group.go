@@ -2,12 +2,12 @@ package analysis
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"rollcall/service/internal/compile"
 	"rollcall/service/internal/input"
+	"rollcall/service/message"
 	"rollcall/service/query"
 	"rollcall/service/table"
 )
@@ -89,7 +89,7 @@ func (q *Question) groups(ctx context.Context, split Split, population query.Exp
 		return nil, err
 	}
 	if len(ranking.Rows) > top {
-		q.Remark(fmt.Sprintf("These are the %d values of %s with the most users, of %d.", top, query.Quote(dimension.Name), len(ranking.Rows)))
+		q.Remark(message.New("These are the %d values of %s with the most users, of %d.", top, query.Quote(dimension.Name), len(ranking.Rows)))
 	}
 	var groups []group
 	for _, row := range ranking.Rows[:min(top, len(ranking.Rows))] {

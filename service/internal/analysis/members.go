@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/bitmap"
@@ -12,6 +11,7 @@ import (
 	"rollcall/service/internal/engine"
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/table"
 )
 
@@ -81,7 +81,10 @@ func (s *Service) EachMember(ctx context.Context, request MembersRequest, visit 
 // LostIDsNote is among the notes of a list or an export that leaves out users whose ids are lost.
 const LostIDsNote = "Some users are left out, because their ids were lost from the dictionary; rollcall check may bring them back."
 
-func (o *Outcome) noteLostIDs() { o.State, o.Notes = Partial, append(o.Notes, LostIDsNote) }
+func (o *Outcome) noteLostIDs() {
+	o.State = Partial
+	o.note(message.New(LostIDsNote))
+}
 
 // Table implements Result.
 func (r *MembersResult) Table() table.Table {
@@ -143,7 +146,7 @@ func (s *Service) memberList(ctx context.Context, request MembersRequest) (*memb
 	}
 	if r.outcome = q.settle(r.checked); q.lost && !r.partial {
 		return nil, fault.InField("partial", fault.New(fault.Conflict,
-			"the list could have the wrong users. %s To list them all the same, add partial=true", strings.Join(r.outcome.Notes, " ")))
+			"the list could have the wrong users. %s To list them all the same, add partial=true", message.Paragraph(r.outcome.NoteMessages()...)))
 	}
 	if !r.outcome.State.known() {
 		r.set = compile.Set{}

@@ -3,6 +3,7 @@ package analysis
 import (
 	"time"
 
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/table"
 )
@@ -28,6 +29,24 @@ type Outcome struct {
 	Timezone string     `json:"timezone"`
 	// AsOf is set when attached keys were read. Writes to them since then may be left out, except today's.
 	AsOf *time.Time `json:"as_of,omitempty"`
+
+	said message.Said
+}
+
+// NoteMessages is Notes as values, for a page or a command to word.
+func (o Outcome) NoteMessages() []message.Message { return o.said.RecallAll(o.Notes) }
+
+func (o *Outcome) note(notes ...message.Message) {
+	for _, note := range notes {
+		o.Notes = append(o.Notes, o.said.Add(note))
+	}
+}
+
+// WithNotes is an outcome with other notes in place of its own.
+func WithNotes(o Outcome, notes []message.Message) Outcome {
+	o.Notes, o.said = []string{}, nil
+	o.note(notes...)
+	return o
 }
 
 // Summary implements Result.

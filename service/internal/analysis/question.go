@@ -10,6 +10,7 @@ import (
 	"rollcall/service/internal/engine"
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 )
@@ -205,14 +206,11 @@ func (q *Question) fill(answer *engine.Answer) State {
 }
 
 // Outcome is the part of a result that gives the question's range and zone, with a state and notes.
-func (q *Question) Outcome(state State, notes []string) Outcome {
+func (q *Question) Outcome(state State, notes []message.Message) Outcome {
 	if state == "" {
 		state = Complete
 	}
-	outcome := Outcome{
-		State: state, Notes: append([]string{}, notes...),
-		From: q.days.From, To: q.days.To, Timezone: q.Settings().Zone.String(),
-	}
+	outcome := WithNotes(Outcome{State: state, From: q.days.From, To: q.days.To, Timezone: q.Settings().Zone.String()}, notes)
 	if at := q.View.AsOf(); !at.IsZero() {
 		outcome.AsOf = new(at.Truncate(time.Second))
 	}

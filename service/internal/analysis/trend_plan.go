@@ -6,6 +6,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/compile"
 	"rollcall/service/internal/input"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -112,7 +113,7 @@ func (t trend) askPoints(of *compile.Query, g group, slots []slot) []Point {
 		switch {
 		case s.skipped:
 			point.State, point.Skipped = Missing, true
-			t.Remark("The clocks went forward on " + s.days.From.String() + ", so the hour that they skipped has no count to compare with.")
+			t.Remark(message.New("The clocks went forward on %s, so the hour that they skipped has no count to compare with.", s.days.From))
 		case t.measure == Users:
 			ask(&point.Number, s.days, s.frame)
 		case t.measure.IsRate():

@@ -5,6 +5,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/query"
 	"rollcall/service/table"
 )
@@ -16,6 +17,17 @@ type ArchiveResult struct {
 	Days  int      `json:"days"`
 	Whole int      `json:"whole"`
 	Notes []string `json:"notes"`
+
+	said message.Said
+}
+
+// NoteMessages is Notes as values, for a page or a command to word.
+func (r *ArchiveResult) NoteMessages() []message.Message { return r.said.RecallAll(r.Notes) }
+
+func (r *ArchiveResult) note(notes ...message.Message) {
+	for _, note := range notes {
+		r.Notes = append(r.Notes, r.said.Add(note))
+	}
 }
 
 // Table is the result as one row.

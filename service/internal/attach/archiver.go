@@ -2,7 +2,6 @@ package attach
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -11,6 +10,7 @@ import (
 	"rollcall/service/internal/source"
 	"rollcall/service/internal/store"
 	"rollcall/service/internal/write"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -64,8 +64,10 @@ func (s *Service) archive(ctx context.Context, a store.Attachment, state *archiv
 	if state != nil && originals.Left > 0 {
 		state.expect(r.batch.Began(), originals.Left)
 	}
-	if r.result.Notes = append([]string{}, originals.Notes...); r.unusable > 0 {
-		r.result.Notes = append(r.result.Notes, fmt.Sprintf(
+	r.result.Notes = []string{}
+	r.result.note(originals.Notes...)
+	if r.unusable > 0 {
+		r.result.note(message.New(
 			"Days left out because the name or user id in their key is too long or is not plain text: %d.", r.unusable))
 	}
 	return &r.result, nil

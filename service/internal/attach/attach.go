@@ -2,7 +2,6 @@ package attach
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/source"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/service/table"
@@ -52,6 +52,17 @@ type AttachedKeys struct {
 	// Expires says that some of the keys have a TTL.
 	Expires bool     `json:"expires"`
 	Notes   []string `json:"notes"`
+
+	said message.Said
+}
+
+// NoteMessages is Notes as values, for a page or a command to word.
+func (k *AttachedKeys) NoteMessages() []message.Message { return k.said.RecallAll(k.Notes) }
+
+func (k *AttachedKeys) note(notes ...message.Message) {
+	for _, note := range notes {
+		k.Notes = append(k.Notes, k.said.Add(note))
+	}
 }
 
 // maxAttachments bounds what each question goes through.
@@ -70,9 +81,10 @@ func (s *Service) Attach(ctx context.Context, attachment Attachment) (*AttachedK
 		return nil, err
 	}
 	keys := attachedKeys(p.next, p.finds)
-	keys.Notes = append(append(keys.Notes, p.changes...), warningsOf(p.next, p.finds)...)
+	keys.note(p.changes...)
+	keys.note(warningsOf(p.next, p.finds)...)
 	if p.former.Archive && p.next.Archive && !attachment.Archive && !attachment.PerUser() {
-		keys.Notes = append(keys.Notes, fmt.Sprintf("The days of %s are still archived. To stop that, detach it and attach it again.", query.Quote(p.next.Name)))
+		keys.note(message.New("The days of %s are still archived. To stop that, detach it and attach it again.", query.Quote(p.next.Name)))
 	}
 	return keys, nil
 }
@@ -115,9 +127,9 @@ func (s *Service) errNoKeys(ctx context.Context, form source.Pattern, today peri
 	if err != nil {
 		return err
 	}
-	advice := "the source has no keys but Rollcall's own, so check --source and its database number"
+	advice := message.New("the source has no keys but Rollcall's own, so check --source and its database number")
 	if len(near) > 0 {
-		advice = "the nearest are " + strings.Join(near, ", ")
+		advice = message.New("the nearest are %s", message.Join("%s, %s", near))
 	}
 	return fault.Invalid("pattern", "no key matches %s; %s", form, advice)
 }
@@ -150,13 +162,13 @@ func attachedKeys(a store.Attachment, finds source.Finds) *AttachedKeys {
 		keys.First, keys.Last = &finds.Days.From, &finds.Days.To
 	}
 	if skipped := finds.Keys - finds.Readable; skipped > 0 {
-		keys.Notes = append(keys.Notes, fmt.Sprintf("Of these keys, %d cannot be read as bitmaps.", skipped))
+		keys.note(message.New("Of these keys, %d cannot be read as bitmaps.", skipped))
 	}
 	if finds.Wide && !a.Archive {
-		keys.Notes = append(keys.Notes, "Some ids are past 4,294,967,295. They are counted only in an event's archive.")
+		keys.note(message.New("Some ids are past 4,294,967,295. They are counted only in an event's archive."))
 	}
 	if finds.Expires && a.Kind == store.Event && !a.Archive {
-		keys.Notes = append(keys.Notes, "These keys expire, and their days with them, unless they are archived.")
+		keys.note(message.New("These keys expire, and their days with them, unless they are archived."))
 	}
 	return keys
 }

@@ -13,6 +13,7 @@ import (
 	"rollcall/service/internal/lifetime"
 	"rollcall/service/internal/source"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/service/table"
@@ -22,6 +23,17 @@ import (
 type KeyComparison struct {
 	Sets  []ComparedSet `json:"sets"`
 	Notes []string      `json:"notes"`
+
+	said message.Said
+}
+
+// NoteMessages is Notes as values, for a page or a command to word.
+func (c *KeyComparison) NoteMessages() []message.Message { return c.said.RecallAll(c.Notes) }
+
+func (c *KeyComparison) note(notes ...message.Message) {
+	for _, note := range notes {
+		c.Notes = append(c.Notes, c.said.Add(note))
+	}
 }
 
 // ComparedSet is a tag, or a day of an event.
@@ -81,7 +93,7 @@ func (s *Service) CompareKeys(ctx context.Context, name, pattern string) (*KeyCo
 	if err != nil {
 		return nil, err
 	}
-	c := comparer{service: s, today: s.Today(settings), lifetimes: map[string]bool{}, whole: map[namedDay]bool{}}
+	c := comparer{service: s, today: s.Today(settings), lifetimes: map[string]message.Message{}, whole: map[namedDay]bool{}}
 	a, err := comparedKeys(settings, strings.TrimSpace(name), pattern)
 	if err != nil {
 		return nil, err
@@ -107,7 +119,8 @@ func (s *Service) CompareKeys(ctx context.Context, name, pattern string) (*KeyCo
 		return nil, err
 	}
 	c.kind, c.ids, c.db = a.Kind, settings.IDs, where.DB
-	result := &KeyComparison{Notes: notes}
+	result := &KeyComparison{Notes: []string{}}
+	result.note(notes...)
 	for _, set := range sets {
 		compared, err := c.compare(ctx, set)
 		if err != nil {
@@ -115,7 +128,9 @@ func (s *Service) CompareKeys(ctx context.Context, name, pattern string) (*KeyCo
 		}
 		result.Sets = append(result.Sets, compared)
 	}
-	result.Notes = append(result.Notes, slices.Sorted(maps.Keys(c.lifetimes))...)
+	for _, text := range slices.Sorted(maps.Keys(c.lifetimes)) {
+		result.note(c.lifetimes[text])
+	}
 	return result, nil
 }
 
@@ -154,7 +169,7 @@ type comparer struct {
 	erased store.Erased
 	db     int
 	// lifetimes has a note for each way in which the copy will expire.
-	lifetimes map[string]bool
+	lifetimes map[string]message.Message
 }
 
 func (c *comparer) compare(ctx context.Context, set source.Original) (ComparedSet, error) {
@@ -212,9 +227,9 @@ func (c *comparer) stored(ctx context.Context, set source.Original) (map[store.S
 		return nil, nil
 	}
 	if term.Deadline != 0 && c.kind == store.Event {
-		c.lifetimes["Rollcall keeps these days for "+lifetime.Spell(record.Keep)+"; configure NAME --keep forever keeps them for good."] = true
+		c.noteLifetime(message.New("Rollcall keeps these days for %s; configure NAME --keep forever keeps them for good.", lifetime.Spell(record.Keep)))
 	} else if term.Deadline != 0 {
-		c.lifetimes["The copy has a lifetime; configure NAME --keep forever keeps it for good."] = true
+		c.noteLifetime(message.New("The copy has a lifetime; configure NAME --keep forever keeps it for good."))
 	}
 	stored := map[store.Segment]bitmap.Set{}
 	for _, segment := range record.Segments {
@@ -252,3 +267,6 @@ func (c *comparer) count(ctx context.Context, set source.Original, stored map[st
 	}
 	return lacking, err
 }
+
+// noteLifetime keeps one of each sentence, however many sets call for it.
+func (c *comparer) noteLifetime(note message.Message) { c.lifetimes[note.String()] = note }

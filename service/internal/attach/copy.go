@@ -2,7 +2,6 @@ package attach
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/source"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/service/table"
@@ -19,6 +19,17 @@ import (
 type CopiedTags struct {
 	Tags  []CopiedTag `json:"tags"`
 	Notes []string    `json:"notes"`
+
+	said message.Said
+}
+
+// NoteMessages is Notes as values, for a page or a command to word.
+func (c *CopiedTags) NoteMessages() []message.Message { return c.said.RecallAll(c.Notes) }
+
+func (c *CopiedTags) note(notes ...message.Message) {
+	for _, note := range notes {
+		c.Notes = append(c.Notes, c.said.Add(note))
+	}
 }
 
 // CopiedTag is a tag, and how many users its keys gave it.
@@ -57,7 +68,8 @@ func (s *Service) CopyTags(ctx context.Context, name, pattern string) (*CopiedTa
 	if err != nil {
 		return nil, err
 	}
-	copied := &CopiedTags{Notes: notes}
+	copied := &CopiedTags{Notes: []string{}}
+	copied.note(notes...)
 	for _, set := range sets {
 		addSet, err := batch.OpenTag(set.Name)
 		if err != nil {
@@ -99,10 +111,10 @@ func unattachedPattern(settings store.Settings, name, pattern string) (store.Att
 }
 
 // listBitmaps lists the keys of a pattern, and refuses one that has none.
-func (s *Service) listBitmaps(ctx context.Context, a store.Attachment, settings store.Settings) (sets []source.Original, notes []string, err error) {
+func (s *Service) listBitmaps(ctx context.Context, a store.Attachment, settings store.Settings) (sets []source.Original, notes []message.Message, err error) {
 	sets, others, err := s.Source.Bitmaps(ctx, a, s.Now().In(settings.Zone))
-	if notes = []string{}; others > 0 {
-		notes = append(notes, fmt.Sprintf("Keys that match but are no bitmaps, and are left out: %d.", others))
+	if others > 0 {
+		notes = append(notes, message.New("Keys that match but are no bitmaps, and are left out: %d.", others))
 	}
 	if err == nil && len(sets) == 0 {
 		err = fault.Invalid("pattern", "no bitmap matches %s; check --source and its database number", a.Pattern)

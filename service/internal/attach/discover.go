@@ -11,6 +11,7 @@ import (
 	"rollcall/service/internal/analysis"
 	"rollcall/service/internal/source"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/table"
 )
@@ -25,6 +26,17 @@ type Discovery struct {
 	// Scanned counts the source's keys, without Rollcall's own.
 	Scanned int64    `json:"scanned"`
 	Notes   []string `json:"notes"`
+
+	said message.Said
+}
+
+// NoteMessages is Notes as values, for a page or a command to word.
+func (d *Discovery) NoteMessages() []message.Message { return d.said.RecallAll(d.Notes) }
+
+func (d *Discovery) note(notes ...message.Message) {
+	for _, note := range notes {
+		d.Notes = append(d.Notes, d.said.Add(note))
+	}
 }
 
 // Proposal is the likeliest attachment for a family of bitmaps, with a preview of its keys.
@@ -53,6 +65,9 @@ type Choice struct {
 	Attachment
 	Label string `json:"label"`
 }
+
+// MessageOf is the Question, or the Label of one of Choices, as a value.
+func (p Proposal) MessageOf(text string) message.Message { return p.said.Recall(text) }
 
 // Clear reports whether Accept would attach it.
 func (p Proposal) Clear() bool { return !p.Attached && p.Question == "" }
@@ -85,11 +100,11 @@ func (s *Service) Discover(ctx context.Context, progress func(keys int64)) (*Dis
 	}
 	switch {
 	case found.Keys == 0:
-		d.Notes = append(d.Notes, "The source has no keys but Rollcall's own. Check --source and its database number.")
+		d.note(message.New("The source has no keys but Rollcall's own. Check --source and its database number."))
 	case len(d.Proposals) == 0:
-		d.Notes = append(d.Notes, "No key of the source looks like a bitmap of users. If one is, attach it by its pattern.")
+		d.note(message.New("No key of the source looks like a bitmap of users. If one is, attach it by its pattern."))
 	case found.Omitted > 0:
-		d.Notes = append(d.Notes, fmt.Sprintf("%d more families are not shown. Attach them by their patterns.", found.Omitted))
+		d.note(message.New("%d more families are not shown. Attach them by their patterns.", found.Omitted))
 	}
 	return d, nil
 }
@@ -114,15 +129,19 @@ func propose(c *source.Candidate, attached store.Attachments, names *Namer, toda
 	if at := slices.IndexFunc(attached, func(a store.Attachment) bool { return coversCandidate(a, c) }); at >= 0 {
 		p.Attachment, p.Attached = attachmentOf(attached[at]), true
 	} else {
-		question, choices := choicesOf(c, today)
+		question, ways := choicesOf(c, today)
+		choices := make([]Choice, len(ways))
+		for i, way := range ways {
+			choices[i] = Choice{way.Attachment, p.said.Add(way.label)}
+		}
 		name := names.Free(c.Form, c.Form.Family() || len(choices) > 1 && c.Segmented != "")
 		for i := range choices {
 			choices[i].Name, choices[i].Archive = name, event && c.Expires || choices[i].PerUser()
 		}
-		if p.Attachment, p.Question = choices[0].Attachment, question; question != "" {
+		if p.Attachment, p.Question = choices[0].Attachment, p.said.Add(question); !question.IsZero() {
 			p.Choices = choices
 		} else if c.Form.Segmented() && c.LikeShards() {
-			p.Notes = append(p.Notes, fmt.Sprintf("The last segment is as full as the others. If the number is the remainder of the id, "+
+			p.note(message.New("The last segment is as full as the others. If the number is the remainder of the id, "+
 				"attach these keys with <shard> and --shards %d instead.", len(c.SegmentLengths)))
 		}
 	}
@@ -131,11 +150,11 @@ func propose(c *source.Candidate, attached store.Attachments, names *Namer, toda
 		p.Newest = glimpse(c)
 	}
 	if p.Archive && !p.Attached {
-		why := "These keys expire, and their days with them."
+		why := message.New("These keys expire, and their days with them.")
 		if form.PerUser() {
-			why = "Keys with a bit per day can be read only through an archive."
+			why = message.New("Keys with a bit per day can be read only through an archive.")
 		}
-		p.Notes = append(p.Notes, fmt.Sprintf("%s Archiving takes about %s of the store's memory a day, or %s a year.",
+		p.note(message.New("%s Archiving takes about %s of the store's memory a day, or %s a year.",
 			why, humanize.Bytes(uint64(c.DailyBytes)), humanize.Bytes(uint64(365*c.DailyBytes))))
 	}
 	return p

@@ -2,9 +2,9 @@ package attach
 
 import (
 	"context"
-	"fmt"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/service/query"
 )
 
@@ -17,9 +17,9 @@ func (s *Service) AttachNow(ctx context.Context, attachment Attachment, progress
 	if keys.Archive {
 		copied, err := s.Archive(ctx, keys.Name, progress)
 		if err != nil {
-			return keys, fmt.Errorf("%s is attached, but not yet archived: %w", query.Quote(keys.Name), err)
+			return keys, message.Errorf("%s is attached, but not yet archived: %w", query.Quote(keys.Name), err)
 		}
-		keys.Notes = append(keys.Notes, copied.Notes...)
+		keys.note(copied.NoteMessages()...)
 	}
 	return keys, nil
 }
@@ -36,11 +36,11 @@ func (s *Service) Accept(ctx context.Context, d *Discovery, archive bool, progre
 		}
 		// A refusal is left to AttachNow.
 		if used, _ := s.nameInUse(ctx, p.Attachment); used {
-			p.Notes = []string{"It was not attached: the name " + query.Quote(p.Name) + " is in use. Choose another, or attach it by itself."}
+			p.passOver(message.New("It was not attached: the name %s is in use. Choose another, or attach it by itself.", query.Quote(p.Name)))
 			continue
 		}
 		if p.PerUser() && !archive {
-			p.Notes = []string{"It was not attached: keys with a bit per day can be read only through an archive."}
+			p.passOver(message.New("It was not attached: keys with a bit per day can be read only through an archive."))
 			continue
 		}
 		var steps func(done, total int)
@@ -49,12 +49,16 @@ func (s *Service) Accept(ctx context.Context, d *Discovery, archive bool, progre
 		}
 		switch made, err := s.AttachNow(ctx, p.Attachment, steps); {
 		case err == nil:
-			p.Attached, p.Notes = true, append(p.Notes, made.Notes...)
+			p.Attached = true
+			p.note(made.NoteMessages()...)
 		case made == nil && fault.From(err).Code.BadInput():
-			p.Notes = []string{"It was not attached: " + err.Error() + "."}
+			p.passOver(message.New("It was not attached: %s.", err))
 		default:
 			return err
 		}
 	}
 	return nil
 }
+
+// passOver says why a proposal was not attached, in place of its other notes.
+func (p *Proposal) passOver(why message.Message) { p.Notes = []string{p.said.Add(why)} }

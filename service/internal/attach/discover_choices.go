@@ -1,7 +1,6 @@
 package attach
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -10,68 +9,84 @@ import (
 
 	"rollcall/service/internal/source"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
+// choice is a Choice whose label is still a value.
+type choice struct {
+	Attachment
+	label message.Message
+}
+
 // choicesOf lists the ways to read a family, the likeliest first, and the question that decides, if there is one.
-func choicesOf(c *source.Candidate, today period.Day) (question string, choices []Choice) {
-	whole := Choice{Attachment{Pattern: c.Pattern}, "Yes, a bit for each user"}
+func choicesOf(c *source.Candidate, today period.Day) (question message.Message, choices []choice) {
+	whole := choice{Attachment{Pattern: c.Pattern}, message.New("Yes, a bit for each user")}
 	switch {
 	case c.Form.PerUser():
-		question = "Which bit stands for the first day?"
+		question = message.New("Which bit stands for the first day?")
 		for _, bit := range c.FirstBits {
-			choices = append(choices, Choice{Attachment{Pattern: c.Pattern, FirstDayBit: bit},
-				fmt.Sprintf("Bit %d: the offset is the day's number%s", bit, []string{" minus one", ""}[bit])})
+			label := message.New("Bit 0: the offset is the day's number minus one")
+			if bit == 1 {
+				label = message.New("Bit 1: the offset is the day's number")
+			}
+			choices = append(choices, choice{Attachment{Pattern: c.Pattern, FirstDayBit: bit}, label})
 		}
 	case c.Form.Segmented():
 		question, choices = segmentChoices(c)
 	case c.Swapped != "":
-		question = "Does the day or the month come first?"
-		choices = []Choice{{whole.Attachment, "The day"}, {Attachment{Pattern: c.Swapped}, "The month"}}
+		question = message.New("Does the day or the month come first?")
+		choices = []choice{{whole.Attachment, message.New("The day")}, {Attachment{Pattern: c.Swapped}, message.New("The month")}}
 	case c.Form.Kind() == store.Tag && c.Form.Family() && !c.Overlapping:
-		question = "Can a user be in more than one of these keys?"
-		choices = []Choice{
-			{whole.Attachment, "Yes: each key is a tag, like the pages that a user has seen"},
-			{Attachment{Pattern: asDimension(c.Pattern)}, "No: they are the values of one dimension, like a user's city"},
+		question = message.New("Can a user be in more than one of these keys?")
+		choices = []choice{
+			{whole.Attachment, message.New("Yes: each key is a tag, like the pages that a user has seen")},
+			{Attachment{Pattern: asDimension(c.Pattern)}, message.New("No: they are the values of one dimension, like a user's city")},
 		}
 	default:
-		choices = []Choice{whole}
+		choices = []choice{whole}
 	}
 	if c.Running != "" {
 		if len(choices) == 1 {
-			choices[0].Label = "A page, a product or the like: each number is a tag of its own"
+			choices[0].label = message.New("A page, a product or the like: each number is a tag of its own")
 		}
-		question = "What is the number in these keys?"
+		question = message.New("What is the number in these keys?")
 		first := max(today-period.Day(c.LastBit), period.Calendar().From)
-		choices = append(choices, Choice{Attachment{Pattern: c.Running, FirstDay: first.String()},
-			fmt.Sprintf("A user, with a bit per day; the first day is %s if the highest bit is today's", first)})
+		choices = append(choices, choice{Attachment{Pattern: c.Running, FirstDay: first.String()},
+			message.New("A user, with a bit per day; the first day is %s if the highest bit is today's", first)})
 	}
 	switch {
 	case len(choices) > 1:
 		return question, choices
 	case c.Doubtful:
-		return "Is this a bitmap of users? Its bytes could be other data too.", choices
+		return message.New("Is this a bitmap of users? Its bytes could be other data too."), choices
 	}
-	return "", choices
+	return message.Message{}, choices
 }
 
 func asDimension(pattern string) string { return strings.Replace(pattern, "<name>", "<value>", 1) }
 
-func segmentChoices(c *source.Candidate) (question string, choices []Choice) {
+func asDimensionLabel(label message.Message) message.Message {
+	return message.New("%s; one name a user, as a dimension", label)
+}
+
+func segmentChoices(c *source.Candidate) (question message.Message, choices []choice) {
 	event, sizes := c.Form.Kind() == store.Event, c.SegmentSizes()
-	question = "What is the number in these keys?"
-	for _, size := range sizes {
-		label := "A segment: the id divided by " + humanize.Comma(size)
-		choices = append(choices, Choice{Attachment{Pattern: c.Segmented, SegmentSize: size}, label})
-		if !event && c.Form.Family() && !c.Overlapping {
-			question = "How large is a segment, and can a user have more than one of the names?"
-			choices = append(choices, Choice{Attachment{Pattern: asDimension(c.Segmented), SegmentSize: size}, label + "; one name a user, as a dimension"})
+	question = message.New("What is the number in these keys?")
+	mayBeDimension := !event && c.Form.Family() && !c.Overlapping
+	offer := func(first, size int64, label message.Message) {
+		choices = append(choices, choice{Attachment{Pattern: c.Segmented, SegmentSize: size, FirstSegment: first}, label})
+		if mayBeDimension {
+			question = message.New("How large is a segment, and can a user have more than one of the names?")
+			choices = append(choices, choice{Attachment{Pattern: asDimension(c.Segmented), SegmentSize: size, FirstSegment: first}, asDimensionLabel(label)})
 		}
 	}
+	for _, size := range sizes {
+		offer(0, size, message.New("A segment: the id divided by %s", humanize.Comma(size)))
+	}
 	if c.Lowest == 1 {
-		for _, choice := range slices.Clone(choices) {
-			choice.FirstSegment, choice.Label = 1, strings.Replace(choice.Label, "A segment:", "A segment counted from 1: one more than", 1)
-			choices = append(choices, choice)
+		for _, size := range sizes {
+			offer(1, size, message.New("A segment counted from 1: one more than the id divided by %s", humanize.Comma(size)))
 		}
 	}
 	// Shards fill no round size but by chance.
@@ -87,11 +102,11 @@ func segmentChoices(c *source.Candidate) (question string, choices []Choice) {
 		return question, choices
 	}
 	numbered := strings.Replace(c.Segmented, "<segment>", "<name>", 1)
-	others := []Choice{{Attachment{Pattern: numbered}, "A page, a product or the like: each number is a set of its own"}}
+	others := []choice{{Attachment{Pattern: numbered}, message.New("A page, a product or the like: each number is a set of its own")}}
 	if !event {
-		others = append(others, Choice{Attachment{Pattern: asDimension(numbered)}, "The value of a dimension, of which a user has one"})
+		others = append(others, choice{Attachment{Pattern: asDimension(numbered)}, message.New("The value of a dimension, of which a user has one")})
 	} else if highest := slices.Max(append(slices.Collect(maps.Keys(c.SegmentLengths)), 0)); highest < 24 && !c.Form.Hourly() {
-		others = append(others, Choice{Attachment{Pattern: strings.Replace(c.Segmented, "<segment>", "<H>", 1)}, "The hour of the day"})
+		others = append(others, choice{Attachment{Pattern: strings.Replace(c.Segmented, "<segment>", "<H>", 1)}, message.New("The hour of the day")})
 	}
 	if c.Lowest == 0 {
 		return question, append(choices, others...)
@@ -99,12 +114,12 @@ func segmentChoices(c *source.Candidate) (question string, choices []Choice) {
 	return question, append(others, choices...)
 }
 
-func shardChoices(c *source.Candidate) []Choice {
+func shardChoices(c *source.Candidate) []choice {
 	sharded := Attachment{Pattern: strings.Replace(c.Segmented, "<segment>", "<shard>", 1), Shards: int64(len(c.SegmentLengths))}
-	choices := []Choice{{sharded, fmt.Sprintf("A shard: the remainder of the id divided by %d", sharded.Shards)}}
+	choices := []choice{{sharded, message.New("A shard: the remainder of the id divided by %d", sharded.Shards)}}
 	if c.Form.Kind() != store.Event && c.Form.Family() && !c.Overlapping {
 		sharded.Pattern = asDimension(sharded.Pattern)
-		choices = append(choices, Choice{sharded, choices[0].Label + "; one name a user, as a dimension"})
+		choices = append(choices, choice{sharded, asDimensionLabel(choices[0].label)})
 	}
 	return choices
 }

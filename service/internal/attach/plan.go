@@ -2,13 +2,13 @@ package attach
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/admin"
 	"rollcall/service/internal/source"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 )
@@ -24,11 +24,11 @@ type attachPlan struct {
 	// discard is which stored days go first, or empty.
 	discard store.Rebuild
 	// changes says what becomes of what has the name now.
-	changes []string
+	changes []message.Message
 }
 
 // PreviewAttach says in sentences what Attach would change of a name that is in use, or why it would refuse.
-func (s *Service) PreviewAttach(ctx context.Context, attachment Attachment) ([]string, error) {
+func (s *Service) PreviewAttach(ctx context.Context, attachment Attachment) ([]message.Message, error) {
 	if used, err := s.nameInUse(ctx, attachment); err != nil || !used {
 		return nil, err
 	}
@@ -91,9 +91,9 @@ func (s *Service) checkClaims(ctx context.Context, p *attachPlan) error {
 		if !p.next.Claims(name) || name == store.All || kind == store.Event && (p.next.Kind == store.Event || p.replace) {
 			continue
 		}
-		advice := "choose another name"
+		advice := message.New("choose another name")
 		if kind == store.Event {
-			advice += ", or discard its days with --replace"
+			advice = message.New("choose another name, or discard its days with --replace")
 		}
 		return fault.InField("name", fault.New(fault.Conflict, "%s is already %s; %s", query.Quote(name), kind.WithArticle(), advice))
 	}
@@ -120,7 +120,7 @@ func (s *Service) planChanges(ctx context.Context, p *attachPlan) error {
 		}
 	}
 	name, same := query.Quote(p.next.Name), sameMapping(p.former, p.next)
-	say := func(format string, args ...any) { p.changes = append(p.changes, fmt.Sprintf(format, args...)) }
+	say := func(format string, args ...any) { p.changes = append(p.changes, message.New(format, args...)) }
 	if attached && !same {
 		say("The name %s goes from %s to %s.", name, attachmentOf(p.former).describeMapping(), attachmentOf(p.next).describeMapping())
 	}

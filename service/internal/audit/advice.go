@@ -2,14 +2,13 @@ package audit
 
 import (
 	"context"
-	"slices"
-	"strings"
 
 	"rollcall/service/internal/attach"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/keyscan"
 	"rollcall/service/internal/source"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 )
 
 // adviser gives the findings of one audit their remedies.
@@ -26,6 +25,8 @@ type adviser struct {
 	store conn.Location
 	// source is nil until it is needed.
 	source *conn.Location
+	// said has every sentence of the findings so far.
+	said message.Said
 }
 
 func (s *Service) newAdviser(ctx context.Context, settings store.Settings, inspector *keyInspector) (*adviser, error) {
@@ -83,12 +84,12 @@ func (a *adviser) attachedAs(key keyscan.Key) store.Kind {
 
 // advise words a finding. If the source has gone down since the scan, it has no remedy.
 func (a *adviser) advise(ctx context.Context, f keyscan.Finding) (Finding, error) {
-	finding := Finding{Kind: string(f.Kind), Server: string(f.Role), Bytes: f.Bytes, Message: sentences(f.Problem(), f.Advice)}
+	finding := Finding{Kind: string(f.Kind), Server: string(f.Role), Bytes: f.Bytes, Message: a.said.Add(message.Paragraph(f.Problem(), f.Advice))}
 	if f.Key != nil {
 		finding.Pattern, finding.Key = f.Key.Family.Pattern, source.Spell(f.Key.Key)
 	}
 	where, err := a.locate(ctx, f)
-	fix := keyscan.Fix{Command: keyscan.StopEviction, Effect: "This command makes it refuse writes instead."}
+	fix := keyscan.Fix{Command: keyscan.StopEviction, Effect: message.New("This command makes it refuse writes instead.")}
 	if err == nil && f.Key != nil {
 		fix, err = a.examiner.Examine(ctx, &f, where.DB)
 	} else {
@@ -97,33 +98,34 @@ func (a *adviser) advise(ctx context.Context, f keyscan.Finding) (Finding, error
 	if err != nil {
 		return finding, a.inspector.noteUnavailable(err)
 	}
+	summary := message.Paragraph(f.Problem(), f.Advice) // examining a key may have said more of it
 	remedy := &Remedy{
-		Summary: sentences(f.Problem(), f.Advice), Steps: []RemedyStep{}, Notes: []string{},
-		Direct:   RemedyStep{fix.Effect, redisCLI(where) + " -e " + fix.Command.Shell()},
+		Summary: a.said.Add(summary), Steps: []RemedyStep{}, Notes: []string{},
+		Direct:   a.step(fix.Effect, redisCLI(where)+" -e "+fix.Command.Shell()),
 		Database: where.DB, Dropped: fix.Dropped, Drops: append([]int64{}, fix.Drops...),
 	}
-	copyFirst := ""
+	var copyFirst message.Message
 	if fix.Bitmap {
 		remedy.Steps = a.steps(f, where)
 	}
 	if len(remedy.Steps) > 0 {
-		copyFirst = "To lose nobody, first copy the keys into Rollcall and check that the counts agree."
+		copyFirst = message.New("To lose nobody, first copy the keys into Rollcall and check that the counts agree.")
 		if a.store.URL == "" {
-			remedy.Notes = append(remedy.Notes, "Set ROLLCALL_REDIS to the store's URL, which is left out here for its password.")
+			remedy.Notes = append(remedy.Notes, a.said.Add(message.New("Set ROLLCALL_REDIS to the store's URL, which is left out here for its password.")))
 		}
 		if where.URL == "" && !f.Key.Family.Apart && a.service.SeparateSource() {
-			remedy.Notes = append(remedy.Notes, "Set ROLLCALL_SOURCE to the source's URL, which is left out here for its password.")
+			remedy.Notes = append(remedy.Notes, a.said.Add(message.New("Set ROLLCALL_SOURCE to the source's URL, which is left out here for its password.")))
 		}
 	}
 	if where.URL == "" {
-		remedy.Notes = append(remedy.Notes, "redis-cli takes its password from REDISCLI_AUTH. For a user other than default, put --user NAME right after redis-cli.")
+		remedy.Notes = append(remedy.Notes, a.said.Add(message.New("redis-cli takes its password from REDISCLI_AUTH. For a user other than default, put --user NAME right after redis-cli.")))
 	}
-	finding.Message, finding.Command, finding.Remedy = sentences(remedy.Summary, copyFirst, fix.Effect), fix.Command.String(), remedy
+	finding.Message, finding.Command, finding.Remedy = a.said.Add(message.Paragraph(summary, copyFirst, fix.Effect)), fix.Command.String(), remedy
 	return finding, nil
 }
 
-func redisCLI(where conn.Location) string { return "redis-cli " + keyscan.ShellWords(where.Flags()...) }
-
-func sentences(texts ...string) string {
-	return strings.Join(slices.DeleteFunc(texts, func(text string) bool { return text == "" }), " ")
+func (a *adviser) step(text message.Message, command string) RemedyStep {
+	return RemedyStep{Text: a.said.Add(text), Command: command}
 }
+
+func redisCLI(where conn.Location) string { return "redis-cli " + keyscan.ShellWords(where.Flags()...) }

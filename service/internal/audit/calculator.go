@@ -13,6 +13,7 @@ import (
 	"rollcall/service/internal/analysis"
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/input"
+	"rollcall/service/message"
 	"rollcall/service/table"
 )
 
@@ -68,7 +69,8 @@ func (s *Service) Calculator(ctx context.Context, request analysis.CalculatorReq
 		return nil, err
 	}
 	if ids < users {
-		return nil, fault.Invalid("range", "range must be at least the number of users, %s, since each has an id of their own", humanize.Commaf(users))
+		return nil, fault.Invalid("range", "%s must be at least the number of users, %s, since each has an id of their own",
+			message.Field("range"), humanize.Commaf(users))
 	}
 	q, err := s.Analyses.Begin(ctx, analysis.Scope{})
 	if err != nil {
@@ -78,9 +80,10 @@ func (s *Service) Calculator(ctx context.Context, request analysis.CalculatorReq
 	return &CalculatorResult{
 		Users: int64(users), Range: ids, Days: int64(days), Layouts: layouts(users, ids, days),
 		HashRange: int64(slots), Lost: int64(lost), LostShare: lost / users,
-		Outcome: q.Outcome(analysis.Complete, []string{
-			"These are estimates, for ids spread evenly over their range. Ids in runs cost less in segments and in Rollcall.",
-			"Ids hashed into " + humanize.Commaf(slots) + " bits would collide, and each day's count would be short by " + humanize.Commaf(lost) + ". Rollcall hashes no ids.",
+		Outcome: q.Outcome(analysis.Complete, []message.Message{
+			message.New("These are estimates, for ids spread evenly over their range. Ids in runs cost less in segments and in Rollcall."),
+			message.New("Ids hashed into %s bits would collide, and each day's count would be short by %s. Rollcall hashes no ids.",
+				humanize.Commaf(slots), humanize.Commaf(lost)),
 		}),
 	}, nil
 }
@@ -102,7 +105,7 @@ func quantity(field, text string, usual, most float64) (float64, error) {
 		if most > math.MaxInt64 {
 			limit = "2^" + strconv.Itoa(math.Ilogb(most))
 		}
-		return 0, fault.Invalid(field, "%s must be a whole number from 1 to %s, written as 3000, 3,000 or 3e3", field, limit)
+		return 0, fault.Invalid(field, "%s must be a whole number from 1 to %s, written as 3000, 3,000 or 3e3", message.Field(field), limit)
 	}
 	return n, nil
 }

@@ -8,6 +8,7 @@ import (
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/keyscan"
 	"rollcall/service/internal/source"
+	"rollcall/service/message"
 )
 
 // KeyUse is one key. Its name has <xFF> for each byte that is not text.
@@ -30,7 +31,7 @@ type KeyUse struct {
 }
 
 // LargestKeys looks into the keys that an audit found largest in one of its groups.
-func (s *Service) LargestKeys(ctx context.Context, group KeyGroup) (keys []KeyUse, notes []string, err error) {
+func (s *Service) LargestKeys(ctx context.Context, group KeyGroup) (keys []KeyUse, notes []message.Message, err error) {
 	var inspector keyInspector
 	keys, err = inspector.describe(ctx, group.largest)
 	return keys, inspector.notes, err
@@ -39,7 +40,7 @@ func (s *Service) LargestKeys(ctx context.Context, group KeyGroup) (keys []KeyUs
 // keyInspector reads each key once, and goes on without the source if that fails.
 type keyInspector struct {
 	details map[[2]string]keyscan.Detail
-	notes   []string
+	notes   []message.Message
 }
 
 func (l *keyInspector) inspect(ctx context.Context, key keyscan.Key) (keyscan.Detail, error) {
@@ -65,7 +66,7 @@ func (l *keyInspector) noteUnavailable(err error) error {
 	if fault.From(err).Code != fault.Unavailable {
 		return err
 	}
-	l.notes = []string{"Some keys could not be looked into, because " + err.Error() + "."}
+	l.notes = []message.Message{message.New("Some keys could not be looked into, because %s.", err)}
 	return nil
 }
 

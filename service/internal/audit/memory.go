@@ -7,6 +7,7 @@ import (
 
 	"rollcall/service/internal/analysis"
 	"rollcall/service/internal/keyscan"
+	"rollcall/service/message"
 	"rollcall/service/table"
 )
 
@@ -24,7 +25,12 @@ type MemoryResult struct {
 	Keys    int64    `json:"keys"`
 	Bytes   int64    `json:"bytes"`
 	analysis.Outcome
+
+	said message.Said
 }
+
+// MessageOf is the Message of one of Findings, or a sentence of its Remedy, as a value.
+func (r *MemoryResult) MessageOf(text string) message.Message { return r.said.Recall(text) }
 
 // ServerUse is one master. A figure that it withholds is nil or empty.
 type ServerUse struct {

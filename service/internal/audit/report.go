@@ -2,7 +2,6 @@ package audit
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -10,6 +9,7 @@ import (
 	"rollcall/service/internal/keyscan"
 	"rollcall/service/internal/lifetime"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 )
 
 const (
@@ -58,12 +58,12 @@ func (s *Service) audit(ctx context.Context, match string, progress keyscan.Prog
 		state = analysis.Partial
 	}
 	if len(found) > shownFindings {
-		notes = append(notes, fmt.Sprintf("Of %d findings, the %d with the most at stake are listed.", len(found), shownFindings))
+		notes = append(notes, message.New("Of %d findings, the %d with the most at stake are listed.", len(found), shownFindings))
 	}
 	if slices.ContainsFunc(result.Groups, func(g KeyGroup) bool { return g.PlainBytes != nil }) {
-		notes = append(notes, estimateNote)
+		notes = append(notes, message.New(estimateNote))
 	}
-	result.Outcome = q.Outcome(state, notes)
+	result.Outcome, result.said = q.Outcome(state, notes), advice.said
 	return result, report, nil
 }
 
@@ -147,9 +147,9 @@ func lifetimeOf(record *store.Record) string {
 	case record.Kind == store.Dimension:
 		return "No expiry, on purpose: it holds each user's present value."
 	case record.Kind == store.Event && record.Keep != store.Forever:
-		return "Each day is kept for " + lifetime.Spell(record.Keep) + "."
+		return message.New("Each day is kept for %s.", lifetime.Spell(record.Keep)).String()
 	case record.Undated.Deadline != 0:
-		return "Kept for " + lifetime.Spell(time.Duration(record.Undated.Deadline-record.Undated.Created)*time.Second) + " from its first write."
+		return message.New("Kept for %s from its first write.", lifetime.Spell(time.Duration(record.Undated.Deadline-record.Undated.Created)*time.Second)).String()
 	default:
 		return "No expiry: no lifetime is set."
 	}

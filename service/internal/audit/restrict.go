@@ -3,6 +3,7 @@ package audit
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"rollcall/service/fault"
@@ -10,6 +11,7 @@ import (
 	"rollcall/service/internal/keyscan"
 	"rollcall/service/internal/source"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 )
 
 // An offset is a user's id, and so is any part of an application's key: cart:ann@example.com may be a family
@@ -20,12 +22,12 @@ const (
 	pooledNote = "Keys can hold user ids, so only editors see single keys, and the families that are not attached."
 )
 
-var publicSummaries = map[keyscan.Kind]string{
-	keyscan.Sparse:    "Under 0.1% of the bits are set in some large keys.",
-	keyscan.Growth:    "Some keys have doubled in size since an earlier audit.",
-	keyscan.Oversized: "Some keys are so large that a command on one holds up every other client.",
-	keyscan.Leftover:  "Some keys are named like the temporary result of a BITOP.",
-	keyscan.NoExpiry:  "Some keys have no expiry, so their memory is never given back.",
+var publicSummaries = map[keyscan.Kind]message.Message{
+	keyscan.Sparse:    message.New("Under 0.1% of the bits are set in some large keys."),
+	keyscan.Growth:    message.New("Some keys have doubled in size since an earlier audit."),
+	keyscan.Oversized: message.New("Some keys are so large that a command on one holds up every other client."),
+	keyscan.Leftover:  message.New("Some keys are named like the temporary result of a BITOP."),
+	keyscan.NoExpiry:  message.New("Some keys have no expiry, so their memory is never given back."),
 }
 
 func checkMatch(ctx context.Context, request analysis.MemoryRequest) error {
@@ -64,10 +66,12 @@ func (r *MemoryResult) visibleUnder(ctx context.Context) *MemoryResult {
 	seen := *r
 	seen.Largest, seen.Groups, seen.Findings = []KeyUse{}, poolGroups(r.Groups), poolFindings(r.Findings)
 	// Other notes quote Redis, whose refusals can name a key.
-	seen.Notes = append(slices.DeleteFunc(slices.Clone(r.Notes), func(note string) bool { return note != estimateNote }), pooledNote)
+	notes := slices.DeleteFunc(r.NoteMessages(), func(note message.Message) bool { return note.String() != estimateNote })
+	notes = append(notes, message.New(pooledNote))
 	if r.State != analysis.Complete {
-		seen.Notes = append(seen.Notes, "Some keys could not be measured; an editor sees why.")
+		notes = append(notes, message.New("Some keys could not be measured; an editor sees why."))
 	}
+	seen.Outcome, seen.said = analysis.WithNotes(r.Outcome, notes), slices.AppendSeq(slices.Clone(r.said), maps.Values(publicSummaries))
 	return &seen
 }
 
@@ -111,7 +115,7 @@ func poolFindings(findings []Finding) []Finding {
 		} else if at := slices.IndexFunc(pooled, func(p Finding) bool { return p.Kind == f.Kind && p.Server == f.Server && p.Pattern == f.public }); at >= 0 {
 			pooled[at].Bytes += f.Bytes
 		} else {
-			pooled = append(pooled, Finding{Kind: f.Kind, Server: f.Server, Pattern: f.public, Key: f.public, Message: publicSummaries[keyscan.Kind(f.Kind)], Bytes: f.Bytes})
+			pooled = append(pooled, Finding{Kind: f.Kind, Server: f.Server, Pattern: f.public, Key: f.public, Message: publicSummaries[keyscan.Kind(f.Kind)].String(), Bytes: f.Bytes})
 		}
 	}
 	slices.SortStableFunc(pooled, func(a, b Finding) int { return cmp.Compare(b.Bytes, a.Bytes) })

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,6 +12,7 @@ import (
 	"rollcall/service/internal/keyscan"
 	"rollcall/service/internal/source"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/query"
 )
 
@@ -73,19 +73,19 @@ func (a *adviser) steps(f keyscan.Finding, where conn.Location) []RemedyStep {
 	if compared == nil {
 		return copying
 	}
-	flags, freeing := "--commands unlink --over 1MB", "Once your application no longer reads them, delete those over 1 MB from database %d."
+	flags, freeing := "--commands unlink --over 1MB", message.New("Once your application no longer reads them, delete those over 1 MB from database %d.", where.DB)
 	switch f.Kind {
 	case keyscan.Leftover:
-		flags, freeing = "--commands unlink", "Once your application no longer reads them, delete them from database %d."
+		flags, freeing = "--commands unlink", message.New("Once your application no longer reads them, delete them from database %d.", where.DB)
 	case keyscan.NoExpiry:
-		flags, freeing = "--commands expire", "Let those in database %d live "+fmt.Sprint(keyscan.KeptDays)+" more days."
+		flags, freeing = "--commands expire", message.New("Let those in database %d live %d more days.", where.DB, keyscan.KeptDays)
 	}
 	return append(copying,
-		RemedyStep{"Check that the counts agree. This lists the keys, and fails if Rollcall lacks any of their users.", sh.rollcall("compare", compared...)},
-		RemedyStep{
-			fmt.Sprintf(freeing, where.DB) + " This checks again, and leaves any key that has changed, has a user who is not in Rollcall, or whose day is not over.",
-			sh.rollcall("compare "+flags, compared...) + " | " + redisCLI(where),
-		})
+		a.step(message.New("Check that the counts agree. This lists the keys, and fails if Rollcall lacks any of their users."), sh.rollcall("compare", compared...)),
+		a.step(
+			message.Paragraph(freeing, message.New("This checks again, and leaves any key that has changed, has a user who is not in Rollcall, or whose day is not over.")),
+			sh.rollcall("compare "+flags, compared...)+" | "+redisCLI(where),
+		))
 }
 
 // copying returns the step that copies a finding's keys, and the arguments with which compare checks it, if it can.
@@ -96,23 +96,22 @@ func (a *adviser) copying(f keyscan.Finding, sh shell) (steps []RemedyStep, comp
 		if !a.forms[at].PerUser() {
 			compared = []string{attached.Name}
 		}
-		return []RemedyStep{{fmt.Sprintf("Copy the days of %s into Rollcall.", attached.Pattern), sh.rollcall("archive", attached.Name)}}, compared
+		return []RemedyStep{a.step(message.New("Copy the days of %s into Rollcall.", attached.Pattern), sh.rollcall("archive", attached.Name))}, compared
 	}
 	if form, ok := patternOf(key, key.Family.Pattern); ok && form.Kind() == store.Event && !key.Family.Apart && !f.Alone {
 		if form.Segmented() || form.PerUser() {
-			return []RemedyStep{{
-				"Find out how these keys map to users. Attach them as this proposes, with --archive, and audit again.", sh.rollcall("discover"),
-			}}, nil
+			return []RemedyStep{a.step(
+				message.New("Find out how these keys map to users. Attach them as this proposes, with --archive, and audit again."), sh.rollcall("discover"),
+			)}, nil
 		}
 		name := a.nameFor(form)
-		step := RemedyStep{
-			fmt.Sprintf("Copy the days of %s into Rollcall, as %s. Each offset is taken for a user id; if it is not one, add the mapping.", form, spellName(name, form)),
-			sh.rollcall("attach --archive", name, form.String()),
-		}
+		text := message.New("Copy the days of %s into Rollcall, as %s. Each offset is taken for a user id; if it is not one, add the mapping.", form, spellName(name, form))
+		command := sh.rollcall("attach --archive", name, form.String())
 		if key.Family.Lasting > 0 && !form.Family() {
-			step.Text, step.Command = step.Text+" Like the keys, the copy is kept for good.", step.Command+" && "+sh.rollcall("configure --keep forever", name)
+			text = message.Paragraph(text, message.New("Like the keys, the copy is kept for good."))
+			command += " && " + sh.rollcall("configure --keep forever", name)
 		}
-		return []RemedyStep{step}, []string{name}
+		return []RemedyStep{a.step(text, command)}, []string{name}
 	}
 	form, ok := tagPattern(f)
 	if at >= 0 {
@@ -123,11 +122,11 @@ func (a *adviser) copying(f keyscan.Finding, sh shell) (steps []RemedyStep, comp
 		return []RemedyStep{}, nil
 	}
 	name := a.nameFor(form)
-	text := fmt.Sprintf("Copy the users of %s into Rollcall, as %s.", form, spellName(name, form))
+	text := message.New("Copy the users of %s into Rollcall, as %s.", form, spellName(name, form))
 	if at >= 0 {
-		text += fmt.Sprintf(" Ask about the copy from then on, since %s reads the keys themselves.", query.Quote(a.settings.Attached[at].Name))
+		text = message.Paragraph(text, message.New("Ask about the copy from then on, since %s reads the keys themselves.", query.Quote(a.settings.Attached[at].Name)))
 	}
-	return []RemedyStep{{text, sh.rollcall("tag copy", name, form.String())}}, []string{name, form.String()}
+	return []RemedyStep{a.step(text, sh.rollcall("tag copy", name, form.String()))}, []string{name, form.String()}
 }
 
 // nameFor gives all the findings of one family the same name for its copy.
@@ -138,11 +137,11 @@ func (a *adviser) nameFor(form source.Pattern) string {
 	return a.named[form.String()]
 }
 
-func spellName(name string, form source.Pattern) string {
+func spellName(name string, form source.Pattern) message.Message {
 	if form.Family() {
-		return "the " + string(form.Kind()) + "s " + name + ":<name>"
+		return message.New("the %ss %s:<name>", form.Kind(), name)
 	}
-	return "the " + string(form.Kind()) + " " + query.Quote(name)
+	return message.New("the %s %s", form.Kind(), query.Quote(name))
 }
 
 var (

@@ -7,6 +7,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 )
@@ -200,7 +201,7 @@ func (c *Compiler) bindFamily(ctx context.Context, q *Query, family query.Family
 func (c *Compiler) ended(record *store.Record) bool {
 	ended := c.OneUser && record.Undated.Expired(c.now.Unix())
 	if ended {
-		c.Remark("The lifetime of " + query.Quote(record.Name) + " is over, so it is empty.")
+		c.Remark(message.New("The lifetime of %s is over, so it is empty.", query.Quote(record.Name)))
 	}
 	return ended
 }

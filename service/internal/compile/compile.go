@@ -13,6 +13,7 @@ import (
 	"rollcall/service/internal/engine"
 	"rollcall/service/internal/source"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -53,7 +54,7 @@ type Compiler struct {
 	plan    *engine.Plan
 	visits  int
 	err     error
-	remarks []string
+	remarks []message.Message
 	// beginnings holds the first kept day of each event whose history the question looks back over.
 	beginnings map[string]period.Day
 	// troubles holds the days of what was judged not to be complete.
@@ -114,17 +115,17 @@ func (c *Compiler) step() bool {
 	switch size := c.plan.Size(); {
 	case c.err != nil:
 	case size.Sets > MaxSets:
-		c.fail(errTooLarge("reads more than %d bitmaps", MaxSets))
+		c.fail(errTooLarge("the question reads more than %d bitmaps", MaxSets))
 	case size.Inputs > MaxInputs && !c.OneUser:
-		c.fail(errTooLarge("holds more than %d sets at once", MaxInputs))
+		c.fail(errTooLarge("the question holds more than %d sets at once", MaxInputs))
 	case size.Steps > MaxSteps || c.visits > 2*MaxSteps:
-		c.fail(errTooLarge("takes more than %d steps", MaxSteps))
+		c.fail(errTooLarge("the question takes more than %d steps", MaxSteps))
 	}
 	return c.err == nil
 }
 
-func errTooLarge(what string, limit int) error {
-	return fault.New(fault.OverLimit, "the question "+what+"; narrow it to a shorter range, a longer unit or fewer names", limit)
+func errTooLarge(format string, args ...any) error {
+	return fault.New(fault.OverLimit, "%s; narrow it to a shorter range, a longer unit or fewer names", message.New(format, args...))
 }
 
 // Set is a set of users in the plan, with the data that it rests on. The zero Set

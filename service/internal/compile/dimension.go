@@ -2,13 +2,13 @@ package compile
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"math/bits"
 	"slices"
 
 	"rollcall/service/internal/engine"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/query"
 )
 
@@ -45,7 +45,7 @@ func (c *Compiler) bindDimension(ctx context.Context, q *Query, name string, val
 func (c *Compiler) unknownValue(ctx context.Context, at blame, dimension *store.Record, value query.Value) error {
 	name := query.Quote(dimension.Name)
 	if c.OneUser {
-		c.Remark(fmt.Sprintf("No user has had %s = %s yet.", name, value))
+		c.Remark(message.New("No user has had %s = %s yet.", name, value))
 		return nil
 	}
 	known, err := c.View.Values(ctx, dimension)
@@ -152,7 +152,7 @@ func (c *Compiler) Dimension(ctx context.Context, field, name string) (*Dimensio
 	}
 	if len(codes) < d.record.Values {
 		d.basis = &basis{known: lost | flawed}
-		c.Remark(fmt.Sprintf("The list of the values of %s was lost from Redis, so some are left out; import it again.", query.Quote(name)))
+		c.Remark(message.New("The list of the values of %s was lost from Redis, so some are left out; import it again.", query.Quote(name)))
 	}
 	return d, nil
 }

@@ -2,12 +2,11 @@ package compile
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 )
@@ -79,8 +78,8 @@ func troubleOf(record *store.Record, why cause) trouble {
 }
 
 // Remark adds a sentence to the notes, once.
-func (c *Compiler) Remark(sentence string) {
-	if !slices.Contains(c.remarks, sentence) {
+func (c *Compiler) Remark(sentence message.Message) {
+	if !slices.ContainsFunc(c.remarks, sentence.Equal) {
 		c.remarks = append(c.remarks, sentence)
 	}
 }
@@ -89,80 +88,81 @@ func (c *Compiler) Remark(sentence string) {
 const listed = 3
 
 // Notes says why the sets that were judged are not complete, and how to read them.
-func (c *Compiler) Notes() []string {
+func (c *Compiler) Notes() []message.Message {
 	type sentence struct {
 		why   cause
 		dated bool
 		days  string
 	}
-	subjects := map[sentence][]string{}
+	subjects, spelt := map[sentence][]string{}, map[sentence]message.Message{}
 	for t, days := range c.troubles {
-		s := sentence{why: t.why, dated: t.dated, days: spell(days)}
+		when := spell(days)
 		switch t.why {
 		case unimported:
-			s.days = t.through.String()
+			when = message.New("%s", t.through)
 		case unfinished, toCome:
-			s.days = ""
+			when = message.Message{}
 		}
-		subjects[s] = append(subjects[s], query.Quote(t.name))
+		s := sentence{why: t.why, dated: t.dated, days: when.String()}
+		subjects[s], spelt[s] = append(subjects[s], query.Quote(t.name)), when
 	}
-	notes := []string{}
+	var notes []message.Message
 	for i, s := range slices.SortedFunc(maps.Keys(subjects), func(a, b sentence) int {
 		return cmp.Or(cmp.Compare(a.why, b.why), cmp.Compare(a.days, b.days))
 	}) {
 		if i == maxNotes {
-			notes = append(notes, fmt.Sprintf("%d more notes of this kind are left out.", len(subjects)-i))
+			notes = append(notes, message.New("%d more notes of this kind are left out.", len(subjects)-i))
 			break
 		}
 		what := some(slices.Sorted(slices.Values(subjects[s])))
 		if s.dated && s.why != unimported {
-			what += " for " + s.days
+			what = message.New("%s for %s", what, spelt[s])
 		}
-		notes = append(notes, s.why.sentence(what, s.days))
+		notes = append(notes, s.why.sentence(what, spelt[s]))
 	}
 	return append(append(notes, c.historyNote()...), c.remarks...)
 }
 
 const maxNotes = 12
 
-func (why cause) sentence(what, days string) string {
+func (why cause) sentence(what, days message.Message) message.Message {
 	switch why {
 	case vanished:
-		return "Data of " + what + " is gone from Redis before its time: it was evicted or deleted."
+		return message.New("Data of %s is gone from Redis before its time: it was evicted or deleted.", what)
 	case damaged:
-		return "Data of " + what + " was written again after an earlier part expired or was lost, so some users are left out."
+		return message.New("Data of %s was written again after an earlier part expired or was lost, so some users are left out.", what)
 	case expired:
-		return "Data of " + what + " has expired."
+		return message.New("Data of %s has expired.", what)
 	case deleted:
-		return "Data of " + what + " was deleted."
+		return message.New("Data of %s was deleted.", what)
 	case unreadable:
-		return "The keys of " + what + " cannot be read."
+		return message.New("The keys of %s cannot be read.", what)
 	case lacking:
-		return "Not all keys of " + what + " can be read, so some users may be left out."
+		return message.New("Not all keys of %s can be read, so some users may be left out.", what)
 	case keyless:
-		return "There is no key of " + what + ": it has expired, or was never written."
+		return message.New("There is no key of %s: it has expired, or was never written.", what)
 	case doubtful:
-		return "The keys of " + what + " may have expired in part, or been written again afterwards, so some users may be left out."
+		return message.New("The keys of %s may have expired in part, or been written again afterwards, so some users may be left out.", what)
 	case fragment:
-		return "The archive of " + what + " was made from keys that were unfinished or partly gone, so some users may be left out."
+		return message.New("The archive of %s was made from keys that were unfinished or partly gone, so some users may be left out.", what)
 	case loading:
-		return "An import of " + what + " has not finished. If it was stopped, run it again with the same file."
+		return message.New("An import of %s has not finished. If it was stopped, run it again with the same file.", what)
 	case overtaken:
-		return "Data of " + what + " was being imported or deleted while it was read; ask again."
+		return message.New("Data of %s was being imported or deleted while it was read; ask again.", what)
 	case noHours:
-		return "There are no hours of " + what + ": hourly counting was off, or the events had no time of day."
+		return message.New("There are no hours of %s: hourly counting was off, or the events had no time of day.", what)
 	case someHours:
-		return "The hours of " + what + " leave out the events that were stored by day only."
+		return message.New("The hours of %s leave out the events that were stored by day only.", what)
 	case unimported:
-		return "The imported data of " + what + " ends on " + days + "; later days are not known yet."
+		return message.New("The imported data of %s ends on %s; later days are not known yet.", what, days)
 	case unfinished:
-		return "Today is not over, so numbers that include it can still change."
+		return message.New("Today is not over, so numbers that include it can still change.")
 	default:
-		return "Days and hours that have not begun have no count yet, and a longer period that includes them can still grow."
+		return message.New("Days and hours that have not begun have no count yet, and a longer period that includes them can still grow.")
 	}
 }
 
-func (c *Compiler) historyNote() []string {
+func (c *Compiler) historyNote() []message.Message {
 	var names []string
 	first := c.today + 1
 	for name, day := range c.beginnings {
@@ -172,11 +172,11 @@ func (c *Compiler) historyNote() []string {
 		return nil
 	}
 	slices.Sort(names)
-	return []string{fmt.Sprintf("The history of %s begins on %s; anything earlier is not known.", some(names), first)}
+	return []message.Message{message.New("The history of %s begins on %s; anything earlier is not known.", some(names), first)}
 }
 
 // spell joins ranges that touch, and lists the first few.
-func spell(ranges []period.Range) string {
+func spell(ranges []period.Range) message.Message {
 	slices.SortFunc(ranges, func(a, b period.Range) int { return cmp.Compare(a.From, b.From) })
 	var joined []period.Range
 	for _, r := range ranges {
@@ -186,22 +186,19 @@ func spell(ranges []period.Range) string {
 			joined = append(joined, r)
 		}
 	}
-	texts := make([]string, len(joined))
+	texts := make([]message.Message, len(joined))
 	for i, r := range joined {
-		if texts[i] = r.From.String(); r.To > r.From {
-			texts[i] += " to " + r.To.String()
+		if texts[i] = message.New("%s", r.From); r.To > r.From {
+			texts[i] = message.New("%s to %s", r.From, r.To)
 		}
 	}
 	return some(texts)
 }
 
 // some lists a few items as a sentence does.
-func some(items []string) string {
+func some[Item string | message.Message](items []Item) message.Message {
 	if len(items) > listed+1 {
-		items = append(items[:listed:listed], fmt.Sprintf("%d more", len(items)-listed))
+		return message.New("%s and %d more", message.Join("%s, %s", items[:listed]), len(items)-listed)
 	}
-	if len(items) < 2 {
-		return strings.Join(items, "")
-	}
-	return strings.Join(items[:len(items)-1], ", ") + " and " + items[len(items)-1]
+	return message.And(items)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/query"
 )
 
@@ -45,7 +46,7 @@ func (c *Compiler) remarkOnSteps(steps []*Query) {
 	for j, later := range steps {
 		for _, earlier := range steps[:j] {
 			if repeats(earlier, later) {
-				c.Remark(RepeatNote)
+				c.Remark(message.New(RepeatNote))
 				continue
 			}
 			for _, event := range earlier.events {
@@ -57,8 +58,8 @@ func (c *Compiler) remarkOnSteps(steps []*Query) {
 	}
 	if len(shared) > 0 {
 		slices.Sort(shared)
-		c.Remark(SharedNote)
-		c.Remark("Those steps have " + some(slices.Compact(shared)) + " in common.")
+		c.Remark(message.New(SharedNote))
+		c.Remark(message.New("Those steps have %s in common.", some(slices.Compact(shared))))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rollcall/service/internal/engine"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 )
@@ -90,8 +91,8 @@ func (c *Compiler) tally(q *Query, e query.Tally, frame Frame) Set {
 	t := c.Tally(x, frame, e.Unit)
 	// Kept history grows by itself, so a test that it cannot meet yet is no mistake.
 	if c.err == nil && frame.sight == everyDay && !reachable(e.Test, t.Units) {
-		return c.fail(q.blame.errorf("nobody can meet %s in %s, which has %d %s; widen the period, as in %s",
-			q.Expr, frame, t.Units, plural(t.Units, string(e.Unit)), widened(x.Expr, e)))
+		return c.fail(q.blame.errorf("nobody can meet %s in %s, which has %s; widen the period, as in %s",
+			q.Expr, frame, message.Count(t.Units, string(e.Unit)), widened(x.Expr, e)))
 	}
 	return c.test(e.Test, t.AtLeast)
 }
@@ -103,13 +104,6 @@ func reachable(test query.Test, most int) bool {
 func widened(x query.Expr, e query.Tally) query.Expr {
 	e.X = query.During{X: x, Period: query.Period{Text: query.Ever}}
 	return e
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return noun
-	}
-	return noun + "s"
 }
 
 // test is the users whose number passes, given those whose number is at least n, for n from 1.

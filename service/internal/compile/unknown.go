@@ -2,7 +2,6 @@ package compile
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -10,13 +9,14 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/query"
 )
 
 // unknownName is the error for a name that the catalog lacks, with the nearest of some kinds.
 func (c *Compiler) unknownName(ctx context.Context, at blame, name string, kinds ...store.Kind) error {
 	if c.OneUser {
-		c.Remark(fmt.Sprintf("Nothing has been written to %s yet, so it is empty.", query.Quote(name)))
+		c.Remark(message.New("Nothing has been written to %s yet, so it is empty.", query.Quote(name)))
 		return nil
 	}
 	names, err := c.View.Names(ctx)
@@ -70,7 +70,7 @@ func (c *Compiler) unknownFamily(ctx context.Context, at blame, family query.Fam
 const suggestLength = 64
 
 // suggest names the candidate that is nearest to what was typed, letter case aside.
-func suggest(typed string, candidates []string, quote func(string) string) string {
+func suggest(typed string, candidates []string, quote func(string) string) message.Message {
 	fold := func(text string) string {
 		runes := []rune(strings.ToLower(text))
 		return string(runes[:min(len(runes), suggestLength)])
@@ -88,7 +88,7 @@ func suggest(typed string, candidates []string, quote func(string) string) strin
 		}
 	}
 	if least > utf8.RuneCountInString(typed) {
-		return "the nearest is " + quote(nearest)
+		return message.New("the nearest is %s", quote(nearest))
 	}
-	return "did you mean " + quote(nearest) + "?"
+	return message.New("did you mean %s?", quote(nearest))
 }

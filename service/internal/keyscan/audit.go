@@ -6,7 +6,6 @@ package keyscan
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -14,6 +13,7 @@ import (
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/source"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 )
 
 // Role says which Redis is meant. One that is both store and source is the store.
@@ -48,7 +48,7 @@ type Report struct {
 	// Families and Largest, the largest keys that are not Rollcall's, are largest first.
 	Families []*Family
 	Largest  []Key
-	Notes    []string
+	Notes    []message.Message
 	// Partial says that some keys could not be measured, and SourceDown that the source's could not.
 	Partial, SourceDown bool
 }
@@ -65,7 +65,7 @@ func (a Auditor) Run(ctx context.Context, match string, now time.Time, progress 
 	}
 	for _, server := range r.Servers {
 		if server.Used == nil || server.Policy == "" {
-			r.Notes = append(r.Notes, fmt.Sprintf("The server at %s does not give its memory use or policy through INFO.", server.Addr))
+			r.Notes = append(r.Notes, message.New("The server at %s does not give its memory use or policy through INFO.", server.Addr))
 		}
 	}
 	var done int64
@@ -145,6 +145,6 @@ func (r *Report) lostSource(err error) bool {
 		return false
 	}
 	r.Partial, r.SourceDown = true, true
-	r.Notes = append(r.Notes, fmt.Sprintf("The keys of the source are left out, because %v.", err))
+	r.Notes = append(r.Notes, message.New("The keys of the source are left out, because %v.", err))
 	return true
 }

@@ -2,16 +2,14 @@ package keyscan
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/table"
 )
 
@@ -47,13 +45,13 @@ type Finding struct {
 	// Alone says that what is wrong with the key says nothing of its family.
 	Alone  bool
 	Bytes  int64
-	Advice string
+	Advice message.Message
 
-	problems []string
+	problems []message.Message
 }
 
 // Problem says all that is wrong, the finding's own kind first.
-func (f *Finding) Problem() string { return strings.Join(f.problems, " ") }
+func (f *Finding) Problem() message.Message { return message.Paragraph(f.problems...) }
 
 // Attached gives the kind of the attachment that reads a key, or "" if none does.
 type Attached func(Key) store.Kind
@@ -76,7 +74,7 @@ func (r *Report) Findings(history History, attached Attached) []Finding {
 	}
 	for _, server := range r.Servers {
 		if server.Policy != "" && server.Policy != "noeviction" {
-			found = append(found, Finding{Kind: Eviction, Role: server.Role, Addr: server.Addr, problems: []string{server.eviction()}})
+			found = append(found, Finding{Kind: Eviction, Role: server.Role, Addr: server.Addr, problems: []message.Message{server.eviction()}})
 		}
 	}
 	slices.SortStableFunc(found, func(a, b Finding) int {
@@ -88,23 +86,23 @@ func (r *Report) Findings(history History, attached Attached) []Finding {
 // ofKey is of the first kind that applies, or of none.
 func (r *Report) ofKey(key Key, history History) Finding {
 	f := Finding{Role: key.Family.Role, Key: &key}
-	add := func(kind Kind, bytes int64, problem, advice string) {
+	add := func(kind Kind, bytes int64, problem, advice message.Message) {
 		if f.problems = append(f.problems, problem); f.Kind == "" {
 			f.Kind, f.Bytes, f.Advice = kind, bytes, advice
 		}
 	}
 	if key.Sparse {
-		add(Sparse, key.Bytes, "It takes "+size(key.Bytes)+", and under 0.1% of its bits are set.",
-			"Such users take less memory in a set, in segments or in Rollcall.")
+		add(Sparse, key.Bytes, message.New("It takes %s, and under 0.1%% of its bits are set.", size(key.Bytes)),
+			message.New("Such users take less memory in a set, in segments or in Rollcall."))
 	}
 	if jump, ok := history.jump(key, r.At); ok {
 		add(Growth, key.Bytes-jump.bytes,
-			fmt.Sprintf("It has grown to %s from %s at the audit of %s.", size(key.Bytes), jump, jump.at.In(r.At.Location()).Format("2 Jan 15:04")),
-			"Find what writes it; in a bitmap, one very large offset is enough.")
+			message.New("It has grown to %s from %s at the audit of %s.", size(key.Bytes), jump.size(), jump.at.In(r.At.Location()).Format("2 Jan 15:04")),
+			message.New("Find what writes it; in a bitmap, one very large offset is enough."))
 	}
 	if key.Bytes > oversizedBytes {
-		add(Oversized, key.Bytes-oversizedBytes, "At "+size(key.Bytes)+", a command on all of it holds up every other client.",
-			"Split it, a bitmap into a key for each million ids.")
+		add(Oversized, key.Bytes-oversizedBytes, message.New("At %s, a command on all of it holds up every other client.", size(key.Bytes)),
+			message.New("Split it, a bitmap into a key for each million ids."))
 	}
 	return f
 }
@@ -132,11 +130,12 @@ func (f *Family) finding(told, others []Key, attached Attached) Finding {
 	slices.SortFunc(examples, largerFirst)
 
 	if len(examples) > 0 && f.leftover(examples[0].Key) && attached(examples[0]) == "" {
-		found := Finding{Kind: Leftover, Role: f.Role, Key: &examples[0], Bytes: bytes, Advice: "Delete only what nothing reads any more."}
+		found := Finding{Kind: Leftover, Role: f.Role, Key: &examples[0], Bytes: bytes, Advice: message.New("Delete only what nothing reads any more.")}
 		if found.Alone = !f.leftover(f.Pattern); found.Alone {
 			keys, found.Bytes = 1, examples[0].Bytes
 		}
-		found.problems = []string{english.Plural(int(keys), "key is named", "keys are named") + " like the temporary result of a BITOP."}
+		found.problems = []message.Message{message.Plural(keys,
+			"%d key is named like the temporary result of a BITOP.", "%d keys are named like the temporary result of a BITOP.")}
 		return found
 	}
 	at := slices.IndexFunc(examples, func(key Key) bool { return key.TTL == conn.Lasting })
@@ -146,13 +145,16 @@ func (f *Family) finding(told, others []Key, attached Attached) Finding {
 	if kind := attached(examples[at]); kind == store.Tag || kind == store.Dimension {
 		return Finding{}
 	}
-	problem := " no expiry, so the memory is never given back."
+	problem := message.Plural(lasting,
+		"%d key has no expiry, so the memory is never given back.", "%d keys have no expiry, so the memory is never given back.")
 	if f.Expiring > 0 {
-		problem = " no expiry, unlike the rest of the family. SET drops a TTL, and a late write recreates a key without one."
+		problem = message.Paragraph(
+			message.Plural(lasting, "%d key has no expiry, unlike the rest of the family.", "%d keys have no expiry, unlike the rest of the family."),
+			message.New("SET drops a TTL, and a late write recreates a key without one."))
 	}
 	return Finding{
-		Kind: NoExpiry, Role: f.Role, Key: &examples[at], Bytes: lastingBytes, Advice: "Unless that is meant, set one with each write.",
-		problems: []string{english.Plural(int(lasting), "key has", "keys have") + problem},
+		Kind: NoExpiry, Role: f.Role, Key: &examples[at], Bytes: lastingBytes, Advice: message.New("Unless that is meant, set one with each write."),
+		problems: []message.Message{problem},
 	}
 }
 
@@ -167,19 +169,15 @@ func (f *Family) leftover(name string) bool {
 	return temporary.MatchString(name) || f.bitmaps && scratch.MatchString(name)
 }
 
-func (s Server) eviction() string {
-	message := fmt.Sprintf("The server at %s has the policy %s, so it drops keys without a word when it is full", s.Addr, s.Policy)
+func (s Server) eviction() message.Message {
+	drops := message.New("The server at %s has the policy %s, so it drops keys without a word when it is full", s.Addr, s.Policy)
 	switch {
 	case s.Evicted != nil && *s.Evicted > 0:
-		return message + ". It has dropped " + humanize.Comma(*s.Evicted) + " so far."
+		return message.New("%s. It has dropped %s so far.", drops, humanize.Comma(*s.Evicted))
 	case s.Max != nil && *s.Max == 0:
-		return message + ", once a maxmemory is set."
+		return message.New("%s, once a maxmemory is set.", drops)
 	}
-	return message + "."
+	return message.Sentence(drops)
 }
 
 func size(bytes int64) string { return table.Bytes(bytes).String() }
-
-func plural(n int64, noun string) string {
-	return humanize.Comma(n) + " " + english.PluralWord(int(n), noun, "")
-}

@@ -2,14 +2,13 @@ package keyscan
 
 import (
 	"context"
-	"fmt"
 	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"rollcall/service/internal/source"
+	"rollcall/service/message"
 )
 
 // What one audit may have Redis count and send in order to say whom its commands drop. Past that a command only looks.
@@ -24,7 +23,7 @@ const (
 type Fix struct {
 	Command Command
 	// Effect says what the command does.
-	Effect string
+	Effect message.Message
 	// Bitmap says that the key's bits are users. The command drops Dropped of them, and Drops has the first of those.
 	Bitmap  bool
 	Dropped int64
@@ -58,24 +57,24 @@ func (e *Examiner) Examine(ctx context.Context, f *Finding, db int) (Fix, error)
 	if c == nil {
 		return fix, err
 	}
-	key := fmt.Sprintf("the key %s in database %d", source.Spell(c.key), db)
+	key := message.New("the key %s in database %d", source.Spell(c.key), db)
 	dropped, drops := c.Members, c.first
 	switch {
 	case f.Kind == NoExpiry:
-		fix.Command, fix.Effect = c.Expire(db), fmt.Sprintf("has %s expire in %d days", key, KeptDays)
+		fix.Command, fix.Effect = c.Expire(db), message.New("has %s expire in %d days", key, KeptDays)
 	case f.Kind != Leftover && c.strayed():
 		dropped, drops = c.farMembers, c.far
-		fix.Command, fix.Effect = c.truncate(db, c.nearest/8+1), fmt.Sprintf("cuts off %s after offset %s", key, humanize.Comma(c.nearest))
+		fix.Command, fix.Effect = c.truncate(db, c.nearest/8+1), message.New("cuts off %s after offset %s", key, humanize.Comma(c.nearest))
 	case f.Kind == Leftover || f.Kind == Sparse:
-		fix.Command, fix.Effect = c.Unlink(db), "deletes "+key
+		fix.Command, fix.Effect = c.Unlink(db), message.New("deletes %s", key)
 	default:
 		return fix, nil
 	}
-	loss := "its value"
+	loss := message.New("its value")
 	if fix.Bitmap {
 		fix.Dropped, fix.Drops, loss = dropped, drops, listMembers(dropped, drops)
 	}
-	fix.Effect = fmt.Sprintf("This command %s, which drops %s. It does nothing if the key has changed since the audit.", fix.Effect, loss)
+	fix.Effect = message.New("This command %s, which drops %s. It does nothing if the key has changed since the audit.", fix.Effect, loss)
 	return fix, nil
 }
 
@@ -93,13 +92,14 @@ func (f *Finding) destroys(bitmap bool) bool {
 
 // look is the command that changes nothing.
 func (f *Finding) look(db int) Fix {
-	call, shown := "'MEMORY', 'USAGE'", "size"
+	key := source.Spell(f.Key.Key)
+	call, effect := "'MEMORY', 'USAGE'", message.New("This command only shows the size of the key %s in database %d.", key, db)
 	if f.Kind == NoExpiry {
-		call, shown = "'TTL'", "TTL"
+		call, effect = "'TTL'", message.New("This command only shows the TTL of the key %s in database %d.", key, db)
 	}
 	return Fix{
 		Command: script(db, f.Key.Key, "return redis.call("+call+", KEYS[1])"),
-		Effect:  fmt.Sprintf("This command only shows the %s of the key %s in database %d.", shown, source.Spell(f.Key.Key), db),
+		Effect:  effect,
 	}
 }
 
@@ -124,8 +124,8 @@ func (e *Examiner) read(ctx context.Context, f *Finding, v value) (*Contents, er
 		if err != nil {
 			return nil, err
 		}
-		f.problems[0] = fmt.Sprintf("It takes %s for %s, because Redis keeps every byte up to the highest offset, %s.",
-			size(f.Key.Bytes), plural(members, "member"), humanize.Comma(highest))
+		f.problems[0] = message.New("It takes %s for %s, because Redis keeps every byte up to the highest offset, %s.",
+			size(f.Key.Bytes), message.Count(members, "member"), humanize.Comma(highest))
 	}
 	if bytes > keyFetchedBytes || e.fetched+bytes > fetchedBytes {
 		return nil, nil
@@ -135,16 +135,16 @@ func (e *Examiner) read(ctx context.Context, f *Finding, v value) (*Contents, er
 }
 
 // listMembers writes offsets without separators, as ids are searched for.
-func listMembers(count int64, first []int64) string {
+func listMembers(count int64, first []int64) message.Message {
 	if count == 0 {
-		return "no member"
+		return message.New("no member")
 	}
 	words := make([]string, len(first))
 	for i, offset := range first {
 		words[i] = strconv.FormatInt(offset, 10)
 	}
 	if rest := count - int64(len(first)); rest > 0 {
-		words = append(words, humanize.Comma(rest)+" more")
+		return message.New("%s: %s and %s more", message.Count(count, "member"), message.Join("%s, %s", words), humanize.Comma(rest))
 	}
-	return plural(count, "member") + ": " + english.WordSeries(words, "and")
+	return message.New("%s: %s", message.Count(count, "member"), message.And(words))
 }

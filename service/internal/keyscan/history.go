@@ -5,6 +5,8 @@ import (
 	"hash/fnv"
 	"slices"
 	"time"
+
+	"rollcall/service/message"
 )
 
 const (
@@ -102,11 +104,11 @@ type earlier struct {
 	exact bool
 }
 
-func (e earlier) String() string {
+func (e earlier) size() message.Message {
 	if e.exact {
-		return size(e.bytes)
+		return message.Text(size(e.bytes))
 	}
-	return "at most " + size(e.bytes)
+	return message.New("at most %s", size(e.bytes))
 }
 
 // jump finds the newest audit since which a key has doubled, and grown by a megabyte.

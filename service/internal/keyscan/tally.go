@@ -2,7 +2,6 @@ package keyscan
 
 import (
 	"context"
-	"fmt"
 	"hash/maphash"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/family"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -157,11 +157,11 @@ func (t *tally) report(ctx context.Context, r *Report) error {
 	}
 	r.Families, r.Largest = append(r.Families, families...), append(r.Largest, largest...)
 	if n := t.gauges[conn.ByLength]; n > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("The %s does not allow MEMORY USAGE for %s. STRLEN stands in, which leaves out Redis's overhead.", t.role, plural(n, "key")))
+		r.Notes = append(r.Notes, message.New("The %s does not allow MEMORY USAGE for %s. STRLEN stands in, which leaves out Redis's overhead.", t.role, message.Count(n, "key")))
 	}
 	if n := t.gauges[conn.Unmeasured]; n > 0 {
 		r.Partial = true
-		r.Notes = append(r.Notes, fmt.Sprintf("The %s allows neither MEMORY USAGE nor STRLEN for %s, whose bytes are left out.", t.role, plural(n, "key")))
+		r.Notes = append(r.Notes, message.New("The %s allows neither MEMORY USAGE nor STRLEN for %s, whose bytes are left out.", t.role, message.Count(n, "key")))
 	}
 	return nil
 }

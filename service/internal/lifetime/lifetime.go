@@ -7,10 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize/english"
-
 	"rollcall/service/fault"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 )
 
 const (
@@ -52,11 +51,11 @@ func Format(lifetime time.Duration) string {
 }
 
 // Spell is a lifetime in words: 400 days.
-func Spell(lifetime time.Duration) string {
+func Spell(lifetime time.Duration) message.Message {
 	text := Format(lifetime)
 	n, err := strconv.Atoi(text[:len(text)-1])
 	if err != nil {
-		return text
+		return message.New("forever")
 	}
-	return english.Plural(n, map[byte]string{'d': "day", 'h': "hour", 'm': "minute", 's': "second"}[text[len(text)-1]], "")
+	return message.Count(n, map[byte]string{'d': "day", 'h': "hour", 'm': "minute", 's': "second"}[text[len(text)-1]])
 }

@@ -12,6 +12,7 @@ import (
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -37,7 +38,7 @@ type Originals struct {
 	// Left is the least time that a key has left, or 0.
 	Left time.Duration
 	// Notes says what is wrong with the keys.
-	Notes []string
+	Notes []message.Message
 }
 
 // Originals lists the days of an attachment afresh. The names that were archived before

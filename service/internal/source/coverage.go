@@ -2,13 +2,13 @@ package source
 
 import (
 	"errors"
-	"fmt"
 	"math"
 	"time"
 
 	"github.com/redis/go-redis/v9"
 
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -110,27 +110,27 @@ func (c *coverage) ragged(day period.Day) bool {
 
 // inspect lowers the standing of a run for keys that cannot be read as they are, and says why.
 // Ids past the numeric ones count only where they can be given offsets, which is in an archive.
-func (r run) inspect(standing store.Standing, archiving bool) (store.Standing, string) {
-	note, refused := "", 0
+func (r run) inspect(standing store.Standing, archiving bool) (store.Standing, message.Message) {
+	note, refused := message.Message{}, 0
 	for _, p := range r {
 		switch {
 		case redis.HasErrorPrefix(p.refusal, "WRONGTYPE"):
-			note, refused = fmt.Sprintf("The key %s is not a string, so it cannot be read as a bitmap.", Spell(p.key)), refused+1
+			note, refused = message.New("The key %s is not a string, so it cannot be read as a bitmap.", Spell(p.key)), refused+1
 		case errors.Is(p.refusal, errStray):
-			note, refused = fmt.Sprintf("The key %s has a number that no segment or shard has; attach it again with the right mapping.", Spell(p.key)), refused+1
+			note, refused = message.New("The key %s has a number that no segment or shard has; attach it again with the right mapping.", Spell(p.key)), refused+1
 		case p.refusal != nil:
-			note, refused = fmt.Sprintf("The source's user may not read the key %s.", Spell(p.key)), refused+1
+			note, refused = message.New("The source's user may not read the key %s.", Spell(p.key)), refused+1
 		case p.overlong():
-			note = fmt.Sprintf("The key %s has bits past the %d of a segment; attach it again with the right segment size.", Spell(p.key), p.size)
+			note = message.New("The key %s has bits past the %d of a segment; attach it again with the right segment size.", Spell(p.key), p.size)
 		case p.end() > numericIDs && !archiving:
-			note = fmt.Sprintf("The key %s holds ids past %d, which only an event's archive can take in.", Spell(p.key), numericIDs-1)
+			note = message.New("The key %s holds ids past %d, which only an event's archive can take in.", Spell(p.key), numericIDs-1)
 		}
 	}
 	switch {
 	case len(r) == 0 && standing == store.Whole:
-		return store.Vacant, ""
-	case note == "":
-		return standing, ""
+		return store.Vacant, message.Message{}
+	case note.IsZero():
+		return standing, note
 	case refused == len(r):
 		return store.Unreadable, note
 	}

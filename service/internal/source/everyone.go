@@ -1,10 +1,10 @@
 package source
 
 import (
-	"cmp"
 	"context"
 
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 )
 
 // todayPart holds the keys of today apart from the rest of all, which can be cached.
@@ -29,8 +29,8 @@ func (v *View) Everyone(ctx context.Context, stored *store.Record) (*store.Recor
 	attached := store.Attachments{own}
 	if !given {
 		attached = v.attached
-		keys.Notes = []string{"All users here means everyone who is stored, or in an attached key that still exists. " +
-			"If a key holds all your users, attach it under the name all."}
+		keys.Notes = []message.Message{message.New("All users here means everyone who is stored, or in an attached key that still exists. " +
+			"If a key holds all your users, attach it under the name all.")}
 	}
 	for _, a := range v.attached {
 		if a.Rebuild != "" {
@@ -42,7 +42,7 @@ func (v *View) Everyone(ctx context.Context, stored *store.Record) (*store.Recor
 		names, err := v.whole(ctx, a)
 		if down(err) {
 			keys.Standing = store.Lacking
-			all.note(sentence(err))
+			all.note(message.Sentence(message.Of(err)))
 		} else if err != nil {
 			return nil, err
 		}
@@ -54,7 +54,11 @@ func (v *View) Everyone(ctx context.Context, stored *store.Record) (*store.Recor
 		}
 		if given && len(names) > 0 && names[0].record.Attached.Standing != store.Whole {
 			keys.Standing = store.Lacking
-			all.note(cmp.Or(append(names[0].record.Attached.Notes, "The key "+a.Pattern+", attached as all, is gone.")...))
+			why := message.New("The key %s, attached as all, is gone.", a.Pattern)
+			if notes := names[0].record.Attached.Notes; len(notes) > 0 {
+				why = notes[0]
+			}
+			all.note(why)
 		}
 	}
 	keys.Keys.Segments = distinct(keys.Keys.Segments)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -30,8 +31,8 @@ func (s *Source) eviction(ctx context.Context) (e eviction, err error) {
 }
 
 // EvictionNote says what a source with such a maxmemory-policy does to the numbers.
-func EvictionNote(policy string) string {
-	return "The source has maxmemory-policy " + policy + ", so a key that is absent may have been evicted, and is not counted as zero."
+func EvictionNote(policy string) message.Message {
+	return message.New("The source has maxmemory-policy %s, so a key that is absent may have been evicted, and is not counted as zero.", policy)
 }
 
 // allowForEviction lowers the standing of one name's keys of a day, or of undated keys, if the source may have evicted some.

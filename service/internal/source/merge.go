@@ -5,11 +5,11 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -47,7 +47,7 @@ func (v *View) merge(ctx context.Context, names []string, records []*store.Recor
 		if a.Rebuild.Discarding() {
 			for _, at := range places {
 				records[at] = attachedRecord(a, names[at], nil)
-				records[at].Attached.Standing, records[at].Attached.Notes = store.Unreadable, []string{rebuildNote(a)}
+				records[at].Attached.Standing, records[at].Attached.Notes = store.Unreadable, []message.Message{rebuildNote(a)}
 			}
 			continue
 		}
@@ -62,7 +62,7 @@ func (v *View) merge(ctx context.Context, names []string, records []*store.Recor
 				return err
 			case err != nil:
 				k.record.Attached.Standing, records[at] = store.Unreadable, k.record
-				k.note(sentence(err))
+				k.note(message.Sentence(message.Of(err)))
 			case !a.Family || len(k.member.days)+len(k.today) > 0 || records[at] != nil || v.OneUser:
 				v.names[k.record.Name], records[at] = k, k.record
 			}
@@ -71,11 +71,9 @@ func (v *View) merge(ctx context.Context, names []string, records []*store.Recor
 	return nil
 }
 
-func rebuildNote(a store.Attachment) string {
-	return "The archive of " + a.Pattern + " is being rebuilt. If that was stopped, attach it again in the same way."
+func rebuildNote(a store.Attachment) message.Message {
+	return message.New("The archive of %s is being rebuilt. If that was stopped, attach it again in the same way.", a.Pattern)
 }
-
-func sentence(err error) string { return strings.ToUpper(err.Error()[:1]) + err.Error()[1:] + "." }
 
 func attachedRecord(a store.Attachment, name string, archive *store.Record) *store.Record {
 	record := &store.Record{Name: name, Kind: a.Kind, Keep: store.DefaultKeep}
@@ -89,15 +87,15 @@ func attachedRecord(a store.Attachment, name string, archive *store.Record) *sto
 	return record
 }
 
-func (k *keyed) note(text string) {
-	k.record.Attached.Notes = appendNote(k.record.Attached.Notes, text)
+func (k *keyed) note(note message.Message) {
+	k.record.Attached.Notes = appendNote(k.record.Attached.Notes, note)
 }
 
-func appendNote(notes []string, text string) []string {
-	if text == "" || len(notes) == maxNotes || slices.Contains(notes, text) {
+func appendNote(notes []message.Message, note message.Message) []message.Message {
+	if note.IsZero() || len(notes) == maxNotes || slices.ContainsFunc(notes, note.Equal) {
 		return notes
 	}
-	return append(notes, text)
+	return append(notes, note)
 }
 
 // resolve finds the keys of names of one attachment, and judges them.
@@ -108,7 +106,7 @@ func (v *View) resolve(ctx context.Context, a store.Attachment, names []*keyed) 
 	}
 	if shape.form.PerUser() {
 		names[0].member = new(member)
-		names[0].note("The keys of " + a.Pattern + " are read by archiving, so later writes show after its next run.")
+		names[0].note(message.New("The keys of %s are read by archiving, so later writes show after its next run.", a.Pattern))
 		return nil
 	}
 	l, err := v.listing(ctx, a)

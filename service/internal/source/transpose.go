@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -17,7 +18,7 @@ const quietDays = 366
 type transposer struct {
 	*coverage
 	visit func(user string, day period.Day) error
-	notes []string
+	notes []message.Message
 	// lacking has the first day of the keys of which some could not be read.
 	lacking map[period.Day]bool
 	// earliest is the first day with a user, and longest the most time that a key has left.
@@ -44,8 +45,8 @@ func (s *Source) Transpose(ctx context.Context, a store.Attachment, now time.Tim
 	}
 	originals := Originals{Notes: t.notes}
 	if t.begun {
-		originals.Notes = append(originals.Notes, "The source has evicted keys under maxmemory-policy "+t.policy+
-			". A user's may be among them, so these days are archived as partial.")
+		originals.Notes = append(originals.Notes, message.New(
+			"The source has evicted keys under maxmemory-policy %s. A user's may be among them, so these days are archived as partial.", t.policy))
 	}
 	for day, standing := range t.standings(today, false) {
 		if (day < today || t.days[today] != nil) && (!shape.form.Running() || day >= t.earliest-quietDays) {

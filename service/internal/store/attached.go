@@ -1,5 +1,7 @@
 package store
 
+import "rollcall/service/message"
+
 // Attached is what one question knows of the keys behind an attached name. It is never stored.
 type Attached struct {
 	Pattern string
@@ -12,7 +14,7 @@ type Attached struct {
 	// Standing is that of a tag or a dimension, or of the days that an event does not list.
 	Standing Standing
 	// Notes says what is wrong with the keys.
-	Notes []string
+	Notes []message.Message
 }
 
 // Standing says what the source has of a day, a tag or a dimension.

@@ -14,6 +14,7 @@ import (
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/plain"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -291,7 +292,12 @@ type BatchSummary struct {
 	Days  *period.Range
 	Users int64
 	Notes []string
+
+	said message.Said
 }
+
+// NoteMessages is Notes as values, for a page or a command to word.
+func (s BatchSummary) NoteMessages() []message.Message { return s.said.RecallAll(s.Notes) }
 
 // scatteredSegments is how many segments it takes before thin ones are worth a note.
 const scatteredSegments = 500
@@ -314,8 +320,8 @@ func (b *Batch) Summary() BatchSummary {
 	}
 	numeric := summary.Users - int64(len(b.textIDs))
 	if segments := len(b.all); segments >= scatteredSegments && numeric < 1000*int64(segments) {
-		summary.Notes = append(summary.Notes, "The numeric ids are scattered thinly over a wide range. "+
-			"A new store made with --ids text would hold them in less memory, and answer faster.")
+		summary.Notes = append(summary.Notes, summary.said.Add(message.New("The numeric ids are scattered thinly over a wide range. "+
+			"A new store made with --ids text would hold them in less memory, and answer faster.")))
 	}
 	return summary
 }

@@ -2,16 +2,15 @@ package write
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/query"
 )
 
@@ -88,18 +87,16 @@ func (l TagList) distinct() ([]UserID, error) {
 
 func (l TagList) result(changed, of int) TagListResult {
 	r := TagListResult{Changed: int64(changed), Unchanged: int64(of - changed)}
-	did, rest := "Added %s to %s", "; %s already had it"
-	if l.Remove {
-		did, rest = "Removed %s from %s", "; %s did not have it"
+	users, tag, others := message.Count(r.Changed, "user"), query.Quote(l.Tag), humanize.Comma(r.Unchanged)
+	switch {
+	case l.Remove && r.Unchanged > 0:
+		r.Sentence = message.New("Removed %s from %s; %s did not have it.", users, tag, others).String()
+	case l.Remove:
+		r.Sentence = message.New("Removed %s from %s.", users, tag).String()
+	case r.Unchanged > 0:
+		r.Sentence = message.New("Added %s to %s; %s already had it.", users, tag, others).String()
+	default:
+		r.Sentence = message.New("Added %s to %s.", users, tag).String()
 	}
-	if r.Sentence = fmt.Sprintf(did, Counted(r.Changed, "user"), query.Quote(l.Tag)); r.Unchanged > 0 {
-		r.Sentence += fmt.Sprintf(rest, humanize.Comma(r.Unchanged))
-	}
-	r.Sentence += "."
 	return r
-}
-
-// Counted is a number with its noun: 1 user, or 2,000 users.
-func Counted(n int64, noun string) string {
-	return humanize.Comma(n) + " " + english.PluralWord(int(n), noun, "")
 }
