@@ -46,7 +46,7 @@ func (h *Handlers) listMembers(ctx context.Context, page *view.MembersPage) erro
 			if refusal.Field != "format" {
 				return err
 			}
-			page.Downloads[i].Refusal = refusal.Message
+			page.Downloads[i].Refusal = refusal.Words().String()
 		}
 	}
 	return nil

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -13,10 +12,10 @@ import (
 	"rollcall/handlers/pages"
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/service/query"
 	view "rollcall/views/data"
 	"rollcall/views/paths"
-	"rollcall/views/ui"
 )
 
 // AcceptProposals attaches the clear proposals as their rows have them. A form with no rows takes what a scan proposes.
@@ -48,7 +47,7 @@ func (h *Handlers) AcceptProposals(c echo.Context) error {
 		return err
 	}
 	// No redirect: it would scan again, and lose the notes of what was refused. Repeating this changes nothing.
-	page.Done = "Made " + ui.Plural(int64(len(page.Attached)-before), "attachment") + "."
+	page.Done = message.New("Made %s.", message.Count(len(page.Attached)-before, "attachment")).String()
 	return pages.Render(c, http.StatusOK, view.Attached(page))
 }
 
@@ -126,12 +125,12 @@ func (h *Handlers) Attach(c echo.Context) error {
 		keys, err = h.Acts.Attach(ctx, handlers.Actor(c), attachment, nil)
 	}
 	if err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, view.Attached(page))
+		return pages.RenderMistake(c, &page.Problem, view.AttachMistake(err), view.Attached(page))
 	}
 	next := paths.Attached
 	if page.Typed.Choice != "" {
 		next = paths.Discover
 	}
-	notice := "Attached " + ui.Plural(keys.Keys, "key") + " as " + query.Quote(keys.Name) + "."
-	return h.RedirectWithNotice(c, next, nil, strings.Join(append([]string{notice}, keys.Notes...), " "))
+	notice := message.New("Attached %s as %s.", message.Count(keys.Keys, "key"), query.Quote(keys.Name))
+	return h.RedirectWithNotice(c, next, nil, view.AttachNotice(notice, keys.NoteMessages()))
 }

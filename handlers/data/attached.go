@@ -12,10 +12,10 @@ import (
 	"rollcall/handlers/pages"
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/service/query"
 	view "rollcall/views/data"
 	"rollcall/views/paths"
-	"rollcall/views/ui"
 )
 
 func (h *Handlers) attachedPage(c echo.Context) (page *view.AttachedPage, err error) {
@@ -60,8 +60,8 @@ func (h *Handlers) Archive(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	notice := "Archived " + ui.Plural(int64(copied.Days), "day") + " of " + query.Quote(copied.Name) + "."
-	return h.RedirectWithNotice(c, paths.Attached, nil, strings.Join(append([]string{notice}, copied.Notes...), " "))
+	notice := message.New("Archived %s of %s.", message.Count(copied.Days, "day"), query.Quote(copied.Name))
+	return h.RedirectWithNotice(c, paths.Attached, nil, view.AttachNotice(notice, copied.NoteMessages()))
 }
 
 // Detach asks about the URL's attachment, and ends it when that is posted.

@@ -82,7 +82,7 @@ func (h *Handlers) namePage(c echo.Context) (*view.NamePage, error) {
 	}
 	held := found.Names[0]
 	page := &view.NamePage{
-		Held: held, Notes: found.Notes,
+		Held: held, Notes: found.NoteMessages(),
 		Settings: view.TypedSettings{Description: held.Description, Keep: held.Keep, Hourly: held.Hourly},
 	}
 	page.Frame, err = h.Frame(c)

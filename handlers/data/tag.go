@@ -12,8 +12,8 @@ import (
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/importer"
+	"rollcall/service/message"
 	view "rollcall/views/data"
-	"rollcall/views/ui"
 )
 
 // maxPasteBytes has room for about 100,000 UUIDs.
@@ -99,7 +99,7 @@ func (h *Handlers) SaveSnapshot(c echo.Context) error {
 		page.Lossy = page.Typed.Partial || fault.From(err).Field == "partial"
 		return pages.RenderMistake(c, &page.Problem, err, view.Snapshot(page))
 	}
-	return h.doneWith(c, strings.TrimSpace(page.Typed.Tag), "Saved "+ui.Plural(count, "user")+" as this tag.")
+	return h.doneWith(c, strings.TrimSpace(page.Typed.Tag), "Saved "+message.Count(count, "user").String()+" as this tag.")
 }
 
 func (h *Handlers) snapshotPage(c echo.Context) (*view.SnapshotPage, error) {

@@ -26,5 +26,5 @@ func (s *Site) Fail(c echo.Context, failure handlers.Failure) error {
 	if code := failure.Shown.Code; code.BadInput() && frame.Actor.Role != "" {
 		frame, _ = s.Frame(c) // the page only lacks its time zone
 	}
-	return Render(c, failure.Status, layout.Failure(frame, failure.Status, failure.Shown.Message))
+	return Render(c, failure.Status, layout.Failure(frame, failure.Status, failure.Shown.Words().String()))
 }

@@ -15,7 +15,7 @@ import (
 
 // runner is a command that reads its flags and arguments into its own fields.
 type runner interface {
-	Run(ctx context.Context, a *app, line *kong.Context) error
+	Run(ctx context.Context, a *app) error
 }
 
 // analysisCommands adds a command for each analysis. Its flags are the fields of the request.
@@ -37,7 +37,7 @@ func analysisCommands() (options []kong.Option) {
 			command, group, before = new(inventoryCommand), "Data", "configure"
 		}
 		examples := fmt.Sprintf("example:%q", strings.Join(analysis.Examples, "\n"))
-		options = append(options, kong.DynamicCommand(analysis.Name, analysis.Summary, group, command, examples), listBefore(analysis.Name, before))
+		options = append(options, kong.DynamicCommand(analysis.Name, analysis.Summary, group, command, examples, blamesFlags+`:""`), listBefore(analysis.Name, before))
 	}
 	return options
 }
@@ -60,28 +60,14 @@ type analysisCommand struct {
 	Request service.Request `embed:""`
 }
 
-func (c *analysisCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+func (c *analysisCommand) Run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
 		result, err := svc.Run(service.WithoutWho(ctx), c.Request)
 		if err != nil {
-			return nameFlag(line, pointAt(service.Params(c.Request), err))
+			return pointAt(service.Params(c.Request), err)
 		}
-		return a.print(result, result.Summary().Notes)
+		return a.print(result, result.Summary().NoteMessages())
 	})
-}
-
-// nameFlag says which flag an error is about, where no caret shows it. The
-// service words its errors for a form, which marks the field itself.
-func nameFlag(line *kong.Context, err error) error {
-	cause := fault.From(err)
-	isFlag := slices.ContainsFunc(line.Flags(), func(flag *kong.Flag) bool { return flag.Name == cause.Field })
-	switch {
-	case !isFlag || cause.Position > 0 || strings.Contains(cause.Message, "--"+cause.Field):
-		return err
-	case strings.HasPrefix(cause.Message, cause.Field+" "):
-		return fmt.Errorf("--%w", err)
-	}
-	return fmt.Errorf("--%s: %w", cause.Field, err)
 }
 
 // pointAt attaches to a mistake the query that its position counts in.

@@ -8,6 +8,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/service/query"
 )
 
@@ -36,24 +37,24 @@ func (c *discoverCommand) Run(ctx context.Context, a *app) error {
 	})
 }
 
-func (c *discoverCommand) advice(found *service.Discovery) []string {
-	notes := slices.Clone(found.Notes)
+func (c *discoverCommand) advice(found *service.Discovery) []message.Message {
+	notes := found.NoteMessages()
 	for _, p := range found.Proposals {
-		for _, note := range p.Notes {
-			notes = append(notes, p.Pattern+": "+note)
+		for _, note := range p.NoteMessages() {
+			notes = append(notes, message.New("%s: %s", p.Pattern, note))
 		}
 		if p.Question != "" {
-			notes = append(notes, p.Pattern+": "+p.Question)
+			notes = append(notes, message.New("%s: %s", p.Pattern, p.MessageOf(p.Question)))
 		}
 		for _, choice := range p.Choices {
-			notes = append(notes, "  "+choice.Label+": "+attachLine(choice.Attachment))
+			notes = append(notes, message.New("  %s: %s", p.MessageOf(choice.Label), attachLine(choice.Attachment)))
 		}
 	}
 	if len(found.Proposals) > 0 {
-		notes = append(notes, service.OffsetsAreIDs)
+		notes = append(notes, message.New(service.OffsetsAreIDs))
 	}
 	if !c.Accept && slices.ContainsFunc(found.Proposals, service.Proposal.Clear) {
-		notes = append(notes, "To attach those that are proposed, add --accept.")
+		notes = append(notes, message.New("To attach those that are proposed, add --accept."))
 	}
 	return notes
 }
@@ -97,7 +98,7 @@ func (c *attachCommand) Run(ctx context.Context, a *app) error {
 		if bar.clear(); err != nil {
 			return err
 		}
-		return a.print(keys, keys.Notes)
+		return a.print(keys, keys.NoteMessages())
 	})
 }
 
@@ -126,7 +127,7 @@ func (c *archiveCommand) Run(ctx context.Context, a *app) error {
 		if bar.clear(); err != nil {
 			return err
 		}
-		return a.print(copied, copied.Notes)
+		return a.print(copied, copied.NoteMessages())
 	})
 }
 

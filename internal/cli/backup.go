@@ -12,6 +12,7 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 type backupCommand struct {
@@ -28,7 +29,7 @@ func (c *backupCommand) Run(ctx context.Context, a *app) error {
 			}
 			// The backup is whole, with or without this note.
 			if catalog, _ := svc.Catalog(ctx, service.CatalogRequest{}); catalog != nil && len(catalog.Names) == 0 {
-				a.note([]string{"This store has no events, tags or dimensions. If it should, look at --redis, --data-dir and --prefix."})
+				a.note(message.New("This store has no events, tags or dimensions. If it should, look at --redis, --data-dir and --prefix."))
 			}
 			return nil
 		})

@@ -30,9 +30,9 @@ type commands struct {
 	Import   importCommand   `cmd:"" group:"Data" help:"Load events, tags or dimensions from a file." example:"import log.csv --dimension city\nimport orders.txt --event order --user-column 1 --time-column 3\nimport vip.txt --tag vip"`
 	Generate generateCommand `cmd:"" group:"Data" help:"Write sample data to a store that has no events." example:"generate --users 1000000 --days 90"`
 
-	Configure configureCommand `cmd:"" group:"Data" help:"Set a name's description, lifetime or counting by the hour." example:"configure signin --keep 90d --hourly\nconfigure vip --description 'Paid this year'"`
+	Configure configureCommand `cmd:"" blames-flags:"" group:"Data" help:"Set a name's description, lifetime or counting by the hour." example:"configure signin --keep 90d --hourly\nconfigure vip --description 'Paid this year'"`
 	Tag       tagCommands      `cmd:"" group:"Data" help:"Change who has a tag." example:"tag add vip 42 43"`
-	Delete    deleteCommand    `cmd:"" group:"Data" help:"Delete a name, or some days of an event." example:"delete coupon:618 --yes\ndelete signin --from 2026-12-01 --to 2026-12-07 --yes"`
+	Delete    deleteCommand    `cmd:"" blames-flags:"" group:"Data" help:"Delete a name, or some days of an event." example:"delete coupon:618 --yes\ndelete signin --from 2026-12-01 --to 2026-12-07 --yes"`
 	Erase     eraseCommand     `cmd:"" group:"Data" help:"Remove one user from everything that is stored." example:"erase 42 --yes"`
 
 	Discover    discoverCommand    `cmd:"" group:"Attached keys" help:"Find the bitmaps that an application already writes, and propose names for them." example:"discover --source redis://localhost:6379\ndiscover --source redis://localhost:6379 --accept"`
@@ -61,6 +61,8 @@ type app struct {
 	stdout, stderr io.Writer
 	// jsonLog, if a server has one, takes what would be said on stderr.
 	jsonLog *slog.Logger
+	// blamable is the flags that an error may be reported under.
+	blamable []string
 }
 
 // Main runs a command line, given without the program's name, and returns the
@@ -97,6 +99,7 @@ func (a *app) run(ctx context.Context, args []string) error {
 	if command := parsed.Selected().Path(); command != "members" && !slices.Contains([]string{"table", "json", "csv"}, a.settings.Format) {
 		return fault.New(fault.InvalidInput, "--format %s is only for members; %s takes table, json or csv", a.settings.Format, command)
 	}
+	a.blamable = blamableFlags(parsed)
 	return parsed.Run(a)
 }
 

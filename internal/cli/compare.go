@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/dustin/go-humanize/english"
-
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 type copyTagCommand struct {
@@ -22,7 +21,7 @@ func (c *copyTagCommand) Run(ctx context.Context, a *app) error {
 		if err != nil {
 			return err
 		}
-		return a.print(copied, copied.Notes)
+		return a.print(copied, copied.NoteMessages())
 	})
 }
 
@@ -43,7 +42,7 @@ func (c *compareCommand) Run(ctx context.Context, a *app) error {
 			return err
 		}
 		if c.Commands == nil {
-			err = a.print(result, result.Notes)
+			err = a.print(result, result.NoteMessages())
 		} else {
 			err = c.printCommands(a, result)
 		}
@@ -65,7 +64,7 @@ func (c *compareCommand) printCommands(a *app, result *service.KeyComparison) er
 				continue
 			}
 			if set.Verdict != service.Agrees {
-				a.say(fmt.Sprintf("Note: %s is left alone: %s.", key.Key, strings.ReplaceAll(string(set.Verdict), "-", " ")))
+				a.note(message.New("%s is left alone: %s.", key.Key, strings.ReplaceAll(string(set.Verdict), "-", " ")))
 			} else if command != "" {
 				if _, err := fmt.Fprintln(a.stdout, command); err != nil {
 					return fmt.Errorf("cannot write the result: %w", err)
@@ -73,7 +72,7 @@ func (c *compareCommand) printCommands(a *app, result *service.KeyComparison) er
 			}
 		}
 	}
-	a.note(result.Notes)
+	a.note(result.NoteMessages()...)
 	return nil
 }
 
@@ -89,5 +88,5 @@ func disagreement(result *service.KeyComparison) error {
 		return nil
 	}
 	return fmt.Errorf("the counts do not agree for %s, beginning with %s; archive or copy the keys again, and keep those that still do not agree",
-		english.Plural(len(differing), "set", ""), differing[0])
+		message.Count(len(differing), "set"), differing[0])
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // The exit statuses.
@@ -28,6 +30,8 @@ type queryError struct {
 }
 
 func (e *queryError) Error() string { return e.mistake.Message }
+
+func (e *queryError) Words() message.Message { return e.mistake.Words() }
 
 func (e *queryError) Unwrap() error { return e.mistake }
 
@@ -61,7 +65,7 @@ func (a *app) report(ctx context.Context, err error) int {
 	if a.jsonLog != nil {
 		a.jsonLog.Error("failed", "error", err)
 	} else {
-		for line := range strings.SplitSeq("rollcall: "+err.Error(), "\n") {
+		for line := range strings.SplitSeq("rollcall: "+a.word(err), "\n") {
 			a.say(hidePasswords(line))
 		}
 	}
@@ -72,6 +76,37 @@ func (a *app) report(ctx context.Context, err error) int {
 		return exitBadInput
 	}
 	return exitFailed
+}
+
+// blamesFlags is the tag of a command whose errors are worded for a form, which marks
+// the field at fault itself. Those of other commands name a flag where one is needed.
+const blamesFlags = "blames-flags"
+
+// blamableFlags is the flags of such a command that are fields of its request. The
+// settings are not, even where one has a field's name, except for the format of an export.
+func blamableFlags(line *kong.Context) []string {
+	command := line.Selected()
+	if !command.Tag.Has(blamesFlags) {
+		return nil
+	}
+	names := []string{"format"}
+	for _, flag := range command.Flags {
+		names = append(names, flag.Name)
+	}
+	return names
+}
+
+// word gives an error's text, and says which flag it is about where no caret shows it.
+func (a *app) word(err error) string {
+	said, cause := message.Of(err), fault.From(err)
+	if cause.Position > 0 || !slices.Contains(a.blamable, cause.Field) {
+		return said.String()
+	}
+	flag := message.Flag(cause.Field)
+	if !said.Mentions(cause.Field) {
+		said = message.New("%s: %s", flag, said)
+	}
+	return said.In(message.Wording{Fields: map[string]string{cause.Field: flag.String()}})
 }
 
 // credentials begins at a user name or a colon, so that it leaves the redis://

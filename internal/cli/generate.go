@@ -22,7 +22,7 @@ func (c *generateCommand) Run(ctx context.Context, a *app) error {
 		if err != nil {
 			return err
 		}
-		return a.print(catalog, catalog.Notes)
+		return a.print(catalog, catalog.NoteMessages())
 	})
 }
 

@@ -14,6 +14,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/importer"
+	"rollcall/service/message"
 )
 
 type importCommand struct {
@@ -46,9 +47,9 @@ func (c *importCommand) Run(ctx context.Context, a *app) error {
 		if err != nil && (!c.Options.DryRun || summary.Skipped == 0) {
 			return err
 		}
-		notes := summary.Notes
+		notes := summary.NoteMessages()
 		if c.Options.DryRun {
-			notes = append(notes, "This was a dry run, and nothing was written.")
+			notes = append(notes, message.New("This was a dry run, and nothing was written."))
 		}
 		return errors.Join(err, a.print(summary, notes))
 	})

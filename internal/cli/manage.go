@@ -2,14 +2,12 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"strings"
-
-	"github.com/alecthomas/kong"
 
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/service/query"
 )
 
@@ -17,15 +15,15 @@ type inventoryCommand struct {
 	Request service.InventoryRequest `embed:""`
 }
 
-func (c *inventoryCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+func (c *inventoryCommand) Run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
 		page, err := svc.Inventory(ctx, c.Request)
 		if err != nil {
-			return nameFlag(line, err)
+			return err
 		}
-		notes := page.Notes
+		notes := page.NoteMessages()
 		if page.Next != nil {
-			notes = append(notes, fmt.Sprintf("There are %d names in all. Go on with --after %q.", page.Total, *page.Next))
+			notes = append(notes, message.New("There are %d names in all. Go on with --after %q.", page.Total, *page.Next))
 		}
 		return a.print(page, notes)
 	})
@@ -40,14 +38,14 @@ type configureCommand struct {
 }
 
 // Run answers with the name as it now is, which also shows up one that was mistyped.
-func (c *configureCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+func (c *configureCommand) Run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
 		err := actsOn(svc).Configure(ctx, account.CommandLine, c.Name, service.NameSettings{Description: c.Description, Keep: c.Keep, Hourly: c.Hourly, Confirm: c.Yes})
 		if err != nil && fault.From(err).Field == "confirm" {
-			return fmt.Errorf("%w, with --yes", err)
+			return message.Errorf("%w, with --yes", err)
 		}
 		if err != nil {
-			return nameFlag(line, err)
+			return err
 		}
 		held, err := svc.Inventory(ctx, service.InventoryRequest{Name: c.Name})
 		if err != nil {
@@ -65,11 +63,11 @@ type deleteCommand struct {
 	Yes  bool    `help:"Do it. Without this, the command only says what would go."`
 }
 
-func (c *deleteCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+func (c *deleteCommand) Run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
 		what, err := c.deleteOrDescribe(ctx, svc)
 		if err != nil {
-			return nameFlag(line, err)
+			return err
 		}
 		if !c.Yes {
 			return errUnconfirmed("delete " + what)
@@ -129,7 +127,7 @@ func (c *eraseCommand) Run(ctx context.Context, a *app) error {
 		} else {
 			a.say("Nobody had the id " + query.Quote(id) + " in what Rollcall stores, so nothing was removed.")
 		}
-		a.note([]string{service.EraseLimits})
+		a.note(message.New(service.EraseLimits))
 		return nil
 	})
 }

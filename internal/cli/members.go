@@ -2,13 +2,11 @@ package cli
 
 import (
 	"context"
-	"fmt"
-
-	"github.com/alecthomas/kong"
 
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // membersCommand prints a page as a table or as JSON, and streams the whole set in any other format.
@@ -16,7 +14,7 @@ type membersCommand struct {
 	Request service.MembersRequest `embed:""`
 }
 
-func (c *membersCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+func (c *membersCommand) Run(ctx context.Context, a *app) error {
 	format, list := a.settings.Format, c.export
 	if format == "table" || format == "json" {
 		list = c.page
@@ -27,11 +25,11 @@ func (c *membersCommand) Run(ctx context.Context, a *app, line *kong.Context) er
 	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) (err error) {
 		if c.Request.After != "" {
 			if c.Request.After, err = svc.TypedID(ctx, c.Request.After); err != nil {
-				return fmt.Errorf("--after: %w", err)
+				return message.Errorf("%s: %w", message.Flag("after"), err)
 			}
 		}
 		if err := list(ctx, a, svc); err != nil {
-			return nameFlag(line, pointAt(service.Params(&c.Request), err))
+			return pointAt(service.Params(&c.Request), err)
 		}
 		return nil
 	})
@@ -42,9 +40,9 @@ func (c *membersCommand) page(ctx context.Context, a *app, svc *service.Service)
 	if err != nil {
 		return err
 	}
-	notes := page.Notes
+	notes := page.NoteMessages()
 	if page.Next != nil {
-		notes = append(notes, fmt.Sprintf("There are more. Go on with --after %q, or get them all with --format txt.", *page.Next))
+		notes = append(notes, message.New("There are more. Go on with --after %q, or get them all with --format txt.", *page.Next))
 	}
 	return a.print(page, notes)
 }
@@ -57,10 +55,10 @@ func (c *membersCommand) export(ctx context.Context, a *app, svc *service.Servic
 	if err := export.Write(ctx, a.textOutput()); err != nil {
 		return err
 	}
-	notes := export.Notes
+	notes := export.NoteMessages()
 	if c.Request.Limit != "" {
-		notes = append(notes, fmt.Sprintf("--format %s holds the whole set, whatever --limit says.", export.Format))
+		notes = append(notes, message.New("--format %s holds the whole set, whatever --limit says.", export.Format))
 	}
-	a.note(notes)
+	a.note(notes...)
 	return nil
 }

@@ -9,9 +9,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/alecthomas/kong"
-
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/table"
 )
 
@@ -19,7 +18,7 @@ type memoryCommand struct {
 	Request service.MemoryRequest `embed:""`
 }
 
-func (c *memoryCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+func (c *memoryCommand) Run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
 		bar := progress{app: a}
 		result, err := svc.AuditMemory(ctx, c.Request, func(done, total int) {
@@ -35,11 +34,11 @@ func (c *memoryCommand) Run(ctx context.Context, a *app, line *kong.Context) err
 		})
 		bar.clear()
 		if err != nil {
-			return nameFlag(line, err)
+			return err
 		}
-		notes := result.Notes
+		notes := result.NoteMessages()
 		if len(result.Groups) == 0 && c.Request.Match != "" {
-			notes = append([]string{"No key matches this pattern. A * stands for any text."}, notes...)
+			notes = append([]message.Message{message.New("No key matches this pattern. A * stands for any text.")}, notes...)
 		}
 		if a.settings.Format != "table" {
 			return a.print(result, notes)
@@ -47,7 +46,7 @@ func (c *memoryCommand) Run(ctx context.Context, a *app, line *kong.Context) err
 		if _, err := auditText(result).WriteTo(a.textOutput()); err != nil {
 			return fmt.Errorf("cannot write the result: %w", err)
 		}
-		a.note(notes)
+		a.note(notes...)
 		return nil
 	})
 }
@@ -58,7 +57,7 @@ func auditText(result *service.MemoryResult) *bytes.Buffer {
 	_ = writeTable(&out, result.ServerTable())
 	for i, f := range result.Findings {
 		out.WriteString("\n")
-		for _, line := range findingLines(f, result.SameSteps(i)) {
+		for _, line := range findingLines(result, f, result.SameSteps(i)) {
 			out.WriteString(printable(line) + "\n")
 		}
 	}
@@ -72,16 +71,17 @@ func auditText(result *service.MemoryResult) *bytes.Buffer {
 }
 
 // findingLines has each command on a line of its own, to be copied whole. sameAs is a key above whose steps serve too.
-func findingLines(f service.Finding, sameAs string) []string {
+func findingLines(audit *service.MemoryResult, f service.Finding, sameAs string) []string {
+	say := func(text string) string { return audit.MessageOf(text).String() }
 	title := f.Kind + " in the " + f.Server
 	if f.Key != "" {
 		title += fmt.Sprintf(": %s, %s at stake", f.Key, table.Bytes(f.Bytes))
 	}
 	r := f.Remedy
 	if r == nil {
-		return []string{title, "  " + f.Message}
+		return []string{title, "  " + say(f.Message)}
 	}
-	lines, direct := []string{title, "  " + r.Summary}, r.Direct.Text
+	lines, direct := []string{title, "  " + say(r.Summary)}, say(r.Direct.Text)
 	if len(r.Steps) > 0 {
 		direct = "There is a shortcut for this key alone, without a copy. " + direct
 	}
@@ -89,12 +89,12 @@ func findingLines(f service.Finding, sameAs string) []string {
 		lines = append(lines, "  To lose nobody, follow the steps for "+sameAs+" above, which cover this key too.")
 	} else {
 		for i, step := range r.Steps {
-			lines = append(lines, fmt.Sprintf("  %d. %s", i+1, step.Text), "     "+step.Command)
+			lines = append(lines, fmt.Sprintf("  %d. %s", i+1, say(step.Text)), "     "+step.Command)
 		}
 	}
 	lines = append(lines, "  "+direct, "     "+r.Direct.Command)
 	for _, note := range r.Notes {
-		lines = append(lines, "  Note: "+note)
+		lines = append(lines, "  Note: "+say(note))
 	}
 	return lines
 }

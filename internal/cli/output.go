@@ -14,13 +14,14 @@ import (
 	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 
+	"rollcall/service/message"
 	"rollcall/service/table"
 )
 
 type tabular interface{ Table() table.Table }
 
 // print writes a result to standard output in the chosen form, and its notes to standard error.
-func (a *app) print(result tabular, notes []string) error {
+func (a *app) print(result tabular, notes []message.Message) error {
 	var out bytes.Buffer
 	var err error
 	switch a.settings.Format {
@@ -40,13 +41,16 @@ func (a *app) print(result tabular, notes []string) error {
 	if _, err := out.WriteTo(a.textOutput()); err != nil {
 		return fmt.Errorf("cannot write the result: %w", err)
 	}
-	a.note(notes)
+	a.note(notes...)
 	return nil
 }
 
-func (a *app) note(notes []string) {
+func (a *app) note(notes ...message.Message) {
 	for _, note := range notes {
-		a.say("Note: " + note)
+		if a.jsonLog == nil { // a log line is marked as a note already
+			note = message.New("Note: %s", note)
+		}
+		a.say(note.String())
 	}
 }
 
@@ -79,7 +83,7 @@ func (p *printableLines) Write(text []byte) (int, error) {
 // say writes a line to standard error, where a failure has nowhere to be reported.
 func (a *app) say(line string) {
 	if a.jsonLog != nil {
-		a.jsonLog.Warn("note", "text", strings.TrimPrefix(line, "Note: "))
+		a.jsonLog.Warn("note", "text", line)
 		return
 	}
 	_, _ = fmt.Fprintln(a.stderr, printable(line))

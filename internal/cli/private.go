@@ -1,10 +1,12 @@
 package cli
 
+import "rollcall/service/message"
+
 // noteRestart tells of an attempt to replace the private server.
 func (a *app) noteRestart(err error) {
 	if err != nil {
-		a.say("Note: the private Redis server died, and cannot be started again yet: " + err.Error())
+		a.note(message.New("the private Redis server died, and cannot be started again yet: %s", err))
 		return
 	}
-	a.say("Note: the private Redis server died, and has been started again.")
+	a.note(message.New("the private Redis server died, and has been started again."))
 }

@@ -16,6 +16,7 @@ import (
 	"rollcall/internal/redisproc"
 	"rollcall/service"
 	"rollcall/service/account"
+	"rollcall/service/message"
 	"rollcall/service/report"
 	"rollcall/views/paths"
 	"rollcall/web"
@@ -74,7 +75,7 @@ func (c *serveCommand) Run(ctx context.Context, a *app) error {
 func (a *app) setupOffer(ctx context.Context, accounts *account.Accounts, root string) string {
 	switch token, err := accounts.SetupToken(ctx); {
 	case err != nil:
-		a.say("Note: the link that creates the first admin cannot be made: " + err.Error())
+		a.note(message.New("the link that creates the first admin cannot be made: %s", err))
 	case token != "":
 		return "There is no admin yet. To create one, open " + root + paths.Setup + "?token=" + token + "\n"
 	}
@@ -92,7 +93,7 @@ func (c *demoCommand) Run(ctx context.Context, a *app) (err error) {
 	log := a.openLog(c.Flags.Log, slog.LevelWarn)
 	listener, err := listen(cmp.Or(c.Flags.Listen, defaultAddress), !c.AllowRemote)
 	if err != nil && c.Flags.Listen == "" {
-		a.say("Note: " + defaultAddress + " is taken, so the demo uses a free port.")
+		a.note(message.New("%s is taken, so the demo uses a free port.", defaultAddress))
 		listener, err = listen("127.0.0.1:0", true)
 	}
 	if err != nil {

@@ -16,6 +16,7 @@ import (
 
 	"rollcall/internal/redisproc"
 	"rollcall/service"
+	"rollcall/service/message"
 )
 
 // settings is the flags that every command takes. The service applies their defaults.
@@ -80,7 +81,7 @@ func (a *app) noteZone(name string) {
 	if isTerminal(a.stderr) {
 		_, _ = fmt.Fprint(a.stderr, "\r\x1b[K") // a progress bar may be on the line
 	}
-	a.say("Note: the store's time zone is now " + name + ", for good.")
+	a.note(message.New("the store's time zone is now %s, for good.", name))
 }
 
 // withStore opens the store for as long as use runs.

@@ -6,13 +6,12 @@ import (
 	"io"
 	"os"
 
-	"github.com/alecthomas/kong"
 	"github.com/dustin/go-humanize"
-	"github.com/dustin/go-humanize/english"
 
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/importer"
+	"rollcall/service/message"
 	"rollcall/service/query"
 )
 
@@ -20,10 +19,10 @@ import (
 const maxListBytes = 64_000_000
 
 type tagCommands struct {
-	Add    addTagCommand    `cmd:"" help:"Give a tag to users, making it if it is new." example:"tag add vip 42 43\ntag add coupon:618 42 --keep 7d"`
-	Remove removeTagCommand `cmd:"" help:"Take a tag from users." example:"tag remove vip 42"`
+	Add    addTagCommand    `cmd:"" blames-flags:"" help:"Give a tag to users, making it if it is new." example:"tag add vip 42 43\ntag add coupon:618 42 --keep 7d"`
+	Remove removeTagCommand `cmd:"" blames-flags:"" help:"Take a tag from users." example:"tag remove vip 42"`
 	Copy   copyTagCommand   `cmd:"" help:"Give a tag to the users of an application's bitmap key." example:"tag copy vip vip_users\ntag copy level 'level:<name>'"`
-	Save   saveTagCommand   `cmd:"" help:"Make a new tag of the users who match a query now." example:"tag save lapsed 'not signin[last 30d]' --keep 90d"`
+	Save   saveTagCommand   `cmd:"" blames-flags:"" help:"Make a new tag of the users who match a query now." example:"tag save lapsed 'not signin[last 30d]' --keep 90d"`
 }
 
 type tagTarget struct {
@@ -36,19 +35,19 @@ type addTagCommand struct {
 	Keep   string    `placeholder:"LIFETIME" help:"The lifetime of a new tag, such as 7d. Default: forever."`
 }
 
-func (c *addTagCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
-	return a.editTag(ctx, line, c.Target.IDs, service.TagList{Tag: c.Target.Name, Keep: c.Keep})
+func (c *addTagCommand) Run(ctx context.Context, a *app) error {
+	return a.editTag(ctx, c.Target.IDs, service.TagList{Tag: c.Target.Name, Keep: c.Keep})
 }
 
 type removeTagCommand struct {
 	Target tagTarget `embed:""`
 }
 
-func (c *removeTagCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
-	return a.editTag(ctx, line, c.Target.IDs, service.TagList{Tag: c.Target.Name, Remove: true})
+func (c *removeTagCommand) Run(ctx context.Context, a *app) error {
+	return a.editTag(ctx, c.Target.IDs, service.TagList{Tag: c.Target.Name, Remove: true})
 }
 
-func (a *app) editTag(ctx context.Context, line *kong.Context, ids []string, list service.TagList) (err error) {
+func (a *app) editTag(ctx context.Context, ids []string, list service.TagList) (err error) {
 	for _, id := range ids {
 		list.IDs = append(list.IDs, service.UserID(id))
 	}
@@ -60,7 +59,7 @@ func (a *app) editTag(ctx context.Context, line *kong.Context, ids []string, lis
 	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
 		result, err := svc.EditTag(ctx, list)
 		if err != nil {
-			return nameFlag(line, err)
+			return err
 		}
 		a.say(result.Sentence)
 		return nil
@@ -89,14 +88,14 @@ type saveTagCommand struct {
 	Scope   service.Scope `embed:""`
 }
 
-func (c *saveTagCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+func (c *saveTagCommand) Run(ctx context.Context, a *app) error {
 	members := service.MembersRequest{Query: c.Query, Partial: c.Partial, Scope: c.Scope}
 	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
 		count, err := svc.TagMembers(ctx, c.Name, c.Keep, members)
 		if err != nil {
-			return nameFlag(line, pointAt(service.Params(&members), err))
+			return pointAt(service.Params(&members), err)
 		}
-		a.say(fmt.Sprintf("Saved %s %s as %s.", humanize.Comma(count), english.PluralWord(int(count), "user", ""), query.Quote(c.Name)))
+		a.say(message.New("Saved %s as %s.", message.Count(count, "user"), query.Quote(c.Name)).String())
 		return nil
 	})
 }

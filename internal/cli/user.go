@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 
-	"github.com/alecthomas/kong"
-
 	"rollcall/service"
 )
 
@@ -13,15 +11,15 @@ type userCommand struct {
 	Request service.UserRequest `embed:""`
 }
 
-func (c *userCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+func (c *userCommand) Run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) (err error) {
 		if c.Request.ID, err = svc.TypedID(ctx, c.Request.ID); err != nil {
 			return err
 		}
 		user, err := svc.User(ctx, c.Request)
 		if err != nil {
-			return nameFlag(line, err)
+			return err
 		}
-		return a.print(user, user.Notes)
+		return a.print(user, user.NoteMessages())
 	})
 }

@@ -28,5 +28,15 @@ func Of(err error) Message {
 	if worder, ok := err.(Worder); ok {
 		return worder.Words()
 	}
+	if several, ok := err.(interface{ Unwrap() []error }); ok {
+		var lines []Message
+		for _, each := range several.Unwrap() {
+			lines = append(lines, Of(each))
+		}
+		// An error of errors.Join says nothing but these lines.
+		if joined := Join("%s\n%s", lines); joined.english == err.Error() {
+			return joined
+		}
+	}
 	return Text(err.Error())
 }

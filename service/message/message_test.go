@@ -71,9 +71,14 @@ func TestAnErrorKeepsItsCausesAndAllOfItsText(t *testing.T) {
 	if !errors.Is(err, io.EOF) || !errors.Is(err, io.ErrClosedPipe) {
 		t.Errorf("%q lost a cause", err)
 	}
-	wrapped := fmt.Errorf("saving: %w", err)
-	if got := message.Of(wrapped).In(form); got != wrapped.Error() {
-		t.Errorf("got %q, want %q", got, wrapped)
+	for want, wrapped := range map[string]error{
+		"saving: " + err.Error():       fmt.Errorf("saving: %w", err),
+		"EOF, and " + err.Error():      fmt.Errorf("%w, and %w", io.EOF, err),
+		"the " + err.Error() + "\nEOF": errors.Join(errors.Join(err, nil), io.EOF),
+	} {
+		if got := message.Of(wrapped).In(form); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 

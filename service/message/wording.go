@@ -81,6 +81,8 @@ func nested(arg any) (Message, bool) {
 		return arg, true
 	case Worder:
 		return arg.Words(), true
+	case error:
+		return Of(arg), true
 	}
 	return Message{}, false
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/query"
 	"rollcall/views/chart"
 	"rollcall/views/layout"
@@ -103,7 +104,7 @@ func largestOf(most, all int, by string) string {
 	if all <= most {
 		return ""
 	}
-	return fmt.Sprintf("These are the %d largest of %s of %s. ", most, ui.Plural(int64(all), "value"), by)
+	return fmt.Sprintf("These are the %d largest of %s of %s. ", most, message.Count(all, "value").String(), by)
 }
 
 func breakdownChart(l layout.Links, r *service.BreakdownResult) chart.Chart {

@@ -41,6 +41,12 @@ var (
 		"last 7d": "in the last 7 days", "last 30d": "in the last 30 days", "last 90d": "in the last 90 days",
 		"last week": "last week", "last month": "last month",
 	}
+	// streakEndWords words the periods that do not end today, as the end of a streak.
+	streakEndWords = map[string]string{
+		"": "up to the end of the date range", "yesterday": "up to yesterday",
+		"last week": "up to the end of last week", "last month": "up to the end of last month",
+		builder.LastDays: "up to the end of the last…", builder.Dates: "up to the end of the days from…",
+	}
 	endToday = []string{"today", "last 7d", "last 30d", "last 90d", builder.LastDays, query.Ever}
 	// joiners stand between the rows of a group.
 	joiners = map[builder.Verb]string{
@@ -91,15 +97,8 @@ func rowPeriods(row builder.Row) []ui.Option {
 		return option.Value != today && slices.Contains(endToday, option.Value)
 	})
 	for i, option := range options {
-		switch rest, within := strings.CutPrefix(option.Label, "in "); {
-		case option.Value == today && today != builder.LastDays: // whose number follows the menu
+		if options[i].Label = streakEndWords[option.Value]; option.Value == today && today != builder.LastDays { // whose number follows the menu
 			options[i].Label = "up to today"
-		case option.Value == "yesterday":
-			options[i].Label = "up to yesterday"
-		case within || strings.HasPrefix(rest, "last "):
-			options[i].Label = "up to the end of " + rest
-		default:
-			options[i].Label = "up to the end of the days " + rest
 		}
 	}
 	return options

@@ -5,12 +5,13 @@ import (
 	"strconv"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/views/chart"
 	"rollcall/views/layout"
 	"rollcall/views/ui"
 )
 
-func bucketDays(b service.Bucket) string { return ui.Plural(int64(b.Days), "day") }
+func bucketDays(b service.Bucket) string { return message.Count(b.Days, "day").String() }
 
 func meanDays(d *service.Distribution) string {
 	return strconv.FormatFloat(*d.Mean, 'f', 1, 64) + " days"

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/query"
 	"rollcall/views/chart"
 	"rollcall/views/layout"
@@ -30,7 +31,7 @@ func windowWords(days int) string {
 	if days == 0 {
 		return "on the same day"
 	}
-	return "within " + ui.Plural(int64(days), "day")
+	return "within " + message.Count(days, "day").String()
 }
 
 // weakestStep is the step that keeps the smallest share of the one before. It

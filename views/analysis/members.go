@@ -4,16 +4,17 @@ import (
 	"slices"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
 // notes is those of the list, which may leave out users whom the count has, or else those of the count.
-func (p *MembersPage) notes() []string {
+func (p *MembersPage) notes() []message.Message {
 	if p.Result != nil {
-		return p.Result.Notes
+		return p.Result.NoteMessages()
 	}
-	return p.Count.Notes
+	return p.Count.NoteMessages()
 }
 
 // Download is one way to take a whole set away.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/views/chart"
 	"rollcall/views/layout"
@@ -71,7 +72,7 @@ func (o overview) words(h service.Headline) headlineWords {
 		return headlineWords{"Today so far", "Yesterday", "all of yesterday"}
 	default:
 		unit := string(h.Unit)
-		days := ui.Plural(int64(h.Comparable.Days.Len()), "full day")
+		days := message.Count(h.Comparable.Days.Len(), "full day").String()
 		return headlineWords{"This " + unit + " so far", "All of last " + unit, "last " + unit + "’s first " + days}
 	}
 }

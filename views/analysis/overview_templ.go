@@ -158,7 +158,7 @@ func (p *overviewPage) full() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = resultNotes(o.Links, o.Notes).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = resultNotes(o.Links, o.NoteMessages()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

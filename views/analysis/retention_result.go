@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/views/chart"
@@ -85,7 +86,7 @@ func (r retention) when(mean service.MeanCell) string {
 	case r.Mode == service.ReturnOnOrAfter:
 		return at + " or later"
 	case r.Mode == service.ReturnWithin:
-		return "within " + ui.Plural(int64(mean.Offset), string(r.Unit))
+		return "within " + message.Count(mean.Offset, string(r.Unit)).String()
 	case r.Mode == service.ReturnStreak && mean.Offset > 1:
 		return fmt.Sprintf("for %d %ss in a row", mean.Offset, r.Unit)
 	default:

@@ -232,7 +232,7 @@ func (p *retentionPage) full() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = resultNotes(p.Links, r.Notes).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = resultNotes(p.Links, r.NoteMessages()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

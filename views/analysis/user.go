@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/views/layout"
@@ -108,7 +109,7 @@ func (p *UserPage) brokenStreak(event service.UserEvent) string {
 	} else if len(others) > 0 {
 		why = fmt.Sprintf("that day has %s for this user, but no %s", strings.Join(firstFew(others, 3), ", "), event.Name)
 	}
-	length := ui.Plural(int64(broken.Len()), "day")
+	length := message.Count(broken.Len(), "day").String()
 	if broken.From == user.From && p.Asked.From != "" { // it may have begun before the days shown
 		length = "at least " + length
 	}

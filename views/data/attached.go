@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/views/layout"
@@ -70,7 +71,7 @@ func (p *AttachedPage) findings() string {
 	if len(p.Found.Proposals) == 1 {
 		families = "1 family"
 	}
-	return families + " of bitmaps in " + ui.Plural(p.Found.Scanned, "key")
+	return families + " of bitmaps in " + message.Count(p.Found.Scanned, "key").String()
 }
 
 // exploreURL leads to a first question about an attachment.
@@ -96,7 +97,7 @@ func layoutWords(a service.Attachment) string {
 		fmt.Fprintf(&words, ", counted from %d", a.FirstSegment)
 	}
 	if a.Shards != 0 {
-		words.WriteString(" · " + ui.Plural(a.Shards, "shard"))
+		words.WriteString(" · " + message.Count(a.Shards, "shard").String())
 	}
 	if a.IDBase != 0 {
 		fmt.Fprintf(&words, " · ids from %d", a.IDBase)
@@ -108,7 +109,7 @@ func layoutWords(a service.Attachment) string {
 }
 
 func previewWords(p service.Proposal) string {
-	words := []string{ui.Plural(p.Keys, "key"), ui.Bytes(&p.Bytes)}
+	words := []string{message.Count(p.Keys, "key").String(), ui.Bytes(&p.Bytes)}
 	if p.First != nil {
 		words = append(words, ui.Days(period.Range{From: *p.First, To: *p.Last}))
 	}

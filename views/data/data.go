@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
@@ -64,13 +65,13 @@ func extent(h service.Holding) (amount, dates string) {
 	case h.Pattern != "" && h.Users.State == service.Missing && h.Days+h.Values == 0:
 		return ui.Count(nil), "" // its keys cannot be read
 	case h.Kind == service.DimensionKind:
-		return ui.Plural(int64(h.Values), "value"), ""
+		return message.Count(h.Values, "value").String(), ""
 	case h.Kind == service.TagKind:
 		return "", ""
 	case h.Last == nil:
 		return "No days", ""
 	}
-	return ui.Plural(int64(h.Days), "day"), ui.Days(period.Range{From: *h.First, To: *h.Last})
+	return message.Count(h.Days, "day").String(), ui.Days(period.Range{From: *h.First, To: *h.Last})
 }
 
 // storedSize is a dash for a name that is only attached, whose keys take no room in the store.

@@ -5,6 +5,7 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/importer"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/upload"
@@ -38,7 +39,7 @@ var stageNames = map[upload.Stage]string{
 }
 
 func importTotals(s *importer.Summary) string {
-	text := ui.Plural(s.Rows, "row") + " for " + ui.Plural(s.Users, "user")
+	text := message.Count(s.Rows, "row").String() + " for " + message.Count(s.Users, "user").String()
 	if s.From != nil {
 		text += ", " + ui.Days(period.Range{From: *s.From, To: *s.To})
 	}

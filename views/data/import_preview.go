@@ -33,12 +33,11 @@ func (p *ImportPreview) Blame(problems ...*fault.Error) {
 		wording = sampleWording
 	}
 	for _, problem := range problems {
-		worded := *problem
-		worded.Message = problem.Words().In(wording)
+		worded := ui.Reworded(problem, wording)
 		if worded.Field == "event" && p.Choices.Into == IntoEvents {
 			worded.Field = "event-column"
 		}
-		p.problems = append(p.problems, &worded)
+		p.problems = append(p.problems, worded)
 		p.Problem = p.problems[0]
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/views/analysis"
 	"rollcall/views/layout"
@@ -82,7 +83,7 @@ func (p *MemoryPage) expiry(group service.KeyGroup) string {
 	zone := p.Now.Location()
 	days := ui.Days(period.Range{From: period.DayOf(group.NextExpiry.In(zone)), To: period.DayOf(group.LastExpiry.In(zone))})
 	if group.Expiring < group.Keys {
-		return days + " (" + ui.Plural(group.Expiring, "key") + ")"
+		return days + " (" + message.Count(group.Expiring, "key").String() + ")"
 	}
 	return days
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/views/analysis"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
@@ -71,7 +72,7 @@ func bandHeight(key service.KeyUse, band int) int64 {
 
 func bandTitle(key service.KeyUse, band int) string {
 	first := int64(band) * key.BandWidth
-	return fmt.Sprintf("%s from offset %s to %s", ui.Plural(key.Bands[band], "member"), ui.Count(&first), ui.Count(new(first+key.BandWidth-1)))
+	return fmt.Sprintf("%s from offset %s to %s", message.Count(key.Bands[band], "member").String(), ui.Count(&first), ui.Count(new(first+key.BandWidth-1)))
 }
 
 func largestLayout(layouts []service.Layout) (most float64) {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
 	"rollcall/views/ui"
@@ -14,7 +15,7 @@ import (
 type NamePage struct {
 	layout.Form
 	Held     service.Holding
-	Notes    []string
+	Notes    []message.Message
 	Settings TypedSettings
 	Pasted   PastedTag
 	Days     service.DayRange

@@ -6,6 +6,7 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/service/report"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
@@ -31,15 +32,18 @@ func (v *Visit) csvOf(tile int) string { return v.URL() + "/" + paths.TileFile(t
 func (v *Visit) computed() string { return moment(v.Showing.Tiles[0].Answer.Computed, v.Zone) }
 
 // generalNotes stand in for an answer's own, which may name what lies inside a saved audience, or keys.
-var generalNotes = map[service.State]string{
-	service.Partial: "Partial numbers may leave some users out: their period was not over when they were computed, or part of its data is not available.",
-	service.Missing: "Missing numbers are not zero: their data has expired or is not available.",
-	service.Future:  "There are no numbers for a period that has not been reached.",
+var generalNotes = map[service.State]message.Message{
+	service.Partial: message.New("Partial numbers may leave some users out: their period was not over when they were computed, or part of its data is not available."),
+	service.Missing: message.New("Missing numbers are not zero: their data has expired or is not available."),
+	service.Future:  message.New("There are no numbers for a period that has not been reached."),
 }
 
-func (v *Visit) notes() (notes []string) {
-	add := func(note string) {
-		if note != "" && !slices.Contains(notes, note) {
+// funnelNotes name nothing, so a visitor may see them.
+var funnelNotes = []message.Message{message.New(service.FunnelOrderNote), message.New(service.FunnelRepeatNote), message.New(service.FunnelSharedNote)}
+
+func (v *Visit) notes() (notes []message.Message) {
+	add := func(note message.Message) {
+		if !note.IsZero() && !slices.ContainsFunc(notes, note.Equal) {
 			notes = append(notes, note)
 		}
 	}
@@ -49,8 +53,8 @@ func (v *Visit) notes() (notes []string) {
 		}
 		outcome := tile.Answer.Result.Summary()
 		add(generalNotes[outcome.State])
-		for _, note := range []string{service.FunnelOrderNote, service.FunnelRepeatNote, service.FunnelSharedNote} {
-			if slices.Contains(outcome.Notes, note) {
+		for _, note := range funnelNotes {
+			if slices.Contains(outcome.Notes, note.String()) {
 				add(note)
 			}
 		}

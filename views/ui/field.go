@@ -9,6 +9,7 @@ import (
 	"github.com/a-h/templ"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // Field is one parameter of a form.
@@ -85,4 +86,11 @@ func markAt(text string, position int) marked {
 
 func inWord(r rune) bool {
 	return unicode.In(r, unicode.Letter, unicode.Nl, unicode.Mark, unicode.Digit) || slices.Contains([]rune(`_-.:/"`), r)
+}
+
+// Reworded is a copy of a problem for a page that has its own words for fields.
+func Reworded(problem *fault.Error, wording message.Wording) *fault.Error {
+	worded := *problem
+	worded.Message = problem.Words().In(wording)
+	return &worded
 }

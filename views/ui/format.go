@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/table"
 )
@@ -30,20 +31,12 @@ func Rate(rate *float64) string {
 	}
 }
 
-// Plural writes "1 key" or "12,345 keys".
-func Plural(n int64, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return Count(&n) + " " + noun
-}
-
 // Users writes "12,345 users", or a dash.
 func Users(n *int64) string {
 	if n == nil {
 		return Count(nil)
 	}
-	return Plural(*n, "user")
+	return message.Count(*n, "user").String()
 }
 
 // Day writes 1 Dec 2026.

@@ -9,6 +9,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/compile"
 	"rollcall/service/internal/input"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/service/table"
@@ -150,9 +151,9 @@ func (q *Question) parseBy(ctx context.Context, texts []string) ([]string, error
 	}
 	switch {
 	case len(by) == 0 || len(by) > 2:
-		return nil, fault.Invalid("by", "by takes one or two dimensions, or name to rank a family such as page:*")
+		return nil, fault.Invalid("by", "%s takes one or two dimensions, or name to rank a family such as page:*", message.Field("by"))
 	case len(by) == 2 && by[0] == by[1]:
-		return nil, fault.Invalid("by", "by has %s twice; choose two different dimensions", query.Quote(by[0]))
+		return nil, fault.Invalid("by", "%s has %s twice; choose two different dimensions", message.Field("by"), query.Quote(by[0]))
 	}
 	return by, nil
 }

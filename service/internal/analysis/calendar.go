@@ -6,6 +6,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/compile"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 )
@@ -38,7 +39,7 @@ type Calendar struct {
 // Calendar gives what an application's sign-in screen shows. An event that has not been written yet is empty, with a note.
 func (s *Service) Calendar(ctx context.Context, request CalendarRequest) (*CalendarResult, error) {
 	if strings.TrimSpace(request.Event) == "" {
-		return nil, fault.Invalid("event", "event is needed: the name of an event")
+		return nil, fault.Invalid("event", "%s is needed: the name of an event", message.Field("event"))
 	}
 	q, err := s.beginFor(ctx, "user", request.User, Scope{From: request.From, To: request.To}, allHistory)
 	if err != nil {

@@ -7,12 +7,13 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/compile"
 	"rollcall/service/internal/input"
+	"rollcall/service/message"
 )
 
 // parse reads a query that the analysis cannot do without.
 func (q *Question) parse(ctx context.Context, field, text string) (*compile.Query, error) {
 	if strings.TrimSpace(text) == "" {
-		return nil, fault.Invalid(field, "%s is needed: a query, such as the name of an event", field)
+		return nil, fault.Invalid(field, "%s is needed: a query, such as the name of an event", message.Field(field))
 	}
 	return q.Parse(ctx, field, text)
 }

@@ -8,6 +8,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/compile"
 	"rollcall/service/internal/input"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 )
@@ -53,7 +54,7 @@ func (request RetentionRequest) parseShape() (r retention, err error) {
 	switch spans := input.Normalize(request.Brackets); {
 	case err != nil:
 	case spans != "" && r.mode != ReturnOn:
-		err = fault.Invalid("brackets", "brackets go with the mode on, not %s; leave one of them out", r.mode)
+		err = fault.Invalid("brackets", "%s go with the mode on, not %s; leave one of them out", message.Field("brackets"), r.mode)
 	case spans != "":
 		r.brackets, err = parseBrackets(spans)
 	case r.show == CompactView:
@@ -90,7 +91,7 @@ func parseBrackets(text string) ([]bracket, error) {
 		brackets = append(brackets, bracket{first, last})
 	}
 	if len(brackets) == 0 {
-		return nil, fault.Invalid("brackets", "brackets has no offset; write them like 1,2-7,8-30")
+		return nil, fault.Invalid("brackets", "%s has no offset; write them like 1,2-7,8-30", message.Field("brackets"))
 	}
 	return brackets, nil
 }

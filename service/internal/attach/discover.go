@@ -142,7 +142,7 @@ func propose(c *source.Candidate, attached store.Attachments, names *Namer, toda
 			p.Choices = choices
 		} else if c.Form.Segmented() && c.LikeShards() {
 			p.note(message.New("The last segment is as full as the others. If the number is the remainder of the id, "+
-				"attach these keys with <shard> and --shards %d instead.", len(c.SegmentLengths)))
+				"attach these keys with <shard> and %s %d instead.", message.Flag("shards"), len(c.SegmentLengths)))
 		}
 	}
 	form, _ := source.Parse(p.Pattern) // it has been read before

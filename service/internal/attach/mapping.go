@@ -10,6 +10,7 @@ import (
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/source"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -39,7 +40,7 @@ func (a Attachment) checkMapping(stored *store.Attachment, form source.Pattern) 
 	case a.Shards != 0 && !form.Sharded():
 		return fault.Invalid("shards", "a number of shards needs <shard> in the pattern")
 	case a.Shards == 0 && form.Sharded():
-		return fault.Invalid("shards", "<shard> needs --shards: the number that the application divides ids by")
+		return fault.Invalid("shards", "<shard> needs %s: the number that the application divides ids by", message.Flag("shards"))
 	case a.Shards < 0 || a.Shards > maxShards:
 		return fault.Invalid("shards", "there are 1 to %d shards, not %d", maxShards, a.Shards)
 	case a.IDBase != 0 && form.PerUser():
@@ -51,7 +52,7 @@ func (a Attachment) checkMapping(stored *store.Attachment, form source.Pattern) 
 	case firstDay != "" && !form.Running():
 		return fault.Invalid("first_day", "a first day needs a pattern with <user> and no date")
 	case firstDay == "" && form.Running():
-		return fault.Invalid("first_day", "a key per user has a bit per day, so it needs --first-day, or a month or a year as in sign:<user>:<yyyyMM>")
+		return fault.Invalid("first_day", "a key per user has a bit per day, so it needs %s, or a month or a year as in sign:<user>:<yyyyMM>", message.Flag("first-day"))
 	case firstDay != "":
 		day, err := period.ParseDay(firstDay)
 		if err != nil {

@@ -93,7 +93,7 @@ func (s *Service) checkClaims(ctx context.Context, p *attachPlan) error {
 		}
 		advice := message.New("choose another name")
 		if kind == store.Event {
-			advice = message.New("choose another name, or discard its days with --replace")
+			advice = message.New("choose another name, or discard its days with %s", message.Flag("replace"))
 		}
 		return fault.InField("name", fault.New(fault.Conflict, "%s is already %s; %s", query.Quote(name), kind.WithArticle(), advice))
 	}
@@ -143,8 +143,8 @@ func (s *Service) planChanges(ctx context.Context, p *attachPlan) error {
 			name, admin.DescribeDays(distinctDays(copied)))
 		return s.checkRebuild(ctx, p, events)
 	case !same && len(inherited) > 0:
-		say("What is stored of %s stays, and the users of these keys are added to it: %s. To start from these keys alone, use --replace.",
-			name, admin.DescribeDays(distinctDays(inherited)))
+		say("What is stored of %s stays, and the users of these keys are added to it: %s. To start from these keys alone, use %s.",
+			name, admin.DescribeDays(distinctDays(inherited)), message.Flag("replace"))
 	}
 	if p.discard == "" && p.former.Rebuild == store.Refilling && p.next.Archive {
 		p.next.Rebuild = store.Refilling

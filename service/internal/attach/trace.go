@@ -11,6 +11,7 @@ import (
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/source"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 )
@@ -40,7 +41,8 @@ func (s *Service) checkRebuild(ctx context.Context, p *attachPlan, events []*sto
 	}
 	return fault.InField("replace", fault.New(fault.Conflict,
 		"the archive of %s cannot be rebuilt: on %s it has users whose keys are gone, or who were imported or recorded; "+
-			"to discard it and start from the keys that are left, use --replace", query.Quote(p.former.Name), admin.DescribeDays(distinctDays(untraced))))
+			"to discard it and start from the keys that are left, use %s",
+		query.Quote(p.former.Name), admin.DescribeDays(distinctDays(untraced)), message.Flag("replace")))
 }
 
 // tracer gathers the users that keys give, by day, to compare them with an archive.

@@ -21,23 +21,25 @@ func warningsOf(a store.Attachment, finds source.Finds) (notes []message.Message
 	switch {
 	case form.PerUser():
 		if len(finds.FirstBits) == 1 && finds.FirstBits[0] != a.FirstDayBit {
-			otherwise(message.New("some key has a bit outside its days"), message.New("--first-day-bit %d", finds.FirstBits[0]))
+			otherwise(message.New("some key has a bit outside its days"),
+				message.New("%s %d", message.Flag("first-day-bit"), finds.FirstBits[0]))
 		}
 		if finds.Ahead {
-			notes = append(notes, message.New("Some key has a bit for a day that has not come yet, so --first-day may be too late."))
+			notes = append(notes, message.New("Some key has a bit for a day that has not come yet, so %s may be too late.", message.Flag("first-day")))
 		}
 	case form.Segmented() && len(finds.SegmentLengths) > 1:
 		switch sizes := finds.SegmentSizes(); {
 		case len(sizes) > 1 && finds.LikeShards():
-			otherwise(message.New("the keys are all about as long, and fill no round size"), message.New("<shard> in place of <segment>, with --shards %d", len(finds.SegmentLengths)))
+			otherwise(message.New("the keys are all about as long, and fill no round size"),
+				message.New("<shard> in place of <segment>, with %s %d", message.Flag("shards"), len(finds.SegmentLengths)))
 		case !slices.Contains(sizes, a.SegmentSize):
-			otherwise(message.New("that is what the keys fit"), message.New("--segment-size %d", sizes[0]))
+			otherwise(message.New("that is what the keys fit"), message.New("%s %d", message.Flag("segment-size"), sizes[0]))
 		}
 	case form.Sharded() && int64(len(finds.SegmentLengths)) < a.Shards:
-		notes = append(notes, message.New("Only %d of the %d shards have a key, so check --shards.", len(finds.SegmentLengths), a.Shards))
+		notes = append(notes, message.New("Only %d of the %d shards have a key, so check %s.", len(finds.SegmentLengths), a.Shards, message.Flag("shards")))
 	}
 	if form.Segmented() && a.FirstSegment == 0 && finds.LowestSegment() == 1 {
-		notes = append(notes, message.New("No key has segment 0. If the application counts segments from 1, attach these keys again with --first-segment 1."))
+		notes = append(notes, message.New("No key has segment 0. If the application counts segments from 1, attach these keys again with %s 1.", message.Flag("first-segment")))
 	}
 	if a.Kind == store.Dimension && finds.Overlapping {
 		otherwise(message.New("some user is in two of the keys"), message.New("tags, with <name> in place of <value>"))

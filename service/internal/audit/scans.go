@@ -10,6 +10,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/analysis"
 	"rollcall/service/internal/keyscan"
+	"rollcall/service/message"
 )
 
 const (
@@ -63,7 +64,7 @@ func (sc *scan) isLong() bool {
 // join returns the running scan of a pattern, after starting it if need be.
 func (s *Service) join(ctx context.Context, match string) (*scan, error) {
 	if len(match) > maxMatchBytes {
-		return nil, fault.Invalid("match", "match is longer than %d bytes; a * stands for any text", maxMatchBytes)
+		return nil, fault.Invalid("match", "%s is longer than %d bytes; a * stands for any text", message.Field("match"), maxMatchBytes)
 	}
 	a := s.scans
 	a.mu.Lock()

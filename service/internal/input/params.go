@@ -10,6 +10,7 @@ import (
 	"golang.org/x/text/width"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // Normalize drops the spaces around a parameter, and turns full-width digits and signs into their ASCII forms.
@@ -21,12 +22,8 @@ func OneOf[Word ~string](field, text string, words ...Word) (Word, error) {
 	if slices.Contains(words, word) {
 		return word, nil
 	}
-	list := make([]string, len(words))
-	for i, w := range words {
-		list[i] = string(w)
-	}
-	last := len(list) - 1
-	return "", fault.Invalid(field, "%s is %s or %s, not %.40q", field, strings.Join(list[:last], ", "), list[last], text)
+	last := len(words) - 1
+	return "", fault.Invalid(field, "%s is %s or %s, not %.40q", message.Field(field), message.Join("%s, %s", words[:last]), words[last], text)
 }
 
 // Whole reads a parameter that is a whole number within bounds. A blank one is usual.
@@ -36,7 +33,7 @@ func Whole(field, text string, usual, least, most int) (int, error) {
 	}
 	n, err := strconv.Atoi(Normalize(text))
 	if err != nil || n < least || n > most {
-		return 0, fault.Invalid(field, "%s is a whole number from %d to %d, not %.40q", field, least, most, text)
+		return 0, fault.Invalid(field, "%s is a whole number from %d to %d, not %.40q", message.Field(field), least, most, text)
 	}
 	return n, nil
 }
