@@ -14,12 +14,12 @@ import (
 
 type actorKey struct{}
 
-// SetActor says who makes a request.
+// SetActor records who makes a request.
 func SetActor(c echo.Context, actor account.Actor) {
 	c.SetRequest(c.Request().WithContext(context.WithValue(c.Request().Context(), actorKey{}, actor)))
 }
 
-// Actor is who makes a request. On a public route it is nobody.
+// Actor returns who makes a request. On a public route it is the zero Actor, who may do nothing.
 func Actor(c echo.Context) account.Actor { return ActorOf(c.Request().Context()) }
 
 // ActorOf is Actor, for a handler that has only the request's context.

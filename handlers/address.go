@@ -12,37 +12,34 @@ import (
 	"rollcall/views/paths"
 )
 
-type rootKey struct{}
+type baseURLKey struct{}
 
-// SetRoot says where the client reaches the dashboard: a scheme, a host, and a path with no slash at its end.
-func SetRoot(c echo.Context, root url.URL) {
-	c.SetRequest(c.Request().WithContext(context.WithValue(c.Request().Context(), rootKey{}, root)))
+// SetBaseURL records where the client reaches the server: a scheme, a host, and a path with no slash at its end.
+func SetBaseURL(c echo.Context, base url.URL) {
+	c.SetRequest(c.Request().WithContext(context.WithValue(c.Request().Context(), baseURLKey{}, base)))
 }
 
-func rootOf(ctx context.Context) *url.URL {
-	root, _ := ctx.Value(rootKey{}).(url.URL)
-	return &root
+func baseURL(ctx context.Context) *url.URL {
+	base, _ := ctx.Value(baseURLKey{}).(url.URL)
+	return &base
 }
 
-// URL is the whole address of one of the server's paths, for use outside its pages.
-func URL(ctx context.Context, path string) string { return rootOf(ctx).String() + path }
-
-// Origin is the server as the client reaches it, such as http://localhost:8080.
+// Origin is the scheme and host by which the client reaches the server, such as http://localhost:8080.
 func Origin(c echo.Context) string {
-	root := rootOf(c.Request().Context())
-	return root.Scheme + "://" + root.Host
+	base := baseURL(c.Request().Context())
+	return base.Scheme + "://" + base.Host
 }
 
-// NewCookie has the attributes of all of Rollcall's cookies. Negative seconds remove it.
+// NewCookie makes a cookie with the attributes that all of Rollcall's have. A negative lifetime removes it.
 func NewCookie(c echo.Context, name, value string, seconds int) *http.Cookie {
-	root := rootOf(c.Request().Context())
+	base := baseURL(c.Request().Context())
 	return &http.Cookie{
-		Name: name, Value: value, Path: cmp.Or(root.Path, "/"), MaxAge: seconds,
-		HttpOnly: true, Secure: root.Scheme == "https", SameSite: http.SameSiteLaxMode,
+		Name: name, Value: value, Path: cmp.Or(base.Path, "/"), MaxAge: seconds,
+		HttpOnly: true, Secure: base.Scheme == "https", SameSite: http.SameSiteLaxMode,
 	}
 }
 
-// LinkURL is the whole address that a link opens at.
-func LinkURL(ctx context.Context, link report.Link) string {
-	return URL(ctx, paths.SharedLink(link.Token))
+// ShareURL is the absolute URL of a share link.
+func ShareURL(ctx context.Context, link report.Link) string {
+	return baseURL(ctx).String() + paths.SharedLink(link.Token)
 }

@@ -29,8 +29,8 @@ type Failure struct {
 	Shown  *fault.Error `json:"error"`
 }
 
-// Explain gives any error its status. It hides the text of an internal one.
-func Explain(err error, r *http.Request) Failure {
+// FailureOf gives an error its HTTP status. It hides the text of an internal error, which is for the log alone.
+func FailureOf(err error, r *http.Request) Failure {
 	switch {
 	case errors.Is(err, echo.ErrNotFound):
 		err = fault.New(fault.NotFound, "There is nothing at %s.", r.URL.Path)
@@ -44,7 +44,7 @@ func Explain(err error, r *http.Request) Failure {
 	return Failure{http.StatusInternalServerError, fault.New(fault.Internal, "Something went wrong inside Rollcall. The server's log has the cause.")}
 }
 
-// SetFailureHeaders sets the headers that tell a client what to do about a failure.
+// SetFailureHeaders tells a client when to try again, or that it must send a token.
 func SetFailureHeaders(c echo.Context, failure *fault.Error) {
 	if failure.RetryAfter > 0 {
 		c.Response().Header().Set(echo.HeaderRetryAfter, strconv.Itoa(failure.RetryAfter))

@@ -19,8 +19,8 @@ func Params(c echo.Context) (url.Values, error) {
 	return params, nil
 }
 
-// RunTime reads the part of a path that names a run.
-func RunTime(c echo.Context) (int64, error) {
+// ScheduledTime reads the :scheduled part of a path, which names one run of a report by its time in Unix seconds.
+func ScheduledTime(c echo.Context) (int64, error) {
 	scheduled, err := strconv.ParseInt(c.Param("scheduled"), 10, 64)
 	if err != nil {
 		return 0, fault.New(fault.NotFound, "there is no such run; a run is named by its scheduled time, in Unix seconds")

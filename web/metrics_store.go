@@ -16,7 +16,7 @@ type storeCollector struct {
 	log     *slog.Logger
 }
 
-// Describe names nothing, since what there is depends on what Redis tells.
+// Describe announces no metrics, since which ones exist depends on what Redis reports.
 func (storeCollector) Describe(chan<- *prometheus.Desc) {}
 
 func (s storeCollector) Collect(to chan<- prometheus.Metric) {
@@ -43,7 +43,7 @@ func (s storeCollector) Collect(to chan<- prometheus.Metric) {
 }
 
 func (s storeCollector) collectRedis(out samples) error {
-	ctx, cancel := context.WithTimeout(context.Background(), probePatience)
+	ctx, cancel := context.WithTimeout(context.Background(), probeTimeout)
 	defer cancel()
 	vitals, err := s.service.Vitals(ctx)
 	if err != nil {
@@ -53,21 +53,22 @@ func (s storeCollector) collectRedis(out samples) error {
 	out.add("redis_connections", "Connections of this process to the store.", float64(vitals.Connections), nil)
 	out.add("redis_connection_waits_total", "Times that a command waited for a free connection.", float64(vitals.Waits), nil)
 	for _, server := range vitals.Servers {
-		told := func(name, help string, value *int64) {
+		addIfKnown := func(name, help string, value *int64) {
 			if value != nil {
 				out.add(name, help, float64(*value), prometheus.Labels{"server": strings.ToValidUTF8(server.Address, "?")})
 			}
 		}
-		told("redis_memory_bytes", "A master's used_memory.", server.Used)
-		told("redis_memory_limit_bytes", "A master's maxmemory; 0 is no limit.", server.Limit)
-		told("redis_evicted_keys_total", "Keys that a master has evicted.", server.Evictions)
+		addIfKnown("redis_memory_bytes", "A master's used_memory.", server.Used)
+		addIfKnown("redis_memory_limit_bytes", "A master's maxmemory; 0 is no limit.", server.Limit)
+		addIfKnown("redis_evicted_keys_total", "Keys that a master has evicted.", server.Evictions)
 	}
 	return nil
 }
 
 type samples chan<- prometheus.Metric
 
-// add takes a name that ends in _total for a counter's, as Prometheus's conventions have it.
+// add sends one sample. A name that ends in _total is a counter, by Prometheus's convention, and any other a
+// gauge.
 func (s samples) add(name, help string, value float64, labels prometheus.Labels) {
 	kind := prometheus.GaugeValue
 	if strings.HasSuffix(name, "_total") {

@@ -14,7 +14,7 @@ import (
 	"rollcall/views/paths"
 )
 
-// These statuses are only logged and counted. The first is nginx's.
+// These statuses are never sent, only logged and counted. 499 is nginx's for a client that left.
 const (
 	statusClientLeft = 499
 	statusBrokenOff  = 599 // a failure after the answer had begun
@@ -22,7 +22,8 @@ const (
 
 var knownMethods = []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete, http.MethodOptions}
 
-// routeOf gives a request's method and route from fixed lists. Its path and query may hold a token or a user's id.
+// routeOf returns a request's method and route pattern for logs and metrics. Both come from fixed lists, since the
+// real path and query may hold a token or a user's id.
 func routeOf(c echo.Context) (method, route string) {
 	if method = c.Request().Method; !slices.Contains(knownMethods, method) {
 		method = "other"
@@ -37,7 +38,7 @@ func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 		s.metrics.inFlight.Inc()
 		defer func() {
 			s.metrics.inFlight.Dec()
-			s.observed(c, status, time.Since(began))
+			s.recordRequest(c, status, time.Since(began))
 		}()
 		ctx := c.Request().Context()
 		err := next(c)
@@ -51,7 +52,7 @@ func (s *Server) observe(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-func (s *Server) observed(c echo.Context, status int, took time.Duration) {
+func (s *Server) recordRequest(c echo.Context, status int, took time.Duration) {
 	method, route := routeOf(c)
 	s.metrics.count(method, route, status, took)
 	level := slog.LevelInfo

@@ -10,12 +10,12 @@ import (
 	"rollcall/service/fault"
 )
 
-// probePatience is how long a probe waits for Redis.
-const probePatience = 3 * time.Second
+// probeTimeout is how long a probe waits for Redis.
+const probeTimeout = 3 * time.Second
 
-// ready says whether the store can be used. Anyone may ask, so only the log has the cause.
+// ready answers whether the store can be used. Anyone may ask, so the cause of a failure goes only to the log.
 func (s *Server) ready(c echo.Context) error {
-	ctx, cancel := context.WithTimeout(c.Request().Context(), probePatience)
+	ctx, cancel := context.WithTimeout(c.Request().Context(), probeTimeout)
 	defer cancel()
 	if _, err := s.api.Service.Now(ctx); err != nil {
 		s.log.Warn("not ready", "error", err)

@@ -13,16 +13,16 @@ import (
 	"rollcall/views/paths"
 )
 
-// locate tells handlers where the client reaches the server, and takes the base path off a
-// request if the proxy has left it on.
-func locate(base url.URL) echo.MiddlewareFunc {
+// applyBaseURL records where the client reaches the server, and takes the base path off a request if the proxy has
+// left it on.
+func applyBaseURL(base url.URL) echo.MiddlewareFunc {
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
-			root := base
-			if root.Host == "" {
-				root.Scheme, root.Host = "http", c.Request().Host
+			reached := base
+			if reached.Host == "" {
+				reached.Scheme, reached.Host = "http", c.Request().Host
 				if c.Scheme() == "https" {
-					root.Scheme = "https"
+					reached.Scheme = "https"
 				}
 			}
 			target := *c.Request().URL
@@ -32,13 +32,14 @@ func locate(base url.URL) echo.MiddlewareFunc {
 				}
 				c.Request().URL = &target
 			}
-			handlers.SetRoot(c, root) // last, since it copies the request, and Echo routes by the original
+			handlers.SetBaseURL(c, reached) // last, since it copies the request, and Echo routes by the original
 			return next(c)
 		}
 	}
 }
 
-// clientAddress follows X-Forwarded-For back for as long as it was written by a trusted proxy.
+// clientAddress finds the client's IP address. It follows X-Forwarded-For back for as long as a trusted proxy
+// wrote it.
 func clientAddress(trusted []netip.Prefix) echo.IPExtractor {
 	options := []echo.TrustOption{echo.TrustLoopback(false), echo.TrustLinkLocal(false), echo.TrustPrivateNet(false)}
 	for _, prefix := range trusted {

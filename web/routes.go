@@ -44,20 +44,20 @@ func (s *Server) addAnalysisRoutes() {
 }
 
 func (s *Server) addDataRoutes() {
-	s.get(paths.Data, account.View, s.data.Data)
-	s.get(paths.Name, account.View, s.data.Name)
+	s.get(paths.Data, account.View, s.data.ListNames)
+	s.get(paths.Name, account.View, s.data.ShowName)
 	s.post(paths.Name, account.Edit, s.data.ConfigureName)
-	s.form(paths.EditTag, account.Edit, s.data.Name, s.data.EditTag)
+	s.form(paths.EditTag, account.Edit, s.data.ShowName, s.data.EditTag)
 	s.form(paths.NewTag, account.Edit, s.data.NewTag, s.data.CreateTag)
 	s.form(paths.Snapshot, account.Edit, s.data.NewSnapshot, s.data.SaveSnapshot)
 	s.form(paths.DeleteName, account.Administer, s.data.DeleteName, s.data.DeleteName)
 	s.form(paths.DeleteDays, account.Administer, s.data.DeleteDays, s.data.DeleteDays)
 	s.form(paths.Erase, account.Administer, s.data.ConfirmErase, s.data.Erase)
-	s.form(paths.Import, account.Edit, s.data.Import, s.data.Upload)
+	s.form(paths.Import, account.Edit, s.data.ImportForm, s.data.Upload)
 	s.form(paths.Import+"/:id", account.Edit, s.data.ShowUpload, s.data.StartImport)
 	s.post(paths.Import+"/:id"+paths.CancelSuffix, account.Edit, s.data.CancelImport)
 	s.post(paths.Import+"/:id"+paths.RemoveSuffix, account.Edit, s.data.RemoveUpload)
-	s.get(paths.Attached, account.View, s.data.Attached)
+	s.get(paths.Attached, account.View, s.data.ListAttached)
 	s.post(paths.Attached, account.Administer, s.data.Attach)
 	s.form(paths.Discover, account.Administer, s.data.Discover, s.data.AcceptProposals)
 	s.post(paths.Archive, account.Administer, s.data.Archive)
@@ -67,7 +67,7 @@ func (s *Server) addDataRoutes() {
 	s.post(paths.Memory, account.View, s.data.AuditAgain)
 	s.get(paths.KeyFamily, account.Edit, s.data.KeyFamily)
 	s.get(paths.Calculator, account.View, s.data.Calculator)
-	s.get(paths.APIPage, account.View, s.data.API)
+	s.get(paths.APIPage, account.View, s.data.APIPage)
 }
 
 func (s *Server) addSavedRoutes() {

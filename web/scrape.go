@@ -15,8 +15,9 @@ import (
 	"rollcall/service/fault"
 )
 
-// scraperMemory is how long a token may go without a scrape, while others are checked, and still be known.
-const scraperMemory = time.Hour
+// scraperLifetime is how long a token is remembered after its last scrape. Tokens are forgotten only while the
+// store can be asked, so none is lost during an outage.
+const scraperLifetime = time.Hour
 
 type headerDigest [sha256.Size]byte
 
@@ -36,17 +37,20 @@ func (s *scrapers) admit(header string, outcome error) bool {
 		_, known := s.admitted[digest]
 		return known
 	}
-	maps.DeleteFunc(s.admitted, func(other headerDigest, at time.Time) bool { return other == digest || time.Since(at) > scraperMemory })
+	maps.DeleteFunc(s.admitted, func(other headerDigest, at time.Time) bool {
+		return other == digest || time.Since(at) > scraperLifetime
+	})
 	if outcome == nil && header != "" {
 		s.admitted[digest] = time.Now()
 	}
 	return outcome == nil
 }
 
-// scrape answers for the metrics. Tokens are kept in Redis, and the metrics matter most when it is down.
+// scrape serves the metrics to anyone who is logged in or has a token. Tokens are kept in Redis, and the metrics
+// matter most when that is down, so a token that was let in lately is then still let in.
 func (s *Server) scrape(c echo.Context) error {
 	request, header := c.Request(), ""
-	ctx, cancel := context.WithTimeout(request.Context(), probePatience)
+	ctx, cancel := context.WithTimeout(request.Context(), probeTimeout)
 	defer cancel()
 	c.SetRequest(request.WithContext(ctx))
 	err := s.require(account.Enter)(func(echo.Context) error { return nil })(c)
@@ -56,7 +60,7 @@ func (s *Server) scrape(c echo.Context) error {
 	if errors.Is(err, context.DeadlineExceeded) {
 		err = fault.New(fault.Unavailable, "Redis does not answer, so the token cannot be checked")
 	}
-	if err != nil || actor.Token { // a session's header is a proxy's, and proves nothing
+	if err != nil || actor.Token { // with a session cookie, the header is a proxy's and proves nothing
 		header = request.Header.Get(echo.HeaderAuthorization)
 	}
 	if !s.scrapers.admit(header, err) {

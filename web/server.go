@@ -89,20 +89,20 @@ func New(config Config) *Server {
 		api:      &api.API{Service: config.Service, Acts: acts, Reports: config.Reports, Base: links.Base},
 		log:      cmp.Or(config.Log, slog.Default()),
 	}
-	s.metrics, s.timeouts = newMetrics(config.Service, s.log), usualTimeouts
+	s.metrics, s.timeouts = newMetrics(config.Service, s.log), defaultTimeouts
 	s.scrapers.admitted = map[headerDigest]time.Time{}
 	s.data.Uploads = upload.NewStore(config.Service, s.log)
 	s.site.Sections = sidebar()
 	s.echo.HTTPErrorHandler = s.fail
 	s.echo.IPExtractor = clientAddress(config.TrustedProxies)
-	s.echo.Pre(locate(config.BaseURL))
+	s.echo.Pre(applyBaseURL(config.BaseURL))
 	s.echo.Use(
 		s.observe,
 		middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: withStack}),
 		securityHeaders,
 		sameOrigin(config.BaseURL),
-		s.watchRedis,
-		s.giveUp,
+		s.limitRedisWaits,
+		s.limitQuestionTime,
 	)
 	if config.Accounts == nil && !config.AnyHost {
 		s.echo.Use(loopbackOnly)
@@ -142,10 +142,10 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	return server.Close()
 }
 
-// fail answers every error, as JSON or as a page.
+// fail is Echo's error handler. It answers as JSON, as a page, or as the page for a share link's visitor.
 func (s *Server) fail(err error, c echo.Context) {
 	request := c.Request()
-	failure := handlers.Explain(err, request)
+	failure := handlers.FailureOf(err, request)
 	clientLeft := request.Context().Err() != nil
 	if failure.Status >= http.StatusInternalServerError && !clientLeft {
 		s.logFailure(c, "request failed", err)

@@ -14,6 +14,7 @@ import (
 
 // timeouts is how long the server waits.
 type timeouts struct {
+	// header and body are for reading those parts of a request, and idle for the next request on a connection.
 	header, body, idle time.Duration
 	// question is for a GET to begin its answer, and answer for any request to end it.
 	question, answer time.Duration
@@ -23,19 +24,20 @@ type timeouts struct {
 	stop time.Duration
 }
 
-var usualTimeouts = timeouts{
+var defaultTimeouts = timeouts{
 	header: 10 * time.Second, body: time.Minute, idle: 2 * time.Minute,
 	question: 4 * time.Minute, answer: 5 * time.Minute, redis: 10 * time.Second, stop: 10 * time.Second,
 }
 
-// giveUp stops a question while there is still time to say so. A write is left to end.
-func (s *Server) giveUp(next echo.HandlerFunc) echo.HandlerFunc {
+// limitQuestionTime stops a GET that has not begun its answer in time, while the connection can still carry a
+// message that says so. A write is left to finish.
+func (s *Server) limitQuestionTime(next echo.HandlerFunc) echo.HandlerFunc {
 	tooSlow := fault.New(fault.Unavailable, "the answer took too long; narrow the question, or ask it on the command line, which has no time limit")
 	return func(c echo.Context) error {
 		if method := c.Request().Method; method != http.MethodGet && method != http.MethodHead {
 			return next(c)
 		}
-		// It is not cancelled on return, since a failure is drawn after that. It ends with the request.
+		// The context is not cancelled on return, since the error page is drawn after that. It ends with the request.
 		ctx, cancel := context.WithCancelCause(c.Request().Context())
 		timer := time.AfterFunc(s.timeouts.question, func() { cancel(tooSlow) })
 		defer timer.Stop()
@@ -50,9 +52,9 @@ func (s *Server) giveUp(next echo.HandlerFunc) echo.HandlerFunc {
 	}
 }
 
-// watchRedis ends a request that a stalled Redis holds up. The API's writes keep the patience
-// of the Redis URL: nobody is watching them, and one that is given up is left in doubt.
-func (s *Server) watchRedis(next echo.HandlerFunc) echo.HandlerFunc {
+// limitRedisWaits ends a request that a stalled Redis holds up. The API's writes are exempt, and wait as long as
+// the Redis URL says: nobody is watching them, and one that is given up may or may not have happened.
+func (s *Server) limitRedisWaits(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		reads := c.Request().Method == http.MethodGet || c.Request().Method == http.MethodHead
 		if !reads && isAPI(c) {

@@ -31,7 +31,7 @@ func (a *API) analysisRoute(analysis service.Analysis) Route {
 // answerAnalysis runs the question in the URL, and sends its result as JSON or its table as CSV.
 func (a *API) answerAnalysis(c echo.Context, analysis service.Analysis) error {
 	ctx, request := c.Request().Context(), analysis.New()
-	format, err := bindQuestion(c, request)
+	format, err := bindQueryParams(c, request)
 	if err != nil {
 		return err
 	}

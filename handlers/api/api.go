@@ -23,7 +23,7 @@ type API struct {
 	Base    paths.Base
 }
 
-// Health says that the process is up, whatever the state of Redis.
+// Health answers that the process is up, whatever the state of Redis.
 func Health(c echo.Context) error {
 	return c.JSON(http.StatusOK, struct {
 		Status string `json:"status"`

@@ -17,6 +17,7 @@ func (a *API) discover(ctx context.Context, _ struct{}) (*service.Discovery, err
 	return a.Service.Discover(ctx, nil)
 }
 
+// acceptance is the body of a request to accept the proposals of a scan.
 type acceptance struct {
 	NoArchive bool `json:"no_archive,omitempty"`
 }

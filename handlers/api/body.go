@@ -13,9 +13,10 @@ import (
 	"rollcall/service/fault"
 )
 
-// readBody decodes a body of at most limit bytes, which is all that its request may say.
+// readBody decodes a JSON body of at most limit bytes. It refuses parameters in the URL, which would be
+// overlooked.
 func readBody[Body any](c echo.Context, limit int64) (body Body, err error) {
-	if err := bindChange(c, &struct{}{}); err != nil {
+	if err := bindOwnParams(c, &struct{}{}); err != nil {
 		return body, err
 	}
 	text, err := io.ReadAll(http.MaxBytesReader(c.Response(), c.Request().Body, limit))

@@ -9,7 +9,7 @@ import (
 
 type dashboardList struct {
 	Dashboards []report.Dashboard `json:"dashboards"`
-	// Home is the id of the one that is the home page.
+	// Home is the id of the dashboard that is the home page.
 	Home string `json:"home,omitempty"`
 }
 
@@ -22,7 +22,7 @@ func (a *API) dashboards(ctx context.Context, _ struct{}) (dashboardList, error)
 	return dashboardList{append([]report.Dashboard{}, all...), home}, err
 }
 
-// answeredDashboard has an answer for each tile, in their order.
+// answeredDashboard is a dashboard with an answer for each tile, in the order of the tiles.
 type answeredDashboard struct {
 	report.Dashboard
 	Answers []answeredReport `json:"answers"`
@@ -32,7 +32,7 @@ func (a *API) dashboard(ctx context.Context, saved savedID) (answeredDashboard, 
 	dashboard, reports, err := a.Reports.Dashboard(ctx, saved.ID)
 	answers := make([]answeredReport, len(reports))
 	for i, r := range reports {
-		answers[i] = answered(a.Reports.Answer(ctx, r))
+		answers[i] = withAnswer(a.Reports.Answer(ctx, r))
 	}
 	return answeredDashboard{dashboard, answers}, err
 }

@@ -84,7 +84,8 @@ func decodeList(decoder *json.Decoder, name string, list reflect.Value) error {
 	return err
 }
 
-// explainJSON says what is wrong with a field, or with an item, without naming Go's types.
+// explainJSON turns an error of the JSON decoder into a message about a field or an item, without naming Go's
+// types.
 func explainJSON(field string, err error) *fault.Error {
 	if known, ok := errors.AsType[*fault.Error](err); ok {
 		return known

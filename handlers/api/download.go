@@ -11,18 +11,19 @@ import (
 	"rollcall/service"
 )
 
-// stallLimit is how long a download may go without progress. It replaces the
+// downloadIdleLimit is how long a download may go without progress. It replaces the
 // server's limit on a whole answer, which a large set on a slow line would pass.
-const stallLimit = 5 * time.Minute
+const downloadIdleLimit = 5 * time.Minute
 
-// The headers that say of an export what its file has no place for.
+// These headers carry what an exported file has no place for: how far it can be trusted, and whom it leaves out.
 const (
 	stateHeader   = "Rollcall-State"
 	omittedHeader = "Rollcall-Omitted"
 	noteHeader    = "Rollcall-Note"
 )
 
-// download sends a file as write makes it. Until its first byte, a failure can still be an ordinary answer.
+// download streams a file while write makes it. If write fails before its first byte, the client gets an ordinary
+// error and none of the headers of a file.
 func download(c echo.Context, name string, outcome service.Outcome, format service.ExportFormat, write func(io.Writer) error) error {
 	header := c.Response().Header()
 	header.Set(echo.HeaderContentType, mediaType(format))
@@ -30,7 +31,7 @@ func download(c echo.Context, name string, outcome service.Outcome, format servi
 	if c.Request().Method == http.MethodHead {
 		return c.NoContent(http.StatusOK)
 	}
-	err := write(progressing{c.Response()})
+	err := write(deadlineWriter{c.Response()})
 	if err != nil {
 		for _, name := range []string{echo.HeaderContentType, echo.HeaderContentDisposition, stateHeader, omittedHeader, noteHeader} {
 			header.Del(name)
@@ -50,10 +51,10 @@ func mediaType(format service.ExportFormat) string {
 	}
 }
 
-// progressing moves the deadline of a response on with every write.
-type progressing struct{ response http.ResponseWriter }
+// deadlineWriter puts off the connection's write deadline with every write.
+type deadlineWriter struct{ response http.ResponseWriter }
 
-func (p progressing) Write(part []byte) (int, error) {
-	_ = http.NewResponseController(p.response).SetWriteDeadline(time.Now().Add(stallLimit)) // fails only where there is no deadline
+func (p deadlineWriter) Write(part []byte) (int, error) {
+	_ = http.NewResponseController(p.response).SetWriteDeadline(time.Now().Add(downloadIdleLimit)) // fails only where there is no deadline
 	return p.response.Write(part)
 }

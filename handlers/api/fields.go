@@ -7,16 +7,16 @@ import (
 	"strings"
 )
 
-// fields are those of a struct, by the names that a URL or JSON gives them.
+// fields holds the fields of a struct, by the names that they have in a URL or in JSON.
 type fields map[string]field
 
 type field struct {
 	reflect.StructField
-	// optional says that it may be left out.
+	// optional says that the field may be left out.
 	optional bool
 }
 
-// fieldsOf reads one kind of tag: form, json or path.
+// fieldsOf lists the fields of a struct that have a tag, which is form, json or path.
 func fieldsOf(structure reflect.Type, tag string) fields {
 	found := fields{}
 	for _, f := range reflect.VisibleFields(structure) {

@@ -15,12 +15,12 @@ const (
 	maxKeyBytes = 255
 )
 
-type requestKey struct{}
+type keyInContext struct{}
 
 // idempotent lets a write take an Idempotency-Key. It checks the header, and leaves it for idempotencyKey.
 func idempotent(write Operation) Operation {
 	handle := write.Handle
-	write.keyed, write.Handle = true, func(c echo.Context) error {
+	write.idempotent, write.Handle = true, func(c echo.Context) error {
 		request := c.Request()
 		switch keys := request.Header.Values(keyHeader); {
 		case len(keys) == 0:
@@ -29,7 +29,7 @@ func idempotent(write Operation) Operation {
 		case keys[0] == "" || len(keys[0]) > maxKeyBytes:
 			return fault.Invalid(keyHeader, "the %s has %d bytes, and must have 1 to %d; a UUID will do", keyHeader, len(keys[0]), maxKeyBytes)
 		default:
-			c.SetRequest(request.WithContext(context.WithValue(request.Context(), requestKey{}, keys[0])))
+			c.SetRequest(request.WithContext(context.WithValue(request.Context(), keyInContext{}, keys[0])))
 		}
 		return handle(c)
 	}
@@ -39,7 +39,7 @@ func idempotent(write Operation) Operation {
 // idempotencyKey is the key under which a request's write takes effect once, or "" if it sent none.
 // It holds the actor's name, since two applications may pick the same key and must not get each other's answer.
 func idempotencyKey(ctx context.Context) string {
-	key, sent := ctx.Value(requestKey{}).(string)
+	key, sent := ctx.Value(keyInContext{}).(string)
 	if !sent {
 		return ""
 	}

@@ -7,7 +7,7 @@ import (
 	"rollcall/service/report"
 )
 
-// maxLinkBody is many times the longest lifetime and password.
+// maxLinkBody limits the body that makes a link, in bytes. It is many times the longest lifetime and password.
 const maxLinkBody = 4_000
 
 type newLink struct {
@@ -34,7 +34,7 @@ func (a *API) share(kind report.Kind) func(context.Context, newLink) (sharedLink
 		if err != nil {
 			return sharedLink{}, err
 		}
-		return sharedLink{link, handlers.LinkURL(ctx, link)}, nil
+		return sharedLink{link, handlers.ShareURL(ctx, link)}, nil
 	}
 }
 
@@ -42,7 +42,7 @@ func (a *API) links(ctx context.Context, _ struct{}) (linkList, error) {
 	links, err := a.Reports.Links(ctx, report.Subject{})
 	list := linkList{make([]sharedLink, len(links))}
 	for i, link := range links {
-		list.Links[i] = sharedLink{link, handlers.LinkURL(ctx, link)}
+		list.Links[i] = sharedLink{link, handlers.ShareURL(ctx, link)}
 	}
 	return list, err
 }

@@ -14,7 +14,7 @@ import (
 // members answers with one page of ids as JSON, or with all of them as a file. Both are logged as exports.
 func (a *API) members(c echo.Context) error {
 	var request service.MembersRequest
-	format, err := bindQuestion(c, &request)
+	format, err := bindQueryParams(c, &request)
 	if err != nil {
 		return err
 	}

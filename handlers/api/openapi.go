@@ -15,9 +15,10 @@ import (
 	"rollcall/views/paths"
 )
 
-// openAPI answers with the document, which is made when it is first asked for.
+// openAPI returns the query that answers with the OpenAPI document. The document is made when it is first asked
+// for.
 func (a *API) openAPI() func(context.Context, struct{}) (*openapi3.T, error) {
-	document := sync.OnceValues(func() (*openapi3.T, error) { return describe(a.Routes()) })
+	document := sync.OnceValues(func() (*openapi3.T, error) { return newDocument(a.Routes()) })
 	return func(context.Context, struct{}) (*openapi3.T, error) {
 		shared, err := document()
 		if err != nil {
@@ -33,7 +34,7 @@ const failureDescription = "400 for bad input or a limit that was met, 401 witho
 	"409 for a request that disagrees with the store, " +
 	"413 past a size limit, and 503 when Redis cannot serve. After a 503 a write may or may not have happened."
 
-func describe(routes []Route) (*openapi3.T, error) {
+func newDocument(routes []Route) (*openapi3.T, error) {
 	types := schemas{named: openapi3.Schemas{}}
 	document := &openapi3.T{
 		OpenAPI: "3.0.3",
@@ -62,13 +63,13 @@ func describe(routes []Route) (*openapi3.T, error) {
 
 var pathParameter = regexp.MustCompile(`:(\w+)`)
 
-func (o Route) parameters(types *schemas) (list openapi3.Parameters) {
+func (r Route) parameters(types *schemas) (list openapi3.Parameters) {
 	add := func(parameter *openapi3.Parameter) { list = append(list, &openapi3.ParameterRef{Value: parameter}) }
-	for _, part := range pathParameter.FindAllStringSubmatch(o.Path, -1) {
+	for _, part := range pathParameter.FindAllStringSubmatch(r.Path, -1) {
 		add(openapi3.NewPathParameter(part[1]).WithSchema(openapi3.NewStringSchema()))
 	}
-	if o.params != nil {
-		params := fieldsOf(o.params, "form")
+	if r.params != nil {
+		params := fieldsOf(r.params, "form")
 		for _, name := range params.names() {
 			param := params[name]
 			_, positional := param.Tag.Lookup("arg")
@@ -76,20 +77,21 @@ func (o Route) parameters(types *schemas) (list openapi3.Parameters) {
 				WithRequired(positional || !param.optional).WithSchema(types.of(param.Type)))
 		}
 	}
-	if len(o.files) > 0 {
+	if len(r.files) > 0 {
 		format := openapi3.NewStringSchema().WithEnum(jsonFormat).WithDefault(jsonFormat)
-		for _, file := range o.files {
+		for _, file := range r.files {
 			format.Enum = append(format.Enum, string(file))
 		}
 		add(openapi3.NewQueryParameter("format").WithDescription("The form of the answer.").WithSchema(format))
 	}
-	if o.keyed {
+	if r.idempotent {
 		add(openapi3.NewHeaderParameter(keyHeader).WithSchema(openapi3.NewStringSchema().WithMinLength(1).WithMaxLength(maxKeyBytes)).
 			WithDescription("For an hour, the same request with the same key writes nothing twice and gets the first answer."))
 	}
 	return list
 }
 
+// success describes the response of an operation that has worked.
 func (o Operation) success(types *schemas) openapi3.NewResponsesOption {
 	if o.answer == nil {
 		return openapi3.WithStatus(http.StatusNoContent, &openapi3.ResponseRef{Value: openapi3.NewResponse().WithDescription("Done.")})

@@ -11,24 +11,25 @@ import (
 	"rollcall/service/fault"
 )
 
-// Operation is a handler and the types that it reads and writes. The functions
-// here take those from a signature, so the document cannot differ from the code.
+// Operation is a handler with the types that it reads and writes. The four adapters in this file take those types
+// from the signature of a function, so the OpenAPI document cannot differ from the code.
 type Operation struct {
 	Handle echo.HandlerFunc
 
-	// Each type is nil where there is none. Without an answer the status is 204.
+	// These are the types of the URL's parameters, of the JSON body and of the answer.
+	// Each is nil if the operation has none. Without an answer the status is 204.
 	params, body, answer reflect.Type
 	// files are the formats besides JSON that the answer can have.
 	files []service.ExportFormat
-	// keyed says that it takes an Idempotency-Key.
-	keyed bool
+	// idempotent says that the operation takes an Idempotency-Key.
+	idempotent bool
 }
 
-// urlQuery answers the parameters of a URL, and changes nothing.
+// urlQuery adapts a function that changes nothing. It reads the URL's parameters, and answers with JSON.
 func urlQuery[Params, Answer any](run func(context.Context, Params) (Answer, error)) Operation {
 	return Operation{params: reflect.TypeFor[Params](), answer: reflect.TypeFor[Answer](), Handle: func(c echo.Context) error {
 		var params Params
-		format, err := bindQuestion(c, &params)
+		format, err := bindQueryParams(c, &params)
 		if err != nil {
 			return err
 		}
@@ -43,11 +44,12 @@ func urlQuery[Params, Answer any](run func(context.Context, Params) (Answer, err
 	}}
 }
 
-// urlCommand makes the change that the parameters of a URL describe, and has no answer.
+// urlCommand adapts a function that changes something. It reads the URL's parameters, refuses a body, and answers
+// with 204.
 func urlCommand[Params any](run func(context.Context, Params) error) Operation {
 	return Operation{params: reflect.TypeFor[Params](), Handle: func(c echo.Context) error {
 		var params Params
-		if err := bindChange(c, &params); err != nil {
+		if err := bindOwnParams(c, &params); err != nil {
 			return err
 		}
 		if c.Request().ContentLength > 0 {
@@ -60,7 +62,8 @@ func urlCommand[Params any](run func(context.Context, Params) error) Operation {
 	}}
 }
 
-// bodyCommand answers a body of at most limit bytes.
+// bodyCommand adapts a function that changes something. It reads a JSON body of at most limit bytes, and answers
+// with JSON.
 func bodyCommand[Body, Answer any](limit int64, run func(context.Context, Body) (Answer, error)) Operation {
 	return Operation{body: reflect.TypeFor[Body](), answer: reflect.TypeFor[Answer](), Handle: func(c echo.Context) error {
 		body, err := readBody[Body](c, limit)
@@ -75,7 +78,7 @@ func bodyCommand[Body, Answer any](limit int64, run func(context.Context, Body) 
 	}}
 }
 
-// bodyCommandNoContent takes a body of at most limit bytes, and has no answer.
+// bodyCommandNoContent is bodyCommand for a function that has no result. It answers with 204.
 func bodyCommandNoContent[Body any](limit int64, run func(context.Context, Body) error) Operation {
 	return Operation{body: reflect.TypeFor[Body](), Handle: func(c echo.Context) error {
 		body, err := readBody[Body](c, limit)

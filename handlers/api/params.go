@@ -18,21 +18,23 @@ import (
 
 const jsonFormat = "json"
 
-// bindQuestion fills a request from the URL, and returns the format that the answer should have.
-func bindQuestion[Pointer any](c echo.Context, request Pointer) (format string, err error) {
-	params, err := bind(c, request, sharedParams())
+// bindQueryParams fills the request of a query from the URL, and returns the format that the answer should have.
+// It overlooks parameters that belong to other analyses.
+func bindQueryParams[Pointer any](c echo.Context, request Pointer) (format string, err error) {
+	params, err := bindParams(c, request, analysisParams())
 	return cmp.Or(params.Get("format"), jsonFormat), err
 }
 
-// bindChange fills a request from the URL, and lets no other parameter pass: an undo
-// that overlooked from= would take the wrong day.
-func bindChange[Pointer any](c echo.Context, request Pointer) error {
-	_, err := bind(c, request, nil)
+// bindOwnParams fills a request from the URL, and refuses any parameter that is not the request's own. Commands
+// use it: an undo that overlooked from= would take the wrong day.
+func bindOwnParams[Pointer any](c echo.Context, request Pointer) error {
+	_, err := bindParams(c, request, nil)
 	return err
 }
 
-// bind refuses what binding would drop, and so answer a different question.
-func bind[Pointer any](c echo.Context, request Pointer, tolerated fields) (url.Values, error) {
+// bindParams fills a request from the URL. It refuses an unknown parameter and a repeated one, since dropping
+// either would answer a different question. Those in tolerated, and those that begin with _, are overlooked.
+func bindParams[Pointer any](c echo.Context, request Pointer, tolerated fields) (url.Values, error) {
 	params, err := handlers.Params(c)
 	if err != nil {
 		return nil, err
@@ -53,7 +55,8 @@ func bind[Pointer any](c echo.Context, request Pointer, tolerated fields) (url.V
 	return params, err
 }
 
-// bindPath fills the fields that are tagged path. Tag them form:"-" or json:"-" too.
+// bindPath fills the fields that are tagged path from the parts of the route, such as :id. Tag such a field
+// form:"-" or json:"-" too.
 func bindPath[Pointer any](c echo.Context, request Pointer) {
 	structure := reflect.ValueOf(request).Elem()
 	for name, f := range fieldsOf(structure.Type(), "path") {
@@ -61,8 +64,9 @@ func bindPath[Pointer any](c echo.Context, request Pointer) {
 	}
 }
 
-// sharedParams may be sent with any question, since scripts send one set to several.
-var sharedParams = sync.OnceValue(func() fields {
+// analysisParams are the parameters of all the analyses. Any query tolerates them, since scripts send one set of
+// parameters to several routes.
+var analysisParams = sync.OnceValue(func() fields {
 	all := fields{"format": {}}
 	for _, analysis := range service.Analyses() {
 		maps.Copy(all, fieldsOf(reflect.TypeOf(analysis.New()).Elem(), "form"))

@@ -64,11 +64,11 @@ func (a *API) updateUsers(ctx context.Context, batch userBatch) (updatedUsers, e
 	return updatedUsers{len(users)}, a.Service.Once(idempotencyKey(ctx)).UpdateUsers(ctx, batch.Users...)
 }
 
-type erasure struct {
+type erasedUser struct {
 	ID string `form:"id"`
 }
 
-func (a *API) erase(ctx context.Context, user erasure) error {
+func (a *API) erase(ctx context.Context, user erasedUser) error {
 	_, err := a.Acts.Once(idempotencyKey(ctx)).Erase(ctx, handlers.ActorOf(ctx), user.ID)
 	return err
 }

@@ -52,7 +52,7 @@ func (a *API) createReport(ctx context.Context, d reportDefinition) (report.Repo
 	return a.Reports.Create(ctx, handlers.ActorOf(ctx).String(), d.definition())
 }
 
-// replacement says what a PUT replaces.
+// replacement names the report or dashboard that a PUT replaces, and the version that the client last saw.
 type replacement struct {
 	ID      string `path:"id" json:"-"`
 	Version int    `json:"version"`
@@ -89,7 +89,7 @@ func (a *API) runs(ctx context.Context, saved savedID) (report.History, error) {
 	return a.Reports.History(ctx, saved.ID)
 }
 
-// answeredReport has a result or a failure.
+// answeredReport is a report with its result, or with the failure that kept it from having one.
 type answeredReport struct {
 	report.Report
 	Computed time.Time      `json:"computed"`
@@ -97,7 +97,7 @@ type answeredReport struct {
 	Failure  *fault.Error   `json:"failure,omitempty"`
 }
 
-func answered(a report.Answer) answeredReport {
+func withAnswer(a report.Answer) answeredReport {
 	return answeredReport{a.Report, a.Computed, a.Result, a.Failure}
 }
 
@@ -110,21 +110,21 @@ func (a *API) liveAnswer(c echo.Context) (report.Answer, error) {
 }
 
 func (a *API) frozenAnswer(c echo.Context) (report.Answer, error) {
-	scheduled, err := handlers.RunTime(c)
+	scheduled, err := handlers.ScheduledTime(c)
 	if err != nil {
 		return report.Answer{}, err
 	}
 	return a.Reports.RunAnswer(c.Request().Context(), c.Param("id"), scheduled)
 }
 
-// reportAnswer sends a report with its answer, or the answer alone as CSV. A report whose
-// question no longer works is still sent as JSON, since its version is needed to mend it.
-func reportAnswer(find func(echo.Context) (report.Answer, error)) Operation {
+// reportQuery sends a report with its answer as JSON, or the answer alone as CSV. A report whose question no
+// longer works is still sent as JSON, since its version is needed to mend it.
+func reportQuery(find func(echo.Context) (report.Answer, error)) Operation {
 	return Operation{answer: reflect.TypeFor[answeredReport](), files: []service.ExportFormat{service.CSVFormat}, Handle: func(c echo.Context) error {
 		var asked struct {
 			Format string `form:"format"`
 		}
-		if err := bindChange(c, &asked); err != nil {
+		if err := bindOwnParams(c, &asked); err != nil {
 			return err
 		}
 		csv := asked.Format == string(service.CSVFormat)
@@ -140,7 +140,7 @@ func reportAnswer(find func(echo.Context) (report.Answer, error)) Operation {
 		case csv:
 			return download(c, answer.Report.Analysis, answer.Result.Summary(), service.CSVFormat, answer.Result.Table().WriteCSV)
 		default:
-			return c.JSON(http.StatusOK, answered(answer))
+			return c.JSON(http.StatusOK, withAnswer(answer))
 		}
 	}}
 }

@@ -54,11 +54,11 @@ func (a *API) Routes() []Route {
 
 		{get, "/reports", account.View, "List or search the saved reports", urlQuery(a.reports)},
 		{post, "/reports", account.Edit, "Save a report", bodyCommand(maxReportBody, a.createReport)},
-		{get, "/reports/:id", account.View, "Answer a report", reportAnswer(a.liveAnswer)},
+		{get, "/reports/:id", account.View, "Answer a report", reportQuery(a.liveAnswer)},
 		{put, "/reports/:id", account.Edit, "Replace a report, unless it has been saved since the given version", bodyCommand(maxReportBody, a.updateReport)},
 		{del, "/reports/:id", account.Edit, "Delete a report with its links and runs", urlCommand(a.deleteReport)},
 		{get, "/reports/:id/runs", account.View, "List the scheduled runs of a report, newest first", urlQuery(a.runs)},
-		{get, "/reports/:id/runs/:scheduled", account.View, "Give the frozen answer of one run", reportAnswer(a.frozenAnswer)},
+		{get, "/reports/:id/runs/:scheduled", account.View, "Give the frozen answer of one run", reportQuery(a.frozenAnswer)},
 
 		{get, "/dashboards", account.View, "List the dashboards", urlQuery(a.dashboards)},
 		{post, "/dashboards", account.Edit, "Save a dashboard", bodyCommand(maxReportBody, a.createDashboard)},

@@ -12,13 +12,14 @@ import (
 	"rollcall/service/period"
 )
 
-// schemas describes Go types as JSON, and gathers what goes wrong in err.
+// schemas makes JSON schemas of Go types. It gathers the errors in err, so that its callers check once.
 type schemas struct {
 	named openapi3.Schemas
 	err   error
 }
 
-// ref files a body or an answer under its type's name, which generated clients take up.
+// ref adds the schema of a body or an answer to the document under the name of its Go type, and returns a
+// reference to it. Generated clients use these names, so renaming such a type changes the API.
 func (s *schemas) ref(t reflect.Type) *openapi3.SchemaRef {
 	if t == reflect.TypeFor[*openapi3.T]() {
 		return openapi3.NewObjectSchema().NewRef()
@@ -33,7 +34,7 @@ func (s *schemas) ref(t reflect.Type) *openapi3.SchemaRef {
 
 func (s *schemas) of(t reflect.Type) *openapi3.Schema {
 	ref, err := openapi3gen.NewSchemaRefForValue(reflect.Zero(t).Interface(), nil,
-		openapi3gen.UseAllExportedFields(), openapi3gen.ThrowErrorOnCycle(), openapi3gen.SchemaCustomizer(refine))
+		openapi3gen.UseAllExportedFields(), openapi3gen.ThrowErrorOnCycle(), openapi3gen.SchemaCustomizer(refineSchema))
 	if err != nil {
 		s.err = errors.Join(s.err, err)
 		return openapi3.NewSchema()
@@ -41,8 +42,8 @@ func (s *schemas) of(t reflect.Type) *openapi3.Schema {
 	return ref.Value
 }
 
-// refine adds what a type's kind does not tell.
-func refine(_ string, t reflect.Type, _ reflect.StructTag, schema *openapi3.Schema) error {
+// refineSchema adds what reflection cannot tell: formats, enumerations, and which fields are required.
+func refineSchema(_ string, t reflect.Type, _ reflect.StructTag, schema *openapi3.Schema) error {
 	switch t {
 	case reflect.TypeFor[period.Day]():
 		schema.Type, schema.Format = &openapi3.Types{openapi3.TypeString}, "date"

@@ -10,8 +10,8 @@ import (
 	view "rollcall/views/data"
 )
 
-// API shows requests to copy, addressed to this server.
-func (h *Handlers) API(c echo.Context) error {
+// APIPage shows examples of API requests, addressed to this server so that they can be copied.
+func (h *Handlers) APIPage(c echo.Context) error {
 	frame, err := h.Frame(c)
 	if err != nil {
 		return err

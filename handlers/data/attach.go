@@ -18,7 +18,8 @@ import (
 	"rollcall/views/paths"
 )
 
-// AcceptProposals attaches the clear proposals as their rows have them. A form with no rows takes what a scan proposes.
+// AcceptProposals attaches the proposals that raise no question, with the names and choices in the form's rows. A
+// form without rows accepts them as a new scan proposes them.
 func (h *Handlers) AcceptProposals(c echo.Context) error {
 	var form struct {
 		view.ProposalRows
@@ -46,7 +47,7 @@ func (h *Handlers) AcceptProposals(c echo.Context) error {
 	if page.Attached, err = h.Service.Attachments(ctx); err != nil {
 		return err
 	}
-	// No redirect: it would scan again, and lose the notes of what was refused. Repeating this changes nothing.
+	// A redirect would scan again, and lose the notes on what was refused. Posting this twice does no harm.
 	page.Done = message.New("Made %s.", message.Count(len(page.Attached)-before, "attachment")).String()
 	return pages.Render(c, http.StatusOK, view.Attached(page))
 }
@@ -80,7 +81,8 @@ func (h *Handlers) acceptRows(ctx context.Context, found *service.Discovery, row
 	return err
 }
 
-// Attach makes the attachment that was typed, or chosen among a proposal's. If its name is in use, it asks first.
+// Attach makes the attachment that was typed, or that was chosen in a proposal's row. If its name is in use, it
+// first shows what would change and asks.
 func (h *Handlers) Attach(c echo.Context) error {
 	page, err := h.attachedPage(c)
 	if err != nil {
@@ -91,9 +93,9 @@ func (h *Handlers) Attach(c echo.Context) error {
 		view.ProposalRows
 		// Confirmed is the digest of the changes that were agreed to.
 		Confirmed string `form:"confirmed"`
-		// Discard is the tick that replacing needs.
+		// Discard is the box that must be ticked before stored days are replaced.
 		Discard bool `form:"discard"`
-		// Afresh asks again, this time about replacing.
+		// Afresh comes from the button that asks to replace the stored days. It leads to that question.
 		Afresh bool `form:"afresh"`
 	}
 	if err := pages.BindForm(c, &form); err != nil {

@@ -27,8 +27,8 @@ func (h *Handlers) attachedPage(c echo.Context) (page *view.AttachedPage, err er
 	return page, err
 }
 
-// Attached lists the attachments, without reading the source. The URL may fill in the form for a new one.
-func (h *Handlers) Attached(c echo.Context) error {
+// ListAttached lists the attachments, without reading the source. The URL may fill in the form for a new one.
+func (h *Handlers) ListAttached(c echo.Context) error {
 	page, err := h.attachedPage(c)
 	if err != nil {
 		return err
@@ -39,7 +39,8 @@ func (h *Handlers) Attached(c echo.Context) error {
 	return pages.Render(c, http.StatusOK, view.Attached(page))
 }
 
-// Discover is the same page with the proposals of a scan. Attachments can still be managed while the source is down.
+// Discover scans the source, and shows the list of attachments with the proposals of that scan. If the source is
+// down the page says so, and the attachments can still be managed.
 func (h *Handlers) Discover(c echo.Context) error {
 	page, err := h.attachedPage(c)
 	if err != nil {
@@ -54,7 +55,7 @@ func (h *Handlers) Discover(c echo.Context) error {
 	return pages.Render(c, http.StatusOK, view.Attached(page))
 }
 
-// Archive copies the days of the URL's attachment now.
+// Archive copies into the store, now, the days of the attachment that the URL names.
 func (h *Handlers) Archive(c echo.Context) error {
 	copied, err := h.Service.Archive(c.Request().Context(), c.QueryParam("name"), nil)
 	if err != nil {
@@ -64,7 +65,7 @@ func (h *Handlers) Archive(c echo.Context) error {
 	return h.RedirectWithNotice(c, paths.Attached, nil, view.AttachNotice(notice, copied.NoteMessages()))
 }
 
-// Detach asks about the URL's attachment, and ends it when that is posted.
+// Detach asks whether to end the attachment that the URL names, and ends it when that page is posted.
 func (h *Handlers) Detach(c echo.Context) error {
 	page, err := h.attachedPage(c)
 	if err != nil {
@@ -75,7 +76,7 @@ func (h *Handlers) Detach(c echo.Context) error {
 	if at < 0 {
 		return fault.New(fault.NotFound, "nothing is attached under the name %.200s", query.Quote(name))
 	}
-	if !confirmed(c) {
+	if !isConfirmed(c) {
 		return pages.Render(c, http.StatusOK, view.ConfirmDetach(page, page.Attached[at]))
 	}
 	if err := h.Acts.Detach(c.Request().Context(), handlers.Actor(c), name); err != nil {
@@ -84,7 +85,7 @@ func (h *Handlers) Detach(c echo.Context) error {
 	return h.RedirectWithNotice(c, paths.Attached, nil, "Detached "+query.Quote(name)+".")
 }
 
-// Refresh forgets what was read of attached keys, and goes back to the question.
+// Refresh forgets what was read of attached keys, and leads back to the page that the URL gives as back.
 func (h *Handlers) Refresh(c echo.Context) error {
 	back, err := url.Parse(c.QueryParam("back"))
 	if err != nil || back.Host != "" || !strings.HasPrefix(back.Path, "/") || strings.HasPrefix(back.Path, "//") {

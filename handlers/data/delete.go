@@ -16,14 +16,14 @@ import (
 	"rollcall/views/paths"
 )
 
-// DeleteName says what deleting a name would take, and takes it when that is posted.
+// DeleteName shows what deleting a name would remove, and deletes it when that page is posted.
 func (h *Handlers) DeleteName(c echo.Context) error {
 	ctx := c.Request().Context()
 	page, err := h.namePage(c)
 	if err != nil {
 		return err
 	}
-	if confirmed(c) {
+	if isConfirmed(c) {
 		what, err := h.Acts.Delete(ctx, handlers.Actor(c), page.Held.Name.Name)
 		if err != nil {
 			return pages.RenderMistake(c, &page.Problem, err, view.Name(page))
@@ -37,7 +37,8 @@ func (h *Handlers) DeleteName(c echo.Context) error {
 	return pages.Render(c, http.StatusOK, view.ConfirmDeleteName(page, what))
 }
 
-// DeleteDays does the same for the days of an event that the URL gives.
+// DeleteDays shows which days of an event the range in the URL would remove, and deletes them when that page is
+// posted.
 func (h *Handlers) DeleteDays(c echo.Context) error {
 	ctx := c.Request().Context()
 	page, err := h.namePage(c)
@@ -45,12 +46,12 @@ func (h *Handlers) DeleteDays(c echo.Context) error {
 		return err
 	}
 	page.Days = service.DayRange{Event: page.Held.Name.Name, From: c.QueryParam("from"), To: c.QueryParam("to")}
-	if confirmed(c) {
+	if isConfirmed(c) {
 		what, err := h.Acts.DeleteDays(ctx, handlers.Actor(c), page.Days)
 		if err != nil {
 			return pages.RenderMistake(c, &page.Problem, err, view.Name(page))
 		}
-		return h.doneWith(c, page.Days.Event, "Deleted "+what+".")
+		return h.redirectToName(c, page.Days.Event, "Deleted "+what+".")
 	}
 	days, err := h.Service.StoredDays(ctx, page.Days)
 	if err == nil && len(days) == 0 {
@@ -68,7 +69,7 @@ func (h *Handlers) DeleteDays(c echo.Context) error {
 	return pages.Render(c, http.StatusOK, view.ConfirmDeleteDays(page, what))
 }
 
-// summaryTimeout is how long the question whether to erase a user waits to say what is stored of them.
+// summaryTimeout is how long ConfirmErase waits for the summary of a user before it asks without one.
 const summaryTimeout = 5 * time.Second
 
 // ConfirmErase says what is stored of the URL's user, and asks before they are erased.
@@ -83,7 +84,8 @@ func (h *Handlers) ConfirmErase(c echo.Context) (err error) {
 	if page.ID, err = h.Service.TypedID(c.Request().Context(), page.ID); err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.Erase(&page))
 	}
-	// The page asks whatever comes of this. Even erasing an unknown user finishes a stopped erasure, and bars them from archiving.
+	// The page offers to erase even if the user is not found: that still finishes an erasure
+	// that was stopped, and keeps the user out of later archives.
 	ctx, cancel := context.WithTimeout(c.Request().Context(), summaryTimeout)
 	defer cancel()
 	page.User, err = h.Service.User(ctx, service.UserRequest{ID: page.ID})
@@ -109,4 +111,5 @@ func (h *Handlers) Erase(c echo.Context) error {
 	return h.RedirectWithNotice(c, paths.Data, nil, notice+service.EraseLimits)
 }
 
-func confirmed(c echo.Context) bool { return c.Request().Method == http.MethodPost }
+// isConfirmed tells the two requests of a page that asks first apart: a GET shows the question, and a POST agrees.
+func isConfirmed(c echo.Context) bool { return c.Request().Method == http.MethodPost }

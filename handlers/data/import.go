@@ -21,14 +21,14 @@ import (
 )
 
 const (
-	// maxUploadBody has room for the form around the file.
+	// maxUploadBody limits the whole request: the file, and the form around it.
 	maxUploadBody = upload.MaxBytes + pages.MaxFormBytes
-	// uploadPatience is how long an upload may stand still. One that moves may take any time.
-	uploadPatience = 2 * time.Minute
+	// uploadIdleLimit is how long an upload may stand still. One that moves may take any time.
+	uploadIdleLimit = 2 * time.Minute
 )
 
-// Import asks for a file.
-func (h *Handlers) Import(c echo.Context) (err error) {
+// ImportForm asks for a file.
+func (h *Handlers) ImportForm(c echo.Context) (err error) {
 	page := view.ImportPage{Uploads: h.Uploads.List(handlers.Actor(c).String())}
 	if page.Frame, err = h.Frame(c); err != nil {
 		return err
@@ -38,7 +38,7 @@ func (h *Handlers) Import(c echo.Context) (err error) {
 
 // Upload takes a file, and leads to its preview.
 func (h *Handlers) Upload(c echo.Context) (err error) {
-	id, refusal := h.receive(c)
+	id, refusal := h.receiveFile(c)
 	if refusal == nil {
 		return c.Redirect(http.StatusSeeOther, h.Links.To(paths.Upload(id), nil))
 	}
@@ -49,40 +49,42 @@ func (h *Handlers) Upload(c echo.Context) (err error) {
 	return pages.RenderMistake(c, &page.Problem, fault.InField("file", refusal), view.Import(&page))
 }
 
-func (h *Handlers) receive(c echo.Context) (id string, err error) {
+// receiveFile streams the file of a multipart form into the store of uploads, and returns its id.
+func (h *Handlers) receiveFile(c echo.Context) (id string, err error) {
 	r := c.Request()
 	if r.ContentLength > maxUploadBody {
 		return "", upload.TooLarge()
 	}
-	r.Body = patientBody{http.MaxBytesReader(c.Response(), r.Body, maxUploadBody), http.NewResponseController(c.Response())}
+	r.Body = deadlineBody{http.MaxBytesReader(c.Response(), r.Body, maxUploadBody), http.NewResponseController(c.Response())}
 	form, err := r.MultipartReader()
 	for err == nil {
 		var part *multipart.Part
 		if part, err = form.NextPart(); err == nil && part.FormName() == "file" && part.FileName() != "" {
 			name := fmt.Sprintf("%.200s", strings.ToValidUTF8(part.FileName(), "?"))
-			return h.Uploads.Add(handlers.Actor(c).String(), cmp.Or(strings.TrimSpace(name), "upload"), sentFile{part})
+			return h.Uploads.Add(handlers.Actor(c).String(), cmp.Or(strings.TrimSpace(name), "upload"), senderReader{part})
 		}
 	}
 	return "", fault.New(fault.InvalidInput, "no file arrived; choose one")
 }
 
-// patientBody moves the server's deadlines, which are meant for short requests, ahead of each read.
-type patientBody struct {
+// deadlineBody puts off the connection's deadlines before each read, since the server's own are meant for short
+// requests.
+type deadlineBody struct {
 	io.ReadCloser
 	connection *http.ResponseController
 }
 
-func (b patientBody) Read(p []byte) (int, error) {
+func (b deadlineBody) Read(p []byte) (int, error) {
 	// These fail only where there is no deadline to move.
-	_ = b.connection.SetReadDeadline(time.Now().Add(uploadPatience))
-	_ = b.connection.SetWriteDeadline(time.Now().Add(2 * uploadPatience))
+	_ = b.connection.SetReadDeadline(time.Now().Add(uploadIdleLimit))
+	_ = b.connection.SetWriteDeadline(time.Now().Add(2 * uploadIdleLimit))
 	return b.ReadCloser.Read(p)
 }
 
-// sentFile tells a failure of the sender from one of the disk.
-type sentFile struct{ io.Reader }
+// senderReader reports a failed read as the sender's fault, so that it is not taken for a failure of the disk.
+type senderReader struct{ io.Reader }
 
-func (f sentFile) Read(p []byte) (int, error) {
+func (f senderReader) Read(p []byte) (int, error) {
 	n, err := f.Reader.Read(p)
 	if err != nil && !errors.Is(err, io.EOF) {
 		err = fault.New(fault.InvalidInput, "the upload broke off before the end of the file; try again")
@@ -90,8 +92,9 @@ func (f sentFile) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// ownUpload is the id in the path, or "" if that is not the actor's: another's upload reads as gone.
-func (h *Handlers) ownUpload(c echo.Context) string {
+// ownUploadID returns the id in the path if that upload is the actor's, and otherwise "", so that someone else's
+// upload seems to be gone.
+func (h *Handlers) ownUploadID(c echo.Context) string {
 	for _, held := range h.Uploads.List(handlers.Actor(c).String()) {
 		if held.ID == c.Param("id") {
 			return held.ID
@@ -102,13 +105,13 @@ func (h *Handlers) ownUpload(c echo.Context) string {
 
 // CancelImport stops an import, and leads to the page that says how far it came.
 func (h *Handlers) CancelImport(c echo.Context) error {
-	h.Uploads.Cancel(h.ownUpload(c))
-	return h.toUpload(c)
+	h.Uploads.Cancel(h.ownUploadID(c))
+	return h.redirectToUpload(c)
 }
 
 // RemoveUpload deletes a file, or the summary of one. What was imported stays.
 func (h *Handlers) RemoveUpload(c echo.Context) error {
-	if !h.Uploads.Remove(h.ownUpload(c)) {
+	if !h.Uploads.Remove(h.ownUploadID(c)) {
 		return fault.New(fault.Conflict, "This file is being imported. Cancel that first.")
 	}
 	return h.RedirectWithNotice(c, paths.Import, nil, "Removed the upload.")

@@ -20,12 +20,12 @@ import (
 	"rollcall/views/paths"
 )
 
-// refreshSeconds is how often a browser reloads the progress of an import.
+// refreshSeconds is how often a browser reloads a page that shows the progress of an import or an audit.
 const refreshSeconds = "1"
 
 // ShowUpload shows an upload's preview, its progress or its summary.
 func (h *Handlers) ShowUpload(c echo.Context) error {
-	held, file, err := h.Uploads.Open(h.ownUpload(c))
+	held, file, err := h.Uploads.Open(h.ownUploadID(c))
 	if err != nil {
 		return err
 	}
@@ -45,7 +45,7 @@ func (h *Handlers) ShowUpload(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	// With no choices in the URL, the page is that of the last import.
+	// With no choices in the URL, the page shows those of the last import, and how it ended.
 	if page.Ended = len(params) == 0 && held.Err != nil; page.Ended {
 		params, _ = url.ParseQuery(held.Form) // StartImport encoded it
 	}
@@ -56,9 +56,9 @@ func (h *Handlers) ShowUpload(c echo.Context) error {
 		return err
 	}
 	if page.Ended && held.Stage == upload.Failed {
-		page.Blame(handlers.Explain(held.Err, c.Request()).Shown)
+		page.Blame(handlers.FailureOf(held.Err, c.Request()).Shown)
 	}
-	// Choices that are still open are the page's usual state, and no failure.
+	// The status is 200 even if choices are missing, since that is how the page usually begins.
 	return pages.Render(c, http.StatusOK, view.PreviewImport(&page))
 }
 
@@ -69,11 +69,11 @@ func (h *Handlers) StartImport(c echo.Context) (err error) {
 		return err
 	}
 	var file *io.SectionReader
-	if page.Upload, file, err = h.Uploads.Open(h.ownUpload(c)); err != nil {
+	if page.Upload, file, err = h.Uploads.Open(h.ownUploadID(c)); err != nil {
 		return err
 	}
 	if page.Upload.Stage == upload.Done || page.Upload.Stage.Running() {
-		return h.toUpload(c)
+		return h.redirectToUpload(c)
 	}
 	complete, err := h.preview(c, &page, file)
 	if err != nil {
@@ -88,10 +88,10 @@ func (h *Handlers) StartImport(c echo.Context) (err error) {
 	if err := h.Uploads.Start(c.Request().Context(), page.Upload.ID, page.Choices.Chosen(), c.Request().PostForm.Encode()); err != nil {
 		return err
 	}
-	return h.toUpload(c)
+	return h.redirectToUpload(c)
 }
 
-func (h *Handlers) toUpload(c echo.Context) error {
+func (h *Handlers) redirectToUpload(c echo.Context) error {
 	return c.Redirect(http.StatusSeeOther, h.Links.To(paths.Upload(c.Param("id")), nil))
 }
 
@@ -109,23 +109,25 @@ func (h *Handlers) preview(c echo.Context, page *view.ImportPreview, file *io.Se
 		page.Choices.Into = view.IntoEvent // no column names the events
 	}
 	page.Choices.Into = cmp.Or(page.Choices.Into, view.IntoEvents)
-	// A file's rows must be legible before they can be named.
-	if open := openChoice(page); open != nil && !slices.ContainsFunc(problems, about("", "encoding", "sheet", "delimiter")) {
-		// The reader, which was not told what the rows are, has asked for that and for what events need.
-		moot := about("event")
+	// A problem with reading the file at all comes before any missing choice.
+	if missing := missingChoice(page); missing != nil && !slices.ContainsFunc(problems, about("", "encoding", "sheet", "delimiter")) {
+		// The importer was not told what the rows are, so it has asked for that, and for what events
+		// need. The missing choice takes the place of those questions.
+		superseded := about("event")
 		if page.Choices.Into == view.IntoTag || page.Choices.Into == view.IntoDimensions {
-			moot = about("event", "event-column", "time-column", "date-order")
+			superseded = about("event", "event-column", "time-column", "date-order")
 		}
-		page.Blame(append([]*fault.Error{open}, slices.DeleteFunc(problems, moot)...)...)
+		page.Blame(append([]*fault.Error{missing}, slices.DeleteFunc(problems, superseded)...)...)
 		return false, nil
 	}
 	page.Blame(problems...)
-	// Rows beyond the sample may yet show the order of the dates, or be good.
+	// An unknown order of dates, or bad rows, need not stop an import: rows beyond the sample may settle the one, or be good.
 	return len(problems) == 0 || page.Sample.More && about("date-order", "")(problems[0]), nil
 }
 
-// openChoice finds what "Import as" promises and the reader, left to itself, would not do.
-func openChoice(page *view.ImportPreview) *fault.Error {
+// missingChoice returns what must still be chosen before the file can be imported in the way that "Import as"
+// says, or nil. The importer does not see that menu, and would otherwise import the rows in another way.
+func missingChoice(page *view.ImportPreview) *fault.Error {
 	options := page.Choices.Chosen()
 	_, hasEvents := page.Used("event")
 	switch into := page.Choices.Into; {

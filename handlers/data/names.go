@@ -14,11 +14,11 @@ import (
 	"rollcall/views/paths"
 )
 
-// namesPerPage bounds the sets that one view of the list counts.
+// namesPerPage is how many names the list shows at once. It bounds the work, since the users of each are counted.
 const namesPerPage = "50"
 
-// Data lists the events, tags and dimensions, a page at a time. Unlike an analysis, it does not read the whole catalog.
-func (h *Handlers) Data(c echo.Context) error {
+// ListNames lists the events, tags and dimensions, a page at a time. Unlike an analysis, it does not read the whole catalog.
+func (h *Handlers) ListNames(c echo.Context) error {
 	var page view.DataPage
 	params, err := handlers.Params(c)
 	if err != nil {
@@ -37,8 +37,8 @@ func (h *Handlers) Data(c echo.Context) error {
 	return pages.Render(c, http.StatusOK, view.Data(&page))
 }
 
-// Name shows what one name holds, and the forms that change it.
-func (h *Handlers) Name(c echo.Context) error {
+// ShowName shows what one name holds, and the forms that change it.
+func (h *Handlers) ShowName(c echo.Context) error {
 	page, err := h.namePage(c)
 	if err != nil {
 		return err
@@ -60,14 +60,14 @@ func (h *Handlers) ConfigureName(c echo.Context) error {
 	err = h.Acts.Configure(c.Request().Context(), handlers.Actor(c), name, page.Settings.Change(page.Held.Name))
 	switch {
 	case err == nil:
-		return h.doneWith(c, name, "Saved the settings.")
+		return h.redirectToName(c, name, "Saved the settings.")
 	case fault.From(err).Field == "confirm":
 		return pages.RenderMistake(c, &page.Problem, err, view.ConfirmKeep(page))
 	}
 	return pages.RenderMistake(c, &page.Problem, err, view.Name(page))
 }
 
-// namePage begins a page about the name in the URL.
+// namePage loads what every page about one name shows. The URL gives the name.
 func (h *Handlers) namePage(c echo.Context) (*view.NamePage, error) {
 	name := c.QueryParam("name")
 	if name == "" {
@@ -89,7 +89,7 @@ func (h *Handlers) namePage(c echo.Context) (*view.NamePage, error) {
 	return page, err
 }
 
-// doneWith ends a form on the page of a name.
-func (h *Handlers) doneWith(c echo.Context, name, notice string) error {
+// redirectToName ends a posted form by leading to a name's page, with a notice.
+func (h *Handlers) redirectToName(c echo.Context, name, notice string) error {
 	return h.RedirectWithNotice(c, paths.Name, url.Values{"name": {name}}, notice)
 }

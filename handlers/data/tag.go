@@ -16,7 +16,7 @@ import (
 	view "rollcall/views/data"
 )
 
-// maxPasteBytes has room for about 100,000 UUIDs.
+// maxPasteBytes limits a form of pasted ids. It has room for about 100,000 UUIDs.
 const maxPasteBytes = 5_000_000
 
 // EditTag adds pasted ids to a tag, or removes them.
@@ -29,11 +29,11 @@ func (h *Handlers) EditTag(c echo.Context) error {
 		return err
 	}
 	page.Pasted.Tag = page.Held.Name.Name
-	notice, err := h.paste(c.Request().Context(), page.Pasted)
+	notice, err := h.applyPastedIDs(c.Request().Context(), page.Pasted)
 	if err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.Name(page))
 	}
-	return h.doneWith(c, page.Pasted.Tag, notice)
+	return h.redirectToName(c, page.Pasted.Tag, notice)
 }
 
 // NewTag shows the form of a tag made from pasted ids.
@@ -58,15 +58,16 @@ func (h *Handlers) CreateTag(c echo.Context) (err error) {
 	page.Pasted.Tag, page.Pasted.Remove = strings.TrimSpace(page.Pasted.Tag), false
 	var notice string
 	if err = h.Service.CheckNewTag(ctx, page.Pasted.Tag); err == nil {
-		notice, err = h.paste(ctx, page.Pasted)
+		notice, err = h.applyPastedIDs(ctx, page.Pasted)
 	}
 	if err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.NewTag(&page))
 	}
-	return h.doneWith(c, page.Pasted.Tag, notice)
+	return h.redirectToName(c, page.Pasted.Tag, notice)
 }
 
-func (h *Handlers) paste(ctx context.Context, pasted view.PastedTag) (notice string, err error) {
+// applyPastedIDs gives a tag to the pasted ids or takes it from them, and returns a sentence about the outcome.
+func (h *Handlers) applyPastedIDs(ctx context.Context, pasted view.PastedTag) (notice string, err error) {
 	ids, err := importer.PastedIDs(pasted.IDs)
 	if err != nil {
 		return "", err
@@ -99,7 +100,7 @@ func (h *Handlers) SaveSnapshot(c echo.Context) error {
 		page.Lossy = page.Typed.Partial || fault.From(err).Field == "partial"
 		return pages.RenderMistake(c, &page.Problem, err, view.Snapshot(page))
 	}
-	return h.doneWith(c, strings.TrimSpace(page.Typed.Tag), "Saved "+message.Count(count, "user").String()+" as this tag.")
+	return h.redirectToName(c, strings.TrimSpace(page.Typed.Tag), "Saved "+message.Count(count, "user").String()+" as this tag.")
 }
 
 func (h *Handlers) snapshotPage(c echo.Context) (*view.SnapshotPage, error) {

@@ -10,8 +10,8 @@ import (
 	"rollcall/static"
 )
 
-// Asset serves an embedded file. Only this build's version may be cached for
-// ever: during an upgrade, a page from another build can ask this one.
+// Asset serves an embedded file. A browser may keep it for ever only if the URL has this build's version: during
+// an upgrade, a page from another build can ask this one for its files.
 func Asset(c echo.Context) error {
 	name := c.Param("name")
 	content, ok := static.Files()[name]

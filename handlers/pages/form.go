@@ -4,19 +4,17 @@ import (
 	"errors"
 	"net/http"
 
-	"github.com/a-h/templ"
 	"github.com/dustin/go-humanize"
 	"github.com/go-playground/form/v4"
 	"github.com/labstack/echo/v4"
 
-	"rollcall/handlers"
 	"rollcall/service/fault"
 )
 
-// A handler of a POST form calls bindForm and then the service. It ends with
-// Done if that worked, and with redraw if not.
+// The handler of a posted form calls BindForm and then the service. It ends with
+// RedirectWithNotice if that worked, and with RenderMistake if not.
 
-// MaxFormBytes has room for the longest query, percent-encoded.
+// MaxFormBytes is the usual limit on a posted form. It has room for the longest query, percent-encoded.
 const MaxFormBytes = 256_000
 
 var formDecoder = form.NewDecoder()
@@ -24,6 +22,7 @@ var formDecoder = form.NewDecoder()
 // BindForm fills a struct with form tags from the body of a POST.
 func BindForm[T any](c echo.Context, into *T) error { return BindFormUpTo(c, into, MaxFormBytes) }
 
+// BindFormUpTo is BindForm for a body of up to limit bytes.
 func BindFormUpTo[T any](c echo.Context, into *T, limit uint32) error {
 	r := c.Request()
 	r.Body = http.MaxBytesReader(c.Response(), r.Body, int64(limit))
@@ -38,18 +37,6 @@ func BindFormUpTo[T any](c echo.Context, into *T, limit uint32) error {
 		return fault.New(fault.InvalidInput, "the form cannot be read: %w", err)
 	}
 	return nil
-}
-
-// RenderMistake puts a mistake into problem and renders the page that holds it, where
-// it stands beside its field. Any other error is returned.
-func RenderMistake(c echo.Context, problem **fault.Error, err error, page templ.Component) error {
-	mistake := fault.From(err)
-	if !mistake.Code.BadInput() {
-		return err
-	}
-	*problem = mistake
-	handlers.SetFailureHeaders(c, mistake)
-	return Render(c, handlers.Status(mistake.Code), page)
 }
 
 // BindQuery fills a struct with form tags from the URL, which can fill in a form in advance.

@@ -14,20 +14,20 @@ const (
 	noticeSeconds = 60
 )
 
-// RedirectWithNotice redirects, so that a reload repeats nothing, to a page that shows the notice once.
-// A cookie carries it, since in the URL any link could put words on the page.
+// RedirectWithNotice ends a posted form by leading to a page, so that a reload repeats nothing. That page shows
+// the notice once. A cookie carries the notice, since in the URL any link could put words on the page.
 func (s *Site) RedirectWithNotice(c echo.Context, path string, params url.Values, notice string) error {
 	c.SetCookie(handlers.NewCookie(c, noticeCookie, url.QueryEscape(notice), noticeSeconds))
 	return c.Redirect(http.StatusSeeOther, s.Links.To(path, params))
 }
 
-// TakeNotice returns what done left for this page, if anything.
+// TakeNotice returns the notice that RedirectWithNotice left for this page, if any, and removes it.
 func (s *Site) TakeNotice(c echo.Context) string {
 	cookie, err := c.Cookie(noticeCookie)
 	if err != nil {
 		return ""
 	}
 	c.SetCookie(handlers.NewCookie(c, noticeCookie, "", -1))
-	notice, _ := url.QueryUnescape(cookie.Value) // one that done did not write is not shown
+	notice, _ := url.QueryUnescape(cookie.Value) // a malformed cookie gives no notice
 	return notice
 }

@@ -23,13 +23,13 @@ type Site struct {
 	Acts *act.Acts
 	// Sections is the entries of the sidebar.
 	Sections []layout.Section
-	// Needs is the permission of each page, by its path.
+	// Needs is the permission that each page needs, by its path, so that links to forbidden pages are left out.
 	Needs map[string]account.Permission
 	Links layout.Links
 	Demo  bool
 }
 
-// Frame gathers what surrounds every page. It uses up the notice that Done left.
+// Frame gathers what surrounds every page. It reads the time from the store, and takes the waiting notice.
 func (s *Site) Frame(c echo.Context) (frame layout.Frame, err error) {
 	frame = s.BareFrame(c)
 	frame.Done = s.TakeNotice(c)
@@ -37,7 +37,7 @@ func (s *Site) Frame(c echo.Context) (frame layout.Frame, err error) {
 	return frame, err
 }
 
-// BareFrame asks nothing of the store.
+// BareFrame is a frame without the time and the notice. It asks nothing of the store.
 func (s *Site) BareFrame(c echo.Context) layout.Frame {
 	frame := layout.Frame{Links: s.Links, Demo: s.Demo, Actor: handlers.Actor(c), Logins: s.Accounts != nil, Sections: s.Sections, Needs: s.Needs}
 	frame.TotalsOnly = !frame.May(account.Edit)

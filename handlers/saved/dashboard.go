@@ -13,7 +13,8 @@ import (
 	view "rollcall/views/saved"
 )
 
-// Home shows the dashboard that is the home page. Without one, or with any parameter, it leaves the request to overview.
+// Home shows the dashboard that was chosen as the home page. If there is none, or the URL has any parameter,
+// overview answers instead.
 func (h *Handlers) Home(overview echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if c.QueryString() == "" {
@@ -55,7 +56,7 @@ func (h *Handlers) Dashboard(c echo.Context) error {
 
 func (h *Handlers) showDashboard(c echo.Context, id string, home bool) (err error) {
 	page := view.DashboardPage{Home: home}
-	if page.Frame, page.Dashboard, err = h.aboutDashboard(c, id); err != nil {
+	if page.Frame, page.Dashboard, err = h.loadDashboard(c, id); err != nil {
 		return err
 	}
 	if page.Showing, err = h.Reports.Show(c.Request().Context(), report.Subject{Kind: report.DashboardKind, ID: id}); err != nil {
@@ -67,7 +68,7 @@ func (h *Handlers) showDashboard(c echo.Context, id string, home bool) (err erro
 	return pages.Render(c, http.StatusOK, view.Dashboard(&page))
 }
 
-// ChooseHome makes a dashboard the home page, or gives that back to the overview.
+// ChooseHome makes a dashboard the home page, or makes the overview the home page again.
 func (h *Handlers) ChooseHome(c echo.Context) error {
 	var choice struct {
 		Home bool `form:"home"`
@@ -91,7 +92,7 @@ func (h *Handlers) ChooseHome(c echo.Context) error {
 
 // ConfirmDeleteDashboard asks before a dashboard is deleted.
 func (h *Handlers) ConfirmDeleteDashboard(c echo.Context) error {
-	frame, saved, err := h.aboutDashboard(c, c.Param("id"))
+	frame, saved, err := h.loadDashboard(c, c.Param("id"))
 	if err != nil {
 		return err
 	}
@@ -107,8 +108,8 @@ func (h *Handlers) DeleteDashboard(c echo.Context) error {
 	return h.RedirectWithNotice(c, paths.Dashboards, nil, "Deleted "+title+".")
 }
 
-// aboutDashboard begins a page about a dashboard.
-func (h *Handlers) aboutDashboard(c echo.Context, id string) (frame layout.Frame, saved report.Dashboard, err error) {
+// loadDashboard loads a dashboard, and the frame of a page about it.
+func (h *Handlers) loadDashboard(c echo.Context, id string) (frame layout.Frame, saved report.Dashboard, err error) {
 	if saved, _, err = h.Reports.Dashboard(c.Request().Context(), id); err == nil {
 		frame, err = h.Frame(c)
 	}

@@ -15,7 +15,8 @@ import (
 	view "rollcall/views/saved"
 )
 
-// EditDashboard shows the form of the dashboard that the path names, or of a new one, which may begin with a report.
+// EditDashboard shows the form of the dashboard that the path names, or of a new one. A report that the URL names
+// is added as a tile.
 func (h *Handlers) EditDashboard(c echo.Context) error {
 	page, err := h.dashboardForm(c)
 	if err != nil {
@@ -29,7 +30,7 @@ func (h *Handlers) EditDashboard(c echo.Context) error {
 	return pages.Render(c, http.StatusOK, view.EditDashboard(page))
 }
 
-// SaveDashboard saves the form, or redraws it if one of the buttons that arrange it was pressed.
+// SaveDashboard saves the form. If a button that arranges the tiles was pressed, it only draws the form again.
 func (h *Handlers) SaveDashboard(c echo.Context) error {
 	page, err := h.dashboardForm(c)
 	if err != nil {
@@ -59,7 +60,7 @@ func (h *Handlers) dashboardForm(c echo.Context) (page *view.DashboardForm, err 
 		page.Frame, err = h.Frame(c)
 	} else {
 		page.Saved = new(report.Dashboard)
-		page.Frame, *page.Saved, err = h.aboutDashboard(c, id)
+		page.Frame, *page.Saved, err = h.loadDashboard(c, id)
 	}
 	if err == nil {
 		page.Reports, err = h.Reports.Search(c.Request().Context(), "")
@@ -89,13 +90,14 @@ func (h *Handlers) PlaceReport(c echo.Context) error {
 		return err
 	}
 	page.Chosen = choice.Dashboard
-	if err := h.place(c.Request().Context(), page.Report.ID, page.Chosen); err != nil {
+	if err := h.addTile(c.Request().Context(), page.Report.ID, page.Chosen); err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.PlaceReport(page))
 	}
 	return h.RedirectWithNotice(c, paths.Dashboard(page.Chosen), nil, page.Report.Title+" is on this dashboard.")
 }
 
-func (h *Handlers) place(ctx context.Context, id, dashboard string) error {
+// addTile puts a report last on a dashboard, unless it is there already.
+func (h *Handlers) addTile(ctx context.Context, id, dashboard string) error {
 	saved, _, err := h.Reports.Dashboard(ctx, dashboard)
 	if err != nil || slices.ContainsFunc(saved.Tiles, func(tile report.Tile) bool { return tile.Report == id }) {
 		return err
@@ -107,7 +109,7 @@ func (h *Handlers) place(ctx context.Context, id, dashboard string) error {
 
 func (h *Handlers) placePage(c echo.Context) (page *view.PlacePage, err error) {
 	page = new(view.PlacePage)
-	if page.Frame, page.Report, err = h.aboutReport(c); err == nil {
+	if page.Frame, page.Report, err = h.loadReport(c); err == nil {
 		page.Dashboards, err = h.Reports.Dashboards(c.Request().Context())
 	}
 	return page, err

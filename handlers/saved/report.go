@@ -30,7 +30,7 @@ func (h *Handlers) ListReports(c echo.Context) (err error) {
 
 // Report answers a saved report, and lists its runs.
 func (h *Handlers) Report(c echo.Context) error {
-	frame, saved, err := h.aboutReport(c)
+	frame, saved, err := h.loadReport(c)
 	if err != nil {
 		return err
 	}
@@ -45,11 +45,11 @@ func (h *Handlers) Report(c echo.Context) error {
 
 // ReportRun shows the frozen answer of one run.
 func (h *Handlers) ReportRun(c echo.Context) error {
-	frame, saved, err := h.aboutReport(c)
+	frame, saved, err := h.loadReport(c)
 	if err != nil {
 		return err
 	}
-	scheduled, err := handlers.RunTime(c)
+	scheduled, err := handlers.ScheduledTime(c)
 	if err != nil {
 		return err
 	}
@@ -60,7 +60,7 @@ func (h *Handlers) ReportRun(c echo.Context) error {
 	return pages.Render(c, http.StatusOK, view.ReportRun(frame, frozen, scheduled))
 }
 
-// CopyReport saves a report again.
+// CopyReport saves a copy of a report, and leads to the copy.
 func (h *Handlers) CopyReport(c echo.Context) error {
 	copied, err := h.Reports.Copy(c.Request().Context(), handlers.Actor(c).String(), c.Param("id"))
 	if err != nil {
@@ -71,7 +71,7 @@ func (h *Handlers) CopyReport(c echo.Context) error {
 
 // ConfirmDeleteReport asks before a report is deleted.
 func (h *Handlers) ConfirmDeleteReport(c echo.Context) error {
-	frame, saved, err := h.aboutReport(c)
+	frame, saved, err := h.loadReport(c)
 	if err != nil {
 		return err
 	}
@@ -87,8 +87,8 @@ func (h *Handlers) DeleteReport(c echo.Context) error {
 	return h.RedirectWithNotice(c, paths.Reports, nil, "Deleted "+title+".")
 }
 
-// aboutReport begins a page about the report that the path names.
-func (h *Handlers) aboutReport(c echo.Context) (frame layout.Frame, saved report.Report, err error) {
+// loadReport loads the report that the path names, and the frame of a page about it.
+func (h *Handlers) loadReport(c echo.Context) (frame layout.Frame, saved report.Report, err error) {
 	if saved, err = h.Reports.Get(c.Request().Context(), c.Param("id")); err == nil {
 		frame, err = h.Frame(c)
 	}

@@ -32,7 +32,7 @@ func (h *Handlers) NewReport(c echo.Context) (err error) {
 
 // EditReport shows the form of a saved report. A question in the URL stands in for the saved one.
 func (h *Handlers) EditReport(c echo.Context) error {
-	frame, saved, err := h.aboutReport(c)
+	frame, saved, err := h.loadReport(c)
 	if err != nil {
 		return err
 	}
@@ -61,7 +61,7 @@ func (h *Handlers) SaveReport(c echo.Context) (err error) {
 	if page.Frame, err = h.Frame(c); err != nil {
 		return err
 	}
-	// The form of a report that has been deleted meanwhile keeps what was typed, as that of a new one.
+	// If the report has been deleted meanwhile, the form keeps what was typed and offers to save a new one.
 	if page.Saved, err = h.ReportIfAny(c, id); err != nil {
 		return err
 	}

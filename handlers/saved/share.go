@@ -14,12 +14,12 @@ import (
 	view "rollcall/views/saved"
 )
 
-func subjectOf(c echo.Context) report.Subject {
+func subjectInURL(c echo.Context) report.Subject {
 	return report.Subject{Kind: report.Kind(c.QueryParam("kind")), ID: c.QueryParam("id")}
 }
 
-// linksOf gathers the links of a subject, or all for the zero Subject.
-func (h *Handlers) linksOf(c echo.Context, subject report.Subject) (*view.SharePage, error) {
+// linksPage loads the links of one report or dashboard, or every link for the zero Subject.
+func (h *Handlers) linksPage(c echo.Context, subject report.Subject) (*view.SharePage, error) {
 	ctx := c.Request().Context()
 	frame, err := h.Frame(c)
 	if err != nil {
@@ -28,18 +28,18 @@ func (h *Handlers) linksOf(c echo.Context, subject report.Subject) (*view.ShareP
 	page := &view.SharePage{Form: layout.Form{Frame: frame}, Subject: subject}
 	links, err := h.Reports.Links(ctx, subject)
 	for _, link := range links {
-		page.Listed = append(page.Listed, view.ListedLink{Link: link, URL: handlers.LinkURL(ctx, link)})
+		page.Listed = append(page.Listed, view.ListedLink{Link: link, URL: handlers.ShareURL(ctx, link)})
 	}
 	return page, err
 }
 
 func (h *Handlers) sharePage(c echo.Context) (*view.SharePage, error) {
-	subject := subjectOf(c)
+	subject := subjectInURL(c)
 	heading, err := h.Reports.Heading(c.Request().Context(), subject)
 	if err != nil {
 		return nil, err
 	}
-	page, err := h.linksOf(c, subject)
+	page, err := h.linksPage(c, subject)
 	if err == nil {
 		page.Title = heading.Title
 	}
@@ -47,16 +47,17 @@ func (h *Handlers) sharePage(c echo.Context) (*view.SharePage, error) {
 }
 
 func (h *Handlers) allLinks(c echo.Context) error {
-	page, err := h.linksOf(c, report.Subject{})
+	page, err := h.linksPage(c, report.Subject{})
 	if err != nil {
 		return err
 	}
 	return pages.Render(c, http.StatusOK, view.AllLinks(page))
 }
 
-// Share shows the links of a report or a dashboard, and the form for another. Without one it lists every link.
+// Share shows the links of the report or dashboard that the URL names, and the form for another. If the URL names
+// none, it lists every link.
 func (h *Handlers) Share(c echo.Context) error {
-	if subjectOf(c) == (report.Subject{}) {
+	if subjectInURL(c) == (report.Subject{}) {
 		return h.allLinks(c)
 	}
 	page, err := h.sharePage(c)
@@ -66,7 +67,7 @@ func (h *Handlers) Share(c echo.Context) error {
 	return pages.Render(c, http.StatusOK, view.Share(page))
 }
 
-// CreateLink makes a link.
+// CreateLink makes a share link, and leads back to the list that now has it.
 func (h *Handlers) CreateLink(c echo.Context) error {
 	page, err := h.sharePage(c)
 	if err != nil {
@@ -85,9 +86,9 @@ func (h *Handlers) CreateLink(c echo.Context) error {
 // RevokeLink ends a link, and leads back to the list that it stood in.
 func (h *Handlers) RevokeLink(c echo.Context) error {
 	err := h.Acts.Revoke(c.Request().Context(), handlers.Actor(c), c.Param("id"))
-	// A second click has nothing left to revoke, and wants the same page.
+	// A second click finds nothing to revoke, and should lead to the same page as the first.
 	if err != nil && fault.From(err).Code != fault.NotFound {
 		return err
 	}
-	return h.RedirectWithNotice(c, paths.Share, view.SubjectParams(subjectOf(c)), "Revoked the link. It no longer opens.")
+	return h.RedirectWithNotice(c, paths.Share, view.SubjectParams(subjectInURL(c)), "Revoked the link. It no longer opens.")
 }

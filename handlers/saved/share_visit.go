@@ -32,14 +32,15 @@ func keepPrivate(c echo.Context) {
 	c.Response().Header().Set("X-Robots-Tag", "noindex, nofollow")
 }
 
-func (h *Handlers) visit(c echo.Context) *view.Visit {
+func (h *Handlers) newVisit(c echo.Context) *view.Visit {
 	keepPrivate(c)
 	return &view.Visit{Links: h.Links, Token: c.Param("token")}
 }
 
-// withShowing calls show with what a link shows, or else asks for its password.
-func (h *Handlers) withShowing(c echo.Context, show func(*view.Visit) error) (err error) {
-	visit, pass := h.visit(c), ""
+// openLink loads what the link in the path shows, and passes it to show. If the link needs a password that the
+// visitor has not given, it asks for that instead.
+func (h *Handlers) openLink(c echo.Context, show func(*view.Visit) error) (err error) {
+	visit, pass := h.newVisit(c), ""
 	if cookie, err := c.Cookie(passCookie); err == nil {
 		pass = cookie.Value
 	}
@@ -55,7 +56,7 @@ func (h *Handlers) withShowing(c echo.Context, show func(*view.Visit) error) (er
 
 // Visit shows the report or dashboard of a link.
 func (h *Handlers) Visit(c echo.Context) error {
-	return h.withShowing(c, func(visit *view.Visit) (err error) {
+	return h.openLink(c, func(visit *view.Visit) (err error) {
 		if visit.Zone, err = zoneOf(visit.Showing); err != nil {
 			return err
 		}
@@ -73,7 +74,7 @@ func zoneOf(showing *report.Showing) (zone *time.Location, err error) {
 
 // VisitCSV sends the table of one report of a link.
 func (h *Handlers) VisitCSV(c echo.Context) error {
-	return h.withShowing(c, func(visit *view.Visit) error {
+	return h.openLink(c, func(visit *view.Visit) error {
 		for i, tile := range visit.Showing.Tiles {
 			if c.Param("file") != paths.TileFile(i) {
 				continue
@@ -96,7 +97,7 @@ func sendCSV(c echo.Context, answer report.Answer) error {
 
 // Unlock takes the password of a link, and remembers it in a cookie that only that link is sent.
 func (h *Handlers) Unlock(c echo.Context) error {
-	visit := h.visit(c)
+	visit := h.newVisit(c)
 	var typed struct {
 		Password string `form:"password"`
 	}
@@ -116,7 +117,7 @@ func (h *Handlers) Unlock(c echo.Context) error {
 	return c.Redirect(http.StatusSeeOther, visit.URL())
 }
 
-// FailVisitor is Fail without the cause, which may name keys, data or Redis.
+// FailVisitor shows a visitor that a link has failed. It leaves out the cause, which may name keys, data or Redis.
 func (h *Handlers) FailVisitor(c echo.Context, failure handlers.Failure) error {
 	keepPrivate(c)
 	if failure.Status == http.StatusNotFound {

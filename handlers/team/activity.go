@@ -14,7 +14,7 @@ import (
 
 const linesPerPage = 50
 
-// Activity shows a page of the log.
+// Activity shows one page of the activity log.
 func (h *Handlers) Activity(c echo.Context) error {
 	number, err := strconv.ParseUint(cmp.Or(c.QueryParam("page"), "1"), 10, 16)
 	if err != nil || number == 0 {

@@ -46,14 +46,15 @@ func (h *Handlers) Login(c echo.Context) error {
 		return err
 	}
 	page := view.LoginPage{Form: layout.Form{Frame: h.BareFrame(c)}, Name: typed.Name, Next: c.Request().Form.Get("next")}
-	if err := h.logIn(c, typed.Name, typed.Password); err != nil {
+	if err := h.startSession(c, typed.Name, typed.Password); err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.Login(&page))
 	}
-	return c.Redirect(http.StatusSeeOther, h.Links.To(ownPage(page.Next), nil))
+	return c.Redirect(http.StatusSeeOther, h.Links.To(localTarget(page.Next), nil))
 }
 
-// ownPage is the overview for anything that a browser could take to lie outside the dashboard.
-func ownPage(next string) string {
+// localTarget returns where to go after logging in: next, or the home page if a browser could take next to lie
+// outside this server.
+func localTarget(next string) string {
 	target, err := url.Parse(next)
 	if err != nil || !strings.HasPrefix(next, "/") || strings.HasPrefix(next, "//") ||
 		target.Path != path.Clean(target.Path) || strings.Contains(target.Path, `\`) {
@@ -64,7 +65,7 @@ func ownPage(next string) string {
 
 // Logout ends the browser's session, so that a copy of its cookie is of no use either.
 func (h *Handlers) Logout(c echo.Context) error {
-	if err := h.logOut(c); err != nil {
+	if err := h.endSession(c); err != nil {
 		return err
 	}
 	return h.RedirectWithNotice(c, paths.Login, nil, "You have logged out.")
@@ -95,7 +96,7 @@ func (h *Handlers) ChangePassword(c echo.Context) error {
 	if err := h.Acts.ChangePassword(c.Request().Context(), page.Actor, c.RealIP(), typed.Old, typed.Password); err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.OwnPassword(&page))
 	}
-	if err := h.logIn(c, page.Actor.Name, typed.Password); err != nil {
+	if err := h.startSession(c, page.Actor.Name, typed.Password); err != nil {
 		return err
 	}
 	return h.RedirectWithNotice(c, paths.Password, nil, "Changed your password.")

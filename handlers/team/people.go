@@ -76,6 +76,7 @@ func (h *Handlers) RemovePerson(c echo.Context) error {
 	})
 }
 
+// changePerson applies a posted form to the person whom the URL names. The notice is did, followed by their name.
 func (h *Handlers) changePerson(c echo.Context, did string, change func(context.Context, view.Grant) error) error {
 	page, err := h.personPage(c)
 	if err != nil {

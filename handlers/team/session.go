@@ -16,9 +16,9 @@ import (
 )
 
 const (
-	// sessionCookies begins the name of every store's session cookie.
-	sessionCookies = "rollcall_session_"
-	sessionValue   = "session"
+	// sessionCookiePrefix begins the name of every store's session cookie.
+	sessionCookiePrefix = "rollcall_session_"
+	sessionValue        = "session"
 )
 
 func init() { gob.Register(account.Session{}) }
@@ -29,39 +29,41 @@ func (h *Handlers) Identify(c echo.Context) (account.Actor, error) {
 	if h.Accounts == nil {
 		return account.Actor{Name: "guest", Role: account.Admin}, nil
 	}
-	// Any other scheme is meant for a proxy in front.
+	// An Authorization header of any other scheme is meant for a proxy in front.
 	if scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " "); strings.EqualFold(scheme, "Bearer") {
 		return h.Accounts.Bearer(ctx, strings.TrimSpace(token))
 	}
-	session, err := h.session(c)
+	session, err := h.readSession(c)
 	if session == nil {
 		return account.Actor{}, err
 	}
 	return h.Accounts.Resume(ctx, *session)
 }
 
-// cookies reads its key every time, so that all servers follow a store that is restored. Each store's
-// cookie has a name of its own, since a browser shares cookies among all the ports of a host.
-func (h *Handlers) cookies(c echo.Context) (store *sessions.CookieStore, name string, err error) {
+// cookieStore returns what signs and verifies session cookies, and the cookie's name. It reads the key every time,
+// so that all servers follow a store that is restored. Each store's cookie has a name of its own, since a browser
+// shares cookies among all the ports of a host.
+func (h *Handlers) cookieStore(c echo.Context) (store *sessions.CookieStore, name string, err error) {
 	key, err := h.Accounts.CookieKey(c.Request().Context())
 	if err != nil {
 		return nil, "", err
 	}
 	// The prefix tells a restored copy, which has the same key, from its original.
 	digest := sha256.Sum256(slices.Concat([]byte(h.Service.Home().Store.Prefix()), key))
-	name = sessionCookies + hex.EncodeToString(digest[:4])
+	name = sessionCookiePrefix + hex.EncodeToString(digest[:4])
 	store, like := sessions.NewCookieStore(key), handlers.NewCookie(c, name, "", 0)
 	store.Options = &sessions.Options{Path: like.Path, HttpOnly: like.HttpOnly, Secure: like.Secure, SameSite: like.SameSite}
 	store.MaxAge(int(account.SessionLifetime.Seconds()))
 	return store, name, nil
 }
 
-// session is nil without a cookie that this store has signed. It may have ended.
-func (h *Handlers) session(c echo.Context) (*account.Session, error) {
-	if !slices.ContainsFunc(c.Cookies(), func(cookie *http.Cookie) bool { return strings.HasPrefix(cookie.Name, sessionCookies) }) {
+// readSession returns the session in the request's cookie, or nil if this store has signed none. It does not check
+// whether the session has ended.
+func (h *Handlers) readSession(c echo.Context) (*account.Session, error) {
+	if !slices.ContainsFunc(c.Cookies(), func(cookie *http.Cookie) bool { return strings.HasPrefix(cookie.Name, sessionCookiePrefix) }) {
 		return nil, nil
 	}
-	store, cookieName, err := h.cookies(c)
+	store, cookieName, err := h.cookieStore(c)
 	if err != nil {
 		return nil, err
 	}
@@ -72,13 +74,13 @@ func (h *Handlers) session(c echo.Context) (*account.Session, error) {
 	return nil, nil
 }
 
-// logIn checks a password, and gives the browser its session.
-func (h *Handlers) logIn(c echo.Context, name, password string) error {
+// startSession checks a password, and gives the browser its session.
+func (h *Handlers) startSession(c echo.Context, name, password string) error {
 	session, err := h.Accounts.Login(c.Request().Context(), c.RealIP(), name, password)
 	if err != nil {
 		return err
 	}
-	store, cookieName, err := h.cookies(c)
+	store, cookieName, err := h.cookieStore(c)
 	if err != nil {
 		return err
 	}
@@ -87,16 +89,16 @@ func (h *Handlers) logIn(c echo.Context, name, password string) error {
 	return cookie.Save(c.Request(), c.Response())
 }
 
-// logOut ends the browser's session, if it has one, and takes its cookie away.
-func (h *Handlers) logOut(c echo.Context) error {
-	session, err := h.session(c)
+// endSession ends the browser's session, if it has one, and takes its cookie away.
+func (h *Handlers) endSession(c echo.Context) error {
+	session, err := h.readSession(c)
 	if session == nil {
 		return err
 	}
 	if err := h.Accounts.Logout(c.Request().Context(), *session); err != nil {
 		return err
 	}
-	_, cookieName, err := h.cookies(c)
+	_, cookieName, err := h.cookieStore(c)
 	if err == nil {
 		c.SetCookie(handlers.NewCookie(c, cookieName, "", -1))
 	}

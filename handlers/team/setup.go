@@ -50,7 +50,7 @@ func (h *Handlers) Setup(c echo.Context) error {
 		}
 		return pages.RenderMistake(c, &page.Problem, err, view.Setup(page))
 	}
-	if err := h.logIn(c, typed.Name, typed.Password); err != nil {
+	if err := h.startSession(c, typed.Name, typed.Password); err != nil {
 		return err
 	}
 	return h.RedirectWithNotice(c, paths.Home, nil, "You are the first admin. Add your team under People.")
@@ -66,7 +66,7 @@ func (h *Handlers) setupPage(c echo.Context, token string) (*view.SetupPage, err
 		return nil, err
 	}
 	page := &view.SetupPage{Form: layout.Form{Frame: h.BareFrame(c)}, Token: token, Settled: settled}
-	// A guess is not filled in, lest it be accepted unread.
+	// A time zone that was only guessed is not filled in, or it might be accepted unread.
 	guessed, err := h.Service.TimezoneGuessed(ctx)
 	if !guessed {
 		page.Timezone = zone.String()

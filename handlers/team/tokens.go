@@ -20,7 +20,8 @@ func (h *Handlers) Tokens(c echo.Context) error {
 	return pages.Render(c, http.StatusOK, view.Tokens(page))
 }
 
-// AddToken shows the new token in its answer: a redirect would have to keep it somewhere.
+// AddToken makes a token and shows its text. It does not redirect, since the text would have to be kept somewhere
+// meanwhile.
 func (h *Handlers) AddToken(c echo.Context) error {
 	var typed view.Grant
 	if err := pages.BindForm(c, &typed); err != nil {
