@@ -15,7 +15,7 @@ const membersPerPage = "120"
 
 // members counts the page's query, and then lists its users. The page keeps the count even if the list is refused.
 func (h *Handlers) members(ctx context.Context, page *view.MembersPage) (count service.Result, err error) {
-	if page.Count, err = h.Service.Count(ctx, page.Who()); err != nil {
+	if page.Count, err = h.Service.Count(ctx, page.CountRequest()); err != nil {
 		return nil, err
 	}
 	return page.Count, h.listMembers(ctx, page)
@@ -30,7 +30,7 @@ func (h *Handlers) listMembers(ctx context.Context, page *view.MembersPage) erro
 	}
 	page.Result, page.Downloads = result, view.Downloads()
 	if request.Partial {
-		export, err := h.Service.Export(ctx, page.Whole(), string(service.TextFormat))
+		export, err := h.Service.Export(ctx, page.WholeSet(), string(service.TextFormat))
 		if err != nil {
 			return err
 		}
@@ -41,7 +41,7 @@ func (h *Handlers) listMembers(ctx context.Context, page *view.MembersPage) erro
 		if !download.Format.Bitmap() {
 			continue
 		}
-		if _, err := h.Service.Export(ctx, page.Whole(), string(download.Format)); err != nil {
+		if _, err := h.Service.Export(ctx, page.WholeSet(), string(download.Format)); err != nil {
 			refusal := fault.From(err)
 			if refusal.Field != "format" {
 				return err

@@ -10,7 +10,7 @@ import (
 	"rollcall/views/layout"
 )
 
-// SavedParams is the parameters of a report, which were checked when it was saved.
+// SavedParams reads the parameters of a report. That cannot fail, since they were checked when it was saved.
 func SavedParams(d report.Definition) url.Values {
 	params, _ := url.ParseQuery(d.Params)
 	return params

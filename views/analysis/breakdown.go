@@ -20,22 +20,6 @@ const (
 	breakdownColumns = 20
 )
 
-// Families is a query, such as page:*, for each prefix up to a colon that several events or tags share.
-func (names Names) Families() []string {
-	var families []string
-	sizes := map[string]int{}
-	for _, name := range names {
-		prefix, _, found := strings.Cut(name.Name, ":")
-		if !found || name.Kind != service.EventKind && name.Kind != service.TagKind {
-			continue
-		}
-		if sizes[prefix]++; sizes[prefix] == 2 {
-			families = append(families, query.Family{Prefix: prefix + ":"}.String())
-		}
-	}
-	return families
-}
-
 func (p *breakdownPage) query() ui.Field { return p.Field("q", "Users", p.Asked.Query, "") }
 
 func (p *breakdownPage) queries() []ui.Group {
@@ -45,7 +29,7 @@ func (p *breakdownPage) queries() []ui.Group {
 		ui.Group{Label: "Everyone", Options: []ui.Option{{Value: query.All{}.String(), Label: "all users"}}})
 }
 
-// by is always two menus, of which the second may be blank.
+// by is the fields of the two menus of dimensions. The second may be left blank.
 func (p *breakdownPage) by() (first, second ui.Field) {
 	by := p.Asked.By
 	if p.Result != nil {
@@ -57,9 +41,9 @@ func (p *breakdownPage) by() (first, second ui.Field) {
 	return first, second
 }
 
-// dividers offers the dimensions and the families. The query's own family is
-// ByName; any other stands for a new query as well.
-func (p *breakdownPage) dividers(f ui.Field) []ui.Option {
+// byOptions offers the dimensions and the families to divide by. The query's own family has the value
+// ByName. Choosing any other family changes the query too, which Redirect sees to.
+func (p *breakdownPage) byOptions(f ui.Field) []ui.Option {
 	options := append(f.Blank(), p.Names.Of(service.DimensionKind).options()...)
 	for _, family := range p.Names.Families() {
 		option := ui.Option{Value: family, Label: "each name in " + family}
@@ -71,14 +55,15 @@ func (p *breakdownPage) dividers(f ui.Field) []ui.Option {
 	return options
 }
 
-// swapped is the same cross table with its rows as columns, or "" if there is none or the answer is a report's.
-func (p *breakdownPage) swapped() string {
+// swapURL is the URL of the same cross table with its rows as columns.
+// It is "" if there is no cross table, or the answer is a report's.
+func (p *breakdownPage) swapURL() string {
 	if p.saved || len(p.Result.By) < 2 {
 		return ""
 	}
-	params := p.asTyped(&p.Asked)
+	params := p.typedParams(&p.Asked)
 	params["by"] = []string{p.Result.By[1], p.Result.By[0]}
-	return p.Again(p.path(), params)
+	return p.questionURL(p.path(), params)
 }
 
 // groupWords is a row as the answer's sentence says it.
@@ -97,10 +82,8 @@ func groupWords(by []string, row service.BreakdownRow) string {
 	return strings.Join(words, " and ")
 }
 
-func firstFew[T any](all []T, most int) []T { return all[:min(most, len(all))] }
-
-// largestOf says that a list was cut short, if it was.
-func largestOf(most, all int, by string) string {
+// cutShortWords is the sentence that says a list was cut short, or "" if it was not.
+func cutShortWords(most, all int, by string) string {
 	if all <= most {
 		return ""
 	}
@@ -116,51 +99,6 @@ func breakdownChart(l layout.Links, r *service.BreakdownResult) chart.Chart {
 	}
 	c.Series = []chart.Series{barSeries(l, c.Title, numbers, func(i int) string { return ui.Rate(r.Rows[i].Share) + " of the users" })}
 	return c
-}
-
-// crossTable lays the rows of two dimensions out, the largest values of each first.
-type crossTable struct {
-	rows, columns []crossValue
-	cells         map[[2]crossValue]service.BreakdownRow
-	// totals has the sums of the rows and of the columns. It is nil for a side whose cells can share users.
-	totals [2]map[crossValue]crossTotal
-}
-
-type crossTotal struct {
-	count   int64
-	unknown bool
-}
-
-// crossValue tells having no value from a value that reads the same.
-type crossValue struct {
-	label string
-	none  bool
-}
-
-func newCrossTable(r *service.BreakdownResult) crossTable {
-	t := crossTable{cells: make(map[[2]crossValue]service.BreakdownRow, len(r.Rows))}
-	var values [2][]crossValue
-	totals := [2]map[crossValue]crossTotal{{}, {}}
-	for _, row := range r.Rows {
-		var at [2]crossValue
-		for side, value := range row.Values {
-			at[side] = crossValue{row.Name(side), value == nil}
-			total, seen := totals[side][at[side]]
-			if !seen {
-				values[side] = append(values[side], at[side])
-			}
-			totals[side][at[side]] = crossTotal{total.count + int64(barLength(row.Number)), total.unknown || row.Count == nil}
-		}
-		t.cells[at] = row
-	}
-	for side, total := range totals {
-		slices.SortStableFunc(values[side], func(a, b crossValue) int { return int(total[b].count - total[a].count) })
-		if r.By[1-side] != service.ByName {
-			t.totals[side] = total
-		}
-	}
-	t.rows, t.columns = values[0], values[1]
-	return t
 }
 
 // suggestBreakdown divides the main event by the first dimension, or else ranks the first family.

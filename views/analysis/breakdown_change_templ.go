@@ -37,7 +37,7 @@ func changeAnswer(l layout.Links, r *service.BreakdownResult) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		most, earlier := movers(r)[0], service.Outcome{From: r.PreviousDays.From, To: r.PreviousDays.To}
+		most, earlier := largestChangesFirst(r)[0], service.Outcome{From: r.PreviousDays.From, To: r.PreviousDays.To}
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<p class=\"padded answer\">")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -134,7 +134,7 @@ func changeAnswer(l layout.Links, r *service.BreakdownResult) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if by := gain(*most.Previous, most.Number); by != 0 {
+			if by := countChange(*most.Previous, most.Number); by != 0 {
 				if by < 0 {
 					var templ_7745c5c3_Var8 string
 					templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs("The largest fall is in ")
@@ -337,7 +337,7 @@ func changeTable(l layout.Links, r *service.BreakdownResult, most int) templ.Com
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, row := range firstFew(movers(r), most) {
+			for _, row := range firstFew(largestChangesFirst(r), most) {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<tr><th scope=\"row\" class=\"part\">")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
@@ -469,7 +469,7 @@ func changeTable(l layout.Links, r *service.BreakdownResult, most int) templ.Com
 			return templ_7745c5c3_Err
 		}
 		if len(r.Rows) > most {
-			templ_7745c5c3_Err = cutShort("These are the first "+ui.Count(new(int64(most)))+" of "+message.Count(len(r.Rows), "row").String()+". ").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = cutShortNote("These are the first "+ui.Count(new(int64(most)))+" of "+message.Count(len(r.Rows), "row").String()+". ").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -20,21 +20,21 @@ const (
 // longestMenu is the most values that are offered as a menu; more become suggestions.
 const longestMenu = 500
 
-func says[V ~string](value V, label string) ui.Option {
+func optionFor[V ~string](value V, label string) ui.Option {
 	return ui.Option{Value: string(value), Label: label}
 }
 
 var (
-	eventVerbs     = []ui.Option{says(builder.Did, "did"), says(builder.DidNot, "did not do"), says(builder.FirstDid, "first did")}
-	audienceVerbs  = []ui.Option{says(builder.Did, "are in"), says(builder.DidNot, "are not in"), says(builder.FirstDid, "first were in")}
-	tagVerbs       = []ui.Option{says(builder.Has, "have the tag"), says(builder.Lacks, "lack the tag")}
-	idVerbs        = []ui.Option{says(builder.Within, "is"), says(builder.Outside, "is not")}
+	eventVerbs     = []ui.Option{optionFor(builder.Did, "did"), optionFor(builder.DidNot, "did not do"), optionFor(builder.FirstDid, "first did")}
+	audienceVerbs  = []ui.Option{optionFor(builder.Did, "are in"), optionFor(builder.DidNot, "are not in"), optionFor(builder.FirstDid, "first were in")}
+	tagVerbs       = []ui.Option{optionFor(builder.Has, "have the tag"), optionFor(builder.Lacks, "lack the tag")}
+	idVerbs        = []ui.Option{optionFor(builder.Within, "is"), optionFor(builder.Outside, "is not")}
 	dimensionVerbs = []ui.Option{
-		says(builder.Is, "is"), says(builder.IsNot, "is not"), says(builder.IsNotOrUnknown, "is unknown or not"),
-		says(builder.Known, "is known"), says(builder.Unknown, "is unknown"),
+		optionFor(builder.Is, "is"), optionFor(builder.IsNot, "is not"), optionFor(builder.IsNotOrUnknown, "is unknown or not"),
+		optionFor(builder.Known, "is known"), optionFor(builder.Unknown, "is unknown"),
 	}
 	tallyUnits = []ui.Option{
-		says(period.Daily, "days"), says(builder.InARow, "days in a row"), says(period.Weekly, "weeks"), says(period.Monthly, "months"),
+		optionFor(period.Daily, "days"), optionFor(builder.InARow, "days in a row"), optionFor(period.Weekly, "weeks"), optionFor(period.Monthly, "months"),
 	}
 	periodWords = map[string]string{
 		"today": "today", "yesterday": "yesterday", query.Ever: "at any time",
@@ -60,12 +60,12 @@ func groupVerbs(group builder.Row) []ui.Option {
 		odd = "an odd number" // which is what a chain of xor means
 	}
 	return []ui.Option{
-		says(builder.AllOf, "all"), says(builder.AnyOf, "any"), says(builder.NoneOf, "none"),
-		says(builder.NotAllOf, "not all"), says(builder.OddOf, odd),
+		optionFor(builder.AllOf, "all"), optionFor(builder.AnyOf, "any"), optionFor(builder.NoneOf, "none"),
+		optionFor(builder.NotAllOf, "not all"), optionFor(builder.OddOf, odd),
 	}
 }
 
-func rowTests(row builder.Row) []ui.Option {
+func comparisonOptions(row builder.Row) []ui.Option {
 	once, on := "at least once", "on "
 	if row.Verb == builder.DidNot {
 		once = "even once"
@@ -74,18 +74,18 @@ func rowTests(row builder.Row) []ui.Option {
 		on = "in "
 	}
 	return []ui.Option{
-		{Label: once}, says(query.AtLeast, on+"at least"), says(query.AtMost, on+"at most"), says(query.Equal, on+"exactly"),
-		says(query.Above, on+"more than"), says(query.Below, on+"fewer than"), says(query.NotEqual, on+"other than"),
+		{Label: once}, optionFor(query.AtLeast, on+"at least"), optionFor(query.AtMost, on+"at most"), optionFor(query.Equal, on+"exactly"),
+		optionFor(query.Above, on+"more than"), optionFor(query.Below, on+"fewer than"), optionFor(query.NotEqual, on+"other than"),
 	}
 }
 
-// rowPeriods words a streak's period by its last day, on which the run must end.
-func rowPeriods(row builder.Row) []ui.Option {
+// periodOptions offers the periods of a condition. A streak must end on its period's last day, so its periods are worded by that day.
+func periodOptions(row builder.Row) []ui.Option {
 	options := []ui.Option{{Label: "in the date range"}}
 	for _, text := range builder.Periods {
-		options = append(options, says(text, periodWords[text]))
+		options = append(options, optionFor(text, periodWords[text]))
 	}
-	options = append(options, says(builder.LastDays, "in the last…"), says(builder.Dates, "from…"))
+	options = append(options, optionFor(builder.LastDays, "in the last…"), optionFor(builder.Dates, "from…"))
 	if row.Test == "" || row.Unit != string(builder.InARow) {
 		return options
 	}
@@ -104,8 +104,8 @@ func rowPeriods(row builder.Row) []ui.Option {
 	return options
 }
 
-// additions is what a group can be given.
-func (names Names) additions() []ui.Group {
+// addOptions offers the conditions that can be added to a group.
+func (names Names) addOptions() []ui.Group {
 	prefixed := func(prefix string, options []ui.Option) []ui.Option {
 		for i := range options {
 			options[i].Value = prefix + options[i].Value
@@ -114,7 +114,7 @@ func (names Names) additions() []ui.Group {
 	}
 	var families []ui.Option
 	for _, prefix := range names.familyPrefixes() {
-		families = append(families, says(prefix, prefix+"*"))
+		families = append(families, optionFor(prefix, prefix+"*"))
 	}
 	return []ui.Group{
 		{Label: "Events", Options: prefixed(AddName, names.Of(service.EventKind).options())},
@@ -122,9 +122,9 @@ func (names Names) additions() []ui.Group {
 		{Label: "Tags", Options: prefixed(AddName, names.Of(service.TagKind).options())},
 		{Label: "Saved audiences", Options: prefixed(AddName, names.Of(service.AudienceKind).options())},
 		{Label: "Families", Options: prefixed(AddFamily, families)},
-		{Label: "Groups", Options: []ui.Option{says(builder.AnyOf, "Any of…"), says(builder.AllOf, "All of…"), says(builder.NoneOf, "None of…")}},
+		{Label: "Groups", Options: []ui.Option{optionFor(builder.AnyOf, "Any of…"), optionFor(builder.AllOf, "All of…"), optionFor(builder.NoneOf, "None of…")}},
 		{Label: "More", Options: []ui.Option{
-			says(builder.Within, "A range of ids"), says(builder.Everyone, "Every user"), says(builder.Typed, "A typed query"),
+			optionFor(builder.Within, "A range of ids"), optionFor(builder.Everyone, "Every user"), optionFor(builder.Typed, "A typed query"),
 		}},
 	}
 }
@@ -139,75 +139,6 @@ func (names Names) familyPrefixes() []string {
 	}
 	slices.Sort(prefixes)
 	return slices.Compact(prefixes)
-}
-
-// placedRow is a row of the menus on its page.
-type placedRow struct {
-	builder.Row
-	at   builder.Place
-	page *AudiencePage
-}
-
-func (r placedRow) inner(i int) placedRow { return placedRow{r.Rows[i], r.at.Inner(i), r.page} }
-
-func (r placedRow) field(part, value string) ui.Field {
-	return r.page.Field(r.at.Param(part), "Condition "+string(r.at)+" "+part, value, "")
-}
-
-func (r placedRow) verb() ui.Field {
-	f := r.field("verb", string(r.Verb))
-	if r.at == "" {
-		f.Label = "Conditions to match"
-	}
-	return f
-}
-
-func (r placedRow) addLabel() string {
-	if r.at == "" {
-		return "Add a condition"
-	}
-	return "Add to group " + string(r.at)
-}
-
-// values is a field for each value, and a blank one for the next.
-func (r placedRow) values() []ui.Field {
-	var fields []ui.Field
-	for i, value := range append(slices.Clone(r.Values), "") {
-		f := r.field("value", value)
-		if f.Index = i; i > 0 {
-			f.Label += " " + ui.Count(new(int64(i+1)))
-		}
-		fields = append(fields, f)
-	}
-	return fields
-}
-
-// valueOptions lets a value be taken out again, unless it is the only one.
-func (r placedRow) valueOptions(f ui.Field) []ui.Option {
-	options := ui.Options(r.page.DimensionValues[r.Name])
-	switch {
-	case f.Value == "":
-		return append([]ui.Option{{Label: "or…"}}, options...)
-	case len(r.Values) > 1:
-		return append(options, ui.Option{Label: "(remove this value)"})
-	default:
-		return options
-	}
-}
-
-// fallible is the fields in which something can be mistyped.
-func (r placedRow) fallible() []ui.Field {
-	return []ui.Field{
-		r.field("n", r.N), r.field("period", r.Period), r.field("back", r.Back),
-		r.field("from", r.From), r.field("to", r.To), r.field("value", ""), r.field("text", r.Text),
-	}
-}
-
-func (r placedRow) kind() service.Kind {
-	if name, _ := r.page.Names.Find(r.Name); name.Kind == service.AudienceKind && !r.Family {
-		return service.AudienceKind
-	}
-	return service.EventKind
 }
 
 // FirstPeriod is the period of a new condition about x: the last week, unless a range was typed or the data ended before it.

@@ -17,12 +17,12 @@ func meanDays(d *service.Distribution) string {
 	return strconv.FormatFloat(*d.Mean, 'f', 1, 64) + " days"
 }
 
-// occupied leaves out the buckets that are known to be empty.
-func occupied(d *service.Distribution) []service.Bucket {
+// occupiedBuckets leaves out the buckets that are known to be empty.
+func occupiedBuckets(d *service.Distribution) []service.Bucket {
 	return slices.DeleteFunc(slices.Clone(d.Buckets), func(b service.Bucket) bool { return b.Count != nil && *b.Count == 0 })
 }
 
-// topBucket is the highest that has users, of a distribution that has some.
+// topBucket is the bucket with the most days among those that have users.
 func topBucket(d *service.Distribution) (top service.Bucket) {
 	for _, bucket := range d.Buckets {
 		if barLength(bucket.Number) > 0 {

@@ -17,7 +17,8 @@ import (
 	"rollcall/views/ui"
 )
 
-// distributionCard is the sentence, given as children, and the first few bars. With no users it says none instead.
+// distributionCard is a sentence, given as its children, over a chart of at most so many bars.
+// If there are no users, it shows the sentence none instead.
 func distributionCard(l layout.Links, d *service.Distribution, bars int, title, none string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -41,7 +42,7 @@ func distributionCard(l layout.Links, d *service.Distribution, bars int, title, 
 			return templ_7745c5c3_Err
 		}
 		if d.Mean == nil {
-			templ_7745c5c3_Err = nobody(d.Users, none).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = noUsers(d.Users, none).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -57,7 +58,7 @@ func distributionCard(l layout.Links, d *service.Distribution, bars int, title, 
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(" ")
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/distribution.templ`, Line: 19, Col: 9}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/distribution.templ`, Line: 20, Col: 9}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
 			if templ_7745c5c3_Err != nil {
@@ -87,7 +88,7 @@ func distributionCard(l layout.Links, d *service.Distribution, bars int, title, 
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(message.Count(bars, "day").String())
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/distribution.templ`, Line: 26, Col: 96}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/distribution.templ`, Line: 27, Col: 96}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 				if templ_7745c5c3_Err != nil {
@@ -140,7 +141,7 @@ func distributionTable(l layout.Links, d *service.Distribution, label string) te
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = shareHead(label).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = partsHead(label).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -148,8 +149,8 @@ func distributionTable(l layout.Links, d *service.Distribution, label string) te
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for _, bucket := range occupied(d) {
-				templ_7745c5c3_Err = shareRow(l, bucketDays(bucket), bucket.Number, bucket.Share, d.State).Render(ctx, templ_7745c5c3_Buffer)
+			for _, bucket := range occupiedBuckets(d) {
+				templ_7745c5c3_Err = partRow(l, bucketDays(bucket), bucket.Number, bucket.Share, d.State).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -45,8 +45,9 @@ func (q Question) ended(days *period.Range) bool {
 	return days != nil && days.To < period.DayOf(q.Now)-quietDays
 }
 
-// followData finds the history of a query, and ends an open range where data that has
-// ended does. A blank range takes in all of that data, if it is at most that many periods.
+// followData fits a question's range to the events that the query text names, and sets q.History.
+// If their data stopped long ago and no last day was typed, the range ends where the data does.
+// If no first day was typed either, it takes in all the data, provided that is at most so many periods.
 func (q *Question) followData(scope *service.Scope, text string, unit period.Unit, periods int) {
 	days := history(text, q.Names)
 	q.History = days

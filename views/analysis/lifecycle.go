@@ -43,9 +43,9 @@ func stageNumbers(p service.LifecyclePoint) []service.Number {
 	return numbers
 }
 
-// quotedPoint is the last complete period, since an unfinished one makes most
+// headlinePoint is the last complete period, since an unfinished one makes most
 // users look dormant. Without one it is the last that has a count.
-func quotedPoint(r *service.LifecycleResult) service.LifecyclePoint {
+func headlinePoint(r *service.LifecycleResult) service.LifecyclePoint {
 	for _, state := range []service.State{service.Complete, service.Partial} {
 		for _, point := range slices.Backward(r.Points) {
 			if point.State == state && slices.ContainsFunc(stageNumbers(point), func(n service.Number) bool { return barLength(n) > 0 }) {

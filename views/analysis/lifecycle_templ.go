@@ -223,7 +223,7 @@ func lifecycleAnswer(l layout.Links, r *service.LifecycleResult) templ.Component
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		point := quotedPoint(r)
+		point := headlinePoint(r)
 		numbers := stageNumbers(point)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<section class=\"card lifecycle\"><p class=\"padded answer\">Active users <strong class=\"rate\">")
 		if templ_7745c5c3_Err != nil {

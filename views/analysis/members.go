@@ -9,7 +9,7 @@ import (
 	"rollcall/views/ui"
 )
 
-// notes is those of the list, which may leave out users whom the count has, or else those of the count.
+// notes is the list's notes, which say if it leaves out users whom the count has. With no list, it is the count's.
 func (p *MembersPage) notes() []message.Message {
 	if p.Result != nil {
 		return p.Result.NoteMessages()
@@ -36,35 +36,35 @@ func Downloads() []Download {
 	}
 }
 
-// Who asks for the count of the users that are listed.
-func (p *MembersPage) Who() service.CountRequest {
+// CountRequest is the request that counts the users who are listed.
+func (p *MembersPage) CountRequest() service.CountRequest {
 	return service.CountRequest{Query: p.Asked.Query, Scope: p.Asked.Scope}
 }
 
-// Whole asks for the set from its start, whichever page is shown.
-func (p *MembersPage) Whole() service.MembersRequest {
+// WholeSet asks for the set from its start, whichever page is shown.
+func (p *MembersPage) WholeSet() service.MembersRequest {
 	return service.MembersRequest{Query: p.Asked.Query, Partial: p.Asked.Partial, Scope: p.Asked.Scope}
 }
 
 func (p *MembersPage) query() ui.Field { return p.Field("q", "Query", p.Asked.Query, "") }
 
-// refused reports whether lost data is all that keeps the list back.
-func (p *MembersPage) refused() bool { return p.Problem != nil && p.Problem.Field == "partial" }
+// listRefused reports whether lost data is all that keeps the list back.
+func (p *MembersPage) listRefused() bool { return p.Problem != nil && p.Problem.Field == "partial" }
 
-func (p *MembersPage) after(id string) string {
+func (p *MembersPage) pageAfterURL(id string) string {
 	request := p.Asked
 	request.After = id
 	return p.Ask(paths.Members, &request)
 }
 
-func (p *MembersPage) anyway() string {
+func (p *MembersPage) partialListURL() string {
 	request := p.Asked
 	request.Partial = true
 	return p.Ask(paths.Members, &request)
 }
 
-func (p *MembersPage) file(format service.ExportFormat) string {
-	params := service.Params(new(p.Whole()))
+func (p *MembersPage) downloadURL(format service.ExportFormat) string {
+	params := service.Params(new(p.WholeSet()))
 	params.Set("format", string(format))
 	return p.To(paths.API+paths.Members, params)
 }

@@ -1,13 +1,15 @@
 package analysis
 
 import (
+	"strings"
+
 	"rollcall/service"
 	"rollcall/service/query"
 	"rollcall/views/builder"
 	"rollcall/views/ui"
 )
 
-// Names is the catalog.
+// Names is the store's events, tags, dimensions and saved audiences.
 type Names []service.Name
 
 // Of keeps the names of one kind.
@@ -31,7 +33,7 @@ func (names Names) Find(name string) (service.Name, bool) {
 	return service.Name{}, false
 }
 
-// Kinds is the catalog as the menus need it.
+// Kinds maps each name to its kind, for the menus of conditions.
 func (names Names) Kinds() builder.Kinds {
 	kinds := make(builder.Kinds, len(names))
 	for _, name := range names {
@@ -57,7 +59,7 @@ func (names Names) queries(kind service.Kind) []ui.Option {
 	return options
 }
 
-// eventChoices is what can be followed through time.
+// eventChoices offers the names that can be followed through time: events and saved audiences.
 func (names Names) eventChoices() []ui.Group {
 	return []ui.Group{
 		{Label: "Events", Options: names.queries(service.EventKind)},
@@ -65,7 +67,7 @@ func (names Names) eventChoices() []ui.Group {
 	}
 }
 
-// filterChoices is what can narrow an analysis.
+// filterChoices offers what can narrow a question: saved audiences, tags and the values of dimensions.
 func (q Question) filterChoices() []ui.Group {
 	groups := []ui.Group{
 		{Label: "Saved audiences", Options: q.Names.queries(service.AudienceKind)},
@@ -80,4 +82,20 @@ func (q Question) filterChoices() []ui.Group {
 		groups = append(groups, group)
 	}
 	return groups
+}
+
+// Families lists a query, such as page:*, for each prefix up to a colon that several events or tags share.
+func (names Names) Families() []string {
+	var families []string
+	sizes := map[string]int{}
+	for _, name := range names {
+		prefix, _, found := strings.Cut(name.Name, ":")
+		if !found || name.Kind != service.EventKind && name.Kind != service.TagKind {
+			continue
+		}
+		if sizes[prefix]++; sizes[prefix] == 2 {
+			families = append(families, query.Family{Prefix: prefix + ":"}.String())
+		}
+	}
+	return families
 }

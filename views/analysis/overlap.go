@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"rollcall/service"
@@ -54,30 +55,6 @@ func regionName(region service.Region) string {
 	}
 }
 
-type vennPoint struct{ x, y int }
-
-// vennLayout places circles of one size. Three sets cannot in general be drawn to scale, and a small region would lose its number.
-type vennLayout struct {
-	viewBox          string
-	centres, letters []vennPoint
-	regions          map[string]vennPoint
-}
-
-const vennRadius = 125
-
-var vennLayouts = map[int]vennLayout{
-	2: {
-		"0 0 420 270", []vennPoint{{145, 135}, {275, 135}}, []vennPoint{{30, 35}, {390, 35}},
-		map[string]vennPoint{"A": {85, 135}, "B": {335, 135}, "AB": {210, 135}},
-	},
-	3: {
-		"0 0 420 380", []vennPoint{{147, 135}, {273, 135}, {210, 244}}, []vennPoint{{32, 35}, {388, 35}, {322, 350}},
-		map[string]vennPoint{
-			"A": {90, 105}, "B": {330, 105}, "C": {210, 305}, "AB": {210, 85}, "AC": {132, 218}, "BC": {288, 218}, "ABC": {210, 170},
-		},
-	},
-}
-
 // suggestSets lists what is worth comparing, the best first. It has at least two.
 func suggestSets(names Names) (sets []string) {
 	events := names.Of(service.EventKind)
@@ -92,3 +69,5 @@ func suggestSets(names Names) (sets []string) {
 	}
 	return append(sets, query.All{}.String())
 }
+
+func setColour(i int) string { return "series-" + strconv.Itoa(i) }

@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"math"
 	"slices"
 
 	"rollcall/service"
@@ -81,22 +80,4 @@ func (o overview) words(h service.Headline) headlineWords {
 // before the data did, it would pass the start of the log off as growth.
 func (o overview) compares(h service.Headline) bool {
 	return h.Change != nil && (o.history == nil || o.history.From <= h.Comparable.Days.From)
-}
-
-// change writes +4.2%. It is coloured as good or bad only when both sides are
-// complete: an unfinished today nearly always trails.
-func change(by float64, now, before service.State) (text, class string) {
-	size := ui.Rate(new(math.Abs(by)))
-	switch {
-	case by > 0:
-		text, class = "+"+size, "up"
-	case by < 0:
-		text, class = "−"+size, "down"
-	default:
-		text = "No change"
-	}
-	if now != service.Complete || before != service.Complete {
-		class = ""
-	}
-	return text, class
 }

@@ -24,7 +24,7 @@ type Question struct {
 	History *period.Range
 	// Notice explains a default that the page chose.
 	Notice string
-	// Outcome is that of the result, if there is one.
+	// Outcome is the days, state and notes of the answer. It is nil while there is no answer.
 	Outcome *service.Outcome
 	// Reopened is the report whose question is being changed, if any.
 	Reopened *report.Report
@@ -50,31 +50,32 @@ func (q Question) fields(name, label string, values []string) []ui.Field {
 	return fields
 }
 
-// without is the page at path with one value of a repeated parameter left out, and its range as typed.
-func (q Question) without(path string, request service.Request, fields []ui.Field, index int) string {
-	params, name := q.asTyped(request), fields[index].Name
+// removeValueURL is the URL of the same question with one value of a repeated parameter left out.
+func (q Question) removeValueURL(path string, request service.Request, fields []ui.Field, index int) string {
+	params, name := q.typedParams(request), fields[index].Name
 	params.Del(name)
 	for _, f := range fields {
 		if f.Index != index {
 			params.Add(name, f.Value)
 		}
 	}
-	return q.Again(path, params)
+	return q.questionURL(path, params)
 }
 
-// earlier is the same question with one of a repeated parameter's fields moved before its neighbour.
-func (q Question) earlier(path string, request service.Request, fields []ui.Field, index int) string {
-	params, values := q.asTyped(request), make([]string, len(fields))
+// moveUpURL is the URL of the same question with one value of a repeated parameter moved up a place.
+func (q Question) moveUpURL(path string, request service.Request, fields []ui.Field, index int) string {
+	params, values := q.typedParams(request), make([]string, len(fields))
 	for i, f := range fields {
 		values[i] = f.Value
 	}
 	values[index-1], values[index] = values[index], values[index-1]
 	params[fields[index].Name] = values
-	return q.Again(path, params)
+	return q.questionURL(path, params)
 }
 
-// asTyped is the parameters of a request without the range that the page chose for it.
-func (q Question) asTyped(request service.Request) url.Values {
+// typedParams is the parameters of a request without the range that the page chose for it,
+// so that a link made from them goes on following the data.
+func (q Question) typedParams(request service.Request) url.Values {
 	params := service.Params(request)
 	if q.Typed.From == "" {
 		params.Del("from")

@@ -19,7 +19,7 @@ var retentionModes = []ui.Option{
 
 func (p *retentionPage) start() ui.Field { return p.Field("start", "Start", p.Asked.Start, "") }
 
-func (p *retentionPage) comeback() ui.Field {
+func (p *retentionPage) returnField() ui.Field {
 	return p.Field("return", "Return", p.Asked.Return, "the same")
 }
 
@@ -51,14 +51,14 @@ func (p *retentionPage) starts() []ui.Group {
 	return []ui.Group{did, first}
 }
 
-// views links to the same question with each kind of table.
-func (p *retentionPage) views() []ui.Tab {
+// tableTabs links to the same question with each kind of table.
+func (p *retentionPage) tableTabs() []ui.Tab {
 	view := func(label string, show service.RetentionView) ui.Tab {
-		params := p.asTyped(&p.Asked)
+		params := p.typedParams(&p.Asked)
 		if params.Set("show", string(show)); show == service.CompactView {
 			params.Del("brackets")
 		}
-		return ui.Tab{Label: label, Href: p.Again(p.path(), params), Current: p.Result.Show == show}
+		return ui.Tab{Label: label, Href: p.questionURL(p.path(), params), Current: p.Result.Show == show}
 	}
 	at := service.CompactOffsets(p.Result.Unit)
 	compact := ui.Capital(p.Result.Unit) + " " + strconv.Itoa(at[0]) + ", " + strconv.Itoa(at[1]) + ", " + strconv.Itoa(at[2])
@@ -73,14 +73,14 @@ func (p *retentionPage) keptView() string {
 	return p.Asked.Show
 }
 
-// only is the same question about one group, which shows that group's cohorts.
-func (p *retentionPage) only(group service.RetentionGroup) string {
+// groupURL is the URL of the same question about one group, which shows that group's cohorts.
+func (p *retentionPage) groupURL(group service.RetentionGroup) string {
 	if p.Unlinked {
 		return ""
 	}
 	request := p.Asked
 	request.Split, request.Where = service.Split{}, group.Where
-	return p.Again(p.path(), p.asTyped(&request))
+	return p.questionURL(p.path(), p.typedParams(&request))
 }
 
 // suggestCohorts asks how many new users come back to the main event.

@@ -3,7 +3,6 @@ package analysis
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
 
@@ -22,12 +21,8 @@ type retention struct {
 	*service.RetentionResult
 }
 
-const (
-	// heatLevels is the last level-N class of the stylesheet.
-	heatLevels = 8
-	// mostQuoted is how many spans one sentence can hold.
-	mostQuoted = 4
-)
+// mostQuoted is how many spans one sentence can hold.
+const mostQuoted = 4
 
 // startWords is the start as the answer's sentence says it.
 func (r retention) startWords() (verb, subject string) {
@@ -42,8 +37,8 @@ func (r retention) startWords() (verb, subject string) {
 	return "matched", r.Start
 }
 
-// chosen reports whether the columns are chosen offsets or spans, which no line should join.
-func (r retention) chosen() bool {
+// hasChosenColumns reports whether the columns are chosen offsets or spans, which no line should join.
+func (r retention) hasChosenColumns() bool {
 	for i, mean := range r.Mean {
 		if mean.Offset != i || mean.Through > 0 {
 			return true
@@ -55,7 +50,7 @@ func (r retention) chosen() bool {
 // quoted picks the means for the sentence: the compact offsets that are known, and the last known if some are not.
 func (r retention) quoted() []service.MeanCell {
 	known := slices.DeleteFunc(slices.Clone(r.Mean), func(m service.MeanCell) bool { return m.Rate == nil || m.Offset+m.Through == 0 })
-	if r.chosen() {
+	if r.hasChosenColumns() {
 		return known[:min(len(known), mostQuoted)]
 	}
 	var quoted []service.MeanCell
@@ -68,6 +63,7 @@ func (r retention) quoted() []service.MeanCell {
 	return quoted
 }
 
+// meansIn picks a group's means for the columns that are shown.
 func meansIn(columns []service.MeanCell, group service.RetentionGroup) []service.MeanCell {
 	return slices.DeleteFunc(slices.Clone(group.Mean), func(mean service.MeanCell) bool {
 		return !slices.ContainsFunc(columns, func(column service.MeanCell) bool { return column.Label() == mean.Label() })
@@ -94,8 +90,8 @@ func (r retention) when(mean service.MeanCell) string {
 	}
 }
 
-// joint is what follows an item of a list in a sentence.
-func joint(place, of int) string {
+// listSeparator is what follows the item at a place, counted from 0, in a list that ends a sentence.
+func listSeparator(place, of int) string {
 	switch of - place {
 	case 1:
 		return "."
@@ -157,9 +153,9 @@ func (r retention) meanSeries(name string, means []service.MeanCell, id func(ser
 	return series
 }
 
-// hottest is the rate that gets the deepest shade. Offset 0 is left out: it is
+// highestRate is the rate that gets the deepest shade. Offset 0 is left out: it is
 // usually 100%, and would wash out the rest.
-func (r retention) hottest() (hottest float64) {
+func (r retention) highestRate() (hottest float64) {
 	for _, cohort := range r.Cohorts {
 		for _, cell := range cohort.Cells {
 			if cell.Offset > 0 && cell.Rate != nil {
@@ -170,8 +166,8 @@ func (r retention) hottest() (hottest float64) {
 	return cmp.Or(hottest, 1)
 }
 
-// hottestMean is the same for the table of groups.
-func (r retention) hottestMean() (hottest float64) {
+// highestGroupRate is the rate that gets the deepest shade in the table of groups. It too leaves out offset 0.
+func (r retention) highestGroupRate() (hottest float64) {
 	for _, group := range r.Groups {
 		for _, mean := range group.Mean {
 			if mean.Offset > 0 && mean.Rate != nil {
@@ -180,13 +176,6 @@ func (r retention) hottestMean() (hottest float64) {
 		}
 	}
 	return cmp.Or(hottest, 1)
-}
-
-func shade(rate *float64, hottest float64) string {
-	if rate == nil {
-		return ""
-	}
-	return "shade level-" + strconv.Itoa(min(heatLevels, int(math.Round(heatLevels**rate/hottest))))
 }
 
 // cohorts is the table's rows, with a sentence on which they are. A range that nobody

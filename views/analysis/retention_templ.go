@@ -98,7 +98,7 @@ func (p *retentionPage) form() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = eventControl(p.Question, p.comeback()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = eventControl(p.Question, p.returnField()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -110,7 +110,7 @@ func (p *retentionPage) form() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Mistakes(p.start(), p.comeback(), p.mode()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Mistakes(p.start(), p.returnField(), p.mode()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -201,7 +201,7 @@ func (p *retentionPage) tile() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if quoted := r.quoted(); len(r.Groups) > 0 && len(quoted) > 0 {
-			templ_7745c5c3_Err = retentionGroups(r, quoted, p.only).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = retentionGroups(r, quoted, p.groupURL).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -249,7 +249,7 @@ func (p *retentionPage) full() templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = retentionGroups(r, r.Mean, p.only).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = retentionGroups(r, r.Mean, p.groupURL).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -274,7 +274,7 @@ func (p *retentionPage) full() templ.Component {
 			}
 			ctx = templ.InitializeContext(ctx)
 			if !p.saved {
-				templ_7745c5c3_Err = ui.Tabs("views", "Table", p.views()).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Tabs("views", "Table", p.tableTabs()).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

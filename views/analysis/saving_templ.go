@@ -27,13 +27,13 @@ const (
 	VersionParam = "version"
 )
 
-// ReopenURL is the page of a report's analysis, from which the question can be saved back.
+// ReopenURL opens a report's question on its analysis's page, from which it can be saved back.
 func ReopenURL(l layout.Links, r report.Report) string {
-	return Question{Form: layout.Form{Frame: layout.Frame{Links: l}}, Reopened: &r}.Again(ReportSection(r.Analysis).Path, SavedParams(r.Definition))
+	return Question{Form: layout.Form{Frame: layout.Frame{Links: l}}, Reopened: &r}.questionURL(ReportSection(r.Analysis).Path, SavedParams(r.Definition))
 }
 
-// Again is the page of another question that is still about the reopened report, if there is one.
-func (q Question) Again(path string, params url.Values) string {
+// questionURL is the URL of a changed question. If a report was reopened, the URL stays tied to it.
+func (q Question) questionURL(path string, params url.Values) string {
 	if q.Reopened != nil {
 		params.Set(ReportParam, q.Reopened.ID)
 		params.Set(VersionParam, strconv.Itoa(q.Reopened.Version))
@@ -41,8 +41,8 @@ func (q Question) Again(path string, params url.Values) string {
 	return q.To(path, params)
 }
 
-// keepReport does for a form what Again does for a link.
-func keepReport(q Question) templ.Component {
+// reopenedReportFields is the hidden fields that keep a form's next question tied to the reopened report, if there is one.
+func reopenedReportFields(q Question) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

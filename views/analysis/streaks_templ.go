@@ -99,7 +99,7 @@ func (p *streaksPage) form() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = keepReport(p.Question).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = reopenedReportFields(p.Question).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -33,8 +33,8 @@ var (
 
 func (p *trendPage) queries() []ui.Field { return p.fields("q", "Series", p.Asked.Queries) }
 
-// another is a blank series after the last: choosing something in it adds one.
-func (p *trendPage) another() ui.Field {
+// nextSeries is a blank series after the last: choosing something in it adds one.
+func (p *trendPage) nextSeries() ui.Field {
 	f := p.Field("q", "Add a series", "", "Add a series")
 	f.Index = len(p.Asked.Queries)
 	return f

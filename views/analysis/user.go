@@ -1,12 +1,10 @@
 package analysis
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"rollcall/service"
-	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/views/layout"
@@ -38,83 +36,8 @@ func splitEvents(events []service.UserEvent) (drawn, others []service.UserEvent)
 	return drawn, others
 }
 
-// lastDay holds the latest day of an event, or nothing if all that it has is missing days.
+// lastDay is a slice of the event's latest day. It is empty if the event has only missing days.
 func lastDay(event service.UserEvent) []period.Day { return event.Days[max(0, len(event.Days)-1):] }
-
-// calendarColumns is the days of the longest month.
-const calendarColumns = 31
-
-// calendarMonth is one row of a user's calendar.
-type calendarMonth struct {
-	name string
-	days []calendarDay
-}
-
-// calendarDay has a class for its look, and the same in words if there is something to say.
-type calendarDay struct{ class, words string }
-
-// calendarMonths runs from the first month that has something to show to the last.
-// Days outside the range that was asked about are left open.
-func calendarMonths(calendar service.Calendar, asked period.Range) (months []calendarMonth) {
-	marked := slices.Concat(calendar.Days, calendar.Missing)
-	for _, month := range period.Monthly.Split(period.Monthly.Widen(period.Range{From: slices.Min(marked), To: slices.Max(marked)})) {
-		row := calendarMonth{name: month.From.UTC().Format("Jan 2006")}
-		for day := month.From; day <= month.To; day++ {
-			cell := calendarDay{class: "idle"}
-			switch {
-			case slices.Contains(calendar.Days, day):
-				cell = calendarDay{"did", ui.Weekday(day)}
-			case slices.Contains(calendar.Missing, day):
-				cell = calendarDay{"missing", ui.Weekday(day) + ": the data is missing"}
-			case !asked.Contains(day):
-				cell.class = "outside"
-			}
-			row.days = append(row.days, cell)
-		}
-		months = append(months, row)
-	}
-	return months
-}
-
-// shortestStreak is the fewest days in a row whose end is worth a remark.
-const shortestStreak = 3
-
-// brokenStreak says how the latest streak of an event ended, or is empty if none did in the days shown.
-func (p *UserPage) brokenStreak(event service.UserEvent) string {
-	user := p.Result
-	var run, broken period.Range
-	for i, day := range event.Days {
-		if i == 0 || day != run.To+1 {
-			run.From = day
-		}
-		run.To = day
-		ends := i+1 == len(event.Days) || event.Days[i+1] != day+1
-		if ends && run.Len() >= shortestStreak && day < min(user.To, p.today()-1) {
-			broken = run
-		}
-	}
-	if broken.Len() < shortestStreak {
-		return ""
-	}
-	gap := broken.To + 1
-	var others []string
-	for _, other := range user.Events {
-		if slices.Contains(other.Days, gap) {
-			others = append(others, other.Name)
-		}
-	}
-	why := "nothing at all was recorded for this user that day"
-	if slices.Contains(event.Missing, gap) {
-		why = "the data of that day has expired or been lost, for every user"
-	} else if len(others) > 0 {
-		why = fmt.Sprintf("that day has %s for this user, but no %s", strings.Join(firstFew(others, 3), ", "), event.Name)
-	}
-	length := message.Count(broken.Len(), "day").String()
-	if broken.From == user.From && p.Asked.From != "" { // it may have begun before the days shown
-		length = "at least " + length
-	}
-	return fmt.Sprintf("The last streak to end ran for %s, %s. It broke on %s: %s.", length, ui.Days(broken), ui.Weekday(gap), why)
-}
 
 // lastSeen is the latest day of any of a user's events, or nil.
 func lastSeen(result *service.UserResult) (last *period.Day) {

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
-	"slices"
 	"strings"
 
 	"rollcall/service"
 	"rollcall/service/message"
-	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
@@ -35,43 +33,15 @@ type AttachedPage struct {
 	Typed AttachForm
 }
 
+// Field has the browser go to a mistake, since the form is far down the page.
 func (p *AttachedPage) Field(name, label, value, placeholder string) ui.Field {
 	field := p.Form.Field(name, label, value, placeholder)
 	field.FocusMistake = true
 	return field
 }
 
-func (p *AttachedPage) blames(name string) bool { return p.Problem != nil && p.Problem.Field == name }
-
-// proposals lists those that are clear, or else the others, of which the attached ones come last.
-func (p *AttachedPage) proposals(clearOnes bool) []service.Proposal {
-	var open, attached []service.Proposal
-	for _, each := range p.Found.Proposals {
-		switch {
-		case each.Clear() != clearOnes:
-		case each.Attached:
-			attached = append(attached, each)
-		default:
-			open = append(open, each)
-		}
-	}
-	return append(open, attached...)
-}
-
-// firstDayOf is the first day of the choice that needs one, or empty.
-func firstDayOf(p service.Proposal) string {
-	if at := slices.IndexFunc(p.Choices, func(c service.Choice) bool { return c.FirstDay != "" }); at >= 0 {
-		return p.Choices[at].FirstDay
-	}
-	return ""
-}
-
-func (p *AttachedPage) findings() string {
-	families := fmt.Sprintf("%d families", len(p.Found.Proposals))
-	if len(p.Found.Proposals) == 1 {
-		families = "1 family"
-	}
-	return families + " of bitmaps in " + message.Count(p.Found.Scanned, "key").String()
+func (p *AttachedPage) hasMistakeIn(name string) bool {
+	return p.Problem != nil && p.Problem.Field == name
 }
 
 // exploreURL leads to a first question about an attachment.
@@ -106,21 +76,4 @@ func layoutWords(a service.Attachment) string {
 		fmt.Fprintf(&words, " · %s at bit %d", cmp.Or(a.FirstDay, "first day"), a.FirstDayBit)
 	}
 	return strings.TrimSpace(words.String())
-}
-
-func previewWords(p service.Proposal) string {
-	words := []string{message.Count(p.Keys, "key").String(), ui.Bytes(&p.Bytes)}
-	if p.First != nil {
-		words = append(words, ui.Days(period.Range{From: *p.First, To: *p.Last}))
-	}
-	if p.Newest != nil && p.Newest.Of != "" {
-		where := " in "
-		if p.Dated() {
-			where = " on "
-		}
-		words = append(words, ui.Users(&p.Newest.Count)+where+p.Newest.Of)
-	} else if p.Newest != nil {
-		words = append(words, ui.Users(&p.Newest.Count))
-	}
-	return strings.Join(words, " · ")
 }

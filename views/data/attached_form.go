@@ -1,7 +1,6 @@
 package data
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"net/url"
 	"slices"
@@ -33,8 +32,8 @@ type AttachForm struct {
 
 var firstDayBits = []ui.Option{{Value: "0", Label: "Bit 0"}, {Value: "1", Label: "Bit 1"}}
 
-// choiceOf has three parts with spaces between them: the segment size, first segment and
-// shards with commas between them; the first day's bit; and the pattern.
+// choiceOf packs an attachment's mapping into the value of one radio button. It has three parts with
+// spaces between them: the segment size, first segment and shards, joined by commas; the first day's bit; and the pattern.
 func choiceOf(a service.Attachment) string {
 	return fmt.Sprintf("%d,%d,%d %d %s", a.SegmentSize, a.FirstSegment, a.Shards, a.FirstDayBit, a.Pattern)
 }
@@ -85,8 +84,8 @@ func (f *AttachForm) Attachment() (service.Attachment, error) {
 	return a, nil
 }
 
-// kept is the form as the fields that post it again.
-func (f AttachForm) kept() []ui.Field {
+// values lists the form's values as fields, so that another page can send them again.
+func (f AttachForm) values() []ui.Field {
 	return []ui.Field{
 		{Name: "name", Value: f.Name}, {Name: "pattern", Value: f.Pattern}, {Name: "choice", Value: f.Choice},
 		{Name: "segment_size", Value: f.SegmentSize}, {Name: "first_segment", Value: f.FirstSegment},
@@ -100,43 +99,10 @@ func (f AttachForm) kept() []ui.Field {
 func filledFormURL(l layout.Links, f AttachForm) string {
 	f.Choice = "" // it has been spread over the other fields
 	typed := url.Values{}
-	for _, field := range f.kept() {
+	for _, field := range f.values() {
 		if field.Value != "" {
 			typed.Set(field.Name, field.Value)
 		}
 	}
 	return l.To(paths.Attached, typed) + "#typed"
-}
-
-// AttachQuestion is what is asked before keys are attached under a name that is in use.
-type AttachQuestion struct {
-	Attachment service.Attachment
-	Changes    []string
-	// Outdated says that an earlier answer was to other changes.
-	Outdated bool
-}
-
-// Digest stands for the changes in the form that agrees to them.
-func (q AttachQuestion) Digest() string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", q.Changes)))
-}
-
-func (q AttachQuestion) button() string {
-	if q.Attachment.Replace {
-		return "Discard and attach"
-	}
-	return "Attach"
-}
-
-// ProposalRows is the one form of all clear proposals.
-type ProposalRows struct {
-	Rows []AttachForm `form:"rows"`
-}
-
-// rowPrefix begins the names of the fields of one of the ProposalRows.
-func rowPrefix(row int) string { return fmt.Sprintf("rows[%d].", row) }
-
-// attachRowURL is where the ProposalRows go to have only one attached.
-func attachRowURL(l layout.Links, row int) string {
-	return l.To(paths.Attached, url.Values{"row": {strconv.Itoa(row)}})
 }

@@ -58,8 +58,8 @@ func (p *MemoryPage) totals() memoryTotals {
 	return t
 }
 
-// times sets an estimate against the real size.
-func times(estimate *int64, actual int64) string {
+// ratioWords compares an estimate with the real size, as in "3× as much".
+func ratioWords(estimate *int64, actual int64) string {
 	if estimate == nil || *estimate == 0 || actual == 0 {
 		return ""
 	}
@@ -88,21 +88,24 @@ func (p *MemoryPage) expiry(group service.KeyGroup) string {
 	return days
 }
 
-// openFindings is how many findings are shown before the rest are asked for.
-const openFindings = 5
-
-// findingSubject is the family for a finding about many keys, and else the key.
-func findingSubject(f service.Finding) string {
-	if f.Kind == "no-expiry" || f.Kind == "leftover" {
-		return f.Pattern
-	}
-	return f.Key
-}
-
 var memorySection = layout.Section{
 	Group: layout.DataGroup,
 	Path:  paths.Memory,
 	Title: "Memory",
 	Lead:  "What the data costs in Redis, and how long it is kept.",
 	Glyph: ui.MemoryGlyph,
+}
+
+func memoryTabs(l layout.Links, current string) []ui.Tab {
+	return []ui.Tab{
+		{Label: "Audit", Href: l.To(paths.Memory, nil), Current: current == paths.Memory},
+		{Label: "Calculator", Href: l.To(paths.Calculator, nil), Current: current == paths.Calculator},
+	}
+}
+
+func perDay(bytes *int64) string {
+	if bytes != nil && *bytes > 0 {
+		return "+" + ui.Bytes(bytes)
+	}
+	return ui.Bytes(bytes)
 }

@@ -24,20 +24,6 @@ type KeyFamilyPage struct {
 	Notes []string
 }
 
-// CalculatorPage compares the ways to store an event.
-type CalculatorPage struct {
-	analysis.Question
-	Asked  service.CalculatorRequest
-	Result *service.CalculatorResult
-}
-
-func memoryTabs(l layout.Links, current string) []ui.Tab {
-	return []ui.Tab{
-		{Label: "Audit", Href: l.To(paths.Memory, nil), Current: current == paths.Memory},
-		{Label: "Calculator", Href: l.To(paths.Calculator, nil), Current: current == paths.Calculator},
-	}
-}
-
 func keyFamilyURL(l layout.Links, asked service.MemoryRequest, server, pattern string) string {
 	if l.TotalsOnly {
 		return ""
@@ -58,14 +44,7 @@ func timeToLive(seconds *int64) string {
 	return humanize.RelTime(time.Unix(0, 0), time.Unix(max(1, *seconds), 0), "left", "")
 }
 
-func perDay(bytes *int64) string {
-	if bytes != nil && *bytes > 0 {
-		return "+" + ui.Bytes(bytes)
-	}
-	return ui.Bytes(bytes)
-}
-
-// bandHeight is from 0 to 20. One member is enough to be seen.
+// bandHeight is the height of a bar in a key's picture, up to 20. It starts at 4, so that one member can be seen.
 func bandHeight(key service.KeyUse, band int) int64 {
 	return 4 + 16*key.Bands[band]/slices.Max(key.Bands)
 }
@@ -73,13 +52,4 @@ func bandHeight(key service.KeyUse, band int) int64 {
 func bandTitle(key service.KeyUse, band int) string {
 	first := int64(band) * key.BandWidth
 	return fmt.Sprintf("%s from offset %s to %s", message.Count(key.Bands[band], "member").String(), ui.Count(&first), ui.Count(new(first+key.BandWidth-1)))
-}
-
-func largestLayout(layouts []service.Layout) (most float64) {
-	for _, way := range layouts {
-		if way.Bytes != nil {
-			most = max(most, float64(*way.Bytes))
-		}
-	}
-	return most
 }

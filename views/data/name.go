@@ -8,7 +8,6 @@ import (
 	"rollcall/service/message"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
-	"rollcall/views/ui"
 )
 
 // NamePage is one name, and what was typed into its forms.
@@ -39,43 +38,6 @@ func (t TypedSettings) Change(name service.Name) service.NameSettings {
 		change.Hourly = &t.Hourly
 	}
 	return change
-}
-
-// PastedTag is a form with a list of ids.
-type PastedTag struct {
-	Tag    string `form:"tag"`
-	IDs    string `form:"ids"`
-	Keep   string `form:"keep"`
-	Remove bool   `form:"remove"`
-}
-
-// NewTagPage is the form of a tag made from pasted ids.
-type NewTagPage struct {
-	layout.Form
-	Pasted PastedTag
-}
-
-// SnapshotPage is the form of a tag made from a query.
-type SnapshotPage struct {
-	layout.Form
-	Asked service.CountRequest
-	Count *service.CountResult
-	Typed struct {
-		Tag     string `form:"tag"`
-		Keep    string `form:"keep"`
-		Partial bool   `form:"partial"`
-	}
-	// Lossy says that the query rests on lost days, so the form asks whether to go on.
-	Lossy bool
-}
-
-// ErasePage asks for an id, and then whether to erase it.
-type ErasePage struct {
-	layout.Form
-	ID string
-	// User is nil if the id is Unknown, or could not be looked up in time.
-	User    *service.UserResult
-	Unknown bool
 }
 
 func (p *NamePage) name() string { return p.Held.Name.Name }
@@ -111,10 +73,6 @@ func (p *NamePage) keepHint() string {
 	return "How long each day is kept: 90d, 52w or forever. It applies to the days already stored too."
 }
 
-func (p *NamePage) deleteDays() string {
+func (p *NamePage) deleteDaysURL() string {
 	return p.To(paths.DeleteDays, url.Values{"name": {p.name()}, "from": {p.Days.From}, "to": {p.Days.To}})
 }
-
-func idsField(f layout.Form, value string) ui.Field { return f.Field("ids", "User ids", value, "") }
-
-const idsHint = "One a line, or with commas or spaces between them."

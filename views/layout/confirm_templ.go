@@ -10,7 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 // Confirm is the page that asks before something that cannot be undone. Its children are the question.
-// With no button, they say why it cannot be done.
+// If button is empty there is nothing to confirm, and the children say why it cannot be done.
 func Confirm(current Section, f Frame, action, cancel, button string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

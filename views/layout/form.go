@@ -12,6 +12,7 @@ type Form struct {
 	Problem *fault.Error
 }
 
+// Field describes one control of the form. The control shows the form's Problem if that is about it.
 func (f Form) Field(name, label, value, placeholder string) ui.Field {
 	return ui.Field{Name: name, Label: label, Value: value, Placeholder: placeholder, Problem: f.Problem}
 }

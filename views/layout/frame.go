@@ -28,8 +28,9 @@ type Frame struct {
 	Now time.Time
 	// Done says what the form that led here has changed.
 	Done string
-	// AsOf is when the answer's attached keys were read, if it has any. Here is the path and query that ask again.
+	// AsOf is when the answer's attached keys were read. It is nil if the answer used none.
 	AsOf *time.Time
+	// Here is the page's own path and query, to which refreshing the attached keys returns.
 	Here string
 	// Actions stand beside the title.
 	Actions templ.Component

@@ -8,22 +8,22 @@ import (
 	"rollcall/views/paths"
 )
 
-// Links builds every URL that a page or a redirect holds.
+// Links builds the URLs that many pages hold, and leaves out those that the reader could not follow.
 type Links struct {
 	paths.Base
 	// TotalsOnly leaves out the links to lists of ids.
 	TotalsOnly bool
-	// Unlinked draws an answer for a visitor: no number is a link, and the notes and
-	// the cause of a failure, which may have names that the report does not, are left out.
+	// Unlinked is for a shared or frozen answer: no number is a link. The notes and the cause
+	// of a failure are left out too, since they may hold names that the report does not show.
 	Unlinked bool
-	// tile begins the ids in one tile of a dashboard.
+	// tile is the prefix of the elements' ids in one tile of a dashboard.
 	tile string
 }
 
-// UniqueID makes an element's id differ from that in another tile.
+// UniqueID makes an element's id differ from the same element's in another tile of a dashboard.
 func (l Links) UniqueID(id string) string { return l.tile + id }
 
-// LinkHint is words about following a link, which are dropped where there is none.
+// LinkHint returns words that invite the reader to follow a link, or "" where the answer has no links.
 func (l Links) LinkHint(words string) string {
 	if l.Unlinked {
 		return ""
@@ -31,14 +31,15 @@ func (l Links) LinkHint(words string) string {
 	return words
 }
 
-// Ask is the page that answers a request.
+// Ask is the URL of the page at path, with a request as its parameters.
 func (l Links) Ask(path string, request service.Request) string {
 	return l.To(path, service.Params(request))
 }
 
+// AudienceURL is the page that counts the users of a request, and offers to narrow them.
 func (l Links) AudienceURL(who service.CountRequest) string { return l.Ask(paths.Audience, &who) }
 
-// UsersURL leads to the users behind a number. A number that is not known leads nowhere.
+// UsersURL leads to the users behind a number. It is "" for a number that is not known.
 func (l Links) UsersURL(n service.Number) string {
 	if n.Count == nil || l.Unlinked {
 		return ""
@@ -46,7 +47,7 @@ func (l Links) UsersURL(n service.Number) string {
 	return l.AudienceURL(n.Who)
 }
 
-// MembersURL lists the users whom a request counts.
+// MembersURL lists the users whom a request counts. It is "" for a reader who may not see ids.
 func (l Links) MembersURL(who service.CountRequest) string {
 	if l.TotalsOnly {
 		return ""
@@ -54,22 +55,25 @@ func (l Links) MembersURL(who service.CountRequest) string {
 	return l.Ask(paths.Members, &service.MembersRequest{Query: who.Query, Scope: who.Scope})
 }
 
+// CSVURL downloads the answer to a request from the API.
 func (l Links) CSVURL(analysis string, request service.Request) string {
 	params := service.Params(request)
 	params.Set("format", "csv")
 	return l.To(paths.API+"/"+analysis, params)
 }
 
+// AssetURL is the URL of a static file.
 func (l Links) AssetURL(name string) string {
 	return l.To(paths.Asset(name), nil)
 }
 
-// NameURL is a page about one name.
+// NameURL is the page at path for one named thing, such as an event, an audience or a person.
 func (l Links) NameURL(path, name string) string { return l.To(path, url.Values{"name": {name}}) }
 
+// EraseURL is the page that asks whether to erase a user.
 func (l Links) EraseURL(id string) string { return l.To(paths.Erase, url.Values{"id": {id}}) }
 
-// ReportURL leads to a report's page.
+// ReportURL is the page of a report, or "" where the answer has no links.
 func (l Links) ReportURL(id string) string {
 	if l.Unlinked {
 		return ""
@@ -77,6 +81,7 @@ func (l Links) ReportURL(id string) string {
 	return l.To(paths.Report(id), nil)
 }
 
+// InTile returns the links for one tile of a dashboard. Tiles are counted from 0.
 func (l Links) InTile(i int) Links {
 	l.tile = "tile-" + strconv.Itoa(i+1) + "-"
 	return l

@@ -179,9 +179,9 @@ func answerTile(l layout.Links, tile report.ShownTile, csv string) templ.Compone
 	})
 }
 
-// showingAnswers draws a report in full or a dashboard as tiles, without its heading.
+// drawAnswers draws a report in full or a dashboard as tiles, without its heading.
 // CSVURL gives the address of each tile's download, counting from 0.
-func showingAnswers(l layout.Links, s *report.Showing, csv func(tile int) string) templ.Component {
+func drawAnswers(l layout.Links, s *report.Showing, csv func(tile int) string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -31,7 +31,7 @@ type TypedReport struct {
 	Schedule TypedSchedule `form:"schedule"`
 }
 
-// TypedSchedule has no Every for a report without a schedule.
+// TypedSchedule is the fields of a schedule. Every is empty for a report that has none.
 type TypedSchedule struct {
 	Every   period.Unit `form:"every"`
 	At      string      `form:"at"`
@@ -65,8 +65,8 @@ func (t TypedReport) Definition() (d report.Definition, err error) {
 	}
 	d.Schedule = &report.Schedule{Every: s.Every, At: cmp.Or(s.At, usualRunTime)}
 	day := map[period.Unit]string{period.Weekly: s.Weekday, period.Monthly: s.On}[s.Every]
-	if d.Schedule.On, err = countingNumber("schedule.on", day); err == nil {
-		d.Schedule.Keep, err = countingNumber("schedule.keep", s.Keep)
+	if d.Schedule.On, err = positiveNumber("schedule.on", day); err == nil {
+		d.Schedule.Keep, err = positiveNumber("schedule.keep", s.Keep)
 	}
 	return d, err
 }
@@ -75,8 +75,8 @@ func (t TypedReport) question() report.Definition {
 	return report.Definition{Heading: t.Heading, Analysis: t.Analysis, Params: t.Params}
 }
 
-// countingNumber is 0 for a blank, which stands for the default.
-func countingNumber(field, text string) (int, error) {
+// positiveNumber reads a whole number from 1 up. A blank gives 0, which stands for the default.
+func positiveNumber(field, text string) (int, error) {
 	if text = strings.TrimSpace(text); text == "" {
 		return 0, nil
 	}
@@ -101,8 +101,8 @@ func weekdayOptions() (options []ui.Option) {
 	return options
 }
 
-// targets is where the form is sent, and where cancelling leads.
-func (p *ReportForm) targets() (action, back string) {
+// actionAndCancelURLs is where the form is sent, and where cancelling leads.
+func (p *ReportForm) actionAndCancelURLs() (action, back string) {
 	if p.Saved != nil {
 		return p.To(paths.Report(p.Saved.ID)+paths.EditSuffix, nil), p.ReportURL(p.Saved.ID)
 	}
@@ -110,15 +110,16 @@ func (p *ReportForm) targets() (action, back string) {
 	return p.To(paths.NewReport, nil), p.To(page.Path, analysis.SavedParams(p.Typed.question()))
 }
 
-// overtaken reports whether the form was refused because someone else saved first.
-func overtaken(f layout.Form) bool {
-	return f.Problem != nil && f.Problem.Field == analysis.VersionParam
-}
-
-// sentVersion is the version that the next save is made from. Someone who has been told of a newer one may replace it.
-func sentVersion(f layout.Form, typed, stored int) string {
-	if overtaken(f) {
-		return strconv.Itoa(stored)
+// paramLabel names a parameter for someone who has never read a URL.
+func paramLabel(name string) string {
+	switch name {
+	case "q":
+		return "Users"
+	case "where":
+		return "Among"
+	case "by":
+		return "Split by"
+	default:
+		return ui.Capital(name)
 	}
-	return strconv.Itoa(typed)
 }

@@ -2,9 +2,18 @@
 // with a link sees. The answers in them are drawn by package analysis.
 package saved
 
-import "rollcall/views/layout"
+import (
+	"rollcall/service/report"
+	"rollcall/views/layout"
+)
 
 // Sections lists this package's entries in the sidebar.
 func Sections() []layout.Section {
 	return []layout.Section{dashboardsSection, reportsSection, linksSection}
+}
+
+// titled is the section of a report's or dashboard's own page, which bears its title.
+func titled(s layout.Section, heading report.Heading) layout.Section {
+	s.Title, s.Lead = heading.Title, heading.Description
+	return s
 }

@@ -2,7 +2,6 @@ package saved
 
 import (
 	"net/url"
-	"time"
 
 	"rollcall/service/report"
 	"rollcall/views/layout"
@@ -62,16 +61,18 @@ func (p *SharePage) subjectURL() string {
 	return p.To(paths.Report(p.Subject.ID), nil)
 }
 
-// terms says who made a link, and how long it lasts.
-func (p *SharePage) terms(link report.Link) string {
-	made := "Made " + moment(link.Created, p.Now.Location())
+// lifetimeWords says who made a link, and how long it lasts.
+func (p *SharePage) lifetimeWords(link report.Link) string {
+	made := "Made " + localTime(p.Frame, link.Created)
 	if link.Author != "" {
 		made += " by " + link.Author
 	}
 	if link.Expires == nil {
 		return made + ". It does not expire."
 	}
-	return made + ". It expires " + moment(*link.Expires, p.Now.Location()) + "."
+	return made + ". It expires " + localTime(p.Frame, *link.Expires) + "."
 }
 
-func moment(t time.Time, zone *time.Location) string { return t.In(zone).Format("2 Jan 2006, 15:04") }
+func shareURL(l layout.Links, kind report.Kind, id string) string {
+	return l.To(paths.Share, SubjectParams(report.Subject{Kind: kind, ID: id}))
+}

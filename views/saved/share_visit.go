@@ -29,9 +29,9 @@ func (v *Visit) URL() string { return v.To(paths.SharedLink(v.Token), nil) }
 func (v *Visit) csvOf(tile int) string { return v.URL() + "/" + paths.TileFile(tile) }
 
 // computed is when the oldest answer was worked out.
-func (v *Visit) computed() string { return moment(v.Showing.Tiles[0].Answer.Computed, v.Zone) }
+func (v *Visit) computed() string { return formatTime(v.Showing.Tiles[0].Answer.Computed, v.Zone) }
 
-// generalNotes stand in for an answer's own, which may name what lies inside a saved audience, or keys.
+// generalNotes stand in for an answer's own notes, which could show a visitor the names of keys or the inside of a saved audience.
 var generalNotes = map[service.State]message.Message{
 	service.Partial: message.New("Partial numbers may leave some users out: their period was not over when they were computed, or part of its data is not available."),
 	service.Missing: message.New("Missing numbers are not zero: their data has expired or is not available."),

@@ -48,7 +48,7 @@ func Shared(v *Visit) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = showingAnswers(layout.Links{Base: v.Base, Unlinked: true}, v.Showing, v.csvOf).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = drawAnswers(layout.Links{Base: v.Base, Unlinked: true}, v.Showing, v.csvOf).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -330,7 +330,8 @@ func LinkGone(l layout.Links) templ.Component {
 	})
 }
 
-// LinkFailed is the page for any other failure of a link. The only cause that it tells is a stall, which the visitor has waited for.
+// LinkFailed is the page for any other failure of a link. It keeps the cause to itself,
+// unless that is a stalled store, which the visitor has already had to wait for.
 func LinkFailed(l layout.Links, stalled bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

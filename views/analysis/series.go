@@ -1,6 +1,9 @@
 package analysis
 
 import (
+	"slices"
+	"strings"
+
 	"rollcall/service"
 	"rollcall/views/chart"
 	"rollcall/views/layout"
@@ -34,6 +37,24 @@ func pointSeries(l layout.Links, name string, points []service.Point) chart.Seri
 			Href:    l.UsersURL(point.Number),
 			Text:    ui.Users(point.Count),
 			Detail:  ui.StateName(point.State),
+		}
+	}
+	return series
+}
+
+// barSeries makes each number a mark that opens its audience. A known one gets the detail as a line of its tooltip.
+func barSeries(l layout.Links, name string, numbers []service.Number, detail func(i int) string) chart.Series {
+	points := make([]service.Point, len(numbers))
+	for i, number := range numbers {
+		points[i].Number = number
+	}
+	series := pointSeries(l, name, points)
+	// Hatching sets partial bars apart from complete ones. With none of those, the answer's badge says it.
+	hatched := slices.ContainsFunc(numbers, func(n service.Number) bool { return n.State == service.Complete })
+	for i, point := range series.Points {
+		series.Points[i].Partial = point.Partial && hatched
+		if point.Value != nil {
+			series.Points[i].Detail = strings.TrimSpace(detail(i) + "\n" + point.Detail)
 		}
 	}
 	return series

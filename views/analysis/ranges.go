@@ -8,16 +8,17 @@ import (
 	"rollcall/views/ui"
 )
 
-func (q Question) presets(path string, request service.Request) []ui.Tab {
-	var presets []ui.Tab
-	found := false // two presets can be the same days; the first stands for both
+// rangeTabs links to the same question over each of the usual ranges.
+func (q Question) rangeTabs(path string, request service.Request) []ui.Tab {
+	var tabs []ui.Tab
+	found := false // two ranges can be the same days; the first stands for both
 	add := func(label, from, to string, days period.Range) {
 		params := service.Params(request)
 		params.Set("from", from)
 		params.Set("to", to)
 		current := !found && q.Outcome != nil && q.days() == days
 		found = found || current
-		presets = append(presets, ui.Tab{Label: label, Href: q.Again(path, params), Current: current})
+		tabs = append(tabs, ui.Tab{Label: label, Href: q.questionURL(path, params), Current: current})
 	}
 	if q.offerYesterday {
 		add("Yesterday", "yesterday", "yesterday", period.Daily.Of(q.today()-1))
@@ -33,5 +34,5 @@ func (q Question) presets(path string, request service.Request) []ui.Tab {
 		}
 		add("All data", q.History.From.String(), to, *q.History)
 	}
-	return presets
+	return tabs
 }

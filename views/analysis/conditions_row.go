@@ -1,0 +1,80 @@
+package analysis
+
+import (
+	"slices"
+
+	"rollcall/service"
+	"rollcall/views/builder"
+	"rollcall/views/ui"
+)
+
+// conditionRow is one condition or group of the menus, with its place among them and the page that it is on.
+type conditionRow struct {
+	builder.Row
+	at   builder.Place
+	page *AudiencePage
+}
+
+func (r conditionRow) inner(i int) conditionRow {
+	return conditionRow{r.Rows[i], r.at.Inner(i), r.page}
+}
+
+func (r conditionRow) field(part, value string) ui.Field {
+	return r.page.Field(r.at.Param(part), "Condition "+string(r.at)+" "+part, value, "")
+}
+
+func (r conditionRow) verb() ui.Field {
+	f := r.field("verb", string(r.Verb))
+	if r.at == "" {
+		f.Label = "Conditions to match"
+	}
+	return f
+}
+
+func (r conditionRow) addLabel() string {
+	if r.at == "" {
+		return "Add a condition"
+	}
+	return "Add to group " + string(r.at)
+}
+
+// values is a field for each value, and a blank one for the next.
+func (r conditionRow) values() []ui.Field {
+	var fields []ui.Field
+	for i, value := range append(slices.Clone(r.Values), "") {
+		f := r.field("value", value)
+		if f.Index = i; i > 0 {
+			f.Label += " " + ui.Count(new(int64(i+1)))
+		}
+		fields = append(fields, f)
+	}
+	return fields
+}
+
+// valueOptions lets a value be taken out again, unless it is the only one.
+func (r conditionRow) valueOptions(f ui.Field) []ui.Option {
+	options := ui.Options(r.page.DimensionValues[r.Name])
+	switch {
+	case f.Value == "":
+		return append([]ui.Option{{Label: "or…"}}, options...)
+	case len(r.Values) > 1:
+		return append(options, ui.Option{Label: "(remove this value)"})
+	default:
+		return options
+	}
+}
+
+// typedFields lists the fields in which something can be mistyped.
+func (r conditionRow) typedFields() []ui.Field {
+	return []ui.Field{
+		r.field("n", r.N), r.field("period", r.Period), r.field("back", r.Back),
+		r.field("from", r.From), r.field("to", r.To), r.field("value", ""), r.field("text", r.Text),
+	}
+}
+
+func (r conditionRow) kind() service.Kind {
+	if name, _ := r.page.Names.Find(r.Name); name.Kind == service.AudienceKind && !r.Family {
+		return service.AudienceKind
+	}
+	return service.EventKind
+}

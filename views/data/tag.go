@@ -1,0 +1,39 @@
+package data
+
+import (
+	"rollcall/service"
+	"rollcall/views/layout"
+	"rollcall/views/ui"
+)
+
+// PastedTag is a form with a list of ids.
+type PastedTag struct {
+	Tag    string `form:"tag"`
+	IDs    string `form:"ids"`
+	Keep   string `form:"keep"`
+	Remove bool   `form:"remove"`
+}
+
+// NewTagPage is the form of a tag made from pasted ids.
+type NewTagPage struct {
+	layout.Form
+	Pasted PastedTag
+}
+
+// SnapshotPage is the form of a tag made from a query.
+type SnapshotPage struct {
+	layout.Form
+	Asked service.CountRequest
+	Count *service.CountResult
+	Typed struct {
+		Tag     string `form:"tag"`
+		Keep    string `form:"keep"`
+		Partial bool   `form:"partial"`
+	}
+	// Lossy says that the query rests on lost days, so the form asks whether to go on.
+	Lossy bool
+}
+
+func idsField(f layout.Form, value string) ui.Field { return f.Field("ids", "User ids", value, "") }
+
+const idsHint = "One a line, or with commas or spaces between them."
