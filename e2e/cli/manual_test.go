@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"errors"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -24,30 +25,36 @@ var (
 	// aboutTheSample finds the spans that are queries, as opposed to flags, routes, JSON and key patterns.
 	aboutTheSample = regexp.MustCompile(`^(\w+\(|\(|not |\w+:\* and )*((signin|read|order|vip|active)\b|city[ )])[^:]*$|^(id (in|=) \d.*|page:\*|all)$`)
 	// notRun is the commands that need a Docker engine, or would write outside the test.
-	notRun    = regexp.MustCompile(`^(docker |go install |go test )`)
+	notRun    = regexp.MustCompile(`^(docker |go install )`)
 	serving   = regexp.MustCompile(`^(rollcall|go run \.) (serve|demo)\b`)
 	assigning = regexp.MustCompile(`^(\w+)=`)
 )
 
+const repositoryRoot = "../.."
+
+// pagesOfTheManual gives the text of the README and of each page under docs, by its path from the repository's root.
 func pagesOfTheManual(t *testing.T) map[string]string {
-	paths, err := filepath.Glob("../../docs/*.md")
+	repository := os.DirFS(repositoryRoot)
+	paths, err := fs.Glob(repository, "docs/*.md")
 	must(t, err)
 	pages := map[string]string{}
-	for _, path := range append(paths, "../../README.md") {
-		text, err := os.ReadFile(path)
+	for _, path := range append(paths, "README.md") {
+		text, err := fs.ReadFile(repository, path)
 		must(t, err)
-		pages[filepath.Base(path)] = string(text)
+		pages[path] = string(text)
 	}
 	return pages
 }
 
+// The commands of each page run in their order, on sample data of its own. Docker and go install are
+// left out, and make gets a dry run.
 func TestTheCommandsOfTheManualRun(t *testing.T) {
 	for name, page := range pagesOfTheManual(t) {
 		blocks := shellBlock.FindAllStringSubmatch(page, -1)
 		if blocks == nil {
 			continue
 		}
-		t.Run(name, func(t *testing.T) {
+		t.Run(filepath.Base(name), func(t *testing.T) {
 			t.Parallel()
 			r := newReader(t)
 			for _, block := range blocks {
@@ -72,7 +79,7 @@ func TestTheQueriesOfTheManualAreAnswered(t *testing.T) {
 	for name, page := range pagesOfTheManual(t) {
 		for _, span := range codeSpan.FindAllStringSubmatch(shellBlock.ReplaceAllString(page, ""), -1) {
 			query := span[1]
-			if name == "queries.md" && strings.HasPrefix(query, "[") {
+			if name == "docs/queries.md" && strings.HasPrefix(query, "[") {
 				query = "signin" + query
 			}
 			if query == "days(signin[last 30d])" || query == "days((signin or read)[last 30d])" { // shown without a test
@@ -150,7 +157,7 @@ func (r *reader) follow(line string) {
 	case notRun.MatchString(line):
 		r.t.Log("not run:", line)
 	case strings.HasPrefix(line, "make "): // these would run this test again
-		root, err := filepath.Abs("../..")
+		root, err := filepath.Abs(repositoryRoot)
 		must(r.t, err)
 		r.run("cd '" + root + "' && " + line + " --dry-run")
 	case serving.MatchString(line):

@@ -16,10 +16,10 @@ import (
 
 const oddPassword = `密 p@ss:/?#%41&+,"'\`
 
-// documentedACL is the rules that docs/faults.md gives a user.
+// documentedACL is the rules that docs/reference.md gives a user.
 func documentedACL(t *testing.T, user string) []string {
 	t.Helper()
-	page, err := os.ReadFile("../../docs/faults.md")
+	page, err := os.ReadFile("../../docs/reference.md")
 	must(t, err)
 	rules := regexp.MustCompile(`(?m)^ACL SETUSER ` + user + ` on >PASSWORD (.+)$`).FindSubmatch(page)
 	if rules == nil {
