@@ -13,7 +13,8 @@ import (
 	analysisview "rollcall/views/analysis"
 )
 
-// reopened is the report whose question an analysis's page is changing, with the version from which that began.
+// reopened finds the report whose question an analysis's page is changing, if there is one.
+// Its Version is the one at which it was opened, so that saving it back notices a change made since.
 func (s *Site) reopened(c echo.Context) (*report.Report, error) {
 	if !handlers.Actor(c).Role.May(account.Edit) {
 		return nil, nil
@@ -25,6 +26,7 @@ func (s *Site) reopened(c echo.Context) (*report.Report, error) {
 	return saved, err
 }
 
+// ReportIfAny finds a report. It returns nil for a blank id, and for a report that has been deleted.
 func (s *Site) ReportIfAny(c echo.Context, id string) (*report.Report, error) {
 	if id == "" {
 		return nil, nil
@@ -39,6 +41,7 @@ func (s *Site) ReportIfAny(c echo.Context, id string) (*report.Report, error) {
 	}
 }
 
+// OpenedVersion is the version of a report that the URL says was opened, or else its stored version.
 func OpenedVersion(c echo.Context, saved report.Report) int {
 	version, _ := strconv.Atoi(c.QueryParam(analysisview.VersionParam)) // 0 if the URL has none
 	return cmp.Or(version, saved.Version)

@@ -400,7 +400,7 @@ func condition(row conditionRow) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Whole(row.field("from", row.From)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.WholeNumber(row.field("from", row.From)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -408,12 +408,12 @@ func condition(row conditionRow) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Whole(row.field("to", row.To)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.WholeNumber(row.field("to", row.To)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 		case builder.EveryoneShape:
-			templ_7745c5c3_Err = ui.Keep(row.verb().Name, string(row.Verb)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Hidden(row.verb().Name, string(row.Verb)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -422,7 +422,7 @@ func condition(row conditionRow) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		default:
-			templ_7745c5c3_Err = ui.Keep(row.verb().Name, string(row.Verb)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Hidden(row.verb().Name, string(row.Verb)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -472,7 +472,7 @@ func activityCondition(row conditionRow) templ.Component {
 			}
 		}
 		if row.Family {
-			templ_7745c5c3_Err = ui.Keep(row.at.Param("family"), "1").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Hidden(row.at.Param("family"), "1").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -497,7 +497,7 @@ func activityCondition(row conditionRow) templ.Component {
 			}
 		}
 		if row.Test != "" {
-			templ_7745c5c3_Err = ui.Whole(row.field("n", row.N)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.WholeNumber(row.field("n", row.N)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -512,7 +512,7 @@ func activityCondition(row conditionRow) templ.Component {
 		}
 		switch row.Period {
 		case builder.LastDays:
-			templ_7745c5c3_Err = ui.Whole(row.field("back", row.Back)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.WholeNumber(row.field("back", row.Back)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -566,7 +566,7 @@ func dimensionCondition(row conditionRow) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Keep(row.at.Param("name"), row.Name).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Hidden(row.at.Param("name"), row.Name).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -608,7 +608,7 @@ func dimensionCondition(row conditionRow) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Keep(row.at.Param("value"), values[0]).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Hidden(row.at.Param("value"), values[0]).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -218,7 +218,7 @@ func (p *funnelPage) form() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Whole(p.window()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.WholeNumber(p.window()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -94,7 +94,7 @@ func ConfirmAttach(p *AttachedPage, q AttachQuestion) templ.Component {
 				}
 			}
 			for _, field := range p.Typed.values() {
-				templ_7745c5c3_Err = ui.Keep(field.Name, field.Value).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Hidden(field.Name, field.Value).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -103,7 +103,7 @@ func ConfirmAttach(p *AttachedPage, q AttachQuestion) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Keep("confirmed", q.Digest()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Hidden("confirmed", q.Digest()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

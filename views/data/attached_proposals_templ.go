@@ -411,7 +411,7 @@ func proposal(p *AttachedPage, each service.Proposal, prefix string) templ.Compo
 			return templ_7745c5c3_Err
 		}
 		if each.Question == "" {
-			templ_7745c5c3_Err = ui.Keep(prefix+"choice", choiceOf(each.Attachment)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Hidden(prefix+"choice", choiceOf(each.Attachment)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rollcall/service/importer"
+	"rollcall/views/ui"
 )
 
 // What the rows of a file become.
@@ -15,7 +16,7 @@ const (
 	IntoDimensions = "dimensions"
 )
 
-// ImportChoices is the preview's form. Its columns are positions.
+// ImportChoices is the preview's form. It names columns by their position.
 type ImportChoices struct {
 	// Into says which of the fields count. The others keep what was typed, unseen.
 	Into string `form:"into,omitempty"`
@@ -24,7 +25,7 @@ type ImportChoices struct {
 	Names map[int]string `form:"name,omitempty"`
 }
 
-// Chosen is what the reader is told.
+// Chosen is the options for the importer. It leaves out the fields that Into hides.
 func (c ImportChoices) Chosen() importer.Options {
 	o := c.Options
 	o.Event, o.EventColumn, o.Tag, o.Date, o.DryRun = "", "", "", "", false
@@ -46,3 +47,31 @@ func (c ImportChoices) Chosen() importer.Options {
 	}
 	return o
 }
+
+var (
+	intoOptions = []ui.Option{
+		{Value: IntoEvents, Label: "Events named by a column"}, {Value: IntoEvent, Label: "One event"},
+		{Value: IntoTag, Label: "A tag"}, {Value: IntoDimensions, Label: "Only dimensions"},
+	}
+	dateOrderOptions = []ui.Option{
+		{Label: "Automatic"}, {Value: "dmy", Label: "Day, month, year"},
+		{Value: "mdy", Label: "Month, day, year"}, {Value: "ymd", Label: "Year, month, day"},
+	}
+	encodingOptions = []ui.Option{
+		{Label: "Automatic (Unicode)"}, {Value: "gbk", Label: "GBK (简体中文)"}, {Value: "gb18030", Label: "GB 18030 (简体中文)"},
+		{Value: "big5", Label: "Big5 (繁體中文)"}, {Value: "shift_jis", Label: "Shift JIS (日本語)"}, {Value: "euc-kr", Label: "EUC-KR (한국어)"},
+		{Value: "windows-1252", Label: "Windows-1252 (Western)"}, {Value: "windows-1250", Label: "Windows-1250 (Central European)"},
+		{Value: "windows-1251", Label: "Windows-1251 (Cyrillic)"}, {Value: "macintosh", Label: "Mac OS Roman"}, {Value: "utf-16le", Label: "UTF-16"},
+	}
+	separatorOptions = []ui.Option{
+		{Label: "Automatic"}, {Value: ",", Label: "Comma"}, {Value: ";", Label: "Semicolon"}, {Value: "tab", Label: "Tab"},
+		{Value: "|", Label: "Vertical bar"}, {Value: "space", Label: "Spaces"}, {Value: "，", Label: "Full-width comma"},
+		{Value: `\001`, Label: "Ctrl-A (Hive)"},
+	}
+	headerOptions = []ui.Option{{Label: "Automatic"}, {Value: "yes", Label: "Names the columns"}, {Value: "no", Label: "Is data"}}
+	// importFields is those that show their own mistakes.
+	importFields = []string{
+		"into", "event-column", "event", "tag", "user-column", "time-column", "date", "dimension", "date-order", "encoding", "delimiter", "sheet",
+		"header", "file-timezone",
+	}
+)

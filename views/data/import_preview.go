@@ -51,34 +51,6 @@ func (p *ImportPreview) Field(name, label, value, placeholder string) ui.Field {
 	return field
 }
 
-var (
-	intoOptions = []ui.Option{
-		{Value: IntoEvents, Label: "Events named by a column"}, {Value: IntoEvent, Label: "One event"},
-		{Value: IntoTag, Label: "A tag"}, {Value: IntoDimensions, Label: "Only dimensions"},
-	}
-	dateOrderOptions = []ui.Option{
-		{Label: "Automatic"}, {Value: "dmy", Label: "Day, month, year"},
-		{Value: "mdy", Label: "Month, day, year"}, {Value: "ymd", Label: "Year, month, day"},
-	}
-	encodingOptions = []ui.Option{
-		{Label: "Automatic (Unicode)"}, {Value: "gbk", Label: "GBK (简体中文)"}, {Value: "gb18030", Label: "GB 18030 (简体中文)"},
-		{Value: "big5", Label: "Big5 (繁體中文)"}, {Value: "shift_jis", Label: "Shift JIS (日本語)"}, {Value: "euc-kr", Label: "EUC-KR (한국어)"},
-		{Value: "windows-1252", Label: "Windows-1252 (Western)"}, {Value: "windows-1250", Label: "Windows-1250 (Central European)"},
-		{Value: "windows-1251", Label: "Windows-1251 (Cyrillic)"}, {Value: "macintosh", Label: "Mac OS Roman"}, {Value: "utf-16le", Label: "UTF-16"},
-	}
-	separatorOptions = []ui.Option{
-		{Label: "Automatic"}, {Value: ",", Label: "Comma"}, {Value: ";", Label: "Semicolon"}, {Value: "tab", Label: "Tab"},
-		{Value: "|", Label: "Vertical bar"}, {Value: "space", Label: "Spaces"}, {Value: "，", Label: "Full-width comma"},
-		{Value: `\001`, Label: "Ctrl-A (Hive)"},
-	}
-	headerOptions = []ui.Option{{Label: "Automatic"}, {Value: "yes", Label: "Names the columns"}, {Value: "no", Label: "Is data"}}
-	// importFields is those that show their own mistakes.
-	importFields = []string{
-		"into", "event-column", "event", "tag", "user-column", "time-column", "date", "dimension", "date-order", "encoding", "delimiter", "sheet",
-		"header", "file-timezone",
-	}
-)
-
 // Used is the first column that the reader put to a use: user, time, event or dimension.
 func (p *ImportPreview) Used(use string) (importer.Column, bool) {
 	i := slices.IndexFunc(p.Sample.Columns, func(c importer.Column) bool { return slices.Contains(c.Uses, use) })
@@ -88,7 +60,8 @@ func (p *ImportPreview) Used(use string) (importer.Column, bool) {
 	return p.Sample.Columns[i], true
 }
 
-// columnOptions begins with the reader's own choice, which is known only while it has the say.
+// columnOptions offers the columns for a use. Its first option, Automatic, names the column that
+// the importer picked, which is known only while no other has been chosen.
 func (p *ImportPreview) columnOptions(use, chosen string) []ui.Option {
 	options := []ui.Option{{Label: "Automatic"}}
 	if column, ok := p.Used(use); ok && chosen == "" {
@@ -129,8 +102,8 @@ func (p *ImportPreview) columns() []importer.Column {
 	return p.Sample.Columns[:min(len(p.Sample.Columns), mostColumns)]
 }
 
-// spare is the columns that may become dimensions.
-func (p *ImportPreview) spare() []importer.Column {
+// dimensionColumns lists the columns that may become dimensions, since they have no other use.
+func (p *ImportPreview) dimensionColumns() []importer.Column {
 	return slices.DeleteFunc(slices.Clone(p.columns()), func(c importer.Column) bool { return len(c.Uses) > 0 && !p.isDimension(c) })
 }
 
@@ -157,7 +130,7 @@ func (p *ImportPreview) guess() string {
 	return ""
 }
 
-// readings is the headings of what the rows were read as.
+// readings reports whether any of the first rows was read as having a user, a time and an event.
 func (p *ImportPreview) readings() (user, time, event bool) {
 	for _, row := range p.Sample.First {
 		user, time, event = user || row.User != "", time || row.Time != "", event || row.Event != ""

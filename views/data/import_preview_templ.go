@@ -273,7 +273,7 @@ func importMeaning(p *ImportPreview) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		if spare := p.spare(); len(spare) > 0 {
+		if spare := p.dimensionColumns(); len(spare) > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 20, "<fieldset class=\"import-dimensions\"><legend>Dimensions <span class=\"muted small\">Tick a column to keep each user’s latest value, such as a city.</span></legend> ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -75,7 +75,7 @@ func auditStatus(p *MemoryPage) templ.Component {
 			}
 		}
 		if !p.Running {
-			templ_7745c5c3_Err = ui.Keep("match", p.Asked.Match).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Hidden("match", p.Asked.Match).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -339,8 +339,8 @@ func Suggest(f Field, values []string) templ.Component {
 	})
 }
 
-// Whole is a small whole number. It is a text field, since a number field would drop a typing mistake.
-func Whole(f Field) templ.Component {
+// WholeNumber is a small whole number. It is a text field, since a number field would drop a typing mistake.
+func WholeNumber(f Field) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -528,8 +528,8 @@ func Date(f Field) templ.Component {
 	})
 }
 
-// Keep carries a parameter through a form that has no control for it.
-func Keep(name, value string) templ.Component {
+// Hidden carries a parameter through a form that has no control for it.
+func Hidden(name, value string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
