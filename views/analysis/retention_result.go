@@ -19,23 +19,37 @@ import (
 type retention struct {
 	layout.Links
 	*service.RetentionResult
+	// startName is the one event or audience that was asked for as the start. It is empty for any other query.
+	startName string
+	// firstTime says that a user starts only on their first day of it.
+	firstTime bool
+}
+
+// drawn is the page's result, with what the sentence needs to know of the question.
+func (p *retentionPage) drawn() retention {
+	r := retention{Links: p.Links, RetentionResult: p.Result}
+	start, _ := query.Parse(p.Asked.Start) // it was answered, so it has no mistake
+	if first, ok := start.(query.First); ok && first.Unit == period.Daily {
+		start, r.firstTime = first.X, true
+	}
+	if name, ok := start.(query.Name); ok {
+		r.startName = name.Name
+	}
+	return r
+}
+
+func (r retention) startVerb() string {
+	switch {
+	case r.startName == "":
+		return "matched"
+	case r.firstTime:
+		return "first did"
+	}
+	return "did"
 }
 
 // mostQuoted is how many spans one sentence can hold.
 const mostQuoted = 4
-
-// startWords is the start as the answer's sentence says it.
-func (r retention) startWords() (verb, subject string) {
-	x, _ := query.Parse(r.Start) // the service printed it
-	verb = "did"
-	if first, ok := x.(query.First); ok && first.Unit == period.Daily {
-		x, verb = first.X, "first did"
-	}
-	if name, ok := x.(query.Name); ok {
-		return verb, name.Name
-	}
-	return "matched", r.Start
-}
 
 // hasChosenColumns reports whether the columns are chosen offsets or spans, which no line should join.
 func (r retention) hasChosenColumns() bool {

@@ -195,8 +195,8 @@ func (p *retentionPage) tile() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		r := retention{p.Links, p.Result}
-		templ_7745c5c3_Err = retentionResult(p.Links, p.Result).Render(ctx, templ_7745c5c3_Buffer)
+		r := p.drawn()
+		templ_7745c5c3_Err = retentionResult(r).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -227,8 +227,8 @@ func (p *retentionPage) full() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		r := retention{p.Links, p.Result}
-		templ_7745c5c3_Err = retentionResult(p.Links, p.Result).Render(ctx, templ_7745c5c3_Buffer)
+		r := p.drawn()
+		templ_7745c5c3_Err = retentionResult(r).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

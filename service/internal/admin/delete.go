@@ -15,8 +15,8 @@ import (
 // Delete removes a name of any kind with all its data, unless a saved audience uses it.
 func (s *Service) Delete(ctx context.Context, name string) error {
 	ctx = conn.OnMaster(ctx)
-	err := s.withAudiences(ctx, func(ctx context.Context, _ []*store.Record) error {
-		if _, err := s.deletable(ctx, name); err != nil {
+	err := s.withAudiences(ctx, func(ctx context.Context, audiences []*store.Record) error {
+		if _, err := s.deletable(ctx, name, audiences); err != nil {
 			return err
 		}
 		return s.Store.BeginDelete(ctx, name)
@@ -27,7 +27,8 @@ func (s *Service) Delete(ctx context.Context, name string) error {
 	return s.Store.FinishDelete(ctx, name)
 }
 
-func (s *Service) deletable(ctx context.Context, name string) (*store.Record, error) {
+// deletable returns the record of a name, or says why it may not be deleted.
+func (s *Service) deletable(ctx context.Context, name string, audiences []*store.Record) (*store.Record, error) {
 	settings, err := s.Store.Settings(ctx)
 	if err != nil {
 		return nil, err
@@ -36,10 +37,6 @@ func (s *Service) deletable(ctx context.Context, name string) (*store.Record, er
 		return nil, fault.New(fault.Conflict, "%s is attached to the keys %s, which Rollcall never deletes; detach it first", query.Quote(name), a.Pattern)
 	}
 	record, err := s.Existing(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	audiences, err := s.Store.Audiences(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -15,7 +15,11 @@ const EraseLimits = "Erasing cannot reach attached keys or backups; remove the u
 
 // DescribeDelete says what Delete would take, as in "the tag vip with its 2 users", or why it would refuse.
 func (s *Service) DescribeDelete(ctx context.Context, name string) (message.Message, error) {
-	record, err := s.deletable(ctx, name)
+	audiences, err := s.Store.Audiences(ctx)
+	if err != nil {
+		return message.Message{}, err
+	}
+	record, err := s.deletable(ctx, name, audiences)
 	if err != nil {
 		return message.Message{}, err
 	}
