@@ -39,6 +39,7 @@ var admitted = map[string]string{
 }
 
 func TestEveryRouteAdmitsOnlyItsRoles(t *testing.T) {
+	t.Parallel()
 	people := []account.Role{account.Viewer, account.Editor, account.Admin}
 	s := newTeam(t, people...)
 	reports := report.New(s.service)

@@ -15,6 +15,7 @@ import (
 )
 
 func TestOneClaimWinsDuringAnImportAndAPacking(t *testing.T) {
+	t.Parallel()
 	const users, claims, rows = 12, 64, 1000 // the tag outgrows a list on the way
 	s := emptySite(t)
 	servers := []*site{s, s.peer(t, service.Config{})}
@@ -74,6 +75,7 @@ func TestOneClaimWinsDuringAnImportAndAPacking(t *testing.T) {
 }
 
 func TestALostReplyIsAnErrorAndItsRepeatTheTruth(t *testing.T) {
+	t.Parallel()
 	direct := shop(t)
 	network := direct.redis.Proxy(t)
 	s := direct.peer(t, service.Config{Redis: network.URL})
@@ -101,6 +103,7 @@ func TestALostReplyIsAnErrorAndItsRepeatTheTruth(t *testing.T) {
 }
 
 func TestARepeatedUndoLeavesALaterEvent(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	const undo = "DELETE /events?event=signin&user=1"
 	expectAnswer(t, s.call(t, undo, "", "key"), "")
@@ -110,6 +113,7 @@ func TestARepeatedUndoLeavesALaterEvent(t *testing.T) {
 }
 
 func TestARepeatedErasureLeavesALaterEvent(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	expectAnswer(t, s.call(t, "DELETE /user?id=1", "", "key"), "")
 	expectAnswer(t, s.call(t, "POST /events", `{"event":"signin","user":1}`), `{"first":true}`)

@@ -9,6 +9,7 @@ import (
 )
 
 func TestLookupRoutes(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	for target, want := range map[string]string{
 		"contains?q=vip+and+signin&user=1":                 `{"contains":true,`,
@@ -42,6 +43,7 @@ func TestLookupRoutes(t *testing.T) {
 }
 
 func TestAudienceRoutes(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	const path = "/api/v1/audiences"
 	for _, step := range []struct {

@@ -24,6 +24,7 @@ func (s *site) evict(t *testing.T, match string) {
 }
 
 func TestMembersRouteInPages(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	s.record(t, "signin", "2037-12-09", "zoe", "1000000", "007", "999999", "0")
 	var pages []string
@@ -37,6 +38,7 @@ func TestMembersRouteInPages(t *testing.T) {
 }
 
 func TestMembersRouteAsFiles(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	ids := []uint32{0, 9, 2_000_001} // a whole segment lies empty between them
 	for _, id := range ids {
@@ -63,6 +65,7 @@ func TestMembersRouteAsFiles(t *testing.T) {
 }
 
 func TestMembersRouteRefusesBeforeTheFirstByte(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	s.record(t, "read", "2037-12-09", "ann")
 	s.record(t, "order", "2037-12-09", "3000000000")
@@ -106,6 +109,7 @@ func (w *afterFirstWrite) Write(part []byte) (int, error) {
 }
 
 func TestACutDownloadBreaksTheConnection(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	// More text ids than are looked up at once, so that the second lookup follows the first bytes.
 	for batch := range 2 {

@@ -13,6 +13,7 @@ import (
 )
 
 func TestTheAPIPagesLinesRunInAShell(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if got := r.Header.Get("Authorization"); got != "Bearer secret" {

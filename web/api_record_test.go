@@ -67,6 +67,7 @@ func items(n int, item string) string {
 }
 
 func TestEveryWriteChangesWhatItSays(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	for _, step := range [][3]string{
 		{"POST /events/batch", `{"events":[]}`, `{"first":[]}`},
@@ -89,6 +90,7 @@ func TestEveryWriteChangesWhatItSays(t *testing.T) {
 }
 
 func TestABadWriteIsRefusedWhole(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	const good = `{"event":"signin","user":"ann"}`
 	batch := func(item string) string { return `{"events":[` + good + "," + item + "]}" }
@@ -143,6 +145,7 @@ func TestABadWriteIsRefusedWhole(t *testing.T) {
 }
 
 func TestABatchOfTheLongestEventsFits(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	event := `{"event":"` + strings.Repeat(`\u7b7e`, 66) + `","user":"` + strings.Repeat(`\u5f20`, 84) + `%04d","time":"2037-12-10T09:30:00.123456789+08:00"}`
 	expectAnswer(t, s.call(t, "POST /events/batch", `{"events":`+items(service.MaxBatch, event)+"}"), `{"first":[true,true,`)
@@ -150,6 +153,7 @@ func TestABatchOfTheLongestEventsFits(t *testing.T) {
 }
 
 func TestLimitsOnNamesAndValuesSaySo(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t).peer(t, service.Config{MaxNames: 2, MaxValues: 2})
 	expectAnswer(t, s.call(t, "POST /events", `{"event":"signin","user":1}`), `{"first":true}`)
 	expectAnswer(t, s.call(t, "POST /users", `{"users":`+items(2, `{"user":%d,"dimensions":{"city":"c%[1]d"}}`)+"}"), `{"updated":2}`)

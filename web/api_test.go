@@ -31,6 +31,7 @@ func (s *site) post(t *testing.T, body string) *httptest.ResponseRecorder {
 }
 
 func TestEveryAnalysisIsARoute(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	for _, analysis := range service.Analyses() {
 		t.Run(analysis.Name, func(t *testing.T) {
@@ -57,6 +58,7 @@ func TestEveryAnalysisIsARoute(t *testing.T) {
 }
 
 func TestRepeatedParameterIsASeriesEach(t *testing.T) {
+	t.Parallel()
 	answer := shop(t).get(t, "/api/v1/trend?q=signin&q=register&from=2037-12-08&to=2037-12-08")
 	series := decode[service.TrendResult](t, answer, http.StatusOK).Series
 	if len(series) != 2 || *series[0].Points[0].Count != 5 || *series[1].Points[0].Count != 2 {
@@ -65,6 +67,7 @@ func TestRepeatedParameterIsASeriesEach(t *testing.T) {
 }
 
 func TestBadQuestions(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	for _, c := range []struct {
 		name, target string
@@ -91,6 +94,7 @@ func TestBadQuestions(t *testing.T) {
 }
 
 func TestRecording(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	for _, c := range []struct {
 		body  string
@@ -114,6 +118,7 @@ func TestRecording(t *testing.T) {
 }
 
 func TestBadEventsWriteNothing(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	for _, c := range []struct {
 		name, body string

@@ -48,6 +48,7 @@ func (s *site) wantAttached(t *testing.T, want ...service.Attachment) {
 }
 
 func TestClearProposalsAreAttachedAsTheirRowsSay(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	for _, name := range []string{"a", "b", "c", "d"} {
 		s.setBit(t, name+":20371209", 90)
@@ -77,6 +78,7 @@ func TestClearProposalsAreAttachedAsTheirRowsSay(t *testing.T) {
 }
 
 func TestThePageAsksBeforeItAttachesUnderANameInUse(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	s.setBit(t, "a:20371209:1", 90)
 	asked := func(form url.Values, want string) url.Values {
@@ -122,6 +124,7 @@ func (s *site) question(t *testing.T, form url.Values) *goquery.Selection {
 }
 
 func TestDiscardingAnArchiveNeedsATick(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	question := s.question(t, url.Values{"name": {"a"}, "pattern": {"b:<yyyyMMdd>"}, "replace": {"true"}})
 	if got := words(question.Find(".danger")); got != "Discard and attach" {
@@ -136,6 +139,7 @@ func TestDiscardingAnArchiveNeedsATick(t *testing.T) {
 }
 
 func TestAConfirmationHoldsOnlyForThePlanThatWasShown(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	yes := sentBy(s.question(t, url.Values{"name": {"a"}, "pattern": {"a:<yyyyMMdd>"}, "id_base": {"5"}}))
 	for range 2 {
@@ -154,6 +158,7 @@ func TestAConfirmationHoldsOnlyForThePlanThatWasShown(t *testing.T) {
 }
 
 func TestCancellingTheQuestionKeepsWhatWasTyped(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	typed := url.Values{"name": {"a"}, "pattern": {"b:<yyyyMMdd>"}, "id_base": {"1,000"}, "archive": {"true"}}
 	back, _, _ := strings.Cut(s.question(t, typed).Find(".card-foot a").AttrOr("href", ""), "#")
@@ -165,6 +170,7 @@ func TestCancellingTheQuestionKeepsWhatWasTyped(t *testing.T) {
 }
 
 func TestAMistakeInAnAttachmentTakesTheFocus(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	for field, form := range map[string]url.Values{
 		"first_day": {"name": {"life"}, "pattern": {"life:<user>"}, "first_day": {"1/1/2026"}},

@@ -15,6 +15,7 @@ func (s *site) setBit(t *testing.T, key string, offset int64) {
 }
 
 func TestAttachedKeysPage(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	s.setBit(t, "sign:2037-12-09", 90)
 	s.setBit(t, "<b>town:北京", 90)

@@ -9,6 +9,7 @@ import (
 )
 
 func TestAttachingNamesControlsOnThePageAndFlagsElsewhere(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	_, err := s.service.Attach(t.Context(), service.Attachment{Name: "dau", Pattern: "dau:<yyyyMMdd>:<shard>"})
 	if err == nil || !strings.HasPrefix(err.Error(), "<shard> needs --shards: ") {

@@ -12,6 +12,7 @@ import (
 )
 
 func TestOneOfSeveralCreatorsOfAnAudienceGetsTheName(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	statuses := make([]int, 6)
 	var creators sync.WaitGroup

@@ -12,6 +12,7 @@ import (
 )
 
 func TestAudienceMenus(t *testing.T) {
+	t.Parallel()
 	const first = "/audience?row.verb=all&row1.verb=did&row1.name=signin"
 	shop(t).play(t, []scenario{
 		{"narrowing", "/audience?q=signin[ever]+and+city+%3D+北京+and+not+vip", 200, shown{
@@ -28,6 +29,7 @@ func TestAudienceMenus(t *testing.T) {
 }
 
 func TestUntouchedMenusAskTheSameQuery(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	for _, text := range []string{
 		`not (vip or city in (北京, "New York")) and has(city) and not id in 2..5`,
@@ -44,6 +46,7 @@ func TestUntouchedMenusAskTheSameQuery(t *testing.T) {
 }
 
 func TestOverlapPage(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	const three = "/overlap?q=signin&q=vip&q=city+%3D+北京&to=yesterday"
 	s.play(t, []scenario{
@@ -60,6 +63,7 @@ func TestOverlapPage(t *testing.T) {
 }
 
 func TestSavedAudienceForms(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	must(t, s.service.SaveAudience(t.Context(), service.Audience{Name: "active", Query: "signin"}))
 	for _, c := range []struct {

@@ -44,6 +44,7 @@ func (s *site) loseDay(t *testing.T, event, day string) {
 }
 
 func TestBreakdownPage(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	s.set(t, "gender", "f", "1", "2", "3")
 	s.set(t, "gender", "m", "5")
@@ -88,6 +89,7 @@ func TestBreakdownPage(t *testing.T) {
 }
 
 func TestBreakdownOfManyValuesIsWholeInTheCSV(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	for i := range 120 {
 		s.set(t, "town", fmt.Sprintf("<b>%d</b>", i), service.UserID(fmt.Sprint(i)))
@@ -108,6 +110,7 @@ func TestBreakdownOfManyValuesIsWholeInTheCSV(t *testing.T) {
 }
 
 func TestBreakdownWithoutDimensions(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	s.play(t, []scenario{{"empty store", "/breakdown", 200, shown{".card h2": "No events yet"}}})
 	s.record(t, "page:/home", "2016-04-27", "1", "2")

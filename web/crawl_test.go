@@ -124,6 +124,7 @@ func (s *team) crawl(t *testing.T, who http.Header, starts ...string) map[string
 }
 
 func TestEveryPageKeepsMarkupAsTextAndStaysUnderItsSubPath(t *testing.T) {
+	t.Parallel()
 	s, unlinked := furnished(t)
 	admin := s.login(t, account.Admin)
 	upload := uploadRequest(t, breakout, "uid,"+strings.Trim(breakout, `"`)+"\n<blink>,<blink>\n")
@@ -147,6 +148,7 @@ func TestEveryPageKeepsMarkupAsTextAndStaysUnderItsSubPath(t *testing.T) {
 }
 
 func TestAViewerGetsNoIDFromAnyPageOrRoute(t *testing.T) {
+	t.Parallel()
 	s, starts := furnished(t)
 	const question = "?q=all&start=register&step=register&step=signin&by=city&id=1&user=1&event=signin&from=2037-12-07"
 	for _, route := range s.Routes() {
@@ -174,6 +176,7 @@ func TestAViewerGetsNoIDFromAnyPageOrRoute(t *testing.T) {
 }
 
 func TestAViewerCannotAimAnyQuestionAtOneID(t *testing.T) {
+	t.Parallel()
 	s := newTeam(t)
 	viewer := s.bearer(t, "v", account.Viewer)
 	for _, field := range []string{"q", "where", "start", "return", "step"} {

@@ -10,6 +10,7 @@ import (
 )
 
 func TestDashboardsAreArrangedAndCanBeTheHomePage(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	must(t, s.service.SaveAudience(t.Context(), service.Audience{Name: "loyal", Query: "vip"}))
 	a, b, c := s.keepQuestion(t, "A", "count", "q=all"), s.keepQuestion(t, "B", "count", "q=loyal"), s.keepQuestion(t, "C", "count", "q=signin")
@@ -45,6 +46,7 @@ func TestDashboardsAreArrangedAndCanBeTheHomePage(t *testing.T) {
 }
 
 func TestTheAPIRefusesToOverwriteAReportUnseen(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	const body = `"title":"All","analysis":"count","params":"q=all"}`
 	path := "/reports/" + decode[report.Report](t, s.call(t, "POST /reports", "{"+body), http.StatusOK).ID

@@ -50,6 +50,7 @@ func (s *site) walk(t *testing.T, steps []step) {
 }
 
 func TestDataList(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	s.play(t, []scenario{
 		{"all", "/data", 200, shown{"#names .name": "city | register | signin | vip", "#names .users > a": "4 | 2 | 1 | 2"}},
@@ -69,6 +70,7 @@ func TestDataList(t *testing.T) {
 }
 
 func TestDataPagesReachEveryName(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	for i := range 120 {
 		s.record(t, fmt.Sprintf("<b>p&%03d", i), "", "1")
@@ -94,6 +96,7 @@ func TestDataPagesReachEveryName(t *testing.T) {
 }
 
 func TestNameSettingsForm(t *testing.T) {
+	t.Parallel()
 	const signin = "/data/name?name=signin"
 	s := shop(t)
 	// A day is kept from its first write at the earliest, so these must have been written earlier.
@@ -114,6 +117,7 @@ func TestNameSettingsForm(t *testing.T) {
 }
 
 func TestTagForms(t *testing.T) {
+	t.Parallel()
 	const vip, users = "/data/name/ids?name=vip", ".stat:first-child .stat-value"
 	var long strings.Builder
 	for id := range 60_000 {
@@ -134,6 +138,7 @@ func TestTagForms(t *testing.T) {
 }
 
 func TestDeletingAsksFirst(t *testing.T) {
+	t.Parallel()
 	const yes, lost = "yes", "/data/save-tag?q=signin&from=2037-12-07"
 	s := shop(t)
 	must(t, s.service.SaveAudience(t.Context(), service.Audience{Name: "local", Query: "has(city)"}))
@@ -159,6 +164,7 @@ func TestDeletingAsksFirst(t *testing.T) {
 }
 
 func TestAttachedNamesCannotBeEdited(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	must(t, s.redis.Client.SetBit(t.Context(), "gold_users", 7, 1).Err())
 	_, err := s.service.Attach(t.Context(), service.Attachment{Name: "gold", Pattern: "gold_users"})
@@ -172,6 +178,7 @@ func TestAttachedNamesCannotBeEdited(t *testing.T) {
 }
 
 func TestTheCSVOfNamesHasEveryPage(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	events := make([]service.Event, 1001)
 	for i := range events {

@@ -6,6 +6,7 @@ import (
 )
 
 func TestStickinessPage(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	const closed = "/stickiness?from=2037-12-07&to=2037-12-09"
 	s.play(t, []scenario{
@@ -25,6 +26,7 @@ func TestStickinessPage(t *testing.T) {
 }
 
 func TestStreaksPage(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	s.play(t, []scenario{
 		{"a streak that reached yesterday stands", "/streaks", 200, shown{"#buckets tbody th": "2 days | 4 days", "#buckets .count": "1 | 1"}},

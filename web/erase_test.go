@@ -8,6 +8,7 @@ import (
 )
 
 func TestSpacesAroundATypedIDCountOnlyIfAUserHasThem(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	s.record(t, "read", "2037-12-09", " 2 ")
 	const yes, limits = "yes", " " + service.EraseLimits
@@ -32,6 +33,7 @@ func TestSpacesAroundATypedIDCountOnlyIfAUserHasThem(t *testing.T) {
 }
 
 func TestTheErasePageAsksEvenIfTheUserCannotBeLookedUp(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	must(t, s.redis.Client.Set(t.Context(), "rollcall:{catalog}:values:city", "not a hash", 0).Err())
 	if s.get(t, "/api/v1/user?id=5").Code == http.StatusOK {

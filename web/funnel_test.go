@@ -6,6 +6,7 @@ import (
 )
 
 func TestFunnelPage(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	s.record(t, "view", "2037-12-01", "1", "2", "3", "4", "5")
 	s.record(t, "cart", "2037-12-02", "1", "2", "3", "4")

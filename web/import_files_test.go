@@ -6,6 +6,7 @@ import (
 )
 
 func TestImportPageCountsBadRowsBeyondThePreview(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	const bad = "2,2037-02-30\n"
 	path := s.upload(t, "uid,date\n"+bad+strings.Repeat("1,2037-12-07\n", 20_000)+bad+bad)
@@ -19,6 +20,7 @@ func TestImportPageCountsBadRowsBeyondThePreview(t *testing.T) {
 }
 
 func TestImportPageHasHeaderZoneAndPaths(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	const read = "#sample tbody .read"
 	names, zoned := s.upload(t, "nick\nann\n")+"?into=tag&tag=vip", s.upload(t, "uid,time,event\n1,2037-12-07 09:50,a\n")
@@ -36,6 +38,7 @@ func TestImportPageHasHeaderZoneAndPaths(t *testing.T) {
 }
 
 func TestImportPageAsksEverythingAtOnce(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	path := s.upload(t, "who,when\n1,2037-12-07\n")
 	for form, fields := range map[string]string{"": "event user-column time-column", "into=tag": "tag user-column"} {
@@ -56,6 +59,7 @@ func TestImportPageAsksEverythingAtOnce(t *testing.T) {
 }
 
 func TestImportPageRefusesAMillionColumns(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	path := s.upload(t, "uid,date,event"+strings.Repeat(",", 1_000_000)+"\n1,2037-12-07,a\n")
 	wantShown(t, s.get(t, path), 200, "[role=alert]", "line 1 has more than 16,384 columns")

@@ -78,6 +78,7 @@ func wantShown(t *testing.T, answer *httptest.ResponseRecorder, status int, sele
 }
 
 func TestImportPreviewFollowsTheChoices(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	log, open := s.upload(t, signinLog), s.upload(t, "uid;date\n007;03/04/2037\n")
 	const read = "#sample tbody tr:first-child .read"
@@ -111,6 +112,7 @@ func twoSheets(t *testing.T) string {
 }
 
 func TestImportQuestionsStandBesideTheirControl(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	gbk, err := simplifiedchinese.GBK.NewEncoder().String("用户ID,日期,事件\n1,2037-12-07,登录\n")
 	must(t, err)
@@ -153,6 +155,7 @@ func TestImportQuestionsStandBesideTheirControl(t *testing.T) {
 }
 
 func TestImportEndsWithASummary(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	path := s.upload(t, signinLog)
 	s.runImport(t, path, "dimension=4&name[4]=town&dry-run=true")
@@ -168,6 +171,7 @@ func TestImportEndsWithASummary(t *testing.T) {
 }
 
 func TestImportRefusedBeyondThePreviewWritesNothing(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	path := s.upload(t, "uid,date\n"+strings.Repeat("1,2037-12-07\n", 25_000)+"2,2037-02-30\n")
 	const bad = `25002 | 2 (date) | "2037-02-30" is not a day of the calendar`
@@ -184,6 +188,7 @@ func TestImportRefusedBeyondThePreviewWritesNothing(t *testing.T) {
 }
 
 func TestUploadLimits(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	huge, cut := uploadRequest(t, "a.csv", signinLog), uploadRequest(t, "a.csv", signinLog)
 	huge.ContentLength = 2 * upload.MaxBytes
@@ -205,6 +210,7 @@ func TestUploadLimits(t *testing.T) {
 }
 
 func TestUploadOutlastsTheServersDeadlines(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodPost {
@@ -224,6 +230,7 @@ func TestUploadOutlastsTheServersDeadlines(t *testing.T) {
 }
 
 func TestUploadsEndWithTheServer(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	path := s.upload(t, signinLog)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")

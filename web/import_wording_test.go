@@ -27,6 +27,7 @@ func workbookWithRemarks(t *testing.T) string {
 
 // The importer's advice names flags on the command line, and controls on the page.
 func TestImportAdviceIsWordedForThePageAndForTheCommand(t *testing.T) {
+	t.Parallel()
 	const (
 		log       = "uid,date,event\n1,2025-12-07,open\n"
 		anonymous = "uid,device_id,date,event\n,d1,2025-12-07,open\n"

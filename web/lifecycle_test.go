@@ -3,6 +3,7 @@ package web_test
 import "testing"
 
 func TestLifecyclePage(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	s.record(t, "signin", "2037-12-09", "4")
 	s.play(t, []scenario{

@@ -7,6 +7,7 @@ import (
 )
 
 func TestABodyMayReachItsLimitAndNotPassIt(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	for path, limit := range map[string]int{
 		"/api/v1/events": 16_000, "/api/v1/attachments": 16_000, "/api/v1/tags": 16_000_000, "/api/v1/audiences": 256_000,

@@ -19,6 +19,7 @@ import (
 )
 
 func TestLoginReturnsOnlyToOurPages(t *testing.T) {
+	t.Parallel()
 	s := newTeam(t, account.Viewer)
 	if got := s.expect(t, 303, nil, "GET", "/trend?q=signin", nil).Header().Get("Location"); got != "/login?next=%2Ftrend%3Fq%3Dsignin" {
 		t.Errorf("nobody is sent to %s", got)
@@ -34,6 +35,7 @@ func TestLoginReturnsOnlyToOurPages(t *testing.T) {
 }
 
 func TestOldCookiesFail(t *testing.T) {
+	t.Parallel()
 	s := newTeam(t, account.Viewer, account.Admin)
 	admin, first, second := s.login(t, account.Admin), s.login(t, account.Viewer), s.login(t, account.Viewer)
 	s.expect(t, 303, first, "POST", "/logout", nil)
@@ -55,6 +57,7 @@ func TestOldCookiesFail(t *testing.T) {
 }
 
 func TestAFullRedisLetsPeopleInAndOutButExportsNothing(t *testing.T) {
+	t.Parallel()
 	s := newTeam(t, account.Admin)
 	must(t, s.redis.Client.ConfigSet(t.Context(), "maxmemory", "1").Err())
 	s.restart(t, web.Config{})
@@ -68,6 +71,7 @@ func TestAFullRedisLetsPeopleInAndOutButExportsNothing(t *testing.T) {
 }
 
 func TestGuessingIsLimitedByTheTrueAddress(t *testing.T) {
+	t.Parallel()
 	s := newTeam(t, account.Viewer)
 	from := func(n int) http.Header { return http.Header{"X-Forwarded-For": {fmt.Sprint("198.51.100.", n)}} }
 	for trusted, sixth := range map[string]int{"10.0.0.0/8": 429, "192.0.2.1/32": 303} { // httptest's requests come from 192.0.2.1
@@ -83,6 +87,7 @@ func TestGuessingIsLimitedByTheTrueAddress(t *testing.T) {
 }
 
 func TestTheLogSaysWhoDidWhat(t *testing.T) {
+	t.Parallel()
 	s := newTeam(t, account.Admin)
 	admin := s.login(t, account.Admin)
 	made := s.expect(t, 200, admin, "POST", "/tokens", url.Values{"name": {"<b>job</b>"}, "role": {"admin"}})
@@ -103,6 +108,7 @@ func TestTheLogSaysWhoDidWhat(t *testing.T) {
 }
 
 func TestKeysAndUploadsBelongToTheirSender(t *testing.T) {
+	t.Parallel()
 	s := newTeam(t)
 	ann, bo := s.bearer(t, "ann", account.Editor), s.bearer(t, "bo", account.Editor)
 	post := func(who http.Header, target, kind, body string) *httptest.ResponseRecorder {
@@ -125,6 +131,7 @@ func TestKeysAndUploadsBelongToTheirSender(t *testing.T) {
 }
 
 func TestSetupBehindAProxyUnderASubPath(t *testing.T) {
+	t.Parallel()
 	for name, stripped := range map[string]string{"stripped": "/tools/rc", "left on": ""} {
 		t.Run(name, func(t *testing.T) {
 			s := newTeam(t)

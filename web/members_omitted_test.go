@@ -6,6 +6,7 @@ import (
 )
 
 func TestAnExportSaysThatItLeavesOutLostIDs(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	s.record(t, "signin", "2037-12-09", "ann", "bob", "eve")
 	const members = "/members?q=signin[2037-12-09]&partial=true"

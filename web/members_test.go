@@ -6,6 +6,7 @@ import (
 )
 
 func TestMembersPage(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	s.record(t, "read", "2037-12-09", "<b>&ann")
 	s.play(t, []scenario{
@@ -24,6 +25,7 @@ func TestMembersPage(t *testing.T) {
 }
 
 func TestMembersPageGoesOnAndDownloadsTheWholeSet(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	second := s.page(t, s.page(t, "/members?q=all&limit=4", 200).Find("[rel=next]").AttrOr("href", ""), 200)
 	if got := words(second.Find(".stat-value, .members a, [rel=first], [rel=next]")); got != "6 | 5 | 6 | First page" {
@@ -35,6 +37,7 @@ func TestMembersPageGoesOnAndDownloadsTheWholeSet(t *testing.T) {
 }
 
 func TestMembersPageAsksBeforeListingOverLostDays(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	s.evict(t, "*:day:2037-12-08:signin")
 	refusal := s.page(t, "/members?q=signin[last+3d]", http.StatusConflict)

@@ -10,6 +10,7 @@ import (
 )
 
 func TestMemoryPages(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	must(t, s.redis.Client.SetBit(t.Context(), "seen", 20_000_000, 1).Err())
 	key := shown{"#keys tbody tr:first-child th": "seen", "#keys tbody tr:first-child .highest": "20,000,000"}
@@ -26,6 +27,7 @@ func TestMemoryPages(t *testing.T) {
 }
 
 func TestALongAuditRunsInTheBackground(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	var pairs []string
 	for i := range 60_000 {

@@ -17,6 +17,7 @@ import (
 )
 
 func TestTheLogHasRoutesAndNoSecrets(t *testing.T) {
+	t.Parallel()
 	s := newTeam(t, account.Editor)
 	var log strings.Builder
 	s.Server = web.New(web.Config{
@@ -60,6 +61,7 @@ func TestTheLogHasRoutesAndNoSecrets(t *testing.T) {
 }
 
 func TestMetrics(t *testing.T) {
+	t.Parallel()
 	s := newTeam(t)
 	recorder, viewer := s.bearer(t, "scraper", account.Recorder), s.bearer(t, "viewer", account.Viewer)
 	s.record(t, "signin", "2037-12-09", "ann", "bob", "ann")
@@ -92,6 +94,7 @@ func TestMetrics(t *testing.T) {
 }
 
 func TestReadinessFollowsTheStore(t *testing.T) {
+	t.Parallel()
 	s := newTeam(t)
 	s.expect(t, 200, nil, "GET", "/readyz", nil)
 	must(t, s.redis.Client.HSet(t.Context(), "rollcall:{catalog}:meta", "restoring", "1").Err())

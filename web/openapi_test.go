@@ -139,6 +139,7 @@ func (c contract) check(t *testing.T, s *site, line, body string) (status int) {
 }
 
 func TestEveryRouteAnswersAsTheDocumentSays(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	s.setBit(t, "dau:20371209", 1)
 	document, tried := s.contract(t), map[string]bool{}
@@ -163,6 +164,7 @@ func TestEveryRouteAnswersAsTheDocumentSays(t *testing.T) {
 }
 
 func TestLostDataAndFailuresAnswerAsTheDocumentSays(t *testing.T) {
+	t.Parallel()
 	direct := shop(t)
 	network := direct.redis.Proxy(t)
 	s := direct.peer(t, service.Config{Redis: network.URL})
@@ -210,6 +212,7 @@ func TestLostDataAndFailuresAnswerAsTheDocumentSays(t *testing.T) {
 }
 
 func TestTheDocumentRefusesWrongAnswers(t *testing.T) {
+	t.Parallel()
 	schemas := emptySite(t).contract(t).Components.Schemas
 	for _, c := range []struct {
 		schema string

@@ -14,6 +14,7 @@ import (
 var pages = append(analysisPages(false), "/audiences", "/data", "/memory")
 
 func TestPagesAnswer(t *testing.T) {
+	t.Parallel()
 	shop(t).play(t, []scenario{
 		{"overview opens on sign-ins", "/", 200, shown{
 			"#q [selected]":                           "signin",
@@ -85,6 +86,7 @@ func TestPagesAnswer(t *testing.T) {
 }
 
 func TestMistakesStandBesideTheirField(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	for _, c := range []struct{ path, field, typed, marked, says string }{
 		{"/", "q", "vip and sigin", "sigin", "signin"},
@@ -114,6 +116,7 @@ func TestMistakesStandBesideTheirField(t *testing.T) {
 }
 
 func TestEveryNumberOpensItsUsers(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	for _, c := range []struct{ target, number string }{
 		{"/?from=2037-12-06&where=vip", ".stat a, #days tbody .number"},
@@ -138,6 +141,7 @@ func TestEveryNumberOpensItsUsers(t *testing.T) {
 }
 
 func TestOldDataOpensOnItsOwnDays(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	s.record(t, "play", "2016-04-27", "a", "b")
 	s.record(t, "play", "2016-04-28", "a", "c", "d")
@@ -152,6 +156,7 @@ func TestOldDataOpensOnItsOwnDays(t *testing.T) {
 }
 
 func TestStartOfTheDataIsNotGrowth(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	s.record(t, "play", "2016-03-02", "a")
 	s.record(t, "play", "2016-04-04", "a", "b")
@@ -160,6 +165,7 @@ func TestStartOfTheDataIsNotGrowth(t *testing.T) {
 }
 
 func TestLostDayIsNotShownAsZero(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	keys, err := s.redis.Client.Keys(t.Context(), "*:day:2037-12-09:signin").Result()
 	must(t, err)
@@ -179,6 +185,7 @@ func TestLostDayIsNotShownAsZero(t *testing.T) {
 }
 
 func TestEmptyStoreSaysWhatToDo(t *testing.T) {
+	t.Parallel()
 	steps := shown{".steps h3": "Attach your bitmaps | Import a file | Record as it happens | Try sample data"}
 	emptySite(t).play(t, []scenario{
 		{"overview", "/", 200, steps},
@@ -190,6 +197,7 @@ func TestEmptyStoreSaysWhatToDo(t *testing.T) {
 }
 
 func TestEveryPageHasTheShell(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	demo := &site{Server: web.New(web.Config{Service: s.service, Demo: true})}
 	for _, path := range pages {
@@ -216,6 +224,7 @@ func TestEveryPageHasTheShell(t *testing.T) {
 }
 
 func TestNamesStayText(t *testing.T) {
+	t.Parallel()
 	const event, value = `<b>签到</b> "a" & b`, `<i>x</i>, 'y' and z`
 	s := emptySite(t)
 	s.record(t, event, "", "1", "2")
@@ -235,6 +244,7 @@ func TestNamesStayText(t *testing.T) {
 }
 
 func TestPagesOpenOnTheSignInWithTheMostDays(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	s.record(t, "login", "2037-12-10", "1")
 	s.play(t, []scenario{{"overview", "/", 200, shown{"select#q [selected]": "signin"}}})

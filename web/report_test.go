@@ -66,6 +66,7 @@ func (s *site) onward(t *testing.T, from, link string) string {
 }
 
 func TestEveryPageSavesItsQuestionAndTakesItBack(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	for _, path := range analysisPages(true) {
 		t.Run(path, func(t *testing.T) {
@@ -95,6 +96,7 @@ func TestEveryPageSavesItsQuestionAndTakesItBack(t *testing.T) {
 }
 
 func TestReportsAreEditedCopiedAndDeleted(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	path := "/reports/" + s.keepQuestion(t, "Signed in", "count", "q=signin&from=today-2d")
 	const question = "analysis=count&params=q%3Dregister%26from%3Dtoday-9d&"
@@ -118,6 +120,7 @@ func TestReportsAreEditedCopiedAndDeleted(t *testing.T) {
 }
 
 func TestRunsStayFrozenAndFailuresShow(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	must(t, s.service.SaveAudience(t.Context(), service.Audience{Name: "loyal", Query: "vip"}))
 	good, bad := "/reports/"+s.keepQuestion(t, "Good", "count", "q=signin&from=today-2d"), "/reports/"+s.keepQuestion(t, "Bad", "count", "q=loyal")
@@ -163,6 +166,7 @@ func everyAnswer(t *testing.T, s *site) (layout report.Layout) {
 }
 
 func TestEveryAnswerDrawsTheSameWhenFrozen(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	reports := report.New(s.service)
 	for _, tile := range everyAnswer(t, s).Tiles {
@@ -187,6 +191,7 @@ func TestEveryAnswerDrawsTheSameWhenFrozen(t *testing.T) {
 }
 
 func TestMarkupInReportsStaysText(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	layout := everyAnswer(t, s)
 	dashboard, err := report.New(s.service).CreateDashboard(t.Context(), markup, layout)

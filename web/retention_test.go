@@ -8,6 +8,7 @@ import (
 const firstCohort = "/retention?start=register&return=signin&from=2037-12-07&to=2037-12-07"
 
 func TestRetentionModes(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	s.record(t, "signin", "2037-12-09", "4") // away on day 1 and back on day 2, so that the modes differ
 	const lead = "Of the users who did register, "
@@ -28,6 +29,7 @@ func TestRetentionModes(t *testing.T) {
 }
 
 func TestRetentionTables(t *testing.T) {
+	t.Parallel()
 	shop(t).play(t, []scenario{
 		{"brackets", firstCohort + "&brackets=0,1-2", 200, shown{
 			".heat thead th": "Cohort | Day 0 | Days 1–2",
@@ -49,6 +51,7 @@ func TestRetentionTables(t *testing.T) {
 }
 
 func TestCompactRetentionReachesItsLastColumn(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	s.record(t, "play", "2037-11-01", "a", "b")
 	s.record(t, "play", "2037-12-01", "a")
@@ -60,6 +63,7 @@ func TestCompactRetentionReachesItsLastColumn(t *testing.T) {
 }
 
 func TestRetentionGroupOpensItsCohorts(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	page := s.page(t, firstCohort+"&periods=2&by=city&where=vip+or+register", http.StatusOK)
 	for group, counts := range map[string]string{"#group-1": "2 | 2 | 1", "#group-3": "1 | 0 | 0"} {

@@ -11,6 +11,7 @@ import (
 
 // These requests are handed straight to the handler: their hosts are only text in a header.
 func TestOnlyLoopbackHostsAreAnswered(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	for host, want := range map[string]int{
 		"localhost": 200, "LocalHost:8080": 200, "127.0.0.1:8080": 200, "[::1]:8080": 200, "rollcall.localhost": 200,
@@ -27,6 +28,7 @@ func TestOnlyLoopbackHostsAreAnswered(t *testing.T) {
 }
 
 func TestAnotherSiteMayNotWrite(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	for _, c := range []struct {
 		header, value string
@@ -45,6 +47,7 @@ func TestAnotherSiteMayNotWrite(t *testing.T) {
 }
 
 func TestHeaders(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	for target, cache := range map[string]string{
 		"/":        "private, no-cache",
@@ -63,6 +66,7 @@ func TestHeaders(t *testing.T) {
 }
 
 func TestRedisThatHasStopped(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	_ = s.redis.Client.ShutdownNoSave(t.Context()) // a server that stops sends no reply
 

@@ -45,6 +45,7 @@ func (s *site) link(t *testing.T, subject report.Subject, body string) madeLink 
 }
 
 func TestLinksAreMadeListedAndRevokedOnTheSharePage(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	const title = "<b>Sign-ins</b>"
 	page := "/share?kind=report&id=" + s.toShare(t, title, "count", "q=signin&to=yesterday").ID
@@ -75,6 +76,7 @@ func TestLinksAreMadeListedAndRevokedOnTheSharePage(t *testing.T) {
 }
 
 func TestVisitorsGetTheAnswerAndNothingElse(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	s.record(t, "secret-event", "2037-12-08", "1", "secret-user")
 	s.record(t, "secret-event", "2037-12-09", "1", "secret-user")
@@ -141,6 +143,7 @@ func (s *site) givesNothingAway(t *testing.T, target, subjectID string) {
 }
 
 func TestDeadLinksAllGetOnePage(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	subject := s.toShare(t, "Sign-ins", "count", "q=signin")
 	expired, revoked, good := s.link(t, subject, `{"expires":"1d"}`), s.link(t, subject, `{"password":"open sesame"}`), s.link(t, subject, `{}`)
@@ -162,6 +165,7 @@ func TestDeadLinksAllGetOnePage(t *testing.T) {
 }
 
 func TestAPasswordOpensOnlyItsLink(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	subject := s.toShare(t, "Sign-ins", "count", "q=signin")
 	path, twin := s.link(t, subject, `{"password":"open sesame"}`).path(), s.link(t, subject, `{"password":"open sesame"}`).path()
@@ -183,6 +187,7 @@ func TestAPasswordOpensOnlyItsLink(t *testing.T) {
 }
 
 func TestAFailingLinkTellsNeitherItsCauseNorTheLogItsToken(t *testing.T) {
+	t.Parallel()
 	direct := shop(t)
 	path := direct.link(t, direct.toShare(t, "Joined", "count", "q=register"), `{}`).path()
 	direct.record(t, "registered", "2037-12-09", "1")
@@ -204,6 +209,7 @@ func TestAFailingLinkTellsNeitherItsCauseNorTheLogItsToken(t *testing.T) {
 }
 
 func TestLinksAreLoggedAndLieUnderTheBaseURL(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	accounts := account.New(s.service)
 	token, err := accounts.AddToken(t.Context(), account.Actor{Name: "ada"}, "robot", account.Editor)

@@ -68,6 +68,7 @@ func expectReply(t *testing.T, replies *bufio.Reader, status int) {
 }
 
 func TestAStopLetsAWriteEnd(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	client, stop := s.dial(t)
 	replies := beginWrite(t, client)
@@ -83,6 +84,7 @@ func TestAStopLetsAWriteEnd(t *testing.T) {
 }
 
 func TestAStopBreaksOffARequestThatDoesNotEnd(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	s.SetPatience(time.Minute, time.Minute, time.Millisecond)
 	ended := make(chan struct{})
@@ -106,6 +108,7 @@ func TestAStopBreaksOffARequestThatDoesNotEnd(t *testing.T) {
 }
 
 func TestASilentClientIsDropped(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	s.SetPatience(time.Millisecond, time.Minute, time.Minute)
 	client, stop := s.dial(t)
@@ -115,6 +118,7 @@ func TestASilentClientIsDropped(t *testing.T) {
 }
 
 func TestAQuestionIsGivenUp(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	s.SetPatience(time.Minute, time.Millisecond, time.Minute)
 	endless := func(c echo.Context) error {

@@ -10,6 +10,7 @@ import (
 )
 
 func TestTrendPage(t *testing.T) {
+	t.Parallel()
 	shop(t).play(t, []scenario{
 		{"opens on sign-ins", "/trend", 200, shown{
 			"#q [selected]":                     "signin",
@@ -56,6 +57,7 @@ func TestTrendPage(t *testing.T) {
 }
 
 func TestNoColourNamesTwoSeries(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	for _, town := range "abcdefghij" {
 		s.record(t, "visit", "2037-12-09", service.UserID(town))
@@ -67,6 +69,7 @@ func TestNoColourNamesTwoSeries(t *testing.T) {
 }
 
 func TestTrendByHour(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	must(t, s.service.Configure(t.Context(), "signin", service.NameSettings{Hourly: new(true)}))
 	s.record(t, "signin", "2037-12-09T09:30:00+08:00", "1")
@@ -79,6 +82,7 @@ func TestTrendByHour(t *testing.T) {
 }
 
 func TestTrendOfOldData(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	s.record(t, "play", "2016-04-27", "a", "b")
 	s.record(t, "pay", "2016-04-28", "a")
@@ -86,6 +90,7 @@ func TestTrendOfOldData(t *testing.T) {
 }
 
 func TestRemovingASeriesKeepsTheRest(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	page := s.page(t, "/trend?q=signin&q=register&unit=week&where=vip", http.StatusOK)
 	want := "/trend?" + url.Values{"q": {"register"}, "unit": {"week"}, "where": {"vip"}}.Encode()
@@ -95,6 +100,7 @@ func TestRemovingASeriesKeepsTheRest(t *testing.T) {
 }
 
 func TestTrendNumbersOpenTheirUsers(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	for _, params := range []string{
 		"q=signin&q=first(signin)&by=city&compare=previous",
@@ -107,6 +113,7 @@ func TestTrendNumbersOpenTheirUsers(t *testing.T) {
 }
 
 func TestTrendAndOverviewAsCSV(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	for target, want := range map[string]string{
 		"/trend?q=signin&q=register&from=2037-12-08&to=2037-12-08": "period,signin,register,state 2037-12-08,5,2,complete",

@@ -8,6 +8,7 @@ import (
 )
 
 func TestUserPageDrawsOnlyTheLatestOfManyEvents(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	s.record(t, "e00", "2037-12-01", "1")
 	s.record(t, "e00", "2037-12-02", "1")

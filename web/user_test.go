@@ -3,6 +3,7 @@ package web_test
 import "testing"
 
 func TestUserPage(t *testing.T) {
+	t.Parallel()
 	s := shop(t)
 	const signin = ".user-event:has(h2:contains(signin)) "
 	s.play(t, []scenario{
@@ -25,6 +26,7 @@ func TestUserPage(t *testing.T) {
 }
 
 func TestUserPageSaysHowTheLastStreakEnded(t *testing.T) {
+	t.Parallel()
 	s := emptySite(t)
 	for _, day := range []string{"01", "02", "03"} {
 		s.record(t, "signin", "2037-12-"+day, "away", "reader", "twice")
