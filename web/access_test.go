@@ -3,6 +3,7 @@ package web_test
 import (
 	"maps"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -38,6 +39,17 @@ var admitted = map[string]string{
 		DELETE/api/v1/user */api/v1/discover POST/api/v1/attachments DELETE/api/v1/attachments POST/api/v1/attachments/archive`,
 }
 
+// rolesByRoute turns admitted round. Its keys are such as GET/login.
+func rolesByRoute() map[string][]string {
+	roles := map[string][]string{}
+	for who, routes := range admitted {
+		for route := range strings.FieldsSeq(routes) {
+			roles[strings.Replace(route, "*", "GET", 1)], roles[strings.Replace(route, "*", "POST", 1)] = strings.Fields(who), strings.Fields(who)
+		}
+	}
+	return roles
+}
+
 func TestEveryRouteAdmitsOnlyItsRoles(t *testing.T) {
 	t.Parallel()
 	people := []account.Role{account.Viewer, account.Editor, account.Admin}
@@ -59,12 +71,7 @@ func TestEveryRouteAdmitsOnlyItsRoles(t *testing.T) {
 		callers[string(role)+" token"], callers[string(role)+" session"] = s.bearer(t, string(role), role), s.login(t, role)
 	}
 
-	roles := map[string][]string{}
-	for who, routes := range admitted {
-		for route := range strings.FieldsSeq(routes) {
-			roles[strings.Replace(route, "*", "GET", 1)], roles[strings.Replace(route, "*", "POST", 1)] = strings.Fields(who), strings.Fields(who)
-		}
-	}
+	roles := rolesByRoute()
 	unused := maps.Clone(roles)
 	for _, route := range s.Routes() {
 		key := strings.Replace(route.Method, "HEAD", "GET", 1) + route.Path
@@ -73,18 +80,40 @@ func TestEveryRouteAdmitsOnlyItsRoles(t *testing.T) {
 			t.Errorf("%s is not listed", key)
 			continue
 		}
+		var statuses []int // of the callers who are let in
 		for name, header := range callers {
-			if route.Path == "/logout" && strings.HasSuffix(name, "session") {
-				header = s.login(t, account.Role(strings.Fields(name)[0])) // one to spare
+			role, inSession := strings.Fields(name)[0], strings.HasSuffix(name, "session")
+			var form url.Values
+			if route.Method+route.Path == "POST/login" {
+				form = credentials("viewer", goodPassword) // a wrong password would look like a refusal
+			} else if route.Path == "/logout" && inSession {
+				header = s.login(t, account.Role(role)) // one to spare
 			}
-			answer := s.as(t, header, route.Method, strings.ReplaceAll(route.Path, ":", ""), nil)
-			refused := answer.Code == http.StatusForbidden ||
-				answer.Code == http.StatusUnauthorized && route.Path != "/login" ||
-				strings.HasPrefix(answer.Header().Get("Location"), "/login") && route.Path != "/logout"
-			may := slices.Contains(roles[key], strings.Fields(name)[0]) && (route.Path != "/password" || strings.HasSuffix(name, "session"))
-			if refused == may || answer.Code >= http.StatusInternalServerError {
-				t.Errorf("%s %s as %s: status %d", route.Method, route.Path, name, answer.Code)
+			answer := s.as(t, header, route.Method, strings.ReplaceAll(route.Path, ":", ""), form)
+			status, says := answer.Code, answer.Header().Get("Location")+answer.Body.String()
+			wantRefusal := func(wantStatus int, cause string) {
+				if status != wantStatus || !strings.Contains(says, cause) {
+					t.Errorf("%s %s as %s: status %d, want %d and %q in %.300s", route.Method, route.Path, name, status, wantStatus, cause, says)
+				}
 			}
+			switch admits := slices.Contains(roles[key], role); {
+			case admits && route.Path == "/password" && !inSession:
+				wantRefusal(http.StatusForbidden, "token")
+			case admits:
+				if statuses = append(statuses, status); strings.HasPrefix(says, "/login") && route.Path != "/logout" {
+					t.Errorf("%s %s sends %s to log in", route.Method, route.Path, name)
+				}
+			case role != "nobody":
+				wantRefusal(http.StatusForbidden, "the role "+role+" may not")
+			case strings.HasPrefix(route.Path, "/api/v1/") || route.Path == "/metrics" || header != nil:
+				wantRefusal(http.StatusUnauthorized, "token")
+			default:
+				wantRefusal(http.StatusSeeOther, "/login")
+			}
+		}
+		// The requests have no parameters and name no record, so a handler that is reached may answer 400 or 404.
+		if statuses = slices.Compact(statuses); len(statuses) != 1 || !slices.Contains([]int{200, 204, 303, 400, 404}, statuses[0]) {
+			t.Errorf("%s %s answers its roles with %v, want its handler's one status for all", route.Method, route.Path, statuses)
 		}
 	}
 	for key := range unused {

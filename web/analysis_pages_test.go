@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"testing"
 
-	"rollcall/service"
 	analysisview "rollcall/views/analysis"
 )
 
@@ -21,10 +20,10 @@ func analysisPages(saveableOnly bool) (paths []string) {
 func TestEveryAnalysisPageAnswersItsSample(t *testing.T) {
 	t.Parallel()
 	s := shop(t)
-	s.record(t, "order", "2037-12-09", "1", "5")
+	s.recordOrders(t)
 	for _, v := range analysisview.Views() {
 		t.Run(v.Name, func(t *testing.T) {
-			page := s.page(t, v.Section.Path+"?"+service.Params(v.Analysis().Sample()).Encode(), http.StatusOK)
+			page := s.page(t, v.Section.Path+"?"+sampleParams(v.Analysis()).Encode(), http.StatusOK)
 			if got := words(page.Find("h1, #navigation [aria-current]")); got != v.Section.Title+" | "+v.Section.Title {
 				t.Errorf("the sidebar and the heading say %q, want %q in both", got, v.Section.Title)
 			}

@@ -3,8 +3,10 @@ package web_test
 import (
 	"encoding/csv"
 	"encoding/json"
+	"maps"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -33,13 +35,17 @@ func (s *site) post(t *testing.T, body string) *httptest.ResponseRecorder {
 func TestEveryAnalysisIsARoute(t *testing.T) {
 	t.Parallel()
 	s := shop(t)
+	s.recordOrders(t)
+	// Scripts send one set of parameters to several routes. Each analysis takes those that it knows.
+	everyParam := url.Values{"from": {"2037-12-07"}}
+	for _, analysis := range service.Analyses() {
+		maps.Copy(everyParam, sampleParams(analysis))
+	}
 	for _, analysis := range service.Analyses() {
 		t.Run(analysis.Name, func(t *testing.T) {
-			// Each analysis takes the parameters that it knows.
-			target := "/api/v1/" + analysis.Name + "?q=signin&start=register&step=register&step=signin&by=city&id=1&users=10&range=100&days=1&from=2037-12-07"
-			if analysis.Name == "overlap" {
-				target += "&q=vip"
-			}
+			params := maps.Clone(everyParam)
+			maps.Copy(params, sampleParams(analysis))
+			target := "/api/v1/" + analysis.Name + "?" + params.Encode()
 			outcome := decode[service.Outcome](t, s.get(t, target), http.StatusOK)
 			if outcome.State == "" || outcome.Notes == nil || outcome.Timezone != "Asia/Shanghai" {
 				t.Errorf("the result lacks its state, notes or zone: %+v", outcome)

@@ -27,10 +27,14 @@ const (
 	strayID  = 17_739_480
 )
 
+// statuses gives the status that each of some addresses must answer with.
+type statuses map[string]int
+
 // furnished is a team under a sub-path that has one of everything, each named with markup.
-// It returns the pages to which no link leads.
-func furnished(t *testing.T) (s *team, unlinked []string) {
+// It returns the pages to which no link leads, with the status that an admin gets.
+func furnished(t *testing.T) (s *team, unlinked statuses) {
 	s = newTeam(t, account.Admin, account.Viewer)
+	s.recordOrders(t)
 	ctx, reports := t.Context(), report.New(s.service)
 	event, tag, dimension := "!event"+breakout, "!tag"+breakout, "!dimension"+breakout
 	s.record(t, event, "2037-12-09", "1", textID, "id"+breakout)
@@ -64,22 +68,29 @@ func furnished(t *testing.T) (s *team, unlinked []string) {
 	s.bearer(t, breakout, account.Recorder)
 
 	s.restart(t, web.Config{BaseURL: url.URL{Scheme: "http", Host: "localhost:8080", Path: subPath}})
-	return s, []string{
-		"/login?next=" + url.QueryEscape(breakout), "/user?id=" + url.QueryEscape("id"+breakout), "/members?q=" + url.QueryEscape(query.Quote(tag)),
-		"/data/delete-days?from=2037-12&to=2037-12&name=" + url.QueryEscape(event), "/trend?by=town&q=" + url.QueryEscape(query.Quote(event)),
-		"/trend?q=" + url.QueryEscape(breakout), "/data?match=" + url.QueryEscape(breakout), "/nowhere" + url.PathEscape(breakout),
+	return s, statuses{
+		"/login?next=" + url.QueryEscape(breakout):                                 200,
+		"/user?id=" + url.QueryEscape("id"+breakout):                               200,
+		"/members?q=" + url.QueryEscape(query.Quote(tag)):                          200,
+		"/data/delete-days?from=2037-12&to=2037-12&name=" + url.QueryEscape(event): 200,
+		"/trend?by=town&q=" + url.QueryEscape(query.Quote(event)):                  200,
+		"/data?match=" + url.QueryEscape(breakout):                                 200,
+		"/trend?q=" + url.QueryEscape(breakout):                                    400,
+		"/nowhere" + url.PathEscape(breakout):                                      404,
+		"/data/delete-days":                                                        404, // a form's action, which the crawl follows without the form's fields
 	}
 }
 
 // crawl follows links and GET forms, a few for each path and set of parameters, and checks what every page must hold to.
-// It returns the bodies by their address.
-func (s *team) crawl(t *testing.T, who http.Header, starts ...string) map[string]string {
+// A link must lead to a page or a redirect, unless it repeats the query that cannot be read.
+// crawl returns the bodies by their address.
+func (s *team) crawl(t *testing.T, who http.Header, starts statuses) map[string]string {
 	const perShape = 3
 	bodies, shapes, queue := map[string]string{}, map[string]int{}, []string{subPath + "/"}
-	for _, start := range starts {
+	for _, start := range slices.Sorted(maps.Keys(starts)) {
 		queue = append(queue, subPath+start)
 	}
-	given := slices.Clone(queue)
+	linkedFrom := map[string]string{}
 	follow := func(from, to string) {
 		target, err := url.Parse(to)
 		must(t, err)
@@ -92,15 +103,25 @@ func (s *team) crawl(t *testing.T, who http.Header, starts ...string) map[string
 		shape := fmt.Sprint(target.Path, slices.Sorted(maps.Keys(target.Query())))
 		if to = target.RequestURI(); !slices.Contains(queue, to) && shapes[shape] < perShape {
 			shapes[shape]++
-			queue = append(queue, to)
+			queue, linkedFrom[to] = append(queue, to), from
 		}
 	}
 	for i := 0; i < len(queue); i++ {
 		target := queue[i]
 		answer := s.as(t, who, http.MethodGet, target, nil)
 		bodies[target] = answer.Body.String()
-		if code := answer.Code; code >= 500 || code == http.StatusForbidden && !slices.Contains(given, target) {
-			t.Errorf("%s has the status %d", target, code)
+		want, given := starts[strings.TrimPrefix(target, subPath)]
+		switch {
+		case given:
+		case strings.Contains(target, "/trend?") && strings.Contains(target, "q="+url.QueryEscape(breakout)):
+			want = http.StatusBadRequest
+		case answer.Header().Get("Location") != "":
+			want = http.StatusSeeOther
+		default:
+			want = http.StatusOK
+		}
+		if answer.Code != want {
+			t.Errorf("%s, linked from %q, has the status %d, want %d", target, linkedFrom[target], answer.Code, want)
 		}
 		follow(target, answer.Header().Get("Location"))
 		if !strings.HasPrefix(answer.Header().Get("Content-Type"), "text/html") {
@@ -129,8 +150,10 @@ func TestEveryPageKeepsMarkupAsTextAndStaysUnderItsSubPath(t *testing.T) {
 	admin := s.login(t, account.Admin)
 	upload := uploadRequest(t, breakout, "uid,"+strings.Trim(breakout, `"`)+"\n<blink>,<blink>\n")
 	upload.Header.Set("Cookie", admin.Get("Cookie"))
-	s.send(upload)
-	bodies := s.crawl(t, admin, unlinked...)
+	if status := s.send(upload).Code; status != http.StatusSeeOther {
+		t.Fatalf("the upload has the status %d", status)
+	}
+	bodies := s.crawl(t, admin, unlinked)
 
 	// These have no page, but for setup, which closes with the first admin, and a tag's own, which is shown after a mistake.
 	spared := regexp.MustCompile(`^/(api/v1/|healthz|readyz|metrics|setup|data/name/ids)`)
@@ -150,51 +173,37 @@ func TestEveryPageKeepsMarkupAsTextAndStaysUnderItsSubPath(t *testing.T) {
 func TestAViewerGetsNoIDFromAnyPageOrRoute(t *testing.T) {
 	t.Parallel()
 	s, starts := furnished(t)
-	const question = "?q=all&start=register&step=register&step=signin&by=city&id=1&user=1&event=signin&from=2037-12-07"
 	for _, route := range s.Routes() {
 		if route.Method == http.MethodGet && !strings.Contains(route.Path, ":") {
-			starts = append(starts, route.Path)
-			if strings.HasPrefix(route.Path, "/api/v1/") {
-				for _, format := range []string{"json", "csv", "txt"} {
-					starts = append(starts, route.Path+question+"&format="+format)
-				}
-			}
+			starts[route.Path] = http.StatusOK
+		}
+	}
+	starts["/setup"], starts["/data/name"] = http.StatusNotFound, http.StatusNotFound
+	for _, analysis := range service.Analyses() {
+		route := "/api/v1/" + analysis.Name
+		delete(starts, route) // most need parameters
+		// The users of "all" include those with ids to hide.
+		for format, status := range map[string]int{"json": http.StatusOK, "csv": http.StatusOK, "txt": http.StatusBadRequest} {
+			starts[route+"?"+sampleAbout(analysis, "(all or signin)")+"&from=2037-12-07&format="+format] = status
+		}
+	}
+	roles := rolesByRoute()
+	for target := range starts {
+		path, _, _ := strings.Cut(target, "?")
+		if admits, listed := roles["GET"+path]; listed && !slices.Contains(admits, "viewer") {
+			starts[target] = http.StatusForbidden
 		}
 	}
 	ids := regexp.MustCompile(`ann(@|%40)example|17,?739,?480`)
-	audit := s.as(t, s.login(t, account.Admin), "GET", "/api/v1/memory", nil).Body.String()
+	audit := s.expect(t, 200, s.login(t, account.Admin), "GET", "/api/v1/memory", nil).Body.String()
 	if !strings.Contains(audit, textID) || !strings.Contains(audit, fmt.Sprint(strayID)) {
 		t.Fatal("an admin's audit has no ids to hide")
 	}
 	viewer := s.login(t, account.Viewer)
-	for target, body := range s.crawl(t, viewer, starts...) {
+	for target, body := range s.crawl(t, viewer, starts) {
 		if id := ids.FindString(body); id != "" {
 			t.Errorf("%s shows a viewer %s", target, id)
 		}
 	}
 	wantShown(t, s.as(t, viewer, "GET", "/memory", nil), 200, "#groups tbody:first-of-type th.name", "(not attached) | seen | town:<value>")
-}
-
-func TestAViewerCannotAimAnyQuestionAtOneID(t *testing.T) {
-	t.Parallel()
-	s := newTeam(t)
-	viewer := s.bearer(t, "v", account.Viewer)
-	for _, field := range []string{"q", "where", "start", "return", "step"} {
-		for _, analysis := range service.Analyses() {
-			params := url.Values{"q": {"signin"}, "start": {"register"}, "step": {"register", "signin"}, "by": {"city"}}
-			if analysis.Name == "overlap" {
-				params.Add("q", "vip")
-			}
-			request := analysis.New()
-			params[field] = append([]string{"signin and id in 1..1"}, params[field][min(1, len(params[field])):]...)
-			if must(t, service.Bind(request, params)); !service.Params(request).Has(field) {
-				continue
-			}
-			for _, path := range []string{"/api/v1/" + analysis.Name, "/" + strings.Replace(analysis.Name, "count", "audience", 1)} {
-				if code := s.as(t, viewer, "GET", path+"?"+params.Encode(), nil).Code; code/100 != 4 {
-					t.Errorf("%s with ids in %s has the status %d", path, field, code)
-				}
-			}
-		}
-	}
 }

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"rollcall/service"
@@ -36,8 +37,8 @@ func TestTheErasePageAsksEvenIfTheUserCannotBeLookedUp(t *testing.T) {
 	t.Parallel()
 	s := shop(t)
 	must(t, s.redis.Client.Set(t.Context(), "rollcall:{catalog}:values:city", "not a hash", 0).Err())
-	if s.get(t, "/api/v1/user?id=5").Code == http.StatusOK {
-		t.Fatal("the user can still be looked up")
+	if got := failure(t, s.get(t, "/api/v1/user?id=5"), http.StatusServiceUnavailable); !strings.Contains(got.Message, "a key of another type") {
+		t.Fatalf("looking the user up fails for another reason: %s", got.Message)
 	}
 	s.walk(t, []step{
 		{"/data/erase?id=5", "", 200, shown{"#confirm h2": "Erase the user 5?", "#held a": "Look them up"}},

@@ -4,23 +4,41 @@ import (
 	"net/http"
 	"strings"
 	"testing"
+
+	"rollcall/service/fault"
 )
 
+// A body of spaces that reaches the limit is read to its end, and so is refused for what it lacks.
 func TestABodyMayReachItsLimitAndNotPassIt(t *testing.T) {
 	t.Parallel()
 	s := shop(t)
-	for path, limit := range map[string]int{
-		"/api/v1/events": 16_000, "/api/v1/attachments": 16_000, "/api/v1/tags": 16_000_000, "/api/v1/audiences": 256_000,
-		"/api/v1/reports": 512_000, "/api/v1/reports/x/links": 4_000, "/audiences/new": 256_000, "/data/new-tag": 5_000_000,
+	spaces := func(n int) string { return strings.Repeat(" ", n) }
+	tooLarge := func(limit string) string { return "is larger than " + limit + ", the most that" }
+	for _, route := range []struct {
+		path  string
+		bytes int
+		shown string
+	}{
+		{"/events", 16_000, "16 kB"}, {"/attachments", 16_000, "16 kB"}, {"/tags", 16_000_000, "16 MB"},
+		{"/audiences", 256_000, "256 kB"}, {"/reports", 512_000, "512 kB"}, {"/reports/x/links", 4_000, "4.0 kB"},
 	} {
-		for _, size := range []int{limit, limit + 1} {
-			r := request(t, http.MethodPost, path, strings.NewReader(strings.Repeat(" ", size)))
-			if !strings.HasPrefix(path, "/api") {
-				r.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-			}
-			if status := s.send(r).Code; (status == http.StatusRequestEntityTooLarge) != (size > limit) {
-				t.Errorf("%d bytes to %s: status %d", size, path, status)
-			}
+		got := failure(t, s.call(t, "POST "+route.path, spaces(route.bytes)), http.StatusBadRequest)
+		if got.Code != fault.InvalidInput || !strings.Contains(got.Message, "the body is empty") {
+			t.Errorf("%s at its limit says %s: %s", route.path, got.Code, got.Message)
 		}
+		got = failure(t, s.call(t, "POST "+route.path, spaces(route.bytes+1)), http.StatusRequestEntityTooLarge)
+		if got.Code != fault.TooLarge || !strings.Contains(got.Message, tooLarge(route.shown)) {
+			t.Errorf("%s past its limit says %s: %s", route.path, got.Code, got.Message)
+		}
+	}
+	for _, form := range []struct {
+		path, nameField string
+		bytes           int
+		shown           string
+	}{
+		{"/audiences/new", "name", 256_000, "256 kB"}, {"/data/new-tag", "tag", 5_000_000, "5.0 MB"},
+	} {
+		wantShown(t, s.press(t, form.path, spaces(form.bytes)), http.StatusBadRequest, "#"+form.nameField+"-mistake", "empty")
+		wantShown(t, s.press(t, form.path, spaces(form.bytes+1)), http.StatusRequestEntityTooLarge, "[role=alert]", tooLarge(form.shown))
 	}
 }

@@ -126,7 +126,7 @@ func TestKeysAndUploadsBelongToTheirSender(t *testing.T) {
 	upload := post(ann, "/import", "multipart/form-data; boundary=b",
 		"--b\r\nContent-Disposition: form-data; name=\"file\"; filename=\"a.csv\"\r\n\r\nuid\n1\n\r\n--b--\r\n").Header().Get("Location")
 	s.expect(t, 404, bo, "GET", upload, nil)
-	s.as(t, bo, "POST", upload+"/remove", nil)
+	s.expect(t, 303, bo, "POST", upload+"/remove", nil)
 	s.expect(t, 200, ann, "GET", upload, nil)
 }
 

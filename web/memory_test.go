@@ -47,6 +47,8 @@ func TestALongAuditRunsInTheBackground(t *testing.T) {
 	if !shows("60,000")() {
 		t.Error("the last audit is not shown")
 	}
-	s.send(request(t, http.MethodPost, "/memory", http.NoBody))
+	if status := s.send(request(t, http.MethodPost, "/memory", http.NoBody)).Code; status != http.StatusSeeOther {
+		t.Fatalf("asking for another audit has the status %d", status)
+	}
 	redistest.Await(t, "the second audit", shows("59,999"))
 }

@@ -18,9 +18,11 @@ import (
 	"rollcall/service"
 )
 
-// specimens are good requests, in an order that works. Every route needs one.
+type specimen struct{ line, body string }
+
+// specimens are good requests, in an order that works. Every route needs one, and an analysis has its sample.
 // :id stands for the id that was last made in the collection before it.
-var specimens = []struct{ line, body string }{
+var specimens = append([]specimen{
 	{"POST /events", `{"event":"signin","user":"张三","time":"2037-12-09"}`},
 	{"POST /events/batch", `{"events":[{"event":"signin","user":7},{"event":"signin","user":"7"}]}`},
 	{"POST /events/batch", `{"events":[]}`},
@@ -67,7 +69,6 @@ var specimens = []struct{ line, body string }{
 	{"GET /count?q=signin&format=csv", ""},
 	{"GET /narrowing?q=signin+and+vip", ""},
 	{"GET /overlap?q=signin&q=vip", ""},
-	{"GET /overview?q=signin", ""},
 	{"GET /trend?q=signin&by=city&to=2037-12-12", ""},
 	{"GET /trend?q=signin&measure=dau/wau&compare=previous", ""},
 	{"GET /retention?start=register&return=signin", ""},
@@ -76,20 +77,22 @@ var specimens = []struct{ line, body string }{
 	{"GET /breakdown?q=signin&by=city&from=2037-01-01&to=2037-01-01", ""},
 	{"GET /funnel?step=register&step=signin", ""},
 	{"GET /lifecycle?q=signin&to=2037-12-12", ""},
-	{"GET /stickiness?q=signin", ""},
-	{"GET /streaks?q=signin", ""},
 	{"GET /streaks?q=signin&to=2037-01-01", ""},
 	{"GET /members?q=all&limit=2", ""},
 	{"GET /members?q=vip+and+not+vip", ""},
 	{"GET /members?q=vip&format=txt", ""},
 	{"GET /members?q=vip&format=roaring", ""},
-	{"GET /user?id=1", ""},
 	{"GET /user?id=7", ""},
-	{"GET /memory", ""},
 	{"GET /calculator?users=1000&range=2^64", ""},
 	{"GET /memory?match=nothing", ""},
-	{"GET /inventory", ""},
 	{"GET /inventory?match=nothing", ""},
+}, sampleSpecimens()...)
+
+func sampleSpecimens() (samples []specimen) {
+	for _, analysis := range service.Analyses() {
+		samples = append(samples, specimen{line: "GET /" + analysis.Name + "?" + sampleParams(analysis).Encode()})
+	}
+	return samples
 }
 
 // contract is the document that a server publishes.
@@ -141,6 +144,7 @@ func (c contract) check(t *testing.T, s *site, line, body string) (status int) {
 func TestEveryRouteAnswersAsTheDocumentSays(t *testing.T) {
 	t.Parallel()
 	s := shop(t)
+	s.recordOrders(t)
 	s.setBit(t, "dau:20371209", 1)
 	document, tried := s.contract(t), map[string]bool{}
 	for _, c := range specimens {
@@ -149,7 +153,7 @@ func TestEveryRouteAnswersAsTheDocumentSays(t *testing.T) {
 		if strings.HasSuffix(route, ":scheduled") {
 			s.runTomorrow(t)
 		}
-		if status := document.check(t, s, c.line, c.body); status >= http.StatusMultipleChoices {
+		if status := document.check(t, s, c.line, c.body); status != http.StatusOK && status != http.StatusNoContent {
 			t.Errorf("%s: status %d", c.line, status)
 		}
 		if status := document.check(t, s, route+"?misspelt=1", c.body); status != http.StatusBadRequest {
@@ -166,6 +170,7 @@ func TestEveryRouteAnswersAsTheDocumentSays(t *testing.T) {
 func TestLostDataAndFailuresAnswerAsTheDocumentSays(t *testing.T) {
 	t.Parallel()
 	direct := shop(t)
+	direct.recordOrders(t)
 	network := direct.redis.Proxy(t)
 	s := direct.peer(t, service.Config{Redis: network.URL})
 	document := s.contract(t)
@@ -191,8 +196,17 @@ func TestLostDataAndFailuresAnswerAsTheDocumentSays(t *testing.T) {
 	}
 	expectAnswer(t, s.call(t, "GET /contains?q=vip&user=1", ""), `{"contains":null,`)
 	for _, c := range specimens {
-		if strings.HasPrefix(c.line, "GET") {
-			document.check(t, s, c.line, c.body)
+		want := http.StatusOK
+		switch {
+		case !strings.HasPrefix(c.line, "GET"):
+			continue
+		case strings.Contains(c.line, ":id"): // nothing has been saved here
+			want = http.StatusNotFound
+		case strings.HasPrefix(c.line, "GET /members"), strings.HasPrefix(c.line, "GET /first-free"): // ids cannot be null
+			want = http.StatusConflict
+		}
+		if status := document.check(t, s, c.line, c.body); status != want {
+			t.Errorf("%s: status %d without the bitmaps, want %d", c.line, status, want)
 		}
 	}
 

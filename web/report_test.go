@@ -144,21 +144,24 @@ const markup = `<b>签到</b> "a" & <i>`
 // everyAnswer saves questions of every analysis, with markup in all their names.
 func everyAnswer(t *testing.T, s *site) (layout report.Layout) {
 	s.record(t, markup, "2037-12-08", "1", "2")
+	s.record(t, markup, "2037-12-09", "1")
 	s.set(t, "plan", markup, "1")
-	q := url.QueryEscape(`"<b>签到</b> \"a\" & <i>"`)
-	questions := map[string][]string{
-		"count": {"q=" + q}, "narrowing": {"q=vip+and+" + q}, "overlap": {"q=vip&q=" + q}, "overview": {"q=" + q},
+	s.recordOrders(t)
+	const quoted = `"<b>签到</b> \"a\" & <i>"`
+	q := url.QueryEscape(quoted)
+	// These draw more than the samples do, or put the markup where the samples have none.
+	further := map[string][]string{
 		"trend":     {"by=plan&q=" + q, "q=signin&measure=dau/wau&compare=previous"},
 		"retention": {"by=plan&start=" + q, "start=register&show=compact"},
 		"breakdown": {"by=plan&q=" + q, "by=plan&by=city&q=all"},
-		"funnel":    {"step=register&step=" + q}, "lifecycle": {"q=" + q}, "stickiness": {"q=" + q}, "streaks": {"q=signin"},
+		"funnel":    {"step=register&step=" + q},
 	}
 	layout.Heading = report.Heading{Title: markup, Description: markup}
 	for _, analysis := range service.Analyses() {
-		if analysis.Totals && len(questions[analysis.Name]) == 0 {
-			t.Errorf("%s has no question", analysis.Name)
+		if !analysis.Totals {
+			continue
 		}
-		for _, params := range questions[analysis.Name] {
+		for _, params := range append(further[analysis.Name], sampleAbout(analysis, quoted)) {
 			layout.Tiles = append(layout.Tiles, report.Tile{Report: s.keepQuestion(t, markup, analysis.Name, params+"&from=today-5d")})
 		}
 	}

@@ -3,6 +3,7 @@ package web_test
 import (
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -11,7 +12,9 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/account"
+	"rollcall/service/fault"
 	"rollcall/service/report"
+	analysisview "rollcall/views/analysis"
 	"rollcall/web"
 )
 
@@ -90,4 +93,49 @@ func TestTheExemptRoutesAnswerAboutIDs(t *testing.T) {
 	if body := s.expect(t, 403, viewer, "GET", "/?"+question, nil).Body.String(); !strings.Contains(body, idsRefused) {
 		t.Errorf("the overview on the home page is refused for another reason: %.300s", body)
 	}
+}
+
+func TestAViewerCannotAimAnyQuestionAtOneID(t *testing.T) {
+	t.Parallel()
+	s := newTeam(t)
+	s.recordOrders(t)
+	viewer, editor := s.bearer(t, "v", account.Viewer), s.bearer(t, "e", account.Editor)
+	for _, analysis := range service.Analyses() {
+		fields := queryFields(t, analysis)
+		if analysis.Totals && len(fields) < 2 {
+			t.Errorf("%s takes queries only in %q, want where and one of its own", analysis.Name, fields)
+		}
+		for _, field := range fields {
+			params := sampleParams(analysis)
+			params[field] = append([]string{queryOfOneID}, params[field][min(1, len(params[field])):]...)
+			wantField, cause := field, idsRefused
+			if analysis.NamesUsers {
+				wantField, cause = "", "the role viewer may not"
+			}
+
+			route := "/api/v1/" + analysis.Name + "?" + params.Encode()
+			s.expect(t, http.StatusOK, editor, "GET", route, nil)
+			got := failure(t, s.as(t, viewer, "GET", route, nil), http.StatusForbidden)
+			if got.Code != fault.Forbidden || got.Field != wantField || !strings.Contains(got.Message, cause) {
+				t.Errorf("%s is refused as %s in the field %q: %s", route, got.Code, got.Field, got.Message)
+			}
+			if view := analysisview.ViewOf(analysis.Name); view != nil {
+				wantShown(t, s.as(t, viewer, "GET", view.Section.Path+"?"+params.Encode(), nil), http.StatusForbidden, "main", cause)
+			}
+		}
+	}
+}
+
+var sampleEvent = regexp.MustCompile(`\b(signin|register|order)\b`)
+
+// queryFields lists the parameters in which an analysis takes a query: where, and those that name an event in its sample.
+func queryFields(t *testing.T, analysis service.Analysis) (fields []string) {
+	request := analysis.Sample()
+	must(t, service.Bind(request, url.Values{"where": {"signin"}}))
+	for field, values := range service.Params(request) {
+		if slices.ContainsFunc(values, sampleEvent.MatchString) {
+			fields = append(fields, field)
+		}
+	}
+	return fields
 }

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"bytes"
+	"cmp"
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
@@ -57,7 +58,9 @@ func TestLinksAreMadeListedAndRevokedOnTheSharePage(t *testing.T) {
 	wantShown(t, s.get(t, "/share?kind=report&id=gone"), http.StatusNotFound, "[role=alert]", "no such report")
 	wantShown(t, s.get(t, "/share?kind=chart&id=1"), http.StatusBadRequest, "[role=alert]", "a report or a dashboard")
 
-	s.press(t, page, "frozen=true&expires=7d")
+	if status := s.press(t, page, "frozen=true&expires=7d").Code; status != http.StatusSeeOther {
+		t.Errorf("making a link has the status %d", status)
+	}
 	wantShown(t, s.get(t, page), http.StatusOK, "#links p", "It expires 17 Dec 2037, 12:00.")
 	wantShown(t, s.get(t, "/share"), http.StatusOK, "main h2", "2 links")
 	listed := s.page(t, page, http.StatusOK).Find("#links li")
@@ -82,16 +85,16 @@ func TestVisitorsGetTheAnswerAndNothingElse(t *testing.T) {
 	s.record(t, "secret-event", "2037-12-09", "1", "secret-user")
 	must(t, s.service.SaveAudience(t.Context(), service.Audience{Name: "active", Query: "signin or secret-event"}))
 	s.loseDay(t, "secret-event", "2037-12-08")
+	s.recordOrders(t)
+	// These take the place of a sample: most ask for more of the answer, and the count's CSV is compared below.
 	own := map[string]string{
-		"trend": "q=active&by=city", "retention": "start=register&return=active&by=city", "breakdown": "q=active&by=city",
+		"count": "q=active", "trend": "q=active&by=city", "retention": "start=register&return=active&by=city",
 		"funnel": "step=register&step=active", "overlap": "q=active&q=vip",
 	}
 	var subjects []report.Subject
 	for _, analysis := range service.Analyses() {
-		if params, ok := own[analysis.Name]; analysis.Totals {
-			if !ok {
-				params = "q=active"
-			}
+		if analysis.Totals {
+			params := cmp.Or(own[analysis.Name], sampleAbout(analysis, "active"))
 			subjects = append(subjects, s.toShare(t, analysis.Name, analysis.Name, params+"&from=2037-12-07"))
 		}
 	}

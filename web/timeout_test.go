@@ -3,6 +3,7 @@ package web_test
 import (
 	"bufio"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -102,8 +103,8 @@ func TestAStopBreaksOffARequestThatDoesNotEnd(t *testing.T) {
 	defer reply.Body.Close()
 	must(t, <-stop())
 	<-ended
-	if _, err := io.ReadAll(reply.Body); err == nil {
-		t.Error("the answer looks whole")
+	if _, err := io.ReadAll(reply.Body); !errors.Is(err, io.ErrUnexpectedEOF) {
+		t.Errorf("reading the answer ends with %v, want it cut short", err)
 	}
 }
 
