@@ -16,12 +16,28 @@ export RAPID_NOFAILFILE ?= 1
 
 MAKEFLAGS += --no-print-directory
 .PHONY: test test-servers soak lint generate build dist bench screenshots programs modules
+.PHONY: test-plain test-race compile
 
-# The installs wait on the network and the checks on the processor, so they overlap.
+# The installs wait on the network and compiling on the processor, so they overlap. Then the checks run side by side.
 test:
-	$(MAKE) -j3 programs modules lint
-	$(WITH_BROWSER) go test -count=1 -timeout 20m $$(go list ./... | grep -v /e2e/fault)
-	go test -count=1 -race -vet=off -parallel 4 ./e2e/fault
+	$(MAKE) -j3 programs compile $(LINTER)
+	$(MAKE) -j3 test-plain test-race lint
+
+# RACED runs under the race detector. SLOWEST starts first, so that no core is left idle at the end.
+RACED := web e2e/fault
+SLOWEST := e2e/browser service/internal/model service e2e/cli
+GO_TEST := go test -count=1 -vet=off -timeout 20m
+
+test-plain: programs
+	$(WITH_BROWSER) $(GO_TEST) $(SLOWEST:%=./%) $$(go list ./... | grep -vx $(RACED:%=-e rollcall/%))
+
+# Hashing a password shares no memory, and under the detector would take seconds.
+test-race: programs
+	$(GO_TEST) -race -gcflags=golang.org/x/crypto/blowfish=-race=false -parallel 4 $(RACED:%=./%)
+
+# Fills Go's cache, or the tests and lint would each compile the same packages at the same time.
+compile: modules
+	go list -export -deps -test ./... >/dev/null
 
 # SERVERS is paths of server programs. The default is Redis 8 and Valkey from conda-forge.
 test-servers:
