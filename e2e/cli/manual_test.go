@@ -49,6 +49,7 @@ func pagesOfTheManual(t *testing.T) map[string]string {
 // The commands of each page run in their order, on sample data of its own. Docker and go install are
 // left out, and make gets a dry run.
 func TestTheCommandsOfTheManualRun(t *testing.T) {
+	t.Parallel()
 	for name, page := range pagesOfTheManual(t) {
 		blocks := shellBlock.FindAllStringSubmatch(page, -1)
 		if blocks == nil {

@@ -28,6 +28,7 @@ func TestMain(m *testing.M) {
 // TestScripts runs testdata/*.txtar. Each script has an empty Redis in
 // $ROLLCALL_REDIS, and in $MUTE_PORT a loopback port that hangs up on every caller.
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	mutePort := hangUp(t)
 	testscript.Run(t, testscript.Params{
 		Dir:                 "testdata",

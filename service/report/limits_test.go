@@ -12,6 +12,7 @@ import (
 )
 
 func TestLimits(t *testing.T) {
+	t.Parallel()
 	m := newTeam(t, redistest.Single(t))
 	saved := m.save(yesterday("First"))
 	create := func(definition report.Definition) error {

@@ -18,6 +18,7 @@ import (
 )
 
 func TestLinks(t *testing.T) {
+	t.Parallel()
 	onBoth(t, map[string]func(*testing.T, *team){
 		"frozen": frozenLinksOutliveTheirData, "tables": everyAnalysisFreezes, "expiry": linksExpire,
 		"password": passwordsGuardLinks, "revoked": revokingIsSeenAtOnce, "refused": badLinksAreRefused,
@@ -49,6 +50,12 @@ func frozenLinksOutliveTheirData(t *testing.T, m *team) {
 
 func everyAnalysisFreezes(t *testing.T, m *team) {
 	must(t, m.service.UpdateUsers(t.Context(), service.UserUpdate{User: "1", Dimensions: map[string]*string{"city": new("北京")}}))
+	// The samples also ask about these events.
+	for _, event := range []string{"register", "order"} {
+		_, err := m.service.Record(t.Context(), service.Event{Event: event, User: "1", Time: "2026-12-23"})
+		must(t, err)
+	}
+	// These give fuller results than the samples.
 	params := map[string]string{
 		"trend": "q=signin&by=city&compare=previous", "retention": "start=signin&by=city", "breakdown": "q=signin&by=city&to=yesterday",
 		"funnel": "step=signin&step=signin", "overlap": "q=signin&q=all",
@@ -57,7 +64,8 @@ func everyAnalysisFreezes(t *testing.T, m *team) {
 		if !analysis.Totals {
 			continue
 		}
-		definition := report.Definition{Heading: report.Heading{Title: "T"}, Analysis: analysis.Name, Params: "q=signin&from=today-5d"}
+		sample := service.Params(analysis.Sample()).Encode() + "&from=today-5d"
+		definition := report.Definition{Heading: report.Heading{Title: "T"}, Analysis: analysis.Name, Params: sample}
 		if own, ok := params[analysis.Name]; ok {
 			definition.Params = own
 		}
@@ -141,6 +149,7 @@ func badLinksAreRefused(t *testing.T, m *team) {
 }
 
 func TestAPopularLinkCostsOneAnswerAndAReadPerVisit(t *testing.T) {
+	t.Parallel()
 	m := newTeam(t, redistest.Single(t))
 	link := m.share(m.save(yesterday("Sign-ins")).ID, report.Sharing{})
 	// cost counts the commands of a crowd that finds no answer kept: the reads of documents, and the rest.
@@ -173,6 +182,7 @@ func TestAPopularLinkCostsOneAnswerAndAReadPerVisit(t *testing.T) {
 }
 
 func TestAFullRedisStillOpensAndRevokesLinks(t *testing.T) {
+	t.Parallel()
 	m := newTeam(t, redistest.Single(t))
 	link := m.share(m.save(yesterday("Sign-ins")).ID, report.Sharing{Frozen: true})
 	must(t, m.redis.Client.ConfigSet(t.Context(), "maxmemory", "1").Err())

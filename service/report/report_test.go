@@ -12,6 +12,7 @@ import (
 )
 
 func TestReports(t *testing.T) {
+	t.Parallel()
 	onBoth(t, map[string]func(*testing.T, *team){
 		"relative": relativeRangesStayRelative, "refused": badDefinitionsAreRefused, "edits": oneOfRacingEditsWins,
 		"search": copiesAreFound, "dashboards": dashboardsFollowTheirReports,
@@ -29,18 +30,20 @@ func relativeRangesStayRelative(t *testing.T, m *team) {
 }
 
 func badDefinitionsAreRefused(t *testing.T, m *team) {
-	for _, c := range []struct{ title, analysis, params, words string }{
-		{" ", "count", "q=signin", "title"},
-		{strings.Repeat("x", 201), "count", "q=signin", "200"},
-		{"T", "members", "q=signin", "an analysis of totals"},
-		{"T", "count", "q=signin&unit=week", `no parameter "unit"`},
-		{"T", "count", "q=%zz", "percent-encoded"},
-		{"T", "count", "q=sigin", "signin"},
+	for _, c := range []struct {
+		title, analysis, params string
+		code                    fault.Code
+		words                   string
+	}{
+		{" ", "count", "q=signin", fault.InvalidInput, "title"},
+		{strings.Repeat("x", 201), "count", "q=signin", fault.InvalidInput, "200"},
+		{"T", "members", "q=signin", fault.InvalidInput, "an analysis of totals"},
+		{"T", "count", "q=signin&unit=week", fault.InvalidInput, `no parameter "unit"`},
+		{"T", "count", "q=%zz", fault.InvalidInput, "percent-encoded"},
+		{"T", "count", "q=sigin", fault.InvalidQuery, "signin"},
 	} {
 		_, err := m.Create(t.Context(), "ada", report.Definition{Heading: report.Heading{Title: c.title}, Analysis: c.analysis, Params: c.params})
-		if err == nil || !fault.From(err).Code.BadInput() || !strings.Contains(err.Error(), c.words) {
-			t.Errorf("%+v gave the error %v", c, err)
-		}
+		expectFault(t, err, c.code, c.words)
 	}
 	expect(t, "something was saved", m.exists("{reports}:reports"), false)
 }

@@ -13,6 +13,7 @@ import (
 )
 
 func TestTimesOfASchedule(t *testing.T) {
+	t.Parallel()
 	day := func(at string) report.Schedule { return report.Schedule{Every: period.Daily, At: at} }
 	for _, c := range []struct {
 		name, zone  string
@@ -85,6 +86,7 @@ func (m *team) expectRuns(id, want, failureWords string) {
 }
 
 func TestSchedules(t *testing.T) {
+	t.Parallel()
 	onBoth(t, map[string]func(*testing.T, *team){
 		"missed": missedRunsAreMadeUp, "failures": failuresShowUntilMended, "refused": badSchedulesAreRefused,
 	})
@@ -139,6 +141,7 @@ func badSchedulesAreRefused(t *testing.T, m *team) {
 }
 
 func TestARunThatAFullRedisRefusesStaysDue(t *testing.T) {
+	t.Parallel()
 	m := newTeam(t, redistest.Single(t))
 	ctx, id := t.Context(), m.scheduleAgo(1, 3).ID
 	must(t, m.redis.Client.ConfigSet(ctx, "maxmemory", "1").Err())

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -65,25 +66,36 @@ func listen(t *testing.T) net.Listener {
 	return listener
 }
 
-// closedAddr is a port that was ours a moment ago.
+// closedAddr is a port that refuses connections. It is the near end of a connection
+// of ours, so no other test's server can take it meanwhile.
 func closedAddr(t *testing.T) string {
 	t.Helper()
-	listener := listen(t)
-	must(t, listener.Close())
-	return listener.Addr().String()
+	held, err := net.Dial("tcp", listen(t).Addr().String())
+	must(t, err)
+	t.Cleanup(func() { _ = held.Close() })
+	return held.LocalAddr().String()
 }
 
 func TestUnreachable(t *testing.T) {
+	t.Parallel()
 	addr, socket := closedAddr(t), t.TempDir()+"/s"
-	for _, scheme := range []string{"redis", "rediss", "redis+cluster"} {
-		wantRefused(t, scheme+"://u:"+secret+"@"+addr, fault.Unavailable, "cannot reach Redis at "+addr+": connection refused")
+	refused := "cannot reach Redis at " + addr + ": connection refused"
+	var attempts sync.WaitGroup // together, since each waits for its retries
+	for _, c := range []struct{ scheme, place, words string }{
+		{"redis", addr, refused}, {"rediss", addr, refused}, {"redis+cluster", addr, refused},
+		{"redis+sentinel", addr + "/m", "cannot reach Redis at " + addr},
+		{"unix", socket, "cannot reach Redis at " + socket},
+	} {
+		attempts.Go(func() {
+			t.Run(c.scheme, func(t *testing.T) { wantRefused(t, c.scheme+"://u:"+secret+"@"+c.place, fault.Unavailable, c.words) })
+		})
 	}
-	wantRefused(t, "redis+sentinel://u:"+secret+"@"+addr+"/m", fault.Unavailable, "cannot reach Redis at "+addr)
-	wantRefused(t, "unix://u:"+secret+"@"+socket, fault.Unavailable, "cannot reach Redis at "+socket)
+	attempts.Wait()
 }
 
 // The library writes to the real standard error, so only another process can tell.
 func TestUnreachableLogsNothing(t *testing.T) {
+	t.Parallel()
 	out, err := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestUnreachable$").CombinedOutput()
 	if err != nil || strings.Contains(string(out), "redis:") {
 		t.Fatalf("%v: %s", err, out)
@@ -91,6 +103,7 @@ func TestUnreachableLogsNothing(t *testing.T) {
 }
 
 func TestPasswords(t *testing.T) {
+	t.Parallel()
 	addr := addrOf(redistest.Single(t, "--requirepass", "密/@ "+secret))
 	open(t, "redis://:%E5%AF%86%2F@%20"+secret+"@"+addr)
 	wantRefused(t, "redis://:"+secret+"@"+addr, fault.Unavailable, "refused the user name or password")
@@ -101,6 +114,7 @@ func TestPasswords(t *testing.T) {
 }
 
 func TestOpenWithoutTheProbe(t *testing.T) {
+	t.Parallel()
 	open(t, redistest.Single(t, "--rename-command", "INFO", "").URL)
 
 	r := redistest.Single(t)
@@ -109,10 +123,12 @@ func TestOpenWithoutTheProbe(t *testing.T) {
 }
 
 func TestSingleIsNoCluster(t *testing.T) {
+	t.Parallel()
 	wantRefused(t, "redis+cluster://"+addrOf(redistest.Single(t)), fault.InvalidInput, "is not a Cluster")
 }
 
 func TestSentinel(t *testing.T) {
+	t.Parallel()
 	ctx := t.Context()
 	master := redistest.Single(t)
 	must(t, master.Client.ACLSetUser(ctx, "app", "on", ">"+secret, "~*", "+@all").Err())
@@ -135,6 +151,7 @@ func TestSentinel(t *testing.T) {
 }
 
 func TestRefusalsAreExplained(t *testing.T) {
+	t.Parallel()
 	for words, args := range map[string][]string{
 		"is full":           {"--maxmemory", "1"},
 		"read-only replica": {"--replicaof", "127.0.0.1", strings.Split(closedAddr(t), ":")[1]},
@@ -146,6 +163,7 @@ func TestRefusalsAreExplained(t *testing.T) {
 }
 
 func TestExplainPassesThrough(t *testing.T) {
+	t.Parallel()
 	for _, err := range []error{nil, context.Canceled, context.DeadlineExceeded, fault.Invalid("q", "bad")} {
 		if got := new(Conn).Explain(err); !errors.Is(got, err) {
 			t.Errorf("%v became %v", err, got)
@@ -154,6 +172,7 @@ func TestExplainPassesThrough(t *testing.T) {
 }
 
 func TestPipeReportsTheContextsDeadline(t *testing.T) {
+	t.Parallel()
 	c := open(t, redistest.Single(t).URL)
 	ctx, cancel := context.WithTimeout(t.Context(), 20*time.Millisecond)
 	defer cancel()
@@ -203,10 +222,12 @@ func testEveryStore(t *testing.T, url string) {
 }
 
 func TestMiniredis(t *testing.T) {
+	t.Parallel()
 	testEveryStore(t, "redis://"+miniredis.RunT(t).Addr())
 }
 
 func TestSingle(t *testing.T) {
+	t.Parallel()
 	r := redistest.Single(t)
 	testEveryStore(t, r.URL)
 	t.Run("read-only user", func(t *testing.T) { testReadOnlyUser(t, r) })

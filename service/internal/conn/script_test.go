@@ -147,6 +147,7 @@ func testLostReply(t *testing.T, url string, drop *atomic.Bool) {
 }
 
 func TestLostReply(t *testing.T) {
+	t.Parallel()
 	var drop atomic.Bool
 	testLostReply(t, "redis://"+lossyProxy(t, addrOf(redistest.Single(t)), &drop), &drop)
 }
@@ -166,6 +167,7 @@ func TestLostReplyOnCluster(t *testing.T) {
 }
 
 func TestWriteThatWasNeverSentIsNotInDoubt(t *testing.T) {
+	t.Parallel()
 	r := redistest.Single(t)
 	c := open(t, r.URL)
 	r.Client.ShutdownNoSave(t.Context())
