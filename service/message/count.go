@@ -15,12 +15,15 @@ func Count[N ~int | ~int64](n N, noun string) Message {
 
 // Plural is a message whose words depend on a count, as in "%d key has" and
 // "%d keys have". The count is the first argument of both formats, and args follow it.
+// The format other identifies the message, whatever the count.
 func Plural[N ~int | ~int64](n N, one, other string, args ...any) Message {
-	format := other
-	if n == 1 {
-		format = one
+	args = append([]any{grouped(n)}, args...)
+	if n != 1 {
+		return New(other, args...)
 	}
-	return New(format, append([]any{grouped(n)}, args...)...)
+	m := New(one, args...)
+	m.format, m.singular = other, one
+	return m
 }
 
 // grouped is a count that is written with thousands separators.

@@ -15,6 +15,8 @@ type Message struct {
 	// format is empty for text that has no wording but its own.
 	format string
 	args   []any
+	// singular is set for a count of one, and stands in for format in English.
+	singular string
 	// english is the message in the default Wording.
 	english string
 	// topic is set for advice, and capital for a clause that stands as a sentence.

@@ -1,6 +1,7 @@
 package message
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -48,7 +49,7 @@ func (m Message) In(w Wording) string {
 		format, replaced = w.Advice[Topic{Name: m.topic.Name}]
 	}
 	if !replaced {
-		format = m.format
+		format = cmp.Or(m.singular, m.format)
 	} else if !strings.Contains(format, "%") {
 		return format
 	}

@@ -40,11 +40,7 @@ func firstDayOf(p service.Proposal) string {
 }
 
 func (p *AttachedPage) foundWords() string {
-	families := fmt.Sprintf("%d families", len(p.Found.Proposals))
-	if len(p.Found.Proposals) == 1 {
-		families = "1 family"
-	}
-	return families + " of bitmaps in " + message.Count(p.Found.Scanned, "key").String()
+	return message.New("%s of bitmaps in %s", message.Count(len(p.Found.Proposals), "family"), message.Count(p.Found.Scanned, "key")).String()
 }
 
 func previewWords(p service.Proposal) string {
