@@ -24,6 +24,7 @@ func newFixture(t *testing.T) *fixture { return newFixtureOn(t, redistest.Single
 
 func newFixtureOn(t *testing.T, redis *redistest.Redis, prefix string) *fixture {
 	f := &fixture{t: t, redis: redis, prefix: prefix, now: time.Date(2026, 12, 25, 4, 0, 0, 0, time.UTC)}
+	t.Cleanup(f.expectKeysInTable)
 	f.reopen(redis.URL)
 	return f
 }

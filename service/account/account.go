@@ -6,13 +6,14 @@ package account
 import (
 	"rollcall/service"
 	"rollcall/service/internal/document"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/internal/secret"
 )
 
 // Accounts is the people and tokens of one store. It is safe for concurrent use.
 type Accounts struct {
 	home   document.Home
-	keys   keys
+	prefix string
 	people document.Folder[storedPerson]
 	tokens document.Folder[storedToken]
 	gate   *secret.Gate
@@ -27,10 +28,10 @@ const (
 // New returns the accounts of a service's store.
 func New(svc *service.Service) *Accounts {
 	home := svc.Home()
-	k := keys(home.Store.Prefix())
+	prefix := home.Store.Prefix()
 	return &Accounts{
-		home: home, keys: k, gate: secret.NewGate(home.Now),
-		people: document.Folder[storedPerson]{Home: home, Key: k.people(), What: "people", Limit: maxPeople},
-		tokens: document.Folder[storedToken]{Home: home, Key: k.tokens(), What: "tokens", Limit: maxTokens},
+		home: home, prefix: prefix, gate: secret.NewGate(home.Now),
+		people: document.Folder[storedPerson]{Home: home, Key: keyspace.People.Key(prefix), What: "people", Limit: maxPeople},
+		tokens: document.Folder[storedToken]{Home: home, Key: keyspace.Tokens.Key(prefix), What: "tokens", Limit: maxTokens},
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/document"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/query"
 )
 
@@ -57,7 +58,7 @@ func (a *Accounts) Log(ctx context.Context, who Actor, action Action, what strin
 	line := Activity{a.home.Now().UTC().Truncate(time.Second), who.String(), action, fmt.Sprintf("%.*s", maxWhat, what)}
 	// A client that hangs up must not keep its action out of the log.
 	err := a.home.Redis.Run(context.WithoutCancel(ctx), &conn.Call{
-		Script: logScript, Keys: []string{a.keys.log()}, Args: []any{document.Encode(line), maxActivities - 1, action != Exported},
+		Script: logScript, Keys: []string{keyspace.ActivityLog.Key(a.prefix)}, Args: []any{document.Encode(line), maxActivities - 1, action != Exported},
 	})
 	if err != nil && fault.From(err).Code == fault.Unavailable {
 		return fault.New(fault.Unavailable, "this has to be logged, and the log cannot be written: %w", err)
@@ -105,13 +106,13 @@ func (a *Accounts) Activities(ctx context.Context, skip, limit int) ([]Activity,
 	if skip < 0 || limit < 1 {
 		return nil, fault.New(fault.InvalidInput, "the log is read from line 0 on, one line or more at a time")
 	}
-	texts, err := a.home.Redis.LRange(ctx, a.keys.log(), int64(skip), int64(skip+limit-1)).Result()
+	texts, err := a.home.Redis.LRange(ctx, keyspace.ActivityLog.Key(a.prefix), int64(skip), int64(skip+limit-1)).Result()
 	if err != nil {
 		return nil, a.home.Redis.Explain(err)
 	}
 	lines := make([]Activity, len(texts))
 	for i, text := range texts {
-		if lines[i], err = document.Decode[Activity](a.keys.log(), text); err != nil {
+		if lines[i], err = document.Decode[Activity](keyspace.ActivityLog.Key(a.prefix), text); err != nil {
 			return nil, err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"rollcall/service/fault"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/internal/plain"
 	"rollcall/service/internal/secret"
 )
@@ -103,5 +104,5 @@ func (a *Accounts) changed(ctx context.Context, by Actor, person *storedPerson, 
 	if err := a.Log(ctx, by, Changed, what); err != nil || person == nil || person.Role != Admin {
 		return err
 	}
-	return a.home.Redis.Explain(a.home.Redis.Del(ctx, a.keys.setup()).Err())
+	return a.home.Redis.Explain(a.home.Redis.Del(ctx, keyspace.SetupToken.Key(a.prefix)).Err())
 }

@@ -10,6 +10,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/keyspace"
 )
 
 // SessionLifetime is how long a login lasts.
@@ -49,7 +50,7 @@ func (a *Accounts) Resume(ctx context.Context, session Session) (Actor, error) {
 	if err != nil || person == nil || person.Generation != session.Generation || session.Expires <= a.home.Now().Unix() {
 		return Actor{}, err
 	}
-	if err := a.home.Redis.ZScore(ctx, a.keys.ended(), session.ID).Err(); !errors.Is(err, redis.Nil) {
+	if err := a.home.Redis.ZScore(ctx, keyspace.EndedSessions.Key(a.prefix), session.ID).Err(); !errors.Is(err, redis.Nil) {
 		return Actor{}, a.home.Redis.Explain(err)
 	}
 	return Actor{Name: person.Name, Role: person.Role}, nil
@@ -68,6 +69,6 @@ return {}
 // Logout ends a session on every server.
 func (a *Accounts) Logout(ctx context.Context, session Session) error {
 	return a.home.Redis.Run(ctx, &conn.Call{
-		Script: endScript, Keys: []string{a.keys.ended()}, Args: []any{a.home.Now().Unix(), session.Expires, session.ID},
+		Script: endScript, Keys: []string{keyspace.EndedSessions.Key(a.prefix)}, Args: []any{a.home.Now().Unix(), session.Expires, session.ID},
 	})
 }

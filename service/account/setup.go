@@ -10,6 +10,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"rollcall/service/fault"
+	"rollcall/service/internal/keyspace"
 )
 
 // randomOnce returns the random text in a key, which the first caller writes.
@@ -31,7 +32,7 @@ func (a *Accounts) randomOnce(ctx context.Context, key string) (string, error) {
 
 // CookieKey is the secret with which every server of the store signs its cookies.
 func (a *Accounts) CookieKey(ctx context.Context) ([]byte, error) {
-	text, err := a.randomOnce(ctx, a.keys.cookieKey())
+	text, err := a.randomOnce(ctx, keyspace.CookieSecret.Key(a.prefix))
 	return []byte(text), err
 }
 
@@ -43,7 +44,7 @@ func (a *Accounts) HasAdmin(ctx context.Context) (bool, error) {
 
 // InUse reports whether there is any person or token.
 func (a *Accounts) InUse(ctx context.Context) (bool, error) {
-	found, err := a.home.Redis.Exists(ctx, a.keys.people(), a.keys.tokens()).Result()
+	found, err := a.home.Redis.Exists(ctx, keyspace.People.Key(a.prefix), keyspace.Tokens.Key(a.prefix)).Result()
 	return found > 0, a.home.Redis.Explain(err)
 }
 
@@ -52,7 +53,7 @@ func (a *Accounts) SetupToken(ctx context.Context) (string, error) {
 	if has, err := a.HasAdmin(ctx); has || err != nil {
 		return "", err
 	}
-	return a.randomOnce(ctx, a.keys.setup())
+	return a.randomOnce(ctx, keyspace.SetupToken.Key(a.prefix))
 }
 
 var errSetUp = fault.New(fault.NotFound, "this link has been used, or is not the one that the server printed; "+
@@ -60,7 +61,7 @@ var errSetUp = fault.New(fault.NotFound, "this link has been used, or is not the
 
 // CheckSetup refuses a token that is not the one of SetupToken.
 func (a *Accounts) CheckSetup(ctx context.Context, token string) error {
-	stored, err := a.home.Redis.Get(ctx, a.keys.setup()).Result()
+	stored, err := a.home.Redis.Get(ctx, keyspace.SetupToken.Key(a.prefix)).Result()
 	if err != nil && !errors.Is(err, redis.Nil) {
 		return a.home.Redis.Explain(err)
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"rollcall/service/fault"
+	"rollcall/service/internal/keyspace"
 )
 
 // Layout is what is typed of a dashboard.
@@ -123,17 +124,17 @@ func (r *Reports) DeleteDashboard(ctx context.Context, id string) error {
 // SetHomePage makes a dashboard everyone's home page. An empty id chooses none.
 func (r *Reports) SetHomePage(ctx context.Context, id string) error {
 	if id == "" {
-		return r.home.Redis.Explain(r.home.Redis.Del(ctx, r.keys.homePage()).Err())
+		return r.home.Redis.Explain(r.home.Redis.Del(ctx, keyspace.HomePage.Key(r.prefix)).Err())
 	}
 	if _, _, err := r.Dashboard(ctx, id); err != nil {
 		return err
 	}
-	return r.home.Redis.Explain(r.home.Redis.Set(ctx, r.keys.homePage(), id, 0).Err())
+	return r.home.Redis.Explain(r.home.Redis.Set(ctx, keyspace.HomePage.Key(r.prefix), id, 0).Err())
 }
 
 // HomePage returns the id of the dashboard that is the home page, or "".
 func (r *Reports) HomePage(ctx context.Context) (string, error) {
-	id, err := r.home.Redis.Get(ctx, r.keys.homePage()).Result()
+	id, err := r.home.Redis.Get(ctx, keyspace.HomePage.Key(r.prefix)).Result()
 	if errors.Is(err, redis.Nil) {
 		return "", nil
 	} else if err != nil {

@@ -10,6 +10,7 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/internal/lifetime"
 	"rollcall/service/internal/secret"
 )
@@ -91,7 +92,7 @@ func (r *Reports) Share(ctx context.Context, author string, subject Subject, sha
 	}
 	if err := r.links.Add(ctx, link.ID, link); err != nil {
 		if fault.From(err).Code.BadInput() {
-			_ = r.home.Redis.Del(ctx, r.keys.frozen(link.ID)).Err() // at worst it takes memory
+			_ = r.home.Redis.Del(ctx, keyspace.FrozenAnswers.Key(r.prefix, link.ID)).Err() // at worst it takes memory
 		}
 		return Link{}, err
 	}
@@ -110,7 +111,7 @@ func (r *Reports) freezeLink(ctx context.Context, id string, showing *Showing) e
 	if err != nil {
 		return err
 	}
-	return r.home.Redis.Explain(r.home.Redis.Set(ctx, r.keys.frozen(id), text, 0).Err())
+	return r.home.Redis.Explain(r.home.Redis.Set(ctx, keyspace.FrozenAnswers.Key(r.prefix, id), text, 0).Err())
 }
 
 // Links lists the links that have not expired, newest first: those of a subject, or all for the zero Subject.
@@ -136,7 +137,7 @@ func (r *Reports) Revoke(ctx context.Context, id string) (Link, error) {
 			return nil, errNoLink
 		}
 		revoked = old.Link
-		return nil, r.home.Redis.Explain(r.home.Redis.Del(ctx, r.keys.frozen(id)).Err())
+		return nil, r.home.Redis.Explain(r.home.Redis.Del(ctx, keyspace.FrozenAnswers.Key(r.prefix, id)).Err())
 	})
 	return revoked, err
 }

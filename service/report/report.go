@@ -9,6 +9,7 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/internal/keyspace"
 )
 
 // Definition is what is typed of a report.
@@ -115,7 +116,7 @@ func (r *Reports) Update(ctx context.Context, editor, id string, version int, de
 		return &updated, r.check(ctx, &updated.Definition, old.Definition)
 	})
 	if err == nil && updated.Schedule == nil { // no later run would clear its failure
-		err = r.home.Redis.Explain(r.home.Redis.HDel(ctx, r.keys.failures(), id).Err())
+		err = r.home.Redis.Explain(r.home.Redis.HDel(ctx, keyspace.RunFailures.Key(r.prefix), id).Err())
 	}
 	return updated, err
 }

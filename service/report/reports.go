@@ -11,6 +11,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/internal/document"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/internal/plain"
 	"rollcall/service/internal/secret"
 )
@@ -19,7 +20,7 @@ import (
 type Reports struct {
 	service    *service.Service
 	home       document.Home
-	keys       keys
+	prefix     string
 	reports    document.Folder[Report]
 	dashboards document.Folder[Dashboard]
 	links      document.Folder[storedLink]
@@ -38,12 +39,12 @@ const (
 // New returns the reports of a service's store.
 func New(svc *service.Service) *Reports {
 	home := svc.Home()
-	k := keys(home.Store.Prefix())
+	prefix := home.Store.Prefix()
 	return &Reports{
-		service: svc, home: home, keys: k, gate: secret.NewGate(home.Now), shown: newShownCache(),
-		reports:    document.Folder[Report]{Home: home, Key: k.reports(), What: "reports", Limit: maxReports},
-		dashboards: document.Folder[Dashboard]{Home: home, Key: k.dashboards(), What: "dashboards", Limit: maxDashboards},
-		links:      document.Folder[storedLink]{Home: home, Key: k.links(), What: "links", Limit: maxLinks},
+		service: svc, home: home, prefix: prefix, gate: secret.NewGate(home.Now), shown: newShownCache(),
+		reports:    document.Folder[Report]{Home: home, Key: keyspace.Reports.Key(prefix), What: "reports", Limit: maxReports},
+		dashboards: document.Folder[Dashboard]{Home: home, Key: keyspace.Dashboards.Key(prefix), What: "dashboards", Limit: maxDashboards},
+		links:      document.Folder[storedLink]{Home: home, Key: keyspace.Links.Key(prefix), What: "links", Limit: maxLinks},
 	}
 }
 

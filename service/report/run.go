@@ -13,6 +13,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/document"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/period"
 )
 
@@ -41,36 +42,36 @@ func (r *Reports) History(ctx context.Context, id string) (History, error) {
 		failure *redis.StringCmd
 	)
 	err := r.home.Redis.Pipe(ctx, func(p redis.Pipeliner) {
-		texts, failure = p.LRange(ctx, r.keys.runs(id), 0, -1), p.HGet(ctx, r.keys.failures(), id)
+		texts, failure = p.LRange(ctx, keyspace.Runs.Key(r.prefix, id), 0, -1), p.HGet(ctx, keyspace.RunFailures.Key(r.prefix), id)
 	})
 	history := History{Runs: make([]Run, len(texts.Val())), Failure: failure.Val()}
 	for i := 0; i < len(history.Runs) && err == nil; i++ {
-		history.Runs[i], err = document.Decode[Run](r.keys.runs(id), texts.Val()[i])
+		history.Runs[i], err = document.Decode[Run](keyspace.Runs.Key(r.prefix, id), texts.Val()[i])
 	}
 	return history, err
 }
 
 // Failures returns History's Failure for each report that has one, by id.
 func (r *Reports) Failures(ctx context.Context) (map[string]string, error) {
-	failures, err := r.home.Redis.HGetAll(ctx, r.keys.failures()).Result()
+	failures, err := r.home.Redis.HGetAll(ctx, keyspace.RunFailures.Key(r.prefix)).Result()
 	return failures, r.home.Redis.Explain(err)
 }
 
 // RunAnswer returns the answer of one run.
 func (r *Reports) RunAnswer(ctx context.Context, id string, scheduled int64) (Answer, error) {
-	text, err := r.home.Redis.HGet(ctx, r.keys.answers(id), strconv.FormatInt(scheduled, 10)).Result()
+	text, err := r.home.Redis.HGet(ctx, keyspace.RunAnswers.Key(r.prefix, id), strconv.FormatInt(scheduled, 10)).Result()
 	if errors.Is(err, redis.Nil) {
 		return Answer{}, fault.New(fault.NotFound, "there is no such run; the report keeps only its newest")
 	} else if err != nil {
 		return Answer{}, r.home.Redis.Explain(err)
 	}
-	return document.Decode[Answer](r.keys.answers(id), text)
+	return document.Decode[Answer](keyspace.RunAnswers.Key(r.prefix, id), text)
 }
 
 func (r *Reports) forgetRuns(ctx context.Context, id string) error {
 	return r.home.Redis.Pipe(ctx, func(p redis.Pipeliner) {
-		p.Del(ctx, r.keys.runs(id), r.keys.answers(id))
-		p.HDel(ctx, r.keys.failures(), id)
+		p.Del(ctx, keyspace.Runs.Key(r.prefix, id), keyspace.RunAnswers.Key(r.prefix, id))
+		p.HDel(ctx, keyspace.RunFailures.Key(r.prefix), id)
 	})
 }
 
@@ -121,9 +122,9 @@ func (r *Reports) RunDue(ctx context.Context) error {
 
 func (r *Reports) due(ctx context.Context, report Report, now time.Time) ([]time.Time, error) {
 	var last Run
-	text, err := r.home.Redis.LIndex(ctx, r.keys.runs(report.ID), 0).Result()
+	text, err := r.home.Redis.LIndex(ctx, keyspace.Runs.Key(r.prefix, report.ID), 0).Result()
 	if err == nil {
-		last, err = document.Decode[Run](r.keys.runs(report.ID), text)
+		last, err = document.Decode[Run](keyspace.Runs.Key(r.prefix, report.ID), text)
 	}
 	if err != nil && !errors.Is(err, redis.Nil) {
 		return nil, r.home.Redis.Explain(err)
@@ -153,7 +154,7 @@ func (r *Reports) catchUp(ctx context.Context, report Report, now time.Time) err
 		}
 		err = r.home.Redis.Run(ctx, &conn.Call{
 			Script: runScript,
-			Keys:   []string{r.keys.reports(), r.keys.runs(report.ID), r.keys.answers(report.ID), r.keys.failures()},
+			Keys:   []string{keyspace.Reports.Key(r.prefix), keyspace.Runs.Key(r.prefix, report.ID), keyspace.RunAnswers.Key(r.prefix, report.ID), keyspace.RunFailures.Key(r.prefix)},
 			Args:   []any{report.ID, run.Scheduled, document.Encode(run), text, run.Failure, report.Schedule.Keep},
 		})
 		if err != nil {
@@ -197,7 +198,7 @@ return {}
 func (r *Reports) noteFailure(ctx context.Context, id string, scheduled time.Time, cause error) error {
 	return r.home.Redis.Run(ctx, &conn.Call{
 		Script: failureScript,
-		Keys:   []string{r.keys.reports(), r.keys.runs(id), r.keys.failures()},
+		Keys:   []string{keyspace.Reports.Key(r.prefix), keyspace.Runs.Key(r.prefix, id), keyspace.RunFailures.Key(r.prefix)},
 		Args:   []any{id, scheduled.Unix(), cause.Error()},
 	})
 }

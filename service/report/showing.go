@@ -12,6 +12,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/document"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/internal/secret"
 )
 
@@ -91,13 +92,13 @@ func (r *Reports) Open(ctx context.Context, token, pass string) (*Showing, error
 		if !link.Frozen {
 			return r.Show(ctx, link.Subject)
 		}
-		text, err := r.home.Redis.Get(ctx, r.keys.frozen(link.ID)).Result()
+		text, err := r.home.Redis.Get(ctx, keyspace.FrozenAnswers.Key(r.prefix, link.ID)).Result()
 		if errors.Is(err, redis.Nil) {
 			return nil, errNoLink
 		} else if err != nil {
 			return nil, r.home.Redis.Explain(err)
 		}
-		showing, err := document.Decode[Showing](r.keys.frozen(link.ID), text)
+		showing, err := document.Decode[Showing](keyspace.FrozenAnswers.Key(r.prefix, link.ID), text)
 		showing.Frozen = true
 		return &showing, err
 	})

@@ -7,6 +7,7 @@ import (
 
 	"rollcall/service/internal/analysis"
 	"rollcall/service/internal/keyscan"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/internal/lifetime"
 	"rollcall/service/internal/store"
 	"rollcall/service/message"
@@ -92,10 +93,10 @@ func (s *Service) addGroups(ctx context.Context, result *MemoryResult, report *k
 	result.Groups = make([]KeyGroup, len(report.Families))
 	for i, f := range report.Families {
 		var g KeyGroup
-		if known := named[f.Name]; f.Purpose == store.Data && known != nil {
+		if known := named[f.Name]; f.Purpose == keyspace.Sets && known != nil {
 			g = *known
-		} else {
-			g = bookkeeping[f.Purpose]
+		} else if f.Own() {
+			g = KeyGroup{Name: f.Purpose.Name, Lifetime: f.Purpose.Lifetime}
 		}
 		g.Pattern, g.Server, g.Own, g.largest, g.public = f.Pattern, string(f.Role), f.Own(), f.Largest, public(f)
 		g.Keys, g.Bytes, g.Expiring, g.Growth = f.Keys, f.Bytes, f.Expiring, report.FamilyGrowth(f, history)
@@ -128,16 +129,6 @@ func (r *MemoryResult) addFindings(ctx context.Context, advice *adviser, found [
 		r.Findings = append(r.Findings, finding)
 	}
 	return nil
-}
-
-var bookkeeping = map[store.Role]KeyGroup{
-	store.Data:       {Name: "sets that the catalog does not list", Lifetime: "Until their own expiry."},
-	store.Index:      {Name: "indexes", Lifetime: "No expiry, on purpose: they tell a lost key from an empty one."},
-	store.Catalog:    {Name: "catalog", Lifetime: "No expiry, on purpose: it tells an expired day from a zero."},
-	store.Dictionary: {Name: "id dictionary", Lifetime: "No expiry, on purpose: it gives text ids their places."},
-	store.Receipt:    {Name: "answers to repeat", Lifetime: "An hour from a write with an Idempotency-Key."},
-	store.Team:       {Name: "accounts and reports", Lifetime: "No expiry, on purpose."},
-	store.Lock:       {Name: "locks", Lifetime: "While a job runs."},
 }
 
 func lifetimeOf(record *store.Record) string {

@@ -11,7 +11,7 @@ import (
 
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/conn"
-	"rollcall/service/internal/store"
+	"rollcall/service/internal/keyspace"
 )
 
 const (
@@ -169,7 +169,7 @@ func (v value) fetch(ctx context.Context, from, to int64) ([]byte, error) {
 
 // segment reads one of Rollcall's own, whose offsets count from the start of the segment.
 func (v value) segment(ctx context.Context) (*Bits, error) {
-	if v.Family.Purpose != store.Data || v.length > bitmap.PlainBytes {
+	if v.Family.Purpose != keyspace.Sets || v.length > bitmap.PlainBytes {
 		return nil, nil
 	}
 	encoded, err := v.fetch(ctx, 0, v.length)

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/internal/source"
-	"rollcall/service/internal/store"
 	"rollcall/service/period"
 )
 
@@ -25,8 +25,8 @@ const (
 type Family struct {
 	Pattern string
 	Role    Role
-	// Purpose is what Rollcall has the keys for, and Name the name whose sets they are.
-	Purpose     store.Role
+	// Purpose is what Rollcall has the keys for, or nil if they are not its own. Name is the name whose sets they are.
+	Purpose     *keyspace.Group
 	Name        string
 	Keys, Bytes int64
 	// Expiring keys have from Soonest to Latest left. Lasting ones have no TTL.
@@ -46,7 +46,7 @@ type Family struct {
 }
 
 // Own reports whether the keys are Rollcall's.
-func (f *Family) Own() bool { return f.Purpose != store.Foreign }
+func (f *Family) Own() bool { return f.Purpose != nil }
 
 func (f *Family) dated() bool { return datePlaceholder.MatchString(f.Pattern) }
 

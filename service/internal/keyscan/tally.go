@@ -4,11 +4,11 @@ import (
 	"context"
 	"hash/maphash"
 	"slices"
-	"strings"
 	"time"
 
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/family"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/internal/store"
 	"rollcall/service/message"
 	"rollcall/service/period"
@@ -20,7 +20,7 @@ type tally struct {
 	sets    *store.Store
 	today   period.Day
 	repeats repeats
-	ours    map[store.Key]*Family
+	ours    map[ownID]*Family
 	grouper *family.Grouper
 	groups  []*Family
 	// large has every foreign key over largeBytes, and small the largest of the rest.
@@ -31,7 +31,7 @@ type tally struct {
 func newTally(sets *store.Store, p pass, now time.Time) *tally {
 	return &tally{
 		pass: p, sets: sets, today: period.DayOf(now), repeats: repeats{seed: maphash.MakeSeed()},
-		ours: map[store.Key]*Family{}, grouper: family.New(),
+		ours: map[ownID]*Family{}, grouper: family.New(),
 	}
 }
 
@@ -56,7 +56,7 @@ func (r *repeats) seen(key string) bool {
 func (t *tally) scan(ctx context.Context, glob string, measured func(keys int)) error {
 	return t.redis.ScanKeys(ctx, glob, func(keys []string) error {
 		keys = slices.DeleteFunc(keys, func(key string) bool {
-			own := t.parse(key).Role != store.Foreign
+			own := t.parse(key).Kind != nil
 			return own && !t.own || !own && !t.foreign || t.repeats.seen(key)
 		})
 		weights, err := t.redis.Weigh(ctx, keys)
@@ -69,16 +69,16 @@ func (t *tally) scan(ctx context.Context, glob string, measured func(keys int)) 
 }
 
 // parse takes every key of another keyspace for a foreign one, whatever its name.
-func (t *tally) parse(key string) store.Key {
+func (t *tally) parse(key string) keyspace.Key {
 	if t.role == InSource {
-		return store.Key{}
+		return keyspace.Key{}
 	}
-	return t.sets.ParseKey(key)
+	return keyspace.Parse(t.sets.Prefix(), key)
 }
 
 func (t *tally) add(key Key) {
 	t.gauges[key.Gauge]++
-	if parsed := t.parse(key.Key); parsed.Role != store.Foreign {
+	if parsed := t.parse(key.Key); parsed.Kind != nil {
 		t.ownFamily(parsed).add(key, t.today)
 		return
 	}
@@ -94,27 +94,23 @@ func (t *tally) add(key Key) {
 	}
 }
 
-var bookkeepingPatterns = map[store.Role]string{
-	store.Index: "{<segment>}:index:<name>", store.Catalog: "{catalog}:*", store.Dictionary: "ids:<n>",
-	store.Receipt: "request:<digest>", store.Lock: "lock:<job>", store.Team: "{accounts}:*, {reports}:*",
+// ownID tells Rollcall's own families apart: there is one for each group of key kinds, and for sets one for each name.
+type ownID struct {
+	group *keyspace.Group
+	name  string
 }
 
-func (t *tally) ownFamily(key store.Key) *Family {
-	id := store.Key{Role: key.Role}
-	if key.Role == store.Data {
-		id.Name = key.Name
+func (t *tally) ownFamily(key keyspace.Key) *Family {
+	id := ownID{group: key.Kind.Group}
+	if id.group == keyspace.Sets {
+		id.name = key.Name
 	}
 	if t.ours[id] == nil {
-		pattern := t.sets.Prefix() + bookkeepingPatterns[key.Role]
-		switch {
-		case key.Part == store.TagPart:
-			pattern = t.sets.Pattern(key.Name, store.Tag)
-		case strings.HasPrefix(string(key.Part), "slice:"):
-			pattern = t.sets.Pattern(key.Name, store.Dimension)
-		case key.Role == store.Data:
-			pattern = t.sets.Pattern(key.Name, store.Event)
+		pattern := t.sets.Prefix() + id.group.Pattern
+		if id.group == keyspace.Sets {
+			pattern = t.sets.Pattern(key.Name, store.Kind(key.Kind.Owner))
 		}
-		t.ours[id] = &Family{Pattern: pattern, Role: t.role, Purpose: key.Role, Name: id.Name}
+		t.ours[id] = &Family{Pattern: pattern, Role: t.role, Purpose: id.group, Name: id.name}
 	}
 	return t.ours[id]
 }

@@ -13,6 +13,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/internal/store"
 )
 
@@ -148,7 +149,7 @@ func (s *Source) scan(ctx context.Context, glob string, each func(keys []string)
 		return redis.ScanKeys(ctx, glob, func(keys []string) error {
 			foreign := keys[:0]
 			for _, key := range keys {
-				if s.store.ParseKey(key).Role == store.Foreign {
+				if keyspace.Parse(s.store.Prefix(), key).Kind == nil {
 					foreign = append(foreign, key)
 				}
 			}

@@ -7,6 +7,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/period"
 )
 
@@ -70,14 +71,14 @@ func (s *Store) attachments(ctx context.Context, stamp string) (Attachments, err
 	if known := s.attached.Load(); known != nil && known.stamp == stamp {
 		return known.list, nil
 	}
-	stored, err := s.redis.HVals(ctx, s.keys.attachments()).Result()
+	stored, err := s.redis.HVals(ctx, keyspace.Attachments.Key(s.prefix)).Result()
 	if err != nil {
 		return nil, s.redis.Explain(err)
 	}
 	list := make(Attachments, len(stored))
 	for i, text := range stored {
 		if list[i], err = parseAttachment(text); err != nil {
-			return nil, fault.New(fault.Unavailable, "the key %s is damaged: %w", s.keys.attachments(), err)
+			return nil, fault.New(fault.Unavailable, "the key %s is damaged: %w", keyspace.Attachments.Key(s.prefix), err)
 		}
 	}
 	slices.SortFunc(list, func(a, b Attachment) int { return strings.Compare(a.Name, b.Name) })
@@ -107,7 +108,7 @@ func (s *Store) Detach(ctx context.Context, name string) error {
 
 func (s *Store) putAttachment(ctx context.Context, name string, text []byte) error {
 	return s.redis.Run(ctx, &conn.Call{
-		Script: attachScript, Keys: []string{s.keys.meta(), s.keys.attachments(), s.keys.metaCopy()}, Args: []any{newStamp(), name, string(text)},
+		Script: attachScript, Keys: []string{keyspace.Meta.Key(s.prefix), keyspace.Attachments.Key(s.prefix), keyspace.MetaCopy.Key(s.prefix)}, Args: []any{newStamp(), name, string(text)},
 	})
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/keyspace"
 )
 
 // audienceScript writes an audience, or deletes it if the query is "". It does
@@ -25,7 +26,7 @@ return {kind}
 
 // PutAudience defines an audience, or deletes it if the query is empty.
 func (s *Store) PutAudience(ctx context.Context, name, query, description string) error {
-	call := &conn.Call{Script: audienceScript, Keys: []string{s.keys.names(), s.keys.record(name)}, Args: []any{name, query, description}}
+	call := &conn.Call{Script: audienceScript, Keys: []string{keyspace.Names.Key(s.prefix), keyspace.Record.Key(s.prefix, name)}, Args: []any{name, query, description}}
 	if err := s.redis.Run(ctx, call); err != nil || call.Reply[0] == "" {
 		return err
 	}

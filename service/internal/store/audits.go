@@ -5,11 +5,13 @@ import (
 	"errors"
 
 	"github.com/redis/go-redis/v9"
+
+	"rollcall/service/internal/keyspace"
 )
 
 // Audits returns what KeepAudits last wrote, if anything.
 func (s *Store) Audits(ctx context.Context) ([]byte, error) {
-	history, err := s.redis.Get(ctx, s.keys.audits()).Bytes()
+	history, err := s.redis.Get(ctx, keyspace.Audits.Key(s.prefix)).Bytes()
 	if errors.Is(err, redis.Nil) {
 		return nil, nil
 	}
@@ -18,5 +20,5 @@ func (s *Store) Audits(ctx context.Context) ([]byte, error) {
 
 // KeepAudits replaces the history of memory audits.
 func (s *Store) KeepAudits(ctx context.Context, history []byte) error {
-	return s.redis.Explain(s.redis.Set(ctx, s.keys.audits(), history, 0).Err())
+	return s.redis.Explain(s.redis.Set(ctx, keyspace.Audits.Key(s.prefix), history, 0).Err())
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"rollcall/service/fault"
+	"rollcall/service/internal/keyspace"
 )
 
 // An id in a bucket that has been evicted looks new, and enrolling it again would count
@@ -32,7 +33,9 @@ func (l bucketList) bit(n int) bool { return n/8 < len(l.bits) && l.bits[n/8]&(0
 
 func (s *Store) readBuckets(ctx context.Context) (bucketList, error) {
 	var next, bits *redis.StringCmd
-	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) { next, bits = p.HGet(ctx, s.keys.meta(), "next"), p.Get(ctx, s.keys.buckets()) })
+	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+		next, bits = p.HGet(ctx, keyspace.Meta.Key(s.prefix), "next"), p.Get(ctx, keyspace.Buckets.Key(s.prefix))
+	})
 	list := bucketList{bits: []byte(bits.Val())}
 	list.lost = Offset(number(next.Val())) > FirstTextOffset && !list.bit(idBuckets)
 	return list, err
@@ -49,7 +52,7 @@ func (s *Store) lostBuckets(ctx context.Context, buckets map[int]bool) (map[int]
 	err = s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 		for n := range buckets {
 			if list.lost || list.bit(n) {
-				marks[n] = p.HExists(ctx, s.keys.bucket(n), fieldMark)
+				marks[n] = p.HExists(ctx, s.bucketKey(n), fieldMark)
 			}
 		}
 	})
@@ -79,9 +82,9 @@ func (s *Store) openBuckets(ctx context.Context, buckets map[int]bool) error {
 		return nil
 	}
 	for _, step := range []func(p redis.Pipeliner, n int){
-		func(p redis.Pipeliner, n int) { p.HSetNX(ctx, s.keys.bucket(n), fieldMark, bucketOpening) },
-		func(p redis.Pipeliner, n int) { p.SetBit(ctx, s.keys.buckets(), int64(n), 1) },
-		func(p redis.Pipeliner, n int) { p.HSet(ctx, s.keys.bucket(n), fieldMark, bucketOpen) },
+		func(p redis.Pipeliner, n int) { p.HSetNX(ctx, s.bucketKey(n), fieldMark, bucketOpening) },
+		func(p redis.Pipeliner, n int) { p.SetBit(ctx, keyspace.Buckets.Key(s.prefix), int64(n), 1) },
+		func(p redis.Pipeliner, n int) { p.HSet(ctx, s.bucketKey(n), fieldMark, bucketOpen) },
 	} {
 		err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 			for n := range buckets {

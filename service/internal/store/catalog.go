@@ -13,6 +13,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/period"
 )
 
@@ -245,9 +246,9 @@ func (s *Store) Lookup(ctx context.Context, names ...string) ([]*Record, error) 
 	reads := make([]*redis.MapStringStringCmd, len(names))
 	// The list comes first: a name listed then and absent now is lost, not new.
 	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
-		listed = p.HMGet(ctx, s.keys.names(), names...)
+		listed = p.HMGet(ctx, keyspace.Names.Key(s.prefix), names...)
 		for i, name := range names {
-			reads[i] = p.HGetAll(ctx, s.keys.record(name))
+			reads[i] = p.HGetAll(ctx, keyspace.Record.Key(s.prefix, name))
 		}
 	})
 	if err != nil {

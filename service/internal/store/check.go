@@ -9,6 +9,7 @@ import (
 
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/keyspace"
 )
 
 // Flaw is something wrong that a check found.
@@ -99,7 +100,7 @@ func (c *checker) checkLists(ctx context.Context) error {
 	}
 	var meta, copied *redis.BoolCmd
 	err = c.redis.Pipe(ctx, func(p redis.Pipeliner) {
-		meta, copied = p.HExists(ctx, c.keys.meta(), "format"), p.HExists(ctx, c.keys.metaCopy(), "format")
+		meta, copied = p.HExists(ctx, keyspace.Meta.Key(c.prefix), "format"), p.HExists(ctx, keyspace.MetaCopy.Key(c.prefix), "format")
 	})
 	if err != nil {
 		return err
@@ -126,23 +127,22 @@ func (c *checker) checkLists(ctx context.Context) error {
 	}
 	return c.apply(ctx, func(p redis.Pipeliner) {
 		for name, kind := range names {
-			p.HSetNX(ctx, c.keys.names(), name, string(kind))
+			p.HSetNX(ctx, keyspace.Names.Key(c.prefix), name, string(kind))
 		}
-		p.HSet(ctx, c.keys.names(), fieldMark, "")
+		p.HSet(ctx, keyspace.Names.Key(c.prefix), fieldMark, "")
 	})
 }
 
 // checkRecords rebuilds lost records from their indexes, and returns the catalog.
 func (c *checker) checkRecords(ctx context.Context) ([]*Record, error) {
 	sets := map[string]int{}
-	err := c.redis.ScanKeys(ctx, c.keys.glob("{"), func(keys []string) error {
+	err := c.scanKinds(ctx, isSetOrIndex, func(keys []scannedKey) error {
 		for _, key := range keys {
-			if parsed := c.ParseKey(key); parsed.Role == Index {
-				c.indexes[parsed.Name] = append(c.indexes[parsed.Name], parsed.Segment)
-				c.segments[parsed.Segment] = true
-			} else if parsed.Role == Data {
-				c.segments[parsed.Segment] = true
-				sets[parsed.Name]++
+			c.segments[Segment(key.Segment)] = true
+			if key.Kind.Check == keyspace.CheckedAsIndex {
+				c.indexes[key.Name] = append(c.indexes[key.Name], Segment(key.Segment))
+			} else {
+				sets[key.Name]++
 			}
 		}
 		return nil

@@ -3,25 +3,24 @@ package store
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/redis/go-redis/v9"
 
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/keyspace"
 )
 
 // hashesPerPipeline bounds the replies of a walk over the dictionary, whose hashes have up to a few thousand fields.
 const hashesPerPipeline = 50
 
-// eachHash reads the hashes of one direction of the dictionary, "ids" or "offsets", by their numbers.
-func (s *Store) eachHash(ctx context.Context, direction string, visit func(hashes map[int]hash) error) error {
-	return s.redis.ScanKeys(ctx, s.keys.glob(direction+":"), func(keys []string) error {
-		keys = slices.DeleteFunc(keys, func(key string) bool { return s.ParseKey(key).Role != Dictionary })
+// eachHash reads every hash of a kind whose keys are numbered, such as one direction of the dictionary, and gives them by number.
+func (s *Store) eachHash(ctx context.Context, kind *keyspace.Kind, visit func(hashes map[int]hash) error) error {
+	return s.scanKind(ctx, kind, func(keys []scannedKey) error {
 		for batch := range slices.Chunk(keys, hashesPerPipeline) {
 			reads := make([]*redis.MapStringStringCmd, len(batch))
 			err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 				for i, key := range batch {
-					reads[i] = p.HGetAll(ctx, key)
+					reads[i] = p.HGetAll(ctx, key.text)
 				}
 			})
 			if err != nil {
@@ -29,7 +28,7 @@ func (s *Store) eachHash(ctx context.Context, direction string, visit func(hashe
 			}
 			hashes := map[int]hash{}
 			for i, key := range batch {
-				hashes[int(number(key[strings.LastIndex(key, ":")+1:]))] = reads[i].Val()
+				hashes[int(key.Number)] = reads[i].Val()
 			}
 			if err := visit(hashes); err != nil {
 				return err
@@ -50,7 +49,7 @@ func (c *checker) checkDictionary(ctx context.Context, records []*Record) error 
 		return err
 	}
 	used, highest := map[int]bool{}, FirstTextOffset-1
-	err = c.eachHash(ctx, "offsets", func(hashes map[int]hash) error {
+	err = c.eachHash(ctx, keyspace.Offsets, func(hashes map[int]hash) error {
 		restored := map[string]Offset{}
 		for n, ids := range hashes {
 			for field, id := range ids {
@@ -63,14 +62,14 @@ func (c *checker) checkDictionary(ctx context.Context, records []*Record) error 
 		c.found("", "ids are lost from the dictionary, whose other direction has them", true, len(restored))
 		return c.apply(ctx, func(p redis.Pipeliner) {
 			for id, offset := range restored {
-				p.HSetNX(ctx, c.keys.offsetOf(id), id, uint64(offset))
+				p.HSetNX(ctx, c.idKey(id), id, uint64(offset))
 			}
 		})
 	})
 	if err != nil {
 		return err
 	}
-	err = c.eachHash(ctx, "ids", func(hashes map[int]hash) error {
+	err = c.eachHash(ctx, keyspace.IDs, func(hashes map[int]hash) error {
 		top, err := c.checkReverse(ctx, hashes)
 		for n := range hashes {
 			used[n] = true
@@ -137,7 +136,7 @@ func (c *checker) checkReverse(ctx context.Context, buckets map[int]hash) (Offse
 	c.found("", "offsets are lost from the dictionary, whose other direction has them", true, len(unnamed))
 	return slices.Max(offsets), c.apply(ctx, func(p redis.Pipeliner) {
 		for _, i := range unnamed {
-			key, field := c.keys.idOf(offsets[i])
+			key, field := c.offsetField(offsets[i])
 			p.HSetNX(ctx, key, field, ids[i])
 		}
 	})
@@ -161,7 +160,7 @@ func (c *checker) checkCounter(ctx context.Context, records []*Record, highest O
 		next  *redis.StringCmd
 	)
 	err := c.redis.Pipe(ctx, func(p redis.Pipeliner) {
-		begun, next = p.Exists(ctx, c.keys.meta(), c.keys.metaCopy(), c.keys.names()), p.HGet(ctx, c.keys.meta(), "next")
+		begun, next = p.Exists(ctx, keyspace.Meta.Key(c.prefix), keyspace.MetaCopy.Key(c.prefix), keyspace.Names.Key(c.prefix)), p.HGet(ctx, keyspace.Meta.Key(c.prefix), "next")
 	})
 	if err != nil {
 		return err
@@ -178,7 +177,7 @@ func (c *checker) checkCounter(ctx context.Context, records []*Record, highest O
 			highest = max(highest, (record.Segments[n-1]+1).Offset(0)-1)
 		}
 	}
-	return c.redis.Run(ctx, &conn.Call{Script: raiseScript, Keys: []string{c.keys.meta()}, Args: []any{uint64(highest + 1), uint64(highest - known)}})
+	return c.redis.Run(ctx, &conn.Call{Script: raiseScript, Keys: []string{keyspace.Meta.Key(c.prefix)}, Args: []any{uint64(highest + 1), uint64(highest - known)}})
 }
 
 // checkBuckets lets new ids into the lost buckets again, now that they hold all that is known.
@@ -204,5 +203,5 @@ func (c *checker) checkBuckets(ctx context.Context, lost, used map[int]bool) err
 	if err := c.openBuckets(ctx, reopen); err != nil || !list.lost {
 		return err
 	}
-	return c.apply(ctx, func(p redis.Pipeliner) { p.SetBit(ctx, c.keys.buckets(), idBuckets, 1) })
+	return c.apply(ctx, func(p redis.Pipeliner) { p.SetBit(ctx, keyspace.Buckets.Key(c.prefix), idBuckets, 1) })
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/period"
 )
 
@@ -19,7 +20,7 @@ return {}
 `)
 
 func (s *Store) setField(ctx context.Context, name, field, value string) error {
-	return s.redis.Run(ctx, &conn.Call{Script: setScript, Keys: []string{s.keys.record(name)}, Args: []any{field, value}})
+	return s.redis.Run(ctx, &conn.Call{Script: setScript, Keys: []string{keyspace.Record.Key(s.prefix, name)}, Args: []any{field, value}})
 }
 
 // SetHourly switches counting by the hour for an event.
@@ -146,10 +147,10 @@ func (s *Store) retimeCalls(listings []Listing, wrong func(Entry, Term) bool) []
 	var calls []*conn.Call
 	now := s.options.Now()
 	for _, l := range listings {
-		call := &conn.Call{Script: retimeScript, Keys: []string{s.keys.index(l.Segment, l.Record.Name)}, Args: []any{now.Unix()}}
+		call := &conn.Call{Script: retimeScript, Keys: []string{s.indexKey(l.Segment, l.Record.Name)}, Args: []any{now.Unix()}}
 		for part, entry := range l.Entries {
 			if term := l.Record.termOf(part); !entry.Expired(now.Unix()) && wrong(entry, term) {
-				call.Keys = append(call.Keys, s.keys.data(l.Segment, l.Record.Name, part))
+				call.Keys = append(call.Keys, s.dataKey(l.Segment, l.Record.Name, part))
 				call.Args = append(call.Args, string(part), term.Deadline, ttl(term.Deadline, now))
 			}
 		}

@@ -7,6 +7,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/period"
 )
 
@@ -164,7 +165,7 @@ func (s *Store) amendCall(record *Record, changes []any) *conn.Call {
 func (s *Store) amendRecord(name string, kind Kind, known bool, read life, changes []any) *conn.Call {
 	return &conn.Call{
 		Script: amendScript,
-		Keys:   []string{s.keys.names(), s.keys.record(name)},
+		Keys:   []string{keyspace.Names.Key(s.prefix), keyspace.Record.Key(s.prefix, name)},
 		Args:   append([]any{name, string(kind), known, string(read)}, changes...),
 	}
 }

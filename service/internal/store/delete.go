@@ -4,12 +4,14 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"iter"
 	"slices"
 
 	"github.com/redis/go-redis/v9"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/period"
 )
 
@@ -19,7 +21,7 @@ const keysPerCommand = 500
 // deleting runs work while nobody else deletes anything of a name. A second deletion
 // that lagged behind the first would take what has been written since.
 func (s *Store) deleting(ctx context.Context, name string, work func(context.Context) error) error {
-	return s.redis.AwaitLock(conn.OnMaster(ctx), s.keys.lock(fmt.Sprintf("delete-%.8x", sha256.Sum256([]byte(name)))), work)
+	return s.redis.AwaitLock(conn.OnMaster(ctx), s.LockKey(fmt.Sprintf("delete-%.8x", sha256.Sum256([]byte(name)))), work)
 }
 
 func errDeleting(name string) error {
@@ -41,10 +43,10 @@ return {}
 
 // unlistScript ends the deletion of a name.
 //
-// KEYS: names, record, values. ARGV: name. Reply: nothing.
+// KEYS: names, then the name's keys in the catalog. ARGV: name. Reply: nothing.
 var unlistScript = conn.NewScript(`
 redis.call('HDEL', KEYS[1], ARGV[1])
-redis.call('DEL', KEYS[2], KEYS[3])
+redis.call('DEL', unpack(KEYS, 2))
 return {}
 `)
 
@@ -68,7 +70,7 @@ func (s *Store) DeleteUnchanged(ctx context.Context, record *Record) error {
 func (s *Store) BeginDelete(ctx context.Context, name string) error { return s.doom(ctx, name, "") }
 
 func (s *Store) doom(ctx context.Context, name, version string) error {
-	return s.redis.Run(ctx, &conn.Call{Script: doomScript, Keys: []string{s.keys.record(name), s.keys.names()}, Args: []any{name, version}})
+	return s.redis.Run(ctx, &conn.Call{Script: doomScript, Keys: []string{keyspace.Record.Key(s.prefix, name), keyspace.Names.Key(s.prefix)}, Args: []any{name, version}})
 }
 
 // FinishDelete removes a name that is being deleted. The record goes last, so the name reads as missing until all has gone.
@@ -81,7 +83,10 @@ func (s *Store) FinishDelete(ctx context.Context, name string) error {
 		sets := slices.Concat(records[0].Sets(period.Calendar())...)
 		for _, segment := range records[0].Segments {
 			err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
-				p.Unlink(ctx, s.keys.index(segment, name)) // first, since no script writes without it
+				// The index goes first, since no script writes a set without it.
+				for kind := range deletedAt(keyspace.DeletedFirst) {
+					p.Unlink(ctx, kind.SegmentKey(s.prefix, uint32(segment), name))
+				}
 				for batch := range slices.Chunk(sets, keysPerCommand) {
 					p.Unlink(ctx, s.dataKeys(segment, batch)...)
 				}
@@ -90,10 +95,17 @@ func (s *Store) FinishDelete(ctx context.Context, name string) error {
 				return err
 			}
 		}
-		return s.redis.Run(ctx, &conn.Call{
-			Script: unlistScript, Keys: []string{s.keys.names(), s.keys.record(name), s.keys.values(name)}, Args: []any{name},
-		})
+		unlist := &conn.Call{Script: unlistScript, Keys: []string{keyspace.Names.Key(s.prefix)}, Args: []any{name}}
+		for kind := range deletedAt(keyspace.DeletedLast) {
+			unlist.Keys = append(unlist.Keys, kind.Key(s.prefix, name))
+		}
+		return s.redis.Run(ctx, unlist)
 	})
+}
+
+// deletedAt yields the kinds of key that one step of a deletion removes.
+func deletedAt(step keyspace.Deletion) iter.Seq[*keyspace.Kind] {
+	return keyspace.Where(func(kind *keyspace.Kind) bool { return kind.Deletion == step })
 }
 
 // DeleteDays removes days of an event. The catalog says so first, so that at no step do they read as zero.
@@ -149,7 +161,7 @@ func (s *Store) clearDays(ctx context.Context, record *Record, wanted func(perio
 		for batch := range slices.Chunk(sets, keysPerCommand) {
 			call := &conn.Call{
 				Script: clearScript,
-				Keys:   append([]string{s.keys.index(segment, record.Name)}, s.dataKeys(segment, batch)...),
+				Keys:   append([]string{s.indexKey(segment, record.Name)}, s.dataKeys(segment, batch)...),
 				Args:   []any{string(record.life)},
 			}
 			for _, set := range batch {

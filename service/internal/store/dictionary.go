@@ -9,6 +9,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/keyspace"
 )
 
 // FirstTextOffset is the first offset that the dictionary gives out.
@@ -51,7 +52,7 @@ func (s *Store) lookUp(ctx context.Context, kind IDKind, ids []string) ([]Offset
 		err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 			for i, id := range batch {
 				if _, numeric := kind.Number(id); !numeric {
-					reads[i] = p.HMGet(ctx, s.keys.offsetOf(id), id, fieldMark)
+					reads[i] = p.HMGet(ctx, s.idKey(id), id, fieldMark)
 				}
 			}
 		})
@@ -108,7 +109,7 @@ func (s *Store) Enrol(ctx context.Context, kind IDKind, ids []string) ([]Offset,
 // Enrolled is how many offsets the dictionary has given out, or 0 if its counter is lost.
 func (s *Store) Enrolled(ctx context.Context) (uint64, error) {
 	var read *redis.SliceCmd
-	if err := s.redis.Pipe(ctx, func(p redis.Pipeliner) { read = p.HMGet(ctx, s.keys.meta(), "next", "skipped") }); err != nil {
+	if err := s.redis.Pipe(ctx, func(p redis.Pipeliner) { read = p.HMGet(ctx, keyspace.Meta.Key(s.prefix), "next", "skipped") }); err != nil {
 		return 0, err
 	}
 	counters := texts(read)
@@ -154,7 +155,7 @@ return {first}
 func (s *Store) enrolBatch(ctx context.Context, ids []string, given map[string]Offset) error {
 	reserve := &conn.Call{
 		Script: reserveScript,
-		Keys:   []string{s.keys.meta(), s.keys.buckets()},
+		Keys:   []string{keyspace.Meta.Key(s.prefix), keyspace.Buckets.Key(s.prefix)},
 		Args:   []any{len(ids), uint64(FirstTextOffset), idBuckets, failoverGap},
 	}
 	if err := s.redis.Run(ctx, reserve); err != nil {
@@ -166,7 +167,7 @@ func (s *Store) enrolBatch(ctx context.Context, ids []string, given map[string]O
 	first := Offset(number(reserve.Reply[0]))
 
 	taken, err := s.claimFields(ctx, len(ids), func(i int) (string, string, string) {
-		key, field := s.keys.idOf(first + Offset(i))
+		key, field := s.offsetField(first + Offset(i))
 		return key, field, ids[i]
 	})
 	if err != nil {
@@ -176,7 +177,7 @@ func (s *Store) enrolBatch(ctx context.Context, ids []string, given map[string]O
 		return errCounterLost
 	}
 	taken, err = s.claimFields(ctx, len(ids), func(i int) (string, string, string) {
-		return s.keys.offsetOf(ids[i]), ids[i], strconv.FormatUint(uint64(first)+uint64(i), 10)
+		return s.idKey(ids[i]), ids[i], strconv.FormatUint(uint64(first)+uint64(i), 10)
 	})
 	if err != nil {
 		return err
@@ -185,7 +186,7 @@ func (s *Store) enrolBatch(ctx context.Context, ids []string, given map[string]O
 		for i, id := range ids {
 			given[id] = first + Offset(i)
 			if winner, lost := taken[i]; lost {
-				key, field := s.keys.idOf(given[id])
+				key, field := s.offsetField(given[id])
 				p.HDel(ctx, key, field)
 				given[id] = Offset(number(winner))
 			}
@@ -249,7 +250,7 @@ func (s *Store) IDs(ctx context.Context, offsets []Offset) ([]string, error) {
 			ids[i] = strconv.FormatUint(uint64(offset), 10)
 			continue
 		}
-		key, field := s.keys.idOf(offset)
+		key, field := s.offsetField(offset)
 		if len(buckets) == 0 || buckets[len(buckets)-1].key != key {
 			buckets = append(buckets, &bucket{key: key})
 		}

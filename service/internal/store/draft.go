@@ -11,6 +11,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"rollcall/service/fault"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/period"
 )
 
@@ -61,10 +62,10 @@ func (s *Store) readDrafts(ctx context.Context, intents []*Intent) ([]*draft, er
 		reads  = make([]*redis.SliceCmd, len(intents))
 	)
 	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
-		total, whole = p.HLen(ctx, s.keys.names()), p.HExists(ctx, s.keys.names(), fieldMark)
-		listed = p.HMGet(ctx, s.keys.names(), names...)
+		total, whole = p.HLen(ctx, keyspace.Names.Key(s.prefix)), p.HExists(ctx, keyspace.Names.Key(s.prefix), fieldMark)
+		listed = p.HMGet(ctx, keyspace.Names.Key(s.prefix), names...)
 		for i, name := range names {
-			reads[i] = p.HMGet(ctx, s.keys.record(name), fields[i]...)
+			reads[i] = p.HMGet(ctx, keyspace.Record.Key(s.prefix, name), fields[i]...)
 		}
 	})
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/backup"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/period"
 )
 
@@ -54,13 +55,13 @@ func (s *Store) Dump(ctx context.Context, emit func(backup.Item) error, progress
 			progress(i+1, len(names)+1)
 		}
 	}
-	if err := d.hash(s.keys.names(), listed); err != nil {
+	if err := d.hash(keyspace.Names.Key(s.prefix), listed); err != nil {
 		return err
 	}
-	if err := d.others(ctx); err != nil {
+	if err := d.copyAsIs(ctx); err != nil {
 		return err
 	}
-	if err := d.dictionary(ctx); err != nil {
+	if err := d.copyLast(ctx); err != nil {
 		return err
 	}
 	return d.erasures(ctx, watch)
@@ -88,15 +89,15 @@ func (d dumper) erasures(ctx context.Context, watch Watch) error {
 				lines[i] = string(newErasureLine(position, d.now(), users.Members()))
 			}
 		}
-		if err := d.chunks(d.keys.erasures(segment), "list", lines); err != nil {
+		if err := d.chunks(d.erasuresKey(segment), keyspace.List, lines); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (d dumper) item(key, kind string, deadline int64, values ...string) error {
-	return d.emit(backup.Item{Key: strings.TrimPrefix(key, d.Prefix()), Type: kind, Values: values, Deadline: deadline})
+func (d dumper) item(key string, redisType keyspace.Type, deadline int64, values ...string) error {
+	return d.emit(backup.Item{Key: strings.TrimPrefix(key, d.prefix), Type: string(redisType), Values: values, Deadline: deadline})
 }
 
 func (d dumper) hash(key string, fields hash) error {
@@ -104,13 +105,13 @@ func (d dumper) hash(key string, fields hash) error {
 	for field, value := range fields {
 		pairs = append(pairs, field, value)
 	}
-	return d.chunks(key, "hash", pairs)
+	return d.chunks(key, keyspace.Hash, pairs)
 }
 
 // chunks keeps the commands of a restore short. The size is even, for pairs.
-func (d dumper) chunks(key, kind string, values []string) error {
+func (d dumper) chunks(key string, redisType keyspace.Type, values []string) error {
 	for chunk := range slices.Chunk(values, 2*keysPerCommand) {
-		if err := d.item(key, kind, 0, chunk...); err != nil {
+		if err := d.item(key, redisType, 0, chunk...); err != nil {
 			return err
 		}
 	}
@@ -124,7 +125,7 @@ func (d dumper) name(ctx context.Context, name string, listed hash) error {
 		read *redis.MapStringStringCmd
 	)
 	err := d.redis.Pipe(ctx, func(p redis.Pipeliner) {
-		read, kind = p.HGetAll(ctx, d.keys.record(name)), p.HGet(ctx, d.keys.names(), name)
+		read, kind = p.HGetAll(ctx, keyspace.Record.Key(d.prefix, name)), p.HGet(ctx, keyspace.Names.Key(d.prefix), name)
 	})
 	fields := hash(read.Val())
 	record := fields.record(name, Kind(kind.Val()), d.now())
@@ -137,7 +138,7 @@ func (d dumper) name(ctx context.Context, name string, listed hash) error {
 			return err
 		}
 	}
-	values, err := d.readHash(ctx, d.keys.values(name))
+	values, err := d.readHash(ctx, keyspace.Values.Key(d.prefix, name))
 	if err != nil {
 		return err
 	}
@@ -151,10 +152,10 @@ func (d dumper) name(ctx context.Context, name string, listed hash) error {
 	if len(values) > record.Values && len(fields) > 0 {
 		fields[fieldValues] = strconv.Itoa(len(values))
 	}
-	if err := d.hash(d.keys.values(name), values); err != nil {
+	if err := d.hash(keyspace.Values.Key(d.prefix, name), values); err != nil {
 		return err
 	}
-	return d.hash(d.keys.record(name), fields)
+	return d.hash(keyspace.Record.Key(d.prefix, name), fields)
 }
 
 // outlives reports whether the terms that have not expired are the same in a later reading.
@@ -167,7 +168,7 @@ func (r *Record) outlives(later *Record, now int64) bool {
 
 // segment dumps a name's sets in one segment, with an index that fits the bytes that were read.
 func (d dumper) segment(ctx context.Context, record *Record, segment Segment) error {
-	before, err := d.readHash(ctx, d.keys.index(segment, record.Name))
+	before, err := d.readHash(ctx, d.indexKey(segment, record.Name))
 	if err != nil {
 		return err
 	}
@@ -196,7 +197,7 @@ func (d dumper) segment(ctx context.Context, record *Record, segment Segment) er
 			sets, bytes = nil, 0
 		}
 	}
-	return d.hash(d.keys.index(segment, record.Name), index)
+	return d.hash(d.indexKey(segment, record.Name), index)
 }
 
 func (d dumper) sets(ctx context.Context, segment Segment, sets []Set, bytes int, before, index hash) error {
@@ -225,22 +226,31 @@ func (d dumper) sets(ctx context.Context, segment Segment, sets []Set, bytes int
 		if index[part] = entry.String(); encoded == "" {
 			continue
 		}
-		if err := d.item(d.keys.data(segment, sets[i].Name, sets[i].Part), "string", entry.deadline, encoded); err != nil {
+		if err := d.item(d.dataKey(segment, sets[i].Name, sets[i].Part), keyspace.String, entry.deadline, encoded); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// others dumps the keys of accounts and reports, and the catalog's that belong to no name.
-func (d dumper) others(ctx context.Context) error {
-	keys := []string{d.keys.attachments(), d.keys.erased(), d.keys.audits()}
-	err := d.redis.ScanKeys(ctx, strings.TrimSuffix(d.keys.glob("{"), "*")+"[ar]*", func(found []string) error {
-		keys = append(keys, slices.DeleteFunc(found, func(key string) bool { return d.ParseKey(key).Role != Team })...)
+// copyAsIs dumps the kinds that need no code of their own, such as accounts and reports.
+func (d dumper) copyAsIs(ctx context.Context) error {
+	var keys []string
+	for kind := range keyspace.Kinds() {
+		if kind.Backup == keyspace.CopiedAsIs && kind.Fixed() {
+			keys = append(keys, kind.Key(d.prefix))
+		}
+	}
+	scanned := func(kind *keyspace.Kind) bool { return kind.Backup == keyspace.CopiedAsIs && !kind.Fixed() }
+	err := d.scanKinds(ctx, scanned, func(found []scannedKey) error {
+		for _, key := range found {
+			keys = append(keys, key.text)
+		}
 		return nil
 	})
 	slices.Sort(keys)
-	// Backwards, a list of runs comes before their answers, and links before what they froze.
+	// In reverse order of their names, a list of runs comes before its answers, and links before what they
+	// froze. That is against the order in which they are written, so what the one lists, the other has.
 	for _, key := range slices.Backward(slices.Compact(keys)) {
 		if err == nil {
 			err = d.key(ctx, key)
@@ -249,22 +259,24 @@ func (d dumper) others(ctx context.Context) error {
 	return err
 }
 
+// key dumps one key whole, if it exists.
 func (d dumper) key(ctx context.Context, key string) error {
-	kind, err := d.redis.Type(ctx, key).Result()
+	typeName, err := d.redis.Type(ctx, key).Result()
+	redisType := keyspace.Type(typeName)
 	var values []string
-	switch kind {
-	case "hash":
+	switch redisType {
+	case keyspace.Hash:
 		fields, err := d.readHash(ctx, key)
 		if err != nil {
 			return err
 		}
 		return d.hash(key, fields)
-	case "string":
+	case keyspace.String:
 		read := d.redis.MGet(ctx, key)
 		values, err = slices.DeleteFunc(texts(read), func(text string) bool { return text == "" }), read.Err()
-	case "list":
+	case keyspace.List:
 		values, err = d.redis.LRange(ctx, key, 0, -1).Result()
-	case "zset":
+	case keyspace.SortedSet:
 		var members []redis.Z
 		members, err = d.redis.ZRangeWithScores(ctx, key, 0, -1).Result()
 		for _, z := range members {
@@ -274,32 +286,36 @@ func (d dumper) key(ctx context.Context, key string) error {
 	if err != nil {
 		return d.redis.Explain(err)
 	}
-	return d.chunks(key, kind, values)
+	return d.chunks(key, redisType, values)
 }
 
-func (d dumper) dictionary(ctx context.Context) error {
-	// The list comes first, so that every bucket in it is dumped with its mark.
-	if err := d.key(ctx, d.keys.buckets()); err != nil {
-		return err
-	}
-	for _, direction := range []string{"ids", "offsets"} {
-		err := d.eachHash(ctx, direction, func(hashes map[int]hash) error {
-			for n, fields := range hashes {
-				if fields[fieldMark] != "" {
-					fields[fieldMark] = bucketOpening // it may have been listed too late; its next new id lists it again
-				}
-				if err := d.hash(d.Prefix()+direction+":"+strconv.Itoa(n), fields); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
+// copyLast dumps the dictionary and the settings, in the order of the table of key kinds.
+func (d dumper) copyLast(ctx context.Context) (err error) {
+	for kind := range keyspace.Where(func(kind *keyspace.Kind) bool { return kind.Backup == keyspace.CopiedLast }) {
+		if kind.Fixed() {
+			err = d.key(ctx, kind.Key(d.prefix))
+		} else {
+			err = d.buckets(ctx, kind)
+		}
 		if err != nil {
 			return err
 		}
 	}
-	if err := d.key(ctx, d.keys.metaCopy()); err != nil {
-		return err
-	}
-	return d.key(ctx, d.keys.meta())
+	return nil
+}
+
+// buckets dumps the hashes of one direction of the dictionary.
+func (d dumper) buckets(ctx context.Context, kind *keyspace.Kind) error {
+	return d.eachHash(ctx, kind, func(hashes map[int]hash) error {
+		for n, fields := range hashes {
+			// The bucket may have been listed after the list was dumped. With this mark, its next new id lists it again.
+			if fields[fieldMark] != "" {
+				fields[fieldMark] = bucketOpening
+			}
+			if err := d.hash(kind.Key(d.prefix, strconv.Itoa(n)), fields); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
 }

@@ -9,6 +9,7 @@ import (
 
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/period"
 )
 
@@ -101,7 +102,7 @@ func (s *Store) remove(ctx context.Context, like Edit, position uint32, records 
 	indexes := make([]*redis.MapStringStringCmd, len(records))
 	err = s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 		for i, record := range records {
-			indexes[i] = p.HGetAll(ctx, s.keys.index(like.Segment, record.Name))
+			indexes[i] = p.HGetAll(ctx, s.indexKey(like.Segment, record.Name))
 		}
 	})
 	if err != nil {
@@ -118,7 +119,9 @@ func (s *Store) remove(ctx context.Context, like Edit, position uint32, records 
 			}
 			edit := like
 			for _, set := range sets {
-				edit.Changes = append(edit.Changes, &Change{Set: set, Remove: member, Mode: Reported})
+				if keyspace.OfPart(string(set.Part)).Erasure == keyspace.Swept {
+					edit.Changes = append(edit.Changes, &Change{Set: set, Remove: member, Mode: Reported})
+				}
 			}
 			edits = append(edits, edit)
 		}
@@ -150,10 +153,10 @@ func (s *Store) forget(ctx context.Context, id string, user Offset) error {
 		}
 		id = ids[0]
 	}
-	if err := s.redis.Run(ctx, &conn.Call{Script: forgetScript, Keys: []string{s.keys.offsetOf(id)}, Args: []any{id, uint64(user)}}); err != nil {
+	if err := s.redis.Run(ctx, &conn.Call{Script: forgetScript, Keys: []string{s.idKey(id)}, Args: []any{id, uint64(user)}}); err != nil {
 		return err
 	}
-	key, field := s.keys.idOf(user)
+	key, field := s.offsetField(user)
 	return s.redis.Pipe(ctx, func(p redis.Pipeliner) { p.HDel(ctx, key, field) })
 }
 

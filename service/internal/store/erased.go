@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/period"
 )
 
@@ -20,7 +21,7 @@ func erasedField(id string) string {
 
 // MarkErased remembers that nothing up to a day may be archived for a user.
 func (s *Store) MarkErased(ctx context.Context, id string, today period.Day) error {
-	return s.redis.Explain(s.redis.HSet(ctx, s.keys.erased(), erasedField(id), today.String()).Err())
+	return s.redis.Explain(s.redis.HSet(ctx, keyspace.Erased.Key(s.prefix), erasedField(id), today.String()).Err())
 }
 
 // Erased is the day on which each erased user was erased.
@@ -37,7 +38,7 @@ type erasure struct {
 // Erased reads who has been erased.
 func (s *Store) Erased(ctx context.Context) (Erased, error) {
 	erased := Erased{map[string]period.Day{}, map[Segment][]erasure{}}
-	fields, err := s.readHash(ctx, s.keys.erased())
+	fields, err := s.readHash(ctx, keyspace.Erased.Key(s.prefix))
 	for field, text := range fields {
 		day, _ := period.ParseDay(text)
 		erased.byField[field] = day

@@ -100,7 +100,7 @@ func (s *Store) readErasures(ctx context.Context, segment Segment) (erasures, er
 	for {
 		var read *redis.StringSliceCmd
 		from := max(0, len(known.lines)-1)
-		if err := s.redis.Pipe(ctx, func(p redis.Pipeliner) { read = p.LRange(ctx, s.keys.erasures(segment), int64(from), -1) }); err != nil {
+		if err := s.redis.Pipe(ctx, func(p redis.Pipeliner) { read = p.LRange(ctx, s.erasuresKey(segment), int64(from), -1) }); err != nil {
 			return erasures{}, err
 		}
 		lines := read.Val()
@@ -134,7 +134,7 @@ func (s *Store) erasuresAt(ctx context.Context, segment Segment, last erasureLin
 }
 
 func (s *Store) readLastErasure(ctx context.Context, p redis.Pipeliner, segment Segment) *redis.StringCmd {
-	return p.LIndex(ctx, s.keys.erasures(segment), -1)
+	return p.LIndex(ctx, s.erasuresKey(segment), -1)
 }
 
 // logScript adds a line to a log that has no newer one than the caller knows.
@@ -167,7 +167,7 @@ func (s *Store) logErasure(ctx context.Context, user Offset, begins bool, wanted
 		}
 		line := newErasureLine(position, s.now(), pending.Members())
 		call := &conn.Call{
-			Script: logScript, Keys: []string{s.keys.erasures(segment)}, Args: []any{string(log.last()), string(line), seconds, log.outworn(s.now())},
+			Script: logScript, Keys: []string{s.erasuresKey(segment)}, Args: []any{string(log.last()), string(line), seconds, log.outworn(s.now())},
 		}
 		if err := s.redis.Run(ctx, call); err != nil {
 			return erasures{}, err

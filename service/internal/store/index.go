@@ -173,10 +173,10 @@ const (
 
 func (s *Store) readIndex(ctx context.Context, p redis.Pipeliner, segment Segment, sets []Set) indexRead {
 	if len(sets) >= manyFields && sets[0].among != 0 && sets[0].among <= smallFields {
-		return indexRead{sets: sets, whole: p.HGetAll(ctx, s.keys.index(segment, sets[0].Name))}
+		return indexRead{sets: sets, whole: p.HGetAll(ctx, s.indexKey(segment, sets[0].Name))}
 	}
 	args := make([]any, 0, len(sets)+3)
-	args = append(args, "hmget", s.keys.index(segment, sets[0].Name), fieldIndexLost)
+	args = append(args, "hmget", s.indexKey(segment, sets[0].Name), fieldIndexLost)
 	for _, set := range sets {
 		args = append(args, string(set.Part))
 	}

@@ -91,7 +91,7 @@ return {}
 func (s *Store) reclaim(ctx context.Context, at place, writer life) (*Record, error) {
 	ctx = conn.OnMaster(ctx)
 	// The index is read first. If the writer's name is alive afterwards, the index was not its successor's.
-	index, err := s.readHash(ctx, s.keys.index(at.segment, at.name))
+	index, err := s.readHash(ctx, s.indexKey(at.segment, at.name))
 	if err != nil {
 		return nil, err
 	}
@@ -106,7 +106,7 @@ func (s *Store) reclaim(ctx context.Context, at place, writer life) (*Record, er
 	// The indexes of a record that was lost hold what a check can list again.
 	case record.HasSegment(at.segment) || len(index) > 0 && (record.LostAt != 0 || held.sameName(record.life)):
 		return record, s.redis.Run(ctx, &conn.Call{
-			Script: adoptScript, Keys: []string{s.keys.index(at.segment, at.name)}, Args: []any{string(held), string(record.life), s.now()},
+			Script: adoptScript, Keys: []string{s.indexKey(at.segment, at.name)}, Args: []any{string(held), string(record.life), s.now()},
 		})
 	}
 	return record, s.discard(ctx, at, held, index)
@@ -115,10 +115,10 @@ func (s *Store) reclaim(ctx context.Context, at place, writer life) (*Record, er
 func (s *Store) discard(ctx context.Context, at place, ended life, index hash) error {
 	fields := slices.Collect(maps.Keys(index))
 	for batch := range slices.Chunk(fields, keysPerCommand) {
-		call := &conn.Call{Script: discardScript, Keys: []string{s.keys.index(at.segment, at.name)}, Args: []any{string(ended)}}
+		call := &conn.Call{Script: discardScript, Keys: []string{s.indexKey(at.segment, at.name)}, Args: []any{string(ended)}}
 		for _, field := range batch {
 			if isPart(field) {
-				call.Keys, call.Args = append(call.Keys, s.keys.data(at.segment, at.name, Part(field))), append(call.Args, field)
+				call.Keys, call.Args = append(call.Keys, s.dataKey(at.segment, at.name, Part(field))), append(call.Args, field)
 			}
 		}
 		if err := s.redis.Run(ctx, call); err != nil {
@@ -139,7 +139,7 @@ func (s *Store) openIndexes(ctx context.Context, drafts []*draft) (ready bool, e
 	)
 	for _, d := range drafts {
 		for _, segment := range d.newSegments {
-			calls = append(calls, &conn.Call{Script: openScript, Keys: []string{s.keys.index(segment, d.Name)}, Args: []any{string(d.record.life)}})
+			calls = append(calls, &conn.Call{Script: openScript, Keys: []string{s.indexKey(segment, d.Name)}, Args: []any{string(d.record.life)}})
 			places, lives = append(places, place{segment, d.Name}), append(lives, d.record.life)
 		}
 	}
@@ -168,7 +168,7 @@ func (s *Store) abandon(ctx context.Context, d *draft) error {
 		return err
 	}
 	for _, segment := range d.newSegments {
-		index, err := s.readHash(ctx, s.keys.index(segment, d.Name))
+		index, err := s.readHash(ctx, s.indexKey(segment, d.Name))
 		if err == nil {
 			err = s.discard(ctx, place{segment, d.Name}, d.record.life, index)
 		}

@@ -10,6 +10,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/keyspace"
 )
 
 // Edit is changes to sets of one segment that happen together or not at all.
@@ -154,18 +155,18 @@ func (s *Store) liveCall(edit Edit) (*conn.Call, bitmap.Set) {
 	now, log := s.options.Now(), s.knownErasures(edit.Segment)
 	call := &conn.Call{
 		Script: liveScript,
-		Keys:   []string{s.keys.erasures(edit.Segment)},
+		Keys:   []string{s.erasuresKey(edit.Segment)},
 		Args:   []any{now.Unix(), newStamp(), int(RepeatWindow / time.Second), string(log.last())},
 	}
 	changes, left := edit.allowed(log)
 	for _, change := range changes {
 		set := change.Set
-		call.Keys = append(call.Keys, s.keys.data(edit.Segment, set.Name, set.Part), s.keys.index(edit.Segment, set.Name))
+		call.Keys = append(call.Keys, s.dataKey(edit.Segment, set.Name, set.Part), s.indexKey(edit.Segment, set.Name))
 		call.Args = append(call.Args, string(set.Part), set.Term.Created, set.Term.Deadline, ttl(set.Term.Deadline, now),
 			int(change.Mode), change.Add.Len(), bitmap.AppendList(nil, change.operations()), string(set.life))
 	}
 	if edit.Receipt != "" {
-		call.Keys = append(call.Keys, s.keys.receipt(edit.Segment, edit.Receipt))
+		call.Keys = append(call.Keys, keyspace.Receipt.SegmentKey(s.prefix, uint32(edit.Segment), edit.Receipt))
 	}
 	return call, left
 }

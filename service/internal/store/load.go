@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -13,12 +11,8 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/backup"
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/keyspace"
 )
-
-// leftovers is the keys, after the prefix, that a server leaves in a store that nobody has used.
-var leftovers = []string{
-	"{catalog}:meta", "{catalog}:meta-copy", "{catalog}:names", "{catalog}:audits", "{accounts}:setup", "{accounts}:cookie-key",
-}
 
 // Load writes the items of a Dump into an empty store. Until it has ended the store
 // refuses every other use, and a Load that was stopped is made good by another.
@@ -26,7 +20,7 @@ func (s *Store) Load(ctx context.Context, next func() (backup.Item, error)) erro
 	if err := s.vacant(ctx); err != nil {
 		return err
 	}
-	return s.redis.AwaitLock(ctx, s.keys.lock("restore"), func(ctx context.Context) error {
+	return s.redis.AwaitLock(ctx, s.LockKey("restore"), func(ctx context.Context) error {
 		if err := s.vacant(ctx); err != nil {
 			return err
 		}
@@ -40,7 +34,7 @@ func (s *Store) Load(ctx context.Context, next func() (backup.Item, error)) erro
 				return err
 			}
 		}
-		return s.redis.Explain(s.redis.HDel(ctx, s.keys.meta(), "restoring").Err())
+		return s.redis.Explain(s.redis.HDel(ctx, keyspace.Meta.Key(s.prefix), "restoring").Err())
 	})
 }
 
@@ -50,44 +44,38 @@ func (s *Store) vacant(ctx context.Context) error {
 	if err != nil || meta.Restoring != "" {
 		return err
 	}
-	return s.eachOwnKey(ctx, func(keys []string) error {
-		for _, key := range keys {
-			if !slices.Contains(leftovers, strings.TrimPrefix(key, s.Prefix())) {
-				return fault.New(fault.Conflict, "the store is not empty (it has %q); restore into another Redis, database or --prefix", key)
-			}
+	occupies := func(kind *keyspace.Kind) bool { return kind.Restore == keyspace.Occupies }
+	return s.scanKinds(ctx, occupies, func(keys []scannedKey) error {
+		if len(keys) == 0 {
+			return nil
 		}
-		return nil
-	})
-}
-
-func (s *Store) eachOwnKey(ctx context.Context, each func(keys []string) error) error {
-	return s.redis.ScanKeys(ctx, s.keys.glob(""), func(keys []string) error {
-		return each(slices.DeleteFunc(keys, func(key string) bool {
-			role := s.ParseKey(key).Role
-			return role == Foreign || role == Lock || role == Receipt
-		}))
+		return fault.New(fault.Conflict, "the store is not empty (it has %q); restore into another Redis, database or --prefix", keys[0].text)
 	})
 }
 
 // clear marks the store as being restored, and leaves nothing else in it.
 func (s *Store) clear(ctx context.Context) error {
 	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
-		p.HSet(ctx, s.keys.meta(), "restoring", "1")
-		p.HDel(ctx, s.keys.meta(), "format", "timezone", "ids", "next", "skipped", "attached")
+		p.HSet(ctx, keyspace.Meta.Key(s.prefix), "restoring", "1")
+		p.HDel(ctx, keyspace.Meta.Key(s.prefix), "format", "timezone", "ids", "next", "skipped", "attached")
 	})
 	if err != nil {
 		return err
 	}
-	return s.eachOwnKey(ctx, func(keys []string) error {
+	removed := func(kind *keyspace.Kind) bool { return kind.Restore != keyspace.Ignored }
+	return s.scanKinds(ctx, removed, func(keys []scannedKey) error {
 		return s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 			for _, key := range keys {
-				if key != s.keys.meta() {
-					p.Unlink(ctx, key)
+				if key.Kind != keyspace.Meta {
+					p.Unlink(ctx, key.text)
 				}
 			}
 		})
 	})
 }
+
+// writeCommands has the command that adds an item's values to a key of each type.
+var writeCommands = map[keyspace.Type]string{keyspace.String: "set", keyspace.Hash: "hset", keyspace.List: "rpush", keyspace.SortedSet: "zadd"}
 
 // queue fills one pipeline, and reports whether the items have run out.
 func (s *Store) queue(ctx context.Context, p redis.Pipeliner, next func() (backup.Item, error)) (bool, error) {
@@ -98,9 +86,9 @@ func (s *Store) queue(ctx context.Context, p redis.Pipeliner, next func() (backu
 		} else if err != nil {
 			return false, err
 		}
-		key, now := s.Prefix()+item.Key, s.options.Now()
-		command := map[string]string{"string": "set", "hash": "hset", "list": "rpush", "zset": "zadd"}[item.Type]
-		if command == "" || s.ParseKey(key).Role == Foreign {
+		key, now := s.prefix+item.Key, s.options.Now()
+		command := writeCommands[keyspace.Type(item.Type)]
+		if command == "" || keyspace.Parse(s.prefix, key).Kind == nil {
 			return false, fault.New(fault.InvalidInput, "the backup has a key that no store has: %.80q", item.Key)
 		}
 		args := []any{command, key}

@@ -2,9 +2,10 @@ package store
 
 import (
 	"context"
-	"strings"
 
 	"github.com/redis/go-redis/v9"
+
+	"rollcall/service/internal/keyspace"
 )
 
 // fieldMark, which no name or id can be, marks a hash as whole. One that was evicted and written again lacks it.
@@ -26,7 +27,7 @@ func (s *Store) listedNames(ctx context.Context) (names map[string]Kind, whole b
 		listed *redis.MapStringStringCmd
 	)
 	err = s.redis.Pipe(ctx, func(p redis.Pipeliner) {
-		begun, listed = p.Exists(ctx, s.keys.meta(), s.keys.metaCopy()), p.HGetAll(ctx, s.keys.names())
+		begun, listed = p.Exists(ctx, keyspace.Meta.Key(s.prefix), keyspace.MetaCopy.Key(s.prefix)), p.HGetAll(ctx, keyspace.Names.Key(s.prefix))
 	})
 	names = make(map[string]Kind, len(listed.Val()))
 	for name, kind := range listed.Val() {
@@ -37,41 +38,46 @@ func (s *Store) listedNames(ctx context.Context) (names map[string]Kind, whole b
 	return names, whole || begun.Val() == 0, err
 }
 
+// scanNames adds the names that have a record.
 func (s *Store) scanNames(ctx context.Context, names map[string]Kind) error {
-	return s.redis.ScanKeys(ctx, s.keys.glob("{catalog}:name:"), func(keys []string) error {
+	return s.scanKind(ctx, keyspace.Record, func(keys []scannedKey) error {
 		kinds := make([]*redis.StringCmd, len(keys))
 		err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 			for i, key := range keys {
-				kinds[i] = p.HGet(ctx, key, fieldKind)
+				kinds[i] = p.HGet(ctx, key.text, fieldKind)
 			}
 		})
 		for i, key := range keys {
 			if kinds[i].Val() != "" {
-				names[strings.TrimPrefix(key, s.keys.record(""))] = Kind(kinds[i].Val())
+				names[key.Name] = Kind(kinds[i].Val())
 			}
 		}
 		return err
 	})
 }
 
-// scanSets adds the names of which only sets or indexes are left.
+// isSetOrIndex picks the kinds of key that a check finds by a scan.
+func isSetOrIndex(kind *keyspace.Kind) bool {
+	return kind.Check == keyspace.CheckedAsSet || kind.Check == keyspace.CheckedAsIndex
+}
+
+// scanSets adds the names of which only sets or indexes are left. Their parts tell their kind.
 func (s *Store) scanSets(ctx context.Context, names map[string]Kind) error {
-	return s.redis.ScanKeys(ctx, s.keys.glob("{"), func(keys []string) error {
+	return s.scanKinds(ctx, isSetOrIndex, func(keys []scannedKey) error {
 		for _, key := range keys {
-			parsed := s.ParseKey(key)
-			if parsed.Role != Data && parsed.Role != Index || names[parsed.Name] != "" {
+			if names[key.Name] != "" {
 				continue
 			}
-			parts := []string{string(parsed.Part)}
-			if parsed.Role == Index {
+			parts := []string{key.Part}
+			if key.Kind.Check == keyspace.CheckedAsIndex {
 				var err error
-				if parts, err = s.redis.HKeys(ctx, key).Result(); err != nil {
+				if parts, err = s.redis.HKeys(ctx, key.text).Result(); err != nil {
 					return s.redis.Explain(err)
 				}
 			}
 			for _, part := range parts {
-				if kind := Part(part).kind(); kind != "" {
-					names[parsed.Name] = kind
+				if row := keyspace.OfPart(part); row != nil {
+					names[key.Name] = Kind(row.Owner)
 				}
 			}
 		}

@@ -20,7 +20,7 @@ func (s *Store) Probe(ctx context.Context, reads []*Read, position uint32) error
 	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 		for i, read := range reads {
 			for _, set := range read.Sets {
-				key := s.keys.data(read.Segment, set.Name, set.Part)
+				key := s.dataKey(read.Segment, set.Name, set.Part)
 				bits[i], sizes[i] = append(bits[i], p.GetBit(ctx, key, int64(position))), append(sizes[i], p.StrLen(ctx, key))
 			}
 			after[i] = s.readIndex(ctx, p, read.Segment, read.Sets)

@@ -52,7 +52,7 @@ func (s *Store) Survey(ctx context.Context, reads []*Read) error {
 			keys := make([]string, 0, len(read.Sets))
 			for j, set := range read.Sets {
 				if read.Entries[j].Count > 0 {
-					keys = append(keys, s.keys.data(read.Segment, set.Name, set.Part))
+					keys = append(keys, s.dataKey(read.Segment, set.Name, set.Part))
 				}
 			}
 			if listed[i] = len(keys); len(keys) > 0 {
@@ -135,7 +135,7 @@ func (s *Store) findAbsent(ctx context.Context, reads []*Read) error {
 	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 		for i, read := range reads {
 			for _, set := range read.Sets {
-				found[i] = append(found[i], p.Exists(ctx, s.keys.data(read.Segment, set.Name, set.Part)))
+				found[i] = append(found[i], p.Exists(ctx, s.dataKey(read.Segment, set.Name, set.Part)))
 			}
 			after[i] = s.readIndex(ctx, p, read.Segment, read.Sets)
 		}
@@ -222,14 +222,6 @@ func (s *Store) pipeBytes(ctx context.Context, bytes int, fill func(redis.Pipeli
 
 func (s *Store) readData(ctx context.Context, p redis.Pipeliner, segment Segment, sets []Set) *redis.SliceCmd {
 	return p.MGet(ctx, s.dataKeys(segment, sets)...)
-}
-
-func (s *Store) dataKeys(segment Segment, sets []Set) []string {
-	keys := make([]string, len(sets))
-	for i, set := range sets {
-		keys[i] = s.keys.data(segment, set.Name, set.Part)
-	}
-	return keys
 }
 
 // decode shares the reply's memory with the set, which never changes it.

@@ -2,6 +2,7 @@ package store
 
 import (
 	"context"
+	"crypto/sha256"
 	"fmt"
 	"time"
 
@@ -9,6 +10,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/keyspace"
 )
 
 // RepeatWindow is how long a Request is remembered.
@@ -40,7 +42,7 @@ func (r Request) String() string {
 // digest tells a repeat from another write that reuses the key.
 func (s *Store) Attempt(ctx context.Context, key, digest string) (Request, error) {
 	proposed := Request{Time: s.options.Now(), Nonce: newStamp() + newStamp(), digest: digest}
-	key = s.keys.request(key)
+	key = keyspace.Request.Key(s.prefix, fmt.Sprintf("%.16x", sha256.Sum256([]byte(key)))) // a digest, since the key may be any text
 	var read *redis.StringCmd
 	err := s.redis.Pipe(conn.OnMaster(ctx), func(p redis.Pipeliner) {
 		p.SetNX(ctx, key, proposed.String(), RepeatWindow)

@@ -140,7 +140,7 @@ func (s *Store) take(ctx context.Context, jobs []job, bytes int) ([]*conn.Call, 
 	keys, reads := make([][]string, len(jobs)), make([]*redis.Cmd, len(jobs))
 	err := s.pipeBytes(ctx, bytes, func(p redis.Pipeliner) {
 		for i, j := range jobs {
-			keys[i] = append([]string{s.keys.erasures(j.segment), s.keys.index(j.segment, j.sets[0].Name)}, s.dataKeys(j.segment, j.sets)...)
+			keys[i] = append([]string{s.erasuresKey(j.segment), s.indexKey(j.segment, j.sets[0].Name)}, s.dataKeys(j.segment, j.sets)...)
 			parts := make([]any, len(j.sets))
 			for n, set := range j.sets {
 				parts[n] = string(set.Part)

@@ -10,6 +10,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/keyspace"
 )
 
 // Format is the version of the storage format that this code reads and writes.
@@ -74,20 +75,22 @@ func (s *Store) Settings(ctx context.Context) (Settings, error) {
 }
 
 // CheckServer refuses a Redis that is too old to hold a store.
-func (s *Store) CheckServer(ctx context.Context) error { return s.redis.RefuseOld(ctx, s.keys.meta()) }
+func (s *Store) CheckServer(ctx context.Context) error {
+	return s.redis.RefuseOld(ctx, keyspace.Meta.Key(s.prefix))
+}
 
 // readMeta reads the copy too, which stands in if the meta key has been evicted.
 func (s *Store) readMeta(ctx context.Context) (metaFields, error) {
 	var read, copied *redis.MapStringStringCmd
 	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
-		read, copied = p.HGetAll(ctx, s.keys.meta()), p.HGetAll(ctx, s.keys.metaCopy())
+		read, copied = p.HGetAll(ctx, keyspace.Meta.Key(s.prefix)), p.HGetAll(ctx, keyspace.MetaCopy.Key(s.prefix))
 	})
 	if err != nil {
 		return metaFields{}, err
 	}
 	var meta metaFields
 	if err := cmp.Or(copied.Scan(&meta), read.Scan(&meta)); err != nil {
-		return meta, fault.New(fault.Unavailable, "the key %s is damaged: %w", s.keys.meta(), err)
+		return meta, fault.New(fault.Unavailable, "the key %s is damaged: %w", keyspace.Meta.Key(s.prefix), err)
 	}
 	if meta.Format > Format {
 		return meta, fault.New(fault.Unavailable,
@@ -193,7 +196,7 @@ func (s *Store) FixZone(ctx context.Context, name string) error {
 func (s *Store) fix(ctx context.Context, settings Settings, ids IDKind, zone string) error {
 	call := &conn.Call{
 		Script: fixScript,
-		Keys:   []string{s.keys.meta(), s.keys.metaCopy(), s.keys.names(), s.keys.buckets(), s.keys.record(All)},
+		Keys:   []string{keyspace.Meta.Key(s.prefix), keyspace.MetaCopy.Key(s.prefix), keyspace.Names.Key(s.prefix), keyspace.Buckets.Key(s.prefix), keyspace.Record.Key(s.prefix, All)},
 		Args:   []any{Format, string(ids), strconv.FormatUint(uint64(FirstTextOffset), 10), zone},
 	}
 	if err := s.redis.Run(ctx, call); err != nil {

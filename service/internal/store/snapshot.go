@@ -4,11 +4,11 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/redis/go-redis/v9"
 
 	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/keyspace"
 )
 
 // A question must see all its sets of one segment as they were at one instant: slices of two
@@ -48,7 +48,7 @@ func (sn snapshot) size() (sets, bytes int) {
 	return sets, bytes
 }
 
-func (r *Read) sliced() bool { return strings.HasPrefix(string(r.Sets[0].Part), slicePrefix) }
+func (r *Read) sliced() bool { return keyspace.SliceSet.HasPart(string(r.Sets[0].Part)) }
 
 // Moved notes that a set has changed since the survey, and reports whether Hold must now be called.
 func (r *Read) Moved(set int) bool {

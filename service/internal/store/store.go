@@ -35,7 +35,7 @@ type Options struct {
 // Store is one prefix of one Redis.
 type Store struct {
 	redis    *conn.Conn
-	keys     keys
+	prefix   string // with its colon
 	options  Options
 	inFlight *semaphore.Weighted
 	attached atomic.Pointer[attachmentsAt]
@@ -53,7 +53,7 @@ func New(redis *conn.Conn, options Options) (*Store, error) {
 	if err := options.Limits.check(); err != nil {
 		return nil, err
 	}
-	return &Store{redis: redis, keys: keys(options.Prefix), options: options, inFlight: semaphore.NewWeighted(maxInFlight)}, nil
+	return &Store{redis: redis, prefix: options.Prefix + ":", options: options, inFlight: semaphore.NewWeighted(maxInFlight)}, nil
 }
 
 func (s *Store) now() int64 { return s.options.Now().Unix() }

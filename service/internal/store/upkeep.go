@@ -43,7 +43,7 @@ func (s *Store) EachIndex(ctx context.Context, records []*Record, visit func([]L
 		reads := make([]*redis.MapStringStringCmd, len(batch))
 		err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 			for i, listing := range batch {
-				reads[i] = p.HGetAll(ctx, s.keys.index(listing.Segment, listing.Record.Name))
+				reads[i] = p.HGetAll(ctx, s.indexKey(listing.Segment, listing.Record.Name))
 			}
 		})
 		if err != nil {
@@ -145,10 +145,10 @@ func (s *Store) Trim(ctx context.Context) error {
 			if l.undeleted() {
 				stopped[l.Record.Name] = true
 			}
-			call := &conn.Call{Script: trimScript, Keys: []string{s.keys.index(l.Segment, l.Record.Name)}}
+			call := &conn.Call{Script: trimScript, Keys: []string{s.indexKey(l.Segment, l.Record.Name)}}
 			for part, entry := range l.Entries {
 				if entry.Expired(now) && !l.stranded(part, now) {
-					call.Keys = append(call.Keys, s.keys.data(l.Segment, l.Record.Name, part))
+					call.Keys = append(call.Keys, s.dataKey(l.Segment, l.Record.Name, part))
 					call.Args = append(call.Args, string(part), entry.String())
 				}
 			}

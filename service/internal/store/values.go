@@ -7,6 +7,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/keyspace"
 )
 
 // Code numbers the values of a dimension from 1; 0 is no value. A user's code
@@ -25,7 +26,7 @@ const valuesPerCall = 1000
 
 // Values returns the code of every value of a dimension.
 func (s *Store) Values(ctx context.Context, dimension string) (map[string]Code, error) {
-	stored, err := s.readHash(ctx, s.keys.values(dimension))
+	stored, err := s.readHash(ctx, keyspace.Values.Key(s.prefix, dimension))
 	if err != nil {
 		return nil, err
 	}
@@ -45,9 +46,9 @@ func (s *Store) Codes(ctx context.Context, dimension string, values []string) ([
 	)
 	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 		for batch := range slices.Chunk(values, valuesPerCall) {
-			reads = append(reads, p.HMGet(ctx, s.keys.values(dimension), batch...))
+			reads = append(reads, p.HMGet(ctx, keyspace.Values.Key(s.prefix, dimension), batch...))
 		}
-		total = p.HLen(ctx, s.keys.values(dimension))
+		total = p.HLen(ctx, keyspace.Values.Key(s.prefix, dimension))
 	})
 	if err != nil {
 		return nil, 0, err
@@ -110,7 +111,7 @@ func (s *Store) Number(ctx context.Context, dimension *Record, values []string) 
 	for batch := range slices.Chunk(values, valuesPerCall) {
 		call := &conn.Call{
 			Script: numberScript,
-			Keys:   []string{s.keys.record(dimension.Name), s.keys.values(dimension.Name)},
+			Keys:   []string{keyspace.Record.Key(s.prefix, dimension.Name), keyspace.Values.Key(s.prefix, dimension.Name)},
 			Args:   []any{highestCode, string(dimension.life)},
 		}
 		for _, value := range batch {

@@ -11,6 +11,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/period"
 )
 
@@ -27,7 +28,7 @@ type versions map[string]*redis.SliceCmd
 
 func (s *Store) readVersion(ctx context.Context, p redis.Pipeliner, into versions, name string) {
 	if into[name] == nil {
-		into[name] = p.HMGet(ctx, s.keys.record(name), fieldLife, fieldVersion)
+		into[name] = p.HMGet(ctx, keyspace.Record.Key(s.prefix, name), fieldLife, fieldVersion)
 	}
 }
 
@@ -145,7 +146,7 @@ func (s *Store) countImports(ctx context.Context, intents []*Intent) error {
 		if all := slices.Collect(maps.Keys(intent.Days)); len(all) > 0 {
 			days = period.Range{From: slices.Min(all), To: slices.Max(all)}
 		}
-		calls = append(calls, &conn.Call{Script: importScript, Keys: []string{s.keys.record(intent.Name)}, Args: []any{fmt.Sprintf("%d:%d", int(days.From), int(days.To))}})
+		calls = append(calls, &conn.Call{Script: importScript, Keys: []string{keyspace.Record.Key(s.prefix, intent.Name)}, Args: []any{fmt.Sprintf("%d:%d", int(days.From), int(days.To))}})
 	}
 	return s.redis.Run(ctx, calls...)
 }

@@ -1,0 +1,31 @@
+package store
+
+import (
+	"context"
+
+	"rollcall/service/internal/keyspace"
+)
+
+// scannedKey is a key that a scan found, whole and taken apart.
+type scannedKey struct {
+	keyspace.Key
+	text string
+}
+
+// scanKinds calls visit with batches of the store's keys of the kinds that are wanted. As with SCAN, a key may come twice.
+func (s *Store) scanKinds(ctx context.Context, wanted func(*keyspace.Kind) bool, visit func([]scannedKey) error) error {
+	return s.redis.ScanKeys(ctx, keyspace.Glob(s.prefix, keyspace.Where(wanted)), func(keys []string) error {
+		found := make([]scannedKey, 0, len(keys))
+		for _, key := range keys {
+			if parsed := keyspace.Parse(s.prefix, key); parsed.Kind != nil && wanted(parsed.Kind) {
+				found = append(found, scannedKey{parsed, key})
+			}
+		}
+		return visit(found)
+	})
+}
+
+// scanKind is scanKinds for one kind.
+func (s *Store) scanKind(ctx context.Context, kind *keyspace.Kind, visit func([]scannedKey) error) error {
+	return s.scanKinds(ctx, func(other *keyspace.Kind) bool { return other == kind }, visit)
+}
