@@ -17,7 +17,7 @@ func OnMaster(ctx context.Context) context.Context {
 
 const (
 	oneKeyLua = `return redis.call(ARGV[1], KEYS[1], unpack(ARGV, 2))`
-	// These two loop, since unpack takes only some thousand values.
+	// The scripts below loop, since unpack takes only some thousand values.
 	fieldsLua = `local r = {} for i = 2, #ARGV do r[i-1] = redis.call('HGET', KEYS[1], ARGV[i]) end return r`
 	existsLua = `local n = 0 for _, key in ipairs(KEYS) do n = n + redis.call('EXISTS', key) end return n`
 	valuesLua = `local r = {} for i, key in ipairs(KEYS) do r[i] = redis.call('GET', key) end return r`
@@ -31,11 +31,11 @@ type scripted struct {
 
 func (s scripted) Args() []any { return s.args }
 
-// asScript leaves alone what is no read of the store's.
+// asScript turns one of the reads that the store sends through Pipe into a script. It returns any other command as it is.
 func asScript(cmd redis.Cmder) redis.Cmder {
 	args := cmd.Args()
 	switch cmd.Name() {
-	case "get", "hget", "hgetall", "hexists", "hlen", "hvals", "lindex", "lrange":
+	case "get", "hget", "hgetall", "hexists", "hlen", "lindex", "lrange":
 		return scripted{cmd, append([]any{"eval", oneKeyLua, 1, args[1], args[0]}, args[2:]...)}
 	case "hmget":
 		return scripted{cmd, append([]any{"eval", fieldsLua, 1, args[1], args[0]}, args[2:]...)}

@@ -138,7 +138,7 @@ func (c *checker) checkAll(ctx context.Context, all *Record, segment Segment, ev
 	if all == nil || !all.HasSegment(segment) {
 		return nil
 	}
-	known, harm, err := c.members(ctx, all.Tag(), segment)
+	known, harm, err := c.checkedMembers(ctx, segment, all.Tag())
 	if err != nil {
 		return err
 	}
@@ -154,15 +154,4 @@ func (c *checker) checkAll(ctx context.Context, all *Record, segment Segment, ev
 		return nil
 	}
 	return c.Merge(ctx, []Edit{{Segment: segment, Watch: c.watch, Changes: []*Change{{Set: all.Tag(), Add: lacking}}}})
-}
-
-func (c *checker) members(ctx context.Context, set Set, segment Segment) (bitmap.Set, Harm, error) {
-	read := &Read{Segment: segment, Sets: []Set{set}}
-	if err := c.Survey(ctx, []*Read{read}); err != nil {
-		return bitmap.Set{}, Lost, err
-	}
-	if err := c.Fetch(ctx, []*Read{read}); err != nil {
-		return bitmap.Set{}, Lost, err
-	}
-	return read.Members[0], read.Entries[0].Harm, nil
 }

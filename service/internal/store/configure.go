@@ -71,9 +71,6 @@ func (s *Store) Retime(ctx context.Context, name string, keep time.Duration, zon
 	return s.retime(ctx, record, func(e Entry, term Term) bool { return term.Has(Written) && e.deadline != term.Deadline })
 }
 
-// reviseScript is amendScript for those who may be making room.
-var reviseScript = conn.NewScript(conn.EvenIfFull + amendLua)
-
 // revise changes the terms of a record, and its Through, until change finds nothing
 // more to do. It returns the record as it then is, or nil if it is gone or going.
 func (s *Store) revise(ctx context.Context, name string, change func(*Record) (*Record, error)) (*Record, error) {
@@ -92,9 +89,7 @@ func (s *Store) revise(ctx context.Context, name string, change func(*Record) (*
 		if len(changes) == 0 {
 			return old, nil
 		}
-		call := s.amendCall(old, changes)
-		call.Script = reviseScript
-		if err := s.redis.Run(ctx, call); err != nil {
+		if err := s.amendEvenIfFull(ctx, old, changes); err != nil {
 			return nil, err
 		}
 	}

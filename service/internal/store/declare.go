@@ -121,15 +121,11 @@ func (s *Store) enter(ctx context.Context, drafts []*draft) error {
 // revive amends a record that gives new terms to days which had ended. What is left of a deleted
 // day must not pass to the new one, and the count of an expired one is kept while it is known.
 func (s *Store) revive(ctx context.Context, d *draft, amend *conn.Call) error {
-	return s.deleting(ctx, d.Name, func(ctx context.Context) error {
-		records, err := s.Lookup(ctx, d.Name)
-		if err != nil || records[0] == nil {
+	return s.withLockedRecord(ctx, d.Name, func(ctx context.Context, record *Record) error {
+		if err := s.clearDays(ctx, record, func(day period.Day) bool { return d.revives[day] }); err != nil {
 			return err
 		}
-		if err := s.clearDays(ctx, records[0], func(day period.Day) bool { return d.revives[day] }); err != nil {
-			return err
-		}
-		if err := s.keepLastCounts(ctx, records[0], s.now()); err != nil {
+		if err := s.keepLastCounts(ctx, record, s.now()); err != nil {
 			return err
 		}
 		return s.redis.Run(ctx, amend)
@@ -160,6 +156,16 @@ return {'done'}
 // amendCall changes a record that has been looked up.
 func (s *Store) amendCall(record *Record, changes []any) *conn.Call {
 	return s.amendRecord(record.Name, record.Kind, true, record.life, changes)
+}
+
+// amendEvenIfFullScript is amendScript for a Redis that may be out of memory.
+var amendEvenIfFullScript = conn.NewScript(conn.EvenIfFull + amendLua)
+
+// amendEvenIfFull changes a record that has been looked up, also on a full Redis, where the change may be a step in making room.
+func (s *Store) amendEvenIfFull(ctx context.Context, record *Record, changes []any) error {
+	call := s.amendCall(record, changes)
+	call.Script = amendEvenIfFullScript
+	return s.redis.Run(ctx, call)
 }
 
 func (s *Store) amendRecord(name string, kind Kind, known bool, read life, changes []any) *conn.Call {

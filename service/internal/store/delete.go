@@ -24,6 +24,17 @@ func (s *Store) deleting(ctx context.Context, name string, work func(context.Con
 	return s.redis.AwaitLock(conn.OnMaster(ctx), s.LockKey(fmt.Sprintf("delete-%.8x", sha256.Sum256([]byte(name)))), work)
 }
 
+// withLockedRecord runs work under the lock on deleting, with the name's record as it is then. It does nothing if the name is gone.
+func (s *Store) withLockedRecord(ctx context.Context, name string, work func(context.Context, *Record) error) error {
+	return s.deleting(ctx, name, func(ctx context.Context) error {
+		records, err := s.Lookup(ctx, name)
+		if err != nil || records[0] == nil {
+			return err
+		}
+		return work(ctx, records[0])
+	})
+}
+
 func errDeleting(name string) error {
 	return fault.New(fault.Conflict, "%q is being deleted; try again, or finish deleting it if that was stopped", name)
 }
@@ -75,13 +86,12 @@ func (s *Store) doom(ctx context.Context, name, version string) error {
 
 // FinishDelete removes a name that is being deleted. The record goes last, so the name reads as missing until all has gone.
 func (s *Store) FinishDelete(ctx context.Context, name string) error {
-	return s.deleting(ctx, name, func(ctx context.Context) error {
-		records, err := s.Lookup(ctx, name)
-		if err != nil || records[0] == nil || !records[0].Deleting {
-			return err
+	return s.withLockedRecord(ctx, name, func(ctx context.Context, record *Record) error {
+		if !record.Deleting {
+			return nil
 		}
-		sets := slices.Concat(records[0].Sets(period.Calendar())...)
-		for _, segment := range records[0].Segments {
+		sets := slices.Concat(record.Sets(period.Calendar())...)
+		for _, segment := range record.Segments {
 			err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 				// The index goes first, since no script writes a set without it.
 				for kind := range deletedAt(keyspace.DeletedFirst) {
@@ -178,11 +188,7 @@ func (s *Store) clearDays(ctx context.Context, record *Record, wanted func(perio
 
 // finishDeleteDays removes what a stopped deletion of days has left, or waits for one that is running.
 func (s *Store) finishDeleteDays(ctx context.Context, name string) error {
-	return s.deleting(ctx, name, func(ctx context.Context) error {
-		records, err := s.Lookup(ctx, name)
-		if err != nil || records[0] == nil {
-			return err
-		}
-		return s.clearDays(ctx, records[0], period.Calendar().Contains)
+	return s.withLockedRecord(ctx, name, func(ctx context.Context, record *Record) error {
+		return s.clearDays(ctx, record, period.Calendar().Contains)
 	})
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/redis/go-redis/v9"
-
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/period"
 )
@@ -130,29 +128,4 @@ func (s *Store) heldSets(r *Record, segment Segment, wanted func(Day) bool) (set
 		}
 	}
 	return sets
-}
-
-// Members reads one segment of a set. What is lost or unreadable has none.
-func (s *Store) Members(ctx context.Context, segment Segment, set Set) (members bitmap.Set, err error) {
-	err = s.eachSet(ctx, segment, []Set{set}, func(read bitmap.Set) { members = read })
-	return members, err
-}
-
-// setsPerRead keeps a reply to 4 MB.
-const setsPerRead = 32
-
-func (s *Store) eachSet(ctx context.Context, segment Segment, sets []Set, visit func(bitmap.Set)) error {
-	for batch := range slices.Chunk(sets, setsPerRead) {
-		var data *redis.SliceCmd
-		err := s.pipeBytes(ctx, len(batch)*bitmap.PlainBytes, func(p redis.Pipeliner) { data = s.readData(ctx, p, segment, batch) })
-		if err != nil {
-			return err
-		}
-		for _, encoded := range texts(data) {
-			if members, err := decode(encoded); err == nil {
-				visit(members)
-			}
-		}
-	}
-	return nil
 }

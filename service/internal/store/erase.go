@@ -18,13 +18,14 @@ import (
 // finish it. id may be empty, and is then looked up.
 func (s *Store) Erase(ctx context.Context, id string, user Offset) (found bool, err error) {
 	ctx = conn.OnMaster(ctx)
-	segment, position := user.Split()
-	before, err := s.readErasures(ctx, segment)
-	if err != nil {
-		return false, err
-	}
+	_, position := user.Split()
+	// No line is added if the erasure is under way already, or if another process logs it first.
+	var first *erasureLine
 	log, err := s.logErasure(ctx, user, true, func(log erasures) bool {
-		return !before.last().pending().Contains(position) && !log.after(before.last()).Contains(position)
+		if first == nil {
+			first = new(log.last())
+		}
+		return !first.pending().Contains(position) && !log.after(*first).Contains(position)
 	})
 	if err != nil {
 		return false, err
@@ -85,10 +86,9 @@ func (s *Store) Remove(ctx context.Context, user Offset, event *Record, days per
 	return err
 }
 
-// remove takes a user out of the sets of some names, the undated ones and those of some days, in edits
-// that are like the given one. Only the sets that had the user are written, and it reports whether there were any.
-func (s *Store) remove(ctx context.Context, like Edit, position uint32, records []*Record, days period.Range) (found bool, err error) {
-	member := bitmap.FromList([]uint32{position})
+// remove takes a user out of the undated sets of some names, and out of their sets of some days. Each of its
+// edits is a copy of template. Only the sets that had the user are written, and it reports whether there were any.
+func (s *Store) remove(ctx context.Context, template Edit, position uint32, records []*Record, days period.Range) (found bool, err error) {
 	var edits []Edit
 	flush := func() error {
 		err := s.Merge(ctx, edits)
@@ -98,41 +98,45 @@ func (s *Store) remove(ctx context.Context, like Edit, position uint32, records 
 		edits = nil
 		return err
 	}
-	records = slices.DeleteFunc(records, func(r *Record) bool { return r == nil || !r.HasSegment(like.Segment) })
-	indexes := make([]*redis.MapStringStringCmd, len(records))
-	err = s.redis.Pipe(ctx, func(p redis.Pipeliner) {
-		for i, record := range records {
-			indexes[i] = p.HGetAll(ctx, s.indexKey(like.Segment, record.Name))
+	var indexes []Listing
+	for _, record := range records {
+		if record != nil && record.HasSegment(template.Segment) {
+			indexes = append(indexes, Listing{Record: record, Segment: template.Segment})
 		}
+	}
+	err = s.readListings(ctx, indexes, func(listings []Listing) error {
+		for _, l := range listings {
+			if edits = append(edits, s.removals(template, position, l, days)...); len(edits) >= editsPerRewrite {
+				if err := flush(); err != nil {
+					return err
+				}
+			}
+		}
+		return nil
 	})
 	if err != nil {
 		return false, err
 	}
-	for i, record := range records {
-		index := indexes[i].Val()
-		mayHold := func(set Set) bool {
-			return index[string(set.Part)] != "" || lostWithIndex(index[fieldIndexLost], set.Term)
-		}
-		for _, sets := range record.Sets(days) {
-			if sets[0].Term.Expired(s.now()) || !slices.ContainsFunc(sets, mayHold) {
-				continue
-			}
-			edit := like
-			for _, set := range sets {
-				if keyspace.OfPart(string(set.Part)).Erasure == keyspace.Swept {
-					edit.Changes = append(edit.Changes, &Change{Set: set, Remove: member, Mode: Reported})
-				}
-			}
-			edits = append(edits, edit)
-		}
-		if len(edits) >= editsPerRewrite {
-			if err := flush(); err != nil {
-				return false, err
-			}
-		}
-	}
 	err = flush()
 	return found, err
+}
+
+// removals returns the edits that take a user out of the sets of one index: one for each group of sets that change together.
+func (s *Store) removals(template Edit, position uint32, index Listing, days period.Range) (edits []Edit) {
+	member := bitmap.FromList([]uint32{position})
+	for _, sets := range index.Record.Sets(days) {
+		if sets[0].Term.Expired(s.now()) || !slices.ContainsFunc(sets, index.mayHold) {
+			continue
+		}
+		edit := template
+		for _, set := range sets {
+			if keyspace.OfPart(string(set.Part)).Erasure == keyspace.Swept {
+				edit.Changes = append(edit.Changes, &Change{Set: set, Remove: member, Mode: Reported})
+			}
+		}
+		edits = append(edits, edit)
+	}
+	return edits
 }
 
 // forgetScript drops an id from the dictionary, unless it has been given a new offset.

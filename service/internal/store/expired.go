@@ -61,7 +61,7 @@ func (s *Store) countDays(ctx context.Context, record *Record) (map[period.Day]i
 
 // keepLastCounts notes the counts of the days that have expired by some time, before their entries go.
 func (s *Store) keepLastCounts(ctx context.Context, record *Record, now int64) error {
-	if record == nil || !slices.ContainsFunc(record.Days, func(day Day) bool { return record.uncounted(day, now) }) {
+	if !slices.ContainsFunc(record.Days, func(day Day) bool { return record.uncounted(day, now) }) {
 		return nil
 	}
 	counts, err := s.countDays(ctx, record)
@@ -81,9 +81,7 @@ func (s *Store) keepLastCounts(ctx context.Context, record *Record, now int64) e
 		}
 		changes = append(changes, fieldHad+day.Day.String(), before.String(), last.String())
 	}
-	call := s.amendCall(record, changes)
-	call.Script = reviseScript
-	return s.redis.Run(ctx, call)
+	return s.amendEvenIfFull(ctx, record, changes)
 }
 
 // Refilled follows an import. Of its days that had expired, it marks as whole those that have as many users again.

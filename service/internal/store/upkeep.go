@@ -25,6 +25,12 @@ type Listing struct {
 	lostAt string
 }
 
+// mayHold reports whether a set may have members: it has an entry, or may have lost one with the index.
+func (l Listing) mayHold(set Set) bool {
+	_, listed := l.Entries[set.Part]
+	return listed || lostWithIndex(l.lostAt, set.Term)
+}
+
 // stranded reports whether an entry must stay to show that its part went too soon.
 func (l Listing) stranded(part Part, now int64) bool {
 	term := l.Record.termOf(part)
@@ -39,6 +45,11 @@ func (s *Store) EachIndex(ctx context.Context, records []*Record, visit func([]L
 			all = append(all, Listing{Record: record, Segment: segment})
 		}
 	}
+	return s.readListings(ctx, all, visit)
+}
+
+// readListings fills in the entries of listings that have a record and a segment, and calls visit with some at a time.
+func (s *Store) readListings(ctx context.Context, all []Listing, visit func([]Listing) error) error {
 	for batch := range slices.Chunk(all, indexesPerPipeline) {
 		reads := make([]*redis.MapStringStringCmd, len(batch))
 		err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
