@@ -5,13 +5,14 @@ import "rollcall/service/message"
 // Attached is what one question knows of the keys behind an attached name. It is never stored.
 type Attached struct {
 	Pattern string
-	// Keys stands for the name in a plan where the source is to be read.
+	// Keys is the record that a plan uses for the name where it reads from the source.
 	Keys *Record
-	// Parts is the sets of a tag.
+	// Parts lists the sets whose union is an attached tag.
 	Parts []Part
-	// Values is those of a dimension. The code of each is its place, from 1.
+	// Values lists the values of an attached dimension. The code of each is its place in the list, from 1.
 	Values []string
-	// Standing is that of a tag or a dimension, or of the days that an event does not list.
+	// Standing says what the source has of a tag or a dimension. For an event it applies to the days that its record does
+	// not list.
 	Standing Standing
 	// Notes says what is wrong with the keys.
 	Notes []message.Message

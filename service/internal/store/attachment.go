@@ -16,7 +16,7 @@ type Attachment struct {
 	Name    string `json:"name"`
 	Pattern string `json:"pattern"`
 	Kind    Kind   `json:"kind"`
-	// Family says that it stands for many names, each Name, a colon and a part of the key.
+	// Family says that the attachment stands for many names. Each is Name, a colon and a piece of the key.
 	Family      bool  `json:"family,omitempty"`
 	SegmentSize int64 `json:"segment_size,omitempty"`
 	FirstDayBit int   `json:"first_day_bit,omitempty"`
@@ -112,8 +112,8 @@ func (s *Store) putAttachment(ctx context.Context, name string, text []byte) err
 	})
 }
 
-// MarkGaps has the days between those of an archive read as missing, not as zero,
-// once nothing is attached to say so.
+// MarkGaps marks as missing the days that an archive lacks between its first day and its last. Once the attachment is
+// gone, they would otherwise read as zero.
 func (s *Store) MarkGaps(ctx context.Context, record *Record) error {
 	var changes []any
 	gap := Term{Created: s.now(), Marks: Written | Deleted | Fragment}
@@ -130,7 +130,8 @@ func (s *Store) MarkGaps(ctx context.Context, record *Record) error {
 	return s.redis.Run(ctx, s.amendCall(record, changes))
 }
 
-// Unseal has some sealed days of an event read with their keys again, until they are next archived whole.
+// Unseal makes questions read some archived days together with the application's keys again, until those days are next
+// archived whole.
 func (s *Store) Unseal(ctx context.Context, name string, days []period.Day) error {
 	_, err := s.revise(ctx, name, func(r *Record) (*Record, error) {
 		next := *r

@@ -46,7 +46,7 @@ type Record struct {
 	Query  string
 	Keep   time.Duration
 	Hourly bool
-	// Through is the last day of the files behind an event that was only ever imported.
+	// Through is the last day that its imported files cover. It is nil once the event has had a live write.
 	Through *period.Day
 	// Values counts the values of a dimension.
 	Values int
@@ -60,34 +60,37 @@ type Record struct {
 	// Undated is the one term of a tag or a dimension.
 	Undated  Term
 	Segments []Segment
-	// Attached is set where a question sees an attached name. Outside marks its Keys.
+	// Attached describes the application's keys behind an attached name. It is set only for the length of a question.
 	Attached *Attached
-	Outside  bool
+	// Outside marks the record Attached.Keys, whose sets are read from the source and not from the store.
+	Outside bool
 
 	life life
 	// version changes with the name's days, segments, values and terms.
 	version string
-	// imports counts those that have begun, and imported is the days of the last.
+	// imports counts the imports that have begun, and imported is the days that the last one covers.
 	imports  int64
 	imported period.Range
-	had      map[period.Day]lastCount
+	// had has the number of users that each expired day had.
+	had map[period.Day]lastCount
 }
 
 // Day is a day of an event.
 type Day struct {
 	Day period.Day
 	Term
-	// Standing is NotRead but for an attached event, whose Term is its archive's.
+	// Standing says what the application's own keys hold of this day. Only an attached event has such keys, and its Term
+	// then describes the day's archived copy. For any other event Standing is NotRead.
 	Standing Standing
 }
 
-// Held reports whether the store or the source has anything of the day.
+// Held reports whether the store or the application's keys have any users of the day.
 func (d Day) Held(now int64) bool {
 	return d.Has(Written) && !d.Expired(now) || d.Standing.Read() && d.Standing != Vacant
 }
 
-// Term is the life of a day, a tag or a dimension. Its times are Unix seconds.
-// The zero Term was never written.
+// Term says when a day, a tag or a dimension was first written, when it expires, and how whole it is. Its times are Unix
+// seconds. The zero Term stands for something that was never written.
 type Term struct {
 	Created  int64
 	Deadline int64 // 0 for none
@@ -244,7 +247,8 @@ func (s *Store) Lookup(ctx context.Context, names ...string) ([]*Record, error) 
 	}
 	var listed *redis.SliceCmd
 	reads := make([]*redis.MapStringStringCmd, len(names))
-	// The list comes first: a name listed then and absent now is lost, not new.
+	// The list is read first. A name that it has and that then has no record has lost its record, and is not just being
+	// created.
 	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 		listed = p.HMGet(ctx, keyspace.Names.Key(s.prefix), names...)
 		for i, name := range names {

@@ -19,31 +19,33 @@ type Flaw struct {
 	What string
 	// Count is how many keys, segments or ids have it.
 	Count int
-	// Mendable says that it can be derived from what is left.
+	// Mendable says that a check can repair it from what is left in the store.
 	Mendable bool
 }
 
-// Checked is what a check went through.
+// Checked is the result of a check: how many names, segments and ids it read, and what it found wrong.
 type Checked struct {
 	Names, Segments, IDs int
 	Flaws                []Flaw
 }
 
+// checker is the state of one run of Verify.
 type checker struct {
 	*Store
 	mend   bool
 	result Checked
 	// indexes has the segments in which a scan found an index of each name.
 	indexes map[string][]Segment
-	// segments has those in which it found a key of any name.
+	// segments has the segments in which that scan found a set or an index of any name.
 	segments map[Segment]bool
-	// watch tells the users whom an erasure has touched during the check, and who are no flaw.
+	// watch tells which users were erased during the check. Their absence from a set is no flaw.
 	watch Watch
-	// unnamed has the text users of each segment whom no offset names, and named those of them whom an id does.
+	// unnamed has each segment's text users whose offset leads to no id. named has those of them to whom an id still leads.
 	unnamed map[Segment]bitmap.Set
 	named   map[Segment]*bitmap.Builder
 }
 
+// found adds count to a flaw. A count of 0 reports nothing.
 func (c *checker) found(name, what string, mendable bool, count int) {
 	at := slices.IndexFunc(c.result.Flaws, func(f Flaw) bool { return f.Name == name && f.What == what })
 	switch {
@@ -89,6 +91,7 @@ func (s *Store) Verify(ctx context.Context, mend bool, progress func(done, total
 	return c.result, err
 }
 
+// checkLists checks the two keys with the settings, and the list of names.
 func (c *checker) checkLists(ctx context.Context) error {
 	settings, err := c.Settings(ctx)
 	if err != nil {
@@ -180,12 +183,12 @@ func (c *checker) checkValues(ctx context.Context, dimension *Record) error {
 	return err
 }
 
-// rebuild lists again what the indexes of a lost record hold. Days that they lack stay
-// missing. A term gets a creation in the distant past, so that a lost index counts against it.
-// Unless every segment has an index from before the loss, it is incomplete: the name may have had that segment.
+// rebuild writes a lost record again from the name's indexes. Days that they lack stay missing. Each term is dated to
+// the distant past, so that any lost index counts as having had it. A term is marked Incomplete unless every segment of
+// the store has an index from before the loss, since the name may have had users there.
 func (c *checker) rebuild(ctx context.Context, record *Record) error {
 	found := &Record{Name: record.Name, Kind: record.Kind, Segments: c.indexes[record.Name]}
-	fields, terms, vouched := hash{}, map[string]Term{}, map[Segment]bool{}
+	fields, terms, intactIndexes := hash{}, map[string]Term{}, map[Segment]bool{}
 	err := c.EachIndex(ctx, []*Record{found}, func(listings []Listing) error {
 		for _, l := range listings {
 			if !record.HasSegment(l.Segment) {
@@ -195,7 +198,7 @@ func (c *checker) rebuild(ctx context.Context, record *Record) error {
 				if record.termOf(part).Has(Written) {
 					continue
 				}
-				vouched[l.Segment] = true
+				intactIndexes[l.Segment] = true
 				field, marks := fieldUndated, Written
 				if day, hourly := part.day(); record.Kind == Event {
 					if field = fieldDay + day.String(); hourly {
@@ -213,7 +216,7 @@ func (c *checker) rebuild(ctx context.Context, record *Record) error {
 		return err
 	}
 	for field, term := range terms {
-		if len(vouched) < len(c.segments) {
+		if len(intactIndexes) < len(c.segments) {
 			term.Marks |= Incomplete
 		}
 		fields[field] = term.String()

@@ -89,7 +89,8 @@ func (c *checker) checkDictionary(ctx context.Context, records []*Record) error 
 	return c.checkBuckets(ctx, lost, used)
 }
 
-// checkReverse checks that the offsets of some ids name them, and returns the highest.
+// checkReverse checks that the offset of each id in some buckets leads back to that id. It returns the highest of those
+// offsets.
 func (c *checker) checkReverse(ctx context.Context, buckets map[int]hash) (Offset, error) {
 	var (
 		ids     []string
@@ -153,7 +154,8 @@ end
 return {}
 `)
 
-// checkCounter starts a lost counter past every segment that was ever written, since the highest ids may be lost too.
+// checkCounter mends a counter that is lost or has gone back. It restarts past every segment that was ever written,
+// since the highest ids may be lost too.
 func (c *checker) checkCounter(ctx context.Context, records []*Record, highest Offset) error {
 	var (
 		begun *redis.IntCmd

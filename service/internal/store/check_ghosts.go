@@ -8,7 +8,7 @@ import (
 	"rollcall/service/internal/bitmap"
 )
 
-// findUnnamed notes the text users of a segment whose offsets name no id.
+// findUnnamed notes the text users of a segment whose offsets lead to no id.
 func (c *checker) findUnnamed(ctx context.Context, segment Segment, users bitmap.Set) error {
 	if (segment + 1).Offset(0) <= FirstTextOffset {
 		return nil
@@ -33,9 +33,9 @@ func (c *checker) findUnnamed(ctx context.Context, segment Segment, users bitmap
 	return nil
 }
 
-// checkNamed judges the users whom neither direction of the dictionary names. Where the dictionary
-// is whole and its erasures can explain them, they are ghosts: erased users whom a write put back.
-// Otherwise their ids were lost, and each gets a new offset when they come back, so all says that it is not exact.
+// checkNamed deals with the users whom neither direction of the dictionary knows. If the dictionary is whole and there
+// have been enough erasures to explain them, they are ghosts: erased users whom a write put back. Otherwise their ids
+// were lost. Each then gets a new offset on coming back and counts twice, so the set of all users is marked Incomplete.
 func (c *checker) checkNamed(ctx context.Context, records []*Record, buckets map[int]bool) error {
 	at := slices.IndexFunc(records, func(r *Record) bool { return r.Name == All })
 	var users []Offset

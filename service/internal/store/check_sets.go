@@ -16,10 +16,10 @@ type verdict struct {
 }
 
 var (
-	unindexed  = verdict{"segments have outlived their index", true}
-	miscounted = verdict{"segments differ from their index, so they may have the wrong users and read as partial", false}
-	absent     = verdict{"segments are lost or unreadable, and read as missing; import them again or restore a backup", false}
-	marred     = verdict{"segments were written again after a loss, and read as partial", false}
+	unindexed          = verdict{"segments have outlived their index", true}
+	miscounted         = verdict{"segments differ from their index, so they may have the wrong users and read as partial", false}
+	absent             = verdict{"segments are lost or unreadable, and read as missing; import them again or restore a backup", false}
+	rewrittenAfterLoss = verdict{"segments were written again after a loss, and read as partial", false}
 )
 
 // population is the users of a segment's sets. Those of damaged sets are doubtful: changed bytes may have made them up.
@@ -95,10 +95,11 @@ func (c *checker) checkSegment(ctx context.Context, record *Record, segment Segm
 	return nil
 }
 
-// lastTry is the try on which what looks like a flaw is believed.
+// lastTry is the reading on which what still looks like a flaw is reported as one.
 const lastTry = 4
 
-// judge reports whether it is done with the sets of a job.
+// judge compares sets with their entries, and notes their users and flaws. It returns false if they look flawed and are
+// to be read again first.
 func (c *checker) judge(record *Record, pieces []*piece, try int, everyone *population) bool {
 	verdicts := make([]verdict, len(pieces))
 	for i, p := range pieces {
@@ -115,7 +116,7 @@ func (c *checker) judge(record *Record, pieces []*piece, try int, everyone *popu
 		case p.altered:
 			verdicts[i] = miscounted
 		case p.entry.Harm == Damaged:
-			verdicts[i] = marred
+			verdicts[i] = rewrittenAfterLoss
 		}
 	}
 	if try < lastTry && slices.ContainsFunc(verdicts, func(v verdict) bool { return v != verdict{} }) {
@@ -133,7 +134,8 @@ func (c *checker) judge(record *Record, pieces []*piece, try int, everyone *popu
 	return true
 }
 
-// checkAll gives all the users of other sets that it lacks. Those whose sets have expired stay lost.
+// checkAll adds to the set of all users those who are in another set and not in it. A user whose other sets have expired
+// cannot be found again.
 func (c *checker) checkAll(ctx context.Context, all *Record, segment Segment, everyone, doubtful bitmap.Set) error {
 	if all == nil || !all.HasSegment(segment) {
 		return nil

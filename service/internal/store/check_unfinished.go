@@ -5,7 +5,7 @@ import (
 	"slices"
 )
 
-// checkErasures finishes those that have not ended, and begins the watch.
+// checkErasures finishes the erasures that have not ended, and begins to watch for new ones.
 func (c *checker) checkErasures(ctx context.Context) (err error) {
 	if c.watch, err = c.WatchAll(ctx); err != nil {
 		return err
@@ -28,7 +28,7 @@ func (c *checker) checkDeletedDays(ctx context.Context, records []*Record) error
 		// The record is read last, since a deleted day may have been written again.
 		var all []Listing
 		if err := c.EachIndex(ctx, []*Record{record}, func(listings []Listing) error {
-			all = append(all, slices.DeleteFunc(listings, func(l Listing) bool { return !l.undeleted() })...)
+			all = append(all, slices.DeleteFunc(listings, func(l Listing) bool { return !l.hasDeletedDays() })...)
 			return nil
 		}); err != nil {
 			return err
@@ -37,7 +37,7 @@ func (c *checker) checkDeletedDays(ctx context.Context, records []*Record) error
 		if err != nil {
 			return err
 		}
-		all = slices.DeleteFunc(all, func(l Listing) bool { l.Record = later[0]; return l.Record == nil || !l.undeleted() })
+		all = slices.DeleteFunc(all, func(l Listing) bool { l.Record = later[0]; return l.Record == nil || !l.hasDeletedDays() })
 		if c.found(record.Name, "segments still have days that were deleted", true, len(all)); len(all) > 0 && c.mend {
 			if err := c.finishDeleteDays(ctx, record.Name); err != nil {
 				return err

@@ -37,8 +37,7 @@ func (s *Store) SetDescription(ctx context.Context, name, text string) error {
 	return s.setField(ctx, name, fieldDescription, text)
 }
 
-// Keeping is the record of an event or a tag as another lifetime would leave it.
-// What has expired stays so.
+// Keeping returns the record of an event or a tag as it would be under another lifetime. What has expired stays so.
 func (r *Record) Keeping(keep time.Duration, zone *time.Location, now int64) *Record {
 	next := *r
 	next.Days = slices.Clone(r.Days)
@@ -137,7 +136,7 @@ end
 return {}
 `)
 
-// retimeCalls gives the entries that are wrong the deadlines of their terms.
+// retimeCalls returns the scripts that give each entry which is wrong the deadline of its term.
 func (s *Store) retimeCalls(listings []Listing, wrong func(Entry, Term) bool) []*conn.Call {
 	var calls []*conn.Call
 	now := s.options.Now()

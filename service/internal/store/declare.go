@@ -43,12 +43,12 @@ type Intent struct {
 	Lifetime time.Duration
 	// Hourly switches counting by the hour on.
 	Hourly bool
-	// Whole is the days that archiving copies whole.
+	// Whole lists the days that archiving copies whole.
 	Whole []period.Day
-	// New refuses a name that anyone else has created.
+	// New makes Declare refuse a name that anyone else has created.
 	New bool
 
-	// life is that which Declare last gave the name or found it to have.
+	// life is the name's life as Declare last created or found it.
 	life life
 	// ended says that Declare has sent the end of its bulk write.
 	ended bool
@@ -118,8 +118,8 @@ func (s *Store) enter(ctx context.Context, drafts []*draft) error {
 	return nil
 }
 
-// revive amends a record that gives new terms to days which had ended. What is left of a deleted
-// day must not pass to the new one, and the count of an expired one is kept while it is known.
+// revive amends a record so that days which had expired or been deleted can be written again. It first removes what a
+// stopped deletion has left of them, which must not pass to the new day, and notes how many users the expired ones had.
 func (s *Store) revive(ctx context.Context, d *draft, amend *conn.Call) error {
 	return s.withLockedRecord(ctx, d.Name, func(ctx context.Context, record *Record) error {
 		if err := s.clearDays(ctx, record, func(day period.Day) bool { return d.revives[day] }); err != nil {
@@ -176,7 +176,7 @@ func (s *Store) amendRecord(name string, kind Kind, known bool, read life, chang
 	}
 }
 
-// Accept refuses to use a name of this kind as one of another.
+// Accept returns an error if a name of this kind is to be used as one of another kind.
 func (k Kind) Accept(name string, as Kind) error {
 	if k == as {
 		return nil

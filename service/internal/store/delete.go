@@ -18,15 +18,15 @@ import (
 // keysPerCommand keeps one deletion from holding Redis up.
 const keysPerCommand = 500
 
-// deleting runs work while nobody else deletes anything of a name. A second deletion
-// that lagged behind the first would take what has been written since.
-func (s *Store) deleting(ctx context.Context, name string, work func(context.Context) error) error {
+// withDeleteLock runs work under the lock on deleting from a name. Without it, a second deletion that lagged behind the first
+// would remove what has been written since.
+func (s *Store) withDeleteLock(ctx context.Context, name string, work func(context.Context) error) error {
 	return s.redis.AwaitLock(conn.OnMaster(ctx), s.LockKey(fmt.Sprintf("delete-%.8x", sha256.Sum256([]byte(name)))), work)
 }
 
 // withLockedRecord runs work under the lock on deleting, with the name's record as it is then. It does nothing if the name is gone.
 func (s *Store) withLockedRecord(ctx context.Context, name string, work func(context.Context, *Record) error) error {
-	return s.deleting(ctx, name, func(ctx context.Context) error {
+	return s.withDeleteLock(ctx, name, func(ctx context.Context) error {
 		records, err := s.Lookup(ctx, name)
 		if err != nil || records[0] == nil {
 			return err
@@ -39,10 +39,10 @@ func errDeleting(name string) error {
 	return fault.New(fault.Conflict, "%q is being deleted; try again, or finish deleting it if that was stopped", name)
 }
 
-// doomScript begins the deletion of a name, also of one whose record was lost.
+// beginDeleteScript begins the deletion of a name, also of one whose record was lost.
 //
 // KEYS: record, names. ARGV: name, the version that it must have or "" for any. Reply: nothing.
-var doomScript = conn.NewScript(conn.EvenIfFull + `
+var beginDeleteScript = conn.NewScript(conn.EvenIfFull + `
 local record = redis.call('HMGET', KEYS[1], 'life', 'version')
 if ARGV[2] ~= '' and ARGV[2] ~= (record[1] or '') .. '/' .. (record[2] or '') then return {} end
 if redis.call('EXISTS', KEYS[1]) + redis.call('HEXISTS', KEYS[2], ARGV[1]) > 0 then
@@ -71,17 +71,19 @@ func (s *Store) Delete(ctx context.Context, name string) error {
 
 // DeleteUnchanged is Delete, unless the record has changed since it was read.
 func (s *Store) DeleteUnchanged(ctx context.Context, record *Record) error {
-	if err := s.doom(ctx, record.Name, record.version); err != nil {
+	if err := s.beginDelete(ctx, record.Name, record.version); err != nil {
 		return err
 	}
 	return s.FinishDelete(ctx, record.Name)
 }
 
 // BeginDelete marks a name as being deleted, which refuses writes to it.
-func (s *Store) BeginDelete(ctx context.Context, name string) error { return s.doom(ctx, name, "") }
+func (s *Store) BeginDelete(ctx context.Context, name string) error {
+	return s.beginDelete(ctx, name, "")
+}
 
-func (s *Store) doom(ctx context.Context, name, version string) error {
-	return s.redis.Run(ctx, &conn.Call{Script: doomScript, Keys: []string{keyspace.Record.Key(s.prefix, name), keyspace.Names.Key(s.prefix)}, Args: []any{name, version}})
+func (s *Store) beginDelete(ctx context.Context, name, version string) error {
+	return s.redis.Run(ctx, &conn.Call{Script: beginDeleteScript, Keys: []string{keyspace.Record.Key(s.prefix, name), keyspace.Names.Key(s.prefix)}, Args: []any{name, version}})
 }
 
 // FinishDelete removes a name that is being deleted. The record goes last, so the name reads as missing until all has gone.
@@ -120,13 +122,13 @@ func deletedAt(step keyspace.Deletion) iter.Seq[*keyspace.Kind] {
 
 // DeleteDays removes days of an event. The catalog says so first, so that at no step do they read as zero.
 func (s *Store) DeleteDays(ctx context.Context, event *Record, days period.Range) error {
-	return s.deleting(ctx, event.Name, func(ctx context.Context) error {
+	return s.withDeleteLock(ctx, event.Name, func(ctx context.Context) error {
 		record, err := s.revise(ctx, event.Name, func(r *Record) (*Record, error) {
 			next := *r
 			next.Days = slices.Clone(r.Days)
 			deleted := next.Within(days)
 			if slices.ContainsFunc(deleted, func(day Day) bool { return !day.Has(Deleted) }) {
-				next.life = r.life.afterCut()
+				next.life = r.life.afterDeletingDays()
 			}
 			for i := range deleted {
 				deleted[i].Marks |= Deleted
@@ -158,7 +160,8 @@ end
 return {}
 `)
 
-// clearDays removes the data of some of the days that a record marks as deleted. The caller is deleting.
+// clearDays removes the data of the wanted days among those that a record marks as deleted. The caller holds the lock on
+// deleting.
 func (s *Store) clearDays(ctx context.Context, record *Record, wanted func(period.Day) bool) error {
 	var sets []Set
 	for _, day := range record.Days {

@@ -44,7 +44,7 @@ func (s *Store) Offsets(ctx context.Context, kind IDKind, ids []string) ([]Offse
 	return offsets, err
 }
 
-// lookUp also returns the buckets of unknown ids that have not been opened.
+// lookUp is Offsets. It also returns the buckets that must be opened before the unknown ids can be enrolled.
 func (s *Store) lookUp(ctx context.Context, kind IDKind, ids []string) ([]Offset, map[int]bool, error) {
 	offsets, unopened := make([]Offset, 0, len(ids)), map[int]bool{}
 	for batch := range slices.Chunk(ids, dictionaryBatch) {
@@ -197,8 +197,8 @@ func (s *Store) enrolBatch(ctx context.Context, ids []string, given map[string]O
 var errCounterLost = fault.New(fault.Unavailable,
 	"the counter of the id dictionary was lost, so new text ids are refused lest two users share an offset; run rollcall check, which mends it")
 
-// claimFields sets n hash fields unless they are set, and returns, by number,
-// those that hold another value.
+// claimFields sets n hash fields unless they are set already. It returns the values that others had put there first, by
+// the number of the claim.
 func (s *Store) claimFields(ctx context.Context, n int, claim func(int) (key, field, value string)) (map[int]string, error) {
 	claims := make([]*redis.BoolCmd, n)
 	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
@@ -235,7 +235,7 @@ func (s *Store) claimFields(ctx context.Context, n int, claim func(int) (key, fi
 	return taken, nil
 }
 
-// IDs names offsets. An offset whose entry has been lost gives "".
+// IDs returns the id of each offset, or "" where the dictionary has lost it.
 func (s *Store) IDs(ctx context.Context, offsets []Offset) ([]string, error) {
 	ids := make([]string, len(offsets))
 	type bucket struct {

@@ -11,14 +11,14 @@ import (
 // Copied reports whether archiving has written the day, and the store still has it.
 func (d Day) Copied(now int64) bool { return d.Has(Fragment|Sealed) && !d.Expired(now) }
 
-// discarded reports whether the day is one that archiving starts afresh.
+// discarded reports whether Discard has emptied the day, so that archiving starts it afresh.
 func (d Day) discarded() bool { return d.Has(Deleted) && d.Has(Fragment) }
 
-// Discard empties the days that archiving made of some events, or all their days, so that the next
-// run starts them afresh. Users whom only archived days had leave all. Until it has ended, all may
-// lack a user who was written meanwhile. One that was stopped is finished by repeating it.
+// Discard empties the archived days of some events, or all their days, so that the next run of archiving starts them
+// afresh. Users who were only in archived days leave the set of all users. Until Discard has ended, that set may lack a
+// user who was written meanwhile. A Discard that was stopped is finished by repeating it.
 func (s *Store) Discard(ctx context.Context, events []*Record, what Rebuild) error {
-	doomed := func(d Day) bool { return what == DiscardingDays || d.Copied(s.now()) || d.discarded() }
+	toDiscard := func(d Day) bool { return what == DiscardingDays || d.Copied(s.now()) || d.discarded() }
 	names, segments := map[string]bool{}, []Segment{}
 	for _, event := range events {
 		names[event.Name], segments = true, append(segments, event.Segments...)
@@ -33,12 +33,12 @@ func (s *Store) Discard(ctx context.Context, events []*Record, what Rebuild) err
 				return err
 			}
 		}
-		if err := s.settleAll(ctx, segment, suspects.Take(), copied); err != nil {
+		if err := s.correctAll(ctx, segment, suspects.Take(), copied); err != nil {
 			return err
 		}
 	}
 	for _, event := range events {
-		if err := s.discardDays(ctx, event.Name, doomed); err != nil {
+		if err := s.discardDays(ctx, event.Name, toDiscard); err != nil {
 			return err
 		}
 	}
@@ -46,12 +46,12 @@ func (s *Store) Discard(ctx context.Context, events []*Record, what Rebuild) err
 }
 
 // discardDays marks the days Fragment before it deletes them, since archiving leaves alone a day that is only Deleted.
-func (s *Store) discardDays(ctx context.Context, name string, doomed func(Day) bool) error {
+func (s *Store) discardDays(ctx context.Context, name string, toDiscard func(Day) bool) error {
 	record, err := s.revise(ctx, name, func(r *Record) (*Record, error) {
 		next := *r
 		next.Days = slices.Clone(r.Days)
 		for i, day := range next.Days {
-			if doomed(day) {
+			if toDiscard(day) {
 				next.Days[i].Marks = day.Marks&^Sealed | Fragment
 			}
 		}
@@ -62,7 +62,7 @@ func (s *Store) discardDays(ctx context.Context, name string, doomed func(Day) b
 	}
 	for days := record.Days; len(days) > 0; {
 		n := 0
-		for n < len(days) && doomed(days[n]) {
+		for n < len(days) && toDiscard(days[n]) {
 			n++
 		}
 		if n > 0 {
@@ -75,10 +75,10 @@ func (s *Store) discardDays(ctx context.Context, name string, doomed func(Day) b
 	return nil
 }
 
-// settleAll leaves in all just those of some users who are in another set, not counting the days to
-// ignore. A write may come between the reading of the sets and the change to all, so whoever was
+// correctAll corrects the set of all users for some users: each is in it if, and only if, they are in another set, not
+// counting the days to ignore. A write may come between the reading of the sets and the correction, so whoever was
 // changed is looked at again, until nobody is.
-func (s *Store) settleAll(ctx context.Context, segment Segment, users bitmap.Set, ignore func(*Record, Day) bool) error {
+func (s *Store) correctAll(ctx context.Context, segment Segment, users bitmap.Set, ignore func(*Record, Day) bool) error {
 	for range 20 {
 		if users.Len() == 0 {
 			return nil
@@ -114,7 +114,7 @@ func (s *Store) settleAll(ctx context.Context, segment Segment, users bitmap.Set
 	return errContended("the set of all users")
 }
 
-// heldSets lists the sets that hold a name's users in a segment. Those of an hour are in its day.
+// heldSets lists the sets that hold a name's users in a segment. It leaves out hours, whose users are in their day too.
 func (s *Store) heldSets(r *Record, segment Segment, wanted func(Day) bool) (sets []Set) {
 	if !r.HasSegment(segment) {
 		return nil

@@ -7,8 +7,9 @@ import (
 	"rollcall/service/internal/bitmap"
 )
 
-// KeepInAll gives all the users of what a bulk write has written, if an archive may have been discarded since it
-// read its settings. Such a write adds to all first, so Discard may have found them in no other set yet.
+// KeepInAll puts the users of a bulk write back into the set of all users, if an archive may have been discarded since
+// the write read its settings. Such a write adds to that set first, so Discard may have found them in no other set yet,
+// and taken them out.
 func (s *Store) KeepInAll(ctx context.Context, before Settings, written map[string]*Record) error {
 	now, err := s.Settings(ctx)
 	discarding := slices.ContainsFunc(now.Attached, func(a Attachment) bool { return a.Rebuild.Discarding() })
@@ -29,7 +30,7 @@ func (s *Store) KeepInAll(ctx context.Context, before Settings, written map[stri
 		if err != nil {
 			return err
 		}
-		if err := s.settleAll(ctx, segment, users.Take().Without(known), func(*Record, Day) bool { return false }); err != nil {
+		if err := s.correctAll(ctx, segment, users.Take().Without(known), func(*Record, Day) bool { return false }); err != nil {
 			return err
 		}
 	}

@@ -15,7 +15,8 @@ import (
 	"rollcall/service/period"
 )
 
-// draft is an intent beside the fields of the record that bear on it.
+// draft works out how a name's record must change for an intent. It holds only the fields of the record that bear on
+// that.
 type draft struct {
 	*Intent
 	listed      bool
@@ -23,7 +24,7 @@ type draft struct {
 	record      *Record // nil for a new name
 	changes     []any
 	newSegments []Segment
-	// revives is the days that had expired or been deleted.
+	// revives has the days to be written that had expired or been deleted.
 	revives map[period.Day]bool
 }
 
@@ -207,7 +208,7 @@ func deadline(start int64, lifetime time.Duration) int64 {
 	return start + int64(lifetime/time.Second)
 }
 
-// load stands for the intent in the Loads of a term.
+// load is the word that stands for this bulk write in a term's Loads.
 func (i *Intent) load() string { return loadOf(i.Checksum) }
 
 func loadOf(checksum uint64) string { return strconv.FormatUint(checksum, 36) }
@@ -215,6 +216,7 @@ func loadOf(checksum uint64) string { return strconv.FormatUint(checksum, 36) }
 // OnlyLoading reports whether the bulk write with a checksum has not ended, and no other is under way.
 func (t Term) OnlyLoading(checksum uint64) bool { return t.Loads == loadOf(checksum) }
 
+// staged adds the bulk write to a term's Loads as it begins, and takes it out as it ends.
 func (d *draft) staged(term Term) Term {
 	load, loads := d.load(), strings.Fields(term.Loads)
 	switch {

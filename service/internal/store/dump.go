@@ -15,15 +15,15 @@ import (
 	"rollcall/service/period"
 )
 
+// dumper is the state of one run of Dump.
 type dumper struct {
 	*Store
 	emit func(backup.Item) error
 }
 
-// Dump gives emit every key of the store but locks and receipts. It only reads, and has
-// every write that was acknowledged before it began. It goes against the order of a
-// write (sets, all, values, the dictionary, its counter), so that whatever it has of a
-// later write is accounted for.
+// Dump gives emit every key that the table of key kinds says to copy. It only reads, and has every write that was
+// acknowledged before it began. It reads against the order of a write (sets, the set of all users, values, the
+// dictionary, its counter), so that any user it has of a later write can still be named.
 func (s *Store) Dump(ctx context.Context, emit func(backup.Item) error, progress func(done, total int)) error {
 	d := dumper{s, emit}
 	settings, err := s.Settings(ctx)
@@ -67,7 +67,8 @@ func (s *Store) Dump(ctx context.Context, emit func(backup.Item) error, progress
 	return d.erasures(ctx, watch)
 }
 
-// erasures dumps as unfinished those that overlapped the backup, which may have a part of their users.
+// erasures dumps the erasures that overlapped the backup as unfinished, since the backup may have their users in some
+// sets.
 func (d dumper) erasures(ctx context.Context, watch Watch) error {
 	// A segment that began during the backup had no line when it did.
 	later, err := d.WatchAll(ctx)
@@ -82,7 +83,7 @@ func (d dumper) erasures(ctx context.Context, watch Watch) error {
 		if err != nil {
 			return err
 		}
-		// Only the last line is asked who is pending.
+		// Readers take the pending users from the last line alone.
 		lines := make([]string, users.Len())
 		for i, position := range users.Members() {
 			if lines[i] = string(newErasureLine(position, d.now(), nil)); i+1 == len(lines) {
@@ -108,7 +109,8 @@ func (d dumper) hash(key string, fields hash) error {
 	return d.chunks(key, keyspace.Hash, pairs)
 }
 
-// chunks keeps the commands of a restore short. The size is even, for pairs.
+// chunks dumps a long key as several items, to keep the commands of a restore short. Their size is even, so no pair is
+// split.
 func (d dumper) chunks(key string, redisType keyspace.Type, values []string) error {
 	for chunk := range slices.Chunk(values, 2*keysPerCommand) {
 		if err := d.item(key, redisType, 0, chunk...); err != nil {
@@ -118,7 +120,7 @@ func (d dumper) chunks(key string, redisType keyspace.Type, values []string) err
 	return nil
 }
 
-// name dumps a name and lists it, unless it is gone or going.
+// name dumps a name's keys and adds it to listed, unless it has been deleted or is being deleted.
 func (d dumper) name(ctx context.Context, name string, listed hash) error {
 	var (
 		kind *redis.StringCmd
@@ -185,7 +187,7 @@ func (d dumper) segment(ctx context.Context, record *Record, segment Segment) er
 	groups := record.Sets(period.Calendar())
 	for i, group := range groups {
 		for _, set := range group {
-			// Slices are of one instant, and all are read, since a user may have moved into an empty one.
+			// All the slices of a dimension are read together, even the empty ones, since a user may just have moved into one.
 			if text := before[string(set.Part)]; !set.Term.Expired(d.now()) && (text != "" || record.Kind == Dimension) {
 				sets, bytes = append(sets, set), bytes+parseEntry(text).Bytes
 			}
@@ -200,6 +202,7 @@ func (d dumper) segment(ctx context.Context, record *Record, segment Segment) er
 	return d.hash(d.indexKey(segment, record.Name), index)
 }
 
+// sets dumps some sets of one segment, and puts their entries into index. before is the index as it was read earlier.
 func (d dumper) sets(ctx context.Context, segment Segment, sets []Set, bytes int, before, index hash) error {
 	var (
 		data  *redis.SliceCmd

@@ -58,7 +58,8 @@ func (s *Store) finishErasure(ctx context.Context, id string, user Offset, log e
 // namesPerSweep bounds the records that an erasure has in memory.
 const namesPerSweep = 100
 
-// sweep takes a user out of every set. All comes last, so that it never lacks a user of another.
+// sweep takes a user out of every set. The set of all users comes last, so that it never lacks a user whom another set
+// has.
 func (s *Store) sweep(ctx context.Context, user Offset, watch Watch) (found bool, err error) {
 	kinds, err := s.Names(ctx)
 	if err != nil {
@@ -164,7 +165,7 @@ func (s *Store) forget(ctx context.Context, id string, user Offset) error {
 	return s.redis.Pipe(ctx, func(p redis.Pipeliner) { p.HDel(ctx, key, field) })
 }
 
-// Retired is the text users of a segment who have been erased lately, so that their offsets name no id.
+// Retired returns the text users of a segment who have been erased lately, and whose offsets therefore lead to no id.
 func (s *Store) Retired(ctx context.Context, segment Segment) (bitmap.Set, error) {
 	log, err := s.readErasures(ctx, segment)
 	return log.retired, err
@@ -181,7 +182,7 @@ func (s *Store) Readmit(ctx context.Context, id string, user Offset) error {
 	return err
 }
 
-// FinishErasures finishes those that were stopped. It joins those that are running, which does them no harm.
+// FinishErasures finishes the erasures that were stopped. It also joins those that are running, which does them no harm.
 // It returns a watch on every segment, for a job that comes after them.
 func (s *Store) FinishErasures(ctx context.Context) (Watch, error) {
 	segments, err := s.userSegments(conn.OnMaster(ctx))

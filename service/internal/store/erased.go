@@ -11,7 +11,8 @@ import (
 	"rollcall/service/period"
 )
 
-// erasedField is a numeric id itself, and a digest of any other, which must not be kept.
+// erasedField is a user's field in the hash of erased users: a numeric id itself, or a digest of a text id, which must
+// not be kept.
 func erasedField(id string) string {
 	if _, numeric := AutoIDs.Number(id); numeric {
 		return id
@@ -90,4 +91,10 @@ func (e Erased) Since(earlier Erased, textIDs []string) []string {
 		}
 	}
 	return ids
+}
+
+// WasErased reports whether an id was ever erased.
+func (s *Store) WasErased(ctx context.Context, id string) (bool, error) {
+	marked, err := s.redis.HExists(ctx, keyspace.Erased.Key(s.prefix), erasedField(id)).Result()
+	return marked, s.redis.Explain(err)
 }

@@ -53,7 +53,7 @@ func (l erasureLine) pending() bitmap.Set {
 // erasures is a segment's log as it was once read. It is never changed.
 type erasures struct {
 	lines []erasureLine
-	// retired is the text users of all the lines. Their offsets are never used again.
+	// retired has the text users of all the lines. Their offsets are never used again.
 	retired bitmap.Set
 }
 
@@ -64,8 +64,9 @@ func (e erasures) last() erasureLine {
 	return e.lines[len(e.lines)-1]
 }
 
-// outworn is how many of the first lines may go. They go a week's worth at a time, since every process must then read the log anew.
-func (e erasures) outworn(now int64) int {
+// droppableLines is how many of the oldest lines may be dropped. They go a week's worth at a time, since every process must
+// then read the log anew.
+func (e erasures) droppableLines(now int64) int {
 	if len(e.lines) == 0 || e.lines[0].age(now) < 2*erasuresKept || e.last().pending().Len() > 0 {
 		return 0
 	}
@@ -75,7 +76,7 @@ func (e erasures) outworn(now int64) int {
 	return len(e.lines)
 }
 
-// after is the users of the lines that follow one.
+// after returns the users of the lines that are newer than seen.
 func (e erasures) after(seen erasureLine) bitmap.Set {
 	var positions []uint32
 	for _, line := range slices.Backward(e.lines) {
@@ -125,7 +126,8 @@ func (s *Store) readErasures(ctx context.Context, segment Segment) (erasures, er
 	}
 }
 
-// erasuresAt returns a log that has reached a line which was just seen to be its last.
+// erasuresAt returns the log, given a line that was just seen to be its last. It reads Redis only if this process does
+// not know that line yet.
 func (s *Store) erasuresAt(ctx context.Context, segment Segment, last erasureLine) (erasures, error) {
 	if known := s.knownErasures(segment); known.last() == last {
 		return known, nil
@@ -149,8 +151,8 @@ if ARGV[3] == '0' then redis.call('PERSIST', KEYS[1]) else redis.call('EXPIRE', 
 return {}
 `)
 
-// logErasure adds the line that begins or ends a user's erasure, for as long as wanted says that the
-// log lacks it. Another process may add it first. It returns the log that satisfied wanted.
+// logErasure adds the line that begins or ends a user's erasure. It reads the log and tries again for as long as wanted
+// says that the line is lacking, since another process may write first. It returns the log as it last read it.
 func (s *Store) logErasure(ctx context.Context, user Offset, begins bool, wanted func(erasures) bool) (erasures, error) {
 	segment, position := user.Split()
 	member := bitmap.FromList([]uint32{position})
@@ -167,7 +169,7 @@ func (s *Store) logErasure(ctx context.Context, user Offset, begins bool, wanted
 		}
 		line := newErasureLine(position, s.now(), pending.Members())
 		call := &conn.Call{
-			Script: logScript, Keys: []string{s.erasuresKey(segment)}, Args: []any{string(log.last()), string(line), seconds, log.outworn(s.now())},
+			Script: logScript, Keys: []string{s.erasuresKey(segment)}, Args: []any{string(log.last()), string(line), seconds, log.droppableLines(s.now())},
 		}
 		if err := s.redis.Run(ctx, call); err != nil {
 			return erasures{}, err
@@ -220,7 +222,7 @@ func (s *Store) erasedSince(ctx context.Context, watch Watch, segment Segment) (
 	return bitmap.Union(watch[segment].pending(), log.after(watch[segment])), err
 }
 
-// barred is the users whom an edit must leave alone.
+// barred returns the sets of users whom an edit must leave alone.
 func (e Edit) barred(log erasures) []bitmap.Set {
 	var later bitmap.Set
 	if seen, watched := e.Watch[e.Segment]; watched {

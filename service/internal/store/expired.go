@@ -15,7 +15,8 @@ import (
 // fieldHad begins the field of a record that holds a day's lastCount.
 const fieldHad = "had:"
 
-// lastCount is how many users a day had when the term that was created at some time expired. It is 0 if that is not known.
+// lastCount is how many users a day had when it expired, or 0 if that is not known. created tells which term of the day
+// that was.
 type lastCount struct{ created, users int64 }
 
 func (c lastCount) String() string {
@@ -84,7 +85,8 @@ func (s *Store) keepLastCounts(ctx context.Context, record *Record, now int64) e
 	return s.amendEvenIfFull(ctx, record, changes)
 }
 
-// Refilled follows an import. Of its days that had expired, it marks as whole those that have as many users again.
+// Refilled is called after an import. It takes the mark Incomplete off each day that had expired and now has as many
+// users as before.
 func (s *Store) Refilled(ctx context.Context, imported *Record) error {
 	if !slices.ContainsFunc(imported.Days, func(day Day) bool { return day.Has(Incomplete) }) {
 		return nil

@@ -18,7 +18,7 @@ type Set struct {
 	Term Term
 	// among is about how many sets share its index, or 0 if that is not known.
 	among int
-	// These are of the record that gave the term.
+	// These are copied from the record that gave the term, to tell later whether it has changed.
 	life    life
 	version string
 	imports int64
@@ -70,7 +70,7 @@ func (r *Record) Sets(days period.Range) [][]Set {
 	return groups
 }
 
-// termOf returns the term that a part lives by.
+// termOf returns the term of a part: that of its day, or the name's only one.
 func (r *Record) termOf(part Part) Term {
 	if r.Kind != Event {
 		return r.Undated
@@ -147,8 +147,8 @@ func (e Entry) Live() bool { return e.written != 0 }
 // Expired reports whether the deadline of the entry has passed.
 func (e Entry) Expired(now int64) bool { return Term{Deadline: e.deadline}.Expired(now) }
 
-// early reports whether the entry is of a term, and goes before it. A write that
-// races with a longer keep leaves it so, until Trim mends it.
+// early reports whether the entry expires before its term does. A write that races with a change to a longer keep leaves
+// it so, until Trim mends it.
 func (e Entry) early(term Term) bool {
 	return term.Has(Written) && e.deadline > term.Created && (term.Deadline == 0 || e.deadline < term.Deadline)
 }
@@ -160,7 +160,7 @@ type indexRead struct {
 	sets   []Set
 	picked *redis.SliceCmd
 	whole  *redis.MapStringStringCmd
-	// given is what picked would be, where a script has read it.
+	// given takes the place of picked where a script has read the fields.
 	given []string
 }
 
@@ -201,7 +201,7 @@ func (r indexRead) field(at int, name string) string {
 	return text
 }
 
-// entry returns the i-th entry as it counts now.
+// entry returns the i-th entry, allowing for its expiry and for the loss of the index.
 func (r indexRead) entry(i int, now int64) Entry {
 	if text := r.stored(i); text != "" {
 		switch entry := parseEntry(text); {

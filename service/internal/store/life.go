@@ -32,10 +32,11 @@ func (l life) name() string {
 	return name
 }
 
-// afterCut is the life that follows a deletion of days.
-func (l life) afterCut() life { return life(l.name() + "." + newStamp()) }
+// afterDeletingDays returns the life that a name has after a deletion of days.
+func (l life) afterDeletingDays() life { return life(l.name() + "." + newStamp()) }
 
-// continues reports whether a record, which may be nil, is still that of a life.
+// continues reports whether a record, which may be nil, is still that of the name which had life l: the name has not
+// been deleted since.
 func (r *Record) continues(l life) bool { return r != nil && !r.Deleting && r.life.sameName(l) }
 
 var errOvertaken = errors.New("deleted during the write")
@@ -71,10 +72,10 @@ if ARGV[2] == '' then redis.call('HDEL', KEYS[1], 'life') else redis.call('HSET'
 return {}
 `)
 
-// discardScript removes sets of a life that has ended, and the index with the last of them.
+// removeOldSetsScript removes sets of a life that has ended, and the index with the last of them.
 //
 // KEYS: the index, then the data keys. ARGV: that life, then the part of each key. Reply: nothing.
-var discardScript = conn.NewScript(`
+var removeOldSetsScript = conn.NewScript(`
 if (redis.call('HGET', KEYS[1], 'life') or '') ~= ARGV[1] then return {} end
 for i = 2, #KEYS do
 	redis.call('DEL', KEYS[i])
@@ -109,13 +110,14 @@ func (s *Store) reclaim(ctx context.Context, at place, writer life) (*Record, er
 			Script: adoptScript, Keys: []string{s.indexKey(at.segment, at.name)}, Args: []any{string(held), string(record.life), s.now()},
 		})
 	}
-	return record, s.discard(ctx, at, held, index)
+	return record, s.removeOldIndex(ctx, at, held, index)
 }
 
-func (s *Store) discard(ctx context.Context, at place, ended life, index hash) error {
+// removeOldIndex removes an index, with its sets, if it is still of a life that has ended.
+func (s *Store) removeOldIndex(ctx context.Context, at place, ended life, index hash) error {
 	fields := slices.Collect(maps.Keys(index))
 	for batch := range slices.Chunk(fields, keysPerCommand) {
-		call := &conn.Call{Script: discardScript, Keys: []string{s.indexKey(at.segment, at.name)}, Args: []any{string(ended)}}
+		call := &conn.Call{Script: removeOldSetsScript, Keys: []string{s.indexKey(at.segment, at.name)}, Args: []any{string(ended)}}
 		for _, field := range batch {
 			if isPart(field) {
 				call.Keys, call.Args = append(call.Keys, s.dataKey(at.segment, at.name, Part(field))), append(call.Args, field)
@@ -170,7 +172,7 @@ func (s *Store) abandon(ctx context.Context, d *draft) error {
 	for _, segment := range d.newSegments {
 		index, err := s.readHash(ctx, s.indexKey(segment, d.Name))
 		if err == nil {
-			err = s.discard(ctx, place{segment, d.Name}, d.record.life, index)
+			err = s.removeOldIndex(ctx, place{segment, d.Name}, d.record.life, index)
 		}
 		if err != nil {
 			return err
@@ -204,7 +206,8 @@ func (s *Store) renew(ctx context.Context, known reclaimed, segment Segment, set
 	return nil
 }
 
-// follows reports whether a term is still that which a writer declared, and not one begun after its deletion.
+// follows reports whether a term is still the one that a writer declared, and not a new one begun after a deletion of
+// its day.
 func (t Term) follows(declared Term) bool {
 	const hours = WithHours | WithoutHours
 	loads := strings.Fields(t.Loads)

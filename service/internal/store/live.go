@@ -19,7 +19,7 @@ type Edit struct {
 	Changes []*Change
 	// Receipt is the Nonce of the Request that a live write belongs to, if it has one.
 	Receipt string
-	// Watch is that of the bulk write that the edit is part of, if it has one.
+	// Watch tells which users have been erased since the edit's bulk write began, if it is part of one.
 	Watch Watch
 
 	// sweeps says that the edit is part of an erasure.
@@ -47,7 +47,7 @@ type Change struct {
 	Add, Remove bitmap.Set
 	Mode        Mode
 
-	// Changed is, after Write, who was added or removed and was not so already.
+	// Changed is set by Write to the users who were really added or removed.
 	Changed bitmap.Set
 }
 
@@ -76,10 +76,10 @@ func (u Unwritten) Error() string { return u.Cause.Error() }
 
 func (u Unwritten) Unwrap() error { return u.Cause }
 
-// Write applies edits in place, with one script each. It suits a few members;
-// Merge suits many. It leaves out the users who are being erased. Before their edit is sent, and
-// so before it has a receipt, it gives them to anew, unless that is nil, and says whether any edit has been
-// written yet: see Readmit.
+// Write applies edits in place, with one script each. It suits a few members; Merge suits many. It leaves out the users
+// who are being erased, and gives them to anew, unless that is nil, which may write them afresh: see Readmit. That
+// happens before their edit is sent, and so before it has a receipt. anew is also told whether any edit has been written
+// yet.
 func (s *Store) Write(ctx context.Context, edits []Edit, anew func(barred []Offset, written bool) error) error {
 	written := false
 	for range 50 {
@@ -150,7 +150,7 @@ func (s *Store) Write(ctx context.Context, edits []Edit, anew func(barred []Offs
 	return errContended("a segment")
 }
 
-// liveCall also returns the users whom the call leaves out.
+// liveCall returns the script that applies an edit, and the users whom it leaves out because they are being erased.
 func (s *Store) liveCall(edit Edit) (*conn.Call, bitmap.Set) {
 	now, log := s.options.Now(), s.knownErasures(edit.Segment)
 	call := &conn.Call{

@@ -17,11 +17,11 @@ import (
 // Load writes the items of a Dump into an empty store. Until it has ended the store
 // refuses every other use, and a Load that was stopped is made good by another.
 func (s *Store) Load(ctx context.Context, next func() (backup.Item, error)) error {
-	if err := s.vacant(ctx); err != nil {
+	if err := s.requireEmpty(ctx); err != nil {
 		return err
 	}
 	return s.redis.AwaitLock(ctx, s.LockKey("restore"), func(ctx context.Context) error {
-		if err := s.vacant(ctx); err != nil {
+		if err := s.requireEmpty(ctx); err != nil {
 			return err
 		}
 		if err := s.clear(ctx); err != nil {
@@ -38,8 +38,8 @@ func (s *Store) Load(ctx context.Context, next func() (backup.Item, error)) erro
 	})
 }
 
-// vacant refuses a store that holds anything but the remains of a Load.
-func (s *Store) vacant(ctx context.Context) error {
+// requireEmpty returns an error if the store is in use. What a stopped Load has left does not count.
+func (s *Store) requireEmpty(ctx context.Context) error {
 	meta, err := s.readMeta(ctx)
 	if err != nil || meta.Restoring != "" {
 		return err

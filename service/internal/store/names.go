@@ -8,7 +8,8 @@ import (
 	"rollcall/service/internal/keyspace"
 )
 
-// fieldMark, which no name or id can be, marks a hash as whole. One that was evicted and written again lacks it.
+// fieldMark is a field that says that its hash is whole: one that was evicted and written again lacks it. No name or id
+// is empty.
 const fieldMark = ""
 
 // Names returns the kind of every name, All among them. If their list has been

@@ -14,7 +14,7 @@ import (
 type Read struct {
 	Segment Segment
 	Sets    []Set
-	// Tally marks the sets whose counts are needed. The store has them all anyway.
+	// Tally marks the sets whose counts the question needs. The store's indexes give every count anyway.
 	Tally []bool
 	// Entries has one for each set. Survey fills it, and Fetch corrects it.
 	Entries []Entry
@@ -86,11 +86,11 @@ func (s *Store) Survey(ctx context.Context, reads []*Read) error {
 	return nil
 }
 
-// survey is the indexes of a snapshot. All but the largest are read before it and again after
-// it, so if they have not changed, its instant is theirs too.
+// survey is the readings of the indexes of one segment. The largest is read once, and the others before and after it. If
+// they have not changed meanwhile, all are of the same instant.
 type survey struct {
 	before, after []indexRead
-	// first and last are the end of the log of erasures.
+	// first and last are the last line of the log of erasures, before and after the indexes were read.
 	first, last *redis.StringCmd
 }
 
@@ -128,7 +128,7 @@ func (v survey) erasing() bool {
 	return v.first.Val() != v.last.Val() || erasureLine(v.last.Val()).pending().Len() > 0
 }
 
-// findAbsent looks at each key of reads that have fewer than their entries list.
+// findAbsent finds out which keys are gone, for reads that have fewer keys than their entries list.
 func (s *Store) findAbsent(ctx context.Context, reads []*Read) error {
 	found := make([][]*redis.IntCmd, len(reads))
 	after := make([]indexRead, len(reads))

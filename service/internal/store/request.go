@@ -64,8 +64,8 @@ func (s *Store) Attempt(ctx context.Context, key, digest string) (Request, error
 	}, nil
 }
 
-// Finish keeps the answer of a request, which has no colon. If that fails, a repeat
-// works the same answer out from the receipts.
+// Finish stores the answer of a request. The answer must have no colon. If storing fails, a repeat works the same answer
+// out from the receipts.
 func (s *Store) Finish(ctx context.Context, r Request, answer string) {
 	r.Done, r.Answer = true, answer
 	_ = s.redis.SetXX(ctx, r.key, r.String(), redis.KeepTTL).Err()

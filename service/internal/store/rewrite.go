@@ -19,7 +19,8 @@ type job struct {
 	change  func([]*piece, erasures)
 	// edits says that the job changes members, so that it must know of every erasure.
 	edits bool
-	// adds says that it fails if its sets have been deleted. Any other job then has nothing left to do.
+	// adds says that the job adds members, and so fails if its sets have been deleted. Any other job then has nothing left
+	// to do.
 	adds bool
 }
 
@@ -29,7 +30,7 @@ type piece struct {
 	// live asks for an encoding that a script can add room members to.
 	live bool
 	room int
-	// dirty asks for the piece to be written, and altered for a new stamp too.
+	// dirty asks for the piece to be written. altered says that its members have changed, so that it needs a new stamp.
 	dirty, altered bool
 
 	entry Entry

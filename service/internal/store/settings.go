@@ -140,7 +140,7 @@ local zone = fix('timezone', (ARGV[2] == '' or ids == ARGV[2]) and ARGV[4] or ''
 return {ids, zone, zone ~= before and 'new' or ''}
 `)
 
-// Fixed reports whether a write, of days or not, has nothing left to Fix.
+// Fixed reports whether the settings that a write depends on are permanent already. days says that it writes days.
 func (s Settings) Fixed(days bool) bool { return s.idsFixed && (s.zoneFixed || !days) }
 
 // Fix makes settings permanent before a write that depends on them. Only a write

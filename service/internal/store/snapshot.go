@@ -17,9 +17,10 @@ import (
 // at leisure. Those that do not are held: read in one MGET, which becomes the new instant.
 
 const (
-	// carefulHolds is how often only the sets that were seen to change are held. After that all are.
+	// carefulHolds is how many times only the sets that were seen to change are held. After that all the sets are.
 	carefulHolds = 2
-	// mostHeldSets, with maxInFlight, bounds that. Past it only the slices of each dimension are sure to be of one instant.
+	// mostHeldSets and maxInFlight limit holding all the sets. Past either, only the slices of each dimension are sure to be
+	// of one instant.
 	mostHeldSets = 2000
 )
 

@@ -58,7 +58,7 @@ func New(redis *conn.Conn, options Options) (*Store, error) {
 
 func (s *Store) now() int64 { return s.options.Now().Unix() }
 
-// errContended ends a loop that other writers keep sending round again.
+// errContended is the error of a retry loop that other writers have overtaken too often.
 func errContended(what string) error {
 	return fault.New(fault.Unavailable, "other writers kept changing %s; try again", what)
 }

@@ -31,8 +31,9 @@ func (l Listing) mayHold(set Set) bool {
 	return listed || lostWithIndex(l.lostAt, set.Term)
 }
 
-// stranded reports whether an entry must stay to show that its part went too soon.
-func (l Listing) stranded(part Part, now int64) bool {
+// expiredEarly reports whether an entry expired before its term. It must stay, so that its set reads as lost and not as
+// empty.
+func (l Listing) expiredEarly(part Part, now int64) bool {
 	term := l.Record.termOf(part)
 	return l.Entries[part].early(term) && !term.Expired(now)
 }
@@ -77,8 +78,8 @@ func (s *Store) readListings(ctx context.Context, all []Listing, visit func([]Li
 	return nil
 }
 
-// undeleted reports whether the index still has days that the record marks as deleted.
-func (l Listing) undeleted() bool {
+// hasDeletedDays reports whether the index still has days that the record marks as deleted.
+func (l Listing) hasDeletedDays() bool {
 	for part := range l.Entries {
 		if l.Record.termOf(part).Has(Deleted) {
 			return true
@@ -153,12 +154,12 @@ func (s *Store) Trim(ctx context.Context) error {
 	err = s.EachIndex(ctx, records, func(listings []Listing) error {
 		calls := s.retimeCalls(listings, Entry.early)
 		for _, l := range listings {
-			if l.undeleted() {
+			if l.hasDeletedDays() {
 				stopped[l.Record.Name] = true
 			}
 			call := &conn.Call{Script: trimScript, Keys: []string{s.indexKey(l.Segment, l.Record.Name)}}
 			for part, entry := range l.Entries {
-				if entry.Expired(now) && !l.stranded(part, now) {
+				if entry.Expired(now) && !l.expiredEarly(part, now) {
 					call.Keys = append(call.Keys, s.dataKey(l.Segment, l.Record.Name, part))
 					call.Args = append(call.Args, string(part), entry.String())
 				}

@@ -18,12 +18,12 @@ import (
 // A question reads the catalog first and the sets later. Each change to the days, segments, values or
 // terms of a record counts up its version, by which the question learns whether what it planned from still held.
 
-// fieldVersion counts from 1 in each life of a name, so a version is both.
+// fieldVersion counts from 1 again when a name is created anew, so a version is made of the life and this count.
 const fieldVersion = "version"
 
 func versionOf(life, count string) string { return life + "/" + count }
 
-// versions is those of some names, as a pipeline reads them.
+// versions is the versions of some names, as a pipeline reads them.
 type versions map[string]*redis.SliceCmd
 
 func (s *Store) readVersion(ctx context.Context, p redis.Pipeliner, into versions, name string) {
@@ -77,8 +77,8 @@ func (s *Store) Outdated(ctx context.Context, seen *Seen) (bool, error) {
 	return slices.ContainsFunc(slices.Collect(maps.Keys(current)), func(name string) bool { return current.of(name) != seen.versions[name] }), nil
 }
 
-// markOvertaken harms the sets that have been deleted, or that an import has begun on, since they
-// were taken from their records. current is the versions as they were after the sets were read.
+// markOvertaken marks as Overtaken the sets that have been deleted, or that an import has begun on, since they were
+// taken from their records. current is the versions as they were after the sets were read.
 func (s *Store) markOvertaken(ctx context.Context, current versions, reads []*Read) error {
 	changed := map[string]*Record{}
 	for _, read := range reads {
