@@ -43,6 +43,7 @@ compile: modules
 test-servers:
 	bash scripts/test-servers $(SERVERS)
 
+# SOAK is how long the Cluster, of three masters and three replicas, is kept busy.
 SOAK ?= 10m
 soak:
 	bash scripts/install-programs redis

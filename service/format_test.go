@@ -197,6 +197,11 @@ func (f *fixture) thaw(name string) []byte {
 	return content
 }
 
+// A specimen is a store that every later version must open, so its files are never rewritten. backup.gz is its
+// backup, and keys.csv.gz has each key's name, TTL and DUMP, which for format 1 came from Redis 7.0. answers.csv is
+// two analyses as they were answered then, and token.txt is its API token. To keep a specimen of a new format:
+//
+//	go test ./service -run TestANewSpecimen -args -freeze testdata/format2
 func TestANewSpecimen(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)

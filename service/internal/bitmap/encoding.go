@@ -24,6 +24,7 @@ const MaxList = 4000
 var errDamaged = errors.New("the bytes are not a segment")
 
 // Live encodes the set so that a script can add as many members as there is room for.
+// A plain bitmap is allocated whole, since one that grows bit by bit takes nearly twice the memory in Redis.
 func (s Set) Live(room int) []byte {
 	if s.count+room > MaxList {
 		return s.Expand()

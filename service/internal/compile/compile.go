@@ -18,6 +18,7 @@ import (
 )
 
 // The limits on one question. They bound its work and its memory in each segment.
+// They are checked while its plan is built, so a plan past them reads no bitmap.
 const (
 	MaxSets   = 150_000 // stored sets read
 	MaxInputs = 4_000   // unions of them that are in memory at once

@@ -126,7 +126,8 @@ func (d *discoverer) examineAll(ctx context.Context, families []family.Family) e
 }
 
 var (
-	hasDate  = regexp.MustCompile(`<[^<>]*yy`)
+	hasDate = regexp.MustCompile(`<[^<>]*yy`)
+	// leftover matches the names of temporary keys, such as the result of a BITOP, which are not proposed.
 	leftover = regexp.MustCompile(`(?i)(^|[^a-z])(bitop|tmp|temp)([^a-z]|$)`)
 )
 

@@ -38,6 +38,7 @@ type specimen struct {
 	content   content
 }
 
+// headBytes is how much of a key is read to tell a bitmap from other data.
 const headBytes = 1024
 
 // examine reads the start of each key.
