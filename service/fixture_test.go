@@ -18,6 +18,8 @@ type fixture struct {
 	redis  *redistest.Redis
 	prefix string
 	now    time.Time
+	// redisDown is set by a test that leaves its Redis stopped or paused, so that its keys cannot be read at its end.
+	redisDown bool
 }
 
 func newFixture(t *testing.T) *fixture { return newFixtureOn(t, redistest.Single(t), "rollcall") }

@@ -61,13 +61,11 @@ func (f *fixture) scanTypes(ctx context.Context) (map[string]keyspace.Type, erro
 
 // expectKeysInTable runs at the end of every test that has a fixture, so that a new feature's own tests find a key without a row.
 func (f *fixture) expectKeysInTable() {
-	ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-	defer cancel()
-	types, err := f.scanTypes(ctx)
-	if err != nil {
-		f.t.Logf("the keys were not compared with their table, since the test has left Redis out of reach: %v", err)
+	if f.redisDown {
 		return
 	}
+	types, err := f.scanTypes(context.Background()) // the test's own context has ended
+	f.must(err)
 	for key, redisType := range types {
 		if _, err := rowFor(key, redisType); err != nil {
 			f.t.Error(err)

@@ -160,6 +160,7 @@ func TestAFifthAuditIsRefused(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
 	f.must(f.redis.Client.ClientPause(t.Context(), time.Minute).Err())
+	f.redisDown = true
 	ctx, leave := context.WithCancel(t.Context())
 	defer leave()
 	failures := make(chan error, 5)

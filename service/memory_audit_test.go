@@ -64,6 +64,7 @@ func TestAuditOfAReadOnlySource(t *testing.T) {
 
 	f.tag("vip", "", "1")
 	_ = app.redis.Client.ShutdownNoSave(ctx)
+	app.redisDown = true
 	if result = f.audit(); result.State != service.Partial || result.Keys != int64(len(f.keys("*"))) {
 		t.Errorf("with the source down the audit is %s, of %d keys", result.State, result.Keys)
 	}
