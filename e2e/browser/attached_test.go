@@ -10,6 +10,7 @@ import (
 )
 
 func TestFromAnEmptyDashboardThroughDiscoveryToRetention(t *testing.T) {
+	t.Parallel()
 	source, p := redistest.Single(t), withRedis(t)
 	now := today(t, p.run("catalog", "--format", "json"))
 	day := func(back int) string { return now.AddDate(0, 0, -back).Format(time.DateOnly) }

@@ -7,6 +7,7 @@ import (
 )
 
 func TestAudienceFromMenusAlone(t *testing.T) {
+	t.Parallel()
 	site := alone(t).start("demo", "--users", "20000")
 	b := visit(t, desktop, site+"/audience")
 	b.pick("Add a condition", "city")

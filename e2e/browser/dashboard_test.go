@@ -3,6 +3,7 @@ package browser_test
 import "testing"
 
 func TestAReportIsSavedAndArrangedOnADashboard(t *testing.T) {
+	t.Parallel()
 	site := alone(t).start("demo")
 	b := visit(t, desktop, site+"/trend")
 	b.follow(".presets a >> nth=0")

@@ -7,6 +7,7 @@ import (
 )
 
 func TestAudienceBecomesATagThatIsEditedAndDeleted(t *testing.T) {
+	t.Parallel()
 	const users = ".stat:first-child .stat-value"
 	site := alone(t).start("demo", "--users", "20000")
 	vips := count(t, site, "vip")

@@ -11,6 +11,7 @@ import (
 )
 
 func TestDemoWithNoRedisInstalled(t *testing.T) {
+	t.Parallel()
 	site := alone(t).start("demo")
 	for name, journey := range map[string]func(*testing.T, string){
 		"overview":          readOverview,
@@ -25,7 +26,10 @@ func TestDemoWithNoRedisInstalled(t *testing.T) {
 		"theme":             switchTheme,
 		"phone":             browseOnPhone,
 	} {
-		t.Run(name, func(t *testing.T) { journey(t, site) })
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			journey(t, site)
+		})
 	}
 }
 

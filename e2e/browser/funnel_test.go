@@ -8,6 +8,7 @@ import (
 )
 
 func TestFunnelIsBuiltFromMenus(t *testing.T) {
+	t.Parallel()
 	site := alone(t).start("demo")
 	const reached = "#conversion td:nth-child(2)"
 	b := visit(t, desktop, site+"/funnel?step=register&from=today-20d&to=today-10d")

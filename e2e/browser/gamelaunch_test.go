@@ -33,6 +33,7 @@ func cellsOf(t *testing.T, result []byte) cells {
 
 // The log and its cohort table are from PeerChristensen/cohorts (MIT licence).
 func TestGameLaunchGivesThePublishedTable(t *testing.T) {
+	t.Parallel()
 	data := os.Getenv("ROLLCALL_TEST_DATA")
 	if data == "" {
 		t.Skip("ROLLCALL_TEST_DATA does not name the folder of gamelaunch.csv and expected.json")

@@ -40,6 +40,7 @@ func (b *tab) importsFamilyLog() {
 }
 
 func TestUploadReachesItsRetentionTable(t *testing.T) {
+	t.Parallel()
 	b := visit(t, phone, withRedis(t).serve()).logIn()
 	b.follow("text=Upload it here")
 	b.fits()
@@ -52,6 +53,7 @@ func TestUploadReachesItsRetentionTable(t *testing.T) {
 }
 
 func TestUploadWithoutJavaScript(t *testing.T) {
+	t.Parallel()
 	b := visit(t, noScript, withRedis(t).serve()).logIn()
 	b.goTo("Import")
 	must(t, b.chooseFile())
@@ -64,6 +66,7 @@ func TestUploadWithoutJavaScript(t *testing.T) {
 }
 
 func TestUploadByDropping(t *testing.T) {
+	t.Parallel()
 	b := visit(t, desktop, withRedis(t).serve()+"/import").logIn()
 	b.load(func() error {
 		_, err := b.Evaluate(`text => {

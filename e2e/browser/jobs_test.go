@@ -22,6 +22,7 @@ import (
 var picturesDir = flag.String("pictures", "", "write the pictures of the docs into this `directory`")
 
 func TestJobFindWhereSignInsDroppedAndSendALink(t *testing.T) {
+	t.Parallel()
 	site := alone(t).start("demo")
 	b := visit(t, desktop, site)
 	b.picture("overview")
@@ -44,6 +45,7 @@ func TestJobFindWhereSignInsDroppedAndSendALink(t *testing.T) {
 }
 
 func TestJobCompareTheRetentionOfTwoChannelsOnADashboard(t *testing.T) {
+	t.Parallel()
 	site := alone(t).start("demo")
 	b := visit(t, desktop, site)
 	b.goTo("Retention")
@@ -70,6 +72,7 @@ func TestJobCompareTheRetentionOfTwoChannelsOnADashboard(t *testing.T) {
 }
 
 func TestJobExportTheLoyalUsersWhoNeverOrdered(t *testing.T) {
+	t.Parallel()
 	p := withRedis(t)
 	p.run("generate", "--users", "100000", "--days", "30")
 	ids := func(query string) []string { return strings.Fields(string(p.run("members", query, "--format", "txt"))) }
@@ -107,6 +110,7 @@ func TestJobExportTheLoyalUsersWhoNeverOrdered(t *testing.T) {
 }
 
 func TestJobGetMonthlyCohortsFromASpreadsheetOfOrders(t *testing.T) {
+	t.Parallel()
 	book := excelize.NewFile()
 	on := func(month time.Month, day int) time.Time { return time.Date(2024, month, day, 10, 30, 0, 0, time.UTC) }
 	for i, row := range [][]any{
@@ -140,6 +144,7 @@ func TestJobGetMonthlyCohortsFromASpreadsheetOfOrders(t *testing.T) {
 }
 
 func TestJobFindWhyRedisIsNearlyFullAndMendIt(t *testing.T) {
+	t.Parallel()
 	source, p, ctx := redistest.Single(t), withRedis(t), t.Context()
 	for day := 1; day <= 10; day++ {
 		must(t, source.Client.Set(ctx, fmt.Sprintf("sign:2024-04-%02d", day), strings.Repeat("\x95", 50_000), 0).Err())
@@ -171,6 +176,7 @@ func TestJobFindWhyRedisIsNearlyFullAndMendIt(t *testing.T) {
 }
 
 func TestJobFindWhyAStreakWasLost(t *testing.T) {
+	t.Parallel()
 	p := withRedis(t)
 	now, log := today(t, p.run("catalog", "--format", "json")), "user_id,date,event\n"
 	for back := range 12 {

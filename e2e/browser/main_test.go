@@ -37,16 +37,17 @@ func run(m *testing.M) (err error) {
 	}
 	defer os.RemoveAll(dir)
 	binary = filepath.Join(dir, "rollcall")
-	if output, err := exec.Command("go", "build", "-o", binary, "rollcall").CombinedOutput(); err != nil {
+	// Without symbols and debugging data, it links in half the time.
+	if output, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", binary, "rollcall").CombinedOutput(); err != nil {
 		return fmt.Errorf("cannot build the program: %w\n%s", err, output)
 	}
 
 	if axe, err = os.ReadFile(axePath); err != nil {
 		return fmt.Errorf("%w; make test installs axe-core", err)
 	}
-	program, err := exec.LookPath("chromium")
+	program, err := findChromium()
 	if err != nil {
-		return fmt.Errorf("%w; make test installs it", err)
+		return err
 	}
 	driver, err := playwright.Run(&playwright.RunOptions{SkipInstallBrowsers: true})
 	if err != nil {
@@ -58,6 +59,17 @@ func run(m *testing.M) (err error) {
 	}
 	m.Run() // the test binary exits with its result
 	return chromium.Close()
+}
+
+// findChromium prefers Chromium's headless shell. It has the same engine as the whole browser,
+// which spends a third of its time on windows and toolbars that nobody sees.
+func findChromium() (string, error) {
+	for _, name := range []string{"chromium-headless-shell", "chromium"} {
+		if path, err := exec.LookPath(name); err == nil {
+			return path, nil
+		}
+	}
+	return "", errors.New("neither chromium-headless-shell nor chromium is on PATH; make test installs one")
 }
 
 func must(t *testing.T, err error) {

@@ -21,6 +21,7 @@ var pagesDir = flag.String("pages", "", "write a screenshot of every page into t
 const longName = "二〇二六年双十一全球狂欢节华东地区新老会员连续签到领取满三百减五十优惠券活动"
 
 func TestEveryPageOfAFullStore(t *testing.T) {
+	t.Parallel()
 	source, p := redistest.Single(t), withRedis(t)
 	for _, key := range []string{"sign:" + time.Now().Format(time.DateOnly), "uv:" + longName, "uv:home", "tmp:and:1"} {
 		must(t, source.Client.SetBit(t.Context(), key, 17_000_000, 1).Err())
@@ -60,6 +61,7 @@ func TestEveryPageOfAFullStore(t *testing.T) {
 }
 
 func TestEveryPageOfAnEmptyStore(t *testing.T) {
+	t.Parallel()
 	site := withRedis(t).serve()
 	visit(t, desktop, site).logIn().crawl("empty", site)
 }

@@ -10,6 +10,7 @@ import (
 )
 
 func TestFromTheFirstRunToALinkThatIsSharedAndRevoked(t *testing.T) {
+	t.Parallel()
 	p := withRedis(t)
 	p.run("generate", "--users", "2000", "--days", "7")
 	vips := decode[struct{ Count int64 }](t, p.run("count", "vip", "--format", "json")).Count

@@ -7,6 +7,7 @@ import (
 )
 
 func TestTrendWithMenusAndKeyboard(t *testing.T) {
+	t.Parallel()
 	site := alone(t).start("demo")
 	orders := humanize.Comma(count(t, site, "order[yesterday] and city = 北京"))
 	b := visit(t, desktop, site+"/trend")
