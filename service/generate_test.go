@@ -57,6 +57,7 @@ func sampleCounts(request service.GenerateRequest) map[string]int64 {
 }
 
 func TestGenerateStoresTheModel(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		url             string
 		users, segments int
@@ -125,25 +126,27 @@ func checkSampleHours(t *testing.T, svc *service.Service, request service.Genera
 }
 
 func TestGenerateRefusesAndWritesNothing(t *testing.T) {
+	t.Parallel()
 	redis := redistest.Single(t)
 	small := service.GenerateRequest{Users: 10, Days: 2}
 	for _, c := range []struct {
+		code    fault.Code
 		want    string
 		request service.GenerateRequest
 		ids     string
 		before  func(*service.Service) error
 	}{
-		{want: "users, not 0", request: service.GenerateRequest{Days: 2}},
-		{want: "users, not 1000000001", request: service.GenerateRequest{Users: 1_000_000_001, Days: 2}},
-		{want: "days, not -1", request: service.GenerateRequest{Users: 10, Days: -1}},
-		{want: "days, not 1001", request: service.GenerateRequest{Users: 10, Days: 1001}},
-		{want: "up to 400 days, not 401", request: service.GenerateRequest{Users: 100_000_000, Days: 401}},
-		{want: "ids as text", request: small, ids: "text"},
-		{want: `the event "login"`, request: small, before: func(svc *service.Service) error {
+		{code: fault.InvalidInput, want: "users, not 0", request: service.GenerateRequest{Days: 2}},
+		{code: fault.InvalidInput, want: "users, not 1000000001", request: service.GenerateRequest{Users: 1_000_000_001, Days: 2}},
+		{code: fault.InvalidInput, want: "days, not -1", request: service.GenerateRequest{Users: 10, Days: -1}},
+		{code: fault.InvalidInput, want: "days, not 1001", request: service.GenerateRequest{Users: 10, Days: 1001}},
+		{code: fault.InvalidInput, want: "up to 400 days, not 401", request: service.GenerateRequest{Users: 100_000_000, Days: 401}},
+		{code: fault.Conflict, want: "ids as text", request: small, ids: "text"},
+		{code: fault.Conflict, want: `the event "login"`, request: small, before: func(svc *service.Service) error {
 			_, err := svc.Record(t.Context(), service.Event{Event: "login", User: "1"})
 			return err
 		}},
-		{want: `the tag "vip"`, request: small, before: func(svc *service.Service) error {
+		{code: fault.Conflict, want: `the tag "vip"`, request: small, before: func(svc *service.Service) error {
 			_, err := svc.ChangeTag(t.Context(), service.TagChange{Tag: "vip", Add: []service.UserID{"1"}})
 			return err
 		}},
@@ -156,8 +159,8 @@ func TestGenerateRefusesAndWritesNothing(t *testing.T) {
 		}
 		keys := redis.Client.DBSize(t.Context()).Val()
 		err := svc.Generate(t.Context(), c.request, nil)
-		if err == nil || !strings.Contains(err.Error(), c.want) || !fault.From(err).Code.BadInput() {
-			t.Errorf("got %v, want a refusal with %q", err, c.want)
+		if err == nil || !strings.Contains(err.Error(), c.want) || fault.From(err).Code != c.code {
+			t.Errorf("got %v, want %s with %q", err, c.code, c.want)
 		}
 		if after := redis.Client.DBSize(t.Context()).Val(); after != keys {
 			t.Errorf("%s: the keys went from %d to %d", c.want, keys, after)
@@ -166,6 +169,7 @@ func TestGenerateRefusesAndWritesNothing(t *testing.T) {
 }
 
 func TestGenerateCutShortIsNotComplete(t *testing.T) {
+	t.Parallel()
 	svc := openForSample(t, service.Config{Redis: redistest.Single(t).URL})
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()

@@ -9,31 +9,39 @@ import (
 	"rollcall/service"
 )
 
-// readOnlyQuestions holds the parameters that each analysis is asked with.
-var readOnlyQuestions = map[string]string{
-	"count":      "q=signin[ever] and city = 北京 and not first(order) and vip",
-	"overview":   "q=signin",
-	"trend":      "q=signin&unit=hour&to=2026-12-23",
-	"retention":  "start=first(signin)&return=order&where=has(city)",
-	"narrowing":  "q=signin[ever] and not vip",
-	"overlap":    "q=signin&q=order&q=vip&from=2026-12",
-	"breakdown":  "q=active&by=city&from=2026-12",
-	"funnel":     "step=signin&step=order",
-	"lifecycle":  "q=active",
-	"stickiness": "q=signin",
-	"streaks":    "q=signin&to=2026-12-23",
-	"members":    "q=signin[ever]&after=2",
-	"user":       "id=1",
-	"memory":     "",
-	"calculator": "users=1000",
-	"catalog":    "",
-	"inventory":  "",
+// widerQuestions read more kinds of key than the samples of their analyses do.
+var widerQuestions = map[string]string{
+	"count":     "q=signin[ever] and city = 北京 and not first(order) and vip",
+	"trend":     "q=signin&unit=hour&to=2026-12-23",
+	"retention": "start=first(signin)&return=order&where=has(city)",
+	"narrowing": "q=signin[ever] and not vip",
+	"overlap":   "q=signin&q=order&q=vip&from=2026-12",
+	"breakdown": "q=active&by=city&from=2026-12",
+	"funnel":    "step=signin&step=order",
+	"lifecycle": "q=active",
+	"streaks":   "q=signin&to=2026-12-23",
+	"members":   "q=signin[ever]&after=2",
+}
+
+// question is an analysis's entry in widerQuestions, or else its sample.
+func (f *fixture) question(analysis service.Analysis) service.Request {
+	f.t.Helper()
+	text, listed := widerQuestions[analysis.Name]
+	if !listed {
+		return analysis.Sample()
+	}
+	params, err := url.ParseQuery(text)
+	f.must(err)
+	request := analysis.New()
+	f.must(service.Bind(request, params))
+	return request
 }
 
 func TestEveryAnalysisWorksForAUserWhoMayOnlyRead(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
 	f.fill()
+	f.record("register", "2026-12-22", "1", "2")
 	f.must(f.save("active", "signin or order"))
 	writer := f.Service
 	f.reopen(f.redis.ReadOnlyURL(t))
@@ -42,17 +50,8 @@ func TestEveryAnalysisWorksForAUserWhoMayOnlyRead(t *testing.T) {
 	}
 	f.must(f.redis.Client.ACLLogReset(t.Context()).Err())
 	for _, analysis := range service.Analyses() {
-		text, listed := readOnlyQuestions[analysis.Name]
-		if !listed {
-			t.Errorf("add a question for %s to readOnlyQuestions", analysis.Name)
-			continue
-		}
-		params, err := url.ParseQuery(text)
-		f.must(err)
 		answer := func(svc *service.Service) string {
-			request := analysis.New()
-			f.must(service.Bind(request, params))
-			result, err := svc.Run(t.Context(), request)
+			result, err := svc.Run(t.Context(), f.question(analysis))
 			if err != nil {
 				t.Fatalf("%s: %v", analysis.Name, err)
 			}

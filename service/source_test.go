@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"net/url"
 	"strings"
 	"testing"
 	"time"
@@ -288,22 +287,21 @@ func TestTheSourceMayBeACluster(t *testing.T) {
 func TestEveryAnalysisReadsAnAttachedKeyAtMostOnce(t *testing.T) {
 	t.Parallel()
 	f := newFixtureOn(t, redistest.Single(t, "--slowlog-log-slower-than", "0", "--slowlog-max-len", "100000"), "rollcall")
-	for _, key := range []string{"s:2026122209", "s:2026122309", "s:2026122509", "o:20261223", "o:20261225", "vip", "c:北京", "c:上海", "users"} {
+	for _, key := range []string{"s:2026122209", "s:2026122309", "s:2026122509", "o:20261223", "o:20261225", "r:20261222", "vip", "c:北京", "c:上海", "users"} {
 		f.setBits("app:"+key, 0, 1, 1_000_001)
 	}
-	for name, pattern := range map[string]string{"signin": "s:<yyyyMMddHH>", "order": "o:<yyyyMMdd>", "vip": "vip", "city": "c:<value>", "all": "users"} {
+	for name, pattern := range map[string]string{
+		"signin": "s:<yyyyMMddHH>", "order": "o:<yyyyMMdd>", "register": "r:<yyyyMMdd>",
+		"vip": "vip", "city": "c:<value>", "all": "users",
+	} {
 		f.attach(name, "app:"+pattern)
 	}
 	f.must(f.save("active", "signin or order"))
 	total := 0
 	for _, analysis := range service.Analyses() {
-		params, err := url.ParseQuery(readOnlyQuestions[analysis.Name])
-		f.must(err)
-		request := analysis.New()
-		f.must(service.Bind(request, params))
 		f.reopen(f.redis.URL)
 		f.must(f.redis.Client.Do(t.Context(), "slowlog", "reset").Err())
-		_, err = f.Run(t.Context(), request)
+		_, err := f.Run(t.Context(), f.question(analysis))
 		f.must(err)
 		log, err := f.redis.Client.SlowLogGet(t.Context(), -1).Result()
 		f.must(err)

@@ -78,9 +78,8 @@ func (w *world) conclude(t *rapid.T, result service.Result, s scope) {
 	}
 }
 
-// linkQuestions holds the requests whose links are all followed. Analyses that give no users have none.
+// linkQuestions holds requests whose links are all followed, beside those of the analyses' samples.
 var linkQuestions = map[string][]string{
-	"count": nil, "members": nil, "user": nil, "memory": nil, "calculator": nil, "catalog": nil,
 	"inventory": {"kind=event", "kind=tag", "kind=dimension"},
 	"narrowing": {"q=signin and city != 上海 and not order[ever]&from=today-6d", "q=vip or order xor active"},
 	"overlap":   {"q=signin&q=order or vip&q=not page:*&from=yesterday"},
@@ -109,9 +108,10 @@ func TestEveryNumberLinksToItsUsers(t *testing.T) {
 	t.Parallel()
 	svc := busyStore(t)
 	for _, analysis := range service.Analyses() {
-		questions, listed := linkQuestions[analysis.Name]
-		if !listed {
-			t.Errorf("add questions for %s to linkQuestions", analysis.Name)
+		questions := linkQuestions[analysis.Name]
+		// A count is the one result of totals with no number that leads elsewhere.
+		if analysis.Totals && analysis.Name != "count" {
+			questions = append(questions, service.Params(analysis.Sample()).Encode()+"&from=today-3d")
 		}
 		for _, question := range questions {
 			for _, text := range []string{question, question + "&where=plan = pro or page:b"} {
@@ -151,7 +151,7 @@ func busyStore(t *testing.T) *service.Service {
 	for i, id := range slices.Concat(series("%d", 999_970, 1, 60), series("用户%d", 0, 1, 30)) {
 		user := service.UserID(id)
 		for day := range 21 {
-			for j, event := range []string{"signin", "page:a", "order", "page:b"} {
+			for j, event := range []string{"signin", "page:a", "order", "page:b", "register"} {
 				if at := now.Add(-time.Duration(24*day+random.IntN(24)) * time.Hour); random.IntN(2+j) == 0 {
 					happened = append(happened, service.Event{Event: event, User: user, Time: at.Format(time.RFC3339)})
 				}

@@ -111,6 +111,8 @@ func (w *world) checkFirstFree(t *rapid.T) {
 	if w.textIDs {
 		if err == nil {
 			t.Fatalf("a store of text ids has the free id %s", show(got.ID))
+		} else if fault.From(err).Code != fault.Conflict {
+			t.Fatalf("a store of text ids fails with %v, want a conflict", err)
 		}
 		return
 	}
