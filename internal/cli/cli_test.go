@@ -33,9 +33,10 @@ func TestEveryAnalysisIsACommand(t *testing.T) {
 			t.Errorf("there is no command %s", analysis.Name)
 			continue
 		}
-		request := all[at].Target.FieldByName("Request").Addr().Interface()
-		if reflect.TypeOf(request) != reflect.TypeOf(analysis.New()) {
-			t.Errorf("the command %s asks a %T", analysis.Name, request)
+		// A command of its own holds the request itself, and the common one a pointer to it.
+		request := reflect.Indirect(reflect.ValueOf(all[at].Target.FieldByName("Request").Interface())).Type()
+		if request != reflect.TypeOf(analysis.New()).Elem() {
+			t.Errorf("the command %s asks a %s", analysis.Name, request)
 		}
 	}
 }

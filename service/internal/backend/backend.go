@@ -3,7 +3,7 @@ package backend
 
 import (
 	"context"
-	"sync/atomic"
+	"sync"
 	"time"
 
 	"rollcall/service/fault"
@@ -23,8 +23,10 @@ type Backend struct {
 	Now    func() time.Time
 
 	options Options
-	// sourceConn is nil until a source that is not the store has been reached.
-	sourceConn atomic.Pointer[conn.Conn]
+	// sourceConn is nil until a source that is not the store has been reached. It is no atomic.Pointer,
+	// for which every package that imports this one would compile the 800 methods of a client again.
+	sourceConn *conn.Conn
+	sourceMu   sync.Mutex
 }
 
 // Options says where the store and the source are. Every default has been applied.
@@ -67,7 +69,7 @@ func Open(ctx context.Context, options Options) (*Backend, error) {
 // Close releases the connections and the cache.
 func (b *Backend) Close() error {
 	b.Engine.Close()
-	if redis := b.sourceConn.Load(); redis != nil {
+	if redis := b.reachedSource(); redis != nil {
 		_ = redis.Close()
 	}
 	return b.Conn.Close()
@@ -84,8 +86,16 @@ func (b *Backend) dialSource(ctx context.Context) (source.Redis, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.sourceConn.Store(redis)
+	b.sourceMu.Lock()
+	defer b.sourceMu.Unlock()
+	b.sourceConn = redis
 	return redis, nil
+}
+
+func (b *Backend) reachedSource() *conn.Conn {
+	b.sourceMu.Lock()
+	defer b.sourceMu.Unlock()
+	return b.sourceConn
 }
 
 // LocateStore says how another program, such as redis-cli, reaches the store.
@@ -95,7 +105,7 @@ func (b *Backend) LocateStore(ctx context.Context) (conn.Location, error) {
 
 // LocateSource is LocateStore for the source. Call it after the source has been read, and so is connected.
 func (b *Backend) LocateSource(ctx context.Context) (conn.Location, error) {
-	if redis := b.sourceConn.Load(); redis != nil {
+	if redis := b.reachedSource(); redis != nil {
 		return redis.Locate(ctx, b.options.SourceURL)
 	}
 	return b.LocateStore(ctx)
