@@ -5,6 +5,7 @@ linters:
   enable:
     - bodyclose
     - errorlint
+    - forbidigo
     - gocritic
     - misspell
     - modernize
@@ -14,6 +15,21 @@ linters:
     - unparam
     - usestdlibvars
   settings:
+    forbidigo:
+      analyze-types: true
+      forbid:
+        - pattern: ^account\.Accounts\.(Log|AddPerson|SetRole|SetPassword|ChangePassword|RemovePerson|AddToken|RemoveToken)$
+          msg: this goes through service/act, which checks the role and logs
+        - pattern: ^service\.Service\.(Erase|EraseUser|Delete|DeleteDays|DeleteAudience|Configure|Accept|Attach|AttachNow|Detach|Members)$
+          msg: a page, a route or a command does this through service/act, which checks the role and logs
+        - pattern: ^report\.Reports\.(Share|Revoke|Delete|DeleteDashboard)$
+          msg: a page, a route or a command does this through service/act, which checks the role and logs
+        - pattern: ^(service\.Service|account\.Accounts|report\.Reports|act\.Acts|upload\.Store|http\.(Get|Head|Post|PostForm|Client|DefaultClient))(\.|$)
+          msg: a view does no I/O; its handler fetches what it shows
+    govet:
+      # make lint runs go vet, which has all the default analyzers but this one.
+      disable-all: true
+      enable: [inline]
     revive:
       rules:
         - name: context-as-argument
@@ -34,6 +50,15 @@ linters:
     generated: lax
     presets:
       - std-error-handling
+    rules:
+      - linters: [forbidigo]
+        path: _test\.go$|^e2e/|^service/(act|account)/
+      - linters: [forbidigo]
+        path: ^service/
+        text: a page, a route or a command
+      - linters: [forbidigo]
+        path-except: ^views/
+        text: a view does no I/O
 
 issues:
   max-issues-per-linter: 0

@@ -15,7 +15,7 @@ export RAPID_SEED ?= 1
 export RAPID_NOFAILFILE ?= 1
 
 MAKEFLAGS += --no-print-directory
-.PHONY: test test-servers soak lint generate build dist bench screenshots programs modules
+.PHONY: test test-servers soak lint api generate build dist bench screenshots programs modules
 .PHONY: test-plain test-race compile
 
 # The installs wait on the network and compiling on the processor, so they overlap. Then the checks run side by side.
@@ -52,8 +52,14 @@ soak:
 lint: $(LINTER)
 	go tool templ generate -check
 	@files=$$(gofmt -l .) && test -z "$$files" || { echo "Run gofmt -w on:" $$files >&2; exit 1; }
+	go run ./scripts/checklayers
 	go vet ./...
+	go run ./scripts/checkapi
 	$(LINTER) run --allow-parallel-runners ./...
+
+# Lists the exported names under service/ anew. Run it only at a release: lint holds the code to this listing.
+api:
+	go run ./scripts/checkapi -write
 
 generate:
 	go tool templ generate
