@@ -15,6 +15,10 @@ const EraseLimits = "Erasing cannot reach attached keys or backups; remove the u
 
 // DescribeDelete says what Delete would take, as in "the tag vip with its 2 users", or why it would refuse.
 func (s *Service) DescribeDelete(ctx context.Context, name string) (message.Message, error) {
+	// A store that is of a newer format, or is being restored, must be refused before its catalog is read.
+	if _, err := s.Store.Settings(ctx); err != nil {
+		return message.Message{}, err
+	}
 	audiences, err := s.Store.Audiences(ctx)
 	if err != nil {
 		return message.Message{}, err

@@ -24,6 +24,7 @@ type job struct {
 	name string
 	run  func(context.Context) error
 	// background is for a job that may take so long that it would hold up the archiving of a key about to expire.
+	// Loop starts it at most once in an interval.
 	background bool
 }
 
@@ -31,7 +32,7 @@ type job struct {
 type Runner struct {
 	backend *backend.Backend
 	jobs    []job
-	// untilDue says how soon the next round is needed, up to some pause.
+	// untilDue says how soon the next round is needed. It returns longest if nothing needs one sooner.
 	untilDue func(longest time.Duration) time.Duration
 }
 
@@ -55,10 +56,15 @@ func (r *Runner) Loop(ctx context.Context, report func(job string, err error)) {
 			report(j.name, err)
 		}
 	}
+	var backgroundDue time.Time
 	for {
-		for _, j := range r.jobs {
-			if j.background { // if the last round's is still running, it has the lock, and this one ends at once
-				background.Go(func() { run(j) })
+		// Rounds may be seconds apart while archived keys expire, and an audit that cannot finish scans every key each time.
+		if now := time.Now(); !now.Before(backgroundDue) {
+			backgroundDue = now.Add(interval)
+			for _, j := range r.jobs {
+				if j.background { // if the last one is still running, it has the lock, and this one ends at once
+					background.Go(func() { run(j) })
+				}
 			}
 		}
 		for _, j := range r.jobs {
@@ -85,7 +91,7 @@ func (r *Runner) Once(ctx context.Context) error {
 	return errors.Join(failures...)
 }
 
-// run leaves a job alone if its lock is taken.
+// run does a job under its lock, or nothing if the lock is taken.
 func (r *Runner) run(ctx context.Context, j job) error {
 	// Since it was opened, the store may have been given a newer format, or a restore may have begun.
 	if _, err := r.backend.Store.Settings(ctx); err != nil {
