@@ -283,7 +283,7 @@ type RetentionCell = analysis.RetentionCell
 // MeanCell pools the complete cells of one offset: Count returned of Size.
 type MeanCell = analysis.MeanCell
 
-// The modes.
+// The values of RetentionMode.
 const (
 	ReturnOn        = analysis.ReturnOn
 	ReturnOnOrAfter = analysis.ReturnOnOrAfter
@@ -291,7 +291,7 @@ const (
 	ReturnStreak    = analysis.ReturnStreak
 )
 
-// The views.
+// The values of RetentionView.
 const (
 	CountsView  = analysis.CountsView
 	RatesView   = analysis.RatesView
@@ -343,7 +343,7 @@ type Series = analysis.Series
 // Point is the users of one period.
 type Point = analysis.Point
 
-// The measures.
+// The values of Measure.
 const (
 	Users     = analysis.Users
 	Rolling7  = analysis.Rolling7

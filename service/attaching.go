@@ -69,7 +69,7 @@ type ComparedKey = attach.ComparedKey
 // Verdict says whether the store has every user of some keys.
 type Verdict = attach.Verdict
 
-// The verdicts.
+// The values of Verdict.
 const (
 	Agrees    = attach.Agrees
 	Differs   = attach.Differs

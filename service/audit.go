@@ -56,8 +56,8 @@ type KeyUse = audit.KeyUse
 
 // LargestKeys looks into the keys that an audit found largest in one of its groups.
 func (s *Service) LargestKeys(ctx context.Context, group KeyGroup) (keys []KeyUse, notes []string, err error) {
-	keys, said, err := s.audits.LargestKeys(ctx, group)
-	return keys, message.Strings(said), err
+	keys, messages, err := s.audits.LargestKeys(ctx, group)
+	return keys, message.Strings(messages), err
 }
 
 // AuditMemory is Memory, and tells progress how many keys it has measured. The total is 0 where it is not known.
@@ -83,8 +83,8 @@ type CacheUse = audit.CacheUse
 // Vitals is what can be learned of the store without reading its keys one by one.
 type Vitals = audit.Vitals
 
-// CacheUse asks nothing of Redis.
+// CacheUse reports on this process's cache. It asks nothing of Redis.
 func (s *Service) CacheUse() CacheUse { return s.audits.CacheUse() }
 
-// Vitals takes a few commands, whatever the size of the store.
+// Vitals reads the figures of the store's servers and connections. It takes a few commands, whatever the size of the store.
 func (s *Service) Vitals(ctx context.Context) (Vitals, error) { return s.audits.Vitals(ctx) }

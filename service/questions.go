@@ -66,7 +66,7 @@ type ExportFormat = analysis.ExportFormat
 // Export is a set of users that is known to fit a format.
 type Export = analysis.Export
 
-// The formats.
+// The values of ExportFormat.
 const (
 	CSVFormat     = analysis.CSVFormat
 	TextFormat    = analysis.TextFormat
@@ -100,7 +100,7 @@ type Outcome = analysis.Outcome
 // Number is a count of users.
 type Number = analysis.Number
 
-// The states.
+// The values of State.
 const (
 	Complete = analysis.Complete
 	Partial  = analysis.Partial

@@ -38,10 +38,10 @@ func (s *Service) Audiences(ctx context.Context) (*AudienceList, error) {
 	if err != nil {
 		return nil, err
 	}
-	users := DependentsOf(records)
+	dependents := DependentsOf(records)
 	list := &AudienceList{Audiences: []SavedAudience{}}
 	for _, r := range records {
-		list.Audiences = append(list.Audiences, SavedAudience{Audience{r.Name, r.Query, r.Description}, users.all(r.Name)})
+		list.Audiences = append(list.Audiences, SavedAudience{Audience{r.Name, r.Query, r.Description}, dependents.all(r.Name)})
 	}
 	return list, nil
 }
@@ -108,16 +108,17 @@ func (s *Service) putAudience(ctx context.Context, audience Audience, saved []*s
 	if _, err := q.Bind(ctx, "query", expr); err != nil {
 		return err
 	}
-	// The text comes first for the positions of its mistakes. The name lies one audience deeper.
+	// The query was bound first so that its mistakes have positions. Binding the name too counts
+	// this audience against the limit on nesting.
 	if _, err := q.Bind(ctx, "query", query.Name{Name: name}); err != nil {
 		return err
 	}
 	if err := s.refuseDeleting(ctx, query.Names(expr)); err != nil {
 		return err
 	}
-	for _, user := range DependentsOf(saved).all(name) {
-		if _, err := q.Bind(ctx, "query", query.Name{Name: user}); err != nil && fault.From(err).Code.BadInput() {
-			return fault.InField("query", fault.New(fault.Conflict, "that would break %s, which uses it: %w", query.Quote(user), err))
+	for _, dependent := range DependentsOf(saved).all(name) {
+		if _, err := q.Bind(ctx, "query", query.Name{Name: dependent}); err != nil && fault.From(err).Code.BadInput() {
+			return fault.InField("query", fault.New(fault.Conflict, "that would break %s, which uses it: %w", query.Quote(dependent), err))
 		} else if err != nil {
 			return err
 		}
@@ -128,7 +129,7 @@ func (s *Service) putAudience(ctx context.Context, audience Audience, saved []*s
 	return s.Store.PutAudience(ctx, name, expr.String(), description)
 }
 
-// refuseDeleting keeps an audience from using a name whose deletion has passed its check that none does.
+// refuseDeleting refuses names that are being deleted. Their deletion has already checked that no audience uses them.
 func (s *Service) refuseDeleting(ctx context.Context, names []string) error {
 	records, err := s.Store.Lookup(ctx, names...)
 	for _, record := range records {

@@ -18,7 +18,7 @@ func WithoutIDs(ctx context.Context) context.Context {
 	return context.WithValue(ctx, withoutIDs{}, true)
 }
 
-// WithoutWho has questions leave every Who of their results empty.
+// WithoutWho has questions leave every Who of their results empty, for a caller who shows none.
 func WithoutWho(ctx context.Context) context.Context {
 	return context.WithValue(ctx, withoutWho{}, true)
 }

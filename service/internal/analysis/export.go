@@ -40,7 +40,7 @@ type Export struct {
 	// Omitted counts the users whom a request with Partial leaves out, because their ids are lost.
 	Omitted int64
 
-	memberList *memberList
+	list *memberList
 }
 
 // Export checks all that can be checked before the first byte is written. It ignores the request's Limit.
@@ -49,14 +49,14 @@ func (s *Service) Export(ctx context.Context, request MembersRequest, format str
 	if err != nil {
 		return nil, err
 	}
-	r, err := s.memberList(ctx, request)
+	list, err := s.memberList(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	e := &Export{Format: chosen, Outcome: r.outcome, memberList: r}
+	e := &Export{Format: chosen, Outcome: list.outcome, list: list}
 	switch {
 	case chosen.Bitmap():
-		err = r.each(ctx, max(r.from, e.end()), e.checkFit)
+		err = list.each(ctx, max(list.from, e.end()), e.checkFit)
 	case request.Partial:
 		err = e.countOmitted(ctx)
 	}
@@ -65,17 +65,17 @@ func (s *Service) Export(ctx context.Context, request MembersRequest, format str
 
 // countOmitted looks the text ids up beforehand, since a file of ids has no place for a note.
 func (e *Export) countOmitted(ctx context.Context) error {
-	err := e.memberList.eachID(ctx, max(e.memberList.from, store.FirstTextOffset), idsPerLookup, func(string) error { return nil })
-	if e.Omitted = e.memberList.unnamed; e.Omitted > 0 {
+	err := e.list.eachID(ctx, max(e.list.from, store.FirstTextOffset), idsPerLookup, func(string) error { return nil })
+	if e.Omitted = e.list.lostIDs; e.Omitted > 0 {
 		e.noteLostIDs()
 	}
 	return err
 }
 
-// eachID fails rather than leave users out with no note.
+// eachID gives visit each user's id. It fails rather than leave users out with no note.
 func (e *Export) eachID(ctx context.Context, visit func(id string) error) error {
-	err := e.memberList.eachID(ctx, e.memberList.from, idsPerLookup, visit)
-	if err == nil && e.Omitted == 0 && e.memberList.unnamed > 0 {
+	err := e.list.eachID(ctx, e.list.from, idsPerLookup, visit)
+	if err == nil && e.Omitted == 0 && e.list.lostIDs > 0 {
 		return fault.New(fault.Unavailable, "ids were lost from the dictionary while the users were being listed; ask again")
 	}
 	return err
@@ -137,9 +137,9 @@ func (e *Export) writeCSV(ctx context.Context, w io.Writer) error {
 	return rows.Flush()
 }
 
-// eachFitting checks again, since users may have come since Export.
+// eachFitting gives visit the users of each segment. It checks again that they fit the format, since users may have been added after Export checked.
 func (e *Export) eachFitting(ctx context.Context, visit func(store.Segment, bitmap.Set) error) error {
-	return e.memberList.each(ctx, e.memberList.from, func(segment store.Segment, members bitmap.Set) error {
+	return e.list.each(ctx, e.list.from, func(segment store.Segment, members bitmap.Set) error {
 		if err := e.checkFit(segment, members); err != nil {
 			return err
 		}
@@ -161,7 +161,7 @@ func (e *Export) writeRoaring(ctx context.Context, w io.Writer) error {
 	return err
 }
 
-// writePlain ends with the byte of the last member, as SETBIT would.
+// writePlain writes a bit for each id. The file ends with the byte of the last member, as SETBIT would.
 func (e *Export) writePlain(ctx context.Context, w io.Writer) error {
 	zeros, written := make([]byte, bitmap.PlainBytes), 0
 	return e.eachFitting(ctx, func(segment store.Segment, members bitmap.Set) error {

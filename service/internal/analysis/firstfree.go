@@ -31,18 +31,18 @@ func (s *Service) FirstFree(ctx context.Context, request FirstFreeRequest) (*Fir
 	if err != nil {
 		return nil, err
 	}
-	r, err := s.memberList(ctx, MembersRequest{Query: request.Query, Scope: request.Scope, Partial: true})
+	list, err := s.memberList(ctx, MembersRequest{Query: request.Query, Scope: request.Scope, Partial: true})
 	switch {
 	case err != nil:
 		return nil, err
-	case r.Settings().IDs == store.TextIDs:
+	case list.Settings().IDs == store.TextIDs:
 		return nil, fault.New(fault.Conflict, "this store keeps all ids as text, so they have no order")
-	case r.lost:
-		return nil, fault.New(fault.Conflict, "it cannot be known which ids are free. %s", message.Paragraph(r.outcome.NoteMessages()...))
+	case list.lost:
+		return nil, fault.New(fault.Conflict, "it cannot be known which ids are free. %s", message.Paragraph(list.outcome.NoteMessages()...))
 	}
-	r.partial = false
+	list.partial = false
 	free := store.Offset(start)
-	err = r.each(ctx, free, func(segment store.Segment, members bitmap.Set) error {
+	err = list.each(ctx, free, func(segment store.Segment, members bitmap.Set) error {
 		at, position := free.Split()
 		if at == segment {
 			free = segment.Offset(members.FirstAbsent(position))
@@ -52,7 +52,7 @@ func (s *Service) FirstFree(ctx context.Context, request FirstFreeRequest) (*Fir
 		}
 		return nil
 	})
-	result := &FirstFreeResult{Outcome: r.outcome}
+	result := &FirstFreeResult{Outcome: list.outcome}
 	if free < store.FirstTextOffset {
 		result.ID = new(strconv.FormatUint(uint64(free), 10))
 	}

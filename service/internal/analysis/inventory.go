@@ -99,7 +99,7 @@ func (q *Question) matchingNames(ctx context.Context, request InventoryRequest) 
 	}
 	names, err := q.View.Names(ctx)
 	if err == nil && request.Name != "" && names[request.Name] == "" {
-		return nil, backend.ErrUnnamed(request.Name)
+		return nil, backend.ErrNoSuchName(request.Name)
 	}
 	match := strings.ToLower(strings.TrimSpace(request.Match))
 	maps.DeleteFunc(names, func(name string, kind store.Kind) bool {

@@ -47,12 +47,12 @@ func (s *Service) Members(ctx context.Context, request MembersRequest) (*Members
 	if err != nil {
 		return nil, err
 	}
-	r, err := s.memberList(ctx, request)
+	list, err := s.memberList(ctx, request)
 	if err != nil {
 		return nil, err
 	}
-	result := &MembersResult{Members: []string{}, Outcome: r.outcome}
-	err = r.eachID(ctx, r.from, limit+1, func(id string) error {
+	result := &MembersResult{Members: []string{}, Outcome: list.outcome}
+	err = list.eachID(ctx, list.from, limit+1, func(id string) error {
 		if len(result.Members) == limit {
 			result.Next = &result.Members[limit-1]
 			return errEnough
@@ -60,7 +60,7 @@ func (s *Service) Members(ctx context.Context, request MembersRequest) (*Members
 		result.Members = append(result.Members, id)
 		return nil
 	})
-	if r.unnamed > 0 {
+	if list.lostIDs > 0 {
 		result.noteLostIDs()
 	}
 	return result, err
@@ -68,11 +68,11 @@ func (s *Service) Members(ctx context.Context, request MembersRequest) (*Members
 
 // EachMember gives visit the users who match a query, a segment at a time. It ignores the request's Limit and After.
 func (s *Service) EachMember(ctx context.Context, request MembersRequest, visit func(store.Segment, bitmap.Set)) error {
-	r, err := s.memberList(ctx, request)
+	list, err := s.memberList(ctx, request)
 	if err != nil {
 		return err
 	}
-	return r.each(ctx, 0, func(segment store.Segment, members bitmap.Set) error {
+	return list.each(ctx, 0, func(segment store.Segment, members bitmap.Set) error {
 		visit(segment, members)
 		return nil
 	})
@@ -109,10 +109,10 @@ type memberList struct {
 	from    store.Offset
 	partial bool
 	outcome Outcome
-	// checked has the losses that were known when the walk was allowed. Any more end it with errChanged.
+	// checked says what data was known to be lost when the list was checked. A further loss ends a walk with errChanged.
 	checked *engine.Answer
-	// unnamed counts the users whom the last walk left out, because their ids are lost.
-	unnamed int64
+	// lostIDs counts the users whom the last walk left out, because their ids are lost.
+	lostIDs int64
 }
 
 func (s *Service) memberList(ctx context.Context, request MembersRequest) (*memberList, error) {
@@ -124,7 +124,7 @@ func (s *Service) memberList(ctx context.Context, request MembersRequest) (*memb
 	if err != nil {
 		return nil, err
 	}
-	r := &memberList{Question: q, partial: request.Partial}
+	list := &memberList{Question: q, partial: request.Partial}
 	if request.After != "" {
 		offsets, err := s.Store.Offsets(ctx, q.Settings().IDs, []string{request.After})
 		if err != nil {
@@ -133,35 +133,35 @@ func (s *Service) memberList(ctx context.Context, request MembersRequest) (*memb
 		if offsets[0] == store.Unknown {
 			return nil, fault.Invalid("after", "there is no user %.80q to go on after; begin again at the first page", request.After)
 		}
-		r.from = offsets[0] + 1
+		list.from = offsets[0] + 1
 	}
 	whole := q.Over(of, compile.Days(q.days))
-	r.set = q.applyWhere(whole, compile.Days(q.days))
+	list.set = q.applyWhere(whole, compile.Days(q.days))
 	// The states alone are asked for, which takes the indexes and no bitmap.
-	stateOnly := r.set
+	stateOnly := list.set
 	stateOnly.Node = engine.Empty
 	q.ask(new(Number), stateOnly, whole)
-	if r.checked, err = q.run(ctx); err != nil {
+	if list.checked, err = q.run(ctx); err != nil {
 		return nil, err
 	}
-	if r.outcome = q.settle(r.checked); q.lost && !r.partial {
+	if list.outcome = q.settle(list.checked); q.lost && !list.partial {
 		return nil, fault.InField("partial", fault.New(fault.Conflict,
-			"the list could have the wrong users. %s To list them all the same, add partial=true", message.Paragraph(r.outcome.NoteMessages()...)))
+			"the list could have the wrong users. %s To list them all the same, add partial=true", message.Paragraph(list.outcome.NoteMessages()...)))
 	}
-	if !r.outcome.State.known() {
-		r.set = compile.Set{}
+	if !list.outcome.State.known() {
+		list.set = compile.Set{}
 	}
-	return r, nil
+	return list, nil
 }
 
 // each gives visit the members of each segment in turn, from an offset on. errEnough from it ends the walk.
-func (r *memberList) each(ctx context.Context, from store.Offset, visit func(store.Segment, bitmap.Set) error) error {
-	if r.set.Node == engine.Empty {
+func (list *memberList) each(ctx context.Context, from store.Offset, visit func(store.Segment, bitmap.Set) error) error {
+	if list.set.Node == engine.Empty {
 		return nil
 	}
 	first, position := from.Split()
-	err := r.service.Engine.Each(ctx, r.Plan(), r.set.Node, first, func(segment store.Segment, members bitmap.Set, soFar *engine.Answer) error {
-		if (!r.partial || r.outcome.State == Complete) && soFar.Worse(r.checked) {
+	err := list.service.Engine.Each(ctx, list.Plan(), list.set.Node, first, func(segment store.Segment, members bitmap.Set, soFar *engine.Answer) error {
+		if (!list.partial || list.outcome.State == Complete) && soFar.Worse(list.checked) {
 			return errChanged
 		}
 		if segment == first && position > 0 {
@@ -179,19 +179,19 @@ func (r *memberList) each(ctx context.Context, from store.Offset, visit func(sto
 }
 
 // eachID is each for ids. It looks text ids up a batch at a time.
-func (r *memberList) eachID(ctx context.Context, from store.Offset, batch int, visit func(id string) error) error {
+func (list *memberList) eachID(ctx context.Context, from store.Offset, batch int, visit func(id string) error) error {
 	var offsets []store.Offset
-	r.unnamed = 0
-	return r.each(ctx, from, func(segment store.Segment, members bitmap.Set) error {
+	list.lostIDs = 0
+	return list.each(ctx, from, func(segment store.Segment, members bitmap.Set) error {
 		for positions := range slices.Chunk(members.Members(), min(batch, idsPerLookup)) {
 			offsets = offsets[:0]
 			for _, position := range positions {
 				offsets = append(offsets, segment.Offset(position))
 			}
-			ids, err := r.service.Store.IDs(ctx, offsets)
+			ids, err := list.service.Store.IDs(ctx, offsets)
 			var erased bitmap.Set // since the set was read
 			if err == nil && slices.Contains(ids, "") {
-				erased, err = r.service.Store.Retired(ctx, segment)
+				erased, err = list.service.Store.Retired(ctx, segment)
 			}
 			if err != nil {
 				return err
@@ -201,7 +201,7 @@ func (r *memberList) eachID(ctx context.Context, from store.Offset, batch int, v
 					err = visit(id)
 				} else if erased.Contains(positions[i]) {
 					continue
-				} else if r.unnamed++; !r.partial {
+				} else if list.lostIDs++; !list.partial {
 					err = fault.InField("partial", fault.New(fault.Conflict,
 						"the id of the user at offset %d was lost from the dictionary; to list the others, add partial=true", offsets[i]))
 				}

@@ -24,12 +24,12 @@ type Question struct {
 	days    period.Range
 	// where is nil without that parameter.
 	where *compile.Query
-	// user is the one whom a question of beginFor is about.
+	// user is whom the question is about, if beginFor began it.
 	user  store.Offset
 	asked []askedNumber
 	// skipWho says that nobody will read the Who of the numbers.
 	skipWho bool
-	// whoBytes is the length of all that who has printed.
+	// whoBytes adds up the lengths of the queries that the method who has printed.
 	whoBytes int
 	// lost says, after the answer, that some number rests on data that has expired or vanished.
 	lost bool

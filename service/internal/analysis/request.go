@@ -11,6 +11,7 @@ import (
 
 // Request is the parameters of one analysis, as they were typed.
 type Request interface {
+	// value returns its receiver, by which Unwrap finds the request behind a pointer.
 	value() Request
 }
 

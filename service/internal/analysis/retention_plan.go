@@ -192,7 +192,7 @@ func (r *retention) returns(cohort period.Day) []returned {
 	return columns
 }
 
-// gatherSince goes back from today's period, so that each costs one step.
+// gatherSince fills since. It goes back from today's period, so that each period costs one union.
 func (r *retention) gatherSince(cohorts []period.Range) {
 	end := r.unit.Of(r.Today()).To
 	day := min(end+1, r.unit.Add(cohorts[len(cohorts)-1].From, r.brackets[len(r.brackets)-1].last+1))

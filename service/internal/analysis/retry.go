@@ -22,7 +22,7 @@ func RetryIfStale[Request, Result any](ctx context.Context, sets *store.Store, r
 	for start, retries := time.Now(), 0; ; retries++ {
 		tracked, seen := store.Track(ctx)
 		result, err := answer(tracked, request)
-		// A list of users is refused if its data was overtaken.
+		// A list of users fails with a conflict or errChanged if its data changes while it is read, so those are tried again too.
 		if err != nil && fault.From(err).Code != fault.Conflict && !errors.Is(err, errChanged) || retries == maxRetries || time.Since(start) > retryWithin {
 			return result, err
 		}

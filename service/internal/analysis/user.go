@@ -61,8 +61,8 @@ func (s *Service) User(ctx context.Context, request UserRequest) (*UserResult, e
 	return p.result, nil
 }
 
-// profileLoad is how many sets and values of dimensions one plan about a user may hold before it is run.
-const profileLoad = 10_000
+// maxProfilePlan is how many sets and values of dimensions one plan about a user may hold before it is run.
+const maxProfilePlan = 10_000
 
 // profile is a question about one user in every name. A store may have more sets than
 // one plan can read, so it answers some names at a time.
@@ -95,7 +95,7 @@ func (p *profile) add(ctx context.Context, record *store.Record) error {
 	}
 	p.finishes, p.values = append(p.finishes, finish), p.values+record.Values
 	// An expired day is asked for and reads no set, and a day of attached keys may read two.
-	if max(p.Plan().Size().Sets, len(p.asked))+p.values < profileLoad {
+	if max(p.Plan().Size().Sets, len(p.asked))+p.values < maxProfilePlan {
 		return nil
 	}
 	return p.flush(ctx)

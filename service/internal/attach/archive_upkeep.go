@@ -15,7 +15,7 @@ import (
 // archiveState is what a process remembers between its runs of upkeep.
 type archiveState struct {
 	sync.Mutex
-	// signatures is those of the days that it has archived whole since the start of day.
+	// signatures has a signature of the keys of each day that this process has archived whole on the date in day.
 	// One user put in and another taken out leave a signature as it was, so none is trusted for longer.
 	signatures map[archivedDay]int64
 	day        period.Day
@@ -32,22 +32,23 @@ type archivedDay struct {
 // ArchiveJob names the upkeep job that archives, and so its lock.
 const ArchiveJob = "archive"
 
-// lastCall is how long before an archived key expires it is read a last time.
-const lastCall = 20 * time.Second
+// lastReadMargin is how long before an archived key expires it is read a last time.
+const lastReadMargin = 20 * time.Second
 
+// runBy makes sure that the next run is no later than due.
 func (state *archiveState) runBy(due time.Time) {
 	if state.due.IsZero() || due.Before(state.due) {
 		state.due = due
 	}
 }
 
-// expect plans for a key that has some time left.
-func (state *archiveState) expect(now time.Time, left time.Duration) {
+// planForExpiry brings the next run forward for a key whose TTL is left.
+func (state *archiveState) planForExpiry(now time.Time, left time.Duration) {
 	// A key that is in its last seconds has just been read; the next may follow it closely.
-	if left <= lastCall {
-		left = 2 * lastCall
+	if left <= lastReadMargin {
+		left = 2 * lastReadMargin
 	}
-	state.runBy(now.Add(left - lastCall))
+	state.runBy(now.Add(left - lastReadMargin))
 	// Only a day that is over is archived whole, and a key that lives 24 hours outlasts its day by seconds.
 	state.runBy((period.DayOf(now) + 1).Start(now.Location()))
 }
@@ -61,13 +62,13 @@ func (s *Service) UntilDue(longest time.Duration) time.Duration {
 	}
 	wait := s.archived.due.Sub(s.Now())
 	if wait <= 0 { // the run was long, or another process made it
-		return lastCall
+		return lastReadMargin
 	}
 	return min(wait, longest)
 }
 
-// retryArchive is how soon keys that expire are tried again after a failure.
-const retryArchive = time.Minute
+// retryDelay is how soon keys that expire are tried again after a failure.
+const retryDelay = time.Minute
 
 // ArchiveAll archives every attachment that asks for it, but for the days that have not changed since this process did.
 func (s *Service) ArchiveAll(ctx context.Context) error {
@@ -89,7 +90,7 @@ func (s *Service) ArchiveAll(ctx context.Context) error {
 		}
 		if _, err := s.archive(ctx, a, state, nil); err != nil {
 			if failures = append(failures, fmt.Errorf("%s: %w", query.Quote(a.Name), err)); a.Expires {
-				state.runBy(s.Now().Add(retryArchive))
+				state.runBy(s.Now().Add(retryDelay))
 			}
 		}
 	}

@@ -23,7 +23,7 @@ type archiver struct {
 	result     ArchiveResult
 	// unusable counts what was left out because its key has no name or user id that can be stored.
 	unusable int
-	// held is about the bytes that the batch holds.
+	// held estimates the bytes that the batch holds.
 	held int
 }
 
@@ -62,7 +62,7 @@ func (s *Service) archive(ctx context.Context, a store.Attachment, state *archiv
 		return nil, err
 	}
 	if state != nil && originals.Left > 0 {
-		state.expect(r.batch.Began(), originals.Left)
+		state.planForExpiry(r.batch.Began(), originals.Left)
 	}
 	r.result.Notes = []string{}
 	r.result.note(originals.Notes...)
@@ -172,17 +172,19 @@ func (r *archiver) copyDay(ctx context.Context, o source.Original) error {
 		}
 		return day.AddID(clock, id)
 	})
-	r.count(day, o.Whole && intact)
+	r.tally(day, o.Whole && intact)
 	return err
 }
 
-func (r *archiver) count(day write.DaySets, whole bool) {
+// tally counts a day in the result, and has the commit seal it if it is whole.
+func (r *archiver) tally(day write.DaySets, whole bool) {
 	if r.result.Days++; whole {
 		r.result.Whole++
 		day.MarkWhole()
 	}
 }
 
+// transpose archives keys that are laid out per user, with a bit for each day.
 func (r *archiver) transpose(ctx context.Context, progress func(done, total int)) (source.Originals, error) {
 	name := r.attachment.Name
 	originals, err := r.service.Source.Transpose(ctx, r.attachment, r.batch.Began(), func(user string, day period.Day) error {
@@ -204,7 +206,7 @@ func (r *archiver) transpose(ctx context.Context, progress func(done, total int)
 		if err != nil {
 			return originals, err
 		}
-		r.count(day, o.Whole)
+		r.tally(day, o.Whole)
 	}
 	return originals, r.commit(ctx, progress)
 }

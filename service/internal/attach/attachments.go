@@ -39,15 +39,15 @@ func (s *Service) detach(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	users := admin.DependentsOf(records)
+	dependents := admin.DependentsOf(records)
 	for _, record := range records {
 		if a.Claims(record.Name) {
-			delete(users, record.Name)
+			delete(dependents, record.Name)
 		}
 	}
-	for used := range users {
+	for used := range dependents {
 		if a.Claims(used) && used != store.All {
-			return users.CheckUnused(used)
+			return dependents.CheckUnused(used)
 		}
 	}
 	// What a stopped rebuild has left must not become an ordinary event.

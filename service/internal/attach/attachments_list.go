@@ -3,8 +3,6 @@ package attach
 import (
 	"strconv"
 
-	"rollcall/service/internal/source"
-	"rollcall/service/internal/store"
 	"rollcall/service/table"
 )
 
@@ -33,22 +31,4 @@ func unlessZero(n int64) table.Cell {
 		return table.Maybe(table.Count, nil)
 	}
 	return table.Count(n)
-}
-
-// Dated reports whether the pattern is an event's, which can be archived.
-func (a Attachment) Dated() bool {
-	form, _ := source.Parse(a.Pattern)
-	return form.Kind() == store.Event
-}
-
-// PerUser reports whether the pattern is of a key per user, which is always archived.
-func (a Attachment) PerUser() bool {
-	form, _ := source.Parse(a.Pattern)
-	return form.PerUser()
-}
-
-// NeedsFirstDay reports whether the pattern is of a key per user with no date.
-func (a Attachment) NeedsFirstDay() bool {
-	form, _ := source.Parse(a.Pattern)
-	return form.Running()
 }

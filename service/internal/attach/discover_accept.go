@@ -36,11 +36,11 @@ func (s *Service) Accept(ctx context.Context, d *Discovery, archive bool, progre
 		}
 		// A refusal is left to AttachNow.
 		if used, _ := s.nameInUse(ctx, p.Attachment); used {
-			p.passOver(message.New("It was not attached: the name %s is in use. Choose another, or attach it by itself.", query.Quote(p.Name)))
+			p.noteSkipped(message.New("It was not attached: the name %s is in use. Choose another, or attach it by itself.", query.Quote(p.Name)))
 			continue
 		}
 		if p.PerUser() && !archive {
-			p.passOver(message.New("It was not attached: keys with a bit per day can be read only through an archive."))
+			p.noteSkipped(message.New("It was not attached: keys with a bit per day can be read only through an archive."))
 			continue
 		}
 		var steps func(done, total int)
@@ -52,7 +52,7 @@ func (s *Service) Accept(ctx context.Context, d *Discovery, archive bool, progre
 			p.Attached = true
 			p.note(made.NoteMessages()...)
 		case made == nil && fault.From(err).Code.BadInput():
-			p.passOver(message.New("It was not attached: %s.", err))
+			p.noteSkipped(message.New("It was not attached: %s.", err))
 		default:
 			return err
 		}
@@ -60,5 +60,5 @@ func (s *Service) Accept(ctx context.Context, d *Discovery, archive bool, progre
 	return nil
 }
 
-// passOver says why a proposal was not attached, in place of its other notes.
-func (p *Proposal) passOver(why message.Message) { p.Notes = []string{p.said.Add(why)} }
+// noteSkipped says why a proposal was not attached, in place of its other notes.
+func (p *Proposal) noteSkipped(why message.Message) { p.Notes = []string{p.said.Add(why)} }

@@ -21,7 +21,7 @@ const (
 	maxIDBase = 1_000_000_000_000_000_000
 )
 
-// checkMapping fills in how the bits of keys of some form become users and days.
+// checkMapping checks the fields that say how bits become users and days against the pattern, and copies them to stored.
 func (a Attachment) checkMapping(stored *store.Attachment, form source.Pattern) error {
 	stored.SegmentSize, stored.FirstDayBit = a.SegmentSize, a.FirstDayBit
 	stored.IDBase, stored.Shards, stored.FirstSegment = a.IDBase, a.Shards, a.FirstSegment
@@ -100,4 +100,22 @@ func (a Attachment) describeMapping() string {
 		return a.Pattern + " (" + strings.Join(flags, " ") + ")"
 	}
 	return a.Pattern
+}
+
+// Dated reports whether the pattern is an event's, which can be archived.
+func (a Attachment) Dated() bool {
+	form, _ := source.Parse(a.Pattern)
+	return form.Kind() == store.Event
+}
+
+// PerUser reports whether the pattern is of a key per user, which is always archived.
+func (a Attachment) PerUser() bool {
+	form, _ := source.Parse(a.Pattern)
+	return form.PerUser()
+}
+
+// NeedsFirstDay reports whether the pattern is of a key per user with no date.
+func (a Attachment) NeedsFirstDay() bool {
+	form, _ := source.Parse(a.Pattern)
+	return form.Running()
 }

@@ -37,11 +37,11 @@ func (s *Service) unsealOutgrown(ctx context.Context, settings store.Settings, a
 			if !sealed(day) {
 				continue
 			}
-			adds, err := t.lacksUsersOf(ctx, event, day.Day, keys[event.Name][day.Day])
+			lacks, err := t.lacksUsersOf(ctx, event, day.Day, keys[event.Name][day.Day])
 			if err != nil {
 				return err
 			}
-			if adds {
+			if lacks {
 				outgrown = append(outgrown, day.Day)
 			}
 		}
@@ -71,8 +71,8 @@ func (t *tracer) lacksUsersOf(ctx context.Context, event *store.Record, day peri
 		return false, err
 	}
 	for clock, hour := range hours {
-		if adds, err := hour.lacksGathered(ctx, day, event.Hour(period.Hour{Day: day, Clock: clock})); adds || err != nil {
-			return adds, err
+		if lacks, err := hour.lacksGathered(ctx, day, event.Hour(period.Hour{Day: day, Clock: clock})); lacks || err != nil {
+			return lacks, err
 		}
 	}
 	return false, nil

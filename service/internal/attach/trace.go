@@ -52,9 +52,9 @@ type tracer struct {
 	days    map[period.Day]map[store.Segment]*bitmap.Builder
 	// erased is who is left out.
 	erased store.Erased
-	// hasUnknownUser is the days with a user whom the store has never seen.
+	// hasUnknownUser marks the days with a user whom the store has never seen.
 	hasUnknownUser map[period.Day]bool
-	// users wait, each with its day in when, to be looked up together.
+	// users holds ids until enough have come to be looked up together, and when has the day of each.
 	users []string
 	when  []period.Day
 }

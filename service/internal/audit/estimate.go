@@ -30,9 +30,9 @@ func setBytes(members int64) int64 {
 type idSpan struct{ numeric, text int64 }
 
 // upTo is the bits needed for the users up to the end of a segment.
-func (r idSpan) upTo(segment store.Segment) int64 {
+func (span idSpan) upTo(segment store.Segment) int64 {
 	end := (segment + 1).Offset(0)
-	return min(r.numeric, int64(end)) + min(r.text, max(0, int64(end)-int64(store.FirstTextOffset)))
+	return min(span.numeric, int64(end)) + min(span.text, max(0, int64(end)-int64(store.FirstTextOffset)))
 }
 
 func (s *Service) idSpan(ctx context.Context, all *store.Record) (idSpan, error) {
@@ -49,17 +49,17 @@ func (s *Service) idSpan(ctx context.Context, all *store.Record) (idSpan, error)
 	if err := s.Store.Fetch(ctx, reads); err != nil {
 		return idSpan{}, err
 	}
-	var r idSpan
+	var span idSpan
 	for _, read := range reads {
 		for _, position := range read.Members[0].Members() {
 			if offset := read.Segment.Offset(position); offset < store.FirstTextOffset {
-				r.numeric = int64(offset) + 1
+				span.numeric = int64(offset) + 1
 			} else {
-				r.text = int64(offset-store.FirstTextOffset) + 1
+				span.text = int64(offset-store.FirstTextOffset) + 1
 			}
 		}
 	}
-	return r, nil
+	return span, nil
 }
 
 // extent is the users of one set, and the bits that reach the last of them.

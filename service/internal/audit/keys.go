@@ -43,37 +43,37 @@ type keyInspector struct {
 	notes   []message.Message
 }
 
-func (l *keyInspector) inspect(ctx context.Context, key keyscan.Key) (keyscan.Detail, error) {
+func (k *keyInspector) inspect(ctx context.Context, key keyscan.Key) (keyscan.Detail, error) {
 	id := [2]string{string(key.Family.Role), key.Key}
-	if detail, ok := l.details[id]; ok {
+	if detail, ok := k.details[id]; ok {
 		return detail, nil
 	}
-	if l.details == nil {
-		l.details = map[[2]string]keyscan.Detail{}
+	if k.details == nil {
+		k.details = map[[2]string]keyscan.Detail{}
 	}
 	detail, err := key.Inspect(ctx)
 	if err != nil && key.Family.Own() {
 		return keyscan.Detail{}, err
 	} else if err != nil {
-		return keyscan.Detail{}, l.noteUnavailable(err)
+		return keyscan.Detail{}, k.noteUnavailable(err)
 	}
-	l.details[id] = detail
+	k.details[id] = detail
 	return detail, nil
 }
 
 // noteUnavailable turns the failure of a Redis with an application's keys into a note.
-func (l *keyInspector) noteUnavailable(err error) error {
+func (k *keyInspector) noteUnavailable(err error) error {
 	if fault.From(err).Code != fault.Unavailable {
 		return err
 	}
-	l.notes = []message.Message{message.New("Some keys could not be looked into, because %s.", err)}
+	k.notes = []message.Message{message.New("Some keys could not be looked into, because %s.", err)}
 	return nil
 }
 
-func (l *keyInspector) describe(ctx context.Context, keys []keyscan.Key) ([]KeyUse, error) {
+func (k *keyInspector) describe(ctx context.Context, keys []keyscan.Key) ([]KeyUse, error) {
 	uses := make([]KeyUse, len(keys))
 	for i, key := range keys {
-		detail, err := l.inspect(ctx, key)
+		detail, err := k.inspect(ctx, key)
 		if err != nil {
 			return nil, err
 		}

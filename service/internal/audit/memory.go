@@ -72,7 +72,7 @@ type KeyGroup struct {
 	SetBytes   *int64 `json:"set_bytes"`
 
 	largest []keyscan.Key
-	// public stands for Pattern under WithoutIDs.
+	// public is shown in place of Pattern under WithoutIDs, since a pattern can hold a user id.
 	public string
 }
 
@@ -151,7 +151,7 @@ func (r *MemoryResult) Table() table.Table {
 	t := table.New("pattern", "name", "kind", "server", "keys", "bytes", "growth a day", "expiring keys", "next expiry", "as plain bitmaps", "as sets")
 	for _, g := range r.Groups {
 		t.Add(table.Text(g.Pattern), table.Text(g.Name), table.Text(string(g.Kind)), table.Text(g.Server), table.Count(g.Keys), table.Bytes(g.Bytes),
-			table.Maybe(table.Bytes, g.Growth), table.Count(g.Expiring), table.Maybe(dayCell, g.NextExpiry),
+			table.Maybe(table.Bytes, g.Growth), table.Count(g.Expiring), table.Maybe(dateCell, g.NextExpiry),
 			table.Maybe(table.Bytes, g.PlainBytes), table.Maybe(table.Bytes, g.SetBytes))
 	}
 	return t
@@ -166,9 +166,9 @@ func (r *MemoryResult) ServerTable() table.Table {
 			limit = table.Text("none")
 		}
 		t.Add(table.Text(s.Role), table.Text(s.Address), table.Maybe(table.Bytes, s.Used), limit, table.Text(s.Policy),
-			table.Maybe(table.Count, s.Evictions), table.Maybe(table.Bytes, s.Growth), table.Maybe(dayCell, s.Full))
+			table.Maybe(table.Count, s.Evictions), table.Maybe(table.Bytes, s.Growth), table.Maybe(dateCell, s.Full))
 	}
 	return t
 }
 
-func dayCell(at time.Time) table.Cell { return table.Text(at.Format(time.DateOnly)) }
+func dateCell(at time.Time) table.Cell { return table.Text(at.Format(time.DateOnly)) }

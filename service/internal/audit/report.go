@@ -33,7 +33,7 @@ func (s *Service) audit(ctx context.Context, match string, progress keyscan.Prog
 	if err != nil {
 		return nil, nil, err
 	}
-	history := s.scans.with(keyscan.Decode(stored))
+	history := s.scans.withOwnHistory(keyscan.Decode(stored))
 	result := &MemoryResult{At: report.At}
 	for _, server := range report.Servers {
 		result.Servers = append(result.Servers, serverUse(server, report.ServerGrowth(server, history), report.At))

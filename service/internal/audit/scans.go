@@ -17,9 +17,9 @@ const (
 	maxMatchBytes = 1000
 	// maxScans bounds the scans, each of another pattern, that one process has Redis serve at once.
 	maxScans = 4
-	// A scan of up to quickKeys is worth waiting for, for up to patience.
+	// A scan counts as long once it has more than quickKeys keys, or has run for quickTime.
 	quickKeys     = 50_000
-	patience      = 10 * time.Second
+	quickTime     = 10 * time.Second
 	progressEvery = 100 * time.Millisecond
 )
 
@@ -27,16 +27,16 @@ const (
 type scans struct {
 	mu      sync.Mutex
 	running map[string]*scan
-	// finished has the newest of all keys, and the newest of one pattern.
+	// finished keeps two scans at most: the last of all keys, under "", and the last that had a pattern.
 	finished map[string]*scan
 	history  keyscan.History
 }
 
-// with is the stored history and that of this process.
-func (a *scans) with(stored keyscan.History) keyscan.History {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return stored.With(a.history...)
+// withOwnHistory adds the audits that this process has run to the stored ones.
+func (all *scans) withOwnHistory(stored keyscan.History) keyscan.History {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	return stored.With(all.history...)
 }
 
 // scan is one audit, which stops when the last of those who wanted it has left.
@@ -45,7 +45,7 @@ type scan struct {
 	wanted      int
 	stop        context.CancelFunc
 	done, total atomic.Int64
-	// long is closed once it is known not to be quick, and ended once the rest is set.
+	// long is closed once the scan counts as long, and ended once result, record and err are set.
 	long, ended chan struct{}
 	result      *MemoryResult
 	record      *keyscan.Record
@@ -66,28 +66,28 @@ func (s *Service) join(ctx context.Context, match string) (*scan, error) {
 	if len(match) > maxMatchBytes {
 		return nil, fault.Invalid("match", "%s is longer than %d bytes; a * stands for any text", message.Field("match"), maxMatchBytes)
 	}
-	a := s.scans
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	sc := a.running[match]
+	all := s.scans
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	sc := all.running[match]
 	if sc == nil {
-		if len(a.running) >= maxScans && match != "" {
-			return nil, fault.New(fault.Throttled, "%d audits are running already; try again when one has ended", len(a.running))
+		if len(all.running) >= maxScans && match != "" {
+			return nil, fault.New(fault.Throttled, "%d audits are running already; try again when one has ended", len(all.running))
 		}
 		sc = &scan{match: match, long: make(chan struct{}), ended: make(chan struct{})}
 		ctx, sc.stop = context.WithCancel(context.WithoutCancel(ctx))
-		a.running[match] = sc
+		all.running[match] = sc
 		go s.runScan(ctx, sc)
 	}
 	sc.wanted++
 	return sc, nil
 }
 
-func (a *scans) leave(sc *scan) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if sc.wanted--; sc.wanted == 0 && a.running[sc.match] == sc {
-		delete(a.running, sc.match)
+func (all *scans) leave(sc *scan) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	if sc.wanted--; sc.wanted == 0 && all.running[sc.match] == sc {
+		delete(all.running, sc.match)
 		sc.stop()
 	}
 }
@@ -96,7 +96,7 @@ func (s *Service) runScan(ctx context.Context, sc *scan) {
 	defer close(sc.ended)
 	defer sc.stop()
 	turnLong := sync.OnceFunc(func() { close(sc.long) })
-	defer time.AfterFunc(patience, turnLong).Stop()
+	defer time.AfterFunc(quickTime, turnLong).Stop()
 	result, report, err := s.audit(ctx, sc.match, func(done, total int64) {
 		if max(done, total) > quickKeys {
 			turnLong()
@@ -106,23 +106,23 @@ func (s *Service) runScan(ctx context.Context, sc *scan) {
 			sc.total.Store(total)
 		}
 	})
-	a := s.scans
-	a.mu.Lock()
-	defer a.mu.Unlock()
+	all := s.scans
+	all.mu.Lock()
+	defer all.mu.Unlock()
 	sc.result, sc.err = result, err
-	if a.running[sc.match] != sc {
+	if all.running[sc.match] != sc {
 		return
 	}
-	delete(a.running, sc.match)
+	delete(all.running, sc.match)
 	if err == nil && report.Comparable() {
 		sc.record = new(report.Record())
-		a.history = a.history.With(*sc.record)
+		all.history = all.history.With(*sc.record)
 	}
-	if before := a.finished[sc.match]; err != nil && before != nil {
+	if before := all.finished[sc.match]; err != nil && before != nil {
 		sc.result = before.result
 	}
-	maps.DeleteFunc(a.finished, func(match string, _ *scan) bool { return match != "" && sc.match != "" })
-	a.finished[sc.match] = sc
+	maps.DeleteFunc(all.finished, func(match string, _ *scan) bool { return match != "" && sc.match != "" })
+	all.finished[sc.match] = sc
 }
 
 // await joins a scan until it ends.

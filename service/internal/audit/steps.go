@@ -105,7 +105,7 @@ func (a *adviser) copying(f keyscan.Finding, sh shell) (steps []RemedyStep, comp
 			)}, nil
 		}
 		name := a.nameFor(form)
-		text := message.New("Copy the days of %s into Rollcall, as %s. Each offset is taken for a user id; if it is not one, add the mapping.", form, spellName(name, form))
+		text := message.New("Copy the days of %s into Rollcall, as %s. Each offset is taken for a user id; if it is not one, add the mapping.", form, describeName(name, form))
 		command := sh.rollcall("attach --archive", name, form.String())
 		if key.Family.Lasting > 0 && !form.Family() {
 			text = message.Paragraph(text, message.New("Like the keys, the copy is kept for good."))
@@ -122,7 +122,7 @@ func (a *adviser) copying(f keyscan.Finding, sh shell) (steps []RemedyStep, comp
 		return []RemedyStep{}, nil
 	}
 	name := a.nameFor(form)
-	text := message.New("Copy the users of %s into Rollcall, as %s.", form, spellName(name, form))
+	text := message.New("Copy the users of %s into Rollcall, as %s.", form, describeName(name, form))
 	if at >= 0 {
 		text = message.Paragraph(text, message.New("Ask about the copy from then on, since %s reads the keys themselves.", query.Quote(a.settings.Attached[at].Name)))
 	}
@@ -137,7 +137,7 @@ func (a *adviser) nameFor(form source.Pattern) string {
 	return a.named[form.String()]
 }
 
-func spellName(name string, form source.Pattern) message.Message {
+func describeName(name string, form source.Pattern) message.Message {
 	if form.Family() {
 		return message.New("the %ss %s:<name>", form.Kind(), name)
 	}

@@ -11,7 +11,7 @@ type CacheUse struct {
 	Bytes, Limit, Hits, Misses uint64
 }
 
-// CacheUse asks nothing of Redis.
+// CacheUse reports on this process's cache. It asks nothing of Redis.
 func (s *Service) CacheUse() CacheUse { return CacheUse(s.Engine.CacheUse()) }
 
 // Vitals is what can be learned of the store without reading its keys one by one.
@@ -24,7 +24,7 @@ type Vitals struct {
 	Connections, Waits uint64
 }
 
-// Vitals takes a few commands, whatever the size of the store.
+// Vitals reads the figures of the store's servers and connections. It takes a few commands, whatever the size of the store.
 func (s *Service) Vitals(ctx context.Context) (Vitals, error) {
 	enrolled, err := s.Store.Enrolled(ctx)
 	var servers []conn.Server

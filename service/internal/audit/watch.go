@@ -18,7 +18,7 @@ type AuditStatus struct {
 	Done, Total int64
 }
 
-// WatchMemory is Memory for those who cannot wait.
+// WatchMemory is Memory, but leaves a long audit running in the background and returns its status.
 func (s *Service) WatchMemory(ctx context.Context, request analysis.MemoryRequest, again bool) (AuditStatus, error) {
 	if err := checkMatch(ctx, request); err != nil {
 		return AuditStatus{}, err
@@ -45,10 +45,10 @@ func (s *Service) WatchMemory(ctx context.Context, request analysis.MemoryReques
 	return status, nil
 }
 
-func (a *scans) latest(match string) (finished *scan, running bool) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	return a.finished[match], a.running[match] != nil
+func (all *scans) latest(match string) (finished *scan, running bool) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	return all.finished[match], all.running[match] != nil
 }
 
 // LastAudit returns this process's newest audit of every key, or nil.

@@ -23,8 +23,8 @@ type Backend struct {
 	Now    func() time.Time
 
 	options Options
-	// sourceConn is nil until a source that is not the store has been reached. It is no atomic.Pointer,
-	// for which every package that imports this one would compile the 800 methods of a client again.
+	// sourceConn is nil until a source that is not the store has been reached. A mutex guards it, since with an
+	// atomic.Pointer every package that imports this one would compile the client's 800 methods again.
 	sourceConn *conn.Conn
 	sourceMu   sync.Mutex
 }

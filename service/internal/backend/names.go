@@ -17,12 +17,12 @@ func (b *Backend) Existing(ctx context.Context, name string) (*store.Record, err
 	case name == store.All:
 		return nil, fault.Invalid("name", "%q stands for every user, and cannot be changed", name)
 	case records[0] == nil:
-		return nil, ErrUnnamed(name)
+		return nil, ErrNoSuchName(name)
 	}
 	return records[0], nil
 }
 
-// ErrUnnamed is the error for a name that the store does not have.
-func ErrUnnamed(name string) error {
+// ErrNoSuchName is the error for a name that the store does not have.
+func ErrNoSuchName(name string) error {
 	return fault.New(fault.NotFound, "nothing is named %.200s", query.Quote(name))
 }

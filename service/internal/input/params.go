@@ -26,7 +26,7 @@ func OneOf[Word ~string](field, text string, words ...Word) (Word, error) {
 	return "", fault.Invalid(field, "%s is %s or %s, not %.40q", message.Field(field), message.Join("%s, %s", words[:last]), words[last], text)
 }
 
-// Whole reads a parameter that is a whole number within bounds. A blank one is usual.
+// Whole reads a parameter that is a whole number from least to most. A blank one gives usual.
 func Whole(field, text string, usual, least, most int) (int, error) {
 	if Normalize(text) == "" {
 		return usual, nil

@@ -32,12 +32,13 @@ type Batch struct {
 	// moves them to those of the dictionary.
 	textIDs     []string
 	textOffsets map[string]store.Offset
-	// all lacks the users of events and tags until allUsers is called.
+	// all is every user of the batch. allUsers adds those of events and tags to it, and sets united until more are added.
 	all    members
 	united bool
 	// last is the day that was last added to, as the next row's usually is.
 	last eventDay
-	// watch is begun by Commit, unless the batch holds users that were read from the store before.
+	// watch lets Commit leave out users who are erased meanwhile. Commit begins it, unless the batch
+	// holds users who were read from the store, for which it must begin before that read.
 	watch store.Watch
 }
 
@@ -74,15 +75,17 @@ type nameData struct {
 	values valueColumn
 }
 
-func (g *nameData) hour(hour period.Hour) members {
-	if g.hours[hour] == nil {
-		g.hours[hour] = members{}
+func (data *nameData) hour(hour period.Hour) members {
+	if data.hours[hour] == nil {
+		data.hours[hour] = members{}
 	}
-	return g.hours[hour]
+	return data.hours[hour]
 }
 
-// sum adds one item to the checksum of the name's data, which does not depend on their order.
-func (g *nameData) sum(hash, detail uint64) { g.intent.Checksum += hash * (2*detail + 1) }
+// addToChecksum adds one item to the checksum of the name's data, which does not depend on their order.
+func (data *nameData) addToChecksum(hash, detail uint64) {
+	data.intent.Checksum += hash * (2*detail + 1)
+}
 
 // NewBatch begins a bulk load.
 func (s *Service) NewBatch(ctx context.Context) (*Batch, error) {
@@ -127,42 +130,42 @@ func (b *Batch) addEvent(event, user string, when eventTime) error {
 	if err := input.CheckID(user); err != nil {
 		return err
 	}
-	g, day, err := b.eventDay(event, when)
+	data, day, err := b.eventDay(event, when)
 	if err != nil {
 		return err
 	}
 	offset := b.offsetOf(user)
 	day.add(offset)
-	g.sum(xxhash.Sum64String(user), uint64(when.Day))
-	if g.hourly && when.timed {
-		g.hour(when.Hour).add(offset)
+	data.addToChecksum(xxhash.Sum64String(user), uint64(when.Day))
+	if data.hourly && when.timed {
+		data.hour(when.Hour).add(offset)
 	}
 	return nil
 }
 
 func (b *Batch) eventDay(event string, when eventTime) (*nameData, members, error) {
-	g, day := b.last.of, b.last.members
-	if g == nil || b.last.day != when.Day || g.intent.Name != event {
-		if g, day = b.names[event], nil; g != nil {
-			day = g.days[when.Day]
+	data, day := b.last.of, b.last.members
+	if data == nil || b.last.day != when.Day || data.intent.Name != event {
+		if data, day = b.names[event], nil; data != nil {
+			day = data.days[when.Day]
 		}
 	}
 	if day == nil {
 		err := checkDay(when.Day, b.now)
 		if err == nil {
-			g, err = b.name(event, store.Event)
+			data, err = b.name(event, store.Event)
 		}
 		if err != nil {
 			return nil, nil, err
 		}
 		day = members{}
-		g.days[when.Day], g.intent.Days[when.Day] = day, 0
+		data.days[when.Day], data.intent.Days[when.Day] = day, 0
 	}
-	if g.hourly {
-		g.intent.Days[when.Day] |= when.marks()
+	if data.hourly {
+		data.intent.Days[when.Day] |= when.marks()
 	}
-	b.last, b.united = eventDay{g, when.Day, day}, false
-	return g, day, nil
+	b.last, b.united = eventDay{data, when.Day, day}, false
+	return data, day, nil
 }
 
 // AddBitmap adds the users of a day of an event, given as a bitmap in the order of
@@ -174,11 +177,11 @@ func (b *Batch) AddBitmap(event string, day period.Day, bits []byte) error {
 	if int64(len(bits)) > int64(store.FirstTextOffset/8) {
 		return fault.New(fault.OverLimit, "a bitmap has at most 512 MB, for the ids below 2^32")
 	}
-	g, into, err := b.eventDay(event, eventTime{Hour: period.Hour{Day: day}})
+	data, into, err := b.eventDay(event, eventTime{Hour: period.Hour{Day: day}})
 	if err != nil {
 		return err
 	}
-	g.sum(xxhash.Sum64(bits), uint64(day))
+	data.addToChecksum(xxhash.Sum64(bits), uint64(day))
 	var segment store.Segment
 	for plain := range slices.Chunk(bits, bitmap.PlainBytes) {
 		if set := bitmap.FromPlain(plain); set.Len() > 0 {
@@ -194,13 +197,13 @@ func (b *Batch) AddTag(tag, user string) error {
 	if err := input.CheckID(user); err != nil {
 		return err
 	}
-	g, err := b.name(tag, store.Tag)
+	data, err := b.name(tag, store.Tag)
 	if err != nil {
 		return err
 	}
-	g.tag.add(b.offsetOf(user))
+	data.tag.add(b.offsetOf(user))
 	b.united = false
-	g.sum(xxhash.Sum64String(user), 0)
+	data.addToChecksum(xxhash.Sum64String(user), 0)
 	return nil
 }
 
@@ -212,27 +215,27 @@ func (b *Batch) SetValue(dimension, user, value string) error {
 	if err := plain.CheckValue(value); err != nil {
 		return err
 	}
-	g, err := b.name(dimension, store.Dimension)
+	data, err := b.name(dimension, store.Dimension)
 	if err != nil {
 		return err
 	}
-	number := g.values.numbers[value]
+	number := data.values.numbers[value]
 	if number == 0 {
-		if err := b.service.Store.Limits().CheckValues(dimension, len(g.values.values)+1); err != nil {
+		if err := b.service.Store.Limits().CheckValues(dimension, len(data.values.values)+1); err != nil {
 			return err
 		}
-		number = g.values.add(value)
+		number = data.values.add(value)
 	}
 	offset := b.offsetOf(user)
-	g.values.set(offset, number)
+	data.values.set(offset, number)
 	b.all.add(offset)
-	g.sum(xxhash.Sum64String(user), xxhash.Sum64String(value))
+	data.addToChecksum(xxhash.Sum64String(user), xxhash.Sum64String(value))
 	return nil
 }
 
 func (b *Batch) name(name string, kind store.Kind) (*nameData, error) {
-	if g := b.names[name]; g != nil {
-		return g, g.intent.Kind.Accept(name, kind)
+	if data := b.names[name]; data != nil {
+		return data, data.intent.Kind.Accept(name, kind)
 	}
 	if err := input.CheckName(kind, name); err != nil {
 		return nil, err
@@ -274,8 +277,8 @@ func (b *Batch) allUsers() members {
 	if b.united {
 		return b.all
 	}
-	for _, g := range b.names {
-		for _, m := range append(slices.Collect(maps.Values(g.days)), g.tag) {
+	for _, data := range b.names {
+		for _, m := range append(slices.Collect(maps.Values(data.days)), data.tag) {
 			for segment, builder := range m {
 				b.all.segment(segment).AddAll(builder)
 			}
@@ -328,8 +331,8 @@ func (b *Batch) Summary() BatchSummary {
 
 func (b *Batch) days() *period.Range {
 	var days *period.Range
-	for _, g := range b.names {
-		for day := range g.days {
+	for _, data := range b.names {
+		for day := range data.days {
 			if days == nil {
 				days = &period.Range{From: day, To: day}
 			}

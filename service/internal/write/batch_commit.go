@@ -22,21 +22,21 @@ func (b *Batch) Commit(ctx context.Context, progress func(done, total int)) erro
 	s := b.service
 	list := []*store.Intent{store.NewIntent(store.All, store.Tag)}
 	days := b.days()
-	for name, g := range b.names {
-		if g.intent.Kind == store.Event {
-			g.intent.Through = &days.To
-			for day, marks := range g.intent.Days {
+	for name, data := range b.names {
+		if data.intent.Kind == store.Event {
+			data.intent.Through = &days.To
+			for day, marks := range data.intent.Days {
 				if marks == 0 {
-					g.intent.Days[day] = store.WithoutHours
+					data.intent.Days[day] = store.WithoutHours
 				}
 			}
 		}
-		if len(g.values.values) > 0 {
-			if err := s.Store.CheckValues(ctx, name, g.values.values); err != nil {
+		if len(data.values.values) > 0 {
+			if err := s.Store.CheckValues(ctx, name, data.values.values); err != nil {
 				return err
 			}
 		}
-		list = append(list, g.intent)
+		list = append(list, data.intent)
 	}
 	if err := s.Admit(ctx, b.settings, list); err != nil {
 		return err
@@ -52,17 +52,17 @@ func (b *Batch) Commit(ctx context.Context, progress func(done, total int)) erro
 	b.last, b.watch = eventDay{}, store.Watch{}
 	b.names, b.all, b.textIDs, b.textOffsets = map[string]*nameData{}, members{}, nil, map[string]store.Offset{}
 	all.moveTextIDs(offsets, list[0])
-	for _, g := range names {
-		g.moveTextIDs(offsets)
+	for _, data := range names {
+		data.moveTextIDs(offsets)
 	}
 	return s.load(ctx, b.settings, b.stage, list, func(records map[string]*store.Record) error {
 		var rest []pendingEdit
-		for name, g := range names {
-			codes, err := s.Store.Number(ctx, records[name], g.values.values)
+		for name, data := range names {
+			codes, err := s.Store.Number(ctx, records[name], data.values.values)
 			if err != nil {
 				return err
 			}
-			rest = g.appendEdits(rest, records[name], codes)
+			rest = data.appendEdits(rest, records[name], codes)
 		}
 		return s.mergeAll(ctx, watch, progress, all.appendEdits(nil, records[store.All].Tag()), rest)
 	})
@@ -132,17 +132,17 @@ func (m members) moveTextIDs(text []store.Offset, intent *store.Intent) {
 	}
 }
 
-func (g *nameData) moveTextIDs(text []store.Offset) {
-	for _, m := range slices.Concat(slices.Collect(maps.Values(g.days)), slices.Collect(maps.Values(g.hours)), []members{g.tag}) {
-		m.moveTextIDs(text, g.intent)
+func (data *nameData) moveTextIDs(text []store.Offset) {
+	for _, m := range slices.Concat(slices.Collect(maps.Values(data.days)), slices.Collect(maps.Values(data.hours)), []members{data.tag}) {
+		m.moveTextIDs(text, data.intent)
 	}
-	for segment, values := range takeText(g.values.segments, text) {
+	for segment, values := range takeText(data.values.segments, text) {
 		for position, number := range values.all {
-			g.values.set(storeOffset(segment.Offset(position), text), number)
+			data.values.set(storeOffset(segment.Offset(position), text), number)
 		}
 	}
-	for segment := range g.values.segments {
-		g.intent.Segments[segment] = true
+	for segment := range data.values.segments {
+		data.intent.Segments[segment] = true
 	}
 }
 
@@ -155,15 +155,15 @@ func (m members) appendEdits(edits []pendingEdit, set store.Set) []pendingEdit {
 	return edits
 }
 
-func (g *nameData) appendEdits(edits []pendingEdit, record *store.Record, codes []store.Code) []pendingEdit {
-	for day, m := range g.days {
+func (data *nameData) appendEdits(edits []pendingEdit, record *store.Record, codes []store.Code) []pendingEdit {
+	for day, m := range data.days {
 		edits = m.appendEdits(edits, record.Day(day))
 	}
-	for hour, m := range g.hours {
+	for hour, m := range data.hours {
 		edits = m.appendEdits(edits, record.Hour(hour))
 	}
-	for segment, values := range g.values.segments {
+	for segment, values := range data.values.segments {
 		edits = append(edits, func() store.Edit { return store.Edit{Segment: segment, Changes: values.changes(record, codes)} })
 	}
-	return g.tag.appendEdits(edits, record.Tag())
+	return data.tag.appendEdits(edits, record.Tag())
 }

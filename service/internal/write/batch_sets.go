@@ -37,26 +37,26 @@ func (b SetBatch) TextIDs() []string { return b.textIDs }
 
 // OpenTag returns a function that gives a tag to the users of a segment.
 func (b SetBatch) OpenTag(tag string) (func(store.Segment, bitmap.Set), error) {
-	g, err := b.name(tag, store.Tag)
+	data, err := b.name(tag, store.Tag)
 	if err != nil {
 		return nil, err
 	}
-	return func(segment store.Segment, users bitmap.Set) { g.tag.segment(segment).AddSet(users) }, nil
+	return func(segment store.Segment, users bitmap.Set) { data.tag.segment(segment).AddSet(users) }, nil
 }
 
 // SetHourly says whether the event's hours are kept too, whatever the store has for it.
 func (b SetBatch) SetHourly(event string, hourly bool) error {
-	g, err := b.name(event, store.Event)
+	data, err := b.name(event, store.Event)
 	if err == nil {
-		g.hourly, g.intent.Hourly = hourly, hourly
+		data.hourly, data.intent.Hourly = hourly, hourly
 	}
 	return err
 }
 
 // OpenDay adds a day of an event, with no users yet. timed says that its users will come with their hours.
 func (b SetBatch) OpenDay(event string, day period.Day, timed bool) (DaySets, error) {
-	g, users, err := b.eventDay(event, eventTime{period.Hour{Day: day}, timed})
-	return DaySets{b.Batch, eventDay{g, day, users}, timed}, err
+	data, users, err := b.eventDay(event, eventTime{period.Hour{Day: day}, timed})
+	return DaySets{b.Batch, eventDay{data, day, users}, timed}, err
 }
 
 // DaySets is one day of an event in a SetBatch, with its hours. It lasts until the next commit.

@@ -62,7 +62,7 @@ func (s *Service) Generate(ctx context.Context, request GenerateRequest, progres
 	}
 	product := sample.New(request.Users, request.Days, request.Seed, s.Now().In(settings.Zone))
 	planned := sampleIntents(product)
-	if err := s.checkVacant(ctx, planned); err != nil {
+	if err := s.refuseRealData(ctx, planned); err != nil {
 		return err
 	}
 	var (
@@ -92,8 +92,8 @@ func (s *Service) Generate(ctx context.Context, request GenerateRequest, progres
 	})
 }
 
-// checkVacant keeps sample users out of real data.
-func (s *Service) checkVacant(ctx context.Context, planned intents) error {
+// refuseRealData refuses a store that has an event, or one of the names that sample data would write.
+func (s *Service) refuseRealData(ctx context.Context, planned intents) error {
 	records, err := s.Store.Catalog(ctx)
 	if err != nil {
 		return err

@@ -43,7 +43,7 @@ func (in intents) of(name string, kind store.Kind) *store.Intent {
 	return in[name]
 }
 
-// addSegment notes that a name gets a user in the segment of an offset. So does all.
+// addSegment notes that a name, and so the set of all users too, gets a user in the segment of an offset.
 func (in intents) addSegment(name string, kind store.Kind, offset store.Offset) {
 	segment, _ := offset.Split()
 	in.of(name, kind).Segments[segment] = true
@@ -60,7 +60,7 @@ func (s *Service) enrol(ctx context.Context, settings store.Settings, in intents
 			return nil, err
 		}
 	}
-	// With nothing to fix or enrol, Declare is the first write, and checks for itself.
+	// If the store's settings are fixed and no id is text, nothing is written before Declare, which makes the same checks.
 	text := slices.ContainsFunc(ids, func(id string) bool { _, numeric := settings.IDs.Number(id); return !numeric })
 	if list := in.list(); text || !settings.Fixed(writesDays(list)) {
 		if err := s.Admit(ctx, settings, list); err != nil {
@@ -136,11 +136,11 @@ func (u UserID) id() UserID { return u }
 // sendEdits writes the edits that were made of some items, whose users have the ids and offsets.
 //
 // A user who is being erased cannot be added, so it first finishes that erasure. If nothing has been written
-// yet, the whole write then begins again. Otherwise write is called for those users' items alone, and late has
+// yet, the whole write then begins again. Otherwise write is called for those users' items alone, and retried has
 // the flags that it gave, by each item's index.
 func sendEdits[Item item](ctx context.Context, s *Service, request store.Request, e *edits, items []Item, ids []string, offsets []store.Offset,
 	write func(context.Context, store.Request, []Item) ([]bool, error),
-) (late map[int]bool, err error) {
+) (retried map[int]bool, err error) {
 	err = s.Store.Write(ctx, e.bySegment(request), func(barred []store.Offset, written bool) error {
 		erased := map[UserID]bool{}
 		for _, offset := range barred {
@@ -165,28 +165,28 @@ func sendEdits[Item item](ctx context.Context, s *Service, request store.Request
 		// The request's receipts are kept for the edits of the other users.
 		flags, err := retryUnwritten(conn.OnMaster(ctx), store.Request{Time: request.Time}, again, write)
 		for i, flag := range flags {
-			if late == nil {
-				late = map[int]bool{}
+			if retried == nil {
+				retried = map[int]bool{}
 			}
-			late[places[i]] = flag
+			retried[places[i]] = flag
 		}
 		return err
 	})
-	return late, err
+	return retried, err
 }
 
 // retryUnwritten runs a live write, and again if a deletion or an erasure overtook it before it had written anything.
 func retryUnwritten[Body any](ctx context.Context, request store.Request, body Body,
 	write func(context.Context, store.Request, Body) ([]bool, error),
 ) ([]bool, error) {
-	const mostTries = 10
+	const maxTries = 10
 	for tries := 1; ; tries++ {
 		flags, err := write(ctx, request, body)
 		unwritten, again := errors.AsType[store.Unwritten](err)
 		switch {
 		case !again:
 			return flags, err
-		case tries == mostTries:
+		case tries == maxTries:
 			return nil, unwritten.Cause // the caller may be a write that has done its own part
 		}
 		ctx = conn.OnMaster(ctx)
@@ -194,8 +194,8 @@ func retryUnwritten[Body any](ctx context.Context, request store.Request, body B
 }
 
 // changed reports, for each item of a batch, whether it changed its set. Of
-// repeated items only the first does. An item without an edit changed nothing. late is what sendEdits returned.
-func changed(items []*edit, offsets []store.Offset, late map[int]bool) []bool {
+// repeated items only the first does. An item without an edit changed nothing. retried is what sendEdits returned.
+func changed(items []*edit, offsets []store.Offset, retried map[int]bool) []bool {
 	type member struct {
 		*edit
 		position uint32
@@ -205,7 +205,7 @@ func changed(items []*edit, offsets []store.Offset, late map[int]bool) []bool {
 	for i, item := range items {
 		_, position := offsets[i].Split()
 		if m := (member{item, position}); item != nil && !seen[m] {
-			flags[i], seen[m] = item.change.Changed.Contains(position) || late[i], true
+			flags[i], seen[m] = item.change.Changed.Contains(position) || retried[i], true
 		}
 	}
 	return flags

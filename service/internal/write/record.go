@@ -28,8 +28,8 @@ type eventTime struct {
 	timed bool
 }
 
-func (m eventTime) marks() store.Marks {
-	if m.timed {
+func (t eventTime) marks() store.Marks {
+	if t.timed {
 		return store.WithHours
 	}
 	return store.WithoutHours
@@ -88,13 +88,13 @@ func (s *Service) record(ctx context.Context, request store.Request, events []Ev
 		return nil, err
 	}
 	now := request.Time.In(settings.Zone)
-	in, moments, ids := intents{}, make([]eventTime, len(events)), make([]string, len(events))
+	in, times, ids := intents{}, make([]eventTime, len(events)), make([]string, len(events))
 	for i, event := range events {
-		if moments[i], err = event.check(now); err != nil {
+		if times[i], err = event.check(now); err != nil {
 			return nil, inItem("events", i, len(events), err)
 		}
 		ids[i] = string(event.User)
-		in.of(event.Event, store.Event).Days[moments[i].Day] |= moments[i].marks()
+		in.of(event.Event, store.Event).Days[times[i].Day] |= times[i].marks()
 	}
 	offsets, err := s.enrol(ctx, settings, in, ids)
 	if err != nil {
@@ -110,7 +110,7 @@ func (s *Service) record(ctx context.Context, request store.Request, events []Ev
 	var e edits
 	items := make([]*edit, len(events))
 	for i, event := range events {
-		record, when := records[event.Event], moments[i]
+		record, when := records[event.Event], times[i]
 		e.add(records[store.All].Tag(), offsets[i])
 		items[i] = e.add(record.Day(when.Day), offsets[i])
 		items[i].change.Mode = store.Reported
@@ -118,11 +118,11 @@ func (s *Service) record(ctx context.Context, request store.Request, events []Ev
 			e.add(record.Hour(when.Hour), offsets[i])
 		}
 	}
-	late, err := sendEdits(ctx, s, request, &e, events, ids, offsets, s.record)
+	retried, err := sendEdits(ctx, s, request, &e, events, ids, offsets, s.record)
 	if err != nil {
 		return nil, err
 	}
-	return changed(items, offsets, late), nil
+	return changed(items, offsets, retried), nil
 }
 
 // Undo takes a user out of one day of an event, and out of that day's hours.

@@ -75,13 +75,13 @@ func (s *Service) changeTag(ctx context.Context, request store.Request, change T
 			removed[i].change.Mode = max(removed[i].change.Mode, store.Reported)
 		}
 	}
-	late, err := sendEdits(ctx, s, request, &e, change.Add, add, adding, func(ctx context.Context, request store.Request, add []UserID) ([]bool, error) {
+	retried, err := sendEdits(ctx, s, request, &e, change.Add, add, adding, func(ctx context.Context, request store.Request, add []UserID) ([]bool, error) {
 		return s.changeTag(ctx, request, TagChange{Tag: change.Tag, Add: add, Keep: change.Keep})
 	})
 	if err != nil {
 		return nil, err
 	}
-	return append(changed(added, adding, late), changed(removed, removing, nil)...), nil
+	return append(changed(added, adding, retried), changed(removed, removing, nil)...), nil
 }
 
 // removableOffsets gives the offsets of users who may have a tag, and store.Unknown for the others:

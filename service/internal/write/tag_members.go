@@ -26,38 +26,38 @@ func (s *Service) TagMembers(ctx context.Context, tag, keep string, members anal
 	if batch.watch, err = s.Store.FinishErasures(ctx); err != nil {
 		return 0, err
 	}
-	g, err := batch.name(tag, store.Tag)
+	data, err := batch.name(tag, store.Tag)
 	if err != nil {
 		return 0, fault.InField("tag", err)
 	}
 	if strings.TrimSpace(keep) != "" {
-		if g.intent.Lifetime, err = lifetime.Parse("keep", keep); err != nil {
+		if data.intent.Lifetime, err = lifetime.Parse("keep", keep); err != nil {
 			return 0, err
 		}
 	}
 	var count int64
 	err = s.Analyses.EachMember(ctx, members, func(segment store.Segment, members bitmap.Set) {
-		g.tag.segment(segment).AddSet(members)
+		data.tag.segment(segment).AddSet(members)
 		count += int64(members.Len())
 	})
 	if err != nil {
 		return 0, err
 	}
-	// The query's users may have changed since a save that was stopped, so that one's are not kept.
-	if unsaved(batch.stored[tag]) {
+	// The query's users may have changed since a save that was stopped, so what that save wrote is deleted.
+	if unfinishedSave(batch.stored[tag]) {
 		if err := s.Store.DeleteUnchanged(ctx, batch.stored[tag]); err != nil {
 			return 0, err
 		}
 	}
-	g.intent.New, g.intent.Checksum = true, savedChecksum
+	data.intent.New, data.intent.Checksum = true, savedChecksum
 	return count, batch.Commit(ctx, nil)
 }
 
 // savedChecksum marks the tags that TagMembers has begun, as a file's checksum does an import's.
 const savedChecksum = 0
 
-// unsaved reports whether a record is that of a tag which TagMembers has not finished.
-func unsaved(record *store.Record) bool {
+// unfinishedSave reports whether a record is that of a tag which TagMembers has not finished.
+func unfinishedSave(record *store.Record) bool {
 	return record.Kind == store.Tag && record.Undated.OnlyLoading(savedChecksum)
 }
 
@@ -67,7 +67,7 @@ func (s *Service) CheckNewTag(ctx context.Context, tag string) error {
 		return err
 	}
 	records, err := s.Store.Lookup(ctx, tag)
-	if err != nil || records[0] == nil || unsaved(records[0]) {
+	if err != nil || records[0] == nil || unfinishedSave(records[0]) {
 		return err
 	}
 	return fault.InField("tag", fault.New(fault.Conflict, "%s is already %s; choose another name, or delete it first",
