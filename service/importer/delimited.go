@@ -55,7 +55,7 @@ func (d *delimited) next() (row, error) {
 		if len(r.cells) > maxColumns {
 			return row{}, tooWide(r.line)
 		}
-		if r.flaw != nil || r.width() > 0 {
+		if !r.blank() {
 			return r, nil
 		}
 	}

@@ -58,6 +58,9 @@ func (r *row) width() int {
 	return n
 }
 
+// blank reports whether the row has neither a filled cell nor a flaw.
+func (r *row) blank() bool { return r.flaw == nil && r.width() == 0 }
+
 func (r *row) clone() row {
 	cloned := *r
 	cloned.cells = slices.Clone(r.cells)

@@ -23,7 +23,7 @@ const (
 )
 
 var publicSummaries = map[keyscan.Kind]message.Message{
-	keyscan.Sparse:    message.New("Under 0.1% of the bits are set in some large keys."),
+	keyscan.Sparse:    message.New("Under 0.1%% of the bits are set in some large keys."),
 	keyscan.Growth:    message.New("Some keys have doubled in size since an earlier audit."),
 	keyscan.Oversized: message.New("Some keys are so large that a command on one holds up every other client."),
 	keyscan.Leftover:  message.New("Some keys are named like the temporary result of a BITOP."),
