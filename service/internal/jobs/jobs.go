@@ -49,13 +49,17 @@ func New(writes *write.Service, attachments *attach.Service, audits *audit.Servi
 
 // Loop runs a round of the jobs now, and another whenever one is due, until ctx ends. It calls report with each job that fails.
 func (r *Runner) Loop(ctx context.Context, report func(job string, err error)) {
-	var background sync.WaitGroup
-	defer background.Wait()
-	run := func(j job) {
+	r.schedule(ctx, func(j job) {
 		if err := r.run(ctx, j); err != nil && ctx.Err() == nil {
 			report(j.name, err)
 		}
-	}
+	})
+}
+
+// schedule calls run with each job when it is due. It returns once ctx has ended and no job is running.
+func (r *Runner) schedule(ctx context.Context, run func(job)) {
+	var background sync.WaitGroup
+	defer background.Wait()
 	var backgroundDue time.Time
 	for {
 		// Rounds may be seconds apart while archived keys expire, and an audit that cannot finish scans every key each time.
