@@ -55,24 +55,31 @@ func (h *Handlers) AcceptProposals(c echo.Context) error {
 // acceptRows attaches the clear proposals that have a row in the form, with that row's name and choice
 // about archiving, and marks them in found. A proposal that was not on the page is left alone.
 func (h *Handlers) acceptRows(ctx context.Context, found *service.Discovery, rows []view.AttachForm) error {
-	var chosen service.Discovery
-	var places []int // where each chosen proposal stands in found
+	hasRow := map[int]bool{}
 	for _, row := range rows {
 		typed, err := row.Attachment()
 		if err != nil {
 			return err
 		}
 		at := slices.IndexFunc(found.Proposals, func(each service.Proposal) bool { return each.Clear() && each.Pattern == typed.Pattern })
-		if at < 0 || slices.Contains(places, at) {
+		if at < 0 || hasRow[at] {
 			continue
 		}
-		proposal := found.Proposals[at]
+		hasRow[at] = true
+		proposal := &found.Proposals[at]
 		// Keys with a bit per day can be read only through an archive, whatever the row says.
 		if proposal.Archive && !typed.Archive && !typed.PerUser() {
 			proposal.Archive, proposal.Notes = false, nil // the notes were about archiving
 		}
 		proposal.Name, proposal.Archive = typed.Name, proposal.Archive || typed.Archive
-		chosen.Proposals, places = append(chosen.Proposals, proposal), append(places, at)
+	}
+	var chosen service.Discovery
+	var places []int // where each chosen proposal stands in found
+	for at, proposal := range found.Proposals {
+		// Accepting passes over one that is attached already, but the log's line lists it.
+		if hasRow[at] || proposal.Attached {
+			chosen.Proposals, places = append(chosen.Proposals, proposal), append(places, at)
+		}
 	}
 	err := h.Acts.Accept(ctx, handlers.ActorOf(ctx), &chosen, true, nil)
 	for i, at := range places {

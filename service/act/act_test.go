@@ -282,6 +282,30 @@ func TestKeysThatAreAttachedButNotArchivedAreLogged(t *testing.T) {
 	}
 }
 
+func TestAcceptingThatFailsIsLoggedOnlyIfItAttachedSomething(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.attachVisits()
+	for _, key := range []string{"read:2037-12-09", "write:2037-12-09"} {
+		f.must(f.redis.Client.SetBit(f.ctx, key, 7, 1).Err())
+	}
+	for _, attachedBeforeFailing := range []int{0, 1} {
+		found, err := f.service.Discover(f.ctx, nil)
+		f.must(err)
+		ctx, cancel := context.WithCancel(f.ctx)
+		begun := 0
+		err = f.Accept(ctx, admin, found, true, func(string) func(int, int) {
+			if begun++; begun > attachedBeforeFailing {
+				cancel()
+			}
+			return nil
+		})
+		if cancel(); err == nil || len(f.log()) != attachedBeforeFailing {
+			t.Errorf("stopping after %d attachments gives %v, and the log has %q", attachedBeforeFailing, err, f.log())
+		}
+	}
+}
+
 func TestWithoutALogAnExportIsRefusedAndAChangeSaysThatItWasMade(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)

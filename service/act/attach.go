@@ -3,7 +3,6 @@ package act
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"rollcall/service"
 	"rollcall/service/account"
@@ -28,11 +27,21 @@ func (a *Acts) Accept(ctx context.Context, by account.Actor, found *service.Disc
 	if err := by.Need(account.Administer); err != nil {
 		return err
 	}
+	before := countAttached(found)
 	err := a.service.Accept(ctx, found, archive, progress)
-	if err != nil && !slices.ContainsFunc(found.Proposals, func(p service.Proposal) bool { return p.Attached }) {
+	if err != nil && countAttached(found) == before {
 		return err
 	}
 	return cmp.Or(err, a.logChange(ctx, by, account.Changed, account.Accepted(found)))
+}
+
+func countAttached(found *service.Discovery) (count int) {
+	for _, proposal := range found.Proposals {
+		if proposal.Attached {
+			count++
+		}
+	}
+	return count
 }
 
 // Detach ends an attachment, and leaves its keys and its archive. It needs [account.Administer].
