@@ -1,6 +1,7 @@
 package web
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
@@ -11,7 +12,7 @@ import (
 	"rollcall/views/paths"
 )
 
-// exemptFromRestrictIDs lists the only routes on which someone who may not see ids can
+// exemptFromRestrictIDs lists the only GET routes on which someone who may not see ids can
 // have a query with "id in" answered.
 var exemptFromRestrictIDs = []string{
 	// These answer a question that an editor saved, and that the request cannot change.
@@ -29,8 +30,8 @@ var exemptFromRestrictIDs = []string{
 }
 
 // guards returns the middleware that stands in front of a route.
-func (s *Server) guards(path string, needs account.Permission) []echo.MiddlewareFunc {
-	if slices.Contains(exemptFromRestrictIDs, path) {
+func (s *Server) guards(method, path string, needs account.Permission) []echo.MiddlewareFunc {
+	if method == http.MethodGet && slices.Contains(exemptFromRestrictIDs, path) {
 		return []echo.MiddlewareFunc{s.require(needs)}
 	}
 	return []echo.MiddlewareFunc{s.require(needs), handlers.RestrictIDs}

@@ -81,7 +81,9 @@ func TestTheExemptRoutesAnswerAboutIDs(t *testing.T) {
 		if !slices.Contains(web.ExemptFromRestrictIDs, route) {
 			t.Errorf("%s is not listed as exempt", route)
 		}
-		if body := s.expect(t, 200, request.who, "GET", request.target, nil).Body.String(); strings.Contains(body, idsRefused) {
+		// A visitor is told that a report failed, but not why.
+		body := s.expect(t, 200, request.who, "GET", request.target, nil).Body.String()
+		if strings.Contains(body, idsRefused) || strings.Contains(body, "could not be answered") {
 			t.Errorf("%s refuses the ids", route)
 		}
 	}

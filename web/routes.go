@@ -22,7 +22,11 @@ func (s *Server) addRoutes() {
 		s.addTeamRoutes()
 	}
 	for _, route := range s.api.Routes() {
-		s.add(route.Method, paths.API+route.Path, route.Needs, api.WithoutWho(route.Handle))
+		// Saving a report tries its question as its page will ask it, so only reading goes without Who.
+		if route.Method == http.MethodGet {
+			route.Handle = api.WithoutWho(route.Handle)
+		}
+		s.add(route.Method, paths.API+route.Path, route.Needs, route.Handle)
 	}
 	s.get(paths.Assets+"/:version/:name", account.Public, pages.Asset)
 	s.get(paths.Health, account.Public, api.Health)
@@ -114,7 +118,7 @@ func (s *Server) add(method, path string, needs account.Permission, handler echo
 		methods = append(methods, http.MethodHead)
 		s.site.Needs[path] = needs
 	}
-	s.echo.Match(methods, path, handler, s.guards(path, needs)...)
+	s.echo.Match(methods, path, handler, s.guards(method, path, needs)...)
 }
 
 func (s *Server) get(path string, needs account.Permission, handler echo.HandlerFunc) {

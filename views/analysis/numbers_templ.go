@@ -205,7 +205,7 @@ func noUsers(users service.Number, none string) templ.Component {
 	})
 }
 
-// partsHead heads a table of partRows.
+// partsHead heads a table with a row for each part of some users.
 func partsHead(label string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
