@@ -135,7 +135,7 @@ func TestKeysThatVouchForEachOtherAreEvictedTogether(t *testing.T) {
 func wantNoOtherUsers(t *testing.T, svc *service.Service, q string, users []string) {
 	t.Helper()
 	result, err := svc.Members(t.Context(), service.MembersRequest{Query: q, Partial: true})
-	if err != nil && fault.From(err).Code.BadInput() {
+	if err != nil && fault.From(err).Code == fault.InvalidQuery {
 		return // nothing is left of the name
 	}
 	must(t, err)

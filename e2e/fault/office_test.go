@@ -10,22 +10,18 @@ import (
 	"rollcall/service/report"
 )
 
-// questions holds the parameters that each analysis is asked with.
+// questions reach more of the store than the samples of their analyses do, and are asked beside them.
 var questions = map[string]string{
-	"count":      "q=active[ever] and has(city) and not vip",
-	"overview":   "q=signin",
-	"trend":      "q=signin&unit=hour&from=yesterday",
-	"retention":  "start=first(register)&return=signin&by=city",
-	"narrowing":  "q=signin[ever] and not vip",
-	"overlap":    "q=signin&q=order&q=guest&from=2026-12",
-	"breakdown":  "q=active&by=city&from=2026-12",
-	"funnel":     "step=signin&step=order",
-	"lifecycle":  "q=active",
-	"stickiness": "q=signin",
-	"streaks":    "q=signin",
-	"members":    "q=guest or vip",
-	"user":       "id=text7",
-	"catalog":    "",
+	"count":     "q=active[ever] and has(city) and not vip",
+	"trend":     "q=signin&unit=hour&from=yesterday",
+	"retention": "start=first(register)&return=signin&by=city",
+	"narrowing": "q=signin[ever] and not vip",
+	"overlap":   "q=signin&q=order&q=guest&from=2026-12",
+	"breakdown": "q=active&by=city&from=2026-12",
+	"funnel":    "step=signin&step=order",
+	"lifecycle": "q=active",
+	"members":   "q=guest or vip",
+	"user":      "id=text7",
 }
 
 // ofTheServer is the analyses that measure Redis's memory, and so differ from one server to another.
@@ -82,17 +78,17 @@ func (o office) view(t *testing.T, svc *service.Service) map[string]string {
 		}
 	}
 	for _, analysis := range service.Analyses() {
-		text, listed := questions[analysis.Name]
 		if ofTheServer[analysis.Name] {
 			continue
-		} else if !listed {
-			t.Fatalf("add a question for %s", analysis.Name)
 		}
-		params, err := url.ParseQuery(text)
-		must(t, err)
-		request := analysis.New()
-		must(t, service.Bind(request, params))
-		see(analysis.Name)(svc.Run(ctx, request))
+		see("the sample of " + analysis.Name)(svc.Run(ctx, analysis.Sample()))
+		if text, listed := questions[analysis.Name]; listed {
+			params, err := url.ParseQuery(text)
+			must(t, err)
+			request := analysis.New()
+			must(t, service.Bind(request, params))
+			see(analysis.Name)(svc.Run(ctx, request))
+		}
 	}
 	see("people")(accounts.People(ctx))
 	see("tokens")(accounts.Tokens(ctx))
