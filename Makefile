@@ -26,14 +26,15 @@ test:
 # RACED runs under the race detector. SLOWEST starts first, so that no core is left idle at the end.
 RACED := web e2e/fault
 SLOWEST := e2e/browser service/internal/model service e2e/cli
-GO_TEST := go test -count=1 -vet=off -timeout 20m
+# Many tests wait for a server or a retry, so more of them run at once than there are cores. Lint runs go vet.
+GO_TEST := go test -count=1 -vet=off -timeout 20m -parallel 4
 
 test-plain: programs
 	$(WITH_BROWSER) $(GO_TEST) $(SLOWEST:%=./%) $$(go list ./... | grep -vx $(RACED:%=-e rollcall/%))
 
 # Hashing a password shares no memory, and under the detector would take seconds.
 test-race: programs
-	$(GO_TEST) -race -gcflags=golang.org/x/crypto/blowfish=-race=false -parallel 4 $(RACED:%=./%)
+	$(GO_TEST) -race -gcflags=golang.org/x/crypto/blowfish=-race=false $(RACED:%=./%)
 
 # Fills Go's cache, or the tests and lint would each compile the same packages at the same time.
 compile: modules

@@ -19,7 +19,9 @@ const shapeScript = `() => [
 	...new Set([...document.querySelectorAll("*")].map((e) => e.localName + "." + e.classList)),
 ].sort().join()`
 
+// auditScript gives the page's faults as text, or null if axe-core is not in the page yet.
 const auditScript = `async () => {
+	if (!window.axe) return null;
 	const { violations } = await axe.run({ preload: false, resultTypes: ["violations"] });
 	return violations.map(({ id, nodes }) => id + ": " + nodes.slice(0, 3).map((n) => n.html.slice(0, 200) + "\n" + n.failureSummary).join("\n")).join("\n");
 }`
@@ -33,7 +35,10 @@ func (b *tab) audit() {
 	shape, err := b.Evaluate(shapeScript)
 	var found any = ""
 	if _, seen := audited.LoadOrStore(shape, true); err == nil && !seen {
-		found, err = b.Evaluate("() => {" + string(axe) + "\n; return (" + auditScript + ")() }")
+		// A page that is audited in two looks loads axe-core only for the first.
+		if found, err = b.Evaluate(auditScript); err == nil && found == nil {
+			found, err = b.Evaluate("() => {" + string(axe) + "\n; return (" + auditScript + ")() }")
+		}
 	}
 	if err != nil && strings.Contains(err.Error(), "context was destroyed") { // a page that shows progress has reloaded
 		must(b.t, b.WaitForLoadState())
