@@ -45,7 +45,7 @@ func (prog *program) chooseKept() {
 			prog.instructions[i].kept = int32(len(prog.kept))
 		}
 	}
-	for i, s := range prog.shelves {
+	for i, s := range prog.names {
 		for j := range s.sets {
 			prog.refs = append(prog.refs, setRef{int32(i), int32(j)})
 		}
@@ -57,7 +57,7 @@ func (p *Plan) longUnion(n node) bool {
 		return false
 	}
 	sets := p.inputs[n.a].sets
-	return len(sets) >= longUnion && !p.shelves[sets[0].shelf].sliced()
+	return len(sets) >= longUnion && !p.names[sets[0].name].sliced()
 }
 
 func (p *Plan) beneath(refs []setRef, id Node, seen map[Node]bool) []setRef {
@@ -109,7 +109,7 @@ func (w *worker) markPassing(t *task, misses []*miss) {
 }
 
 func (w *worker) passes(t *task, ref setRef) bool {
-	return t.passing != nil && !slices.ContainsFunc(w.prog.shelves[ref.shelf].inputs[ref.set], func(in int32) bool {
+	return t.passing != nil && !slices.ContainsFunc(w.prog.names[ref.name].inputs[ref.set], func(in int32) bool {
 		return t.loaded[in] && !t.passing[in]
 	})
 }

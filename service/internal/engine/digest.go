@@ -22,7 +22,7 @@ func (d digest) plus(other digest) digest { return digest{d[0] + other[0], d[1] 
 // meanings gives each node a digest that the same expression has in any plan.
 func (p *Plan) meanings() []digest {
 	type leaf struct {
-		shelfName
+		nameKey
 		part     store.Part
 		from, to store.Offset
 	}
@@ -38,8 +38,8 @@ func (p *Plan) meanings() []digest {
 			in := p.inputs[n.a]
 			meanings[id] = digestOf(leaf{from: in.from, to: in.to})
 			for _, ref := range in.sets {
-				s := p.shelves[ref.shelf]
-				meanings[id] = meanings[id].plus(digestOf(leaf{shelfName: s.name(), part: s.sets[ref.set].Part}))
+				s := p.names[ref.name]
+				meanings[id] = meanings[id].plus(digestOf(leaf{nameKey: s.key(), part: s.sets[ref.set].Part}))
 			}
 		case opAndNot:
 			meanings[id] = digestOf(branch{n.op, meanings[n.a], meanings[n.b]})
@@ -62,7 +62,7 @@ func (t *task) version(refs []setRef) (version digest, bytes int) {
 		if t.count(ref) == 0 {
 			continue
 		}
-		survey := t.surveys[ref.shelf]
+		survey := t.surveys[ref.name]
 		entry, set := survey.Entries[ref.set], survey.Sets[ref.set]
 		if entry.Stamp == "" {
 			return digest{}, 0

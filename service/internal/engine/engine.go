@@ -29,7 +29,7 @@ type Engine struct {
 // cacheKey names a segment of a stored set, or else, by its meaning, of something derived.
 type cacheKey struct {
 	segment store.Segment
-	shelfName
+	nameKey
 	part    store.Part
 	meaning digest
 }
@@ -127,7 +127,7 @@ func (prog *program) identity() digest {
 		segment store.Segment
 	}
 	identity := prog.meaning
-	for _, s := range prog.shelves {
+	for _, s := range prog.names {
 		if s.record.Outside {
 			return digestOf(rand.Uint64())
 		}

@@ -16,7 +16,7 @@ type hit struct {
 	members bitmap.Set
 }
 
-// miss is sets of one shelf that the cache lacks.
+// miss is sets of one name that the cache lacks.
 type miss struct {
 	store.Read
 	task  *task
@@ -34,9 +34,9 @@ func (m *miss) add(ref setRef, survey *store.Read) {
 	m.Sets, m.Entries = append(m.Sets, survey.Sets[ref.set]), append(m.Entries, entry)
 }
 
-// search finds a shelf's sets among those that are held or cached, and returns the rest.
+// search finds a name's sets among those that are held or cached, and returns the rest.
 func (w *worker) search(t *task, at int32) (absent []setRef) {
-	s, survey, before := w.prog.shelves[at], t.surveys[at], len(t.hits)
+	s, survey, before := w.prog.names[at], t.surveys[at], len(t.hits)
 	for i, set := range s.sets {
 		ref, entry := setRef{at, int32(i)}, survey.Entries[i]
 		if entry.Count == 0 || !slices.ContainsFunc(s.inputs[i], func(in int32) bool { return t.loaded[in] }) {
@@ -44,7 +44,7 @@ func (w *worker) search(t *task, at int32) (absent []setRef) {
 		}
 		if members, held := survey.Held[i]; held {
 			t.hits = append(t.hits, hit{ref, members})
-		} else if c, ok := w.cache.GetIfPresent(cacheKey{segment: t.segment, shelfName: s.name(), part: set.Part}); ok && c.stamp == entry.Stamp {
+		} else if c, ok := w.cache.GetIfPresent(cacheKey{segment: t.segment, nameKey: s.key(), part: set.Part}); ok && c.stamp == entry.Stamp {
 			t.hits = append(t.hits, hit{ref, c.members})
 		} else {
 			absent = append(absent, ref)
@@ -54,14 +54,14 @@ func (w *worker) search(t *task, at int32) (absent []setRef) {
 	return absent
 }
 
-// misses cuts sets of one shelf into fetches.
+// misses cuts sets of one name into fetches.
 func (w *worker) misses(t *task, absent []setRef) []*miss {
 	var misses []*miss
 	for _, ref := range absent {
 		if misses == nil || misses[len(misses)-1].bytes >= fetchBytes {
-			misses = append(misses, newMiss(t, t.surveys[ref.shelf]))
+			misses = append(misses, newMiss(t, t.surveys[ref.name]))
 		}
-		misses[len(misses)-1].add(ref, t.surveys[ref.shelf])
+		misses[len(misses)-1].add(ref, t.surveys[ref.name])
 	}
 	return misses
 }
@@ -85,17 +85,17 @@ func (w *worker) fetch(ctx context.Context, queue []*miss) error {
 	var reads sorted
 	n := 0
 	for bytes := 0; n < len(queue) && bytes < fetchBytes; n++ {
-		reads.add(w.prog.shelves[queue[n].refs[0].shelf], &queue[n].Read)
+		reads.add(w.prog.names[queue[n].refs[0].name], &queue[n].Read)
 		bytes += queue[n].bytes
 	}
 	if err := w.send(ctx, reads, reader.Fetch); err != nil {
 		return err
 	}
 	for _, m := range queue[:n] {
-		at := m.refs[0].shelf
+		at := m.refs[0].name
 		for i, entry := range m.Entries {
 			if entry.Stamp != "" && entry.Count > 0 && !w.passes(m.task, m.refs[i]) {
-				key := cacheKey{segment: m.Segment, shelfName: w.prog.shelves[at].name(), part: m.Sets[i].Part}
+				key := cacheKey{segment: m.Segment, nameKey: w.prog.names[at].key(), part: m.Sets[i].Part}
 				w.cache.Set(key, cached{stamp: entry.Stamp, members: m.Members[i]})
 			}
 		}
@@ -107,12 +107,12 @@ func (w *worker) fetch(ctx context.Context, queue []*miss) error {
 // compare notes what it means to its task that sets were read with other entries than the survey's.
 func (w *worker) compare(m *miss) {
 	for i, ref := range m.refs {
-		survey, entry := m.task.surveys[ref.shelf], m.Entries[i]
+		survey, entry := m.task.surveys[ref.name], m.Entries[i]
 		if entry == survey.Entries[ref.set] {
 			continue
 		}
 		m.task.unsteady = true
-		if entry.Harm != store.Lost && w.prog.sets > 1 && !w.prog.shelves[ref.shelf].record.Outside && survey.Moved(int(ref.set)) {
+		if entry.Harm != store.Lost && w.prog.sets > 1 && !w.prog.names[ref.name].record.Outside && survey.Moved(int(ref.set)) {
 			m.task.moved = true
 		}
 	}

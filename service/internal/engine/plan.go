@@ -49,8 +49,8 @@ type input struct {
 	from, to store.Offset
 }
 
-// shelf is the sets that a plan reads of one name.
-type shelf struct {
+// nameInputs is the sets that a plan reads of one name.
+type nameInputs struct {
 	record *store.Record
 	sets   []store.Set
 	places map[store.Part]int32
@@ -58,29 +58,29 @@ type shelf struct {
 	inputs [][]int32
 }
 
-type shelfName struct {
+type nameKey struct {
 	name    string
 	outside bool
 }
 
-func (s *shelf) name() shelfName { return shelfName{s.record.Name, s.record.Outside} }
+func (s *nameInputs) key() nameKey { return nameKey{s.record.Name, s.record.Outside} }
 
-func (s *shelf) sliced() bool { return s.record.Kind == store.Dimension && !s.record.Outside }
+func (s *nameInputs) sliced() bool { return s.record.Kind == store.Dimension && !s.record.Outside }
 
-type setRef struct{ shelf, set int32 }
+type setRef struct{ name, set int32 }
 
 // Plan is a question under construction.
 type Plan struct {
 	nodes    []node
 	inputs   []input
-	shelves  []*shelf
+	names    []*nameInputs
 	counted  []Node
 	keep     []Node
 	sets     int
 	folds    int
 	byNode   map[node]Node
 	byUnion  map[string]Node
-	byName   map[shelfName]int32
+	byName   map[nameKey]int32
 	outside  Outside
 	counters map[Node]Counter
 }
@@ -92,7 +92,7 @@ func NewPlan(outside Outside) *Plan {
 		nodes:    []node{{op: opEmpty}},
 		byNode:   map[node]Node{},
 		byUnion:  map[string]Node{},
-		byName:   map[shelfName]int32{},
+		byName:   map[nameKey]int32{},
 		counters: map[Node]Counter{},
 	}
 }
@@ -125,13 +125,13 @@ func (p *Plan) Union(sets ...Stored) Node {
 	key := make([]byte, 0, 8*len(sets))
 	for i, stored := range sets {
 		refs[i] = p.ref(stored)
-		key = binary.LittleEndian.AppendUint64(key, uint64(refs[i].shelf)<<32|uint64(refs[i].set))
+		key = binary.LittleEndian.AppendUint64(key, uint64(refs[i].name)<<32|uint64(refs[i].set))
 	}
 	if known, ok := p.byUnion[string(key)]; ok {
 		return known
 	}
 	for _, ref := range refs {
-		inputs := &p.shelves[ref.shelf].inputs[ref.set]
+		inputs := &p.names[ref.name].inputs[ref.set]
 		*inputs = append(*inputs, int32(len(p.inputs)))
 	}
 	p.folds += len(refs)
@@ -155,14 +155,14 @@ func (p *Plan) load(in input) Node {
 }
 
 func (p *Plan) ref(stored Stored) setRef {
-	name := shelfName{stored.Record.Name, stored.Record.Outside}
+	name := nameKey{stored.Record.Name, stored.Record.Outside}
 	at, ok := p.byName[name]
 	if !ok {
-		at = int32(len(p.shelves))
+		at = int32(len(p.names))
 		p.byName[name] = at
-		p.shelves = append(p.shelves, &shelf{record: stored.Record, places: map[store.Part]int32{}})
+		p.names = append(p.names, &nameInputs{record: stored.Record, places: map[store.Part]int32{}})
 	}
-	s := p.shelves[at]
+	s := p.names[at]
 	place, ok := s.places[stored.Set.Part]
 	if !ok {
 		place = int32(len(s.sets))
@@ -232,7 +232,7 @@ func (p *Plan) Count(n Node) Counter {
 // written lists, in order, the segments in which any name of the plan was written.
 func (p *Plan) written() []store.Segment {
 	var segments []store.Segment
-	for _, s := range p.shelves {
+	for _, s := range p.names {
 		segments = append(segments, s.record.Segments...)
 	}
 	slices.Sort(segments)

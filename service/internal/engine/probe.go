@@ -15,8 +15,8 @@ func (e *Engine) Probe(ctx context.Context, p *Plan, user store.Offset) (*Answer
 		return newAnswer(p), nil
 	}
 	segment, position := user.Split()
-	w := &worker{Engine: e, prog: &program{Plan: p, tallies: make([][]bool, len(p.shelves))}, answer: newAnswer(p)}
-	tasks, err := w.survey(ctx, []store.Segment{segment}, func(s *shelf) bool { return !s.record.Outside })
+	w := &worker{Engine: e, prog: &program{Plan: p, tallies: make([][]bool, len(p.names))}, answer: newAnswer(p)}
+	tasks, err := w.survey(ctx, []store.Segment{segment}, func(s *nameInputs) bool { return !s.record.Outside })
 	if err != nil {
 		return nil, err
 	}
@@ -49,7 +49,7 @@ func (w *worker) probe(ctx context.Context, t *task, position uint32) ([]bool, e
 	}
 	take := func(ref setRef, members bitmap.Set) {
 		if members.Contains(position) {
-			for _, in := range p.shelves[ref.shelf].inputs[ref.set] {
+			for _, in := range p.names[ref.name].inputs[ref.set] {
 				inputs[in] = true
 			}
 		}
@@ -102,11 +102,11 @@ func (w *worker) probePlain(ctx context.Context, t *task, position uint32) ([]*m
 // probeOutside reads a bit of every attached set, past the cache, and adds them to the task's hits.
 func (w *worker) probeOutside(ctx context.Context, t *task, position uint32) error {
 	var reads sorted
-	var shelves []int32
-	for at, s := range w.prog.shelves {
+	var names []int32
+	for at, s := range w.prog.names {
 		if s.record.Outside {
 			reads.add(s, &store.Read{Segment: t.segment, Sets: s.sets})
-			shelves = append(shelves, int32(at))
+			names = append(names, int32(at))
 		}
 	}
 	err := w.send(ctx, reads, func(from reader, ctx context.Context, reads []*store.Read) error {
@@ -114,7 +114,7 @@ func (w *worker) probeOutside(ctx context.Context, t *task, position uint32) err
 	})
 	for i, read := range reads.outside {
 		for set, members := range read.Members {
-			t.hits = append(t.hits, hit{setRef{shelves[i], int32(set)}, members})
+			t.hits = append(t.hits, hit{setRef{names[i], int32(set)}, members})
 		}
 	}
 	return err

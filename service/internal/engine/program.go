@@ -28,7 +28,7 @@ type program struct {
 	// indexed is the counters of single stored sets, which the index answers
 	// without a bitmap being read.
 	indexed map[Counter]setRef
-	// tallies marks those sets, by shelf.
+	// tallies marks those sets, by name.
 	tallies [][]bool
 
 	// meaning stands for all the counts, and refs is every set.
@@ -40,7 +40,7 @@ type program struct {
 
 // compile orders the plan's counts, and the collection of one more node unless that is Empty.
 func (p *Plan) compile(collect Node) *program {
-	prog := &program{Plan: p, segments: p.written(), indexed: map[Counter]setRef{}, tallies: make([][]bool, len(p.shelves))}
+	prog := &program{Plan: p, segments: p.written(), indexed: map[Counter]setRef{}, tallies: make([][]bool, len(p.names))}
 	emitted := make([]bool, len(p.nodes))
 	var emit func(Node)
 	emit = func(id Node) {
@@ -77,14 +77,14 @@ func (p *Plan) compile(collect Node) *program {
 	for _, counter := range slices.Sorted(maps.Keys(prog.indexed)) {
 		// Counting an attached key is not free, so one that is read anyway is counted here.
 		ref, id := prog.indexed[counter], p.counted[counter]
-		if s := p.shelves[ref.shelf]; s.record.Outside && (emitted[id] || !p.outside.Countable(s.sets[ref.set])) {
+		if s := p.names[ref.name]; s.record.Outside && (emitted[id] || !p.outside.Countable(s.sets[ref.set])) {
 			delete(prog.indexed, counter)
 			take(opCount, id, id, Node(counter))
 			continue
-		} else if prog.tallies[ref.shelf] == nil {
-			prog.tallies[ref.shelf] = make([]bool, len(s.sets))
+		} else if prog.tallies[ref.name] == nil {
+			prog.tallies[ref.name] = make([]bool, len(s.sets))
 		}
-		prog.tallies[ref.shelf][ref.set] = true
+		prog.tallies[ref.name][ref.set] = true
 	}
 	prog.collects = collect != Empty
 	prog.chooseKept()

@@ -24,7 +24,7 @@ type Outside interface {
 // sorted is reads, by who serves them.
 type sorted struct{ stored, outside []*store.Read }
 
-func (s *sorted) add(of *shelf, read *store.Read) {
+func (s *sorted) add(of *nameInputs, read *store.Read) {
 	if of.record.Outside {
 		s.outside = append(s.outside, read)
 	} else {

@@ -24,7 +24,7 @@ func (e *Engine) newWorker(prog *program) *worker {
 // task is one segment on its way through a worker.
 type task struct {
 	segment store.Segment
-	// surveys has a read for each shelf, or nil where the name was never written.
+	// surveys has a read for each name, or nil where the name was never written.
 	surveys      []*store.Read
 	instructions []instruction
 	// loaded marks the inputs that the instructions load.
@@ -46,7 +46,7 @@ type task struct {
 // work runs the program on some segments. Their indexes are read together, and
 // so are their bitmaps as far as they fit in one fetch.
 func (w *worker) work(ctx context.Context, segments []store.Segment, visit Visit) error {
-	tasks, err := w.survey(ctx, segments, func(*shelf) bool { return true })
+	tasks, err := w.survey(ctx, segments, func(*nameInputs) bool { return true })
 	if err != nil {
 		return err
 	}
@@ -99,7 +99,7 @@ func (w *worker) load(ctx context.Context, t *task, queue []*miss, collects bool
 func (w *worker) hold(ctx context.Context, t *task) error {
 	var reads sorted
 	for i, survey := range t.surveys {
-		if survey != nil && !w.prog.shelves[i].record.Outside {
+		if survey != nil && !w.prog.names[i].record.Outside {
 			reads.stored = append(reads.stored, survey)
 		}
 	}
@@ -122,12 +122,12 @@ func (w *worker) compute(ctx context.Context, t *task, visit Visit) error {
 	return visit(t.segment, members, w.answer)
 }
 
-func (w *worker) survey(ctx context.Context, segments []store.Segment, wanted func(*shelf) bool) ([]*task, error) {
+func (w *worker) survey(ctx context.Context, segments []store.Segment, wanted func(*nameInputs) bool) ([]*task, error) {
 	tasks := make([]*task, len(segments))
 	var reads sorted
 	for i, segment := range segments {
-		tasks[i] = &task{segment: segment, surveys: make([]*store.Read, len(w.prog.shelves))}
-		for j, s := range w.prog.shelves {
+		tasks[i] = &task{segment: segment, surveys: make([]*store.Read, len(w.prog.names))}
+		for j, s := range w.prog.names {
 			if s.record.HasSegment(segment) && wanted(s) {
 				tasks[i].surveys[j] = &store.Read{Segment: segment, Sets: s.sets, Tally: w.prog.tallies[j]}
 				reads.add(s, tasks[i].surveys[j])
@@ -146,10 +146,10 @@ func (w *worker) noteHarm(read *store.Read) {
 }
 
 func (t *task) count(ref setRef) int {
-	if t.surveys[ref.shelf] == nil {
+	if t.surveys[ref.name] == nil {
 		return 0
 	}
-	return t.surveys[ref.shelf].Entries[ref.set].Count
+	return t.surveys[ref.name].Entries[ref.set].Count
 }
 
 // prepare settles what must be computed, and looks for its sets in the cache.
@@ -187,7 +187,7 @@ func (w *worker) occupied(t *task, in input) bool {
 }
 
 func (w *worker) fold(t *task, ref setRef, members bitmap.Set) {
-	for _, in := range w.prog.shelves[ref.shelf].inputs[ref.set] {
+	for _, in := range w.prog.names[ref.name].inputs[ref.set] {
 		if t.loaded[in] && !t.moved {
 			w.machine.inputs[in].add(members)
 		}

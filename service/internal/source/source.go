@@ -53,13 +53,13 @@ type Source struct {
 	redis    Redis
 	failure  error
 	failedAt time.Time
-	shelves  map[store.Attachment]*shelf
+	listings map[store.Attachment]*cachedListing
 }
 
 // New returns a source beside a store. It connects to nothing yet.
 func New(sets *store.Store, options Options) *Source {
 	s := &Source{
-		options: options, store: sets, pace: rate.NewLimiter(rate.Inf, 0), shelves: map[store.Attachment]*shelf{},
+		options: options, store: sets, pace: rate.NewLimiter(rate.Inf, 0), listings: map[store.Attachment]*cachedListing{},
 		inFlight: semaphore.NewWeighted(maxInFlight), dialling: semaphore.NewWeighted(1),
 	}
 	if options.Rate > 0 {

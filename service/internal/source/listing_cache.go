@@ -15,8 +15,8 @@ import (
 // CacheTime is how long what was read of closed days and undated keys is believed.
 const CacheTime = 5 * time.Minute
 
-// shelf keeps an attachment's listing, and lets one question at a time renew it.
-type shelf struct {
+// cachedListing keeps an attachment's listing, and lets one question at a time renew it.
+type cachedListing struct {
 	turn    *semaphore.Weighted
 	listing *listing
 }
@@ -25,7 +25,7 @@ type shelf struct {
 func (s *Source) Refresh() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	clear(s.shelves)
+	clear(s.listings)
 	s.failedAt = time.Time{}
 }
 
@@ -33,17 +33,17 @@ func (s *Source) Refresh() {
 func (s *Source) forget(l *listing) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	delete(s.shelves, l.Attachment)
+	delete(s.listings, l.Attachment)
 }
 
 // listing returns a recent listing of one of the current attachments.
 func (s *Source) listing(ctx context.Context, a store.Attachment, current store.Attachments, now time.Time) (*listing, error) {
 	s.mu.Lock()
-	kept := s.shelves[a]
+	kept := s.listings[a]
 	if kept == nil {
-		maps.DeleteFunc(s.shelves, func(old store.Attachment, _ *shelf) bool { return !slices.Contains(current, old) })
-		kept = &shelf{turn: semaphore.NewWeighted(1)}
-		s.shelves[a] = kept
+		maps.DeleteFunc(s.listings, func(old store.Attachment, _ *cachedListing) bool { return !slices.Contains(current, old) })
+		kept = &cachedListing{turn: semaphore.NewWeighted(1)}
+		s.listings[a] = kept
 	}
 	s.mu.Unlock()
 	if err := kept.turn.Acquire(ctx, 1); err != nil {
