@@ -4,15 +4,15 @@ import "slices"
 
 // Join strings items together with a format for two of them, such as "%s, or %s".
 func Join[Item ~string | Message](pair string, items []Item) Message {
-	var joined Message
-	for i, item := range items {
-		if i == 0 {
-			joined = New("%s", item)
-		} else {
-			joined = New(pair, joined, item)
-		}
+	switch len(items) {
+	case 0:
+		return Message{}
+	case 1:
+		return New("%s", items[0])
 	}
-	return joined
+	// Each part keeps its own text, so joining one item at a time would take memory by the square.
+	half := len(items) / 2
+	return New(pair, Join(pair, items[:half]), Join(pair, items[half:]))
 }
 
 // Paragraph is sentences one after another, without those that say nothing.

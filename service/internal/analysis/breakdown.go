@@ -111,7 +111,7 @@ func (q *Question) askRows(parts []part, dimensions []*compile.Dimension, days p
 			size *= len(d.Values) + 1
 		}
 	}
-	if err := checkCells(size, "take one dimension, or ones with fewer values"); err != nil {
+	if err := checkCells(size, message.New("take one dimension, or ones with fewer values")); err != nil {
 		return nil, err
 	}
 	rows := make([]BreakdownRow, 0, size) // so that they stay where they were asked for

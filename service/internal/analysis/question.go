@@ -147,7 +147,7 @@ func inAny(of *compile.Query, unit period.Unit) query.Expr {
 // maxCells is the most numbers in one result.
 const maxCells = 100_000
 
-func checkCells(cells int, advice string) error {
+func checkCells(cells int, advice message.Message) error {
 	if cells > maxCells {
 		return fault.New(fault.OverLimit, "the result would have %d numbers, and the limit is %d; %s", cells, maxCells, advice)
 	}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/table"
 )
@@ -137,7 +138,7 @@ func (s *Service) Retention(ctx context.Context, request RetentionRequest) (*Ret
 	if err != nil {
 		return nil, err
 	}
-	if err := checkCells(len(periods)*len(r.brackets)*(1+len(groups)), "narrow the range, or take fewer periods, a longer unit or a lower top"); err != nil {
+	if err := checkCells(len(periods)*len(r.brackets)*(1+len(groups)), message.New("narrow the range, or take fewer periods, a longer unit or a lower top")); err != nil {
 		return nil, err
 	}
 	tables := r.askTables(periods, append([]group{{}}, groups...))

@@ -3,6 +3,7 @@ package analysis
 import (
 	"context"
 
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/service/table"
@@ -108,7 +109,7 @@ func (s *Service) Trend(ctx context.Context, request TrendRequest) (*TrendResult
 	} else {
 		result.By = groups[0].dimension.Name
 	}
-	if err := checkCells(len(queries)*len(groups)*(len(t.slots)+len(t.before)), "narrow the range, or take a longer unit or a lower top"); err != nil {
+	if err := checkCells(len(queries)*len(groups)*(len(t.slots)+len(t.before)), message.New("narrow the range, or take a longer unit or a lower top")); err != nil {
 		return nil, err
 	}
 	for _, of := range queries {
