@@ -247,18 +247,21 @@ func TestATokenCannotChangeThePasswordOfItsNamesake(t *testing.T) {
 func TestAnActThatFailsIsNotLogged(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
-	for name, err := range map[string]error{
-		"Export":       errorOf(f.Export(f.ctx, admin, signedIn, "pdf")),
-		"Erase":        errorOf(f.Erase(f.ctx, admin, "")),
-		"Delete":       errorOf(f.Delete(f.ctx, admin, "order")), // an audience uses it
-		"Configure":    f.Configure(f.ctx, admin, "signin", service.NameSettings{Keep: new("soon")}),
-		"Attach":       errorOf(f.Attach(f.ctx, admin, service.Attachment{Name: "visit"}, nil)),
-		"Detach":       f.Detach(f.ctx, admin, "visit"),
-		"DeleteReport": errorOf(f.DeleteReport(f.ctx, admin, "gone")),
-		"Revoke":       f.Revoke(f.ctx, admin, "gone"),
+	for name, c := range map[string]struct {
+		err  error
+		code fault.Code
+	}{
+		"Export":       {errorOf(f.Export(f.ctx, admin, signedIn, "pdf")), fault.InvalidInput},
+		"Erase":        {errorOf(f.Erase(f.ctx, admin, "")), fault.InvalidInput},
+		"Delete":       {errorOf(f.Delete(f.ctx, admin, "order")), fault.Conflict}, // an audience uses it
+		"Configure":    {f.Configure(f.ctx, admin, "signin", service.NameSettings{Keep: new("soon")}), fault.InvalidInput},
+		"Attach":       {errorOf(f.Attach(f.ctx, admin, service.Attachment{Name: "visit"}, nil)), fault.InvalidInput},
+		"Detach":       {f.Detach(f.ctx, admin, "visit"), fault.NotFound},
+		"DeleteReport": {errorOf(f.DeleteReport(f.ctx, admin, "gone")), fault.NotFound},
+		"Revoke":       {f.Revoke(f.ctx, admin, "gone"), fault.NotFound},
 	} {
-		if err == nil || !fault.From(err).Code.BadInput() {
-			t.Errorf("%s gives %v", name, err)
+		if c.err == nil || fault.From(c.err).Code != c.code {
+			t.Errorf("%s gives %v, want the code %s", name, c.err, c.code)
 		}
 	}
 	if lines := f.log(); len(lines) != 0 {
