@@ -28,7 +28,7 @@ RACED := web e2e/fault
 SLOWEST := e2e/browser service/internal/model service e2e/cli
 # Many tests wait for a server or a retry, so more of them run at once than there are cores. Lint runs go vet.
 # Their heaps are small, and by default Go would spend a fifth of the time on collecting them.
-GO_TEST := GOGC=400 go test -count=1 -vet=off -timeout 20m -p 3 -parallel 4
+GO_TEST := GOGC=400 go test -count=1 -vet=off -timeout 20m -parallel 4
 
 test-plain: programs
 	$(WITH_BROWSER) $(GO_TEST) $(SLOWEST:%=./%) $$(go list ./... | grep -vx $(RACED:%=-e rollcall/%))
