@@ -27,15 +27,15 @@ test:
 RACED := web e2e/fault
 SLOWEST := e2e/browser service/internal/model service e2e/cli
 # Many tests wait for a server or a retry, so more of them run at once than there are cores. Lint runs go vet.
-# Their heaps are small, and by default Go would spend a fifth of the time on collecting them.
-GO_TEST := GOGC=400 go test -count=1 -vet=off -timeout 20m -parallel 4
+GO_TEST := go test -count=1 -vet=off -timeout 20m -parallel 4
 
 test-plain: programs
 	$(WITH_BROWSER) $(GO_TEST) $(SLOWEST:%=./%) $$(go list ./... | grep -vx $(RACED:%=-e rollcall/%))
 
 # Hashing a password shares no memory, and under the detector would take seconds.
+# One package runs at a time, so that the fault tests, which keep their servers busy, come when most others have ended.
 test-race: programs
-	$(GO_TEST) -race -gcflags=golang.org/x/crypto/blowfish=-race=false $(RACED:%=./%)
+	$(GO_TEST) -p 1 -race -gcflags=golang.org/x/crypto/blowfish=-race=false $(RACED:%=./%)
 
 # Fills Go's cache, or the tests and lint would each compile the same packages at the same time.
 compile: modules

@@ -56,17 +56,17 @@ func (c *Conn) Explain(err error) error {
 	if errors.Is(err, context.Canceled) || errors.Is(err, context.DeadlineExceeded) && !network {
 		return err
 	}
-	return fault.New(fault.Unavailable, "cannot reach Redis at %s: %s", c.failedAddr(err), c.cause(err))
+	return fault.New(fault.Unavailable, "cannot reach Redis at %s: %s", c.failedAddr(err), c.withDiagnosis(reason(err)))
 }
 
-// cause is the reason of a network error, and what lies behind it if that is known.
-func (c *Conn) cause(err error) string {
+// withDiagnosis adds to a symptom what lies behind it, if that is known.
+func (c *Conn) withDiagnosis(symptom string) string {
 	if c.diagnose != nil {
 		if found := c.diagnose(); found != "" {
-			return reason(err) + ", because " + found
+			return symptom + ", because " + found
 		}
 	}
-	return reason(err)
+	return symptom
 }
 
 func hungUp(err error) bool {
@@ -101,6 +101,10 @@ func (c *Conn) explainReply(reply redis.Error) error {
 		return fault.New(fault.Unavailable, "the proxy at %s refuses Rollcall's scripts: on Aliyun, set the instance's script_check_enable to 0 (%s)", c.addr, text)
 	}
 	if refusal, known := refusals[code]; known {
+		// A call that meets the replacement of a server that has just died is told why it died.
+		if code == "LOADING" {
+			text = c.withDiagnosis(text)
+		}
 		return fault.New(fault.Unavailable, "Redis at %s %s (%s)", c.addr, refusal, text)
 	}
 	return fault.New(fault.Unavailable, "Redis at %s answered: %s", c.addr, text)

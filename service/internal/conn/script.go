@@ -69,7 +69,7 @@ func (c *Conn) Run(ctx context.Context, calls ...*Call) error {
 	for _, err := range errs {
 		if inDoubt(err) && ended(ctx) == nil && !errors.Is(err, stall.Err) {
 			return fault.New(fault.Unavailable, "lost the reply of Redis at %s (%s): the write may or may not have happened",
-				c.failedAddr(err), c.cause(err))
+				c.failedAddr(err), c.withDiagnosis(reason(err)))
 		}
 	}
 	return c.explainIn(ctx, cmp.Or(errs...))
