@@ -38,7 +38,9 @@ var generalNotes = map[service.State]message.Message{
 	service.Future:  message.New("There are no numbers for a period that has not been reached."),
 }
 
-// funnelNotes name nothing, so a visitor may see them.
+// funnelNotes name nothing, so a visitor may see them. They are found by their English, because a frozen answer
+// keeps its notes as plain strings, and nothing else in it says which of these apply. If one is reworded, the
+// answers that were frozen before no longer show it.
 var funnelNotes = []message.Message{message.New(service.FunnelOrderNote), message.New(service.FunnelRepeatNote), message.New(service.FunnelSharedNote)}
 
 func (v *Visit) notes() (notes []message.Message) {

@@ -6,10 +6,17 @@ import (
 
 	"rollcall/service/internal/analysis"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 )
 
-const estimateNote = "Plain bitmaps and sets are estimates: a bit for every id up to the highest, " +
-	"and 48 bytes a member (4 in a set of up to 512 numbers; Valkey 9 takes about 30)."
+// estimateNotes says how the estimates of some groups were made, if they have any. It names no key.
+func estimateNotes(groups []KeyGroup) []message.Message {
+	if !slices.ContainsFunc(groups, func(g KeyGroup) bool { return g.PlainBytes != nil }) {
+		return nil
+	}
+	return []message.Message{message.New("Plain bitmaps and sets are estimates: a bit for every id up to the highest, " +
+		"and 48 bytes a member (4 in a set of up to 512 numbers; Valkey 9 takes about 30).")}
+}
 
 // Redis keeps a small set of numbers as an array, and any other as a hash table.
 const (

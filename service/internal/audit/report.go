@@ -61,9 +61,7 @@ func (s *Service) audit(ctx context.Context, match string, progress keyscan.Prog
 	if len(found) > shownFindings {
 		notes = append(notes, message.New("Of %d findings, the %d with the most at stake are listed.", len(found), shownFindings))
 	}
-	if slices.ContainsFunc(result.Groups, func(g KeyGroup) bool { return g.PlainBytes != nil }) {
-		notes = append(notes, message.New(estimateNote))
-	}
+	notes = append(notes, estimateNotes(result.Groups)...)
 	result.Outcome, result.said = q.Outcome(state, notes), advice.said
 	return result, report, nil
 }

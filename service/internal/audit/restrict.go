@@ -17,10 +17,7 @@ import (
 // An offset is a user's id, and so is any part of an application's key: cart:ann@example.com may be a family
 // of one. Under WithoutIDs an audit therefore has no offsets, and no pattern that an admin has not attached.
 
-const (
-	unattached = "(not attached)"
-	pooledNote = "Keys can hold user ids, so only editors see single keys, and the families that are not attached."
-)
+const unattached = "(not attached)"
 
 var publicSummaries = map[keyscan.Kind]message.Message{
 	keyscan.Sparse:    message.New("Under 0.1%% of the bits are set in some large keys."),
@@ -65,9 +62,8 @@ func (r *MemoryResult) visibleUnder(ctx context.Context) *MemoryResult {
 	}
 	seen := *r
 	seen.Largest, seen.Groups, seen.Findings = []KeyUse{}, poolGroups(r.Groups), poolFindings(r.Findings)
-	// Other notes quote Redis, whose refusals can name a key.
-	notes := slices.DeleteFunc(r.NoteMessages(), func(note message.Message) bool { return note.String() != estimateNote })
-	notes = append(notes, message.New(pooledNote))
+	// The audit's other notes are left out: they quote Redis, whose refusals can name a key.
+	notes := append(estimateNotes(r.Groups), message.New("Keys can hold user ids, so only editors see single keys, and the families that are not attached."))
 	if r.State != analysis.Complete {
 		notes = append(notes, message.New("Some keys could not be measured; an editor sees why."))
 	}
