@@ -17,6 +17,11 @@ const (
 	Monthly Unit = "month"
 )
 
+var plurals = map[Unit]string{Hourly: "hours", Daily: "days", Weekly: "weeks", Monthly: "months"}
+
+// Plural is the word for several of the unit, as in the query days(signin) >= 3.
+func (u Unit) Plural() string { return plurals[u] }
+
 // Of returns the whole period that holds the day.
 func (u Unit) Of(d Day) Range {
 	switch u {

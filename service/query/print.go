@@ -109,7 +109,7 @@ func (f First) String() string {
 
 func (t Test) String() string { return fmt.Sprintf("%s %d", t.Comparison, t.N) }
 
-func (t Tally) String() string { return fmt.Sprintf("%ss(%s) %s", t.Unit, t.X, t.Test) }
+func (t Tally) String() string { return fmt.Sprintf("%s(%s) %s", t.Unit.Plural(), t.X, t.Test) }
 
 func (s Streak) String() string { return fmt.Sprintf("streak(%s) %s", s.X, s.Test) }
 

@@ -92,13 +92,13 @@ func (r retention) when(mean service.MeanCell) string {
 	}
 	switch {
 	case mean.Through > 0:
-		return fmt.Sprintf("in %ss %d–%d", r.Unit, mean.Offset, mean.Through)
+		return fmt.Sprintf("in %s %d–%d", r.Unit.Plural(), mean.Offset, mean.Through)
 	case r.Mode == service.ReturnOnOrAfter:
 		return at + " or later"
 	case r.Mode == service.ReturnWithin:
 		return "within " + message.Count(mean.Offset, string(r.Unit)).String()
 	case r.Mode == service.ReturnStreak && mean.Offset > 1:
-		return fmt.Sprintf("for %d %ss in a row", mean.Offset, r.Unit)
+		return fmt.Sprintf("for %d %s in a row", mean.Offset, r.Unit.Plural())
 	default:
 		return at
 	}
@@ -119,7 +119,7 @@ func listSeparator(place, of int) string {
 func (r retention) column(mean service.MeanCell) string {
 	switch {
 	case mean.Through > 0:
-		return fmt.Sprintf("%ss %d–%d", ui.Capital(r.Unit), mean.Offset, mean.Through)
+		return fmt.Sprintf("%s %d–%d", ui.Capital(r.Unit.Plural()), mean.Offset, mean.Through)
 	case mean.Offset == 0 || r.Mode == service.ReturnOn:
 		return fmt.Sprintf("%s %d", ui.Capital(r.Unit), mean.Offset)
 	case r.Mode == service.ReturnOnOrAfter:

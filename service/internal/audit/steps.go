@@ -138,10 +138,14 @@ func (a *adviser) nameFor(form source.Pattern) string {
 }
 
 func describeName(name string, form source.Pattern) message.Message {
-	if form.Family() {
-		return message.New("the %ss %s:<name>", form.Kind(), name)
+	switch {
+	case !form.Family():
+		return message.New("the %s %s", form.Kind(), query.Quote(name))
+	case form.Kind() == store.Event:
+		return message.New("the events %s:<name>", name)
+	default: // no dimension is a family
+		return message.New("the tags %s:<name>", name)
 	}
-	return message.New("the %s %s", form.Kind(), query.Quote(name))
 }
 
 var (
