@@ -321,7 +321,7 @@ func auditFollowsTheTable(f *fixture, keys storedKeys) {
 		if key.kind.Group == keyspace.Sets {
 			want[keyspace.Parse("", name).Name]++
 		} else {
-			want[key.kind.Group.Name]++
+			want[key.kind.Group.Name.String()]++
 		}
 	}
 	for _, group := range f.audit().Groups {

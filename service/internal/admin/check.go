@@ -34,7 +34,7 @@ func (s *Service) Check(ctx context.Context, repair bool, progress func(done, to
 	}
 	result := &CheckResult{Names: checked.Names, Segments: checked.Segments, TextIDs: checked.IDs, Problems: []Problem{}}
 	for _, flaw := range checked.Flaws {
-		result.Problems = append(result.Problems, Problem{flaw.Name, flaw.What, flaw.Count, flaw.Mendable, flaw.Mendable && repair})
+		result.Problems = append(result.Problems, Problem{flaw.Name, flaw.What.String(), flaw.Count, flaw.Mendable, flaw.Mendable && repair})
 	}
 	return result, nil
 }

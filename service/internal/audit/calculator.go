@@ -116,29 +116,36 @@ func occupied(users, slots float64) float64 {
 }
 
 func layouts(users, ids, days float64) []Layout {
-	layout := func(kind, name string, day, once float64, remark string) Layout {
-		return Layout{Kind: kind, Name: name, DayBytes: new(int64(day)), Bytes: new(int64(day*days + once)), Remark: remark}
+	layout := func(kind string, name message.Message, day, once float64, remark message.Message) Layout {
+		return Layout{Kind: kind, Name: name.String(), DayBytes: new(int64(day)), Bytes: new(int64(day*days + once)), Remark: remark.String()}
 	}
-	plain := layout("bitmap", "Plain bitmap", keyBytes+ids/8*users/(users+1), 0, "A bit for every id up to the highest, used or not.")
+	plain := layout("bitmap", message.New("Plain bitmap"), keyBytes+ids/8*users/(users+1), 0,
+		message.New("A bit for every id up to the highest, used or not."))
 	packed := packedDay(users, ids)
-	rollcall := layout("rollcall", "Rollcall", packed, packed, "Each segment in its smallest encoding, and one list of all users.")
+	rollcall := layout("rollcall", message.New("Rollcall"), packed, packed,
+		message.New("Each segment in its smallest encoding, and one list of all users."))
 	if ids > maxOffsets {
-		plain.DayBytes, plain.Bytes, plain.Remark = nil, nil, "Not possible: SETBIT takes offsets below 2^32."
+		plain.DayBytes, plain.Bytes, plain.Remark = nil, nil, message.New("Not possible: SETBIT takes offsets below 2^32.").String()
 		packed = packedDay(users, users)
-		rollcall = layout("rollcall", "Rollcall", packed, packed+users*dictionaryBytes, "With the id dictionary, 100 bytes once for each user, if the same users come each day.")
+		rollcall = layout("rollcall", message.New("Rollcall"), packed, packed+users*dictionaryBytes,
+			message.New("With the id dictionary, 100 bytes once for each user, if the same users come each day."))
 	}
 	segments, width := spread(users, ids)
 	// The highest of a segment's n members lies n/(n+1) of the way along it.
 	segmentBytes := keyBytes + width/8*users/(users+segments)
-	estimator := layout("hyperloglog", "HyperLogLog", keyBytes+hyperLogLogBytes, 0, "Counts are off by about 0.81%, and it cannot say who, or who came back.")
+	estimatorBytes := float64(keyBytes + hyperLogLogBytes)
 	if users <= maxSparseHyperLogLog {
-		estimator = layout(estimator.Kind, estimator.Name, keyBytes+2.5*users, 0, estimator.Remark)
+		estimatorBytes = keyBytes + 2.5*users
 	}
+	estimator := layout("hyperloglog", message.New("HyperLogLog"), estimatorBytes, 0,
+		message.New("Counts are off by about 0.81%%, and it cannot say who, or who came back."))
 	estimator.Error = hyperLogLogError
 	return []Layout{
-		layout("set", "Redis set", keyBytes+float64(setBytes(int64(users))), 0, "Any ids, at a cost for each member."),
+		layout("set", message.New("Redis set"), keyBytes+float64(setBytes(int64(users))), 0,
+			message.New("Any ids, at a cost for each member.")),
 		plain,
-		layout("segments", "Bitmap in segments", segments*segmentBytes, 0, "A key for each million ids that has a user."),
+		layout("segments", message.New("Bitmap in segments"), segments*segmentBytes, 0,
+			message.New("A key for each million ids that has a user.")),
 		estimator,
 		rollcall,
 	}

@@ -101,7 +101,7 @@ func (s *Service) namedGroups(ctx context.Context, records []*store.Record) (map
 		plain, sets := estimate(record, extents[record.Name], extents[store.All][store.TagPart].members)
 		groups[record.Name] = &KeyGroup{
 			Pattern: s.Store.Pattern(record.Name, record.Kind), Name: record.Name, Kind: analysis.Kind(record.Kind),
-			Lifetime: lifetimeOf(record), PlainBytes: &plain, SetBytes: &sets,
+			Lifetime: lifetimeOf(record).String(), PlainBytes: &plain, SetBytes: &sets,
 		}
 	}
 	return groups, err

@@ -94,7 +94,7 @@ func (s *Service) addGroups(ctx context.Context, result *MemoryResult, report *k
 		if known := named[f.Name]; f.Purpose == keyspace.Sets && known != nil {
 			g = *known
 		} else if f.Own() {
-			g = KeyGroup{Name: f.Purpose.Name, Lifetime: f.Purpose.Lifetime}
+			g = KeyGroup{Name: f.Purpose.Name.String(), Lifetime: f.Purpose.Lifetime.String()}
 		}
 		g.Pattern, g.Server, g.Own, g.largest, g.public = f.Pattern, string(f.Role), f.Own(), f.Largest, public(f)
 		g.Keys, g.Bytes, g.Expiring, g.Growth = f.Keys, f.Bytes, f.Expiring, report.FamilyGrowth(f, history)
@@ -129,17 +129,17 @@ func (r *MemoryResult) addFindings(ctx context.Context, advice *adviser, found [
 	return nil
 }
 
-func lifetimeOf(record *store.Record) string {
+func lifetimeOf(record *store.Record) message.Message {
 	switch {
 	case record.Name == store.All:
-		return "No expiry, on purpose: shares and “not” need every user."
+		return message.New("No expiry, on purpose: shares and “not” need every user.")
 	case record.Kind == store.Dimension:
-		return "No expiry, on purpose: it holds each user's present value."
+		return message.New("No expiry, on purpose: it holds each user's present value.")
 	case record.Kind == store.Event && record.Keep != store.Forever:
-		return message.New("Each day is kept for %s.", lifetime.Spell(record.Keep)).String()
+		return message.New("Each day is kept for %s.", lifetime.Spell(record.Keep))
 	case record.Undated.Deadline != 0:
-		return message.New("Kept for %s from its first write.", lifetime.Spell(time.Duration(record.Undated.Deadline-record.Undated.Created)*time.Second)).String()
+		return message.New("Kept for %s from its first write.", lifetime.Spell(time.Duration(record.Undated.Deadline-record.Undated.Created)*time.Second))
 	default:
-		return "No expiry: no lifetime is set."
+		return message.New("No expiry: no lifetime is set.")
 	}
 }

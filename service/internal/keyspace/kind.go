@@ -1,6 +1,10 @@
 package keyspace
 
-import "iter"
+import (
+	"iter"
+
+	"rollcall/service/message"
+)
 
 // Kind is one row of the table.
 type Kind struct {
@@ -65,11 +69,11 @@ const (
 
 // Group is a line of the memory audit, which adds up the keys of one or more kinds.
 type Group struct {
-	Name string
+	Name message.Message
 	// Pattern describes the keys to people, without the prefix.
 	Pattern string
 	// Lifetime says how long the keys stay, and why.
-	Lifetime string
+	Lifetime message.Message
 }
 
 // Backup is what a backup does with a kind of key. The steps that copy are listed in the order in which they run.

@@ -6,16 +6,18 @@
 // until each job treats it as the row says.
 package keyspace
 
+import "rollcall/service/message"
+
 // The groups of the memory audit. They stand before the rows, which Go would otherwise initialize out of order.
 var (
 	// Sets is split by name. Its words are for the sets of a name that the catalog lacks.
-	Sets       = &Group{"sets that the catalog does not list", "", "Until their own expiry."}
-	Indexes    = &Group{"indexes", "{<segment>}:index:<name>", "No expiry, on purpose: they tell a lost key from an empty one."}
-	Catalog    = &Group{"catalog", "{catalog}:*", "No expiry, on purpose: it tells an expired day from a zero."}
-	Dictionary = &Group{"id dictionary", "ids:<n>", "No expiry, on purpose: it gives text ids their places."}
-	Requests   = &Group{"answers to repeat", "request:<digest>", "An hour from a write with an Idempotency-Key."}
-	Team       = &Group{"accounts and reports", "{accounts}:*, {reports}:*", "No expiry, on purpose."}
-	Locks      = &Group{"locks", "lock:<job>", "While a job runs."}
+	Sets       = &Group{message.New("sets that the catalog does not list"), "", message.New("Until their own expiry.")}
+	Indexes    = &Group{message.New("indexes"), "{<segment>}:index:<name>", message.New("No expiry, on purpose: they tell a lost key from an empty one.")}
+	Catalog    = &Group{message.New("catalog"), "{catalog}:*", message.New("No expiry, on purpose: it tells an expired day from a zero.")}
+	Dictionary = &Group{message.New("id dictionary"), "ids:<n>", message.New("No expiry, on purpose: it gives text ids their places.")}
+	Requests   = &Group{message.New("answers to repeat"), "request:<digest>", message.New("An hour from a write with an Idempotency-Key.")}
+	Team       = &Group{message.New("accounts and reports"), "{accounts}:*, {reports}:*", message.New("No expiry, on purpose.")}
+	Locks      = &Group{message.New("locks"), "lock:<job>", message.New("While a job runs.")}
 )
 
 // The columns of a row are: pattern, type, owner, the audit's group, and then what is done by a

@@ -10,13 +10,14 @@ import (
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/keyspace"
+	"rollcall/service/message"
 )
 
 // Flaw is something wrong that a check found.
 type Flaw struct {
 	// Name is empty for the store's own bookkeeping.
 	Name string
-	What string
+	What message.Message
 	// Count is how many keys, segments or ids have it.
 	Count int
 	// Mendable says that a check can repair it from what is left in the store.
@@ -46,8 +47,8 @@ type checker struct {
 }
 
 // found adds count to a flaw. A count of 0 reports nothing.
-func (c *checker) found(name, what string, mendable bool, count int) {
-	at := slices.IndexFunc(c.result.Flaws, func(f Flaw) bool { return f.Name == name && f.What == what })
+func (c *checker) found(name string, what message.Message, mendable bool, count int) {
+	at := slices.IndexFunc(c.result.Flaws, func(f Flaw) bool { return f.Name == name && f.What.Equal(what) })
 	switch {
 	case count == 0:
 	case at < 0:
@@ -109,9 +110,9 @@ func (c *checker) checkLists(ctx context.Context) error {
 		return err
 	}
 	if !settings.stamped && len(names) > 0 {
-		c.found("", "the settings are lost, so the time zone and the kind of ids are now those that commands give", false, 1)
+		c.found("", message.New("the settings are lost, so the time zone and the kind of ids are now those that commands give"), false, 1)
 	} else if meta.Val() != copied.Val() {
-		c.found("", "one of the two keys with the settings is lost", true, 1)
+		c.found("", message.New("one of the two keys with the settings is lost"), true, 1)
 	}
 	if c.mend && (settings.stamped || len(names) > 0) {
 		if err := c.fix(ctx, settings, "", ""); err != nil {
@@ -121,7 +122,7 @@ func (c *checker) checkLists(ctx context.Context) error {
 	if whole {
 		return nil
 	}
-	c.found("", "the list of names is lost", true, 1)
+	c.found("", message.New("the list of names is lost"), true, 1)
 	if err := c.scanNames(ctx, names); err != nil {
 		return err
 	}
@@ -160,7 +161,7 @@ func (c *checker) checkRecords(ctx context.Context) ([]*Record, error) {
 	for _, record := range records {
 		switch delete(sets, record.Name); {
 		case record.Deleting:
-			c.found(record.Name, "its deletion has not ended; if that was stopped, delete it again", false, 1)
+			c.found(record.Name, message.New("its deletion has not ended; if that was stopped, delete it again"), false, 1)
 		case record.LostAt != 0:
 			err = c.rebuild(ctx, record)
 		case record.Kind == Dimension:
@@ -171,7 +172,7 @@ func (c *checker) checkRecords(ctx context.Context) ([]*Record, error) {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(sets)) {
-		c.found(name, "keys have data of a name that the catalog lacks; nothing reads them", false, sets[name])
+		c.found(name, message.New("keys have data of a name that the catalog lacks; nothing reads them"), false, sets[name])
 	}
 	records, err = c.Catalog(ctx)
 	return slices.DeleteFunc(records, func(r *Record) bool { return r.Deleting }), err
@@ -179,7 +180,7 @@ func (c *checker) checkRecords(ctx context.Context) ([]*Record, error) {
 
 func (c *checker) checkValues(ctx context.Context, dimension *Record) error {
 	_, known, err := c.Codes(ctx, dimension.Name, nil)
-	c.found(dimension.Name, "the names of values are lost; delete the dimension and import it again", false, max(0, dimension.Values-known))
+	c.found(dimension.Name, message.New("the names of values are lost; delete the dimension and import it again"), false, max(0, dimension.Values-known))
 	return err
 }
 
@@ -221,7 +222,7 @@ func (c *checker) rebuild(ctx context.Context, record *Record) error {
 		}
 		fields[field] = term.String()
 	}
-	c.found(record.Name, "its record in the catalog was lost, with its settings, and its indexes have entries that it lacks", true, len(fields))
+	c.found(record.Name, message.New("its record in the catalog was lost, with its settings, and its indexes have entries that it lacks"), true, len(fields))
 	if !c.mend {
 		return nil
 	}

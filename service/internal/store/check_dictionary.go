@@ -8,6 +8,7 @@ import (
 
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/keyspace"
+	"rollcall/service/message"
 )
 
 // hashesPerPipeline bounds the replies of a walk over the dictionary, whose hashes have up to a few thousand fields.
@@ -59,7 +60,7 @@ func (c *checker) checkDictionary(ctx context.Context, records []*Record) error 
 				}
 			}
 		}
-		c.found("", "ids are lost from the dictionary, whose other direction has them", true, len(restored))
+		c.found("", message.New("ids are lost from the dictionary, whose other direction has them"), true, len(restored))
 		return c.apply(ctx, func(p redis.Pipeliner) {
 			for id, offset := range restored {
 				p.HSetNX(ctx, c.idKey(id), id, uint64(offset))
@@ -116,7 +117,7 @@ func (c *checker) checkReverse(ctx context.Context, buckets map[int]hash) (Offse
 		if name == "" {
 			unnamed = append(unnamed, i)
 		} else if name != ids[i] {
-			c.found("", "ids share their offset with another; restore a backup", false, 1)
+			c.found("", message.New("ids share their offset with another; restore a backup"), false, 1)
 		}
 	}
 	// The id of an erased user must not be written back.
@@ -134,7 +135,7 @@ func (c *checker) checkReverse(ctx context.Context, buckets map[int]hash) (Offse
 		segment, position := offsets[i].Split()
 		return logs[segment].retired.Contains(position)
 	})
-	c.found("", "offsets are lost from the dictionary, whose other direction has them", true, len(unnamed))
+	c.found("", message.New("offsets are lost from the dictionary, whose other direction has them"), true, len(unnamed))
 	return slices.Max(offsets), c.apply(ctx, func(p redis.Pipeliner) {
 		for _, i := range unnamed {
 			key, field := c.offsetField(offsets[i])
@@ -170,7 +171,7 @@ func (c *checker) checkCounter(ctx context.Context, records []*Record, highest O
 	if Offset(number(next.Val())) > highest || begun.Val() == 0 && highest < FirstTextOffset {
 		return nil
 	}
-	if c.found("", "the counter of the id dictionary is lost, or has gone back", true, 1); !c.mend {
+	if c.found("", message.New("the counter of the id dictionary is lost, or has gone back"), true, 1); !c.mend {
 		return nil
 	}
 	known := highest
@@ -195,9 +196,9 @@ func (c *checker) checkBuckets(ctx context.Context, lost, used map[int]bool) err
 		}
 	}
 	if list.lost {
-		c.found("", "the list of the dictionary's hashes is lost", true, 1)
+		c.found("", message.New("the list of the dictionary's hashes is lost"), true, 1)
 	} else {
-		c.found("", "hashes of the id dictionary are lost, so their ids are refused", true, len(reopen))
+		c.found("", message.New("hashes of the id dictionary are lost, so their ids are refused"), true, len(reopen))
 	}
 	if !c.mend {
 		return nil

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rollcall/service/internal/bitmap"
+	"rollcall/service/message"
 )
 
 // findUnnamed notes the text users of a segment whose offsets lead to no id.
@@ -70,7 +71,7 @@ func (c *checker) checkNamed(ctx context.Context, records []*Record, buckets map
 	case whole && len(users) <= erased.mostGhosts():
 		return c.eraseGhosts(ctx, users)
 	}
-	if c.found(All, "users have lost their ids, and count again if they come back", false, len(users)); !c.mend {
+	if c.found(All, message.New("users have lost their ids, and count again if they come back"), false, len(users)); !c.mend {
 		return nil
 	}
 	_, err = c.revise(ctx, All, func(r *Record) (*Record, error) {
@@ -82,7 +83,7 @@ func (c *checker) checkNamed(ctx context.Context, records []*Record, buckets map
 }
 
 func (c *checker) eraseGhosts(ctx context.Context, ghosts []Offset) error {
-	c.found(All, "users who were erased are still counted, without their ids", true, len(ghosts))
+	c.found(All, message.New("users who were erased are still counted, without their ids"), true, len(ghosts))
 	for i := 0; i < len(ghosts) && c.mend; i++ {
 		if _, err := c.Erase(ctx, "", ghosts[i]); err != nil {
 			return err

@@ -6,20 +6,21 @@ import (
 	"slices"
 
 	"rollcall/service/internal/bitmap"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
-// verdict is what a check makes of one segment of a set.
+// verdict is what a check finds wrong with one segment of a set. It is nil for a sound one.
 type verdict struct {
-	what     string
+	what     message.Message
 	mendable bool
 }
 
 var (
-	unindexed          = verdict{"segments have outlived their index", true}
-	miscounted         = verdict{"segments differ from their index, so they may have the wrong users and read as partial", false}
-	absent             = verdict{"segments are lost or unreadable, and read as missing; import them again or restore a backup", false}
-	rewrittenAfterLoss = verdict{"segments were written again after a loss, and read as partial", false}
+	unindexed          = &verdict{message.New("segments have outlived their index"), true}
+	miscounted         = &verdict{message.New("segments differ from their index, so they may have the wrong users and read as partial"), false}
+	absent             = &verdict{message.New("segments are lost or unreadable, and read as missing; import them again or restore a backup"), false}
+	rewrittenAfterLoss = &verdict{message.New("segments were written again after a loss, and read as partial"), false}
 )
 
 // population is the users of a segment's sets. Those of damaged sets are doubtful: changed bytes may have made them up.
@@ -101,7 +102,7 @@ const lastTry = 4
 // judge compares sets with their entries, and notes their users and flaws. It returns false if they look flawed and are
 // to be read again first.
 func (c *checker) judge(record *Record, pieces []*piece, try int, everyone *population) bool {
-	verdicts := make([]verdict, len(pieces))
+	verdicts := make([]*verdict, len(pieces))
 	for i, p := range pieces {
 		if p.entry.Harm == Damaged {
 			everyone.doubtful.AddSet(p.members)
@@ -119,14 +120,14 @@ func (c *checker) judge(record *Record, pieces []*piece, try int, everyone *popu
 			verdicts[i] = rewrittenAfterLoss
 		}
 	}
-	if try < lastTry && slices.ContainsFunc(verdicts, func(v verdict) bool { return v != verdict{} }) {
+	if try < lastTry && slices.ContainsFunc(verdicts, func(v *verdict) bool { return v != nil }) {
 		return false
 	}
 	for i, v := range verdicts {
 		if pieces[i].entry.Count > 0 || pieces[i].members.Len() > 0 {
 			c.result.Segments++
 		}
-		if v != (verdict{}) {
+		if v != nil {
 			c.found(record.Name, v.what, v.mendable, 1)
 			pieces[i].dirty = c.mend && (v == unindexed || v == miscounted)
 		}
@@ -152,7 +153,7 @@ func (c *checker) checkAll(ctx context.Context, all *Record, segment Segment, ev
 	if err != nil || lacking.Len() == 0 {
 		return err
 	}
-	if c.found(All, "users of other sets are not in it", true, lacking.Len()); !c.mend {
+	if c.found(All, message.New("users of other sets are not in it"), true, lacking.Len()); !c.mend {
 		return nil
 	}
 	return c.Merge(ctx, []Edit{{Segment: segment, Watch: c.watch, Changes: []*Change{{Set: all.Tag(), Add: lacking}}}})

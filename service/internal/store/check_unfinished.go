@@ -3,6 +3,8 @@ package store
 import (
 	"context"
 	"slices"
+
+	"rollcall/service/message"
 )
 
 // checkErasures finishes the erasures that have not ended, and begins to watch for new ones.
@@ -11,7 +13,7 @@ func (c *checker) checkErasures(ctx context.Context) (err error) {
 		return err
 	}
 	for _, line := range c.watch {
-		c.found("", "erasures have not ended, so their users are left out of answers and are still stored", true, line.pending().Len())
+		c.found("", message.New("erasures have not ended, so their users are left out of answers and are still stored"), true, line.pending().Len())
 	}
 	if c.mend {
 		c.watch, err = c.FinishErasures(ctx)
@@ -38,7 +40,7 @@ func (c *checker) checkDeletedDays(ctx context.Context, records []*Record) error
 			return err
 		}
 		all = slices.DeleteFunc(all, func(l Listing) bool { l.Record = later[0]; return l.Record == nil || !l.hasDeletedDays() })
-		if c.found(record.Name, "segments still have days that were deleted", true, len(all)); len(all) > 0 && c.mend {
+		if c.found(record.Name, message.New("segments still have days that were deleted"), true, len(all)); len(all) > 0 && c.mend {
 			if err := c.finishDeleteDays(ctx, record.Name); err != nil {
 				return err
 			}
