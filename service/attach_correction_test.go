@@ -11,6 +11,7 @@ import (
 	"rollcall/internal/redisproc/redistest"
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // attachNow returns the notes.
@@ -228,7 +229,7 @@ func TestAttachingUnderANameInUseSaysWhatChanges(t *testing.T) {
 		a.Name = "sign"
 		changes, err := f.PreviewAttach(t.Context(), a)
 		f.must(err)
-		f.expectWords(strings.Join(changes, " "), words...)
+		f.expectWords(message.Paragraph(changes...).String(), words...)
 		f.expectWords(f.attachNow(a), words...)
 		if len(words) == 0 && len(changes) > 0 {
 			t.Errorf("attaching the same again would change %q", changes)

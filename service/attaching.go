@@ -36,9 +36,8 @@ func (s *Service) Attach(ctx context.Context, attachment Attachment) (*AttachedK
 
 // PreviewAttach says in sentences what Attach would change of a name that is in use, or why it would refuse.
 // It gives none if the name is free, or if nothing would be replaced or merged. It writes nothing.
-func (s *Service) PreviewAttach(ctx context.Context, attachment Attachment) ([]string, error) {
-	changes, err := s.attachments.PreviewAttach(ctx, attachment)
-	return message.Strings(changes), err
+func (s *Service) PreviewAttach(ctx context.Context, attachment Attachment) ([]message.Message, error) {
+	return s.attachments.PreviewAttach(ctx, attachment)
 }
 
 // Attachments lists the attachments, sorted by name. It does not read the source.

@@ -8,7 +8,7 @@ import (
 
 // attachWording names the form's controls where the service names the flags of the command attach.
 var attachWording = message.Wording{Fields: map[string]string{
-	"segment-size": "“Segment size”", "first-segment": "“First segment”", "shards": "“Shards”",
+	"segment-size": "“Segment size”", "first-segment": "“First segment”", "shards": "“Shards”", "id-base": "“Id base”",
 	"first-day": "“First day”", "first-day-bit": "“First day's bit”", "replace": "“Replace”",
 }}
 

@@ -2,8 +2,6 @@ package attach
 
 import (
 	"cmp"
-	"fmt"
-	"strings"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/bitmap"
@@ -75,31 +73,34 @@ func attachmentOf(a store.Attachment) Attachment {
 }
 
 // MappingFlags is the flags of the command attach that read keys as the attachment does, each with its value.
-func (a Attachment) MappingFlags() (flags []string) {
-	number := func(flag string, value int64) {
+func (a Attachment) MappingFlags() []string { return message.Strings(a.mapping()) }
+
+// mapping is MappingFlags as values, so that a page can name its controls in place of the flags.
+func (a Attachment) mapping() (settings []message.Message) {
+	number := func(flag message.Flag, value int64) {
 		if value != 0 {
-			flags = append(flags, fmt.Sprint(flag, " ", value))
+			settings = append(settings, message.New("%s %d", flag, value))
 		}
 	}
-	number("--segment-size", a.SegmentSize)
-	number("--first-segment", a.FirstSegment)
-	number("--shards", a.Shards)
-	number("--id-base", a.IDBase)
+	number("segment-size", a.SegmentSize)
+	number("first-segment", a.FirstSegment)
+	number("shards", a.Shards)
+	number("id-base", a.IDBase)
 	if day, err := period.ParseDay(input.Normalize(a.FirstDay)); err == nil {
-		flags = append(flags, "--first-day "+day.String())
+		settings = append(settings, message.New("%s %s", message.Flag("first-day"), day))
 	}
 	if a.PerUser() {
-		flags = append(flags, fmt.Sprint("--first-day-bit ", a.FirstDayBit))
+		settings = append(settings, message.New("%s %d", message.Flag("first-day-bit"), a.FirstDayBit))
 	}
-	return flags
+	return settings
 }
 
 // describeMapping words the keys and their mapping.
-func (a Attachment) describeMapping() string {
-	if flags := a.MappingFlags(); len(flags) > 0 {
-		return a.Pattern + " (" + strings.Join(flags, " ") + ")"
+func (a Attachment) describeMapping() message.Message {
+	if settings := a.mapping(); len(settings) > 0 {
+		return message.New("%s (%s)", a.Pattern, message.Join("%s %s", settings))
 	}
-	return a.Pattern
+	return message.Text(a.Pattern)
 }
 
 // Dated reports whether the pattern is an event's, which can be archived.
