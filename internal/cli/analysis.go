@@ -25,8 +25,9 @@ func analysisCommands() (options []kong.Option) {
 		if analysis.NamesUsers {
 			group = "Users"
 		}
-		var command runner = &analysisCommand{Request: analysis.New()}
-		switch analysis.New().(type) { // these do more than print a result
+		request := analysis.New()
+		var command runner = &analysisCommand{Request: request}
+		switch request.(type) { // these do more than print a result
 		case *service.MembersRequest:
 			command = new(membersCommand)
 		case *service.UserRequest:
@@ -36,24 +37,28 @@ func analysisCommands() (options []kong.Option) {
 		case *service.InventoryRequest:
 			command, group, before = new(inventoryCommand), "Data", "configure"
 		}
-		examples := fmt.Sprintf("example:%q", strings.Join(analysis.Examples, "\n"))
-		options = append(options, kong.DynamicCommand(analysis.Name, analysis.Summary, group, command, examples, blamesFlags+`:""`), listBefore(analysis.Name, before))
+		tags := fmt.Sprintf(`example:%q %s:%q %s:""`, strings.Join(analysis.Examples, "\n"), listedBefore, before, blamesFlags)
+		options = append(options, kong.DynamicCommand(analysis.Name, analysis.Summary, group, command, tags))
 	}
-	return options
+	return append(options, kong.PostBuild(orderCommands))
 }
 
-// listBefore moves a dynamic command, which kong lists after all others, in front of another command.
-func listBefore(name, other string) kong.Option {
-	return kong.PostBuild(func(parser *kong.Kong) error {
-		commands := parser.Model.Children
-		find := func(name string) int {
-			return slices.IndexFunc(commands, func(command *kong.Node) bool { return command.Name == name })
-		}
-		from, to := find(name), find(other)
-		moved := commands[from]
-		parser.Model.Children = slices.Insert(slices.Delete(commands, from, from+1), to, moved)
-		return nil
-	})
+// listedBefore is the tag of an analysis's command. It names the command in front of which the help lists it.
+const listedBefore = "listed-before"
+
+// orderCommands moves the analyses, which kong lists after all other commands, to where their tags say.
+func orderCommands(parser *kong.Kong) error {
+	before := map[string][]*kong.Node{}
+	for _, command := range parser.Model.Children {
+		next := command.Tag.Get(listedBefore)
+		before[next] = append(before[next], command)
+	}
+	var ordered []*kong.Node
+	for _, untagged := range before[""] {
+		ordered = append(append(ordered, before[untagged.Name]...), untagged)
+	}
+	parser.Model.Children = ordered
+	return nil
 }
 
 type analysisCommand struct {

@@ -25,6 +25,7 @@ type View struct {
 	// WithoutEvents says that a store with only tags or dimensions is enough for the page to answer.
 	WithoutEvents bool
 
+	analysis service.Analysis
 	// empty returns a page of the analysis's own type.
 	empty func() Page
 }
@@ -40,6 +41,12 @@ func register[P any, Pointer interface {
 	if registered[v.Name] != nil {
 		panic("the analysis " + v.Name + " has two views")
 	}
+	all := service.Analyses()
+	at := slices.IndexFunc(all, func(a service.Analysis) bool { return a.Name == v.Name })
+	if at < 0 {
+		panic("the view " + v.Name + " has no analysis in the service")
+	}
+	v.analysis = all[at]
 	v.Section.Path = cmp.Or(v.Section.Path, "/"+v.Name)
 	v.empty = func() Page { return Pointer(new(P)) }
 	registered[v.Name] = &v
@@ -66,10 +73,7 @@ func ViewOf(analysis string) *View {
 }
 
 // Analysis is the service's entry for the view.
-func (v *View) Analysis() service.Analysis {
-	all := service.Analyses()
-	return all[slices.IndexFunc(all, func(a service.Analysis) bool { return a.Name == v.Name })]
-}
+func (v *View) Analysis() service.Analysis { return v.analysis }
 
 // NewPage returns a page with a blank request.
 func (v *View) NewPage() Page {

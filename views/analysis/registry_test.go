@@ -32,10 +32,6 @@ func TestEveryViewFitsAnAnalysis(t *testing.T) {
 		return slices.ContainsFunc(service.Analyses(), func(a service.Analysis) bool { return a.Name == name })
 	}
 	for name, v := range registered {
-		if !exists(name) {
-			t.Errorf("a view is registered for %q, which is no analysis", name)
-			continue
-		}
 		if v.AlsoDraws != "" && (!exists(v.AlsoDraws) || registered[v.AlsoDraws] != nil) {
 			t.Errorf("%s also draws %q, which must be an analysis with no view of its own", name, v.AlsoDraws)
 		}
