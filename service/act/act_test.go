@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -30,13 +31,15 @@ type fixture struct {
 
 	report, dashboard, link string
 	found                   *service.Discovery
+
+	// If dayEndsAfter is not 0, the clock shows the next day once it has been read that often.
+	dayEndsAfter, clockReadings atomic.Int64
 }
 
 func newFixture(t *testing.T) *fixture {
 	f := &fixture{t: t, ctx: t.Context(), redis: redistest.Single(t)}
-	now := time.Date(2037, time.December, 10, 12, 0, 0, 0, time.UTC)
 	var err error
-	f.service, err = service.Open(f.ctx, service.Config{Redis: f.redis.URL, Timezone: "UTC", Now: func() time.Time { return now }})
+	f.service, err = service.Open(f.ctx, service.Config{Redis: f.redis.URL, Timezone: "UTC", Now: f.now})
 	f.must(err)
 	t.Cleanup(func() { _ = f.service.Close() })
 	f.accounts, f.reports = account.New(f.service), report.New(f.service)
@@ -56,6 +59,14 @@ func newFixture(t *testing.T) *fixture {
 	f.found, err = f.service.Discover(f.ctx, nil)
 	f.must(err)
 	return f
+}
+
+func (f *fixture) now() time.Time {
+	day := 10
+	if last := f.dayEndsAfter.Load(); f.clockReadings.Add(1) > last && last != 0 {
+		day++
+	}
+	return time.Date(2037, time.December, day, 12, 0, 0, 0, time.UTC)
 }
 
 var visits = service.Attachment{Name: "visit", Pattern: "visit:<yyyy-MM-dd>"}
@@ -266,6 +277,27 @@ func TestAnActThatFailsIsNotLogged(t *testing.T) {
 	}
 	if lines := f.log(); len(lines) != 0 {
 		t.Errorf("the log has %q", lines)
+	}
+}
+
+func TestDeletingYesterdayAcrossMidnightNamesTheDayThatWent(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	// Midnight falls after each reading of the clock in turn, until the act ends before it.
+	for last, crossed := int64(1), true; crossed; last++ {
+		f.dayEndsAfter.Store(0)
+		for _, day := range []string{"2037-12-09", "2037-12-10"} {
+			f.must(errorOf(f.service.Record(f.ctx, service.Event{Event: "signin", User: "7", Time: day})))
+		}
+		f.clockReadings.Store(0)
+		f.dayEndsAfter.Store(last)
+		what, err := f.DeleteDays(f.ctx, admin, service.DayRange{Event: "signin", From: "yesterday", To: "yesterday"})
+		f.must(err)
+		crossed = f.clockReadings.Load() > last
+		left, err := f.service.StoredDays(f.ctx, service.DayRange{Event: "signin", From: "2037-12-09", To: "2037-12-10"})
+		if f.must(err); len(left) != 1 || strings.Contains(what, left[0].String()) {
+			t.Errorf("with midnight after %d readings, the act deleted %s and left %v", last, what, left)
+		}
 	}
 }
 

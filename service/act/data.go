@@ -6,6 +6,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/fault"
+	"rollcall/service/period"
 )
 
 // Erase removes a user from all that is stored, and reports whether anything had the id.
@@ -25,6 +26,7 @@ func (a *Acts) Delete(ctx context.Context, by account.Actor, name string) (what 
 	if err := by.Need(account.Administer); err != nil {
 		return "", err
 	}
+	// Describing counts the name's users, so it holds no lock. Delete checks again, under the lock on audiences.
 	if what, err = a.service.DescribeDelete(ctx, name); err != nil {
 		return "", err
 	}
@@ -39,6 +41,12 @@ func (a *Acts) DeleteDays(ctx context.Context, by account.Actor, days service.Da
 	if err := by.Need(account.Administer); err != nil {
 		return "", err
 	}
+	now, err := a.service.Now(ctx)
+	if err != nil {
+		return "", err
+	}
+	// Describing and deleting must mean the same days by "yesterday", even if midnight passes between them.
+	ctx = service.OnDay(ctx, period.DayOf(now))
 	if what, err = a.service.DescribeDeleteDays(ctx, days); err != nil {
 		return "", err
 	}
