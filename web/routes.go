@@ -22,10 +22,6 @@ func (s *Server) addRoutes() {
 		s.addTeamRoutes()
 	}
 	for _, route := range s.api.Routes() {
-		// Saving a report tries its question as its page will ask it, so only reading goes without Who.
-		if route.Method == http.MethodGet {
-			route.Handle = api.WithoutWho(route.Handle)
-		}
 		s.add(route.Method, paths.API+route.Path, route.Needs, route.Handle)
 	}
 	s.get(paths.Assets+"/:version/:name", account.Public, pages.Asset)

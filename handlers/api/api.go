@@ -32,11 +32,3 @@ func Health(c echo.Context) error {
 
 // Fail sends a failure as JSON.
 func Fail(c echo.Context, failure handlers.Failure) error { return c.JSON(failure.Status, failure) }
-
-// WithoutWho spares a route the work of printing the query behind each number, which neither JSON nor CSV has.
-func WithoutWho(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		c.SetRequest(c.Request().WithContext(service.WithoutWho(c.Request().Context())))
-		return next(c)
-	}
-}

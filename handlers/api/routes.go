@@ -3,6 +3,8 @@ package api
 import (
 	"net/http"
 
+	"github.com/labstack/echo/v4"
+
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/report"
@@ -79,5 +81,19 @@ func (a *API) Routes() []Route {
 	for _, analysis := range service.Analyses() {
 		routes = append(routes, a.analysisRoute(analysis))
 	}
+	for i, route := range routes {
+		// Saving a report tries its question as its page will ask it, so only reading goes without Who.
+		if route.Method == get {
+			routes[i].Handle = withoutWho(route.Handle)
+		}
+	}
 	return routes
+}
+
+// withoutWho spares a route the work of printing the query behind each number, which neither JSON nor CSV has.
+func withoutWho(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		c.SetRequest(c.Request().WithContext(service.WithoutWho(c.Request().Context())))
+		return next(c)
+	}
 }
