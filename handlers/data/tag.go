@@ -7,12 +7,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rollcall/handlers"
 	"rollcall/handlers/pages"
 	"rollcall/service"
-	"rollcall/service/fault"
 	"rollcall/service/importer"
-	"rollcall/service/message"
 	view "rollcall/views/data"
 )
 
@@ -74,47 +71,4 @@ func (h *Handlers) applyPastedIDs(ctx context.Context, pasted view.PastedTag) (n
 	}
 	result, err := h.Service.EditTag(ctx, service.TagList{Tag: pasted.Tag, IDs: ids, Remove: pasted.Remove, Keep: pasted.Keep})
 	return result.Sentence, err
-}
-
-// NewSnapshot shows the form that saves the users of the URL's query as a tag.
-func (h *Handlers) NewSnapshot(c echo.Context) error {
-	page, err := h.snapshotPage(c)
-	if err != nil {
-		return err
-	}
-	return pages.Render(c, http.StatusOK, view.Snapshot(page))
-}
-
-// SaveSnapshot makes a tag of the users who match the URL's query now.
-func (h *Handlers) SaveSnapshot(c echo.Context) error {
-	page, err := h.snapshotPage(c)
-	if err != nil {
-		return err
-	}
-	if err := pages.BindForm(c, &page.Typed); err != nil {
-		return err
-	}
-	members := service.MembersRequest{Query: page.Asked.Query, Scope: page.Asked.Scope, Partial: page.Typed.Partial}
-	count, err := h.Service.TagMembers(c.Request().Context(), page.Typed.Tag, page.Typed.Keep, members)
-	if err != nil {
-		page.Lossy = page.Typed.Partial || fault.From(err).Field == "partial"
-		return pages.RenderMistake(c, &page.Problem, err, view.Snapshot(page))
-	}
-	return h.redirectToName(c, strings.TrimSpace(page.Typed.Tag), "Saved "+message.Count(count, "user").String()+" as this tag.")
-}
-
-func (h *Handlers) snapshotPage(c echo.Context) (*view.SnapshotPage, error) {
-	page := new(view.SnapshotPage)
-	params, err := handlers.Params(c)
-	if err != nil {
-		return nil, err
-	}
-	if err := service.Bind(&page.Asked, params); err != nil {
-		return nil, err
-	}
-	if page.Count, err = h.Service.Count(c.Request().Context(), page.Asked); err != nil {
-		return nil, err
-	}
-	page.Frame, err = h.Frame(c)
-	return page, err
 }

@@ -8,9 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rollcall/handlers"
 	"rollcall/handlers/pages"
-	"rollcall/service/fault"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
 	view "rollcall/views/team"
@@ -69,43 +67,4 @@ func (h *Handlers) Logout(c echo.Context) error {
 		return err
 	}
 	return h.RedirectWithNotice(c, paths.Login, nil, "You have logged out.")
-}
-
-// PasswordForm asks for the old password and a new one.
-func (h *Handlers) PasswordForm(c echo.Context) error {
-	page, err := h.passwordPage(c)
-	if err != nil {
-		return err
-	}
-	return pages.Render(c, http.StatusOK, view.OwnPassword(&page))
-}
-
-// ChangePassword ends all of the actor's sessions, and gives this browser a new one.
-func (h *Handlers) ChangePassword(c echo.Context) error {
-	var typed struct {
-		Old      string `form:"old"`
-		Password string `form:"password"`
-	}
-	page, err := h.passwordPage(c)
-	if err != nil {
-		return err
-	}
-	if err := pages.BindForm(c, &typed); err != nil {
-		return err
-	}
-	if err := h.Acts.ChangePassword(c.Request().Context(), page.Actor, c.RealIP(), typed.Old, typed.Password); err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, view.OwnPassword(&page))
-	}
-	if err := h.startSession(c, page.Actor.Name, typed.Password); err != nil {
-		return err
-	}
-	return h.RedirectWithNotice(c, paths.Password, nil, "Changed your password.")
-}
-
-func (h *Handlers) passwordPage(c echo.Context) (page layout.Form, err error) {
-	if handlers.Actor(c).Token {
-		return page, fault.New(fault.Forbidden, "A token has no password.")
-	}
-	page.Frame, err = h.Frame(c)
-	return page, err
 }

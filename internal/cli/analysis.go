@@ -3,14 +3,11 @@ package cli
 import (
 	"context"
 	"fmt"
-	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"rollcall/service"
-	"rollcall/service/fault"
 )
 
 // runner is a command that reads its flags and arguments into its own fields.
@@ -73,15 +70,4 @@ func (c *analysisCommand) Run(ctx context.Context, a *app) error {
 		}
 		return a.print(result, result.Summary().NoteMessages())
 	})
-}
-
-// pointAt attaches to a mistake the query that its position counts in.
-func pointAt(params url.Values, err error) error {
-	mistake := fault.From(err)
-	// An Index does not count blank values.
-	queries := slices.DeleteFunc(slices.Clone(params[mistake.Field]), func(query string) bool { return strings.TrimSpace(query) == "" })
-	if mistake.Position == 0 || mistake.Index >= len(queries) {
-		return err
-	}
-	return &queryError{mistake: mistake, query: queries[mistake.Index]}
 }

@@ -10,21 +10,6 @@ import (
 	"rollcall/service/message"
 )
 
-type copyTagCommand struct {
-	Name    string `arg:"" help:"The tag. With <name> in the pattern, each key gets the tag NAME:<name>."`
-	Pattern string `arg:"" help:"A key of the source, or a pattern with <name>."`
-}
-
-func (c *copyTagCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
-		copied, err := svc.CopyTags(ctx, c.Name, c.Pattern)
-		if err != nil {
-			return err
-		}
-		return a.print(copied, copied.NoteMessages())
-	})
-}
-
 type compareCommand struct {
 	Name     string   `arg:"" help:"An archived event, or the stored name that the keys were copied to."`
 	Pattern  string   `arg:"" optional:"" help:"The form of the keys, unless the name is attached."`

@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
-	"github.com/rivo/uniseg"
 
 	"rollcall/service/fault"
 	"rollcall/service/message"
@@ -22,34 +20,6 @@ const (
 	exitFailed   = 1
 	exitBadInput = 2
 )
-
-// queryError is a mistake together with the query that has it.
-type queryError struct {
-	mistake *fault.Error
-	query   string
-}
-
-func (e *queryError) Error() string { return e.mistake.Message }
-
-func (e *queryError) Words() message.Message { return e.mistake.Words() }
-
-func (e *queryError) Unwrap() error { return e.mistake }
-
-// pointer is the query, or the part of a long one around the mistake, over a caret.
-func (e *queryError) pointer() string {
-	const reach = 60
-	query := []rune(strings.NewReplacer("\n", " ", "\r", " ", "\t", " ").Replace(e.query))
-	at := min(e.mistake.Position-1, len(query))
-	before, after := string(query[max(0, at-reach):at]), string(query[at:min(at+reach, len(query))])
-	if at > reach {
-		before = "…" + before
-	}
-	if at+reach < len(query) {
-		after += "…"
-	}
-	before = printable(before)
-	return fmt.Sprintf("  %s%s\n  %s^\n", before, printable(after), strings.Repeat(" ", uniseg.StringWidth(before)))
-}
 
 // report prints what went wrong, if anything, and gives the exit status.
 func (a *app) report(ctx context.Context, err error) int {
@@ -107,24 +77,6 @@ func (a *app) word(err error) string {
 		said = message.New("%s: %s", flag, said)
 	}
 	return said.In(message.Wording{Fields: map[string]string{cause.Field: flag.String()}})
-}
-
-// credentials begins at a user name or a colon, so that it leaves the redis://
-// of a message that lists the forms of a URL.
-var credentials = regexp.MustCompile(`(?i)((?:redis|valkey|unix)[a-z+]*:/+)[^\s,:@]*(?::.*)?@|([?&]\w*password=)[^\s&"]*`)
-
-// hidePasswords is for a URL typed in the wrong place, which an error then quotes.
-func hidePasswords(message string) string {
-	return credentials.ReplaceAllStringFunc(message, func(found string) string {
-		parts := credentials.FindStringSubmatch(found)
-		switch {
-		case strings.HasSuffix(found, "://:PASSWORD@"):
-			return found // advice on where a password goes
-		case parts[1] != "":
-			return parts[1] + "***@"
-		}
-		return parts[2] + "***"
-	})
 }
 
 // commandOf names the command whose help explains a usage error.

@@ -4,15 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"io/fs"
-	"os"
 
 	"github.com/dustin/go-humanize"
 	"github.com/schollz/progressbar/v3"
 
 	"rollcall/service"
-	"rollcall/service/fault"
 	"rollcall/service/importer"
 	"rollcall/service/message"
 )
@@ -53,35 +49,6 @@ func (c *importCommand) Run(ctx context.Context, a *app) error {
 		}
 		return errors.Join(err, a.print(summary, notes))
 	})
-}
-
-// openFile also gives the size, or -1 for a pipe or an empty file.
-func openFile(path string) (*os.File, int64, error) {
-	file, err := os.Open(path)
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, 0, fault.New(fault.InvalidInput, "cannot open %q: %w", path, failed.Err)
-	}
-	info, err := file.Stat()
-	switch {
-	case err != nil:
-		return nil, 0, errors.Join(err, file.Close())
-	case info.IsDir():
-		return nil, 0, errors.Join(fault.New(fault.InvalidInput, "%q is a folder; name one file", path), file.Close())
-	case !info.Mode().IsRegular() || info.Size() == 0:
-		return file, -1, nil
-	}
-	return file, info.Size(), nil
-}
-
-// interruptible lets a signal end a read that waits on a terminal or a quiet pipe.
-func interruptible(ctx context.Context, stream io.Reader) io.Reader {
-	reader, writer := io.Pipe()
-	go func() {
-		_, err := io.Copy(writer, stream)
-		writer.CloseWithError(err)
-	}()
-	context.AfterFunc(ctx, func() { writer.CloseWithError(ctx.Err()) })
-	return reader
 }
 
 func (a *app) listBadRows(summary *importer.Summary) {

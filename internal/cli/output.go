@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 
 	"rollcall/service/message"
@@ -106,40 +104,4 @@ func printable(text string) string {
 		}
 	}
 	return out.String()
-}
-
-// writeTable aligns columns by their width on a screen, where a Chinese
-// character takes two places. Columns of numbers go to the right.
-func writeTable(w io.Writer, t table.Table) error {
-	lines := make([][]string, 1+len(t.Rows))
-	widths := make([]int, len(t.Columns))
-	worded := make([]bool, len(t.Columns))
-	put := func(line, column int, text string) {
-		text = printable(text)
-		lines[line] = append(lines[line], text)
-		widths[column] = max(widths[column], uniseg.StringWidth(text))
-	}
-	for column, header := range t.Columns {
-		put(0, column, header)
-		worded[column] = len(t.Rows) == 0
-	}
-	for line, cells := range t.Rows {
-		for column, cell := range cells {
-			put(1+line, column, cell.String())
-			worded[column] = worded[column] || !cell.Numeric() && cell != (table.Cell{}) && cell.String() != ""
-		}
-	}
-	out := bufio.NewWriter(w)
-	for _, cells := range lines {
-		for column, text := range cells {
-			padding := strings.Repeat(" ", widths[column]-uniseg.StringWidth(text))
-			if worded[column] {
-				cells[column] = text + padding
-			} else {
-				cells[column] = padding + text
-			}
-		}
-		_, _ = fmt.Fprintln(out, strings.TrimRight(strings.Join(cells, "  "), " ")) // Flush reports an error
-	}
-	return out.Flush()
 }

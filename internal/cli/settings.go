@@ -1,22 +1,15 @@
 package cli
 
 import (
-	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"math"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
-	"github.com/adrg/xdg"
 	"github.com/dustin/go-humanize"
 
-	"rollcall/internal/redisproc"
 	"rollcall/service"
-	"rollcall/service/message"
 )
 
 // settings is the flags that every command takes. The service applies their defaults.
@@ -74,41 +67,4 @@ func (s settings) config() service.Config {
 		Redis: s.Redis, Source: s.Source, SourceRate: int64(s.SourceRate), Prefix: s.Prefix, Timezone: s.Timezone, IDs: s.IDs,
 		MaxNames: int(s.MaxNames), MaxValues: int(s.MaxValues),
 	}
-}
-
-// noteZone tells that the store's time zone has been fixed.
-func (a *app) noteZone(name string) {
-	if isTerminal(a.stderr) {
-		_, _ = fmt.Fprint(a.stderr, "\r\x1b[K") // a progress bar may be on the line
-	}
-	a.note(message.New("the store's time zone is now %s, for good.", name))
-}
-
-// withStore opens the store for as long as use runs.
-func (a *app) withStore(ctx context.Context, config service.Config, use func(*service.Service) error) error {
-	return a.withRedis(ctx, config, func(config service.Config) (err error) {
-		svc, err := service.Open(ctx, config)
-		if err != nil {
-			return err
-		}
-		defer func() { err = errors.Join(err, svc.Close()) }()
-		return use(svc)
-	})
-}
-
-// withRedis gives a config that has no URL the private server's, for as long as use runs.
-func (a *app) withRedis(ctx context.Context, config service.Config, use func(service.Config) error) (err error) {
-	if config.Redis == "" {
-		var server *redisproc.Server
-		if server, err = redisproc.Private(ctx, cmp.Or(a.settings.DataDir, filepath.Join(xdg.DataHome, "rollcall")), a.noteRestart); err != nil {
-			return err
-		}
-		defer func() { err = errors.Join(err, server.Stop()) }()
-		config.Redis, config.Diagnose = server.URL(), server.Diagnose
-		config.DataDir = new(a.settings.DataDir)
-		if whole, err := filepath.Abs(a.settings.DataDir); err == nil && a.settings.DataDir != "" {
-			config.DataDir = &whole
-		}
-	}
-	return use(config)
 }

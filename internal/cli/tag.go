@@ -99,3 +99,18 @@ func (c *saveTagCommand) Run(ctx context.Context, a *app) error {
 		return nil
 	})
 }
+
+type copyTagCommand struct {
+	Name    string `arg:"" help:"The tag. With <name> in the pattern, each key gets the tag NAME:<name>."`
+	Pattern string `arg:"" help:"A key of the source, or a pattern with <name>."`
+}
+
+func (c *copyTagCommand) Run(ctx context.Context, a *app) error {
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		copied, err := svc.CopyTags(ctx, c.Name, c.Pattern)
+		if err != nil {
+			return err
+		}
+		return a.print(copied, copied.NoteMessages())
+	})
+}

@@ -1,0 +1,62 @@
+package saved
+
+import (
+	"context"
+	"net/http"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"rollcall/handlers"
+	"rollcall/handlers/pages"
+	"rollcall/service/report"
+	"rollcall/views/paths"
+	view "rollcall/views/saved"
+)
+
+// ChoosePlace asks which dashboard a report is to join.
+func (h *Handlers) ChoosePlace(c echo.Context) error {
+	page, err := h.placePage(c)
+	if err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, view.PlaceReport(page))
+}
+
+// PlaceReport puts a report last on a dashboard.
+func (h *Handlers) PlaceReport(c echo.Context) error {
+	page, err := h.placePage(c)
+	if err != nil {
+		return err
+	}
+	var choice struct {
+		Dashboard string `form:"dashboard"`
+	}
+	if err := pages.BindForm(c, &choice); err != nil {
+		return err
+	}
+	page.Chosen = choice.Dashboard
+	if err := h.addTile(c.Request().Context(), page.Report.ID, page.Chosen); err != nil {
+		return pages.RenderMistake(c, &page.Problem, err, view.PlaceReport(page))
+	}
+	return h.RedirectWithNotice(c, paths.Dashboard(page.Chosen), nil, page.Report.Title+" is on this dashboard.")
+}
+
+// addTile puts a report last on a dashboard, unless it is there already.
+func (h *Handlers) addTile(ctx context.Context, id, dashboard string) error {
+	saved, _, err := h.Reports.Dashboard(ctx, dashboard)
+	if err != nil || slices.ContainsFunc(saved.Tiles, func(tile report.Tile) bool { return tile.Report == id }) {
+		return err
+	}
+	saved.Tiles = append(saved.Tiles, report.Tile{Report: id})
+	_, err = h.Reports.UpdateDashboard(ctx, handlers.ActorOf(ctx).String(), saved.ID, saved.Version, saved.Layout)
+	return err
+}
+
+func (h *Handlers) placePage(c echo.Context) (page *view.PlacePage, err error) {
+	page = new(view.PlacePage)
+	if page.Frame, page.Report, err = h.loadReport(c); err == nil {
+		page.Dashboards, err = h.Reports.Dashboards(c.Request().Context())
+	}
+	return page, err
+}

@@ -1,0 +1,36 @@
+package cli
+
+import (
+	"context"
+
+	"rollcall/service"
+	"rollcall/service/account"
+	"rollcall/service/fault"
+	"rollcall/service/message"
+)
+
+type configureCommand struct {
+	Name        string  `arg:"" help:"An event, a tag or a dimension. With --keep or --hourly, a new name becomes an event."`
+	Description *string `placeholder:"TEXT" help:"What it means, for those who use it."`
+	Keep        *string `placeholder:"LIFETIME" help:"How long each day of an event is kept, or a tag from its first write: 90d, 12h or forever. It applies to what is stored too."`
+	Hourly      *bool   `negatable:"" help:"Count an event by the hour too, from now on."`
+	Yes         bool    `help:"Go on even if --keep deletes stored days at once."`
+}
+
+// Run answers with the name as it now is, which also shows up one that was mistyped.
+func (c *configureCommand) Run(ctx context.Context, a *app) error {
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		err := actsOn(svc).Configure(ctx, account.CommandLine, c.Name, service.NameSettings{Description: c.Description, Keep: c.Keep, Hourly: c.Hourly, Confirm: c.Yes})
+		if err != nil && fault.From(err).Field == "confirm" {
+			return message.Errorf("%w, with --yes", err)
+		}
+		if err != nil {
+			return err
+		}
+		held, err := svc.Inventory(ctx, service.InventoryRequest{Name: c.Name})
+		if err != nil {
+			return err
+		}
+		return a.print(held, nil)
+	})
+}

@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"context"
+	"strings"
+
+	"rollcall/service"
+	"rollcall/service/account"
+	"rollcall/service/fault"
+)
+
+type deleteCommand struct {
+	Name string `arg:"" help:"What to delete."`
+	// Pointers, so that --from "$UNSET" is refused and not taken to mean the whole name.
+	From *string `placeholder:"DAY" help:"Delete only days of an event, from this day, week or month. Needs --to."`
+	To   *string `placeholder:"DAY" help:"The last day, week or month to delete."`
+	Yes  bool    `help:"Do it. Without this, the command only says what would go."`
+}
+
+func (c *deleteCommand) Run(ctx context.Context, a *app) error {
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		what, err := c.deleteOrDescribe(ctx, svc)
+		if err != nil {
+			return err
+		}
+		if !c.Yes {
+			return errUnconfirmed("delete " + what)
+		}
+		a.say("Deleted " + what + ".")
+		return nil
+	})
+}
+
+// deleteOrDescribe says in words what the command names, and with --yes deletes it.
+func (c *deleteCommand) deleteOrDescribe(ctx context.Context, svc *service.Service) (what string, err error) {
+	if c.From == nil && c.To == nil {
+		if c.Yes {
+			return actsOn(svc).Delete(ctx, account.CommandLine, c.Name)
+		}
+		return svc.DescribeDelete(ctx, c.Name)
+	}
+	days := service.DayRange{Event: c.Name}
+	if c.From != nil {
+		days.From = *c.From
+	}
+	if c.To != nil {
+		days.To = *c.To
+	}
+	if c.Yes {
+		return actsOn(svc).DeleteDays(ctx, account.CommandLine, days)
+	}
+	return svc.DescribeDeleteDays(ctx, days)
+}
+
+// errUnconfirmed refuses a command that lacks --yes, and says what it would have done.
+func errUnconfirmed(action string, more ...string) error {
+	lines := append([]string{"this would " + action + ", for good; add --yes to go on"}, more...)
+	return fault.New(fault.InvalidInput, "%s", strings.Join(lines, "\n"))
+}

@@ -1,0 +1,40 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+
+	"rollcall/service/fault"
+)
+
+// openFile also gives the size, or -1 for a pipe or an empty file.
+func openFile(path string) (*os.File, int64, error) {
+	file, err := os.Open(path)
+	if failed, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, 0, fault.New(fault.InvalidInput, "cannot open %q: %w", path, failed.Err)
+	}
+	info, err := file.Stat()
+	switch {
+	case err != nil:
+		return nil, 0, errors.Join(err, file.Close())
+	case info.IsDir():
+		return nil, 0, errors.Join(fault.New(fault.InvalidInput, "%q is a folder; name one file", path), file.Close())
+	case !info.Mode().IsRegular() || info.Size() == 0:
+		return file, -1, nil
+	}
+	return file, info.Size(), nil
+}
+
+// interruptible lets a signal end a read that waits on a terminal or a quiet pipe.
+func interruptible(ctx context.Context, stream io.Reader) io.Reader {
+	reader, writer := io.Pipe()
+	go func() {
+		_, err := io.Copy(writer, stream)
+		writer.CloseWithError(err)
+	}()
+	context.AfterFunc(ctx, func() { writer.CloseWithError(ctx.Err()) })
+	return reader
+}

@@ -1,0 +1,26 @@
+package cli
+
+import (
+	"context"
+
+	"rollcall/service"
+	"rollcall/service/message"
+)
+
+type inventoryCommand struct {
+	Request service.InventoryRequest `embed:""`
+}
+
+func (c *inventoryCommand) Run(ctx context.Context, a *app) error {
+	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		page, err := svc.Inventory(ctx, c.Request)
+		if err != nil {
+			return err
+		}
+		notes := page.NoteMessages()
+		if page.Next != nil {
+			notes = append(notes, message.New("There are %d names in all. Go on with --after %q.", page.Total, *page.Next))
+		}
+		return a.print(page, notes)
+	})
+}

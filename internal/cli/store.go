@@ -1,0 +1,67 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"github.com/adrg/xdg"
+
+	"rollcall/internal/redisproc"
+	"rollcall/service"
+	"rollcall/service/account"
+	"rollcall/service/act"
+	"rollcall/service/message"
+	"rollcall/service/report"
+)
+
+// withStore opens the store for as long as use runs.
+func (a *app) withStore(ctx context.Context, config service.Config, use func(*service.Service) error) error {
+	return a.withRedis(ctx, config, func(config service.Config) (err error) {
+		svc, err := service.Open(ctx, config)
+		if err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, svc.Close()) }()
+		return use(svc)
+	})
+}
+
+// withRedis gives a config that has no URL the private server's, for as long as use runs.
+func (a *app) withRedis(ctx context.Context, config service.Config, use func(service.Config) error) (err error) {
+	if config.Redis == "" {
+		var server *redisproc.Server
+		if server, err = redisproc.Private(ctx, cmp.Or(a.settings.DataDir, filepath.Join(xdg.DataHome, "rollcall")), a.noteRestart); err != nil {
+			return err
+		}
+		defer func() { err = errors.Join(err, server.Stop()) }()
+		config.Redis, config.Diagnose = server.URL(), server.Diagnose
+		config.DataDir = new(a.settings.DataDir)
+		if whole, err := filepath.Abs(a.settings.DataDir); err == nil && a.settings.DataDir != "" {
+			config.DataDir = &whole
+		}
+	}
+	return use(config)
+}
+
+// noteRestart tells of an attempt to replace the private server.
+func (a *app) noteRestart(err error) {
+	if err != nil {
+		a.note(message.New("the private Redis server died, and cannot be started again yet: %s", err))
+		return
+	}
+	a.note(message.New("the private Redis server died, and has been started again."))
+}
+
+// noteZone tells that the store's time zone has been fixed.
+func (a *app) noteZone(name string) {
+	if isTerminal(a.stderr) {
+		_, _ = fmt.Fprint(a.stderr, "\r\x1b[K") // a progress bar may be on the line
+	}
+	a.note(message.New("the store's time zone is now %s, for good.", name))
+}
+
+// actsOn returns the acts on a store. Commands do them as account.CommandLine.
+func actsOn(svc *service.Service) *act.Acts { return act.New(svc, account.New(svc), report.New(svc)) }
