@@ -116,7 +116,7 @@ func (h *Handlers) audienceForm(c echo.Context) (page *view.AudienceForm, err er
 	return page, err
 }
 
-// savedAudience is nil if there is none of that name.
+// savedAudience finds an audience by its name. It returns nil if there is none.
 func (h *Handlers) savedAudience(c echo.Context, name string) (*service.SavedAudience, error) {
 	list, err := h.Service.Audiences(c.Request().Context())
 	if err != nil {

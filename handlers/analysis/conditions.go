@@ -51,7 +51,8 @@ func (h *Handlers) newRow(ctx context.Context, q view.Question, name service.Nam
 	}
 }
 
-// addValues lists the choices of the dimensions that rows test, where begin found them too many.
+// addValues adds to values those of each dimension that a row tests. BeginQuestion leaves out a dimension that has
+// too many.
 func (h *Handlers) addValues(ctx context.Context, values map[string][]string, rows builder.Rows) (err error) {
 	for _, row := range rows {
 		if _, listed := values[row.Name]; !listed && row.Verb.Shape() == builder.DimensionShape {

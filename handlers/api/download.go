@@ -54,7 +54,7 @@ func mediaType(format service.ExportFormat) string {
 // deadlineWriter puts off the connection's write deadline with every write.
 type deadlineWriter struct{ response http.ResponseWriter }
 
-func (p deadlineWriter) Write(part []byte) (int, error) {
-	_ = http.NewResponseController(p.response).SetWriteDeadline(time.Now().Add(downloadIdleLimit)) // fails only where there is no deadline
-	return p.response.Write(part)
+func (w deadlineWriter) Write(part []byte) (int, error) {
+	_ = http.NewResponseController(w.response).SetWriteDeadline(time.Now().Add(downloadIdleLimit)) // fails only where there is no deadline
+	return w.response.Write(part)
 }

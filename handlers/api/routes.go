@@ -28,6 +28,8 @@ const (
 	maxBatchBody = 16_000_000
 	// maxAudienceBody holds the longest query and description, even with every character escaped.
 	maxAudienceBody = 256_000
+	// maxAttachmentBody is for the routes of attached keys, which take at most a name, a pattern and some numbers.
+	maxAttachmentBody = 16_000
 )
 
 // Routes lists every route of the API.
@@ -69,11 +71,11 @@ func (a *API) Routes() []Route {
 		{del, "/dashboards/:id", account.Edit, "Delete a dashboard with its links", urlCommand(a.deleteDashboard)},
 
 		{get, "/discover", account.Administer, "Scan the source, and propose an attachment for each family of bitmaps", urlQuery(a.discover)},
-		{post, "/discover", account.Administer, "Scan the source, and attach the proposals that have no question", bodyCommand(maxEventBody, a.acceptProposals)},
+		{post, "/discover", account.Administer, "Scan the source, and attach the proposals that have no question", bodyCommand(maxAttachmentBody, a.acceptProposals)},
 		{get, "/attachments", account.View, "List the attachments", urlQuery(a.attachments)},
-		{post, "/attachments", account.Administer, "Give a name to the keys of a pattern", bodyCommand(maxEventBody, a.attach)},
+		{post, "/attachments", account.Administer, "Give a name to the keys of a pattern", bodyCommand(maxAttachmentBody, a.attach)},
 		{del, "/attachments", account.Administer, "End an attachment, and leave its keys and its archive", urlCommand(a.detach)},
-		{post, "/attachments/archive", account.Administer, "Copy an attached event's days into the store", bodyCommand(maxEventBody, a.archive)},
+		{post, "/attachments/archive", account.Administer, "Copy an attached event's days into the store", bodyCommand(maxAttachmentBody, a.archive)},
 		{post, "/attachments/refresh", account.View, "Forget what this process has read of attached keys", urlCommand(a.refresh)},
 
 		{get, "/openapi.json", account.Enter, "Describe the API in OpenAPI 3.0", urlQuery(a.openAPI())},

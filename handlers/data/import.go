@@ -84,8 +84,8 @@ func (b deadlineBody) Read(p []byte) (int, error) {
 // senderReader reports a failed read as the sender's fault, so that it is not taken for a failure of the disk.
 type senderReader struct{ io.Reader }
 
-func (f senderReader) Read(p []byte) (int, error) {
-	n, err := f.Reader.Read(p)
+func (r senderReader) Read(p []byte) (int, error) {
+	n, err := r.Reader.Read(p)
 	if err != nil && !errors.Is(err, io.EOF) {
 		err = fault.New(fault.InvalidInput, "the upload broke off before the end of the file; try again")
 	}

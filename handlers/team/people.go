@@ -57,27 +57,27 @@ func (h *Handlers) Person(c echo.Context) error {
 
 // SetRole gives someone another role.
 func (h *Handlers) SetRole(c echo.Context) error {
-	return h.changePerson(c, "Changed the role of ", func(ctx context.Context, typed view.Grant) error {
-		return h.Acts.SetRole(ctx, handlers.Actor(c), typed.Name, typed.Role)
+	return h.changePerson(c, func(ctx context.Context, typed view.Grant) (string, error) {
+		return "Changed the role of " + typed.Name + ".", h.Acts.SetRole(ctx, handlers.Actor(c), typed.Name, typed.Role)
 	})
 }
 
 // SetPassword replaces a password that someone else has forgotten.
 func (h *Handlers) SetPassword(c echo.Context) error {
-	return h.changePerson(c, "Changed the password of ", func(ctx context.Context, typed view.Grant) error {
-		return h.Acts.SetPassword(ctx, handlers.Actor(c), typed.Name, typed.Password)
+	return h.changePerson(c, func(ctx context.Context, typed view.Grant) (string, error) {
+		return "Changed the password of " + typed.Name + ".", h.Acts.SetPassword(ctx, handlers.Actor(c), typed.Name, typed.Password)
 	})
 }
 
 // RemovePerson takes someone's login away.
 func (h *Handlers) RemovePerson(c echo.Context) error {
-	return h.changePerson(c, "Removed ", func(ctx context.Context, typed view.Grant) error {
-		return h.Acts.RemovePerson(ctx, handlers.Actor(c), typed.Name)
+	return h.changePerson(c, func(ctx context.Context, typed view.Grant) (string, error) {
+		return "Removed " + typed.Name + ".", h.Acts.RemovePerson(ctx, handlers.Actor(c), typed.Name)
 	})
 }
 
-// changePerson applies a posted form to the person whom the URL names. The notice is did, followed by their name.
-func (h *Handlers) changePerson(c echo.Context, did string, change func(context.Context, view.Grant) error) error {
+// changePerson applies a posted form to the person whom the URL names. change returns the notice to show if it worked.
+func (h *Handlers) changePerson(c echo.Context, change func(context.Context, view.Grant) (notice string, err error)) error {
 	page, err := h.personPage(c)
 	if err != nil {
 		return err
@@ -87,10 +87,11 @@ func (h *Handlers) changePerson(c echo.Context, did string, change func(context.
 		return err
 	}
 	typed.Name = page.Person.Name
-	if err := change(c.Request().Context(), typed); err != nil {
+	notice, err := change(c.Request().Context(), typed)
+	if err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.Person(page))
 	}
-	return h.RedirectWithNotice(c, paths.People, nil, did+typed.Name+".")
+	return h.RedirectWithNotice(c, paths.People, nil, notice)
 }
 
 func (h *Handlers) personPage(c echo.Context) (page *view.PersonPage, err error) {

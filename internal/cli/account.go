@@ -20,12 +20,12 @@ type accountCommands struct {
 }
 
 func (a *app) withAccounts(ctx context.Context, use func(*account.Accounts) error) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error { return use(account.New(svc)) })
+	return a.withStore(ctx, func(svc *service.Service) error { return use(account.New(svc)) })
 }
 
 // changeAccounts makes a change to people or tokens, and says done if it worked.
 func (a *app) changeAccounts(ctx context.Context, done string, change func(*act.Acts) error) error {
-	err := a.withStore(ctx, a.settings.config(), func(svc *service.Service) error { return change(actsOn(svc)) })
+	err := a.withStore(ctx, func(svc *service.Service) error { return change(actsOn(svc)) })
 	if err == nil {
 		a.say(done)
 	}

@@ -63,7 +63,7 @@ type analysisCommand struct {
 }
 
 func (c *analysisCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		result, err := svc.Run(service.WithoutWho(ctx), c.Request)
 		if err != nil {
 			return pointAt(service.Params(c.Request), err)

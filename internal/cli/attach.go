@@ -21,7 +21,7 @@ func (c *discoverCommand) Run(ctx context.Context, a *app) error {
 	if c.NoArchive && !c.Accept {
 		return fault.New(fault.InvalidInput, "--no-archive needs --accept; without that, discover changes nothing")
 	}
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		bar := progress{app: a}
 		defer bar.clear()
 		bar.start("Scanning keys", -1)
@@ -88,7 +88,7 @@ type attachCommand struct {
 }
 
 func (c *attachCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		bar := progress{app: a}
 		attachment := service.Attachment{
 			Name: c.Name, Pattern: c.Pattern, Archive: c.Archive, SegmentSize: int64(c.SegmentSize), FirstDayBit: c.FirstDayBit,
@@ -107,7 +107,7 @@ type detachCommand struct {
 }
 
 func (c *detachCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		if err := actsOn(svc).Detach(ctx, account.CommandLine, c.Name); err != nil {
 			return err
 		}
@@ -121,7 +121,7 @@ type archiveCommand struct {
 }
 
 func (c *archiveCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		bar := progress{app: a}
 		copied, err := svc.Archive(ctx, c.Name, bar.steps(archiving(c.Name)))
 		if bar.clear(); err != nil {
@@ -134,7 +134,7 @@ func (c *archiveCommand) Run(ctx context.Context, a *app) error {
 type attachmentsCommand struct{}
 
 func (attachmentsCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		list, err := svc.Attachments(ctx)
 		if err != nil {
 			return err

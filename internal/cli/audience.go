@@ -22,7 +22,7 @@ type saveAudienceCommand struct {
 }
 
 func (c *saveAudienceCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		if err := svc.SaveAudience(ctx, service.Audience(*c)); err != nil {
 			return pointAt(url.Values{"query": {c.Query}}, err)
 		}
@@ -34,7 +34,7 @@ func (c *saveAudienceCommand) Run(ctx context.Context, a *app) error {
 type listAudiencesCommand struct{}
 
 func (listAudiencesCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		list, err := svc.Audiences(ctx)
 		if err != nil {
 			return err
@@ -48,7 +48,7 @@ type removeAudienceCommand struct {
 }
 
 func (c *removeAudienceCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		if err := actsOn(svc).DeleteAudience(ctx, account.CommandLine, c.Name); err != nil {
 			return err
 		}

@@ -21,7 +21,7 @@ type backupCommand struct {
 
 func (c *backupCommand) Run(ctx context.Context, a *app) error {
 	write := func(out io.Writer) error {
-		return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+		return a.withStore(ctx, func(svc *service.Service) error {
 			bar := progress{app: a}
 			err := svc.Backup(ctx, out, bar.steps("Backing up"))
 			if bar.clear(); err != nil {

@@ -16,7 +16,7 @@ type checkCommand struct {
 }
 
 func (c *checkCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		bar := progress{app: a}
 		result, err := svc.Check(ctx, !c.DryRun, bar.steps("Checking"))
 		bar.clear()

@@ -21,7 +21,7 @@ func (c *compareCommand) Run(ctx context.Context, a *app) error {
 	if c.Over != 0 && c.Commands == nil {
 		return fault.New(fault.InvalidInput, "--over needs --commands; without that, every key is compared")
 	}
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		result, err := svc.CompareKeys(ctx, c.Name, c.Pattern)
 		if err != nil {
 			return err
@@ -61,7 +61,7 @@ func (c *compareCommand) printCommands(a *app, result *service.KeyComparison) er
 	return nil
 }
 
-// disagreement ends the command with the status 1, as a comparison that finds a difference does.
+// disagreement is an error if any set differs or was not copied, so that the command exits with 1, as diff does.
 func disagreement(result *service.KeyComparison) error {
 	var differing []string
 	for _, set := range result.Sets {

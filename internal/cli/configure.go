@@ -19,7 +19,7 @@ type configureCommand struct {
 
 // Run answers with the name as it now is, which also shows up one that was mistyped.
 func (c *configureCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		err := actsOn(svc).Configure(ctx, account.CommandLine, c.Name, service.NameSettings{Description: c.Description, Keep: c.Keep, Hourly: c.Hourly, Confirm: c.Yes})
 		if err != nil && fault.From(err).Field == "confirm" {
 			return message.Errorf("%w, with --yes", err)

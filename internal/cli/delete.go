@@ -18,7 +18,7 @@ type deleteCommand struct {
 }
 
 func (c *deleteCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		what, err := c.deleteOrDescribe(ctx, svc)
 		if err != nil {
 			return err

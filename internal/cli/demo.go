@@ -42,7 +42,7 @@ func (c *demoCommand) Run(ctx context.Context, a *app) (err error) {
 	config.Redis = throwaway.URL() // whatever --redis says: sample data must not reach a real store
 	config.Source = ""             // and with no login, it must not show a real one
 
-	return a.withStore(ctx, config, func(svc *service.Service) error {
+	return a.withStoreAt(ctx, config, func(svc *service.Service) error {
 		// Nothing is kept, so a zone that is only a guess will do.
 		zone, _, err := svc.Timezone(ctx)
 		if err == nil {

@@ -15,7 +15,7 @@ type eraseCommand struct {
 }
 
 func (c *eraseCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		id, err := svc.TypedID(ctx, c.ID)
 		if err != nil {
 			return err

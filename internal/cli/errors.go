@@ -35,7 +35,7 @@ func (a *app) report(ctx context.Context, err error) int {
 	if a.jsonLog != nil {
 		a.jsonLog.Error("failed", "error", err)
 	} else {
-		for line := range strings.SplitSeq("rollcall: "+a.word(err), "\n") {
+		for line := range strings.SplitSeq("rollcall: "+a.errorText(err), "\n") {
 			a.say(hidePasswords(line))
 		}
 	}
@@ -48,12 +48,12 @@ func (a *app) report(ctx context.Context, err error) int {
 	return exitFailed
 }
 
-// blamesFlags is the tag of a command whose errors are worded for a form, which marks
-// the field at fault itself. Those of other commands name a flag where one is needed.
+// blamesFlags is the tag of a command that shares its errors with a form. Such an error need not name the field
+// at fault, since a form marks it, so the command adds the flag's name. Other commands' errors name their flags.
 const blamesFlags = "blames-flags"
 
-// blamableFlags is the flags of such a command that are fields of its request. The
-// settings are not, even where one has a field's name, except for the format of an export.
+// blamableFlags lists the flags that an error of the chosen command may be reported under: its own, and --format
+// for an export. The other settings are left out, even where one has the name of a request's field.
 func blamableFlags(line *kong.Context) []string {
 	command := line.Selected()
 	if !command.Tag.Has(blamesFlags) {
@@ -66,8 +66,8 @@ func blamableFlags(line *kong.Context) []string {
 	return names
 }
 
-// word gives an error's text, and says which flag it is about where no caret shows it.
-func (a *app) word(err error) string {
+// errorText gives an error's text, and says which flag it is about where no caret shows it.
+func (a *app) errorText(err error) string {
 	said, cause := message.Of(err), fault.From(err)
 	if cause.Position > 0 || !slices.Contains(a.blamable, cause.Field) {
 		return said.String()

@@ -14,7 +14,7 @@ type generateCommand struct {
 
 // Run answers with the catalog, which shows what there now is to ask about.
 func (c *generateCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		if err := a.generate(ctx, svc, service.GenerateRequest{Users: c.Users, Days: c.Days, Seed: c.Seed}); err != nil {
 			return err
 		}

@@ -10,7 +10,7 @@ import (
 	"rollcall/service/fault"
 )
 
-// openFile also gives the size, or -1 for a pipe or an empty file.
+// openFile opens a file that the user named, and gives its size, which is -1 for a pipe or an empty file.
 func openFile(path string) (*os.File, int64, error) {
 	file, err := os.Open(path)
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {

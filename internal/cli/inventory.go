@@ -12,7 +12,7 @@ type inventoryCommand struct {
 }
 
 func (c *inventoryCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		page, err := svc.Inventory(ctx, c.Request)
 		if err != nil {
 			return err

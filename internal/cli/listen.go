@@ -57,7 +57,7 @@ func localURL(listener net.Listener) string {
 // baseURL is the flag --base-url, spelled as a browser spells an origin, with no slash at its end.
 type baseURL url.URL
 
-// plainPath needs no escaping in a link or a cookie.
+// plainPath matches a path that needs no escaping in a link or a cookie.
 var plainPath = regexp.MustCompile(`^[\w./~-]*$`)
 
 func (b *baseURL) UnmarshalText(text []byte) error {

@@ -22,7 +22,7 @@ func (c *membersCommand) Run(ctx context.Context, a *app) error {
 	if service.ExportFormat(format).Bitmap() && isTerminal(a.stdout) {
 		return fault.New(fault.InvalidInput, "--format %s is binary; send it to a file or a pipe, as in > members.bin", format)
 	}
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) (err error) {
+	return a.withStore(ctx, func(svc *service.Service) (err error) {
 		if c.Request.After != "" {
 			if c.Request.After, err = svc.TypedID(ctx, c.Request.After); err != nil {
 				return message.Errorf("%s: %w", message.Flag("after"), err)

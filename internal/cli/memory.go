@@ -19,7 +19,7 @@ type memoryCommand struct {
 }
 
 func (c *memoryCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		bar := progress{app: a}
 		result, err := svc.AuditMemory(ctx, c.Request, func(done, total int) {
 			if done > 0 && bar.label == "" {

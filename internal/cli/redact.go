@@ -5,13 +5,13 @@ import (
 	"strings"
 )
 
-// credentials begins at a user name or a colon, so that it leaves the redis://
-// of a message that lists the forms of a URL.
+// credentials matches the user and password of a Redis URL, or a password among its parameters. A user name has
+// no space or comma, so a message that only lists the forms of a URL does not match.
 var credentials = regexp.MustCompile(`(?i)((?:redis|valkey|unix)[a-z+]*:/+)[^\s,:@]*(?::.*)?@|([?&]\w*password=)[^\s&"]*`)
 
-// hidePasswords is for a URL typed in the wrong place, which an error then quotes.
-func hidePasswords(message string) string {
-	return credentials.ReplaceAllStringFunc(message, func(found string) string {
+// hidePasswords masks the passwords in a text. An error may quote a URL that was typed in the wrong place.
+func hidePasswords(text string) string {
+	return credentials.ReplaceAllStringFunc(text, func(found string) string {
 		parts := credentials.FindStringSubmatch(found)
 		switch {
 		case strings.HasSuffix(found, "://:PASSWORD@"):

@@ -46,7 +46,7 @@ func (c *serveCommand) Run(ctx context.Context, a *app) error {
 		return err
 	}
 	defer listener.Close()
-	return a.withStore(ctx, c.Flags.config(a.settings), func(svc *service.Service) error {
+	return a.withStoreAt(ctx, c.Flags.config(a.settings), func(svc *service.Service) error {
 		var upkeep sync.WaitGroup
 		defer upkeep.Wait()
 		ctx, stop := context.WithCancel(ctx)
@@ -69,7 +69,8 @@ func (c *serveCommand) Run(ctx context.Context, a *app) error {
 	})
 }
 
-// setupOffer is a line with the one-time link, while there is no admin. Without it, tokens and other people still work.
+// setupOffer is a line with the one-time link that creates the first admin, or "" if there is an admin. A failure
+// to make the link is only noted, since tokens and other people can still use the server.
 func (a *app) setupOffer(ctx context.Context, accounts *account.Accounts, root string) string {
 	switch token, err := accounts.SetupToken(ctx); {
 	case err != nil:

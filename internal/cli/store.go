@@ -17,8 +17,13 @@ import (
 	"rollcall/service/report"
 )
 
-// withStore opens the store for as long as use runs.
-func (a *app) withStore(ctx context.Context, config service.Config, use func(*service.Service) error) error {
+// withStore opens the store that the settings name, for as long as use runs.
+func (a *app) withStore(ctx context.Context, use func(*service.Service) error) error {
+	return a.withStoreAt(ctx, a.settings.config(), use)
+}
+
+// withStoreAt is withStore for a command that has its own configuration.
+func (a *app) withStoreAt(ctx context.Context, config service.Config, use func(*service.Service) error) error {
 	return a.withRedis(ctx, config, func(config service.Config) (err error) {
 		svc, err := service.Open(ctx, config)
 		if err != nil {
@@ -29,7 +34,8 @@ func (a *app) withStore(ctx context.Context, config service.Config, use func(*se
 	})
 }
 
-// withRedis gives a config that has no URL the private server's, for as long as use runs.
+// withRedis passes config to use. If config has no URL, it gets that of the private server, which is held
+// for as long as use runs.
 func (a *app) withRedis(ctx context.Context, config service.Config, use func(service.Config) error) (err error) {
 	if config.Redis == "" {
 		var server *redisproc.Server

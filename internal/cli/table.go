@@ -16,7 +16,7 @@ import (
 func writeTable(w io.Writer, t table.Table) error {
 	lines := make([][]string, 1+len(t.Rows))
 	widths := make([]int, len(t.Columns))
-	worded := make([]bool, len(t.Columns))
+	alignLeft := make([]bool, len(t.Columns))
 	put := func(line, column int, text string) {
 		text = printable(text)
 		lines[line] = append(lines[line], text)
@@ -24,19 +24,19 @@ func writeTable(w io.Writer, t table.Table) error {
 	}
 	for column, header := range t.Columns {
 		put(0, column, header)
-		worded[column] = len(t.Rows) == 0
+		alignLeft[column] = len(t.Rows) == 0
 	}
 	for line, cells := range t.Rows {
 		for column, cell := range cells {
 			put(1+line, column, cell.String())
-			worded[column] = worded[column] || !cell.Numeric() && cell != (table.Cell{}) && cell.String() != ""
+			alignLeft[column] = alignLeft[column] || !cell.Numeric() && cell != (table.Cell{}) && cell.String() != ""
 		}
 	}
 	out := bufio.NewWriter(w)
 	for _, cells := range lines {
 		for column, text := range cells {
 			padding := strings.Repeat(" ", widths[column]-uniseg.StringWidth(text))
-			if worded[column] {
+			if alignLeft[column] {
 				cells[column] = text + padding
 			} else {
 				cells[column] = padding + text

@@ -56,7 +56,7 @@ func (a *app) editTag(ctx context.Context, ids []string, list service.TagList) (
 			return err
 		}
 	}
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		result, err := svc.EditTag(ctx, list)
 		if err != nil {
 			return err
@@ -90,7 +90,7 @@ type saveTagCommand struct {
 
 func (c *saveTagCommand) Run(ctx context.Context, a *app) error {
 	members := service.MembersRequest{Query: c.Query, Partial: c.Partial, Scope: c.Scope}
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		count, err := svc.TagMembers(ctx, c.Name, c.Keep, members)
 		if err != nil {
 			return pointAt(service.Params(&members), err)
@@ -106,7 +106,7 @@ type copyTagCommand struct {
 }
 
 func (c *copyTagCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		copied, err := svc.CopyTags(ctx, c.Name, c.Pattern)
 		if err != nil {
 			return err

@@ -24,7 +24,7 @@ type addTokenCommand struct {
 }
 
 func (c *addTokenCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
 		token, err := actsOn(svc).AddToken(ctx, account.CommandLine, c.Name, c.Role)
 		if err == nil {
 			_, err = fmt.Fprintln(a.stdout, token)

@@ -12,7 +12,7 @@ type userCommand struct {
 }
 
 func (c *userCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, a.settings.config(), func(svc *service.Service) (err error) {
+	return a.withStore(ctx, func(svc *service.Service) (err error) {
 		if c.Request.ID, err = svc.TypedID(ctx, c.Request.ID); err != nil {
 			return err
 		}
