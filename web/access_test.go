@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"cmp"
 	"maps"
 	"net/http"
 	"net/url"
@@ -13,7 +14,8 @@ import (
 )
 
 // admitted lists every route under the roles that may use it. It is written by hand, so
-// that a new route, or a changed permission, has to be decided twice. * is GET and POST.
+// that a new route, or a changed permission, has to be decided twice. The weakest role stands first.
+// * is GET and POST.
 var admitted = map[string]string{
 	"nobody recorder viewer editor admin": `*/login */setup POST/logout GET/healthz GET/readyz GET/static/:version/:name */s/:token GET/s/:token/:file`,
 	"recorder viewer editor admin":        `GET/metrics GET/api/v1/openapi.json`,
@@ -39,15 +41,38 @@ var admitted = map[string]string{
 		DELETE/api/v1/user */api/v1/discover POST/api/v1/attachments DELETE/api/v1/attachments POST/api/v1/attachments/archive`,
 }
 
-// rolesByRoute turns admitted round. Its keys are such as GET/login.
-func rolesByRoute() map[string][]string {
-	roles := map[string][]string{}
-	for who, routes := range admitted {
+// otherStatuses lists the routes that answer their roles with another status than 200. The requests have no parameters
+// and name no record, so many handlers refuse them.
+var otherStatuses = map[int]string{
+	http.StatusNoContent: `POST/api/v1/attachments/refresh`,
+	http.StatusSeeOther: `POST/login POST/logout POST/memory POST/import/:id/cancel POST/import/:id/remove POST/share/revoke/:id
+		GET/reports/new POST/dashboards/:id/home`,
+	http.StatusBadRequest: `POST/password POST/people POST/tokens POST/attached POST/attached/refresh POST/audiences/new
+		POST/data/new-tag */data/save-tag POST/data/erase POST/import POST/share POST/reports/new POST/dashboards/new
+		POST/api/v1/events POST/api/v1/events/batch DELETE/api/v1/events POST/api/v1/tags POST/api/v1/users DELETE/api/v1/user
+		GET/api/v1/contains GET/api/v1/calendar GET/api/v1/first-free GET/api/v1/members GET/api/v1/user
+		GET/api/v1/count GET/api/v1/narrowing GET/api/v1/overlap GET/api/v1/overview GET/api/v1/trend GET/api/v1/retention
+		GET/api/v1/breakdown GET/api/v1/funnel GET/api/v1/lifecycle GET/api/v1/stickiness GET/api/v1/streaks GET/api/v1/calculator
+		POST/api/v1/audiences DELETE/api/v1/audiences POST/api/v1/reports PUT/api/v1/reports/:id POST/api/v1/reports/:id/links
+		POST/api/v1/dashboards PUT/api/v1/dashboards/:id POST/api/v1/dashboards/:id/links
+		POST/api/v1/discover POST/api/v1/attachments DELETE/api/v1/attachments POST/api/v1/attachments/archive`,
+	http.StatusNotFound: `*/setup GET/static/:version/:name */s/:token GET/s/:token/:file */audiences/edit */audiences/delete
+		*/data/name */data/name/ids */data/delete */data/delete-days */import/:id GET/memory/family POST/attached/archive */attached/detach
+		GET/reports/:id GET/reports/:id/runs/:scheduled */reports/:id/edit POST/reports/:id/copy */reports/:id/place */reports/:id/delete
+		GET/dashboards/:id */dashboards/:id/edit */dashboards/:id/delete */people/edit POST/people/password POST/people/remove POST/tokens/remove
+		GET/api/v1/reports/:id DELETE/api/v1/reports/:id GET/api/v1/reports/:id/runs GET/api/v1/reports/:id/runs/:scheduled
+		GET/api/v1/dashboards/:id DELETE/api/v1/dashboards/:id DELETE/api/v1/links/:id`,
+}
+
+// byRoute turns admitted or otherStatuses round. Its keys are such as GET/login.
+func byRoute[Heading comparable](table map[Heading]string) map[string]Heading {
+	headings := map[string]Heading{}
+	for heading, routes := range table {
 		for route := range strings.FieldsSeq(routes) {
-			roles[strings.Replace(route, "*", "GET", 1)], roles[strings.Replace(route, "*", "POST", 1)] = strings.Fields(who), strings.Fields(who)
+			headings[strings.Replace(route, "*", "GET", 1)], headings[strings.Replace(route, "*", "POST", 1)] = heading, heading
 		}
 	}
-	return roles
+	return headings
 }
 
 func TestEveryRouteAdmitsOnlyItsRoles(t *testing.T) {
@@ -71,16 +96,15 @@ func TestEveryRouteAdmitsOnlyItsRoles(t *testing.T) {
 		callers[string(role)+" token"], callers[string(role)+" session"] = s.bearer(t, string(role), role), s.login(t, role)
 	}
 
-	roles := rolesByRoute()
-	unused := maps.Clone(roles)
+	roles, statusOf := byRoute(admitted), byRoute(otherStatuses)
+	unused := slices.AppendSeq(slices.Collect(maps.Keys(roles)), maps.Keys(statusOf))
 	for _, route := range s.Routes() {
 		key := strings.Replace(route.Method, "HEAD", "GET", 1) + route.Path
-		delete(unused, key)
-		if roles[key] == nil {
+		unused = slices.DeleteFunc(unused, func(listed string) bool { return listed == key })
+		if roles[key] == "" {
 			t.Errorf("%s is not listed", key)
 			continue
 		}
-		var statuses []int // of the callers who are let in
 		for name, header := range callers {
 			role, inSession := strings.Fields(name)[0], strings.HasSuffix(name, "session")
 			var form url.Values
@@ -96,11 +120,14 @@ func TestEveryRouteAdmitsOnlyItsRoles(t *testing.T) {
 					t.Errorf("%s %s as %s: status %d, want %d and %q in %.300s", route.Method, route.Path, name, status, wantStatus, cause, says)
 				}
 			}
-			switch admits := slices.Contains(roles[key], role); {
+			switch admits := slices.Contains(strings.Fields(roles[key]), role); {
 			case admits && route.Path == "/password" && !inSession:
 				wantRefusal(http.StatusForbidden, "token")
 			case admits:
-				if statuses = append(statuses, status); strings.HasPrefix(says, "/login") && route.Path != "/logout" {
+				if want := cmp.Or(statusOf[key], http.StatusOK); status != want {
+					t.Errorf("%s %s as %s: status %d, want %d", route.Method, route.Path, name, status, want)
+				}
+				if strings.HasPrefix(says, "/login") && route.Path != "/logout" {
 					t.Errorf("%s %s sends %s to log in", route.Method, route.Path, name)
 				}
 			case role != "nobody":
@@ -111,12 +138,8 @@ func TestEveryRouteAdmitsOnlyItsRoles(t *testing.T) {
 				wantRefusal(http.StatusSeeOther, "/login")
 			}
 		}
-		// The requests have no parameters and name no record, so a handler that is reached may answer 400 or 404.
-		if statuses = slices.Compact(statuses); len(statuses) != 1 || !slices.Contains([]int{200, 204, 303, 400, 404}, statuses[0]) {
-			t.Errorf("%s %s answers its roles with %v, want its handler's one status for all", route.Method, route.Path, statuses)
-		}
 	}
-	for key := range unused {
+	for _, key := range unused {
 		t.Errorf("%s is listed, but is not a route", key)
 	}
 }

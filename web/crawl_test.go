@@ -187,10 +187,10 @@ func TestAViewerGetsNoIDFromAnyPageOrRoute(t *testing.T) {
 			starts[route+"?"+sampleAbout(analysis, "(all or signin)")+"&from=2037-12-07&format="+format] = status
 		}
 	}
-	roles := rolesByRoute()
+	roles := byRoute(admitted)
 	for target := range starts {
 		path, _, _ := strings.Cut(target, "?")
-		if admits, listed := roles["GET"+path]; listed && !slices.Contains(admits, "viewer") {
+		if admits, listed := roles["GET"+path]; listed && !slices.Contains(strings.Fields(admits), "viewer") {
 			starts[target] = http.StatusForbidden
 		}
 	}
