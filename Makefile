@@ -14,6 +14,12 @@ WITH_BROWSER = PLAYWRIGHT_NODEJS_PATH="$$(command -v node)" PLAYWRIGHT_CLI_PATH=
 export RAPID_SEED ?= 1
 export RAPID_NOFAILFILE ?= 1
 
+# Without the checkout's path in what Go compiles, every clone and worktree can use the same build cache.
+export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS)) -trimpath
+# The linter's cache holds findings under the full paths at which it saw them. In a checkout elsewhere, or one that
+# has moved, the exclusions of .golangci.yml would not match those, so each path has a cache of its own.
+export GOLANGCI_LINT_CACHE := $(CURDIR)/$(TOOLS)/lint-cache$(CURDIR)
+
 MAKEFLAGS += --no-print-directory
 .PHONY: test test-servers soak lint api generate build dist bench screenshots programs modules
 .PHONY: test-plain test-race compile
