@@ -110,7 +110,7 @@ func Open(ctx context.Context, config Config) (*Service, error) {
 	s.admin = &admin.Service{Backend: b, Analyses: s.analyses, Writes: s.writes}
 	s.attachments = &attach.Service{Backend: b, Writes: s.writes}
 	s.audits = audit.New(s.analyses, audit.CommandSettings{Prefix: config.Prefix, Timezone: config.Timezone, DataDir: config.DataDir})
-	s.jobs = jobs.New(s.writes, s.attachments, s.audits)
+	s.jobs = jobs.ForStore(s.writes, s.attachments, s.audits)
 	return s, nil
 }
 

@@ -13,6 +13,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/document"
+	"rollcall/service/internal/jobs"
 	"rollcall/service/internal/keyspace"
 	"rollcall/service/period"
 )
@@ -80,16 +81,7 @@ const upkeepInterval = 15 * time.Second
 
 // Upkeep calls RunDue now and then every few seconds, until ctx ends, and calls report with each failure.
 func (r *Reports) Upkeep(ctx context.Context, report func(job string, err error)) {
-	for {
-		if err := r.RunDue(ctx); err != nil && ctx.Err() == nil {
-			report("schedules", err)
-		}
-		select {
-		case <-ctx.Done():
-			return
-		case <-time.After(upkeepInterval):
-		}
-	}
+	jobs.Every(upkeepInterval, "schedules", r.RunDue).Loop(ctx, report)
 }
 
 // RunDue makes the runs whose time has come, and drops expired links. A report that
