@@ -38,15 +38,23 @@ type crowd struct {
 	deeds          map[string][]deed
 }
 
+func openForCrowd(t *testing.T, url string, now time.Time) *service.Service {
+	t.Helper()
+	config := configAt(url, now)
+	config.Prefix = "crowd"
+	return openWith(t, config)
+}
+
+// newCrowd returns a crowd that has no callers yet.
+func newCrowd(t *testing.T, url string) *crowd {
+	t.Helper()
+	return &crowd{traffic: traffic{t: t, stop: func() {}}, checker: openForCrowd(t, url, noon), deeds: map[string][]deed{}}
+}
+
 func startCrowd(t *testing.T, url string, pace rate.Limit) *crowd {
 	t.Helper()
-	at := func(now time.Time) *service.Service {
-		config := configAt(url, now)
-		config.Prefix = "crowd"
-		return openWith(t, config)
-	}
-	c := &crowd{traffic: traffic{t: t}, checker: at(noon), deeds: map[string][]deed{}}
-	services, tidier, steps := []*service.Service{at(noon), at(noon)}, at(later), rate.NewLimiter(pace, 1)
+	c, steps := newCrowd(t, url), rate.NewLimiter(pace, 1)
+	services, tidier := []*service.Service{openForCrowd(t, url, noon), openForCrowd(t, url, noon)}, openForCrowd(t, url, later)
 	repeat := c.begin()
 	for i := range workers {
 		m := &caller{crowd: c, svc: services[i%len(services)], dice: rand.New(rand.NewPCG(*crowdSeed, uint64(i)))}
@@ -87,19 +95,22 @@ func (c *crowd) add(users []string, of func(user string) deed) {
 	}
 }
 
-// effect is what a call means for one user. told is false if the call failed, so that its answer says nothing.
-type effect func(user string, told bool, f *facts) bool
+// effect is what a call that has ended means for one user, as a deed that note completes. told is false if the call
+// failed, so that its answer says nothing. The deed's what is added to the call's.
+type effect func(user string, told bool) deed
 
 // note makes a call, and adds its effects to the deeds of some users. A refusal because of another's deletion is no fault.
 func (c *crowd) note(what string, users []string, call func() error, effects ...effect) error {
 	begin := c.clock.Add(1)
 	err := call()
-	if err != nil {
-		what += ": " + err.Error()
-	}
 	for _, each := range effects {
 		c.add(users, func(user string) deed {
-			return deed{what: what, begin: begin, apply: func(f *facts) bool { return each(user, err == nil, f) }, doubtful: err != nil}
+			d := each(user, err == nil)
+			d.what, d.begin, d.doubtful = what+d.what, begin, err != nil
+			if err != nil {
+				d.what += ": " + err.Error()
+			}
+			return d
 		})
 	}
 	if err != nil && slices.Contains([]fault.Code{fault.Conflict, fault.NotFound}, fault.From(err).Code) {
@@ -139,7 +150,7 @@ func (m *caller) step(ctx context.Context) error {
 	m.writes.Add(1)
 	switch roll := m.dice.IntN(40); {
 	case roll < 8:
-		return m.signIn(ctx, m.dice.IntN(2))
+		return m.signIn(ctx, m.dice.IntN(2), m.some()...)
 	case roll < 10:
 		return m.undo(ctx, m.dice.IntN(2))
 	case roll < 16:
@@ -149,7 +160,7 @@ func (m *caller) step(ctx context.Context) error {
 	case roll < 32:
 		return m.load(ctx)
 	case roll < 37:
-		return m.erase(ctx)
+		return m.erase(ctx, choose(m, crowdUsers...))
 	default:
 		return m.delete(ctx)
 	}

@@ -8,10 +8,48 @@ import (
 	"rollcall/service"
 )
 
+// liveWrite is a write that takes an idempotency key.
+type liveWrite struct {
+	what  string
+	users []string
+	// send returns, for each user, whether the write changed them, or nil if it does not tell.
+	send func(*service.Service) ([]bool, error)
+	// change makes the write in the model, and returns the flag that send should give.
+	change func(*facts) bool
+	// adds says that a flag tells whether the user was new to a set.
+	adds bool
+}
+
 // live repeats a write under one idempotency key, so that all its attempts are one deed.
-func (m *caller) live(ctx context.Context, what string, users []string, send func(*service.Service) error, each effect) error {
+func (m *caller) live(ctx context.Context, w liveWrite) error {
 	once := m.svc.Once(fmt.Sprint("key", m.clock.Add(1)))
-	return m.note(what, users, func() error { return m.insist(ctx, func() error { return send(once) }) }, each)
+	var (
+		flags    []bool
+		failures []string
+	)
+	attempt := func() (err error) {
+		if flags, err = w.send(once); err != nil {
+			failures = append(failures, err.Error())
+		}
+		return err
+	}
+	return m.note(fmt.Sprint(w.what, " for ", w.users), w.users, func() error { return m.insist(ctx, attempt) }, func(user string, told bool) deed {
+		anyFlag := func(f *facts) bool { w.change(f); return true }
+		d := deed{apply: anyFlag}
+		if len(failures) > 0 {
+			d.what = fmt.Sprintf(", with %d failed attempts (the first: %s)", len(failures), failures[0])
+		}
+		if !told || flags == nil {
+			return d
+		}
+		flag := flags[slices.Index(w.users, user)]
+		d.what, d.apply = fmt.Sprint(d.what, ", told ", flag), func(f *facts) bool { return w.change(f) == flag }
+		// The one exception in docs/storage.md: a repeat may say of a user who was being erased that they were not new.
+		if w.adds && !flag && len(failures) > 0 {
+			d.ifErased = anyFlag
+		}
+		return d
+	})
 }
 
 // repeated is for a call that has no key, so that each attempt is a deed.
@@ -20,19 +58,20 @@ func (m *caller) repeated(ctx context.Context, what string, users []string, call
 }
 
 func always(change func(*facts)) effect {
-	return func(_ string, _ bool, f *facts) bool { change(f); return true }
+	return func(string, bool) deed { return deed{apply: func(f *facts) bool { change(f); return true }} }
 }
 
-func (m *caller) signIn(ctx context.Context, day int) error {
-	users := m.some()
-	var first []bool
-	return m.live(ctx, fmt.Sprint("signing in on day ", day), users, func(svc *service.Service) (err error) {
-		first, err = svc.Record(ctx, signIns(days[day].String(), users...)...)
-		return err
-	}, func(user string, told bool, f *facts) bool {
-		fits := !told || first[slices.Index(users, user)] != f.signedIn[day]
-		f.known, f.signedIn[day] = true, true
-		return fits
+func (m *caller) signIn(ctx context.Context, day int, users ...string) error {
+	return m.live(ctx, liveWrite{
+		what: fmt.Sprint("signing in on day ", day), users: users, adds: true,
+		send: func(svc *service.Service) ([]bool, error) {
+			return svc.Record(ctx, signIns(days[day].String(), users...)...)
+		},
+		change: func(f *facts) bool {
+			first := !f.signedIn[day]
+			f.known, f.signedIn[day] = true, true
+			return first
+		},
 	})
 }
 
@@ -51,14 +90,17 @@ func (m *caller) tag(ctx context.Context, member bool) error {
 	if !member {
 		change.Add, change.Remove = nil, change.Add
 	}
-	var result service.TagResult
-	return m.live(ctx, fmt.Sprint("making vip ", member), users, func(svc *service.Service) (err error) {
-		result, err = svc.ChangeTag(ctx, change)
-		return err
-	}, func(user string, told bool, f *facts) bool {
-		fits := !told || slices.Concat(result.Added, result.Removed)[slices.Index(users, user)] == (f.vip != member)
-		f.known, f.vip = f.known || member, member
-		return fits
+	return m.live(ctx, liveWrite{
+		what: fmt.Sprint("making vip ", member), users: users, adds: member,
+		send: func(svc *service.Service) ([]bool, error) {
+			result, err := svc.ChangeTag(ctx, change)
+			return slices.Concat(result.Added, result.Removed), err
+		},
+		change: func(f *facts) bool {
+			changed := f.vip != member
+			f.known, f.vip = f.known || member, member
+			return changed
+		},
 	})
 }
 
@@ -68,8 +110,11 @@ func (m *caller) move(ctx context.Context, city string) error {
 	for _, user := range users {
 		updates = append(updates, service.UserUpdate{User: service.UserID(user), Dimensions: map[string]*string{"city": &city}})
 	}
-	return m.live(ctx, "moving to "+city, users, func(svc *service.Service) error { return svc.UpdateUsers(ctx, updates...) },
-		always(func(f *facts) { f.known, f.city = true, city }))
+	return m.live(ctx, liveWrite{
+		what: "moving to " + city, users: users,
+		send:   func(svc *service.Service) ([]bool, error) { return nil, svc.UpdateUsers(ctx, updates...) },
+		change: func(f *facts) bool { f.known, f.city = true, city; return true },
+	})
 }
 
 // bystanders are imported now and then, so that sets are packed, and unpacked by the next live write.
@@ -110,9 +155,10 @@ func (m *caller) load(ctx context.Context) error {
 	}, always(func(f *facts) { f.known = true }), always(func(f *facts) { f.known = true; chosen.change(f) }))
 }
 
-func (m *caller) erase(ctx context.Context) error {
-	user := choose(m, crowdUsers...)
-	return m.repeated(ctx, "erasing", []string{user}, func() error { return m.svc.Erase(ctx, user) }, always(func(f *facts) { *f = facts{} }))
+func (m *caller) erase(ctx context.Context, user string) error {
+	return m.repeated(ctx, "erasing", []string{user}, func() error { return m.svc.Erase(ctx, user) }, func(string, bool) deed {
+		return deed{erases: true, apply: func(f *facts) bool { *f = facts{}; return true }}
+	})
 }
 
 func (m *caller) delete(ctx context.Context) error {

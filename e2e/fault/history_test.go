@@ -23,6 +23,37 @@ type deed struct {
 	apply func(*facts) bool
 	// doubtful says that the call failed, so it may have had no effect.
 	doubtful bool
+	// erases says that the call is an erasure.
+	erases bool
+	// ifErased, unless it is nil, takes the place of apply if the user was being erased during the call.
+	ifErased func(*facts) bool
+}
+
+// beingErased reports whether an erasure may have been under way during a deed. One that failed
+// may stay under way until a later one has ended well.
+func beingErased(deeds []deed, during deed) bool {
+	return slices.ContainsFunc(deeds, func(erasure deed) bool {
+		finishes := func(d deed) bool { return d.erases && !d.doubtful && d.begin > erasure.end && d.end < during.begin }
+		return erasure.erases && erasure.begin < during.end &&
+			(erasure.end > during.begin || erasure.doubtful && !slices.ContainsFunc(deeds, finishes))
+	})
+}
+
+// storyLength is how many deeds back a failure's story begins. Only a soak has more.
+const storyLength = 500
+
+// story lists the deeds that had begun by a tick, in the order of their beginning.
+func story(deeds []deed, tick int64) string {
+	begun := slices.DeleteFunc(slices.Clone(deeds), func(d deed) bool { return d.begin > tick })
+	slices.SortStableFunc(begun, func(a, b deed) int { return cmp.Compare(a.begin, b.begin) })
+	from := begun[max(0, len(begun)-storyLength)].begin
+	var text strings.Builder
+	for _, d := range begun {
+		if d.end >= from {
+			fmt.Fprintf(&text, "\n\t%d to %d: %s", d.begin, d.end, d.what)
+		}
+	}
+	return text.String()
 }
 
 // explain returns an error unless each deed can be given an instant within its call, so that all
@@ -33,7 +64,11 @@ func explain(deeds []deed) error {
 		deed int
 	}
 	var ticks []tick
+	deeds = slices.Clone(deeds)
 	for i, d := range deeds {
+		if d.ifErased != nil && beingErased(deeds, d) {
+			deeds[i].apply = d.ifErased
+		}
 		ticks = append(ticks, tick{d.begin, i}, tick{d.end, i})
 	}
 	slices.SortStableFunc(ticks, func(a, b tick) int { return cmp.Compare(a.at, b.at) })
@@ -43,7 +78,7 @@ func explain(deeds []deed) error {
 	}
 	var slots []int // the deed under way in each, or -1
 	possible := map[world]bool{{}: true}
-	for n, t := range ticks {
+	for _, t := range ticks {
 		slot := slices.Index(slots, t.deed)
 		if slot < 0 {
 			if free := slices.Index(slots, -1); free >= 0 {
@@ -80,13 +115,8 @@ func explain(deeds []deed) error {
 			visit(w)
 		}
 		if len(next) == 0 {
-			var story strings.Builder
-			for _, earlier := range ticks[max(0, n-40) : n+1] {
-				if d := deeds[earlier.deed]; earlier.at == d.begin {
-					fmt.Fprintf(&story, "\n\t%d to %d: %s", d.begin, d.end, d.what)
-				}
-			}
-			return fmt.Errorf("no order of the calls allows %q, with the facts %+v after:%s", deeds[t.deed].what, possible, &story)
+			return fmt.Errorf("no order of the calls allows %q, which ended at %d, with the facts %+v after:%s",
+				deeds[t.deed].what, t.at, possible, story(deeds, t.at))
 		}
 		possible, slots[slot] = next, -1
 	}
@@ -94,16 +124,34 @@ func explain(deeds []deed) error {
 }
 
 func TestAHistoryIsExplainedOnlyIfSomeOrderAllowsIt(t *testing.T) {
-	tag := func(f *facts) bool { f.vip = true; return true }
-	sees := func(vip bool) func(*facts) bool { return func(f *facts) bool { return f.vip == vip } }
+	tag := func(begin, end int64) deed {
+		return deed{begin: begin, end: end, apply: func(f *facts) bool { f.vip = true; return true }}
+	}
+	sees := func(begin, end int64, vip bool) deed {
+		return deed{begin: begin, end: end, apply: func(f *facts) bool { return f.vip == vip }}
+	}
+	erase := func(begin, end int64) deed {
+		return deed{begin: begin, end: end, apply: func(f *facts) bool { *f = facts{}; return true }, erases: true}
+	}
+	failed := func(d deed) deed { d.doubtful = true; return d }
+	notNew := sees(10, 13, true)
+	repeat := notNew
+	repeat.ifErased = tag(10, 13).apply
 	for name, c := range map[string]struct {
 		deeds   []deed
 		allowed bool
 	}{
-		"both answers during a write": {[]deed{{"", 1, 6, tag, false}, {"", 2, 3, sees(false), false}, {"", 4, 5, sees(true), false}}, true},
-		"an answer that goes back":    {[]deed{{"", 1, 6, tag, false}, {"", 2, 3, sees(true), false}, {"", 4, 5, sees(false), false}}, false},
-		"a lost write":                {[]deed{{"", 1, 2, tag, false}, {"", 3, 4, sees(false), false}}, false},
-		"a write that failed":         {[]deed{{"", 1, 2, tag, true}, {"", 3, 4, sees(false), false}}, true},
+		"both answers during a write": {[]deed{tag(1, 6), sees(2, 3, false), sees(4, 5, true)}, true},
+		"an answer that goes back":    {[]deed{tag(1, 6), sees(2, 3, true), sees(4, 5, false)}, false},
+		"a lost write":                {[]deed{tag(1, 2), sees(3, 4, false)}, false},
+		"a write that failed":         {[]deed{failed(tag(1, 2)), sees(3, 4, false)}, true},
+
+		"a wrong flag during an erasure":      {[]deed{erase(9, 11), notNew}, false},
+		"the same from a repeat":              {[]deed{erase(9, 11), repeat}, true},
+		"a repeat after an erasure":           {[]deed{erase(1, 2), repeat}, false},
+		"a repeat before an erasure":          {[]deed{repeat, erase(14, 15)}, false},
+		"a repeat after a stopped erasure":    {[]deed{failed(erase(1, 2)), repeat}, true},
+		"a repeat after it has been finished": {[]deed{failed(erase(1, 2)), erase(3, 4), repeat}, false},
 	} {
 		if err := explain(c.deeds); (err == nil) != c.allowed {
 			t.Errorf("%s: %v", name, err)
