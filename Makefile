@@ -33,7 +33,8 @@ test:
 RACED := web e2e/fault
 SLOWEST := e2e/browser service/internal/model service e2e/cli
 # Many tests wait for a server or a retry, so more of them run at once than there are cores. Lint runs go vet.
-GO_TEST := go test -count=1 -vet=off -timeout 20m -parallel 4
+# Their heaps are small, so by default Go would collect them too often.
+GO_TEST := GOGC=400 go test -count=1 -vet=off -timeout 20m -parallel 4
 
 test-plain: programs
 	$(WITH_BROWSER) $(GO_TEST) $(SLOWEST:%=./%) $$(go list ./... | grep -vx $(RACED:%=-e rollcall/%))

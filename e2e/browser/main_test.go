@@ -54,7 +54,9 @@ func run(m *testing.M) (err error) {
 		return fmt.Errorf("%w; make test installs Playwright, and sets PLAYWRIGHT_NODEJS_PATH and PLAYWRIGHT_CLI_PATH", err)
 	}
 	defer func() { err = errors.Join(err, driver.Stop()) }()
-	if chromium, err = driver.Chromium.Launch(playwright.BrowserTypeLaunchOptions{ExecutablePath: &program}); err != nil {
+	// No page lives long enough to repay V8's optimising compilers for their work on axe-core.
+	launch := playwright.BrowserTypeLaunchOptions{ExecutablePath: &program, Args: []string{"--js-flags=--no-opt --no-maglev"}}
+	if chromium, err = driver.Chromium.Launch(launch); err != nil {
 		return err
 	}
 	m.Run() // the test binary exits with its result
