@@ -90,14 +90,27 @@ func (e erasures) after(seen erasureLine) bitmap.Set {
 
 // knownErasures is a log as this process last read it, which may be long ago.
 func (s *Store) knownErasures(segment Segment) erasures {
-	known, _ := s.erasures.Load(segment)
-	log, _ := known.(erasures)
-	return log
+	if known, ok := s.erasures.Load(segment); ok {
+		return *known.(*erasures)
+	}
+	return erasures{}
 }
 
-// readErasures reads the lines that this process does not know yet.
+// readErasures brings the known log up to date. A slow read never replaces a later one: in a log
+// older than its watch, a job would take every earlier erasure for a new one, and leave those users out.
 func (s *Store) readErasures(ctx context.Context, segment Segment) (erasures, error) {
-	known := s.knownErasures(segment)
+	for {
+		stored, _ := s.erasures.LoadOrStore(segment, &erasures{})
+		known := stored.(*erasures)
+		log, err := s.extendErasures(ctx, segment, *known)
+		if err != nil || log.last() == known.last() || s.erasures.CompareAndSwap(segment, known, &log) {
+			return log, err
+		}
+	}
+}
+
+// extendErasures adds to a log the lines that Redis has got since.
+func (s *Store) extendErasures(ctx context.Context, segment Segment, known erasures) (erasures, error) {
 	for {
 		var read *redis.StringSliceCmd
 		from := max(0, len(known.lines)-1)
@@ -121,7 +134,6 @@ func (s *Store) readErasures(ctx context.Context, segment Segment) (erasures, er
 			}
 		}
 		log.retired = bitmap.Union(known.retired, bitmap.FromList(retired))
-		s.erasures.Store(segment, log)
 		return log, nil
 	}
 }
