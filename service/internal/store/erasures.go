@@ -90,27 +90,14 @@ func (e erasures) after(seen erasureLine) bitmap.Set {
 
 // knownErasures is a log as this process last read it, which may be long ago.
 func (s *Store) knownErasures(segment Segment) erasures {
-	if known, ok := s.erasures.Load(segment); ok {
-		return *known.(*erasures)
-	}
-	return erasures{}
+	known, _ := s.erasures.Load(segment)
+	log, _ := known.(erasures)
+	return log
 }
 
-// readErasures brings the known log up to date. A slow read never replaces a later one: in a log
-// older than its watch, a job would take every earlier erasure for a new one, and leave those users out.
+// readErasures reads the lines that this process does not know yet.
 func (s *Store) readErasures(ctx context.Context, segment Segment) (erasures, error) {
-	for {
-		stored, _ := s.erasures.LoadOrStore(segment, &erasures{})
-		known := stored.(*erasures)
-		log, err := s.extendErasures(ctx, segment, *known)
-		if err != nil || log.last() == known.last() || s.erasures.CompareAndSwap(segment, known, &log) {
-			return log, err
-		}
-	}
-}
-
-// extendErasures adds to a log the lines that Redis has got since.
-func (s *Store) extendErasures(ctx context.Context, segment Segment, known erasures) (erasures, error) {
+	known := s.knownErasures(segment)
 	for {
 		var read *redis.StringSliceCmd
 		from := max(0, len(known.lines)-1)
@@ -134,6 +121,7 @@ func (s *Store) extendErasures(ctx context.Context, segment Segment, known erasu
 			}
 		}
 		log.retired = bitmap.Union(known.retired, bitmap.FromList(retired))
+		s.erasures.Store(segment, log)
 		return log, nil
 	}
 }
@@ -145,6 +133,15 @@ func (s *Store) erasuresAt(ctx context.Context, segment Segment, last erasureLin
 		return known, nil
 	}
 	return s.readErasures(ctx, segment)
+}
+
+// erasuresFor returns the log against which an edit is written in place. The known one will do, since the script refuses
+// an old one, unless the edit has a watch: in a log older than that, every erasure would count as new and bar its user.
+func (s *Store) erasuresFor(ctx context.Context, edit Edit) (erasures, error) {
+	if _, watched := edit.Watch[edit.Segment]; watched {
+		return s.readErasures(conn.OnMaster(ctx), edit.Segment)
+	}
+	return s.knownErasures(edit.Segment), nil
 }
 
 func (s *Store) readLastErasure(ctx context.Context, p redis.Pipeliner, segment Segment) *redis.StringCmd {

@@ -86,8 +86,12 @@ func (s *Store) Write(ctx context.Context, edits []Edit, anew func(barred []Offs
 		calls := make([]*conn.Call, len(edits))
 		var barred []Offset
 		for i, edit := range edits {
+			log, err := s.erasuresFor(ctx, edit)
+			if err != nil {
+				return err
+			}
 			var left bitmap.Set
-			calls[i], left = s.liveCall(edit)
+			calls[i], left = s.liveCall(edit, log)
 			barred = append(barred, edit.drop(left)...)
 		}
 		if len(barred) > 0 && anew != nil {
@@ -151,8 +155,8 @@ func (s *Store) Write(ctx context.Context, edits []Edit, anew func(barred []Offs
 }
 
 // liveCall returns the script that applies an edit, and the users whom it leaves out because they are being erased.
-func (s *Store) liveCall(edit Edit) (*conn.Call, bitmap.Set) {
-	now, log := s.options.Now(), s.knownErasures(edit.Segment)
+func (s *Store) liveCall(edit Edit, log erasures) (*conn.Call, bitmap.Set) {
+	now := s.options.Now()
 	call := &conn.Call{
 		Script: liveScript,
 		Keys:   []string{s.erasuresKey(edit.Segment)},

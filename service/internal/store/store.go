@@ -39,7 +39,7 @@ type Store struct {
 	options  Options
 	inFlight *semaphore.Weighted
 	attached atomic.Pointer[attachmentsAt]
-	erasures sync.Map // Segment → *erasures
+	erasures sync.Map // Segment → erasures
 }
 
 // New checks the options. Settings checks them against the store.
