@@ -26,10 +26,11 @@ func (m *caller) live(ctx context.Context, w liveWrite) error {
 	var (
 		flags    []bool
 		failures []string
+		failedBy int64
 	)
 	attempt := func() (err error) {
 		if flags, err = w.send(once); err != nil {
-			failures = append(failures, err.Error())
+			failures, failedBy = append(failures, err.Error()), m.clock.Add(1)
 		}
 		return err
 	}
@@ -44,9 +45,9 @@ func (m *caller) live(ctx context.Context, w liveWrite) error {
 		}
 		flag := flags[slices.Index(w.users, user)]
 		d.what, d.apply = fmt.Sprint(d.what, ", told ", flag), func(f *facts) bool { return w.change(f) == flag }
-		// The one exception in docs/storage.md: a repeat may say of a user who was being erased that they were not new.
-		if w.adds && !flag && len(failures) > 0 {
-			d.ifErased = anyFlag
+		// The one exception in docs/storage.md: a batch's repeat may say of a user who was being erased that they were not new.
+		if w.adds && !flag && len(failures) > 0 && len(w.users) > 1 {
+			d.ifErased, d.failedBy = anyFlag, failedBy
 		}
 		return d
 	})

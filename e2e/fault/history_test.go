@@ -25,16 +25,18 @@ type deed struct {
 	doubtful bool
 	// erases says that the call is an erasure.
 	erases bool
-	// ifErased, unless it is nil, takes the place of apply if the user was being erased during the call.
+	// ifErased, unless it is nil, takes the place of apply if the user was being erased during the call's
+	// failed attempts, the last of which ended at the tick failedBy.
 	ifErased func(*facts) bool
+	failedBy int64
 }
 
-// beingErased reports whether an erasure may have been under way during a deed. One that failed
-// may stay under way until a later one has ended well.
+// beingErased reports whether an erasure may have been under way during a deed's failed attempts.
+// One that failed may stay under way until a later one has ended well.
 func beingErased(deeds []deed, during deed) bool {
 	return slices.ContainsFunc(deeds, func(erasure deed) bool {
 		finishes := func(d deed) bool { return d.erases && !d.doubtful && d.begin > erasure.end && d.end < during.begin }
-		return erasure.erases && erasure.begin < during.end &&
+		return erasure.erases && erasure.begin < during.failedBy &&
 			(erasure.end > during.begin || erasure.doubtful && !slices.ContainsFunc(deeds, finishes))
 	})
 }
@@ -136,7 +138,7 @@ func TestAHistoryIsExplainedOnlyIfSomeOrderAllowsIt(t *testing.T) {
 	failed := func(d deed) deed { d.doubtful = true; return d }
 	notNew := sees(10, 13, true)
 	repeat := notNew
-	repeat.ifErased = tag(10, 13).apply
+	repeat.ifErased, repeat.failedBy = tag(10, 13).apply, 11
 	for name, c := range map[string]struct {
 		deeds   []deed
 		allowed bool
@@ -146,12 +148,13 @@ func TestAHistoryIsExplainedOnlyIfSomeOrderAllowsIt(t *testing.T) {
 		"a lost write":                {[]deed{tag(1, 2), sees(3, 4, false)}, false},
 		"a write that failed":         {[]deed{failed(tag(1, 2)), sees(3, 4, false)}, true},
 
-		"a wrong flag during an erasure":      {[]deed{erase(9, 11), notNew}, false},
-		"the same from a repeat":              {[]deed{erase(9, 11), repeat}, true},
-		"a repeat after an erasure":           {[]deed{erase(1, 2), repeat}, false},
-		"a repeat before an erasure":          {[]deed{repeat, erase(14, 15)}, false},
-		"a repeat after a stopped erasure":    {[]deed{failed(erase(1, 2)), repeat}, true},
-		"a repeat after it has been finished": {[]deed{failed(erase(1, 2)), erase(3, 4), repeat}, false},
+		"a wrong flag during an erasure":       {[]deed{erase(9, 12), notNew}, false},
+		"the same from a repeat":               {[]deed{erase(9, 12), repeat}, true},
+		"a repeat after an erasure":            {[]deed{erase(1, 2), repeat}, false},
+		"a repeat before an erasure":           {[]deed{repeat, erase(14, 15)}, false},
+		"an erasure in the last attempt alone": {[]deed{repeat, erase(12, 15)}, false},
+		"a repeat after a stopped erasure":     {[]deed{failed(erase(1, 2)), repeat}, true},
+		"a repeat after it has been finished":  {[]deed{failed(erase(1, 2)), erase(3, 4), repeat}, false},
 	} {
 		if err := explain(c.deeds); (err == nil) != c.allowed {
 			t.Errorf("%s: %v", name, err)
