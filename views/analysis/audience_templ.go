@@ -23,7 +23,7 @@ func init() {
 	register[AudiencePage](View{
 		Name: "count",
 		Section: layout.Section{
-			Group: layout.UsersGroup,
+			Group: layout.MainGroup,
 			Path:  paths.Audience,
 			Title: "Audience",
 			Lead:  "Count the users who meet every condition.",

@@ -24,7 +24,7 @@ func init() {
 	register[overviewPage](View{
 		Name: "overview",
 		Section: layout.Section{
-			Group: layout.AnalyseGroup,
+			Group: layout.MainGroup,
 			Title: "Overview",
 			Lead:  "How many users, day by day.",
 			Glyph: ui.TrendGlyph,

@@ -22,7 +22,7 @@ func init() {
 	register[retentionPage](View{
 		Name: "retention",
 		Section: layout.Section{
-			Group: layout.AnalyseGroup,
+			Group: layout.MainGroup,
 			Title: "Retention",
 			Lead:  "How many of each cohort come back.",
 			Glyph: ui.CohortsGlyph,

@@ -89,7 +89,7 @@ func (p *MemoryPage) expiry(group service.KeyGroup) string {
 }
 
 var memorySection = layout.Section{
-	Group: layout.DataGroup,
+	Group: layout.MainGroup,
 	Path:  paths.Memory,
 	Title: "Memory",
 	Lead:  "What the data costs in Redis, and how long it is kept.",

@@ -12,6 +12,7 @@ type Group string
 
 // The headings of the sidebar.
 const (
+	MainGroup    Group = "Main"
 	AnalyseGroup Group = "Analyse"
 	SavedGroup   Group = "Saved"
 	UsersGroup   Group = "Users"
@@ -20,7 +21,7 @@ const (
 )
 
 // groups is the order of the sidebar's headings.
-var groups = []Group{AnalyseGroup, SavedGroup, UsersGroup, DataGroup, TeamGroup}
+var groups = []Group{MainGroup, AnalyseGroup, SavedGroup, UsersGroup, DataGroup, TeamGroup}
 
 // Section is an entry in the sidebar, and the heading of the pages that belong to it.
 type Section struct {
