@@ -2,8 +2,8 @@ package analysis
 
 import (
 	"slices"
-	"strconv"
 
+	"rollcall/internal/decimal"
 	"rollcall/service"
 	"rollcall/service/message"
 	"rollcall/views/chart"
@@ -14,7 +14,7 @@ import (
 func bucketDays(b service.Bucket) string { return message.Count(b.Days, "day").String() }
 
 func meanDays(d *service.Distribution) string {
-	return strconv.FormatFloat(*d.Mean, 'f', 1, 64) + " days"
+	return decimal.Fixed(*d.Mean, 1) + " days"
 }
 
 // occupiedBuckets leaves out the buckets that are known to be empty.

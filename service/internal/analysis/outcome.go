@@ -88,13 +88,8 @@ func Ratio(part, whole *int64) *float64 {
 }
 
 // change is how far a count lies above an earlier one, as a fraction of that.
-func change(now, before *int64) *float64 {
-	r := Ratio(now, before)
-	if r != nil {
-		*r--
-	}
-	return r
-}
+// It subtracts before it divides, which keeps an exact half exact for rounding.
+func change(now, before *int64) *float64 { return Ratio(Difference(now, before), before) }
 
 // OrZero takes an unknown count as 0. It is for ordering and adding up, never for showing.
 func OrZero(count *int64) int64 {
