@@ -51,9 +51,10 @@ func TestEveryAnalysisPageSaysWhatToDoWithAnEmptyStore(t *testing.T) {
 func TestTheSidebarKeepsItsOrder(t *testing.T) {
 	t.Parallel()
 	shop(t).play(t, []scenario{{"groups", "/", http.StatusOK, shown{
-		".nav-group": "Analyse | Saved | Users | Data | Team",
-		"[aria-label=Analyse] li:nth-child(-n+3)":    "Overview | Trend | Retention",
-		"[aria-label=Users] li:nth-child(-n+2)":      "Audience | Overlap",
+		"#navigation > ul li":                        "Overview | Retention | Audience | Memory | Dashboards | Reports",
+		"#navigation summary":                        "Analyse | Users | Data | Team",
+		"#navigation [open] > summary":               "Analyse",
+		"[aria-label=Analyse] li:nth-child(-n+2)":    "Trend | Breakdown",
 		"[aria-label=Users] li:nth-last-child(-n+3)": "Saved audiences | Members | User",
-	}}})
+	}}, {"the page's own group", "/import", http.StatusOK, shown{"#navigation [open] > summary": "Data"}}})
 }

@@ -92,10 +92,16 @@ func (b *tab) follow(selector string) {
 	b.load(func() error { return b.Locator(selector).Click() })
 }
 
-// goTo opens a page from the navigation.
+// goTo opens a page from the navigation, unfolding its group if need be.
 func (b *tab) goTo(title string) {
 	b.t.Helper()
-	b.follow("#navigation a:text-is('" + title + "')")
+	entry := "a:text-is('" + title + "')"
+	folded, err := b.Locator("#navigation details:not([open]):has(" + entry + ") > summary").All()
+	must(b.t, err)
+	for _, heading := range folded {
+		must(b.t, heading.Click())
+	}
+	b.follow("#navigation " + entry)
 	b.sees("h1", title)
 }
 

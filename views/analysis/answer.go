@@ -19,7 +19,7 @@ func SavedParams(d report.Definition) url.Values {
 // Tile draws a report's answer as it stands on a dashboard.
 func Tile(l layout.Links, a report.Answer) templ.Component {
 	if page, ok := savedPage(l, a, ""); ok {
-		return page.tile()
+		return underQuestion(a, page.Request(), page.tile())
 	}
 	return AnswerFailure(l, a)
 }
@@ -28,9 +28,13 @@ func Tile(l layout.Links, a report.Answer) templ.Component {
 // An answer that has been through JSON no longer knows who is behind its numbers, so it needs Unlinked links.
 func InFull(l layout.Links, a report.Answer, csv string) templ.Component {
 	if page, ok := savedPage(l, a, csv); ok {
-		return page.full()
+		return underQuestion(a, page.Request(), page.full())
 	}
 	return AnswerFailure(l, a)
+}
+
+func underQuestion(a report.Answer, request service.Request, drawing templ.Component) templ.Component {
+	return templ.Join(asked(service.Params(request), new(a.Result.Summary())), drawing)
 }
 
 // savedPage puts a report's question and answer on a page of its analysis. It reports false if there is nothing to draw.

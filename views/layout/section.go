@@ -10,18 +10,31 @@ import (
 // Group is a heading in the sidebar.
 type Group string
 
-// The headings of the sidebar.
+// The groups of the sidebar.
 const (
+	// MainGroup is the pages that most people come for. It stands first, and shows no heading.
 	MainGroup    Group = "Main"
-	AnalyseGroup Group = "Analyse"
 	SavedGroup   Group = "Saved"
+	AnalyseGroup Group = "Analyse"
 	UsersGroup   Group = "Users"
 	DataGroup    Group = "Data"
 	TeamGroup    Group = "Team"
 )
 
-// groups is the order of the sidebar's headings.
-var groups = []Group{MainGroup, AnalyseGroup, SavedGroup, UsersGroup, DataGroup, TeamGroup}
+// The entries of fixedGroups are always in sight. Of foldingGroups, one is open at a time, so the sidebar
+// fits a small window however many pages there are.
+var (
+	fixedGroups   = []Group{MainGroup, SavedGroup}
+	foldingGroups = []Group{AnalyseGroup, UsersGroup, DataGroup, TeamGroup}
+)
+
+// openGroup is the folding group that a page opens with: its own, or else the first.
+func (s Section) openGroup() Group {
+	if slices.Contains(foldingGroups, s.Group) {
+		return s.Group
+	}
+	return foldingGroups[0]
+}
 
 // Section is an entry in the sidebar, and the heading of the pages that belong to it.
 type Section struct {
