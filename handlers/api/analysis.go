@@ -41,6 +41,7 @@ func (a *API) answerAnalysis(c echo.Context, analysis service.Analysis) error {
 		if err != nil {
 			return err
 		}
+		noteIgnored(c, request, result)
 		return c.JSON(http.StatusOK, result)
 	case string(service.CSVFormat):
 		result, err := a.runForFile(ctx, request)

@@ -40,6 +40,7 @@ func urlQuery[Params, Answer any](run func(context.Context, Params) (Answer, err
 		if err != nil {
 			return err
 		}
+		noteIgnored(c, &params, answer)
 		return c.JSON(http.StatusOK, answer)
 	}}
 }

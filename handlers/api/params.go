@@ -19,9 +19,12 @@ import (
 const jsonFormat = "json"
 
 // bindQueryParams fills the request of a query from the URL, and returns the format that the answer should have.
-// It overlooks parameters that belong to other analyses.
+// It ignores parameters that belong to other analyses, and says so in a header, since a file has no notes.
 func bindQueryParams[Pointer any](c echo.Context, request Pointer) (format string, err error) {
 	params, err := bindParams(c, request, analysisParams())
+	for _, note := range ignoredParams(c, request) {
+		c.Response().Header().Add(noteHeader, note.String())
+	}
 	return cmp.Or(params.Get("format"), jsonFormat), err
 }
 
