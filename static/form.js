@@ -5,18 +5,27 @@
 let usingKeyboard = false;
 addEventListener("keydown", () => (usingKeyboard = true));
 addEventListener("pointerdown", () => (usingKeyboard = false));
-for (const menu of document.querySelectorAll("form[data-live] select")) {
-  menu.addEventListener("change", () => usingKeyboard || menu.form.requestSubmit());
-}
+addEventListener("change", ({ target }) => {
+  if (target.matches("form[data-live] select") && !usingKeyboard) target.form.requestSubmit();
+});
 
 // Such a form reloads its page at every choice, which must not throw the reader back to the top.
+// A button that asks for the answer does lead there, and a mistake goes before both.
 const scrollKey = `scroll:${location.pathname}`;
 const scrolled = sessionStorage.getItem(scrollKey);
 sessionStorage.removeItem(scrollKey);
-if (scrolled) scrollTo(0, Number(scrolled));
-for (const form of document.querySelectorAll("form[data-live]")) {
-  form.addEventListener("submit", () => sessionStorage.setItem(scrollKey, scrollY));
+const mistake = document.querySelector(".mistake, .alert[autofocus]");
+if (mistake) {
+  const blamed = document.querySelector("[aria-invalid=true]:not([hidden])") ?? Object.assign(mistake, { tabIndex: -1 });
+  blamed.focus();
+  mistake.scrollIntoView({ block: "nearest" });
+} else if (scrolled) {
+  scrollTo(0, Number(scrolled));
 }
+addEventListener("submit", ({ target, submitter }) => {
+  const stays = !submitter || submitter.matches("[data-stay], [name=remove], .views *, [data-import] *");
+  if (stays && target.matches("[data-live], #question")) sessionStorage.setItem(scrollKey, scrollY);
+});
 
 // A date field is text, since it also takes "today-7d"; its button borrows the browser's calendar.
 for (const field of document.querySelectorAll(".date")) {

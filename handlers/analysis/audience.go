@@ -2,30 +2,31 @@ package analysis
 
 import (
 	"net/http"
+	"net/url"
 	"reflect"
 
 	"github.com/labstack/echo/v4"
 
 	"rollcall/handlers/pages"
+	"rollcall/service/fault"
 	view "rollcall/views/analysis"
 	"rollcall/views/builder"
 )
 
 // audience brings the Audience page's menus and its query into step, and then answers it as any other page.
 func (h *Handlers) audience(c echo.Context, page *view.AudiencePage) (err error) {
-	ctx := c.Request().Context()
-	page.Editing = c.QueryParam(view.EditingParam)
+	ctx, params := c.Request().Context(), c.QueryParams()
+	page.Editing, page.Draft = params.Get(view.EditingParam), params.Get(view.DraftParam)
 	var mistake error
-	if builder.Submitted(c.QueryParams()) {
-		page.Menus, err = builder.Decode(c.QueryParams(), func(choice string) (builder.Row, error) {
+	if builder.Submitted(params) {
+		page.Menus, err = builder.Decode(params, func(choice string) (builder.Row, error) {
 			return h.addedRow(ctx, page.Question, choice)
 		})
 		if err != nil {
 			return err
 		}
-		// A URL keeps q in place of the menus, unless that would lose some, as it would a group not yet filled.
-		page.Asked.Query, mistake = page.Menus.Query()
-		if mistake == nil && reflect.DeepEqual(page.Menus, builder.Read(page.Asked.Query, page.Names.Kinds())) {
+		var textSaysAll bool
+		if textSaysAll, mistake = chooseQuery(page, params); textSaysAll {
 			return c.Redirect(http.StatusSeeOther, page.URL())
 		}
 	} else {
@@ -43,4 +44,23 @@ func (h *Handlers) audience(c echo.Context, page *view.AudiencePage) (err error)
 		return pages.RenderMistake(c, &page.Problem, mistake, view.Show(page))
 	}
 	return h.answer(c, page)
+}
+
+// chooseQuery takes the page's query from whichever of its menus and its text was changed, whatever button was pressed.
+// It reports whether the text can stand for the menus in the URL. It cannot for a group that is not yet filled.
+func chooseQuery(page *view.AudiencePage, params url.Values) (textSaysAll bool, mistake error) {
+	menusChanged, textChanged := builder.Changed(params, page.Menus, page.Asked.Query)
+	switch {
+	case menusChanged && textChanged:
+		page.Disagree = true
+		return false, fault.Invalid("q", "the menus and this text were both changed; choose Count to use the menus, or Run query to use the text")
+	case textChanged, !menusChanged && params.Has(view.RunTextParam) && page.Asked.Query != "":
+		return true, nil
+	}
+	text, mistake := page.Menus.Query()
+	if mistake != nil {
+		return false, mistake
+	}
+	page.Asked.Query = text
+	return reflect.DeepEqual(page.Menus, builder.Read(text, page.Names.Kinds())), nil
 }

@@ -14,6 +14,9 @@ import (
 // Page returns the handler of an analysis's page.
 func (h *Handlers) Page(v *view.View) echo.HandlerFunc {
 	return func(c echo.Context) (err error) {
+		if button := pressedButton(c); button != "" {
+			return h.followButton(c, button)
+		}
 		page := v.NewPage()
 		question := page.Common()
 		if *question, err = h.BeginQuestion(c, page.Request()); err != nil {
@@ -22,6 +25,7 @@ func (h *Handlers) Page(v *view.View) echo.HandlerFunc {
 		if !v.CanAnswer(question.Names) {
 			return h.RenderEmpty(c, *question)
 		}
+		question.Ignored = ignoredParams(c.QueryParams(), page)
 		if audience, ok := page.(*view.AudiencePage); ok {
 			return h.audience(c, audience)
 		}
@@ -34,10 +38,18 @@ func (h *Handlers) answer(c echo.Context, page view.Page) error {
 	if url := page.Redirect(); url != "" {
 		return c.Redirect(http.StatusSeeOther, url)
 	}
-	if page.Suggest(); !page.Ready() {
+	if page.Suggest(); c.QueryParams().Has(view.AllDataParam) {
+		return h.showAllData(c, page.Common())
+	}
+	if !page.Ready() {
 		return pages.Render(c, http.StatusOK, view.Show(page))
 	}
 	result, err := h.ask(c.Request().Context(), page)
+	if members, ok := page.(*view.MembersPage); ok && err == nil {
+		service.AddNotes(members.Result, members.Ignored...) // it shows the notes of its list, not of its count
+	} else if err == nil {
+		service.AddNotes(result, page.Common().Ignored...)
+	}
 	return pages.RenderAnswer(c, page.Common(), result, err, view.Show(page))
 }
 

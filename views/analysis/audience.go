@@ -6,13 +6,21 @@ import (
 	"strings"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/query"
 	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
-// EditingParam names the saved audience whose definition the menus are changing.
-const EditingParam = "editing"
+// The parameters of the Audience page besides its request's and its menus'.
+const (
+	// EditingParam names the saved audience whose definition the menus are changing.
+	EditingParam = "editing"
+	// DraftParam holds what else was typed in the form of an audience, to which the page hands it back.
+	DraftParam = "draft"
+	// RunTextParam is sent by the button beside the query as text.
+	RunTextParam = "run-text"
+)
 
 // URL is the page's address, with the query as text in place of the menus' parameters.
 func (p *AudiencePage) URL() string {
@@ -20,7 +28,14 @@ func (p *AudiencePage) URL() string {
 	if p.Editing != "" {
 		params.Set(EditingParam, p.Editing)
 	}
-	return p.questionURL(paths.Audience, params)
+	return p.questionURL(paths.Audience, p.withDraft(params))
+}
+
+func (p *AudiencePage) withDraft(params url.Values) url.Values {
+	if p.Draft != "" {
+		params.Set(DraftParam, p.Draft)
+	}
+	return params
 }
 
 func (p *AudiencePage) query() ui.Field { return p.Field("q", "Query", p.Asked.Query, "") }
@@ -82,6 +97,9 @@ func (p *AudiencePage) followUps() []followUp {
 	whole := p.filteredQuery().String()
 	if p.hasOpenPeriod(service.EventKind) {
 		request := service.TrendRequest{Queries: []string{whole}}
+		if p.days().Len() > 1 { // one day would be a trend of one point
+			request.From, request.To = p.Asked.From, p.Asked.To
+		}
 		links = append(links, followUp{"See the trend", p.Ask(paths.Trend, &request), ui.GrowthGlyph})
 	} else if len(p.Names.Of(service.EventKind)) > 0 {
 		// A set that is the same on every day has no trend, but what its users do has.
@@ -93,10 +111,25 @@ func (p *AudiencePage) followUps() []followUp {
 	if p.TotalsOnly {
 		return links
 	}
-	save := followUp{"Save as an audience", p.To(paths.NewAudience, url.Values{"query": {whole}}), ui.BookmarkGlyph}
+	links = append(links, p.saveLinks()...)
+	return append(links, followUp{"Save as a tag", p.Ask(paths.Snapshot, &p.Asked), ui.TagGlyph})
+}
+
+// saveLinks leads to the form of an audience of the users who were counted. If that takes dates, a second link leaves them out.
+func (p *AudiencePage) saveLinks() []followUp {
+	label, path, params := "Save as an audience", paths.NewAudience, p.withDraft(url.Values{})
 	if p.Editing != "" {
-		save.label, save.href = "Save as "+p.Editing, p.To(paths.EditAudience, url.Values{"name": {p.Editing}, "query": {whole}})
+		label, path = message.New("Save as %s", p.Editing).String(), paths.EditAudience
+		params.Set("name", p.Editing)
 	}
-	tag := followUp{"Save as a tag", p.Ask(paths.Snapshot, &p.Asked), ui.TagGlyph}
-	return append(links, save, tag)
+	link := func(label, text string) followUp {
+		params.Set("query", text)
+		return followUp{label, p.To(path, params), ui.BookmarkGlyph}
+	}
+	dated, undated := p.datedQuery().String(), p.filteredQuery().String()
+	links := []followUp{link(label, dated)}
+	if undated != dated {
+		links = append(links, link("Save without the dates", undated))
+	}
+	return links
 }

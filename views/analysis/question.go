@@ -6,8 +6,10 @@ import (
 	"strings"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/report"
+	"rollcall/views/builder"
 	"rollcall/views/layout"
 	"rollcall/views/ui"
 )
@@ -16,6 +18,8 @@ import (
 type Question struct {
 	layout.Form
 	Names Names
+	// Shortened lists the kinds of which Names has only a few, so that their menus search.
+	Shortened []service.Kind
 	// DimensionValues has the values of each dimension that is small enough for a menu.
 	DimensionValues map[string][]string
 	// Typed is the range and the filter as the URL has them, before any default.
@@ -24,6 +28,8 @@ type Question struct {
 	History *period.Range
 	// Notice explains a default that the page chose.
 	Notice string
+	// Ignored has a note for each parameter of the URL that the page does not use.
+	Ignored []message.Message
 	// Outcome is the days, state and notes of the answer. It is nil while there is no answer.
 	Outcome *service.Outcome
 	// Reopened is the report whose question is being changed, if any.
@@ -62,17 +68,6 @@ func (q Question) removeValueURL(path string, request service.Request, fields []
 	return q.questionURL(path, params)
 }
 
-// moveUpURL is the URL of the same question with one value of a repeated parameter moved up a place.
-func (q Question) moveUpURL(path string, request service.Request, fields []ui.Field, index int) string {
-	params, values := q.typedParams(request), make([]string, len(fields))
-	for i, f := range fields {
-		values[i] = f.Value
-	}
-	values[index-1], values[index] = values[index], values[index-1]
-	params[fields[index].Name] = values
-	return q.questionURL(path, params)
-}
-
 // typedParams is the parameters of a request without the range that the page chose for it,
 // so that a link made from them goes on following the data.
 func (q Question) typedParams(request service.Request) url.Values {
@@ -107,6 +102,14 @@ func (q Question) compare(typed string) ui.Field {
 }
 
 func (q Question) where() ui.Field { return q.Field("where", "Only among", q.Typed.Where, "all users") }
+
+// UsesParam reports whether a page reads a parameter that is not its request's.
+func UsesParam(p Page, name string) bool {
+	if _, ok := p.(*AudiencePage); ok && (name == EditingParam || name == DraftParam || name == RunTextParam || builder.OwnsParam(name)) {
+		return true
+	}
+	return name == ReportParam || name == VersionParam
+}
 
 // TypedScope reads the range and the filter from a URL's parameters.
 func TypedScope(params url.Values) service.Scope {

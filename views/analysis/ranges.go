@@ -2,37 +2,53 @@ package analysis
 
 import (
 	"fmt"
+	"net/url"
 
-	"rollcall/service"
 	"rollcall/service/period"
-	"rollcall/views/ui"
 )
 
-// rangeTabs links to the same question over each of the usual ranges.
-func (q Question) rangeTabs(path string, request service.Request) []ui.Tab {
-	var tabs []ui.Tab
+// preset is a button that submits the question's form with some of its parameters replaced.
+type preset struct {
+	label string
+	// set holds the replacements. A blank one removes its parameter.
+	set url.Values
+	// current marks the preset that is shown.
+	current bool
+}
+
+// rangePresets offers each of the usual ranges.
+func (q Question) rangePresets() []preset {
+	var presets []preset
 	found := false // two ranges can be the same days; the first stands for both
-	add := func(label, from, to string, days period.Range) {
-		params := service.Params(request)
-		params.Set("from", from)
-		params.Set("to", to)
+	add := func(label string, set url.Values, days period.Range) {
 		current := !found && q.Outcome != nil && q.days() == days
 		found = found || current
-		tabs = append(tabs, ui.Tab{Label: label, Href: q.questionURL(path, params), Current: current})
+		presets = append(presets, preset{label, set, current})
 	}
 	if q.offerYesterday {
-		add("Yesterday", "yesterday", "yesterday", period.Daily.Of(q.today()-1))
+		add("Yesterday", rangeParams("yesterday", "yesterday"), period.Daily.Of(q.today()-1))
 	}
 	for _, n := range []period.Day{7, 30, 90} {
-		add(fmt.Sprintf("%d days", n), fmt.Sprintf("today-%dd", n-1), "today", period.Range{From: q.today() - n + 1, To: q.today()})
+		add(fmt.Sprintf("%d days", n), rangeParams(fmt.Sprintf("today-%dd", n-1), "today"), period.Range{From: q.today() - n + 1, To: q.today()})
 	}
-	add("Last month", "last month", "last month", period.Monthly.Of(period.Monthly.Add(q.today(), -1)))
+	add("Last month", rangeParams("last month", "last month"), period.Monthly.Of(period.Monthly.Add(q.today(), -1)))
 	if q.History != nil {
-		to := q.History.To.String()
-		if q.History.To == q.today() {
-			to = "today" // so that a report of it goes on growing
-		}
-		add("All data", q.History.From.String(), to, *q.History)
+		// The form may by then name other events, so their days are found when it arrives.
+		add("All data", url.Values{"from": {""}, "to": {""}, AllDataParam: {"true"}}, *q.History)
 	}
-	return tabs
+	return presets
 }
+
+// AllData is the parameters of the range that holds all the days of the question's events. It is nil if they have none.
+func (q Question) AllData() url.Values {
+	switch {
+	case q.History == nil:
+		return nil
+	case q.History.To == q.today():
+		return rangeParams(q.History.From.String(), "today") // so that a report of it goes on growing
+	default:
+		return rangeParams(q.History.From.String(), q.History.To.String())
+	}
+}
+
+func rangeParams(from, to string) url.Values { return url.Values{"from": {from}, "to": {to}} }

@@ -17,6 +17,11 @@ const RemoveParam = "remove"
 // Submitted reports whether a URL holds the menus in place of a query.
 func Submitted(params url.Values) bool { return params.Has(Place("").Param("verb")) }
 
+// OwnsParam reports whether a parameter is one of the menus' form.
+func OwnsParam(name string) bool {
+	return strings.HasPrefix(name, "row") && strings.Contains(name, ".") || name == RemoveParam || name == ShownMenusParam || name == ShownTextParam
+}
+
 // Decode reads the menus from their form, with a row added or removed if it asks
 // for that. newRow makes the row for a choice from a group's menu of additions.
 func Decode(params url.Values, newRow func(choice string) (Row, error)) (Row, error) {

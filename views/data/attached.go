@@ -33,13 +33,6 @@ type AttachedPage struct {
 	Typed AttachForm
 }
 
-// Field has the browser go to a mistake, since the form is far down the page.
-func (p *AttachedPage) Field(name, label, value, placeholder string) ui.Field {
-	field := p.Form.Field(name, label, value, placeholder)
-	field.FocusMistake = true
-	return field
-}
-
 func (p *AttachedPage) hasMistakeIn(name string) bool {
 	return p.Problem != nil && p.Problem.Field == name
 }

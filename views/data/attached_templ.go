@@ -92,7 +92,7 @@ func Attached(p *AttachedPage) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "\"><div class=\"grow\"><h2>Find your bitmaps</h2><p class=\"muted\">A gentle scan groups the source's keys into families, and proposes a name for each. It changes nothing.</p></div>")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "\" autocomplete=\"off\"><div class=\"grow\"><h2>Find your bitmaps</h2><p class=\"muted\">A gentle scan groups the source's keys into families, and proposes a name for each. It changes nothing.</p></div>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -22,8 +22,6 @@ type Field struct {
 	Value, Placeholder string
 	// Problem is the mistake of the whole form, if any. It shows only at the field that it blames.
 	Problem *fault.Error
-	// FocusMistake has the browser go to the control if it is blamed, for a form that may be far down its page.
-	FocusMistake bool
 }
 
 // ID is the control's id: the name, numbered from the second value on.
@@ -46,7 +44,7 @@ func (f Field) attributes() templ.Attributes {
 	if f.blamed() {
 		attributes["aria-invalid"] = "true"
 		attributes["aria-describedby"] = f.ID() + "-mistake"
-		attributes["autofocus"] = f.FocusMistake
+		attributes["autofocus"] = true // the control may be far down its page
 	}
 	return attributes
 }
