@@ -55,6 +55,12 @@ func (h *Handlers) ShowUpload(c echo.Context) error {
 	if _, err := h.preview(c, &page, file); err != nil {
 		return err
 	}
+	if len(params) == 0 && page.Sample.Undated {
+		page.Choices, page.Problem = view.UndatedChoices(held.Name, page.Sample.LikelyDimensions), nil
+		if _, err := h.preview(c, &page, file); err != nil {
+			return err
+		}
+	}
 	if page.Ended && held.Stage == upload.Failed {
 		page.Blame(handlers.FailureOf(held.Err, c.Request()).Shown)
 	}

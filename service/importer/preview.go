@@ -32,6 +32,10 @@ type Sample struct {
 	More bool
 	// GuessedEncoding and GuessedSheet say how First was found, if the options gave no rows.
 	GuessedEncoding, GuessedSheet string
+	// Undated says that the rows have user ids but neither dates nor events, so they are most likely a tag or dimensions.
+	// LikelyDimensions is then the positions of the columns that would suit dimensions.
+	Undated          bool
+	LikelyDimensions []int
 	// Problems is the error taken apart, with an entry for each thing that must be settled.
 	Problems []*fault.Error
 }
@@ -67,7 +71,7 @@ func Preview(ctx context.Context, svc *service.Service, file *io.SectionReader, 
 		for _, column := range shown.Columns {
 			sample.Columns = append(sample.Columns, Column{Position: column.Position, Header: column.Header})
 		}
-		sample.First = shown.First
+		sample.First, sample.Undated, sample.LikelyDimensions = shown.First, shown.Undated, shown.LikelyDimensions
 		sample.GuessedEncoding, sample.GuessedSheet = plain.Encoding, shown.Sheet
 		break
 	}
@@ -102,6 +106,7 @@ func takeSample(ctx context.Context, svc *service.Service, file *io.SectionReade
 		for _, r := range table.data[:min(len(table.data), previewRows)] {
 			sample.First = append(sample.First, SampleRow{Row: Row{Line: r.line, Cells: r.cells}})
 		}
+		sample.LikelyDimensions, sample.Undated = table.undated()
 		size := 0
 		return func() (row, error) {
 			r, err := all()

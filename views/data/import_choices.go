@@ -1,6 +1,7 @@
 package data
 
 import (
+	"path"
 	"strconv"
 	"strings"
 
@@ -23,6 +24,21 @@ type ImportChoices struct {
 	importer.Options
 	// Names is what the dimensions are called, by position, where not after their headers.
 	Names map[int]string `form:"name,omitempty"`
+}
+
+// UndatedChoices is how a file without dates or events opens: as the dimensions at some positions, or if there are
+// none as a tag that is named after the file.
+func UndatedChoices(fileName string, dimensions []int) (c ImportChoices) {
+	if len(dimensions) == 0 {
+		name := strings.TrimSuffix(fileName, ".gz")
+		c.Into, c.Tag = IntoTag, strings.TrimSuffix(name, path.Ext(name))
+		return c
+	}
+	c.Into = IntoDimensions
+	for _, position := range dimensions {
+		c.Dimensions = append(c.Dimensions, strconv.Itoa(position))
+	}
+	return c
 }
 
 // Chosen is the options for the importer. It leaves out the fields that Into hides.
