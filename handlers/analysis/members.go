@@ -29,27 +29,34 @@ func (h *Handlers) listMembers(ctx context.Context, page *view.MembersPage) erro
 		return err
 	}
 	page.Result, page.Downloads = result, view.Downloads()
-	if request.Partial {
-		export, err := h.tryExport(ctx, page, service.TextFormat)
+	whole, err := h.tryExport(ctx, page, service.CSVFormat)
+	if err != nil {
+		return err
+	}
+	page.Omitted = whole.Omitted
+	for i := range page.Downloads {
+		switch download := &page.Downloads[i]; download.Format {
+		case service.TextFormat: // it holds any set
+		case service.CSVFormat:
+			download.Warning, err = whole.CSVWarning(ctx)
+		default:
+			download.Refusal, err = h.refusal(ctx, page, download.Format)
+		}
 		if err != nil {
 			return err
 		}
-		page.Omitted = export.Omitted
-	}
-	// A browser shows no reason for a download that fails, so the page finds it first.
-	for i, download := range page.Downloads {
-		if !download.Format.Bitmap() {
-			continue
-		}
-		if _, err := h.tryExport(ctx, page, download.Format); err != nil {
-			refusal := fault.From(err)
-			if refusal.Field != "format" {
-				return err
-			}
-			page.Downloads[i].Refusal = refusal.Words().String()
-		}
 	}
 	return nil
+}
+
+// refusal is why a format cannot hold the set, if it cannot. A browser shows no reason for a download that fails,
+// so the page finds it first.
+func (h *Handlers) refusal(ctx context.Context, page *view.MembersPage, format service.ExportFormat) (string, error) {
+	_, err := h.tryExport(ctx, page, format)
+	if err != nil && fault.From(err).Field == "format" {
+		return fault.From(err).Words().String(), nil
+	}
+	return "", err
 }
 
 // tryExport runs the checks that come before a download of the whole set.

@@ -11,6 +11,18 @@ import (
 	"rollcall/service"
 )
 
+// These headers carry what an exported file has no place for: how far it can be trusted, whom it leaves out, and
+// whether it keeps the ids as they are.
+const (
+	stateHeader   = "Rollcall-State"
+	omittedHeader = "Rollcall-Omitted"
+	noteHeader    = "Rollcall-Note"
+	warningHeader = "Rollcall-Warning"
+)
+
+// csvWarning quotes no id, since a header is ASCII and may be logged.
+const csvWarning = "CSV, or a spreadsheet that opens it, may change some of these ids. Take format=xlsx for Excel, or format=txt for other tools."
+
 // members answers with one page of ids as JSON, or with all of them as a file. Both are logged as exports.
 func (a *API) members(c echo.Context) error {
 	var request service.MembersRequest
@@ -35,11 +47,26 @@ func (a *API) exportMembers(c echo.Context, request service.MembersRequest, form
 		return err
 	}
 	name, header := "members", c.Response().Header()
+	if export.Format == service.CSVFormat {
+		warning, err := export.CSVWarning(ctx)
+		if err != nil {
+			return err
+		}
+		if !warning.IsZero() {
+			header.Set(warningHeader, csvWarning)
+		}
+	}
 	header.Set(stateHeader, string(export.State))
 	if export.Omitted > 0 {
 		header.Set(omittedHeader, strconv.FormatInt(export.Omitted, 10))
-		header.Set(noteHeader, service.LostIDsNote)
+		header.Add(noteHeader, service.LostIDsNote)
 		name += "-incomplete" // a browser shows no headers, so the file's name says it too
 	}
-	return download(c, name, export.Outcome, export.Format, func(w io.Writer) error { return export.Write(ctx, w) })
+	err = handlers.Download(c, name, export.Outcome, export.Format, func(w io.Writer) error { return export.Write(ctx, w) })
+	if err != nil {
+		for _, name := range []string{stateHeader, omittedHeader, noteHeader, warningHeader} {
+			header.Del(name)
+		}
+	}
+	return err
 }

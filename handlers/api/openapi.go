@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/getkin/kin-openapi/openapi3"
-	"github.com/labstack/echo/v4"
 
 	"rollcall/handlers"
 	"rollcall/views/paths"
@@ -98,9 +97,9 @@ func (o Operation) success(types *schemas) openapi3.NewResponsesOption {
 	}
 	response := openapi3.NewResponse().WithDescription("The answer.").WithJSONSchemaRef(types.ref(o.answer))
 	for _, file := range o.files {
-		media, _, _ := strings.Cut(mediaType(file), ";")
+		media, _, _ := strings.Cut(handlers.MediaType(file), ";")
 		content := openapi3.NewStringSchema()
-		if media == echo.MIMEOctetStream {
+		if !strings.HasPrefix(media, "text/") {
 			content.Format = "binary"
 		}
 		response.Content[media] = openapi3.NewMediaType().WithSchema(content)

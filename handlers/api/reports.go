@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"reflect"
+	"slices"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -117,28 +118,29 @@ func (a *API) frozenAnswer(c echo.Context) (report.Answer, error) {
 	return a.Reports.RunAnswer(c.Request().Context(), c.Param("id"), scheduled)
 }
 
-// reportQuery sends a report with its answer as JSON, or the answer alone as CSV. A report whose question no
+// reportQuery sends a report with its answer as JSON, or the answer alone as a file. A report whose question no
 // longer works is still sent as JSON, since its version is needed to mend it.
 func reportQuery(find func(echo.Context) (report.Answer, error)) Operation {
-	return Operation{answer: reflect.TypeFor[answeredReport](), files: []service.ExportFormat{service.CSVFormat}, Handle: func(c echo.Context) error {
+	return Operation{answer: reflect.TypeFor[answeredReport](), files: handlers.TableFormats, Handle: func(c echo.Context) error {
 		var asked struct {
 			Format string `form:"format"`
 		}
 		if err := bindOwnParams(c, &asked); err != nil {
 			return err
 		}
-		csv := asked.Format == string(service.CSVFormat)
-		if !csv && asked.Format != "" && asked.Format != jsonFormat {
-			return fault.Invalid("format", "%.40q is not a format of a report; use json or csv", asked.Format)
+		format := service.ExportFormat(asked.Format)
+		isFile := slices.Contains(handlers.TableFormats, format)
+		if !isFile && asked.Format != "" && asked.Format != jsonFormat {
+			return fault.Invalid("format", "%.40q is not a format of a report; use json, csv or xlsx", asked.Format)
 		}
 		answer, err := find(c)
 		switch {
 		case err != nil:
 			return err
-		case answer.Failure != nil && (csv || !answer.Failure.Code.BadInput()):
+		case answer.Failure != nil && (isFile || !answer.Failure.Code.BadInput()):
 			return answer.Failure
-		case csv:
-			return download(c, answer.Report.Analysis, answer.Result.Summary(), service.CSVFormat, answer.Result.Table().WriteCSV)
+		case isFile:
+			return handlers.SendAnswer(c, format, answer, answer.Result.Summary())
 		default:
 			return c.JSON(http.StatusOK, withAnswer(answer))
 		}

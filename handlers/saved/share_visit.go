@@ -2,7 +2,6 @@ package saved
 
 import (
 	"errors"
-	"fmt"
 	"net/http"
 	"slices"
 	"time"
@@ -72,27 +71,28 @@ func zoneOf(showing *report.Showing) (zone *time.Location, err error) {
 	return zone, err
 }
 
-// VisitCSV sends the table of one report of a link.
+// VisitCSV sends the table of one report of a link, as CSV or as a workbook.
 func (h *Handlers) VisitCSV(c echo.Context) error {
 	return h.openLink(c, func(visit *view.Visit) error {
 		for i, tile := range visit.Showing.Tiles {
-			if c.Param("file") != paths.TileFile(i) {
-				continue
+			switch c.Param("file") {
+			case paths.TileFile(i):
+				return sendShared(c, service.CSVFormat, tile.Answer)
+			case paths.Workbook(paths.TileFile(i)):
+				return sendShared(c, service.XLSXFormat, tile.Answer)
 			}
-			if tile.Answer.Result == nil {
-				return fault.New(fault.Unavailable, "a shared report cannot be answered: %w", tile.Answer.Failure)
-			}
-			return sendCSV(c, tile.Answer)
 		}
 		return echo.ErrNotFound
 	})
 }
 
-func sendCSV(c echo.Context, answer report.Answer) error {
-	header := c.Response().Header()
-	header.Set(echo.HeaderContentType, "text/csv; charset=utf-8")
-	header.Set(echo.HeaderContentDisposition, fmt.Sprintf(`attachment; filename="%s-%s.csv"`, answer.Report.Analysis, answer.Result.Summary().To))
-	return answer.Result.Table().WriteCSV(c.Response())
+// sendShared states the question as the link's page does. It leaves out the notes, which may have names that are not for visitors.
+func sendShared(c echo.Context, format service.ExportFormat, answer report.Answer) error {
+	if answer.Result == nil {
+		return fault.New(fault.Unavailable, "a shared report cannot be answered: %w", answer.Failure)
+	}
+	o := answer.Result.Summary()
+	return handlers.SendAnswer(c, format, answer, service.Outcome{State: o.State, From: o.From, To: o.To, Timezone: o.Timezone})
 }
 
 // Unlock takes the password of a link, and remembers it in a cookie that only that link is sent.

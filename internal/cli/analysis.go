@@ -68,6 +68,6 @@ func (c *analysisCommand) Run(ctx context.Context, a *app) error {
 		if err != nil {
 			return pointAt(service.Params(c.Request), err)
 		}
-		return a.print(result, result.Summary().NoteMessages())
+		return a.printAnswer(c.Request, result, result.Summary().NoteMessages())
 	})
 }

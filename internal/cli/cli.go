@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -61,6 +60,8 @@ type app struct {
 	stdout, stderr io.Writer
 	// jsonLog, if a server has one, takes what would be said on stderr.
 	jsonLog *slog.Logger
+	// command is the name of the one that runs, such as "account list".
+	command string
 	// blamable is the flags that an error may be reported under.
 	blamable []string
 }
@@ -96,8 +97,9 @@ func (a *app) run(ctx context.Context, args []string) error {
 		return fault.New(fault.InvalidInput, "%w (see %s --help)", err, commandOf(err))
 	}
 	a.settings = line.Settings
-	if command := parsed.Selected().Path(); command != "members" && !slices.Contains([]string{"table", "json", "csv"}, a.settings.Format) {
-		return fault.New(fault.InvalidInput, "--format %s is only for members; %s takes table, json or csv", a.settings.Format, command)
+	a.command = parsed.Selected().Path()
+	if err := a.checkFormat(); err != nil {
+		return err
 	}
 	a.blamable = blamableFlags(parsed)
 	return parsed.Run(a)

@@ -21,6 +21,6 @@ func (c *inventoryCommand) Run(ctx context.Context, a *app) error {
 		if page.Next != nil {
 			notes = append(notes, message.New("There are %d names in all. Go on with --after %q.", page.Total, *page.Next))
 		}
-		return a.print(page, notes)
+		return a.printAnswer(c.Request, page, notes)
 	})
 }

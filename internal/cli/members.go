@@ -5,7 +5,6 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/account"
-	"rollcall/service/fault"
 	"rollcall/service/message"
 )
 
@@ -18,9 +17,6 @@ func (c *membersCommand) Run(ctx context.Context, a *app) error {
 	format, list := a.settings.Format, c.export
 	if format == "table" || format == "json" {
 		list = c.page
-	}
-	if service.ExportFormat(format).Bitmap() && isTerminal(a.stdout) {
-		return fault.New(fault.InvalidInput, "--format %s is binary; send it to a file or a pipe, as in > members.bin", format)
 	}
 	return a.withStore(ctx, func(svc *service.Service) (err error) {
 		if c.Request.After != "" {
@@ -58,6 +54,15 @@ func (c *membersCommand) export(ctx context.Context, a *app, svc *service.Servic
 	notes := export.NoteMessages()
 	if c.Request.Limit != "" {
 		notes = append(notes, message.New("--format %s holds the whole set, whatever --limit says.", export.Format))
+	}
+	if export.Format == service.CSVFormat {
+		warning, err := export.CSVWarning(ctx)
+		if err != nil {
+			return err
+		}
+		if !warning.IsZero() {
+			notes = append(notes, warning)
+		}
 	}
 	a.note(notes...)
 	return nil

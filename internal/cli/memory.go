@@ -41,7 +41,7 @@ func (c *memoryCommand) Run(ctx context.Context, a *app) error {
 			notes = append([]message.Message{message.New("No key matches this pattern. A * stands for any text.")}, notes...)
 		}
 		if a.settings.Format != "table" {
-			return a.print(result, notes)
+			return a.printAnswer(c.Request, result, notes)
 		}
 		if _, err := auditText(result).WriteTo(a.textOutput()); err != nil {
 			return fmt.Errorf("cannot write the result: %w", err)

@@ -12,14 +12,51 @@ import (
 
 	"golang.org/x/term"
 
+	"rollcall/internal/xlsx"
+	"rollcall/service"
+	"rollcall/service/fault"
 	"rollcall/service/message"
 	"rollcall/service/table"
 )
 
 type tabular interface{ Table() table.Table }
 
+// checkFormat comes before a command does any work.
+func (a *app) checkFormat() error {
+	format := service.ExportFormat(a.settings.Format)
+	switch {
+	case a.command != "members" && (format == service.TextFormat || format.Bitmap()):
+		return fault.New(fault.InvalidInput, "--format %s is only for members; %s takes table, json, csv or xlsx", format, a.command)
+	case format == service.XLSXFormat && isTerminal(a.stdout):
+		return fault.New(fault.InvalidInput, "--format xlsx is binary; send it to a file or a pipe, as in > result.xlsx")
+	case format.Bitmap() && isTerminal(a.stdout):
+		return fault.New(fault.InvalidInput, "--format %s is binary; send it to a file or a pipe, as in > members.bin", format)
+	}
+	return nil
+}
+
 // print writes a result to standard output in the chosen form, and its notes to standard error.
 func (a *app) print(result tabular, notes []message.Message) error {
+	about := table.New("item", "value")
+	about.Add(table.Text("command"), table.Text(a.command))
+	for _, note := range notes {
+		about.Add(table.Text("note"), table.Text(note.String()))
+	}
+	return a.printAbout(result, notes, about)
+}
+
+// printAnswer is print for an analysis, whose workbook states the question.
+func (a *app) printAnswer(request service.Request, result service.Result, notes []message.Message) error {
+	outcome := result.Summary()
+	outcome.Notes = nil
+	for _, note := range notes {
+		outcome.Notes = append(outcome.Notes, note.String())
+	}
+	return a.printAbout(result, notes, outcome.About(a.command, service.Params(request)))
+}
+
+// printAbout gives a workbook about as its second sheet.
+func (a *app) printAbout(result tabular, notes []message.Message, about table.Table) error {
 	var out bytes.Buffer
 	var err error
 	switch a.settings.Format {
@@ -30,6 +67,8 @@ func (a *app) print(result tabular, notes []message.Message) error {
 		err = encoder.Encode(result)
 	case "csv":
 		err = result.Table().WriteCSV(&out)
+	case "xlsx":
+		err = xlsx.Write(&out, a.command, result.Table(), about)
 	default:
 		err = writeTable(&out, result.Table())
 	}

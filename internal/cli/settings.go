@@ -19,7 +19,7 @@ type settings struct {
 	Prefix   string `env:"ROLLCALL_PREFIX" placeholder:"TEXT" help:"The start of every key that Rollcall owns. Default: rollcall."`
 	Timezone string `env:"ROLLCALL_TIMEZONE" placeholder:"NAME" help:"Where a day begins, such as Asia/Shanghai; fixed once a day is stored. Default: this machine's zone, if its name is certain."`
 	IDs      string `name:"ids" env:"ROLLCALL_IDS" placeholder:"auto|text" help:"text keeps numeric ids in the dictionary too; fixed by the first write. Default: auto."`
-	Format   string `env:"ROLLCALL_FORMAT" enum:"table,json,csv,txt,redis,bitset,roaring" default:"table" placeholder:"table|json|csv" help:"The form of a result; members also takes txt, redis, bitset and roaring. Default: table."`
+	Format   string `env:"ROLLCALL_FORMAT" enum:"table,json,csv,xlsx,txt,redis,bitset,roaring" default:"table" placeholder:"table|json|csv|xlsx" help:"The form of a result; members also takes txt, redis, bitset and roaring. Default: table."`
 
 	Source     string   `env:"ROLLCALL_SOURCE" placeholder:"URL" help:"The Redis that holds attached keys, which is only read. Default: the store."`
 	SourceRate byteSize `env:"ROLLCALL_SOURCE_RATE" placeholder:"SIZE" help:"The most bytes a second that are read from the source. Default: no limit."`

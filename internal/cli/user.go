@@ -20,6 +20,6 @@ func (c *userCommand) Run(ctx context.Context, a *app) error {
 		if err != nil {
 			return err
 		}
-		return a.print(user, user.NoteMessages())
+		return a.printAnswer(c.Request, user, user.NoteMessages())
 	})
 }

@@ -77,7 +77,7 @@ func TestWhetherTheFirstRowIsAHeader(t *testing.T) {
 		want, note string
 	}{
 		{testFile(t, "exports/ids-cn-header.txt"), yes, "小明 #vip|小红 #vip", ""},
-		{xlsx(t, cells{{"nick"}, {"ann"}}, nil), yes, "ann #vip", ""},
+		{excelFile(t, cells{{"nick"}, {"ann"}}, nil), yes, "ann #vip", ""},
 		{"1\n2\n", yes, "2 #vip", ""},
 		{"Nick,Land\nmember,FR\nann,DE\n", Options{Tag: "vip", Header: "yes", UserColumn: "1"}, "member #vip|ann #vip", ""},
 		{"April\nuid,date\n1,2026-04-03\n", yes, "1 #vip", "The header is on line 2"},

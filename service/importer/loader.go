@@ -28,6 +28,8 @@ type loader struct {
 	times   times
 	// date is the day of every row, in a file without times.
 	date period.Day
+	// exactIDs has ids taken as they stand.
+	exactIDs bool
 
 	table   layout
 	columns columns
@@ -143,6 +145,9 @@ func (l *loader) add(r *row) error {
 	}
 	c := &l.columns
 	user, err := readID(r.cells[c.user])
+	if l.exactIDs {
+		user, err = r.cells[c.user], nil
+	}
 	if err != nil {
 		if cell := r.cells[c.user]; cell == "" || isNoValue(cell) {
 			l.rivals.seeAnonymous(r)

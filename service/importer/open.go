@@ -30,6 +30,8 @@ type opened struct {
 	rest source
 	// from1904 says that a bare serial number counts days as early Excel for the Mac did.
 	from1904 bool
+	// exactIDs says that no person or spreadsheet has touched the ids, so none is to be mended.
+	exactIDs bool
 	// close is nil unless there is something to release.
 	close func()
 }

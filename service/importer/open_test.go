@@ -32,7 +32,7 @@ func zipped(t *testing.T, name string, size uint64) string {
 }
 
 func TestGzipOfAnyForm(t *testing.T) {
-	for _, file := range []string{clean, swap(",", "\t"), cleanJSON, xlsx(t, cleanSheet, nil)} {
+	for _, file := range []string{clean, swap(",", "\t"), cleanJSON, excelFile(t, cleanSheet, nil)} {
 		wantRead(t, gzipped(t, file), withCity, cleanRead...)
 	}
 	wantRead(t, gzipped(t, clean[:40])+gzipped(t, clean[40:]), withCity, cleanRead...)
@@ -64,7 +64,7 @@ func TestOtherFormatsAreNamed(t *testing.T) {
 		zipped(t, "log.csv", 0):                "a zip archive",
 		zipped(t, "xl/workbook.xml", 0):        "workbook",
 		zipped(t, "xl/workbook.xml", 1<<40):    "unpacks to over 1 GiB",
-		xlsx(t, cleanSheet, nil)[:1000]:        "damaged or cut short",
+		excelFile(t, cleanSheet, nil)[:1000]:   "damaged or cut short",
 	} {
 		wantRefused(t, file, Options{Tag: "t"}, cause)
 	}

@@ -24,7 +24,7 @@ func read(ctx context.Context, file io.Reader, options Options, now time.Time, i
 	if table.close != nil {
 		defer table.close()
 	}
-	l.times.from1904 = table.from1904
+	l.times.from1904, l.exactIDs = table.from1904, table.exactIDs
 	rows := table.rest.after(table.layout.data)
 	if summary.watch != nil {
 		rows = summary.watch(table.layout, rows)
@@ -91,7 +91,7 @@ func (r *reading) take(ctx context.Context, next *row) error {
 func (r *reading) isTotal(next *row) bool {
 	labelled := isTotal(next.cell(0)) && (r.columns.user == 0 || !hasDigit(next.cell(r.columns.user))) || isTotal(next.cell(r.columns.user))
 	// In a bare list, total may be a user's name; 合计 is not.
-	return labelled && (r.table.width > 1 || isPhrase(next.cell(0))) && !isDate(next.cell(r.columns.time))
+	return labelled && !r.exactIDs && (r.table.width > 1 || isPhrase(next.cell(0))) && !isDate(next.cell(r.columns.time))
 }
 
 func (r *reading) pass(ctx context.Context, next *row) (err error) {

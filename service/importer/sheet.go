@@ -53,7 +53,10 @@ func (b *workbook) rows(sheet string, summary *Summary) (source, error) {
 
 // spell puts into a row the text that a careful export would have for a cell.
 func (b *workbook) spell(r *row, cell storedCell) (err error) {
-	text := trim(cell.value)
+	text := cell.value
+	if !b.own {
+		text = trim(text)
+	}
 	switch {
 	case text == "" && cell.formula && (!cell.saved || cell.typ != "str"):
 		r.unusable = append(r.unusable, cellFlaw{cell.column, errNoResult})

@@ -3,6 +3,7 @@ package importer
 import (
 	"archive/zip"
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"rollcall/internal/xlsx"
 	"rollcall/service/fault"
 	"rollcall/service/message"
 )
@@ -29,6 +31,8 @@ type workbook struct {
 	archive  *zip.Reader
 	texts    sharedTexts
 	from1904 bool
+	// own says that Rollcall wrote the workbook and no spreadsheet has saved it since, so its texts are exact.
+	own bool
 	// formats remembers what each style shows a number as.
 	formats map[int]numberFormat
 	// closers is the parts being read.
@@ -77,13 +81,15 @@ func newWorkbook(content io.Reader, stopped func() error) (*workbook, error) {
 		return nil, damagedWorkbook(err)
 	}
 	book.from1904 = properties.Date1904 != nil && *properties.Date1904
+	maker, err := file.GetAppProps()
+	book.own = err == nil && maker.Application == xlsx.Application
 	return book, nil
 }
 
-// inOutline says whether excelize needs a part to list the sheets and to tell a style.
+// inOutline says whether excelize needs a part to list the sheets, tell a style and name the workbook's maker.
 func inOutline(part *zip.File) bool {
 	name := partName(part.Name)
-	return name == "_rels/.rels" || slices.ContainsFunc([]string{workbookPart, sheetLinksPart, "xl/styles.xml", "xl/theme/theme1.xml"},
+	return name == "_rels/.rels" || slices.ContainsFunc([]string{workbookPart, sheetLinksPart, "xl/styles.xml", "xl/theme/theme1.xml", "docprops/app.xml"},
 		func(ending string) bool { return strings.HasSuffix(name, ending) })
 }
 
@@ -148,6 +154,9 @@ func (b *workbook) close() {
 
 func (f opener) readWorkbook(book *workbook) (opened, error) {
 	f.summary.Sheets = book.file.GetSheetList()
+	if book.own {
+		f.options.Sheet, f.options.Header = cmp.Or(f.options.Sheet, "1"), cmp.Or(f.options.Header, headerYes)
+	}
 	name, err := f.chooseSheet(book)
 	if err != nil {
 		return opened{}, err
@@ -161,7 +170,7 @@ func (f opener) readWorkbook(book *workbook) (opened, error) {
 	if err != nil {
 		return opened{}, err
 	}
-	if first := table.layout.data[0]; table.layout.width == 1 {
+	if first := table.layout.data[0]; table.layout.width == 1 && !book.own {
 		for _, line := range []string{table.layout.name(0), first.cell(0)} {
 			if f.names.count(strings.FieldsFunc(line, func(r rune) bool { return strings.ContainsRune(",;|\t", r) })) > 1 {
 				return opened{}, fault.New(fault.InvalidInput, "the sheet has whole rows, such as %q, in its first column; split them with Data > Text to Columns", shorten(line))
@@ -188,7 +197,7 @@ func (f opener) readWorkbook(book *workbook) (opened, error) {
 	if table.layout.data, err = fitted.sample(); err != nil {
 		return opened{}, err
 	}
-	return opened{layout: table.layout, rest: fitted, from1904: book.from1904, close: book.close}, nil
+	return opened{layout: table.layout, rest: fitted, from1904: book.from1904, exactIDs: book.own, close: book.close}, nil
 }
 
 // chooseSheet takes the named sheet, else the only one in sight that has rows,

@@ -32,8 +32,8 @@ func fill(book *excelize.File, sheet string, rows cells) error {
 	return err
 }
 
-// xlsx saves the rows, after a change if there is one.
-func xlsx(t *testing.T, rows cells, change func(*excelize.File) error) string {
+// excelFile saves the rows, after a change if there is one.
+func excelFile(t *testing.T, rows cells, change func(*excelize.File) error) string {
 	t.Helper()
 	book := excelize.NewFile()
 	err := fill(book, firstSheet, rows)
@@ -78,7 +78,7 @@ func TestEveryLayoutOfASheetReadsTheSame(t *testing.T) {
 			return b.AddFormControl(firstSheet, excelize.FormControl{Cell: "F1", Type: excelize.FormControlButton, Text: "Go"})
 		},
 	} {
-		t.Run(name, func(t *testing.T) { wantRead(t, xlsx(t, cleanSheet, change), withCity, cleanRead...) })
+		t.Run(name, func(t *testing.T) { wantRead(t, excelFile(t, cleanSheet, change), withCity, cleanRead...) })
 	}
 }
 
@@ -97,13 +97,13 @@ func TestDateCellsInBothCalendars(t *testing.T) {
 		{46115.41, excelize.Style{}, "2026-04-03T09"},
 	} {
 		for _, shift := range []float64{0, daysTo1904} {
-			file := xlsx(t, cells{{"uid", "date"}, {1, c.serial - shift}}, func(b *excelize.File) error {
+			file := excelFile(t, cells{{"uid", "date"}, {1, c.serial - shift}}, func(b *excelize.File) error {
 				return errors.Join(styled(b, "B2", c.style), b.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: new(shift > 0)}))
 			})
 			wantRead(t, file, Options{Event: "e"}, "1 e "+c.want)
 		}
 	}
-	apart := xlsx(t, cells{{"uid", "date", "time"}, {1, 46115, 0.875}}, func(b *excelize.File) error {
+	apart := excelFile(t, cells{{"uid", "date", "time"}, {1, 46115, 0.875}}, func(b *excelize.File) error {
 		return errors.Join(styled(b, "B2", excelize.Style{NumFmt: 14}), styled(b, "C2", excelize.Style{NumFmt: 20}))
 	})
 	wantRead(t, apart, Options{Event: "e"}, "1 e 2026-04-03T21")
@@ -111,28 +111,28 @@ func TestDateCellsInBothCalendars(t *testing.T) {
 
 func TestIDsStoredAsNumbers(t *testing.T) {
 	tag := Options{Tag: "t"}
-	wantRead(t, xlsx(t, cells{{13800138000}, {999999999999999}, {"1234567890123450"}}, nil), tag, "13800138000 #t", "999999999999999 #t", "1234567890123450 #t")
+	wantRead(t, excelFile(t, cells{{13800138000}, {999999999999999}, {"1234567890123450"}}, nil), tag, "13800138000 #t", "999999999999999 #t", "1234567890123450 #t")
 	for _, rounded := range []any{1234567890123450, 1.23456789012345e18} {
-		wantRefused(t, xlsx(t, cells{{"uid"}, {}, {rounded}}, nil), tag, "line 3, column 1 (uid): a spreadsheet has rounded the id")
+		wantRefused(t, excelFile(t, cells{{"uid"}, {}, {rounded}}, nil), tag, "line 3, column 1 (uid): a spreadsheet has rounded the id")
 	}
-	wantRead(t, xlsx(t, cells{{nil, 1}, {nil, 2}}, nil), tag, "1 #t", "2 #t")
-	wantRead(t, xlsx(t, cells{{nil, "手机号"}, {nil, 1}, {nil, 2}}, nil), tag, "1 #t", "2 #t")
-	wantRefused(t, xlsx(t, cells{{"uid,date"}, {"1,2026-04-03"}}, nil), tag, "Text to Columns")
+	wantRead(t, excelFile(t, cells{{nil, 1}, {nil, 2}}, nil), tag, "1 #t", "2 #t")
+	wantRead(t, excelFile(t, cells{{nil, "手机号"}, {nil, 1}, {nil, 2}}, nil), tag, "1 #t", "2 #t")
+	wantRefused(t, excelFile(t, cells{{"uid,date"}, {"1,2026-04-03"}}, nil), tag, "Text to Columns")
 }
 
 func TestValuesOfASheet(t *testing.T) {
 	x := Options{Dimensions: []string{"x"}}
 	rows := cells{{"uid", "x"}, {1, true}, {2, 0.30000000000000004}, {3, 1}}
-	wantRead(t, xlsx(t, rows, nil), x, "1 x=TRUE", "2 x=0.3", "3 x=1")
-	hidden := xlsx(t, rows, func(b *excelize.File) error { return b.SetRowVisible(firstSheet, 3, false) })
+	wantRead(t, excelFile(t, rows, nil), x, "1 x=TRUE", "2 x=0.3", "3 x=1")
+	hidden := excelFile(t, rows, func(b *excelize.File) error { return b.SetRowVisible(firstSheet, 3, false) })
 	wantNote(t, wantRead(t, hidden, x, "1 x=TRUE", "2 x=0.3", "3 x=1"), "hidden or filtered out were read too, first on line 3")
-	wantNote(t, wantRead(t, xlsx(t, cells{{"uid", "x"}, {1}}, nil), x), "No row had a value for x")
-	unsaved := xlsx(t, cells{{"uid", "x"}, {1}}, func(b *excelize.File) error { return b.SetCellFormula(firstSheet, "B2", "A2+1") })
+	wantNote(t, wantRead(t, excelFile(t, cells{{"uid", "x"}, {1}}, nil), x), "No row had a value for x")
+	unsaved := excelFile(t, cells{{"uid", "x"}, {1}}, func(b *excelize.File) error { return b.SetCellFormula(firstSheet, "B2", "A2+1") })
 	wantRefused(t, unsaved, x, "line 2, column 2 (x): the formula has no saved result")
 }
 
 func TestSeveralSheets(t *testing.T) {
-	file := xlsx(t, cells{{"uid"}, {1}}, func(b *excelize.File) error { return fill(b, "May", cells{{"uid"}, {2}}) })
+	file := excelFile(t, cells{{"uid"}, {1}}, func(b *excelize.File) error { return fill(b, "May", cells{{"uid"}, {2}}) })
 	wantRefused(t, file, Options{Tag: "t"}, `the sheets "Sheet1", "May"; choose one with --sheet`)
 	wantRefused(t, file, Options{Tag: "t", Sheet: "June"}, `no sheet "June"; its sheets are "Sheet1", "May"`)
 	for _, typed := range []string{"may", "2"} {
@@ -149,7 +149,7 @@ func rawWorkbook(t *testing.T, rows, texts string) string {
 		"xl/worksheets/sheet1.xml": "<worksheet><sheetData>" + rows + "</sheetData></worksheet>",
 		"xl/sharedStrings.xml":     `<sst xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">` + texts + "</sst>",
 	}
-	model := xlsx(t, cells{{"x"}}, nil)
+	model := excelFile(t, cells{{"x"}}, nil)
 	archive, err := zip.NewReader(strings.NewReader(model), int64(len(model)))
 	if err != nil {
 		t.Fatal(err)

@@ -1,11 +1,11 @@
-// Package table holds results as typed rows, the one source of CSV downloads
+// Package table holds results as typed rows, the one source of downloads
 // and of tables in a terminal.
 package table
 
 import (
-	"strconv"
-
 	"github.com/dustin/go-humanize"
+
+	"rollcall/internal/decimal"
 )
 
 // Table is a header and rows of the same length.
@@ -61,6 +61,12 @@ func Maybe[T any](cell func(T) Cell, value *T) Cell {
 // Numeric reports whether the cell holds a number, which is aligned to the right.
 func (c Cell) Numeric() bool { return c.kind > text }
 
+// Whole is the number of a count or a size, and false for any other cell.
+func (c Cell) Whole() (int64, bool) { return c.whole, c.kind == count || c.kind == size }
+
+// Fraction is the number of a rate, and false for any other cell.
+func (c Cell) Fraction() (float64, bool) { return c.number, c.kind == rate }
+
 // String formats the cell for people: 12,345, 41.2%, 1.3 MB, or a dash.
 func (c Cell) String() string {
 	switch c.kind {
@@ -69,7 +75,7 @@ func (c Cell) String() string {
 	case count:
 		return humanize.Comma(c.whole)
 	case rate:
-		return strconv.FormatFloat(100*c.number, 'f', 1, 64) + "%"
+		return decimal.Percent(c.number)
 	case size:
 		if c.whole < 0 {
 			return "-" + humanize.Bytes(uint64(-c.whole))

@@ -23,13 +23,16 @@ type Download struct {
 	title, about string
 	// Refusal is why the format cannot hold the set, if it cannot.
 	Refusal string
+	// Warning says that the format changes ids of the set, if it does.
+	Warning message.Message
 }
 
 // Downloads lists every format.
 func Downloads() []Download {
 	return []Download{
-		{Format: service.CSVFormat, title: "CSV", about: "One column of ids, for Excel or a mailing tool."},
-		{Format: service.TextFormat, title: "Text", about: "An id on each line and nothing else, for scripts."},
+		{Format: service.XLSXFormat, title: "Excel (xlsx)", about: "For Excel: every id is a text cell, and stays as it is."},
+		{Format: service.TextFormat, title: "Text (txt)", about: "For other tools: an id on each line, exactly as it is."},
+		{Format: service.CSVFormat, title: "CSV", about: "One column of ids, under a header."},
 		{Format: service.RedisFormat, title: "Redis bitmap", about: "Bits as SETBIT orders them, for redis-cli -x SET."},
 		{Format: service.BitSetFormat, title: "Java BitSet", about: "Bytes as BitSet.valueOf reads them."},
 		{Format: service.RoaringFormat, title: "Roaring bitmap", about: "Compressed, in the portable 32-bit format."},

@@ -13,7 +13,6 @@ import (
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/store"
-	"rollcall/service/table"
 )
 
 // ExportFormat is a way to write a whole set of users.
@@ -22,6 +21,7 @@ type ExportFormat string
 // The formats.
 const (
 	CSVFormat     ExportFormat = "csv"
+	XLSXFormat    ExportFormat = "xlsx"    // an Excel workbook of text cells
 	TextFormat    ExportFormat = "txt"     // an id a line
 	RedisFormat   ExportFormat = "redis"   // bytes as SETBIT orders them
 	BitSetFormat  ExportFormat = "bitset"  // bytes as Java's BitSet.valueOf reads them
@@ -40,12 +40,14 @@ type Export struct {
 	// Omitted counts the users whom a request with Partial leaves out, because their ids are lost.
 	Omitted int64
 
-	list *memberList
+	request MembersRequest
+	list    *memberList
+	csv     csvCheck
 }
 
 // Export checks all that can be checked before the first byte is written. It ignores the request's Limit.
 func (s *Service) Export(ctx context.Context, request MembersRequest, format string) (*Export, error) {
-	chosen, err := input.OneOf("format", format, CSVFormat, TextFormat, RedisFormat, BitSetFormat, RoaringFormat)
+	chosen, err := input.OneOf("format", format, CSVFormat, XLSXFormat, TextFormat, RedisFormat, BitSetFormat, RoaringFormat)
 	if err != nil {
 		return nil, err
 	}
@@ -53,11 +55,15 @@ func (s *Service) Export(ctx context.Context, request MembersRequest, format str
 	if err != nil {
 		return nil, err
 	}
-	e := &Export{Format: chosen, Outcome: list.outcome, list: list}
+	request.Limit = ""
+	e := &Export{Format: chosen, Outcome: list.outcome, request: request, list: list}
 	switch {
 	case chosen.Bitmap():
-		err = list.each(ctx, max(list.from, e.end()), e.checkFit)
-	case request.Partial:
+		return e, list.each(ctx, max(list.from, e.end()), e.checkFit)
+	case chosen == XLSXFormat:
+		err = e.checkRows(ctx)
+	}
+	if err == nil && request.Partial {
 		err = e.countOmitted(ctx)
 	}
 	return e, err
@@ -110,6 +116,8 @@ func (e *Export) Write(ctx context.Context, w io.Writer) error {
 	switch e.Format {
 	case CSVFormat:
 		err = e.writeCSV(ctx, out)
+	case XLSXFormat:
+		err = e.writeWorkbook(ctx, out)
 	case TextFormat:
 		err = e.eachID(ctx, func(id string) error {
 			_, _ = out.WriteString(id) // the next write gives the error again
@@ -124,17 +132,6 @@ func (e *Export) Write(ctx context.Context, w io.Writer) error {
 		return err
 	}
 	return out.Flush()
-}
-
-func (e *Export) writeCSV(ctx context.Context, w io.Writer) error {
-	rows, err := table.NewCSVWriter(w, idColumn)
-	if err != nil {
-		return err
-	}
-	if err := e.eachID(ctx, func(id string) error { return rows.Write(table.Text(id)) }); err != nil {
-		return err
-	}
-	return rows.Flush()
 }
 
 // eachFitting gives visit the users of each segment. It checks again that they fit the format, since users may have been added after Export checked.
