@@ -20,14 +20,18 @@ type configureCommand struct {
 // Run answers with the name as it now is, which also shows up one that was mistyped.
 func (c *configureCommand) Run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, func(svc *service.Service) error {
-		err := actsOn(svc).Configure(ctx, account.CommandLine, c.Name, service.NameSettings{Description: c.Description, Keep: c.Keep, Hourly: c.Hourly, Confirm: c.Yes})
+		name, err := svc.TypedName(ctx, c.Name)
+		if err != nil {
+			return err
+		}
+		err = actsOn(svc).Configure(ctx, account.CommandLine, name, service.NameSettings{Description: c.Description, Keep: c.Keep, Hourly: c.Hourly, Confirm: c.Yes})
 		if err != nil && fault.From(err).Field == "confirm" {
 			return message.Errorf("%w, with --yes", err)
 		}
 		if err != nil {
 			return err
 		}
-		held, err := svc.Inventory(ctx, service.InventoryRequest{Name: c.Name})
+		held, err := svc.Inventory(ctx, service.InventoryRequest{Name: name})
 		if err != nil {
 			return err
 		}

@@ -31,7 +31,12 @@ func (c *importCommand) Run(ctx context.Context, a *app) error {
 	if size < 0 {
 		file = interruptible(ctx, file)
 	}
-	return a.withStore(ctx, func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) (err error) {
+		for _, name := range []*string{&c.Options.Event, &c.Options.Tag} {
+			if *name, err = svc.TypedName(ctx, *name); err != nil {
+				return err
+			}
+		}
 		bar := progress{app: a}
 		bar.start("Reading", size, progressbar.OptionShowBytes(true))
 		summary, err := importer.Import(ctx, svc, new(progressbar.NewReader(file, bar.bar)), c.Options, bar.steps("Writing"))

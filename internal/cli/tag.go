@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
@@ -48,15 +49,24 @@ func (c *removeTagCommand) Run(ctx context.Context, a *app) error {
 }
 
 func (a *app) editTag(ctx context.Context, ids []string, list service.TagList) (err error) {
-	for _, id := range ids {
-		list.IDs = append(list.IDs, service.UserID(id))
-	}
-	if len(list.IDs) == 0 {
+	if len(ids) == 0 {
 		if list.IDs, err = a.readIDs(); err != nil {
 			return err
 		}
 	}
 	return a.withStore(ctx, func(svc *service.Service) error {
+		if list.Tag, err = svc.TypedName(ctx, list.Tag); err != nil {
+			return err
+		}
+		for i, typed := range ids {
+			id, err := svc.TypedID(ctx, typed)
+			if err != nil && fault.From(err).Code.BadInput() {
+				return fault.Invalid("ids", "id number %d: %w", i+1, err)
+			} else if err != nil {
+				return err
+			}
+			list.IDs = append(list.IDs, service.UserID(id))
+		}
 		result, err := svc.EditTag(ctx, list)
 		if err != nil {
 			return err
@@ -95,7 +105,7 @@ func (c *saveTagCommand) Run(ctx context.Context, a *app) error {
 		if err != nil {
 			return pointAt(service.Params(&members), err)
 		}
-		a.say(message.New("Saved %s as %s.", message.Count(count, "user"), query.Quote(c.Name)).String())
+		a.say(message.New("Saved %s as %s.", message.Count(count, "user"), query.Quote(strings.TrimSpace(c.Name))).String())
 		return nil
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strconv"
+	"strings"
 	"time"
 
 	"rollcall/service"
@@ -62,7 +63,8 @@ type removeTokenCommand struct {
 }
 
 func (c *removeTokenCommand) Run(ctx context.Context, a *app) error {
-	return a.changeAccounts(ctx, "Removed the token "+strconv.Quote(c.Name)+".", func(acts *act.Acts) error {
-		return acts.RemoveToken(ctx, account.CommandLine, c.Name)
+	name := strings.TrimSpace(c.Name)
+	return a.changeAccounts(ctx, "Removed the token "+strconv.Quote(name)+".", func(acts *act.Acts) error {
+		return acts.RemoveToken(ctx, account.CommandLine, name)
 	})
 }

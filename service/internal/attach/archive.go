@@ -2,6 +2,7 @@ package attach
 
 import (
 	"context"
+	"strings"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/store"
@@ -39,7 +40,7 @@ func (r *ArchiveResult) Table() table.Table {
 
 // Archive copies the days of an attached event into the store, and has Upkeep go on doing so.
 func (s *Service) Archive(ctx context.Context, name string, progress func(done, total int)) (*ArchiveResult, error) {
-	a, err := s.attachment(ctx, name)
+	a, err := s.attachment(ctx, strings.TrimSpace(name))
 	if err != nil {
 		return nil, err
 	}

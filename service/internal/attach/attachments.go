@@ -2,6 +2,7 @@ package attach
 
 import (
 	"context"
+	"strings"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/admin"
@@ -24,6 +25,7 @@ func (s *Service) Refresh() { s.Source.Refresh() }
 
 // Detach ends an attachment.
 func (s *Service) Detach(ctx context.Context, name string) error {
+	name = strings.TrimSpace(name)
 	if _, err := s.attachment(ctx, name); err != nil {
 		return err
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/bitmap"
@@ -94,7 +93,11 @@ func (s *Service) CompareKeys(ctx context.Context, name, pattern string) (*KeyCo
 		return nil, err
 	}
 	c := comparer{service: s, today: s.Today(settings), lifetimes: map[string]message.Message{}, whole: map[namedDay]bool{}}
-	a, err := comparedKeys(settings, strings.TrimSpace(name), pattern)
+	meant, err := s.asMeant(ctx, settings, Attachment{Name: name, Pattern: pattern})
+	if err != nil {
+		return nil, err
+	}
+	a, err := comparedKeys(settings, meant.Name, meant.Pattern)
 	if err != nil {
 		return nil, err
 	}

@@ -53,12 +53,16 @@ func (s *Service) CopyTags(ctx context.Context, name, pattern string) (*CopiedTa
 	if err != nil {
 		return nil, err
 	}
-	a, err := unattachedPattern(batch.Settings(), name, pattern)
+	meant, err := s.asMeant(ctx, batch.Settings(), Attachment{Name: name, Pattern: pattern})
+	if err != nil {
+		return nil, err
+	}
+	a, err := unattachedPattern(batch.Settings(), meant.Name, meant.Pattern)
 	if err != nil {
 		return nil, err
 	}
 	if a.Kind != store.Tag {
-		return nil, fault.Invalid("pattern", "%s makes %s, not a tag; write <name> for what varies, or attach it with --archive", pattern, a.Kind.WithArticle())
+		return nil, fault.Invalid("pattern", "%s makes %s, not a tag; write <name> for what varies, or attach it with --archive", a.Pattern, a.Kind.WithArticle())
 	}
 	sets, notes, err := s.listBitmaps(ctx, a, batch.Settings())
 	if err != nil {
@@ -97,7 +101,7 @@ func AsTags(pattern string) string { return strings.ReplaceAll(pattern, "<value>
 // unattachedPattern checks a pattern whose keys are to be read once, under a name that is stored.
 // If the keys are attached under another name, their bits stand for the same users as there.
 func unattachedPattern(settings store.Settings, name, pattern string) (store.Attachment, error) {
-	if other, attached := settings.Attached.Named(strings.TrimSpace(name)); attached {
+	if other, attached := settings.Attached.Named(name); attached {
 		return store.Attachment{}, fault.InField("name", fault.New(fault.Conflict,
 			"%s is attached to the keys %s, so it has no stored users of its own; choose another name", query.Quote(other.Name), other.Pattern))
 	}

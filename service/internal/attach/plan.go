@@ -44,6 +44,9 @@ func (s *Service) nameInUse(ctx context.Context, attachment Attachment) (bool, e
 	if err != nil {
 		return false, err
 	}
+	if attachment, err = s.asMeant(ctx, settings, attachment); err != nil {
+		return false, err
+	}
 	next, _, err := attachment.check(settings)
 	if _, attached := settings.Attached.Named(next.Name); err != nil || attached {
 		return attached, err
@@ -55,6 +58,9 @@ func (s *Service) nameInUse(ctx context.Context, attachment Attachment) (bool, e
 func (s *Service) planAttach(ctx context.Context, attachment Attachment) (*attachPlan, error) {
 	settings, err := s.Store.Settings(ctx)
 	if err != nil {
+		return nil, err
+	}
+	if attachment, err = s.asMeant(ctx, settings, attachment); err != nil {
 		return nil, err
 	}
 	p, today := &attachPlan{settings: settings, replace: attachment.Replace}, s.Today(settings)

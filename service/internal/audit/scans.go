@@ -10,6 +10,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/analysis"
 	"rollcall/service/internal/keyscan"
+	"rollcall/service/internal/plain"
 	"rollcall/service/message"
 )
 
@@ -146,7 +147,7 @@ func (s *Service) await(ctx context.Context, match string, progress func(done, t
 
 // AuditMemory is Memory, and tells progress how many keys it has measured.
 func (s *Service) AuditMemory(ctx context.Context, request analysis.MemoryRequest, progress func(done, total int)) (*MemoryResult, error) {
-	sc, err := s.await(ctx, request.Match, progress)
+	sc, err := s.await(ctx, plain.Trim(request.Match), progress)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"rollcall/service/internal/analysis"
 	"rollcall/service/internal/keyscan"
+	"rollcall/service/internal/plain"
 )
 
 // AuditStatus is how an audit stands.
@@ -23,11 +24,12 @@ func (s *Service) WatchMemory(ctx context.Context, request analysis.MemoryReques
 	if err := checkMatch(ctx, request); err != nil {
 		return AuditStatus{}, err
 	}
-	last, running := s.scans.latest(request.Match)
+	match := plain.Trim(request.Match)
+	last, running := s.scans.latest(match)
 	if last != nil && last.isLong() && !running && !again {
 		return AuditStatus{Result: last.result.visibleUnder(ctx), Failure: last.err}, nil
 	}
-	sc, err := s.join(ctx, request.Match) // never left, so it goes on without the caller
+	sc, err := s.join(ctx, match) // never left, so it goes on without the caller
 	if err != nil {
 		return AuditStatus{}, err
 	}
