@@ -6,6 +6,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/handlers"
+	"rollcall/handlers/api"
 	"rollcall/handlers/pages"
 	view "rollcall/views/data"
 )
@@ -16,5 +17,5 @@ func (h *Handlers) APIPage(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, view.API(frame, handlers.Origin(c)))
+	return pages.Render(c, http.StatusOK, view.API(frame, handlers.Origin(c), api.RolesOf))
 }

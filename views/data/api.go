@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"strings"
 
 	"rollcall/views/layout"
@@ -55,6 +56,15 @@ var apiGroups = []struct {
 		{title: "Undo an event", text: "Today's, unless time names another day.", method: "DELETE", target: "/events?event=example:signin&user=example:ann"},
 		{title: "Erase a user", text: "From every stored set, for good. Attached keys and backups keep them.", method: "DELETE", target: "/user?id=example:bo"},
 	}},
+}
+
+// route is the method and the path of the route that the call goes to.
+func (c call) route() (method, path string) {
+	path, _, _ = strings.Cut(c.target, "?")
+	if c.body != "" {
+		return cmp.Or(c.method, "POST"), path
+	}
+	return cmp.Or(c.method, "GET"), path
 }
 
 func (c call) curl(base string) string {

@@ -1,0 +1,30 @@
+package api
+
+import (
+	"slices"
+
+	"rollcall/service/account"
+	"rollcall/service/message"
+)
+
+// RolesOf says which roles may use the route that has a method and a path under /api/v1.
+// It says nothing if there is no such route.
+func RolesOf(method, path string) message.Message {
+	for _, route := range new(API).Routes() {
+		if route.Method == method && route.Path == path {
+			return route.roles()
+		}
+	}
+	return message.Message{}
+}
+
+// roles says in a sentence which roles have the route's permission.
+func (r Route) roles() message.Message {
+	roles := slices.DeleteFunc([]account.Role{account.Recorder, account.Viewer, account.Editor, account.Admin},
+		func(role account.Role) bool { return !role.May(r.Needs) })
+	last := len(roles) - 1
+	if last == 0 {
+		return message.New("Needs the role %s.", roles[0])
+	}
+	return message.New("Needs the role %s or %s.", message.Join("%s, %s", roles[:last]), roles[last])
+}
