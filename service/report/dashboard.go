@@ -83,22 +83,33 @@ func (r *Reports) UpdateDashboard(ctx context.Context, editor, id string, versio
 
 // Dashboard returns a dashboard and the report of each of its tiles. Those of deleted reports are left out.
 func (r *Reports) Dashboard(ctx context.Context, id string) (Dashboard, []Report, error) {
+	dashboard, tiles, err := r.loadDashboard(ctx, id)
+	reports := make([]Report, len(tiles))
+	for i, tile := range tiles {
+		reports[i] = tile.Answer.Report
+	}
+	return dashboard, reports, err
+}
+
+// loadDashboard is Dashboard, with each report in a tile that is still to be answered.
+func (r *Reports) loadDashboard(ctx context.Context, id string) (Dashboard, []ShownTile, error) {
 	stored, err := r.dashboards.Get(ctx, id)
 	if stored == nil || err != nil {
 		return Dashboard{}, nil, cmp.Or(err, error(errNoDashboard))
 	}
-	dashboard, reports := *stored, []Report{}
+	var shown []ShownTile
+	dashboard := *stored
 	dashboard.Tiles = []Tile{}
-	for _, tile := range stored.Tiles {
+	for place, tile := range stored.Tiles {
 		report, err := r.reports.Get(ctx, tile.Report)
 		if err != nil {
 			return Dashboard{}, nil, err
 		}
 		if report != nil {
-			dashboard.Tiles, reports = append(dashboard.Tiles, tile), append(reports, *report)
+			dashboard.Tiles, shown = append(dashboard.Tiles, tile), append(shown, ShownTile{Answer{Report: *report}, tile.Wide, place})
 		}
 	}
-	return dashboard, reports, nil
+	return dashboard, shown, nil
 }
 
 // Dashboards lists the dashboards, sorted by title. Their tiles may name reports that have been deleted.

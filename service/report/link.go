@@ -45,18 +45,32 @@ type Link struct {
 	ID      string  `json:"id"`
 	Token   string  `json:"token"`
 	Subject Subject `json:"subject"`
-	// Title is the subject's when the link was made.
-	Title     string     `json:"title"`
-	Frozen    bool       `json:"frozen"`
-	Protected bool       `json:"protected"`
-	Author    string     `json:"author"`
-	Created   time.Time  `json:"created"`
-	Expires   *time.Time `json:"expires"`
+	// Title is the subject's present title.
+	Title string `json:"title"`
+	// FrozenTitle is the title that a frozen link shows, if the subject has been given another since.
+	FrozenTitle string     `json:"frozen_title,omitempty"`
+	Frozen      bool       `json:"frozen"`
+	Protected   bool       `json:"protected"`
+	Author      string     `json:"author"`
+	Created     time.Time  `json:"created"`
+	Expires     *time.Time `json:"expires"`
 }
 
+// storedLink has the title that the subject had when the link was made.
 type storedLink struct {
 	Link
 	Hash string `json:"hash,omitempty"`
+	// Reports is the ids of the reports in a frozen dashboard. It is nil if an older server made the link.
+	Reports []string `json:"reports,omitzero"`
+}
+
+// retitled is a stored link under its subject's present title, unless that is not known.
+func (l Link) retitled(title string) Link {
+	if l.Frozen && title != "" && title != l.Title {
+		l.FrozenTitle = l.Title
+	}
+	l.Title = cmp.Or(title, l.Title)
+	return l
 }
 
 func (l Link) expired(now time.Time) bool { return l.Expires != nil && !now.Before(*l.Expires) }
@@ -89,6 +103,9 @@ func (r *Reports) Share(ctx context.Context, author string, subject Subject, sha
 		if err := r.freezeLink(ctx, link.ID, showing); err != nil {
 			return Link{}, err
 		}
+		if subject.Kind == DashboardKind {
+			link.Reports = showing.reportIDs()
+		}
 	}
 	if err := r.links.Add(ctx, link.ID, link); err != nil {
 		if fault.From(err).Code.BadInput() {
@@ -102,7 +119,8 @@ func (r *Reports) Share(ctx context.Context, author string, subject Subject, sha
 // freezeLink gives the key no TTL, since a volatile eviction policy would pick it; upkeep drops expired links.
 func (r *Reports) freezeLink(ctx context.Context, id string, showing *Showing) error {
 	r.fill(service.WithoutWho(ctx), showing)
-	for _, tile := range showing.Tiles {
+	for i, tile := range showing.Tiles {
+		showing.Tiles[i].Place = i
 		if failure := tile.Answer.Failure; failure != nil {
 			return fault.New(failure.Code, "%q cannot be frozen: %w", tile.Answer.Report.Title, failure)
 		}
@@ -117,14 +135,42 @@ func (r *Reports) freezeLink(ctx context.Context, id string, showing *Showing) e
 // Links lists the links that have not expired, newest first: those of a subject, or all for the zero Subject.
 func (r *Reports) Links(ctx context.Context, subject Subject) ([]Link, error) {
 	stored, err := r.links.All(ctx)
+	if err != nil {
+		return nil, err
+	}
+	titles, err := r.titles(ctx, subject)
 	links := []Link{}
 	for _, link := range stored {
 		if !link.expired(r.now()) && (subject == Subject{} || link.Subject == subject) {
-			links = append(links, link.Link)
+			links = append(links, link.retitled(titles[link.Subject]))
 		}
 	}
 	slices.SortFunc(links, func(a, b Link) int { return cmp.Or(b.Created.Compare(a.Created), cmp.Compare(a.ID, b.ID)) })
 	return links, err
+}
+
+// titles has the title of a subject unless it has been deleted, or every title for the zero Subject.
+func (r *Reports) titles(ctx context.Context, subject Subject) (map[Subject]string, error) {
+	if subject != (Subject{}) {
+		heading, err := r.Heading(ctx, subject)
+		if err != nil && !fault.From(err).Code.BadInput() {
+			return nil, err
+		}
+		return map[Subject]string{subject: heading.Title}, nil
+	}
+	reports, err := r.reports.All(ctx)
+	if err != nil {
+		return nil, err
+	}
+	dashboards, err := r.dashboards.All(ctx)
+	titles := map[Subject]string{}
+	for _, report := range reports {
+		titles[Subject{ReportKind, report.ID}] = report.Title
+	}
+	for _, dashboard := range dashboards {
+		titles[Subject{DashboardKind, dashboard.ID}] = dashboard.Title
+	}
+	return titles, err
 }
 
 var errNoLink = fault.New(fault.NotFound, "this link does not open anything; it may have expired or been revoked")
@@ -139,7 +185,11 @@ func (r *Reports) Revoke(ctx context.Context, id string) (Link, error) {
 		revoked = old.Link
 		return nil, r.home.Redis.Explain(r.home.Redis.Del(ctx, keyspace.FrozenAnswers.Key(r.prefix, id)).Err())
 	})
-	return revoked, err
+	if err != nil {
+		return Link{}, err
+	}
+	titles, _ := r.titles(ctx, revoked.Subject) // the link is gone either way, and has a title of its own
+	return revoked.retitled(titles[revoked.Subject]), nil
 }
 
 func (r *Reports) revokeAll(ctx context.Context, subject Subject) error {

@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"context"
+	"errors"
 	"net/url"
 	"slices"
 	"strings"
@@ -159,7 +160,7 @@ func (r *Reports) Search(ctx context.Context, text string) ([]Report, error) {
 	return reports, err
 }
 
-// Delete removes a report with its links and its runs. Dashboards no longer show it.
+// Delete removes a report with its links and its runs. Dashboards no longer show it, and nor do their frozen links.
 func (r *Reports) Delete(ctx context.Context, id string) error {
 	defer r.shown.clear()
 	if _, err := r.Get(ctx, id); err != nil {
@@ -171,5 +172,5 @@ func (r *Reports) Delete(ctx context.Context, id string) error {
 	if err := r.reports.Change(ctx, id, func(*Report) (*Report, error) { return nil, nil }); err != nil {
 		return err
 	}
-	return r.forgetRuns(ctx, id)
+	return errors.Join(r.forgetRuns(ctx, id), r.dropDeletedReports(ctx))
 }

@@ -15,7 +15,6 @@ import (
 	"rollcall/service/internal/document"
 	"rollcall/service/internal/jobs"
 	"rollcall/service/internal/keyspace"
-	"rollcall/service/period"
 )
 
 // Run is one time of a schedule, whose answer is frozen.
@@ -84,15 +83,15 @@ func (r *Reports) Upkeep(ctx context.Context, report func(job string, err error)
 	jobs.Every(upkeepInterval, "schedules", r.RunDue).Loop(ctx, report)
 }
 
-// RunDue makes the runs whose time has come, and drops expired links. A report that
-// another process is running is left to it.
+// RunDue makes the runs whose time has come, and drops expired links and any deleted report that a frozen
+// link still has. A report that another process is running is left to it.
 func (r *Reports) RunDue(ctx context.Context) error {
 	now, err := r.service.Now(ctx)
 	if err != nil {
 		return err
 	}
 	reports, err := r.reports.All(ctx)
-	failures := []error{err, r.revokeWhere(ctx, func(link Link) bool { return link.expired(now) })}
+	failures := []error{err, r.revokeWhere(ctx, func(link Link) bool { return link.expired(now) }), r.dropDeletedReports(ctx)}
 	for _, report := range reports {
 		if report.Schedule == nil {
 			continue
@@ -129,7 +128,7 @@ func (r *Reports) due(ctx context.Context, report Report, now time.Time) ([]time
 func (r *Reports) catchUp(ctx context.Context, report Report, now time.Time) error {
 	due, err := r.due(ctx, report, now)
 	for _, at := range due {
-		answer := r.Answer(service.WithoutWho(service.OnDay(ctx, period.DayOf(at))), report)
+		answer := r.Answer(service.WithoutWho(service.OnDay(ctx, report.Schedule.dayOf(at))), report)
 		if answer.Failure != nil && (!answer.Failure.Code.BadInput() || answer.Failure.Code == fault.Throttled) {
 			return answer.Failure
 		}

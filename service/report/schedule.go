@@ -65,6 +65,17 @@ func (s Schedule) Next(after time.Time, zone *time.Location) time.Time {
 	}
 }
 
+// dayOf is the day for which one of the schedule's times was set. That is the day before, if the clocks jumped over
+// the time to midnight.
+func (s Schedule) dayOf(at time.Time) period.Day {
+	clock, _ := time.Parse(clockForm, s.At) // settle has checked it
+	day := period.DayOf(at)
+	if at.Before(day.At(clock.Hour(), clock.Minute(), at.Location())) {
+		return day - 1
+	}
+	return day
+}
+
 // due lists the times after one instant and up to another, but no more than would be kept.
 func (s Schedule) due(after, now time.Time, zone *time.Location) []time.Time {
 	if after.Before(s.Since) {

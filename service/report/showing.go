@@ -3,17 +3,13 @@ package report
 import (
 	"context"
 	"crypto/subtle"
-	"errors"
+	"strings"
 	"time"
 
 	"github.com/maypok86/otter/v2"
-	"github.com/redis/go-redis/v9"
 	"golang.org/x/sync/singleflight"
 
 	"rollcall/service/fault"
-	"rollcall/service/internal/document"
-	"rollcall/service/internal/keyspace"
-	"rollcall/service/internal/secret"
 )
 
 // Showing is a report or a dashboard with its answers. Visitors share it, so it must not be changed.
@@ -30,6 +26,17 @@ type Showing struct {
 type ShownTile struct {
 	Answer Answer `json:"answer"`
 	Wide   bool   `json:"wide"`
+	// Place counts the tiles before this one, with those of deleted reports. The address of a download is made from it,
+	// so that deleting a report does not give its address to another.
+	Place int `json:"place"`
+}
+
+func (s *Showing) reportIDs() []string {
+	ids := make([]string, len(s.Tiles))
+	for i, tile := range s.Tiles {
+		ids[i] = tile.Answer.Report.ID
+	}
+	return ids
 }
 
 // Show answers a report, or every report of a dashboard.
@@ -54,17 +61,13 @@ func (r *Reports) Heading(ctx context.Context, subject Subject) (Heading, error)
 func (r *Reports) outline(ctx context.Context, subject Subject) (*Showing, error) {
 	if subject.Kind == ReportKind {
 		report, err := r.Get(ctx, subject.ID)
-		return &Showing{Heading: report.Heading, Kind: ReportKind, Tiles: []ShownTile{{Answer{Report: report}, true}}}, err
+		return &Showing{Heading: report.Heading, Kind: ReportKind, Tiles: []ShownTile{{Answer: Answer{Report: report}, Wide: true}}}, err
 	}
 	if subject.Kind != DashboardKind {
 		return nil, fault.Invalid("kind", "a link shows a report or a dashboard, not %.20q", subject.Kind)
 	}
-	dashboard, reports, err := r.Dashboard(ctx, subject.ID)
-	showing := &Showing{Heading: dashboard.Heading, Kind: DashboardKind}
-	for i, report := range reports {
-		showing.Tiles = append(showing.Tiles, ShownTile{Answer{Report: report}, dashboard.Tiles[i].Wide})
-	}
-	return showing, err
+	dashboard, tiles, err := r.loadDashboard(ctx, subject.ID)
+	return &Showing{Heading: dashboard.Heading, Kind: DashboardKind, Tiles: tiles}, err
 }
 
 // fill asks one question at a time, since each uses every processor.
@@ -75,54 +78,26 @@ func (r *Reports) fill(ctx context.Context, showing *Showing) {
 }
 
 // Open returns what a link shows. For one with a password, pass is what Unlock gave;
-// without the right one the error has the code fault.Unauthorized.
+// without one that is right and has not run out, the error has the code fault.Unauthorized.
 func (r *Reports) Open(ctx context.Context, token, pass string) (*Showing, error) {
 	link, err := r.find(ctx, token)
 	if err != nil {
 		return nil, err
 	}
-	if link.Protected && subtle.ConstantTimeCompare([]byte(pass), []byte(link.pass())) != 1 {
+	if link.Protected && !link.admits(pass, r.now()) {
 		return nil, fault.New(fault.Unauthorized, "this link needs its password")
 	}
 	key := string(link.Subject.Kind) + link.Subject.ID
 	if link.Frozen {
-		key = link.ID
+		key = link.ID + strings.Join(link.Reports, "") // so that every server drops a deleted report at once
 	}
 	return r.shown.get(ctx, key, r.home.Now, func(ctx context.Context) (*Showing, error) {
 		if !link.Frozen {
 			return r.Show(ctx, link.Subject)
 		}
-		text, err := r.home.Redis.Get(ctx, keyspace.FrozenAnswers.Key(r.prefix, link.ID)).Result()
-		if errors.Is(err, redis.Nil) {
-			return nil, errNoLink
-		} else if err != nil {
-			return nil, r.home.Redis.Explain(err)
-		}
-		showing, err := document.Decode[Showing](keyspace.FrozenAnswers.Key(r.prefix, link.ID), text)
-		showing.Frozen = true
-		return &showing, err
+		return r.frozenShowing(ctx, link.ID)
 	})
 }
-
-// Unlock checks the password of a link, and returns the pass for Open. client says
-// where the attempt came from, to limit guessing.
-func (r *Reports) Unlock(ctx context.Context, client, token, password string) (string, error) {
-	link, err := r.find(ctx, token)
-	if err != nil || !link.Protected {
-		return "", err
-	}
-	right, err := r.gate.Check(client, link.ID, link.Hash, password)
-	if err != nil {
-		return "", err
-	}
-	if !right {
-		return "", fault.InField("password", fault.New(fault.Unauthorized, "the password is wrong"))
-	}
-	return link.pass(), nil
-}
-
-// pass cannot be made without the salt in the hash.
-func (l *storedLink) pass() string { return secret.Digest(l.Token + l.Hash) }
 
 // find reads the link for every visit, so that revoking it takes effect at once. Visitors who come together share the read.
 func (r *Reports) find(ctx context.Context, token string) (*storedLink, error) {
