@@ -27,7 +27,11 @@ func (h *Handlers) Dashboards(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, view.Dashboards(frame, dashboards, home))
+	live, err := h.Reports.LiveSubjects(c.Request().Context())
+	if err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, view.Dashboards(frame, dashboards, home, live))
 }
 
 // Dashboard answers every report of a dashboard.
@@ -44,7 +48,10 @@ func (h *Handlers) showDashboard(c echo.Context, id string, home bool) (err erro
 	if page.Frame, page.Dashboard, err = h.loadDashboard(c, id); err != nil {
 		return err
 	}
-	if page.Showing, err = h.Reports.Show(c.Request().Context(), report.Subject{Kind: report.DashboardKind, ID: id}); err != nil {
+	if page.Showing, err = h.Reports.Show(c.Request().Context(), view.DashboardSubject(id)); err != nil {
+		return err
+	}
+	if page.Exposure, err = h.Reports.Exposure(c.Request().Context(), view.DashboardSubject(id)); err != nil {
 		return err
 	}
 	for _, tile := range page.Showing.Tiles {
@@ -59,7 +66,11 @@ func (h *Handlers) ConfirmDeleteDashboard(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, view.DeleteDashboard(frame, saved))
+	exposure, err := h.Reports.Exposure(c.Request().Context(), view.DashboardSubject(saved.ID))
+	if err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, view.DeleteDashboard(frame, saved, exposure))
 }
 
 // DeleteDashboard deletes a dashboard.

@@ -55,8 +55,12 @@ func (h *Handlers) addTile(ctx context.Context, id, dashboard string) error {
 
 func (h *Handlers) placePage(c echo.Context) (page *view.PlacePage, err error) {
 	page = new(view.PlacePage)
-	if page.Frame, page.Report, err = h.loadReport(c); err == nil {
-		page.Dashboards, err = h.Reports.Dashboards(c.Request().Context())
+	if page.Frame, page.Report, err = h.loadReport(c); err != nil {
+		return nil, err
 	}
+	if page.Dashboards, err = h.Reports.Dashboards(c.Request().Context()); err != nil {
+		return nil, err
+	}
+	page.Live, err = h.Reports.LiveSubjects(c.Request().Context())
 	return page, err
 }

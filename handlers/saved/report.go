@@ -39,6 +39,9 @@ func (h *Handlers) Report(c echo.Context) error {
 		return err
 	}
 	page := view.ReportPage{Frame: frame, Answer: h.Reports.Answer(c.Request().Context(), saved), History: history}
+	if page.Exposure, err = h.Reports.Exposure(c.Request().Context(), view.ReportSubject(saved.ID)); err != nil {
+		return err
+	}
 	pages.NoteFreshness(c, &page.Frame, page.Answer.Result)
 	return pages.Render(c, http.StatusOK, view.Report(&page))
 }
@@ -75,7 +78,11 @@ func (h *Handlers) ConfirmDeleteReport(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, view.DeleteReport(frame, saved))
+	exposure, err := h.Reports.Exposure(c.Request().Context(), view.ReportSubject(saved.ID))
+	if err != nil {
+		return err
+	}
+	return pages.Render(c, http.StatusOK, view.DeleteReport(frame, saved, exposure))
 }
 
 // DeleteReport deletes a report.

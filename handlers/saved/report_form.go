@@ -38,6 +38,9 @@ func (h *Handlers) EditReport(c echo.Context) error {
 	}
 	page := view.ReportForm{Form: layout.Form{Frame: frame}, Typed: view.TypeReport(saved), Saved: &saved}
 	page.Typed.Params, page.Typed.Version = cmp.Or(c.QueryParam("params"), saved.Params), pages.OpenedVersion(c, saved)
+	if page.Exposure, err = h.Reports.Exposure(c.Request().Context(), view.ReportSubject(saved.ID)); err != nil {
+		return err
+	}
 	return pages.Render(c, http.StatusOK, view.EditReport(&page))
 }
 
@@ -53,7 +56,7 @@ func (h *Handlers) SaveReport(c echo.Context) (err error) {
 	if mistake == nil && id == "" {
 		saved, mistake = h.Reports.Create(ctx, handlers.Actor(c).String(), definition)
 	} else if mistake == nil {
-		saved, mistake = h.Reports.Update(ctx, handlers.Actor(c).String(), id, page.Typed.Version, definition)
+		saved, mistake = h.Reports.Update(ctx, handlers.Actor(c).String(), id, page.Typed.Seen(), definition)
 	}
 	if mistake == nil {
 		return h.RedirectWithNotice(c, paths.Report(saved.ID), nil, "Saved.")
@@ -63,6 +66,9 @@ func (h *Handlers) SaveReport(c echo.Context) (err error) {
 	}
 	// If the report has been deleted meanwhile, the form keeps what was typed and offers to save a new one.
 	if page.Saved, err = h.ReportIfAny(c, id); err != nil {
+		return err
+	}
+	if page.Exposure, err = h.Reports.Exposure(ctx, view.ReportSubject(id)); err != nil {
 		return err
 	}
 	return pages.RenderMistake(c, &page.Problem, mistake, view.EditReport(&page))

@@ -36,4 +36,4 @@ type SnapshotPage struct {
 
 func idsField(f layout.Form, value string) ui.Field { return f.Field("ids", "User ids", value, "") }
 
-const idsHint = "One a line, or with commas or spaces between them."
+const idsHint = "One a line, or with commas or spaces between them. Put an id that has a space in quotes."

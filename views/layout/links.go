@@ -2,9 +2,11 @@ package layout
 
 import (
 	"net/url"
+	"slices"
 	"strconv"
 
 	"rollcall/service"
+	"rollcall/service/query"
 	"rollcall/views/paths"
 )
 
@@ -39,12 +41,36 @@ func (l Links) Ask(path string, request service.Request) string {
 // AudienceURL is the page that counts the users of a request, and offers to narrow them.
 func (l Links) AudienceURL(who service.CountRequest) string { return l.Ask(paths.Audience, &who) }
 
-// UsersURL leads to the users behind a number. It is "" for a number that is not known.
+// UsersURL leads to the users behind a number. It is "" for a number that is not known, or whose query the reader may not ask.
 func (l Links) UsersURL(n service.Number) string {
-	if n.Count == nil || l.Unlinked {
+	if n.Count == nil || l.Unlinked || l.TotalsOnly && (asksAboutIDs(n.Who.Query) || asksAboutIDs(n.Who.Where)) {
 		return ""
 	}
 	return l.AudienceURL(n.Who)
+}
+
+// MayAsk reports whether the reader may ask a question themselves. A saved report can have "id in", which a reader
+// of totals may not use.
+func (l Links) MayAsk(params url.Values) bool {
+	for _, values := range params {
+		if l.TotalsOnly && slices.ContainsFunc(values, asksAboutIDs) {
+			return false
+		}
+	}
+	return true
+}
+
+func asksAboutIDs(text string) (found bool) {
+	parsed, err := query.Parse(text)
+	if err != nil {
+		return false
+	}
+	query.Walk(parsed, func(e query.Expr) bool {
+		_, is := e.(query.IDRange)
+		found = found || is
+		return !found
+	})
+	return found
 }
 
 // MembersURL lists the users whom a request counts. It is "" for a reader who may not see ids.

@@ -20,6 +20,7 @@ type DashboardPage struct {
 	layout.Frame
 	Dashboard report.Dashboard
 	Showing   *report.Showing
+	Exposure  report.Exposure
 	// Home says that it is the home page.
 	Home bool
 }

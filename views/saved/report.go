@@ -20,8 +20,9 @@ var reportsSection = layout.Section{
 // ReportPage is a report's answer now, and its earlier ones.
 type ReportPage struct {
 	layout.Frame
-	Answer  report.Answer
-	History report.History
+	Answer   report.Answer
+	History  report.History
+	Exposure report.Exposure
 }
 
 func reportCSV(l layout.Links, id string) string { return savedCSV(l, paths.Report(id)) }

@@ -19,15 +19,24 @@ type ReportForm struct {
 	layout.Form
 	Typed TypedReport
 	// Saved is the report as it is stored now, and nil for a new one.
-	Saved *report.Report
+	Saved    *report.Report
+	Exposure report.Exposure
+}
+
+// conflict is the revision that someone else has saved since the form was opened, or nil.
+func (p *ReportForm) conflict() *report.Revision {
+	if p.Saved == nil {
+		return nil
+	}
+	return p.Typed.conflict(p.Saved.Revision)
 }
 
 // TypedReport holds the form's fields as text, so that a mistake can be shown as it was typed.
 type TypedReport struct {
 	report.Heading
+	Versions
 	Analysis string        `form:"analysis"`
 	Params   string        `form:"params"`
-	Version  int           `form:"version"`
 	Schedule TypedSchedule `form:"schedule"`
 }
 
@@ -44,7 +53,7 @@ const usualRunTime = "09:00"
 
 // TypeReport fills the form from a saved report.
 func TypeReport(r report.Report) TypedReport {
-	typed := TypedReport{Heading: r.Heading, Analysis: r.Analysis, Params: r.Params, Version: r.Version}
+	typed := TypedReport{Heading: r.Heading, Analysis: r.Analysis, Params: r.Params, Versions: Versions{Version: r.Version}}
 	if s := r.Schedule; s != nil {
 		typed.Schedule = TypedSchedule{Every: s.Every, At: s.At, Keep: strconv.Itoa(s.Keep)}
 		switch s.Every {

@@ -41,6 +41,14 @@ func SubjectParams(subject report.Subject) url.Values {
 	return url.Values{"kind": {string(subject.Kind)}, "id": {subject.ID}}
 }
 
+// ReportSubject is a report as what a link shows.
+func ReportSubject(id string) report.Subject { return report.Subject{Kind: report.ReportKind, ID: id} }
+
+// DashboardSubject is a dashboard as what a link shows.
+func DashboardSubject(id string) report.Subject {
+	return report.Subject{Kind: report.DashboardKind, ID: id}
+}
+
 // Liveness is the word for a link's kind of answer.
 func Liveness(frozen bool) string {
 	if frozen {

@@ -26,7 +26,9 @@ type Visit struct {
 // URL is the link's own page.
 func (v *Visit) URL() string { return v.To(paths.SharedLink(v.Token), nil) }
 
-func (v *Visit) csvOf(tile int) string { return v.URL() + "/" + paths.TileFile(tile) }
+func (v *Visit) csvOf(tile int) string {
+	return v.URL() + "/" + paths.TileFile(v.Showing.Tiles[tile].Place)
+}
 
 // computed is when the oldest answer was worked out.
 func (v *Visit) computed() string { return formatTime(v.Showing.Tiles[0].Answer.Computed, v.Zone) }

@@ -35,6 +35,9 @@ func scheduleWords(s *report.Schedule) string {
 	case period.Weekly:
 		return fmt.Sprintf("Every %s at %s", weekdayName(s.On), s.At)
 	case period.Monthly:
+		if s.On > 28 {
+			return fmt.Sprintf("On day %d of every month, or the last day of a shorter one, at %s", s.On, s.At)
+		}
 		return fmt.Sprintf("On day %d of every month at %s", s.On, s.At)
 	default:
 		return "Every day at " + s.At
