@@ -26,8 +26,6 @@ func TestFunnelPage(t *testing.T) {
 		{"no room for another step", "/funnel?" + strings.Repeat("step=view&", 10), 200, shown{".next": ""}},
 		{"mistake after a blank step", "/funnel?step=view&step=&step=crat", 400, shown{"#step-2[aria-invalid]": "crat", "#step-2-mistake mark": "crat"}},
 		{"mistake in the window", funnel + "&window=soon", 400, shown{"#window[aria-invalid]": "soon"}},
-		{"step removed", s.page(t, funnel, 200).Find(".remove").Eq(1).AttrOr("href", ""), 200, shown{".lane-name": "1. view | 2. pay"}},
-		{"step moved", s.page(t, funnel, 200).Find("a.earlier").Last().AttrOr("href", ""), 200, shown{".lane-name": "1. view | 2. pay | 3. cart"}},
 	})
 	s.leadsToItsUsers(t, funnel)
 	s.leadsToItsUsers(t, funnel+"&window=1&where=vip")

@@ -6,7 +6,7 @@ func TestAReportIsSavedAndArrangedOnADashboard(t *testing.T) {
 	t.Parallel()
 	site := alone(t).start("demo")
 	b := visit(t, desktop, site+"/trend")
-	b.follow(".presets a >> nth=0")
+	b.follow(".presets button >> nth=0")
 	b.follow("button.primary")
 	users := b.text(".stat-value")
 	b.follow("#save-report")

@@ -21,6 +21,7 @@ func TestDemoWithNoRedisInstalled(t *testing.T) {
 		"audience":          buildAudience,
 		"mistake":           mendMistake,
 		"no JavaScript":     buildAudienceWithoutScripts,
+		"undo and edit":     undoAndEdit,
 		"memory":            readMemory,
 		"slow question":     waitForAnswer,
 		"theme":             switchTheme,
@@ -128,6 +129,8 @@ func mendMistake(t *testing.T, site string) {
 	b.fill("Query", "order or sigin")
 	b.follow("button:text('Run query')")
 	b.sees(".mistake mark", "sigin")
+	must(t, expect.Locator(b.Locator(".mistake")).ToBeInViewport())
+	must(t, expect.Locator(b.control("Query")).ToBeFocused())
 	b.refused(http.StatusBadRequest)
 
 	b.fill("Query", "order or signin")
