@@ -17,3 +17,21 @@ addEventListener("submit", ({ submitter: button }) => {
     button.disabled = false;
   }, { once: true });
 });
+
+// A posted form ignores a second press. It listens again after Back, an edit or a wait, since its request may have
+// been stopped; the server then tells a repeat by the form's key.
+const pressed = new Set();
+const patience = 10_000;
+let release;
+addEventListener("submit", (event) => {
+  if (!pressed.has(event.target)) return;
+  event.preventDefault();
+  event.stopImmediatePropagation();
+}, true);
+addEventListener("submit", ({ target: form, submitter, defaultPrevented }) => {
+  if (defaultPrevented || (submitter?.formMethod || form.method) !== "post") return;
+  pressed.add(form);
+  clearTimeout(release);
+  release = setTimeout(() => pressed.clear(), patience);
+});
+for (const type of ["pageshow", "input"]) addEventListener(type, () => pressed.clear());

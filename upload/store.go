@@ -49,6 +49,8 @@ type entry struct {
 	file   *os.File
 	expiry *time.Timer
 	cancel context.CancelFunc
+	// digest stands for the file and the form that sent it. Only AddOnce sets it.
+	digest string
 }
 
 // NewStore makes an empty store. log gets the failures that are not a file's fault.

@@ -25,7 +25,7 @@ func securityHeaders(next echo.HandlerFunc) echo.HandlerFunc {
 		header.Set("X-Content-Type-Options", "nosniff")
 		header.Set("X-Frame-Options", "DENY")
 		header.Set("X-Robots-Tag", "noindex")
-		header.Set("Cache-Control", "private, no-cache") // numbers change with every write
+		header.Set("Cache-Control", "no-store") // or Back would show a private page after logging out
 		return next(c)
 	}
 }

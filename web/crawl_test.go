@@ -140,6 +140,11 @@ func (s *team) crawl(t *testing.T, who http.Header, starts statuses) map[string]
 				t.Errorf("%s posts to %s", target, action)
 			}
 		}
+		for _, poster := range page.Find("form[method=post], form:not([method=post]) [formmethod=post]").EachIter() {
+			if !poster.AddSelection(poster.Children().First()).Is("[name=form-key][value]") {
+				t.Errorf("%s can post %q without a form key", target, words(poster))
+			}
+		}
 	}
 	return bodies
 }

@@ -9,6 +9,8 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/api"
+	"rollcall/service/fault"
+	"rollcall/stall"
 	"rollcall/views/paths"
 )
 
@@ -23,6 +25,10 @@ func (s *Server) fail(err error, c echo.Context) {
 	if c.Response().Committed {
 		panic(http.ErrAbortHandler) // breaks the connection, so that a cut file never looks whole
 	}
+	// Why Redis fails, and where it is, is only for those who are known to have logged in.
+	if failure.Shown.Code == fault.Unavailable && handlers.Actor(c).Role == "" && !paths.IsProbe(request.URL.Path) {
+		failure.Shown = withoutCause(err)
+	}
 	handlers.SetFailureHeaders(c, failure.Shown)
 	send := s.site.Fail
 	if isAPI(c) {
@@ -33,6 +39,13 @@ func (s *Server) fail(err error, c echo.Context) {
 	if err := send(c, failure); err != nil && !clientLeft {
 		s.logFailure(c, "cannot send an error", err)
 	}
+}
+
+func withoutCause(err error) *fault.Error {
+	if errors.Is(err, stall.Err) {
+		return fault.New(fault.Unavailable, "Redis %w. Try again in a moment; the server's log has the details.", stall.Err)
+	}
+	return fault.New(fault.Unavailable, "Rollcall cannot use Redis just now. Try again in a moment; the server's log has the cause.")
 }
 
 func withStack(_ echo.Context, panicked error, stack []byte) error {

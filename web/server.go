@@ -64,6 +64,7 @@ type Server struct {
 	metrics  *metrics
 	scrapers scrapers
 	timeouts timeouts
+	posts    *posts
 }
 
 // New builds a server.
@@ -89,6 +90,7 @@ func New(config Config) *Server {
 	}
 	s.metrics, s.timeouts = newMetrics(config.Service, s.log), defaultTimeouts
 	s.scrapers.admitted = map[headerDigest]time.Time{}
+	s.posts = newPosts()
 	s.data.Uploads = upload.NewStore(config.Service, s.log)
 	s.site.Sections = sidebar()
 	s.echo.HTTPErrorHandler = s.fail
@@ -99,12 +101,12 @@ func New(config Config) *Server {
 		middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: withStack}),
 		securityHeaders,
 		sameOrigin(config.BaseURL),
-		s.limitRedisWaits,
-		s.limitQuestionTime,
 	)
 	if config.Accounts == nil && !config.AnyHost {
 		s.echo.Use(loopbackOnly)
 	}
+	// A form is read only once it is known to be ours, or an error page would offer to send another site's again.
+	s.echo.Use(s.postOnce, s.limitRedisWaits, s.limitQuestionTime)
 	s.addRoutes()
 	return s
 }

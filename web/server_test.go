@@ -50,10 +50,12 @@ func TestHeaders(t *testing.T) {
 	t.Parallel()
 	s := emptySite(t)
 	for target, cache := range map[string]string{
-		"/":        "private, no-cache",
-		"/nowhere": "private, no-cache",
+		"/":                              "no-store",
+		"/api/v1/catalog":                "no-store",
+		"/api/v1/count?q=all&format=csv": "no-store",
+		"/nowhere":                       "no-store",
 		"/static/" + static.Version() + "/app.css": "public, max-age=31536000, immutable",
-		"/static/another-build/app.css":            "private, no-cache",
+		"/static/another-build/app.css":            "no-store",
 	} {
 		header := s.get(t, target).Header()
 		if got := header.Get("Cache-Control"); got != cache {

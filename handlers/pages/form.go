@@ -12,10 +12,14 @@ import (
 )
 
 // The handler of a posted form calls BindForm and then the service. It ends with
-// RedirectWithNotice if that worked, and with RenderMistake if not.
+// RedirectWithNotice if that worked, and with RenderMistake if not. If it returns an
+// error instead, the error page holds what was typed.
 
 // MaxFormBytes is the usual limit on a posted form. It has room for the longest query, percent-encoded.
 const MaxFormBytes = 256_000
+
+// MaxPasteBytes limits a form of pasted ids, which is the largest. It has room for about 100,000 UUIDs.
+const MaxPasteBytes = 5_000_000
 
 var formDecoder = form.NewDecoder()
 

@@ -9,18 +9,43 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/handlers/pages"
+	"rollcall/service/fault"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
 	view "rollcall/views/team"
 )
 
-// ToLogin sends someone who is not logged in to the form, and from there back to the page they wanted.
+// ToLogin sends someone who is not logged in to the form, and from there back to the page they wanted. What they
+// have typed into a posted form travels in the login form, so it is kept nowhere but in their browser.
 func (h *Handlers) ToLogin(c echo.Context) error {
-	var params url.Values
-	if r := c.Request(); r.Method == http.MethodGet && r.URL.RequestURI() != paths.Home {
-		params = url.Values{"next": {r.URL.RequestURI()}}
+	r := c.Request()
+	if r.Method != http.MethodPost {
+		return c.Redirect(http.StatusSeeOther, h.Links.To(paths.Login, returnTo(r.URL.RequestURI())))
 	}
-	return c.Redirect(http.StatusSeeOther, h.Links.To(paths.Login, params))
+	unsent := pages.PostedForm(c).Unsent()
+	if unsent == nil {
+		return h.RedirectWithNotice(c, paths.Login, returnTo(h.referringPage(r)), "Your session had ended, so nothing was changed. Log in and try again.")
+	}
+	page := view.LoginPage{Form: layout.Form{Frame: h.BareFrame(c)}, Unsent: unsent}
+	ended := fault.New(fault.Unauthorized, "Your session has ended, so the form was not sent.")
+	return pages.RenderMistake(c, &page.Problem, ended, view.Login(&page))
+}
+
+// returnTo is the login page's parameters that lead back to a page.
+func returnTo(target string) url.Values {
+	if target == paths.Home {
+		return nil
+	}
+	return url.Values{"next": {target}}
+}
+
+// referringPage is the page from which a form was posted, or the home page if that is not known.
+func (h *Handlers) referringPage(r *http.Request) string {
+	page, err := url.Parse(r.Referer())
+	if err != nil {
+		return paths.Home
+	}
+	return localTarget(strings.TrimPrefix(page.RequestURI(), string(h.Links.Base)))
 }
 
 // LoginForm asks for a name and a password.
@@ -34,20 +59,25 @@ func (h *Handlers) LoginForm(c echo.Context) error {
 	return pages.Render(c, http.StatusOK, view.Login(&page))
 }
 
-// Login begins a session.
+// Login begins a session. If the login form carries another, that is shown for its owner to send.
 func (h *Handlers) Login(c echo.Context) error {
 	var typed struct {
 		Name     string `form:"name"`
 		Password string `form:"password"`
 	}
-	if err := pages.BindForm(c, &typed); err != nil {
+	if err := pages.BindFormUpTo(c, &typed, pages.MaxPostedBytes); err != nil {
 		return err
 	}
-	page := view.LoginPage{Form: layout.Form{Frame: h.BareFrame(c)}, Name: typed.Name, Next: c.Request().Form.Get("next")}
+	form := c.Request().Form
+	page := view.LoginPage{Form: layout.Form{Frame: h.BareFrame(c)}, Name: typed.Name, Next: form.Get("next"), Unsent: layout.CarriedIn(c.Request().PostForm)}
 	if err := h.startSession(c, typed.Name, typed.Password); err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.Login(&page))
 	}
-	return c.Redirect(http.StatusSeeOther, h.Links.To(localTarget(page.Next), nil))
+	if page.Unsent == nil {
+		return c.Redirect(http.StatusSeeOther, h.Links.To(localTarget(page.Next), nil))
+	}
+	page.Unsent.Target = localTarget(page.Unsent.Target)
+	return pages.Render(c, http.StatusOK, layout.SendAfterLogin(h.BareFrame(c), page.Unsent))
 }
 
 // localTarget returns where to go after logging in: next, or the home page if a browser could take next to lie

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"encoding/gob"
 	"encoding/hex"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -60,7 +59,7 @@ func (h *Handlers) cookieStore(c echo.Context) (store *sessions.CookieStore, nam
 // readSession returns the session in the request's cookie, or nil if this store has signed none. It does not check
 // whether the session has ended.
 func (h *Handlers) readSession(c echo.Context) (*account.Session, error) {
-	if !slices.ContainsFunc(c.Cookies(), func(cookie *http.Cookie) bool { return strings.HasPrefix(cookie.Name, sessionCookiePrefix) }) {
+	if !slices.ContainsFunc(c.Cookies(), isSessionCookie) {
 		return nil, nil
 	}
 	store, cookieName, err := h.cookieStore(c)
@@ -74,7 +73,7 @@ func (h *Handlers) readSession(c echo.Context) (*account.Session, error) {
 	return nil, nil
 }
 
-// startSession checks a password, and gives the browser its session.
+// startSession checks a password, and gives the browser its session. The rest of the request is that person's.
 func (h *Handlers) startSession(c echo.Context, name, password string) error {
 	session, err := h.Accounts.Login(c.Request().Context(), c.RealIP(), name, password)
 	if err != nil {
@@ -84,6 +83,11 @@ func (h *Handlers) startSession(c echo.Context, name, password string) error {
 	if err != nil {
 		return err
 	}
+	actor, err := h.Accounts.Resume(c.Request().Context(), session)
+	if err != nil {
+		return err
+	}
+	handlers.SetActor(c, actor)
 	cookie := sessions.NewSession(store, cookieName)
 	cookie.Options, cookie.Values[sessionValue] = store.Options, session
 	return cookie.Save(c.Request(), c.Response())

@@ -20,24 +20,28 @@ func (h *Handlers) Tokens(c echo.Context) error {
 	return pages.Render(c, http.StatusOK, view.Tokens(page))
 }
 
-// AddToken makes a token and shows its text. It does not redirect, since the text would have to be kept somewhere
-// meanwhile.
+// AddToken makes a token and shows its text. It does not redirect, since the text would have to be kept where
+// every server finds it.
 func (h *Handlers) AddToken(c echo.Context) error {
 	var typed view.Grant
 	if err := pages.BindForm(c, &typed); err != nil {
 		return err
 	}
-	secret, refusal := h.Acts.AddToken(c.Request().Context(), handlers.Actor(c), typed.Name, typed.Role)
 	page, err := h.tokensPage(c)
 	if err != nil {
 		return err
 	}
-	if refusal != nil {
+	// A token that was made is shown whatever fails afterwards, such as its line in the log.
+	ctx := c.Request().Context()
+	if page.Secret, err = h.Acts.AddToken(ctx, page.Actor, typed.Name, typed.Role); page.Secret == "" {
 		page.Typed = typed
-		return pages.RenderMistake(c, &page.Problem, refusal, view.Tokens(page))
 	}
-	page.Secret = secret
-	c.Response().Header().Set(echo.HeaderCacheControl, "no-store")
+	if tokens, err := h.Accounts.Tokens(ctx); err == nil {
+		page.Tokens = tokens
+	}
+	if err != nil {
+		return pages.RenderMistake(c, &page.Problem, err, view.Tokens(page))
+	}
 	return pages.Render(c, http.StatusOK, view.Tokens(page))
 }
 

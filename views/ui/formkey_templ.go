@@ -66,4 +66,9 @@ func FormKey() templ.Component {
 	})
 }
 
+// FormKeyOfButton is FormKey for a button that posts a GET form, whose address must not get the key.
+func FormKeyOfButton() templ.Attributes {
+	return templ.Attributes{"name": FormKeyParam, "value": rand.Text()}
+}
+
 var _ = templruntime.GeneratedTemplate

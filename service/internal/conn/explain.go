@@ -20,7 +20,6 @@ import (
 // refusals words the errors that Redis sends, by their first word. Each
 // continues "Redis at ADDR".
 var refusals = map[string]string{
-	"OOM":         "is full: raise its maxmemory, or delete data",
 	"READONLY":    "is a read-only replica: give the master's address",
 	"NOAUTH":      "needs a password: put it in the URL, as in redis://:PASSWORD@host",
 	"WRONGPASS":   "refused the user name or password",
@@ -94,6 +93,9 @@ func (c *Conn) explainReply(reply redis.Error) error {
 	// Redis echoes the arguments of a command it does not know, AUTH's included.
 	text, _, _ := strings.Cut(oneLine(reply), ", with args beginning with")
 	code, _, _ := strings.Cut(text, " ")
+	if code == "OOM" || strings.Contains(text, "OOM command not allowed") {
+		return fault.New(fault.Unavailable, "Redis at %s is full: raise its maxmemory, or delete data", c.addr)
+	}
 	if code == "NOPERM" && strings.Contains(text, "'cluster") {
 		return fault.New(fault.Unavailable, "Redis at %s does not let this user find the Cluster's nodes: add %s to the user's ACL", c.addr, clusterACL)
 	}
@@ -101,6 +103,8 @@ func (c *Conn) explainReply(reply redis.Error) error {
 		return fault.New(fault.Unavailable, "the proxy at %s refuses Rollcall's scripts: on Aliyun, set the instance's script_check_enable to 0 (%s)", c.addr, text)
 	}
 	if refusal, known := refusals[code]; known {
+		// The script and the line at which Redis refused say nothing about the cause.
+		text, _, _ = strings.Cut(text, " script: ")
 		// A call that meets the replacement of a server that has just died is told why it died.
 		if code == "LOADING" {
 			text = c.withDiagnosis(text)
