@@ -26,7 +26,8 @@ func (s *Server) fail(err error, c echo.Context) {
 		panic(http.ErrAbortHandler) // breaks the connection, so that a cut file never looks whole
 	}
 	// Why Redis fails, and where it is, is only for those who are known to have logged in.
-	if failure.Shown.Code == fault.Unavailable && handlers.Actor(c).Role == "" && !paths.IsProbe(request.URL.Path) {
+	stranger := s.site.Accounts != nil && handlers.Actor(c).Role == ""
+	if stranger && failure.Shown.Code == fault.Unavailable && !paths.IsProbe(request.URL.Path) {
 		failure.Shown = withoutCause(err)
 	}
 	handlers.SetFailureHeaders(c, failure.Shown)

@@ -1,0 +1,209 @@
+package web_test
+
+import (
+	"fmt"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/PuerkitoBio/goquery"
+
+	"rollcall/service/account"
+	"rollcall/service/report"
+)
+
+// filledForm returns the action of a response's form, and the fields that a browser would send with these typed in.
+func filledForm(t *testing.T, answer *httptest.ResponseRecorder, selector string, typed url.Values) (action string, fields url.Values) {
+	t.Helper()
+	page, err := goquery.NewDocumentFromReader(strings.NewReader(answer.Body.String()))
+	must(t, err)
+	form := page.Find(selector)
+	if form.Length() != 1 {
+		t.Fatalf("the page has %d of %s, and says %.300q", form.Length(), selector, words(page.Find("main")))
+	}
+	fields = url.Values{}
+	for _, control := range form.Find("input[name], textarea").EachIter() {
+		fields.Add(control.AttrOr("name", ""), control.AttrOr("value", control.Text()))
+	}
+	maps.Copy(fields, typed)
+	return form.AttrOr("action", ""), fields
+}
+
+// resend submits a response's form with these fields typed in, and checks the status.
+func (s *team) resend(t *testing.T, status int, who http.Header, answer *httptest.ResponseRecorder, selector string, typed url.Values) *httptest.ResponseRecorder {
+	t.Helper()
+	action, fields := filledForm(t, answer, selector, typed)
+	return s.expect(t, status, who, "POST", action, fields)
+}
+
+func TestAFormOutlivesItsSession(t *testing.T) {
+	t.Parallel()
+	s := newTeam(t, account.Editor)
+	pass := s.movableClock(t)
+	editor := s.login(t, account.Editor)
+	pass(account.SessionLifetime - time.Second)
+	s.expect(t, 200, editor, "GET", "/data/new-tag", nil)
+	pass(time.Second)
+	s.expect(t, 303, editor, "GET", "/data/new-tag", nil)
+
+	// Blanks make it as large as a form may be, without as many ids to store.
+	form := url.Values{"form-key": {"a"}, "tag": {"late"}, "ids": {"1\n2\n" + breakout}}
+	form.Set("ids", form.Get("ids")+strings.Repeat(" ", 5_000_000-len(form.Encode())-len("&keep=")))
+	asked := s.expect(t, 401, editor, "POST", "/data/new-tag", form)
+	asked = s.resend(t, 401, nil, asked, "form", credentials("editor", "a guess"))
+	offered := s.resend(t, 200, nil, asked, "form", credentials("editor", goodPassword))
+	editor = sessionIn(offered)
+	s.expect(t, 404, editor, "GET", "/data/name?name=late", nil)
+	if action, fields := filledForm(t, offered, "#unsent", nil); action != "/data/new-tag" || fields.Encode() != form.Encode() {
+		t.Fatalf("the page sends %.200s to %s", fields.Encode(), action)
+	}
+	s.resend(t, 303, editor, offered, "#unsent", nil)
+	s.expect(t, 200, editor, "GET", "/data/name?name=late", nil)
+}
+
+func TestAnUnsentFormAsksForItsPasswordAgain(t *testing.T) {
+	t.Parallel()
+	s := newTeam(t, account.Admin)
+	asked := s.expect(t, 401, nil, "POST", "/people", url.Values{"name": {"bo"}, "role": {"viewer"}, "password": {"open sesame"}})
+	offered := s.resend(t, 200, nil, asked, "form", credentials("admin", goodPassword))
+	if pages := asked.Body.String() + offered.Body.String(); strings.Contains(pages, "sesame") || strings.Contains(pages, goodPassword) {
+		t.Error("a page holds a password")
+	}
+	s.resend(t, 303, sessionIn(offered), offered, "#unsent:has([type=password][required])", url.Values{"password": {"open sesame"}})
+	s.expect(t, 303, nil, "POST", "/login", credentials("bo", "open sesame"))
+}
+
+func TestAButtonLeadsBackToItsPageAfterTheLogin(t *testing.T) {
+	t.Parallel()
+	s := newTeam(t)
+	from := http.Header{"Referer": {"http://localhost:8080/data/delete?name=vip"}}
+	answer := s.expect(t, 303, from, "POST", "/data/delete?name=vip", url.Values{"form-key": {"a"}})
+	if got := answer.Header().Get("Location"); got != "/login?next=%2Fdata%2Fdelete%3Fname%3Dvip" {
+		t.Errorf("it leads to %s", got)
+	}
+}
+
+func TestOnlyOurOwnFormsAreOfferedAgain(t *testing.T) {
+	t.Parallel()
+	s := newTeam(t, account.Editor)
+	carried := credentials("editor", goodPassword)
+	maps.Copy(carried, url.Values{"unsent-target": {"//example.test/"}, "unsent:title": {"planted"}})
+	for target, form := range map[string]url.Values{"/reports/new": keyedReport("a", "planted"), "/login": carried} {
+		if page := s.expect(t, 403, http.Header{"Sec-Fetch-Site": {"cross-site"}}, "POST", target, form).Body.String(); strings.Contains(page, "planted") {
+			t.Errorf("%s offers another site's form", target)
+		}
+	}
+	if action, _ := filledForm(t, s.expect(t, 200, nil, "POST", "/login", carried), "#unsent", nil); action != "/" {
+		t.Errorf("the form goes to %s", action)
+	}
+}
+
+func TestAFormOutlivesItsSendersRole(t *testing.T) {
+	t.Parallel()
+	s := newTeam(t, account.Viewer)
+	person := s.login(t, account.Viewer)
+	refused := s.expect(t, 403, person, "POST", "/reports/new", keyedReport("a", "VIPs"))
+	must(t, s.accounts.SetRole(t.Context(), account.CommandLine, "viewer", account.Editor))
+	s.resend(t, 303, person, refused, "#unsent:has([type=text][value=VIPs])", nil)
+	s.wantReports(t, 1)
+}
+
+func TestAFormOutlivesItsSubject(t *testing.T) {
+	t.Parallel()
+	s := newTeam(t)
+	admin := s.bearer(t, "ann", account.Admin)
+	for _, c := range []struct {
+		target string
+		typed  url.Values
+		// sentTo is where the page sends the form, and status is how that goes.
+		sentTo string
+		status int
+	}{
+		{"/reports/gone/edit", keyedReport("a", "Mine"), "/reports/new", 303},
+		{"/dashboards/gone/edit", url.Values{"title": {"Mine"}, "version": {"3"}}, "/dashboards/new", 303},
+		{"/audiences/edit?name=loyal", url.Values{"query": {"vip and signin"}}, "/audiences/new", 303},
+		{"/data/name/ids?name=gold", url.Values{"ids": {"1\n2"}}, "/data/new-tag", 303},
+		{"/data/name/ids?name=silver", url.Values{"ids": {"1\n2"}, "remove": {"true"}}, "/data/name/ids?name=silver", 404},
+		{"/data/name?name=silver", url.Values{"description": {"Mine"}}, "/data/name?name=silver", 404},
+		{"/people/edit?name=bo", url.Values{"role": {"editor"}}, "/people/edit?name=bo", 404},
+	} {
+		action, fields := filledForm(t, s.expect(t, 404, admin, "POST", c.target, c.typed), "main form", nil)
+		for name := range c.typed {
+			if name != "form-key" && name != "version" && fields.Get(name) != c.typed.Get(name) {
+				t.Errorf("%s keeps %q as %s", c.target, fields.Get(name), name)
+			}
+		}
+		if action != c.sentTo {
+			t.Errorf("%s is sent on to %s, want %s", c.target, action, c.sentTo)
+		}
+		s.expect(t, c.status, admin, "POST", action, fields)
+	}
+}
+
+func TestAFullRedisKeepsTheFormAndSaysSoPlainly(t *testing.T) {
+	t.Parallel()
+	s := newTeam(t)
+	admin := s.bearer(t, "ann", account.Admin)
+	saved, err := report.New(s.service).Create(t.Context(), "ann", report.Definition{Heading: report.Heading{Title: "VIPs"}, Analysis: "count", Params: "q=vip"})
+	must(t, err)
+	plain := regexp.MustCompile(`Redis at \S+ is full: raise its maxmemory, or delete data["<]`)
+	must(t, s.redis.Client.ConfigSet(t.Context(), "maxmemory", "1").Err())
+	refusals := map[string]*httptest.ResponseRecorder{}
+	for target, form := range map[string]url.Values{
+		"/reports/new":            keyedReport("a", "Mine"),
+		"/dashboards/new":         {"title": {"Mine"}},
+		"/audiences/new":          {"name": {"Mine"}, "query": {"vip"}},
+		"/data/new-tag":           {"tag": {"Mine"}, "ids": {"1"}},
+		"/data/name?name=vip":     {"description": {"Mine"}},
+		"/data/name/ids?name=vip": {"ids": {"Mine"}},
+		"/tokens":                 {"name": {"Mine"}, "role": {"viewer"}},
+		"/people":                 {"name": {"Mine"}, "role": {"viewer"}, "password": {goodPassword}},
+	} {
+		refusals[target] = s.expect(t, 503, admin, "POST", target, form)
+		_, fields := filledForm(t, refusals[target], fmt.Sprintf("form[action=%q]:not(#unsent)", target), nil)
+		if !strings.Contains(fields.Encode(), "=Mine") || !plain.MatchString(refusals[target].Body.String()) {
+			t.Errorf("%s keeps %s, or does not say that Redis is full", target, fields.Encode())
+		}
+	}
+	event := request(t, "POST", "/api/v1/events", strings.NewReader(`{"event":"signin","user":7}`))
+	event.Header = admin
+	for _, answer := range []*httptest.ResponseRecorder{s.send(event), s.as(t, admin, "POST", "/reports/"+saved.ID+"/copy", nil)} {
+		if !plain.MatchString(answer.Body.String()) {
+			t.Errorf("the answer is %s", answer.Body)
+		}
+	}
+
+	must(t, s.redis.Client.ConfigSet(t.Context(), "maxmemory", "0").Err())
+	s.expect(t, 303, admin, "POST", "/reports/new", keyedReport("a", "Mine"))
+	s.wantReports(t, 2)
+}
+
+func TestAStoppedRedisKeepsTheFormAndTellsStrangersNothing(t *testing.T) {
+	t.Parallel()
+	s := newTeam(t, account.Editor)
+	editor := s.login(t, account.Editor)
+	_ = s.redis.Client.ShutdownNoSave(t.Context()) // a server that stops sends no reply
+
+	refused := s.expect(t, 503, editor, "POST", "/reports/new", keyedReport("a", "Mine"))
+	if action, fields := filledForm(t, refused, "#unsent", nil); action != "/reports/new" || fields.Encode() != keyedReport("a", "Mine").Encode() {
+		t.Errorf("the page sends %s to %s", fields.Encode(), action)
+	}
+	carried := credentials("editor", goodPassword)
+	maps.Copy(carried, url.Values{"unsent-target": {"/reports/new"}, "unsent:title": {"Mine"}})
+	login := s.expect(t, 503, nil, "POST", "/login", carried)
+	if _, fields := filledForm(t, login, "form", nil); fields.Get("unsent:title") != "Mine" || fields.Get("password") != "" {
+		t.Errorf("the login form holds %s", fields.Encode())
+	}
+	for _, answer := range []*httptest.ResponseRecorder{
+		refused, login, s.expect(t, 503, nil, "GET", "/login", nil), s.expect(t, 503, http.Header{"Authorization": {"Bearer x"}}, "GET", "/api/v1/catalog", nil),
+	} {
+		if page := answer.Body.String(); !strings.Contains(page, "cannot use Redis") || strings.Contains(page, "Redis at") || strings.Contains(page, "<nav") {
+			t.Errorf("the answer is %s", page)
+		}
+	}
+}
