@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"reflect"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -19,16 +20,16 @@ func (a *API) analysisRoute(analysis service.Analysis) Route {
 		Handle: func(c echo.Context) error { return a.answerAnalysis(c, analysis) },
 		params: reflect.TypeOf(analysis.New()).Elem(),
 		answer: reflect.TypeOf(analysis.NewResult()),
-		files:  []service.ExportFormat{service.CSVFormat},
+		files:  handlers.TableFormats,
 	}}
 	if _, isMembers := analysis.New().(*service.MembersRequest); isMembers {
 		route.Handle = a.members
-		route.files = append(route.files, service.TextFormat, service.RedisFormat, service.BitSetFormat, service.RoaringFormat)
+		route.files = append(slices.Clone(route.files), service.TextFormat, service.RedisFormat, service.BitSetFormat, service.RoaringFormat)
 	}
 	return route
 }
 
-// answerAnalysis runs the question in the URL, and sends its result as JSON or its table as CSV.
+// answerAnalysis runs the question in the URL, and sends its result as JSON or its table as a file.
 func (a *API) answerAnalysis(c echo.Context, analysis service.Analysis) error {
 	ctx, request := c.Request().Context(), analysis.New()
 	format, err := bindQueryParams(c, request)
@@ -43,14 +44,15 @@ func (a *API) answerAnalysis(c echo.Context, analysis service.Analysis) error {
 		}
 		noteIgnored(c, request, result)
 		return c.JSON(http.StatusOK, result)
-	case string(service.CSVFormat):
+	case string(service.CSVFormat), string(service.XLSXFormat):
 		result, err := a.runForFile(ctx, request)
 		if err != nil {
 			return err
 		}
-		return download(c, analysis.Name, result.Summary(), service.CSVFormat, result.Table().WriteCSV)
+		about := result.Summary().About(analysis.Name, service.Params(request))
+		return handlers.SendTable(c, analysis.Name, service.ExportFormat(format), result, about)
 	default:
-		return fault.Invalid("format", "%.40q is not a format of %s; use json or csv", format, analysis.Name)
+		return fault.Invalid("format", "%.40q is not a format of %s; use json, csv or xlsx", format, analysis.Name)
 	}
 }
 
