@@ -24,6 +24,7 @@ func TestAudienceMenus(t *testing.T) {
 		{"a count of days", first + "&row1.test=%3E%3D", 200, shown{"#q": "days(signin[last 30d]) >= 2", "#answer .stat-value": "4"}},
 		{"a streak is worded by its last day", "/audience?q=streak(signin[last+7d])+>%3D+2", 200, shown{"[name='row1.period'] [selected]": "up to today"}},
 		{"a period stays a period", first + "&row1.period=dates&row1.to=today]+or+vip[today", 400, shown{"[aria-invalid]": "today] or vip[today"}},
+		{"a last day needs a first", first + "&row1.period=dates&row1.to=yesterday", 400, shown{".mistake p": "Condition 1 from: give the first day too; for one day, write it in both fields"}},
 		{"a typed mistake", first + "&row2.verb=typed&row2.text=vip+vip", 400, shown{"[aria-invalid]": "vip vip", ".alert": ""}},
 	})
 }

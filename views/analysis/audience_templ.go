@@ -107,7 +107,7 @@ func (p *AudiencePage) content() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if p.Narrowing != nil {
-			templ_7745c5c3_Err = ui.Notes(p.Narrowing.NoteMessages()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = resultNotes(p.Links, p.Narrowing.NoteMessages()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

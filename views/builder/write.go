@@ -121,8 +121,11 @@ func (r Row) when(at Place) (query.Period, error) {
 		return periodIn(at.Param("back"), "last "+strconv.FormatUint(days, 10)+"d")
 	case Dates:
 		to, err := periodIn(at.Param("to"), cmp.Or(r.To, "today"))
-		if err != nil || r.From == "" || r.From == r.To {
+		if err != nil || r.From == r.To {
 			return to, err
+		}
+		if r.From == "" {
+			return to, fault.Invalid(at.Param("from"), "give the first day too; for one day, write it in both fields")
 		}
 		return periodIn(at.Param("from"), r.From+".."+to.Text)
 	default:
