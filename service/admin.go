@@ -35,6 +35,17 @@ func (s *Service) CreateAudience(ctx context.Context, audience Audience) error {
 	return s.admin.CreateAudience(ctx, audience)
 }
 
+// ReplaceAudience is SaveAudience for an audience that still has the Version that Audiences gave. If it has
+// been changed, renamed or deleted since, the error has the code fault.Conflict and the field "version".
+func (s *Service) ReplaceAudience(ctx context.Context, audience Audience, version string) error {
+	return s.admin.ReplaceAudience(ctx, audience, version)
+}
+
+// CheckAudience says why SaveAudience would refuse a definition, and writes nothing.
+func (s *Service) CheckAudience(ctx context.Context, audience Audience) error {
+	return s.admin.CheckAudience(ctx, audience)
+}
+
 // DeleteAudience deletes an audience that no other one uses.
 func (s *Service) DeleteAudience(ctx context.Context, name string) error {
 	return s.admin.DeleteAudience(ctx, name)

@@ -15,7 +15,7 @@ import (
 // Delete removes a name of any kind with all its data, unless a saved audience uses it.
 func (s *Service) Delete(ctx context.Context, name string) error {
 	ctx = conn.OnMaster(ctx)
-	err := s.withAudiences(ctx, func(ctx context.Context, audiences []*store.Record) error {
+	err := withAudiences(ctx, s.Conn, s.Store, func(ctx context.Context, audiences []*store.Record) error {
 		if _, err := s.deletable(ctx, name, audiences); err != nil {
 			return err
 		}

@@ -5,6 +5,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/query"
 )
 
@@ -24,23 +25,30 @@ func DependentsOf(audiences []*store.Record) Dependents {
 }
 
 // all lists the audiences that use a name, directly or through others, sorted.
-func (d Dependents) all(name string) []string {
-	found, seen := []string{name}, map[string]bool{name: true}
-	for i := 0; i < len(found); i++ {
-		for _, audience := range d[found[i]] {
-			if !seen[audience] {
-				found, seen[audience] = append(found, audience), true
-			}
+func (d Dependents) all(name string) []string { return d.closure(d[name]) }
+
+// closure lists some audiences and all that use them, directly or through others, sorted.
+func (d Dependents) closure(audiences []string) []string {
+	found, seen := []string{}, map[string]bool{}
+	for waiting := slices.Clone(audiences); len(waiting) > 0; waiting = waiting[1:] {
+		if name := waiting[0]; !seen[name] {
+			found, seen[name] = append(found, name), true
+			waiting = append(waiting, d[name]...)
 		}
 	}
-	slices.Sort(found[1:])
-	return found[1:]
+	slices.Sort(found)
+	return found
 }
 
 // CheckUnused is the error for deleting a name that audiences use, if any do.
 func (d Dependents) CheckUnused(name string) error {
-	if len(d[name]) == 0 {
+	switch users := d[name]; len(users) {
+	case 0:
 		return nil
+	case 1:
+		return fault.New(fault.Conflict, "%s is used by the saved audience %s; change or delete that first", query.Quote(name), query.Quote(users[0]))
+	default:
+		return fault.New(fault.Conflict, "%s is used by the saved audience %s and %s; change or delete those first",
+			query.Quote(name), query.Quote(users[0]), message.Count(len(users)-1, "other"))
 	}
-	return fault.New(fault.Conflict, "%s is used by the saved audience %s; change or delete that first", query.Quote(name), query.Quote(d[name][0]))
 }

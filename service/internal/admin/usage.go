@@ -1,0 +1,118 @@
+package admin
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"rollcall/service/internal/store"
+	"rollcall/service/query"
+)
+
+// Usage tells what depends on a name, or on the names of an attachment.
+type Usage struct {
+	// Audiences is those that depend on it, directly or through others, sorted.
+	Audiences []string
+
+	// subject claims the names in question. A single name is given as an attachment that is no family.
+	subject store.Attachment
+	// others is what could keep a family from being empty without the subject.
+	others []store.Attachment
+	found  map[string]bool
+	// emptied remembers the answer for each family's prefix.
+	emptied map[string]bool
+}
+
+// UsageOf finds what depends on a name of any kind, also on one that is gone.
+func UsageOf(ctx context.Context, in *store.Store, name string) (*Usage, error) {
+	return usageOf(ctx, in, name, false)
+}
+
+// UsageOfAttachment finds what depends on any name of an attachment. It does not read the source.
+func UsageOfAttachment(ctx context.Context, in *store.Store, name string) (*Usage, error) {
+	return usageOf(ctx, in, name, true)
+}
+
+func usageOf(ctx context.Context, in *store.Store, name string, attachment bool) (*Usage, error) {
+	settings, err := in.Settings(ctx)
+	if err != nil {
+		return nil, err
+	}
+	kinds, err := in.Names(ctx)
+	if err != nil {
+		return nil, err
+	}
+	u := &Usage{subject: store.Attachment{Name: name, Kind: kinds[name]}, found: map[string]bool{}, emptied: map[string]bool{}}
+	if a, ok := settings.Attached.Named(name); ok && (attachment || !a.Family) {
+		u.subject = a
+	}
+	for _, a := range settings.Attached {
+		if a != u.subject {
+			u.others = append(u.others, a)
+		}
+	}
+	for other, kind := range kinds {
+		if !u.subject.Claims(other) {
+			u.others = append(u.others, store.Attachment{Name: other, Kind: kind})
+		}
+	}
+	audiences, err := in.Audiences(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var direct []string
+	for _, audience := range audiences {
+		if u.InQuery(audience.Query) {
+			direct = append(direct, audience.Name)
+		}
+	}
+	u.Audiences = DependentsOf(audiences).closure(direct)
+	for _, audience := range u.Audiences {
+		u.found[audience] = true
+	}
+	return u, nil
+}
+
+// InName reports whether a name is the subject's, or that of an audience which depends on it.
+func (u *Usage) InName(name string) bool { return u.subject.Claims(name) || u.found[name] }
+
+// InQuery reports whether a query depends on the subject. One that cannot be read depends on nothing.
+func (u *Usage) InQuery(text string) bool {
+	expr, err := query.Parse(text)
+	if err != nil {
+		return false
+	}
+	uses := slices.ContainsFunc(query.Names(expr), u.InName)
+	query.Walk(expr, func(e query.Expr) bool {
+		switch e := e.(type) {
+		case query.Family:
+			uses = uses || u.empties(e.Prefix)
+		case query.All:
+			uses = uses || u.subject.Claims(store.All)
+		}
+		return !uses
+	})
+	return uses
+}
+
+// empties reports whether the subject is all that a family has.
+func (u *Usage) empties(prefix string) bool {
+	emptied, known := u.emptied[prefix]
+	if !known {
+		member := func(a store.Attachment) bool { return inFamily(a, prefix) }
+		emptied = member(u.subject) && !slices.ContainsFunc(u.others, member)
+		u.emptied[prefix] = emptied
+	}
+	return emptied
+}
+
+// inFamily reports whether any name that an attachment claims can be in the family of a prefix.
+func inFamily(a store.Attachment, prefix string) bool {
+	switch {
+	case a.Kind != store.Event && a.Kind != store.Tag:
+		return false
+	case a.Family:
+		return a.Claims(prefix) || strings.HasPrefix(a.Name+":", prefix)
+	}
+	return a.Name != store.All && strings.HasPrefix(a.Name, prefix)
+}
