@@ -1,8 +1,6 @@
 package analysis
 
 import (
-	"cmp"
-	"context"
 	"net/http"
 	"slices"
 	"strings"
@@ -13,6 +11,7 @@ import (
 	"rollcall/handlers/pages"
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	view "rollcall/views/analysis"
 	"rollcall/views/paths"
 )
@@ -30,61 +29,39 @@ func (h *Handlers) Audiences(c echo.Context) error {
 	return pages.Render(c, http.StatusOK, view.Audiences(frame, list.Audiences))
 }
 
-// NewAudience shows the form of a new audience, with the query of the URL if it has one.
-func (h *Handlers) NewAudience(c echo.Context) (err error) {
-	page := view.AudienceForm{Typed: service.Audience{Query: c.QueryParam("query")}}
-	if page.Frame, err = h.Frame(c); err != nil {
-		return err
-	}
-	return pages.Render(c, http.StatusOK, view.EditAudience(&page))
-}
-
-// CreateAudience saves a new audience. It never replaces one.
-func (h *Handlers) CreateAudience(c echo.Context) (err error) {
-	var page view.AudienceForm
-	if err := pages.BindForm(c, &page.Typed); err != nil {
-		return err
-	}
-	if page.Frame, err = h.Frame(c); err != nil {
-		return err
-	}
-	return h.saveAudience(c, &page, h.Service.CreateAudience)
-}
-
-// EditAudience shows the form of a saved audience. A query in the URL stands in for the saved one.
-func (h *Handlers) EditAudience(c echo.Context) error {
-	page, err := h.audienceForm(c)
+// RenameAudienceForm asks for an audience's new name, and lists what will follow it.
+func (h *Handlers) RenameAudienceForm(c echo.Context) error {
+	page, err := h.savedAudienceForm(c)
 	if err != nil {
-		return err
-	}
-	page.Typed = page.Saved.Audience
-	page.Typed.Query = cmp.Or(c.QueryParam("query"), page.Typed.Query)
-	return pages.Render(c, http.StatusOK, view.EditAudience(page))
-}
-
-// UpdateAudience redefines a saved audience.
-func (h *Handlers) UpdateAudience(c echo.Context) error {
-	page, err := h.audienceForm(c)
-	if err != nil {
-		return err
-	}
-	if err := pages.BindForm(c, &page.Typed); err != nil {
 		return err
 	}
 	page.Typed.Name = page.Saved.Name
-	return h.saveAudience(c, page, h.Service.SaveAudience)
+	return pages.Render(c, http.StatusOK, view.RenameAudience(page))
 }
 
-func (h *Handlers) saveAudience(c echo.Context, page *view.AudienceForm, save func(context.Context, service.Audience) error) error {
-	if err := save(c.Request().Context(), page.Typed); err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, view.EditAudience(page))
+// RenameAudience renames an audience, also in all that uses it.
+func (h *Handlers) RenameAudience(c echo.Context) error {
+	var form struct {
+		To string `form:"to"`
 	}
-	return h.RedirectWithNotice(c, paths.Audiences, nil, "Saved "+strings.TrimSpace(page.Typed.Name)+". Any question can now use its name.")
+	if err := pages.BindForm(c, &form); err != nil {
+		return err
+	}
+	page, err := h.savedAudienceForm(c)
+	if err != nil {
+		return err
+	}
+	page.Typed.Name = form.To
+	if err := h.Acts.RenameAudience(c.Request().Context(), handlers.Actor(c), page.Saved.Name, form.To); err != nil {
+		return pages.RenderMistake(c, &page.Problem, err, view.RenameAudience(page))
+	}
+	notice := message.New("Renamed %s to %s, also in all that is saved and uses it.", page.Saved.Name, strings.TrimSpace(form.To))
+	return h.RedirectWithNotice(c, paths.Audiences, nil, notice.String())
 }
 
 // ConfirmDeleteAudience asks before an audience is deleted.
 func (h *Handlers) ConfirmDeleteAudience(c echo.Context) error {
-	page, err := h.audienceForm(c)
+	page, err := h.savedAudienceForm(c)
 	if err != nil {
 		return err
 	}
@@ -93,36 +70,56 @@ func (h *Handlers) ConfirmDeleteAudience(c echo.Context) error {
 
 // DeleteAudience deletes an audience that no other one uses.
 func (h *Handlers) DeleteAudience(c echo.Context) error {
-	page, err := h.audienceForm(c)
+	page, err := h.savedAudienceForm(c)
 	if err != nil {
 		return err
 	}
-	if err := h.Acts.DeleteAudience(c.Request().Context(), handlers.Actor(c), page.Saved.Name); err != nil {
+	if err = pages.CheckListed(c, page.Dependents); err == nil {
+		err = h.Acts.DeleteAudience(c.Request().Context(), handlers.Actor(c), page.Saved.Name)
+	}
+	if err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.DeleteAudience(page))
 	}
-	return h.RedirectWithNotice(c, paths.Audiences, nil, "Deleted "+page.Saved.Name+".")
+	return h.RedirectWithNotice(c, paths.Audiences, nil, pages.WithDependents(message.New("Deleted %s.", page.Saved.Name), page.Dependents))
 }
 
-// audienceForm begins a page about the saved audience that the URL names.
+// savedAudienceForm is audienceForm for an audience that must exist.
+func (h *Handlers) savedAudienceForm(c echo.Context) (*view.AudienceForm, error) {
+	page, err := h.audienceForm(c)
+	if err == nil && page.Saved == nil {
+		return nil, errNoAudience(c)
+	}
+	return page, err
+}
+
+func errNoAudience(c echo.Context) error {
+	return fault.New(fault.NotFound, "There is no saved audience named %.200q.", c.QueryParam("name"))
+}
+
+// audienceForm begins a page about the saved audience that the URL names, if there is one.
 func (h *Handlers) audienceForm(c echo.Context) (page *view.AudienceForm, err error) {
 	page = new(view.AudienceForm)
-	if page.Saved, err = h.savedAudience(c, c.QueryParam("name")); err != nil {
+	if page.Frame, err = h.Frame(c); err != nil {
 		return nil, err
 	}
-	if page.Saved == nil {
-		return nil, fault.New(fault.NotFound, "There is no saved audience named %.200q.", c.QueryParam("name"))
+	if page.Saved, err = h.savedAudience(c, c.QueryParam("name")); err != nil || page.Saved == nil {
+		return page, err
 	}
-	page.Frame, err = h.Frame(c)
+	page.Dependents, err = h.Reports.Dependents(c.Request().Context(), page.Saved.Name)
 	return page, err
 }
 
 // savedAudience finds an audience by its name. It returns nil if there is none.
 func (h *Handlers) savedAudience(c echo.Context, name string) (*service.SavedAudience, error) {
+	return h.findAudience(c, func(a service.SavedAudience) bool { return a.Name == name })
+}
+
+func (h *Handlers) findAudience(c echo.Context, wanted func(service.SavedAudience) bool) (*service.SavedAudience, error) {
 	list, err := h.Service.Audiences(c.Request().Context())
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(list.Audiences, func(a service.SavedAudience) bool { return a.Name == name }); i >= 0 {
+	if i := slices.IndexFunc(list.Audiences, wanted); i >= 0 {
 		return &list.Audiences[i], nil
 	}
 	return nil, nil

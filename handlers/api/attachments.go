@@ -56,7 +56,14 @@ func (a *API) detach(ctx context.Context, attachment attachmentName) error {
 	if attachment.Name == "" {
 		return fault.Invalid("name", "name is needed: the attachment to end")
 	}
-	return a.Acts.Detach(ctx, handlers.ActorOf(ctx), attachment.Name)
+	dependents, err := a.Reports.DependentsOfAttachment(ctx, attachment.Name)
+	if err != nil {
+		return err
+	}
+	if err = a.Acts.Detach(ctx, handlers.ActorOf(ctx), attachment.Name); concernsDependents(err) {
+		noteDependents(ctx, dependents)
+	}
+	return err
 }
 
 func (a *API) archive(ctx context.Context, attachment attachmentName) (*service.ArchiveResult, error) {

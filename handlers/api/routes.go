@@ -48,8 +48,10 @@ func (a *API) Routes() []Route {
 		{get, "/first-free", account.Record, "Find the lowest numeric id that is not in a set", urlQuery(a.Service.FirstFree)},
 
 		{get, "/audiences", account.View, "List the saved audiences", urlQuery(a.audiences)},
-		{post, "/audiences", account.Edit, "Define or redefine an audience", bodyCommandNoContent(maxAudienceBody, a.saveAudience)},
-		{del, "/audiences", account.Edit, "Delete an audience that no other uses", urlCommand(a.deleteAudience)},
+		{post, "/audiences", account.Edit, "Define or redefine an audience: with version only over that one, with new only if the name is free. Rollcall-Note headers name what changes with it", noting(bodyCommandNoContent(maxAudienceBody, a.saveAudience))},
+		{post, "/audiences/rename", account.Edit, "Rename an audience, also in the audiences and reports that use it", bodyCommandNoContent(maxAudienceBody, a.renameAudience)},
+		{del, "/audiences", account.Edit, "Delete an audience that no other uses. Rollcall-Note headers name what depends on it", noting(urlCommand(a.deleteAudience))},
+		{get, "/dependents", account.Edit, "List the audiences, reports, dashboards and live links that depend on a name", urlQuery(a.dependents)},
 
 		{post, "/reports/:id/links", account.Edit, "Make a link that shows a report with no login", bodyCommand(maxLinkBody, a.share(report.ReportKind))},
 		{post, "/dashboards/:id/links", account.Edit, "Make a link that shows a dashboard with no login", bodyCommand(maxLinkBody, a.share(report.DashboardKind))},
@@ -74,7 +76,7 @@ func (a *API) Routes() []Route {
 		{post, "/discover", account.Administer, "Scan the source, and attach the proposals that have no question", bodyCommand(maxAttachmentBody, a.acceptProposals)},
 		{get, "/attachments", account.View, "List the attachments", urlQuery(a.attachments)},
 		{post, "/attachments", account.Administer, "Give a name to the keys of a pattern", bodyCommand(maxAttachmentBody, a.attach)},
-		{del, "/attachments", account.Administer, "End an attachment, and leave its keys and its archive", urlCommand(a.detach)},
+		{del, "/attachments", account.Administer, "End an attachment, and leave its keys and its archive. Rollcall-Note headers name what depends on it", noting(urlCommand(a.detach))},
 		{post, "/attachments/archive", account.Administer, "Copy an attached event's days into the store", bodyCommand(maxAttachmentBody, a.archive)},
 		{post, "/attachments/refresh", account.View, "Forget what this process has read of attached keys", urlCommand(a.refresh)},
 

@@ -76,13 +76,20 @@ func (h *Handlers) Detach(c echo.Context) error {
 	if at < 0 {
 		return fault.New(fault.NotFound, "nothing is attached under the name %.200s", query.Quote(name))
 	}
+	dependents, err := h.Reports.DependentsOfAttachment(c.Request().Context(), name)
+	if err != nil {
+		return err
+	}
 	if !isConfirmed(c) {
-		return pages.Render(c, http.StatusOK, view.ConfirmDetach(page, page.Attached[at]))
+		return pages.Render(c, http.StatusOK, view.ConfirmDetach(page, page.Attached[at], dependents))
 	}
-	if err := h.Acts.Detach(c.Request().Context(), handlers.Actor(c), name); err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, view.ConfirmDetach(page, page.Attached[at]))
+	if err = pages.CheckListed(c, dependents); err == nil {
+		err = h.Acts.Detach(c.Request().Context(), handlers.Actor(c), name)
 	}
-	return h.RedirectWithNotice(c, paths.Attached, nil, "Detached "+query.Quote(name)+".")
+	if err != nil {
+		return pages.RenderMistake(c, &page.Problem, err, view.ConfirmDetach(page, page.Attached[at], dependents))
+	}
+	return h.RedirectWithNotice(c, paths.Attached, nil, pages.WithDependents(message.New("Detached %s.", query.Quote(name)), dependents))
 }
 
 // Refresh forgets what was read of attached keys, and leads back to the page that the URL gives as back.

@@ -9,29 +9,42 @@ import (
 	"rollcall/handlers/pages"
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	view "rollcall/views/data"
 	"rollcall/views/paths"
 )
 
-// DeleteName shows what deleting a name would remove, and deletes it when that page is posted.
+// DeleteName shows what deleting a name would remove and break, and deletes it when that page is posted.
 func (h *Handlers) DeleteName(c echo.Context) error {
 	ctx := c.Request().Context()
 	page, err := h.namePage(c)
 	if err != nil {
 		return err
 	}
-	if isConfirmed(c) {
-		what, err := h.Acts.Delete(ctx, handlers.Actor(c), page.Held.Name.Name)
-		if err != nil {
-			return pages.RenderMistake(c, &page.Problem, err, view.Name(page))
-		}
-		return h.RedirectWithNotice(c, paths.Data, nil, "Deleted "+what+".")
-	}
-	what, err := h.Service.DescribeDelete(ctx, page.Held.Name.Name)
+	name := page.Held.Name.Name
+	dependents, err := h.Reports.Dependents(ctx, name)
 	if err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, view.Name(page))
+		return err
 	}
-	return pages.Render(c, http.StatusOK, view.ConfirmDeleteName(page, what))
+	outdated := pages.CheckListed(c, dependents)
+	confirmed := isConfirmed(c) && outdated == nil
+	var what string
+	if confirmed {
+		what, err = h.Acts.Delete(ctx, handlers.Actor(c), name)
+	} else {
+		what, err = h.Service.DescribeDelete(ctx, name)
+	}
+	switch {
+	case err != nil && len(dependents.Audiences) > 0:
+		return pages.RenderMistake(c, &page.Problem, err, view.NameInUse(page, dependents))
+	case err != nil:
+		return pages.RenderMistake(c, &page.Problem, err, view.Name(page))
+	case confirmed:
+		return h.RedirectWithNotice(c, paths.Data, nil, pages.WithDependents(message.New("Deleted %s.", what), dependents))
+	case outdated != nil:
+		return pages.RenderMistake(c, &page.Problem, outdated, view.ConfirmDeleteName(page, what, dependents))
+	}
+	return pages.Render(c, http.StatusOK, view.ConfirmDeleteName(page, what, dependents))
 }
 
 // DeleteDays shows which days of an event the range in the URL would remove, and deletes them when that page is

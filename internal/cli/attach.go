@@ -10,6 +10,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/message"
 	"rollcall/service/query"
+	"rollcall/service/report"
 )
 
 type discoverCommand struct {
@@ -108,11 +109,15 @@ type detachCommand struct {
 
 func (c *detachCommand) Run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, func(svc *service.Service) error {
-		if err := actsOn(svc).Detach(ctx, account.CommandLine, c.Name); err != nil {
+		dependents, err := report.New(svc).DependentsOfAttachment(ctx, c.Name)
+		if err != nil {
 			return err
 		}
-		a.say("Detached " + query.Quote(c.Name) + ". Its keys are untouched, and any archived days stay as an event.")
-		return nil
+		if err = actsOn(svc).Detach(ctx, account.CommandLine, c.Name); err == nil {
+			a.say("Detached " + query.Quote(c.Name) + ". Its keys are untouched, and any archived days stay as an event.")
+		}
+		a.noteDependents(dependents, err)
+		return err
 	})
 }
 

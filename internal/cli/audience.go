@@ -3,15 +3,19 @@ package cli
 import (
 	"context"
 	"net/url"
+	"strings"
 
 	"rollcall/service"
 	"rollcall/service/account"
+	"rollcall/service/message"
 	"rollcall/service/query"
+	"rollcall/service/report"
 )
 
 type audienceCommands struct {
 	Save   saveAudienceCommand   `cmd:"" help:"Name a query, for use in any other, or redefine the name." example:"audience save active 'signin or read or order' --description 'Did anything'"`
 	List   listAudiencesCommand  `cmd:"" help:"List the saved audiences, and which others use each." example:"audience list"`
+	Rename renameAudienceCommand `cmd:"" help:"Rename a saved audience, also in the audiences and reports that use it." example:"audience rename active engaged"`
 	Remove removeAudienceCommand `cmd:"" help:"Delete a saved audience that no other uses." example:"audience remove active"`
 }
 
@@ -23,10 +27,15 @@ type saveAudienceCommand struct {
 
 func (c *saveAudienceCommand) Run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, func(svc *service.Service) error {
+		dependents, err := report.New(svc).DependentsOfSaving(ctx, service.Audience(*c))
+		if err != nil {
+			return err
+		}
 		if err := svc.SaveAudience(ctx, service.Audience(*c)); err != nil {
 			return pointAt(url.Values{"query": {c.Query}}, err)
 		}
 		a.say("Saved " + query.Quote(c.Name) + ".")
+		a.note(dependents.Notes()...)
 		return nil
 	})
 }
@@ -43,16 +52,35 @@ func (listAudiencesCommand) Run(ctx context.Context, a *app) error {
 	})
 }
 
+type renameAudienceCommand struct {
+	Name string `arg:"" help:"The audience's name."`
+	To   string `arg:"" help:"Its new name."`
+}
+
+func (c *renameAudienceCommand) Run(ctx context.Context, a *app) error {
+	return a.withStore(ctx, func(svc *service.Service) error {
+		if err := actsOn(svc).RenameAudience(ctx, account.CommandLine, c.Name, c.To); err != nil {
+			return err
+		}
+		a.say(message.New("Renamed %s to %s, also in all that is saved and uses it.", query.Quote(c.Name), query.Quote(strings.TrimSpace(c.To))).String())
+		return nil
+	})
+}
+
 type removeAudienceCommand struct {
 	Name string `arg:"" help:"The audience's name."`
 }
 
 func (c *removeAudienceCommand) Run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, func(svc *service.Service) error {
-		if err := actsOn(svc).DeleteAudience(ctx, account.CommandLine, c.Name); err != nil {
+		dependents, err := report.New(svc).Dependents(ctx, c.Name)
+		if err != nil {
 			return err
 		}
-		a.say("Removed " + query.Quote(c.Name) + ".")
-		return nil
+		if err = actsOn(svc).DeleteAudience(ctx, account.CommandLine, c.Name); err == nil {
+			a.say("Removed " + query.Quote(c.Name) + ".")
+		}
+		a.noteDependents(dependents, err)
+		return err
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/fault"
+	"rollcall/service/report"
 )
 
 type deleteCommand struct {
@@ -18,22 +19,31 @@ type deleteCommand struct {
 }
 
 func (c *deleteCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, func(svc *service.Service) error {
-		what, err := c.deleteOrDescribe(ctx, svc)
-		if err != nil {
-			return err
+	return a.withStore(ctx, func(svc *service.Service) (err error) {
+		var dependents report.Dependents
+		if c.whole() {
+			if dependents, err = report.New(svc).Dependents(ctx, c.Name); err != nil {
+				return err
+			}
 		}
-		if !c.Yes {
+		what, err := c.deleteOrDescribe(ctx, svc)
+		if err == nil && c.Yes {
+			a.say("Deleted " + what + ".")
+		}
+		a.noteDependents(dependents, err)
+		if err == nil && !c.Yes {
 			return errUnconfirmed("delete " + what)
 		}
-		a.say("Deleted " + what + ".")
-		return nil
+		return err
 	})
 }
 
+// whole reports whether the command is about the name, and not some of its days.
+func (c *deleteCommand) whole() bool { return c.From == nil && c.To == nil }
+
 // deleteOrDescribe says in words what the command names, and with --yes deletes it.
 func (c *deleteCommand) deleteOrDescribe(ctx context.Context, svc *service.Service) (what string, err error) {
-	if c.From == nil && c.To == nil {
+	if c.whole() {
 		if c.Yes {
 			return actsOn(svc).Delete(ctx, account.CommandLine, c.Name)
 		}

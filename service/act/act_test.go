@@ -143,6 +143,9 @@ var everyAct = map[string]struct {
 	"DeleteAudience": {account.Editor, nil, func(f *fixture, by account.Actor) error {
 		return f.DeleteAudience(f.ctx, by, "buyers")
 	}, "deleted the saved audience buyers"},
+	"RenameAudience": {account.Editor, nil, func(f *fixture, by account.Actor) error {
+		return f.RenameAudience(f.ctx, by, "buyers", "customers")
+	}, "changed the name of the saved audience buyers to customers"},
 	"Configure": {account.Admin, nil, func(f *fixture, by account.Actor) error {
 		return f.Configure(f.ctx, by, "signin", service.NameSettings{Keep: new("90d")})
 	}, "changed the lifetime of signin to 90d"},

@@ -56,17 +56,6 @@ func (a *Acts) DeleteDays(ctx context.Context, by account.Actor, days service.Da
 	return what, a.logChange(ctx, by, account.Deleted, what)
 }
 
-// DeleteAudience deletes a saved audience that no other one uses. It needs [account.Edit].
-func (a *Acts) DeleteAudience(ctx context.Context, by account.Actor, name string) error {
-	if err := by.Need(account.Edit); err != nil {
-		return err
-	}
-	if err := a.service.DeleteAudience(ctx, name); err != nil {
-		return err
-	}
-	return a.logChange(ctx, by, account.Deleted, "the saved audience "+name)
-}
-
 // Configure changes a name's settings. It needs [account.Edit]. A short lifetime deletes data, so
 // setting one needs [account.Administer], and is the only setting that is logged.
 func (a *Acts) Configure(ctx context.Context, by account.Actor, name string, settings service.NameSettings) error {

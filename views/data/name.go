@@ -2,7 +2,6 @@ package data
 
 import (
 	"net/url"
-	"strings"
 
 	"rollcall/service"
 	"rollcall/service/message"
@@ -18,26 +17,6 @@ type NamePage struct {
 	Settings TypedSettings
 	Pasted   PastedTag
 	Days     service.DayRange
-}
-
-// TypedSettings is the form of a name's settings.
-type TypedSettings struct {
-	Description string `form:"description"`
-	Keep        string `form:"keep"`
-	Hourly      bool   `form:"hourly"`
-	Confirm     bool   `form:"confirm"`
-}
-
-// Change leaves out what the form has no control for, and a lifetime that was not touched.
-func (t TypedSettings) Change(name service.Name) service.NameSettings {
-	change := service.NameSettings{Description: &t.Description, Confirm: t.Confirm}
-	if name.Kind != service.DimensionKind && strings.TrimSpace(t.Keep) != name.Keep {
-		change.Keep = &t.Keep
-	}
-	if name.Kind == service.EventKind && t.Hourly != name.Hourly {
-		change.Hourly = &t.Hourly
-	}
-	return change
 }
 
 func (p *NamePage) name() string { return p.Held.Name.Name }

@@ -21,5 +21,6 @@ const (
 	Audiences      = "/audiences"
 	NewAudience    = Audiences + "/new"
 	EditAudience   = Audiences + "/edit"
+	RenameAudience = Audiences + "/rename"
 	DeleteAudience = Audiences + "/delete"
 )

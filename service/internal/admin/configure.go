@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"rollcall/service/fault"
+	"rollcall/service/internal/conn"
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/lifetime"
 	"rollcall/service/internal/plain"
@@ -25,6 +26,9 @@ type NameSettings struct {
 	Hourly *bool `json:"hourly,omitempty"`
 	// Confirm allows a Keep so short that stored days expire at once.
 	Confirm bool `json:"confirm,omitempty"`
+	// Was is the settings that the editor saw, spelled as the catalog gives them. If one that is to be changed has
+	// become something else since, the error has the code fault.Conflict and the field "was".
+	Was *NameSettings `json:"-"`
 }
 
 // TrimJob names the upkeep job that drops expired days, and so its lock. Whatever moves deadlines holds that lock too.
@@ -32,6 +36,20 @@ const TrimJob = "trim"
 
 // Configure changes the settings of a name.
 func (s *Service) Configure(ctx context.Context, name string, change NameSettings) error {
+	if change.Was == nil {
+		return s.configure(ctx, name, change)
+	}
+	if change.empty() {
+		return nil
+	}
+	// A store that is of a newer format, or is being restored, must not get the lock's key.
+	if _, err := s.Store.Settings(ctx); err != nil {
+		return err
+	}
+	return s.Conn.AwaitLock(conn.OnMaster(ctx), s.Store.LockKey("settings"), func(ctx context.Context) error { return s.configure(ctx, name, change) })
+}
+
+func (s *Service) configure(ctx context.Context, name string, change NameSettings) error {
 	settings, err := s.Store.Settings(ctx)
 	if err != nil {
 		return err
@@ -39,9 +57,12 @@ func (s *Service) Configure(ctx context.Context, name string, change NameSetting
 	record, err := s.Existing(ctx, name)
 	_, attached := settings.Attached.Of(name)
 	if err != nil && fault.From(err).Code == fault.NotFound && (attached || change.Keep != nil || change.Hourly != nil) {
-		record, err = &store.Record{Name: name, Kind: store.Event}, input.CheckName(store.Event, name)
+		record, err = &store.Record{Name: name, Kind: store.Event, Keep: store.DefaultKeep}, input.CheckName(store.Event, name)
 	}
 	if err != nil {
+		return err
+	}
+	if err := change.checkUnchanged(record); err != nil {
 		return err
 	}
 	keep, err := change.check(record, s.Now().In(settings.Zone))
@@ -71,11 +92,38 @@ func (s *Service) Configure(ctx context.Context, name string, change NameSetting
 	})
 }
 
+func (c NameSettings) empty() bool { return c.Description == nil && c.Keep == nil && c.Hourly == nil }
+
+// checkUnchanged refuses to replace a setting that the editor has not seen. Hourly needs no check:
+// whoever else has changed it has made the same change.
+func (c NameSettings) checkUnchanged(record *store.Record) error {
+	if c.Was == nil {
+		return nil
+	}
+	overtaken := func(wanted, was *string, now string) bool {
+		return wanted != nil && was != nil && *was != now && strings.TrimSpace(*wanted) != now
+	}
+	keep := lifetime.Of(record)
+	var err error
+	switch described, retimed := overtaken(c.Description, c.Was.Description, record.Description), overtaken(c.Keep, c.Was.Keep, keep); {
+	case described && retimed:
+		err = fault.New(fault.Conflict, "someone else set the description to %q and the lifetime to %s after you opened the settings, "+
+			"so yours were not saved; save again to replace theirs", record.Description, keep)
+	case described:
+		err = fault.New(fault.Conflict, "someone else set the description to %q after you opened the settings, "+
+			"so yours were not saved; save again to replace theirs", record.Description)
+	case retimed:
+		err = fault.New(fault.Conflict, "someone else set the lifetime to %s after you opened the settings, "+
+			"so yours were not saved; save again to replace theirs", keep)
+	}
+	return fault.InField("was", err)
+}
+
 // check returns the lifetime that Keep gives.
 func (c NameSettings) check(record *store.Record, now time.Time) (time.Duration, error) {
 	name, kind := query.Quote(record.Name), record.Kind.WithArticle()
 	switch {
-	case c.Description == nil && c.Keep == nil && c.Hourly == nil:
+	case c.empty():
 		return 0, fault.New(fault.InvalidInput, "nothing to change; give a description, keep or hourly")
 	case c.Hourly != nil && record.Kind != store.Event:
 		return 0, fault.Invalid("hourly", "%s is %s, and only an event is counted by the hour", name, kind)
