@@ -47,8 +47,9 @@ var (
 // (2026-W49), a month (2026-12), today, yesterday, a day counted back from
 // today (today-7d, with d, w or m), a span that ends today (last 7d), this or
 // last week or month of the calendar, or two of these joined by "..".
+// It also reads what [Shorten] rewrites.
 func Parse(text string, today Day) (Range, error) {
-	first, last, joined := strings.Cut(text, "..")
+	first, last, joined := strings.Cut(Shorten(text), "..")
 	r, err := parseOne(first, today)
 	if err != nil {
 		return Range{}, err

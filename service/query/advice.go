@@ -72,6 +72,9 @@ func (p *parser) adviceAfterTerm() string {
 		return `remove it, or add the "(" that it closes`
 	case t.is("]"):
 		return `remove it, or add the "[" that it closes`
+	case t.is(",") && p.look(1).isText() && !p.nextIsCompared() && p.look(-3).isText() && (p.look(-2).is("=") || p.look(-2).is("!=")):
+		values := []Value{{Text: before.text}, {Text: p.look(1).text}}
+		return "for several values write " + Match{Dimension: p.look(-3).text, Negated: p.look(-2).is("!="), Values: values}.String()
 	case t.is(","):
 		return `write "or" for users in either, or "and" for users in both`
 	case t.is("*"):
@@ -100,6 +103,12 @@ func (p *parser) adviceAfterTerm() string {
 		return "a value with spaces needs double quotes: " + phrase
 	}
 	return "put an operator before it, or write " + phrase + " in double quotes if that is one name"
+}
+
+// nextIsCompared reports whether the token after the next begins a comparison or a call.
+func (p *parser) nextIsCompared() bool {
+	_, compared := p.look(2).comparison()
+	return compared || p.look(2).is("(") || p.look(2).keyword() == "in"
 }
 
 func meantOperator(word string) string {

@@ -107,14 +107,17 @@ func (p *parser) funnel(at At, open token) (Expr, error) {
 	const advice = "write it like funnel(view, cart, order, 14d)"
 	f := Funnel{At: at, Window: DefaultWindow}
 	for more := true; more; more = p.takeSymbol(",") {
-		last := p.look(1).is(")") || p.look(1).kind == endToken
-		if word := strings.Map(narrow, p.peek().keyword()); last && windowPattern.MatchString(word) {
-			digits, inDays := strings.CutSuffix(word, "d")
+		word, tokens := strings.Map(narrow, p.peek().keyword()), 1
+		if unit := p.look(1).keyword(); unit == "day" || unit == "days" {
+			word, tokens = word+unit, 2
+		}
+		if last := p.look(tokens).is(")") || p.look(tokens).kind == endToken; last && windowPattern.MatchString(word) {
+			digits, _, inDays := strings.Cut(word, "d")
 			days, ok := number(digits, MaxWindow)
 			if !inDays || !ok {
 				return nil, p.unexpected(fmt.Sprintf("a window from 0d to %dd", MaxWindow), advice+", and put a step of that name in double quotes")
 			}
-			p.take()
+			p.next += tokens
 			f.Window = int(days)
 			break
 		}

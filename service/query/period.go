@@ -17,7 +17,7 @@ func ParsePeriod(text string) (Period, error) { return parsePeriod(token{text: t
 func parsePeriod(t token) (Period, error) {
 	trimmed := strings.TrimLeftFunc(t.text, unicode.IsSpace)
 	at := t.at + 1 + At(utf8.RuneCountInString(t.text[:len(t.text)-len(trimmed)]))
-	text := strings.Join(strings.Fields(strings.Map(narrow, trimmed)), " ")
+	text := period.Shorten(strings.Join(strings.Fields(strings.Map(narrow, trimmed)), " "))
 	lower, upper := strings.ToLower(text), strings.ToUpper(text)
 	if lower == Ever {
 		return Period{at, Ever}, nil

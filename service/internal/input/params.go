@@ -3,6 +3,7 @@ package input
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/message"
+	"rollcall/service/period"
 )
 
 // Normalize drops the spaces around a parameter, and turns full-width digits and signs into their ASCII forms.
@@ -26,12 +28,30 @@ func OneOf[Word ~string](field, text string, words ...Word) (Word, error) {
 	return "", fault.Invalid(field, "%s is %s or %s, not %.40q", message.Field(field), message.Join("%s, %s", words[:last]), words[last], text)
 }
 
+// groupedDigits is a number as pages show it: 1,000.
+var groupedDigits = regexp.MustCompile(`^\d{1,3}(,\d{3})+$`)
+
+// WholeOf is Whole for a number of days, weeks or months, which may name that unit: 7, 7d or 7 days.
+func WholeOf(unit period.Unit, field, text string, usual, least, most int) (int, error) {
+	for _, word := range []string{unit.Plural(), string(unit), string(unit[:1])} {
+		if number, found := strings.CutSuffix(strings.ToLower(Normalize(text)), word); found {
+			text = number
+			break
+		}
+	}
+	return Whole(field, text, usual, least, most)
+}
+
 // Whole reads a parameter that is a whole number from least to most. A blank one gives usual.
 func Whole(field, text string, usual, least, most int) (int, error) {
-	if Normalize(text) == "" {
+	digits := Normalize(text)
+	if digits == "" {
 		return usual, nil
 	}
-	n, err := strconv.Atoi(Normalize(text))
+	if groupedDigits.MatchString(digits) {
+		digits = strings.ReplaceAll(digits, ",", "")
+	}
+	n, err := strconv.Atoi(digits)
 	if err != nil || n < least || n > most {
 		return 0, fault.Invalid(field, "%s is a whole number from %d to %d, not %.40q", message.Field(field), least, most, text)
 	}

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/width"
+
 	"rollcall/service/fault"
 	"rollcall/service/internal/store"
 	"rollcall/service/message"
@@ -19,22 +21,22 @@ const (
 )
 
 var (
-	lifetimeForm  = regexp.MustCompile(`^([0-9]{1,10}) ?([smhdw])$`)
-	lifetimeUnits = map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": oneDay, "w": 7 * oneDay}
+	lifetimeForm  = regexp.MustCompile(`^([0-9]{1,10}|[0-9]{1,3}(?:,[0-9]{3}){1,2}) *(s(?:econds?)?|m(?:inutes?)?|h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?|y(?:ears?)?)$`)
+	lifetimeUnits = map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": oneDay, "w": 7 * oneDay, "y": 365 * oneDay}
 )
 
-// Parse reads 90s, 30m, 12h, 7d, 4w or forever, from a parameter.
+// Parse reads 90s, 30m, 12h, 7d, 4w or forever, from a parameter. It also takes what pages show: 7 days, 1 year, never.
 func Parse(field, text string) (time.Duration, error) {
-	typed := strings.ToLower(strings.TrimSpace(text))
-	if typed == forever {
+	typed := strings.ToLower(strings.TrimSpace(width.Fold.String(text)))
+	if typed == forever || typed == "never" {
 		return store.Forever, nil
 	}
 	parts := lifetimeForm.FindStringSubmatch(typed)
 	if parts == nil {
 		return 0, fault.Invalid(field, "%.40q is not a lifetime; write 90s, 30m (minutes), 12h, 7d, 4w or forever", text)
 	}
-	n, _ := strconv.ParseInt(parts[1], 10, 64)
-	if unit := lifetimeUnits[parts[2]]; n >= 1 && n <= int64(maxLifetime/unit) {
+	n, _ := strconv.ParseInt(strings.ReplaceAll(parts[1], ",", ""), 10, 64)
+	if unit := lifetimeUnits[parts[2][:1]]; n >= 1 && n <= int64(maxLifetime/unit) {
 		return time.Duration(n) * unit, nil
 	}
 	return 0, fault.Invalid(field, "a lifetime is from 1s to %s, or forever, not %s", Format(maxLifetime), typed)
