@@ -59,7 +59,7 @@ var registry = []Analysis{
 		StreaksRequest{Query: "signin"},
 		"streaks signin --to yesterday"),
 	register("members", (*Service).Members, listsUsers,
-		"List the users who match a query: a page, or all of them as csv, txt, redis, bitset or roaring.",
+		"List the users who match a query: a page, or all of them as csv, xlsx, txt, redis, bitset or roaring.",
 		MembersRequest{Query: "signin"},
 		"members 'signin and vip' --limit 20", "members 'not signin[last 30d]' --format txt", "members vip --format roaring"),
 	register("user", (*Service).User, listsUsers,
@@ -320,7 +320,8 @@ func (s *Service) Stickiness(ctx context.Context, request StickinessRequest) (*D
 	return analysis.RetryIfStale(ctx, s.backend.Store, request, s.analyses.Stickiness)
 }
 
-// StreaksRequest asks how long the users' streaks are on the day To. From is ignored.
+// StreaksRequest asks how long the users' streaks are on the day To, or today if To is a period that is under way.
+// From is ignored, with a note.
 type StreaksRequest = analysis.StreaksRequest
 
 // Streaks counts the users by the length of their streak, up to the longest.
@@ -366,7 +367,7 @@ type UserResult = analysis.UserResult
 // UserEvent is a user's calendar of one event.
 type UserEvent = analysis.UserEvent
 
-// User looks one user up. An id that was never written is an error of code fault.NotFound.
+// User looks one user up, by the id as TypedID takes it. An id that was never written is an error of code fault.NotFound.
 func (s *Service) User(ctx context.Context, request UserRequest) (*UserResult, error) {
 	return analysis.RetryIfStale(ctx, s.backend.Store, request, s.analyses.User)
 }

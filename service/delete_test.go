@@ -56,13 +56,15 @@ func TestDeletedDaysAreMissingUntilWrittenAgain(t *testing.T) {
 	f.expectFault(f.DeleteDays(t.Context(), service.DayRange{Event: "vip", From: "today", To: "today"}), fault.InvalidInput, "no days")
 }
 
-func TestDeletingTheLastImportedDaysMovesTheEndOfTheImport(t *testing.T) {
+func TestTheLastImportedDaysAreMissingOnceDeleted(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
 	f.importDay("order", period.Date(2026, 3, 4), "1")
 	f.importDay("order", period.Date(2026, 12, 3), "1")
 	f.must(f.DeleteDays(t.Context(), service.DayRange{Event: "order", From: "2026-03-05", To: "today"}))
-	f.expect("order[2026-06]", "null future")
+	f.expect("order[2026-06]", "null missing")
+	f.expect("order[2026-12-03]", "null missing")
+	f.expect("order[2026-12-04]", "null future")
 	f.expect("order[2026-03-04]", "1 complete")
 }
 

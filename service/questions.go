@@ -113,7 +113,7 @@ type Scope = analysis.Scope
 
 // TypedID is the id that a person means by what they typed or pasted. Spaces around
 // it are dropped, unless a user has the id with them, or had it until they were erased.
-// Every other method takes an id exactly as it is given.
+// User does so itself; every other method takes an id exactly as it is given.
 func (s *Service) TypedID(ctx context.Context, typed string) (string, error) {
 	return s.analyses.TypedID(ctx, typed)
 }

@@ -48,7 +48,8 @@ func TestOneUserIsAnsweredAmongMoreSetsThanAQuestionMayRead(t *testing.T) {
 	if notes := []string{
 		"Data of e000 and e418 for 2026-12-25 is gone from Redis before its time: it was evicted or deleted.",
 		"Today is not over, so numbers that include it can still change.",
-		"The history of e000, e001, e002 and 417 more begins on 2025-01-01; anything earlier is not known.",
+		"The history of e200 begins on 2025-01-01; anything earlier is not known.",
+		"The history of e000, e001, e002 and 416 more begins on 2025-12-26; anything earlier is not known.",
 	}; !slices.Equal(user.Notes, notes) {
 		t.Errorf("the notes are %q, want %q", user.Notes, notes)
 	}

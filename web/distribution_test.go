@@ -29,7 +29,12 @@ func TestStreaksPage(t *testing.T) {
 	t.Parallel()
 	s := shop(t)
 	s.play(t, []scenario{
-		{"a streak that reached yesterday stands", "/streaks", 200, shown{"#buckets tbody th": "2 days | 4 days", "#buckets .count": "1 | 1"}},
+		{"a streak that reached yesterday stands", "/streaks", 200, shown{
+			"#buckets tbody th": "1 day | 2 days | 3 days | 4 days", "#buckets .count": "0 | 2 | 1 | 2 | 0 | 1 | 1 | 1",
+		}},
+		{"a month that is under way", "/streaks?to=2037-12", 200, shown{
+			".answer": "On 10 Dec 2037, the streaks of 2 users average 3.0 days. The longest is 4 days, held by 1 user. Partial",
+		}},
 		{"headline", "/streaks?to=2037-12-08&from=nonsense", 200, shown{
 			".answer": "On 8 Dec 2037, the streaks of 5 users average 1.6 days. The longest is 2 days, held by 3 users.",
 		}},
@@ -42,11 +47,12 @@ func TestStreaksPage(t *testing.T) {
 		s.record(t, "read", now.AddDate(0, 0, -ago).Format(time.DateOnly), "1")
 	}
 	s.play(t, []scenario{{"longer than the chart", "/streaks?q=read", 200, shown{
-		".cut":              "The chart ends at 30 days. The table has the rest.",
-		"#buckets tbody th": "31 days",
+		".cut":                            "The chart ends at 30 days. The table has the rest.",
+		"#buckets tbody tr:last-child th": "31 days",
+		".answer":                         "On 10 Dec 2037, the streaks of 1 user average 31.0 days. The longest is 31 days, held by 1 user. Streaks of 7 days or more are held by 1 user. Partial",
 	}}})
 	s.leadsToItsUsers(t, "/streaks?to=2037-12-08&where=vip")
-	if got, want := s.csvLines(t, "/streaks?to=2037-12-08")[2], "2,3,0.6,complete"; got != want {
+	if got, want := s.csvLines(t, "/streaks?to=2037-12-08")[2], "2,3,0.6,complete,3,0.6"; got != want {
 		t.Errorf("the CSV has %q, want %q", got, want)
 	}
 }

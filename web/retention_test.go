@@ -70,3 +70,23 @@ func TestRetentionGroupOpensItsCohorts(t *testing.T) {
 		s.play(t, []scenario{{group, page.Find(group+" a").AttrOr("href", ""), 200, shown{".heat .count": counts, "#groups": ""}}})
 	}
 }
+
+func TestRetentionQuotesOnlyWhatAFairShareHasReached(t *testing.T) {
+	t.Parallel()
+	s := emptySite(t)
+	s.record(t, "register", "2037-12-01", "early")
+	s.record(t, "register", "2037-12-07", "a", "b", "c", "d")
+	s.record(t, "signin", "2037-12-08", "early", "a")
+	const question = "/retention?start=register&return=signin&from=2037-12-01"
+	s.play(t, []scenario{
+		{"one of five reached day 7", question, 200, shown{
+			".answer": "Of the users who did register, 20.0% came back to signin on day 1 and 0.0% on day 2.",
+		}},
+		{"no column is fair", question + "&brackets=Day+7", 200, shown{
+			".answer": "It is too early to say: of the 5 users who did register, only 1 can be followed as far as the column “Day 7”.",
+		}},
+		{"the compact view", question + "&show=compact&periods=3+days", 200, shown{
+			".notes li:contains(compact)": "The compact view always has the columns 1, 7 and 30, so “followed for” is not used.",
+		}},
+	})
+}

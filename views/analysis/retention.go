@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"net/url"
 	"slices"
 	"strconv"
 
@@ -51,18 +52,18 @@ func (p *retentionPage) starts() []ui.Group {
 	return []ui.Group{did, first}
 }
 
-// tableTabs links to the same question with each kind of table.
-func (p *retentionPage) tableTabs() []ui.Tab {
-	view := func(label string, show service.RetentionView) ui.Tab {
-		params := p.typedParams(&p.Asked)
-		if params.Set("show", string(show)); show == service.CompactView {
-			params.Del("brackets")
+// tablePresets offers each kind of table.
+func (p *retentionPage) tablePresets() []preset {
+	view := func(label string, show service.RetentionView) preset {
+		set := url.Values{"show": {string(show)}}
+		if show == service.CompactView {
+			set.Set("brackets", "")
 		}
-		return ui.Tab{Label: label, Href: p.questionURL(p.path(), params), Current: p.Result.Show == show}
+		return preset{label: label, set: set, current: p.Result.Show == show}
 	}
 	at := service.CompactOffsets(p.Result.Unit)
 	compact := ui.Capital(p.Result.Unit) + " " + strconv.Itoa(at[0]) + ", " + strconv.Itoa(at[1]) + ", " + strconv.Itoa(at[2])
-	return []ui.Tab{view("Percentages", service.RatesView), view("Counts", service.CountsView), view(compact, service.CompactView)}
+	return []preset{view("Percentages", service.RatesView), view("Counts", service.CountsView), view(compact, service.CompactView)}
 }
 
 // keptView is the view that the next question keeps. A mistaken one is dropped, as no field could mend it.

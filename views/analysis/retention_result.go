@@ -61,9 +61,29 @@ func (r retention) hasChosenColumns() bool {
 	return false
 }
 
-// quoted picks the means for the sentence: the compact offsets that are known, and the last known if some are not.
+// known is the means after the start that have a rate.
+func (r retention) known() []service.MeanCell {
+	return slices.DeleteFunc(slices.Clone(r.Mean), func(m service.MeanCell) bool { return m.Rate == nil || m.Offset+m.Through == 0 })
+}
+
+// started adds up the cohorts.
+func (r retention) started() (users int64) {
+	for _, cohort := range r.Cohorts {
+		if cohort.Size != nil {
+			users += *cohort.Size
+		}
+	}
+	return users
+}
+
+// fairShare is the least part of the cohorts' users that a mean must rest on to be quoted as theirs.
+const fairShare = 0.25
+
+// quoted picks the means for the sentence from those that a fair share of the users has reached:
+// the compact offsets, and the last of all if some of these are not among them.
 func (r retention) quoted() []service.MeanCell {
-	known := slices.DeleteFunc(slices.Clone(r.Mean), func(m service.MeanCell) bool { return m.Rate == nil || m.Offset+m.Through == 0 })
+	least := fairShare * float64(r.started())
+	known := slices.DeleteFunc(r.known(), func(m service.MeanCell) bool { return float64(m.Size) < least })
 	if r.hasChosenColumns() {
 		return known[:min(len(known), mostQuoted)]
 	}

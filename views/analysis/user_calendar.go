@@ -46,6 +46,14 @@ func calendarMonths(calendar service.Calendar, asked period.Range) (months []cal
 	return months
 }
 
+// lastKnown is the last day for which it is known whether the user did an event.
+func (p *UserPage) lastKnown(event service.UserEvent) period.Day {
+	if event.Through != nil {
+		return min(p.today(), *event.Through)
+	}
+	return p.today()
+}
+
 // shortestStreak is the fewest days in a row whose end is worth a remark.
 const shortestStreak = 3
 
@@ -59,7 +67,7 @@ func (p *UserPage) brokenStreak(event service.UserEvent) string {
 		}
 		run.To = day
 		ends := i+1 == len(event.Days) || event.Days[i+1] != day+1
-		if ends && run.Len() >= shortestStreak && day < min(user.To, p.today()-1) {
+		if ends && run.Len() >= shortestStreak && day < min(user.To, p.today()-1, p.lastKnown(event)) {
 			broken = run
 		}
 	}

@@ -3,7 +3,6 @@ package analysis
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/compile"
@@ -56,7 +55,7 @@ func (s *Service) Funnel(ctx context.Context, request FunnelRequest) (*FunnelRes
 	if n := len(input.NonBlank(request.Steps)); n < query.MinSteps || n > query.MaxSteps {
 		return nil, fault.Invalid("step", "a funnel has %d to %d steps, not %d", query.MinSteps, query.MaxSteps, n)
 	}
-	window, err := input.Whole("window", strings.TrimSuffix(strings.ToLower(input.Normalize(request.Window)), "d"), query.DefaultWindow, 0, query.MaxWindow)
+	window, err := input.WholeOf(period.Daily, "window", request.Window, query.DefaultWindow, 0, query.MaxWindow)
 	if err != nil {
 		return nil, err
 	}
@@ -69,6 +68,9 @@ func (s *Service) Funnel(ctx context.Context, request FunnelRequest) (*FunnelRes
 		return nil, err
 	}
 	q.Remark(message.New(FunnelOrderNote))
+	if input.Normalize(request.Window) != "" && !slices.ContainsFunc(steps[1:], (*compile.Query).Framed) {
+		q.Remark(message.New("No step after the first happens on a particular day, so %s is not used.", message.Field("window")))
+	}
 	result := &FunnelResult{Window: window, Steps: make([]FunnelStep, len(steps))}
 	frame := compile.Days(q.days)
 	sets := q.Funnel(steps, frame, window)

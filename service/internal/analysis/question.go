@@ -22,6 +22,7 @@ type Question struct {
 	*compile.Compiler
 	service *Service
 	days    period.Range
+	dates   dates
 	// where is nil without that parameter.
 	where *compile.Query
 	// user is whom the question is about, if beginFor began it.
@@ -80,7 +81,7 @@ func (s *Service) newQuestion(ctx context.Context, scope Scope, usual span, oneU
 		compiler.Anchor = day
 	}
 	q := &Question{Compiler: compiler, service: s, skipWho: ctx.Value(withoutWho{}) != nil}
-	if q.days, err = scope.days(q.Anchor, usual); err != nil {
+	if err := q.setDays(scope, usual); err != nil {
 		return nil, err
 	}
 	if strings.TrimSpace(scope.Where) != "" {
@@ -189,6 +190,7 @@ func (q *Question) run(ctx context.Context) (*engine.Answer, error) {
 // settle fills in the numbers from a plan that has run, and returns their outcome.
 func (q *Question) settle(answer *engine.Answer) Outcome {
 	state := q.fill(answer)
+	q.remarkOnDates()
 	return q.Outcome(state, q.Notes())
 }
 

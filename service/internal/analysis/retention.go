@@ -130,6 +130,7 @@ func (s *Service) Retention(ctx context.Context, request RetentionRequest) (*Ret
 	if err := r.bind(ctx, request); err != nil {
 		return nil, err
 	}
+	r.remarkOnShape(request)
 	periods, err := split(r.days, r.unit)
 	if err != nil {
 		return nil, err

@@ -50,13 +50,13 @@ func (request RetentionRequest) parseShape() (r retention, err error) {
 	if r.show, err = input.OneOf("show", request.Show, CountsView, RatesView, CompactView); err != nil {
 		return r, err
 	}
-	last, err := input.Whole("periods", request.Periods, usualSpan(r.unit).periods, 0, maxPeriods)
+	last, err := input.WholeOf(r.unit, "periods", request.Periods, usualSpan(r.unit).periods, 0, maxPeriods)
 	switch spans := input.Normalize(request.Brackets); {
 	case err != nil:
 	case spans != "" && r.mode != ReturnOn:
 		err = fault.Invalid("brackets", "%s go with the mode on, not %s; leave one of them out", message.Field("brackets"), r.mode)
 	case spans != "":
-		r.brackets, err = parseBrackets(spans)
+		r.brackets, err = parseBrackets(spans, r.unit)
 	case r.show == CompactView:
 		for _, offset := range CompactOffsets(r.unit) {
 			r.brackets = append(r.brackets, bracket{offset, offset})
@@ -69,14 +69,31 @@ func (request RetentionRequest) parseShape() (r retention, err error) {
 	return r, err
 }
 
-func parseBrackets(text string) ([]bracket, error) {
+// remarkOnShape names the parameters that others have overruled.
+func (r *retention) remarkOnShape(request RetentionRequest) {
+	spans, compact := input.Normalize(request.Brackets) != "", r.show == CompactView
+	if spans && compact {
+		r.Remark(message.New("The columns are those of %s, not those of the compact view.", message.Field("brackets")))
+	}
+	switch at := CompactOffsets(r.unit); {
+	case input.Normalize(request.Periods) == "":
+	case spans:
+		r.Remark(message.New("The columns are those of %s, so %s is not used.", message.Field("brackets"), message.Field("periods")))
+	case compact:
+		r.Remark(message.New("The compact view always has the columns %d, %d and %d, so %s is not used.", at[0], at[1], at[2], message.Field("periods")))
+	}
+}
+
+func parseBrackets(text string, unit period.Unit) ([]bracket, error) {
 	var brackets []bracket
 	offsets := 0
 	for item := range strings.SplitSeq(strings.NewReplacer("、", ",", "–", "-", "~", "-", "..", "-").Replace(text), ",") {
 		if item = strings.TrimSpace(item); item == "" {
 			continue
 		}
-		from, to, spanned := strings.Cut(item, "-")
+		// A column's heading may be typed as it is shown: Days 2–7.
+		span := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(item), unit.Plural()), string(unit))
+		from, to, spanned := strings.Cut(span, "-")
 		if !spanned {
 			to = from
 		}

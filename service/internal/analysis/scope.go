@@ -43,7 +43,7 @@ func usualSpan(unit period.Unit) span {
 	}
 }
 
-// days resolves the range, widened to whole units.
+// days resolves the range.
 func (s Scope) days(today period.Day, usual span) (period.Range, error) {
 	days, err := period.Parse(cmp.Or(input.Normalize(s.To), "today"), today)
 	if err != nil {
@@ -61,7 +61,7 @@ func (s Scope) days(today period.Day, usual span) (period.Range, error) {
 	if days.From > days.To {
 		return days, fault.Invalid("from", "the range begins on %s, after it ends on %s", days.From, days.To)
 	}
-	return usual.unit.Widen(days), nil
+	return days, nil
 }
 
 // split cuts a range into the periods along one side of a result.

@@ -21,6 +21,8 @@ type Distribution struct {
 	// Users counts those of all buckets, and Mean is their mean number of days.
 	Users Number   `json:"users"`
 	Mean  *float64 `json:"mean"`
+	// Cumulative says that the buckets have AtLeast, as those of streaks do.
+	Cumulative bool `json:"cumulative,omitempty"`
 	Outcome
 }
 
@@ -30,6 +32,9 @@ type Bucket struct {
 	Number
 	// Share is of the distribution's Users.
 	Share *float64 `json:"share"`
+	// AtLeast is the users with that many days or more, and AtLeastShare their share.
+	AtLeast      *Number  `json:"at_least,omitempty"`
+	AtLeastShare *float64 `json:"at_least_share,omitempty"`
 }
 
 func (r StickinessRequest) value() Request { return r }
@@ -68,6 +73,9 @@ func (d *Distribution) computeShares() {
 	var days int64
 	for i, bucket := range d.Buckets {
 		d.Buckets[i].Share = Ratio(bucket.Count, d.Users.Count)
+		if d.Cumulative {
+			d.Buckets[i].AtLeastShare = Ratio(bucket.AtLeast.Count, d.Users.Count)
+		}
 		days += int64(bucket.Days) * OrZero(bucket.Count)
 	}
 	d.Mean = Ratio(&days, d.Users.Count)
@@ -76,8 +84,15 @@ func (d *Distribution) computeShares() {
 // Table implements Result.
 func (d *Distribution) Table() table.Table {
 	t := table.New("days", "count", "share", "state")
+	if d.Cumulative {
+		t.Columns = append(t.Columns, "at least", "at least share")
+	}
 	for _, bucket := range d.Buckets {
-		t.Add(table.Count(int64(bucket.Days)), bucket.cell(), table.Maybe(table.Rate, bucket.Share), bucket.State.cell())
+		row := []table.Cell{table.Count(int64(bucket.Days)), bucket.cell(), table.Maybe(table.Rate, bucket.Share), bucket.State.cell()}
+		if d.Cumulative {
+			row = append(row, bucket.AtLeast.cell(), table.Maybe(table.Rate, bucket.AtLeastShare))
+		}
+		t.Add(row...)
 	}
 	return t
 }

@@ -6,10 +6,13 @@ import (
 
 	"rollcall/service/internal/compile"
 	"rollcall/service/internal/engine"
+	"rollcall/service/internal/input"
+	"rollcall/service/message"
 	"rollcall/service/query"
 )
 
-// StreaksRequest asks how long the users' streaks are on the day To. From is ignored.
+// StreaksRequest asks how long the users' streaks are on the day To, or today if To is a period that is under way.
+// From is ignored, with a note.
 type StreaksRequest struct {
 	Query string `form:"q,omitempty" arg:"" name:"q" help:"What keeps a streak going."`
 	Scope
@@ -22,11 +25,15 @@ const firstDepth = 16
 
 // Streaks counts the users by the length of their streak, up to the longest.
 func (s *Service) Streaks(ctx context.Context, request StreaksRequest) (*Distribution, error) {
-	request.From = ""
-	q, err := s.Begin(ctx, request.Scope)
+	q, err := s.Begin(ctx, Scope{To: request.To, Where: request.Where})
 	if err != nil {
 		return nil, err
 	}
+	q.dates = dates{}
+	if input.Normalize(request.From) != "" {
+		q.Remark(message.New("A streak is counted back as far as it goes, so %s is not used.", message.Field("from")))
+	}
+	q.endByToday()
 	of, err := q.parseFramed(ctx, "q", request.Query)
 	if err != nil {
 		return nil, err
@@ -55,11 +62,12 @@ func (s *Service) Streaks(ctx context.Context, request StreaksRequest) (*Distrib
 	whoHas := func(comparison query.Comparison, days int) CountRequest {
 		return q.who(q.days, q.withWhere(query.Streak{X: of.Expr, Test: query.Test{Comparison: comparison, N: days}}))
 	}
-	result := &Distribution{Buckets: []Bucket{}, Outcome: q.settle(answer)}
+	result := &Distribution{Buckets: []Bucket{}, Cumulative: true, Outcome: q.settle(answer)}
 	result.Users = Number{Count: atLeast[0].Count, State: atLeast[0].State, Who: whoHas(query.AtLeast, 1)}
 	for i := 0; i < longest && result.Users.State.known(); i++ {
 		count := Number{Count: Difference(atLeast[i].Count, atLeast[i+1].Count), State: atLeast[i+1].State, Who: whoHas(query.Equal, i+1)}
-		result.Buckets = append(result.Buckets, Bucket{Days: i + 1, Number: count})
+		atLeast[i].Who = whoHas(query.AtLeast, i+1)
+		result.Buckets = append(result.Buckets, Bucket{Days: i + 1, Number: count, AtLeast: atLeast[i]})
 	}
 	if err := q.failure(); err != nil {
 		return nil, err

@@ -3,17 +3,18 @@ package analysis
 import (
 	"context"
 	"strings"
+	"unicode"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/store"
 )
 
-// TypedID is the id that a person means by what they typed or pasted. Spaces around
+// TypedID is the id that a person means by what they typed or pasted. Spaces and marks of no width around
 // it are dropped, unless a user has the id with them, or had it until they were erased.
-// Every other method takes an id exactly as it is given.
+// User does so itself; every other method takes an id exactly as it is given.
 func (s *Service) TypedID(ctx context.Context, typed string) (string, error) {
-	id := strings.TrimSpace(typed)
+	id := strings.TrimFunc(typed, func(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) })
 	if id != typed && input.CheckID(typed) == nil {
 		if exact, err := s.everHad(ctx, typed); exact || err != nil {
 			return typed, err

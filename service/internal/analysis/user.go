@@ -19,6 +19,9 @@ type UserRequest struct {
 	ID   string `form:"id,omitempty" arg:"" name:"id" help:"The user's id."`
 	From string `form:"from,omitempty" placeholder:"PERIOD" help:"First day (default: all history)."`
 	To   string `form:"to,omitempty" placeholder:"PERIOD" help:"Last day (default: today)."`
+
+	Containing string `form:"containing,omitempty" placeholder:"TEXT" help:"Look only at the names that contain this text, in any letter case."`
+	Most       string `form:"most,omitempty" placeholder:"N" help:"Look at no more names than this, those of large families last (default: all)."`
 }
 
 // UserResult has the events that a user did in the range, and their tags and values.
@@ -27,6 +30,11 @@ type UserResult struct {
 	Events     []UserEvent       `json:"events"`
 	Tags       []string          `json:"tags"`
 	Dimensions map[string]string `json:"dimensions"`
+	// FirstSeen and LastSeen span the user's events in all the history that is kept, whatever the range. They are nil if there are none.
+	FirstSeen *period.Day `json:"first_seen"`
+	LastSeen  *period.Day `json:"last_seen"`
+	// Skipped counts the names that the request's Most left out.
+	Skipped int `json:"skipped,omitempty"`
 	Outcome
 }
 
@@ -34,13 +42,24 @@ type UserResult struct {
 type UserEvent struct {
 	Name string `json:"name"`
 	Calendar
+	// Through is the last imported day of an event that was only ever imported. Later days are not known yet.
+	Through *period.Day `json:"through,omitempty"`
 }
 
 func (r UserRequest) value() Request { return r }
 
-// User looks one user up. An id that was never written is an error of code fault.NotFound.
+// User looks one user up, by the id as TypedID takes it. An id that was never written is an error of code fault.NotFound.
 func (s *Service) User(ctx context.Context, request UserRequest) (*UserResult, error) {
-	q, err := s.beginFor(ctx, "id", request.ID, Scope{From: request.From, To: request.To}, allHistory)
+	id, err := s.TypedID(ctx, request.ID)
+	if err != nil {
+		return nil, err
+	}
+	q, err := s.beginFor(ctx, "id", id, Scope{From: request.From, To: request.To}, allHistory)
+	if err != nil {
+		return nil, err
+	}
+	q.endByToday()
+	names, skipped, err := q.chooseNames(ctx, request)
 	if err != nil {
 		return nil, err
 	}
@@ -48,10 +67,16 @@ func (s *Service) User(ctx context.Context, request UserRequest) (*UserResult, e
 	if err != nil {
 		return nil, err
 	}
-	p := &profile{Question: q, result: &UserResult{ID: request.ID, Events: []UserEvent{}, Tags: []string{}, Dimensions: map[string]string{}}}
+	p := &profile{Question: q, result: &UserResult{ID: id, Skipped: skipped, Events: []UserEvent{}, Tags: []string{}, Dimensions: map[string]string{}}}
 	q.ask(&p.known, q.Over(everyone, compile.Frame{}))
-	if err := q.eachRecord(ctx, func(record *store.Record) error { return p.add(ctx, record) }); err != nil {
-		return nil, err
+	for some := range slices.Chunk(names, recordsPerLookup) {
+		records, err := q.View.Describe(ctx, some...)
+		for i := 0; i < len(records) && err == nil; i++ {
+			err = p.add(ctx, records[i])
+		}
+		if err != nil {
+			return nil, err
+		}
 	}
 	if err := p.flush(ctx); err != nil {
 		return nil, err
@@ -129,8 +154,13 @@ func (q *Question) askName(ctx context.Context, record *store.Record, result *Us
 		}
 		asked := q.askDays(of)
 		return func() {
+			for i, day := range asked.days {
+				if OrZero(asked.found[i].Count) == 1 {
+					result.seenOn(day)
+				}
+			}
 			if calendar := asked.calendar(q.days, q.Today()); len(calendar.Days)+len(calendar.Missing) > 0 {
-				result.Events = append(result.Events, UserEvent{record.Name, calendar})
+				result.Events = append(result.Events, UserEvent{record.Name, calendar, record.Through})
 			}
 		}, nil
 	case store.Dimension:
@@ -160,6 +190,15 @@ func (q *Question) askName(ctx context.Context, record *store.Record, result *Us
 				result.Tags = append(result.Tags, record.Name)
 			}
 		}, nil
+	}
+}
+
+func (r *UserResult) seenOn(day period.Day) {
+	if r.FirstSeen == nil || day < *r.FirstSeen {
+		r.FirstSeen = &day
+	}
+	if r.LastSeen == nil || day > *r.LastSeen {
+		r.LastSeen = &day
 	}
 }
 

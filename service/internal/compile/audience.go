@@ -39,6 +39,9 @@ func (c *Compiler) bindAudience(ctx context.Context, record *store.Record, use q
 		}
 	}
 	named := *c.audiences[record]
+	if named.fixes {
+		named.fixedAudience = record.Name
+	}
 	if named.Expr, named.nesting = use, named.nesting+1; named.nesting > maxAudienceDepth {
 		return nil, errTooDeep(at)
 	}

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -32,6 +33,9 @@ type Query struct {
 	unions bool
 	// firsts says that the query is a first(), or has one among its terms.
 	firsts bool
+	// fixes says that some event in the query has a fixed period, and fixedAudience names a saved audience in it of which that is true.
+	fixes         bool
+	fixedAudience string
 
 	sets   map[Frame]Set
 	priors []prior
@@ -83,7 +87,12 @@ func (c *Compiler) Parse(ctx context.Context, field, text string) (*Query, error
 	if err != nil {
 		return nil, fault.InField(field, err)
 	}
-	return c.Bind(ctx, field, expr)
+	q, err := c.Bind(ctx, field, expr)
+	if err != nil {
+		return nil, c.explainStray(ctx, field, expr, err)
+	}
+	c.remarkOnPeriods(q)
+	return q, nil
 }
 
 // Bind looks up the names and values of a query.
@@ -254,6 +263,7 @@ func (c *Compiler) classify(q *Query) error {
 	for _, part := range q.parts {
 		q.events, q.framing = append(q.events, part.events...), append(q.framing, part.framing...)
 		q.unions, q.nesting = q.unions && part.unions, max(q.nesting, part.nesting)
+		q.fixes, q.fixedAudience = q.fixes || part.fixes, cmp.Or(q.fixedAudience, part.fixedAudience)
 		if part.Framed() {
 			framed++
 		}
@@ -261,7 +271,7 @@ func (c *Compiler) classify(q *Query) error {
 	q.events, q.framing = distinct(q.events), distinct(q.framing)
 	switch e := q.form.(type) {
 	case query.During:
-		q.framing = nil
+		q.framing, q.fixes = nil, q.HasEvent()
 	case query.Group:
 		q.unions = q.unions && (e.Operator == query.Or || e.Operator == query.And && framed == 1)
 		q.firsts = slices.ContainsFunc(q.parts, func(part *Query) bool { return part.firsts })

@@ -56,8 +56,8 @@ type Compiler struct {
 	visits  int
 	err     error
 	remarks []message.Message
-	// beginnings holds the first kept day of each event whose history the question looks back over.
-	beginnings map[string]period.Day
+	// origins has each event whose history the question looks back over.
+	origins map[string]origin
 	// troubles holds the days of what was judged not to be complete.
 	troubles map[trouble][]period.Range
 }
@@ -73,7 +73,7 @@ func New(ctx context.Context, sets *store.Store, keys *source.Source, now time.T
 	view.OneUser = oneUser
 	c := &Compiler{
 		View: view, Anchor: period.DayOf(now), OneUser: oneUser, settings: settings, now: now, today: period.DayOf(now),
-		records: map[string]*store.Record{}, plan: engine.NewPlan(view), beginnings: map[string]period.Day{},
+		records: map[string]*store.Record{}, plan: engine.NewPlan(view), origins: map[string]origin{},
 		audiences: map[*store.Record]*Query{}, troubles: map[trouble][]period.Range{},
 	}
 	c.everyone = sync.OnceValues(func() (*store.Record, error) { return view.Everyone(ctx, c.records[store.All]) })

@@ -9,17 +9,6 @@ import (
 	"rollcall/service/query"
 )
 
-// beginning is the first day that is still kept of any event in a query. With none it lies after every day.
-func (c *Compiler) beginning(q *Query) period.Day {
-	first := period.Calendar().To + 1
-	for _, record := range q.framing {
-		if day, ok := record.FirstKept(c.now.Unix()); ok {
-			first, c.beginnings[record.Name] = min(first, day), day
-		}
-	}
-	return first
-}
-
 // periods cuts a frame into the frames of its days, weeks or months. The first and last may be cut short.
 func (c *Compiler) periods(frame Frame, unit period.Unit) []Frame {
 	if frame.days.Len() > MaxDays {

@@ -120,7 +120,7 @@ func (c *Compiler) Notes() []message.Message {
 		}
 		notes = append(notes, s.why.sentence(what, spelt[s]))
 	}
-	return append(append(notes, c.historyNote()...), c.remarks...)
+	return append(append(notes, c.historyNotes()...), c.remarks...)
 }
 
 const maxNotes = 12
@@ -160,19 +160,6 @@ func (why cause) sentence(what, days message.Message) message.Message {
 	default:
 		return message.New("Days and hours that have not begun have no count yet, and a longer period that includes them can still grow.")
 	}
-}
-
-func (c *Compiler) historyNote() []message.Message {
-	var names []string
-	first := c.today + 1
-	for name, day := range c.beginnings {
-		names, first = append(names, query.Quote(name)), min(first, day)
-	}
-	if len(names) == 0 {
-		return nil
-	}
-	slices.Sort(names)
-	return []message.Message{message.New("The history of %s begins on %s; anything earlier is not known.", some(names), first)}
 }
 
 // spell joins ranges that touch, and lists the first few.

@@ -165,7 +165,13 @@ func (j *Judge) ofEvent(record *store.Record, frame Frame) Verdict {
 	}
 	found(toCome, max(from, today+1), to)
 	if to = min(to, today); record.Through != nil {
-		found(unimported, max(from, *record.Through+1), to)
+		// Deleting the last imported days moves Through back, but those days did come.
+		reached := *record.Through
+		if last := len(record.Days) - 1; last >= 0 && record.Days[last].Has(store.Deleted) {
+			reached = max(reached, record.Days[last].Day)
+		}
+		found(deleted, max(from, *record.Through+1), min(to, reached))
+		found(unimported, max(from, reached+1), to)
 		to = min(to, *record.Through)
 	}
 	if from <= today && to == today && (!frame.hourly || frame.clock == j.c.now.Hour()) {

@@ -63,6 +63,11 @@ func (w *world) checkStreaks(t *rapid.T) {
 		}
 		return reaching(days + 1).states
 	})
+	for _, bucket := range got.Buckets {
+		want := number{count: w.Count(func(user string) bool { return lengths[user] >= bucket.Days }), states: model.Known}
+		want.compareNumber(t, fmt.Sprint(bucket.Days, " days or more"), *bucket.AtLeast)
+		compareRate(t, "the share of that or more", bucket.AtLeastShare, bucket.AtLeast.Count, got.Users.Count)
+	}
 	w.conclude(t, got, s)
 }
 

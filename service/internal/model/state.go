@@ -142,7 +142,14 @@ func (m *Model) eventBasis(e *event, f Frame) Basis {
 func (m *Model) state(e *event, date period.Day, f Frame) (state States, holed bool) {
 	d, today := e.days[date], m.Today()
 	switch {
-	case date > today, !e.live && e.through != 0 && date > e.through, f.hourly && date == today && f.clock > m.Now.Hour():
+	case date > today, f.hourly && date == today && f.clock > m.Now.Hour():
+		return Future, false
+	case !e.live && e.through != 0 && date > e.through:
+		for later, d := range e.days {
+			if d.deleted && later >= date {
+				return Missing, false
+			}
+		}
 		return Future, false
 	case e.keys != nil && f.hourly && !e.hourly:
 		return Missing, false

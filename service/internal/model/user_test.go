@@ -65,8 +65,14 @@ func (w *world) checkUser(t *rapid.T) {
 	for _, event := range got.Events {
 		calendars[event.Name] = event.Calendar
 	}
+	var seen []period.Day
 	for _, event := range events {
-		compareCalendar(t, event+" of "+id, calendars[event], w.calendar(event, user))
+		want := w.calendar(event, user)
+		compareCalendar(t, event+" of "+id, calendars[event], want)
+		seen = append(seen, want.Days...)
+	}
+	if (got.LastSeen == nil) != (len(seen) == 0) || len(seen) > 0 && (*got.FirstSeen != slices.Min(seen) || *got.LastSeen != slices.Max(seen)) {
+		t.Fatalf("%s was seen from %s to %s, and has the days %v", id, show(got.FirstSeen), show(got.LastSeen), seen)
 	}
 	held := slices.DeleteFunc(slices.Sorted(slices.Values(tags)), func(tag string) bool {
 		return !w.Mean(query.Name{Name: tag}).Holds(user, model.Frame{})

@@ -1,0 +1,66 @@
+package analysis
+
+import (
+	"context"
+
+	"rollcall/service/internal/compile"
+	"rollcall/service/internal/input"
+	"rollcall/service/message"
+	"rollcall/service/period"
+)
+
+// dates is what a question needs in order to say when its range does not work as it was typed.
+type dates struct {
+	// given says that from or to was typed, and onlyLast that to alone was, and made a range of one day.
+	given, onlyLast bool
+	// widenedTo is the unit to whose whole periods a typed date was moved, if one was.
+	widenedTo period.Unit
+	// parsed says that the question has queries, and framed that the range applies to one of them.
+	parsed, framed bool
+}
+
+// setDays gives the question its range, widened to whole units.
+func (q *Question) setDays(scope Scope, usual span) error {
+	typed, err := scope.days(q.Anchor, usual)
+	if err != nil {
+		return err
+	}
+	q.days = usual.unit.Widen(typed)
+	from, to := input.Normalize(scope.From) != "", input.Normalize(scope.To) != ""
+	q.dates = dates{given: from || to, onlyLast: to && !from && q.days.Len() == 1 && !q.OneUser}
+	if from && q.days.From < typed.From || to && min(q.days.To, q.Today()) > typed.To {
+		q.dates.widenedTo = usual.unit
+	}
+	return nil
+}
+
+// Parse reads the query of a parameter.
+func (q *Question) Parse(ctx context.Context, field, text string) (*compile.Query, error) {
+	parsed, err := q.Compiler.Parse(ctx, field, text)
+	if err == nil {
+		q.dates.parsed, q.dates.framed = true, q.dates.framed || parsed.Framed()
+	}
+	return parsed, err
+}
+
+func (q *Question) remarkOnDates() {
+	switch d := q.dates; {
+	case !d.given || !d.parsed:
+	case !d.framed:
+		q.Remark(message.New("The dates change no count here: each part of the query has a period of its own, or has no history."))
+	case d.widenedTo == period.Weekly:
+		q.Remark(message.New("The dates are widened to whole weeks, from %s to %s.", q.days.From, q.days.To))
+	case d.widenedTo == period.Monthly:
+		q.Remark(message.New("The dates are widened to whole months, from %s to %s.", q.days.From, q.days.To))
+	case d.onlyLast:
+		q.Remark(message.New("Only %s is counted, since %s is blank.", q.days.To, message.Field("from")))
+	}
+}
+
+// endByToday cuts off the days of the range that have not begun, unless that leaves none.
+func (q *Question) endByToday() {
+	if today := q.Today(); q.days.From <= today && today < q.days.To {
+		q.Remark(message.New("The range runs to %s, which has not come yet, so the answer is that of today.", q.days.To))
+		q.days.To = today
+	}
+}

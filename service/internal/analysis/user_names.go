@@ -1,0 +1,47 @@
+package analysis
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"rollcall/service/internal/compile"
+	"rollcall/service/internal/input"
+	"rollcall/service/internal/store"
+	"rollcall/service/message"
+)
+
+// chooseNames returns the names in which to look a user up, sorted, and counts those that the request's Most leaves out.
+// Nothing lists the names that a user is in, so each of them costs a few commands.
+func (q *Question) chooseNames(ctx context.Context, request UserRequest) (names []string, skipped int, err error) {
+	most, err := input.Whole("most", request.Most, math.MaxInt32, 1, math.MaxInt32)
+	if err != nil {
+		return nil, 0, err
+	}
+	kinds, err := q.View.Names(ctx)
+	if err != nil {
+		return nil, 0, err
+	}
+	part := strings.ToLower(strings.TrimSpace(request.Containing))
+	maps.DeleteFunc(kinds, func(name string, kind store.Kind) bool {
+		return name == store.All || kind == store.Audience || !strings.Contains(strings.ToLower(name), part)
+	})
+	if names = slices.Sorted(maps.Keys(kinds)); len(names) <= most {
+		return names, 0, nil
+	}
+	q.Remark(message.Plural(len(names)-most, "%d more name was not looked at.", "%d more names were not looked at."))
+	familySizes := map[string]int{}
+	for _, name := range names {
+		if family := compile.FamilyOf(name); family != "" {
+			familySizes[family]++
+		}
+	}
+	kindOrder := map[store.Kind]int{store.Dimension: 0, store.Event: 1, store.Tag: 2}
+	slices.SortStableFunc(names, func(a, b string) int {
+		return cmp.Or(cmp.Compare(familySizes[compile.FamilyOf(a)], familySizes[compile.FamilyOf(b)]), cmp.Compare(kindOrder[kinds[a]], kindOrder[kinds[b]]))
+	})
+	return slices.Sorted(slices.Values(names[:most])), len(names) - most, nil
+}

@@ -1,0 +1,72 @@
+package compile
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"rollcall/service/internal/store"
+	"rollcall/service/message"
+	"rollcall/service/period"
+	"rollcall/service/query"
+)
+
+// origin is the day from which an event's history is known.
+type origin struct {
+	day period.Day
+	// first says that nothing of the event was ever stored before that day.
+	first bool
+}
+
+// beginning is the first day that is still kept of any event in a query. With none it lies after every day.
+func (c *Compiler) beginning(q *Query) period.Day {
+	first := period.Calendar().To + 1
+	for _, record := range q.framing {
+		if day, ok := record.FirstKept(c.now.Unix()); ok {
+			first, c.origins[record.Name] = min(first, day), originOf(record, day)
+		}
+	}
+	return first
+}
+
+// originOf goes back from an event's first kept day over those on which only others of its attached family have keys.
+func originOf(record *store.Record, kept period.Day) origin {
+	for _, day := range slices.Backward(record.Within(period.Range{From: period.Calendar().From, To: kept - 1})) {
+		if day.Day != kept-1 || day.Standing != store.Vacant {
+			break
+		}
+		kept = day.Day
+	}
+	return origin{day: kept, first: record.Attached == nil && record.LostAt == 0 && record.Days[0].Day == kept}
+}
+
+// FamilyOf is a name up to and with its first colon. It is empty for a name that has none.
+func FamilyOf(name string) string { return name[:strings.Index(name, ":")+1] }
+
+// historyNotes says from which day each event is known that the question looks back over.
+func (c *Compiler) historyNotes() (notes []message.Message) {
+	var members, later []string
+	subjects, earliest := map[period.Day][]string{}, period.Calendar().To
+	for name, o := range c.origins {
+		// A stored member of a family may first occur long after the family began, which only all the other members could tell.
+		if o.first && FamilyOf(name) != "" {
+			members, earliest = append(members, query.Quote(name)), min(earliest, o.day)
+		} else {
+			subjects[o.day] = append(subjects[o.day], query.Quote(name))
+		}
+	}
+	for i, day := range slices.Sorted(maps.Keys(subjects)) {
+		if slices.Sort(subjects[day]); i < listed {
+			notes = append(notes, message.New("The history of %s begins on %s; anything earlier is not known.", some(subjects[day]), day))
+		} else {
+			later = append(later, subjects[day]...)
+		}
+	}
+	if len(later) > 0 {
+		notes = append(notes, message.New("The history of %s begins later still.", some(later)))
+	}
+	if slices.Sort(members); len(members) > 0 {
+		notes = append(notes, message.New("The earliest record of %s is from %s; the days before count as having no users.", some(members), earliest))
+	}
+	return notes
+}
