@@ -17,6 +17,11 @@ type BatchSummary = write.BatchSummary
 // NewBatch begins a bulk load.
 func (s *Service) NewBatch(ctx context.Context) (*Batch, error) { return s.writes.NewBatch(ctx) }
 
+// NewTrialBatch begins a batch that checks and sums up its rows, but cannot be committed. It reads less of the store.
+func (s *Service) NewTrialBatch(ctx context.Context) (*Batch, error) {
+	return s.writes.NewTrialBatch(ctx)
+}
+
 // UserUpdate sets some of a user's dimensions. A nil value clears one.
 type UserUpdate = write.UserUpdate
 

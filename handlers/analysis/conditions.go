@@ -12,6 +12,7 @@ import (
 )
 
 // addedRow is the row for a choice from the menu of additions: a verb, or a name or a family behind its prefix.
+// Where the menu is a picker, the choice may also be a typed name or query.
 func (h *Handlers) addedRow(ctx context.Context, q view.Question, choice string) (builder.Row, error) {
 	if text, ok := strings.CutPrefix(choice, view.AddName); ok {
 		name, ok := q.Names.Find(text)
@@ -28,9 +29,14 @@ func (h *Handlers) addedRow(ctx context.Context, q view.Question, choice string)
 		return builder.Row{Verb: verb, From: "1", To: "10000"}, nil
 	case builder.GroupShape, builder.EveryoneShape, builder.TypedShape:
 		return builder.Row{Verb: verb}, nil
-	default:
-		return builder.Row{}, fault.New(fault.InvalidInput, "%.40q is not a condition that the menus can add", choice)
 	}
+	if name, ok := q.Names.Find(strings.TrimSpace(choice)); ok {
+		return h.newRow(ctx, q, name)
+	}
+	if len(q.Shortened) > 0 {
+		return builder.Row{Verb: builder.Typed, Text: choice}, nil
+	}
+	return builder.Row{}, fault.New(fault.InvalidInput, "%.40q is not a condition that the menus can add", choice)
 }
 
 // newRow is a first condition about a name, complete enough to be counted at once.
@@ -39,11 +45,18 @@ func (h *Handlers) newRow(ctx context.Context, q view.Question, name service.Nam
 	case service.TagKind:
 		return builder.Row{Verb: builder.Has, Name: name.Name}, nil
 	case service.DimensionKind:
-		values, err := h.Service.Values(ctx, name.Name)
-		if len(values) == 0 {
-			return builder.Row{Verb: builder.Known, Name: name.Name}, err
+		values, listed := q.DimensionValues[name.Name]
+		if !listed {
+			found, err := h.Service.Search(ctx, service.SearchRequest{Values: true, Dimension: name.Name})
+			if err != nil {
+				return builder.Row{}, err
+			}
+			values = found.Values[name.Name]
 		}
-		return builder.Row{Verb: builder.Is, Name: name.Name, Values: values[:1]}, err
+		if len(values) == 0 {
+			return builder.Row{Verb: builder.Known, Name: name.Name}, nil
+		}
+		return builder.Row{Verb: builder.Is, Name: name.Name, Values: values[:1]}, nil
 	case service.AudienceKind:
 		return builder.Row{Verb: builder.Did, Name: name.Name}, nil
 	default:
@@ -51,18 +64,5 @@ func (h *Handlers) newRow(ctx context.Context, q view.Question, name service.Nam
 	}
 }
 
-// addValues adds to values those of each dimension that a row tests. BeginQuestion leaves out a dimension that has
-// too many.
-func (h *Handlers) addValues(ctx context.Context, values map[string][]string, rows builder.Rows) (err error) {
-	for _, row := range rows {
-		if _, listed := values[row.Name]; !listed && row.Verb.Shape() == builder.DimensionShape {
-			values[row.Name], err = h.Service.Values(ctx, row.Name)
-		} else {
-			err = h.addValues(ctx, values, row.Rows)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
-}
+// addValues does nothing: BeginQuestion lists the values that fit a menu.
+func (h *Handlers) addValues(context.Context, map[string][]string, builder.Rows) error { return nil }

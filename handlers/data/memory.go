@@ -16,7 +16,7 @@ import (
 // Memory shows what the keys cost, and the progress of a long audit.
 func (h *Handlers) Memory(c echo.Context) (err error) {
 	var page view.MemoryPage
-	if page.Question, err = h.BeginQuestion(c, &page.Asked); err != nil {
+	if page.Question, err = h.BeginWithoutNames(c, &page.Asked); err != nil {
 		return err
 	}
 	status, err := h.Service.WatchMemory(c.Request().Context(), page.Asked, false)
@@ -47,7 +47,7 @@ func (h *Handlers) AuditAgain(c echo.Context) error {
 // KeyFamily shows the largest keys of one family of an audit.
 func (h *Handlers) KeyFamily(c echo.Context) (err error) {
 	var page view.KeyFamilyPage
-	if page.Question, err = h.BeginQuestion(c, &page.Asked); err != nil {
+	if page.Question, err = h.BeginWithoutNames(c, &page.Asked); err != nil {
 		return err
 	}
 	status, err := h.Service.WatchMemory(c.Request().Context(), page.Asked, false)
@@ -72,7 +72,7 @@ func (h *Handlers) KeyFamily(c echo.Context) (err error) {
 // Calculator compares the ways to store an event.
 func (h *Handlers) Calculator(c echo.Context) (err error) {
 	var page view.CalculatorPage
-	if page.Question, err = h.BeginQuestion(c, &page.Asked); err != nil {
+	if page.Question, err = h.BeginWithoutNames(c, &page.Asked); err != nil {
 		return err
 	}
 	if page.Asked == (service.CalculatorRequest{}) {

@@ -17,7 +17,7 @@ import (
 // namesPerPage is how many names the list shows at once. It bounds the work, since the users of each are counted.
 const namesPerPage = "50"
 
-// ListNames lists the events, tags and dimensions, a page at a time. Unlike an analysis, it does not read the whole catalog.
+// ListNames lists the events, tags and dimensions, a page at a time.
 func (h *Handlers) ListNames(c echo.Context) error {
 	var page view.DataPage
 	params, err := handlers.Params(c)

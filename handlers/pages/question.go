@@ -1,9 +1,7 @@
 package pages
 
 import (
-	"context"
 	"net/http"
-	"slices"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -18,6 +16,25 @@ import (
 
 // BeginQuestion binds a request and gathers what every page of an analysis shows.
 func (s *Site) BeginQuestion(c echo.Context, request service.Request) (q analysisview.Question, err error) {
+	if q, err = s.BeginWithoutNames(c, request); err != nil {
+		return q, err
+	}
+	ctx, mentions := c.Request().Context(), analysisview.Mentions(c.QueryParams())
+	list, err := s.Service.Shortlist(ctx, mentions, analysisview.LikelyEvents...)
+	if err == nil && len(list.Shortened) > 0 {
+		if first := analysisview.FirstMentions(request, list.Names); len(first) > 0 {
+			list, err = s.Service.Shortlist(ctx, append(mentions, first...), analysisview.LikelyEvents...)
+		}
+	}
+	if err != nil {
+		return q, err
+	}
+	q.Names, q.Shortened, q.DimensionValues = list.Names, list.Shortened, list.Values
+	return q, nil
+}
+
+// BeginWithoutNames is BeginQuestion for a page that has no menu of names.
+func (s *Site) BeginWithoutNames(c echo.Context, request service.Request) (q analysisview.Question, err error) {
 	params, err := handlers.Params(c)
 	if err != nil {
 		return q, err
@@ -33,16 +50,8 @@ func (s *Site) BeginQuestion(c echo.Context, request service.Request) (q analysi
 	if q.Frame, err = s.Frame(c); err != nil {
 		return q, err
 	}
-	catalog, err := s.Service.Catalog(c.Request().Context(), service.CatalogRequest{})
-	if err != nil {
-		return q, err
-	}
-	q.Names = catalog.Names
-	if q.Reopened, err = s.reopened(c); err != nil {
-		return q, err
-	}
 	q.Typed = analysisview.TypedScope(params)
-	q.DimensionValues, err = s.menuValues(c.Request().Context(), q.Names)
+	q.Reopened, err = s.reopened(c)
 	return q, err
 }
 
@@ -70,23 +79,4 @@ func NoteFreshness(c echo.Context, frame *layout.Frame, result service.Result) {
 // RenderEmpty shows how to bring data in, in place of a page that has nothing to answer from.
 func (s *Site) RenderEmpty(c echo.Context, q analysisview.Question) error {
 	return Render(c, http.StatusOK, layout.Empty(q.Frame, c.Path(), handlers.Origin(c)))
-}
-
-// mostMenuValues bounds the values of dimensions that one page offers. Any other can be typed.
-const mostMenuValues = 2000
-
-// menuValues lists the values of as many dimensions as fit a menu, the smallest first.
-func (s *Site) menuValues(ctx context.Context, names analysisview.Names) (values map[string][]string, err error) {
-	dimensions := names.Of(service.DimensionKind)
-	slices.SortStableFunc(dimensions, func(a, b service.Name) int { return a.Values - b.Values })
-	values, room := map[string][]string{}, mostMenuValues
-	for _, dimension := range dimensions {
-		if room -= dimension.Values; room < 0 {
-			break
-		}
-		if values[dimension.Name], err = s.Service.Values(ctx, dimension.Name); err != nil {
-			return nil, err
-		}
-	}
-	return values, nil
 }

@@ -17,9 +17,6 @@ const (
 	AddFamily = "family:"
 )
 
-// longestMenu is the most values that are offered as a menu; more become suggestions.
-const longestMenu = 500
-
 func optionFor[V ~string](value V, label string) ui.Option {
 	return ui.Option{Value: string(value), Label: label}
 }
@@ -102,31 +99,6 @@ func periodOptions(row builder.Row) []ui.Option {
 		}
 	}
 	return options
-}
-
-// addOptions offers the conditions that can be added to a group.
-func (names Names) addOptions() []ui.Group {
-	prefixed := func(prefix string, options []ui.Option) []ui.Option {
-		for i := range options {
-			options[i].Value = prefix + options[i].Value
-		}
-		return options
-	}
-	var families []ui.Option
-	for _, prefix := range names.familyPrefixes() {
-		families = append(families, optionFor(prefix, prefix+"*"))
-	}
-	return []ui.Group{
-		{Label: "Events", Options: prefixed(AddName, names.Of(service.EventKind).options())},
-		{Label: "Dimensions", Options: prefixed(AddName, names.Of(service.DimensionKind).options())},
-		{Label: "Tags", Options: prefixed(AddName, names.Of(service.TagKind).options())},
-		{Label: "Saved audiences", Options: prefixed(AddName, names.Of(service.AudienceKind).options())},
-		{Label: "Families", Options: prefixed(AddFamily, families)},
-		{Label: "Groups", Options: []ui.Option{optionFor(builder.AnyOf, "Any of…"), optionFor(builder.AllOf, "All of…"), optionFor(builder.NoneOf, "None of…")}},
-		{Label: "More", Options: []ui.Option{
-			optionFor(builder.Within, "A range of ids"), optionFor(builder.Everyone, "Every user"), optionFor(builder.Typed, "A typed query"),
-		}},
-	}
 }
 
 // familyPrefixes lists the starts of events and tags, up to a first colon or slash.

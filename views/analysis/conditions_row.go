@@ -31,14 +31,16 @@ func (r conditionRow) verb() ui.Field {
 	return f
 }
 
-func (r conditionRow) addLabel() string {
-	if r.at == "" {
-		return "Add a condition"
+// addition is the field that adds a condition to a group.
+func (r conditionRow) addition() ui.Field {
+	f := r.page.Field(r.at.Param("add"), "Add a condition", "", "Add a condition…")
+	if r.at != "" {
+		f.Label = "Add to group " + string(r.at)
 	}
-	return "Add to group " + string(r.at)
+	return f
 }
 
-// values is a field for each value, and a blank one for the next.
+// values is a field for each value, and a blank one for the next. A value can be taken out again, unless it is the only one.
 func (r conditionRow) values() []ui.Field {
 	var fields []ui.Field
 	for i, value := range append(slices.Clone(r.Values), "") {
@@ -46,22 +48,22 @@ func (r conditionRow) values() []ui.Field {
 		if f.Index = i; i > 0 {
 			f.Label += " " + ui.Count(new(int64(i+1)))
 		}
+		if value == "" {
+			f.Placeholder = "or…"
+		} else if len(r.Values) > 1 {
+			f.Placeholder = "(remove this value)"
+		}
 		fields = append(fields, f)
 	}
 	return fields
 }
 
-// valueOptions lets a value be taken out again, unless it is the only one.
 func (r conditionRow) valueOptions(f ui.Field) []ui.Option {
 	options := ui.Options(r.page.DimensionValues[r.Name])
-	switch {
-	case f.Value == "":
-		return append([]ui.Option{{Label: "or…"}}, options...)
-	case len(r.Values) > 1:
-		return append(options, ui.Option{Label: "(remove this value)"})
-	default:
-		return options
+	if f.Value == "" {
+		return append(f.Blank(), options...)
 	}
+	return append(options, f.Blank()...)
 }
 
 // typedFields lists the fields in which something can be mistyped.

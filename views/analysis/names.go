@@ -9,7 +9,7 @@ import (
 	"rollcall/views/ui"
 )
 
-// Names is the store's events, tags, dimensions and saved audiences.
+// Names is the events, tags, dimensions and saved audiences that a page knows: those of a [service.Shortlist].
 type Names []service.Name
 
 // Of keeps the names of one kind.

@@ -2,9 +2,11 @@ package data
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 
+	"rollcall/internal/decimal"
 	"rollcall/service"
 	"rollcall/service/message"
 	"rollcall/service/period"
@@ -58,6 +60,17 @@ func (p *MemoryPage) totals() memoryTotals {
 	return t
 }
 
+// mostGroups bounds the rows of each part of the table, which begins with the largest. The download has them all.
+const mostGroups = 50
+
+// smallerGroups adds up the groups that the table leaves out.
+func smallerGroups(groups []service.KeyGroup) (sum service.KeyGroup) {
+	for _, group := range groups[mostGroups:] {
+		sum.Keys, sum.Bytes = sum.Keys+group.Keys, sum.Bytes+group.Bytes
+	}
+	return sum
+}
+
 // ratioWords compares an estimate with the real size, as in "3× as much".
 func ratioWords(estimate *int64, actual int64) string {
 	if estimate == nil || *estimate == 0 || actual == 0 {
@@ -70,7 +83,7 @@ func ratioWords(estimate *int64, actual int64) string {
 	case ratio >= 0.95 && ratio < 1.1:
 		return "about the same"
 	case ratio >= 1:
-		return humanize.FtoaWithDigits(ratio, 1) + "× as much"
+		return strings.TrimSuffix(decimal.Fixed(ratio, 1), ".0") + "× as much"
 	default:
 		return ui.Rate(&ratio) + " as much"
 	}

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -97,16 +96,27 @@ func (q *Question) matchingNames(ctx context.Context, request InventoryRequest) 
 		}
 		kinds = []store.Kind{kind}
 	}
-	names, err := q.View.Names(ctx)
-	if err == nil && request.Name != "" && names[request.Name] == "" {
-		return nil, backend.ErrNoSuchName(request.Name)
+	list, err := q.View.List(ctx)
+	if err != nil {
+		return nil, err
 	}
-	match := strings.ToLower(strings.TrimSpace(request.Match))
-	maps.DeleteFunc(names, func(name string, kind store.Kind) bool {
-		return name == store.All || request.Name != "" && name != request.Name ||
-			!slices.Contains(kinds, kind) || !strings.Contains(strings.ToLower(name), match)
-	})
-	return slices.Sorted(maps.Keys(names)), err
+	if request.Name != "" {
+		at, listed := placeIn(list, request.Name)
+		if !listed && request.Name == store.All {
+			return nil, nil
+		} else if !listed {
+			return nil, backend.ErrNoSuchName(request.Name)
+		}
+		list = list[at : at+1]
+	}
+	var names []string
+	match := store.Fold(strings.TrimSpace(request.Match))
+	for _, entry := range list {
+		if slices.Contains(kinds, entry.Kind) && strings.Contains(entry.Folded, match) {
+			names = append(names, entry.Text)
+		}
+	}
+	return names, nil
 }
 
 func (s *Service) sizes(ctx context.Context, records []*store.Record) (map[*store.Record]int64, error) {

@@ -94,6 +94,15 @@ func (v *View) namesFrom(ctx context.Context, prefix string, strict bool) (map[s
 	if err != nil {
 		return nil, err
 	}
+	if err := v.addAttached(ctx, kinds, prefix, strict); err != nil {
+		return nil, err
+	}
+	maps.DeleteFunc(kinds, func(name string, _ store.Kind) bool { return !strings.HasPrefix(name, prefix) })
+	return kinds, nil
+}
+
+// addAttached adds the attached names. It lists only the families that may have members with a prefix.
+func (v *View) addAttached(ctx context.Context, kinds map[string]store.Kind, prefix string, strict bool) error {
 	for _, a := range v.attached {
 		if !a.Family {
 			kinds[a.Name] = a.Kind
@@ -104,7 +113,7 @@ func (v *View) namesFrom(ctx context.Context, prefix string, strict bool) (map[s
 		}
 		l, err := v.listing(ctx, a)
 		if err != nil && (strict || !down(err)) {
-			return nil, err
+			return err
 		} else if err != nil {
 			continue
 		}
@@ -112,8 +121,39 @@ func (v *View) namesFrom(ctx context.Context, prefix string, strict bool) (map[s
 			kinds[l.nameOf(member)] = a.Kind
 		}
 	}
-	maps.DeleteFunc(kinds, func(name string, _ store.Kind) bool { return !strings.HasPrefix(name, prefix) })
-	return kinds, nil
+	return nil
+}
+
+// List is Store.ListNames with the attached names.
+func (v *View) List(ctx context.Context) ([]store.Listed, error) {
+	list, err := v.source.store.ListNames(ctx)
+	if err != nil || len(v.attached) == 0 {
+		return list, err
+	}
+	attached := map[string]store.Kind{}
+	if err := v.addAttached(ctx, attached, "", false); err != nil {
+		return nil, err
+	}
+	delete(attached, store.All)
+	list = slices.DeleteFunc(slices.Clone(list), func(entry store.Listed) bool { return attached[entry.Text] != "" })
+	for name, kind := range attached {
+		list = append(list, store.NewListed(name, kind))
+	}
+	store.SortList(list)
+	return list, nil
+}
+
+// ListValues is Store.ListValues for a dimension that may be attached.
+func (v *View) ListValues(ctx context.Context, dimension *store.Record) ([]store.Listed, error) {
+	if dimension.Attached == nil {
+		return v.source.store.ListValues(ctx, dimension)
+	}
+	list := make([]store.Listed, len(dimension.Attached.Values))
+	for i, text := range dimension.Attached.Values {
+		list[i] = store.NewListed(text, "")
+	}
+	store.SortList(list)
+	return list, nil
 }
 
 // Values returns the code of every value of a dimension.

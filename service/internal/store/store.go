@@ -40,6 +40,7 @@ type Store struct {
 	inFlight *semaphore.Weighted
 	attached atomic.Pointer[attachmentsAt]
 	erasures sync.Map // Segment → erasures
+	kept     keptLists
 }
 
 // New checks the options. Settings checks them against the store.

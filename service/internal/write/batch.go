@@ -26,6 +26,7 @@ type Batch struct {
 	settings store.Settings
 	now      time.Time
 	stage    store.Stage
+	trial    bool
 	stored   map[string]*store.Record
 	names    map[string]*nameData
 	// Text ids get offsets from store.FirstTextOffset in the order they come. Commit
@@ -89,11 +90,32 @@ func (data *nameData) addToChecksum(hash, detail uint64) {
 
 // NewBatch begins a bulk load.
 func (s *Service) NewBatch(ctx context.Context) (*Batch, error) {
+	return s.newBatch(ctx, s.Store.Catalog)
+}
+
+// NewTrialBatch begins a batch that checks and sums up its rows like any other, but cannot be committed.
+// It needs only the kind of each stored name, and so reads no records.
+func (s *Service) NewTrialBatch(ctx context.Context) (*Batch, error) {
+	b, err := s.newBatch(ctx, func(ctx context.Context) ([]*store.Record, error) {
+		list, err := s.Store.ListNames(ctx)
+		records := make([]*store.Record, len(list))
+		for i, entry := range list {
+			records[i] = &store.Record{Name: entry.Text, Kind: entry.Kind}
+		}
+		return records, err
+	})
+	if err == nil {
+		b.trial = true
+	}
+	return b, err
+}
+
+func (s *Service) newBatch(ctx context.Context, catalog func(context.Context) ([]*store.Record, error)) (*Batch, error) {
 	settings, err := s.Store.Settings(ctx)
 	if err != nil {
 		return nil, err
 	}
-	records, err := s.Store.Catalog(ctx)
+	records, err := catalog(ctx)
 	if err != nil {
 		return nil, err
 	}

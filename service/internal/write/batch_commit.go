@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"rollcall/service/fault"
 	"rollcall/service/internal/store"
 )
 
@@ -16,6 +17,9 @@ const editsPerStep = 128
 // Commit writes the batch, and empties it. Committing the same data again changes
 // nothing, so a commit that was cut short is mended by repeating it. progress may be nil.
 func (b *Batch) Commit(ctx context.Context, progress func(done, total int)) error {
+	if b.trial {
+		return fault.New(fault.InvalidInput, "a trial batch cannot be committed; begin with NewBatch")
+	}
 	if len(b.names) == 0 {
 		return nil
 	}

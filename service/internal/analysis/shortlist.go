@@ -1,0 +1,194 @@
+package analysis
+
+import (
+	"context"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"rollcall/service/internal/store"
+	"rollcall/service/query"
+)
+
+// Shortlist is the part of the catalog that one page needs. Its size does not follow the store's.
+type Shortlist struct {
+	// Names is sorted. It has every name of a kind that is not Shortened.
+	Names []Name
+	// Shortened lists the kinds that have too many names for a menu.
+	Shortened []Kind
+	// Values has all the values, sorted, of those dimensions that fit a menu.
+	Values map[string][]string
+}
+
+const (
+	// longestMenu is the most names of a kind, or values of a dimension, that a shortlist has whole.
+	longestMenu = 100
+	// mostMenuValues bounds the values of the dimensions that nothing mentions.
+	mostMenuValues = 300
+	// fewNames is how many names stand for a shortened kind, or for a pattern.
+	fewNames = 10
+	// longestLikely is the longest name, in bytes, that is compared with the patterns.
+	longestLikely = 40
+)
+
+// Shortlist describes the names for a page's menus. Of a kind with more than 100 names it has only the shortest, some events
+// like each pattern, and those that the queries mention, also through saved audiences. For a family that they mention it
+// has two members, and the events that begin first and end last.
+func (s *Service) Shortlist(ctx context.Context, mentions []query.Expr, likely ...*regexp.Regexp) (*Shortlist, error) {
+	q, err := s.Begin(ctx, Scope{})
+	if err != nil {
+		return nil, err
+	}
+	l := &shortlister{Question: q, records: map[string]*store.Record{}, mentioned: map[string]bool{}}
+	if l.list, err = q.View.List(ctx); err != nil {
+		return nil, err
+	}
+	result := new(Shortlist)
+	var names []string
+	for _, kind := range []Kind{EventKind, TagKind, DimensionKind, AudienceKind} {
+		shortest := bestMatches(l.list, longestMenu+1, func(entry store.Listed) int { return rankIf(Kind(entry.Kind) == kind) })
+		if len(shortest) > longestMenu {
+			shortest, result.Shortened = shortest[:fewNames], append(result.Shortened, kind)
+		}
+		names = append(names, shortest...)
+	}
+	if slices.Contains(result.Shortened, EventKind) {
+		names = append(names, l.likelyEvents(likely)...)
+	}
+	if err := l.add(ctx, names); err != nil {
+		return nil, err
+	}
+	if err := l.addMentioned(ctx, mentions, len(result.Shortened) > 0); err != nil {
+		return nil, err
+	}
+	for _, name := range slices.Sorted(maps.Keys(l.records)) {
+		result.Names = append(result.Names, l.describe(l.records[name]))
+	}
+	result.Values, err = l.menuValues(ctx, result.Names)
+	return result, err
+}
+
+// shortlister gathers the records of a shortlist.
+type shortlister struct {
+	*Question
+	list      []store.Listed
+	records   map[string]*store.Record
+	mentioned map[string]bool
+}
+
+func (l *shortlister) describe(record *store.Record) Name {
+	return describe(record, l.service.Now().In(l.Settings().Zone))
+}
+
+func (l *shortlister) likelyEvents(patterns []*regexp.Regexp) (names []string) {
+	for _, pattern := range patterns {
+		names = append(names, bestMatches(l.list, fewNames, func(entry store.Listed) int {
+			return rankIf(entry.Kind == store.Event && len(entry.Text) <= longestLikely && pattern.MatchString(entry.Text))
+		})...)
+	}
+	return names
+}
+
+// add reads the records of those names that exist and have not been read.
+func (l *shortlister) add(ctx context.Context, names []string) error {
+	slices.Sort(names)
+	names = slices.DeleteFunc(slices.Compact(names), func(name string) bool {
+		_, listed := placeIn(l.list, name)
+		return !listed || l.records[name] != nil
+	})
+	records, err := l.View.Describe(ctx, names...)
+	for _, record := range records {
+		l.records[record.Name] = record
+	}
+	return err
+}
+
+// addMentioned adds the names in some queries, then those in the audiences among them, and so on.
+func (l *shortlister) addMentioned(ctx context.Context, queries []query.Expr, withFamilies bool) error {
+	var prefixes []string
+	for len(queries) > 0 {
+		whole := query.Group{Terms: queries}
+		query.Walk(whole, func(x query.Expr) bool {
+			if family, ok := x.(query.Family); ok && withFamilies {
+				prefixes = append(prefixes, family.Prefix)
+			}
+			return true
+		})
+		names := query.Names(whole)
+		if err := l.add(ctx, slices.Clone(names)); err != nil {
+			return err
+		}
+		queries = nil
+		for _, name := range names {
+			if record := l.records[name]; record != nil && record.Kind == store.Audience && !l.mentioned[name] {
+				if x, err := query.Parse(record.Query); err == nil { // the analysis reports a mistake
+					queries = append(queries, x)
+				}
+			}
+			l.mentioned[name] = true
+		}
+	}
+	slices.Sort(prefixes)
+	return l.addFamilies(ctx, slices.Compact(prefixes))
+}
+
+// addFamilies adds members that show each prefix to be a family, and that span its days. To find those it reads the
+// record of every event in it, as a question about the family does: a sample could end the family's days too early.
+func (l *shortlister) addFamilies(ctx context.Context, prefixes []string) error {
+	var chosen []string
+	known := map[string]Name{} // families may lie within each other
+	for _, prefix := range prefixes {
+		members := familyIn(l.list, prefix)
+		chosen = append(chosen, members[:min(len(members), 2)]...)
+		unread := slices.DeleteFunc(slices.Clone(members), func(name string) bool { return known[name].Name != "" })
+		for names := range slices.Chunk(unread, recordsPerLookup) {
+			records, err := l.View.Describe(ctx, names...)
+			if err != nil {
+				return err
+			}
+			for _, record := range records {
+				known[record.Name] = l.describe(record)
+			}
+		}
+		if dated := slices.DeleteFunc(members, func(name string) bool { return known[name].First == nil }); len(dated) > 0 {
+			chosen = append(chosen,
+				slices.MinFunc(dated, func(a, b string) int { return int(*known[a].First - *known[b].First) }),
+				slices.MaxFunc(dated, func(a, b string) int { return int(*known[a].Last - *known[b].Last) }))
+		}
+	}
+	return l.add(ctx, chosen)
+}
+
+// placeIn finds where a text is, or would be, in a sorted list.
+func placeIn(list []store.Listed, text string) (int, bool) {
+	return slices.BinarySearchFunc(list, text, func(entry store.Listed, text string) int { return strings.Compare(entry.Text, text) })
+}
+
+// familyIn lists the events and tags that begin with a prefix.
+func familyIn(list []store.Listed, prefix string) (members []string) {
+	for at, _ := placeIn(list, prefix); at < len(list) && strings.HasPrefix(list[at].Text, prefix); at++ {
+		if list[at].Kind == store.Event || list[at].Kind == store.Tag {
+			members = append(members, list[at].Text)
+		}
+	}
+	return members
+}
+
+// menuValues lists the values of the small dimensions that are mentioned, and of as many others as fit, the smallest first.
+func (l *shortlister) menuValues(ctx context.Context, names []Name) (map[string][]string, error) {
+	dimensions := slices.DeleteFunc(slices.Clone(names), func(name Name) bool { return name.Kind != DimensionKind || name.Values > longestMenu })
+	slices.SortStableFunc(dimensions, func(a, b Name) int { return a.Values - b.Values })
+	values, room := map[string][]string{}, mostMenuValues
+	for _, dimension := range dimensions {
+		if room -= dimension.Values; room < 0 && !l.mentioned[dimension.Name] {
+			continue
+		}
+		codes, err := l.View.Values(ctx, l.records[dimension.Name])
+		if err != nil {
+			return nil, err
+		}
+		values[dimension.Name] = slices.Sorted(maps.Keys(codes))
+	}
+	return values, nil
+}

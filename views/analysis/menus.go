@@ -1,0 +1,182 @@
+package analysis
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"rollcall/service"
+	"rollcall/service/period"
+	"rollcall/service/query"
+	"rollcall/views/builder"
+	"rollcall/views/ui"
+)
+
+// Menu is one way to offer names or values. A page lists its choices if they are few, and otherwise has them searched.
+type Menu struct {
+	// key names the menu in the URL of a search.
+	key string
+	// draws says what the choices are made of. Its Text is blank.
+	draws  service.SearchRequest
+	groups func(offer) []ui.Group
+	// chosen is the value of the menu's field.
+	chosen string
+}
+
+// offer is what a menu's choices are made of: all that a page knows, or what a search has found.
+type offer struct {
+	names Names
+	// families are queries, and prefixes the beginnings of names.
+	families, prefixes []string
+	values             map[string][]string
+	// text is what was searched for.
+	text string
+}
+
+func ofKinds(kinds ...service.Kind) service.SearchRequest { return service.SearchRequest{Kinds: kinds} }
+
+var (
+	// eventMenu offers the names that can be followed through time.
+	eventMenu = Menu{key: "event", draws: ofKinds(service.EventKind, service.AudienceKind), groups: func(o offer) []ui.Group {
+		return []ui.Group{o.queries(service.EventKind), o.queries(service.AudienceKind)}
+	}}
+	startMenu = Menu{key: "start", draws: eventMenu.draws, groups: offer.starts}
+	// filterMenu offers what can narrow a question.
+	filterMenu = Menu{
+		key: "filter", groups: offer.filters,
+		draws: service.SearchRequest{Kinds: []service.Kind{service.AudienceKind, service.TagKind}, Values: true},
+	}
+	// setMenu offers the sets that can be compared.
+	setMenu = Menu{
+		key: "set", groups: func(o offer) []ui.Group { return append([]ui.Group{o.queries(service.EventKind)}, o.filters()...) },
+		draws: service.SearchRequest{Kinds: []service.Kind{service.EventKind, service.AudienceKind, service.TagKind}, Values: true},
+	}
+	// usersMenu offers the users who can be divided.
+	usersMenu = Menu{
+		key: "users", groups: offer.users,
+		draws: service.SearchRequest{Kinds: setMenu.draws.Kinds, Families: true},
+	}
+	// additionMenu offers the conditions that can be added to a group.
+	additionMenu = Menu{
+		key: "addition", groups: offer.additions,
+		draws: service.SearchRequest{Kinds: []service.Kind{service.EventKind, service.DimensionKind, service.TagKind, service.AudienceKind}, Families: true},
+	}
+	prefixMenu = Menu{key: "prefix", draws: service.SearchRequest{Families: true}, groups: func(o offer) []ui.Group {
+		return []ui.Group{{Label: "Families", Options: ui.Options(o.prefixes)}}
+	}}
+)
+
+var kindHeadings = map[service.Kind]string{
+	service.EventKind: "Events", service.TagKind: "Tags", service.DimensionKind: "Dimensions", service.AudienceKind: "Saved audiences",
+}
+
+// nameMenu offers the names of one kind as they are, and not as queries.
+func nameMenu(kind service.Kind) Menu {
+	return Menu{key: string(kind) + "-name", draws: ofKinds(kind), groups: func(o offer) []ui.Group {
+		return []ui.Group{{Label: kindHeadings[kind], Options: o.names.Of(kind).options()}}
+	}}
+}
+
+// valueMenu offers the values of one dimension.
+func valueMenu(dimension string) Menu {
+	return Menu{key: "value", draws: service.SearchRequest{Values: true, Dimension: dimension}, groups: func(o offer) []ui.Group {
+		return []ui.Group{{Label: dimension, Options: ui.Options(o.values[dimension])}}
+	}}
+}
+
+// queries offers each name of a kind as the query that names it.
+func (o offer) queries(kind service.Kind) ui.Group {
+	return ui.Group{Label: kindHeadings[kind], Options: o.names.queries(kind)}
+}
+
+// fixed offers those that were searched for among choices that every store has.
+func (o offer) fixed(label string, options ...ui.Option) ui.Group {
+	text := strings.ToLower(strings.TrimSpace(o.text))
+	return ui.Group{Label: label, Options: slices.DeleteFunc(options, func(option ui.Option) bool {
+		return !strings.Contains(strings.ToLower(option.Label), text)
+	})}
+}
+
+// starts offers each event and saved audience twice: done at all, and done for the first time.
+func (o offer) starts() []ui.Group {
+	did, first := ui.Group{Label: "Each time"}, ui.Group{Label: "For the first time"}
+	for _, n := range slices.Concat(o.names.Of(service.EventKind), o.names.Of(service.AudienceKind)) {
+		name := query.Name{Name: n.Name}
+		did.Options = append(did.Options, ui.Option{Value: name.String(), Label: "did " + n.Name})
+		first.Options = append(first.Options, ui.Option{Value: query.First{X: name, Unit: period.Daily}.String(), Label: "first did " + n.Name})
+	}
+	return []ui.Group{did, first}
+}
+
+func (o offer) filters() []ui.Group {
+	groups := []ui.Group{o.queries(service.AudienceKind), o.queries(service.TagKind)}
+	for _, dimension := range slices.Sorted(maps.Keys(o.values)) {
+		group := ui.Group{Label: dimension}
+		for _, value := range o.values[dimension] {
+			match := query.Match{Dimension: dimension, Values: []query.Value{{Text: value}}}
+			group.Options = append(group.Options, ui.Option{Value: match.String(), Label: dimension + " = " + value})
+		}
+		groups = append(groups, group)
+	}
+	return groups
+}
+
+func (o offer) users() []ui.Group {
+	return []ui.Group{
+		o.queries(service.EventKind), o.queries(service.AudienceKind), {Label: "Families", Options: ui.Options(o.families)},
+		o.queries(service.TagKind), o.fixed("Everyone", ui.Option{Value: query.All{}.String(), Label: "all users"}),
+	}
+}
+
+func (o offer) additions() (groups []ui.Group) {
+	for _, kind := range []service.Kind{service.EventKind, service.DimensionKind, service.TagKind, service.AudienceKind} {
+		group := ui.Group{Label: kindHeadings[kind]}
+		for _, name := range o.names.Of(kind) {
+			group.Options = append(group.Options, optionFor(AddName+name.Name, name.Name))
+		}
+		groups = append(groups, group)
+	}
+	families := ui.Group{Label: "Families"}
+	for _, prefix := range o.prefixes {
+		families.Options = append(families.Options, optionFor(AddFamily+prefix, prefix+"*"))
+	}
+	return append(groups, families,
+		o.fixed("Groups", optionFor(builder.AnyOf, "Any of…"), optionFor(builder.AllOf, "All of…"), optionFor(builder.NoneOf, "None of…")),
+		o.fixed("More", optionFor(builder.Within, "A range of ids"), optionFor(builder.Everyone, "Every user"), optionFor(builder.Typed, "A typed query")))
+}
+
+const (
+	// mostChosenValues is the most values of a condition that a menu changes. Each choice repeats them all.
+	mostChosenValues = 20
+	// longestSpeltOut is the most characters of a changed condition that its choice shows whole.
+	longestSpeltOut = 60
+)
+
+// valueChanges offers to add a value to the chosen condition, such as city = 北京, or to take one out of it.
+func (m Menu) valueChanges(o offer) []ui.Group {
+	x, _ := query.Parse(m.chosen)
+	match, ok := x.(query.Match)
+	if !ok || match.Negated || !m.draws.Values || m.draws.Dimension != "" || len(match.Values) > mostChosenValues {
+		return nil
+	}
+	option := func(values []query.Value, short string) ui.Option {
+		text := query.Match{Dimension: match.Dimension, Values: values}.String()
+		if utf8.RuneCountInString(text) > longestSpeltOut {
+			return ui.Option{Value: text, Label: short}
+		}
+		return ui.Option{Value: text, Label: text}
+	}
+	more, fewer := ui.Group{Label: "Add a value"}, ui.Group{Label: "Take a value out"}
+	for _, value := range o.values[match.Dimension] {
+		if !slices.ContainsFunc(match.Values, func(v query.Value) bool { return v.Text == value }) {
+			more.Options = append(more.Options, option(append(slices.Clone(match.Values), query.Value{Text: value}), "or "+value))
+		}
+	}
+	if len(match.Values) > 1 && o.text == "" {
+		for i, value := range match.Values {
+			fewer.Options = append(fewer.Options, option(slices.Delete(slices.Clone(match.Values), i, i+1), "without "+value.Text))
+		}
+	}
+	return []ui.Group{fewer, more}
+}
