@@ -18,6 +18,7 @@ import (
 	"rollcall/upload"
 	view "rollcall/views/data"
 	"rollcall/views/paths"
+	"rollcall/views/ui"
 )
 
 const (
@@ -25,6 +26,7 @@ const (
 	maxUploadBody = upload.MaxBytes + pages.MaxFormBytes
 	// uploadIdleLimit is how long an upload may stand still. One that moves may take any time.
 	uploadIdleLimit = 2 * time.Minute
+	maxFormKeyBytes = 64
 )
 
 // ImportForm asks for a file.
@@ -57,11 +59,16 @@ func (h *Handlers) receiveFile(c echo.Context) (id string, err error) {
 	}
 	r.Body = deadlineBody{http.MaxBytesReader(c.Response(), r.Body, maxUploadBody), http.NewResponseController(c.Response())}
 	form, err := r.MultipartReader()
+	var key []byte
 	for err == nil {
 		var part *multipart.Part
-		if part, err = form.NextPart(); err == nil && part.FormName() == "file" && part.FileName() != "" {
+		switch part, err = form.NextPart(); {
+		case err != nil:
+		case part.FormName() == ui.FormKeyParam:
+			key, err = io.ReadAll(io.LimitReader(part, maxFormKeyBytes))
+		case part.FormName() == "file" && part.FileName() != "":
 			name := fmt.Sprintf("%.200s", strings.ToValidUTF8(part.FileName(), "?"))
-			return h.Uploads.Add(handlers.Actor(c).String(), cmp.Or(strings.TrimSpace(name), "upload"), senderReader{part})
+			return h.Uploads.AddOnce(handlers.Actor(c).String(), string(key), cmp.Or(strings.TrimSpace(name), "upload"), senderReader{part})
 		}
 	}
 	return "", fault.New(fault.InvalidInput, "no file arrived; choose one")
