@@ -60,7 +60,7 @@ func TestAFormatThatCannotHoldASetIsRefused(t *testing.T) {
 	_, err = f.Export(t.Context(), service.MembersRequest{Query: "large"}, "bitset")
 	f.expectFault(err, fault.InvalidInput, "BitSet ends at 2147483647")
 	_, err = f.Export(t.Context(), service.MembersRequest{Query: "vip"}, "xml")
-	f.expectFault(err, fault.InvalidInput, "csv, txt, redis, bitset or roaring")
+	f.expectFault(err, fault.InvalidInput, "csv, xlsx, txt, redis, bitset or roaring")
 }
 
 func TestExportedIDsStayText(t *testing.T) {

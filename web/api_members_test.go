@@ -61,6 +61,9 @@ func TestMembersRouteAsFiles(t *testing.T) {
 		if h := answer.Header(); h.Get("Content-Type") != want.media || h.Get("Content-Disposition") != `attachment; filename="members-2037-12-10.`+format+`"` {
 			t.Errorf("%s has the headers %v", format, h)
 		}
+		if note := answer.Header().Get("Rollcall-Note"); note != "A file holds the whole set, whatever limit says." {
+			t.Errorf("%s has the note %q", format, note)
+		}
 	}
 }
 

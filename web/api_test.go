@@ -82,7 +82,7 @@ func TestBadQuestions(t *testing.T) {
 	}{
 		{"unknown name", "count?q=vip+and+sigin", 400, fault.Error{Code: fault.InvalidQuery, Field: "q", Position: 9, Message: "signin"}},
 		{"no such day", "count?q=signin&from=2037-02-30", 400, fault.Error{Code: fault.InvalidInput, Field: "from", Message: "2037-02-30"}},
-		{"no such format", "count?q=vip&format=xml", 400, fault.Error{Code: fault.InvalidInput, Field: "format", Message: "json or csv"}},
+		{"no such format", "count?q=vip&format=xml", 400, fault.Error{Code: fault.InvalidInput, Field: "format", Message: "json, csv or xlsx"}},
 		{"not encoded", "count?q=vip&where=100%", 400, fault.Error{Code: fault.InvalidInput, Message: "percent-encode"}},
 		{"too many periods", "retention?start=signin&periods=1000000", 400, fault.Error{Code: fault.InvalidInput, Field: "periods", Message: "from 0 to"}},
 		{"misspelt parameter", "count?q=signin&form=2037-12-01", 400, fault.Error{Code: fault.InvalidInput, Field: "form", Message: "from, q, to, where"}},

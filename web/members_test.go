@@ -12,9 +12,9 @@ func TestMembersPage(t *testing.T) {
 	s.play(t, []scenario{
 		{"opens on everyone", "/members", 200, shown{".stat-value": "7", ".members a": "1 | 2 | 3 | 4 | 5 | 6 | <b>&ann"}},
 		{"numeric ids fit every format", "/members?q=signin&to=2037-12-08&where=vip", 200, shown{
-			".stat-value": "2", ".members a": "1 | 3", "[rel=next]": "", ".downloads a": "CSV | Text | Redis bitmap | Java BitSet | Roaring bitmap",
+			".stat-value": "2", ".members a": "1 | 3", "[rel=next]": "", ".downloads a": "Excel (xlsx) | Text (txt) | CSV | Redis bitmap | Java BitSet | Roaring bitmap",
 		}},
-		{"text ids fit no bitmap", "/members?q=read[ever]", 200, shown{".downloads a": "CSV | Text"}},
+		{"text ids fit no bitmap", "/members?q=read[ever]", 200, shown{".downloads a": "Excel (xlsx) | Text (txt) | CSV"}},
 		{"nobody", "/members?q=vip+and+not+vip", 200, shown{".stat-value": "0", ".downloads": ""}},
 		{"a mistake", "/members?q=vip+and+sigin", 400, shown{"#q": "vip and sigin", "#q-mistake mark": "sigin", ".members": ""}},
 	})

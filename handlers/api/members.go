@@ -9,6 +9,7 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/service"
+	"rollcall/service/message"
 )
 
 // These headers carry what an exported file has no place for: how far it can be trusted, whom it leaves out, and
@@ -37,6 +38,7 @@ func (a *API) members(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	noteIgnored(c, &request, page)
 	return c.JSON(http.StatusOK, page)
 }
 
@@ -61,6 +63,9 @@ func (a *API) exportMembers(c echo.Context, request service.MembersRequest, form
 		header.Set(omittedHeader, strconv.FormatInt(export.Omitted, 10))
 		header.Add(noteHeader, service.LostIDsNote)
 		name += "-incomplete" // a browser shows no headers, so the file's name says it too
+	}
+	if request.Limit != "" {
+		header.Add(noteHeader, message.New("A file holds the whole set, whatever %s says.", message.Field("limit")).String())
 	}
 	err = handlers.Download(c, name, export.Outcome, export.Format, func(w io.Writer) error { return export.Write(ctx, w) })
 	if err != nil {
