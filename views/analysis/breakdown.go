@@ -47,12 +47,44 @@ func (p *breakdownPage) byOptions(f ui.Field) []ui.Option {
 	options := append(f.Blank(), p.Names.Of(service.DimensionKind).options()...)
 	for _, family := range p.Names.Families() {
 		option := ui.Option{Value: family, Label: "each name in " + family}
-		if family == p.Asked.Query {
+		if slices.Contains(familiesIn(p.Asked.Query), family) {
 			option.Value = service.ByName
 		}
 		options = append(options, option)
 	}
 	return options
+}
+
+// familiesIn lists the families that a query names.
+func familiesIn(text string) (families []string) {
+	x, _ := query.Parse(text)
+	query.Walk(x, func(x query.Expr) bool {
+		if family, ok := x.(query.Family); ok {
+			families = append(families, family.String())
+		}
+		return true
+	})
+	return families
+}
+
+// withFamily is a query whose users can be ranked by the names of a family. The family takes the place of any other, and else narrows the query.
+func withFamily(text string, family query.Family) string {
+	x, err := query.Parse(text)
+	_, everyone := x.(query.All)
+	switch {
+	case everyone || strings.TrimSpace(text) == "":
+		return family.String()
+	case err != nil:
+		return text // the analysis reports the mistake
+	case len(familiesIn(text)) == 0:
+		return query.Join(query.And, family, x).String()
+	}
+	return query.Replace(x, func(x query.Expr) query.Expr {
+		if _, other := x.(query.Family); other {
+			return family
+		}
+		return x
+	}).String()
 }
 
 // swapURL is the URL of the same cross table with its rows as columns.

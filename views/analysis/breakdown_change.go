@@ -5,20 +5,64 @@ import (
 	"slices"
 
 	"rollcall/service"
+	"rollcall/service/period"
 )
 
 // changesOnTile is how many values of a comparison a dashboard lists.
 const changesOnTile = 8
 
+// asDrawn prepares a comparison for drawing. One that was frozen without a Headline gets that of its whole range.
+// One that could not be made loses the rows that had users only earlier.
+func asDrawn(result *service.BreakdownResult) *service.BreakdownResult {
+	r := *result
+	if r.Previous != nil && r.Headline == nil {
+		r.Headline = &service.Headline{
+			Current:    service.Point{Days: period.Range{From: r.From, To: r.To}, Number: r.Users},
+			Comparable: service.Point{Days: *r.PreviousDays, Number: *r.Previous},
+		}
+		r.Headline.Unlike = unlikeByState(*r.Headline)
+	}
+	if r.Headline != nil && !showsChange(&r) {
+		r.Rows = slices.DeleteFunc(slices.Clone(r.Rows), func(row service.BreakdownRow) bool { return row.Count != nil && *row.Count == 0 })
+	}
+	return &r
+}
+
+func showsChange(r *service.BreakdownResult) bool {
+	return r.Headline != nil && r.Headline.Unlike == ""
+}
+
+// rowChange is the two numbers of a row, and whether they are as sound as those of the whole, so that they can be compared.
+func rowChange(r *service.BreakdownResult, row service.BreakdownRow) (before, now service.Number, like bool) {
+	before, now = row.Compared()
+	return before, now, before.State == r.Headline.Comparable.State && now.State == r.Headline.Current.State
+}
+
+// usersGained is how many users a row has more than before, or 0 if that cannot be said.
+func usersGained(r *service.BreakdownResult, row service.BreakdownRow) int64 {
+	if before, now, like := rowChange(r, row); like {
+		return countChange(before, now)
+	}
+	return 0
+}
+
 // largestChangesFirst sorts the rows of a comparison. Those that moved most in the same direction as the total come first.
 func largestChangesFirst(r *service.BreakdownResult) []service.BreakdownRow {
 	way := int64(1)
-	if countChange(*r.Previous, r.Users) > 0 {
+	if countChange(r.Headline.Comparable.Number, r.Headline.Current.Number) > 0 {
 		way = -1
 	}
 	return slices.SortedStableFunc(slices.Values(r.Rows), func(a, b service.BreakdownRow) int {
-		return cmp.Compare(way*countChange(*a.Previous, a.Number), way*countChange(*b.Previous, b.Number))
+		return cmp.Compare(way*usersGained(r, a), way*usersGained(r, b))
 	})
+}
+
+// rowName is a row's values as one name.
+func rowName(row service.BreakdownRow) string {
+	if len(row.Values) > 1 {
+		return row.Name(0) + " · " + row.Name(1)
+	}
+	return row.Name(0)
 }
 
 // inBrackets takes what percentChange returns, and puts the text in brackets if there is any.

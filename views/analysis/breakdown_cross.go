@@ -25,6 +25,8 @@ type crossValue struct {
 	none  bool
 }
 
+func (v crossValue) name() string { return v.label }
+
 func newCrossTable(r *service.BreakdownResult) crossTable {
 	t := crossTable{cells: make(map[[2]crossValue]service.BreakdownRow, len(r.Rows))}
 	var values [2][]crossValue

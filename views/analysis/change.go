@@ -4,11 +4,11 @@ import (
 	"math"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/views/ui"
 )
 
-// change writes +4.2%. It is coloured as good or bad only when both sides are
-// complete: an unfinished today nearly always trails.
+// change writes +4.2%. It is coloured as good or bad only when both sides are complete.
 func change(by float64, now, before service.State) (text, class string) {
 	size := ui.Rate(new(math.Abs(by)))
 	switch {
@@ -25,13 +25,37 @@ func change(by float64, now, before service.State) (text, class string) {
 	return text, class
 }
 
+// notCompared says why there is no change against some earlier days.
+func notCompared(why service.Unlike, earlier string) message.Message {
+	switch why {
+	case service.UnlikeTimeless:
+		return message.New("Not compared with %s: this question has no history, so it would be compared with itself.", earlier)
+	case service.UnlikeUnfinished:
+		return message.New("Not compared with %s: the later period is not finished.", earlier)
+	case service.UnlikeBeforeData:
+		return message.New("Not compared with %s: the data does not reach back that far.", earlier)
+	case service.UnlikeLengths:
+		return message.New("Not compared with %s, which has fewer days.", earlier)
+	default:
+		return message.New("Not compared with %s: one of the two numbers is not complete.", earlier)
+	}
+}
+
+// unlikeByState judges a comparison of an answer that was frozen without the service's reason.
+func unlikeByState(h service.Headline) service.Unlike {
+	if h.Current.State != service.Complete || h.Comparable.State != service.Complete {
+		return service.UnlikeIncomplete
+	}
+	return ""
+}
+
 // percentChange writes the change between two numbers as change does. It is empty for a change
 // from zero, and if either number is not known.
 func percentChange(before, after service.Number) (text, class string) {
 	if barLength(before) == 0 || after.Count == nil {
 		return "", ""
 	}
-	return change(barLength(after)/barLength(before)-1, after.State, before.State)
+	return change((barLength(after)-barLength(before))/barLength(before), after.State, before.State)
 }
 
 // countChange is how many users a number has more than an earlier one, or 0 if either is unknown.

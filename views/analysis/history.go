@@ -1,68 +1,150 @@
 package analysis
 
 import (
-	"fmt"
 	"strings"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/views/ui"
 )
 
-// quietDays is how long an event may be silent before pages stop opening on
-// today. A shorter silence may be an outage, which should be seen.
-const quietDays = 7
+// How many days old the last data may be before a page stops opening on today.
+const (
+	// quietDays is for a page about a range, in which a shorter silence shows as the outage that it may be.
+	quietDays = 6
+	// quietDaysOfOneDay is for a page about one day, which would be blank.
+	quietDaysOfOneDay = 1
+)
 
 // longestWholeHistory is the most periods of ended data that a page shows whole without being asked.
 const longestWholeHistory = 90
 
-// history spans the days of the events that a query names. It is nil if there are none.
-func history(text string, names Names) (days *period.Range) {
-	x, err := query.Parse(text)
-	if err != nil {
-		return nil // the analysis reports the mistake
+// eventDays spans the days of the events that a question's range applies to. Those with a period of their own are not among them.
+type eventDays struct {
+	names Names
+	// done is of the events that the users did, and all of the negated ones too. Each is nil if there are none.
+	done, all *period.Range
+	// opened holds the saved audiences that have been looked into.
+	opened map[audienceUse]bool
+}
+
+type audienceUse struct {
+	name    string
+	negated bool
+}
+
+func eventDaysOf(names Names, texts ...string) eventDays {
+	e := eventDays{names: names, opened: map[audienceUse]bool{}}
+	for _, text := range texts {
+		e.read(text, false)
 	}
+	return e
+}
+
+func (e *eventDays) read(text string, negated bool) {
+	if x, err := query.Parse(text); err == nil { // the analysis reports a mistake
+		e.walk(x, negated)
+	}
+}
+
+func (e *eventDays) walk(x query.Expr, negated bool) {
 	query.Walk(x, func(x query.Expr) bool {
-		name, isName := x.(query.Name)
-		family, isFamily := x.(query.Family)
-		for _, event := range names {
-			named := isName && event.Name == name.Name || isFamily && strings.HasPrefix(event.Name, family.Prefix)
-			if named && event.First != nil && event.Last != nil {
-				if days == nil {
-					days = &period.Range{From: *event.First, To: *event.Last}
-				}
-				days.From, days.To = min(days.From, *event.First), max(days.To, *event.Last)
+		switch x := x.(type) {
+		case query.During:
+		case query.Not:
+			e.walk(x.X, !negated)
+		case query.Tally: // days(x) = 0 negates x
+			e.walk(x.X, negated != x.Test.Holds(0))
+		case query.Streak:
+			e.walk(x.X, negated != x.Test.Holds(0))
+		case query.Name:
+			name, _ := e.names.Find(x.Name)
+			if use := (audienceUse{name.Name, negated}); name.Kind == service.AudienceKind && !e.opened[use] {
+				e.opened[use] = true
+				e.read(name.Query, negated)
 			}
+			e.add(name, negated)
+		case query.Family:
+			for _, name := range e.names {
+				if strings.HasPrefix(name.Name, x.Prefix) {
+					e.add(name, negated)
+				}
+			}
+		default:
+			return true
 		}
-		return true
+		return false
 	})
-	return days
 }
 
-// ended reports whether the data stopped so long ago that a range up to today would show nothing.
-func (q Question) ended(days *period.Range) bool {
-	return days != nil && days.To < period.DayOf(q.Now)-quietDays
-}
-
-// followData fits a question's range to the events that the query text names, and sets q.History.
-// If their data stopped long ago and no last day was typed, the range ends where the data does.
-// If no first day was typed either, it takes in all the data, provided that is at most so many periods.
-func (q *Question) followData(scope *service.Scope, text string, unit period.Unit, periods int) {
-	days := history(text, q.Names)
-	q.History = days
-	if scope.To != "" || !q.ended(days) {
+func (e *eventDays) add(event service.Name, negated bool) {
+	if event.First == nil || event.Last == nil {
 		return
 	}
+	widen := func(days *period.Range) *period.Range {
+		if days == nil {
+			return &period.Range{From: *event.First, To: *event.Last}
+		}
+		return &period.Range{From: min(days.From, *event.First), To: max(days.To, *event.Last)}
+	}
+	if e.all = widen(e.all); !negated {
+		e.done = widen(e.done)
+	}
+}
+
+// history spans the days of the events that a range would apply to in a query. It is nil if there are none.
+func history(text string, names Names) *period.Range { return eventDaysOf(names, text).all }
+
+// anyOf joins queries with or, and leaves out blank ones.
+func anyOf(texts ...string) string {
+	return strings.Join(withoutBlanks(append([]string(nil), texts...)), " or ")
+}
+
+// ended reports whether the data stopped so long ago that the last week shows nothing.
+func (q Question) ended(days *period.Range) bool { return q.silent(days, quietDays) }
+
+func (q Question) silent(days *period.Range, quiet period.Day) bool {
+	return days != nil && days.To < q.today()-quiet
+}
+
+// followData fits a question's range to the events of the query text and of the filter, and sets q.History.
+// If every event that the range applies to has stopped, and no last day was typed, the range ends where the data does.
+// If no first day was typed either, it takes in all the data, provided that is at most so many periods.
+// With 0 periods the page is about one day, and follows data that stopped before yesterday.
+func (q *Question) followData(scope *service.Scope, text string, unit period.Unit, periods int) {
+	if periods == 0 {
+		q.followAfter(quietDaysOfOneDay, scope, text, unit, periods)
+	} else {
+		q.followAfter(quietDays, scope, text, unit, periods)
+	}
+}
+
+// followAfter is followData for data that has been silent for more than so many days.
+func (q *Question) followAfter(quiet period.Day, scope *service.Scope, text string, unit period.Unit, periods int) {
+	events := eventDaysOf(q.Names, text, scope.Where)
+	if q.History = events.done; events.done == nil {
+		q.History = events.all
+		return
+	}
+	if scope.To != "" || !q.silent(events.all, quiet) {
+		return
+	}
+	days := events.done
 	if scope.From == "" {
 		if days.From > unit.Add(days.To, -periods) {
 			scope.From = days.From.String()
 		}
-	} else if from, err := period.Parse(scope.From, period.DayOf(q.Now)); err != nil || from.From > days.To {
+	} else if from, err := period.Parse(scope.From, q.today()); err != nil || from.From > days.To {
 		return
 	}
 	scope.To = days.To.String()
-	q.Notice = fmt.Sprintf("The data ends on %s, so the range ends there too.", ui.Day(days.To))
+	notice := message.New("The data ends on %s, so the range ends there too.", ui.Day(days.To))
+	if periods == 0 && scope.From == "" {
+		notice = message.New("The data ends on %s, so that is the day shown.", ui.Day(days.To))
+	}
+	q.Notice = notice.String()
 }
 
 // openOnLast30Days sets the range as though it had been typed.

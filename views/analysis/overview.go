@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
 
 	"rollcall/service"
@@ -22,19 +23,13 @@ type overview struct {
 	*service.OverviewResult
 	name string
 	// today is zero for an answer that may be read on another day.
-	today   period.Day
-	history *period.Range
+	today period.Day
 }
 
-// drawn prepares the result for drawing. A report's answer has no catalog to ask,
-// so the empty days at the start of its range are taken to lie before the data.
 func (p *overviewPage) drawn() overview {
-	r := p.Result
-	o := overview{Links: p.Links, OverviewResult: r, name: p.Asked.Query}
+	o := overview{Links: p.Links, OverviewResult: p.Result, name: p.Asked.Query}
 	if !p.saved {
-		o.today, o.history = p.today(), p.History
-	} else if first := slices.IndexFunc(r.Points, func(point service.Point) bool { return barLength(point.Number) > 0 }); first > 0 {
-		o.history = &period.Range{From: r.Points[first].Days.From, To: r.To}
+		o.today = p.today()
 	}
 	return o
 }
@@ -60,24 +55,70 @@ func (o overview) busiest() float64 {
 	return float64(most)
 }
 
-// headlineWords are the phrases of one headline.
-type headlineWords struct{ current, previous, comparable string }
+// leading is the headlines up to the last finished day. An answer without one, or that was
+// frozen without them, has those up to its last day, and the empty days at its start are taken to lie before the data.
+func (o overview) leading() []service.Headline {
+	if len(o.Finished) > 0 {
+		return o.Finished
+	}
+	headlines := slices.Clone(o.Headlines)
+	first := slices.IndexFunc(o.Points, func(point service.Point) bool { return barLength(point.Number) > 0 })
+	for i, h := range headlines {
+		headlines[i].Unlike = cmp.Or(h.Unlike, unlikeByState(h))
+		if headlines[i].Unlike == "" && first > 0 && h.Comparable.Days.From < o.Points[first].Days.From {
+			headlines[i].Unlike = service.UnlikeBeforeData
+		}
+	}
+	return headlines
+}
 
-func (o overview) words(h service.Headline) headlineWords {
+// label names the days of a headline's figure.
+func (o overview) label(h service.Headline) message.Message {
+	days := h.Current.Days
 	switch {
-	case o.Outcome.To != o.today:
-		return headlineWords{ui.Days(h.Current.Days), ui.Days(h.Previous.Days), ui.Days(h.Comparable.Days)}
-	case h.Unit == period.Daily:
-		return headlineWords{"Today so far", "Yesterday", "all of yesterday"}
+	case h.Unit == period.Weekly:
+		return message.New("Week: %s", ui.Days(days))
+	case h.Unit == period.Monthly:
+		return message.New("Month: %s", ui.Days(days))
+	case days.To == o.today-1:
+		return message.New("Yesterday, %s", ui.Weekday(days.To))
 	default:
-		unit := string(h.Unit)
-		days := message.Count(h.Comparable.Days.Len(), "full day").String()
-		return headlineWords{"This " + unit + " so far", "All of last " + unit, "last " + unit + "’s first " + days}
+		return message.New("%s", ui.Weekday(days.To))
 	}
 }
 
-// compares reports whether a change is worth showing. Against days that began
-// before the data did, it would pass the start of the log off as growth.
-func (o overview) compares(h service.Headline) bool {
-	return h.Change != nil && (o.history == nil || o.history.From <= h.Comparable.Days.From)
+// underWay is a number that takes in unfinished days.
+type underWay struct {
+	name string
+	service.Number
 }
+
+// underWay lists the last unfinished day that has a count, and its week and month.
+func (o overview) underWay() (numbers []underWay) {
+	if len(o.Finished) == 0 {
+		return nil
+	}
+	next := o.Finished[0].Current.Days.To + 1
+	points := []service.Point{o.Headlines[0].Current, o.Headlines[1].Current, o.Headlines[2].Current}
+	for _, point := range o.Points {
+		if point.Days.From >= next && point.Count != nil {
+			points[0] = point
+		}
+	}
+	if points[0].Days.From < next || points[0].Count == nil {
+		return nil
+	}
+	today := points[0].Days.From
+	for i, point := range points {
+		name := message.New("%s so far", ui.Days(period.Range{From: point.Days.From, To: today}))
+		if today == o.today {
+			name = soFar[i]
+		}
+		if point.Days.Contains(today) {
+			numbers = append(numbers, underWay{name.String(), point.Number})
+		}
+	}
+	return numbers
+}
+
+var soFar = []message.Message{message.New("Today so far"), message.New("This week so far"), message.New("This month so far")}

@@ -10,7 +10,11 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"slices"
+
 	"rollcall/service"
+	"rollcall/service/message"
+	"rollcall/views/chart"
 	"rollcall/views/ui"
 )
 
@@ -76,6 +80,71 @@ func fitChart(split *service.Split) {
 	} else if split.Top == "" {
 		split.Top = usualTop
 	}
+}
+
+// currentValues says, under a chart, that its split or its filter knows only the values that users have now.
+func currentValues(outcome service.Outcome, by ...string) templ.Component {
+	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
+			return templ_7745c5c3_CtxErr
+		}
+		templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+		if !templ_7745c5c3_IsBuffer {
+			defer func() {
+				templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err == nil {
+					templ_7745c5c3_Err = templ_7745c5c3_BufErr
+				}
+			}()
+		}
+		ctx = templ.InitializeContext(ctx)
+		ctx = templ.ClearChildren(ctx)
+		if words := currentValuesWords(outcome, by); !words.IsZero() {
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<p class=\"card-foot small muted current-values\">")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			var templ_7745c5c3_Var3 string
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(words.String())
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/split.templ`, Line: 50, Col: 66}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
+		return nil
+	})
+}
+
+func currentValuesWords(outcome service.Outcome, by []string) message.Message {
+	var split, filter message.Message
+	if by = slices.DeleteFunc(slices.Clone(by), func(name string) bool { return name == "" || name == service.ByName }); len(by) > 0 {
+		split = message.New("Split by each user’s %s today, not by what it was at the time.", message.And(by))
+	}
+	if slices.Contains(outcome.Notes, service.CurrentValuesNote) {
+		filter = message.New("Filtered by the tags and values that users have today, not by what they had at the time.")
+	}
+	return message.Paragraph(split, filter)
+}
+
+// groupNames labels the groups of a split retention.
+func groupNames(groups []service.RetentionGroup) []chart.Label {
+	return labelsOf(groups, service.RetentionGroup.Name)
+}
+
+func labelsOf[T any](items []T, name func(T) string) []chart.Label {
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = name(item)
+	}
+	return chart.Labels(names)
 }
 
 var _ = templruntime.GeneratedTemplate

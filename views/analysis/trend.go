@@ -3,7 +3,6 @@ package analysis
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"rollcall/service"
 	"rollcall/service/period"
@@ -68,14 +67,6 @@ func (t trend) about() string {
 	return about
 }
 
-// value is nil for a point that is not known, and for a share of nobody.
-func (t trend) value(point service.Point) *float64 {
-	if t.Measure.IsRate() || point.Count == nil {
-		return point.Rate
-	}
-	return new(float64(*point.Count))
-}
-
 func (t trend) text(point service.Point) string {
 	if t.Measure.IsRate() {
 		return ui.Rate(point.Rate)
@@ -83,31 +74,17 @@ func (t trend) text(point service.Point) string {
 	return ui.Count(point.Count)
 }
 
-// latest is the index of the last complete point, else of the last known one, else of the last.
-func (t trend) latest(points []service.Point) int {
-	for _, state := range []service.State{service.Complete, service.Partial} {
-		for i, point := range slices.Backward(points) {
-			// The zeros before a young event's first day are complete, but say less than its unfinished period.
-			if point.State == state && slices.ContainsFunc(points[:i+1], func(p service.Point) bool { return p.Count != nil && *p.Count > 0 }) {
-				return i
-			}
-		}
-	}
-	for i, point := range slices.Backward(points) {
-		if point.Count != nil {
-			return i
-		}
-	}
-	return len(points) - 1
+// names labels the series.
+func (t trend) names() []chart.Label {
+	return labelsOf(t.Series, func(series service.Series) string { return series.Name })
 }
 
-// growth is how far a point lies above an earlier one, or nil if that cannot be said.
-func (t trend) growth(now, before service.Point) *float64 {
-	a, b := t.value(now), t.value(before)
-	if a == nil || b == nil || *b == 0 {
-		return nil
+// daysOf names a point of a headline, which may have only the first days of its period.
+func (t trend) daysOf(point service.Point) string {
+	if point.Days != t.Unit.Of(point.Days.From) {
+		return ui.Days(point.Days)
 	}
-	return new(*a / *b - 1)
+	return t.when(point)
 }
 
 func (t trend) slots() []chart.Slot {

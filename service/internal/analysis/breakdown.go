@@ -35,6 +35,8 @@ type BreakdownResult struct {
 	// Previous is Users over PreviousDays, for a comparison.
 	Previous     *Number       `json:"previous,omitempty"`
 	PreviousDays *period.Range `json:"previous_days,omitempty"`
+	// Headline sets the finished days of the range against as many of PreviousDays.
+	Headline *Headline `json:"headline,omitempty"`
 	Outcome
 }
 
@@ -45,6 +47,11 @@ type BreakdownRow struct {
 	// Share is of the result's Users. A user can be in many names of a family, so those add up to more than 1.
 	Share    *float64 `json:"share"`
 	Previous *Number  `json:"previous,omitempty"`
+	// Finished and Comparable are the row over the days of the result's Headline, if those are fewer than the range has.
+	Finished   *Number `json:"finished,omitempty"`
+	Comparable *Number `json:"comparable,omitempty"`
+	// Change is that of the row over the days of the result's Headline. It is left out where they cannot be compared.
+	Change *float64 `json:"change,omitempty"`
 }
 
 // Name is one of the values as a table or a chart shows it.
@@ -84,20 +91,21 @@ func (q *Question) breakdown(ctx context.Context, of *compile.Query, by []string
 	if result.Rows, err = q.askRows(parts, dimensions, q.days); err != nil {
 		return nil, err
 	}
+	c := q.comparer(of)
 	if compared {
-		days := period.Range{From: q.days.From - period.Day(q.days.Len()), To: q.days.From - 1}
-		result.Previous, result.PreviousDays = new(Number), &days
-		q.askOver(result.Previous, of, days)
-		before, err := q.askRows(parts, dimensions, days)
-		if err != nil {
+		askRows := func(days period.Range) ([]BreakdownRow, error) { return q.askRows(parts, dimensions, days) }
+		if err := q.askComparison(result, of, c, askRows); err != nil {
 			return nil, err
 		}
-		for i := range before {
-			result.Rows[i].Previous = &before[i].Number
-		}
+	}
+	if onlyToday := c.framed && !compared && q.days.From >= q.Today(); !onlyToday && (c.framed || of.HasEvent()) {
+		q.remarkOnUndated(by...)
 	}
 	if result.Outcome, err = q.answer(ctx); err != nil {
 		return nil, err
+	}
+	if compared {
+		result.settleComparison(c)
 	}
 	result.rank()
 	return result, nil
@@ -215,7 +223,8 @@ func (r *BreakdownResult) rank() {
 		r.State, r.Rows = r.Users.State, r.Rows[:0]
 	}
 	r.Rows = slices.DeleteFunc(r.Rows, func(row BreakdownRow) bool {
-		had := row.Previous != nil && OrZero(row.Previous.Count) > 0
+		before, now := row.Compared()
+		had := row.Previous != nil && OrZero(row.Previous.Count)+OrZero(before.Count)+OrZero(now.Count) > 0
 		return row.State != Missing && OrZero(row.Count) == 0 && !had
 	})
 	slices.SortStableFunc(r.Rows, func(a, b BreakdownRow) int { return cmp.Compare(OrZero(b.Count), OrZero(a.Count)) })
@@ -224,11 +233,14 @@ func (r *BreakdownResult) rank() {
 	}
 }
 
-// Table implements Result.
+// Table implements Result. A comparison of fewer days than the range has adds a column for each of its sides.
 func (r *BreakdownResult) Table() table.Table {
 	t := table.New(append(slices.Clone(r.By), "count", "share", "state")...)
 	if r.Previous != nil {
 		t.Columns = append(t.Columns, "previous", "previous state")
+	}
+	if len(r.Rows) > 0 && r.Rows[0].Finished != nil {
+		t.Columns = append(t.Columns, "count "+r.Headline.Current.Period, "previous "+r.Headline.Comparable.Period)
 	}
 	for _, row := range r.Rows {
 		var cells []table.Cell
@@ -238,6 +250,9 @@ func (r *BreakdownResult) Table() table.Table {
 		cells = append(cells, row.cell(), table.Maybe(table.Rate, row.Share), row.State.cell())
 		if row.Previous != nil {
 			cells = append(cells, row.Previous.cell(), row.Previous.State.cell())
+		}
+		if row.Finished != nil {
+			cells = append(cells, row.Finished.cell(), row.Comparable.cell())
 		}
 		t.Add(cells...)
 	}

@@ -16,24 +16,15 @@ type OverviewRequest struct {
 
 // OverviewResult is the day, week and month that hold To, and a point for each day of the range.
 type OverviewResult struct {
+	// Headlines run from the start of each period to To, so they have no change while To is unfinished.
 	Headlines []Headline `json:"headlines"`
-	Points    []Point    `json:"points"`
+	// Finished is the same up to the last finished day of the range, which is yesterday for a range of today alone.
+	// It is left out if there is no such day.
+	Finished []Headline `json:"finished,omitempty"`
+	Points   []Point    `json:"points"`
 	// Users counts each user of the whole range once.
 	Users Number `json:"users"`
 	Outcome
-}
-
-// Headline sets a day, week or month against the one before.
-type Headline struct {
-	Unit period.Unit `json:"unit"`
-	// Current runs from the start of the period to To.
-	Current Point `json:"current"`
-	// Previous is the whole period before.
-	Previous Point `json:"previous"`
-	// Comparable is as many days of the period before as Current has.
-	Comparable Point `json:"comparable"`
-	// Change is Current over Comparable, less 1.
-	Change *float64 `json:"change"`
 }
 
 func (r OverviewRequest) value() Request { return r }
@@ -48,7 +39,7 @@ func (s *Service) Overview(ctx context.Context, request OverviewRequest) (*Overv
 	if err != nil {
 		return nil, err
 	}
-	result := &OverviewResult{Headlines: []Headline{{Unit: period.Daily}, {Unit: period.Weekly}, {Unit: period.Monthly}}}
+	result := new(OverviewResult)
 	days, err := split(q.days, period.Daily)
 	if err != nil {
 		return nil, err
@@ -58,25 +49,39 @@ func (s *Service) Overview(ctx context.Context, request OverviewRequest) (*Overv
 		q.askPoint(&result.Points[i], of, period.Daily, day)
 	}
 	q.askOver(&result.Users, of, q.days)
-	for i := range result.Headlines {
-		h := &result.Headlines[i]
-		current := period.Range{From: h.Unit.Of(q.days.To).From, To: q.days.To}
+	result.Headlines = q.askHeadlines(of, q.days.To)
+	c := q.comparer(of)
+	if last := min(q.days.To, c.logged.To); last >= q.days.From || last == q.Today()-1 && q.days.From == q.Today() {
+		result.Finished = q.askHeadlines(of, last)
+	}
+	q.remarkOnUndated()
+	if result.Outcome, err = q.answer(ctx); err != nil {
+		return nil, err
+	}
+	for _, headlines := range [][]Headline{result.Headlines, result.Finished} {
+		for i := range headlines {
+			c.settle(&headlines[i], 0, &result.Outcome)
+		}
+	}
+	return result, nil
+}
+
+// askHeadlines asks for the day, week and month up to a day, and for the ones before.
+func (q *Question) askHeadlines(of *compile.Query, last period.Day) []Headline {
+	headlines := []Headline{{Unit: period.Daily}, {Unit: period.Weekly}, {Unit: period.Monthly}}
+	for i := range headlines {
+		h := &headlines[i]
+		current := period.Range{From: h.Unit.Of(last).From, To: last}
 		previous := h.Unit.Of(current.From - 1)
 		comparable := previous
-		if current != h.Unit.Of(current.From) {
-			comparable.To = min(previous.To, previous.From+current.To-current.From)
+		if current != h.Unit.Of(last) {
+			comparable = firstDays(previous, current.Len())
 		}
 		q.askPoint(&h.Current, of, h.Unit, current)
 		q.askPoint(&h.Previous, of, h.Unit, previous)
 		q.askPoint(&h.Comparable, of, h.Unit, comparable)
 	}
-	if result.Outcome, err = q.answer(ctx); err != nil {
-		return nil, err
-	}
-	for i, h := range result.Headlines {
-		result.Headlines[i].Change = change(h.Current.Count, h.Comparable.Count)
-	}
-	return result, nil
+	return headlines
 }
 
 func (q *Question) askPoint(into *Point, of *compile.Query, unit period.Unit, days period.Range) {

@@ -61,6 +61,9 @@ type Series struct {
 	Points []Point `json:"points"`
 	// Previous is the points before the range, for a comparison: one for each of Points, and for an hour, the same on the clock.
 	Previous []Point `json:"previous,omitempty"`
+	// Headline sets the last finished point, or else the one under way, against its previous one, for a comparison. Of a week or month
+	// that is under way it takes only the finished days.
+	Headline *Headline `json:"headline,omitempty"`
 }
 
 // Point is the users of one period.
@@ -112,15 +115,24 @@ func (s *Service) Trend(ctx context.Context, request TrendRequest) (*TrendResult
 	if err := checkCells(len(queries)*len(groups)*(len(t.slots)+len(t.before)), message.New("narrow the range, or take a longer unit or a lower top")); err != nil {
 		return nil, err
 	}
+	comparers := map[string]comparer{}
 	for _, of := range queries {
+		c := t.comparer(of)
 		for _, g := range groups {
-			result.Series = append(result.Series, t.askSeries(of, g, len(queries) > 1))
+			series := t.askSeries(of, g, len(queries) > 1)
+			series.Headline, comparers[series.Query] = t.askFinishedPart(of, g, c), c
+			result.Series = append(result.Series, series)
 		}
 	}
 	if result.Outcome, err = t.answer(ctx); err != nil {
 		return nil, err
 	}
 	result.finish()
+	for i, series := range result.Series {
+		if t.compared {
+			t.settleHeadline(&result.Series[i], comparers[series.Query], &result.Outcome)
+		}
+	}
 	return result, nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"rollcall/service/internal/input"
 	"rollcall/service/message"
 	"rollcall/service/period"
+	"rollcall/service/query"
 )
 
 const maxQueries = 50
@@ -95,7 +96,19 @@ func (t trend) askSeries(of *compile.Query, g group, several bool) Series {
 }
 
 func (t trend) askPoints(of *compile.Query, g group, slots []slot) []Point {
-	expr := allOf(t.withWhere(of.Expr), g.expr())
+	points, expr := make([]Point, len(slots)), t.exprOf(of, g)
+	for i, s := range slots {
+		t.askSlot(&points[i], of, g, expr, s)
+	}
+	return points
+}
+
+// exprOf is the query for the users of a series.
+func (t trend) exprOf(of *compile.Query, g group) query.Expr {
+	return allOf(t.withWhere(of.Expr), g.expr())
+}
+
+func (t trend) askSlot(point *Point, of *compile.Query, g group, expr query.Expr, s slot) {
 	ask := func(into *Number, days period.Range, frame compile.Frame) {
 		set := t.Over(of, frame)
 		t.ask(into, t.among(t.applyWhere(set, frame), g), set)
@@ -105,24 +118,19 @@ func (t trend) askPoints(of *compile.Query, g group, slots []slot) []Point {
 			into.Who = t.who(days, expr)
 		}
 	}
-	points := make([]Point, len(slots))
-	for i, s := range slots {
-		point := &points[i]
-		point.Period, point.Days = s.label, s.days
-		window := period.Range{From: s.days.To - t.measure.window() + 1, To: s.days.To}
-		switch {
-		case s.skipped:
-			point.State, point.Skipped = Missing, true
-			t.Remark(message.New("The clocks went forward on %s, so the hour that they skipped has no count to compare with.", s.days.From))
-		case t.measure == Users:
-			ask(&point.Number, s.days, s.frame)
-		case t.measure.IsRate():
-			point.Base = new(Number)
-			ask(&point.Number, s.days, s.frame)
-			ask(point.Base, window, compile.Sliding(window))
-		default:
-			ask(&point.Number, window, compile.Sliding(window))
-		}
+	point.Period, point.Days = s.label, s.days
+	window := period.Range{From: s.days.To - t.measure.window() + 1, To: s.days.To}
+	switch {
+	case s.skipped:
+		point.State, point.Skipped = Missing, true
+		t.Remark(message.New("The clocks went forward on %s, so the hour that they skipped has no count to compare with.", s.days.From))
+	case t.measure == Users:
+		ask(&point.Number, s.days, s.frame)
+	case t.measure.IsRate():
+		point.Base = new(Number)
+		ask(&point.Number, s.days, s.frame)
+		ask(point.Base, window, compile.Sliding(window))
+	default:
+		ask(&point.Number, window, compile.Sliding(window))
 	}
-	return points
 }

@@ -1,0 +1,131 @@
+package analysis
+
+import (
+	"slices"
+
+	"rollcall/service/internal/compile"
+	"rollcall/service/message"
+	"rollcall/service/period"
+)
+
+// Headline sets a period against an earlier one.
+type Headline struct {
+	Unit period.Unit `json:"unit"`
+	// Current is the period, or its first days.
+	Current Point `json:"current"`
+	// Previous is the whole earlier period.
+	Previous Point `json:"previous"`
+	// Comparable is as many days of the earlier period as Current has.
+	Comparable Point `json:"comparable"`
+	// Change is Current over Comparable, less 1. It is nil if the two are unlike, or Comparable is 0.
+	Change *float64 `json:"change"`
+	// Unlike says why the two cannot be compared, if they cannot.
+	Unlike Unlike `json:"unlike,omitempty"`
+}
+
+// Unlike is a reason not to set one number against another.
+type Unlike string
+
+// The reasons.
+const (
+	UnlikeTimeless   Unlike = "timeless"    // the query is the same in every period
+	UnlikeUnfinished Unlike = "unfinished"  // a day is not over, or not imported yet
+	UnlikeIncomplete Unlike = "incomplete"  // some of the data has expired, is lost or is being imported
+	UnlikeBeforeData Unlike = "before-data" // the earlier days begin before the data does
+	UnlikeLengths    Unlike = "lengths"     // the earlier month is too short
+)
+
+// comparer decides which of a query's numbers can be set against each other.
+type comparer struct {
+	question *Question
+	// logged is the days that can be compared.
+	logged period.Range
+	// framed is false for a query that is the same in every period.
+	framed     bool
+	looksAhead bool
+}
+
+func (q *Question) comparer(of *compile.Query) comparer {
+	terms := []*compile.Query{of}
+	if q.where != nil {
+		terms = append(terms, q.where)
+	}
+	return comparer{
+		question: q, logged: q.Logged(terms...),
+		framed:     slices.ContainsFunc(terms, (*compile.Query).Framed),
+		looksAhead: slices.ContainsFunc(terms, (*compile.Query).LooksAhead),
+	}
+}
+
+// final reports whether a point that has been answered has all its users. Where nothing is lost, one of finished
+// days is partial only through a fixed period in its query, as in signin[last 30d], which bears on all days alike.
+func (c comparer) final(p Point) bool {
+	return p.State == Complete || p.State == Partial && p.Days.To <= c.logged.To && !c.question.lost && !c.looksAhead
+}
+
+// finishedParts cuts a period that has begun and not finished down to its finished days, and an earlier
+// period down to as many. It reports false for any other period.
+func (c comparer) finishedParts(days, earlier period.Range) (current, previous period.Range, cut bool) {
+	if !c.framed || c.logged.To < days.From || c.logged.To >= days.To {
+		return days, earlier, false
+	}
+	days.To = c.logged.To
+	return days, firstDays(earlier, days.Len()), true
+}
+
+func firstDays(days period.Range, most int) period.Range {
+	return period.Range{From: days.From, To: min(days.To, days.From+period.Day(most)-1)}
+}
+
+// settle gives a headline whose numbers are known its change, or else its reason and the outcome a note.
+// window is how many days before its own each number also takes in.
+func (c comparer) settle(h *Headline, window period.Day, outcome *Outcome) {
+	if h.Unlike = c.unlike(h.Current, h.Comparable, window); h.Unlike != "" {
+		outcome.noteOnce(c.explain(h.Unlike))
+		return
+	}
+	now, before := h.Current, h.Comparable
+	if now.Base == nil {
+		h.Change = change(now.Count, before.Count)
+	} else if now.Rate != nil && before.Rate != nil && *before.Rate > 0 {
+		h.Change = new((*now.Rate - *before.Rate) / *before.Rate)
+	}
+}
+
+func (c comparer) unlike(now, before Point, window period.Day) Unlike {
+	wholeMonth := func(p Point) bool { return p.Days == period.Monthly.Of(p.Days.From) }
+	switch {
+	case !c.framed:
+		return UnlikeTimeless
+	case !c.final(now) && now.Days.To > c.logged.To: // an hour of today can be complete
+		return UnlikeUnfinished
+	case !c.final(now) || !c.final(before):
+		return UnlikeIncomplete
+	case before.Days.From-window < c.logged.From:
+		return UnlikeBeforeData
+	case now.Days.Len() != before.Days.Len() && !(wholeMonth(now) && wholeMonth(before)):
+		return UnlikeLengths
+	}
+	return ""
+}
+
+func (c comparer) explain(why Unlike) message.Message {
+	switch why {
+	case UnlikeTimeless:
+		return message.New("No change is given, because the query has no event that the dates apply to, and would be compared with itself.")
+	case UnlikeUnfinished:
+		return message.New("The last finished day is %s, so no change takes in a later one.", c.logged.To)
+	case UnlikeIncomplete:
+		return message.New("No change is given where one of the two numbers is not complete.")
+	case UnlikeBeforeData:
+		return message.New("The data begins on %s, so no change is given against a period that takes in earlier days.", c.logged.From)
+	default:
+		return message.New("No change is given for a part of a month that is longer than the whole month before.")
+	}
+}
+
+func (o *Outcome) noteOnce(note message.Message) {
+	if !slices.Contains(o.Notes, note.String()) {
+		o.note(note)
+	}
+}

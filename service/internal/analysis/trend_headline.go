@@ -1,0 +1,71 @@
+package analysis
+
+import (
+	"slices"
+
+	"rollcall/service/internal/compile"
+	"rollcall/service/period"
+)
+
+// askFinishedPart asks for the finished days of a week or month that is under way, and for as many of the
+// period that it is compared with. It returns nil if the range has no such period.
+func (t trend) askFinishedPart(of *compile.Query, g group, c comparer) *Headline {
+	for i, earlier := range t.before {
+		if current, previous, cut := c.finishedParts(t.slots[i].days, earlier.days); cut {
+			h, expr := new(Headline), t.exprOf(of, g)
+			t.askSlot(&h.Current, of, g, expr, t.slots[i].over(current))
+			t.askSlot(&h.Comparable, of, g, expr, earlier.over(previous))
+			return h
+		}
+	}
+	return nil
+}
+
+// over is the same period, cut down to some of its days.
+func (s slot) over(days period.Range) slot {
+	return slot{label: s.label, days: days, frame: compile.Days(days)}
+}
+
+// settleHeadline compares the latest point of a series that has been answered. Until then,
+// the series's Headline is what askFinishedPart returned.
+func (t trend) settleHeadline(series *Series, c comparer, outcome *Outcome) {
+	i := latest(series.Points, c.final)
+	h := series.Headline
+	if h == nil || h.Current.Period != series.Points[i].Period {
+		h = &Headline{Current: series.Points[i], Comparable: series.Previous[i]}
+	}
+	h.Unit, h.Previous, series.Headline = t.unit, series.Previous[i], h
+	var window period.Day
+	if t.measure != Users {
+		window = t.measure.window() - 1
+	}
+	c.settle(h, window, outcome)
+	if c.framed && series.Previous[0].Days.From-window < c.logged.From {
+		outcome.noteOnce(c.explain(UnlikeBeforeData))
+	}
+}
+
+// Latest is the index of the point to lead with: that of the Headline, else the last complete one, else the last known one, else the last.
+func (s Series) Latest() int {
+	if s.Headline != nil {
+		return max(0, slices.IndexFunc(s.Points, func(p Point) bool { return p.Period == s.Headline.Current.Period }))
+	}
+	return latest(s.Points, func(p Point) bool { return p.State == Complete })
+}
+
+func latest(points []Point, final func(Point) bool) int {
+	// The zeros before a young event's first day are complete, but say less than its unfinished period.
+	if first := slices.IndexFunc(points, func(p Point) bool { return OrZero(p.Count) > 0 }); first >= 0 {
+		for i, point := range slices.Backward(points[first:]) {
+			if final(point) {
+				return first + i
+			}
+		}
+	}
+	for i, point := range slices.Backward(points) {
+		if point.Count != nil {
+			return i
+		}
+	}
+	return len(points) - 1
+}

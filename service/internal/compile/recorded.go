@@ -1,0 +1,105 @@
+package compile
+
+import (
+	"slices"
+
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+	"rollcall/service/query"
+)
+
+// Logged is the finished days on which the events of some queries, joined by and, were being logged.
+// Earlier days count as zeros, but say nothing of what users did. Later ones are unfinished, or not imported yet.
+func (c *Compiler) Logged(terms ...*Query) period.Range {
+	starts := logStarts{now: c.now.Unix(), known: map[*Query]period.Day{}}
+	days := period.Range{From: starts.ofAll(terms), To: c.today - 1}
+	for _, term := range terms {
+		for _, record := range term.framing {
+			if record.Through != nil {
+				days.To = min(days.To, *record.Through)
+			}
+		}
+	}
+	return days
+}
+
+// logStarts finds the first logged day of queries. For one that the period at hand has no bearing on, that is the calendar's first.
+type logStarts struct {
+	now int64
+	// known spares the walk through an audience that stands in a query many times.
+	known map[*Query]period.Day
+}
+
+func (s logStarts) of(q *Query) period.Day {
+	if !q.Framed() {
+		return period.Calendar().From
+	}
+	day, known := s.known[q]
+	if !known {
+		if group, ok := q.form.(query.Group); len(q.parts) == 0 || ok && group.Operator != query.And {
+			day = s.ofAny(q.records, q.parts)
+		} else {
+			day = s.ofAll(q.parts)
+		}
+		s.known[q] = day
+	}
+	return day
+}
+
+// ofAll is the latest start of the terms that a user must match. Negated terms count only where there are no others.
+func (s logStarts) ofAll(terms []*Query) period.Day {
+	var starts []period.Day
+	for _, term := range terms {
+		if _, negated := term.form.(query.Not); term.Framed() && !negated {
+			starts = append(starts, s.of(term))
+		}
+	}
+	if len(starts) == 0 {
+		return s.ofAny(nil, terms)
+	}
+	return slices.Max(starts)
+}
+
+// ofAny is the earliest start of some events and terms.
+func (s logStarts) ofAny(records []*store.Record, terms []*Query) period.Day {
+	var starts []period.Day
+	for _, record := range records {
+		if day, kept := record.FirstKept(s.now); kept {
+			starts = append(starts, day)
+		}
+	}
+	for _, term := range terms {
+		if term.Framed() {
+			starts = append(starts, s.of(term))
+		}
+	}
+	if len(starts) == 0 {
+		return period.Calendar().From
+	}
+	return slices.Min(starts)
+}
+
+// Undated lists the tags and dimensions that the question has named so far, also through families and saved audiences.
+func (c *Compiler) Undated() (names []string) {
+	for name, record := range c.records {
+		if record != nil && name != store.All && (record.Kind == store.Tag || record.Kind == store.Dimension) {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// LooksAhead reports whether the query over some days rests on later ones too, as a funnel does.
+func (q *Query) LooksAhead() bool {
+	seen := map[*Query]bool{}
+	var looksAhead func(*Query) bool
+	looksAhead = func(q *Query) bool {
+		if seen[q] || !q.Framed() {
+			return false
+		}
+		seen[q] = true
+		_, funnel := q.form.(query.Funnel)
+		return funnel || slices.ContainsFunc(q.parts, looksAhead)
+	}
+	return looksAhead(q)
+}
