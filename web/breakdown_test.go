@@ -104,8 +104,8 @@ func TestBreakdownOfManyValuesIsWholeInTheCSV(t *testing.T) {
 		t.Errorf("the CSV has %d lines, want 121", got)
 	}
 	s.play(t, []scenario{
-		{"rows", target, 200, shown{"b": "", ".cut": "These are the 100 largest of 120 values of town. The CSV has them all."}},
-		{"columns", "/breakdown?by=plan&by=town", 200, shown{"b": "", ".cut": "These are the 20 largest of 120 values of town. The CSV has them all."}},
+		{"rows", target, 200, shown{"b": "", ".cut": "These are the 100 largest of 120 values of town. The downloads have them all."}},
+		{"columns", "/breakdown?by=plan&by=town", 200, shown{"b": "", ".cut": "These are the 20 largest of 120 values of town. The downloads have them all."}},
 	})
 }
 

@@ -13,7 +13,7 @@ import (
 	"rollcall/views/ui"
 )
 
-// How many values the page draws and lists. The CSV has them all.
+// How many values the page draws and lists. The downloads have them all.
 const (
 	breakdownBars    = 15
 	breakdownRows    = 100
