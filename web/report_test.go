@@ -42,8 +42,8 @@ func (s *site) runTomorrow(t *testing.T) {
 func (s *site) sendForm(t *testing.T, form *goquery.Selection, changes url.Values) string {
 	t.Helper()
 	values := url.Values{}
-	for _, field := range form.Find("input[name], textarea[name], select[name]").EachIter() {
-		values.Add(field.AttrOr("name", ""), field.AttrOr("value", field.Find("[selected]").AttrOr("value", "")))
+	for _, field := range form.Find("input[name]:not([type=submit]), textarea[name], select[name]").EachIter() {
+		values.Add(field.AttrOr("name", ""), field.AttrOr("value", field.Find("[selected]").AttrOr("value", field.Filter("textarea").Text())))
 	}
 	maps.Copy(values, changes)
 	if action := form.AttrOr("action", ""); form.AttrOr("method", "") == "" {
@@ -81,7 +81,7 @@ func TestEveryPageSavesItsQuestionAndTakesItBack(t *testing.T) {
 
 			changed := s.sendForm(t, form(s.onward(t, saved, "#reopen")), url.Values{"q": {"register"}, "to": {"today-1d"}})
 			if path != "/streaks" && path != "/audience" {
-				changed = s.onward(t, changed, "[aria-label=Ranges] a")
+				changed = s.get(t, s.sendForm(t, form(changed), url.Values{"set": {"from=today-6d&to=today"}})).Header().Get("Location")
 				changed = s.sendForm(t, form(changed), url.Values{"to": {"today-1d"}})
 			}
 			if back := s.sendForm(t, form(s.onward(t, changed, "#save-back")), nil); back != saved {
@@ -107,8 +107,8 @@ func TestReportsAreEditedCopiedAndDeleted(t *testing.T) {
 		{path + "/edit", question + "version=1&title=First&schedule.every=week&schedule.weekday=7", 303, shown{
 			"#history .card-head p": "Every Sunday at 09:00, keeping 30 runs. The next is on 13 Dec 2037, 09:00.",
 		}},
-		{path + "/edit", question + "version=1&title=Second", 409, shown{"#title": "Second", "#theirs strong": "First", "[name=version]": "2"}},
-		{path + "/edit", question + "version=2&title=Second", 303, shown{"h1": "Second", ".stat-value": "6", "#history": ""}},
+		{path + "/edit", question + "version=1&title=Second", 409, shown{"#title": "Second", "#theirs strong": "First", "#save[value='2']": "Replace their version"}},
+		{path + "/edit", question + "version=1&replaces=2&title=Second", 303, shown{"h1": "Second", ".stat-value": "6", "#history": ""}},
 		{path + "/copy", "x=1", 303, shown{"h1": "Second (copy)"}},
 		{"/reports?q=COPY+register", "", 200, shown{"#reports a": "Second (copy)"}},
 		{path + "/delete", "", 200, shown{"form.card h2": "Delete Second?"}},
