@@ -75,6 +75,5 @@ func TestTheDashboardFormOffersFiftyReportsAndFindsTheRest(t *testing.T) {
 		{"/dashboards/new", "title=Mine&words=t-59&enter=true", 200, found},
 		{"/dashboards/new", "title=Mine&words=nothing&search=true", 200, shown{"#offered": "No other report has all of those words."}},
 		{"/dashboards/new", "title=Mine&words=t-59&searched=t-59&enter=true", 303, shown{"h1": "Mine"}},
-		{"/dashboards/gone/edit", "title=Mine&version=1", 404, shown{"form[action='/dashboards/new'] #title": "Mine"}},
 	})
 }

@@ -124,3 +124,14 @@ func TestAPasswordIsAskedAgainAfterTwelveHours(t *testing.T) {
 		}
 	}
 }
+
+func TestARefusedLinkDoesNotLoseItsPasswordUnseen(t *testing.T) {
+	t.Parallel()
+	s := shop(t)
+	page := "/share?kind=report&id=" + s.toShare(t, "Sign-ins", "count", "q=signin").ID
+	s.walk(t, []step{
+		{page, "password=open+sesame&expires=soon", 400, shown{"#password": "", "[name=had_password]": "true", "#retype": "Type the password again."}},
+		{page, "had_password=true", 400, shown{"[name=had_password]": "", ".blank h2": "No links yet"}},
+		{page, "had_password=true&password=open+sesame", 303, shown{"#links .badge": "live | password"}},
+	})
+}

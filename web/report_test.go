@@ -187,7 +187,7 @@ func TestEveryAnswerDrawsTheSameWhenFrozen(t *testing.T) {
 		}
 		page, err := goquery.NewDocumentFromReader(strings.NewReader(after.String()))
 		must(t, err)
-		if page.Find(".stat-value, .answer").Length() == 0 || page.Find("main .card [href]:not(.csv)").Length() > 0 || page.Find(".csv").Length() != 1 {
+		if page.Find(".stat-value, .answer").Length() == 0 || page.Find("main .card [href]:not(.csv, .xlsx)").Length() > 0 || page.Find(".csv").Length() != 1 {
 			t.Errorf("%s must have an answer, and no link but its CSV", saved.Analysis)
 		}
 	}

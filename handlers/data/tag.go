@@ -13,16 +13,13 @@ import (
 	view "rollcall/views/data"
 )
 
-// maxPasteBytes limits a form of pasted ids. It has room for about 100,000 UUIDs.
-const maxPasteBytes = 5_000_000
-
 // EditTag adds pasted ids to a tag, or removes them.
 func (h *Handlers) EditTag(c echo.Context) error {
 	page, err := h.namePage(c)
 	if err != nil {
 		return err
 	}
-	if err := pages.BindFormUpTo(c, &page.Pasted, maxPasteBytes); err != nil {
+	if err := pages.BindFormUpTo(c, &page.Pasted, pages.MaxPasteBytes); err != nil {
 		return err
 	}
 	page.Pasted.Tag = page.Held.Name.Name
@@ -46,7 +43,7 @@ func (h *Handlers) NewTag(c echo.Context) (err error) {
 func (h *Handlers) CreateTag(c echo.Context) (err error) {
 	ctx := c.Request().Context()
 	var page view.NewTagPage
-	if err := pages.BindFormUpTo(c, &page.Pasted, maxPasteBytes); err != nil {
+	if err := pages.BindFormUpTo(c, &page.Pasted, pages.MaxPasteBytes); err != nil {
 		return err
 	}
 	if page.Frame, err = h.Frame(c); err != nil {

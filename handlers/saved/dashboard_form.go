@@ -2,13 +2,11 @@ package saved
 
 import (
 	"net/http"
-	"slices"
 
 	"github.com/labstack/echo/v4"
 
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
-	"rollcall/service/fault"
 	"rollcall/service/report"
 	analysisview "rollcall/views/analysis"
 	"rollcall/views/paths"
@@ -18,74 +16,63 @@ import (
 // EditDashboard shows the form of the dashboard that the path names, or of a new one. A report that the URL names
 // is added as a tile.
 func (h *Handlers) EditDashboard(c echo.Context) error {
-	page := new(view.DashboardForm)
-	if id := c.Param("id"); id != "" {
-		saved, _, err := h.Reports.Dashboard(c.Request().Context(), id)
-		if err != nil {
-			return err
-		}
-		page.Saved, page.Typed.Layout, page.Typed.Version = &saved, saved.Layout, saved.Version
-		page.Typed.Tiles = slices.Clone(saved.Tiles)
-	}
-	page.Typed.Another = c.QueryParam(analysisview.ReportParam)
-	if err := h.arrange(c, page); err != nil {
+	page, err := h.dashboardForm(c)
+	if err != nil {
 		return err
 	}
+	if page.Saved != nil {
+		page.Typed.Layout, page.Typed.Version = page.Saved.Layout, page.Saved.Version
+	}
+	page.Typed.Another = c.QueryParam(analysisview.ReportParam)
+	page.Arrange()
 	return pages.Render(c, http.StatusOK, view.EditDashboard(page))
 }
 
 // SaveDashboard saves the form. If a button that arranges the tiles was pressed, it only draws the form again.
 func (h *Handlers) SaveDashboard(c echo.Context) error {
-	ctx, id, page := c.Request().Context(), c.Param("id"), new(view.DashboardForm)
+	ctx := c.Request().Context()
+	page, err := h.dashboardForm(c)
+	if err != nil {
+		return err
+	}
 	if err := pages.BindForm(c, &page.Typed); err != nil {
 		return err
 	}
-	var (
-		saved   report.Dashboard
-		mistake error
-	)
-	if id != "" {
-		if stored, _, err := h.Reports.Dashboard(ctx, id); err == nil {
-			page.Saved = &stored
-		} else if fault.From(err).Code == fault.NotFound {
-			mistake = fault.New(fault.NotFound, "This dashboard has been deleted since you opened it. Saving makes a new one.")
-		} else {
+	if page.Typed.Words != "" {
+		if page.Found, err = h.Reports.Search(ctx, page.Typed.Words); err != nil {
 			return err
 		}
 	}
-	if err := h.arrange(c, page); err != nil {
-		return err
-	}
-	switch editor := handlers.Actor(c).String(); {
-	case mistake != nil:
-	case page.Typed.Arranging():
+	if page.Arrange(); page.Typed.Arranging() {
 		return pages.Render(c, http.StatusOK, view.EditDashboard(page))
-	case id == "":
-		saved, mistake = h.Reports.CreateDashboard(ctx, editor, page.Typed.Layout)
-	default:
-		saved, mistake = h.Reports.UpdateDashboard(ctx, editor, id, page.Typed.Seen(), page.Typed.Layout)
 	}
-	if mistake != nil {
-		return pages.RenderMistake(c, &page.Problem, mistake, view.EditDashboard(page))
+	var saved report.Dashboard
+	if page.Saved == nil {
+		saved, err = h.Reports.CreateDashboard(ctx, handlers.Actor(c).String(), page.Typed.Layout)
+	} else {
+		saved, err = h.Reports.UpdateDashboard(ctx, handlers.Actor(c).String(), page.Saved.ID, page.Typed.Seen(), page.Typed.Layout)
+	}
+	if err != nil {
+		return pages.RenderMistake(c, &page.Problem, err, view.EditDashboard(page))
 	}
 	return h.RedirectWithNotice(c, paths.Dashboard(saved.ID), nil, "Saved.")
 }
 
-// arrange loads what the form shows beside its fields, and does what its button asks.
-func (h *Handlers) arrange(c echo.Context, page *view.DashboardForm) (err error) {
-	ctx := c.Request().Context()
-	if page.Frame, err = h.Frame(c); err != nil {
-		return err
+func (h *Handlers) dashboardForm(c echo.Context) (page *view.DashboardForm, err error) {
+	ctx, id := c.Request().Context(), c.Param("id")
+	if page = new(view.DashboardForm); id == "" {
+		page.Frame, err = h.Frame(c)
+	} else {
+		page.Saved = new(report.Dashboard)
+		page.Frame, *page.Saved, err = h.loadDashboard(c, id)
 	}
-	if page.Exposure, err = h.Reports.Exposure(ctx, view.DashboardSubject(c.Param("id"))); err != nil {
-		return err
+	if err != nil {
+		return nil, err
 	}
-	if page.Reports, err = h.Reports.Search(ctx, ""); err != nil {
-		return err
+	if page.Exposure, err = h.Reports.Exposure(ctx, view.DashboardSubject(id)); err != nil {
+		return nil, err
 	}
-	if page.Found = page.Reports; page.Typed.Words != "" {
-		page.Found, err = h.Reports.Search(ctx, page.Typed.Words)
-	}
-	page.Arrange()
-	return err
+	page.Reports, err = h.Reports.Search(ctx, "")
+	page.Found = page.Reports
+	return page, err
 }

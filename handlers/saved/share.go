@@ -76,7 +76,11 @@ func (h *Handlers) CreateLink(c echo.Context) error {
 	if err := pages.BindForm(c, &page.Typed); err != nil {
 		return err
 	}
-	link, err := h.Acts.Share(c.Request().Context(), handlers.Actor(c), page.Subject, page.Typed)
+	if page.Typed.HadPassword && page.Typed.Password == "" {
+		blank := fault.Invalid("password", "it was not kept; type it again, or send the form once more for a link that has none")
+		return pages.RenderMistake(c, &page.Problem, blank, view.Share(page))
+	}
+	link, err := h.Acts.Share(c.Request().Context(), handlers.Actor(c), page.Subject, page.Typed.Sharing)
 	if err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.Share(page))
 	}

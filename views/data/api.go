@@ -43,7 +43,7 @@ var apiGroups = []struct {
 			target: "/users", body: `{"users":[{"user":"example:ann","dimensions":{"example:city":"Lisbon"}}]}`, answer: `{"updated":1}`,
 		},
 	}},
-	{"Ask", "Every analysis is a route too, with the parameters of its page. Add format=csv for a file.", []call{
+	{"Ask", "Every analysis is a route too, with the parameters of its page. Add format=csv or format=xlsx for a file.", []call{
 		{title: "Is this user in?", text: "q is any query.", target: "/contains?q=example:coupon&user=example:ann", answer: `{"contains":true,…}`},
 		{
 			title: "A sign-in calendar", text: "A user's days, with their current and longest streak.",

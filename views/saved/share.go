@@ -23,8 +23,15 @@ type SharePage struct {
 	// Subject is zero on the page of every link.
 	Subject report.Subject
 	Title   string
-	Typed   report.Sharing
+	Typed   TypedLink
 	Listed  []ListedLink
+}
+
+// TypedLink is the form of a link.
+type TypedLink struct {
+	report.Sharing
+	// HadPassword says that a password was typed before the form was refused. The page does not send it back.
+	HadPassword bool `form:"had_password"`
 }
 
 // ListedLink is a link and its whole address.

@@ -1,0 +1,27 @@
+package browser_test
+
+import (
+	"testing"
+
+	"github.com/mxschmitt/playwright-go"
+)
+
+func TestArrangingKeepsThePlaceAndTheFocus(t *testing.T) {
+	t.Parallel()
+	site := alone(t).start("demo")
+	for _, scripts := range []bool{true, false} {
+		b := visit(t, playwright.BrowserNewContextOptions{Viewport: &playwright.Size{Width: 1280, Height: 400}, JavaScriptEnabled: &scripts}, site+"/dashboards")
+		b.follow("#dashboards a >> nth=0")
+		b.follow("#arrange")
+		title := b.text(".layout li:nth-last-child(2) strong")
+		must(t, b.Locator(".layout li:nth-last-child(2) [name=down]").Focus())
+		before, err := b.Evaluate("scrollY")
+		must(t, err)
+		b.load(func() error { return b.Keyboard().Press("Enter") })
+		b.sees(".layout li:last-child:has([name=up]:focus) strong", title)
+		must(t, playwright.NewPlaywrightAssertions().Locator(b.Locator(":focus")).ToBeInViewport())
+		if after, err := b.Evaluate("scrollY"); before == 0 || scripts && after != before || err != nil {
+			t.Errorf("the page was scrolled by %v, and now by %v (%v)", before, after, err)
+		}
+	}
+}
