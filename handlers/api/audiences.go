@@ -55,7 +55,11 @@ func (a *API) renameAudience(ctx context.Context, renaming audienceRenaming) err
 	if renaming.Name == "" {
 		return fault.Invalid("name", "name is needed: the audience to rename")
 	}
-	return a.Acts.RenameAudience(ctx, handlers.ActorOf(ctx), renaming.Name, renaming.To)
+	name, err := a.Service.TypedName(ctx, renaming.Name)
+	if err != nil {
+		return err
+	}
+	return a.Acts.RenameAudience(ctx, handlers.ActorOf(ctx), name, renaming.To)
 }
 
 type audienceName struct {
@@ -66,11 +70,15 @@ func (a *API) deleteAudience(ctx context.Context, audience audienceName) error {
 	if audience.Name == "" {
 		return fault.Invalid("name", "name is needed: the audience to delete")
 	}
-	dependents, err := a.Reports.Dependents(ctx, audience.Name)
+	name, err := a.Service.TypedName(ctx, audience.Name)
 	if err != nil {
 		return err
 	}
-	if err = a.Acts.DeleteAudience(ctx, handlers.ActorOf(ctx), audience.Name); concernsDependents(err) {
+	dependents, err := a.Reports.Dependents(ctx, name)
+	if err != nil {
+		return err
+	}
+	if err = a.Acts.DeleteAudience(ctx, handlers.ActorOf(ctx), name); concernsDependents(err) {
 		noteDependents(ctx, dependents)
 	}
 	return err

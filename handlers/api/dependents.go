@@ -24,7 +24,11 @@ func (a *API) dependents(ctx context.Context, of dependentsRequest) (report.Depe
 	case of.Attachment:
 		return a.Reports.DependentsOfAttachment(ctx, of.Name)
 	}
-	return a.Reports.Dependents(ctx, of.Name)
+	name, err := a.Service.TypedName(ctx, of.Name)
+	if err != nil {
+		return report.Dependents{}, err
+	}
+	return a.Reports.Dependents(ctx, name)
 }
 
 type headerKey struct{}

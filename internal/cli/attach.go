@@ -108,6 +108,7 @@ type detachCommand struct {
 }
 
 func (c *detachCommand) Run(ctx context.Context, a *app) error {
+	c.Name = strings.TrimSpace(c.Name)
 	return a.withStore(ctx, func(svc *service.Service) error {
 		dependents, err := report.New(svc).DependentsOfAttachment(ctx, c.Name)
 		if err != nil {

@@ -58,7 +58,10 @@ type renameAudienceCommand struct {
 }
 
 func (c *renameAudienceCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) (err error) {
+		if c.Name, err = svc.TypedName(ctx, c.Name); err != nil {
+			return err
+		}
 		if err := actsOn(svc).RenameAudience(ctx, account.CommandLine, c.Name, c.To); err != nil {
 			return err
 		}
@@ -72,7 +75,10 @@ type removeAudienceCommand struct {
 }
 
 func (c *removeAudienceCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, func(svc *service.Service) error {
+	return a.withStore(ctx, func(svc *service.Service) (err error) {
+		if c.Name, err = svc.TypedName(ctx, c.Name); err != nil {
+			return err
+		}
 		dependents, err := report.New(svc).Dependents(ctx, c.Name)
 		if err != nil {
 			return err

@@ -20,6 +20,9 @@ type deleteCommand struct {
 
 func (c *deleteCommand) Run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, func(svc *service.Service) (err error) {
+		if c.Name, err = svc.TypedName(ctx, c.Name); err != nil {
+			return err
+		}
 		var dependents report.Dependents
 		if c.whole() {
 			if dependents, err = report.New(svc).Dependents(ctx, c.Name); err != nil {

@@ -3,6 +3,7 @@ package act
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"rollcall/service"
 	"rollcall/service/account"
@@ -18,6 +19,7 @@ func (a *Acts) Attach(ctx context.Context, by account.Actor, attachment service.
 	if keys == nil {
 		return nil, err
 	}
+	attachment.Name, attachment.Pattern = keys.Name, keys.Pattern
 	return keys, cmp.Or(err, a.logChange(ctx, by, account.Changed, account.Attached(attachment)))
 }
 
@@ -52,5 +54,5 @@ func (a *Acts) Detach(ctx context.Context, by account.Actor, name string) error 
 	if err := a.service.Detach(ctx, name); err != nil {
 		return err
 	}
-	return a.logChange(ctx, by, account.Changed, account.Detached(name))
+	return a.logChange(ctx, by, account.Changed, account.Detached(strings.TrimSpace(name)))
 }

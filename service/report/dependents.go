@@ -61,6 +61,7 @@ func (r *Reports) Dependents(ctx context.Context, name string) (Dependents, erro
 
 // DependentsOfAttachment finds what depends on any name that an attachment gives.
 func (r *Reports) DependentsOfAttachment(ctx context.Context, name string) (Dependents, error) {
+	name = strings.TrimSpace(name)
 	usage, err := admin.UsageOfAttachment(ctx, r.home.Store, name)
 	if err != nil {
 		return Dependents{}, err

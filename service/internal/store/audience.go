@@ -45,7 +45,7 @@ local stored = redis.call('HMGET', KEYS[2], 'query', 'description')
 local function is(i) return (stored[1] or '') == ARGV[i] and (stored[2] or '') == ARGV[i+1] end
 if not is(2) and not is(4) then return {'changed'} end
 if ARGV[4] == '' then
-	redis.call('HDEL', KEYS[1], ARGV[1])
+	redis.call('HDEL', KEYS[1], ARGV[1])` + countRemovalLua + `
 	redis.call('DEL', KEYS[2])
 else
 	redis.call('HSET', KEYS[2], 'kind', 'audience', 'query', ARGV[4], 'description', ARGV[5], unpack(ARGV, 6))
@@ -104,7 +104,7 @@ func (s *Store) RenameBegun(ctx context.Context, old *Record, to string) (bool, 
 // KEYS: names, the old record, the new record. ARGV: the old name, the mark's field. Reply: nothing.
 var endRenameScript = conn.NewScript(`
 if redis.call('HDEL', KEYS[3], ARGV[2]) == 1 then
-	redis.call('HDEL', KEYS[1], ARGV[1])
+	redis.call('HDEL', KEYS[1], ARGV[1])` + countRemovalLua + `
 	redis.call('DEL', KEYS[2])
 end
 return {}

@@ -56,7 +56,7 @@ return {}
 //
 // KEYS: names, then the name's keys in the catalog. ARGV: name. Reply: nothing.
 var unlistScript = conn.NewScript(`
-redis.call('HDEL', KEYS[1], ARGV[1])
+redis.call('HDEL', KEYS[1], ARGV[1])` + countRemovalLua + `
 redis.call('DEL', unpack(KEYS, 2))
 return {}
 `)
