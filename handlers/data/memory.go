@@ -3,6 +3,7 @@ package data
 import (
 	"net/http"
 	"slices"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -58,7 +59,13 @@ func (h *Handlers) KeyFamily(c echo.Context) (err error) {
 		return c.Redirect(http.StatusSeeOther, h.Links.Ask(paths.Memory, &page.Asked))
 	}
 	pattern, server := c.QueryParam("pattern"), c.QueryParam("server")
-	at := slices.IndexFunc(status.Result.Groups, func(g service.KeyGroup) bool { return g.Pattern == pattern && g.Server == server })
+	find := func(pattern string) int {
+		return slices.IndexFunc(status.Result.Groups, func(g service.KeyGroup) bool { return g.Pattern == pattern && g.Server == server })
+	}
+	at := find(pattern)
+	if at < 0 {
+		at = find(strings.TrimSpace(pattern))
+	}
 	if at < 0 {
 		return fault.New(fault.NotFound, "the last audit found no keys like %.200q; choose a family on the Memory page", pattern)
 	}

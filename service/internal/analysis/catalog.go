@@ -102,13 +102,10 @@ func (q *Question) eachRecord(ctx context.Context, visit func(*store.Record) err
 func describe(record *store.Record, now time.Time) Name {
 	name := Name{
 		Name: record.Name, Kind: Kind(record.Kind), Hourly: record.Hourly, Values: record.Values,
-		Description: record.Description, Query: record.Query, Keep: lifetime.Format(store.Forever),
+		Description: record.Description, Query: record.Query, Keep: lifetime.Of(record),
 	}
 	if term := record.Undated; term.Deadline != 0 {
-		name.Keep = lifetime.Format(time.Duration(term.Deadline-term.Created) * time.Second)
 		name.Expires = new(time.Unix(term.Deadline, 0).In(now.Location()))
-	} else if record.Kind == store.Event {
-		name.Keep = lifetime.Format(record.Keep)
 	}
 	if record.Attached != nil {
 		name.Pattern = record.Attached.Pattern

@@ -102,6 +102,9 @@ func (q *Question) matchingNames(ctx context.Context, request InventoryRequest) 
 	}
 	if request.Name != "" {
 		at, listed := placeIn(list, request.Name)
+		if !listed {
+			at, listed = placeIn(list, strings.TrimSpace(request.Name))
+		}
 		if !listed && request.Name == store.All {
 			return nil, nil
 		} else if !listed {

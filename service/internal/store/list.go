@@ -113,6 +113,22 @@ func (s *Store) ListNames(ctx context.Context) ([]Listed, error) {
 	return list, nil
 }
 
+// ListAudiences is Audiences for a listing, by way of ListNames.
+func (s *Store) ListAudiences(ctx context.Context) ([]*Record, error) {
+	list, err := s.ListNames(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var names []string
+	for _, entry := range list {
+		if entry.Kind == Audience {
+			names = append(names, entry.Text)
+		}
+	}
+	records, err := s.Lookup(ctx, names...)
+	return slices.DeleteFunc(records, func(r *Record) bool { return r == nil }), err
+}
+
 // ListValues returns the values of a dimension, sorted. They are read again only when its record has changed.
 // The caller must not change them.
 func (s *Store) ListValues(ctx context.Context, dimension *Record) ([]Listed, error) {
