@@ -22,7 +22,7 @@ linters:
           msg: this goes through service/act, which checks the role and logs
         - pattern: ^service\.Service\.(Erase|EraseUser|Delete|DeleteDays|DeleteAudience|Configure|Accept|Attach|AttachNow|Detach|Members|Export)$
           msg: a page, a route or a command does this through service/act, which checks the role and logs
-        - pattern: ^report\.Reports\.(Share|Revoke|Delete|DeleteDashboard)$
+        - pattern: ^report\.Reports\.(Share|Revoke|Delete|DeleteDashboard|RenameAudience)$
           msg: a page, a route or a command does this through service/act, which checks the role and logs
         - pattern: ^(service\.Service|account\.Accounts|report\.Reports|act\.Acts|upload\.Store|http\.(Get|Head|Post|PostForm|Client|DefaultClient))(\.|$)
           msg: a view does no I/O; its handler fetches what it shows

@@ -88,7 +88,7 @@ screenshots: programs
 	$(WITH_BROWSER) go test -count=1 -run 'TestJob|TestEveryPage' ./e2e/browser -args -pictures "$$PWD/docs/pictures" -pages "$(abspath $(PAGES))"
 
 programs:
-	bash scripts/install-programs redis browser race
+	bash scripts/install-programs redis browser race xlsx
 	@grep -qs '"version": "$(PLAYWRIGHT_VERSION)"' $(PLAYWRIGHT)/package.json && grep -qs '"version": "$(AXE_VERSION)"' $(AXE)/package.json || \
 		npm install --prefix $(TOOLS) --no-save --no-package-lock --no-audit --no-fund playwright-core@$(PLAYWRIGHT_VERSION) axe-core@$(AXE_VERSION)
 	@node $(PLAYWRIGHT)/cli.js --version # says so if Node.js is too old

@@ -1,8 +1,12 @@
 // Every page works without these modules; each adds a convenience.
+import "./arrange.js";
 import "./busy.js";
 import "./chart.js";
+import "./draft.js";
 import "./form.js";
 import "./import.js";
 import "./nav.js";
+import "./picker.js";
 import "./querymenu.js";
+import "./question.js";
 import "./setup.js";

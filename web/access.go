@@ -34,7 +34,11 @@ func (s *Server) guards(method, path string, needs account.Permission) []echo.Mi
 	if method == http.MethodGet && slices.Contains(exemptFromRestrictIDs, path) {
 		return []echo.MiddlewareFunc{s.require(needs)}
 	}
-	return []echo.MiddlewareFunc{s.require(needs), handlers.RestrictIDs}
+	guards := []echo.MiddlewareFunc{s.require(needs), handlers.RestrictIDs}
+	if method == http.MethodPost && !strings.HasPrefix(path, paths.API+"/") && (needs == account.Edit || needs == account.Administer) {
+		guards = append(guards, s.postOnceAmongServers)
+	}
+	return guards
 }
 
 // require finds out who makes a request, and refuses them unless they have a permission.

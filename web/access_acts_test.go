@@ -59,6 +59,8 @@ func TestNoRouteAdmitsARoleThatItsActRefuses(t *testing.T) {
 		{"Erase", "DELETE/api/v1/user", "", "id=6", "", 204},
 		{"DeleteDays", "POST/data/delete-days", "", "name=signin&from=today&to=today", "", 303},
 		{"Delete", "POST/data/delete", "", "name=register", "", 303},
+		{"RenameAudience", "POST/audiences/rename", "", "name=first", "to=third", 303},
+		{"RenameAudience", "POST/api/v1/audiences/rename", "", "", `{"name": "third", "to": "first"}`, 204},
 		{"DeleteAudience", "POST/audiences/delete", "", "name=first", "", 303},
 		{"DeleteAudience", "DELETE/api/v1/audiences", "", "name=second", "", 204},
 

@@ -37,9 +37,11 @@ func (s *Server) addAnalysisRoutes() {
 	for _, v := range analysisview.Views() {
 		s.get(v.Section.Path, handlers.PermissionFor(v.Analysis()), s.analysis.Page(v))
 	}
+	s.get(paths.Choices, account.View, s.analysis.Choices)
 	s.get(paths.Audiences, account.View, s.analysis.Audiences)
 	s.form(paths.NewAudience, account.Edit, s.analysis.NewAudience, s.analysis.CreateAudience)
 	s.form(paths.EditAudience, account.Edit, s.analysis.EditAudience, s.analysis.UpdateAudience)
+	s.form(paths.RenameAudience, account.Edit, s.analysis.RenameAudienceForm, s.analysis.RenameAudience)
 	s.form(paths.DeleteAudience, account.Edit, s.analysis.ConfirmDeleteAudience, s.analysis.DeleteAudience)
 }
 

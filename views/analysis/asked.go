@@ -21,6 +21,7 @@ type term struct {
 // unstated comes last, under its own name, so that a new parameter cannot change a number unseen.
 var termLabels = []term{
 	{param: "id", label: "User"},
+	{param: "containing", label: "Names containing"},
 	{param: "q", label: "Counting"},
 	{param: "start", label: "Start"},
 	{param: "return", label: "Return"},
@@ -35,7 +36,7 @@ var termLabels = []term{
 }
 
 // unstated is the dates, which are stated as the days that they came to, and what only chooses the rows and columns to show.
-var unstated = []string{"from", "to", "compare", "periods", "brackets", "show", "limit", "after", "partial"}
+var unstated = []string{"from", "to", "compare", "periods", "brackets", "show", "limit", "most", "after", "partial"}
 
 // usualValues are the defaults that a form sends, and that need no saying.
 var usualValues = url.Values{"measure": {"users"}, "mode": {string(service.ReturnOn)}, "unit": {string(period.Daily)}}
