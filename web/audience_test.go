@@ -77,7 +77,7 @@ func TestSavedAudienceForms(t *testing.T) {
 		{"/audiences/new", "name=vip&query=all", 409, "#name-mistake", "tag"},
 		{"/audiences/edit?name=active", "query=loyal", 400, "#query-mistake", "cannot depend on itself"},
 		{"/audiences/edit?name=active", "query=" + strings.Repeat("a", 300_000), 413, "[role=alert]", "larger than"},
-		{"/audiences/delete?name=active", "", 409, ".dependents", "loyal"},
+		{"/audiences/delete?name=active", "", 409, "#dependents", "loyal"},
 		{"/audiences/delete?name=loyal", "", 303, "", ""},
 		{"/audiences/delete?name=loyal", "", 404, "[role=alert]", "no saved audience"},
 	} {

@@ -37,9 +37,6 @@ func (h *Handlers) audience(c echo.Context, page *view.AudiencePage) (err error)
 		}
 		page.Menus = builder.Read(page.Asked.Query, page.Names.Kinds())
 	}
-	if err := h.addValues(ctx, page.DimensionValues, page.Menus.Rows); err != nil {
-		return err
-	}
 	if mistake != nil {
 		return pages.RenderMistake(c, &page.Problem, mistake, view.Show(page))
 	}

@@ -30,10 +30,6 @@ func (p *overlapPage) sets() []ui.Field {
 	return fields
 }
 
-func (p *overlapPage) setChoices() []ui.Group {
-	return append([]ui.Group{{Label: "Events", Options: p.Names.queries(service.EventKind)}}, p.filterChoices()...)
-}
-
 // regionLetters is the sets that a region lies in: AC.
 func regionLetters(region service.Region) (letters string) {
 	for i, in := range region.In {

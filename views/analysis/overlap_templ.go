@@ -117,7 +117,7 @@ func (p *overlapPage) form() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.QueryMenu(set, p.setChoices()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = queryControl(p.Question, set, setMenu).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

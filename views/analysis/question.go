@@ -56,18 +56,6 @@ func (q Question) fields(name, label string, values []string) []ui.Field {
 	return fields
 }
 
-// removeValueURL is the URL of the same question with one value of a repeated parameter left out.
-func (q Question) removeValueURL(path string, request service.Request, fields []ui.Field, index int) string {
-	params, name := q.typedParams(request), fields[index].Name
-	params.Del(name)
-	for _, f := range fields {
-		if f.Index != index {
-			params.Add(name, f.Value)
-		}
-	}
-	return q.questionURL(path, params)
-}
-
 // typedParams is the parameters of a request without the range that the page chose for it,
 // so that a link made from them goes on following the data.
 func (q Question) typedParams(request service.Request) url.Values {
