@@ -4,9 +4,11 @@
 const prefix = "draft:";
 const key = prefix + location.pathname + location.search;
 
-// The version is kept too, so that the text still counts as a change to what it was typed over.
-const isKept = ({ name, type }) =>
-  name && !["password", "old"].includes(name) && !["password", "file"].includes(type) && (type !== "hidden" || name === "version");
+const isPassword = ({ name, type }) => type === "password" || name === "password";
+// These hidden fields say what the text was typed over, so that saving it still notices someone else's change.
+const isVersion = ({ name }) => name === "version" || name.startsWith("opened.");
+const isKept = (control) =>
+  control.name && !isPassword(control) && control.type !== "file" && (control.type !== "hidden" || isVersion(control));
 const isTick = ({ type }) => type === "checkbox" || type === "radio";
 
 // Yields each control of a form under a name that it has on the next load too.

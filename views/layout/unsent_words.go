@@ -21,6 +21,7 @@ type formKind struct {
 var formKinds = []formKind{
 	{pattern: paths.NewAudience, title: "Save a new audience"},
 	{pattern: paths.EditAudience, title: "Change an audience", anew: paths.NewAudience, anewButton: "Save it as a new audience", nameField: "name"},
+	{pattern: paths.RenameAudience, title: "Rename an audience"},
 	{pattern: paths.NewReport, title: "Save a new report"},
 	{pattern: paths.Reports + "/*" + paths.EditSuffix, title: "Change a report"},
 	{pattern: paths.Reports + "/*" + paths.PlaceSuffix, title: "Add a report to a dashboard"},
@@ -60,6 +61,7 @@ var passwordLabels = map[string]string{"old": "Current password", "password": "P
 var fieldLabels = []ui.Option{
 	{Value: "pattern", Label: "Pattern"},
 	{Value: "name", Label: "Name"},
+	{Value: "to", Label: "New name"},
 	{Value: "tag", Label: "Tag"},
 	{Value: "title", Label: "Title"},
 	{Value: "query", Label: "Query"},
@@ -72,16 +74,18 @@ var fieldLabels = []ui.Option{
 	{Value: "expires", Label: "Expires"},
 	{Value: "timezone", Label: "Time zone"},
 	{Value: "schedule.every", Label: "Freeze the answer every"},
+	{Value: "schedule.weekday", Label: "Day of the week"},
 	{Value: "schedule.on", Label: "Day of the month"},
 	{Value: "schedule.at", Label: "Time of day"},
 	{Value: "schedule.keep", Label: "Runs kept"},
 }
 
-// unshownFields are filled by a page or its buttons, with values that mean nothing to a reader. A name ends at its
-// first bracket.
+// unshownFields are filled by a page or its buttons, with values that mean nothing to a reader. Each also stands
+// for the names that have it as a part, such as tiles[0].report.
 var unshownFields = []string{
-	"add", "afresh", "analysis", "another", "archive", "confirm", "confirmed", "dashboard", "discard", "down", "home",
-	"params", "remove", "schedule.weekday", "tiles", "token", "up", "version",
+	"add", "afresh", "analysis", "another", "choice", "confirm", "confirmed", "dashboard", "discard", "down", "enter",
+	"had_password", "home", "listed", "match", "menus", "opened", "params", "remove", "replaces", "search", "searched",
+	"tiles", "token", "up", "version", "words",
 }
 
 func labelRank(name string) int {
@@ -95,6 +99,6 @@ func labelOf(name string) (label string, shown bool) {
 	if i := labelRank(name); i < len(fieldLabels) {
 		return fieldLabels[i].Label, true
 	}
-	stem, _, _ := strings.Cut(name, "[")
-	return name, !slices.Contains(unshownFields, stem)
+	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '[' })
+	return name, !slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(unshownFields, part) })
 }
