@@ -5,10 +5,12 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
+	"math"
 	"net/http"
 	"net/http/httptest"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -89,20 +91,27 @@ func TestAWorkbookHasNumbersAndItsQuestion(t *testing.T) {
 	t.Parallel()
 	s := shop(t)
 	s.evict(t, "*:day:2037-12-08:signin")
-	sheets := readElsewhere(t, s.get(t, "/api/v1/funnel?step=register&step=signin[2037-12-08]&where=vip&from=2037-12-07&to=2037-12-07&format=xlsx").Body.Bytes())
-	if got, want := sheets["funnel"][1][:3], []string{"s @ register", "n #,##0 2", "n 0.0% 1"}; !slices.Equal(got, want) {
-		t.Errorf("the first step is %q, want %q", got, want)
+	sheets := readElsewhere(t, s.get(t, "/api/v1/breakdown?q=register&by=city&where=vip&from=2037-12-07&to=2037-12-07&format=xlsx").Body.Bytes())
+	if got, want := sheets["breakdown"][1][1:], []string{"n #,##0 1", "n 0.0% 0.5", "s @ complete"}; !slices.Equal(got, want) {
+		t.Errorf("the first value has %q, want %q", got, want)
 	}
-	if got := sheets["funnel"][2][1]; got != "" {
-		t.Errorf("a count that is not known is %q", got)
+	if rows, _ := sheetsOf(t, s.get(t, "/api/v1/trend?q=signin&from=2037-12-08&to=2037-12-08&format=xlsx")); !slices.Equal(rows[1], []string{"2037-12-08", "", "missing"}) {
+		t.Errorf("a day that is lost has %q, want no count", rows[1])
 	}
 	about := strings.ReplaceAll(fmt.Sprint(sheets["about"]), "s @ ", "")
-	for _, item := range []string{"[step register]", "[where vip]", "[first day 2037-12-07]", "[time zone Asia/Shanghai]", "[note " + service.FunnelOrderNote} {
+	for _, item := range []string{"[query register]", "[where vip]", "[first day 2037-12-07]", "[time zone Asia/Shanghai]", "[note "} {
 		if !strings.Contains(about, item) {
 			t.Errorf("the second sheet lacks %s: %s", item, about)
 		}
 	}
 }
+
+// to15Digits compares cells as a spreadsheet holds them.
+var to15Digits = cmp.Comparer(func(a, b string) bool {
+	x, errA := strconv.ParseFloat(a, 64)
+	y, errB := strconv.ParseFloat(b, 64)
+	return a == b || errA == nil && errB == nil && math.Abs(x-y) < 1e-14
+})
 
 func TestEveryAnalysisHasTheSameTableInBothFiles(t *testing.T) {
 	t.Parallel()
@@ -116,7 +125,7 @@ func TestEveryAnalysisHasTheSameTableInBothFiles(t *testing.T) {
 		for i := range got {
 			got[i] = append(got[i], make([]string, len(got[0])-len(got[i]))...)
 		}
-		if diff := cmp.Diff(want, got); diff != "" || !strings.HasPrefix(about, "analysis: "+analysis.Name) {
+		if diff := cmp.Diff(want, got, to15Digits); diff != "" || !strings.HasPrefix(about, "analysis: "+analysis.Name) {
 			t.Errorf("%s is about %q, and differs:\n%s", analysis.Name, about, diff)
 		}
 	}

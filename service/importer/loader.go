@@ -91,7 +91,7 @@ func (l *loader) use(table layout) (open openChoices) {
 
 // load adds a row, or records it as bad. It returns errUndecided for a row that must come again.
 func (l *loader) load(r *row) error {
-	if l.repeatsHeader(r) {
+	if l.repeatsHeader(r) && !l.exactIDs {
 		return nil
 	}
 	err := l.add(r)
