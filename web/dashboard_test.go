@@ -27,7 +27,7 @@ func TestDashboardsAreArrangedAndCanBeTheHomePage(t *testing.T) {
 		{path + "/edit", tiles + "add=true&another=" + c, 200, shown{draft: "A | B | C"}},
 		{path + "/edit", tiles + "version=1", 400, shown{draft: "A | B", "[aria-invalid] + .mistake strong": "Title:"}},
 		{"/reports/" + c + "/place", "dashboard=" + strings.TrimPrefix(path, "/dashboards/"), 303, shown{titles: "A | B | C"}},
-		{path + "/edit", tiles + "version=1&title=Ours", 409, shown{draft: "A | B", "#theirs li": "A | B | C", "#save[value='2']": "Replace their version"}},
+		{path + "/edit", tiles + "version=1&title=Ours", 409, shown{draft: "A | B", "#theirs li": "A | B Wide | C", "#save[value='2']": "Replace their version"}},
 		{path + "/edit", tiles + "version=1&replaces=2&title=Ours", 303, shown{"h1": "Ours", titles: "A | B"}},
 		{path + "/home", "home=true", 303, nil},
 		{"/", "", 200, shown{"h1": "Ours"}},

@@ -47,13 +47,13 @@ func TestPagesAndTheAPISayWhatALiveLinkShows(t *testing.T) {
 		t.Errorf("a private report has the note %q", got)
 	}
 	s.link(t, spare, `{}`)
-	for got, want := range map[string]string{
-		notes(sparePath, `{"version":2,`+question):        "This report is public: whoever has its live link",
-		notes(reportPath, `{"version":1,`+question):       throughBoard,
-		notes(boardPath, `{"version":1,"title":"Board"}`): ofBoard,
+	for _, c := range []struct{ path, body, want string }{
+		{sparePath, `{"version":2,` + question, "This report is public: whoever has its live link"},
+		{reportPath, `{"version":1,` + question, throughBoard},
+		{boardPath, `{"version":1,"title":"Board"}`, ofBoard},
 	} {
-		if !strings.Contains(got, want) {
-			t.Errorf("the notes are %q, want %q", got, want)
+		if got := notes(c.path, c.body); !strings.Contains(got, c.want) {
+			t.Errorf("the notes of %s are %q, want %q", c.path, got, c.want)
 		}
 	}
 }
