@@ -65,17 +65,30 @@ func TestBreakdownPage(t *testing.T) {
 			"#breakdown .total":                     "3 50.0% | 2 33.3% | 1 16.7% | 3 50.0% | 2 33.3% | 1 16.7% | 6 100%",
 			"#breakdown td:not(.total)":             "2 33.3% | 0 | 1 16.7% | 0 | 2 33.3% | 0 | 1 16.7% | 0 | 0",
 		}},
-		{"family from the menu", "/breakdown?q=signin&by=page:*&by=&from=2037-12", 200, shown{
+		{"family from the menu", "/breakdown?q=all&by=page:*&by=&from=2037-12", 200, shown{
 			"#q [selected], #by [selected]": "page:* | each name in page:*",
 			".lane-name, .lane-figure":      "page:/home | 3 | page:/cart | 1",
+		}},
+		{"a family keeps the query", "/breakdown?q=vip&by=page:*&from=2037-12", 200, shown{
+			"[data-term=q] dd, #by [selected]": "each name in page:* | page:* and vip",
+			".lane-figure":                     "2 | 1",
+			".current-values":                  "Filtered by the tags and values that users have today, not by what they had at the time.",
 		}},
 		{"names are not added up", "/breakdown?q=page:*&by=name&by=city&from=2037-12", 200, shown{"#breakdown .total": "3 100% | 1 33.3%"}},
 		{"against the day before", "/breakdown?q=page:/home&by=gender&to=2037-12-09&compare=previous", 200, shown{
 			".answer":               "The users went from 3 on 8 Dec 2037 to 1 on 9 Dec 2037 (−66.7%). The largest fall is in gender = f: 2 fewer (−66.7%).",
-			"#changes tbody tr > *": "f | 3 | 1 | 2 fewer | −66.7%",
+			"#changes tbody tr > *": "f | 3 | 1 | −66.7% 2 fewer",
 		}},
-		{"a value that lost all its users", "/breakdown?q=page:*&by=name&to=2037-12-10&compare=previous", 200, shown{
-			"#changes tbody .change": "1 fewer | 1 fewer",
+		{"only finished days, and a value that lost all its users", "/breakdown?q=signin&by=city&from=yesterday&compare=previous", 200, shown{
+			"#changes thead th":      "city | 7 Dec 2037 | 9 Dec 2037 | Change",
+			"#changes tbody .change": "1 fewer | 1 fewer | no change",
+			".whole-range":           "Only the finished days are compared. All of 9 – 10 Dec 2037: 2 Partial",
+		}},
+		{"today is not compared", "/breakdown?q=signin&by=city&compare=previous", 200, shown{
+			".unlike": "Not compared with 9 Dec 2037: the later period is not finished.", ".lane-figure": "1", "#changes": "",
+		}},
+		{"all is not compared with itself", "/breakdown?q=all&by=city&to=yesterday&compare=previous", 200, shown{
+			".unlike": "Not compared with 8 Dec 2037: this question has no history, so it would be compared with itself.", "#changes": "",
 		}},
 		{"nobody", "/breakdown?q=signin&by=city&to=2037-12-01", 200, shown{".answer": "Nobody matches on 1 Dec 2037. Try other days, or another event."}},
 		{"days to come", "/breakdown?q=signin&by=city&to=2037-12-20", 200, shown{".answer": "There is no data for these days yet. Choose earlier ones."}},

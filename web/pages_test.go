@@ -18,12 +18,14 @@ func TestPagesAnswer(t *testing.T) {
 	shop(t).play(t, []scenario{
 		{"overview opens on sign-ins", "/", 200, shown{
 			"#q [selected]":                           "signin",
-			".stat-value":                             "1 | 6 | 6",
+			".stat-value":                             "2 | 6 | 6",
 			"#range-users strong":                     "6 users",
 			"#days tbody tr:nth-child(-n+5) .number":  "1 | 2 | 5 | 4 | 0",
 			"#days [data-period='2037-12-10'] .badge": "Partial",
 			"#range-users":                            "6 users in the whole range, each counted once. Partial",
-			".stat:first-child p:last-child":          "Yesterday: 2",
+			".stat:first-child > *":                   "Yesterday, Wed 9 Dec 2037 | 2 | −60.0% against 8 Dec 2037: 5",
+			".stat:nth-child(2) p":                    "Not compared with 30 Nov – 2 Dec 2037: the data does not reach back that far.",
+			".under-way > span":                       "Today so far: 1 Partial | This week so far: 6 Partial | This month so far: 6 Partial",
 			".presets [aria-current]":                 "30 days",
 		}},
 		{"overview of a typed query", "/?q=signin+and+vip&from=2037-12-09&to=2037-12-11", 200, shown{
@@ -119,7 +121,7 @@ func TestEveryNumberOpensItsUsers(t *testing.T) {
 	t.Parallel()
 	s := shop(t)
 	for _, c := range []struct{ target, number string }{
-		{"/?from=2037-12-06&where=vip", ".stat a, #days tbody .number"},
+		{"/?from=2037-12-06&where=vip", ".stat a, .under-way a, #days tbody .number"},
 		{"/retention?start=first(signin)&from=2037-12-07&where=city+%3D+北京", ".heat .count"},
 		{"/retention?start=register&return=signin&unit=week&from=today", ".heat .count"},
 	} {

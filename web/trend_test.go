@@ -29,6 +29,7 @@ func TestTrendPage(t *testing.T) {
 		{"split", "/trend?by=city&from=2037-12-08&to=2037-12-08", 200, shown{
 			".chart .legend li": "北京 | New York | (no value)",
 			"#points .count":    "3 | 1 | 1",
+			".current-values":   "Split by each user’s city today, not by what it was at the time.",
 		}},
 		{"top counts the users with no value", "/trend?by=city&top=2&from=2037-12-09&to=2037-12-09&q=signin[ever]", 200, shown{
 			"#points thead th": "Period | 北京 | (no value)",
@@ -50,6 +51,9 @@ func TestTrendPage(t *testing.T) {
 			".stat p:last-child": "−50.0% against Mon 7 Dec 2037: 4",
 			".chart .legend li":  "signin | Previous period | Unfinished or partial",
 			"a.earlier title":    "Mon 7 Dec 2037 4 users signin, previous period | Tue 8 Dec 2037 5 users signin, previous period",
+		}},
+		{"not against days before the data", "/trend?compare=previous&from=2037-12-08", 200, shown{
+			".stat p:last-child": "Not compared with Sun 6 Dec 2037: the data does not reach back that far.",
 		}},
 		{"a mistake in the second series", "/trend?q=signin&q=&q=registr", 400, shown{"#q-2[aria-invalid]": "registr", "#q-2-mistake mark": "registr"}},
 		{"a rolling week", "/trend?measure=rolling-7&unit=week", 400, shown{"#measure[aria-invalid] [selected]": "Rolling 7-day users"}},
@@ -93,10 +97,9 @@ func TestRemovingASeriesKeepsTheRest(t *testing.T) {
 	t.Parallel()
 	s := shop(t)
 	page := s.page(t, "/trend?q=signin&q=register&unit=week&where=vip", http.StatusOK)
-	want := "/trend?" + url.Values{"q": {"register"}, "unit": {"week"}, "where": {"vip"}}.Encode()
-	if got := page.Find("[aria-label='Remove series 1']").AttrOr("href", ""); got != want {
-		t.Errorf("the link is %s, want %s", got, want)
-	}
+	s.play(t, []scenario{{"the first is removed", s.ask(t, page, "[aria-label='Remove series 1']", url.Values{"unit": {"month"}}), 200, shown{
+		"[data-term=q] dd, [data-term=where] dd, #unit [selected]": "month | register | vip",
+	}}})
 }
 
 func TestTrendNumbersOpenTheirUsers(t *testing.T) {

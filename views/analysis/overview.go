@@ -80,6 +80,8 @@ func (o overview) label(h service.Headline) message.Message {
 		return message.New("Week: %s", ui.Days(days))
 	case h.Unit == period.Monthly:
 		return message.New("Month: %s", ui.Days(days))
+	case days.To == o.today:
+		return soFar[0]
 	case days.To == o.today-1:
 		return message.New("Yesterday, %s", ui.Weekday(days.To))
 	default:

@@ -19,7 +19,7 @@ type OverviewResult struct {
 	// Headlines run from the start of each period to To, so they have no change while To is unfinished.
 	Headlines []Headline `json:"headlines"`
 	// Finished is the same up to the last finished day of the range, which is yesterday for a range of today alone.
-	// It is left out if there is no such day.
+	// It is left out if the data has no such day.
 	Finished []Headline `json:"finished,omitempty"`
 	Points   []Point    `json:"points"`
 	// Users counts each user of the whole range once.
@@ -51,7 +51,8 @@ func (s *Service) Overview(ctx context.Context, request OverviewRequest) (*Overv
 	q.askOver(&result.Users, of, q.days)
 	result.Headlines = q.askHeadlines(of, q.days.To)
 	c := q.comparer(of)
-	if last := min(q.days.To, c.logged.To); last >= q.days.From || last == q.Today()-1 && q.days.From == q.Today() {
+	last, onlyToday := min(q.days.To, c.logged.To), q.days.From == q.Today()
+	if last >= c.logged.From && (last >= q.days.From || onlyToday && last == q.Today()-1) {
 		result.Finished = q.askHeadlines(of, last)
 	}
 	q.remarkOnUndated()

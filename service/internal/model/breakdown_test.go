@@ -36,6 +36,7 @@ func (w *world) checkBreakdown(t *rapid.T) {
 	}
 	compare, earlier := pick(t, "compare", "", "", "previous"), period.Range{From: s.days.From - period.Day(s.days.Len()), To: s.days.From - 1}
 	want, before := map[string]number{}, map[string]number{}
+	rows := map[string]func(period.Range) number{}
 	for name, part := range parts {
 		meaning := w.Mean(part)
 		key := func(user string) string {
@@ -50,6 +51,7 @@ func (w *world) checkBreakdown(t *rapid.T) {
 		for _, user := range w.Users(func(string) bool { return true }) {
 			within := s
 			within.where.Holds = func(other string, f model.Frame) bool { return key(other) == key(user) && s.where.Holds(other, f) }
+			rows[key(user)] = func(days period.Range) number { return w.over(meaning, within, model.Days(days)) }
 			want[key(user)] = w.over(meaning, within, model.Days(s.days))
 			if compare != "" {
 				before[key(user)] = w.over(meaning, within, model.Days(earlier))
@@ -63,6 +65,13 @@ func (w *world) checkBreakdown(t *rapid.T) {
 		users.compareNumber(t, "the users", got.Users)
 		if compare != "" {
 			w.over(w.Mean(q), s, model.Days(earlier)).compareNumber(t, "the users before", *got.Previous)
+			w.compareHeadline(t, *got.Headline, w.Mean(q), s)
+			for _, row := range got.Rows {
+				if over := rows[rowKey(row)]; over != nil && row.Finished != nil {
+					over(got.Headline.Current.Days).compareNumber(t, "a row's finished days", *row.Finished)
+					over(got.Headline.Comparable.Days).compareNumber(t, "a row's comparable days", *row.Comparable)
+				}
+			}
 		}
 		compareRows(t, got, want, before)
 		w.conclude(t, got, s)
@@ -79,14 +88,18 @@ func withName(q query.Expr, name string) query.Expr {
 	})
 }
 
+func rowKey(row service.BreakdownRow) string {
+	var values []string
+	for _, value := range row.Values {
+		values = append(values, orZero(value))
+	}
+	return strings.Join(values, "|")
+}
+
 func compareRows(t *rapid.T, got *service.BreakdownResult, want, before map[string]number) {
 	var sizes []int64
 	for _, row := range got.Rows {
-		var values []string
-		for _, value := range row.Values {
-			values = append(values, orZero(value))
-		}
-		key := strings.Join(values, "|")
+		key := rowKey(row)
 		if expected, ok := want[key]; ok {
 			expected.compareNumber(t, key, row.Number)
 		} else if row.State != service.Missing {

@@ -41,10 +41,14 @@ func (w *world) checkOverview(t *rapid.T) {
 	}
 	points := got.Points
 	for _, h := range got.Headlines {
-		if points = append(points, h.Current, h.Previous, h.Comparable); h.Change != nil {
-			*h.Change++
+		points = append(points, h.Current, h.Previous, h.Comparable)
+		w.compareChange(t, h)
+	}
+	for _, h := range got.Finished {
+		if last := h.Current.Days.To; last >= w.Today() || last > s.days.To || h.Current.Days.From != h.Unit.Of(last).From {
+			t.Fatalf("the finished %s is %s", h.Unit, h.Current.Days)
 		}
-		compareRate(t, "one more than the change", h.Change, h.Current.Count, h.Comparable.Count)
+		w.compareHeadline(t, h, meaning, s)
 	}
 	compareLength(t, "points", len(points), len(want))
 	for i, point := range points {

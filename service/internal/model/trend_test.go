@@ -48,6 +48,7 @@ func (w *world) checkTrend(t *rapid.T) {
 		}
 	}
 	want := map[seriesKey][]point{}
+	meanings := map[string]model.Meaning{}
 	var numbers []number
 	for range 1 + evenly(t, "series", 2) {
 		q := reread(t, w.dated(t, min(2, w.depth())))
@@ -56,6 +57,7 @@ func (w *world) checkTrend(t *rapid.T) {
 		}
 		request.Queries = append(request.Queries, q.String())
 		meaning := w.Mean(q)
+		meanings[q.String()] = meaning
 		for city, within := range scopes {
 			points := w.points(meaning, within, days, unit, measure)
 			if unit == period.Hourly && request.Compare != "" {
@@ -70,6 +72,15 @@ func (w *world) checkTrend(t *rapid.T) {
 	got, err := w.service.Trend(t.Context(), request)
 	if answered(t, request, err, numbers...) {
 		compareSeries(t, got, want)
+		for _, series := range got.Series {
+			switch {
+			case request.Compare == "" || measure.IsRate():
+			case unit == period.Weekly || unit == period.Monthly:
+				w.compareHeadline(t, *series.Headline, meanings[series.Query], scopes[orZero(series.Value)])
+			default:
+				w.compareChange(t, *series.Headline)
+			}
+		}
 		w.conclude(t, got, s)
 	}
 }

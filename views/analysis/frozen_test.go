@@ -1,0 +1,48 @@
+package analysis
+
+import (
+	"encoding/json"
+	"strings"
+	"testing"
+
+	"rollcall/service/report"
+	"rollcall/views/layout"
+)
+
+func TestAnswersFrozenWithoutHeadlinesShowNoUnlikeChange(t *testing.T) {
+	const (
+		before = `{"period":"2026-12-01","days":{"from":"2026-12-01","to":"2026-12-01"},"count":4,"state":"complete"}`
+		whole  = `{"period":"2026-12-02","days":{"from":"2026-12-02","to":"2026-12-02"},"count":2,"state":"complete"}`
+	)
+	partial := strings.Replace(whole, "complete", "partial", 1)
+	overview := func(now string) string {
+		return `"points":[` + now + `],"headlines":[{"unit":"day","current":` + now + `,"previous":` + before + `,"comparable":` + before + `,"change":-0.5}]`
+	}
+	breakdown := func(state string) string {
+		now, previous := `"count":2,"state":"`+state+`"`, `"previous":{"count":4,"state":"complete"}`
+		return `"by":["city"],"users":{` + now + `},` + previous + `,"previous_days":{"from":"2026-12-01","to":"2026-12-01"},"rows":[{"values":["北京"],` + now + `,` + previous + `}]`
+	}
+	for _, c := range []struct {
+		analysis, result, want string
+		compared               bool
+	}{
+		{"overview", overview(whole), "against", true},
+		{"overview", overview(partial), "Not compared", false},
+		{"breakdown", breakdown("complete"), "2 fewer", true},
+		{"breakdown", breakdown("partial"), "Not compared", false},
+		{"trend", `"unit":"day","series":[{"name":"signin","points":[` + partial + `],"previous":[` + before + `]}]`, "Tue 1 Dec 2026: ", false},
+	} {
+		var answer report.Answer
+		frozen := `{"report":{"analysis":"` + c.analysis + `"},"result":{"from":"2026-12-02","to":"2026-12-02",` + c.result + `}}`
+		if err := json.Unmarshal([]byte(frozen), &answer); err != nil {
+			t.Fatal(err)
+		}
+		var page strings.Builder
+		if err := InFull(layout.Links{Unlinked: true}, answer, "").Render(t.Context(), &page); err != nil {
+			t.Fatal(err)
+		}
+		if !strings.Contains(page.String(), c.want) || strings.Contains(page.String(), "−50.0%") != c.compared {
+			t.Errorf("%s is drawn as %s, want %q, and a change: %t", frozen, page.String(), c.want, c.compared)
+		}
+	}
+}

@@ -1,0 +1,25 @@
+package chart
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestLongNamesKeepWhatTellsThemApart(t *testing.T) {
+	a, b, long := strings.Repeat("a", 80), strings.Repeat("b", 80), strings.Repeat("长", 90)
+	var got []string
+	for _, label := range Labels([]string{
+		"page:/home", "page:/" + a + "/red/" + b + "/1", "page:/" + a + "/red/" + b + "/2", "page:/" + a + "/tan/" + b + "/1",
+		long + "北京" + long, long + "南京" + long,
+	}) {
+		got = append(got, label.Short)
+	}
+	want := []string{
+		"page:/home",
+		"page:/aaaaaaaaaa…aaaa/red/bbbbbb…bbbbbbbb/1", "page:/aaaaaaaaaa…aaaa/red/bbbbbb…bbbbbbbb/2", "page:/aaaaaaaaaa…aaaa/tan/bbbbbb…bbbbbbbb/1",
+	}
+	if !slices.Equal(got[:4], want) || !strings.Contains(got[4], "北京") || !strings.Contains(got[5], "南京") || len([]rune(got[5])) > 40 {
+		t.Errorf("the labels are %q", got)
+	}
+}
