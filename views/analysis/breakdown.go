@@ -22,13 +22,6 @@ const (
 
 func (p *breakdownPage) query() ui.Field { return p.Field("q", "Users", p.Asked.Query, "") }
 
-func (p *breakdownPage) queries() []ui.Group {
-	return append(p.Names.eventChoices(),
-		ui.Group{Label: "Families", Options: ui.Options(p.Names.Families())},
-		ui.Group{Label: "Tags", Options: p.Names.queries(service.TagKind)},
-		ui.Group{Label: "Everyone", Options: []ui.Option{{Value: query.All{}.String(), Label: "all users"}}})
-}
-
 // by is the fields of the two menus of dimensions. The second may be left blank.
 func (p *breakdownPage) by() (first, second ui.Field) {
 	by := p.Asked.By

@@ -138,7 +138,7 @@ func breakdownControls(p *breakdownPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.QueryMenu(p.query(), p.queries()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = queryControl(p.Question, p.query(), usersMenu).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -146,7 +146,7 @@ func breakdownControls(p *breakdownPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Menu(first, p.byOptions(first)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = nameControl(p.Question, first, service.DimensionKind, p.byOptions(first)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -154,7 +154,7 @@ func breakdownControls(p *breakdownPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Menu(second, p.byOptions(second)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = nameControl(p.Question, second, service.DimensionKind, p.byOptions(second)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
