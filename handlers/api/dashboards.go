@@ -64,11 +64,20 @@ type dashboardUpdate struct {
 	dashboardLayout
 }
 
-func (a *API) updateDashboard(ctx context.Context, u dashboardUpdate) (report.Dashboard, error) {
+// updatedDashboard is a dashboard as it was saved, with a note if a live link shows the change.
+type updatedDashboard struct {
+	report.Dashboard
+	Notes []string `json:"notes,omitempty"`
+}
+
+func (a *API) updateDashboard(ctx context.Context, u dashboardUpdate) (updated updatedDashboard, err error) {
 	if err := u.check(); err != nil {
-		return report.Dashboard{}, err
+		return updated, err
 	}
-	return a.Reports.UpdateDashboard(ctx, handlers.ActorOf(ctx).String(), u.ID, u.Version, u.layout())
+	if updated.Notes, err = a.publicNotes(ctx, report.Subject{Kind: report.DashboardKind, ID: u.ID}); err == nil {
+		updated.Dashboard, err = a.Reports.UpdateDashboard(ctx, handlers.ActorOf(ctx).String(), u.ID, u.Version, u.layout())
+	}
+	return updated, err
 }
 
 func (a *API) deleteDashboard(ctx context.Context, saved savedID) error {

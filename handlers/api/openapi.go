@@ -49,6 +49,7 @@ func newDocument(routes []Route) (*openapi3.T, error) {
 		operation := &openapi3.Operation{
 			OperationID: strings.ToLower(route.Method) + strings.NewReplacer("/", "-", ".", "-", ":", "").Replace(route.Path),
 			Summary:     route.Summary,
+			Description: route.roles().String(),
 			Parameters:  route.parameters(&types),
 			Responses:   openapi3.NewResponses(route.success(&types), openapi3.WithName("default", failure)),
 		}

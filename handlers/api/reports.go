@@ -71,11 +71,29 @@ type reportUpdate struct {
 	reportDefinition
 }
 
-func (a *API) updateReport(ctx context.Context, u reportUpdate) (report.Report, error) {
+// updatedReport is a report as it was saved, with a note if a live link shows the change.
+type updatedReport struct {
+	report.Report
+	Notes []string `json:"notes,omitempty"`
+}
+
+func (a *API) updateReport(ctx context.Context, u reportUpdate) (updated updatedReport, err error) {
 	if err := u.check(); err != nil {
-		return report.Report{}, err
+		return updated, err
 	}
-	return a.Reports.Update(ctx, handlers.ActorOf(ctx).String(), u.ID, u.Version, u.definition())
+	if updated.Notes, err = a.publicNotes(ctx, report.Subject{Kind: report.ReportKind, ID: u.ID}); err == nil {
+		updated.Report, err = a.Reports.Update(ctx, handlers.ActorOf(ctx).String(), u.ID, u.Version, u.definition())
+	}
+	return updated, err
+}
+
+// publicNotes says which live links show a report or a dashboard.
+func (a *API) publicNotes(ctx context.Context, subject report.Subject) (notes []string, err error) {
+	exposure, err := a.Reports.Exposure(ctx, subject)
+	for _, note := range exposure.Notes() {
+		notes = append(notes, note.String())
+	}
+	return notes, err
 }
 
 func (a *API) deleteReport(ctx context.Context, saved savedID) error {

@@ -22,7 +22,7 @@ import (
 
 const (
 	passCookie  = "rollcall_pass"
-	passSeconds = 12 * 60 * 60
+	passSeconds = int(report.PassLifetime / time.Second)
 )
 
 // keepPrivate keeps an answer out of caches and search engines, where it would outlive its link.
@@ -74,11 +74,11 @@ func zoneOf(showing *report.Showing) (zone *time.Location, err error) {
 // VisitCSV sends the table of one report of a link, as CSV or as a workbook.
 func (h *Handlers) VisitCSV(c echo.Context) error {
 	return h.openLink(c, func(visit *view.Visit) error {
-		for i, tile := range visit.Showing.Tiles {
+		for _, tile := range visit.Showing.Tiles {
 			switch c.Param("file") {
-			case paths.TileFile(i):
+			case paths.TileFile(tile.Place):
 				return sendShared(c, service.CSVFormat, tile.Answer)
-			case paths.Workbook(paths.TileFile(i)):
+			case paths.Workbook(paths.TileFile(tile.Place)):
 				return sendShared(c, service.XLSXFormat, tile.Answer)
 			}
 		}

@@ -1,19 +1,24 @@
 package importer
 
 import (
+	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/internal/plain"
 )
 
 // PastedIDs reads ids with lines, spaces or commas of either width between them.
+// One in quotes may have these characters itself.
 // Each is read as in a file: 42.0 is 42, and one that a spreadsheet has rounded is refused.
 func PastedIDs(text string) ([]service.UserID, error) {
 	var ids []service.UserID
-	for word := range strings.FieldsFuncSeq(text, partsIDs) {
-		if word = unquote(trim(word)); word == "" {
+	for text != "" {
+		var word string
+		if word, text = cutID(text); strings.TrimSpace(word) == "" {
 			continue
 		}
 		id, err := readID(word)
@@ -27,10 +32,21 @@ func PastedIDs(text string) ([]service.UserID, error) {
 
 func partsIDs(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(",，、;；", r) }
 
-// unquote is for lists copied from a CSV file or from SQL.
-func unquote(word string) string {
-	if last := len(word) - 1; last > 0 && word[0] == word[last] && (word[0] == '"' || word[0] == '\'') {
-		return word[1:last]
+// cutID takes the first id off a list. Quotes, as in a list copied from a CSV file or from SQL, count only in pairs on one line.
+func cutID(list string) (id, rest string) {
+	list = strings.TrimLeftFunc(list, func(r rune) bool { return partsIDs(r) || plain.IsPadding(r) })
+	if quoted := quotedID.FindString(list); quoted != "" {
+		rest = list[len(quoted):]
+		if next, _ := utf8.DecodeRuneInString(rest); rest == "" || partsIDs(next) || plain.IsPadding(next) {
+			return quoted[1 : len(quoted)-1], rest
+		}
 	}
-	return word
+	end := strings.IndexFunc(list, partsIDs)
+	if end < 0 {
+		end = len(list)
+	}
+	return trim(list[:end]), list[end:]
 }
+
+// quotedID ends at the first closing quote, and does not reach past the end of its line.
+var quotedID = regexp.MustCompile(`^("[^"\n]*"|'[^'\n]*')`)
