@@ -94,7 +94,12 @@ func (r Route) parameters(types *schemas) (list openapi3.Parameters) {
 // success describes the response of an operation that has worked.
 func (o Operation) success(types *schemas) openapi3.NewResponsesOption {
 	if o.answer == nil {
-		return openapi3.WithStatus(http.StatusNoContent, &openapi3.ResponseRef{Value: openapi3.NewResponse().WithDescription("Done.")})
+		done := openapi3.NewResponse().WithDescription("Done.")
+		done.Headers = openapi3.Headers{noteHeader: {Value: &openapi3.Header{Parameter: openapi3.Parameter{
+			Description: "One for each note, such as what depends on a name that was changed. Percent-encoded UTF-8.",
+			Schema:      openapi3.NewStringSchema().NewRef(),
+		}}}}
+		return openapi3.WithStatus(http.StatusNoContent, &openapi3.ResponseRef{Value: done})
 	}
 	response := openapi3.NewResponse().WithDescription("The answer.").WithJSONSchemaRef(types.ref(o.answer))
 	for _, file := range o.files {

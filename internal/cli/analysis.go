@@ -27,8 +27,6 @@ func analysisCommands() (options []kong.Option) {
 		switch request.(type) { // these do more than print a result
 		case *service.MembersRequest:
 			command = new(membersCommand)
-		case *service.UserRequest:
-			command = new(userCommand)
 		case *service.MemoryRequest:
 			command = new(memoryCommand)
 		case *service.InventoryRequest:

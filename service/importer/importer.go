@@ -53,7 +53,11 @@ func run(ctx context.Context, svc *service.Service, file io.Reader, options Opti
 	if err != nil {
 		return err
 	}
-	batch, err := svc.NewBatch(ctx)
+	newBatch := svc.NewBatch
+	if options.DryRun {
+		newBatch = svc.NewTrialBatch
+	}
+	batch, err := newBatch(ctx)
 	if err != nil {
 		return err
 	}

@@ -101,7 +101,7 @@ func (e *Export) checkFit(segment store.Segment, members bitmap.Set) error {
 	}
 	switch last := segment.Offset(members.Members()[members.Len()-1]); {
 	case last >= store.FirstTextOffset:
-		return fault.Invalid("format", "the set has text ids, and a %s bitmap holds only numbers; export csv or txt", e.Format)
+		return fault.Invalid("format", "the set has text ids, and a %s bitmap holds only numbers; export txt or xlsx", e.Format)
 	case last >= e.end():
 		return fault.Invalid("format", "the set has the id %d, and Java's BitSet ends at %d; export roaring or txt", last, e.end()-1)
 	}
