@@ -81,7 +81,7 @@ func TestBreakdownPage(t *testing.T) {
 		}},
 		{"only finished days, and a value that lost all its users", "/breakdown?q=signin&by=city&from=yesterday&compare=previous", 200, shown{
 			"#changes thead th":      "city | 7 Dec 2037 | 9 Dec 2037 | Change",
-			"#changes tbody .change": "1 fewer | 1 fewer | no change",
+			"#changes tbody .change": "1 fewer | 1 fewer",
 			".whole-range":           "Only the finished days are compared. All of 9 – 10 Dec 2037: 2 Partial",
 		}},
 		{"today is not compared", "/breakdown?q=signin&by=city&compare=previous", 200, shown{

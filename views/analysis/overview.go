@@ -77,9 +77,9 @@ func (o overview) label(h service.Headline) message.Message {
 	days := h.Current.Days
 	switch {
 	case h.Unit == period.Weekly:
-		return message.New("Week: %s", ui.Days(days))
+		return message.New("Week up to %s", ui.Day(days.To))
 	case h.Unit == period.Monthly:
-		return message.New("Month: %s", ui.Days(days))
+		return message.New("Month up to %s", ui.Day(days.To))
 	case days.To == o.today:
 		return soFar[0]
 	case days.To == o.today-1:

@@ -13,7 +13,7 @@ type Label struct{ Whole, Short string }
 // A name of more than longName columns keeps its first and last characters, and those around each place where it parts from another name.
 const (
 	longName             = 48
-	keptFirst, keptLast  = 12, 10
+	keptFirst, keptLast  = 15, 10
 	keptBefore, keptFrom = 5, 10
 )
 

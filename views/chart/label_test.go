@@ -19,7 +19,7 @@ func TestLongNamesKeepWhatTellsThemApart(t *testing.T) {
 		"page:/home",
 		"page:/aaaaaaaaaa…aaaa/red/bbbbbb…bbbbbbbb/1", "page:/aaaaaaaaaa…aaaa/red/bbbbbb…bbbbbbbb/2", "page:/aaaaaaaaaa…aaaa/tan/bbbbbb…bbbbbbbb/1",
 	}
-	if !slices.Equal(got[:4], want) || !strings.Contains(got[4], "北京") || !strings.Contains(got[5], "南京") || len([]rune(got[5])) > 40 {
+	if !slices.Equal(got[:4], want) || !strings.Contains(got[4], "北京") || !strings.Contains(got[5], "南京") || len([]rune(got[5])) > 45 {
 		t.Errorf("the labels are %q", got)
 	}
 }

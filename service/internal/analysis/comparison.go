@@ -114,7 +114,7 @@ func (c comparer) explain(why Unlike) message.Message {
 	case UnlikeTimeless:
 		return message.New("No change is given, because the query has no event that the dates apply to, and would be compared with itself.")
 	case UnlikeUnfinished:
-		return message.New("The last finished day is %s, so no change takes in a later one.", c.logged.To)
+		return message.New("The last finished day is %s; later days are left out of comparisons.", c.logged.To)
 	case UnlikeIncomplete:
 		return message.New("No change is given where one of the two numbers is not complete.")
 	case UnlikeBeforeData:
