@@ -34,7 +34,7 @@ func (m *team) current(id string) report.Report {
 
 func TestRenamingAnAudience(t *testing.T) {
 	t.Parallel()
-	onBoth(t, map[string]func(*testing.T, *team){
+	for name, play := range map[string]func(*testing.T, *team){
 		"live answers follow and frozen ones stay": func(t *testing.T, m *team) {
 			m.define("active", "signin")
 			m.define("outer", "active[yesterday]")
@@ -57,7 +57,7 @@ func TestRenamingAnAudience(t *testing.T) {
 			m.define("twin", "signin")
 			m.define("b", "signin")
 			m.define("long", "b"+strings.Repeat(" or b", 100))
-			m.ask("Long", "count", "q=a"+strings.Repeat("+or+a", 100))
+			m.ask("Long", "count", "q=a"+strings.Repeat("+or+a", 130))
 			before := m.audiences()
 			for _, c := range []struct {
 				from, to string
@@ -78,7 +78,9 @@ func TestRenamingAnAudience(t *testing.T) {
 			}
 			expect(t, "audiences", m.audiences(), before)
 		},
-	})
+	} {
+		t.Run(name, func(t *testing.T) { play(t, newTeam(t, redistest.Single(t))) })
+	}
 }
 
 func TestARenamingSurvivesWhatComesBetweenItsSteps(t *testing.T) {

@@ -34,7 +34,7 @@ type AudienceList struct {
 
 // Audiences lists the saved audiences.
 func (s *Service) Audiences(ctx context.Context) (*AudienceList, error) {
-	records, err := s.Store.Audiences(ctx)
+	records, err := s.Store.ListAudiences(ctx)
 	if err != nil {
 		return nil, err
 	}

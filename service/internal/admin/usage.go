@@ -16,9 +16,10 @@ type Usage struct {
 
 	// subject claims the names in question. A single name is given as an attachment that is no family.
 	subject store.Attachment
-	// others is what could keep a family from being empty without the subject.
-	others []store.Attachment
-	found  map[string]bool
+	// names and attached are all that a family can have in it.
+	names    []store.Listed
+	attached store.Attachments
+	found    map[string]bool
 	// emptied remembers the answer for each family's prefix.
 	emptied map[string]bool
 }
@@ -38,25 +39,17 @@ func usageOf(ctx context.Context, in *store.Store, name string, attachment bool)
 	if err != nil {
 		return nil, err
 	}
-	kinds, err := in.Names(ctx)
+	names, err := in.ListNames(ctx)
 	if err != nil {
 		return nil, err
 	}
-	u := &Usage{subject: store.Attachment{Name: name, Kind: kinds[name]}, found: map[string]bool{}, emptied: map[string]bool{}}
+	u := &Usage{subject: store.Attachment{Name: name}, names: names, attached: settings.Attached, found: map[string]bool{}, emptied: map[string]bool{}}
 	if a, ok := settings.Attached.Named(name); ok && (attachment || !a.Family) {
 		u.subject = a
+	} else if i := slices.IndexFunc(names, func(listed store.Listed) bool { return listed.Text == name }); i >= 0 {
+		u.subject.Kind = names[i].Kind
 	}
-	for _, a := range settings.Attached {
-		if a != u.subject {
-			u.others = append(u.others, a)
-		}
-	}
-	for other, kind := range kinds {
-		if !u.subject.Claims(other) {
-			u.others = append(u.others, store.Attachment{Name: other, Kind: kind})
-		}
-	}
-	audiences, err := in.Audiences(ctx)
+	audiences, err := in.ListAudiences(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -99,8 +92,11 @@ func (u *Usage) InQuery(text string) bool {
 func (u *Usage) empties(prefix string) bool {
 	emptied, known := u.emptied[prefix]
 	if !known {
-		member := func(a store.Attachment) bool { return inFamily(a, prefix) }
-		emptied = member(u.subject) && !slices.ContainsFunc(u.others, member)
+		otherAttachment := func(a store.Attachment) bool { return a != u.subject && inFamily(a, prefix) }
+		otherName := func(name store.Listed) bool {
+			return !u.subject.Claims(name.Text) && inFamily(store.Attachment{Name: name.Text, Kind: name.Kind}, prefix)
+		}
+		emptied = inFamily(u.subject, prefix) && !slices.ContainsFunc(u.attached, otherAttachment) && !slices.ContainsFunc(u.names, otherName)
 		u.emptied[prefix] = emptied
 	}
 	return emptied
