@@ -9,11 +9,14 @@ import (
 func TestUploadShowsItsPercentageAndItsRefusal(t *testing.T) {
 	t.Parallel()
 	b := visit(t, desktop, withRedis(t).serve()+"/import").logIn()
-	held := make(chan playwright.Route, 1)
-	must(t, b.Route("**/import", func(route playwright.Route) { held <- route }, 1))
+	seen := make(chan struct{})
+	must(t, b.Route("**/import", func(route playwright.Route) {
+		<-seen
+		_ = route.Continue() // the page would show that it failed
+	}))
 	must(t, b.Locator("#file").SetInputFiles(playwright.InputFile{Name: "empty.csv", MimeType: "text/csv", Buffer: []byte{}}))
 	b.sees("[data-uploading]", "Uploading empty.csv… 0%")
-	must(t, (<-held).Continue())
+	close(seen)
 	b.finds("#file-mistake", "empty")
 	b.refused(400)
 	b.load(b.chooseFile)
