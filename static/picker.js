@@ -44,8 +44,7 @@ function enhance(picker) {
     list.scrollTop = 0;
     input.ariaExpanded = String(!list.hidden);
     status.textContent = words;
-    picker.classList.toggle("open", words !== "");
-    keepInWindow(popup);
+    if (picker.classList.toggle("open", words !== "")) keepInWindow(popup);
   }
 
   function cancel() {
@@ -172,4 +171,5 @@ function keepInWindow(popup) {
   popup.style.left = "0";
   const excess = popup.getBoundingClientRect().right + margin - document.documentElement.clientWidth;
   popup.style.left = `${-Math.max(0, excess)}px`;
+  popup.scrollIntoView({ block: "nearest" });
 }

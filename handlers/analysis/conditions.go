@@ -63,6 +63,3 @@ func (h *Handlers) newRow(ctx context.Context, q view.Question, name service.Nam
 		return builder.Row{Verb: builder.Did, Name: name.Name, Period: q.FirstPeriod(query.Name{Name: name.Name})}, nil
 	}
 }
-
-// addValues does nothing: BeginQuestion lists the values that fit a menu.
-func (h *Handlers) addValues(context.Context, map[string][]string, builder.Rows) error { return nil }

@@ -59,31 +59,6 @@ func (names Names) queries(kind service.Kind) []ui.Option {
 	return options
 }
 
-// eventChoices offers the names that can be followed through time: events and saved audiences.
-func (names Names) eventChoices() []ui.Group {
-	return []ui.Group{
-		{Label: "Events", Options: names.queries(service.EventKind)},
-		{Label: "Saved audiences", Options: names.queries(service.AudienceKind)},
-	}
-}
-
-// filterChoices offers what can narrow a question: saved audiences, tags and the values of dimensions.
-func (q Question) filterChoices() []ui.Group {
-	groups := []ui.Group{
-		{Label: "Saved audiences", Options: q.Names.queries(service.AudienceKind)},
-		{Label: "Tags", Options: q.Names.queries(service.TagKind)},
-	}
-	for _, dimension := range q.Names.Of(service.DimensionKind) {
-		group := ui.Group{Label: dimension.Name}
-		for _, value := range q.DimensionValues[dimension.Name] {
-			match := query.Match{Dimension: dimension.Name, Values: []query.Value{{Text: value}}}
-			group.Options = append(group.Options, ui.Option{Value: match.String(), Label: dimension.Name + " = " + value})
-		}
-		groups = append(groups, group)
-	}
-	return groups
-}
-
 // Families lists a query, such as page:*, for each prefix up to a colon that several events or tags share.
 func (names Names) Families() []string {
 	var families []string

@@ -57,13 +57,17 @@ func (s *Service) Search(ctx context.Context, request SearchRequest) (*SearchRes
 		return nil, err
 	}
 	words, result := searchWordsOf(request.Text), &SearchResult{Values: map[string][]string{}}
+	most := mostMatches
+	if len(words) == 0 && len(request.Kinds) > 1 {
+		most = fewNames // so that one kind does not bury the next
+	}
 	for _, kind := range request.Kinds {
-		for _, name := range result.best(list, mostMatches, words.rankAmong(store.Kind(kind))) {
+		for _, name := range result.best(list, most, words.rankAmong(store.Kind(kind))) {
 			result.Names = append(result.Names, Name{Name: name, Kind: kind})
 		}
 	}
 	if request.Families {
-		result.Families = result.best(familiesIn(list), mostMatches, words.rankAmong(""))
+		result.Families = result.best(familiesIn(list), most, words.rankAmong(""))
 	}
 	switch {
 	case !request.Values:
@@ -142,7 +146,7 @@ func searchWordsOf(text string) searchWords {
 	return slices.DeleteFunc(words, func(word string) bool { return word == "=" })
 }
 
-// besides drops the words that name a dimension. The last word may be only the beginning of the name.
+// besides drops the first words if they name a dimension, and all of them if they only begin to.
 func (words searchWords) besides(dimension string) searchWords {
 	name := searchWordsOf(dimension)
 	if len(words) >= len(name) && slices.Equal(words[:len(name)], name) {
