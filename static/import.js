@@ -38,10 +38,17 @@ function send(form) {
   upload.responseType = "document";
   upload.upload.addEventListener("progress", ({ loaded, total }) =>
     say(loaded < total ? "uploading" : "reading", { file, percent: Math.floor((100 * loaded) / total) }));
-  upload.addEventListener("error", () => stop("broken"));
+  upload.addEventListener("error", () => explainBreak(form));
   upload.addEventListener("load", () => showAnswer(upload, form));
   say("uploading", { file, percent: 0 });
   upload.send(new FormData(form));
+}
+
+// A browser takes a redirect in the middle of sending for a broken connection, so the form's page is asked whether the session has ended.
+async function explainBreak(form) {
+  const answer = await fetch(form.action).catch(() => null);
+  if (answer?.redirected) location.assign(answer.url);
+  else stop("broken");
 }
 
 // An upload leads to its preview, or to the login. Any other answer is a page that says what went wrong.
