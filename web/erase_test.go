@@ -14,8 +14,8 @@ func TestSpacesAroundATypedIDCountOnlyIfAUserHasThem(t *testing.T) {
 	s.record(t, "read", "2037-12-09", " 2 ")
 	const yes, limits = "yes", " " + service.EraseLimits
 	s.walk(t, []step{
-		{"/user?id=+1+", "", 200, shown{".answer": "User 1 was last seen on 10 Dec 2037."}},
-		{"/user?id=+2+", "", 200, shown{".answer": `User " 2 " was last seen on 9 Dec 2037.`}},
+		{"/user?id=+1+", "", 200, shown{".answer": "User 1 was first seen on 7 Dec 2037 and last seen on 10 Dec 2037."}},
+		{"/user?id=+2+", "", 200, shown{".answer": `User " 2 " was first and last seen on 9 Dec 2037.`}},
 		{"/data/erase?id=+", "", 400, shown{"#id-mistake": "User id: the user id is empty"}},
 		{"/data/erase?id=%095%E3%80%80", "", 200, shown{"#confirm[action='/data/erase?id=5'] h2": "Erase the user 5?"}},
 		{"/data/erase?id=+5+", yes, 303, shown{".done": "Erased the user 5." + limits}},

@@ -16,7 +16,7 @@ func TestUserPage(t *testing.T) {
 			signin + "dd": "2 days | 0 days | 2 days", signin + ".did": "Mon 7 Dec 2037 | Tue 8 Dec 2037",
 			signin + "td:nth-of-type(7)": "Mon 7 Dec 2037",
 		}},
-		{"a quiet range", "/user?id=4&from=2037-12-09", 200, shown{".answer": "User 4 was first seen on 7 Dec 2037 and last seen on 7 Dec 2037. They have no events in this range.", ".profile dd": "none"}},
+		{"a quiet range", "/user?id=4&from=2037-12-09", 200, shown{".answer": "User 4 was first and last seen on 7 Dec 2037. They have no events in this range.", ".profile dd": "none"}},
 		{"a range that ends earlier", "/user?id=1&to=2037-12-08", 200, shown{
 			".answer": "User 1 was first seen on 7 Dec 2037 and last seen on 10 Dec 2037. Their last event in this range was on 8 Dec 2037.",
 		}},

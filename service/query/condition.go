@@ -4,6 +4,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"rollcall/service/fault"
 )
@@ -80,7 +81,7 @@ func (p *parser) idRange() (Expr, error) {
 	if !p.takeKeyword("in") && !p.takeSymbol("=") {
 		return nil, p.unexpected(`"in" or "="`, idAdvice)
 	}
-	if p.peek().kind != wordToken {
+	if p.skipMarks(); p.peek().kind != wordToken {
 		return nil, p.unexpected("a range of ids", idAdvice)
 	}
 	// Dots are part of a word, so the range is one, two or three words, as it was spaced.
@@ -91,6 +92,7 @@ func (p *parser) idRange() (Expr, error) {
 			text += p.take().text
 		}
 	}
+	p.skipMarks()
 	first, last, joined := strings.Cut(text, "..")
 	if !joined {
 		last = first
@@ -104,6 +106,13 @@ func (p *parser) idRange() (Expr, error) {
 		return nil, fault.At(int(start.at), "the range of ids ends before it begins; write %d..%d", to, from)
 	default:
 		return IDRange{at, from, to}, nil
+	}
+}
+
+// skipMarks passes the marks of no width that come along with a pasted id. Beside a name they are a mistake, since a name may hold them.
+func (p *parser) skipMarks() {
+	for p.peek().kind == symbolToken && unicode.Is(unicode.Cf, []rune(p.peek().text)[0]) {
+		p.take()
 	}
 }
 

@@ -51,9 +51,6 @@ func inWord(r rune) bool {
 	return unicode.In(r, unicode.Letter, unicode.Nl, unicode.Mark, unicode.Digit) || strings.ContainsRune("_-.:/", r)
 }
 
-// isBlank takes in the marks of no width that come along when text is pasted.
-func isBlank(r rune) bool { return unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }
-
 // narrow maps a full-width form to its ASCII twin.
 func narrow(r rune) rune {
 	if '！' <= r && r <= '～' {
@@ -134,7 +131,7 @@ func broken(at At, format string, args ...any) token {
 }
 
 func (l *lexer) token() token {
-	l.run(isBlank)
+	l.run(unicode.IsSpace)
 	at := l.at()
 	switch {
 	case !l.more():

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"net/url"
-	"slices"
 	"strconv"
 
 	"rollcall/service"
@@ -39,17 +38,6 @@ func (p *retentionPage) periods() ui.Field {
 		f.Placeholder = strconv.Itoa(max(last.Offset, last.Through))
 	}
 	return f
-}
-
-// starts offers each event and saved audience twice: done at all, and done for the first time.
-func (p *retentionPage) starts() []ui.Group {
-	did, first := ui.Group{Label: "Each time"}, ui.Group{Label: "For the first time"}
-	for _, n := range slices.Concat(p.Names.Of(service.EventKind), p.Names.Of(service.AudienceKind)) {
-		name := query.Name{Name: n.Name}
-		did.Options = append(did.Options, ui.Option{Value: name.String(), Label: "did " + n.Name})
-		first.Options = append(first.Options, ui.Option{Value: query.First{X: name, Unit: period.Daily}.String(), Label: "first did " + n.Name})
-	}
-	return []ui.Group{did, first}
 }
 
 // tablePresets offers each kind of table.

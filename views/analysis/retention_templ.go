@@ -50,7 +50,7 @@ func (p *retentionPage) Suggest() {
 	fitChart(&asked.Split)
 	asked.Show = cmp.Or(asked.Show, string(service.RatesView))
 	unit := cmp.Or(period.Unit(asked.Unit), period.Daily)
-	p.followData(&asked.Scope, asked.Start, unit, retentionCohorts)
+	p.followData(&asked.Scope, anyOf(asked.Start, asked.Return), unit, retentionCohorts)
 	if asked.Show == string(service.CompactView) && asked.From == "" && asked.To == "" {
 		asked.From = compactFrom[unit]
 	}
@@ -90,7 +90,7 @@ func (p *retentionPage) form() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.QueryMenu(p.start(), p.starts()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = queryControl(p.Question, p.start(), startMenu).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

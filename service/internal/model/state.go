@@ -131,6 +131,8 @@ func (m *Model) eventBasis(e *event, f Frame) Basis {
 		switch {
 		case f.view == asked || f.view == kept && state&Known != 0:
 			b.sure |= state
+		case f.view == kept && date == m.Today() && state == Missing: // it can still be written
+			b.maybe |= Partial
 		case f.hourly && state == Missing:
 			b.maybe |= flawed
 		}
