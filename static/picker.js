@@ -107,7 +107,11 @@ function enhance(picker) {
     if (input.value === chosen && input.selectionStart === input.selectionEnd) input.select();
     browse();
   });
-  input.addEventListener("input", (event) => (event.isComposing ? close() : search(input.value, typingPause)));
+  input.addEventListener("input", (event) => {
+    event.stopPropagation(); // a search edits nothing yet; choosing or leaving the field tells the form of a change
+    if (event.isComposing) close();
+    else search(input.value, typingPause);
+  });
   input.addEventListener("compositionend", () => search(input.value, typingPause));
   input.addEventListener("keydown", (event) => {
     // These keys belong to an input method. Safari ends the composition first, and tells only by the code.
