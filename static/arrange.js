@@ -8,7 +8,6 @@ if (form) {
   sessionStorage.removeItem(key);
   const focused = form.querySelector("button[autofocus]");
   if (focused && scrolled) {
-    focused.focus({ preventScroll: true });
     scrollTo(0, Number(scrolled));
     focused.scrollIntoView({ block: "nearest" });
   }

@@ -8,11 +8,11 @@ import (
 
 func TestArrangingKeepsThePlaceAndTheFocus(t *testing.T) {
 	t.Parallel()
-	site := alone(t).start("demo")
+	list := visit(t, noScript, alone(t).start("demo")+"/dashboards")
+	list.follow("#dashboards a >> nth=0")
+	form := list.URL() + "/edit"
 	for _, scripts := range []bool{true, false} {
-		b := visit(t, playwright.BrowserNewContextOptions{Viewport: &playwright.Size{Width: 1280, Height: 400}, JavaScriptEnabled: &scripts}, site+"/dashboards")
-		b.follow("#dashboards a >> nth=0")
-		b.follow("#arrange")
+		b := visit(t, playwright.BrowserNewContextOptions{Viewport: &playwright.Size{Width: 1280, Height: 400}, JavaScriptEnabled: &scripts}, form)
 		title := b.text(".layout li:nth-last-child(2) strong")
 		must(t, b.Locator(".layout li:nth-last-child(2) [name=down]").Focus())
 		before, err := b.Evaluate("scrollY")
