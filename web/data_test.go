@@ -153,7 +153,7 @@ func TestDeletingAsksFirst(t *testing.T) {
 		{days, "", 400, shown{"#from-mistake": "First day: those days have already expired or been deleted"}},
 		{lost, "tag=rest", 409, shown{"[name=partial]": "true"}},
 		{lost, "tag=rest&partial=true", 303, shown{".done": "Saved 2 users as this tag."}},
-		{"/data/delete?name=city", "", 409, shown{"#confirm": ""}},
+		{"/data/delete?name=city", "", 409, shown{"#confirm button": "", "#dependents a": "local"}},
 		{"/data/delete?name=vip", "", 200, shown{"#confirm h2": "Delete the tag vip with its 2 users?"}},
 		{"/data/delete?name=vip", yes, 303, shown{"#names .name": "city | register | rest | signin"}},
 		{"/data/erase?id=5", "", 200, shown{"#held a": "2 events, 1 tag and 1 dimension"}},
