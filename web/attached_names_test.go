@@ -163,7 +163,7 @@ func TestCancellingTheQuestionKeepsWhatWasTyped(t *testing.T) {
 	typed := url.Values{"name": {"a"}, "pattern": {"b:<yyyyMMdd>"}, "id_base": {"1,000"}, "archive": {"true"}}
 	back, _, _ := strings.Cut(s.question(t, typed).Find(".card-foot a").AttrOr("href", ""), "#")
 	kept := sentBy(s.pageAfter(t, back, nil, 200).Find("#typed"))
-	maps.DeleteFunc(kept, func(_ string, values []string) bool { return values[0] == "" })
+	maps.DeleteFunc(kept, func(name string, values []string) bool { return values[0] == "" || name == "form-key" })
 	if diff := cmp.Diff(typed, kept); diff != "" {
 		t.Error(diff)
 	}

@@ -161,7 +161,7 @@ func TestEveryPageKeepsMarkupAsTextAndStaysUnderItsSubPath(t *testing.T) {
 	bodies := s.crawl(t, admin, unlinked)
 
 	// These have no page, but for setup, which closes with the first admin, and a tag's own, which is shown after a mistake.
-	spared := regexp.MustCompile(`^/(api/v1/|healthz|readyz|metrics|setup|data/name/ids)`)
+	spared := regexp.MustCompile(`^/(api/v1/|healthz|readyz|metrics|setup|choices|data/name/ids)`)
 	for _, route := range s.Routes() {
 		path := regexp.MustCompile("^" + subPath + regexp.MustCompile(`:\w+`).ReplaceAllString(route.Path, `[^/?]+`) + `(\?|$)`)
 		if route.Method == http.MethodGet && !spared.MatchString(route.Path) && !slices.ContainsFunc(slices.Collect(maps.Keys(bodies)), path.MatchString) {

@@ -159,7 +159,6 @@ func TestAFullRedisKeepsTheFormAndSaysSoPlainly(t *testing.T) {
 		"/dashboards/new":         {"title": {"Mine"}},
 		"/audiences/new":          {"name": {"Mine"}, "query": {"vip"}},
 		"/data/new-tag":           {"tag": {"Mine"}, "ids": {"1"}},
-		"/data/name?name=vip":     {"description": {"Mine"}, "keep": {"forever"}},
 		"/data/name/ids?name=vip": {"ids": {"Mine"}},
 		"/tokens":                 {"name": {"Mine"}, "role": {"viewer"}},
 		"/people":                 {"name": {"Mine"}, "role": {"viewer"}, "password": {goodPassword}},

@@ -57,7 +57,7 @@ func SendAgain(f Frame, u *Unsent, failure *fault.Error) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = shellFor(f, "The form was not saved").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = shellFor(f, "The form ran into a problem").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
