@@ -61,16 +61,7 @@ func (v *View) Lookup(ctx context.Context, names ...string) ([]*store.Record, er
 	return records, v.merge(ctx, names, records, true)
 }
 
-// Catalog returns every record, sorted by name. While the source is down, attached names are unreadable.
-func (v *View) Catalog(ctx context.Context) ([]*store.Record, error) {
-	kinds, err := v.Names(ctx)
-	if err != nil {
-		return nil, err
-	}
-	return v.Describe(ctx, slices.Sorted(maps.Keys(kinds))...)
-}
-
-// Describe is Catalog for some names.
+// Describe returns the records of those names that exist. While the source is down, attached names are unreadable.
 func (v *View) Describe(ctx context.Context, names ...string) ([]*store.Record, error) {
 	records, err := v.source.store.Lookup(ctx, names...)
 	if err == nil {
