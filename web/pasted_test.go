@@ -50,11 +50,9 @@ func TestAPastedIDOrNameNeverMeansAnother(t *testing.T) {
 	t.Parallel()
 	s := shop(t)
 	s.record(t, "read ", "2037-12-09", "ann", "ann ", "bo b")
+	wantShown(t, s.get(t, "/data/erase?id=ann++"), http.StatusBadRequest, "#id-mistake", `could mean the user "ann " or "ann"`)
 	s.walk(t, []step{
 		{"/data/erase?id=" + url.QueryEscape(pad("5")), "", 200, shown{"#confirm[action='/data/erase?id=5'] h2": "Erase the user 5?"}},
-		{"/data/erase?id=ann++", "", 400, shown{
-			"#id-mistake": `User id: "ann  " could mean the user "ann " or "ann"; give the id with just the spaces that it has`,
-		}},
 		{"/data/erase?id=ann++", "yes", 400, nil},
 		{"/data/new-tag", url.Values{"tag": {"\u3000mine "}, "ids": {pad("1") + "\n\"ann \"，'bo b';o'neil"}}.Encode(), 303, shown{".done": "Added 4 users to mine."}},
 	})
