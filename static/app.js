@@ -10,3 +10,4 @@ import "./picker.js";
 import "./querymenu.js";
 import "./question.js";
 import "./setup.js";
+import "./visit.js";

@@ -91,7 +91,7 @@ func (s *Server) addSavedRoutes() {
 	s.form(paths.Share, account.Edit, s.saved.Share, s.saved.CreateLink)
 	s.post(paths.RevokeLink+":id", account.Edit, s.saved.RevokeLink)
 	s.form(paths.Shared+":token", account.Public, s.saved.Visit, s.saved.Unlock)
-	s.get(paths.Shared+":token/:file", account.Public, s.saved.VisitCSV)
+	s.get(paths.Shared+":token/:file", account.Public, s.saved.VisitFile)
 }
 
 func (s *Server) addTeamRoutes() {

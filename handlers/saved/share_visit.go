@@ -71,8 +71,8 @@ func zoneOf(showing *report.Showing) (zone *time.Location, err error) {
 	return zone, err
 }
 
-// VisitCSV sends the table of one report of a link, as CSV or as a workbook.
-func (h *Handlers) VisitCSV(c echo.Context) error {
+// VisitFile sends the table of one report of a link, as CSV or as a workbook.
+func (h *Handlers) VisitFile(c echo.Context) error {
 	return h.openLink(c, func(visit *view.Visit) error {
 		for _, tile := range visit.Showing.Tiles {
 			switch c.Param("file") {
