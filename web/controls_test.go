@@ -178,6 +178,7 @@ func TestOnlyPostedFormsAreRestoredByTheBrowser(t *testing.T) {
 func TestIgnoredParametersAreNoted(t *testing.T) {
 	t.Parallel()
 	s := shop(t)
+	s.recordOrders(t)
 	for _, a := range service.Analyses() {
 		params := service.Params(a.Sample())
 		foreign := "window"

@@ -10,7 +10,7 @@ func TestAReportIsSavedAndArrangedOnADashboard(t *testing.T) {
 	b.follow("button.primary")
 	users := b.text(".stat-value")
 	b.follow("#save-report")
-	b.sees(".asked code >> nth=0", "today-6d")
+	b.sees(".question-list code >> nth=0", "today-6d")
 	b.fill("Title", "This week")
 	b.choose("Schedule", "every week")
 	b.choose("Day of the week", "Friday")

@@ -47,7 +47,8 @@ func count(t *testing.T, site, query string) int64 {
 func readOverview(t *testing.T, site string) {
 	b := visit(t, desktop, site)
 	b.sees(".banner strong", "This is a demo.")
-	b.sees(".stat:first-child .stat-value", humanize.Comma(count(t, site, "signin[today]")))
+	b.sees(".stat:first-child .stat-value", humanize.Comma(count(t, site, "signin[yesterday]")))
+	b.finds(".under-way span:first-child a", humanize.Comma(count(t, site, "signin[today]")))
 
 	b.pick("Event", "order")
 	b.follow(".presets >> text=7 days")

@@ -30,7 +30,7 @@ func oldAnswer() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"old-answer\" role=\"status\"><div><p>This answer is to the question before your change. Update it to save, export or open it.</p><button class=\"button primary\" form=\"")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"old-answer\" role=\"status\"><div><p>You changed the question, so this answer is old. Update it to save or export it.</p><button class=\"button primary\" form=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
