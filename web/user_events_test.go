@@ -42,7 +42,7 @@ func TestUserPageLooksAtABoundedNumberOfNames(t *testing.T) {
 	s.play(t, []scenario{
 		{"a large family comes last", "/user?id=1", 200, shown{
 			".answer":  "Among the names that were looked at, user " + seen,
-			"#skipped": "The store has 3 more names that this page did not look at. Type a part of a name above, or look at them all, which takes longer.",
+			"#skipped": "The store has 3 more names that this page did not look at. Search for a part of a name, or look at them all, which takes longer.",
 		}},
 		{"all of them", page.Find("#skipped a").AttrOr("href", ""), 200, shown{".answer": "User " + seen, "#skipped": ""}},
 		{"some of them", "/user?id=1&containing=E:501", 200, shown{".user-event h2": "page:501", "#skipped": ""}},

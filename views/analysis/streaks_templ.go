@@ -441,7 +441,7 @@ func streaksTable(l layout.Links, d *service.Distribution) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<table class=\"rows\" id=\"buckets\"><thead><tr><th scope=\"col\">Streak</th><th scope=\"col\" class=\"number\">Exactly</th><th scope=\"col\" class=\"number\">Share</th><th scope=\"col\" class=\"number\">Or more</th><th scope=\"col\" class=\"number\">Share</th></tr></thead> <tbody>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 21, "<table class=\"rows streaks\" id=\"buckets\"><thead><tr><th scope=\"col\">Streak</th><th scope=\"col\" class=\"number\">Exactly</th><th scope=\"col\" class=\"number\">Share</th><th scope=\"col\" class=\"number\">Or more</th><th scope=\"col\" class=\"number\">Share</th></tr></thead> <tbody>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -33,7 +33,9 @@ func (s *Service) Streaks(ctx context.Context, request StreaksRequest) (*Distrib
 	if input.Normalize(request.From) != "" {
 		q.Remark(message.New("A streak is counted back as far as it goes, so %s is not used.", message.Field("from")))
 	}
-	q.endByToday()
+	if q.endByToday(); q.where == nil { // only where looks at the days before the last
+		q.days.From = q.days.To
+	}
 	of, err := q.parseFramed(ctx, "q", request.Query)
 	if err != nil {
 		return nil, err

@@ -28,7 +28,7 @@ func (s *Service) TypedID(ctx context.Context, typed string) (string, error) {
 		if had, err := s.everHad(ctx, spaced); err != nil {
 			return typed, err
 		} else if had {
-			return typed, fault.Invalid("id", "%.300q could mean the user %q or %q; give the id with just the spaces that it has", typed, spaced, id)
+			return typed, fault.Invalid("id", "with these spaces the id could mean the user %q or %q; give it with just the spaces that it has", spaced, id)
 		}
 	}
 	return id, nil

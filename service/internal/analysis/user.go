@@ -21,7 +21,7 @@ type UserRequest struct {
 	To   string `form:"to,omitempty" placeholder:"PERIOD" help:"Last day (default: today)."`
 
 	Containing string `form:"containing,omitempty" placeholder:"TEXT" help:"Look only at the names that contain this text, in any letter case."`
-	Most       string `form:"most,omitempty" placeholder:"N" help:"Look at no more names than this, those of large families last (default: all)."`
+	Most       string `form:"most,omitempty" placeholder:"N" help:"Look at no more names than this, long ones and those of large families last (default: all)."`
 }
 
 // UserResult has the events that a user did in the range, and their tags and values.

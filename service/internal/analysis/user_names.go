@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"rollcall/service/internal/compile"
 	"rollcall/service/internal/input"
@@ -39,9 +40,9 @@ func (q *Question) chooseNames(ctx context.Context, request UserRequest) (names 
 			familySizes[family]++
 		}
 	}
-	kindOrder := map[store.Kind]int{store.Dimension: 0, store.Event: 1, store.Tag: 2}
+	// The names that matter most to a product are short, and stand outside large families.
 	slices.SortStableFunc(names, func(a, b string) int {
-		return cmp.Or(cmp.Compare(familySizes[compile.FamilyOf(a)], familySizes[compile.FamilyOf(b)]), cmp.Compare(kindOrder[kinds[a]], kindOrder[kinds[b]]))
+		return cmp.Or(cmp.Compare(familySizes[compile.FamilyOf(a)], familySizes[compile.FamilyOf(b)]), cmp.Compare(utf8.RuneCountInString(a), utf8.RuneCountInString(b)))
 	})
 	return slices.Sorted(slices.Values(names[:most])), len(names) - most, nil
 }

@@ -45,7 +45,7 @@ func FamilyOf(name string) string { return name[:strings.Index(name, ":")+1] }
 
 // historyNotes says from which day each event is known that the question looks back over.
 func (c *Compiler) historyNotes() (notes []message.Message) {
-	var members, later []string
+	var members []string
 	subjects, earliest := map[period.Day][]string{}, period.Calendar().To
 	for name, o := range c.origins {
 		// A stored member of a family may first occur long after the family began, which only all the other members could tell.
@@ -55,15 +55,13 @@ func (c *Compiler) historyNotes() (notes []message.Message) {
 			subjects[o.day] = append(subjects[o.day], query.Quote(name))
 		}
 	}
-	for i, day := range slices.Sorted(maps.Keys(subjects)) {
-		if slices.Sort(subjects[day]); i < listed {
+	if days := slices.Sorted(maps.Keys(subjects)); len(days) > listed {
+		notes = append(notes, message.New("The histories of the events begin between %s and %s; anything earlier is not known.", days[0], days[len(days)-1]))
+	} else {
+		for _, day := range days {
+			slices.Sort(subjects[day])
 			notes = append(notes, message.New("The history of %s begins on %s; anything earlier is not known.", some(subjects[day]), day))
-		} else {
-			later = append(later, subjects[day]...)
 		}
-	}
-	if len(later) > 0 {
-		notes = append(notes, message.New("The history of %s begins later still.", some(later)))
 	}
 	if slices.Sort(members); len(members) > 0 {
 		notes = append(notes, message.New("The earliest record of %s is from %s; the days before count as having no users.", some(members), earliest))
