@@ -73,6 +73,8 @@ const (
 	RedisFormat   = analysis.RedisFormat
 	BitSetFormat  = analysis.BitSetFormat
 	RoaringFormat = analysis.RoaringFormat
+	// XLSXFormat is an Excel workbook, whose ids are text cells. It holds at most 1,048,575 users.
+	XLSXFormat = analysis.XLSXFormat
 )
 
 // Export checks all that can be checked before the first byte is written. It ignores the request's Limit.
