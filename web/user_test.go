@@ -49,6 +49,7 @@ func TestUserPageSaysHowTheLastStreakEnded(t *testing.T) {
 	s.play(t, []scenario{
 		{"away", "/user?id=away", 200, shown{".broken": first + nothing}},
 		{"there, but no sign-in", "/user?id=reader", 200, shown{".broken": first + "that day has read for this user, but no signin."}},
+		{"some names only", "/user?id=reader&containing=sign", 200, shown{".broken": first + "none of the names that were looked at has this user that day."}},
 		{"the later of two", "/user?id=twice", 200, shown{".broken": "The last streak to end ran for 4 days, 5 – 8 Dec 2037. It broke on Wed 9 Dec 2037: " + nothing}},
 		{"today is not over", "/user?id=standing", 200, shown{".broken": ""}},
 		{"the range ends first", "/user?id=away&from=2037-12-01&to=2037-12-03", 200, shown{".broken": ""}},

@@ -86,6 +86,8 @@ func (p *UserPage) brokenStreak(event service.UserEvent) string {
 		why = "the data of that day has expired or been lost, for every user"
 	} else if len(others) > 0 {
 		why = fmt.Sprintf("that day has %s for this user, but no %s", strings.Join(firstFew(others, 3), ", "), event.Name)
+	} else if p.narrowed() {
+		why = "none of the names that were looked at has this user that day"
 	}
 	length := message.Count(broken.Len(), "day").String()
 	if broken.From == user.From && p.Asked.From != "" { // it may have begun before the days shown
