@@ -16,8 +16,8 @@ const scrolled = sessionStorage.getItem(scrollKey);
 sessionStorage.removeItem(scrollKey);
 const mistake = document.querySelector(".mistake, .alert[autofocus]");
 if (mistake) {
-  const blamed = document.querySelector("[aria-invalid=true]:not([hidden])") ?? Object.assign(mistake, { tabIndex: -1 });
-  blamed.focus();
+  // The browser focuses a blamed control by itself, but a mistake may have none.
+  if (!document.querySelector("[autofocus]")) Object.assign(mistake, { tabIndex: -1 }).focus();
   mistake.scrollIntoView({ block: "nearest" });
 } else if (scrolled) {
   scrollTo(0, Number(scrolled));
