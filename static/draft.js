@@ -2,7 +2,11 @@
 // it again and would show the form empty.
 
 const prefix = "draft:";
-const key = prefix + location.pathname + location.search;
+const person = document.querySelector("[data-person]")?.dataset.person;
+const own = prefix + JSON.stringify(person ?? "");
+// Under this key is that of the draft whose form has just been sent.
+const sent = `${own} sent`;
+const keyOf = (form) => `${own} ${location.pathname}${location.search} ${form.getAttribute("action")}`;
 
 const isPassword = ({ name, type }) => type === "password" || name === "password";
 // These hidden fields say what the text was typed over, so that saving it still notices someone else's change.
@@ -18,7 +22,7 @@ function* controlsOf(form) {
     if (!isKept(control)) continue;
     const name = isTick(control) ? `${control.name}=${control.value}` : control.name;
     seen.set(name, (seen.get(name) ?? 0) + 1);
-    yield [`${form.getAttribute("action")} ${name} ${seen.get(name)}`, control];
+    yield [`${name} ${seen.get(name)}`, control];
   }
 }
 
@@ -26,32 +30,50 @@ const forms = [...document.querySelectorAll("form[method=post]")];
 const stateOf = (control) => (isTick(control) ? "checked" : "value");
 const edited = new Set();
 
-function restore() {
-  const draft = new Map(JSON.parse(sessionStorage.getItem(key)));
-  for (const form of forms) {
-    for (const [name, control] of controlsOf(form)) {
-      if (!draft.has(name)) continue;
-      control[stateOf(control)] = draft.get(name);
-      edited.add(form);
-    }
+function restore(form) {
+  const draft = new Map(JSON.parse(sessionStorage.getItem(keyOf(form))));
+  for (const [name, control] of controlsOf(form)) {
+    if (!draft.has(name)) continue;
+    control[stateOf(control)] = draft.get(name);
+    edited.add(form);
   }
 }
 
-function keep() {
-  sessionStorage.removeItem(key);
-  const draft = forms.filter((form) => edited.has(form)).flatMap((form) => [...controlsOf(form)]);
-  if (draft.length === 0) return;
+function store(key, text) {
   try {
-    sessionStorage.setItem(key, JSON.stringify(draft.map(([name, control]) => [name, control[stateOf(control)]])));
+    sessionStorage.setItem(key, text);
   } catch {
     // The browser has no room for it.
   }
 }
 
+function keep() {
+  for (const form of forms) sessionStorage.removeItem(keyOf(form));
+  for (const form of forms.filter((form) => edited.has(form))) {
+    store(keyOf(form), JSON.stringify([...controlsOf(form)].map(([name, control]) => [name, control[stateOf(control)]])));
+  }
+}
+
+function forget(isSpared = () => false) {
+  for (const key of Object.keys(sessionStorage)) if (key.startsWith(prefix) && !isSpared(key)) sessionStorage.removeItem(key);
+}
+
+// The login form ends the drafts of every tab. A tab that was on another site then drops them once it meets someone else.
+const tabs = new BroadcastChannel("forget drafts");
 if (document.querySelector("[data-forget-drafts]")) {
-  for (const name of Object.keys(sessionStorage)) if (name.startsWith(prefix)) sessionStorage.removeItem(name);
-} else if (forms.length > 0) {
-  if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") restore();
+  forget();
+  tabs.postMessage(null);
+} else {
+  tabs.addEventListener("message", () => {
+    forget();
+    edited.clear();
+  });
+  if (person) forget((key) => key.startsWith(own));
+  // A notice says that the form which led here was saved, so Back is to show what the server has.
+  if (document.querySelector(".alert.done")) sessionStorage.removeItem(sessionStorage.getItem(sent));
+  sessionStorage.removeItem(sent);
+  if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") forms.forEach(restore);
   addEventListener("input", ({ target }) => edited.add(target.form));
+  addEventListener("submit", ({ target }) => edited.has(target) && store(sent, keyOf(target)));
   addEventListener("pagehide", keep);
 }

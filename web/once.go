@@ -21,6 +21,8 @@ import (
 const (
 	// repeatWindow is how long a form that is posted again counts as a repeat.
 	repeatWindow = 10 * time.Minute
+	// pageWindow takes its place for a form that is answered with a page, which goes stale and may hold a secret.
+	pageWindow = 30 * time.Second
 	// keptPostBytes bounds the responses that wait for a repeat. Each counts as postOverhead beside its body.
 	keptPostBytes, postOverhead = 32 << 20, 4096
 )
@@ -44,11 +46,18 @@ type post struct {
 	credentials team.Credentials
 }
 
+func (p *post) window() time.Duration {
+	if p.response.status == http.StatusSeeOther {
+		return repeatWindow
+	}
+	return pageWindow
+}
+
 func newPosts() *posts {
 	return &posts{server: rand.Text(), done: otter.Must(&otter.Options[string, *post]{
 		MaximumWeight:    keptPostBytes,
 		Weigher:          func(_ string, p *post) uint32 { return uint32(postOverhead + p.response.body.Cap()) },
-		ExpiryCalculator: otter.ExpiryWriting[string, *post](repeatWindow),
+		ExpiryCalculator: otter.ExpiryWritingFunc(func(e otter.Entry[string, *post]) time.Duration { return e.Value.window() }),
 	})}
 }
 
@@ -99,7 +108,7 @@ func (s *Server) postOnce(next echo.HandlerFunc) echo.HandlerFunc {
 func (s *Server) postFirst(c echo.Context, next echo.HandlerFunc, content string) *post {
 	form, before := pages.PostedForm(c), team.CredentialsOf(c.Request())
 	p := &post{content: content, response: record(c, next)}
-	p.until, p.actor, p.credentials = s.now().Add(repeatWindow), handlers.Actor(c), before.After(p.response.header)
+	p.until, p.actor, p.credentials = s.now().Add(p.window()), handlers.Actor(c), before.After(p.response.header)
 	if p.response.status < http.StatusBadRequest && p.actor.Role != "" {
 		// The second press may come before or after the browser has taken a new session's cookie.
 		s.posts.done.Set(formID(form, before), p)

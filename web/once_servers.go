@@ -2,7 +2,6 @@ package web
 
 import (
 	"net/http"
-	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -10,9 +9,9 @@ import (
 	"rollcall/handlers/team"
 )
 
-// postOnceAmongServers is postOnce for a repeat that reaches another server. Only a redirect and its notice pass
-// through Redis: a page may hold a secret, so a form that is answered with one is handled again, after the first.
-// If Redis refuses the claim, as when it is full, the form goes on without one.
+// postOnceAmongServers is postOnce for a repeat that reaches another server. Redis gets only where a redirect leads,
+// since a notice may name a user and a page may hold a secret. So a form that is answered with a page is handled
+// again, after the first. If Redis refuses the claim, as when it is full, the form goes on without one.
 func (s *Server) postOnceAmongServers(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		form := pages.PostedForm(c)
@@ -20,20 +19,18 @@ func (s *Server) postOnceAmongServers(next echo.HandlerFunc) echo.HandlerFunc {
 			return next(c)
 		}
 		ctx, who := c.Request().Context(), team.CredentialsOf(c.Request())
-		claim, err := s.site.Service.Home().Store.ClaimForm(ctx, formID(form, who), contentOf(form), s.posts.server)
+		// The content may hold a password. Redis never gets the key or the credentials, so its readers cannot test a guess.
+		content := digest(form.Key+who.String(), contentOf(form))
+		claim, err := s.site.Service.Home().Store.ClaimForm(ctx, formID(form, who), content, s.posts.server)
 		if err != nil {
 			return next(c)
 		}
-		header := c.Response().Header()
 		if claim.Outcome != "" {
-			lines := strings.Split(claim.Outcome, "\n")
-			header[echo.HeaderSetCookie] = lines[1:]
-			return c.Redirect(http.StatusSeeOther, lines[0])
+			pages.LeaveNotice(c, "The form was sent twice, and took effect once.")
+			return c.Redirect(http.StatusSeeOther, claim.Outcome)
 		}
-		err = next(c)
-		if err == nil && c.Response().Status == http.StatusSeeOther && who.After(header).String() == who.String() {
-			lines := append([]string{header.Get(echo.HeaderLocation)}, header.Values(echo.HeaderSetCookie)...)
-			claim.Finish(ctx, strings.Join(lines, "\n"), repeatWindow)
+		if err = next(c); err == nil && c.Response().Status == http.StatusSeeOther {
+			claim.Finish(ctx, c.Response().Header().Get(echo.HeaderLocation), repeatWindow)
 		} else {
 			claim.Release(ctx)
 		}

@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"context"
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -52,7 +53,7 @@ func pressTogether(t *testing.T, who http.Header, target string, form url.Values
 	}
 	presses.Wait()
 	gist := func(a *httptest.ResponseRecorder) string {
-		return http.StatusText(a.Code) + a.Header().Get("Location") + strings.Join(a.Header().Values("Set-Cookie"), "") + a.Body.String()
+		return fmt.Sprint(a.Code, a.Header().Get("Location"), len(a.Header().Values("Set-Cookie")), a.Body)
 	}
 	for _, answer := range answers {
 		if gist(answer) != gist(answers[0]) {
@@ -113,9 +114,29 @@ func TestAFormPostsOnceAmongServers(t *testing.T) {
 
 	token := url.Values{"form-key": {"b"}, "name": {"job"}, "role": {"viewer"}}
 	s.expect(t, 200, admin, "POST", "/tokens", token)
-	second.expect(t, 409, admin, "POST", "/tokens", token)
+	wantShown(t, second.as(t, admin, "POST", "/tokens", token), 409, "#add", "secret cannot be shown again; remove it")
 	if claims := s.redis.Client.Keys(t.Context(), "*request:*").Val(); len(claims) != 1 {
 		t.Errorf("Redis holds %q, want only the report's outcome", claims)
+	}
+}
+
+func TestRedisLearnsNothingOfWhatAFormHeld(t *testing.T) {
+	t.Parallel()
+	s := newTeam(t)
+	s.record(t, "signin", "2037-12-09", textID)
+	admin, ctx := s.bearer(t, "bo", account.Admin), t.Context()
+	for _, key := range []string{"a", "b"} {
+		s.expect(t, 303, admin, "POST", "/data/erase?id="+url.QueryEscape(textID), url.Values{"form-key": {key}})
+	}
+	digests := map[string]bool{}
+	for _, key := range s.redis.Client.Keys(ctx, "*request:*").Val() {
+		digest, outcome, _ := strings.Cut(s.redis.Client.Get(ctx, key).Val(), ":")
+		if digests[digest] = true; outcome != "done:/data" {
+			t.Errorf("Redis holds %q", outcome)
+		}
+	}
+	if len(digests) != 2 {
+		t.Errorf("two forms with one content have the digests %v", digests)
 	}
 }
 
@@ -134,7 +155,7 @@ func TestATokensSecretIsRepeatedOnlyWhileItsSessionLasts(t *testing.T) {
 	}
 	must(t, s.redis.Client.ConfigSet(t.Context(), "maxmemory", "0").Err())
 	s.expect(t, 409, s.bearer(t, "other", account.Admin), "POST", "/tokens", form)
-	pass(10 * time.Minute)
+	pass(30 * time.Second)
 	s.expect(t, 409, admin, "POST", "/tokens", form)
 
 	form.Set("name", "another job")

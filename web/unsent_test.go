@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
+	"net/http/cookiejar"
 	"net/http/httptest"
 	"net/url"
 	"regexp"
@@ -55,8 +56,9 @@ func TestAFormOutlivesItsSession(t *testing.T) {
 	form := url.Values{"form-key": {"a"}, "tag": {"late"}, "ids": {"1\n2\n" + breakout}}
 	form.Set("ids", form.Get("ids")+strings.Repeat(" ", 5_000_000-len(form.Encode())-len("&keep=")))
 	asked := s.expect(t, 401, editor, "POST", "/data/new-tag", form)
-	asked = s.resend(t, 401, nil, asked, "form", credentials("editor", "a guess"))
-	offered := s.resend(t, 200, nil, asked, "form", credentials("editor", goodPassword))
+	ticket := sessionIn(asked)
+	asked = s.resend(t, 401, ticket, asked, "form", credentials("editor", "a guess"))
+	offered := s.resend(t, 200, ticket, asked, "form", credentials("editor", goodPassword))
 	editor = sessionIn(offered)
 	s.expect(t, 404, editor, "GET", "/data/name?name=late", nil)
 	if action, fields := filledForm(t, offered, "#unsent", nil); action != "/data/new-tag" || fields.Encode() != form.Encode() {
@@ -70,12 +72,47 @@ func TestAnUnsentFormAsksForItsPasswordAgain(t *testing.T) {
 	t.Parallel()
 	s := newTeam(t, account.Admin)
 	asked := s.expect(t, 401, nil, "POST", "/people", url.Values{"name": {"bo"}, "role": {"viewer"}, "password": {"open sesame"}})
-	offered := s.resend(t, 200, nil, asked, "form", credentials("admin", goodPassword))
+	offered := s.resend(t, 200, sessionIn(asked), asked, "form", credentials("admin", goodPassword))
 	if pages := asked.Body.String() + offered.Body.String(); strings.Contains(pages, "sesame") || strings.Contains(pages, goodPassword) {
 		t.Error("a page holds a password")
 	}
 	s.resend(t, 303, sessionIn(offered), offered, "#unsent:has([type=password][required])", url.Values{"password": {"open sesame"}})
 	s.expect(t, 303, nil, "POST", "/login", credentials("bo", "open sesame"))
+}
+
+func TestALoginThatCarriesAFormCannotBeRepeatedAfterLoggingOut(t *testing.T) {
+	t.Parallel()
+	s := newTeam(t, account.Editor)
+	jar, err := cookiejar.New(nil)
+	must(t, err)
+	site := &url.URL{Scheme: "http", Host: "localhost"}
+	post := func(status int, target string, form url.Values) *httptest.ResponseRecorder {
+		t.Helper()
+		browser := &http.Request{Header: http.Header{}}
+		for _, cookie := range jar.Cookies(site) {
+			browser.AddCookie(cookie)
+		}
+		answer := s.expect(t, status, browser.Header, "POST", target, form)
+		jar.SetCookies(site, (&http.Response{Header: answer.Header()}).Cookies())
+		return answer
+	}
+	_, login := filledForm(t, post(401, "/reports/new", keyedReport("a", "Mine")), "form", credentials("editor", goodPassword))
+	post(401, "/reports/new", keyedReport("b", "In another tab"))
+	must(t, s.redis.Client.ConfigSet(t.Context(), "maxmemory", "1").Err()) // logging in writes nothing
+	post(200, "/login", login)
+	must(t, s.redis.Client.ConfigSet(t.Context(), "maxmemory", "0").Err())
+	post(303, "/logout", nil)
+
+	post(401, "/login", login)
+	_, retyped := filledForm(t, post(401, "/login", login), "form", url.Values{"password": {goodPassword}})
+	wantPage(t, post(200, "/login", retyped), 200, shown{"#unsent #title": "Mine"})
+}
+
+// carrying is a login that carries a form with a title, and the cookie that goes with it.
+func carrying(target, title string) (http.Header, url.Values) {
+	form := credentials("editor", goodPassword)
+	maps.Copy(form, url.Values{"ticket": {"a"}, "unsent-target": {target}, "unsent:title": {title}})
+	return http.Header{"Cookie": {"rollcall_login_ticket=a"}}, form
 }
 
 func TestAButtonLeadsBackToItsPageAfterTheLogin(t *testing.T) {
@@ -91,14 +128,13 @@ func TestAButtonLeadsBackToItsPageAfterTheLogin(t *testing.T) {
 func TestOnlyOurOwnFormsAreOfferedAgain(t *testing.T) {
 	t.Parallel()
 	s := newTeam(t, account.Editor)
-	carried := credentials("editor", goodPassword)
-	maps.Copy(carried, url.Values{"unsent-target": {"//example.test/"}, "unsent:title": {"planted"}})
+	ticket, carried := carrying("//example.test/", "planted")
 	for target, form := range map[string]url.Values{"/reports/new": keyedReport("a", "planted"), "/login": carried} {
 		if page := s.expect(t, 403, http.Header{"Sec-Fetch-Site": {"cross-site"}}, "POST", target, form).Body.String(); strings.Contains(page, "planted") {
 			t.Errorf("%s offers another site's form", target)
 		}
 	}
-	if action, _ := filledForm(t, s.expect(t, 200, nil, "POST", "/login", carried), "#unsent", nil); action != "/" {
+	if action, _ := filledForm(t, s.expect(t, 200, ticket, "POST", "/login", carried), "#unsent", nil); action != "/" {
 		t.Errorf("the form goes to %s", action)
 	}
 }
@@ -120,28 +156,32 @@ func TestAFormOutlivesItsSubject(t *testing.T) {
 	for _, c := range []struct {
 		target string
 		typed  url.Values
-		// sentTo is where the page sends the form, and status is how that goes.
+		// sentTo is where the page sends the form, if anywhere.
 		sentTo string
-		status int
 	}{
-		{"/reports/gone/edit", keyedReport("a", "Mine"), "/reports/new", 303},
-		{"/dashboards/gone/edit", url.Values{"title": {"Mine"}, "version": {"3"}}, "/dashboards/new", 303},
-		{"/audiences/edit?name=loyal", url.Values{"query": {"vip and signin"}}, "/audiences/new", 303},
-		{"/data/name/ids?name=gold", url.Values{"ids": {"1\n2"}}, "/data/new-tag", 303},
-		{"/data/name/ids?name=silver", url.Values{"ids": {"1\n2"}, "remove": {"true"}}, "/data/name/ids?name=silver", 404},
-		{"/data/name?name=silver", url.Values{"description": {"Mine"}}, "/data/name?name=silver", 404},
-		{"/people/edit?name=bo", url.Values{"role": {"editor"}}, "/people/edit?name=bo", 404},
+		{"/reports/gone/edit", keyedReport("a", "Mine"), "/reports/new"},
+		{"/dashboards/gone/edit", url.Values{"title": {"Mine"}, "version": {"3"}}, "/dashboards/new"},
+		{"/audiences/edit?name=loyal", url.Values{"query": {"vip and signin"}}, "/audiences/new"},
+		{"/data/name/ids?name=gold", url.Values{"ids": {"1\n2"}}, "/data/new-tag"},
+		{"/data/name/ids?name=silver", url.Values{"ids": {"1\n2"}, "remove": {"true"}}, ""},
+		{"/data/name?name=silver", url.Values{"description": {"Mine"}}, ""},
+		{"/people/edit?name=bo", url.Values{"role": {"editor"}}, ""},
 	} {
-		action, fields := filledForm(t, s.expect(t, 404, admin, "POST", c.target, c.typed), "main form", nil)
+		refused := s.expect(t, 404, admin, "POST", c.target, c.typed)
+		action, fields := filledForm(t, refused, "main form, #unsent", nil)
 		for name := range c.typed {
-			if name != "form-key" && name != "version" && fields.Get(name) != c.typed.Get(name) {
+			if name != "form-key" && name != "version" && name != "remove" && fields.Get(name) != c.typed.Get(name) {
 				t.Errorf("%s keeps %q as %s", c.target, fields.Get(name), name)
 			}
 		}
 		if action != c.sentTo {
 			t.Errorf("%s is sent on to %s, want %s", c.target, action, c.sentTo)
 		}
-		s.expect(t, c.status, admin, "POST", action, fields)
+		if action == "" {
+			wantPage(t, refused, 404, shown{"main button": ""})
+		} else {
+			s.expect(t, 303, admin, "POST", action, fields)
+		}
 	}
 }
 
@@ -192,9 +232,8 @@ func TestAStoppedRedisKeepsTheFormAndTellsStrangersNothing(t *testing.T) {
 	if action, fields := filledForm(t, refused, "#unsent", nil); action != "/reports/new" || fields.Encode() != keyedReport("a", "Mine").Encode() {
 		t.Errorf("the page sends %s to %s", fields.Encode(), action)
 	}
-	carried := credentials("editor", goodPassword)
-	maps.Copy(carried, url.Values{"unsent-target": {"/reports/new"}, "unsent:title": {"Mine"}})
-	login := s.expect(t, 503, nil, "POST", "/login", carried)
+	ticket, carried := carrying("/reports/new", "Mine")
+	login := s.expect(t, 503, ticket, "POST", "/login", carried)
 	if _, fields := filledForm(t, login, "form", nil); fields.Get("unsent:title") != "Mine" || fields.Get("password") != "" {
 		t.Errorf("the login form holds %s", fields.Encode())
 	}

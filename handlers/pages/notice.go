@@ -17,11 +17,16 @@ const (
 // RedirectWithNotice ends a posted form by leading to a page, so that a reload repeats nothing. That page shows
 // the notice once. A cookie carries the notice, since in the URL any link could put words on the page.
 func (s *Site) RedirectWithNotice(c echo.Context, path string, params url.Values, notice string) error {
-	c.SetCookie(handlers.NewCookie(c, noticeCookie, url.QueryEscape(notice), noticeSeconds))
+	LeaveNotice(c, notice)
 	return c.Redirect(http.StatusSeeOther, s.Links.To(path, params))
 }
 
-// TakeNotice returns the notice that RedirectWithNotice left for this page, if any, and removes it.
+// LeaveNotice has the browser's next page show a notice.
+func LeaveNotice(c echo.Context, notice string) {
+	c.SetCookie(handlers.NewCookie(c, noticeCookie, url.QueryEscape(notice), noticeSeconds))
+}
+
+// TakeNotice returns the notice that was left for this page, if any, and removes it.
 func (s *Site) TakeNotice(c echo.Context) string {
 	cookie, err := c.Cookie(noticeCookie)
 	if err != nil {

@@ -27,11 +27,11 @@ func (h *Handlers) Dashboards(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	live, err := h.Reports.LiveSubjects(c.Request().Context())
+	links, err := h.Reports.Links(c.Request().Context(), report.Subject{})
 	if err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, view.Dashboards(frame, dashboards, home, live))
+	return pages.Render(c, http.StatusOK, view.Dashboards(frame, dashboards, home, links))
 }
 
 // Dashboard answers every report of a dashboard.

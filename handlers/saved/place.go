@@ -35,11 +35,13 @@ func (h *Handlers) PlaceReport(c echo.Context) error {
 	if err := pages.BindForm(c, &choice); err != nil {
 		return err
 	}
-	page.Chosen = choice.Dashboard
-	if err := h.addTile(c.Request().Context(), page.Report.ID, page.Chosen); err != nil {
+	if slices.ContainsFunc(page.Dashboards, func(d report.Dashboard) bool { return d.ID == choice.Dashboard }) {
+		page.Chosen = choice.Dashboard
+	}
+	if err := h.addTile(c.Request().Context(), page.Report.ID, choice.Dashboard); err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.PlaceReport(page))
 	}
-	return h.RedirectWithNotice(c, paths.Dashboard(page.Chosen), nil, page.Report.Title+" is on this dashboard.")
+	return h.RedirectWithNotice(c, paths.Dashboard(choice.Dashboard), nil, page.Report.Title+" is on this dashboard.")
 }
 
 // addTile puts a report last on a dashboard, unless it is there already.
@@ -61,6 +63,6 @@ func (h *Handlers) placePage(c echo.Context) (page *view.PlacePage, err error) {
 	if page.Dashboards, err = h.Reports.Dashboards(c.Request().Context()); err != nil {
 		return nil, err
 	}
-	page.Live, err = h.Reports.LiveSubjects(c.Request().Context())
+	page.Shared, err = h.Reports.Links(c.Request().Context(), report.Subject{})
 	return page, err
 }

@@ -38,6 +38,7 @@ func (h *Handlers) EditReport(c echo.Context) error {
 	}
 	page := view.ReportForm{Form: layout.Form{Frame: frame}, Typed: view.TypeReport(saved), Saved: &saved}
 	page.Typed.Params, page.Typed.Version = cmp.Or(c.QueryParam("params"), saved.Params), pages.OpenedVersion(c, saved)
+	page.Typed.SameQuestion = page.Typed.Params == saved.Params
 	if page.Exposure, err = h.Reports.Exposure(c.Request().Context(), view.ReportSubject(saved.ID)); err != nil {
 		return err
 	}
@@ -68,8 +69,13 @@ func (h *Handlers) SaveReport(c echo.Context) (err error) {
 	if page.Saved, err = h.ReportIfAny(c, id); err != nil {
 		return err
 	}
-	if page.Exposure, err = h.Reports.Exposure(ctx, view.ReportSubject(id)); err != nil {
-		return err
+	if page.Saved != nil {
+		if page.Typed.SameQuestion { // it may have changed meanwhile, as when an audience is renamed
+			page.Typed.Analysis, page.Typed.Params = page.Saved.Analysis, page.Saved.Params
+		}
+		if page.Exposure, err = h.Reports.Exposure(ctx, view.ReportSubject(id)); err != nil {
+			return err
+		}
 	}
 	return pages.RenderMistake(c, &page.Problem, mistake, view.EditReport(&page))
 }

@@ -26,7 +26,7 @@ func (h *Handlers) ToLogin(c echo.Context) error {
 	if unsent == nil {
 		return h.RedirectWithNotice(c, paths.Login, returnTo(h.referringPage(r)), "Your session had ended, so nothing was changed. Log in and try again.")
 	}
-	page := view.LoginPage{Form: layout.Form{Frame: h.BareFrame(c)}, Unsent: unsent}
+	page := view.LoginPage{Form: layout.Form{Frame: h.BareFrame(c)}, Unsent: unsent, Ticket: issueTicket(c)}
 	ended := fault.New(fault.Unauthorized, "Your session has ended, so the form was not sent.")
 	return pages.RenderMistake(c, &page.Problem, ended, view.Login(&page))
 }
@@ -64,12 +64,19 @@ func (h *Handlers) Login(c echo.Context) error {
 	var typed struct {
 		Name     string `form:"name"`
 		Password string `form:"password"`
+		Ticket   string `form:"ticket"`
 	}
 	if err := pages.BindFormUpTo(c, &typed, pages.MaxPostedBytes); err != nil {
 		return err
 	}
 	form := c.Request().Form
 	page := view.LoginPage{Form: layout.Form{Frame: h.BareFrame(c)}, Name: typed.Name, Next: form.Get("next"), Unsent: layout.CarriedIn(c.Request().PostForm)}
+	if page.Unsent != nil {
+		if page.Ticket = issueTicket(c); page.Ticket != typed.Ticket {
+			stale := fault.New(fault.Unauthorized, "This login form is too old. Type your password again.")
+			return pages.RenderMistake(c, &page.Problem, stale, view.Login(&page))
+		}
+	}
 	if err := h.startSession(c, typed.Name, typed.Password); err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.Login(&page))
 	}
@@ -96,5 +103,6 @@ func (h *Handlers) Logout(c echo.Context) error {
 	if err := h.endSession(c); err != nil {
 		return err
 	}
+	withdrawTicket(c)
 	return h.RedirectWithNotice(c, paths.Login, nil, "You have logged out.")
 }

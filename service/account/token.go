@@ -52,7 +52,7 @@ func (a *Accounts) AddToken(ctx context.Context, by Actor, name string, role Rol
 		return "", err
 	}
 	if slices.ContainsFunc(tokens, func(t Token) bool { return t.Name == name }) {
-		return "", fault.InField("name", fault.New(fault.Conflict, "there is already a token named %q; remove it first, or choose another name", name))
+		return "", fault.InField("name", fault.New(fault.Conflict, "there is already a token named %q, whose secret cannot be shown again; remove it first, or choose another name", name))
 	}
 	text := "rc_" + rand.Text()
 	token := storedToken{Token{name, role, a.home.Now().UTC().Truncate(time.Second)}, secret.Digest(text)}

@@ -37,8 +37,8 @@ func (e Exposure) Notes() (notes []message.Message) {
 	return notes
 }
 
-// LiveSubjects marks the reports and dashboards that have a live link of their own.
-func (r *Reports) LiveSubjects(ctx context.Context) (map[Subject]bool, error) {
+// Exposure finds the live links that show a report or a dashboard.
+func (r *Reports) Exposure(ctx context.Context, subject Subject) (Exposure, error) {
 	links, err := r.links.All(ctx)
 	live := map[Subject]bool{}
 	for _, link := range links {
@@ -46,12 +46,6 @@ func (r *Reports) LiveSubjects(ctx context.Context) (map[Subject]bool, error) {
 			live[link.Subject] = true
 		}
 	}
-	return live, err
-}
-
-// Exposure finds the live links that show a report or a dashboard.
-func (r *Reports) Exposure(ctx context.Context, subject Subject) (Exposure, error) {
-	live, err := r.LiveSubjects(ctx)
 	exposure := Exposure{Subject: subject, Linked: live[subject]}
 	if len(live) == 0 || subject.Kind != ReportKind || err != nil {
 		return exposure, err

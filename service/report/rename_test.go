@@ -10,6 +10,7 @@ import (
 	"rollcall/internal/redisproc/redistest"
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/internal/keyspace"
 	"rollcall/service/report"
 )
 
@@ -51,6 +52,18 @@ func TestRenamingAnAudience(t *testing.T) {
 			}
 			_, err := m.Update(t.Context(), "ada", saved.ID, saved.Version, saved.Definition)
 			expectFault(t, err, fault.Conflict, "bo saved this")
+		},
+		"a stopped renaming is not finished once either name is redefined": func(t *testing.T, m *team) {
+			for _, edited := range []string{"half", "whole"} {
+				m.define("half", "signin")
+				m.define("whole", "signin")
+				must(t, m.redis.Client.HSet(t.Context(), keyspace.Record.Key(m.prefix, "whole"), "renames", "half").Err())
+				m.define(edited, "all")
+				expectFault(t, m.RenameAudience(t.Context(), "bo", "half", "whole"), fault.Conflict, "already an audience")
+			}
+			m.define("half", "all")
+			must(t, m.RenameAudience(t.Context(), "bo", "half", "whole"))
+			expect(t, "audiences", m.audiences(), "whole=all")
 		},
 		"a refusal writes nothing": func(t *testing.T, m *team) {
 			m.define("a", "signin")

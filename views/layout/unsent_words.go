@@ -84,8 +84,8 @@ var fieldLabels = []ui.Option{
 // for the names that have it as a part, such as tiles[0].report.
 var unshownFields = []string{
 	"add", "afresh", "analysis", "another", "choice", "confirm", "confirmed", "dashboard", "discard", "down", "enter",
-	"had_password", "home", "listed", "match", "menus", "opened", "params", "remove", "replaces", "search", "searched",
-	"tiles", "token", "up", "version", "words",
+	"had_password", "home", "listed", "match", "menus", "opened", "params", "remove", "replaces", "same_question", "search",
+	"searched", "tiles", "token", "up", "version", "words",
 }
 
 func labelRank(name string) int {

@@ -19,8 +19,8 @@ import (
 )
 
 // Dashboards is the list of dashboards. home is the id of the one that is the home page,
-// and live marks those that have a live link.
-func Dashboards(f layout.Frame, dashboards []report.Dashboard, home string, live map[report.Subject]bool) templ.Component {
+// and links is all share links.
+func Dashboards(f layout.Frame, dashboards []report.Dashboard, home string, links []report.Link) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -111,7 +111,7 @@ func Dashboards(f layout.Frame, dashboards []report.Dashboard, home string, live
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
-						if live[DashboardSubject(d.ID)] {
+						if hasLiveLink(d, links) {
 							templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 8, "<span class=\"badge live\">Public</span>")
 							if templ_7745c5c3_Err != nil {
 								return templ_7745c5c3_Err

@@ -38,6 +38,8 @@ type TypedReport struct {
 	Analysis string        `form:"analysis"`
 	Params   string        `form:"params"`
 	Schedule TypedSchedule `form:"schedule"`
+	// SameQuestion says that the form was opened on the saved question, and so has no wish to change it.
+	SameQuestion bool `form:"same_question"`
 }
 
 // TypedSchedule is the fields of a schedule. Every is empty for a report that has none.

@@ -26,12 +26,16 @@ type PlacePage struct {
 	layout.Form
 	Report     report.Report
 	Dashboards []report.Dashboard
-	// Live marks the dashboards that have a live link.
-	Live   map[report.Subject]bool
+	// Shared is all share links.
+	Shared []report.Link
 	Chosen string
 }
 
-func (p *PlacePage) isPublic(d report.Dashboard) bool { return p.Live[DashboardSubject(d.ID)] }
+func (p *PlacePage) isPublic(d report.Dashboard) bool { return hasLiveLink(d, p.Shared) }
+
+func hasLiveLink(d report.Dashboard, links []report.Link) bool {
+	return slices.ContainsFunc(links, func(l report.Link) bool { return l.Subject == DashboardSubject(d.ID) && !l.Frozen })
+}
 
 func (p *PlacePage) options() (options []ui.Option) {
 	for _, d := range p.Dashboards {
@@ -86,7 +90,7 @@ func PlaceReport(p *PlacePage) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.To(paths.Report(p.Report.ID)+paths.PlaceSuffix, nil)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/saved/report_place.templ`, Line: 43, Col: 98}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/saved/report_place.templ`, Line: 47, Col: 98}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -107,7 +111,7 @@ func PlaceReport(p *PlacePage) templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(p.Report.Title)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/saved/report_place.templ`, Line: 46, Col: 28}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/saved/report_place.templ`, Line: 50, Col: 28}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {
@@ -177,7 +181,7 @@ func PlaceReport(p *PlacePage) templ.Component {
 			var templ_7745c5c3_Var6 string
 			templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.To(paths.NewDashboard, url.Values{analysis.ReportParam: {p.Report.ID}})).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/saved/report_place.templ`, Line: 65, Col: 102}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/saved/report_place.templ`, Line: 69, Col: 102}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 			if templ_7745c5c3_Err != nil {
@@ -190,7 +194,7 @@ func PlaceReport(p *PlacePage) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.ReportURL(p.Report.ID)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/saved/report_place.templ`, Line: 66, Col: 53}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/saved/report_place.templ`, Line: 70, Col: 53}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 			if templ_7745c5c3_Err != nil {

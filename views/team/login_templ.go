@@ -23,6 +23,8 @@ type LoginPage struct {
 	Next string
 	// Unsent is the form that was posted after its session had ended, or nil.
 	Unsent *layout.Unsent
+	// Ticket goes with Unsent, and makes the login worthless once its owner has logged out.
+	Ticket string
 	// NoAdmin says that the store has yet to be set up.
 	NoAdmin bool
 }
@@ -85,7 +87,7 @@ func Login(p *LoginPage) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.To(paths.Login, nil)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/team/login.templ`, Line: 32, Col: 67}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/team/login.templ`, Line: 34, Col: 67}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -104,6 +106,10 @@ func Login(p *LoginPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if p.Unsent != nil {
+				templ_7745c5c3_Err = ui.Hidden("ticket", p.Ticket).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 				templ_7745c5c3_Err = layout.Carry(p.Unsent).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

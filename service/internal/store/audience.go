@@ -3,10 +3,8 @@ package store
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
-
-	"github.com/redis/go-redis/v9"
+	"slices"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
@@ -79,24 +77,19 @@ func (s *Store) Audiences(ctx context.Context) ([]*Record, error) {
 	return s.records(ctx, func(kind Kind) bool { return kind == Audience })
 }
 
-// fieldRenames is in the record of an audience's new name until the old one has gone. It has the version
-// and the name of the old one, so that a renaming which was stopped can be told from a name that is taken.
+// fieldRenames is in the record of an audience's new name until the old one has gone. It has the old name,
+// so that a renaming which was stopped can be told from a name that is taken.
 const fieldRenames = "renames"
-
-func renameMark(old *Record) string { return old.Definition().Version() + ":" + old.Name }
 
 // BeginRename gives an audience's definition to a new name too.
 func (s *Store) BeginRename(ctx context.Context, old *Record, to string) error {
-	return s.swapAudience(ctx, to, Definition{}, old.Definition(), fieldRenames, renameMark(old))
+	return s.swapAudience(ctx, to, Definition{}, old.Definition(), fieldRenames, old.Name)
 }
 
-// RenameBegun reports whether BeginRename made a name from an audience as it is now.
+// RenameBegun reports whether BeginRename made a name from an audience, and the two still have one definition.
 func (s *Store) RenameBegun(ctx context.Context, old *Record, to string) (bool, error) {
-	mark, err := s.redis.HGet(ctx, keyspace.Record.Key(s.prefix, to), fieldRenames).Result()
-	if errors.Is(err, redis.Nil) {
-		return false, nil
-	}
-	return mark == renameMark(old), s.redis.Explain(err)
+	stored, err := s.redis.HMGet(ctx, keyspace.Record.Key(s.prefix, to), fieldRenames, "query", "description").Result()
+	return slices.Equal(stored, []any{old.Name, old.Query, old.Description}), s.redis.Explain(err)
 }
 
 // endRenameScript deletes the old name of an audience, and the mark on the new one.
