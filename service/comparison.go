@@ -13,6 +13,3 @@ const (
 	UnlikeBeforeData = analysis.UnlikeBeforeData // the earlier days begin before the data does
 	UnlikeLengths    = analysis.UnlikeLengths    // the earlier month is too short
 )
-
-// CurrentValuesNote is among the notes of an answer about past days that a tag or a dimension filters.
-const CurrentValuesNote = analysis.CurrentValuesNote

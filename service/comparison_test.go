@@ -121,7 +121,10 @@ func TestTodaysValuesAreNotPassedOffAsHistory(t *testing.T) {
 	f := newFixture(t)
 	f.logSince10November()
 	f.must(f.save("best", "vip"))
-	const split, filter = "city keeps no history, so users are split by the value that they have today, on past days too.", service.CurrentValuesNote
+	const (
+		split  = "city keeps no history, so users are split by the value that they have today, on past days too."
+		filter = "Tags and dimensions keep no history, so users are filtered by what they have today, on past days too."
+	)
 	for question, want := range map[string][]string{
 		"trend?q=signin":                           nil,
 		"trend?q=signin&by=city":                   {split},
@@ -130,11 +133,18 @@ func TestTodaysValuesAreNotPassedOffAsHistory(t *testing.T) {
 		"overview?q=signin&where=vip":              {filter},
 		"retention?start=signin&periods=1&by=city": {split},
 		"breakdown?q=signin&by=city":               {split},
+		"lifecycle?q=signin&where=vip":             {filter},
+		"stickiness?q=signin&where=vip":            {filter},
+		"streaks?q=signin&where=vip":               {filter},
+		"funnel?step=signin&step=vip":              {filter},
+		"overlap?q=signin&q=city=北京":               {filter},
+		"count?q=signin[2026-11] and vip":          {filter},
+		"count?q=vip":                              nil,
 		"breakdown?q=all&by=city":                  nil,
 	} {
 		outcome := f.answerTo(question + "&from=2026-12-20&to=2026-12-20").Summary()
 		got := slices.DeleteFunc(outcome.Notes, func(note string) bool { return note != split && note != filter })
-		if !slices.Equal(got, want) || outcome.State != service.Complete {
+		if !slices.Equal(got, want) || outcome.State != service.Complete || (outcome.ValuesOn != nil) != (want != nil) {
 			t.Errorf("%s is %s with the notes %q, want it complete with %q", question, outcome.State, got, want)
 		}
 	}

@@ -41,7 +41,9 @@ func TestAChoiceThatIsNotUsedGetsANote(t *testing.T) {
 		f.must(service.Bind(request, params))
 		result, err := f.Run(t.Context(), request)
 		f.must(err)
-		notes := slices.DeleteFunc(result.Summary().Notes, func(note string) bool { return note == service.FunnelOrderNote })
+		notes := slices.DeleteFunc(result.Summary().Notes, func(note string) bool {
+			return note == service.FunnelOrderNote || strings.HasPrefix(note, "Tags and dimensions keep no history")
+		})
 		if got := strings.Join(notes, " "); got != want {
 			t.Errorf("%s has the notes %q, want %q", question, got, want)
 		}

@@ -72,7 +72,7 @@ func TestBreakdownPage(t *testing.T) {
 		{"a family keeps the query", "/breakdown?q=vip&by=page:*&from=2037-12", 200, shown{
 			"[data-term=q] dd, #by [selected]": "each name in page:* | page:* and vip",
 			".lane-figure":                     "2 | 1",
-			".current-values":                  "Filtered by the tags and values that users have today, not by what they had at the time.",
+			"[data-term=values-on] dd":         "10 Dec 2037",
 		}},
 		{"names are not added up", "/breakdown?q=page:*&by=name&by=city&from=2037-12", 200, shown{"#breakdown .total": "3 100% | 1 33.3%"}},
 		{"against the day before", "/breakdown?q=page:/home&by=gender&to=2037-12-09&compare=previous", 200, shown{

@@ -26,7 +26,6 @@ func TestAPageFollowsTheDataOnlyWhenAllOfItHasStopped(t *testing.T) {
 		{"promo and not signin", "", today},
 		{"vip and not promo", "", today},
 		{"vip and days(promo) = 0", "", today},
-		{"vip and promo[ever]", "", today},
 		{"promo", "", promo},
 		{"vip", "promo", promo},
 		{"promo and signin[last 7d]", "", promo},
@@ -41,6 +40,7 @@ func TestAPageFollowsTheDataOnlyWhenAllOfItHasStopped(t *testing.T) {
 	}
 	s.play(t, []scenario{
 		{"the count is the API's", "/audience?q=active+and+not+promo[2037-11-03]", 200, shown{"#answer .stat-value": "1", ".notice": ""}},
+		{"a period of its own", "/audience?q=vip+and+promo[ever]", 200, shown{"[data-term=dates] dd": "2 Nov – 10 Dec 2037", ".notice": ""}},
 		{"the return event is alive", "/retention?start=promo&return=signin", 200, shown{".notice": ""}},
 	})
 	for _, link := range s.page(t, "/?q=promo", http.StatusOK).Find("a.csv, #save-report").EachIter() {
@@ -55,16 +55,21 @@ func TestPagesAboutOneDayOpenOnALogThatEndedThreeDaysAgo(t *testing.T) {
 	s := emptySite(t)
 	s.record(t, "play", "2037-12-06", "a", "b")
 	s.record(t, "play", "2037-12-07", "a", "b", "c")
+	s.record(t, "live", "2037-12-10", "a")
 	s.set(t, "city", "北京", "a")
 	const oneDay = "The data ends on 7 Dec 2037, so that is the day shown."
 	s.play(t, []scenario{
-		{"overview", "/", 200, shown{
+		{"overview", "/?q=play", 200, shown{
 			".stat:first-child > *": "Mon 7 Dec 2037 | 3 | +50.0% against 6 Dec 2037: 2",
 			".notice":               "The data ends on 7 Dec 2037, so the range ends there too.",
 			".under-way":            "",
 		}},
-		{"streaks", "/streaks", 200, shown{".answer a": "3 users | 2 users", ".notice": oneDay}},
-		{"breakdown", "/breakdown?q=play", 200, shown{".lane-figure": "2 | 1", ".notice": oneDay}},
-		{"a range shows the silence", "/trend?from=2037-12-07", 200, shown{"#points .count": "0 | 0 | 0 | 3", ".notice": ""}},
+		{"streaks", "/streaks?q=play", 200, shown{".answer a": "3 users | 2 users", ".notice": oneDay}},
+		{"streaks among live users", "/streaks?q=play&where=live", 200, shown{".notice": oneDay}},
+		{"breakdown", "/breakdown?q=play", 200, shown{".lane-figure": "2 | 1", ".notice": oneDay, ".notes li:contains('is blank')": ""}},
+		{"audience", "/audience?q=play", 200, shown{"#answer .stat-value": "3", ".notice": oneDay, ".notes": ""}},
+		{"members", "/members?q=play", 200, shown{".stat-value": "3", ".notice": oneDay}},
+		{"overlap", "/overlap?q=play&q=city=北京", 200, shown{"[data-term=dates] dd": "7 Dec 2037", ".notice": oneDay}},
+		{"a range shows the silence", "/trend?q=play&from=2037-12-07", 200, shown{"#points .count": "0 | 0 | 0 | 3", ".notice": ""}},
 	})
 }

@@ -92,7 +92,7 @@ func sendShared(c echo.Context, format service.ExportFormat, answer report.Answe
 		return fault.New(fault.Unavailable, "a shared report cannot be answered: %w", answer.Failure)
 	}
 	o := answer.Result.Summary()
-	return handlers.SendAnswer(c, format, answer, service.Outcome{State: o.State, From: o.From, To: o.To, Timezone: o.Timezone})
+	return handlers.SendAnswer(c, format, answer, service.Outcome{State: o.State, From: o.From, To: o.To, Timezone: o.Timezone, Counted: o.Counted, ValuesOn: o.ValuesOn})
 }
 
 // Unlock takes the password of a link, and remembers it in a cookie that only that link is sent.

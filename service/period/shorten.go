@@ -7,8 +7,8 @@ import (
 )
 
 var (
-	unitWordPattern = regexp.MustCompile(`(\d) *(?:(d)ay|(w)eek|(m)onth)s?$`)
-	spanPattern     = regexp.MustCompile(`^\d{1,5} *(day|week|month)s?$`)
+	unitWordPattern = regexp.MustCompile(`(\d) *(?:(d)(?:ays?)?|(w)(?:eeks?)?|(m)(?:onths?)?)$`)
+	spanPattern     = regexp.MustCompile(`^\d{1,5} *([dwm]|(day|week|month)s?)$`)
 )
 
 // Shorten rewrites a period that is spelled as pages show it, such as 7 days, last 2 weeks, 1 Dec 2026,

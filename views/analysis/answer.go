@@ -19,7 +19,7 @@ func SavedParams(d report.Definition) url.Values {
 // Tile draws a report's answer as it stands on a dashboard.
 func Tile(l layout.Links, a report.Answer) templ.Component {
 	if page, ok := savedPage(l, a, ""); ok {
-		return underQuestion(a, page.Request(), page.tile())
+		return underQuestion(page, page.tile())
 	}
 	return AnswerFailure(l, a)
 }
@@ -28,13 +28,13 @@ func Tile(l layout.Links, a report.Answer) templ.Component {
 // An answer that has been through JSON no longer knows who is behind its numbers, so it needs Unlinked links.
 func InFull(l layout.Links, a report.Answer, csv string) templ.Component {
 	if page, ok := savedPage(l, a, csv); ok {
-		return underQuestion(a, page.Request(), page.full())
+		return underQuestion(page, page.full())
 	}
 	return AnswerFailure(l, a)
 }
 
-func underQuestion(a report.Answer, request service.Request, drawing templ.Component) templ.Component {
-	return templ.Join(asked(service.Params(request), new(a.Result.Summary())), drawing)
+func underQuestion(page Page, drawing templ.Component) templ.Component {
+	return templ.Join(asked(service.Params(page.Request()), page.dates()), drawing)
 }
 
 // savedPage puts a report's question and answer on a page of its analysis. It reports false if there is nothing to draw.
@@ -50,6 +50,7 @@ func savedPage(l layout.Links, a report.Answer, csv string) (saveable, bool) {
 	}
 	b := page.basics()
 	b.Links, b.Typed, b.saved, b.savedCSV = l, TypedScope(params), true, csv
+	b.Outcome = new(a.Result.Summary())
 	page.SetResult(a.Result)
 	return page, true
 }

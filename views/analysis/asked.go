@@ -57,3 +57,26 @@ func termsOf(params url.Values) (terms []term) {
 	}
 	return terms
 }
+
+// datesOf states the days that the numbers of an answer are about, which are not its range if that applies to no event.
+func datesOf(o service.Outcome) []term {
+	days := period.Range{From: o.From, To: o.To}
+	terms := []term{daysTerm("dates", "Dates", days)}
+	if len(o.Counted) > 1 && o.Counted[0] == days {
+		terms = append(terms, daysTerm("own-periods", "Periods in the query", o.Counted[1:]...))
+	} else if len(o.Counted) > 0 {
+		terms[0] = daysTerm("dates", "Dates", o.Counted...)
+	}
+	if o.ValuesOn != nil {
+		terms = append(terms, daysTerm("values-on", "Tags and values as of", period.Daily.Of(*o.ValuesOn)))
+	}
+	return terms
+}
+
+func daysTerm(name, label string, ranges ...period.Range) term {
+	t := term{param: name, label: label}
+	for _, days := range ranges {
+		t.values = append(t.values, ui.Days(days))
+	}
+	return t
+}

@@ -6,26 +6,36 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/period"
+	"rollcall/service/query"
 )
 
 // changesOnTile is how many values of a comparison a dashboard lists.
 const changesOnTile = 8
 
-// asDrawn prepares a comparison for drawing. One that was frozen without a Headline gets that of its whole range.
+// drawn prepares a comparison for drawing. One that was frozen without a Headline gets that of its whole range.
 // One that could not be made loses the rows that had users only earlier.
-func asDrawn(result *service.BreakdownResult) *service.BreakdownResult {
-	r := *result
+func (p *breakdownPage) drawn() *service.BreakdownResult {
+	r := *p.Result
 	if r.Previous != nil && r.Headline == nil {
 		r.Headline = &service.Headline{
 			Current:    service.Point{Days: period.Range{From: r.From, To: r.To}, Number: r.Users},
 			Comparable: service.Point{Days: *r.PreviousDays, Number: *r.Previous},
 		}
 		r.Headline.Unlike = unlikeByState(*r.Headline)
+		if !mayFollowRange(anyOf(p.Asked.Query, p.Asked.Where)) {
+			r.Headline.Unlike = service.UnlikeTimeless
+		}
 	}
 	if r.Headline != nil && !showsChange(&r) {
 		r.Rows = slices.DeleteFunc(slices.Clone(r.Rows), func(row service.BreakdownRow) bool { return row.Count != nil && *row.Count == 0 })
 	}
 	return &r
+}
+
+// mayFollowRange reports whether a query has a name without a period of its own, which may be an event's.
+func mayFollowRange(text string) bool {
+	x, err := query.Parse(text)
+	return err != nil || dating{}.followsRange(x)
 }
 
 func showsChange(r *service.BreakdownResult) bool {

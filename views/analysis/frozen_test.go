@@ -23,17 +23,18 @@ func TestAnswersFrozenWithoutHeadlinesShowNoUnlikeChange(t *testing.T) {
 		return `"by":["city"],"users":{` + now + `},` + previous + `,"previous_days":{"from":"2026-12-01","to":"2026-12-01"},"rows":[{"values":["北京"],` + now + `,` + previous + `}]`
 	}
 	for _, c := range []struct {
-		analysis, result, want string
-		compared               bool
+		analysis, params, result, want string
+		compared                       bool
 	}{
-		{"overview", overview(whole), "against", true},
-		{"overview", overview(partial), "Not compared", false},
-		{"breakdown", breakdown("complete"), "2 fewer", true},
-		{"breakdown", breakdown("partial"), "Not compared", false},
-		{"trend", `"unit":"day","series":[{"name":"signin","points":[` + partial + `],"previous":[` + before + `]}]`, "Tue 1 Dec 2026: ", false},
+		{"overview", "q=signin", overview(whole), "against", true},
+		{"overview", "q=signin", overview(partial), "Not compared", false},
+		{"breakdown", "q=signin", breakdown("complete"), "2 fewer", true},
+		{"breakdown", "q=signin", breakdown("partial"), "Not compared", false},
+		{"breakdown", "q=all", breakdown("complete"), "compared with itself", false},
+		{"trend", "q=signin", `"unit":"day","series":[{"name":"signin","points":[` + partial + `],"previous":[` + before + `]}]`, "Tue 1 Dec 2026: ", false},
 	} {
 		var answer report.Answer
-		frozen := `{"report":{"analysis":"` + c.analysis + `"},"result":{"from":"2026-12-02","to":"2026-12-02",` + c.result + `}}`
+		frozen := `{"report":{"analysis":"` + c.analysis + `","params":"` + c.params + `"},"result":{"from":"2026-12-02","to":"2026-12-02",` + c.result + `}}`
 		if err := json.Unmarshal([]byte(frozen), &answer); err != nil {
 			t.Fatal(err)
 		}

@@ -18,6 +18,9 @@ const (
 	quietDaysOfOneDay = 1
 )
 
+// FollowingParam tells a report's form that the page chose the question's dates. It holds the question without them.
+const FollowingParam = "following"
+
 // longestWholeHistory is the most periods of ended data that a page shows whole without being asked.
 const longestWholeHistory = 90
 
@@ -121,6 +124,16 @@ func (q *Question) followData(scope *service.Scope, text string, unit period.Uni
 	}
 }
 
+// followDay is followData for an analysis that counts one day unless it is given a first. It shows a short history
+// that ended long ago whole, and otherwise the last day of data that stopped before yesterday.
+func (q *Question) followDay(scope *service.Scope, text string) {
+	typed := *scope
+	if q.followData(scope, text, period.Daily, longestWholeHistory); scope.From == "" {
+		*scope = typed
+		q.followData(scope, text, period.Daily, 0)
+	}
+}
+
 // followAfter is followData for data that has been silent for more than so many days.
 func (q *Question) followAfter(quiet period.Day, scope *service.Scope, text string, unit period.Unit, periods int) {
 	events := eventDaysOf(q.Names, text, scope.Where)
@@ -142,9 +155,19 @@ func (q *Question) followAfter(quiet period.Day, scope *service.Scope, text stri
 	scope.To = days.To.String()
 	notice := message.New("The data ends on %s, so the range ends there too.", ui.Day(days.To))
 	if periods == 0 && scope.From == "" {
-		notice = message.New("The data ends on %s, so that is the day shown.", ui.Day(days.To))
+		scope.From, notice = scope.To, message.New("The data ends on %s, so that is the day shown.", ui.Day(days.To))
 	}
 	q.Notice = notice.String()
+}
+
+// followDayOrMonth is followDay, except that a question that the page itself chose takes in the last 30 days,
+// since today alone is nearly empty each morning.
+func (q *Question) followDayOrMonth(scope *service.Scope, text string, suggested bool) {
+	days := eventDaysOf(q.Names, text, scope.Where).all
+	if suggested && scope.From == "" && scope.To == "" && days != nil && !q.ended(days) {
+		q.openOnLast30Days(scope)
+	}
+	q.followDay(scope, text)
 }
 
 // openOnLast30Days sets the range as though it had been typed.

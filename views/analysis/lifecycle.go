@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/views/chart"
 	"rollcall/views/layout"
@@ -54,6 +55,14 @@ func headlinePoint(r *service.LifecycleResult) service.LifecyclePoint {
 		}
 	}
 	return r.Points[len(r.Points)-1]
+}
+
+// activeWords counts the users of a period that cannot be set against the one before.
+func activeWords(p service.LifecyclePoint) message.Message {
+	if p.New == nil || p.Returning == nil || p.Resurrected == nil {
+		return message.New("The active users of %s are not fully known.", ui.Days(p.Days))
+	}
+	return message.New("Active users, %s: %s.", ui.Days(p.Days), ui.Count(new(*p.New+*p.Returning+*p.Resurrected)))
 }
 
 // balanceWords weighs those who arrived against those who left.

@@ -34,6 +34,19 @@ func (p *overviewPage) drawn() overview {
 	return o
 }
 
+// dates adds the days of the figures, if their week or month begins before the chart does.
+func (p *overviewPage) dates() []term {
+	terms, headlines := p.state.dates(), p.drawn().leading()
+	figures := headlines[0].Current.Days
+	for _, h := range headlines {
+		figures.From = min(figures.From, h.Current.Days.From)
+	}
+	if figures.From >= p.Result.From || headlines[0].Unlike == service.UnlikeTimeless {
+		return terms
+	}
+	return slices.Insert(terms, 1, daysTerm("figures", "Day, week and month", figures))
+}
+
 func (o overview) days() period.Range { return period.Range{From: o.From, To: o.Outcome.To} }
 
 func (o overview) chart() chart.Chart {

@@ -24,6 +24,8 @@ type Page interface {
 	Ready() bool
 	// unanswered stands in the place of full while there is no answer.
 	unanswered() templ.Component
+	// dates states the days that the answer is about.
+	dates() []term
 
 	// Request points to the page's request, for a URL's parameters to be bound to.
 	Request() service.Request
@@ -51,7 +53,7 @@ type selfArranged interface {
 type pageBasics struct {
 	Question
 	view *View
-	// saved says that the answer is a report's. Of Question, only Links and Typed are then filled in.
+	// saved says that the answer is a report's. Of Question, only Links, Typed and Outcome are then filled in.
 	saved bool
 	// savedCSV is the URL of a report's download, or empty if none is to be offered.
 	savedCSV string
@@ -66,6 +68,8 @@ func (b *pageBasics) Redirect() string { return "" }
 func (b *pageBasics) Ready() bool { return true }
 
 func (b *pageBasics) unanswered() templ.Component { return templ.NopComponent }
+
+func (b *pageBasics) dates() []term { return datesOf(*b.Outcome) }
 
 // path is that of the page itself.
 func (b *pageBasics) path() string { return b.view.Section.Path }

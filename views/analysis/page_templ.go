@@ -52,7 +52,7 @@ func Show(p Page) templ.Component {
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					templ_7745c5c3_Err = asked(service.Params(p.Request()), b.Outcome).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = asked(service.Params(p.Request()), p.dates()).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
@@ -79,7 +79,7 @@ func Show(p Page) templ.Component {
 					return templ_7745c5c3_Err
 				}
 				if b.Outcome != nil {
-					templ_7745c5c3_Err = asked(service.Params(p.Request()), b.Outcome).Render(ctx, templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = asked(service.Params(p.Request()), p.dates()).Render(ctx, templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

@@ -82,8 +82,8 @@ func fitChart(split *service.Split) {
 	}
 }
 
-// currentValues says, under a chart, that its split or its filter knows only the values that users have now.
-func currentValues(outcome service.Outcome, by ...string) templ.Component {
+// currentValues says, under a chart, that its split knows only the values that users have now.
+func currentValues(by ...string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -100,15 +100,16 @@ func currentValues(outcome service.Outcome, by ...string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if words := currentValuesWords(outcome, by); !words.IsZero() {
+		dimensions := slices.DeleteFunc(slices.Clone(by), func(name string) bool { return name == "" || name == service.ByName })
+		if len(dimensions) > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<p class=\"card-foot small muted current-values\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(words.String())
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(message.New("Split by each user’s %s today, not by what it was at the time.", message.And(dimensions)).String())
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/split.templ`, Line: 50, Col: 66}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/split.templ`, Line: 52, Col: 118}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -121,17 +122,6 @@ func currentValues(outcome service.Outcome, by ...string) templ.Component {
 		}
 		return nil
 	})
-}
-
-func currentValuesWords(outcome service.Outcome, by []string) message.Message {
-	var split, filter message.Message
-	if by = slices.DeleteFunc(slices.Clone(by), func(name string) bool { return name == "" || name == service.ByName }); len(by) > 0 {
-		split = message.New("Split by each user’s %s today, not by what it was at the time.", message.And(by))
-	}
-	if slices.Contains(outcome.Notes, service.CurrentValuesNote) {
-		filter = message.New("Filtered by the tags and values that users have today, not by what they had at the time.")
-	}
-	return message.Paragraph(split, filter)
 }
 
 // groupNames labels the groups of a split retention.

@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
 	"rollcall/service"
 	"rollcall/service/period"
@@ -152,4 +153,14 @@ func (t trend) line(name string, points []service.Point) chart.Series {
 		}
 	}
 	return series
+}
+
+// latestOf is the index of the point that a series leads with. An answer that was frozen without naming it leads with its last complete one.
+func latestOf(series service.Series) int {
+	for i, point := range slices.Backward(series.Points) {
+		if point.Period == series.Latest || series.Latest == "" && point.State == service.Complete {
+			return i
+		}
+	}
+	return len(series.Points) - 1
 }

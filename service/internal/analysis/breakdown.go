@@ -86,6 +86,7 @@ func (q *Question) breakdown(ctx context.Context, of *compile.Query, by []string
 	if err != nil {
 		return nil, err
 	}
+	q.splitBy = by
 	result := &BreakdownResult{By: by}
 	q.askOver(&result.Users, of, q.days)
 	if result.Rows, err = q.askRows(parts, dimensions, q.days); err != nil {
@@ -97,9 +98,6 @@ func (q *Question) breakdown(ctx context.Context, of *compile.Query, by []string
 		if err := q.askComparison(result, of, c, askRows); err != nil {
 			return nil, err
 		}
-	}
-	if onlyToday := c.framed && !compared && q.days.From >= q.Today(); !onlyToday && (c.framed || of.HasEvent()) {
-		q.remarkOnUndated(by...)
 	}
 	if result.Outcome, err = q.answer(ctx); err != nil {
 		return nil, err

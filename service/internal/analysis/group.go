@@ -69,9 +69,9 @@ func valueText(value *string) string {
 
 func valueCell(value *string) table.Cell { return table.Text(valueText(value)) }
 
-// groups returns the groups that a split asks for, or none without one, and notes what has only
-// today's values. If the dimension has too many values, a first question ranks them by their users
-// among the population. The main question then finds their bitmaps in the cache.
+// groups returns the groups that a split asks for, or none without one. If the dimension has too many
+// values, a first question ranks them by their users among the population. The main question then finds
+// their bitmaps in the cache.
 func (q *Question) groups(ctx context.Context, split Split, population query.Expr) ([]group, error) {
 	top, err := input.Whole("top", split.Top, usualGroups, 1, maxGroups)
 	if err != nil {
@@ -81,14 +81,13 @@ func (q *Question) groups(ctx context.Context, split Split, population query.Exp
 		if strings.TrimSpace(split.Top) != "" {
 			q.Remark(message.New("%s is not used, because nothing is split: it goes with %s.", message.Field("top"), message.Field("by")))
 		}
-		q.remarkOnUndated()
 		return nil, nil
 	}
 	dimension, err := q.Dimension(ctx, "by", strings.TrimSpace(split.By))
 	if err != nil {
 		return nil, err
 	}
-	q.remarkOnUndated(dimension.Name)
+	q.splitBy = []string{dimension.Name}
 	if len(dimension.Values) < top { // the users with no value are a group too
 		return groupsOf(dimension), nil
 	}

@@ -35,6 +35,8 @@ type LifecyclePoint struct {
 	Resurrected *int64 `json:"resurrected"`
 	Dormant     *int64 `json:"dormant"`
 	State       State  `json:"state"`
+	// Unlike says why the period cannot be set against the one before, if it cannot.
+	Unlike Unlike `json:"unlike,omitempty"`
 	// Who asks for the users of each stage.
 	Who struct{ New, Returning, Resurrected, Dormant CountRequest } `json:"-"`
 }
@@ -82,10 +84,13 @@ func (s *Service) Lifecycle(ctx context.Context, request LifecycleRequest) (*Lif
 	if result.Outcome, err = q.answer(ctx); err != nil {
 		return nil, err
 	}
+	c := q.comparer(of)
 	for i, s := range stages {
 		point := &result.Points[i]
 		point.New, point.Returning, point.Resurrected, point.Dormant = s.fresh.Count, s.returning.Count, s.resurrected.Count, s.dormant.Count
 		point.State = s.fresh.State.with(s.returning.State).with(s.resurrected.State).with(s.dormant.State)
+		both := Number{State: point.State}
+		point.Unlike = c.unlike(spanning(point.Days, both), spanning(unit.Of(point.Days.From-1), both), 0)
 	}
 	return result, nil
 }

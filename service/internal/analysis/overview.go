@@ -51,13 +51,14 @@ func (s *Service) Overview(ctx context.Context, request OverviewRequest) (*Overv
 	q.askOver(&result.Users, of, q.days)
 	result.Headlines = q.askHeadlines(of, q.days.To)
 	c := q.comparer(of)
-	last, onlyToday := min(q.days.To, c.logged.To), q.days.From == q.Today()
-	if last >= c.logged.From && (last >= q.days.From || onlyToday && last == q.Today()-1) {
+	if last, ok := q.leadingDay(c.logged); ok {
 		result.Finished = q.askHeadlines(of, last)
 	}
-	q.remarkOnUndated()
 	if result.Outcome, err = q.answer(ctx); err != nil {
 		return nil, err
+	}
+	if len(result.Finished) > 0 && result.Finished[0].Current.State == Future {
+		result.Finished = nil
 	}
 	for _, headlines := range [][]Headline{result.Headlines, result.Finished} {
 		for i := range headlines {
@@ -65,6 +66,18 @@ func (s *Service) Overview(ctx context.Context, request OverviewRequest) (*Overv
 		}
 	}
 	return result, nil
+}
+
+// leadingDay is the last logged day of the range. If an event's imports stopped before the range, it is the last day that is over.
+func (q *Question) leadingDay(logged period.Range) (last period.Day, ok bool) {
+	first, last := q.days.From, min(q.days.To, q.Today()-1)
+	if first == q.Today() {
+		first--
+	}
+	if logged.To >= first {
+		last = min(last, logged.To)
+	}
+	return last, last >= max(first, logged.From)
 }
 
 // askHeadlines asks for the day, week and month up to a day, and for the ones before.

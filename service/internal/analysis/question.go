@@ -25,6 +25,8 @@ type Question struct {
 	dates   dates
 	// where is nil without that parameter.
 	where *compile.Query
+	// splitBy is the dimensions that divide the users.
+	splitBy []string
 	// user is whom the question is about, if beginFor began it.
 	user  store.Offset
 	asked []askedNumber
@@ -191,7 +193,10 @@ func (q *Question) run(ctx context.Context) (*engine.Answer, error) {
 func (q *Question) settle(answer *engine.Answer) Outcome {
 	state := q.fill(answer)
 	q.remarkOnDates()
-	return q.Outcome(state, q.Notes())
+	valuesOn := q.remarkOnUndated()
+	outcome := q.Outcome(state, q.Notes())
+	outcome.Counted, outcome.ValuesOn = q.counted(), valuesOn
+	return outcome
 }
 
 // fill gives every number that was asked for its count and state, and returns the state that they share.

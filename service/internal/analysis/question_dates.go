@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"slices"
 
 	"rollcall/service/internal/compile"
 	"rollcall/service/internal/input"
@@ -55,6 +56,23 @@ func (q *Question) remarkOnDates() {
 	case d.onlyLast:
 		q.Remark(message.New("Only %s is counted, since %s is blank.", q.days.To, message.Field("from")))
 	}
+}
+
+// counted is the Counted of the question's outcome.
+func (q *Question) counted() []period.Range {
+	if !q.dates.parsed || q.OneUser {
+		return nil
+	}
+	days := q.OwnPeriods()
+	if q.dates.framed {
+		days = slices.Insert(slices.DeleteFunc(days, func(own period.Range) bool { return own == q.days }), 0, q.days)
+	} else if len(days) == 0 {
+		days = []period.Range{period.Daily.Of(q.Today())}
+	}
+	if len(days) == 1 && days[0] == q.days {
+		return nil
+	}
+	return days
 }
 
 // endByToday cuts off the days of the range that have not begun, unless that leaves none.

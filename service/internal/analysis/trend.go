@@ -61,6 +61,8 @@ type Series struct {
 	Points []Point `json:"points"`
 	// Previous is the points before the range, for a comparison: one for each of Points, and for an hour, the same on the clock.
 	Previous []Point `json:"previous,omitempty"`
+	// Latest is the Period of the point to lead with: the last finished one, or else the one under way.
+	Latest string `json:"latest,omitempty"`
 	// Headline sets the last finished point, or else the one under way, against its previous one, for a comparison. Of a week or month
 	// that is under way it takes only the finished days.
 	Headline *Headline `json:"headline,omitempty"`
@@ -129,8 +131,10 @@ func (s *Service) Trend(ctx context.Context, request TrendRequest) (*TrendResult
 	}
 	result.finish()
 	for i, series := range result.Series {
-		if t.compared {
-			t.settleHeadline(&result.Series[i], comparers[series.Query], &result.Outcome)
+		c := comparers[series.Query]
+		latest := c.latest(series.Points)
+		if result.Series[i].Latest = series.Points[latest].Period; t.compared {
+			t.settleHeadline(&result.Series[i], latest, c, &result.Outcome)
 		}
 	}
 	return result, nil

@@ -26,10 +26,9 @@ func (s slot) over(days period.Range) slot {
 	return slot{label: s.label, days: days, frame: compile.Days(days)}
 }
 
-// settleHeadline compares the latest point of a series that has been answered. Until then,
+// settleHeadline compares point i of a series that has been answered. Until then,
 // the series's Headline is what askFinishedPart returned.
-func (t trend) settleHeadline(series *Series, c comparer, outcome *Outcome) {
-	i := latest(series.Points, c.final)
+func (t trend) settleHeadline(series *Series, i int, c comparer, outcome *Outcome) {
 	h := series.Headline
 	if h == nil || h.Current.Period != series.Points[i].Period {
 		h = &Headline{Current: series.Points[i], Comparable: series.Previous[i]}
@@ -45,26 +44,17 @@ func (t trend) settleHeadline(series *Series, c comparer, outcome *Outcome) {
 	}
 }
 
-// Latest is the index of the point to lead with: that of the Headline, else the last complete one, else the last known one, else the last.
-func (s Series) Latest() int {
-	if s.Headline != nil {
-		return max(0, slices.IndexFunc(s.Points, func(p Point) bool { return p.Period == s.Headline.Current.Period }))
-	}
-	return latest(s.Points, func(p Point) bool { return p.State == Complete })
-}
-
-func latest(points []Point, final func(Point) bool) int {
+// latest is the index of the last point that is final, else of the last whose days are over, else of the last that has a count.
+func (c comparer) latest(points []Point) int {
+	counted := func(p Point) bool { return p.Count != nil }
+	over := func(p Point) bool { return counted(p) && p.Days.To < c.question.Today() }
 	// The zeros before a young event's first day are complete, but say less than its unfinished period.
-	if first := slices.IndexFunc(points, func(p Point) bool { return OrZero(p.Count) > 0 }); first >= 0 {
+	first := max(0, slices.IndexFunc(points, func(p Point) bool { return OrZero(p.Count) > 0 }))
+	for _, leads := range []func(Point) bool{c.final, over, counted} {
 		for i, point := range slices.Backward(points[first:]) {
-			if final(point) {
+			if leads(point) {
 				return first + i
 			}
-		}
-	}
-	for i, point := range slices.Backward(points) {
-		if point.Count != nil {
-			return i
 		}
 	}
 	return len(points) - 1

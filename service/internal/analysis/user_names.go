@@ -26,9 +26,9 @@ func (q *Question) chooseNames(ctx context.Context, request UserRequest) (names 
 	if err != nil {
 		return nil, 0, err
 	}
-	part := strings.ToLower(strings.TrimSpace(request.Containing))
+	part := store.Fold(strings.TrimSpace(request.Containing))
 	maps.DeleteFunc(kinds, func(name string, kind store.Kind) bool {
-		return name == store.All || kind == store.Audience || !strings.Contains(strings.ToLower(name), part)
+		return name == store.All || kind == store.Audience || !strings.Contains(store.Fold(name), part)
 	})
 	if names = slices.Sorted(maps.Keys(kinds)); len(names) <= most {
 		return names, 0, nil

@@ -40,8 +40,8 @@ func originOf(record *store.Record, kept period.Day) origin {
 	return origin{day: kept, first: record.Attached == nil && record.LostAt == 0 && record.Days[0].Day == kept}
 }
 
-// FamilyOf is a name up to and with its first colon. It is empty for a name that has none.
-func FamilyOf(name string) string { return name[:strings.Index(name, ":")+1] }
+// FamilyOf is a name up to and with its first colon or slash. It is empty for a name that has neither.
+func FamilyOf(name string) string { return name[:strings.IndexAny(name, ":/")+1] }
 
 // historyNotes says from which day each event is known that the question looks back over.
 func (c *Compiler) historyNotes() (notes []message.Message) {

@@ -58,6 +58,10 @@ type Compiler struct {
 	remarks []message.Message
 	// origins has each event whose history the question looks back over.
 	origins map[string]origin
+	// ownPeriods has the days of each period in a query that applies to some event.
+	ownPeriods map[period.Range]bool
+	// judgedPast says that some judged set rests on an event before today.
+	judgedPast bool
 	// troubles holds the days of what was judged not to be complete.
 	troubles map[trouble][]period.Range
 }
@@ -74,7 +78,7 @@ func New(ctx context.Context, sets *store.Store, keys *source.Source, now time.T
 	c := &Compiler{
 		View: view, Anchor: period.DayOf(now), OneUser: oneUser, settings: settings, now: now, today: period.DayOf(now),
 		records: map[string]*store.Record{}, plan: engine.NewPlan(view), origins: map[string]origin{},
-		audiences: map[*store.Record]*Query{}, troubles: map[trouble][]period.Range{},
+		audiences: map[*store.Record]*Query{}, troubles: map[trouble][]period.Range{}, ownPeriods: map[period.Range]bool{},
 	}
 	c.everyone = sync.OnceValues(func() (*store.Record, error) { return view.Everyone(ctx, c.records[store.All]) })
 	return c, nil

@@ -80,10 +80,14 @@ func (c *Compiler) group(terms []*Query, operator query.Operator, frame Frame) S
 
 // fixed is the period of a During.
 func (c *Compiler) fixed(during *Query) Frame {
-	if during.period != nil {
-		return *during.period
+	frame := during.period
+	if frame == nil {
+		frame = &Frame{days: period.Range{From: min(c.beginning(during.parts[0]), c.today), To: c.today}, sight: keptDays}
 	}
-	return Frame{days: period.Range{From: min(c.beginning(during.parts[0]), c.today), To: c.today}, sight: keptDays}
+	if during.parts[0].Framed() {
+		c.ownPeriods[frame.days] = true
+	}
+	return *frame
 }
 
 // argument is what a function evaluates and over which period. A fixed period

@@ -2,9 +2,11 @@ package compile
 
 import (
 	"cmp"
+	"slices"
 
 	"rollcall/service/internal/engine"
 	"rollcall/service/period"
+	"rollcall/service/query"
 )
 
 // Funnel returns, for each step, the users who take the first on a day of the
@@ -131,4 +133,19 @@ func (f funnel) onward(s *stretch, step, farthest int) engine.Node {
 		node = p.Or(s.shorter.among(next, farthest), p.And(f.on(next, s.day), node))
 	}
 	return node
+}
+
+// LooksAhead reports whether the query over some days rests on later ones too, as a funnel does.
+func (q *Query) LooksAhead() bool {
+	seen := map[*Query]bool{}
+	var looksAhead func(*Query) bool
+	looksAhead = func(q *Query) bool {
+		if seen[q] || !q.Framed() {
+			return false
+		}
+		seen[q] = true
+		_, funnel := q.form.(query.Funnel)
+		return funnel || slices.ContainsFunc(q.parts, looksAhead)
+	}
+	return looksAhead(q)
 }

@@ -72,7 +72,7 @@ type trouble struct {
 func troubleOf(record *store.Record, why cause) trouble {
 	t := trouble{name: record.Name, dated: record.Kind == store.Event, why: why}
 	if why == unimported {
-		t.through = *record.Through
+		t.through = lastImported(record)
 	}
 	return t
 }

@@ -1,9 +1,21 @@
 package compile
 
 import (
+	"cmp"
+	"maps"
+	"slices"
+
 	"rollcall/service/message"
+	"rollcall/service/period"
 	"rollcall/service/query"
 )
+
+// OwnPeriods lists the days that events have been taken over by periods in the queries, earliest first.
+func (c *Compiler) OwnPeriods() []period.Range {
+	return slices.SortedFunc(maps.Keys(c.ownPeriods), func(a, b period.Range) int {
+		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To))
+	})
+}
 
 // remarkOnPeriods notes the first few periods in a typed query that do not reach all that they stand after.
 // It does not look at those inside a saved audience, which the reader did not type.

@@ -30,12 +30,11 @@ func (c *Compiler) explainStray(ctx context.Context, field string, expr query.Ex
 }
 
 // strays returns the unknown names that stand in a row from a position on, and the comparison just before them.
+// A not ends the row, since the name after it is no further value.
 func (c *Compiler) strays(expr query.Expr, position int) (match query.Match, names []string) {
 	var terms []query.Expr
 	query.Walk(expr, func(e query.Expr) bool {
-		switch e.(type) {
-		case query.Group, query.Not:
-		default:
+		if _, group := e.(query.Group); !group {
 			terms = append(terms, e)
 		}
 		return true

@@ -159,17 +159,14 @@ func (j *Judge) ofEvent(record *store.Record, frame Frame) Verdict {
 		}
 	}
 	from, to, today := frame.days.From, frame.days.To, j.c.today
+	j.c.judgedPast = j.c.judgedPast || from < today
 	if frame.hourly && from == today && frame.clock > j.c.now.Hour() {
 		found(toCome, from, to)
 		return verdict
 	}
 	found(toCome, max(from, today+1), to)
 	if to = min(to, today); record.Through != nil {
-		// Deleting the last imported days moves Through back, but those days did come.
-		reached := *record.Through
-		if last := len(record.Days) - 1; last >= 0 && record.Days[last].Has(store.Deleted) {
-			reached = max(reached, record.Days[last].Day)
-		}
+		reached := lastImported(record)
 		found(deleted, max(from, *record.Through+1), min(to, reached))
 		found(unimported, max(from, reached+1), to)
 		to = min(to, *record.Through)
@@ -201,6 +198,14 @@ func (j *Judge) ofEvent(record *store.Record, frame Frame) Verdict {
 		verdict &^= partial
 	}
 	return verdict
+}
+
+// lastImported is the day that an event's imports have reached. Deleting the last days moves Through back, but those days did come.
+func lastImported(record *store.Record) period.Day {
+	if last := len(record.Days) - 1; last >= 0 && record.Days[last].Has(store.Deleted) {
+		return max(*record.Through, record.Days[last].Day)
+	}
+	return *record.Through
 }
 
 func (j *Judge) causeOfDay(record *store.Record, day store.Day, frame Frame, harm map[store.Part]store.Harm) cause {

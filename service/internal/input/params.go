@@ -34,7 +34,7 @@ var groupedDigits = regexp.MustCompile(`^\d{1,3}(,\d{3})+$`)
 // WholeOf is Whole for a number of days, weeks or months, which may name that unit: 7, 7d or 7 days.
 func WholeOf(unit period.Unit, field, text string, usual, least, most int) (int, error) {
 	for _, word := range []string{unit.Plural(), string(unit), string(unit[:1])} {
-		if number, found := strings.CutSuffix(strings.ToLower(Normalize(text)), word); found {
+		if number, found := strings.CutSuffix(strings.ToLower(Normalize(text)), word); found && number != "" {
 			text = number
 			break
 		}

@@ -78,28 +78,3 @@ func (s logStarts) ofAny(records []*store.Record, terms []*Query) period.Day {
 	}
 	return slices.Min(starts)
 }
-
-// Undated lists the tags and dimensions that the question has named so far, also through families and saved audiences.
-func (c *Compiler) Undated() (names []string) {
-	for name, record := range c.records {
-		if record != nil && name != store.All && (record.Kind == store.Tag || record.Kind == store.Dimension) {
-			names = append(names, name)
-		}
-	}
-	return names
-}
-
-// LooksAhead reports whether the query over some days rests on later ones too, as a funnel does.
-func (q *Query) LooksAhead() bool {
-	seen := map[*Query]bool{}
-	var looksAhead func(*Query) bool
-	looksAhead = func(q *Query) bool {
-		if seen[q] || !q.Framed() {
-			return false
-		}
-		seen[q] = true
-		_, funnel := q.form.(query.Funnel)
-		return funnel || slices.ContainsFunc(q.parts, looksAhead)
-	}
-	return looksAhead(q)
-}
