@@ -260,6 +260,9 @@ func (s *Store) Lookup(ctx context.Context, names ...string) ([]*Record, error) 
 	}
 	records := make([]*Record, len(names))
 	for i, kind := range texts(listed) {
+		if names[i] == fieldMark { // its value is a count, not a kind
+			continue
+		}
 		noteSeen(ctx, names[i], reads[i].Val())
 		records[i] = hash(reads[i].Val()).record(names[i], Kind(kind), s.now())
 	}

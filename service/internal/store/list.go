@@ -73,8 +73,8 @@ type keptValues struct {
 	version string
 }
 
-// ListNames returns every name but All, sorted. A long list is read again only when it has changed. It serves menus and
-// listings; whatever counts or writes uses Names. The caller must not change it.
+// ListNames returns every name but All, sorted. A long list is read again only when it has changed. It may be a minute
+// out of date, so it serves what only shows or previews; whatever counts or writes uses Names. The caller must not change it.
 func (s *Store) ListNames(ctx context.Context) ([]Listed, error) {
 	var (
 		length *redis.IntCmd
