@@ -1,5 +1,6 @@
 // Every page works without these modules; each adds a convenience.
 import "./arrange.js";
+import "./back.js";
 import "./busy.js";
 import "./chart.js";
 import "./draft.js";

@@ -24,8 +24,8 @@ func TestAConflictStaysUntilItsOwnButtonIsPressed(t *testing.T) {
 	}
 	s.walk(t, []step{{single + "?version=1&params=q%3Dvip", "", 200, warned}})
 	for _, button := range []string{"up=2", "down=1", "remove=1", "add=true", "search=true", "tiles[0].wide=true&up=2"} {
-		s.walk(t, []step{{board, tiles + "title=Mine&" + button, 200, warned}})
-		wantShown(t, s.press(t, board, tiles+button), http.StatusOK, "#conflict", "saved this after you opened it")
+		s.walk(t, []step{{board, tiles + "title=Mine&" + button, 303, warned}})
+		wantShown(t, s.get(t, board+"?"+tiles+button), http.StatusOK, "#conflict", "saved this after you opened it")
 	}
 	for path, form := range map[string]string{board: tiles, single: question} {
 		s.walk(t, []step{
@@ -55,7 +55,7 @@ func TestArrangingKeepsTheFocusOnAButtonThatWorks(t *testing.T) {
 			focused = "[autofocus][name=add]"
 		}
 		label, _, _ := strings.Cut(want, ":")
-		s.walk(t, []step{{"/dashboards/new", form, 200, shown{focused: label, "[autofocus]": label}}})
+		s.walk(t, []step{{"/dashboards/new", form, 303, shown{focused: label, "[autofocus]": label}}})
 	}
 }
 
@@ -71,9 +71,9 @@ func TestTheDashboardFormOffersFiftyReportsAndFindsTheRest(t *testing.T) {
 	found := shown{"#another option:not([value=''])": "Report-59", "#title": "Mine", "[name=searched]": "t-59", "[autofocus]": "Search"}
 	s.walk(t, []step{
 		{"/dashboards/new", "", 200, shown{"#offered": "The menu has the 50 that were saved last, of 60 reports. Search for any other."}},
-		{"/dashboards/new", "title=Mine&words=t-59&search=true", 200, found},
-		{"/dashboards/new", "title=Mine&words=t-59&enter=true", 200, found},
-		{"/dashboards/new", "title=Mine&words=nothing&search=true", 200, shown{"#offered": "No other report has all of those words."}},
+		{"/dashboards/new", "title=Mine&words=t-59&search=true", 303, found},
+		{"/dashboards/new", "title=Mine&words=t-59&enter=true", 303, found},
+		{"/dashboards/new", "title=Mine&words=nothing&search=true", 303, shown{"#offered": "No other report has all of those words."}},
 		{"/dashboards/new", "title=Mine&words=t-59&searched=t-59&enter=true", 303, shown{"h1": "Mine"}},
 	})
 }

@@ -20,11 +20,12 @@ func TestDashboardsAreArrangedAndCanBeTheHomePage(t *testing.T) {
 	const titles, draft = ".tile > header h2", ".layout strong"
 	s.walk(t, []step{
 		{path, "", 200, shown{titles: "A | B", ".wide > header h2": "B", ".stat-value": "6", ".wide .alert strong": "This report could not be answered."}},
-		{path + "/edit", tiles + "up=2", 200, shown{draft: "B | A", "li:has([checked]) strong": "B"}},
-		{path + "/edit", tiles + "down=1", 200, shown{draft: "B | A"}},
-		{path + "/edit", tiles + "down=2&up=9&remove=-1", 200, shown{draft: "A | B"}},
-		{path + "/edit", tiles + "remove=1", 200, shown{draft: "B"}},
-		{path + "/edit", tiles + "add=true&another=" + c, 200, shown{draft: "A | B | C"}},
+		{path + "/edit", tiles + "up=2", 303, shown{draft: "B | A", "li:has([checked]) strong": "B"}},
+		{path + "/edit", tiles + "down=1", 303, shown{draft: "B | A"}},
+		{path + "/edit", tiles + "down=2&up=9&remove=-1", 303, shown{draft: "A | B"}},
+		{path + "/edit", tiles + "up=2&description=" + strings.Repeat("too+long+for+an+address", 200), 200, shown{draft: "B | A"}},
+		{path + "/edit", tiles + "remove=1", 303, shown{draft: "B"}},
+		{path + "/edit", tiles + "add=true&another=" + c, 303, shown{draft: "A | B | C"}},
 		{path + "/edit", tiles + "version=1", 400, shown{draft: "A | B", "[aria-invalid] + .mistake strong": "Title:"}},
 		{"/reports/" + c + "/place", "dashboard=" + strings.TrimPrefix(path, "/dashboards/"), 303, shown{titles: "A | B | C"}},
 		{path + "/edit", tiles + "version=1&title=Ours", 409, shown{draft: "A | B", "#theirs li": "A | B Wide | C", "#save[value='2']": "Replace their version"}},

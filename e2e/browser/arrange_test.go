@@ -23,5 +23,9 @@ func TestArrangingKeepsThePlaceAndTheFocus(t *testing.T) {
 		if after, err := b.Evaluate("scrollY"); before == 0 || scripts && after != before || err != nil {
 			t.Errorf("the page was scrolled by %v, and now by %v (%v)", before, after, err)
 		}
+		b.load(func() error { return b.Keyboard().Press("Enter") })
+		_, err = b.GoBack()
+		must(t, err)
+		b.sees(".layout li:last-child strong", title)
 	}
 }

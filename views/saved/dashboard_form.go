@@ -128,10 +128,17 @@ func (p *DashboardForm) addableReports() (options []ui.Option, total int) {
 	return options, total
 }
 
-// actionAndCancelURLs is where the form is sent, and where cancelling leads.
-func (p *DashboardForm) actionAndCancelURLs() (action, back string) {
+// Path is where the form is shown and sent.
+func (p *DashboardForm) Path() string {
 	if p.Saved == nil {
-		return p.To(paths.NewDashboard, nil), p.To(paths.Dashboards, nil)
+		return paths.NewDashboard
 	}
-	return p.To(paths.Dashboard(p.Saved.ID)+paths.EditSuffix, nil), p.To(paths.Dashboard(p.Saved.ID), nil)
+	return paths.Dashboard(p.Saved.ID) + paths.EditSuffix
+}
+
+func (p *DashboardForm) cancelURL() string {
+	if p.Saved == nil {
+		return p.To(paths.Dashboards, nil)
+	}
+	return p.To(paths.Dashboard(p.Saved.ID), nil)
 }
