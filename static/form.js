@@ -9,22 +9,28 @@ addEventListener("change", ({ target }) => {
   if (target.matches("form[data-live] select") && !usingKeyboard) target.form.requestSubmit();
 });
 
-// Such a form reloads its page at every choice, which must not throw the reader back to the top.
+// Such a form reloads its page at every choice, which must not throw the reader back to the top, nor
+// take the keyboard from its field.
 // A button that asks for the answer does lead there, and a mistake goes before both.
-const scrollKey = `scroll:${location.pathname}`;
-const scrolled = sessionStorage.getItem(scrollKey);
-sessionStorage.removeItem(scrollKey);
+const placeKey = `place:${location.pathname}`;
+const place = JSON.parse(sessionStorage.getItem(placeKey));
+sessionStorage.removeItem(placeKey);
 const mistake = document.querySelector(".mistake, .alert[autofocus]");
 if (mistake) {
   // The browser focuses a blamed control by itself, but a mistake may have none.
   if (!document.querySelector("[autofocus]")) Object.assign(mistake, { tabIndex: -1 }).focus();
   mistake.scrollIntoView({ block: "nearest" });
-} else if (scrolled) {
-  scrollTo(0, Number(scrolled));
+} else if (place) {
+  scrollTo(0, place.top);
+  const field = document.getElementById(place.field);
+  field?.focus({ preventScroll: true });
+  field?.select?.();
 }
 addEventListener("submit", ({ target, submitter }) => {
   const stays = !submitter || submitter.matches("[data-stay], [name=remove], .views *, [data-import] *");
-  if (stays && target.matches("[data-live], #question")) sessionStorage.setItem(scrollKey, scrollY);
+  if (!stays || !target.matches("[data-live], #question")) return;
+  // After a tap, the focus would only bring up a phone's keyboard.
+  sessionStorage.setItem(placeKey, JSON.stringify({ top: scrollY, field: usingKeyboard ? document.activeElement.id : "" }));
 });
 
 // A date field is text, since it also takes "today-7d"; its button borrows the browser's calendar.

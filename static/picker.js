@@ -73,7 +73,7 @@ function enhance(picker) {
     // Enter came before the choices, so it takes none that the reader has not typed out in full.
     const best = active();
     if (!best) submit();
-    else if ([best.dataset.value, best.textContent].includes(text.trim())) choose(best);
+    else if (found.Exact) choose(best);
   }
 
   function submit() {
@@ -123,6 +123,8 @@ function enhance(picker) {
       enterWaits = true;
     } else if (event.key === "Enter" && active()) {
       choose(active());
+    } else if (event.key === "Enter" && isOpen()) {
+      submit();
     } else if (event.key === "Escape" && (isOpen() || searching)) {
       close();
     } else if (event.key === "Escape" && input.value !== chosen) {

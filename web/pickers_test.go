@@ -117,7 +117,8 @@ func TestPickersSearch(t *testing.T) {
 		{"value", "店 0123", "", []string{"门店 0123"}},
 		{"filter", "york", "", []string{`city = "New York"`}},
 		{"filter", "city = ", "", []string{"city = 北京", `city = "New York"`}},
-		{"filter", "0123", `store = "门店 0001"`, []string{`store in ("门店 0001", "门店 0123")`, `store = "门店 0123"`}},
+		{"filter", "0123", `store = "门店 0001"`, []string{`store = "门店 0123"`, `store in ("门店 0001", "门店 0123")`}},
+		{"filter", "city=北京", "", []string{"city = 北京"}},
 	} {
 		_, got := s.search(t, url.Values{"menu": {c.menu}, "text": {c.text}, "chosen": {c.chosen}, "dimension": {"store"}})
 		if diff := cmp.Diff(c.want, got); diff != "" {

@@ -32,4 +32,5 @@ func TestPickerSearchesAsOneTypes(t *testing.T) {
 	b.load(func() error { return picker.Press("Enter") })
 	must(t, expect.Locator(picker).ToHaveValue(picked))
 	b.sees(".picker .whole", picked)
+	must(t, expect.Locator(picker).ToBeFocused())
 }

@@ -1,9 +1,11 @@
 package analysis
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"reflect"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -47,15 +49,21 @@ func (h *Handlers) audience(c echo.Context, page *view.AudiencePage) (err error)
 // It reports whether the text can stand for the menus in the URL. It cannot for a group that is not yet filled.
 func chooseQuery(page *view.AudiencePage, params url.Values) (textSaysAll bool, mistake error) {
 	menusChanged, textChanged := builder.Changed(params, page.Menus, page.Asked.Query)
+	if params.Has(view.DisagreeParam) { // only the button beside one of the two gives up the other
+		menusChanged, textChanged = !params.Has(view.RunTextParam), !params.Has(view.RunMenusParam)
+	}
 	switch {
 	case menusChanged && textChanged:
 		page.Disagree = true
 		return false, fault.Invalid("q", "the menus and this text were both changed; choose Count to use the menus, or Run query to use the text")
-	case textChanged, !menusChanged && params.Has(view.RunTextParam) && page.Asked.Query != "":
+	case textChanged, !menusChanged && params.Has(view.RunTextParam):
+		if strings.TrimSpace(page.Asked.Query) == "" {
+			return false, fault.Invalid("q", "type a query, or choose Count to use the menus")
+		}
 		return true, nil
 	}
 	text, mistake := page.Menus.Query()
-	if mistake != nil {
+	if mistake = cmp.Or(mistake, page.Menus.CheckNames(page.Names.Kinds())); mistake != nil {
 		return false, mistake
 	}
 	page.Asked.Query = text

@@ -14,6 +14,7 @@ import (
 // addedRow is the row for a choice from the menu of additions: a verb, or a name or a family behind its prefix.
 // Where the menu is a picker, the choice may also be a typed name or query.
 func (h *Handlers) addedRow(ctx context.Context, q view.Question, choice string) (builder.Row, error) {
+	choice = q.Addition(choice)
 	if text, ok := strings.CutPrefix(choice, view.AddName); ok {
 		name, ok := q.Names.Find(text)
 		if !ok {
@@ -29,9 +30,6 @@ func (h *Handlers) addedRow(ctx context.Context, q view.Question, choice string)
 		return builder.Row{Verb: verb, From: "1", To: "10000"}, nil
 	case builder.GroupShape, builder.EveryoneShape, builder.TypedShape:
 		return builder.Row{Verb: verb}, nil
-	}
-	if name, ok := q.Names.Find(strings.TrimSpace(choice)); ok {
-		return h.newRow(ctx, q, name)
 	}
 	if len(q.Shortened) > 0 {
 		return builder.Row{Verb: builder.Typed, Text: choice}, nil

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"maps"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -24,6 +25,11 @@ func (h *Handlers) Page(v *view.View) echo.HandlerFunc {
 		}
 		if !v.CanAnswer(question.Names) {
 			return h.RenderEmpty(c, *question)
+		}
+		if respelt := question.Respelt(page.Request(), c.QueryParams()); len(respelt) > 0 {
+			params := maps.Clone(c.QueryParams())
+			maps.Copy(params, respelt)
+			return c.Redirect(http.StatusSeeOther, h.Links.To(c.Path(), params))
 		}
 		question.Ignored = ignoredParams(c.QueryParams(), page)
 		if audience, ok := page.(*view.AudiencePage); ok {

@@ -10,6 +10,7 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/service"
+	"rollcall/service/query"
 	analysisview "rollcall/views/analysis"
 	"rollcall/views/layout"
 )
@@ -19,18 +20,21 @@ func (s *Site) BeginQuestion(c echo.Context, request service.Request) (q analysi
 	if q, err = s.BeginWithoutNames(c, request); err != nil {
 		return q, err
 	}
-	ctx, mentions := c.Request().Context(), analysisview.Mentions(c.QueryParams())
-	list, err := s.Service.Shortlist(ctx, mentions, analysisview.LikelyEvents...)
-	if err == nil && len(list.Shortened) > 0 {
-		if first := analysisview.FirstMentions(request, list.Names); len(first) > 0 {
-			list, err = s.Service.Shortlist(ctx, append(mentions, first...), analysisview.LikelyEvents...)
+	params := c.QueryParams()
+	findNames := func(mentions []query.Expr) error {
+		list, err := s.Service.Pages().Shortlist(c.Request().Context(), mentions, analysisview.LikelyEvents, q.EnoughDays(params))
+		if err == nil {
+			q.Names, q.Shortened, q.Families, q.DimensionValues = list.Names, list.Shortened, list.Families, list.Values
+		}
+		return err
+	}
+	mentions := analysisview.Mentions(request, params)
+	if err = findNames(mentions); err == nil && len(q.Shortened) > 0 {
+		if first := q.FirstMentions(request); len(first) > 0 {
+			err = findNames(append(mentions, first...))
 		}
 	}
-	if err != nil {
-		return q, err
-	}
-	q.Names, q.Shortened, q.DimensionValues = list.Names, list.Shortened, list.Values
-	return q, nil
+	return q, err
 }
 
 // BeginWithoutNames is BeginQuestion for a page that has no menu of names.

@@ -18,9 +18,9 @@ const preamble = `// The exported names under service/ at the last release. "mak
 package api
 `
 
-// opaqueType is listed without its contents. Service.Home hands it to account and report, and it leads to the whole of the
-// store and the connection, which are no part of the promise.
-const opaqueType = "internal_document_Home"
+// opaqueTypes are listed without their contents, which are no part of the promise. Service.Home hands one to account and
+// report, and Service.Pages the other to the pages.
+var opaqueTypes = map[string]bool{"internal_document_Home": true, "internal_analysis_Pages": true}
 
 // lister writes the declarations of a listing.
 type lister struct {
@@ -170,7 +170,7 @@ func (l *lister) constant(c *types.Const) string {
 func (l *lister) define(name *types.TypeName) {
 	named := name.Type().(*types.Named)
 	receiver := l.names[name]
-	if receiver == opaqueType {
+	if opaqueTypes[receiver] {
 		l.printf("\ntype %s struct{ _ [0]func() } // its contents are not promised\n", receiver)
 		return
 	}

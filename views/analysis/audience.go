@@ -20,6 +20,9 @@ const (
 	DraftParam = "draft"
 	// RunTextParam is sent by the button beside the query as text.
 	RunTextParam = "run-text"
+	// DisagreeParam is sent by a form whose menus and text were both changed, and RunMenusParam by the button beside those menus.
+	DisagreeParam = "disagree"
+	RunMenusParam = "run-menus"
 )
 
 // URL is the page's address, with the query as text in place of the menus' parameters.

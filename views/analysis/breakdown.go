@@ -38,7 +38,7 @@ func (p *breakdownPage) by() (first, second ui.Field) {
 // ByName. Choosing any other family changes the query too, which Redirect sees to.
 func (p *breakdownPage) byOptions(f ui.Field) []ui.Option {
 	options := append(f.Blank(), p.Names.Of(service.DimensionKind).options()...)
-	for _, family := range p.Names.Families() {
+	for _, family := range familyQueries(p.Families) {
 		option := ui.Option{Value: family, Label: "each name in " + family}
 		if slices.Contains(familiesIn(p.Asked.Query), family) {
 			option.Value = service.ByName
@@ -127,8 +127,8 @@ func breakdownChart(l layout.Links, r *service.BreakdownResult) chart.Chart {
 }
 
 // suggestBreakdown divides the main event by the first dimension, or else ranks the first family.
-func suggestBreakdown(request *service.BreakdownRequest, names Names) {
-	families := names.Families()
+func (q Question) suggestBreakdown(request *service.BreakdownRequest) {
+	names, families := q.Names, q.Families
 	if len(request.By) == 0 {
 		if dimensions := names.Of(service.DimensionKind); len(dimensions) > 0 {
 			request.By = []string{dimensions[0].Name}
@@ -140,10 +140,24 @@ func suggestBreakdown(request *service.BreakdownRequest, names Names) {
 	case request.Query != "":
 	case len(families) > 0 && slices.Contains(request.By, service.ByName):
 		// Ranked events, such as pages, say more than ranked tags.
-		request.Query = append(events.Families(), families...)[0]
+		at := slices.IndexFunc(families, func(prefix string) bool {
+			return slices.ContainsFunc(events, func(event service.Name) bool { return strings.HasPrefix(event.Name, prefix) })
+		})
+		request.Query = query.Family{Prefix: families[max(at, 0)]}.String()
 	case len(events) > 0:
 		request.Query = query.Quote(mainEvent(events).Name)
 	default:
 		request.Query = query.All{}.String()
 	}
+}
+
+func suggestBreakdown(request *service.BreakdownRequest, names Names) {
+	q, sizes := Question{Names: names}, map[string]int{}
+	for _, name := range slices.Concat(names.Of(service.EventKind), names.Of(service.TagKind)) {
+		prefix := name.Name[:strings.IndexAny(name.Name, ":/")+1]
+		if sizes[prefix]++; sizes[prefix] == 2 && prefix != "" {
+			q.Families = append(q.Families, prefix)
+		}
+	}
+	q.suggestBreakdown(request)
 }

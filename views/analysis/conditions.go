@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"rollcall/service"
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/views/builder"
@@ -16,6 +15,38 @@ const (
 	AddName   = "name:"
 	AddFamily = "family:"
 )
+
+// typedAdditions is the choices that add a condition, each with its label as its value, since a picker shows that value.
+func (q Question) typedAdditions() []ui.Group {
+	groups := q.choices(additionMenu)
+	for _, group := range groups {
+		for i, option := range group.Options {
+			if builder.Verb(option.Label).Shape() == 0 { // a name may be spelt as a verb is
+				group.Options[i].Value = option.Label
+			}
+		}
+	}
+	return groups
+}
+
+// Addition is the choice that a text in the field of additions stands for. It is the text itself if that is a choice, or no choice at all.
+func (q Question) Addition(text string) string {
+	var choices []ui.Option
+	for _, group := range q.choices(additionMenu) {
+		choices = append(choices, group.Options...)
+	}
+	if ui.Offers(choices, text) {
+		return text
+	}
+	x, _ := query.Parse(text)
+	name, _ := x.(query.Name)
+	for _, label := range []string{strings.TrimSpace(text), name.Name} {
+		if at := slices.IndexFunc(choices, func(o ui.Option) bool { return o.Label == label }); at >= 0 {
+			return choices[at].Value
+		}
+	}
+	return text
+}
 
 func optionFor[V ~string](value V, label string) ui.Option {
 	return ui.Option{Value: string(value), Label: label}
@@ -99,18 +130,6 @@ func periodOptions(row builder.Row) []ui.Option {
 		}
 	}
 	return options
-}
-
-// familyPrefixes lists the starts of events and tags, up to a first colon or slash.
-func (names Names) familyPrefixes() []string {
-	var prefixes []string
-	for _, name := range slices.Concat(names.Of(service.EventKind), names.Of(service.TagKind)) {
-		if i := strings.IndexAny(name.Name, ":/"); i >= 0 {
-			prefixes = append(prefixes, name.Name[:i+1])
-		}
-	}
-	slices.Sort(prefixes)
-	return slices.Compact(prefixes)
 }
 
 // FirstPeriod is the period of a new condition about x: the last week, unless a range was typed or the data ended before it.

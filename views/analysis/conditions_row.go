@@ -69,7 +69,7 @@ func (r conditionRow) valueOptions(f ui.Field) []ui.Option {
 // typedFields lists the fields in which something can be mistyped.
 func (r conditionRow) typedFields() []ui.Field {
 	return []ui.Field{
-		r.field("n", r.N), r.field("period", r.Period), r.field("back", r.Back),
+		r.field("name", r.Name), r.field("n", r.N), r.field("period", r.Period), r.field("back", r.Back),
 		r.field("from", r.From), r.field("to", r.To), r.field("value", ""), r.field("text", r.Text),
 	}
 }

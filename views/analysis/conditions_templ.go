@@ -305,7 +305,7 @@ func addCondition(group conditionRow) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		} else {
-			templ_7745c5c3_Err = pickerControl(group.page.Question, f, additionMenu).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Picker(f, group.page.searchURL(additionMenu), group.page.typedAdditions()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -474,7 +474,7 @@ func activityCondition(row conditionRow) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			if row.page.listsWhole(prefixMenu) {
-				templ_7745c5c3_Err = ui.Suggest(row.field("name", row.Name), row.page.Names.familyPrefixes()).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Suggest(row.field("name", row.Name), row.page.Families).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -4,7 +4,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"rollcall/service"
 	"rollcall/service/period"
@@ -20,6 +19,8 @@ type Menu struct {
 	// draws says what the choices are made of. Its Text is blank.
 	draws  service.SearchRequest
 	groups func(offer) []ui.Group
+	// plain says that the field takes a name or a value as it is, and no query.
+	plain bool
 	// chosen is the value of the menu's field.
 	chosen string
 }
@@ -27,9 +28,9 @@ type Menu struct {
 // offer is what a menu's choices are made of: all that a page knows, or what a search has found.
 type offer struct {
 	names Names
-	// families are queries, and prefixes the beginnings of names.
-	families, prefixes []string
-	values             map[string][]string
+	// prefixes is the beginnings of the families' names.
+	prefixes []string
+	values   map[string][]string
 	// text is what was searched for.
 	text string
 }
@@ -62,7 +63,7 @@ var (
 		key: "addition", groups: offer.additions,
 		draws: service.SearchRequest{Kinds: []service.Kind{service.EventKind, service.DimensionKind, service.TagKind, service.AudienceKind}, Families: true},
 	}
-	prefixMenu = Menu{key: "prefix", draws: service.SearchRequest{Families: true}, groups: func(o offer) []ui.Group {
+	prefixMenu = Menu{key: "prefix", plain: true, draws: service.SearchRequest{Families: true}, groups: func(o offer) []ui.Group {
 		return []ui.Group{{Label: "Families", Options: ui.Options(o.prefixes)}}
 	}}
 )
@@ -73,14 +74,14 @@ var kindHeadings = map[service.Kind]string{
 
 // nameMenu offers the names of one kind as they are, and not as queries.
 func nameMenu(kind service.Kind) Menu {
-	return Menu{key: string(kind) + "-name", draws: ofKinds(kind), groups: func(o offer) []ui.Group {
+	return Menu{key: string(kind) + "-name", plain: true, draws: ofKinds(kind), groups: func(o offer) []ui.Group {
 		return []ui.Group{{Label: kindHeadings[kind], Options: o.names.Of(kind).options()}}
 	}}
 }
 
 // valueMenu offers the values of one dimension.
 func valueMenu(dimension string) Menu {
-	return Menu{key: "value", draws: service.SearchRequest{Values: true, Dimension: dimension}, groups: func(o offer) []ui.Group {
+	return Menu{key: "value", plain: true, draws: service.SearchRequest{Values: true, Dimension: dimension}, groups: func(o offer) []ui.Group {
 		return []ui.Group{{Label: dimension, Options: ui.Options(o.values[dimension])}}
 	}}
 }
@@ -124,7 +125,7 @@ func (o offer) filters() []ui.Group {
 
 func (o offer) users() []ui.Group {
 	return []ui.Group{
-		o.queries(service.EventKind), o.queries(service.AudienceKind), {Label: "Families", Options: ui.Options(o.families)},
+		o.queries(service.EventKind), o.queries(service.AudienceKind), {Label: "Families", Options: ui.Options(familyQueries(o.prefixes))},
 		o.queries(service.TagKind), o.fixed("Everyone", ui.Option{Value: query.All{}.String(), Label: "all users"}),
 	}
 }
@@ -144,39 +145,4 @@ func (o offer) additions() (groups []ui.Group) {
 	return append(groups, families,
 		o.fixed("Groups", optionFor(builder.AnyOf, "Any of…"), optionFor(builder.AllOf, "All of…"), optionFor(builder.NoneOf, "None of…")),
 		o.fixed("More", optionFor(builder.Within, "A range of ids"), optionFor(builder.Everyone, "Every user"), optionFor(builder.Typed, "A typed query")))
-}
-
-const (
-	// mostChosenValues is the most values of a condition that a menu changes. Each choice repeats them all.
-	mostChosenValues = 20
-	// longestSpeltOut is the most characters of a changed condition that its choice shows whole.
-	longestSpeltOut = 60
-)
-
-// valueChanges offers to add a value to the chosen condition, such as city = 北京, or to take one out of it.
-func (m Menu) valueChanges(o offer) []ui.Group {
-	x, _ := query.Parse(m.chosen)
-	match, ok := x.(query.Match)
-	if !ok || match.Negated || !m.draws.Values || m.draws.Dimension != "" || len(match.Values) > mostChosenValues {
-		return nil
-	}
-	option := func(values []query.Value, short string) ui.Option {
-		text := query.Match{Dimension: match.Dimension, Values: values}.String()
-		if utf8.RuneCountInString(text) > longestSpeltOut {
-			return ui.Option{Value: text, Label: short}
-		}
-		return ui.Option{Value: text, Label: text}
-	}
-	more, fewer := ui.Group{Label: "Add a value"}, ui.Group{Label: "Take a value out"}
-	for _, value := range o.values[match.Dimension] {
-		if !slices.ContainsFunc(match.Values, func(v query.Value) bool { return v.Text == value }) {
-			more.Options = append(more.Options, option(append(slices.Clone(match.Values), query.Value{Text: value}), "or "+value))
-		}
-	}
-	if len(match.Values) > 1 && o.text == "" {
-		for i, value := range match.Values {
-			fewer.Options = append(fewer.Options, option(slices.Delete(slices.Clone(match.Values), i, i+1), "without "+value.Text))
-		}
-	}
-	return []ui.Group{fewer, more}
 }

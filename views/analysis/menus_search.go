@@ -36,22 +36,27 @@ const mostAddedValues = 4
 // Found words what a search has found as the menu's choices.
 func (m Menu) Found(result *service.SearchResult) ui.Found {
 	o := offer{names: result.Names, prefixes: result.Families, values: result.Values, text: m.draws.Text}
-	for _, prefix := range result.Families {
-		o.families = append(o.families, query.Family{Prefix: prefix}.String())
-	}
-	var found ui.Found
-	more, count := result.More, 0
 	groups, changes := m.groups(o), m.valueChanges(o)
+	best, exact := m.bestChoice(groups)
+	found, more, count := ui.Found{Best: best.Value, Exact: exact}, result.More, 0
 	if len(changes) > 0 && len(changes[1].Options) > mostAddedValues {
 		changes[1].Options, more = changes[1].Options[:mostAddedValues], true
+	}
+	if len(changes) > 0 && len(changes[1].Options) > 0 && found.Best != "" {
+		// What Enter takes stands first, so that it is not mistaken for adding the value.
+		for i := range groups {
+			groups[i].Options = slices.DeleteFunc(groups[i].Options, func(o ui.Option) bool { return o == best })
+		}
+		changes = slices.Insert(changes, 0, ui.Group{Label: "Instead", Options: []ui.Option{best}})
 	}
 	for _, group := range slices.Concat(changes, groups) {
 		if len(group.Options) > 0 {
 			found.Groups, count = append(found.Groups, group), count+len(group.Options)
 		}
 	}
-	found.Best = bestChoice(groups, o.text)
-	switch {
+	switch x := m.typedQuery(); {
+	case found.Best == "" && x != nil && !isName(x):
+		found.Status = "Enter runs this as a query."
 	case count == 0:
 		found.Status = "Nothing matches. Enter takes the text as it is."
 	case more:
@@ -62,15 +67,44 @@ func (m Menu) Found(result *service.SearchResult) ui.Found {
 	return found
 }
 
-// bestChoice is the value of the choice that reads as the text, or else of the first. There is none for a blank text.
-func bestChoice(groups []ui.Group, text string) string {
+// typedQuery is the searched text as a query. It is nil if it is none, or if the menu's field takes none.
+func (m Menu) typedQuery() query.Expr {
+	if x, err := query.Parse(m.draws.Text); err == nil && !m.plain {
+		return x
+	}
+	return nil
+}
+
+func isName(x query.Expr) bool {
+	_, ok := x.(query.Name)
+	return ok
+}
+
+// bestChoice is the choice that the text spells in full, or else the first. There is none for a blank text, nor for a
+// query that is more than the beginning of a name or value: order or refund does not mean order_refund.
+func (m Menu) bestChoice(groups []ui.Group) (best ui.Option, exact bool) {
 	var options []ui.Option
 	for _, group := range groups {
 		options = append(options, group.Options...)
 	}
+	text, x := m.draws.Text, m.typedQuery()
 	if text == "" || len(options) == 0 {
-		return ""
+		return best, false
 	}
-	at := slices.IndexFunc(options, func(o ui.Option) bool { return o.Value == text || o.Label == text })
-	return options[max(at, 0)].Value
+	spelt := query.Quote(text)
+	if x != nil {
+		spelt = x.String()
+	}
+	if at := slices.IndexFunc(options, func(o ui.Option) bool { return o.Value == text || o.Label == text || o.Value == spelt }); at >= 0 {
+		return options[at], true
+	}
+	switch x := x.(type) {
+	case nil, query.Name, query.All:
+		return options[0], false
+	case query.Match:
+		if m.draws.Values && len(x.Values) == 1 && !x.Negated {
+			return options[0], false
+		}
+	}
+	return best, false
 }

@@ -1,15 +1,14 @@
 package analysis
 
 import (
-	"strings"
-
 	"rollcall/service"
 	"rollcall/service/query"
 	"rollcall/views/builder"
 	"rollcall/views/ui"
 )
 
-// Names is the events, tags, dimensions and saved audiences that a page knows: those of a [service.Shortlist].
+// Names is the events, tags, dimensions and saved audiences that a page knows: all of a kind that has few,
+// and otherwise some, with those that its question mentions.
 type Names []service.Name
 
 // Of keeps the names of one kind.
@@ -59,18 +58,10 @@ func (names Names) queries(kind service.Kind) []ui.Option {
 	return options
 }
 
-// Families lists a query, such as page:*, for each prefix up to a colon that several events or tags share.
-func (names Names) Families() []string {
-	var families []string
-	sizes := map[string]int{}
-	for _, name := range names {
-		prefix, _, found := strings.Cut(name.Name, ":")
-		if !found || name.Kind != service.EventKind && name.Kind != service.TagKind {
-			continue
-		}
-		if sizes[prefix]++; sizes[prefix] == 2 {
-			families = append(families, query.Family{Prefix: prefix + ":"}.String())
-		}
+// familyQueries turns prefixes into queries such as page:*.
+func familyQueries(prefixes []string) (queries []string) {
+	for _, prefix := range prefixes {
+		queries = append(queries, query.Family{Prefix: prefix}.String())
 	}
-	return families
+	return queries
 }

@@ -20,6 +20,8 @@ type Question struct {
 	Names Names
 	// Shortened lists the kinds of which Names has only a few, so that their menus search.
 	Shortened []service.Kind
+	// Families is the prefixes, such as page:, that several events or tags share, as far as Names has one of them.
+	Families []string
 	// DimensionValues has the values of each dimension that is small enough for a menu.
 	DimensionValues map[string][]string
 	// Typed is the range and the filter as the URL has them, before any default.
@@ -93,7 +95,7 @@ func (q Question) where() ui.Field { return q.Field("where", "Only among", q.Typ
 
 // UsesParam reports whether a page reads a parameter that is not its request's.
 func UsesParam(p Page, name string) bool {
-	if _, ok := p.(*AudiencePage); ok && (name == EditingParam || name == DraftParam || name == RunTextParam || builder.OwnsParam(name)) {
+	if _, ok := p.(*AudiencePage); ok && (name == EditingParam || name == DraftParam || name == RunTextParam || name == RunMenusParam || name == DisagreeParam || builder.OwnsParam(name)) {
 		return true
 	}
 	return name == ReportParam || name == VersionParam

@@ -33,5 +33,7 @@ func Changed(params url.Values, menus Row, text string) (menusChanged, textChang
 	if !params.Has(ShownTextParam) {
 		return false, false
 	}
-	return menus.Digest() != params.Get(ShownMenusParam), TextDigest(text) != params.Get(ShownTextParam)
+	// A group or a typed row says nothing while it is empty, so adding or removing one leaves the digest as it was.
+	reshaped := params.Has(RemoveParam) || len(FieldsOf(params).Additions) > 0
+	return reshaped || menus.Digest() != params.Get(ShownMenusParam), TextDigest(text) != params.Get(ShownTextParam)
 }

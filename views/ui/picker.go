@@ -5,6 +5,8 @@ type Found struct {
 	Groups []Group
 	// Best is the value that Enter takes, if any.
 	Best string
+	// Exact says that the text spells Best in full.
+	Exact bool
 	// Status says how many choices there are, and whether there are more.
 	Status string
 }

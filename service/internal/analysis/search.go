@@ -1,14 +1,12 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"strings"
-	"unicode"
 	"unicode/utf8"
 
 	"rollcall/service/fault"
+	"rollcall/service/internal/compile"
 	"rollcall/service/internal/store"
 )
 
@@ -43,7 +41,7 @@ const (
 	longestSearch          = 1000
 )
 
-// Search finds a few names, families and values for a menu.
+// Search finds the best few names, families and values for a text.
 func (s *Service) Search(ctx context.Context, request SearchRequest) (*SearchResult, error) {
 	if utf8.RuneCountInString(request.Text) > longestSearch {
 		return nil, fault.Invalid("text", "a search has at most %d characters", longestSearch)
@@ -74,6 +72,7 @@ func (s *Service) Search(ctx context.Context, request SearchRequest) (*SearchRes
 	case request.Dimension != "":
 		err = q.searchValues(ctx, result, []string{request.Dimension}, func(string) searchWords { return words })
 	default:
+		words := searchWordsOf(strings.Replace(request.Text, "=", " ", 1)) // as in city=北京
 		// Naming a dimension has it searched, however many there are.
 		dimensions := result.best(list, mostSearchedDimensions, func(entry store.Listed) int {
 			if entry.Kind != store.Dimension {
@@ -124,88 +123,11 @@ func (r *SearchResult) best(list []store.Listed, most int, rank func(store.Liste
 func familiesIn(list []store.Listed) (families []store.Listed) {
 	sizes := map[string]int{}
 	for _, entry := range list {
-		if end := strings.IndexAny(entry.Text, ":/") + 1; end > 0 && (entry.Kind == store.Event || entry.Kind == store.Tag) {
-			prefix := entry.Text[:end]
+		if prefix := compile.FamilyOf(entry.Text); prefix != "" && (entry.Kind == store.Event || entry.Kind == store.Tag) {
 			if sizes[prefix]++; sizes[prefix] == 2 {
 				families = append(families, store.Listed{Text: prefix, Folded: store.Fold(prefix) + "*"})
 			}
 		}
 	}
 	return families
-}
-
-// searchWords is the folded words of a search.
-type searchWords []string
-
-// searchWordsOf leaves out the quotes and the equals sign that a query has around names and values.
-func searchWordsOf(text string) searchWords {
-	words := strings.FieldsFunc(store.Fold(text), func(r rune) bool { return unicode.IsSpace(r) || r == '"' })
-	if len(words) == 1 {
-		return words
-	}
-	return slices.DeleteFunc(words, func(word string) bool { return word == "=" })
-}
-
-// besides drops the first words if they name a dimension, and all of them if they only begin to.
-func (words searchWords) besides(dimension string) searchWords {
-	name := searchWordsOf(dimension)
-	if len(words) >= len(name) && slices.Equal(words[:len(name)], name) {
-		return words[len(name):]
-	}
-	if strings.HasPrefix(strings.Join(name, " "), strings.Join(words, " ")) {
-		return nil
-	}
-	return words
-}
-
-// The ranks of a match. The lowest is the best.
-const (
-	noMatch = iota - 1
-	sameText
-	sameBeginning
-	sameWords
-)
-
-func rankIf(matches bool) int {
-	if matches {
-		return sameWords
-	}
-	return noMatch
-}
-
-// rankAmong ranks the entries of one kind.
-func (words searchWords) rankAmong(kind store.Kind) func(store.Listed) int {
-	phrase := strings.Join(words, " ")
-	return func(entry store.Listed) int {
-		switch {
-		case entry.Kind != kind:
-			return noMatch
-		case entry.Folded == phrase:
-			return sameText
-		case strings.HasPrefix(entry.Folded, phrase):
-			return sameBeginning
-		default:
-			return rankIf(!slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(entry.Folded, word) }))
-		}
-	}
-}
-
-// bestMatches returns the texts of the lowest rank. Among equals the shortest come first, and then the earliest.
-func bestMatches(list []store.Listed, most int, rank func(store.Listed) int) []string {
-	type match struct{ rank, length, at int }
-	compare := func(a, b match) int { return cmp.Or(a.rank-b.rank, a.length-b.length, a.at-b.at) }
-	var best []match
-	for at, entry := range list {
-		m := match{rank(entry), len(entry.Text), at}
-		if m.rank == noMatch || len(best) == most && compare(m, best[most-1]) > 0 {
-			continue
-		}
-		place, _ := slices.BinarySearchFunc(best, m, compare)
-		best = slices.Insert(best[:min(len(best), most-1)], place, m)
-	}
-	texts := make([]string, len(best))
-	for i, m := range best {
-		texts[i] = list[m.at].Text
-	}
-	return texts
 }

@@ -7,9 +7,17 @@ import (
 	"slices"
 	"strings"
 
+	"rollcall/service/internal/compile"
 	"rollcall/service/internal/store"
+	"rollcall/service/period"
 	"rollcall/service/query"
 )
+
+// Pages holds what only Rollcall's own pages ask, apart from the names that are promised to other programs.
+type Pages struct{ service *Service }
+
+// PagesOf returns the Pages of a store.
+func PagesOf(s *Service) Pages { return Pages{s} }
 
 // Shortlist is the part of the catalog that one page needs. Its size does not follow the store's.
 type Shortlist struct {
@@ -17,6 +25,8 @@ type Shortlist struct {
 	Names []Name
 	// Shortened lists the kinds that have too many names for a menu.
 	Shortened []Kind
+	// Families is the sorted prefixes of the families among Names.
+	Families []string
 	// Values has all the values, sorted, of those dimensions that fit a menu.
 	Values map[string][]string
 }
@@ -33,14 +43,14 @@ const (
 )
 
 // Shortlist describes the names for a page's menus. Of a kind with more than 100 names it has only the shortest, some events
-// like each pattern, and those that the queries mention, also through saved audiences. For a family that they mention it
-// has two members, and the events that begin first and end last.
-func (s *Service) Shortlist(ctx context.Context, mentions []query.Expr, likely ...*regexp.Regexp) (*Shortlist, error) {
-	q, err := s.Begin(ctx, Scope{})
+// like each pattern, and those that the queries mention, also through saved audiences. For a family without a period of its
+// own it has the events that begin first and end last, or else any whose days are enough for the page.
+func (p Pages) Shortlist(ctx context.Context, mentions []query.Expr, likely []*regexp.Regexp, enough func(period.Range) bool) (*Shortlist, error) {
+	q, err := p.service.Begin(ctx, Scope{})
 	if err != nil {
 		return nil, err
 	}
-	l := &shortlister{Question: q, records: map[string]*store.Record{}, mentioned: map[string]bool{}}
+	l := &shortlister{Question: q, enough: enough, records: map[string]*store.Record{}, mentioned: map[string]bool{}}
 	if l.list, err = q.View.List(ctx); err != nil {
 		return nil, err
 	}
@@ -56,6 +66,10 @@ func (s *Service) Shortlist(ctx context.Context, mentions []query.Expr, likely .
 	if slices.Contains(result.Shortened, EventKind) {
 		names = append(names, l.likelyEvents(likely)...)
 	}
+	families := familiesIn(l.list)
+	for _, prefix := range bestMatches(families, fewNames, func(store.Listed) int { return sameWords }) {
+		names = append(names, familyIn(l.list, prefix)[0])
+	}
 	if err := l.add(ctx, names); err != nil {
 		return nil, err
 	}
@@ -65,6 +79,15 @@ func (s *Service) Shortlist(ctx context.Context, mentions []query.Expr, likely .
 	for _, name := range slices.Sorted(maps.Keys(l.records)) {
 		result.Names = append(result.Names, l.describe(l.records[name]))
 	}
+	known := map[string]bool{}
+	for name := range l.records {
+		known[compile.FamilyOf(name)] = true
+	}
+	for _, family := range families {
+		if known[family.Text] {
+			result.Families = append(result.Families, family.Text)
+		}
+	}
 	result.Values, err = l.menuValues(ctx, result.Names)
 	return result, err
 }
@@ -72,6 +95,7 @@ func (s *Service) Shortlist(ctx context.Context, mentions []query.Expr, likely .
 // shortlister gathers the records of a shortlist.
 type shortlister struct {
 	*Question
+	enough    func(period.Range) bool
 	list      []store.Listed
 	records   map[string]*store.Record
 	mentioned map[string]bool
@@ -106,15 +130,10 @@ func (l *shortlister) add(ctx context.Context, names []string) error {
 
 // addMentioned adds the names in some queries, then those in the audiences among them, and so on.
 func (l *shortlister) addMentioned(ctx context.Context, queries []query.Expr, withFamilies bool) error {
-	var prefixes []string
+	needsDays := map[string]bool{} // by prefix
 	for len(queries) > 0 {
 		whole := query.Group{Terms: queries}
-		query.Walk(whole, func(x query.Expr) bool {
-			if family, ok := x.(query.Family); ok && withFamilies {
-				prefixes = append(prefixes, family.Prefix)
-			}
-			return true
-		})
+		noteFamilies(whole, true, needsDays)
 		names := query.Names(whole)
 		if err := l.add(ctx, slices.Clone(names)); err != nil {
 			return err
@@ -129,50 +148,15 @@ func (l *shortlister) addMentioned(ctx context.Context, queries []query.Expr, wi
 			l.mentioned[name] = true
 		}
 	}
-	slices.Sort(prefixes)
-	return l.addFamilies(ctx, slices.Compact(prefixes))
-}
-
-// addFamilies adds members that show each prefix to be a family, and that span its days. To find those it reads the
-// record of every event in it, as a question about the family does: a sample could end the family's days too early.
-func (l *shortlister) addFamilies(ctx context.Context, prefixes []string) error {
-	var chosen []string
-	known := map[string]Name{} // families may lie within each other
-	for _, prefix := range prefixes {
-		members := familyIn(l.list, prefix)
-		chosen = append(chosen, members[:min(len(members), 2)]...)
-		unread := slices.DeleteFunc(slices.Clone(members), func(name string) bool { return known[name].Name != "" })
-		for names := range slices.Chunk(unread, recordsPerLookup) {
-			records, err := l.View.Describe(ctx, names...)
-			if err != nil {
-				return err
-			}
-			for _, record := range records {
-				known[record.Name] = l.describe(record)
-			}
-		}
-		if dated := slices.DeleteFunc(members, func(name string) bool { return known[name].First == nil }); len(dated) > 0 {
-			chosen = append(chosen,
-				slices.MinFunc(dated, func(a, b string) int { return int(*known[a].First - *known[b].First) }),
-				slices.MaxFunc(dated, func(a, b string) int { return int(*known[a].Last - *known[b].Last) }))
-		}
+	if !withFamilies {
+		return nil
 	}
-	return l.add(ctx, chosen)
+	return l.addFamilies(ctx, needsDays)
 }
 
 // placeIn finds where a text is, or would be, in a sorted list.
 func placeIn(list []store.Listed, text string) (int, bool) {
 	return slices.BinarySearchFunc(list, text, func(entry store.Listed, text string) int { return strings.Compare(entry.Text, text) })
-}
-
-// familyIn lists the events and tags that begin with a prefix.
-func familyIn(list []store.Listed, prefix string) (members []string) {
-	for at, _ := placeIn(list, prefix); at < len(list) && strings.HasPrefix(list[at].Text, prefix); at++ {
-		if list[at].Kind == store.Event || list[at].Kind == store.Tag {
-			members = append(members, list[at].Text)
-		}
-	}
-	return members
 }
 
 // menuValues lists the values of the small dimensions that are mentioned, and of as many others as fit, the smallest first.
