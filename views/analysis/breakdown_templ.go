@@ -55,7 +55,7 @@ func (p *breakdownPage) Redirect() string {
 func (p *breakdownPage) Suggest() {
 	p.offerYesterday = true // this is the one page on which a single day says much
 	blank := p.Asked.Query == ""
-	if suggestBreakdown(&p.Asked, p.Names); !p.Ready() {
+	if p.suggestBreakdown(&p.Asked); !p.Ready() {
 		return
 	}
 	p.followDayOrMonth(&p.Asked.Scope, p.Asked.Query, blank)
@@ -167,7 +167,7 @@ func breakdownControls(p *breakdownPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = rangeControl(p.Question, p.path(), &p.Asked).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = rangeControl(p.Question).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

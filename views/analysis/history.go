@@ -165,12 +165,7 @@ func (q *Question) followAfter(quiet period.Day, scope *service.Scope, text stri
 func (q *Question) followDayOrMonth(scope *service.Scope, text string, suggested bool) {
 	days := eventDaysOf(q.Names, text, scope.Where).all
 	if suggested && scope.From == "" && scope.To == "" && days != nil && !q.ended(days) {
-		q.openOnLast30Days(scope)
+		scope.From, q.Typed.From = "today-29d", "today-29d" // as though it had been typed
 	}
 	q.followDay(scope, text)
-}
-
-// openOnLast30Days sets the range as though it had been typed.
-func (q *Question) openOnLast30Days(scope *service.Scope) {
-	scope.From, q.Typed.From = "today-29d", "today-29d"
 }

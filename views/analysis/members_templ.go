@@ -98,7 +98,7 @@ func (p *MembersPage) form() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = rangeControl(p.Question, paths.Members, &service.MembersRequest{Query: p.Asked.Query, Scope: p.Asked.Scope}).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = rangeControl(p.Question).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -96,7 +96,7 @@ func (p *overviewPage) form() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = rangeControl(p.Question, paths.Home, &p.Asked).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = rangeControl(p.Question).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

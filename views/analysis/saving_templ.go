@@ -78,12 +78,21 @@ func frameOf(p Page) layout.Frame {
 	b := p.basics()
 	frame := b.Frame
 	if b.Outcome != nil && b.May(account.Edit) && b.view.Analysis().Totals {
-		frame.Actions = saveButtons(b.Question, b.view.Name, service.Params(p.Request()).Encode())
+		frame.Actions = saveButtons(b.Question, b.view.Name, p.Request())
 	}
 	return frame
 }
 
-func saveButtons(q Question, analysis, params string) templ.Component {
+// formURL opens a report's form on a question. The form's own parameter is given as a name and a value.
+func (q Question) formURL(path string, request service.Request, name, value string) string {
+	params := url.Values{name: {value}, "params": {service.Params(request).Encode()}}
+	if q.Notice != "" { // the page has moved the dates
+		params.Set(FollowingParam, q.typedParams(request).Encode())
+	}
+	return q.To(path, params)
+}
+
+func saveButtons(q Question, analysis string, request service.Request) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -100,7 +109,7 @@ func saveButtons(q Question, analysis, params string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		anew := q.To(paths.NewReport, url.Values{"analysis": {analysis}, "params": {params}})
+		anew := q.formURL(paths.NewReport, request, "analysis", analysis)
 		if r := q.Reopened; r != nil && ReportSection(r.Analysis) == ReportSection(analysis) {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<span class=\"muted small\">Changing <a href=\"")
 			if templ_7745c5c3_Err != nil {
@@ -109,7 +118,7 @@ func saveButtons(q Question, analysis, params string) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(q.ReportURL(r.ID)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/saving.templ`, Line: 56, Col: 64}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/saving.templ`, Line: 65, Col: 64}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -122,7 +131,7 @@ func saveButtons(q Question, analysis, params string) templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(r.Title)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/saving.templ`, Line: 56, Col: 76}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/saving.templ`, Line: 65, Col: 76}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {
@@ -135,7 +144,7 @@ func saveButtons(q Question, analysis, params string) templ.Component {
 			var templ_7745c5c3_Var5 string
 			templ_7745c5c3_Var5, templ_7745c5c3_Err = templruntime.NewAttributeExpression(anew).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/saving.templ`, Line: 57, Col: 48}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/saving.templ`, Line: 66, Col: 48}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var5)
 			if templ_7745c5c3_Err != nil {
@@ -146,9 +155,9 @@ func saveButtons(q Question, analysis, params string) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var6 string
-			templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(q.To(paths.Report(r.ID)+paths.EditSuffix, url.Values{"params": {params}, VersionParam: {strconv.Itoa(r.Version)}})).ResolveURL(ctx)
+			templ_7745c5c3_Var6, templ_7745c5c3_Err = templruntime.NewAttributeExpression(q.formURL(paths.Report(r.ID)+paths.EditSuffix, request, VersionParam, strconv.Itoa(r.Version))).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/saving.templ`, Line: 58, Col: 164}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/saving.templ`, Line: 67, Col: 144}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var6)
 			if templ_7745c5c3_Err != nil {
@@ -166,7 +175,7 @@ func saveButtons(q Question, analysis, params string) templ.Component {
 			var templ_7745c5c3_Var7 string
 			templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(anew).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/saving.templ`, Line: 60, Col: 48}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/saving.templ`, Line: 69, Col: 48}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 			if templ_7745c5c3_Err != nil {

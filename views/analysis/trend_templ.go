@@ -217,7 +217,7 @@ func (p *trendPage) form() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = rangeControl(p.Question, p.path(), &p.Asked).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = rangeControl(p.Question).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -3,7 +3,6 @@ package analysis
 import (
 	"cmp"
 	"context"
-	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -22,15 +21,17 @@ func (q *Question) chooseNames(ctx context.Context, request UserRequest) (names 
 	if err != nil {
 		return nil, 0, err
 	}
-	kinds, err := q.View.Names(ctx)
+	list, err := q.View.List(ctx)
 	if err != nil {
 		return nil, 0, err
 	}
 	part := store.Fold(strings.TrimSpace(request.Containing))
-	maps.DeleteFunc(kinds, func(name string, kind store.Kind) bool {
-		return name == store.All || kind == store.Audience || !strings.Contains(store.Fold(name), part)
-	})
-	if names = slices.Sorted(maps.Keys(kinds)); len(names) <= most {
+	for _, entry := range list {
+		if entry.Kind != store.Audience && strings.Contains(entry.Folded, part) {
+			names = append(names, entry.Text)
+		}
+	}
+	if len(names) <= most {
 		return names, 0, nil
 	}
 	q.Remark(message.Plural(len(names)-most, "%d more name was not looked at.", "%d more names were not looked at."))
