@@ -1,5 +1,5 @@
 // Puts back what was typed into a posted form when Back returns to it. No page is cached, so the browser fetches
-// it again and would show the form empty.
+// it again. Some browsers would then show the form empty, and others fill it in for whoever is logged in by then.
 
 const prefix = "draft:";
 const person = document.querySelector("[data-person]")?.dataset.person;
@@ -72,6 +72,7 @@ if (document.querySelector("[data-forget-drafts]")) {
   // A notice says that the form which led here was saved, so Back is to show what the server has.
   if (document.querySelector(".alert.done")) sessionStorage.removeItem(sessionStorage.getItem(sent));
   sessionStorage.removeItem(sent);
+  for (const form of forms) form.autocomplete = "off"; // so the browser keeps no copy of its own
   if (performance.getEntriesByType("navigation")[0]?.type === "back_forward") forms.forEach(restore);
   addEventListener("input", ({ target }) => edited.add(target.form));
   addEventListener("submit", ({ target }) => edited.has(target) && store(sent, keyOf(target)));

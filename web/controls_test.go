@@ -11,7 +11,6 @@ import (
 	"github.com/PuerkitoBio/goquery"
 
 	"rollcall/service"
-	"rollcall/service/account"
 )
 
 // ask submits the question on a page as a browser without scripts does, after some changes,
@@ -161,18 +160,6 @@ func TestAMistakeTakesTheFocus(t *testing.T) {
 		}
 	}
 	s.play(t, []scenario{{"in the query", "/audience?q=sigin", 400, shown{"textarea[autofocus]": "sigin"}}})
-}
-
-func TestOnlyPostedFormsAreRestoredByTheBrowser(t *testing.T) {
-	t.Parallel()
-	s, unlinked := furnished(t)
-	for target, body := range s.crawl(t, s.login(t, account.Admin), unlinked) {
-		page, err := goquery.NewDocumentFromReader(strings.NewReader(body))
-		must(t, err)
-		if wrong := page.Find("form:not([method=post]):not([autocomplete=off])"); wrong.Length() > 0 {
-			t.Errorf("%s has a form for %s that Back would fill with another question", target, wrong.AttrOr("action", ""))
-		}
-	}
 }
 
 func TestIgnoredParametersAreNoted(t *testing.T) {

@@ -16,6 +16,7 @@ import (
 	"rollcall/service/account"
 	"rollcall/service/query"
 	"rollcall/service/report"
+	"rollcall/views/layout"
 	"rollcall/web"
 )
 
@@ -81,11 +82,18 @@ func furnished(t *testing.T) (s *team, unlinked statuses) {
 	}
 }
 
-// crawl follows links and GET forms, a few for each path and set of parameters, and checks what every page must hold to.
+// reach is how many links a crawl follows for each path, or for each path and set of parameters.
+type reach struct {
+	byParams bool
+	links    int
+}
+
+var thorough, brief = reach{byParams: true, links: 3}, reach{links: 1}
+
+// crawl follows links and GET forms as someone of a role, and checks what every page must hold to.
 // A link must lead to a page or a redirect, unless it repeats the query that cannot be read.
-// crawl returns the bodies by their address.
-func (s *team) crawl(t *testing.T, who http.Header, starts statuses) map[string]string {
-	const perShape = 3
+// It returns the bodies by their address.
+func (s *team) crawl(t *testing.T, who http.Header, role account.Role, reach reach, starts statuses) map[string]string {
 	bodies, shapes, queue := map[string]string{}, map[string]int{}, []string{subPath + "/"}
 	for _, start := range slices.Sorted(maps.Keys(starts)) {
 		queue = append(queue, subPath+start)
@@ -100,8 +108,11 @@ func (s *team) crawl(t *testing.T, who http.Header, starts statuses) map[string]
 		if !strings.HasPrefix(target.Path, subPath+"/") {
 			t.Errorf("%s leads to %s", from, to)
 		}
-		shape := fmt.Sprint(target.Path, slices.Sorted(maps.Keys(target.Query())))
-		if to = target.RequestURI(); !slices.Contains(queue, to) && shapes[shape] < perShape {
+		shape := target.Path
+		if reach.byParams {
+			shape += fmt.Sprint(slices.Sorted(maps.Keys(target.Query())))
+		}
+		if to = target.RequestURI(); !slices.Contains(queue, to) && shapes[shape] < reach.links {
 			shapes[shape]++
 			queue, linkedFrom[to] = append(queue, to), from
 		}
@@ -135,18 +146,36 @@ func (s *team) crawl(t *testing.T, who http.Header, starts statuses) map[string]
 		for _, link := range page.Find("[href], [src], form[action]:not([method=post])").EachIter() {
 			follow(target, link.AttrOr("href", link.AttrOr("src", link.AttrOr("action", ""))))
 		}
-		for _, form := range page.Find("form[method=post][action]").EachIter() {
-			if action := form.AttrOr("action", ""); !strings.HasPrefix(action, subPath+"/") {
-				t.Errorf("%s posts to %s", target, action)
-			}
-		}
-		for _, poster := range page.Find("form[method=post], form:not([method=post]) [formmethod=post]").EachIter() {
-			if !poster.AddSelection(poster.Children().First()).Is("[name=form-key][value]") {
-				t.Errorf("%s can post %q without a form key", target, words(poster))
-			}
-		}
+		wantSoundForms(t, target, page)
+		wantOnlyOffered(t, role, target, page)
 	}
 	return bodies
+}
+
+// wantSoundForms checks what every form must hold to.
+func wantSoundForms(t *testing.T, target string, page *goquery.Document) {
+	t.Helper()
+	for _, form := range page.Find("form[method=post][action]").EachIter() {
+		if action := form.AttrOr("action", ""); !strings.HasPrefix(action, subPath+"/") {
+			t.Errorf("%s posts to %s", target, action)
+		}
+	}
+	for _, poster := range page.Find("form[method=post], form:not([method=post]) [formmethod=post]").EachIter() {
+		if !poster.AddSelection(poster.Children().First()).Is("[name=form-key][value]") {
+			t.Errorf("%s can post %q without a form key", target, words(poster))
+		}
+	}
+	for _, form := range page.Find("form:not([method=post]):not([autocomplete=off])").EachIter() {
+		t.Errorf("%s has a form for %s that Back would fill with another question", target, form.AttrOr("action", ""))
+	}
+	for _, password := range page.Find("input[type=password]").EachIter() {
+		var carried strings.Builder
+		name := password.AttrOr("name", "")
+		must(t, layout.Carry(layout.NewUnsent(target, "a", url.Values{"title": {"Mine"}, name: {"sesame"}})).Render(t.Context(), &carried))
+		if strings.Contains(carried.String(), "sesame") {
+			t.Errorf("%s has the password %s, which an unsent form would keep", target, name)
+		}
+	}
 }
 
 func TestEveryPageKeepsMarkupAsTextAndStaysUnderItsSubPath(t *testing.T) {
@@ -158,7 +187,7 @@ func TestEveryPageKeepsMarkupAsTextAndStaysUnderItsSubPath(t *testing.T) {
 	if status := s.send(upload).Code; status != http.StatusSeeOther {
 		t.Fatalf("the upload has the status %d", status)
 	}
-	bodies := s.crawl(t, admin, unlinked)
+	bodies := s.crawl(t, admin, account.Admin, thorough, unlinked)
 
 	// These have no page, but for setup, which closes with the first admin, and a tag's own, which is shown after a mistake.
 	spared := regexp.MustCompile(`^/(api/v1/|healthz|readyz|metrics|setup|choices|data/name/ids)`)
@@ -184,6 +213,7 @@ func TestAViewerGetsNoIDFromAnyPageOrRoute(t *testing.T) {
 		}
 	}
 	starts["/setup"], starts["/data/name"] = http.StatusNotFound, http.StatusNotFound
+	starts["/choices"] = http.StatusBadRequest
 	for _, analysis := range service.Analyses() {
 		route := "/api/v1/" + analysis.Name
 		delete(starts, route) // most need parameters
@@ -205,7 +235,7 @@ func TestAViewerGetsNoIDFromAnyPageOrRoute(t *testing.T) {
 		t.Fatal("an admin's audit has no ids to hide")
 	}
 	viewer := s.login(t, account.Viewer)
-	for target, body := range s.crawl(t, viewer, starts) {
+	for target, body := range s.crawl(t, viewer, account.Viewer, thorough, starts) {
 		if id := ids.FindString(body); id != "" {
 			t.Errorf("%s shows a viewer %s", target, id)
 		}

@@ -3,6 +3,7 @@ package web_test
 import (
 	"net/http"
 	"net/url"
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,50 +17,56 @@ import (
 	"rollcall/web"
 )
 
-// expectOnlyOffered crawls as a role, which checks every link, and holds every form's target to the table of roles.
-func (s *team) expectOnlyOffered(t *testing.T, role account.Role, starts statuses) {
+// wantOnlyOffered holds the target of every link and form of a page to the table of roles.
+func wantOnlyOffered(t *testing.T, role account.Role, from string, page *goquery.Document) {
 	t.Helper()
-	allowed := func(method, action string) bool {
-		target, err := url.Parse(action)
-		must(t, err)
-		asked := method + strings.TrimPrefix(target.EscapedPath(), subPath)
-		roles, found := rolesByRoute[asked]
-		for route, itsRoles := range rolesByRoute {
-			if !found && strings.Contains(route, ":") {
-				roles, found = itsRoles, regexp.MustCompile("^"+pathPart.ReplaceAllString(route, "[^/]+")+"$").MatchString(asked)
-			}
+	for _, control := range page.Find("a[href], form, [formaction]").EachIter() {
+		method := strings.ToUpper(control.AttrOr("formmethod", control.Closest("form").AttrOr("method", "get")))
+		to := control.AttrOr("formaction", control.AttrOr("action", from))
+		if href, isLink := control.Attr("href"); isLink {
+			method, to = http.MethodGet, href
 		}
-		return found && slices.Contains(strings.Fields(roles), string(role))
-	}
-	verdicts := map[string]bool{}
-	for from, body := range s.crawl(t, s.login(t, role), starts) {
-		page, err := goquery.NewDocumentFromReader(strings.NewReader(body))
+		target, err := url.Parse(to)
 		must(t, err)
-		for _, control := range page.Find("form, [formaction]").EachIter() {
-			method := strings.ToUpper(control.AttrOr("formmethod", control.Closest("form").AttrOr("method", "get")))
-			action := control.AttrOr("formaction", control.AttrOr("action", from))
-			if _, known := verdicts[method+action]; !known {
-				if verdicts[method+action] = allowed(method, action); !verdicts[method+action] {
-					t.Errorf("%s offers the role %s to %s %s", from, role, method, action)
-				}
-			}
+		if target.Path != "" && !slices.Contains(rolesFor(method+strings.TrimPrefix(target.EscapedPath(), subPath)), string(role)) {
+			t.Errorf("%s offers the role %s to %s %s", from, role, method, to)
 		}
 	}
-	if len(verdicts) == 0 {
-		t.Errorf("the role %s met no form", role)
+}
+
+// rolesFor lists those who may make a request, such as GET/reports/abc.
+func rolesFor(asked string) []string {
+	if roles, found := rolesByRoute[asked]; found {
+		return strings.Fields(roles)
 	}
+	for pattern, roles := range rolesByPattern {
+		if matches, _ := path.Match(pattern, asked); matches {
+			return strings.Fields(roles)
+		}
+	}
+	return nil
 }
 
 var (
 	rolesByRoute = byRoute(admitted)
-	pathPart     = regexp.MustCompile(`:\w+`)
+	// rolesByPattern has the routes with a parameter, and * in its place.
+	rolesByPattern = func() map[string]string {
+		patterns := map[string]string{}
+		for route, roles := range rolesByRoute {
+			if strings.Contains(route, ":") {
+				patterns[regexp.MustCompile(`:\w+`).ReplaceAllString(route, "*")] = roles
+			}
+		}
+		return patterns
+	}()
 )
 
-// An admin may do everything, so only the other roles are crawled.
+// Other tests crawl this store as an admin and as a viewer.
 func TestNoRoleIsOfferedWhatItMayNotDo(t *testing.T) {
 	t.Parallel()
 	s, _ := furnished(t)
-	must(t, s.accounts.AddPerson(t.Context(), account.CommandLine, "editor", account.Editor, goodPassword))
+	s.crawl(t, s.bearer(t, "editor", account.Editor), account.Editor, brief, statuses{"/user?id=1": http.StatusOK, "/members?q=vip": http.StatusOK})
+
 	// A viewer may see the answers to these questions, and may not ask them.
 	var tiles []report.Subject
 	starts := statuses{}
@@ -70,28 +77,25 @@ func TestNoRoleIsOfferedWhatItMayNotDo(t *testing.T) {
 		}
 	}
 	starts["/dashboards/"+s.boardToShare(t, tiles...).ID] = http.StatusOK
-	viewer := s.login(t, account.Viewer)
+	viewer := s.bearer(t, "viewer", account.Viewer)
 	for start := range starts {
 		page, err := goquery.NewDocumentFromReader(s.expect(t, http.StatusOK, viewer, http.MethodGet, subPath+start, nil).Body)
 		must(t, err)
 		if href, found := page.Find("a[href*='id+in']").Attr("href"); found {
 			t.Errorf("%s leads a viewer to %s", start, href)
 		}
+		wantOnlyOffered(t, account.Viewer, start, page)
 	}
-	s.expectOnlyOffered(t, account.Viewer, nil)
-	s.expectOnlyOffered(t, account.Editor, statuses{"/user?id=1": http.StatusOK, "/members?q=vip": http.StatusOK})
-	wantShown(t, s.as(t, s.login(t, account.Admin), http.MethodGet, subPath+"/user?id=1", nil), http.StatusOK, "a[href*='/data/erase']", "Erase")
+	wantShown(t, s.as(t, s.bearer(t, "ann", account.Admin), http.MethodGet, subPath+"/user?id=1", nil), http.StatusOK, "a[href*='/data/erase']", "Erase")
 }
 
 func TestAnEmptyStoreOffersNoRoleWhatItMayNotDo(t *testing.T) {
 	t.Parallel()
 	s := &team{site: emptySite(t)}
 	s.restart(t, web.Config{BaseURL: url.URL{Scheme: "http", Host: "localhost:8080", Path: subPath}})
-	for _, role := range []account.Role{account.Admin, account.Editor, account.Viewer} {
-		must(t, s.accounts.AddPerson(t.Context(), account.CommandLine, string(role), role, goodPassword))
+	for _, role := range []account.Role{account.Editor, account.Viewer} {
+		s.crawl(t, s.bearer(t, string(role), role), role, brief, nil)
 	}
-	s.expectOnlyOffered(t, account.Viewer, nil)
-	s.expectOnlyOffered(t, account.Editor, nil)
 }
 
 func TestTheAPIPageNamesTheRolesOfEachLine(t *testing.T) {

@@ -56,15 +56,14 @@ func TestAFormOutlivesItsSession(t *testing.T) {
 	form := url.Values{"form-key": {"a"}, "tag": {"late"}, "ids": {"1\n2\n" + breakout}}
 	form.Set("ids", form.Get("ids")+strings.Repeat(" ", 5_000_000-len(form.Encode())-len("&keep=")))
 	asked := s.expect(t, 401, editor, "POST", "/data/new-tag", form)
-	ticket := sessionIn(asked)
-	asked = s.resend(t, 401, ticket, asked, "form", credentials("editor", "a guess"))
-	offered := s.resend(t, 200, ticket, asked, "form", credentials("editor", goodPassword))
+	offered := s.resend(t, 200, sessionIn(asked), asked, "form", credentials("editor", goodPassword))
 	editor = sessionIn(offered)
 	s.expect(t, 404, editor, "GET", "/data/name?name=late", nil)
-	if action, fields := filledForm(t, offered, "#unsent", nil); action != "/data/new-tag" || fields.Encode() != form.Encode() {
+	action, fields := filledForm(t, offered, "#unsent", nil)
+	if action != "/data/new-tag" || fields.Encode() != form.Encode() {
 		t.Fatalf("the page sends %.200s to %s", fields.Encode(), action)
 	}
-	s.resend(t, 303, editor, offered, "#unsent", nil)
+	s.expect(t, 303, editor, "POST", action, fields)
 	s.expect(t, 200, editor, "GET", "/data/name?name=late", nil)
 }
 
@@ -72,7 +71,9 @@ func TestAnUnsentFormAsksForItsPasswordAgain(t *testing.T) {
 	t.Parallel()
 	s := newTeam(t, account.Admin)
 	asked := s.expect(t, 401, nil, "POST", "/people", url.Values{"name": {"bo"}, "role": {"viewer"}, "password": {"open sesame"}})
-	offered := s.resend(t, 200, sessionIn(asked), asked, "form", credentials("admin", goodPassword))
+	ticket := sessionIn(asked)
+	asked = s.resend(t, 401, ticket, asked, "form", credentials("admin", "a guess"))
+	offered := s.resend(t, 200, ticket, asked, "form", credentials("admin", goodPassword))
 	if pages := asked.Body.String() + offered.Body.String(); strings.Contains(pages, "sesame") || strings.Contains(pages, goodPassword) {
 		t.Error("a page holds a password")
 	}
