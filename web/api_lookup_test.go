@@ -54,7 +54,7 @@ func TestAudienceRoutes(t *testing.T) {
 		{"GET", path, "", 200, `{"audiences":[]}`},
 		{"POST", path, `{"name":"active","query":"signin OR register","description":"Did anything"}`, 204, ""},
 		{"POST", path, `{"name":"best","query":"active and vip"}`, 204, ""},
-		{"GET", path, "", 200, `{"name":"active","query":"signin or register","description":"Did anything","used_by":["best"]}`},
+		{"GET", path, "", 200, `{"name":"active","query":"signin or register","description":"Did anything","used_by":["best"],"version":"`},
 		{"GET", "/api/v1/count?q=best&to=2037-12-08", "", 200, `"count":2,`},
 		{"POST", path, `{"name":"active","query":"best"}`, 400, `"field":"query"`},
 		{"POST", path, `{"name":"typo","query":"vip and sigin"}`, 400, `"position":9`},

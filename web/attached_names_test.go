@@ -142,6 +142,7 @@ func TestAConfirmationHoldsOnlyForThePlanThatWasShown(t *testing.T) {
 	t.Parallel()
 	s := emptySite(t)
 	yes := sentBy(s.question(t, url.Values{"name": {"a"}, "pattern": {"a:<yyyyMMdd>"}, "id_base": {"5"}}))
+	yes.Del("form-key") // with it, a repeat would only get the first answer
 	for range 2 {
 		s.pageAfter(t, "/attached", yes, 303)
 		s.wantAttached(t, service.Attachment{Name: "a", Pattern: "a:<yyyyMMdd>", IDBase: 5, Archive: true})

@@ -9,6 +9,7 @@ import (
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
 	"rollcall/service/report"
+	"rollcall/views/analysis"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
 	view "rollcall/views/saved"
@@ -24,6 +25,7 @@ func (h *Handlers) NewReport(c echo.Context) (err error) {
 		return err
 	}
 	page := view.ReportForm{Typed: view.TypeReport(report.Report{Definition: question})}
+	page.Typed.Following = c.QueryParam(analysis.FollowingParam)
 	if page.Frame, err = h.Frame(c); err != nil {
 		return err
 	}
@@ -39,6 +41,7 @@ func (h *Handlers) EditReport(c echo.Context) error {
 	page := view.ReportForm{Form: layout.Form{Frame: frame}, Typed: view.TypeReport(saved), Saved: &saved}
 	page.Typed.Params, page.Typed.Version = cmp.Or(c.QueryParam("params"), saved.Params), pages.OpenedVersion(c, saved)
 	page.Typed.SameQuestion = page.Typed.Params == saved.Params
+	page.Typed.Following = c.QueryParam(analysis.FollowingParam)
 	if page.Exposure, err = h.Reports.Exposure(c.Request().Context(), view.ReportSubject(saved.ID)); err != nil {
 		return err
 	}

@@ -10,7 +10,6 @@ import (
 	"rollcall/internal/redisproc/redistest"
 	"rollcall/service"
 	"rollcall/service/fault"
-	"rollcall/service/internal/keyspace"
 	"rollcall/service/report"
 )
 
@@ -57,7 +56,7 @@ func TestRenamingAnAudience(t *testing.T) {
 			for _, edited := range []string{"half", "whole"} {
 				m.define("half", "signin")
 				m.define("whole", "signin")
-				must(t, m.redis.Client.HSet(t.Context(), keyspace.Record.Key(m.prefix, "whole"), "renames", "half").Err())
+				must(t, m.redis.Client.HSet(t.Context(), m.prefix+":{catalog}:name:whole", "renames", "half").Err())
 				m.define(edited, "all")
 				expectFault(t, m.RenameAudience(t.Context(), "bo", "half", "whole"), fault.Conflict, "already an audience")
 			}

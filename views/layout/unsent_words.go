@@ -73,6 +73,7 @@ var fieldLabels = []ui.Option{
 	{Value: "frozen", Label: "Frozen"},
 	{Value: "expires", Label: "Expires"},
 	{Value: "timezone", Label: "Time zone"},
+	{Value: "follow", Label: "Follow today"},
 	{Value: "schedule.every", Label: "Freeze the answer every"},
 	{Value: "schedule.weekday", Label: "Day of the week"},
 	{Value: "schedule.on", Label: "Day of the month"},
@@ -84,8 +85,8 @@ var fieldLabels = []ui.Option{
 // for the names that have it as a part, such as tiles[0].report.
 var unshownFields = []string{
 	"add", "afresh", "analysis", "another", "choice", "confirm", "confirmed", "dashboard", "discard", "down", "enter",
-	"had_password", "home", "listed", "match", "menus", "opened", "params", "remove", "replaces", "same_question", "search",
-	"searched", "tiles", "token", "up", "version", "words",
+	"following", "had_password", "home", "listed", "match", "menus", "opened", "params", "remove", "replaces", "same_question",
+	"search", "searched", "tiles", "token", "up", "version", "words",
 }
 
 func labelRank(name string) int {

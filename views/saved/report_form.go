@@ -35,6 +35,7 @@ func (p *ReportForm) conflict() *report.Revision {
 type TypedReport struct {
 	report.Heading
 	Versions
+	FixedDates
 	Analysis string        `form:"analysis"`
 	Params   string        `form:"params"`
 	Schedule TypedSchedule `form:"schedule"`
@@ -71,6 +72,9 @@ func TypeReport(r report.Report) TypedReport {
 // Definition is the report that the form describes.
 func (t TypedReport) Definition() (d report.Definition, err error) {
 	d, s := t.question(), t.Schedule
+	if t.Follow && t.Following != "" {
+		d.Params = t.Following
+	}
 	if s.Every == "" {
 		return d, nil
 	}
