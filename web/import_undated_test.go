@@ -11,16 +11,16 @@ import (
 func TestAFileWithoutDatesOpensAsDimensionsOrAsATag(t *testing.T) {
 	t.Parallel()
 	s := emptySite(t)
-	cards := "uid,card,plan\n"
+	cards := []byte("uid,card,plan\n")
 	for i := range 40 {
-		cards += fmt.Sprintf("%d,c%[1]d,pro\n", i)
+		cards = fmt.Appendf(cards, "%d,c%[1]d,pro\n", i)
 	}
 	gbk, err := simplifiedchinese.GBK.NewEncoder().String("用户ID,城市\n1,北京\n")
 	must(t, err)
 	for _, c := range []struct{ file, into, ticked, tag, mistake string }{
 		{file: "user_id,city,gender\n1,北京,f\n2,上海,m\n", into: "Only dimensions", ticked: "city | gender"},
 		{file: "id,name,手机号,birth_date,zip,note\n1,Ann,13800138000,1990-04-03,45000,\n", into: "Only dimensions", ticked: "zip"},
-		{file: cards, into: "Only dimensions", ticked: "plan"},
+		{file: string(cards), into: "Only dimensions", ticked: "plan"},
 		{file: gbk, into: "Only dimensions", ticked: "城市", mistake: "encoding-mistake"},
 		{file: "7\n8\n", into: "A tag", tag: "big spenders"},
 		{file: "user_id,email\n7,a@example.com\n", into: "A tag", tag: "big spenders"},

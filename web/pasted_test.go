@@ -3,6 +3,7 @@ package web_test
 import (
 	"net/http"
 	"net/url"
+	"slices"
 	"testing"
 
 	"rollcall/service"
@@ -14,20 +15,21 @@ func pad(text string) string { return "\uFEFF\u3000 " + text + "\u00A0\t\u200B" 
 func TestAPastedPatternLosesItsSpacesUnlessAKeyHasThem(t *testing.T) {
 	t.Parallel()
 	s := shop(t)
-	for key, bit := range map[string]int64{"dau:20371209": 1, "flag": 1, "flag ": 2} {
-		must(t, s.redis.Client.SetBit(t.Context(), key, bit, 1).Err())
+	for _, key := range []string{"dau:20371209", "flag"} {
+		must(t, s.redis.Client.SetBit(t.Context(), key, 1, 1).Err())
 	}
+	must(t, s.redis.Client.SetBit(t.Context(), "flag ", 2, 1).Err())
 	attach := func(name, pattern string) step {
 		return step{"/attached", url.Values{"name": {name}, "pattern": {pattern}}.Encode(), 303, nil}
 	}
 	s.walk(t, []step{attach(pad("dau"), pad("dau:<yyyyMMdd>")), attach("spaced", "flag "), attach("bare", " flag")})
 	attached, err := s.service.Attachments(t.Context())
 	must(t, err)
-	got := ""
+	var got []string
 	for _, a := range attached {
-		got += "[" + a.Name + "=" + a.Pattern + "]"
+		got = append(got, a.Name+"="+a.Pattern)
 	}
-	if want := "[bare=flag][dau=dau:<yyyyMMdd>][spaced=flag ]"; got != want {
+	if want := []string{"bare=flag", "dau=dau:<yyyyMMdd>", "spaced=flag "}; !slices.Equal(got, want) {
 		t.Errorf("the attachments are %q, want %q", got, want)
 	}
 	expectAnswer(t, s.call(t, "DELETE /attachments?name=+bare+", ""), "")

@@ -36,7 +36,8 @@ func TestPagesAndTheAPISayWhatALiveLinkShows(t *testing.T) {
 		{sparePath + "/place", "", 200, shown{"#dashboard option": "Public: Board"}},
 		{"/dashboards", "", 200, shown{"#dashboards .badge": "Public"}},
 	})
-	wantShown(t, s.press(t, boardPath+"/edit", "version=1&add=true&another="+spare.ID), http.StatusOK, "#public", ofBoard)
+	arranged := s.press(t, boardPath+"/edit", "version=1&add=true&another="+spare.ID)
+	wantShown(t, s.get(t, arranged.Header().Get("Location")), http.StatusOK, "#public", ofBoard)
 	wantShown(t, s.press(t, reportPath+"/edit", "version=1&analysis=count&params=q%3Dall"), http.StatusBadRequest, "#public", throughBoard)
 
 	notes := func(path, body string) string {

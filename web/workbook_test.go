@@ -140,14 +140,18 @@ func TestSavedAnswersAreWorkbooksAndVisitorsGetNoNotes(t *testing.T) {
 	s.runTomorrow(t)
 	board := s.boardToShare(t, subject)
 	const question = "report: Ours\nanalysis: count\nquery: signin\nfrom: 2037-12-07\nto: 2037-12-09\nwhere: vip\n" +
-		"first day: 2037-12-07\nlast day: 2037-12-09\ntime zone: Asia/Shanghai\nstate: partial\n"
-	for page, hasNotes := range map[string]bool{
-		saved: true, saved + "/runs/" + firstRun: true, "/dashboards/" + board.ID: true,
-		s.link(t, subject, `{}`).path(): false, s.link(t, board, `{"frozen":true}`).path(): false,
+		"first day: 2037-12-07\nlast day: 2037-12-09\ntags and values as of: %s\ntime zone: Asia/Shanghai\nstate: partial\n"
+	const today, tomorrow = "2037-12-10", "2037-12-11"
+	for _, c := range []struct {
+		page, answeredOn string
+		hasNotes         bool
+	}{
+		{saved, today, true}, {saved + "/runs/" + firstRun, tomorrow, true}, {"/dashboards/" + board.ID, today, true},
+		{s.link(t, subject, `{}`).path(), today, false}, {s.link(t, board, `{"frozen":true}`).path(), today, false},
 	} {
-		rows, about := sheetsOf(t, s.get(t, s.page(t, page, http.StatusOK).Find("a.xlsx").AttrOr("href", "/none")))
-		if notes, asked := strings.CutPrefix(about, question); rows[1][0] != "2" || !asked || (notes != "") != hasNotes {
-			t.Errorf("%s has the rows %q about\n%s", page, rows, about)
+		rows, about := sheetsOf(t, s.get(t, s.page(t, c.page, http.StatusOK).Find("a.xlsx").AttrOr("href", "/none")))
+		if notes, asked := strings.CutPrefix(about, fmt.Sprintf(question, c.answeredOn)); rows[1][0] != "2" || !asked || (notes != "") != c.hasNotes {
+			t.Errorf("%s has the rows %q about\n%s", c.page, rows, about)
 		}
 	}
 }

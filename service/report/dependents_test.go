@@ -3,6 +3,7 @@ package report_test
 import (
 	"net/url"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,7 +35,7 @@ func listed(d report.Dependents, err error) string {
 	if err != nil {
 		return err.Error()
 	}
-	words := append(d.Audiences, "|")
+	words := append(slices.Clone(d.Audiences), "|")
 	for _, r := range d.Reports {
 		words = append(words, r.Title)
 	}

@@ -150,14 +150,3 @@ func (q Question) suggestBreakdown(request *service.BreakdownRequest) {
 		request.Query = query.All{}.String()
 	}
 }
-
-func suggestBreakdown(request *service.BreakdownRequest, names Names) {
-	q, sizes := Question{Names: names}, map[string]int{}
-	for _, name := range slices.Concat(names.Of(service.EventKind), names.Of(service.TagKind)) {
-		prefix := name.Name[:strings.IndexAny(name.Name, ":/")+1]
-		if sizes[prefix]++; sizes[prefix] == 2 && prefix != "" {
-			q.Families = append(q.Families, prefix)
-		}
-	}
-	q.suggestBreakdown(request)
-}

@@ -82,11 +82,12 @@ func (p *UserPage) brokenStreak(event service.UserEvent) string {
 		}
 	}
 	why := "nothing at all was recorded for this user that day"
-	if slices.Contains(event.Missing, gap) {
+	switch {
+	case slices.Contains(event.Missing, gap):
 		why = "the data of that day has expired or been lost, for every user"
-	} else if len(others) > 0 {
+	case len(others) > 0:
 		why = fmt.Sprintf("that day has %s for this user, but no %s", strings.Join(firstFew(others, 3), ", "), event.Name)
-	} else if p.narrowed() {
+	case p.narrowed():
 		why = "none of the names that were looked at has this user that day"
 	}
 	length := message.Count(broken.Len(), "day").String()

@@ -103,7 +103,7 @@ func (c comparer) unlike(now, before Point, window period.Day) Unlike {
 		return UnlikeIncomplete
 	case before.Days.From-window < c.logged.From:
 		return UnlikeBeforeData
-	case now.Days.Len() != before.Days.Len() && !(wholeMonth(now) && wholeMonth(before)):
+	case now.Days.Len() != before.Days.Len() && (!wholeMonth(now) || !wholeMonth(before)):
 		return UnlikeLengths
 	}
 	return ""
