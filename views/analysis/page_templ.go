@@ -48,7 +48,7 @@ func Show(p Page) templ.Component {
 			ctx = templ.InitializeContext(ctx)
 			if own, ok := p.(selfArranged); ok {
 				if b.Outcome != nil {
-					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"print-only\">")
+					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"asked-apart\">")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

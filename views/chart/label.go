@@ -15,6 +15,8 @@ const (
 	longName             = 48
 	keptFirst, keptLast  = 15, 10
 	keptBefore, keptFrom = 5, 10
+	// leastCut is the fewest characters that are worth an ellipsis.
+	leastCut = 4
 )
 
 // Labels shortens the long ones among some names so that they can still be told apart.
@@ -71,10 +73,14 @@ func shorten(name string, forks []int) string {
 		keep(at-keptBefore, at+keptFrom)
 	}
 	var short strings.Builder
-	for i, end := range append(slices.Clone(starts[1:]), len(name)) {
-		if kept[i] {
-			short.WriteString(name[starts[i]:end])
-		} else if kept[i-1] {
+	starts = append(starts, len(name))
+	for from, to := 0, 0; from < len(kept); from = to {
+		for to < len(kept) && kept[to] == kept[from] {
+			to++
+		}
+		if kept[from] || to-from < leastCut {
+			short.WriteString(name[starts[from]:starts[to]])
+		} else {
 			short.WriteString("…")
 		}
 	}

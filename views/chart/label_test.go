@@ -23,3 +23,14 @@ func TestLongNamesKeepWhatTellsThemApart(t *testing.T) {
 		t.Errorf("the labels are %q", got)
 	}
 }
+
+func TestAnEllipsisStandsForSeveralCharacters(t *testing.T) {
+	for _, c := range []struct{ name, want string }{
+		{strings.Repeat("长", 28), strings.Repeat("长", 28)},
+		{strings.Repeat("长", 29), strings.Repeat("长", 15) + "…" + strings.Repeat("长", 10)},
+	} {
+		if got := Labels([]string{c.name})[0].Short; got != c.want {
+			t.Errorf("%q is shortened to %q, want %q", c.name, got, c.want)
+		}
+	}
+}

@@ -81,7 +81,7 @@ func Calculator(p *CalculatorPage) templ.Component {
 				p.Field("users", "Users a day", p.Asked.Users, ""),
 				p.Field("range", "Ids are below", p.Asked.Range, "the number of users"),
 				p.Field("days", "Days kept", p.Asked.Days, "30"),
-				p.Field("hash", "Range to hash ids into", p.Asked.Hash, "the id range, up to 2^32"),
+				p.Field("hash", "Range to hash into", p.Asked.Hash, "the id range"),
 			} {
 				templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 					templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
