@@ -60,20 +60,11 @@ func (p *AudiencePage) filteredQuery() query.Expr {
 }
 
 // hasOpenPeriod reports whether the query has a family, or a name of these kinds, with no period of its own.
-func (p *AudiencePage) hasOpenPeriod(kinds ...service.Kind) (found bool) {
-	query.Walk(p.filteredQuery(), func(x query.Expr) bool {
-		switch x := x.(type) {
-		case query.During:
-			return false
-		case query.Family:
-			found = true
-		case query.Name:
-			name, _ := p.Names.Find(x.Name)
-			found = found || slices.Contains(kinds, name.Kind)
-		}
-		return true
+func (p *AudiencePage) hasOpenPeriod(kinds ...service.Kind) bool {
+	return hasUndated(p.filteredQuery(), func(text string) bool {
+		name, _ := p.Names.Find(text)
+		return slices.Contains(kinds, name.Kind)
 	})
-	return found
 }
 
 // usesRange reports whether the date range may bear on the count. Beside

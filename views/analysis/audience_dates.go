@@ -72,7 +72,10 @@ func (d dating) write(x query.Expr) query.Expr {
 }
 
 // followsRange reports whether a query may have an event with no period of its own, also inside a saved audience.
-func (d dating) followsRange(x query.Expr) (found bool) {
+func (d dating) followsRange(x query.Expr) bool { return hasUndated(x, d.nameFollowsRange) }
+
+// hasUndated reports whether a query has a family, or a name that passes a test, with no period of its own.
+func hasUndated(x query.Expr, passes func(name string) bool) (found bool) {
 	query.Walk(x, func(x query.Expr) bool {
 		switch x := x.(type) {
 		case query.During:
@@ -80,7 +83,7 @@ func (d dating) followsRange(x query.Expr) (found bool) {
 		case query.Family:
 			found = true
 		case query.Name:
-			found = found || d.nameFollowsRange(x.Name)
+			found = found || passes(x.Name)
 		}
 		return true
 	})
