@@ -35,3 +35,9 @@ addEventListener("submit", ({ target: form, submitter, defaultPrevented }) => {
   release = setTimeout(() => pressed.clear(), patience);
 });
 for (const type of ["pageshow", "input"]) addEventListener(type, () => pressed.clear());
+
+// The second half of a double click may land on the next page, where another button stands in the same place.
+// Without scripts, a rule in the style sheet does this.
+addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button")?.type === "submit") event.preventDefault();
+}, true);

@@ -1,12 +1,14 @@
 // Puts back what was typed into a posted form when Back returns to it. No page is cached, so the browser fetches
 // it again. Some browsers would then show the form empty, and others fill it in for whoever is logged in by then.
 
+import { address, cameBack } from "./back.js";
+
 const prefix = "draft:";
 const person = document.querySelector("[data-person]")?.dataset.person;
 const own = prefix + JSON.stringify(person ?? "");
 // Under this key is that of the draft whose form has just been sent.
 const sent = `${own} sent`;
-const keyOf = (form) => `${own} ${location.pathname}${location.search} ${form.getAttribute("action")}`;
+const keyOf = (form) => `${own} ${address} ${form.getAttribute("action")}`;
 
 const isPassword = ({ name, type }) => type === "password" || name === "password";
 // These hidden fields say what the text was typed over, so that saving it still notices someone else's change.
@@ -15,12 +17,13 @@ const isKept = (control) =>
   control.name && !isPassword(control) && control.type !== "file" && (control.type !== "hidden" || isVersion(control));
 const isTick = ({ type }) => type === "checkbox" || type === "radio";
 
-// Yields each control of a form under a name that it has on the next load too.
+// Yields each control of a form under a name that it has on the next load too. One whose own name is a place in a
+// list has data-draft instead.
 function* controlsOf(form) {
   const seen = new Map();
   for (const control of form.querySelectorAll("input, textarea, select")) {
     if (!isKept(control)) continue;
-    const name = isTick(control) ? `${control.name}=${control.value}` : control.name;
+    const name = control.dataset.draft ?? (isTick(control) ? `${control.name}=${control.value}` : control.name);
     seen.set(name, (seen.get(name) ?? 0) + 1);
     yield [`${name} ${seen.get(name)}`, control];
   }
@@ -28,7 +31,7 @@ function* controlsOf(form) {
 
 const forms = [...document.querySelectorAll("form[method=post]")];
 const stateOf = (control) => (isTick(control) ? "checked" : "value");
-const edited = new Set();
+const edited = new Set(forms.filter(cameBack));
 
 function restore(form) {
   const draft = new Map(JSON.parse(sessionStorage.getItem(keyOf(form))));

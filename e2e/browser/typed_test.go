@@ -59,11 +59,43 @@ func (b *tab) doubleClick(selector string) {
 		_, err := route.Fetch()
 		answered <- err
 	}))
-	must(b.t, b.Locator(selector).ScrollIntoViewIfNeeded())
+	must(b.t, b.Locator(selector).Hover())
 	box, err := b.Locator(selector).BoundingBox()
 	must(b.t, err)
 	click := func() error { return b.Mouse().Click(box.X+box.Width/2, box.Y+box.Height/2) }
 	must(b.t, click())
 	must(b.t, <-answered)
 	b.load(click)
+}
+
+func TestBackFindsARefusedFormAndASecondClickFindsNoButton(t *testing.T) {
+	t.Parallel()
+	site := alone(t).start("demo")
+	b := visit(t, desktop, site+"/reports/new?analysis=count&params=q%3Dvip")
+	b.scripts = false // other journeys audit these pages
+	b.fill("Title", "Ours")
+	b.choose("Schedule", "every day")
+	must(t, b.Locator("[name='schedule.at']").Fill("25:99"))
+	b.follow("#save")
+	b.refused(http.StatusBadRequest)
+	b.fill("Description", "typed after the mistake")
+	b.goTo("Dashboards")
+	_, err := b.GoBack()
+	must(t, err)
+	must(t, expect.Locator(b.control("Title")).ToHaveValue("Ours"))
+	must(t, expect.Locator(b.control("Description")).ToHaveValue("typed after the mistake"))
+
+	// The browser counts a click as the second one even if the first was on the page before.
+	must(t, b.Locator("#save").Hover())
+	_, err = b.Evaluate(`addEventListener("submit", (event) => { event.preventDefault(); window.sent = true })`)
+	must(t, err)
+	for _, count := range []int{2, 1} {
+		must(t, b.Mouse().Down(playwright.MouseDownOptions{ClickCount: &count}))
+		must(t, b.Mouse().Up(playwright.MouseUpOptions{ClickCount: &count}))
+		sent, err := b.Evaluate("window.sent === true")
+		must(t, err)
+		if sent != (count == 1) {
+			t.Errorf("after click %d, the form is sent: %v", count, sent)
+		}
+	}
 }
