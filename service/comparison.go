@@ -8,7 +8,8 @@ type Unlike = analysis.Unlike
 // The reasons why a Headline has no change.
 const (
 	UnlikeTimeless   = analysis.UnlikeTimeless   // the query is the same in every period
-	UnlikeUnfinished = analysis.UnlikeUnfinished // a day is not over, or not imported yet
+	UnlikeUnfinished = analysis.UnlikeUnfinished // a day is not over
+	UnlikeAfterData  = analysis.UnlikeAfterData  // a day is over, but not imported yet
 	UnlikeIncomplete = analysis.UnlikeIncomplete // some of the data has expired, is lost or is being imported
 	UnlikeBeforeData = analysis.UnlikeBeforeData // the earlier days begin before the data does
 	UnlikeLengths    = analysis.UnlikeLengths    // the earlier month is too short

@@ -66,6 +66,17 @@ func TestLifecycleComparesOnlyLoggedAndFinishedPeriods(t *testing.T) {
 	}
 }
 
+func TestADayThatIsOverButNotImportedIsNotCalledUnfinished(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.logSince10November()
+	f.importDay("stale", period.Date(2026, 11, 12), "1")
+	result := f.answerTo("lifecycle?q=signin or stale&from=today-6d").(*service.LifecycleResult)
+	if yesterday := result.Points[5]; result.Latest != yesterday.Period || yesterday.Unlike != service.UnlikeAfterData {
+		t.Errorf("the lifecycle leads with %s, and %s has the reason %q", result.Latest, yesterday.Period, yesterday.Unlike)
+	}
+}
+
 func TestDeletedLastDaysCountAsImported(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)

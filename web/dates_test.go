@@ -3,6 +3,7 @@ package web_test
 import (
 	"net/http"
 	"net/url"
+	"strconv"
 	"testing"
 
 	"rollcall/service"
@@ -38,6 +39,33 @@ func TestTheLineOverAnAnswerStatesTheDaysThatWereCounted(t *testing.T) {
 	}
 }
 
+func TestAnAnswerDoesNotNameDaysThatItIsNotAbout(t *testing.T) {
+	t.Parallel()
+	s := shop(t)
+	must(t, s.service.SaveAudience(t.Context(), service.Audience{Name: "monday", Query: "signin[2037-12-07]"}))
+	s.play(t, []scenario{
+		{"breakdown", "/breakdown?q=monday&by=city", 200, shown{
+			".answer": "Of the 4 users counted, the largest group is city = 北京, with 2 users or 50.0%.",
+		}},
+		{"funnel", "/funnel?step=monday&step=signin[2037-12-09]&to=2037-12-09&from=2037-12-09&window=0", 200, shown{
+			".answer": "Of the 4 users who did monday, 25.0% reached signin[2037-12-09] on the same day.",
+		}},
+		{"overlap", "/overlap?q=monday&q=vip", 200, shown{".overlap .small": "The circles are not to scale."}},
+		{"overview", "/overview?q=monday", 200, shown{".stat-label": "Users", ".stat-value": "4", ".under-way": ""}},
+		{"trend", "/trend?q=monday", 200, shown{".stat-value": "4", ".stat p:last-child": "The same in every period"}},
+	})
+}
+
+func TestAFilterThatTakesInTodayDoesNotMakeTodayTheHeadline(t *testing.T) {
+	t.Parallel()
+	s := shop(t)
+	const recent = "&where=signin[last+30d]"
+	s.play(t, []scenario{{"lifecycle", "/lifecycle?q=signin&unit=day" + recent, 200, shown{
+		".answer": "Active users fell by 3 on 9 Dec 2037, against the day before. Partial",
+	}}})
+	wantShown(t, s.get(t, "/retention?start=register&return=signin"+recent), http.StatusOK, ".notes", "End that period yesterday")
+}
+
 func TestSavingSaysThatThePageFixedTheDates(t *testing.T) {
 	t.Parallel()
 	s := shop(t)
@@ -50,6 +78,10 @@ func TestSavingSaysThatThePageFixedTheDates(t *testing.T) {
 		saved := s.sendForm(t, form, url.Values{"title": {"Mine"}, "follow": {follow}})
 		if got := decode[report.Report](t, s.call(t, "GET "+saved, ""), http.StatusOK).Params; got != want {
 			t.Errorf("with follow=%s the report asks %s, want %s", follow, got, want)
+		}
+		again := s.page(t, saved+"/edit?"+url.Values{"params": {"q=promo&to=2037-12-07"}, "following": {"q=promo"}}.Encode(), http.StatusOK)
+		if ticked := again.Find("[name=follow]").Is("[checked]"); strconv.FormatBool(ticked) != follow {
+			t.Errorf("a report saved with follow=%s is saved again with %t", follow, ticked)
 		}
 	}
 	s.play(t, []scenario{{"typed dates", s.onward(t, "/?q=promo&to=2037-12-07", "#save-report"), 200, shown{"#fixed-dates": ""}}})

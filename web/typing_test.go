@@ -53,6 +53,7 @@ func TestANameIsUnderstoodWithOrWithoutQuotes(t *testing.T) {
 	}
 	for _, c := range []struct{ field, text, want string }{
 		{"row1.name", `"Sign Up"`, `"Sign Up"`},
+		{"row1.name", "page:*", "page:*"},
 		{"q", "Sign Up", `"Sign Up"`},
 		{"row.add", `"Sign Up"`, `signin and "Sign Up"`},
 		{"row.add", "page:*", "signin and page:*[last 7d]"},
@@ -74,8 +75,10 @@ func TestAMistakeInAConditionStandsBesideItsField(t *testing.T) {
 	page := s.page(t, "/audience?q=signin", http.StatusOK)
 	for _, c := range []struct{ field, text, blamed, want string }{
 		{"row1.name", "", "row1.name", "choose a name"},
-		{"row1.name", "nosuch", "row1.name", `named "nosuch"`},
-		{"row.add", "zzzz", "row2.text", `named "zzzz"`},
+		{"row1.name", "nosuch", "row1.name", "named nosuch"},
+		{"row1.name", "ordre", "row1.name", "did you mean order?"},
+		{"row.add", "zzzz", "row2.text", "named zzzz"},
+		{"row.add", "city = 北京 or \"New York\"", "row2.text", `write city in (北京, "new york")`},
 		{"q", " ", "q", "type a query"},
 	} {
 		got := s.page(t, s.ask(t, page, "#conditions .primary", url.Values{c.field: {c.text}}), http.StatusBadRequest)

@@ -1,7 +1,7 @@
 package analysis
 
 import (
-	"cmp"
+	"context"
 	"net/http"
 	"net/url"
 	"reflect"
@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/handlers/pages"
+	"rollcall/service"
 	"rollcall/service/fault"
 	view "rollcall/views/analysis"
 	"rollcall/views/builder"
@@ -28,7 +29,7 @@ func (h *Handlers) audience(c echo.Context, page *view.AudiencePage) (err error)
 			return err
 		}
 		var textSaysAll bool
-		if textSaysAll, mistake = chooseQuery(page, params); textSaysAll {
+		if textSaysAll, mistake = h.chooseQuery(ctx, page, params); textSaysAll {
 			return c.Redirect(http.StatusSeeOther, page.URL())
 		}
 	} else {
@@ -47,7 +48,7 @@ func (h *Handlers) audience(c echo.Context, page *view.AudiencePage) (err error)
 
 // chooseQuery takes the page's query from whichever of its menus and its text was changed, whatever button was pressed.
 // It reports whether the text can stand for the menus in the URL. It cannot for a group that is not yet filled.
-func chooseQuery(page *view.AudiencePage, params url.Values) (textSaysAll bool, mistake error) {
+func (h *Handlers) chooseQuery(ctx context.Context, page *view.AudiencePage, params url.Values) (textSaysAll bool, mistake error) {
 	menusChanged, textChanged := builder.Changed(params, page.Menus, page.Asked.Query)
 	if params.Has(view.DisagreeParam) { // only the button beside one of the two gives up the other
 		menusChanged, textChanged = !params.Has(view.RunTextParam), !params.Has(view.RunMenusParam)
@@ -63,7 +64,13 @@ func chooseQuery(page *view.AudiencePage, params url.Values) (textSaysAll bool, 
 		return true, nil
 	}
 	text, mistake := page.Menus.Query()
-	if mistake = cmp.Or(mistake, page.Menus.CheckNames(page.Names.Kinds())); mistake != nil {
+	if mistake == nil {
+		mistake = page.Menus.CheckNames(page.Names.Kinds(), func(text string) error {
+			_, err := h.Service.Count(ctx, service.CountRequest{Query: text})
+			return err
+		})
+	}
+	if mistake != nil {
 		return false, mistake
 	}
 	page.Asked.Query = text

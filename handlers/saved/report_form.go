@@ -3,6 +3,7 @@ package saved
 import (
 	"cmp"
 	"net/http"
+	"net/url"
 
 	"github.com/labstack/echo/v4"
 
@@ -41,7 +42,8 @@ func (h *Handlers) EditReport(c echo.Context) error {
 	page := view.ReportForm{Form: layout.Form{Frame: frame}, Typed: view.TypeReport(saved), Saved: &saved}
 	page.Typed.Params, page.Typed.Version = cmp.Or(c.QueryParam("params"), saved.Params), pages.OpenedVersion(c, saved)
 	page.Typed.SameQuestion = page.Typed.Params == saved.Params
-	page.Typed.Following = c.QueryParam(analysis.FollowingParam)
+	asked, _ := url.ParseQuery(saved.Params) // saving encoded them
+	page.Typed.FixedDates = view.FixedDates{Following: c.QueryParam(analysis.FollowingParam), Follow: asked.Get("to") == ""}
 	if page.Exposure, err = h.Reports.Exposure(c.Request().Context(), view.ReportSubject(saved.ID)); err != nil {
 		return err
 	}

@@ -32,6 +32,8 @@ func notCompared(why service.Unlike, earlier string) message.Message {
 		return message.New("Not compared with %s: this question has no history, so it would be compared with itself.", earlier)
 	case service.UnlikeUnfinished:
 		return message.New("Not compared with %s: the later period is not finished.", earlier)
+	case service.UnlikeAfterData:
+		return message.New("Not compared with %s: an event’s imports end before the later period does.", earlier)
 	case service.UnlikeBeforeData:
 		return message.New("Not compared with %s: the data does not reach back that far.", earlier)
 	case service.UnlikeLengths:

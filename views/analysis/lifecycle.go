@@ -44,14 +44,13 @@ func stageNumbers(p service.LifecyclePoint) []service.Number {
 	return numbers
 }
 
-// headlinePoint is the last complete period, since an unfinished one makes most
-// users look dormant. Without one it is the last that has a count.
+// headlinePoint is the period to lead with. An unfinished one makes most users look dormant, so for an answer
+// that was frozen without the service's choice it is the last complete one that has anyone.
 func headlinePoint(r *service.LifecycleResult) service.LifecyclePoint {
-	for _, state := range []service.State{service.Complete, service.Partial} {
-		for _, point := range slices.Backward(r.Points) {
-			if point.State == state && slices.ContainsFunc(stageNumbers(point), func(n service.Number) bool { return barLength(n) > 0 }) {
-				return point
-			}
+	for _, point := range slices.Backward(r.Points) {
+		anyone := slices.ContainsFunc(stageNumbers(point), func(n service.Number) bool { return barLength(n) > 0 })
+		if point.Period == r.Latest || r.Latest == "" && point.State == service.Complete && anyone {
+			return point
 		}
 	}
 	return r.Points[len(r.Points)-1]

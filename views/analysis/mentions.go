@@ -64,7 +64,8 @@ func Mentions(request service.Request, params url.Values) (mentions []query.Expr
 }
 
 // Respelt gives quotes to each name that was typed without them as a query, and takes them from each that was typed with
-// them in a field of names. It returns the parameters that it has changed.
+// them in a field of names. A condition whose name was typed as a family becomes one about that family.
+// It returns the parameters that it has changed.
 func (q Question) Respelt(request service.Request, params url.Values) url.Values {
 	changed := url.Values{}
 	exists := func(name string) bool {
@@ -76,10 +77,22 @@ func (q Question) Respelt(request service.Request, params url.Values) url.Values
 		values, takesQuery := slices.Clone(params[param]), slices.Contains(queries, param)
 		for i, text := range values {
 			x, err := query.Parse(text)
-			if name, isName := x.(query.Name); !takesQuery && isName && !exists(text) && exists(name.Name) {
-				values[i] = name.Name
-			} else if trimmed := strings.TrimSpace(text); takesQuery && err != nil && exists(trimmed) {
-				values[i] = query.Quote(trimmed)
+			if takesQuery {
+				if trimmed := strings.TrimSpace(text); err != nil && exists(trimmed) {
+					values[i] = query.Quote(trimmed)
+				}
+				continue
+			}
+			switch x := x.(type) {
+			case query.Name:
+				if !exists(text) && exists(x.Name) {
+					values[i] = x.Name
+				}
+			case query.Family:
+				if !exists(text) && builder.OwnsParam(param) {
+					values[i] = x.Prefix
+					changed.Set(builder.FamilyParam(param), "1")
+				}
 			}
 		}
 		if !slices.Equal(values, params[param]) {

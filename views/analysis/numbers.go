@@ -14,12 +14,21 @@ func barLength(n service.Number) float64 {
 	return float64(*n.Count)
 }
 
-// rangeWords is a result's days as a sentence says them.
-func rangeWords(o service.Outcome) string {
-	if o.From == o.To {
-		return "on " + ui.Day(o.To)
+// daysWords is some days as a sentence says them.
+func daysWords(days period.Range) string {
+	if days.Len() == 1 {
+		return "on " + ui.Day(days.To)
 	}
-	return "in " + ui.Days(period.Range{From: o.From, To: o.To})
+	return "in " + ui.Days(days)
+}
+
+// withRange ends a clause with a result's range. If the numbers are about other days too, it leaves
+// them all to the line over the answer.
+func withRange(clause string, o service.Outcome) string {
+	if len(o.Counted) > 0 {
+		return clause
+	}
+	return clause + " " + daysWords(period.Range{From: o.From, To: o.To})
 }
 
 func firstFew[T any](all []T, most int) []T { return all[:min(most, len(all))] }

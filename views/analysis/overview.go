@@ -41,7 +41,7 @@ func (p *overviewPage) dates() []term {
 	for _, h := range headlines {
 		figures.From = min(figures.From, h.Current.Days.From)
 	}
-	if figures.From >= p.Result.From || headlines[0].Unlike == service.UnlikeTimeless {
+	if figures.From >= p.Result.From || p.drawn().timeless() {
 		return terms
 	}
 	return slices.Insert(terms, 1, daysTerm("figures", "Day, week and month", figures))
@@ -67,6 +67,9 @@ func (o overview) busiest() float64 {
 	}
 	return float64(most)
 }
+
+// timeless reports whether every day has the same users, so that no figure is that of a day, a week or a month.
+func (o overview) timeless() bool { return o.Headlines[0].Unlike == service.UnlikeTimeless }
 
 // leading is the headlines up to the last finished day. An answer without one, or that was
 // frozen without them, has those up to its last day, and the empty days at its start are taken to lie before the data.
@@ -110,7 +113,7 @@ type underWay struct {
 
 // underWay lists the last unfinished day that has a count, and its week and month.
 func (o overview) underWay() (numbers []underWay) {
-	if len(o.Finished) == 0 {
+	if len(o.Finished) == 0 || o.timeless() {
 		return nil
 	}
 	next := o.Finished[0].Current.Days.To + 1

@@ -2,6 +2,7 @@ package builder
 
 import (
 	"net/url"
+	"slices"
 	"strings"
 
 	"rollcall/service/fault"
@@ -34,30 +35,40 @@ func FieldsOf(params url.Values) (fields Fields) {
 	return fields
 }
 
-// CheckNames blames the first field of the menus that names nothing. The service would blame the query that they make.
-func (r Row) CheckNames(kinds Kinds) error { return r.checkNames(kinds, "") }
+// FamilyParam is the parameter which says that a row's name, given by its own parameter, is the prefix of a family.
+func FamilyParam(nameParam string) string { return strings.TrimSuffix(nameParam, "name") + "family" }
 
-func (r Row) checkNames(kinds Kinds, at Place) error {
-	part, names := "name", []string(nil)
+// CheckNames blames the first field of the menus that names nothing. The service would blame the query that they make,
+// so ask puts that field to it as a query by itself, for its words and advice.
+func (r Row) CheckNames(kinds Kinds, ask func(text string) error) error {
+	return r.checkNames(kinds, ask, "")
+}
+
+func (r Row) checkNames(kinds Kinds, ask func(string) error, at Place) error {
+	part, text := "name", ""
 	switch r.Verb.Shape() {
 	case ActivityShape, TagShape:
 		if r.Name == "" {
 			return fault.Invalid(at.Param(part), "choose a name, or remove the condition")
 		}
 		if !r.Family {
-			names = []string{r.Name}
+			text = query.Quote(r.Name)
 		}
 	case TypedShape:
-		x, _ := query.Parse(r.Text) // Query reports a mistake
-		part, names = "text", query.Names(x)
+		part, text = "text", r.Text
 	}
-	for _, name := range names {
-		if kinds[name] == "" {
-			return fault.Invalid(at.Param(part), "there is no event, tag, dimension or saved audience named %.200q", name)
+	x, _ := query.Parse(text) // Query reports a mistake
+	if slices.ContainsFunc(query.Names(x), func(name string) bool { return kinds[name] == "" }) {
+		if err := ask(text); err != nil {
+			blamed := *fault.From(err)
+			if blamed.Field = at.Param(part); text != r.Text {
+				blamed.Position = 0
+			}
+			return &blamed
 		}
 	}
 	for i, row := range r.Rows {
-		if err := row.checkNames(kinds, at.Inner(i)); err != nil {
+		if err := row.checkNames(kinds, ask, at.Inner(i)); err != nil {
 			return err
 		}
 	}

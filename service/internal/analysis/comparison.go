@@ -29,7 +29,8 @@ type Unlike string
 // The reasons.
 const (
 	UnlikeTimeless   Unlike = "timeless"    // the query is the same in every period
-	UnlikeUnfinished Unlike = "unfinished"  // a day is not over, or not imported yet
+	UnlikeUnfinished Unlike = "unfinished"  // a day is not over
+	UnlikeAfterData  Unlike = "after-data"  // a day is over, but not imported yet
 	UnlikeIncomplete Unlike = "incomplete"  // some of the data has expired, is lost or is being imported
 	UnlikeBeforeData Unlike = "before-data" // the earlier days begin before the data does
 	UnlikeLengths    Unlike = "lengths"     // the earlier month is too short
@@ -97,8 +98,10 @@ func (c comparer) unlike(now, before Point, window period.Day) Unlike {
 	switch {
 	case !c.framed:
 		return UnlikeTimeless
-	case !c.final(now) && now.Days.To > c.logged.To: // an hour of today can be complete
+	case !c.final(now) && now.Days.To >= c.question.Today(): // an hour of today can be complete
 		return UnlikeUnfinished
+	case !c.final(now) && now.Days.To > c.logged.To:
+		return UnlikeAfterData
 	case !c.final(now) || !c.final(before):
 		return UnlikeIncomplete
 	case before.Days.From-window < c.logged.From:
@@ -113,7 +116,7 @@ func (c comparer) explain(why Unlike) message.Message {
 	switch why {
 	case UnlikeTimeless:
 		return message.New("No change is given, because the query has no event that the dates apply to, and would be compared with itself.")
-	case UnlikeUnfinished:
+	case UnlikeUnfinished, UnlikeAfterData:
 		return message.New("The last finished day is %s; later days are left out of comparisons.", c.logged.To)
 	case UnlikeIncomplete:
 		return message.New("No change is given where one of the two numbers is not complete.")

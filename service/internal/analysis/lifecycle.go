@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"slices"
 
 	"rollcall/service/internal/compile"
 	"rollcall/service/period"
@@ -20,6 +21,8 @@ type LifecycleRequest struct {
 type LifecycleResult struct {
 	Unit   period.Unit      `json:"unit"`
 	Points []LifecyclePoint `json:"points"`
+	// Latest is the Period of the point to lead with: the last finished one, or else the one under way.
+	Latest string `json:"latest,omitempty"`
 	Outcome
 }
 
@@ -84,15 +87,33 @@ func (s *Service) Lifecycle(ctx context.Context, request LifecycleRequest) (*Lif
 	if result.Outcome, err = q.answer(ctx); err != nil {
 		return nil, err
 	}
-	c := q.comparer(of)
+	c, wholes := q.comparer(of), make([]Point, len(stages))
 	for i, s := range stages {
 		point := &result.Points[i]
 		point.New, point.Returning, point.Resurrected, point.Dormant = s.fresh.Count, s.returning.Count, s.resurrected.Count, s.dormant.Count
 		point.State = s.fresh.State.with(s.returning.State).with(s.resurrected.State).with(s.dormant.State)
 		both := Number{State: point.State}
-		point.Unlike = c.unlike(spanning(point.Days, both), spanning(unit.Of(point.Days.From-1), both), 0)
+		if point.State.known() {
+			both.Count = new(OrZero(point.New) + OrZero(point.Returning) + OrZero(point.Resurrected) + OrZero(point.Dormant))
+		}
+		wholes[i] = spanning(point.Days, both)
+		point.Unlike = c.unlike(wholes[i], spanning(unit.Of(point.Days.From-1), both), 0)
 	}
+	// Long after an event has stopped, every stage is 0, and the last period that has anyone says more.
+	if last := lastWithUsers(wholes); last >= 0 {
+		wholes = wholes[:last+1]
+	}
+	result.Latest = result.Points[c.latest(wholes)].Period
 	return result, nil
+}
+
+func lastWithUsers(points []Point) int {
+	for i, point := range slices.Backward(points) {
+		if OrZero(point.Count) > 0 {
+			return i
+		}
+	}
+	return -1
 }
 
 // Table implements Result.

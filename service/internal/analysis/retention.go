@@ -148,6 +148,7 @@ func (s *Service) Retention(ctx context.Context, request RetentionRequest) (*Ret
 		return nil, err
 	}
 	result.RetentionTable = tables[0].computeRates().RetentionTable
+	r.explainMissingMean(result)
 	if result.By = strings.TrimSpace(request.By); result.By != "" {
 		result.Groups = []RetentionGroup{}
 		for _, t := range tables[1:] {
@@ -156,6 +157,19 @@ func (s *Service) Retention(ctx context.Context, request RetentionRequest) (*Ret
 		result.Groups = largestFirst(result.Groups, func(g RetentionGroup) int64 { return g.Size })
 	}
 	return result, nil
+}
+
+// explainMissingMean names a period in the queries that keeps every cell from being complete, however old its cohort is.
+func (r *retention) explainMissingMean(result *RetentionResult) {
+	if slices.ContainsFunc(result.Mean, func(mean MeanCell) bool { return mean.Rate != nil }) {
+		return
+	}
+	for _, days := range r.OwnPeriods() {
+		if days.Contains(r.Today()) {
+			result.note(message.New("The mean pools complete cells, and none is complete while a period in the question takes in today. End that period yesterday, as in [today-7d..yesterday]."))
+			return
+		}
+	}
 }
 
 // askedTable is a table whose counts are still to come.

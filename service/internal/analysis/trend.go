@@ -61,6 +61,8 @@ type Series struct {
 	Points []Point `json:"points"`
 	// Previous is the points before the range, for a comparison: one for each of Points, and for an hour, the same on the clock.
 	Previous []Point `json:"previous,omitempty"`
+	// Timeless says that the dates apply to no event of the query or the filter, so that all points are about the same days.
+	Timeless bool `json:"timeless,omitempty"`
 	// Latest is the Period of the point to lead with: the last finished one, or else the one under way.
 	Latest string `json:"latest,omitempty"`
 	// Headline sets the last finished point, or else the one under way, against its previous one, for a comparison. Of a week or month
@@ -122,7 +124,7 @@ func (s *Service) Trend(ctx context.Context, request TrendRequest) (*TrendResult
 		c := t.comparer(of)
 		for _, g := range groups {
 			series := t.askSeries(of, g, len(queries) > 1)
-			series.Headline, comparers[series.Query] = t.askFinishedPart(of, g, c), c
+			series.Timeless, series.Headline, comparers[series.Query] = !c.framed, t.askFinishedPart(of, g, c), c
 			result.Series = append(result.Series, series)
 		}
 	}

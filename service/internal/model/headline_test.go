@@ -32,7 +32,11 @@ func (w *world) compareChange(t *rapid.T, h service.Headline) {
 			ratio = new(*h.Change + 1)
 		}
 		compareRate(t, "one more than the change", ratio, now.Count, before.Count)
-	case service.UnlikeUnfinished, service.UnlikeIncomplete:
+	case service.UnlikeUnfinished:
+		fits = fits && !complete && now.Days.To >= w.Today()
+	case service.UnlikeAfterData:
+		fits = fits && !complete && now.Days.To < w.Today()
+	case service.UnlikeIncomplete:
 		fits = fits && !complete
 	case service.UnlikeLengths:
 		fits = fits && !sameLength
