@@ -39,10 +39,11 @@ GO_TEST := GOGC=400 go test -count=1 -vet=off -timeout 20m -parallel 4
 test-plain: programs
 	$(WITH_BROWSER) $(GO_TEST) $(SLOWEST:%=./%) $$(go list ./... | grep -vx $(RACED:%=-e rollcall/%))
 
-# Hashing a password shares no memory, and under the detector would take seconds.
+# Hashing a password and parsing a page share no memory, and under the detector are slow.
+UNWATCHED := golang.org/x/crypto/blowfish golang.org/x/net/html github.com/andybalholm/cascadia
 # One package runs at a time, so that the fault tests, which keep their servers busy, come when most others have ended.
 test-race: programs
-	$(GO_TEST) -p 1 -race -gcflags=golang.org/x/crypto/blowfish=-race=false $(RACED:%=./%)
+	$(GO_TEST) -p 1 -race $(UNWATCHED:%=-gcflags=%=-race=false) $(RACED:%=./%)
 
 # Fills Go's cache, or the tests and lint would each compile the same packages at the same time.
 compile: modules

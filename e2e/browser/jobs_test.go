@@ -61,12 +61,15 @@ func TestJobCompareTheRetentionOfTwoChannelsOnADashboard(t *testing.T) {
 	now := today(t, fetch(t, site+"/api/v1/catalog"))
 	lastMonth := now.AddDate(0, 0, 1-now.Day()).AddDate(0, -1, 0)
 	for _, channel := range []string{"referral", "ads"} {
-		var joined, returned int64
+		var cohorts, returns []string // a user registers once, so the cohorts do not overlap
 		for day := lastMonth; day.Month() == lastMonth.Month() && day.AddDate(0, 0, 7).Before(now); day = day.AddDate(0, 0, 1) {
-			cohort := fmt.Sprintf("channel = %s and register[%s]", channel, day.Format(time.DateOnly))
-			joined += count(t, site, cohort)
-			returned += count(t, site, fmt.Sprintf("%s and signin[%s]", cohort, day.AddDate(0, 0, 7).Format(time.DateOnly)))
+			cohort := fmt.Sprintf("register[%s]", day.Format(time.DateOnly))
+			cohorts, returns = append(cohorts, cohort), append(returns, fmt.Sprintf("(%s and signin[%s])", cohort, day.AddDate(0, 0, 7).Format(time.DateOnly)))
 		}
+		inAny := func(terms []string) int64 {
+			return count(t, site, fmt.Sprintf("channel = %s and (%s)", channel, strings.Join(terms, " or ")))
+		}
+		joined, returned := inAny(cohorts), inAny(returns)
 		b.sees(".tile .groups tr:has-text('"+channel+"') td:last-child", fmt.Sprintf("%.1f%%", 100*float64(returned)/float64(joined)))
 	}
 }

@@ -19,7 +19,13 @@ import (
 // checkAttachedOnEachShape is checkAttached for every shape of source.
 func checkAttachedOnEachShape(t *testing.T, check func(*rapid.T, *world, *redistest.Redis)) {
 	t.Parallel()
-	redistest.EachShape(t, func(t *testing.T, shape redistest.Shape) { checkAttached(t, shape, check) })
+	redistest.EachShape(t, func(t *testing.T, shape redistest.Shape) {
+		checkAttached(t, shape, func(t *rapid.T, w *world, source *redistest.Redis) {
+			if runsOn(t, shape) {
+				check(t, w, source)
+			}
+		})
+	})
 }
 
 // checkAttached gives each check an empty world, whose source is another Redis that it may only read.

@@ -108,7 +108,7 @@ func (w *world) checkFirstFree(t *rapid.T) {
 	s, start := w.drawSet(t), pick(t, "start", append([]uint32{1_999_900, 100}, numbers...)...)
 	request := service.FirstFreeRequest{Query: s.Query, Start: fmt.Sprint(start), Scope: s.Scope}
 	got, err := w.service.FirstFree(t.Context(), request)
-	if w.textIDs {
+	if w.textIDs && !s.refused { // a mistake in the query is reported first
 		if err == nil {
 			t.Fatalf("a store of text ids has the free id %s", show(got.ID))
 		} else if fault.From(err).Code != fault.Conflict {

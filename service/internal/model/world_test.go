@@ -113,11 +113,20 @@ func (w *world) ask(t *rapid.T) {
 	analyses[evenly(t, "analysis", len(analyses))](w, t)
 }
 
+// runsOn reports whether a shape takes this history. A Cluster takes every one. A single server and a Sentinel's
+// master get the same commands, so they take half each.
+func runsOn(t *rapid.T, shape redistest.Shape) bool {
+	return rarely(t, "on Sentinel", 2) == (shape == redistest.Watched) || shape == redistest.Clustered
+}
+
 func TestServiceAgreesWithTheModel(t *testing.T) {
 	t.Parallel()
 	redistest.EachShape(t, func(t *testing.T, shape redistest.Shape) {
 		redis, seen, stores := redistest.Start(t, shape), map[change]int{}, 0
 		rapid.Check(t, func(t *rapid.T) {
+			if !runsOn(t, shape) {
+				return
+			}
 			stores++
 			w := newWorld(t, redis, fmt.Sprint("store", stores), seen)
 			writes := []func(*rapid.T){w.record, w.record, w.load, w.changeTag, w.updateUsers, w.wait, w.tidy, w.saveAudience, w.manage, w.manage}
