@@ -21,7 +21,7 @@ export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS)) -trimpath
 export GOLANGCI_LINT_CACHE := $(CURDIR)/$(TOOLS)/lint-cache$(CURDIR)
 
 MAKEFLAGS += --no-print-directory
-.PHONY: test test-servers soak lint api generate build dist bench screenshots programs modules
+.PHONY: test test-servers soak lint api generate catalog build dist bench screenshots programs modules
 .PHONY: test-plain test-race compile
 
 # The installs wait on the network and compiling on the processor, so they overlap. Then the checks run side by side.
@@ -74,6 +74,10 @@ api:
 generate:
 	go tool templ generate
 
+# Lists new messages in the catalogs of locale/, and says which lack a translation.
+catalog:
+	go run ./scripts/catalog
+
 build:
 	go build -o rollcall .
 
@@ -84,9 +88,10 @@ bench:
 	bash scripts/install-programs redis
 	go run ./e2e/bench $(BENCH_FLAGS)
 
-# Draws the pictures of the docs again. PAGES=DIR also puts every page there, in both themes and widths.
+# Draws the pictures of the docs again. PAGES=DIR also puts every page there, in both themes and widths,
+# and PAGES_LANG=zh-CN in that language.
 screenshots: programs
-	$(WITH_BROWSER) go test -count=1 -run 'TestJob|TestEveryPage' ./e2e/browser -args -pictures "$$PWD/docs/pictures" -pages "$(abspath $(PAGES))"
+	$(WITH_BROWSER) go test -count=1 -run 'TestJob|TestEveryPage' ./e2e/browser -args -pictures "$$PWD/docs/pictures" -pages "$(abspath $(PAGES))" -lang "$(PAGES_LANG)"
 
 programs:
 	bash scripts/install-programs redis browser race xlsx

@@ -12,6 +12,7 @@ import (
 
 	"rollcall/internal/xlsx"
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/report"
 	"rollcall/service/table"
 )
@@ -21,11 +22,12 @@ var TableFormats = []service.ExportFormat{service.CSVFormat, service.XLSXFormat}
 
 // SendTable sends the table of a result in one of TableFormats. A workbook has about as its second sheet.
 func SendTable(c echo.Context, analysis string, format service.ExportFormat, result service.Result, about table.Table) error {
+	language := FileLanguage(c)
 	return Download(c, analysis, result.Summary(), format, func(w io.Writer) error {
 		if format == service.XLSXFormat {
-			return xlsx.Write(w, analysis, result.Table(), about)
+			return xlsx.Write(w, analysis, language.Say(xlsx.AboutName), result.Table().In(language), about.In(language))
 		}
-		return result.Table().WriteCSV(w)
+		return result.Table().In(language).WriteCSV(w)
 	})
 }
 
@@ -34,7 +36,7 @@ func SendTable(c echo.Context, analysis string, format service.ExportFormat, res
 func SendAnswer(c echo.Context, format service.ExportFormat, answer report.Answer, outcome service.Outcome) error {
 	params, _ := url.ParseQuery(answer.Report.Params) // they were checked when the report was saved
 	about := outcome.About(answer.Report.Analysis, params)
-	about.Rows = slices.Insert(about.Rows, 0, []table.Cell{table.Text("report"), table.Text(answer.Report.Title)})
+	about.Rows = slices.Insert(about.Rows, 0, []table.Cell{table.Words(message.Sense("about a workbook", "report")), table.Text(answer.Report.Title)})
 	return SendTable(c, answer.Report.Analysis, format, answer.Result, about)
 }
 

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"rollcall/service/internal/admin"
+	"rollcall/service/internal/lifetime"
 	"rollcall/service/message"
 	"rollcall/service/period"
 )
@@ -79,6 +80,9 @@ func (s *Service) Configure(ctx context.Context, name string, change NameSetting
 	return s.admin.Configure(ctx, name, change)
 }
 
+// KeepWords is a Keep, such as 90d, in the form that the reader's language types it in. In English it reads as it is.
+func KeepWords(keep string) message.Message { return lifetime.Words(keep) }
+
 // DayRange is days of an event, from one period to another, as in a Scope. Both are required.
 type DayRange = admin.DayRange
 
@@ -101,20 +105,35 @@ const EraseLimits = admin.EraseLimits
 
 // DescribeDelete says what Delete would take, as in "the tag vip with its 2 users", or why it would refuse.
 func (s *Service) DescribeDelete(ctx context.Context, name string) (string, error) {
-	what, err := s.admin.DescribeDelete(ctx, name)
+	what, err := s.DescribeDeleteWords(ctx, name)
 	return what.String(), err
+}
+
+// DescribeDeleteWords is DescribeDelete as a value, for any language.
+func (s *Service) DescribeDeleteWords(ctx context.Context, name string) (message.Message, error) {
+	return s.admin.DescribeDelete(ctx, name)
 }
 
 // DescribeDeleteDays says what DeleteDays would take, or why it would refuse.
 func (s *Service) DescribeDeleteDays(ctx context.Context, target DayRange) (string, error) {
-	what, err := s.admin.DescribeDeleteDays(ctx, target)
+	what, err := s.DescribeDeleteDaysWords(ctx, target)
 	return what.String(), err
+}
+
+// DescribeDeleteDaysWords is DescribeDeleteDays as a value, for any language.
+func (s *Service) DescribeDeleteDaysWords(ctx context.Context, target DayRange) (message.Message, error) {
+	return s.admin.DescribeDeleteDays(ctx, target)
 }
 
 // Warnings lists the ways in which the store is set up to lose or refuse data, as far as its Redis tells.
 func (s *Service) Warnings(ctx context.Context) ([]string, error) {
-	warnings, err := s.admin.Warnings(ctx)
+	warnings, err := s.WarningWords(ctx)
 	return message.Strings(warnings), err
+}
+
+// WarningWords is Warnings as values, for any language.
+func (s *Service) WarningWords(ctx context.Context) ([]message.Message, error) {
+	return s.admin.Warnings(ctx)
 }
 
 // Restore loads a backup of some size into an empty store of any shape or prefix. It refuses a

@@ -56,8 +56,13 @@ type KeyUse = audit.KeyUse
 
 // LargestKeys looks into the keys that an audit found largest in one of its groups.
 func (s *Service) LargestKeys(ctx context.Context, group KeyGroup) (keys []KeyUse, notes []string, err error) {
-	keys, messages, err := s.audits.LargestKeys(ctx, group)
+	keys, messages, err := s.LargestKeysWords(ctx, group)
 	return keys, message.Strings(messages), err
+}
+
+// LargestKeysWords is LargestKeys with its notes as values, for any language.
+func (s *Service) LargestKeysWords(ctx context.Context, group KeyGroup) (keys []KeyUse, notes []message.Message, err error) {
+	return s.audits.LargestKeys(ctx, group)
 }
 
 // AuditMemory is Memory, and tells progress how many keys it has measured. The total is 0 where it is not known.

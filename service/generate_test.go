@@ -13,6 +13,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/internal/sample"
+	"rollcall/service/message"
 )
 
 // sampleNow is 00:30 on 26 December in Shanghai, and still the 25th in UTC.
@@ -37,19 +38,19 @@ func sampleCounts(request service.GenerateRequest) map[string]int64 {
 		users := product.Segment(number)
 		for day := range users.Days {
 			for event, name := range sample.Events {
-				counts[name+"["+day.Day.String()+"]"] += int64(day.Events[event].Len())
+				counts[name.String()+"["+day.Day.String()+"]"] += int64(day.Events[event].Len())
 			}
 		}
 		for tag, name := range sample.Tags {
-			counts[name] += int64(users.Tag(sample.Tag(tag)).Len())
+			counts[name.String()] += int64(users.Tag(sample.Tag(tag)).Len())
 		}
 		for i, dimension := range sample.Dimensions {
 			byValue := make([]int64, len(dimension.Values)+1)
 			for _, value := range users.Values[i] {
 				byValue[value]++
 			}
-			for j, value := range dimension.Values {
-				counts[dimension.Name+` = "`+value+`"`] += byValue[j+1]
+			for j, value := range message.Strings(dimension.Values) {
+				counts[dimension.Name.String()+` = "`+value+`"`] += byValue[j+1]
 			}
 		}
 	}

@@ -25,12 +25,12 @@ func TestNotesAreValuesUntilTheyGoThroughJSON(t *testing.T) {
 	if !slices.Equal(keys.Notes, []string{english}) {
 		t.Fatalf("the notes are %q", keys.Notes)
 	}
-	form := message.Wording{Fields: map[string]string{"shards": "the shards"}}
+	form := message.Wording{Fields: map[string]message.Message{"shards": message.Text("the shards")}}
 	for want, notes := range map[string][]message.Message{
 		"Only 1 of the 4 shards have a key, so check the shards.": keys.NoteMessages(),
 		english: thawed.NoteMessages(),
 	} {
-		if got := message.Paragraph(notes...).In(form); got != want {
+		if got := message.Paragraph(notes...).With(form).String(); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}

@@ -21,7 +21,7 @@ type Analysis struct {
 	Totals bool
 	// NamesUsers says that it is about single users, which a viewer may not see.
 	NamesUsers bool
-	// Summary says in one sentence what it answers.
+	// Summary says in one sentence what it answers. message.Listed makes a message of it.
 	Summary string
 	// Examples are command lines, without the name of the program.
 	Examples []string

@@ -25,6 +25,7 @@ import (
 	"rollcall/service/internal/jobs"
 	"rollcall/service/internal/store"
 	"rollcall/service/internal/write"
+	"rollcall/service/message"
 )
 
 // Config says where a store is and how to use it. Only Redis is required.
@@ -53,8 +54,8 @@ type Config struct {
 	// Now is the clock. The default is time.Now.
 	Now func() time.Time
 	// Diagnose is for a program that runs the store's server itself. It is asked when a connection breaks
-	// or cannot be made, and returns the cause for the error, such as "the disk is full", or "".
-	Diagnose func() string
+	// or cannot be made, and returns the cause for the error, such as "the disk is full", or the zero Message.
+	Diagnose func() message.Message
 	// DataDir is for such a program too: the folder of its server, whose URL lasts only while it runs, or ""
 	// for the default folder. The commands that memory findings advise then name it in place of the URL.
 	DataDir *string

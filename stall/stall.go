@@ -4,13 +4,14 @@ package stall
 
 import (
 	"context"
-	"errors"
 	"sync/atomic"
 	"time"
+
+	"rollcall/service/message"
 )
 
 // Err is in the chain of every error that reports a stall.
-var Err = errors.New("is stalled")
+var Err = message.Errorf("is stalled")
 
 // Watch holds how long one request waits for a reply of Redis, and the first stall that it met.
 type Watch struct {

@@ -5,6 +5,7 @@ import "./busy.js";
 import "./chart.js";
 import "./draft.js";
 import "./form.js";
+import "./ime.js";
 import "./import.js";
 import "./nav.js";
 import "./picker.js";

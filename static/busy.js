@@ -8,7 +8,7 @@ addEventListener("submit", ({ submitter: button }) => {
   button.disabled = true;
   const clock = setInterval(() => {
     button.ariaLive = "off";
-    button.textContent = `${button.dataset.busy} ${Math.round((Date.now() - began) / 1000)} s`;
+    button.textContent = button.dataset.waited.replace("{seconds}", Math.round((Date.now() - began) / 1000));
   }, 1000);
   // The Back button restores the page as it was left.
   addEventListener("pageshow", () => {

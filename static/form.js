@@ -37,7 +37,8 @@ addEventListener("submit", ({ target, submitter }) => {
 for (const field of document.querySelectorAll(".date")) {
   const [text, calendar] = field.querySelectorAll("input");
   field.querySelector("button").addEventListener("click", () => {
-    calendar.value = (text.value || text.placeholder).match(/^\d{4}-\d\d-\d\d$/)?.[0] ?? "";
+    const parts = (text.value || text.placeholder).match(/^(\d{4})[-年](\d\d?)[-月](\d\d?)[日号]?$/) ?? [];
+    calendar.value = parts.slice(1).map((part) => part.padStart(2, "0")).join("-");
     calendar.showPicker();
   });
   calendar.addEventListener("change", () => (text.value = calendar.value));
@@ -48,7 +49,7 @@ for (const button of document.querySelectorAll("[data-copy]")) {
   button.hidden = !navigator.clipboard; // browsers have none on plain http, except at localhost
   button.addEventListener("click", async () => {
     await navigator.clipboard.writeText(button.dataset.copy);
-    button.textContent = "Copied";
+    button.textContent = button.dataset.copied;
     setTimeout(() => (button.textContent = label), 1500);
   });
 }

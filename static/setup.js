@@ -4,7 +4,7 @@ if (offer) {
   const field = offer.form.elements.timezone;
   const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
   field.list.append(...Intl.supportedValuesOf("timeZone").map((name) => new Option("", name)));
-  offer.textContent = `Use this browser's: ${zone}`;
+  offer.textContent = offer.dataset.browserZone.replace("{zone}", zone);
   offer.hidden = field.value === zone;
   offer.addEventListener("click", () => {
     field.value = zone;

@@ -1,25 +1,25 @@
 package upload
 
 import (
-	"fmt"
 	"io"
 	"os"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // receive copies content to a file that only this user can read.
 func receive(content io.Reader, limit int64) (*os.File, int64, error) {
 	file, err := os.CreateTemp("", "rollcall-upload-")
 	if err != nil {
-		return nil, 0, fmt.Errorf("cannot keep an upload: %w", err)
+		return nil, 0, message.Errorf("cannot keep an upload: %w", err)
 	}
 	// Without a name, the file vanishes even if the process is killed. Windows refuses, until discard.
 	_ = os.Remove(file.Name())
 	size, err := io.Copy(file, io.LimitReader(content, limit+1))
 	switch {
 	case err != nil:
-		err = fmt.Errorf("cannot keep an upload: %w", err)
+		err = message.Errorf("cannot keep an upload: %w", err)
 	case size > limit:
 		err = TooLarge()
 	case size == 0:

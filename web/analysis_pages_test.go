@@ -24,8 +24,8 @@ func TestEveryAnalysisPageAnswersItsSample(t *testing.T) {
 	for _, v := range analysisview.Views() {
 		t.Run(v.Name, func(t *testing.T) {
 			page := s.page(t, v.Section.Path+"?"+sampleParams(v.Analysis()).Encode(), http.StatusOK)
-			if got := words(page.Find("h1, #navigation [aria-current]")); got != v.Section.Title+" | "+v.Section.Title {
-				t.Errorf("the sidebar and the heading say %q, want %q in both", got, v.Section.Title)
+			if got := words(page.Find("h1, #navigation [aria-current]")); got != v.Section.Title.String()+" | "+v.Section.Title.String() {
+				t.Errorf("the sidebar and the heading say %q, want %q in both", got, v.Section.Title.String())
 			}
 			if words(page.Find(".stat-value, .answer")) == "" {
 				t.Error("the page has no answer")
@@ -44,7 +44,7 @@ func TestEveryAnalysisPageSaysWhatToDoWithAnEmptyStore(t *testing.T) {
 	t.Parallel()
 	s := emptySite(t)
 	for _, v := range analysisview.Views() {
-		s.play(t, []scenario{{v.Name, v.Section.Path, http.StatusOK, shown{"h1": v.Section.Title, ".card h2": "No events yet"}}})
+		s.play(t, []scenario{{v.Name, v.Section.Path, http.StatusOK, shown{"h1": v.Section.Title.String(), ".card h2": "No events yet"}}})
 	}
 }
 

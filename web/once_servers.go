@@ -7,6 +7,7 @@ import (
 
 	"rollcall/handlers/pages"
 	"rollcall/handlers/team"
+	"rollcall/service/message"
 )
 
 // postOnceAmongServers is postOnce for a repeat that reaches another server. Redis gets only where a redirect leads,
@@ -26,7 +27,7 @@ func (s *Server) postOnceAmongServers(next echo.HandlerFunc) echo.HandlerFunc {
 			return next(c)
 		}
 		if claim.Outcome != "" {
-			pages.LeaveNotice(c, "The form was sent twice, and took effect once.")
+			pages.LeaveNotice(c, message.New("The form was sent twice, and took effect once."))
 			return c.Redirect(http.StatusSeeOther, claim.Outcome)
 		}
 		if err = next(c); err == nil && c.Response().Status == http.StatusSeeOther {

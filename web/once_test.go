@@ -2,6 +2,7 @@ package web_test
 
 import (
 	"context"
+	"encoding/base64"
 	"fmt"
 	"net/http"
 	"net/http/httptest"
@@ -68,7 +69,7 @@ func TestAFormPostsOnce(t *testing.T) {
 	s := newTeam(t, account.Editor)
 	editor, other := s.login(t, account.Editor), s.bearer(t, "other", account.Editor)
 	first := pressTogether(t, editor, "/reports/new", keyedReport("a", "VIPs"), s, s, s, s)
-	if cookie := first.Header().Get("Set-Cookie"); !strings.Contains(cookie, "Saved.") {
+	if cookie := first.Header().Get("Set-Cookie"); !strings.Contains(cookie, base64.RawURLEncoding.EncodeToString([]byte("Saved."))) {
 		t.Errorf("the notice is %q", cookie)
 	}
 	s.wantReports(t, 1)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"rollcall/internal/dates"
 	"rollcall/service"
 	"rollcall/service/period"
 	"rollcall/views/analysis"
@@ -85,7 +86,7 @@ func TestPagesDoNotGrowWithNamesThatTheyDoNotShow(t *testing.T) {
 	}
 }
 
-func (s *site) search(t *testing.T, params url.Values) (found ui.Found, values []string) {
+func (s *site) search(t *testing.T, params url.Values) (found ui.Reply, values []string) {
 	t.Helper()
 	answer := s.get(t, "/choices?"+params.Encode())
 	must(t, json.Unmarshal(answer.Body.Bytes(), &found))
@@ -155,7 +156,7 @@ func TestALargeStoreHasPickers(t *testing.T) {
 	add := func(choice string) string {
 		return "/audience?" + url.Values{"row.verb": {"all"}, "row.add": {choice}}.Encode()
 	}
-	days := shown{".asked [data-term=dates] dd": ui.Days(period.Range{From: period.DayOf(now) - 70, To: period.DayOf(now) - 51})}
+	days := shown{".asked [data-term=dates] dd": dates.Days(period.Range{From: period.DayOf(now) - 70, To: period.DayOf(now) - 51}).String()}
 	s.play(t, []scenario{
 		{"a first question", "/funnel", http.StatusOK, shown{".funnel-steps .picker input": "register | signin | "}},
 		{"a short list stays a menu", "/trend?by=city", http.StatusOK, shown{"select#by option[selected]": "city"}},

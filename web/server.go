@@ -22,6 +22,7 @@ import (
 	"rollcall/handlers/pages"
 	"rollcall/handlers/saved"
 	"rollcall/handlers/team"
+	"rollcall/locale"
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/act"
@@ -46,6 +47,8 @@ type Config struct {
 	TrustedProxies []netip.Prefix
 	// Demo adds a banner saying that nothing is kept.
 	Demo bool
+	// Languages are those that pages and the API speak. The default is locale.All().
+	Languages locale.Languages
 	// Log gets a line for each request, and the failures that are not the client's. The default is slog.Default().
 	Log *slog.Logger
 }
@@ -72,11 +75,14 @@ func New(config Config) *Server {
 	if config.Reports == nil {
 		config.Reports = report.New(config.Service)
 	}
+	if config.Languages == nil {
+		config.Languages = locale.All()
+	}
 	links := layout.Links{Base: paths.Base(config.BaseURL.Path)}
 	acts := act.New(config.Service, config.Accounts, config.Reports)
 	site := &pages.Site{
 		Service: config.Service, Accounts: config.Accounts, Reports: config.Reports, Acts: acts,
-		Needs: map[string]account.Permission{}, Links: links, Demo: config.Demo,
+		Needs: map[string]account.Permission{}, Links: links, Demo: config.Demo, Languages: config.Languages,
 	}
 	s := &Server{
 		echo:     echo.New(),
@@ -100,6 +106,7 @@ func New(config Config) *Server {
 		s.observe,
 		middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: withStack}),
 		securityHeaders,
+		s.chooseLanguage,
 		sameOrigin(config.BaseURL),
 	)
 	if config.Accounts == nil && !config.AnyHost {

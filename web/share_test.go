@@ -66,7 +66,7 @@ func TestLinksAreMadeListedAndRevokedOnTheSharePage(t *testing.T) {
 	listed := s.page(t, page, http.StatusOK).Find("#links li")
 	link := madeLink{URL: words(listed.Find("pre"))}
 	s.play(t, []scenario{{"visit", link.path(), http.StatusOK, shown{
-		"h1": title, ".stat-value": "2", "#provenance > span": "frozen | Computed 10 Dec 2037, 12:00 | Asia/Shanghai", "nav": "",
+		"h1": title, ".stat-value": "2", "#provenance > span": "frozen | Computed 10 Dec 2037, 12:00 | Asia/Shanghai", "nav": "简体中文",
 	}}})
 
 	for range 2 {
@@ -109,7 +109,7 @@ func TestVisitorsGetTheAnswerAndNothingElse(t *testing.T) {
 			for _, a := range s.page(t, path, http.StatusOK).Find("a[href]").EachIter() {
 				if href := a.AttrOr("href", ""); strings.HasPrefix(href, path+"/") {
 					targets = append(targets, href)
-				} else if !strings.HasPrefix(href, "#") {
+				} else if !strings.HasPrefix(href, "#") && href != "?lang=zh-CN" {
 					t.Errorf("a visitor is led to %s", href)
 				}
 			}

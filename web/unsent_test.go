@@ -241,7 +241,7 @@ func TestAStoppedRedisKeepsTheFormAndTellsStrangersNothing(t *testing.T) {
 	for _, answer := range []*httptest.ResponseRecorder{
 		refused, login, s.expect(t, 503, nil, "GET", "/login", nil), s.expect(t, 503, http.Header{"Authorization": {"Bearer x"}}, "GET", "/api/v1/catalog", nil),
 	} {
-		if page := answer.Body.String(); !strings.Contains(page, "cannot use Redis") || strings.Contains(page, "Redis at") || strings.Contains(page, "<nav") {
+		if page := answer.Body.String(); !strings.Contains(page, "cannot use Redis") || strings.Contains(page, "Redis at") || strings.Contains(page, `<nav id="navigation"`) {
 			t.Errorf("the answer is %s", page)
 		}
 	}

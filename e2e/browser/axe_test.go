@@ -13,9 +13,9 @@ var (
 	audited sync.Map
 )
 
-// shapeScript describes a page by its path, theme, width and kinds of element, whatever its text.
+// shapeScript describes a page by its path, language, theme, width and kinds of element, whatever its text.
 const shapeScript = `() => [
-	location.pathname, innerWidth, matchMedia("(prefers-color-scheme: dark)").matches,
+	location.pathname, document.documentElement.lang, innerWidth, matchMedia("(prefers-color-scheme: dark)").matches,
 	...new Set([...document.querySelectorAll("*")].map((e) => e.localName + "." + e.classList)),
 ].sort().join()`
 

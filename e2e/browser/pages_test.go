@@ -16,7 +16,10 @@ import (
 	"rollcall/internal/redisproc/redistest"
 )
 
-var pagesDir = flag.String("pages", "", "write a screenshot of every page into this `directory`")
+var (
+	pagesDir      = flag.String("pages", "", "write a screenshot of every page into this `directory`")
+	pagesLanguage = flag.String("lang", "", "inspect every page in the language of this `tag`")
+)
 
 const longName = "二〇二六年双十一全球狂欢节华东地区新老会员连续签到领取满三百减五十优惠券活动"
 
@@ -36,13 +39,14 @@ func TestEveryPageOfAFullStore(t *testing.T) {
 	site := p.serve()
 
 	b := visit(t, desktop, site)
-	b.inspect("login")
+	b.inspectIn(*pagesLanguage, "login")
 	b.logIn()
 	b.open(site + "/breakdown?" + url.Values{"q": {longName}, "by": {longName + "门店"}}.Encode())
-	b.inspect("long-breakdown")
+	b.inspectIn(*pagesLanguage, "long-breakdown")
 	b.saveReport(longName)
 	b.putOnNewDashboard(longName)
 	link := b.share()
+	b.speak(*pagesLanguage)
 	b.crawl("full", site, "/user?id=1", "/members?q=vip", "/breakdown?by=city&by=gender", "/breakdown?by=channel&to=yesterday&compare=previous",
 		"/retention?start=register&return=signin&periods=7&by=gender&from=today-6d", "/trend?by=channel", "/audience?q="+longName+"人群", "/trend?q="+longName,
 		"/data/name?name="+longName, "/data/delete-days?name=order&from=today&to=today", strings.TrimPrefix(link, site))
@@ -63,7 +67,27 @@ func TestEveryPageOfAFullStore(t *testing.T) {
 func TestEveryPageOfAnEmptyStore(t *testing.T) {
 	t.Parallel()
 	site := withRedis(t).serve()
-	visit(t, desktop, site).logIn().crawl("empty", site)
+	b := visit(t, desktop, site).logIn()
+	b.speak(*pagesLanguage)
+	b.crawl("empty", site)
+}
+
+// speak switches the page to a language, unless that is "".
+func (b *tab) speak(tag string) {
+	b.t.Helper()
+	if tag != "" {
+		b.follow(".languages [hreflang=" + tag + "]")
+	}
+}
+
+// inspectIn inspects the page in a language, and goes back to English.
+func (b *tab) inspectIn(tag, name string) {
+	b.t.Helper()
+	b.speak(tag)
+	b.inspect(name)
+	if tag != "" {
+		b.speak("en")
+	}
 }
 
 var recordID = regexp.MustCompile(`^/(reports|dashboards|s)/\w{8,}`)
@@ -77,7 +101,7 @@ func (b *tab) crawl(name, site string, given ...string) {
 	}
 	for i := 0; i < len(queue); i++ {
 		b.open(queue[i])
-		links, err := b.Locator("a[href^='/']:not([download], [href^='/api/v1/'])").EvaluateAll("links => links.map((a) => a.getAttribute('href')).join(' ')")
+		links, err := b.Locator("a[href^='/']:not([download], [hreflang], [href^='/api/v1/'])").EvaluateAll("links => links.map((a) => a.getAttribute('href')).join(' ')")
 		must(b.t, err)
 		for link := range strings.FieldsSeq(links.(string)) {
 			if path := pathOf(link); !seen[path] {

@@ -50,7 +50,7 @@ func start(ts *testscript.TestScript, args []string) {
 	}
 	rest, _ := lines.Peek(lines.Buffered())
 	_, _ = io.WriteString(ts.Stdout(), line+string(rest))
-	d.url = strings.TrimSpace(line[strings.LastIndexByte(line, ' '):])
+	d.url, _, _ = strings.Cut(strings.TrimSpace(line[strings.LastIndexByte(line, ' '):]), "/?")
 	ts.Setenv("SITE", d.url)
 	worldOf(ts).dashboard = d
 }

@@ -56,7 +56,7 @@ func (h *Handlers) RenameAudience(c echo.Context) error {
 		return pages.RenderMistake(c, &page.Problem, err, view.RenameAudience(page))
 	}
 	notice := message.New("Renamed %s to %s, also in all that is saved and uses it.", page.Saved.Name, strings.TrimSpace(form.To))
-	return h.RedirectWithNotice(c, paths.Audiences, nil, notice.String())
+	return h.RedirectWithNotice(c, paths.Audiences, nil, notice)
 }
 
 // ConfirmDeleteAudience asks before an audience is deleted.

@@ -42,7 +42,7 @@ func (h *Handlers) CreateAudience(c echo.Context) (err error) {
 	name := strings.TrimSpace(page.Typed.Name)
 	refusal := h.Service.CreateAudience(c.Request().Context(), page.Typed.Audience)
 	if refusal == nil {
-		return h.RedirectWithNotice(c, paths.Audiences, nil, message.New("Saved %s. Any question can now use its name.", name).String())
+		return h.RedirectWithNotice(c, paths.Audiences, nil, message.New("Saved %s. Any question can now use its name.", name))
 	}
 	if fault.From(refusal).Code == fault.Conflict {
 		if page.Theirs, err = h.savedAudience(c, name); err != nil {

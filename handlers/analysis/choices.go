@@ -19,9 +19,10 @@ func (h *Handlers) Choices(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	result, err := h.Service.Search(c.Request().Context(), menu.Search())
+	ctx := c.Request().Context()
+	result, err := h.Service.Search(ctx, menu.Search())
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, menu.Found(result))
+	return c.JSON(http.StatusOK, menu.Found(ctx, result).Reply(ctx))
 }

@@ -14,7 +14,7 @@ import (
 // addedRow is the row for a choice from the menu of additions: a verb, or a name or a family behind its prefix.
 // Where the menu is a picker, the choice may also be a typed name or query.
 func (h *Handlers) addedRow(ctx context.Context, q view.Question, choice string) (builder.Row, error) {
-	choice = q.Addition(choice)
+	choice = q.Addition(ctx, choice)
 	if text, ok := strings.CutPrefix(choice, view.AddName); ok {
 		name, ok := q.Names.Find(text)
 		if !ok {

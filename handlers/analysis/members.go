@@ -6,7 +6,9 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/service"
+	"rollcall/service/account"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	view "rollcall/views/analysis"
 )
 
@@ -24,7 +26,7 @@ func (h *Handlers) members(ctx context.Context, page *view.MembersPage) (count s
 func (h *Handlers) listMembers(ctx context.Context, page *view.MembersPage) error {
 	request := page.Asked
 	request.Limit = cmp.Or(request.Limit, membersPerPage)
-	result, err := h.Acts.Members(ctx, handlers.ActorOf(ctx), request, "a page")
+	result, err := h.Acts.Members(ctx, handlers.ActorOf(ctx), request, account.OnPage)
 	if err != nil {
 		return err
 	}
@@ -51,12 +53,12 @@ func (h *Handlers) listMembers(ctx context.Context, page *view.MembersPage) erro
 
 // refusal is why a format cannot hold the set, if it cannot. A browser shows no reason for a download that fails,
 // so the page finds it first.
-func (h *Handlers) refusal(ctx context.Context, page *view.MembersPage, format service.ExportFormat) (string, error) {
+func (h *Handlers) refusal(ctx context.Context, page *view.MembersPage, format service.ExportFormat) (message.Message, error) {
 	_, err := h.tryExport(ctx, page, format)
 	if err != nil && fault.From(err).Field == "format" {
-		return fault.From(err).Words().String(), nil
+		return fault.From(err).Words(), nil
 	}
-	return "", err
+	return message.Message{}, err
 }
 
 // tryExport runs the checks that come before a download of the whole set.

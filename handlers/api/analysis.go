@@ -43,7 +43,7 @@ func (a *API) answerAnalysis(c echo.Context, analysis service.Analysis) error {
 			return err
 		}
 		noteIgnored(c, request, result)
-		return c.JSON(http.StatusOK, result)
+		return sendJSON(c, http.StatusOK, result)
 	case string(service.CSVFormat), string(service.XLSXFormat):
 		result, err := a.runForFile(ctx, request)
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/handlers"
+	"rollcall/locale"
 	"rollcall/service"
 	"rollcall/service/act"
 	"rollcall/service/report"
@@ -31,4 +32,11 @@ func Health(c echo.Context) error {
 }
 
 // Fail sends a failure as JSON.
-func Fail(c echo.Context, failure handlers.Failure) error { return c.JSON(failure.Status, failure) }
+func Fail(c echo.Context, failure handlers.Failure) error {
+	return sendJSON(c, failure.Status, failure)
+}
+
+// sendJSON sends an answer with its sentences in the language that the URL asks for.
+func sendJSON[Answer any](c echo.Context, status int, answer Answer) error {
+	return c.JSON(status, locale.Reworded(handlers.Language(c), answer))
+}

@@ -10,6 +10,7 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // decode reads one JSON object with no unknown field. It takes the object's lists an
@@ -46,7 +47,7 @@ func decodeObject(decoder *json.Decoder, object reflect.Value) error {
 		field, ok := known[name]
 		switch {
 		case !ok:
-			return fault.New(fault.InvalidInput, "there is no field %.40q; the body takes %s", typed, strings.Join(known.names(), ", "))
+			return fault.New(fault.InvalidInput, "there is no field %.40q; the body takes %s", typed, message.List(known.names()))
 		case seen[name]:
 			return fault.Invalid(name, "the body has %q twice; give it once", name)
 		case field.Type.Kind() == reflect.Slice:
@@ -106,17 +107,17 @@ func explainJSON(field string, err error) *fault.Error {
 	return fault.Invalid(field, "expected %s in %q, not a JSON %.40s", jsonType(wrong.Type), field, wrong.Value)
 }
 
-func jsonType(t reflect.Type) string {
+func jsonType(t reflect.Type) message.Message {
 	switch t.Kind() {
 	case reflect.String:
-		return "a string"
+		return message.New("a string")
 	case reflect.Bool:
-		return "true or false"
+		return message.New("true or false")
 	case reflect.Slice:
-		return "a list"
+		return message.New("a list")
 	case reflect.Struct, reflect.Map:
-		return "an object"
+		return message.New("an object")
 	default:
-		return "a whole number"
+		return message.New("a whole number")
 	}
 }

@@ -8,7 +8,9 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"rollcall/locale"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/service/report"
 )
 
@@ -50,19 +52,19 @@ const maxNoteBytes = 2_500
 func noteDependents(ctx context.Context, dependents report.Dependents) {
 	header, room := ctx.Value(headerKey{}).(http.Header), maxNoteBytes
 	for _, note := range dependents.Notes() {
-		text := headerText(note.String())
+		text := headerText(ctx, note)
 		if room -= len(noteHeader) + len(text); room < 0 {
-			header.Add(noteHeader, "GET /api/v1/dependents lists them all.")
+			header.Add(noteHeader, headerText(ctx, message.New("GET /api/v1/dependents lists them all.")))
 			return
 		}
 		header.Add(noteHeader, text)
 	}
 }
 
-// headerText percent-encodes what is not printable ASCII, and the percent sign.
-func headerText(text string) string {
+// headerText words a note in the reader's language. It percent-encodes what is not printable ASCII, and the percent sign.
+func headerText(ctx context.Context, note message.Message) string {
 	var out strings.Builder
-	for _, b := range []byte(text) {
+	for _, b := range []byte(locale.Of(ctx).Say(note)) {
 		if b < ' ' || b > '~' || b == '%' {
 			fmt.Fprintf(&out, "%%%02X", b)
 		} else {

@@ -22,7 +22,7 @@ const (
 )
 
 // csvWarning quotes no id, since a header is ASCII and may be logged.
-const csvWarning = "CSV, or a spreadsheet that opens it, may change some of these ids. Take format=xlsx for Excel, or format=txt for other tools."
+var csvWarning = message.New("CSV, or a spreadsheet that opens it, may change some of these ids. Take format=xlsx for Excel, or format=txt for other tools.")
 
 // members answers with one page of ids as JSON, or with all of them as a file. Both are logged as exports.
 func (a *API) members(c echo.Context) error {
@@ -39,7 +39,7 @@ func (a *API) members(c echo.Context) error {
 		return err
 	}
 	noteIgnored(c, &request, page)
-	return c.JSON(http.StatusOK, page)
+	return sendJSON(c, http.StatusOK, page)
 }
 
 func (a *API) exportMembers(c echo.Context, request service.MembersRequest, format string) error {
@@ -55,19 +55,19 @@ func (a *API) exportMembers(c echo.Context, request service.MembersRequest, form
 			return err
 		}
 		if !warning.IsZero() {
-			header.Set(warningHeader, csvWarning)
+			header.Set(warningHeader, headerText(ctx, csvWarning))
 		}
 	}
 	header.Set(stateHeader, string(export.State))
 	if export.Omitted > 0 {
 		header.Set(omittedHeader, strconv.FormatInt(export.Omitted, 10))
-		header.Add(noteHeader, service.LostIDsNote)
+		header.Add(noteHeader, headerText(ctx, message.New(service.LostIDsNote)))
 		name += "-incomplete" // a browser shows no headers, so the file's name says it too
 	}
 	if request.Limit != "" {
-		header.Add(noteHeader, message.New("A file holds the whole set, whatever %s says.", message.Field("limit")).String())
+		header.Add(noteHeader, headerText(ctx, message.New("A file holds the whole set, whatever %s says.", message.Field("limit"))))
 	}
-	err = handlers.Download(c, name, export.Outcome, export.Format, func(w io.Writer) error { return export.Write(ctx, w) })
+	err = handlers.Download(c, name, export.Outcome, export.Format, func(w io.Writer) error { return export.WriteIn(ctx, w, handlers.FileLanguage(c)) })
 	if err != nil {
 		for _, name := range []string{stateHeader, omittedHeader, noteHeader, warningHeader} {
 			header.Del(name)

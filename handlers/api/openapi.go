@@ -11,6 +11,8 @@ import (
 	"github.com/getkin/kin-openapi/openapi3"
 
 	"rollcall/handlers"
+	"rollcall/locale"
+	"rollcall/service/message"
 	"rollcall/views/paths"
 )
 
@@ -84,6 +86,8 @@ func (r Route) parameters(types *schemas) (list openapi3.Parameters) {
 		}
 		add(openapi3.NewQueryParameter("format").WithDescription("The form of the answer.").WithSchema(format))
 	}
+	add(openapi3.NewQueryParameter(locale.Param).WithSchema(openapi3.NewStringSchema().WithDefault(locale.English.Tag.String())).
+		WithDescription("The language of errors, notes and the headers of a file: " + message.Or(locale.All().Tags()).String() + "."))
 	if r.idempotent {
 		add(openapi3.NewHeaderParameter(keyHeader).WithSchema(openapi3.NewStringSchema().WithMinLength(1).WithMaxLength(maxKeyBytes)).
 			WithDescription("For an hour, the same request with the same key writes nothing twice and gets the first answer."))

@@ -41,7 +41,7 @@ func urlQuery[Params, Answer any](run func(context.Context, Params) (Answer, err
 			return err
 		}
 		noteIgnored(c, &params, answer)
-		return c.JSON(http.StatusOK, answer)
+		return sendJSON(c, http.StatusOK, answer)
 	}}
 }
 
@@ -75,7 +75,7 @@ func bodyCommand[Body, Answer any](limit int64, run func(context.Context, Body) 
 		if err != nil {
 			return err
 		}
-		return c.JSON(http.StatusOK, answer)
+		return sendJSON(c, http.StatusOK, answer)
 	}}
 }
 

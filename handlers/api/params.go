@@ -14,6 +14,7 @@ import (
 	"rollcall/handlers"
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 const jsonFormat = "json"
@@ -23,7 +24,7 @@ const jsonFormat = "json"
 func bindQueryParams[Pointer any](c echo.Context, request Pointer) (format string, err error) {
 	params, err := bindParams(c, request, analysisParams())
 	for _, note := range ignoredParams(c, request) {
-		c.Response().Header().Add(noteHeader, note.String())
+		c.Response().Header().Add(noteHeader, headerText(c.Request().Context(), note))
 	}
 	return cmp.Or(params.Get("format"), jsonFormat), err
 }
@@ -48,7 +49,7 @@ func bindParams[Pointer any](c echo.Context, request Pointer, tolerated fields) 
 		_, harmless := tolerated[name]
 		switch {
 		case !known && !harmless && !strings.HasPrefix(name, "_"):
-			return nil, fault.Invalid(name, "there is no parameter %.40q; this route takes %s", name, cmp.Or(strings.Join(own.names(), ", "), "none"))
+			return nil, unknownParam(name, own)
 		case known && field.Type.Kind() != reflect.Slice && len(slices.Compact(slices.Clone(params[name]))) > 1:
 			return nil, fault.Invalid(name, "%s has several values; give it once", name)
 		}
@@ -56,6 +57,13 @@ func bindParams[Pointer any](c echo.Context, request Pointer, tolerated fields) 
 	err = service.Bind(request, params)
 	bindPath(c, request)
 	return params, err
+}
+
+func unknownParam(name string, own fields) error {
+	if len(own) == 0 {
+		return fault.Invalid(name, "there is no parameter %.40q; this route takes none", name)
+	}
+	return fault.Invalid(name, "there is no parameter %.40q; this route takes %s", name, message.List(own.names()))
 }
 
 // bindPath fills the fields that are tagged path from the parts of the route, such as :id. Tag such a field

@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/handlers"
+	"rollcall/locale"
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/report"
@@ -91,7 +92,7 @@ func (a *API) updateReport(ctx context.Context, u reportUpdate) (updated updated
 func (a *API) publicNotes(ctx context.Context, subject report.Subject) (notes []string, err error) {
 	exposure, err := a.Reports.Exposure(ctx, subject)
 	for _, note := range exposure.Notes() {
-		notes = append(notes, note.String())
+		notes = append(notes, locale.Of(ctx).Say(note))
 	}
 	return notes, err
 }
@@ -160,7 +161,7 @@ func reportQuery(find func(echo.Context) (report.Answer, error)) Operation {
 		case isFile:
 			return handlers.SendAnswer(c, format, answer, answer.Result.Summary())
 		default:
-			return c.JSON(http.StatusOK, withAnswer(answer))
+			return sendJSON(c, http.StatusOK, withAnswer(answer))
 		}
 	}}
 }

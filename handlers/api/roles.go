@@ -1,8 +1,6 @@
 package api
 
 import (
-	"slices"
-
 	"rollcall/service/account"
 	"rollcall/service/message"
 )
@@ -20,11 +18,11 @@ func RolesOf(method, path string) message.Message {
 
 // roles says in a sentence which roles have the route's permission.
 func (r Route) roles() message.Message {
-	roles := slices.DeleteFunc([]account.Role{account.Recorder, account.Viewer, account.Editor, account.Admin},
-		func(role account.Role) bool { return !role.May(r.Needs) })
-	last := len(roles) - 1
-	if last == 0 {
-		return message.New("Needs the role %s.", roles[0])
+	var roles []message.Message
+	for _, role := range []account.Role{account.Recorder, account.Viewer, account.Editor, account.Admin} {
+		if role.May(r.Needs) {
+			roles = append(roles, role.Noun())
+		}
 	}
-	return message.New("Needs the role %s or %s.", message.Join("%s, %s", roles[:last]), roles[last])
+	return message.New("Needs the role %s.", message.Or(roles))
 }

@@ -48,7 +48,7 @@ func (h *Handlers) AcceptProposals(c echo.Context) error {
 		return err
 	}
 	// A redirect would scan again, and lose the notes on what was refused. Posting this twice does no harm.
-	page.Done = message.New("Made %s.", message.Count(len(page.Attached)-before, "attachment")).String()
+	page.Done = handlers.Language(c).Say(message.Plural(len(page.Attached)-before, "Made %d attachment.", "Made %d attachments."))
 	return pages.Render(c, http.StatusOK, view.Attached(page))
 }
 

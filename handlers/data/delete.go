@@ -28,11 +28,11 @@ func (h *Handlers) DeleteName(c echo.Context) error {
 	}
 	outdated := pages.CheckListed(c, dependents)
 	confirmed := isConfirmed(c) && outdated == nil
-	var what string
+	var what message.Message
 	if confirmed {
 		what, err = h.Acts.Delete(ctx, handlers.Actor(c), name)
 	} else {
-		what, err = h.Service.DescribeDelete(ctx, name)
+		what, err = h.Service.DescribeDeleteWords(ctx, name)
 	}
 	switch {
 	case err != nil && len(dependents.Audiences) > 0:
@@ -61,7 +61,7 @@ func (h *Handlers) DeleteDays(c echo.Context) error {
 		if err != nil {
 			return pages.RenderMistake(c, &page.Problem, err, view.Name(page))
 		}
-		return h.redirectToName(c, page.Days.Event, "Deleted "+what+".")
+		return h.redirectToName(c, page.Days.Event, message.New("Deleted %s.", what))
 	}
 	days, err := h.Service.StoredDays(ctx, page.Days)
 	if err == nil && len(days) == 0 {
@@ -72,7 +72,7 @@ func (h *Handlers) DeleteDays(c echo.Context) error {
 	}
 	// The form posts the very days that were shown: after midnight, yesterday is another day.
 	page.Days.From, page.Days.To = days[0].String(), days[len(days)-1].String()
-	what, err := h.Service.DescribeDeleteDays(ctx, page.Days)
+	what, err := h.Service.DescribeDeleteDaysWords(ctx, page.Days)
 	if err != nil {
 		return err
 	}

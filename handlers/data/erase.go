@@ -11,6 +11,7 @@ import (
 	"rollcall/handlers/pages"
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	analysisview "rollcall/views/analysis"
 	view "rollcall/views/data"
 	"rollcall/views/paths"
@@ -51,9 +52,9 @@ func (h *Handlers) Erase(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	notice := "Erased the user " + analysisview.ShownID(id) + ". "
+	notice := message.New("Erased the user %s.", analysisview.ShownID(id))
 	if !stored {
-		notice = "Nobody had the id " + analysisview.ShownID(id) + " in what Rollcall stores, so nothing was removed. "
+		notice = message.New("Nobody had the id %s in what Rollcall stores, so nothing was removed.", analysisview.ShownID(id))
 	}
-	return h.RedirectWithNotice(c, paths.Data, nil, notice+service.EraseLimits)
+	return h.RedirectWithNotice(c, paths.Data, nil, message.Paragraph(notice, message.New(service.EraseLimits)))
 }

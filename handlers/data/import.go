@@ -15,6 +15,7 @@ import (
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/upload"
 	view "rollcall/views/data"
 	"rollcall/views/paths"
@@ -121,5 +122,5 @@ func (h *Handlers) RemoveUpload(c echo.Context) error {
 	if !h.Uploads.Remove(h.ownUploadID(c)) {
 		return fault.New(fault.Conflict, "This file is being imported. Cancel that first.")
 	}
-	return h.RedirectWithNotice(c, paths.Import, nil, "Removed the upload.")
+	return h.RedirectWithNotice(c, paths.Import, nil, message.New("Removed the upload."))
 }

@@ -70,7 +70,7 @@ func (h *Handlers) KeyFamily(c echo.Context) (err error) {
 		return fault.New(fault.NotFound, "the last audit found no keys like %.200q; choose a family on the Memory page", pattern)
 	}
 	page.Group = status.Result.Groups[at]
-	if page.Keys, page.Notes, err = h.Service.LargestKeys(c.Request().Context(), page.Group); err != nil {
+	if page.Keys, page.Notes, err = h.Service.LargestKeysWords(c.Request().Context(), page.Group); err != nil {
 		return err
 	}
 	return pages.Render(c, http.StatusOK, view.KeyFamily(&page))

@@ -10,6 +10,7 @@ import (
 	"rollcall/handlers/pages"
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	view "rollcall/views/data"
 	"rollcall/views/paths"
 )
@@ -56,11 +57,12 @@ func (h *Handlers) ConfigureName(c echo.Context) error {
 	if err := pages.BindForm(c, &page.Settings); err != nil {
 		return err
 	}
+	page.Settings = page.Settings.Respelled(c.Request().Context(), page.Held.Name)
 	name := page.Held.Name.Name
 	err = h.Acts.Configure(c.Request().Context(), handlers.Actor(c), name, page.Settings.Change(page.Held.Name))
 	switch {
 	case err == nil:
-		return h.redirectToName(c, name, "Saved the settings.")
+		return h.redirectToName(c, name, message.New("Saved the settings."))
 	case fault.From(err).Field == "confirm":
 		return pages.RenderMistake(c, &page.Problem, err, view.ConfirmKeep(page))
 	}
@@ -90,6 +92,6 @@ func (h *Handlers) namePage(c echo.Context) (*view.NamePage, error) {
 }
 
 // redirectToName ends a posted form by leading to a name's page, with a notice.
-func (h *Handlers) redirectToName(c echo.Context, name, notice string) error {
+func (h *Handlers) redirectToName(c echo.Context, name string, notice message.Message) error {
 	return h.RedirectWithNotice(c, paths.Name, url.Values{"name": {name}}, notice)
 }

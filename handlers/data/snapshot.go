@@ -38,7 +38,7 @@ func (h *Handlers) SaveSnapshot(c echo.Context) error {
 		page.Lossy = page.Typed.Partial || fault.From(err).Field == "partial"
 		return pages.RenderMistake(c, &page.Problem, err, view.Snapshot(page))
 	}
-	return h.redirectToName(c, strings.TrimSpace(page.Typed.Tag), "Saved "+message.Count(count, "user").String()+" as this tag.")
+	return h.redirectToName(c, strings.TrimSpace(page.Typed.Tag), message.New("Saved %s as this tag.", message.Count(count, "user")))
 }
 
 func (h *Handlers) snapshotPage(c echo.Context) (*view.SnapshotPage, error) {

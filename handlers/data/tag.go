@@ -10,6 +10,7 @@ import (
 	"rollcall/handlers/pages"
 	"rollcall/service"
 	"rollcall/service/importer"
+	"rollcall/service/message"
 	view "rollcall/views/data"
 )
 
@@ -50,7 +51,7 @@ func (h *Handlers) CreateTag(c echo.Context) (err error) {
 		return err
 	}
 	page.Pasted.Tag, page.Pasted.Remove = strings.TrimSpace(page.Pasted.Tag), false
-	var notice string
+	var notice message.Message
 	if err = h.Service.CheckNewTag(ctx, page.Pasted.Tag); err == nil {
 		notice, err = h.applyPastedIDs(ctx, page.Pasted)
 	}
@@ -61,11 +62,11 @@ func (h *Handlers) CreateTag(c echo.Context) (err error) {
 }
 
 // applyPastedIDs gives a tag to the pasted ids or takes it from them, and returns a sentence about the outcome.
-func (h *Handlers) applyPastedIDs(ctx context.Context, pasted view.PastedTag) (notice string, err error) {
+func (h *Handlers) applyPastedIDs(ctx context.Context, pasted view.PastedTag) (notice message.Message, err error) {
 	ids, err := importer.PastedIDs(pasted.IDs)
 	if err != nil {
-		return "", err
+		return message.Message{}, err
 	}
 	result, err := h.Service.EditTag(ctx, service.TagList{Tag: pasted.Tag, IDs: ids, Remove: pasted.Remove, Keep: pasted.Keep})
-	return result.Sentence, err
+	return result.SentenceWords(), err
 }

@@ -24,6 +24,6 @@ func CheckListed(c echo.Context, dependents report.Dependents) error {
 }
 
 // WithDependents is the notice of a change, and how much it affects.
-func WithDependents(done message.Message, dependents report.Dependents) string {
-	return message.Paragraph(done, dependents.Summary()).String()
+func WithDependents(done message.Message, dependents report.Dependents) message.Message {
+	return message.Paragraph(done, dependents.Summary())
 }

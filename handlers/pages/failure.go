@@ -26,5 +26,5 @@ func (s *Site) Fail(c echo.Context, failure handlers.Failure) error {
 	if unsent := form.Unsent(); unsent != nil && failure.Status != http.StatusMethodNotAllowed {
 		return Render(c, failure.Status, layout.SendAgain(frame, unsent, failure.Shown))
 	}
-	return Render(c, failure.Status, layout.Failure(frame, failure.Status, failure.Shown.Words().String()))
+	return Render(c, failure.Status, layout.Failure(frame, failure.Status, failure.Shown.Words()))
 }

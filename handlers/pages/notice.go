@@ -1,12 +1,14 @@
 package pages
 
 import (
+	"encoding/base64"
 	"net/http"
 	"net/url"
 
 	"github.com/labstack/echo/v4"
 
 	"rollcall/handlers"
+	"rollcall/service/message"
 )
 
 const (
@@ -16,14 +18,15 @@ const (
 
 // RedirectWithNotice ends a posted form by leading to a page, so that a reload repeats nothing. That page shows
 // the notice once. A cookie carries the notice, since in the URL any link could put words on the page.
-func (s *Site) RedirectWithNotice(c echo.Context, path string, params url.Values, notice string) error {
+func (s *Site) RedirectWithNotice(c echo.Context, path string, params url.Values, notice message.Message) error {
 	LeaveNotice(c, notice)
 	return c.Redirect(http.StatusSeeOther, s.Links.To(path, params))
 }
 
-// LeaveNotice has the browser's next page show a notice.
-func LeaveNotice(c echo.Context, notice string) {
-	c.SetCookie(handlers.NewCookie(c, noticeCookie, url.QueryEscape(notice), noticeSeconds))
+// LeaveNotice has the browser's next page show a notice. Percent-encoding would leave a cookie
+// room for only 440 Chinese characters.
+func LeaveNotice(c echo.Context, notice message.Message) {
+	c.SetCookie(handlers.NewCookie(c, noticeCookie, base64.RawURLEncoding.EncodeToString([]byte(handlers.Language(c).Say(notice))), noticeSeconds))
 }
 
 // TakeNotice returns the notice that was left for this page, if any, and removes it.
@@ -33,6 +36,9 @@ func (s *Site) TakeNotice(c echo.Context) string {
 		return ""
 	}
 	c.SetCookie(handlers.NewCookie(c, noticeCookie, "", -1))
-	notice, _ := url.QueryUnescape(cookie.Value) // a malformed cookie gives no notice
-	return notice
+	notice, err := base64.RawURLEncoding.DecodeString(cookie.Value)
+	if err != nil {
+		return ""
+	}
+	return string(notice)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/handlers"
+	"rollcall/locale"
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/act"
@@ -27,6 +28,8 @@ type Site struct {
 	Needs map[string]account.Permission
 	Links layout.Links
 	Demo  bool
+	// Languages are those that the reader may switch to.
+	Languages locale.Languages
 }
 
 // Frame gathers what surrounds every page. It reads the time from the store, and takes the waiting notice.
@@ -39,7 +42,7 @@ func (s *Site) Frame(c echo.Context) (frame layout.Frame, err error) {
 
 // BareFrame is a frame without the time and the notice. It asks nothing of the store.
 func (s *Site) BareFrame(c echo.Context) layout.Frame {
-	frame := layout.Frame{Links: s.Links, Demo: s.Demo, Actor: handlers.Actor(c), Logins: s.Accounts != nil, Sections: s.Sections, Needs: s.Needs}
+	frame := layout.Frame{Links: s.LinksFor(c), Demo: s.Demo, Actor: handlers.Actor(c), Logins: s.Accounts != nil, Sections: s.Sections, Needs: s.Needs}
 	frame.TotalsOnly = !frame.May(account.Edit)
 	return frame
 }

@@ -7,6 +7,7 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
+	"rollcall/service/message"
 	"rollcall/service/report"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
@@ -79,7 +80,7 @@ func (h *Handlers) DeleteDashboard(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.RedirectWithNotice(c, paths.Dashboards, nil, "Deleted "+title+".")
+	return h.RedirectWithNotice(c, paths.Dashboards, nil, message.New("Deleted %s.", title))
 }
 
 // loadDashboard loads a dashboard, and the frame of a page about it.

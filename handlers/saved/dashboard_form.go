@@ -8,6 +8,7 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
+	"rollcall/service/message"
 	"rollcall/service/report"
 	analysisview "rollcall/views/analysis"
 	"rollcall/views/paths"
@@ -70,7 +71,7 @@ func (h *Handlers) SaveDashboard(c echo.Context) error {
 	if err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.EditDashboard(page))
 	}
-	return h.RedirectWithNotice(c, paths.Dashboard(saved.ID), nil, "Saved.")
+	return h.RedirectWithNotice(c, paths.Dashboard(saved.ID), nil, message.New("Saved."))
 }
 
 // arrange finds the reports to offer, and does what the form's button asks.

@@ -4,6 +4,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/handlers/pages"
+	"rollcall/service/message"
 	"rollcall/views/paths"
 )
 
@@ -32,9 +33,9 @@ func (h *Handlers) ChooseHome(c echo.Context) error {
 	}
 	ctx, id := c.Request().Context(), c.Param("id")
 	home, err := h.Reports.HomePage(ctx)
-	notice := "This is no longer the home page."
+	notice := message.New("This is no longer the home page.")
 	if err == nil && choice.Home {
-		notice, err = "This is now everyone’s home page.", h.Reports.SetHomePage(ctx, id)
+		notice, err = message.New("This is now everyone’s home page."), h.Reports.SetHomePage(ctx, id)
 	} else if err == nil && home == id { // a stale page must not undo the choice of another dashboard
 		err = h.Reports.SetHomePage(ctx, "")
 	}

@@ -9,6 +9,7 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
+	"rollcall/service/message"
 	"rollcall/service/report"
 	"rollcall/views/paths"
 	view "rollcall/views/saved"
@@ -41,7 +42,7 @@ func (h *Handlers) PlaceReport(c echo.Context) error {
 	if err := h.addTile(c.Request().Context(), page.Report.ID, choice.Dashboard); err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.PlaceReport(page))
 	}
-	return h.RedirectWithNotice(c, paths.Dashboard(choice.Dashboard), nil, page.Report.Title+" is on this dashboard.")
+	return h.RedirectWithNotice(c, paths.Dashboard(choice.Dashboard), nil, message.New("%s is on this dashboard.", page.Report.Title))
 }
 
 // addTile puts a report last on a dashboard, unless it is there already.

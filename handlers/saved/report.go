@@ -7,6 +7,7 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
+	"rollcall/service/message"
 	"rollcall/service/report"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
@@ -22,7 +23,7 @@ func (h *Handlers) ListReports(c echo.Context) (err error) {
 	if page.Reports, err = h.Reports.Search(ctx, page.Search); err != nil {
 		return err
 	}
-	if page.Failures, err = h.Reports.Failures(ctx); err != nil {
+	if page.Failures, err = h.Reports.FailureWords(ctx); err != nil {
 		return err
 	}
 	return pages.Render(c, http.StatusOK, view.Reports(&page))
@@ -65,11 +66,11 @@ func (h *Handlers) ReportRun(c echo.Context) error {
 
 // CopyReport saves a copy of a report, and leads to the copy.
 func (h *Handlers) CopyReport(c echo.Context) error {
-	copied, err := h.Reports.Copy(c.Request().Context(), handlers.Actor(c).String(), c.Param("id"))
+	copied, err := h.Reports.CopyIn(c.Request().Context(), handlers.Language(c), handlers.Actor(c).String(), c.Param("id"))
 	if err != nil {
 		return err
 	}
-	return h.RedirectWithNotice(c, paths.Report(copied.ID), nil, "This is the copy. It has no schedule and no share links.")
+	return h.RedirectWithNotice(c, paths.Report(copied.ID), nil, message.New("This is the copy. It has no schedule and no share links."))
 }
 
 // ConfirmDeleteReport asks before a report is deleted.
@@ -91,7 +92,7 @@ func (h *Handlers) DeleteReport(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.RedirectWithNotice(c, paths.Reports, nil, "Deleted "+title+".")
+	return h.RedirectWithNotice(c, paths.Reports, nil, message.New("Deleted %s.", title))
 }
 
 // loadReport loads the report that the path names, and the frame of a page about it.

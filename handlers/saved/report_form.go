@@ -9,6 +9,7 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
+	"rollcall/service/message"
 	"rollcall/service/report"
 	"rollcall/views/analysis"
 	"rollcall/views/layout"
@@ -20,7 +21,7 @@ import (
 func (h *Handlers) NewReport(c echo.Context) (err error) {
 	question := report.Definition{Analysis: c.QueryParam("analysis"), Params: c.QueryParam("params")}
 	if question.Analysis == "" {
-		return h.RedirectWithNotice(c, paths.Trend, nil, "Ask a question here or on any other page, and choose “Save as report”.")
+		return h.RedirectWithNotice(c, paths.Trend, nil, message.New("Ask a question here or on any other page, and choose “Save as report”."))
 	}
 	if _, err := question.Request(); err != nil {
 		return err
@@ -65,7 +66,7 @@ func (h *Handlers) SaveReport(c echo.Context) (err error) {
 		saved, mistake = h.Reports.Update(ctx, handlers.Actor(c).String(), id, page.Typed.Seen(), definition)
 	}
 	if mistake == nil {
-		return h.RedirectWithNotice(c, paths.Report(saved.ID), nil, "Saved.")
+		return h.RedirectWithNotice(c, paths.Report(saved.ID), nil, message.New("Saved."))
 	}
 	if page.Frame, err = h.Frame(c); err != nil {
 		return err

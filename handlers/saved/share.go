@@ -8,6 +8,7 @@ import (
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/service/report"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
@@ -84,7 +85,11 @@ func (h *Handlers) CreateLink(c echo.Context) error {
 	if err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.Share(page))
 	}
-	return h.RedirectWithNotice(c, paths.Share, view.SubjectParams(page.Subject), "Made a "+view.Liveness(link.Frozen)+" link. Copy it from the list.")
+	notice := message.New("Made a live link. Copy it from the list.")
+	if link.Frozen {
+		notice = message.New("Made a frozen link. Copy it from the list.")
+	}
+	return h.RedirectWithNotice(c, paths.Share, view.SubjectParams(page.Subject), notice)
 }
 
 // RevokeLink ends a link, and leads back to the list that it stood in.
@@ -94,5 +99,5 @@ func (h *Handlers) RevokeLink(c echo.Context) error {
 	if err != nil && fault.From(err).Code != fault.NotFound {
 		return err
 	}
-	return h.RedirectWithNotice(c, paths.Share, view.SubjectParams(subjectInURL(c)), "Revoked the link. It no longer opens.")
+	return h.RedirectWithNotice(c, paths.Share, view.SubjectParams(subjectInURL(c)), message.New("Revoked the link. It no longer opens."))
 }

@@ -18,7 +18,7 @@ import (
 	view "rollcall/views/saved"
 )
 
-// These handlers answer visitors, who have a link and no login. None reads the URL's parameters.
+// These handlers answer visitors, who have a link and no login. No parameter of the URL changes what is asked.
 
 const (
 	passCookie  = "rollcall_pass"
@@ -33,7 +33,7 @@ func keepPrivate(c echo.Context) {
 
 func (h *Handlers) newVisit(c echo.Context) *view.Visit {
 	keepPrivate(c)
-	return &view.Visit{Links: h.Links, Token: c.Param("token")}
+	return &view.Visit{Links: h.LinksFor(c), Token: c.Param("token")}
 }
 
 // openLink loads what the link in the path shows, and passes it to show. If the link needs a password that the
@@ -121,7 +121,7 @@ func (h *Handlers) Unlock(c echo.Context) error {
 func (h *Handlers) FailVisitor(c echo.Context, failure handlers.Failure) error {
 	keepPrivate(c)
 	if failure.Status == http.StatusNotFound {
-		return pages.Render(c, failure.Status, view.LinkGone(h.Links))
+		return pages.Render(c, failure.Status, view.LinkGone(h.LinksFor(c)))
 	}
-	return pages.Render(c, failure.Status, view.LinkFailed(h.Links, errors.Is(failure.Shown, stall.Err)))
+	return pages.Render(c, failure.Status, view.LinkFailed(h.LinksFor(c), errors.Is(failure.Shown, stall.Err)))
 }

@@ -21,7 +21,7 @@ func (h *Handlers) Activity(c echo.Context) error {
 		return fault.Invalid("page", "The log has no page %.40q; its pages are numbered from 1.", c.QueryParam("page"))
 	}
 	page := view.LogPage{Number: int(number)}
-	if page.Lines, err = h.Accounts.Activities(c.Request().Context(), (page.Number-1)*linesPerPage, linesPerPage+1); err != nil {
+	if page.Lines, err = h.Accounts.Lines(c.Request().Context(), (page.Number-1)*linesPerPage, linesPerPage+1); err != nil {
 		return err
 	}
 	if page.More = len(page.Lines) > linesPerPage; page.More {

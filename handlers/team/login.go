@@ -10,6 +10,7 @@ import (
 
 	"rollcall/handlers/pages"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
 	view "rollcall/views/team"
@@ -24,7 +25,7 @@ func (h *Handlers) ToLogin(c echo.Context) error {
 	}
 	unsent := pages.PostedForm(c).Unsent()
 	if unsent == nil {
-		return h.RedirectWithNotice(c, paths.Login, returnTo(h.referringPage(r)), "Your session had ended, so nothing was changed. Log in and try again.")
+		return h.RedirectWithNotice(c, paths.Login, returnTo(h.referringPage(r)), message.New("Your session had ended, so nothing was changed. Log in and try again."))
 	}
 	page := view.LoginPage{Form: layout.Form{Frame: h.BareFrame(c)}, Unsent: unsent, Ticket: issueTicket(c)}
 	ended := fault.New(fault.Unauthorized, "Your session has ended, so the form was not sent.")
@@ -104,5 +105,5 @@ func (h *Handlers) Logout(c echo.Context) error {
 		return err
 	}
 	withdrawTicket(c)
-	return h.RedirectWithNotice(c, paths.Login, nil, "You have logged out.")
+	return h.RedirectWithNotice(c, paths.Login, nil, message.New("You have logged out."))
 }

@@ -8,6 +8,7 @@ import (
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
 	view "rollcall/views/team"
@@ -41,7 +42,7 @@ func (h *Handlers) ChangePassword(c echo.Context) error {
 	if err := h.startSession(c, page.Actor.Name, typed.Password); err != nil {
 		return err
 	}
-	return h.RedirectWithNotice(c, paths.Password, nil, "Changed your password.")
+	return h.RedirectWithNotice(c, paths.Password, nil, message.New("Changed your password."))
 }
 
 func (h *Handlers) passwordPage(c echo.Context) (page layout.Form, err error) {

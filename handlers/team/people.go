@@ -8,6 +8,7 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
+	"rollcall/service/message"
 	"rollcall/views/paths"
 	view "rollcall/views/team"
 )
@@ -34,7 +35,7 @@ func (h *Handlers) AddPerson(c echo.Context) error {
 	if err := h.Acts.AddPerson(c.Request().Context(), page.Actor, typed.Name, typed.Role, typed.Password); err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.People(page))
 	}
-	return h.RedirectWithNotice(c, paths.People, nil, "Added "+typed.Name+".")
+	return h.RedirectWithNotice(c, paths.People, nil, message.Sense("person", "Added %s.", typed.Name))
 }
 
 func (h *Handlers) peoplePage(c echo.Context) (page *view.PeoplePage, err error) {
@@ -57,27 +58,27 @@ func (h *Handlers) Person(c echo.Context) error {
 
 // SetRole gives someone another role.
 func (h *Handlers) SetRole(c echo.Context) error {
-	return h.changePerson(c, func(ctx context.Context, typed view.Grant) (string, error) {
-		return "Changed the role of " + typed.Name + ".", h.Acts.SetRole(ctx, handlers.Actor(c), typed.Name, typed.Role)
+	return h.changePerson(c, func(ctx context.Context, typed view.Grant) (message.Message, error) {
+		return message.New("Changed the role of %s.", typed.Name), h.Acts.SetRole(ctx, handlers.Actor(c), typed.Name, typed.Role)
 	})
 }
 
 // SetPassword replaces a password that someone else has forgotten.
 func (h *Handlers) SetPassword(c echo.Context) error {
-	return h.changePerson(c, func(ctx context.Context, typed view.Grant) (string, error) {
-		return "Changed the password of " + typed.Name + ".", h.Acts.SetPassword(ctx, handlers.Actor(c), typed.Name, typed.Password)
+	return h.changePerson(c, func(ctx context.Context, typed view.Grant) (message.Message, error) {
+		return message.New("Changed the password of %s.", typed.Name), h.Acts.SetPassword(ctx, handlers.Actor(c), typed.Name, typed.Password)
 	})
 }
 
 // RemovePerson takes someone's login away.
 func (h *Handlers) RemovePerson(c echo.Context) error {
-	return h.changePerson(c, func(ctx context.Context, typed view.Grant) (string, error) {
-		return "Removed " + typed.Name + ".", h.Acts.RemovePerson(ctx, handlers.Actor(c), typed.Name)
+	return h.changePerson(c, func(ctx context.Context, typed view.Grant) (message.Message, error) {
+		return message.Sense("person", "Removed %s.", typed.Name), h.Acts.RemovePerson(ctx, handlers.Actor(c), typed.Name)
 	})
 }
 
 // changePerson applies a posted form to the person whom the URL names. change returns the notice to show if it worked.
-func (h *Handlers) changePerson(c echo.Context, change func(context.Context, view.Grant) (notice string, err error)) error {
+func (h *Handlers) changePerson(c echo.Context, change func(context.Context, view.Grant) (notice message.Message, err error)) error {
 	page, err := h.personPage(c)
 	if err != nil {
 		return err

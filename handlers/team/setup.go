@@ -8,6 +8,7 @@ import (
 
 	"rollcall/handlers/pages"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
 	view "rollcall/views/team"
@@ -53,7 +54,7 @@ func (h *Handlers) Setup(c echo.Context) error {
 	if err := h.startSession(c, typed.Name, typed.Password); err != nil {
 		return err
 	}
-	return h.RedirectWithNotice(c, paths.Home, nil, "You are the first admin. Add your team under People.")
+	return h.RedirectWithNotice(c, paths.Home, nil, message.New("You are the first admin. Add your team under People."))
 }
 
 func (h *Handlers) setupPage(c echo.Context, token string) (*view.SetupPage, error) {

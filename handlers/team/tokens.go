@@ -7,6 +7,7 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
+	"rollcall/service/message"
 	"rollcall/views/paths"
 	view "rollcall/views/team"
 )
@@ -69,5 +70,5 @@ func (h *Handlers) RemoveToken(c echo.Context) error {
 	if err := h.Acts.RemoveToken(c.Request().Context(), handlers.Actor(c), name); err != nil {
 		return err
 	}
-	return h.RedirectWithNotice(c, paths.Tokens, nil, "Removed the token "+name+".")
+	return h.RedirectWithNotice(c, paths.Tokens, nil, message.New("Removed the token %s.", name))
 }

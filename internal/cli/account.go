@@ -2,12 +2,12 @@ package cli
 
 import (
 	"context"
-	"strconv"
 	"time"
 
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/act"
+	"rollcall/service/message"
 	"rollcall/service/table"
 )
 
@@ -24,7 +24,7 @@ func (a *app) withAccounts(ctx context.Context, use func(*account.Accounts) erro
 }
 
 // changeAccounts makes a change to people or tokens, and says done if it worked.
-func (a *app) changeAccounts(ctx context.Context, done string, change func(*act.Acts) error) error {
+func (a *app) changeAccounts(ctx context.Context, done message.Message, change func(*act.Acts) error) error {
 	err := a.withStore(ctx, func(svc *service.Service) error { return change(actsOn(svc)) })
 	if err == nil {
 		a.say(done)
@@ -43,7 +43,7 @@ func (c *addAccountCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	return a.changeAccounts(ctx, "Added "+strconv.Quote(c.Name)+".", func(acts *act.Acts) error {
+	return a.changeAccounts(ctx, message.Sense("person", "Added %q.", c.Name), func(acts *act.Acts) error {
 		return acts.AddPerson(ctx, account.CommandLine, c.Name, c.Role, password)
 	})
 }
@@ -55,9 +55,9 @@ type peopleList struct {
 }
 
 func (l peopleList) Table() table.Table {
-	t := table.New("name", "role", "created")
+	t := table.Headed("name", "role", "created")
 	for _, p := range l.People {
-		t.Add(table.Text(p.Name), table.Text(string(p.Role)), table.Text(p.Created.Format(time.RFC3339)))
+		t.Add(table.Text(p.Name), table.Words(p.Role.Noun()), table.Text(p.Created.Format(time.RFC3339)))
 	}
 	return t
 }
@@ -82,7 +82,7 @@ func (c *passwordCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	return a.changeAccounts(ctx, "Changed the password of "+strconv.Quote(c.Name)+".", func(acts *act.Acts) error {
+	return a.changeAccounts(ctx, message.New("Changed the password of %q.", c.Name), func(acts *act.Acts) error {
 		return acts.SetPassword(ctx, account.CommandLine, c.Name, password)
 	})
 }
@@ -93,7 +93,7 @@ type roleCommand struct {
 }
 
 func (c *roleCommand) Run(ctx context.Context, a *app) error {
-	return a.changeAccounts(ctx, "Changed the role of "+strconv.Quote(c.Name)+".", func(acts *act.Acts) error {
+	return a.changeAccounts(ctx, message.New("Changed the role of %q.", c.Name), func(acts *act.Acts) error {
 		return acts.SetRole(ctx, account.CommandLine, c.Name, c.Role)
 	})
 }
@@ -103,7 +103,7 @@ type removeAccountCommand struct {
 }
 
 func (c *removeAccountCommand) Run(ctx context.Context, a *app) error {
-	return a.changeAccounts(ctx, "Removed "+strconv.Quote(c.Name)+".", func(acts *act.Acts) error {
+	return a.changeAccounts(ctx, message.Sense("person", "Removed %q.", c.Name), func(acts *act.Acts) error {
 		return acts.RemovePerson(ctx, account.CommandLine, c.Name)
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/alecthomas/kong"
 
 	"rollcall/service"
+	"rollcall/service/message"
 )
 
 // runner is a command that reads its flags and arguments into its own fields.
@@ -18,7 +19,7 @@ type runner interface {
 // analysisCommands adds a command for each analysis. Its flags are the fields of the request.
 func analysisCommands() (options []kong.Option) {
 	for _, analysis := range service.Analyses() {
-		group, before := "Analyses", "audience"
+		group, before := message.Phrase("Analyses"), "audience"
 		if analysis.NamesUsers {
 			group = "Users"
 		}

@@ -25,7 +25,7 @@ func (c *discoverCommand) Run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, func(svc *service.Service) error {
 		bar := progress{app: a}
 		defer bar.clear()
-		bar.start("Scanning keys", -1)
+		bar.start(message.Sense("progress", "Scanning keys"), -1)
 		found, err := svc.Discover(ctx, func(keys int64) { _ = bar.bar.Set64(keys) })
 		if err == nil && c.Accept {
 			err = actsOn(svc).Accept(ctx, account.CommandLine, found, !c.NoArchive, func(name string) func(int, int) { return bar.steps(archiving(name)) })
@@ -73,7 +73,9 @@ func attachLine(a service.Attachment) string {
 	return line + " " + quote(a.Name) + " " + quote(a.Pattern)
 }
 
-func archiving(name string) string { return "Archiving " + printable(name) }
+func archiving(name string) message.Message {
+	return message.Sense("progress", "Archiving %s", printable(name))
+}
 
 type attachCommand struct {
 	Name         string `arg:"" help:"What queries will call it."`
@@ -115,7 +117,7 @@ func (c *detachCommand) Run(ctx context.Context, a *app) error {
 			return err
 		}
 		if err = actsOn(svc).Detach(ctx, account.CommandLine, c.Name); err == nil {
-			a.say("Detached " + query.Quote(c.Name) + ". Its keys are untouched, and any archived days stay as an event.")
+			a.say(message.New("Detached %s. Its keys are untouched, and any archived days stay as an event.", query.Quote(c.Name)))
 		}
 		a.noteDependents(dependents, err)
 		return err

@@ -34,7 +34,7 @@ func (c *saveAudienceCommand) Run(ctx context.Context, a *app) error {
 		if err := svc.SaveAudience(ctx, service.Audience(*c)); err != nil {
 			return pointAt(url.Values{"query": {c.Query}}, err)
 		}
-		a.say("Saved " + query.Quote(c.Name) + ".")
+		a.say(message.Sense("audience", "Saved %s.", query.Quote(c.Name)))
 		a.note(dependents.Notes()...)
 		return nil
 	})
@@ -65,7 +65,7 @@ func (c *renameAudienceCommand) Run(ctx context.Context, a *app) error {
 		if err := actsOn(svc).RenameAudience(ctx, account.CommandLine, c.Name, c.To); err != nil {
 			return err
 		}
-		a.say(message.New("Renamed %s to %s, also in all that is saved and uses it.", query.Quote(c.Name), query.Quote(strings.TrimSpace(c.To))).String())
+		a.say(message.New("Renamed %s to %s, also in all that is saved and uses it.", query.Quote(c.Name), query.Quote(strings.TrimSpace(c.To))))
 		return nil
 	})
 }
@@ -84,7 +84,7 @@ func (c *removeAudienceCommand) Run(ctx context.Context, a *app) error {
 			return err
 		}
 		if err = actsOn(svc).DeleteAudience(ctx, account.CommandLine, c.Name); err == nil {
-			a.say("Removed " + query.Quote(c.Name) + ".")
+			a.say(message.Sense("audience", "Removed %s.", query.Quote(c.Name)))
 		}
 		a.noteDependents(dependents, err)
 		return err

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"io/fs"
 	"os"
@@ -23,7 +22,7 @@ func (c *backupCommand) Run(ctx context.Context, a *app) error {
 	write := func(out io.Writer) error {
 		return a.withStore(ctx, func(svc *service.Service) error {
 			bar := progress{app: a}
-			err := svc.Backup(ctx, out, bar.steps("Backing up"))
+			err := svc.Backup(ctx, out, bar.steps(message.Sense("progress", "Backing up")))
 			if bar.clear(); err != nil {
 				return err
 			}
@@ -97,7 +96,7 @@ func (a *app) restoreStream(ctx context.Context, stream io.Reader) error {
 	defer file.Close()
 	size, err := io.Copy(file, interruptible(ctx, stream))
 	if err != nil {
-		return fmt.Errorf("cannot copy the backup to a temporary file: %w", err)
+		return message.Errorf("cannot copy the backup to a temporary file: %w", err)
 	}
 	return a.restore(ctx, file, size)
 }
@@ -106,6 +105,6 @@ func (a *app) restore(ctx context.Context, file io.ReaderAt, size int64) error {
 	return a.withRedis(ctx, a.settings.config(), func(config service.Config) error {
 		bar := progress{app: a}
 		defer bar.clear()
-		return service.Restore(ctx, config, file, size, bar.steps("Restoring"))
+		return service.Restore(ctx, config, file, size, bar.steps(message.Sense("progress", "Restoring")))
 	})
 }

@@ -2,13 +2,12 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/dustin/go-humanize"
 
 	"rollcall/service"
+	"rollcall/service/message"
 )
 
 type checkCommand struct {
@@ -18,7 +17,7 @@ type checkCommand struct {
 func (c *checkCommand) Run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, func(svc *service.Service) error {
 		bar := progress{app: a}
-		result, err := svc.Check(ctx, !c.DryRun, bar.steps("Checking"))
+		result, err := svc.Check(ctx, !c.DryRun, bar.steps(message.Sense("progress", "Checking")))
 		bar.clear()
 		if err != nil {
 			return err
@@ -28,14 +27,14 @@ func (c *checkCommand) Run(ctx context.Context, a *app) error {
 				return err
 			}
 		}
-		a.say(fmt.Sprintf("Names checked: %s. Segments: %s. Text ids: %s. Problems found: %d.", humanize.Comma(int64(result.Names)),
+		a.say(message.New("Names checked: %s. Segments: %s. Text ids: %s. Problems found: %d.", humanize.Comma(int64(result.Names)),
 			humanize.Comma(int64(result.Segments)), humanize.Comma(int64(result.TextIDs)), len(result.Problems)))
 		switch {
 		case result.Sound():
 			return nil
 		case slices.ContainsFunc(result.Problems, func(p service.Problem) bool { return p.Repairable && !p.Repaired }):
-			return errors.New("the store has problems; without --dry-run, check repairs those that it can")
+			return message.Errorf("the store has problems; without --dry-run, check repairs those that it can")
 		}
-		return errors.New("the store has problems that cannot be repaired from what is left")
+		return message.Errorf("the store has problems that cannot be repaired from what is left")
 	})
 }

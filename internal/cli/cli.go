@@ -9,13 +9,15 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
 
+	"rollcall/locale"
 	"rollcall/service"
-	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // commands is the command line but for the analyses, which analysisCommands adds.
@@ -58,6 +60,8 @@ type app struct {
 	settings       settings
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	// language is that of all that is written for people.
+	language *locale.Language
 	// jsonLog, if a server has one, takes what would be said on stderr.
 	jsonLog *slog.Logger
 	// command is the name of the one that runs, such as "account list".
@@ -77,24 +81,26 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	context.AfterFunc(ctx, stop)
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, language: locale.English}
 	return a.report(ctx, a.run(service.OnTimezoneFixed(ctx, a.noteZone), args))
 }
 
 func (a *app) run(ctx context.Context, args []string) error {
 	dropEmptyVariables()
+	language, err := chooseLanguage(args)
+	if err != nil {
+		return err
+	}
+	a.language = language
 	var line commands
-	parser, err := a.newParser(ctx, &line)
+	parser, err := a.newParser(locale.With(ctx, language), &line)
 	if err != nil {
 		return err
 	}
 	answerShell(parser)
-	if len(args) == 0 || args[0] == "help" {
-		args = append(args[min(1, len(args)):], "--help")
-	}
-	parsed, err := parser.Parse(args)
+	parsed, err := parser.Parse(withHelpAsFlag(args))
 	if err != nil {
-		return fault.New(fault.InvalidInput, "%w (see %s --help)", err, commandOf(err))
+		return a.usageError(err)
 	}
 	a.settings = line.Settings
 	a.command = parsed.Selected().Path()
@@ -105,13 +111,26 @@ func (a *app) run(ctx context.Context, args []string) error {
 	return parsed.Run(a)
 }
 
+// withHelpAsFlag turns the command help, or the lack of any command, into --help. Only --lang may come before it.
+func withHelpAsFlag(args []string) []string {
+	first := 0
+	for _, n := langFlag(args); n > 0; _, n = langFlag(args[first:]) {
+		first += n
+	}
+	if first < len(args) && args[first] != "help" {
+		return args
+	}
+	return slices.Concat(args[:first], args[min(first+1, len(args)):], []string{"--help"})
+}
+
 func (a *app) newParser(ctx context.Context, line *commands) (*kong.Kong, error) {
 	return kong.New(line, append(analysisCommands(),
 		kong.Name("rollcall"),
-		kong.Description("Exact user analytics on Redis bitmaps. To look around, run: rollcall demo"),
+		kong.Description(message.Phrase("Exact user analytics on Redis bitmaps. To look around, run: rollcall demo")),
 		kong.Writers(a.stdout, a.stderr),
-		kong.Vars{"version": version(debug.ReadBuildInfo())},
+		kong.Vars{"version": a.language.Say(version(debug.ReadBuildInfo()))},
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true, FlagsLast: true, WrapUpperBound: 110}),
+		kong.Help(a.printHelp),
 		kong.PostBuild(addExamples),
 		kong.BindFor(ctx),
 	)...)
@@ -127,10 +146,14 @@ func commandsUnder(node *kong.Node) (all []*kong.Node) {
 
 func addExamples(parser *kong.Kong) error {
 	for _, command := range commandsUnder(parser.Model.Node) {
-		command.Detail = "Example:\n"
-		for example := range strings.SplitSeq(command.Tag.Get("example"), "\n") {
-			command.Detail += "\n\trollcall " + example
-		}
+		command.Detail = "Example:\n\n\t" + strings.Join(examplesOf(command), "\n\t")
 	}
 	return nil
+}
+
+func examplesOf(command *kong.Node) (lines []string) {
+	for example := range strings.SplitSeq(command.Tag.Get("example"), "\n") {
+		lines = append(lines, "rollcall "+example)
+	}
+	return lines
 }

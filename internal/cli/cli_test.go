@@ -12,13 +12,14 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"rollcall/locale"
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/table"
 )
 
 func testParser(t *testing.T) *kong.Kong {
-	parser, err := (&app{stdout: io.Discard, stderr: io.Discard}).newParser(t.Context(), new(commands))
+	parser, err := (&app{stdout: io.Discard, stderr: io.Discard, language: locale.English}).newParser(t.Context(), new(commands))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -90,6 +91,7 @@ func TestPasswordsAreHidden(t *testing.T) {
 		`open "rediss://ann:s@c r/t@db"`:                `open "rediss://***@db"`,
 		"redis+sentinel://db/m?db=1&password=s3cret&a=": "redis+sentinel://db/m?db=1&password=***&a=",
 		"use redis://, rediss:// or unix://":            "use redis://, rediss:// or unix://",
+		"无法打开“redis://db?password=s3”cret”：文件不存在":       "无法打开“redis://db?password=***”：文件不存在",
 		"write redis://:PASSWORD@host":                  "write redis://:PASSWORD@host",
 	} {
 		if got := hidePasswords(message); got != want {
@@ -134,10 +136,10 @@ func TestTheVersionNamesTheCommit(t *testing.T) {
 		Main:     debug.Module{Version: "v1.2.0"},
 		Settings: []debug.BuildSetting{{Key: "vcs.revision", Value: "0a1b2c"}, {Key: "vcs.modified", Value: "true"}},
 	}
-	if got := version(info, true); got != "rollcall v1.2.0, commit 0a1b2c with changes" {
+	if got := version(info, true).String(); got != "rollcall v1.2.0, commit 0a1b2c with changes" {
 		t.Error(got)
 	}
-	if got := version(nil, false); got != "rollcall (devel), commit unknown" {
+	if got := version(nil, false).String(); got != "rollcall (devel), commit unknown" {
 		t.Error(got)
 	}
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"strings"
 
 	"rollcall/service"
 	"rollcall/service/fault"
@@ -49,16 +48,28 @@ func (c *compareCommand) printCommands(a *app, result *service.KeyComparison) er
 				continue
 			}
 			if set.Verdict != service.Agrees {
-				a.note(message.New("%s is left alone: %s.", key.Key, strings.ReplaceAll(string(set.Verdict), "-", " ")))
+				a.note(leftAlone(key.Key, set.Verdict))
 			} else if command != "" {
 				if _, err := fmt.Fprintln(a.stdout, command); err != nil {
-					return fmt.Errorf("cannot write the result: %w", err)
+					return message.Errorf("cannot write the result: %w", err)
 				}
 			}
 		}
 	}
 	a.note(result.NoteMessages()...)
 	return nil
+}
+
+// leftAlone says why a key gets no command.
+func leftAlone(key string, verdict service.Verdict) message.Message {
+	switch verdict {
+	case service.NotCopied:
+		return message.New("%s is left alone: not copied.", key)
+	case service.Differs:
+		return message.New("%s is left alone: differs.", key)
+	default:
+		return message.New("%s is left alone: not over.", key)
+	}
 }
 
 // disagreement is an error if any set differs or was not copied, so that the command exits with 1, as diff does.
@@ -72,6 +83,6 @@ func disagreement(result *service.KeyComparison) error {
 	if len(differing) == 0 {
 		return nil
 	}
-	return fmt.Errorf("the counts do not agree for %s, beginning with %s; archive or copy the keys again, and keep those that still do not agree",
+	return message.Errorf("the counts do not agree for %s, beginning with %s; archive or copy the keys again, and keep those that still do not agree",
 		message.Count(len(differing), "set"), differing[0])
 }

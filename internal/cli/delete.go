@@ -2,11 +2,11 @@ package cli
 
 import (
 	"context"
-	"strings"
 
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/service/report"
 )
 
@@ -31,11 +31,11 @@ func (c *deleteCommand) Run(ctx context.Context, a *app) error {
 		}
 		what, err := c.deleteOrDescribe(ctx, svc)
 		if err == nil && c.Yes {
-			a.say("Deleted " + what + ".")
+			a.say(message.New("Deleted %s.", what))
 		}
 		a.noteDependents(dependents, err)
 		if err == nil && !c.Yes {
-			return errUnconfirmed("delete " + what)
+			return fault.New(fault.InvalidInput, "this would delete %s, for good; add --yes to go on", what)
 		}
 		return err
 	})
@@ -45,12 +45,12 @@ func (c *deleteCommand) Run(ctx context.Context, a *app) error {
 func (c *deleteCommand) whole() bool { return c.From == nil && c.To == nil }
 
 // deleteOrDescribe says in words what the command names, and with --yes deletes it.
-func (c *deleteCommand) deleteOrDescribe(ctx context.Context, svc *service.Service) (what string, err error) {
+func (c *deleteCommand) deleteOrDescribe(ctx context.Context, svc *service.Service) (what message.Message, err error) {
 	if c.whole() {
 		if c.Yes {
 			return actsOn(svc).Delete(ctx, account.CommandLine, c.Name)
 		}
-		return svc.DescribeDelete(ctx, c.Name)
+		return svc.DescribeDeleteWords(ctx, c.Name)
 	}
 	days := service.DayRange{Event: c.Name}
 	if c.From != nil {
@@ -62,11 +62,5 @@ func (c *deleteCommand) deleteOrDescribe(ctx context.Context, svc *service.Servi
 	if c.Yes {
 		return actsOn(svc).DeleteDays(ctx, account.CommandLine, days)
 	}
-	return svc.DescribeDeleteDays(ctx, days)
-}
-
-// errUnconfirmed refuses a command that lacks --yes, and says what it would have done.
-func errUnconfirmed(action string, more ...string) error {
-	lines := append([]string{"this would " + action + ", for good; add --yes to go on"}, more...)
-	return fault.New(fault.InvalidInput, "%s", strings.Join(lines, "\n"))
+	return svc.DescribeDeleteDaysWords(ctx, days)
 }

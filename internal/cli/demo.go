@@ -55,10 +55,10 @@ func (c *demoCommand) Run(ctx context.Context, a *app) (err error) {
 			return err
 		}
 		reports := report.New(svc)
-		if err := saveDemoReports(ctx, reports); err != nil {
+		if err := saveDemoReports(ctx, reports, a.language); err != nil {
 			return err
 		}
-		a.say("The demo has sample data in a store of its own, and keeps nothing. Stop it with Ctrl-C.")
+		a.say(message.New("The demo has sample data in a store of its own, and keeps nothing. Stop it with Ctrl-C."))
 		return a.serve(ctx, listener, web.Config{Service: svc, Reports: reports, Demo: true, AnyHost: c.AllowRemote, BaseURL: url.URL(c.Flags.BaseURL), Log: log})
 	})
 }

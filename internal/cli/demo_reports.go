@@ -2,37 +2,70 @@ package cli
 
 import (
 	"context"
-	"fmt"
+	"net/url"
 
+	"rollcall/locale"
+	"rollcall/service/message"
 	"rollcall/service/period"
+	"rollcall/service/query"
 	"rollcall/service/report"
 )
 
 const demoAuthor = "Rollcall"
 
-// demoReports are the tiles of the demo's dashboard, in order.
-var demoReports = []struct {
-	title, description, analysis, params string
-	wide                                 bool
-	schedule                             *report.Schedule
-}{
-	{"Active users", "Everyone who signed in.", "overview", "q=signin&from=today-29d", true, &report.Schedule{Every: period.Daily, At: "09:00"}},
-	{"New users who come back", "Sign-ins by the day since registering.", "retention", "start=register&return=signin&periods=14&from=today-29d", false, nil},
-	{"From product to order", "Shoppers of the last 30 days.", "funnel", "step=page:/product&step=page:/cart&step=order&window=7&from=today-29d", false, nil},
-	{"Sign-ins by channel", "One channel had a bad day yesterday.", "trend", "q=signin&by=channel&from=today-13d", true, nil},
-	{"Where new users come from", "Registrations of the last 30 days.", "breakdown", "q=register&by=channel&from=today-29d", false, nil},
-	{"Reading habit", "How often readers read in a month.", "stickiness", "q=read&from=today-29d", false, nil},
+// demoReport is a tile of the demo's dashboard.
+type demoReport struct {
+	title, description message.Message
+	analysis, params   string
+	wide               bool
+	schedule           *report.Schedule
+}
+
+// demoReports lists the tiles in order. They ask about the names that the sample data has in a language.
+func demoReports(language *locale.Language) []demoReport {
+	event := func(name message.Message) string { return url.QueryEscape(query.Quote(language.Say(name))) }
+	var (
+		register = event(message.Sense("sample name", "register"))
+		signin   = event(message.Sense("sample name", "signin"))
+		read     = event(message.Sense("sample name", "read"))
+		product  = event(message.Sense("sample name", "page:/product"))
+		cart     = event(message.Sense("sample name", "page:/cart"))
+		order    = event(message.Sense("sample name", "order"))
+		channel  = url.QueryEscape(language.Say(message.Sense("sample name", "channel")))
+	)
+	return []demoReport{{
+		title: message.Sense("sample report", "Active users"), description: message.New("Everyone who signed in."),
+		analysis: "overview", params: "q=" + signin + "&from=today-29d", wide: true, schedule: &report.Schedule{Every: period.Daily, At: "09:00"},
+	}, {
+		title: message.New("New users who come back"), description: message.New("Sign-ins by the day since registering."),
+		analysis: "retention", params: "start=" + register + "&return=" + signin + "&periods=14&from=today-29d",
+	}, {
+		title: message.New("From product to order"), description: message.New("Shoppers of the last 30 days."),
+		analysis: "funnel", params: "step=" + product + "&step=" + cart + "&step=" + order + "&window=7&from=today-29d",
+	}, {
+		title: message.New("Sign-ins by channel"), description: message.New("One channel had a bad day yesterday."),
+		analysis: "trend", params: "q=" + signin + "&by=" + channel + "&from=today-13d", wide: true,
+	}, {
+		title: message.New("Where new users come from"), description: message.New("Registrations of the last 30 days."),
+		analysis: "breakdown", params: "q=" + register + "&by=" + channel + "&from=today-29d",
+	}, {
+		title: message.New("Reading habit"), description: message.New("How often readers read in a month."),
+		analysis: "stickiness", params: "q=" + read + "&from=today-29d",
+	}}
 }
 
 // saveDemoReports gives the sample data some reports, and a dashboard of them.
-func saveDemoReports(ctx context.Context, reports *report.Reports) error {
-	layout := report.Layout{Heading: report.Heading{Title: "Morning check", Description: "Growth, retention and orders at a glance."}}
-	for _, r := range demoReports {
+func saveDemoReports(ctx context.Context, reports *report.Reports, language *locale.Language) error {
+	heading := func(title, description message.Message) report.Heading {
+		return report.Heading{Title: language.Say(title), Description: language.Say(description)}
+	}
+	layout := report.Layout{Heading: heading(message.New("Morning check"), message.New("Growth, retention and orders at a glance."))}
+	for _, r := range demoReports(language) {
 		saved, err := reports.Create(ctx, demoAuthor, report.Definition{
-			Heading: report.Heading{Title: r.title, Description: r.description}, Analysis: r.analysis, Params: r.params, Schedule: r.schedule,
+			Heading: heading(r.title, r.description), Analysis: r.analysis, Params: r.params, Schedule: r.schedule,
 		})
 		if err != nil {
-			return fmt.Errorf("saving the sample report %q: %w", r.title, err)
+			return message.Errorf("saving the sample report %q: %w", r.title, err)
 		}
 		layout.Tiles = append(layout.Tiles, report.Tile{Report: saved.ID, Wide: r.wide})
 	}

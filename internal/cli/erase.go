@@ -5,6 +5,7 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/account"
+	"rollcall/service/fault"
 	"rollcall/service/message"
 	"rollcall/service/query"
 )
@@ -20,20 +21,21 @@ func (c *eraseCommand) Run(ctx context.Context, a *app) error {
 		if err != nil {
 			return err
 		}
-		what := "the user " + query.Quote(id) + " from every stored event, tag and dimension"
+		user, limits := query.Quote(id), message.New(service.EraseLimits)
 		if !c.Yes {
-			return errUnconfirmed("erase "+what, service.EraseLimits)
+			return fault.New(fault.InvalidInput, "%s\n%s",
+				message.New("this would erase the user %s from every stored event, tag and dimension, for good; add --yes to go on", user), limits)
 		}
 		stored, err := actsOn(svc).Erase(ctx, account.CommandLine, id)
 		if err != nil {
 			return err
 		}
 		if stored {
-			a.say("Erased " + what + ".")
+			a.say(message.New("Erased the user %s from every stored event, tag and dimension.", user))
 		} else {
-			a.say("Nobody had the id " + query.Quote(id) + " in what Rollcall stores, so nothing was removed.")
+			a.say(message.New("Nobody had the id %s in what Rollcall stores, so nothing was removed.", user))
 		}
-		a.note(message.New(service.EraseLimits))
+		a.note(limits)
 		return nil
 	})
 }

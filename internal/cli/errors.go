@@ -27,7 +27,7 @@ func (a *app) report(ctx context.Context, err error) int {
 	case err == nil:
 		return exitDone
 	case ctx.Err() != nil:
-		a.say("rollcall: interrupted")
+		a.say(message.New("rollcall: interrupted"))
 		return exitFailed
 	case errors.Is(err, syscall.EPIPE) && fault.From(err).Code == fault.Internal:
 		return exitFailed // whoever read the output has left
@@ -35,8 +35,8 @@ func (a *app) report(ctx context.Context, err error) int {
 	if a.jsonLog != nil {
 		a.jsonLog.Error("failed", "error", err)
 	} else {
-		for line := range strings.SplitSeq("rollcall: "+a.errorText(err), "\n") {
-			a.say(hidePasswords(line))
+		for line := range strings.SplitSeq(a.language.Say(message.New("rollcall: %s", a.errorWords(err))), "\n") {
+			a.writeLine(hidePasswords(line))
 		}
 	}
 	if located, ok := errors.AsType[*queryError](err); ok {
@@ -66,23 +66,15 @@ func blamableFlags(line *kong.Context) []string {
 	return names
 }
 
-// errorText gives an error's text, and says which flag it is about where no caret shows it.
-func (a *app) errorText(err error) string {
+// errorWords gives what an error says, and which flag it is about where no caret shows it.
+func (a *app) errorWords(err error) message.Message {
 	said, cause := message.Of(err), fault.From(err)
 	if cause.Position > 0 || !slices.Contains(a.blamable, cause.Field) {
-		return said.String()
+		return said
 	}
 	flag := message.Flag(cause.Field)
 	if !said.Mentions(cause.Field) {
 		said = message.New("%s: %s", flag, said)
 	}
-	return said.In(message.Wording{Fields: map[string]string{cause.Field: flag.String()}})
-}
-
-// commandOf names the command whose help explains a usage error.
-func commandOf(err error) string {
-	if usage, ok := errors.AsType[*kong.ParseError](err); ok && usage.Context != nil && usage.Context.Selected() != nil {
-		return "rollcall " + usage.Context.Selected().Path()
-	}
-	return "rollcall"
+	return said.With(message.Wording{Fields: map[string]message.Message{cause.Field: message.Text(flag.String())}})
 }

@@ -34,7 +34,7 @@ func TestAnErrorIsReportedUnderItsFlag(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := (&app{blamable: blamableFlags(line)}).errorText(c.err); got != c.want {
+		if got := (&app{blamable: blamableFlags(line)}).errorWords(c.err).String(); got != c.want {
 			t.Errorf("%s says %q, want %q", c.line, got, c.want)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"rollcall/service"
+	"rollcall/service/message"
 )
 
 type generateCommand struct {
@@ -26,8 +27,10 @@ func (c *generateCommand) Run(ctx context.Context, a *app) error {
 	})
 }
 
+// generate writes sample data whose names are in the command's language.
 func (a *app) generate(ctx context.Context, svc *service.Service, request service.GenerateRequest) error {
 	bar := progress{app: a}
 	defer bar.clear()
-	return svc.Generate(ctx, request, bar.steps("Making sample data"))
+	request.Language = a.language
+	return svc.Generate(ctx, request, bar.steps(message.Sense("progress", "Making sample data")))
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/dustin/go-humanize"
 	"github.com/schollz/progressbar/v3"
@@ -38,8 +37,8 @@ func (c *importCommand) Run(ctx context.Context, a *app) error {
 			}
 		}
 		bar := progress{app: a}
-		bar.start("Reading", size, progressbar.OptionShowBytes(true))
-		summary, err := importer.Import(ctx, svc, new(progressbar.NewReader(file, bar.bar)), c.Options, bar.steps("Writing"))
+		bar.start(message.Sense("progress", "Reading"), size, progressbar.OptionShowBytes(true))
+		summary, err := importer.Import(ctx, svc, new(progressbar.NewReader(file, bar.bar)), c.Options, bar.steps(message.Sense("progress", "Writing")))
 		bar.clear()
 		if c.Options.SkipBadRows || c.Options.DryRun {
 			a.listBadRows(summary)
@@ -57,10 +56,10 @@ func (c *importCommand) Run(ctx context.Context, a *app) error {
 }
 
 func (a *app) listBadRows(summary *importer.Summary) {
-	for _, bad := range summary.BadRows {
-		a.say("Bad row: " + bad.Error())
+	for _, bad := range summary.BadRowMessages() {
+		a.say(message.New("Bad row: %s", bad))
 	}
 	if more := summary.Skipped - int64(len(summary.BadRows)); more > 0 {
-		a.say(fmt.Sprintf("Bad rows not listed: %s", humanize.Comma(more)))
+		a.say(message.New("Bad rows not listed: %s", humanize.Comma(more)))
 	}
 }

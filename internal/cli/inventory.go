@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"strconv"
 
 	"rollcall/service"
 	"rollcall/service/message"
@@ -19,7 +20,7 @@ func (c *inventoryCommand) Run(ctx context.Context, a *app) error {
 		}
 		notes := page.NoteMessages()
 		if page.Next != nil {
-			notes = append(notes, message.New("There are %d names in all. Go on with --after %q.", page.Total, *page.Next))
+			notes = append(notes, message.New("There are %d names in all. Go on with --after %s.", page.Total, strconv.Quote(*page.Next)))
 		}
 		return a.printAnswer(c.Request, page, notes)
 	})

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 const defaultAddress = "127.0.0.1:8080"
@@ -40,7 +41,7 @@ func listen(typed string, loopbackOnly bool) (net.Listener, error) {
 	}
 	listener, err := net.Listen("tcp", address)
 	if call, ok := errors.AsType[*os.SyscallError](err); ok {
-		return nil, fmt.Errorf("cannot listen on %s: %w; choose another port with --listen", address, call.Err)
+		return nil, message.Errorf("cannot listen on %s: %w; choose another port with --listen", address, call.Err)
 	}
 	return listener, err
 }
@@ -63,10 +64,10 @@ var plainPath = regexp.MustCompile(`^[\w./~-]*$`)
 func (b *baseURL) UnmarshalText(text []byte) error {
 	u, err := url.Parse(string(text))
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil || u.RawQuery != "" || u.Fragment != "" {
-		return errors.New("it must be the address that people open, such as https://example.com/rollcall, with no password, ? or #")
+		return message.Errorf("it must be the address that people open, such as https://example.com/rollcall, with no password, ? or #")
 	}
 	if !plainPath.MatchString(u.Path) {
-		return fmt.Errorf("the path %q may have only letters, digits and / - _ . ~", u.Path)
+		return message.Errorf("the path %q may have only letters, digits and / - _ . ~", u.Path)
 	}
 	usualPort := ":80"
 	if u.Scheme == "https" {
@@ -85,7 +86,7 @@ func (n *network) UnmarshalText(text []byte) error {
 		prefix, err = ip.Prefix(ip.BitLen())
 	}
 	if err != nil {
-		return fmt.Errorf("%q is not an IP address or a range such as 10.0.0.0/8", text)
+		return message.Errorf("%q is not an IP address or a range such as 10.0.0.0/8", text)
 	}
 	*n = network(prefix)
 	return nil

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"strconv"
 
 	"rollcall/service"
 	"rollcall/service/account"
@@ -38,7 +39,7 @@ func (c *membersCommand) page(ctx context.Context, a *app, svc *service.Service)
 	}
 	notes := page.NoteMessages()
 	if page.Next != nil {
-		notes = append(notes, message.New("There are more. Go on with --after %q, or get them all with --format txt.", *page.Next))
+		notes = append(notes, message.New("There are more. Go on with --after %s, or get them all with --format txt.", strconv.Quote(*page.Next)))
 	}
 	return a.print(page, notes)
 }
@@ -48,7 +49,7 @@ func (c *membersCommand) export(ctx context.Context, a *app, svc *service.Servic
 	if err != nil {
 		return err
 	}
-	if err := export.Write(ctx, a.textOutput()); err != nil {
+	if err := export.WriteIn(ctx, a.textOutput(), a.language); err != nil {
 		return err
 	}
 	notes := export.NoteMessages()

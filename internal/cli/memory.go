@@ -22,8 +22,8 @@ func (c *memoryCommand) Run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, func(svc *service.Service) error {
 		bar := progress{app: a}
 		result, err := svc.AuditMemory(ctx, c.Request, func(done, total int) {
-			if done > 0 && bar.label == "" {
-				bar.start("Measuring keys", int64(cmp.Or(total, -1)))
+			if done > 0 && bar.label.IsZero() {
+				bar.start(message.Sense("progress", "Measuring keys"), int64(cmp.Or(total, -1)))
 			}
 			if total > 0 {
 				done = min(done, total-1) // the keys that are shown are still to be read
@@ -43,8 +43,8 @@ func (c *memoryCommand) Run(ctx context.Context, a *app) error {
 		if a.settings.Format != "table" {
 			return a.printAnswer(c.Request, result, notes)
 		}
-		if _, err := auditText(result).WriteTo(a.textOutput()); err != nil {
-			return fmt.Errorf("cannot write the result: %w", err)
+		if _, err := a.auditText(result).WriteTo(a.textOutput()); err != nil {
+			return message.Errorf("cannot write the result: %w", err)
 		}
 		a.note(notes...)
 		return nil
@@ -52,59 +52,68 @@ func (c *memoryCommand) Run(ctx context.Context, a *app) error {
 }
 
 // auditText is the servers, the findings, the families and the largest keys. A buffer cannot fail to be written.
-func auditText(result *service.MemoryResult) *bytes.Buffer {
+func (a *app) auditText(result *service.MemoryResult) *bytes.Buffer {
 	var out bytes.Buffer
-	_ = writeTable(&out, result.ServerTable())
+	_ = writeTable(&out, result.ServerTable().In(a.language))
 	for i, f := range result.Findings {
 		out.WriteString("\n")
-		for _, line := range findingLines(result, f, result.SameSteps(i)) {
+		for _, line := range a.findingLines(result, f, result.SameSteps(i)) {
 			out.WriteString(printable(line) + "\n")
 		}
 	}
 	for _, t := range []table.Table{result.Table(), keyTable(result.Largest)} {
 		if len(t.Rows) > 0 {
 			out.WriteString("\n")
-			_ = writeTable(&out, t)
+			_ = writeTable(&out, t.In(a.language))
 		}
 	}
 	return &out
 }
 
 // findingLines has each command on a line of its own, to be copied whole. sameAs is a key above whose steps serve too.
-func findingLines(audit *service.MemoryResult, f service.Finding, sameAs string) []string {
-	say := func(text string) string { return audit.MessageOf(text).String() }
-	title := f.Kind + " in the " + f.Server
-	if f.Key != "" {
-		title += fmt.Sprintf(": %s, %s at stake", f.Key, table.Bytes(f.Bytes))
-	}
+func (a *app) findingLines(audit *service.MemoryResult, f service.Finding, sameAs string) []string {
+	indented := func(words message.Message) string { return "  " + a.language.Say(words) }
+	lines := []string{a.language.Say(findingTitle(f))}
 	r := f.Remedy
 	if r == nil {
-		return []string{title, "  " + say(f.Message)}
+		return append(lines, indented(audit.MessageOf(f.Message)))
 	}
-	lines, direct := []string{title, "  " + say(r.Summary)}, say(r.Direct.Text)
-	if len(r.Steps) > 0 {
-		direct = "There is a shortcut for this key alone, without a copy. " + direct
-	}
+	lines = append(lines, indented(audit.MessageOf(r.Summary)))
 	if sameAs != "" {
-		lines = append(lines, "  To lose nobody, follow the steps for "+sameAs+" above, which cover this key too.")
+		lines = append(lines, indented(message.New("To lose nobody, follow the steps for %s above, which cover this key too.", sameAs)))
 	} else {
 		for i, step := range r.Steps {
-			lines = append(lines, fmt.Sprintf("  %d. %s", i+1, say(step.Text)), "     "+step.Command)
+			lines = append(lines, fmt.Sprintf("  %d. %s", i+1, a.language.Say(audit.MessageOf(step.Text))), "     "+step.Command)
 		}
 	}
-	lines = append(lines, "  "+direct, "     "+r.Direct.Command)
+	direct := audit.MessageOf(r.Direct.Text)
+	if len(r.Steps) > 0 {
+		direct = message.Paragraph(message.New("There is a shortcut for this key alone, without a copy."), direct)
+	}
+	lines = append(lines, indented(direct), "     "+r.Direct.Command)
 	for _, note := range r.Notes {
-		lines = append(lines, "  Note: "+say(note))
+		lines = append(lines, indented(message.New("Note: %s", audit.MessageOf(note))))
 	}
 	return lines
 }
 
+func findingTitle(f service.Finding) message.Message {
+	title := message.Sense("finding", "%s in the store", f.KindWords())
+	if f.Server == "source" {
+		title = message.Sense("finding", "%s in the source", f.KindWords())
+	}
+	if f.Key == "" {
+		return title
+	}
+	return message.New("%s: %s, %s at stake", title, f.Key, table.Bytes(f.Bytes))
+}
+
 func keyTable(keys []service.KeyUse) table.Table {
-	t := table.New("largest keys", "type", "bytes", "ttl", "members", "highest offset", "density", "where its bits lie")
+	t := table.Headed("largest keys", "type", "bytes", "ttl", "members", "highest offset", "density", "where its bits lie")
 	for _, k := range keys {
 		ttl := table.Maybe(func(seconds int64) table.Cell {
 			if seconds < 0 {
-				return table.Text("none")
+				return table.Words(message.Sense("time to live", "none"))
 			}
 			return table.Text((time.Duration(seconds) * time.Second).String())
 		}, k.TTL)

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"rollcall/internal/xlsx"
+	"rollcall/locale"
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/message"
@@ -37,11 +38,8 @@ func (a *app) checkFormat() error {
 
 // print writes a result to standard output in the chosen form, and its notes to standard error.
 func (a *app) print(result tabular, notes []message.Message) error {
-	about := table.New("item", "value")
-	about.Add(table.Text("command"), table.Text(a.command))
-	for _, note := range notes {
-		about.Add(table.Text("note"), table.Text(note.String()))
-	}
+	about := table.Headed("item", "value")
+	about.Add(table.Words(message.Sense("about", "command")), table.Text(a.command))
 	return a.printAbout(result, notes, about)
 }
 
@@ -49,13 +47,10 @@ func (a *app) print(result tabular, notes []message.Message) error {
 func (a *app) printAnswer(request service.Request, result service.Result, notes []message.Message) error {
 	outcome := result.Summary()
 	outcome.Notes = nil
-	for _, note := range notes {
-		outcome.Notes = append(outcome.Notes, note.String())
-	}
 	return a.printAbout(result, notes, outcome.About(a.command, service.Params(request)))
 }
 
-// printAbout gives a workbook about as its second sheet.
+// printAbout gives a workbook about, followed by the notes, as its second sheet.
 func (a *app) printAbout(result tabular, notes []message.Message, about table.Table) error {
 	var out bytes.Buffer
 	var err error
@@ -64,19 +59,22 @@ func (a *app) printAbout(result tabular, notes []message.Message, about table.Ta
 		encoder := json.NewEncoder(&out)
 		encoder.SetEscapeHTML(false)
 		encoder.SetIndent("", "  ")
-		err = encoder.Encode(result)
+		err = encoder.Encode(locale.Reworded(a.language, result))
 	case "csv":
-		err = result.Table().WriteCSV(&out)
+		err = result.Table().In(a.language).WriteCSV(&out)
 	case "xlsx":
-		err = xlsx.Write(&out, a.command, result.Table(), about)
+		for _, note := range notes {
+			about.Add(table.Words(message.Sense("about", "note")), table.Words(note))
+		}
+		err = xlsx.Write(&out, a.command, a.language.Say(xlsx.AboutName), result.Table().In(a.language), about.In(a.language))
 	default:
-		err = writeTable(&out, result.Table())
+		err = writeTable(&out, result.Table().In(a.language))
 	}
 	if err != nil {
 		return err
 	}
 	if _, err := out.WriteTo(a.textOutput()); err != nil {
-		return fmt.Errorf("cannot write the result: %w", err)
+		return message.Errorf("cannot write the result: %w", err)
 	}
 	a.note(notes...)
 	return nil
@@ -87,7 +85,7 @@ func (a *app) note(notes ...message.Message) {
 		if a.jsonLog == nil { // a log line is marked as a note already
 			note = message.New("Note: %s", note)
 		}
-		a.say(note.String())
+		a.say(note)
 	}
 }
 
@@ -117,12 +115,17 @@ func (p *printableLines) Write(text []byte) (int, error) {
 	return len(text), err
 }
 
-// say writes a line to standard error, where a failure has nowhere to be reported.
-func (a *app) say(line string) {
+// say writes a line to standard error in the reader's language, or to a JSON log in English.
+func (a *app) say(line message.Message) {
 	if a.jsonLog != nil {
-		a.jsonLog.Warn("note", "text", line)
+		a.jsonLog.Warn("note", "text", line.String())
 		return
 	}
+	a.writeLine(a.language.Say(line))
+}
+
+// writeLine writes to standard error, where a failure has nowhere to be reported.
+func (a *app) writeLine(line string) {
 	_, _ = fmt.Fprintln(a.stderr, printable(line))
 }
 

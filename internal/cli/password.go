@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"golang.org/x/term"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // passwordFlag gets a password without putting it among the arguments, which other processes can see.
@@ -24,7 +24,7 @@ const maxPasswordLine = 1000
 
 func (f passwordFlag) read(ctx context.Context, a *app) (string, error) {
 	if terminal, ok := a.stdin.(*os.File); ok && isTerminal(terminal) {
-		return askPassword(ctx, terminal, a.stderr)
+		return a.askPassword(ctx, terminal)
 	}
 	if !f.PasswordStdin {
 		return "", fault.New(fault.InvalidInput, "there is no terminal at which to ask for the password; pipe it in with --password-stdin")
@@ -37,7 +37,7 @@ func (f passwordFlag) read(ctx context.Context, a *app) (string, error) {
 }
 
 // askPassword asks twice, without echo. In raw mode Ctrl-C ends the line, so the terminal is always restored.
-func askPassword(ctx context.Context, in *os.File, out io.Writer) (string, error) {
+func (a *app) askPassword(ctx context.Context, in *os.File) (string, error) {
 	before, err := term.MakeRaw(int(in.Fd()))
 	if err != nil {
 		return "", err
@@ -48,11 +48,11 @@ func askPassword(ctx context.Context, in *os.File, out io.Writer) (string, error
 	terminal := term.NewTerminal(struct {
 		io.Reader
 		io.Writer
-	}{in, out}, "")
+	}{in, a.stderr}, "")
 	var typed [2]string
-	for i, prompt := range []string{"Password: ", "Once more: "} {
-		if typed[i], err = terminal.ReadPassword(prompt); err != nil {
-			return "", fmt.Errorf("no password was typed: %w", err)
+	for i, prompt := range []message.Message{message.Sense("prompt", "Password: "), message.Sense("prompt", "Once more: ")} {
+		if typed[i], err = terminal.ReadPassword(a.language.Say(prompt)); err != nil {
+			return "", message.Errorf("no password was typed: %w", err)
 		}
 	}
 	if typed[0] != typed[1] {

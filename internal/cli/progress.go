@@ -4,24 +4,26 @@ import (
 	"time"
 
 	"github.com/schollz/progressbar/v3"
+
+	"rollcall/service/message"
 )
 
 // progress is one bar at a time on standard error, drawn only on a terminal.
 // Its methods ignore errors of drawing, which must not fail the work.
 type progress struct {
 	app   *app
-	label string
+	label message.Message
 	bar   *progressbar.ProgressBar
 }
 
 // start replaces the bar. A total of -1 is not known.
-func (p *progress) start(label string, total int64, options ...progressbar.Option) {
+func (p *progress) start(label message.Message, total int64, options ...progressbar.Option) {
 	p.clear()
 	p.label = label
 	p.bar = progressbar.NewOptions64(total, append(options,
 		progressbar.OptionSetVisibility(isTerminal(p.app.stderr)),
 		progressbar.OptionSetWriter(p.app.stderr),
-		progressbar.OptionSetDescription(label),
+		progressbar.OptionSetDescription(p.app.language.Say(label)),
 		progressbar.OptionSetWidth(30),
 		progressbar.OptionThrottle(100*time.Millisecond),
 		progressbar.OptionSetSpinnerChangeInterval(0),
@@ -30,9 +32,9 @@ func (p *progress) start(label string, total int64, options ...progressbar.Optio
 }
 
 // steps gives the callback that the service reports its work to.
-func (p *progress) steps(label string) func(done, total int) {
+func (p *progress) steps(label message.Message) func(done, total int) {
 	return func(done, total int) {
-		if p.label != label {
+		if !p.label.Equal(label) {
 			p.start(label, int64(max(total, 1)))
 		}
 		_ = p.bar.Set(done)
@@ -42,6 +44,6 @@ func (p *progress) steps(label string) func(done, total int) {
 func (p *progress) clear() {
 	if p.bar != nil {
 		_ = p.bar.Finish()
-		p.bar, p.label = nil, ""
+		p.bar, p.label = nil, message.Message{}
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"sync"
 
 	"rollcall/internal/heap"
+	"rollcall/locale"
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/message"
@@ -76,7 +77,7 @@ func (a *app) setupOffer(ctx context.Context, accounts *account.Accounts, root s
 	case err != nil:
 		a.note(message.New("the link that creates the first admin cannot be made: %s", err))
 	case token != "":
-		return "There is no admin yet. To create one, open " + root + paths.Setup + "?token=" + token + "\n"
+		return a.language.Say(message.New("There is no admin yet. To create one, open %s", root+paths.Setup+"?token="+token)) + "\n"
 	}
 	return ""
 }
@@ -88,13 +89,17 @@ func (a *app) serve(ctx context.Context, listener net.Listener, config web.Confi
 	if config.Accounts != nil {
 		offer = a.setupOffer(ctx, config.Accounts, cmp.Or(config.BaseURL.String(), localURL(listener)))
 	}
-	if _, err := fmt.Fprintf(a.stdout, "Rollcall is ready at %s\n%s", localURL(listener), offer); err != nil {
+	home := localURL(listener)
+	if config.Demo && a.language != locale.English { // its pages open in the language of its data
+		home += "/?" + locale.Param + "=" + a.language.Tag.String()
+	}
+	if _, err := fmt.Fprintf(a.stdout, "%s\n%s", a.language.Say(message.New("Rollcall is ready at %s", home)), offer); err != nil {
 		return err
 	}
-	config.Log.Info("serving", "address", listener.Addr().String(), "version", version(debug.ReadBuildInfo()))
+	config.Log.Info("serving", "address", listener.Addr().String(), "version", version(debug.ReadBuildInfo()).String())
 	var background sync.WaitGroup
 	defer background.Wait()
-	ctx, stop := context.WithCancel(ctx)
+	ctx, stop := context.WithCancel(locale.With(ctx, locale.English)) // each request chooses its own language
 	defer stop()
 	background.Go(func() { heap.Fit(ctx, int64(config.Service.CacheUse().Limit)) })
 	background.Go(func() {

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"fmt"
 	"math"
 	"os"
 	"strconv"
@@ -10,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"rollcall/service"
+	"rollcall/service/message"
 )
 
 // settings is the flags that every command takes. The service applies their defaults.
@@ -20,6 +20,8 @@ type settings struct {
 	Timezone string `env:"ROLLCALL_TIMEZONE" placeholder:"NAME" help:"Where a day begins, such as Asia/Shanghai; fixed once a day is stored. Default: this machine's zone, if its name is certain."`
 	IDs      string `name:"ids" env:"ROLLCALL_IDS" placeholder:"auto|text" help:"text keeps numeric ids in the dictionary too; fixed by the first write. Default: auto."`
 	Format   string `env:"ROLLCALL_FORMAT" enum:"table,json,csv,xlsx,txt,redis,bitset,roaring" default:"table" placeholder:"table|json|csv|xlsx" help:"The form of a result; members also takes txt, redis, bitset and roaring. Default: table."`
+	// Lang is here for the help and the parser. Its value is needed before a line is parsed, so chooseLanguage reads it.
+	Lang string `env:"ROLLCALL_LANG" placeholder:"TAG" help:"The language of results, messages, help and sample data, such as zh-CN. Default: en."`
 
 	Source     string   `env:"ROLLCALL_SOURCE" placeholder:"URL" help:"The Redis that holds attached keys, which is only read. Default: the store."`
 	SourceRate byteSize `env:"ROLLCALL_SOURCE_RATE" placeholder:"SIZE" help:"The most bytes a second that are read from the source. Default: no limit."`
@@ -44,7 +46,7 @@ type byteSize int64
 func (b *byteSize) UnmarshalText(text []byte) error {
 	size, err := humanize.ParseBytes(string(text))
 	if err != nil || size == 0 || size > math.MaxInt64 {
-		return fmt.Errorf("%q is not a size above zero, such as 512MB or 2GB", text)
+		return message.Errorf("%q is not a size above zero, such as 512MB or 2GB", text)
 	}
 	*b = byteSize(size)
 	return nil
@@ -56,7 +58,7 @@ type limit int
 func (l *limit) UnmarshalText(text []byte) error {
 	n, err := strconv.Atoi(string(text))
 	if err != nil || n < 1 {
-		return fmt.Errorf("%q is not a whole number above zero", text)
+		return message.Errorf("%q is not a whole number above zero", text)
 	}
 	*l = limit(n)
 	return nil

@@ -66,7 +66,7 @@ func (a *app) noteZone(name string) {
 	if isTerminal(a.stderr) {
 		_, _ = fmt.Fprint(a.stderr, "\r\x1b[K") // a progress bar may be on the line
 	}
-	a.note(message.New("the store's time zone is now %s, for good.", name))
+	a.note(message.New("the store's time zone is now %s, for good.", message.Zone(name)))
 }
 
 // actsOn returns the acts on a store. Commands do them as account.CommandLine.

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"io"
 	"os"
 	"strings"
@@ -71,7 +70,7 @@ func (a *app) editTag(ctx context.Context, ids []string, list service.TagList) (
 		if err != nil {
 			return err
 		}
-		a.say(result.Sentence)
+		a.say(result.SentenceWords())
 		return nil
 	})
 }
@@ -82,7 +81,7 @@ func (a *app) readIDs() ([]service.UserID, error) {
 	}
 	text, err := io.ReadAll(io.LimitReader(a.stdin, maxListBytes+1))
 	if err != nil {
-		return nil, fmt.Errorf("cannot read standard input: %w", err)
+		return nil, message.Errorf("cannot read standard input: %w", err)
 	}
 	if len(text) > maxListBytes {
 		return nil, fault.New(fault.TooLarge, "the list is larger than %s; load it with rollcall import --tag", humanize.Bytes(maxListBytes))
@@ -105,7 +104,7 @@ func (c *saveTagCommand) Run(ctx context.Context, a *app) error {
 		if err != nil {
 			return pointAt(service.Params(&members), err)
 		}
-		a.say(message.New("Saved %s as %s.", message.Count(count, "user"), query.Quote(strings.TrimSpace(c.Name))).String())
+		a.say(message.New("Saved %s as %s.", message.Count(count, "user"), query.Quote(strings.TrimSpace(c.Name))))
 		return nil
 	})
 }

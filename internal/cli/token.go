@@ -3,13 +3,13 @@ package cli
 import (
 	"context"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/act"
+	"rollcall/service/message"
 	"rollcall/service/table"
 )
 
@@ -41,9 +41,9 @@ type tokenList struct {
 }
 
 func (l tokenList) Table() table.Table {
-	t := table.New("name", "role", "created")
+	t := table.Headed("name", "role", "created")
 	for _, token := range l.Tokens {
-		t.Add(table.Text(token.Name), table.Text(string(token.Role)), table.Text(token.Created.Format(time.RFC3339)))
+		t.Add(table.Text(token.Name), table.Words(token.Role.Noun()), table.Text(token.Created.Format(time.RFC3339)))
 	}
 	return t
 }
@@ -64,7 +64,7 @@ type removeTokenCommand struct {
 
 func (c *removeTokenCommand) Run(ctx context.Context, a *app) error {
 	name := strings.TrimSpace(c.Name)
-	return a.changeAccounts(ctx, "Removed the token "+strconv.Quote(name)+".", func(acts *act.Acts) error {
+	return a.changeAccounts(ctx, message.New("Removed the token %q.", name), func(acts *act.Acts) error {
 		return acts.RemoveToken(ctx, account.CommandLine, name)
 	})
 }

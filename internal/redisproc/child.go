@@ -3,7 +3,6 @@ package redisproc
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +10,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"rollcall/service/message"
 )
 
 const (
@@ -52,12 +53,12 @@ func spawn(ctx context.Context, cmd *exec.Cmd, socket string) (*child, error) {
 		}
 	}()
 	if err := <-started; err != nil {
-		return nil, fmt.Errorf("cannot start the Redis server: %w", err)
+		return nil, message.Errorf("cannot start the Redis server: %w", err)
 	}
 
 	err = awaitReady(ctx, socket, c.alive)
 	if errors.Is(err, errExited) {
-		return nil, fmt.Errorf("%s stopped as it started (%v); its log ends:\n%s",
+		return nil, message.Errorf("%s stopped as it started (%v); its log ends:\n%s",
 			filepath.Base(cmd.Path), cmd.ProcessState, logTail(cmd.Dir))
 	}
 	if err != nil {

@@ -4,25 +4,26 @@ package redisproc
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"time"
+
+	"rollcall/service/message"
 )
 
 // recently is how long a server's death explains the failures of its clients, which go on while its replacement loads.
 const recently = time.Minute
 
-// diskTrouble says that the disk of dir is full if that has stopped its server, and is otherwise "".
+// diskTrouble says that the disk of dir is full if that has stopped its server, and otherwise says nothing.
 // The log lies on the same disk, and so may lack the server's last words; but then the disk takes nothing from us either.
-func diskTrouble(dir string) string {
+func diskTrouble(dir string) message.Message {
 	// In this order, since a restart renames the first to the second.
 	if diedWriting(filepath.Join(dir, logName)) || diedWriting(filepath.Join(dir, logName+".old")) || takesNothing(dir) {
-		return fmt.Sprintf("the disk of %s is full or failing, which stops the private Redis server at a write; make room there", dir)
+		return message.New("the disk of %s is full or failing, which stops the private Redis server at a write; make room there", dir)
 	}
-	return ""
+	return message.Message{}
 }
 
 func diedWriting(logPath string) bool {
@@ -50,10 +51,10 @@ func explainStart(dir string, err error) error {
 	case err == nil:
 		return nil
 	case strings.Contains(err.Error(), "Can't handle RDB format version"):
-		return fmt.Errorf("%s was written by a newer Redis than the one on PATH, which cannot read it; put the newer one back. "+
+		return message.Errorf("%s was written by a newer Redis than the one on PATH, which cannot read it; put the newer one back. "+
 			"To change servers, use rollcall backup with the one and rollcall restore with the other. %w", dir, err)
 	case takesNothing(dir):
-		return fmt.Errorf("the disk of %s is full; make room there. %w", dir, err)
+		return message.Errorf("the disk of %s is full; make room there. %w", dir, err)
 	}
 	return err
 }

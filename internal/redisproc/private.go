@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"os/exec"
 	"os/signal"
@@ -17,6 +16,8 @@ import (
 	"time"
 
 	"github.com/gofrs/flock"
+
+	"rollcall/service/message"
 )
 
 // Commands agree through file locks, which the kernel frees when their holder
@@ -55,7 +56,7 @@ func Private(ctx context.Context, dataDir string, restarted func(error)) (*Serve
 		err = os.Chmod(dir, 0o700)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot use the data directory: %w", err)
+		return nil, message.Errorf("cannot use the data directory: %w", err)
 	}
 	p := &private{dir: dir, users: flock.New(filepath.Join(dir, usersLock))}
 	if err := p.alone(ctx, p.join); err != nil {
@@ -70,7 +71,7 @@ func Private(ctx context.Context, dataDir string, restarted func(error)) (*Serve
 		guard.Wait()
 		return p.alone(ctx, p.leave)
 	})
-	server.diagnose = func() string { return diskTrouble(dir) }
+	server.diagnose = func() message.Message { return diskTrouble(dir) }
 	return server, nil
 }
 
@@ -138,7 +139,7 @@ func (p *private) adopt(ctx context.Context) error {
 	}
 	socket, err := os.ReadFile(p.path(socketNote))
 	if err != nil {
-		return fmt.Errorf("cannot find the running Redis server: %w", err)
+		return message.Errorf("cannot find the running Redis server: %w", err)
 	}
 	p.socket = string(socket)
 	return awaitReady(ctx, p.socket, p.running)
@@ -163,7 +164,7 @@ func (p *private) start(ctx context.Context) error {
 	}
 	defer func() { _ = life.Close() }()
 	if err := syscall.Flock(int(life.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); err != nil {
-		return fmt.Errorf("cannot lock %s: %w", life.Name(), err)
+		return message.Errorf("cannot lock %s: %w", life.Name(), err)
 	}
 
 	// A replacement listens where its clients will look for it.
@@ -213,13 +214,13 @@ func (p *private) shutDown(ctx context.Context) error {
 	// A server that obeys syncs its file and hangs up without a reply.
 	reply, _ := ask(ctx, p.socket, "SHUTDOWN")
 	if refusal, refused := strings.CutPrefix(reply, "-"); refused {
-		return fmt.Errorf("the Redis server would not stop (%s); its log ends:\n%s", refusal, logTail(p.dir))
+		return message.Errorf("the Redis server would not stop (%s); its log ends:\n%s", refusal, logTail(p.dir))
 	}
 	ctx, cancel := context.WithTimeout(ctx, silenceLimit)
 	defer cancel()
 	life := flock.New(p.path(serverLock))
 	if _, err := life.TryLockContext(ctx, pollInterval); err != nil {
-		return fmt.Errorf("the Redis server has not stopped (%w); its log ends:\n%s", err, logTail(p.dir))
+		return message.Errorf("the Redis server has not stopped (%w); its log ends:\n%s", err, logTail(p.dir))
 	}
 	p.removeSocketDir()
 	return life.Unlock()

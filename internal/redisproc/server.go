@@ -5,8 +5,6 @@ package redisproc
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"net"
 	"net/url"
 	"os"
@@ -19,19 +17,24 @@ import (
 	"sync"
 
 	"github.com/alicebob/miniredis/v2"
+
+	"rollcall/service/message"
 )
 
 // ErrNoProgram means that no server is installed.
-var ErrNoProgram = errors.New("neither redis-server nor valkey-server is on PATH: " +
+var ErrNoProgram = message.Errorf("neither redis-server nor valkey-server is on PATH: " +
 	"install one (apt install redis-server, dnf install valkey, brew install redis), " +
 	"or name a running Redis with --redis URL")
+
+// ErrWindows is the error of Private on Windows. It is declared for every system, so that the catalogs list it.
+var ErrWindows = message.Errorf("cannot run a private Redis on Windows: name a running one with --redis URL")
 
 // Server is a Redis that answers, until Stop.
 type Server struct {
 	url  string
 	stop func() error
 	// diagnose is nil but for a private server.
-	diagnose func() string
+	diagnose func() message.Message
 }
 
 func newServer(url string, stop func() error) *Server {
@@ -41,10 +44,10 @@ func newServer(url string, stop func() error) *Server {
 // URL is the server's address, in the form that --redis takes.
 func (s *Server) URL() string { return s.url }
 
-// Diagnose says why the server has hung up or does not answer, or is "" if that is not known.
-func (s *Server) Diagnose() string {
+// Diagnose says why the server has hung up or does not answer, or nothing if that is not known.
+func (s *Server) Diagnose() message.Message {
 	if s.diagnose == nil {
-		return ""
+		return message.Message{}
 	}
 	return s.diagnose()
 }
@@ -111,7 +114,7 @@ func Throwaway(ctx context.Context) (*Server, error) {
 	}
 	mini, err := miniredis.Run()
 	if err != nil {
-		return nil, fmt.Errorf("cannot start the built-in Redis: %w", err)
+		return nil, message.Errorf("cannot start the built-in Redis: %w", err)
 	}
 	return newServer("redis://"+mini.Addr(), func() error {
 		mini.Close()

@@ -3,7 +3,6 @@ package redisproc
 import (
 	"bufio"
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"net"
@@ -11,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"rollcall/service/message"
 )
 
 const (
@@ -23,7 +24,7 @@ const (
 	silenceLimit = time.Minute
 )
 
-var errExited = errors.New("the server exited")
+var errExited = message.Errorf("the server exited")
 
 // temporarySocket makes a directory that only this user can enter, and returns
 // a path in it that is short enough for a socket.
@@ -83,7 +84,7 @@ func awaitReady(ctx context.Context, socket string, alive func() bool) error {
 		case err == nil:
 			return nil
 		case time.Since(lastHeard) > silenceLimit:
-			return fmt.Errorf("the Redis server runs but does not answer: %w", err)
+			return message.Errorf("the Redis server runs but does not answer: %w", err)
 		}
 		select {
 		case <-ctx.Done():

@@ -104,7 +104,7 @@ func (s styles) cell(c table.Cell) (excelize.Cell, error) {
 		return textCell(strconv.FormatInt(n, 10), s.text)
 	case whole:
 		return excelize.Cell{StyleID: s.count, Value: n}, nil
-	case c == table.Cell{} || c == table.Text(""):
+	case c == table.Cell{} || c.String() == "":
 		return excelize.Cell{}, nil
 	}
 	return textCell(c.String(), s.text)

@@ -27,25 +27,26 @@ const (
 	listWidth = 38
 )
 
-// Write writes a workbook with a table on a sheet of the given name. A second sheet has about, which says in
-// labels and values what the table answers. A table that does not fit a sheet is refused before the first byte.
-func Write(w io.Writer, name string, t, about table.Table) error {
+// Write writes a workbook with a table on a sheet of the given name. A second sheet, called aboutName, has about,
+// which says in labels and values what the table answers. Names and tables are in the reader's language already.
+// A table that does not fit a sheet is refused before the first byte.
+func Write(w io.Writer, name, aboutName string, t, about table.Table) error {
 	if len(t.Rows) > MaxRows || len(t.Columns) > excelize.MaxColumns {
 		return fault.Invalid("format", "the table has %s rows and %s columns, and an Excel sheet holds %s and %s; export csv",
 			humanize.Comma(int64(len(t.Rows))), humanize.Comma(int64(len(t.Columns))), humanize.Comma(MaxRows), humanize.Comma(excelize.MaxColumns))
 	}
-	return write(w, sheetOf(name, t), about)
+	return write(w, sheetOf(name, t), aboutName, about)
 }
 
 // WriteList is Write for one column of at most MaxRows texts, which each gives in turn. Its memory does not grow
 // with them: past 16 MiB the sheet waits in a temporary file, which is removed before WriteList returns.
-func WriteList(w io.Writer, name, column string, each func(add func(string) error) error, about table.Table) error {
+func WriteList(w io.Writer, name, aboutName, column string, each func(add func(string) error) error, about table.Table) error {
 	return write(w, sheet{name: name, columns: []string{column}, widths: []int{listWidth}, rows: func(add func(...table.Cell) error) error {
 		return each(func(text string) error { return add(table.Text(text)) })
-	}}, about)
+	}}, aboutName, about)
 }
 
-func write(w io.Writer, answer sheet, about table.Table) error {
+func write(w io.Writer, answer sheet, aboutName string, about table.Table) error {
 	file := excelize.NewFile()
 	defer file.Close()
 	file.SetZipWriter(func(io.Writer) excelize.ZipWriter { return newArchive(w) }) // excelize would hold the whole archive in memory
@@ -58,7 +59,7 @@ func write(w io.Writer, answer sheet, about table.Table) error {
 	if err := file.SetSheetName(file.GetSheetName(0), answer.name); err != nil {
 		return err
 	}
-	if err := addAbout(file, about); err != nil {
+	if err := addAbout(file, aboutName, about); err != nil {
 		return err
 	}
 	if err := answer.addTo(file); err != nil {

@@ -26,7 +26,7 @@ func column(cells ...table.Cell) table.Table {
 func readBack(t *testing.T, answer, about table.Table, sheet string) [][]string {
 	t.Helper()
 	var out bytes.Buffer
-	if err := xlsx.Write(&out, "answer", answer, about); err != nil {
+	if err := xlsx.Write(&out, "answer", "about", answer, about); err != nil {
 		t.Fatal(err)
 	}
 	file, err := excelize.OpenReader(&out)
@@ -66,6 +66,25 @@ func TestALongQuestionGoesOnInTheRowsBelow(t *testing.T) {
 	}
 }
 
+func TestChineseNamesSheetsAndTakesTwoColumnsACharacter(t *testing.T) {
+	t.Parallel()
+	var out bytes.Buffer
+	if err := xlsx.Write(&out, "留存分析", "说明", table.New("同期群的初始用户数"), table.Table{}); err != nil {
+		t.Fatal(err)
+	}
+	file, err := excelize.OpenReader(&out)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	if diff := cmp.Diff([]string{"留存分析", "说明"}, file.GetSheetList()); diff != "" {
+		t.Error(diff)
+	}
+	if width, err := file.GetColWidth("留存分析", "A"); err != nil || width != 20 {
+		t.Errorf("a header of 9 characters has the width %v (%v), want 20", width, err)
+	}
+}
+
 func TestWhatDoesNotFitIsRefusedBeforeTheFirstByte(t *testing.T) {
 	t.Parallel()
 	for cause, answer := range map[string]table.Table{
@@ -75,7 +94,7 @@ func TestWhatDoesNotFitIsRefusedBeforeTheFirstByte(t *testing.T) {
 		"16,385 columns":    {Columns: make([]string, 16_385)},
 	} {
 		var out bytes.Buffer
-		err := xlsx.Write(&out, "answer", answer, table.Table{})
+		err := xlsx.Write(&out, "answer", "about", answer, table.Table{})
 		if err == nil || fault.From(err).Field != "format" || !strings.Contains(err.Error(), cause) || out.Len() > 0 {
 			t.Errorf("got %v after %d bytes, want a refusal for %s", err, out.Len(), cause)
 		}
@@ -94,7 +113,7 @@ func TestAListThatFailsLeavesNothingBehind(t *testing.T) {
 	}
 	var out bytes.Buffer
 	lost, long := errors.New("lost"), strings.Repeat("&", 30_000)
-	err := xlsx.WriteList(&out, "list", "id", func(add func(string) error) error {
+	err := xlsx.WriteList(&out, "list", "about", "id", func(add func(string) error) error {
 		for range 120 {
 			if err := add(long); err != nil {
 				return err

@@ -8,6 +8,7 @@ import (
 	"rollcall/service/internal/document"
 	"rollcall/service/internal/keyspace"
 	"rollcall/service/internal/secret"
+	"rollcall/service/message"
 )
 
 // Accounts is the people and tokens of one store. It is safe for concurrent use.
@@ -25,13 +26,15 @@ const (
 	maxNameBytes = 100
 )
 
+var nameNoun = message.Sense("kind of text", "name")
+
 // New returns the accounts of a service's store.
 func New(svc *service.Service) *Accounts {
 	home := svc.Home()
 	prefix := home.Store.Prefix()
 	return &Accounts{
 		home: home, prefix: prefix, gate: secret.NewGate(home.Now),
-		people: document.Folder[storedPerson]{Home: home, Key: keyspace.People.Key(prefix), What: "people", Limit: maxPeople},
-		tokens: document.Folder[storedToken]{Home: home, Key: keyspace.Tokens.Key(prefix), What: "tokens", Limit: maxTokens},
+		people: document.Folder[storedPerson]{Home: home, Key: keyspace.People.Key(prefix), What: message.Sense("documents", "people"), Limit: maxPeople},
+		tokens: document.Folder[storedToken]{Home: home, Key: keyspace.Tokens.Key(prefix), What: message.Sense("documents", "tokens"), Limit: maxTokens},
 	}
 }

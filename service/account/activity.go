@@ -1,18 +1,15 @@
 package account
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"strings"
 	"time"
 
-	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/document"
 	"rollcall/service/internal/keyspace"
-	"rollcall/service/query"
+	"rollcall/service/message"
 )
 
 // Action is a kind of thing that the log records.
@@ -36,10 +33,32 @@ type Activity struct {
 	What   string    `json:"what"`
 }
 
+// Line is an Activity with its What as a value, for a page or a command to word.
+type Line struct {
+	Activity
+	// Words is plain text for a line that was logged in English only.
+	Words message.Message `json:"-"`
+}
+
+// storedActivity has the message behind What, which an older server ignores.
+type storedActivity struct {
+	Activity
+	Said *message.Stored `json:"said,omitempty"`
+}
+
+func (s storedActivity) line() Line {
+	var said message.Said
+	if s.Said != nil {
+		said.Add(s.Said.Message())
+	}
+	return Line{s.Activity, said.Recall(s.What)}
+}
+
 const (
 	// maxActivities is how many lines are kept, the newest.
 	maxActivities = 100_000
 	maxWhat       = 1000
+	maxSaidBytes  = 4000
 )
 
 // logScript adds a line. A full Redis lets a script go on writing if its first write
@@ -55,7 +74,17 @@ return {}
 
 // Log records an action. Log an export before it begins, and refuse it if that fails.
 func (a *Accounts) Log(ctx context.Context, who Actor, action Action, what string) error {
-	line := Activity{a.home.Now().UTC().Truncate(time.Second), who.String(), action, fmt.Sprintf("%.*s", maxWhat, what)}
+	return a.LogWords(ctx, who, action, message.Text(what))
+}
+
+// LogWords is Log for a line that can be read in any language. A very long one is kept in English only.
+func (a *Accounts) LogWords(ctx context.Context, who Actor, action Action, what message.Message) error {
+	line := storedActivity{Activity: Activity{a.home.Now().UTC().Truncate(time.Second), who.String(), action, fmt.Sprintf("%.*s", maxWhat, what.String())}}
+	if !what.IsText() && line.What == what.String() {
+		if said := what.Store(); len(document.Encode(said)) <= maxSaidBytes {
+			line.Said = &said
+		}
+	}
 	// A client that hangs up must not keep its action out of the log.
 	err := a.home.Redis.Run(context.WithoutCancel(ctx), &conn.Call{
 		Script: logScript, Keys: []string{keyspace.ActivityLog.Key(a.prefix)}, Args: []any{document.Encode(line), maxActivities - 1, action != Exported},
@@ -66,43 +95,21 @@ func (a *Accounts) Log(ctx context.Context, who Actor, action Action, what strin
 	return err
 }
 
-// Members words an export for the log: its format, and the question that it answered.
-func Members(format string, request service.MembersRequest, outcome service.Outcome) string {
-	what := fmt.Sprintf("members as %s, %s to %s: %s", format, outcome.From, outcome.To, request.Query)
-	if request.Where != "" {
-		what += ", where " + request.Where
-	}
-	return what
-}
-
-// Attached words a new attachment for the log.
-func Attached(a service.Attachment) string {
-	words := "attachments: attached " + strings.Join(append([]string{a.Pattern}, a.MappingFlags()...), " ") + " as " + a.Name
-	if a.Replace {
-		words += ", discarding its stored days"
-	}
-	return words
-}
-
-// Accepted words what was made of a discovery's proposals.
-func Accepted(found *service.Discovery) string {
-	var made []string
-	for _, p := range found.Proposals {
-		if p.Attached {
-			made = append(made, p.Pattern+" as "+p.Name)
-		}
-	}
-	return "attachments: accepted the proposals, which attached " + cmp.Or(strings.Join(made, ", "), "nothing")
-}
-
-// Detached words the end of an attachment.
-func Detached(name string) string { return "attachments: detached " + name }
-
-// User words an erased user for the log.
-func User(id string) string { return "the user " + query.Quote(id) }
-
 // Activities returns up to limit lines of the log, newest first, after skipping some.
 func (a *Accounts) Activities(ctx context.Context, skip, limit int) ([]Activity, error) {
+	lines, err := a.Lines(ctx, skip, limit)
+	if err != nil {
+		return nil, err
+	}
+	activities := make([]Activity, len(lines))
+	for i, line := range lines {
+		activities[i] = line.Activity
+	}
+	return activities, nil
+}
+
+// Lines is Activities with the message of each line.
+func (a *Accounts) Lines(ctx context.Context, skip, limit int) ([]Line, error) {
 	if skip < 0 || limit < 1 {
 		return nil, fault.New(fault.InvalidInput, "the log is read from line 0 on, one line or more at a time")
 	}
@@ -110,11 +117,13 @@ func (a *Accounts) Activities(ctx context.Context, skip, limit int) ([]Activity,
 	if err != nil {
 		return nil, a.home.Redis.Explain(err)
 	}
-	lines := make([]Activity, len(texts))
+	lines := make([]Line, len(texts))
 	for i, text := range texts {
-		if lines[i], err = document.Decode[Activity](keyspace.ActivityLog.Key(a.prefix), text); err != nil {
+		stored, err := document.Decode[storedActivity](keyspace.ActivityLog.Key(a.prefix), text)
+		if err != nil {
 			return nil, err
 		}
+		lines[i] = stored.line()
 	}
 	return lines, nil
 }

@@ -6,10 +6,11 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/secret"
+	"rollcall/service/message"
 )
 
-// changePerson logs the change as did, followed by the name.
-func (a *Accounts) changePerson(ctx context.Context, by Actor, name, did string, change func(*storedPerson) *storedPerson) error {
+// changePerson logs what did says of the name, as that is stored.
+func (a *Accounts) changePerson(ctx context.Context, by Actor, name string, did func(name string) message.Message, change func(*storedPerson) *storedPerson) error {
 	var after *storedPerson
 	err := a.people.Change(ctx, personID(name), func(old *storedPerson) (*storedPerson, error) {
 		if old == nil {
@@ -21,7 +22,7 @@ func (a *Accounts) changePerson(ctx context.Context, by Actor, name, did string,
 	if err != nil {
 		return err
 	}
-	return a.changed(ctx, by, after, "people: "+did+" "+name)
+	return a.changed(ctx, by, after, did(name))
 }
 
 // SetPassword changes someone else's password, which ends all their sessions.
@@ -48,7 +49,8 @@ func (a *Accounts) setPassword(ctx context.Context, by Actor, name, password str
 	if err != nil {
 		return err
 	}
-	return a.changePerson(ctx, by, name, "set the password of", func(p *storedPerson) *storedPerson {
+	did := func(name string) message.Message { return message.New("people: set the password of %s", name) }
+	return a.changePerson(ctx, by, name, did, func(p *storedPerson) *storedPerson {
 		p.Hash, p.Generation = hash, rand.Text()
 		return p
 	})
@@ -65,7 +67,10 @@ func (a *Accounts) SetRole(ctx context.Context, by Actor, name string, role Role
 	if by.Is(Person{Name: name}) {
 		return errSelf
 	}
-	return a.changePerson(ctx, by, name, "gave the role "+string(role)+" to", func(p *storedPerson) *storedPerson {
+	did := func(name string) message.Message {
+		return message.New("people: gave the role %s to %s", role.Noun(), name)
+	}
+	return a.changePerson(ctx, by, name, did, func(p *storedPerson) *storedPerson {
 		p.Role = role
 		return p
 	})
@@ -76,5 +81,6 @@ func (a *Accounts) RemovePerson(ctx context.Context, by Actor, name string) erro
 	if by.Is(Person{Name: name}) {
 		return errSelf
 	}
-	return a.changePerson(ctx, by, name, "removed", func(*storedPerson) *storedPerson { return nil })
+	did := func(name string) message.Message { return message.New("people: removed %s", name) }
+	return a.changePerson(ctx, by, name, did, func(*storedPerson) *storedPerson { return nil })
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"rollcall/service/internal/keyspace"
 	"rollcall/service/internal/plain"
 	"rollcall/service/internal/secret"
+	"rollcall/service/message"
 )
 
 // Person is someone who can log in.
@@ -59,7 +59,7 @@ func errNobody(name string) error {
 
 func (a *Accounts) newPerson(name string, role Role, password string) (*storedPerson, error) {
 	name = strings.TrimSpace(name)
-	if err := plain.Check("name", "name", name, maxNameBytes); err != nil {
+	if err := plain.Check("name", nameNoun, name, maxNameBytes); err != nil {
 		return nil, err
 	}
 	if id := personID(name); id == CommandLine.Name || strings.HasPrefix(id, tokenPrefix) {
@@ -96,12 +96,12 @@ func (a *Accounts) add(ctx context.Context, by Actor, person *storedPerson) erro
 	if err != nil {
 		return err
 	}
-	return a.changed(ctx, by, person, fmt.Sprintf("people: added %s as %s", person.Name, person.Role))
+	return a.changed(ctx, by, person, message.New("people: added %s as %s", person.Name, person.Role.Noun()))
 }
 
 // changed logs a change to someone, who is nil once removed. Any admin puts an end to the setup link.
-func (a *Accounts) changed(ctx context.Context, by Actor, person *storedPerson, what string) error {
-	if err := a.Log(ctx, by, Changed, what); err != nil || person == nil || person.Role != Admin {
+func (a *Accounts) changed(ctx context.Context, by Actor, person *storedPerson, what message.Message) error {
+	if err := a.LogWords(ctx, by, Changed, what); err != nil || person == nil || person.Role != Admin {
 		return err
 	}
 	return a.home.Redis.Explain(a.home.Redis.Del(ctx, keyspace.SetupToken.Key(a.prefix)).Err())

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // Role says what a person or a token may do.
@@ -18,6 +19,21 @@ const (
 	Admin    Role = "admin"
 )
 
+var roleWords = map[Role]message.Message{
+	Recorder: message.Sense("role", "recorder"), Viewer: message.Sense("role", "viewer"), Editor: message.Sense("role", "editor"), Admin: message.Sense("role", "admin"),
+}
+
+// Noun is the word for the role.
+func (r Role) Noun() message.Message { return wordsOf(roleWords, r) }
+
+// wordsOf is a code as it stands if it has no words, as one of a newer server may not.
+func wordsOf[Code ~string](words map[Code]message.Message, code Code) message.Message {
+	if known, ok := words[code]; ok {
+		return known
+	}
+	return message.Text(string(code))
+}
+
 // Permission is what an action needs. Its text completes "may not".
 type Permission string
 
@@ -30,6 +46,14 @@ const (
 	Edit       Permission = "see ids, import, save or share"
 	Administer Permission = "manage people, tokens and attachments, delete or erase"
 )
+
+var permissionWords = map[Permission]message.Message{
+	Enter:      message.Sense("may not", string(Enter)),
+	Record:     message.Sense("may not", string(Record)),
+	View:       message.Sense("may not", string(View)),
+	Edit:       message.Sense("may not", string(Edit)),
+	Administer: message.Sense("may not", string(Administer)),
+}
 
 var permissions = map[Role][]Permission{
 	Recorder: {Enter, Record},
@@ -76,6 +100,17 @@ func (a Actor) String() string {
 	return a.Name
 }
 
+// Who words a name that [Actor.String] gave, such as an author's. No person can be named as a token or the command line is.
+func Who(name string) message.Message {
+	if token, ok := strings.CutPrefix(name, tokenPrefix); ok {
+		return message.Sense("actor", tokenPrefix+"%s", token)
+	}
+	if name == CommandLine.Name {
+		return message.Sense("actor", "the command line")
+	}
+	return message.Text(name)
+}
+
 // Need refuses an actor who lacks a permission.
 func (a Actor) Need(p Permission) error {
 	switch {
@@ -84,5 +119,5 @@ func (a Actor) Need(p Permission) error {
 	case a.Role == "":
 		return fault.New(fault.Unauthorized, "log in, or send an API token as Authorization: Bearer TOKEN")
 	}
-	return fault.New(fault.Forbidden, "the role %s may not %s; an admin can give you another", a.Role, p)
+	return fault.New(fault.Forbidden, "the role %s may not %s; an admin can give you another", a.Role.Noun(), wordsOf(permissionWords, p))
 }

@@ -11,6 +11,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/plain"
 	"rollcall/service/internal/secret"
+	"rollcall/service/message"
 )
 
 // Token describes an API token, whose text is not kept.
@@ -40,7 +41,7 @@ func (a *Accounts) Tokens(ctx context.Context) ([]Token, error) {
 // AddToken makes a token under a new name, and returns its text, which cannot be had again.
 func (a *Accounts) AddToken(ctx context.Context, by Actor, name string, role Role) (string, error) {
 	name = strings.TrimSpace(name)
-	if err := plain.Check("name", "name", name, maxNameBytes); err != nil {
+	if err := plain.Check("name", nameNoun, name, maxNameBytes); err != nil {
 		return "", err
 	}
 	role, err := role.check(false)
@@ -59,7 +60,7 @@ func (a *Accounts) AddToken(ctx context.Context, by Actor, name string, role Rol
 	if err := a.tokens.Add(ctx, token.Digest, token); err != nil {
 		return "", err
 	}
-	return text, a.Log(ctx, by, Changed, "tokens: added "+name+" as "+string(role))
+	return text, a.LogWords(ctx, by, Changed, message.New("tokens: added %s as %s", name, role.Noun()))
 }
 
 // RemoveToken ends a token at once.
@@ -77,7 +78,7 @@ func (a *Accounts) RemoveToken(ctx context.Context, by Actor, name string) error
 			return err
 		}
 	}
-	return a.Log(ctx, by, Changed, "tokens: removed "+name)
+	return a.LogWords(ctx, by, Changed, message.New("tokens: removed %s", name))
 }
 
 // Bearer returns whose a token is.

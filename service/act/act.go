@@ -12,6 +12,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/service/report"
 )
 
@@ -33,11 +34,11 @@ func New(svc *service.Service, accounts *account.Accounts, reports *report.Repor
 func (a *Acts) Once(key string) *Acts { return New(a.service.Once(key), a.accounts, a.reports) }
 
 // logChange records a change that has been made. Its error says so, since the caller sees only a failure.
-func (a *Acts) logChange(ctx context.Context, by account.Actor, action account.Action, what string) error {
+func (a *Acts) logChange(ctx context.Context, by account.Actor, action account.Action, what message.Message) error {
 	if a.accounts == nil {
 		return nil
 	}
-	if err := a.accounts.Log(ctx, by, action, what); err != nil {
+	if err := a.accounts.LogWords(ctx, by, action, what); err != nil {
 		return fault.New(fault.From(err).Code, "%w; the change itself was made", err)
 	}
 	return nil

@@ -298,7 +298,7 @@ func TestDeletingYesterdayAcrossMidnightNamesTheDayThatWent(t *testing.T) {
 		f.must(err)
 		crossed = f.clockReadings.Load() > last
 		left, err := f.service.StoredDays(f.ctx, service.DayRange{Event: "signin", From: "2037-12-09", To: "2037-12-10"})
-		if f.must(err); len(left) != 1 || strings.Contains(what, left[0].String()) {
+		if f.must(err); len(left) != 1 || strings.Contains(what.String(), left[0].String()) {
 			t.Errorf("with midnight after %d readings, the act deleted %s and left %v", last, what, left)
 		}
 	}

@@ -20,7 +20,7 @@ func (a *Acts) Attach(ctx context.Context, by account.Actor, attachment service.
 		return nil, err
 	}
 	attachment.Name, attachment.Pattern = keys.Name, keys.Pattern
-	return keys, cmp.Or(err, a.logChange(ctx, by, account.Changed, account.Attached(attachment)))
+	return keys, cmp.Or(err, a.logChange(ctx, by, account.Changed, account.AttachedWords(attachment)))
 }
 
 // Accept attaches the clear proposals of a discovery as [service.Service.Accept] does. It needs [account.Administer].
@@ -34,7 +34,7 @@ func (a *Acts) Accept(ctx context.Context, by account.Actor, found *service.Disc
 	if err != nil && countAttached(found) == before {
 		return err
 	}
-	return cmp.Or(err, a.logChange(ctx, by, account.Changed, account.Accepted(found)))
+	return cmp.Or(err, a.logChange(ctx, by, account.Changed, account.AcceptedWords(found)))
 }
 
 func countAttached(found *service.Discovery) (count int) {
@@ -54,5 +54,5 @@ func (a *Acts) Detach(ctx context.Context, by account.Actor, name string) error 
 	if err := a.service.Detach(ctx, name); err != nil {
 		return err
 	}
-	return a.logChange(ctx, by, account.Changed, account.Detached(strings.TrimSpace(name)))
+	return a.logChange(ctx, by, account.Changed, account.DetachedWords(strings.TrimSpace(name)))
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"rollcall/service/account"
+	"rollcall/service/message"
 )
 
 // DeleteAudience deletes a saved audience that no other one uses. It needs [account.Edit].
@@ -15,7 +16,7 @@ func (a *Acts) DeleteAudience(ctx context.Context, by account.Actor, name string
 	if err := a.service.DeleteAudience(ctx, name); err != nil {
 		return err
 	}
-	return a.logChange(ctx, by, account.Deleted, "the saved audience "+name)
+	return a.logChange(ctx, by, account.Deleted, message.Sense("log", "the saved audience %s", name))
 }
 
 // RenameAudience renames a saved audience as [rollcall/service/report.Reports.RenameAudience] does. It needs [account.Edit].
@@ -26,5 +27,5 @@ func (a *Acts) RenameAudience(ctx context.Context, by account.Actor, from, to st
 	if err := a.reports.RenameAudience(ctx, by.String(), from, to); err != nil {
 		return err
 	}
-	return a.logChange(ctx, by, account.Changed, "the name of the saved audience "+from+" to "+strings.TrimSpace(to))
+	return a.logChange(ctx, by, account.Changed, message.New("the name of the saved audience %s to %s", from, strings.TrimSpace(to)))
 }

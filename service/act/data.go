@@ -6,6 +6,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -18,40 +19,40 @@ func (a *Acts) Erase(ctx context.Context, by account.Actor, id string) (stored b
 	if stored, err = a.service.EraseUser(ctx, id); err != nil {
 		return false, err
 	}
-	return stored, a.logChange(ctx, by, account.Erased, account.User(id))
+	return stored, a.logChange(ctx, by, account.Erased, account.UserWords(id))
 }
 
 // Delete deletes a name with all that it holds, and says in words what that was. It needs [account.Administer].
-func (a *Acts) Delete(ctx context.Context, by account.Actor, name string) (what string, err error) {
+func (a *Acts) Delete(ctx context.Context, by account.Actor, name string) (what message.Message, err error) {
 	if err := by.Need(account.Administer); err != nil {
-		return "", err
+		return message.Message{}, err
 	}
 	// Describing counts the name's users, so it holds no lock. Delete checks again, under the lock on audiences.
-	if what, err = a.service.DescribeDelete(ctx, name); err != nil {
-		return "", err
+	if what, err = a.service.DescribeDeleteWords(ctx, name); err != nil {
+		return message.Message{}, err
 	}
 	if err := a.service.Delete(ctx, name); err != nil {
-		return "", err
+		return message.Message{}, err
 	}
 	return what, a.logChange(ctx, by, account.Deleted, what)
 }
 
 // DeleteDays deletes some days of an event, and says in words which they were. It needs [account.Administer].
-func (a *Acts) DeleteDays(ctx context.Context, by account.Actor, days service.DayRange) (what string, err error) {
+func (a *Acts) DeleteDays(ctx context.Context, by account.Actor, days service.DayRange) (what message.Message, err error) {
 	if err := by.Need(account.Administer); err != nil {
-		return "", err
+		return message.Message{}, err
 	}
 	now, err := a.service.Now(ctx)
 	if err != nil {
-		return "", err
+		return message.Message{}, err
 	}
 	// Describing and deleting must mean the same days by "yesterday", even if midnight passes between them.
 	ctx = service.OnDay(ctx, period.DayOf(now))
-	if what, err = a.service.DescribeDeleteDays(ctx, days); err != nil {
-		return "", err
+	if what, err = a.service.DescribeDeleteDaysWords(ctx, days); err != nil {
+		return message.Message{}, err
 	}
 	if err := a.service.DeleteDays(ctx, days); err != nil {
-		return "", err
+		return message.Message{}, err
 	}
 	return what, a.logChange(ctx, by, account.Deleted, what)
 }
@@ -71,5 +72,5 @@ func (a *Acts) Configure(ctx context.Context, by account.Actor, name string, set
 	if err := a.service.Configure(ctx, name, settings); err != nil {
 		return err
 	}
-	return a.logChange(ctx, by, account.Changed, "the lifetime of "+name+" to "+*settings.Keep)
+	return a.logChange(ctx, by, account.Changed, message.New("the lifetime of %s to %s", name, *settings.Keep))
 }

@@ -5,6 +5,7 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/account"
+	"rollcall/service/message"
 )
 
 // Members lists one page of the ids that match a query. It needs [account.Edit].
@@ -17,7 +18,7 @@ func (a *Acts) Members(ctx context.Context, by account.Actor, request service.Me
 	if err != nil {
 		return nil, err
 	}
-	if err := a.logExport(ctx, by, account.Members(shownAs, request, page.Outcome)); err != nil {
+	if err := a.logExport(ctx, by, account.MembersWords(shownAs, request, page.Outcome)); err != nil {
 		return nil, err
 	}
 	return page, nil
@@ -32,7 +33,7 @@ func (a *Acts) Export(ctx context.Context, by account.Actor, request service.Mem
 	if err != nil {
 		return nil, err
 	}
-	if err := a.logExport(ctx, by, account.Members(format, request, export.Outcome)); err != nil {
+	if err := a.logExport(ctx, by, account.MembersWords(format, request, export.Outcome)); err != nil {
 		return nil, err
 	}
 	return export, nil
@@ -40,7 +41,7 @@ func (a *Acts) Export(ctx context.Context, by account.Actor, request service.Mem
 
 // logExport records an export that is about to begin. In a store without people or tokens, the
 // command line's is not logged: like any other question, it leaves such a store unwritten.
-func (a *Acts) logExport(ctx context.Context, by account.Actor, what string) error {
+func (a *Acts) logExport(ctx context.Context, by account.Actor, what message.Message) error {
 	if a.accounts == nil {
 		return nil
 	}
@@ -49,5 +50,5 @@ func (a *Acts) logExport(ctx context.Context, by account.Actor, what string) err
 			return err
 		}
 	}
-	return a.accounts.Log(ctx, by, account.Exported, what)
+	return a.accounts.LogWords(ctx, by, account.Exported, what)
 }

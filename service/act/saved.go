@@ -2,9 +2,9 @@ package act
 
 import (
 	"context"
-	"fmt"
 
 	"rollcall/service/account"
+	"rollcall/service/message"
 	"rollcall/service/report"
 )
 
@@ -20,7 +20,7 @@ func (a *Acts) DeleteReport(ctx context.Context, by account.Actor, id string) (t
 	if err := a.reports.Delete(ctx, id); err != nil {
 		return "", err
 	}
-	return saved.Title, a.logChange(ctx, by, account.Deleted, "the report "+saved.Title)
+	return saved.Title, a.logChange(ctx, by, account.Deleted, message.Sense("log", "the report %s", saved.Title))
 }
 
 // DeleteDashboard deletes a dashboard with its links, and returns its title. It needs [account.Edit].
@@ -35,7 +35,7 @@ func (a *Acts) DeleteDashboard(ctx context.Context, by account.Actor, id string)
 	if err := a.reports.DeleteDashboard(ctx, id); err != nil {
 		return "", err
 	}
-	return saved.Title, a.logChange(ctx, by, account.Deleted, "the dashboard "+saved.Title)
+	return saved.Title, a.logChange(ctx, by, account.Deleted, message.Sense("log", "the dashboard %s", saved.Title))
 }
 
 // Share makes a link that shows a report or a dashboard without a login. It needs [account.Edit].
@@ -63,10 +63,9 @@ func (a *Acts) Revoke(ctx context.Context, by account.Actor, id string) error {
 }
 
 // describeLink words a link for the log. It names the link by its id, which does not open it.
-func describeLink(link report.Link) string {
-	kind := "live"
+func describeLink(link report.Link) message.Message {
 	if link.Frozen {
-		kind = "frozen"
+		return message.New("the %s %q, by the frozen link %s", link.Subject.Kind.Noun(), link.Title, link.ID)
 	}
-	return fmt.Sprintf("the %s %q, by the %s link %s", link.Subject.Kind, link.Title, kind, link.ID)
+	return message.New("the %s %q, by the live link %s", link.Subject.Kind.Noun(), link.Title, link.ID)
 }

@@ -29,7 +29,7 @@ const (
 // Error is a failure that can be shown to the person who caused it.
 type Error struct {
 	Code    Code   `json:"code"`
-	Message string `json:"message"`
+	Message string `json:"message" said:""`
 	// Field is the parameter at fault, as a URL spells it.
 	Field string `json:"field,omitempty"`
 	// Index says which value of a repeated parameter is at fault, from 0, not counting blank ones.
@@ -72,6 +72,16 @@ func (e *Error) Words() message.Message {
 		return message.Text(e.Message)
 	}
 	return message.Of(e.cause)
+}
+
+// MessageOf implements message.Recaller.
+func (e *Error) MessageOf(string) message.Message { return e.Words() }
+
+// Saying is a copy of the error that says something else.
+func (e *Error) Saying(words message.Message) *Error {
+	reworded := *e
+	reworded.Message, reworded.cause = words.String(), message.Errorf("%s", words)
+	return &reworded
 }
 
 func (e *Error) Unwrap() error { return e.cause }

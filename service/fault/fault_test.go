@@ -63,14 +63,14 @@ func TestWordsFollowTheMessage(t *testing.T) {
 	original := fault.Invalid("", "%s is too long", message.Field("q"))
 	changed := *original
 	changed.Message = "q is much too long"
-	flags := message.Wording{Fields: map[string]string{"q": "--q"}}
+	flags := message.Wording{Fields: map[string]message.Message{"q": message.Text("--q")}}
 	for want, errs := range map[string][]error{
 		"--q is too long":         {original, fault.InField("q", original), fmt.Errorf("saving: %w", original)},
 		"line 2: --q is too long": {fault.New(fault.Conflict, "line 2: %w", original)},
 		"q is much too long":      {&changed, &fault.Error{Message: changed.Message}},
 	} {
 		for _, err := range errs {
-			if got := fault.From(err).Words().In(flags); got != want {
+			if got := fault.From(err).Words().With(flags).String(); got != want {
 				t.Errorf("got %q, want %q", got, want)
 			}
 		}

@@ -79,7 +79,7 @@ func (l layout) describe() message.Message {
 	for column := listedNames; column < l.width; column++ {
 		path := l.name(column)
 		if l.nested[column] && slices.Contains(userIDHeaders, headerKey(path[strings.LastIndexByte(path, '.')+1:])) {
-			return message.New("%s, such as %q", listed, path)
+			return message.Sense("columns and one more", "%s, such as %q", listed, path)
 		}
 	}
 	return listed

@@ -132,7 +132,7 @@ func (l *loader) checkShape(r *row) error {
 	case r.width() > l.table.width:
 		return l.bad(r, none, message.Errorf("the row has %d cells but the table has %d; a cell that holds the separator needs quotes around it", r.width(), l.table.width))
 	case len(r.cells) <= max(c.user, c.time, c.event):
-		return l.bad(r, none, message.Errorf("the row %q has only %d of the table's %d cells", shorten(listOf(r.cells).String()), len(r.cells), l.table.width))
+		return l.bad(r, none, message.Errorf("the row %q has only %d of the table's %d cells", shortList(r.cells), len(r.cells), l.table.width))
 	}
 	return nil
 }

@@ -1,14 +1,10 @@
 package importer
 
 import (
-	"strings"
 	"time"
 
-	"rollcall/service/message"
 	"rollcall/service/period"
 )
-
-var errRounded = message.Errorf("is a time that a spreadsheet has rounded; export the column again as text or as a date")
 
 // Excel counts days from 1899-12-30. Only its numbers for 1970 to 2099 are taken as dates.
 const (
@@ -79,17 +75,4 @@ var calendar = period.Calendar()
 func (s *stamp) setUnix(t time.Time) {
 	s.day = period.Day(t.Unix() / (24 * 60 * 60))
 	s.timed, s.zoned, s.clock = true, true, t.Sub(s.day.UTC())
-}
-
-// explain gives a closer cause than "not a date", where there is one.
-func explain(cell string, err error) error {
-	switch {
-	case exponentNumber.MatchString(cell):
-		return errRounded
-	case strings.HasPrefix(cell, "###"):
-		return message.Errorf("is what a spreadsheet shows in a narrow column; widen it and export again")
-	case isClock(cell):
-		return message.Errorf("is a time of day without a date")
-	}
-	return err
 }

@@ -103,7 +103,8 @@ func (t *objectTable) checkSample(sample []record, names headerNames) (err error
 	case len(sample) == 1 && names.count(t.header) == 0:
 		sample[0].each(func(key string, value gjson.Result) {
 			if value.IsArray() && err == nil {
-				err = fault.New(fault.InvalidInput, "the rows are nested under the key %q; take them out, as jq '.[%[1]q]' does", shorten(key))
+				err = fault.New(fault.InvalidInput, "the rows are nested under the key %q; take them out, as jq '.[%s]' does",
+					shorten(key), strconv.Quote(shorten(key)))
 			}
 		})
 	}

@@ -5,6 +5,7 @@ import (
 	"math/bits"
 	"strings"
 
+	"rollcall/internal/dates"
 	"rollcall/service/fault"
 	"rollcall/service/message"
 	"rollcall/service/period"
@@ -39,7 +40,7 @@ func (o order) Words() message.Message {
 			words = append(words, each.words)
 		}
 	}
-	return message.Join("%s or %s", words)
+	return message.Or(words)
 }
 
 // errUndecided says that a date must wait for later rows to show the column's order.
@@ -91,7 +92,7 @@ func (c *columnOrder) resolve(date witness) (period.Day, error) {
 		}
 	}
 	if c.typed {
-		return 0, message.Errorf("%w when read as %s", errNoSuchDay, c.possible)
+		return 0, errNotInOrder
 	}
 	var fits order
 	var day period.Day
@@ -145,7 +146,7 @@ func (c *columnOrder) settle() error {
 	var choices []message.Message
 	for _, each := range orders {
 		if day, ok := c.waiting.stamp.dayIn(each.order); ok && c.possible&each.order != 0 {
-			choices = append(choices, message.Advice("date-order", each.option, "--date-order %s if it is %s", each.option, day.UTC().Format("2 January 2006")))
+			choices = append(choices, message.Advice("date-order", each.option, "--date-order %s if it is %s", each.option, dates.LongDay(day)))
 		}
 	}
 	return advise("date-order", "missing", "no date in the file shows the order of day and month; for %q on line %d, pass %s",

@@ -15,10 +15,17 @@ const sampleRows = 100
 // maxColumns is as many as a spreadsheet has. A cell takes memory even when it is empty.
 const maxColumns = 1 << 14
 
-var errTooWide = message.Errorf("has more than 16,384 columns, the limit for a row")
+// wideLine is the number of a line that has more than maxColumns.
+type wideLine int
+
+func (line wideLine) Words() message.Message {
+	return message.New("line %d has more than 16,384 columns, the limit for a row", int(line))
+}
+
+func (line wideLine) Error() string { return line.Words().String() }
 
 // tooWide refuses the file, since its other rows are likely to be the same.
-func tooWide(line int) error { return fault.New(fault.InvalidInput, "line %d %w", line, errTooWide) }
+func tooWide(line int) error { return fault.New(fault.InvalidInput, "%w", wideLine(line)) }
 
 // row is a row of a file that is not blank. Its cells are trimmed.
 type row struct {

@@ -1,23 +1,23 @@
 package importer
 
 import (
+	"errors"
 	"regexp"
 	"strings"
 	"time"
 
 	"golang.org/x/text/unicode/norm"
 
-	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
-// The causes follow the quoted cell in a message.
+// What can be wrong with a date. explain puts it into words, together with the cell.
 var (
-	errNotDate   = message.Errorf("is not a date; write it like 2026-04-03 or 2026-04-03 09:50")
-	errNoSuchDay = message.Errorf("is not a day of the calendar")
-	errClock     = message.Errorf("has a time of day that cannot be read; write it like 09:50 or 09:50:00+08:00")
-	errZone      = message.Errorf("has a time zone that cannot be read; write it as an offset, like +08:00, or %s",
-		message.Advice("file-timezone", "missing", "name it with --file-timezone"))
+	errNotDate    = errors.New("no date")
+	errNoSuchDay  = errors.New("no such day")
+	errNotInOrder = errors.New("no such day in the given order")
+	errClock      = errors.New("bad time of day")
+	errZone       = errors.New("bad time zone")
 )
 
 // stamp is a date, with or without a time, as it was written.

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"fmt"
-	"strconv"
 
 	"rollcall/service"
 	"rollcall/service/message"
@@ -38,7 +37,7 @@ type Summary struct {
 	// BadRows is the first 100 bad ones.
 	BadRows []BadRow `json:"bad_rows"`
 	DryRun  bool     `json:"dry_run"`
-	Notes   []string `json:"notes"`
+	Notes   []string `json:"notes" said:""`
 	// Writing says that the file was accepted, so an error beside it may have left a part written.
 	Writing bool `json:"-"`
 
@@ -50,8 +49,17 @@ type Summary struct {
 // NoteMessages is Notes as values, for a page or a command to word.
 func (s *Summary) NoteMessages() []message.Message { return s.said.RecallAll(s.Notes) }
 
-// MessageOf is the Cause of one of BadRows as a value.
-func (s *Summary) MessageOf(cause string) message.Message { return s.said.Recall(cause) }
+// MessageOf is one of Notes, or the Cause of one of BadRows, as a value.
+func (s *Summary) MessageOf(text string) message.Message { return s.said.Recall(text) }
+
+// BadRowMessages is the Error of each of BadRows as a value.
+func (s *Summary) BadRowMessages() []message.Message {
+	messages := make([]message.Message, len(s.BadRows))
+	for i, bad := range s.BadRows {
+		messages[i] = (&rowError{bad, s.MessageOf(bad.Cause)}).Words()
+	}
+	return messages
+}
 
 // Column is a column of the file.
 type Column struct {
@@ -61,6 +69,20 @@ type Column struct {
 	Header string `json:"header"`
 	// Uses holds any of user, time, event and dimension.
 	Uses []string `json:"uses"`
+}
+
+var useWords = map[string]message.Message{
+	"user": message.Sense("use of a column", "user"), "time": message.Sense("use of a column", "time"),
+	"event": message.Sense("use of a column", "event"), "dimension": message.Sense("use of a column", "dimension"),
+}
+
+// UseMessages is Uses as values, for a page or a command to word.
+func (c Column) UseMessages() []message.Message {
+	messages := make([]message.Message, len(c.Uses))
+	for i, use := range c.Uses {
+		messages[i] = useWords[use]
+	}
+	return messages
 }
 
 // Row is a row of the file, and how it was read.
@@ -79,7 +101,7 @@ type BadRow struct {
 	// Column counts from 1. It is 0 when the fault lies in no one cell.
 	Column int    `json:"column"`
 	Header string `json:"header"`
-	Cause  string `json:"cause"`
+	Cause  string `json:"cause" said:""`
 }
 
 // Error gives the line, the column and the cause.
@@ -151,47 +173,57 @@ func (s *Summary) describe(batch service.BatchSummary) {
 
 // Table is the summary as a list of items.
 func (s *Summary) Table() table.Table {
-	t := table.New("item", "value")
-	t.Add(table.Text("rows"), table.Count(s.Rows))
-	if s.Skipped > 0 {
-		t.Add(table.Text("bad rows"), table.Count(s.Skipped))
-	}
-	t.Add(table.Text("users"), table.Count(s.Users))
-	add := func(item string, values ...string) {
+	t := table.Headed("item", "value")
+	add := func(item message.Message, value table.Cell) { t.Add(table.Words(item), value) }
+	addList := func(item message.Message, values []message.Message) {
 		if len(values) > 0 {
-			t.Add(table.Text(item), table.Text(listOf(values).String()))
+			add(item, table.Words(listOf(values)))
 		}
 	}
+	add(message.Sense("import summary", "rows"), table.Count(s.Rows))
+	if s.Skipped > 0 {
+		add(message.Sense("import summary", "bad rows"), table.Count(s.Skipped))
+	}
+	add(message.Sense("import summary", "users"), table.Count(s.Users))
 	if len(s.Sheets) > 1 {
-		add("sheet", s.Sheet)
+		add(message.Sense("import summary", "sheet"), table.Text(s.Sheet))
 	}
 	if s.From != nil {
-		add("from", s.From.String())
-		add("to", s.To.String())
+		add(message.Sense("import summary", "from"), table.Text(s.From.String()))
+		add(message.Sense("import summary", "to"), table.Text(s.To.String()))
 	}
-	add("events", s.Events...)
-	add("tags", s.Tags...)
-	add("dimensions", s.Dimensions...)
+	addList(message.Sense("import summary", "events"), message.Texts(s.Events))
+	addList(message.Sense("import summary", "tags"), message.Texts(s.Tags))
+	addList(message.Sense("import summary", "dimensions"), message.Texts(s.Dimensions))
 	for _, column := range s.Columns {
-		add(column.label().String(), column.Uses...)
+		addList(column.label(), column.UseMessages())
 	}
 	return t
 }
 
 // listOf joins the first few names.
-func listOf(names []string) message.Message {
+func listOf[Name string | message.Message](names []Name) message.Message {
 	if len(names) <= listedNames {
-		return message.Join("%s, %s", names)
+		return message.List(names)
 	}
-	return message.New("%s and %d more", message.Join("%s, %s", names[:listedNames]), len(names)-listedNames)
+	return message.Sense("first names of a list", "%s and %d more", message.List(names[:listedNames]), len(names)-listedNames)
 }
 
 func quotedList(names []string) message.Message {
-	quoted := make([]string, len(names))
+	quoted := make([]message.Message, len(names))
 	for i, name := range names {
-		quoted[i] = strconv.Quote(shorten(name))
+		quoted[i] = message.New("%q", shorten(name))
 	}
 	return listOf(quoted)
+}
+
+// shortList is listOf for cells of any length.
+func shortList(cells []string) message.Message {
+	list := listOf(cells)
+	if short := shorten(list.String()); short != list.String() {
+		return message.Text(short)
+	}
+	return list
 }
 
 // shorten keeps a cell of any length fit for a message.

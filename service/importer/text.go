@@ -102,7 +102,7 @@ func findSeparator(text *lines, names headerNames) rune {
 
 		// A log that is cut at spaces has commas too, in its browsers' names.
 		dated := layout{data: several}.hasColumn(func(cell string) bool { return !allDigits(cell) && isDate(cell) && (!spaces || isTimed(cell)) })
-		overflows := errors.Is(err, errTooWide)
+		_, overflows := errors.AsType[wideLine](err)
 
 		var rank int
 		switch {

@@ -96,12 +96,36 @@ func (t *times) read(line int, cell, clock string) (moment, error) {
 		if _, fatal := errors.AsType[*fault.Error](err); fatal || errors.Is(err, errUndecided) {
 			return moment{}, err
 		}
-		return moment{}, message.Errorf("%q %w", shorten(cell), explain(cell, err))
+		return moment{}, t.explain(cell, err)
 	}
 	if !s.timed && len(t.days) < rememberedDays {
 		t.days[strings.Clone(cell)] = s.day
 	}
 	return t.place(s), nil
+}
+
+var nameTheZone = message.Advice("file-timezone", "missing", "name it with --file-timezone")
+
+// explain says why a cell is no time, with a closer cause than err where there is one.
+func (t *times) explain(cell string, err error) error {
+	switch shown := shorten(cell); {
+	case exponentNumber.MatchString(cell):
+		return message.Errorf("%q is a time that a spreadsheet has rounded; export the column again as text or as a date", shown)
+	case strings.HasPrefix(cell, "###"):
+		return message.Errorf("%q is what a spreadsheet shows in a narrow column; widen it and export again", shown)
+	case isClock(cell):
+		return message.Errorf("%q is a time of day without a date", shown)
+	case errors.Is(err, errNoSuchDay):
+		return message.Errorf("%q is not a day of the calendar", shown)
+	case errors.Is(err, errNotInOrder):
+		return message.Errorf("%q is not a day of the calendar when read as %s", shown, t.order.possible)
+	case errors.Is(err, errClock):
+		return message.Errorf("%q has a time of day that cannot be read; write it like 09:50 or 09:50:00+08:00", shown)
+	case errors.Is(err, errZone):
+		return message.Errorf("%q has a time zone that cannot be read; write it as an offset, like +08:00, or %s", shown, nameTheZone)
+	default:
+		return message.Errorf("%q is not a date; write it like 2026-04-03 or 2026-04-03 09:50", shown)
+	}
 }
 
 // place moves a time with an offset into the store's zone; one without is already in it.

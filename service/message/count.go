@@ -30,3 +30,12 @@ func Plural[N ~int | ~int64](n N, one, other string, args ...any) Message {
 type grouped int64
 
 func (n grouped) Format(to fmt.State, _ rune) { _, _ = io.WriteString(to, humanize.Comma(int64(n))) }
+
+// count is the number that the words depend on, or 0 for a message that is no Plural.
+func (m Message) count() int64 {
+	if len(m.args) == 0 {
+		return 0
+	}
+	n, _ := m.args[0].(grouped)
+	return int64(n)
+}

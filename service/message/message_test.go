@@ -11,7 +11,7 @@ import (
 )
 
 var form = message.Wording{
-	Fields: map[string]string{"unit": "the unit", "prefix": "key prefix"},
+	Fields: map[string]message.Message{"unit": message.Text("the unit"), "prefix": message.Text("key prefix")},
 	Advice: map[message.Topic]string{
 		{Name: "choose"}:               "choose one here",
 		{Field: "column", Name: "use"}: "set the column to %[2]s",
@@ -34,8 +34,8 @@ func TestEnglish(t *testing.T) {
 		"École is closed.":       message.Sentence(message.Of(errors.New("école is closed"))),
 		`line 1234 has "ab"`:     message.New("line %d has %.2q", 1234, message.New("abc")),
 	} {
-		if m.String() != want || m.In(form) != want {
-			t.Errorf("got %q, and on a form %q; want %q", m, m.In(form), want)
+		if m.String() != want || m.With(form).String() != want {
+			t.Errorf("got %q, and on a form %q; want %q", m, m.With(form).String(), want)
 		}
 	}
 }
@@ -54,8 +54,8 @@ func TestAnEdgeWordsFieldsAndAdviceAtAnyDepth(t *testing.T) {
 		{message.Sentence(choose), "sheet", "Pass --sheet NAME.", "Choose one here."},
 		{message.Of(message.Errorf("line 2: %w", message.Errorf("%w; %s", io.EOF, choose))), "sheet", "line 2: EOF; pass --sheet NAME", "line 2: EOF; choose one here"},
 	} {
-		if c.m.String() != c.english || c.m.In(message.Wording{}) != c.english || c.m.In(form) != c.onForm {
-			t.Errorf("got %q, and on a form %q; want %q and %q", c.m, c.m.In(form), c.english, c.onForm)
+		if c.m.String() != c.english || c.m.With(message.Wording{}).String() != c.english || c.m.With(form).String() != c.onForm {
+			t.Errorf("got %q, and on a form %q; want %q and %q", c.m, c.m.With(form).String(), c.english, c.onForm)
 		}
 		if !c.m.Mentions(c.field) || c.m.Mentions("other") || c.m.Mentions("") {
 			t.Errorf("%q should mention %s alone", c.m, c.field)
@@ -76,7 +76,7 @@ func TestAnErrorKeepsItsCausesAndAllOfItsText(t *testing.T) {
 		"EOF, and " + err.Error():      fmt.Errorf("%w, and %w", io.EOF, err),
 		"the " + err.Error() + "\nEOF": errors.Join(errors.Join(err, nil), io.EOF),
 	} {
-		if got := message.Of(wrapped).In(form); got != want {
+		if got := message.Of(wrapped).With(form).String(); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -88,7 +88,7 @@ func TestRecallFallsBackOnTheText(t *testing.T) {
 	notes := []string{"Added later.", said.Add(message.New("Check %s.", message.Field("unit")))}
 	var got []string
 	for _, m := range said.RecallAll(notes) {
-		got = append(got, m.In(form))
+		got = append(got, m.With(form).String())
 	}
 	if want := []string{"Added later.", "Check the unit."}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)

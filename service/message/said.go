@@ -1,8 +1,14 @@
 package message
 
 // Said keeps the messages that the string fields of a result were filled from,
-// so that the result can give each back as a value.
+// so that the result can give each back as a value. Such a field has the tag said:"", and
+// its struct, or one around that, is a [Recaller]. By these a result is sent in another language.
 type Said []Message
+
+// Recaller is a result that gives back the message behind one of its sentences.
+type Recaller interface {
+	MessageOf(text string) Message
+}
 
 // Add keeps a message, and returns its English for the field.
 func (s *Said) Add(m Message) string {
@@ -29,6 +35,9 @@ func (s Said) RecallAll(texts []string) []Message {
 	}
 	return messages
 }
+
+// IsText reports whether the message reads the same in every language.
+func (m Message) IsText() bool { return m.format == "" }
 
 // Texts is Text for each of some texts.
 func Texts(texts []string) []Message { return Said{}.RecallAll(texts) }

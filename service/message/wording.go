@@ -2,10 +2,7 @@ package message
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 )
 
 // Field is an argument that names a parameter. By default it is written as a URL spells it: unit.
@@ -28,44 +25,36 @@ func Advice(field, name, format string, args ...any) Message {
 	return m
 }
 
-// Wording is how a page or the command line speaks of fields. What it leaves
-// out is worded as String does.
+// Wording is how a page or the command line speaks of fields. What it leaves out keeps its words.
 type Wording struct {
 	// Fields has the words for a Field or a Flag, by its name.
-	Fields map[string]string
-	// Advice has the format to use for a topic. It gets the arguments of the
+	Fields map[string]Message
+	// Advice has the format to use for a topic, which is a [Phrase]. It gets the arguments of the
 	// advice, and may take all of them, none, or some by their index: %[2]s.
 	// A topic without a Field stands for that Name with any field.
 	Advice map[Topic]string
 }
 
-// In words the message, and the messages and errors within it.
-func (m Message) In(w Wording) string {
+// With rewords the message, and the messages and errors within it.
+func (m Message) With(w Wording) Message {
 	if m.format == "" {
-		return m.english
+		return m
 	}
-	format, replaced := w.Advice[m.topic]
-	if !replaced {
-		format, replaced = w.Advice[Topic{Name: m.topic.Name}]
+	if advice := cmp.Or(w.Advice[m.topic], w.Advice[Topic{Name: m.topic.Name}]); advice != "" {
+		m.format, m.singular = advice, ""
 	}
-	if !replaced {
-		format = cmp.Or(m.singular, m.format)
-	} else if !strings.Contains(format, "%") {
-		return format
-	}
-	args := slices.Clone(m.args)
-	for i, arg := range args {
+	m.args = slices.Clone(m.args)
+	for i, arg := range m.args {
+		if _, drawn := arg.(Inset); drawn {
+			continue
+		}
 		if inner, ok := nested(arg); ok {
-			args[i] = errors.New(inner.In(w)) // an error suits %w as well as %s
-		} else if name := fieldName(arg); name != "" && w.Fields[name] != "" {
-			args[i] = w.Fields[name]
+			m.args[i] = inner.With(w)
+		} else if words, ok := w.Fields[fieldName(arg)]; ok {
+			m.args[i] = words
 		}
 	}
-	text := fmt.Errorf(format, args...).Error()
-	if m.capital {
-		return capitalize(text)
-	}
-	return text
+	return m.spelled()
 }
 
 // Mentions reports whether the message names a field, or gives advice about it.

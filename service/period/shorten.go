@@ -12,9 +12,10 @@ var (
 )
 
 // Shorten rewrites a period that is spelled as pages show it, such as 7 days, last 2 weeks, 1 Dec 2026,
-// December 2026 or 1 – 7 Dec 2026, in the short forms of [Parse]. Any other text stays as it is.
+// December 2026 or 1 – 7 Dec 2026, in the short forms of [Parse]. It does the same for Chinese, such as 昨天,
+// 最近7天 or 2026年12月1日至7日, and gives the hour 2026年12月1日9时 as [ParseHour] reads it. Any other text stays as it is.
 func Shorten(text string) string {
-	ends := strings.Split(text, "..")
+	ends := strings.Split(shortenChinese(text), "..")
 	for i, end := range ends {
 		words := strings.Join(strings.Fields(strings.ToLower(end)), " ")
 		if spanPattern.MatchString(words) {

@@ -1,7 +1,6 @@
 package query
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -9,13 +8,16 @@ import (
 	"github.com/agnivade/levenshtein"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
-const (
-	anOperatorOr = `"and", "or", "xor" or `
+var (
+	aValue             = message.Sense("expected", "a value")
+	closingParenthesis = shown(")")
+	commaOrParenthesis = oneOf(",", ")")
 
-	quoteAdvice = "put a name or value in double quotes unless it is only letters, digits and _ - . : /"
-	starAdvice  = `"*" must directly follow the start of a name, as in page:*; write all for every user`
+	quoteAdvice = message.New("put a name or value in double quotes unless it is only letters, digits and _ - . : /")
+	starAdvice  = message.New(`"*" must directly follow the start of a name, as in page:*; write all for every user`)
 )
 
 // borrowed holds the signs of other languages, and what is written here instead.
@@ -32,15 +34,15 @@ var spoken = map[string]string{
 
 // unexpected reports the next token. Advice about the token itself wins over
 // the advice about its place.
-func (p *parser) unexpected(expected, advice string) error {
+func (p *parser) unexpected(expected, advice message.Message) error {
 	t := p.peek()
 	switch {
 	case t.kind == brokenToken:
 		return t.err
 	case t.is("'"), t.is("`"):
-		advice = "use double quotes"
-	case t.kind == symbolToken && borrowed[t.text] != "" && expected != "a value":
-		advice = fmt.Sprintf("write %q instead", borrowed[t.text])
+		advice = message.New("use double quotes")
+	case t.kind == symbolToken && borrowed[t.text] != "" && !expected.Equal(aValue):
+		advice = message.New("write %q instead", borrowed[t.text])
 	}
 	return fault.At(int(t.at), "expected %s, but found %s; %s", expected, t.described(), advice)
 }
@@ -52,57 +54,57 @@ func (p *parser) unexpectedForTerm() error {
 	case t.is("*"):
 		advice = starAdvice
 	case t.kind == periodToken:
-		advice = "a period follows a name, as in signin[last 7d]"
+		advice = message.New("a period follows a name, as in signin[last 7d]")
 	case t.kind == wordToken:
-		advice = "put a name before it, or double quotes round it if it is a name"
+		advice = message.New("put a name before it, or double quotes round it if it is a name")
 	case compares:
-		advice = "put a dimension before it, as in city = 北京"
+		advice = message.New("put a dimension before it, as in city = 北京")
 	case p.next > 0 && (t.kind == endToken || t.is(")") || t.is(",")):
-		advice = "add one after " + p.look(-1).described()
+		advice = message.New("add one after %s", p.look(-1).described())
 	}
-	return p.unexpected("a name", advice)
+	return p.unexpected(message.Sense("expected", "a name"), advice)
 }
 
 // adviceAfterTerm mends a token that neither continues a query nor ends it.
-func (p *parser) adviceAfterTerm() string {
+func (p *parser) adviceAfterTerm() message.Message {
 	t, before := p.peek(), p.look(-1)
 	_, compares := t.comparison()
 	switch {
 	case t.is(")"):
-		return `remove it, or add the "(" that it closes`
+		return message.New(`remove it, or add the "(" that it closes`)
 	case t.is("]"):
-		return `remove it, or add the "[" that it closes`
+		return message.New(`remove it, or add the "[" that it closes`)
 	case t.is(",") && p.look(1).isText() && !p.nextIsCompared() && p.look(-3).isText() && (p.look(-2).is("=") || p.look(-2).is("!=")):
 		values := []Value{{Text: before.text}, {Text: p.look(1).text}}
-		return "for several values write " + Match{Dimension: p.look(-3).text, Negated: p.look(-2).is("!="), Values: values}.String()
+		return message.New("for several values write %s", Match{Dimension: p.look(-3).text, Negated: p.look(-2).is("!="), Values: values})
 	case t.is(","):
-		return `write "or" for users in either, or "and" for users in both`
+		return message.New(`write "or" for users in either, or "and" for users in both`)
 	case t.is("*"):
 		return starAdvice
 	case t.kind == periodToken && before.kind == periodToken:
-		return "write one period, as in signin[2026-12-01..today]"
+		return message.New("write one period, as in signin[2026-12-01..today]")
 	case t.kind == periodToken:
-		return "put the period after a name, or parentheses round the comparison"
+		return message.New("put the period after a name, or parentheses round the comparison")
 	case compares:
-		return "only a dimension, days(), weeks(), months() and streak() can be compared, and a dimension that is a keyword needs double quotes"
+		return message.New("only a dimension, days(), weeks(), months() and streak() can be compared, and a dimension that is a keyword needs double quotes")
 	case t.kind == symbolToken && !t.is("("):
 		return quoteAdvice
 	}
 	if meant := meantOperator(t.keyword()); meant != "" && p.look(1).kind != endToken {
-		return fmt.Sprintf("did you mean %q?", meant)
+		return message.New("did you mean %q?", meant)
 	}
 	if before.kind != wordToken || t.kind != wordToken || reserved(t.keyword()) {
-		return "put an operator before it"
+		return message.New("put an operator before it")
 	}
 	words := []string{before.text}
 	for i := 0; p.look(i).kind == wordToken && !reserved(p.look(i).keyword()); i++ {
 		words = append(words, p.look(i).text)
 	}
-	phrase := shown(strings.Join(words, " "))
+	phrase := quotedBriefly(strings.Join(words, " "))
 	if sign := p.look(-2); sign.is("=") || sign.is("!=") {
-		return "a value with spaces needs double quotes: " + phrase
+		return message.New("a value with spaces needs double quotes: %s", phrase)
 	}
-	return "put an operator before it, or write " + phrase + " in double quotes if that is one name"
+	return message.New("put an operator before it, or write %s in double quotes if that is one name", phrase)
 }
 
 // nextIsCompared reports whether the token after the next begins a comparison or a call.
@@ -119,9 +121,9 @@ func meantOperator(word string) string {
 }
 
 func unknownFunction(name token) error {
-	advice := "the functions are " + strings.Join(functions, ", ") + `; if it is a name, put "and" or "or" after it`
+	advice := message.New(`the functions are %s; if it is a name, put "and" or "or" after it`, message.List(functions))
 	if meant := nearest(name.keyword(), functions); meant != "" {
-		advice = "did you mean " + meant + "()?"
+		advice = message.New("did you mean %s?", meant+"()")
 	}
 	return fault.At(int(name.at), "%s is not a function; %s", shown(name.text), advice)
 }
@@ -138,10 +140,10 @@ func nearest(word string, candidates []string) string {
 	return ""
 }
 
-func (t token) described() string {
+func (t token) described() message.Message {
 	switch t.kind {
 	case endToken:
-		return "the end of the query"
+		return message.New("the end of the query")
 	case familyToken:
 		return shown(t.text + "*")
 	case periodToken:
@@ -151,8 +153,23 @@ func (t token) described() string {
 	}
 }
 
-// shown quotes the user's text for a message, cut short if it is long.
-func shown(text string) string {
+// oneOf lists the words or signs that could come next.
+func oneOf(texts ...string) message.Message {
+	choices := make([]message.Message, len(texts))
+	for i, text := range texts {
+		choices[i] = shown(text)
+	}
+	return message.Or(choices)
+}
+
+// shown is the user's text in the quotation marks of the reader's language.
+func shown(text string) message.Message {
+	quoted := quotedBriefly(text)
+	return message.Sense("quotation", `"%s"`, quoted[1:len(quoted)-1])
+}
+
+// quotedBriefly quotes text as a query does, cut short if it is long.
+func quotedBriefly(text string) string {
 	const most = 60
 	if letters := []rune(text); len(letters) > most {
 		text = string(letters[:most]) + "…"

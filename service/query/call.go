@@ -1,11 +1,11 @@
 package query
 
 import (
-	"fmt"
 	"regexp"
 	"strings"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -56,15 +56,15 @@ func (p *parser) counted(name, open token) (Expr, error) {
 		return nil, err
 	}
 	function := name.keyword()
-	advice := "write it like " + function + "(signin) >= 3"
+	advice := message.New("write it like %s(signin) >= 3", function)
 	comparison, ok := p.peek().comparison()
 	if !ok {
-		return nil, p.unexpected("a comparison after "+function+"(…)", advice)
+		return nil, p.unexpected(message.Sense("expected", "a comparison after %s(…)", function), advice)
 	}
 	p.take()
 	n, ok := number(p.peek().keyword(), MaxTest)
 	if !ok {
-		return nil, p.unexpected(fmt.Sprintf("a whole number from 0 to %d", MaxTest), advice)
+		return nil, p.unexpected(message.Sense("expected", "a whole number from 0 to %d", MaxTest), advice)
 	}
 	p.take()
 	test := Test{comparison, int(n)}
@@ -82,29 +82,28 @@ func (p *parser) first(at At, open token) (Expr, error) {
 	if !p.takeSymbol(",") {
 		return First{at, x, period.Daily}, p.closeAfterTerm(open)
 	}
-	const advice = "write it like first(signin) or first(signin, month)"
+	advice := message.New("write it like first(signin) or first(signin, month)")
 	for _, unit := range []period.Unit{period.Daily, period.Weekly, period.Monthly} {
 		if p.takeKeyword(string(unit)) {
-			return First{at, x, unit}, p.close(open, `")"`, advice)
+			return First{at, x, unit}, p.close(open, closingParenthesis, advice)
 		}
 	}
-	return nil, p.unexpected("day, week or month", advice)
+	return nil, p.unexpected(message.Sense("expected", "day, week or month"), advice)
 }
 
 func (p *parser) has(at At, open token) (Expr, error) {
-	const advice = "write it like has(city)"
+	advice := message.New("write it like has(city)")
 	if !p.peek().isText() {
-		return nil, p.unexpected("a dimension", advice)
+		return nil, p.unexpected(message.Sense("expected", "a dimension"), advice)
 	}
 	dimension := p.take().text
-	return Has{at, dimension}, p.close(open, `")"`, advice)
+	return Has{at, dimension}, p.close(open, closingParenthesis, advice)
 }
 
 // windowPattern is wider than a window, so that 14 or 2w gets advice and is not taken for a step.
 var windowPattern = regexp.MustCompile(`^-?\d+([hdwm]|days?)?$`)
 
 func (p *parser) funnel(at At, open token) (Expr, error) {
-	const advice = "write it like funnel(view, cart, order, 14d)"
 	f := Funnel{At: at, Window: DefaultWindow}
 	for more := true; more; more = p.takeSymbol(",") {
 		word, tokens := strings.Map(narrow, p.peek().keyword()), 1
@@ -115,14 +114,15 @@ func (p *parser) funnel(at At, open token) (Expr, error) {
 			digits, _, inDays := strings.Cut(word, "d")
 			days, ok := number(digits, MaxWindow)
 			if !inDays || !ok {
-				return nil, p.unexpected(fmt.Sprintf("a window from 0d to %dd", MaxWindow), advice+", and put a step of that name in double quotes")
+				return nil, p.unexpected(message.Sense("expected", "a window from 0d to %dd", MaxWindow),
+					message.New("write it like funnel(view, cart, order, 14d), and put a step of that name in double quotes"))
 			}
 			p.next += tokens
 			f.Window = int(days)
 			break
 		}
 		if len(f.Steps) == MaxSteps {
-			return nil, p.unexpected("a window", fmt.Sprintf("a funnel takes at most %d steps", MaxSteps))
+			return nil, p.unexpected(message.Sense("expected", "a window"), message.New("a funnel takes at most %d steps", MaxSteps))
 		}
 		step, err := p.inside(open, bindsOr)
 		if err != nil {
@@ -134,7 +134,7 @@ func (p *parser) funnel(at At, open token) (Expr, error) {
 		return nil, err
 	}
 	if len(f.Steps) < MinSteps {
-		return nil, fault.At(int(at), "a funnel needs at least %d steps; %s", MinSteps, advice)
+		return nil, fault.At(int(at), "a funnel needs at least %d steps; write it like funnel(view, cart, order, 14d)", MinSteps)
 	}
 	return f, nil
 }

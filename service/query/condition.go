@@ -7,6 +7,7 @@ import (
 	"unicode"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 func (t token) comparison() (Comparison, bool) {
@@ -38,8 +39,8 @@ func (p *parser) match() (Expr, error) {
 		m.Values = []Value{value}
 		return m, err
 	default:
-		return nil, p.unexpected(`"=", "!=" or "in"`,
-			"values have no order, so list them, as in age in (18, 19), or count days, as in days(signin) >= 3")
+		return nil, p.unexpected(oneOf("=", "!=", "in"),
+			message.New("values have no order, so list them, as in age in (18, 19), or count days, as in days(signin) >= 3"))
 	}
 }
 
@@ -48,20 +49,20 @@ func (p *parser) value() (Value, error) {
 	case t.isText():
 		return Value{t.at, p.take().text}, nil
 	case t.is("("):
-		return Value{}, p.unexpected("a value", "for several values write city in (北京, 上海)")
+		return Value{}, p.unexpected(aValue, message.New("for several values write city in (北京, 上海)"))
 	case t.kind == familyToken, t.is("*"):
-		return Value{}, p.unexpected("a value", `values take no "*": list them with in, or write has(city) for any value`)
+		return Value{}, p.unexpected(aValue, message.New(`values take no "*": list them with in, or write has(city) for any value`))
 	case t.kind == symbolToken && !t.is(")") && !t.is(","):
-		return Value{}, p.unexpected("a value", quoteAdvice)
+		return Value{}, p.unexpected(aValue, quoteAdvice)
 	default:
-		return Value{}, p.unexpected("a value", "write one, as in city = 北京 or city in (北京, 上海)")
+		return Value{}, p.unexpected(aValue, message.New("write one, as in city = 北京 or city in (北京, 上海)"))
 	}
 }
 
 func (p *parser) values() ([]Value, error) {
 	open := p.peek()
 	if !p.takeSymbol("(") {
-		return nil, p.unexpected(`"("`, "list the values in parentheses, as in city in (北京, 上海)")
+		return nil, p.unexpected(shown("("), message.New("list the values in parentheses, as in city in (北京, 上海)"))
 	}
 	var values []Value
 	for more := true; more; more = p.takeSymbol(",") {
@@ -71,18 +72,18 @@ func (p *parser) values() ([]Value, error) {
 		}
 		values = append(values, value)
 	}
-	return values, p.close(open, `"," or ")"`, "put commas between values, and double quotes round one that holds spaces or signs")
+	return values, p.close(open, commaOrParenthesis, message.New("put commas between values, and double quotes round one that holds spaces or signs"))
 }
 
-const idAdvice = `write id in 1..10000 or id = 42, with not in front to leave those out; a dimension called id needs double quotes`
+var idAdvice = message.New(`write id in 1..10000 or id = 42, with not in front to leave those out; a dimension called id needs double quotes`)
 
 func (p *parser) idRange() (Expr, error) {
 	at := p.take().at
 	if !p.takeKeyword("in") && !p.takeSymbol("=") {
-		return nil, p.unexpected(`"in" or "="`, idAdvice)
+		return nil, p.unexpected(oneOf("in", "="), idAdvice)
 	}
 	if p.skipMarks(); p.peek().kind != wordToken {
-		return nil, p.unexpected("a range of ids", idAdvice)
+		return nil, p.unexpected(message.Sense("expected", "a range of ids"), idAdvice)
 	}
 	// Dots are part of a word, so the range is one, two or three words, as it was spaced.
 	start := p.take()

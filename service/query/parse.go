@@ -4,6 +4,7 @@ import (
 	"unicode/utf8"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // The limits past which Parse refuses a query with fault.OverLimit.
@@ -36,13 +37,13 @@ func Parse(text string) (Expr, error) {
 		return nil, err
 	}
 	if p.peek().kind != endToken {
-		return nil, p.unexpected(anOperatorOr+"the end of the query", p.adviceAfterTerm())
+		return nil, p.unexpected(message.Sense("expected", `"and", "or", "xor" or the end of the query`), p.adviceAfterTerm())
 	}
 	return e, nil
 }
 
-func overLimit(at At, format string, limit int) error {
-	err := fault.New(fault.OverLimit, format, limit)
+func overLimit(at At, format string, args ...any) error {
+	err := fault.New(fault.OverLimit, format, args...)
 	err.Position = int(at)
 	return err
 }
@@ -122,11 +123,11 @@ func (p *parser) closeAfterTerm(open token) error {
 	if p.takeSymbol(")") {
 		return nil
 	}
-	return p.close(open, anOperatorOr+`")"`, p.adviceAfterTerm())
+	return p.close(open, oneOf("and", "or", "xor", ")"), p.adviceAfterTerm())
 }
 
 // close takes the parenthesis that closes open.
-func (p *parser) close(open token, expected, advice string) error {
+func (p *parser) close(open token, expected, advice message.Message) error {
 	switch {
 	case p.takeSymbol(")"):
 		return nil

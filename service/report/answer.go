@@ -22,26 +22,32 @@ type Answer struct {
 	Failure *fault.Error   `json:"failure,omitempty"`
 }
 
-// UnmarshalJSON gives the result the type of its analysis.
+// UnmarshalJSON gives the result the type of its analysis, and the sentences of a stored answer their messages.
 func (a *Answer) UnmarshalJSON(data []byte) error {
 	var stored struct {
 		Report   Report           `json:"report"`
 		Computed time.Time        `json:"computed"`
 		Result   *json.RawMessage `json:"result"`
 		Failure  *fault.Error     `json:"failure"`
+		Said     storedSaid       `json:"said"`
 	}
 	if err := json.Unmarshal(data, &stored); err != nil {
 		return err
 	}
-	if *a = (Answer{Report: stored.Report, Computed: stored.Computed, Failure: stored.Failure}); stored.Result == nil {
-		return nil
+	if *a = (Answer{Report: stored.Report, Computed: stored.Computed, Failure: stored.Failure}); stored.Result != nil {
+		analysis, err := analysisNamed(a.Report.Analysis)
+		if err != nil {
+			return err
+		}
+		a.Result = analysis.NewResult()
+		if err := json.Unmarshal(*stored.Result, a.Result); err != nil {
+			return err
+		}
 	}
-	analysis, err := analysisNamed(a.Report.Analysis)
-	if err != nil {
-		return err
+	if stored.Said != nil {
+		a.restore(stored.Said.messages())
 	}
-	a.Result = analysis.NewResult()
-	return json.Unmarshal(*stored.Result, a.Result)
+	return nil
 }
 
 // Answer asks a report's question. What keeps it from being answered, such as a name
@@ -61,8 +67,12 @@ func (r *Reports) Answer(ctx context.Context, report Report) Answer {
 // maxFrozenBytes bounds what one link or run keeps in Redis.
 const maxFrozenBytes = 8_000_000
 
-func freeze[T Answer | Showing](frozen T) (string, error) {
-	text := document.Encode(frozen)
+// freeze encodes the stored form of an answer or a showing, or else the English alone if only that fits.
+func freeze[Stored storedAnswer | storedShowing, English Answer | Showing](stored Stored, english English) (string, error) {
+	text := document.Encode(stored)
+	if len(text) > maxFrozenBytes {
+		text = document.Encode(english)
+	}
 	if len(text) > maxFrozenBytes {
 		return "", fault.New(fault.OverLimit, "the answer takes %s, and at most %s can be frozen; narrow the report",
 			humanize.Bytes(uint64(len(text))), humanize.Bytes(maxFrozenBytes))

@@ -5,17 +5,23 @@ import (
 	"testing"
 
 	"rollcall/service/fault"
+	"rollcall/service/internal/document"
 )
 
 func TestAFrozenAnswerHasUpTo8MB(t *testing.T) {
-	empty, _ := freeze(Showing{})
-	titled := func(bytes int) Showing {
-		return Showing{Heading: Heading{Title: strings.Repeat("x", bytes-len(empty))}}
+	answer := Answer{Failure: fault.New(fault.NotFound, "there is no %s", "signin")}
+	empty := len(document.Encode(answer))
+	frozen := func(bytes int) (string, error) {
+		answer.Report.Title = strings.Repeat("x", bytes-empty)
+		return freeze(answer.stored(), answer)
 	}
-	if _, err := freeze(titled(8_000_000)); err != nil {
-		t.Error(err)
+	// The messages give way to the English.
+	for bytes, said := range map[int]bool{7_999_000: true, 8_000_000: false} {
+		if text, err := frozen(bytes); err != nil || strings.Contains(text, `"said"`) != said {
+			t.Errorf("%d bytes were frozen in %d, with the error %v", bytes, len(text), err)
+		}
 	}
-	if _, err := freeze(titled(8_000_001)); err == nil || fault.From(err).Code != fault.OverLimit {
+	if _, err := frozen(8_000_001); err == nil || fault.From(err).Code != fault.OverLimit {
 		t.Errorf("got the error %v", err)
 	}
 }

@@ -133,15 +133,15 @@ func (d Dependents) None() bool { return len(d.Audiences)+len(d.Reports) == 0 }
 // Summary counts what a change to the name affects, in one sentence. It says nothing if there is nothing.
 func (d Dependents) Summary() message.Message {
 	var counts []message.Message
-	add := func(n int, noun string) {
+	add := func(n int, count message.Message) {
 		if n > 0 {
-			counts = append(counts, message.Count(n, noun))
+			counts = append(counts, count)
 		}
 	}
-	add(len(d.Audiences), "saved audience")
-	add(len(d.Reports), "report")
-	add(len(d.Dashboards), "dashboard")
-	add(len(d.Links), "live public link")
+	add(len(d.Audiences), message.Count(len(d.Audiences), "saved audience"))
+	add(len(d.Reports), message.Count(len(d.Reports), "report"))
+	add(len(d.Dashboards), message.Count(len(d.Dashboards), "dashboard"))
+	add(len(d.Links), message.Count(len(d.Links), "live public link"))
 	if counts == nil {
 		return message.Message{}
 	}

@@ -92,7 +92,7 @@ func (r *Reports) dropTiles(ctx context.Context, id string, deleted func(report 
 		call := &conn.Call{
 			Script: refreezeScript,
 			Keys:   []string{r.links.Key, keyspace.FrozenAnswers.Key(r.prefix, id)},
-			Args:   []any{id, before, document.Encode(link), document.Encode(showing)},
+			Args:   []any{id, before, document.Encode(link), document.Encode(showing.stored())},
 		}
 		if err := r.home.Redis.Run(ctx, call); err != nil || call.Reply[0] == "done" {
 			return err

@@ -13,6 +13,7 @@ import (
 	"rollcall/service/internal/keyspace"
 	"rollcall/service/internal/lifetime"
 	"rollcall/service/internal/secret"
+	"rollcall/service/message"
 )
 
 // Kind says whether a link shows a report or a dashboard.
@@ -23,6 +24,18 @@ const (
 	ReportKind    Kind = "report"
 	DashboardKind Kind = "dashboard"
 )
+
+// Noun is the word for the kind.
+func (k Kind) Noun() message.Message {
+	switch k {
+	case ReportKind:
+		return message.Sense("what a link shows", "report")
+	case DashboardKind:
+		return message.Sense("what a link shows", "dashboard")
+	default:
+		return message.Text(string(k))
+	}
+}
 
 // Subject is what a link shows.
 type Subject struct {
@@ -125,7 +138,7 @@ func (r *Reports) freezeLink(ctx context.Context, id string, showing *Showing) e
 			return fault.New(failure.Code, "%q cannot be frozen: %w", tile.Answer.Report.Title, failure)
 		}
 	}
-	text, err := freeze(*showing)
+	text, err := freeze(showing.stored(), *showing)
 	if err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/internal/keyspace"
+	"rollcall/service/message"
 )
 
 // Definition is what is typed of a report.
@@ -41,7 +42,7 @@ func analysisNamed(name string) (service.Analysis, error) {
 			names = append(names, analysis.Name)
 		}
 	}
-	return service.Analysis{}, fault.Invalid("analysis", "a report is an analysis of totals (%s), not %.40q", strings.Join(names, ", "), name)
+	return service.Analysis{}, fault.Invalid("analysis", "a report is an analysis of totals (%s), not %.40q", message.List(names), name)
 }
 
 // Request is the question that a definition asks.
@@ -117,18 +118,23 @@ func (r *Reports) Update(ctx context.Context, editor, id string, version int, de
 		return &updated, r.check(ctx, &updated.Definition, old.Definition)
 	})
 	if err == nil && updated.Schedule == nil { // no later run would clear its failure
-		err = r.home.Redis.Explain(r.home.Redis.HDel(ctx, keyspace.RunFailures.Key(r.prefix), id).Err())
+		err = r.home.Redis.Explain(r.home.Redis.HDel(ctx, keyspace.RunFailures.Key(r.prefix), id, id+saidSuffix).Err())
 	}
 	return updated, err
 }
 
 // Copy saves a report again under a new id, without its schedule.
 func (r *Reports) Copy(ctx context.Context, author, id string) (Report, error) {
+	return r.CopyIn(ctx, nil, author, id)
+}
+
+// CopyIn is Copy for an author who reads a language, in which the title then says that it is a copy.
+func (r *Reports) CopyIn(ctx context.Context, language message.Translator, author, id string) (Report, error) {
 	report, err := r.Get(ctx, id)
 	if err != nil {
 		return Report{}, err
 	}
-	if title := report.Title + " (copy)"; len(title) <= maxTitleBytes {
+	if title := message.New("%s (copy)", report.Title).In(language); len(title) <= maxTitleBytes {
 		report.Title = title
 	}
 	report.ID, report.Schedule, report.Revision = newID(), nil, Revision{1, author, author, r.now()}

@@ -9,11 +9,13 @@ import (
 	"time"
 
 	"rollcall/service"
+	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/service/internal/document"
 	"rollcall/service/internal/keyspace"
 	"rollcall/service/internal/plain"
 	"rollcall/service/internal/secret"
+	"rollcall/service/message"
 )
 
 // Reports is the reports, dashboards and links of one store. It is safe for concurrent use.
@@ -42,9 +44,9 @@ func New(svc *service.Service) *Reports {
 	prefix := home.Store.Prefix()
 	return &Reports{
 		service: svc, home: home, prefix: prefix, gate: secret.NewGate(home.Now), shown: newShownCache(),
-		reports:    document.Folder[Report]{Home: home, Key: keyspace.Reports.Key(prefix), What: "reports", Limit: maxReports},
-		dashboards: document.Folder[Dashboard]{Home: home, Key: keyspace.Dashboards.Key(prefix), What: "dashboards", Limit: maxDashboards},
-		links:      document.Folder[storedLink]{Home: home, Key: keyspace.Links.Key(prefix), What: "links", Limit: maxLinks},
+		reports:    document.Folder[Report]{Home: home, Key: keyspace.Reports.Key(prefix), What: message.Sense("documents", "reports"), Limit: maxReports},
+		dashboards: document.Folder[Dashboard]{Home: home, Key: keyspace.Dashboards.Key(prefix), What: message.Sense("documents", "dashboards"), Limit: maxDashboards},
+		links:      document.Folder[storedLink]{Home: home, Key: keyspace.Links.Key(prefix), What: message.Sense("documents", "links"), Limit: maxLinks},
 	}
 }
 
@@ -60,7 +62,7 @@ type Heading struct {
 
 func (h *Heading) tidy() error {
 	h.Title, h.Description = strings.TrimSpace(h.Title), strings.Join(strings.Fields(h.Description), " ")
-	if err := plain.Check("title", "title", h.Title, maxTitleBytes); err != nil {
+	if err := plain.Check("title", message.Sense("kind of text", "title"), h.Title, maxTitleBytes); err != nil {
 		return err
 	}
 	return plain.CheckDescription(h.Description)
@@ -79,7 +81,7 @@ type Revision struct {
 func (v Revision) next(from int, editor string, now time.Time) (Revision, error) {
 	if from != v.Version {
 		return v, fault.InField("version", fault.New(fault.Conflict,
-			"%s saved this after you opened it, so your change was not saved; look at theirs, and then save again", v.Editor))
+			"%s saved this after you opened it, so your change was not saved; look at theirs, and then save again", account.Who(v.Editor)))
 	}
 	return Revision{v.Version + 1, v.Author, editor, now}, nil
 }

@@ -15,6 +15,7 @@ import (
 	"rollcall/service/internal/document"
 	"rollcall/service/internal/jobs"
 	"rollcall/service/internal/keyspace"
+	"rollcall/service/message"
 )
 
 // Run is one time of a schedule, whose answer is frozen.
@@ -25,36 +26,41 @@ type Run struct {
 	Computed time.Time     `json:"computed"`
 	State    service.State `json:"state,omitempty"`
 	// Failure says why it has no result.
-	Failure string `json:"failure,omitempty"`
+	Failure string `json:"failure,omitempty" said:""`
 }
 
 // History is the runs of a report, newest first.
 type History struct {
 	Runs []Run `json:"runs"`
 	// Failure is why the newest run failed, or why one that is due has not been made.
-	Failure string `json:"failure,omitempty"`
+	Failure string `json:"failure,omitempty" said:""`
+
+	said message.Said
 }
+
+// MessageOf gives the Failure of the history or of one of its runs as a value. It implements message.Recaller.
+func (h History) MessageOf(text string) message.Message { return h.said.Recall(text) }
 
 // History returns the runs of a report.
 func (r *Reports) History(ctx context.Context, id string) (History, error) {
 	var (
-		texts   *redis.StringSliceCmd
-		failure *redis.StringCmd
+		texts         *redis.StringSliceCmd
+		failure, said *redis.StringCmd
 	)
 	err := r.home.Redis.Pipe(ctx, func(p redis.Pipeliner) {
-		texts, failure = p.LRange(ctx, keyspace.Runs.Key(r.prefix, id), 0, -1), p.HGet(ctx, keyspace.RunFailures.Key(r.prefix), id)
+		texts = p.LRange(ctx, keyspace.Runs.Key(r.prefix, id), 0, -1)
+		failure, said = p.HGet(ctx, keyspace.RunFailures.Key(r.prefix), id), p.HGet(ctx, keyspace.RunFailures.Key(r.prefix), id+saidSuffix)
 	})
 	history := History{Runs: make([]Run, len(texts.Val())), Failure: failure.Val()}
 	for i := 0; i < len(history.Runs) && err == nil; i++ {
-		history.Runs[i], err = document.Decode[Run](keyspace.Runs.Key(r.prefix, id), texts.Val()[i])
+		var run storedRun
+		run, err = document.Decode[storedRun](keyspace.Runs.Key(r.prefix, id), texts.Val()[i])
+		history.Runs[i], history.said = run.Run, append(history.said, run.Said.messages()...)
+	}
+	if history.Failure != "" {
+		history.said.Add(recallFailure(history.Failure, said.Val()))
 	}
 	return history, err
-}
-
-// Failures returns History's Failure for each report that has one, by id.
-func (r *Reports) Failures(ctx context.Context) (map[string]string, error) {
-	failures, err := r.home.Redis.HGetAll(ctx, keyspace.RunFailures.Key(r.prefix)).Result()
-	return failures, r.home.Redis.Explain(err)
 }
 
 // RunAnswer returns the answer of one run.
@@ -71,7 +77,7 @@ func (r *Reports) RunAnswer(ctx context.Context, id string, scheduled int64) (An
 func (r *Reports) forgetRuns(ctx context.Context, id string) error {
 	return r.home.Redis.Pipe(ctx, func(p redis.Pipeliner) {
 		p.Del(ctx, keyspace.Runs.Key(r.prefix, id), keyspace.RunAnswers.Key(r.prefix, id))
-		p.HDel(ctx, keyspace.RunFailures.Key(r.prefix), id)
+		p.HDel(ctx, keyspace.RunFailures.Key(r.prefix), id, id+saidSuffix)
 	})
 }
 
@@ -132,21 +138,21 @@ func (r *Reports) catchUp(ctx context.Context, report Report, now time.Time) err
 		if answer.Failure != nil && (!answer.Failure.Code.BadInput() || answer.Failure.Code == fault.Throttled) {
 			return answer.Failure
 		}
-		text, err := freeze(answer)
+		text, err := freeze(answer.stored(), answer)
 		if err != nil {
 			answer.Result, answer.Failure = nil, fault.From(err)
-			text = document.Encode(answer)
+			text = document.Encode(answer.stored())
 		}
-		run := Run{Scheduled: at.Unix(), Computed: answer.Computed}
+		run := storedRun{Run: Run{Scheduled: at.Unix(), Computed: answer.Computed}}
 		if answer.Failure != nil {
-			run.Failure = answer.Failure.Message
+			run.Failure, run.Said = answer.Failure.Message, storeSaid(answer.Failure.Words())
 		} else {
 			run.State = answer.Result.Summary().State
 		}
 		err = r.home.Redis.Run(ctx, &conn.Call{
 			Script: runScript,
 			Keys:   []string{keyspace.Reports.Key(r.prefix), keyspace.Runs.Key(r.prefix, report.ID), keyspace.RunAnswers.Key(r.prefix, report.ID), keyspace.RunFailures.Key(r.prefix)},
-			Args:   []any{report.ID, run.Scheduled, document.Encode(run), text, run.Failure, report.Schedule.Keep},
+			Args:   []any{report.ID, run.Scheduled, document.Encode(run), text, run.Failure, report.Schedule.Keep, document.Encode(run.Said)},
 		})
 		if err != nil {
 			return err
@@ -166,30 +172,14 @@ end`
 // runScript stores a run, and drops the oldest.
 //
 // KEYS: reports, runs, answers, failures. ARGV: the report's id, the scheduled time,
-// the run, its answer, its failure or "", how many to keep. Reply: nothing.
+// the run, its answer, its failure or "", how many to keep, the failure's storedSaid. Reply: nothing.
 var runScript = conn.NewScript(unlessSettled + `
 redis.call('HSET', KEYS[3], ARGV[2], ARGV[4])
 redis.call('LPUSH', KEYS[2], ARGV[3])
 while redis.call('LLEN', KEYS[2]) > tonumber(ARGV[6]) do
 	redis.call('HDEL', KEYS[3], scheduled(redis.call('RPOP', KEYS[2])))
 end
-if ARGV[5] == '' then redis.call('HDEL', KEYS[4], ARGV[1]) else redis.call('HSET', KEYS[4], ARGV[1], ARGV[5]) end
+local said = ARGV[1] .. '` + saidSuffix + `'
+if ARGV[5] == '' then redis.call('HDEL', KEYS[4], ARGV[1], said) else redis.call('HSET', KEYS[4], ARGV[1], ARGV[5], said, ARGV[7]) end
 return {}
 `)
-
-// failureScript notes why a run is overdue. The delete comes first so that a full Redis lets it through.
-//
-// KEYS: reports, runs, failures. ARGV: the report's id, the scheduled time, the cause. Reply: nothing.
-var failureScript = conn.NewScript(unlessSettled + `
-redis.call('HDEL', KEYS[3], ARGV[1])
-redis.call('HSET', KEYS[3], ARGV[1], ARGV[3])
-return {}
-`)
-
-func (r *Reports) noteFailure(ctx context.Context, id string, scheduled time.Time, cause error) error {
-	return r.home.Redis.Run(ctx, &conn.Call{
-		Script: failureScript,
-		Keys:   []string{keyspace.Reports.Key(r.prefix), keyspace.Runs.Key(r.prefix, id), keyspace.RunFailures.Key(r.prefix)},
-		Args:   []any{id, scheduled.Unix(), cause.Error()},
-	})
-}

@@ -43,7 +43,7 @@ func (s *Schedule) settle(earlier *Schedule, now time.Time) error {
 	if s.Every == period.Daily {
 		s.On = 0
 	} else if s.On < 1 || s.On > days {
-		return fault.Invalid("schedule.on", "the day of a %s is from 1 to %d, not %d", s.Every, days, s.On)
+		return fault.Invalid("schedule.on", "the day of a %s is from 1 to %d, not %d", s.Every.Noun(), days, s.On)
 	}
 	if s.Keep < 1 || s.Keep > maxRuns {
 		return fault.Invalid("schedule.keep", "from 1 to %d runs can be kept, not %d", maxRuns, s.Keep)

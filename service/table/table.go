@@ -6,12 +6,15 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"rollcall/internal/decimal"
+	"rollcall/service/message"
 )
 
 // Table is a header and rows of the same length.
 type Table struct {
 	Columns []string
 	Rows    [][]Cell
+	// headers is Columns as messages, in a table that can be translated.
+	headers []message.Message
 }
 
 // New returns a table with the given header and no rows.
@@ -36,9 +39,11 @@ type Cell struct {
 	text   string
 	whole  int64
 	number float64
+	// words is text as a message, if it is Rollcall's own.
+	words *message.Message
 }
 
-// Text is a cell of words, which may come from users.
+// Text is a cell that reads the same in every language, such as a name. It may come from users.
 func Text(s string) Cell { return Cell{kind: text, text: s} }
 
 // Count is a whole number.

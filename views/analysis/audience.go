@@ -41,7 +41,9 @@ func (p *AudiencePage) withDraft(params url.Values) url.Values {
 	return params
 }
 
-func (p *AudiencePage) query() ui.Field { return p.Field("q", "Query", p.Asked.Query, "") }
+func (p *AudiencePage) query() ui.Field {
+	return p.Field("q", message.New("Query"), p.Asked.Query, message.Message{})
+}
 
 // shownFields names the parameters that show their own mistakes.
 func (p *AudiencePage) shownFields() []string {
@@ -75,18 +77,19 @@ func (p *AudiencePage) usesRange() bool {
 
 // followUp is a link to another question about the same users.
 type followUp struct {
-	label, href string
-	glyph       ui.Glyph
+	label message.Message
+	href  string
+	glyph ui.Glyph
 }
 
 func (p *AudiencePage) followUps() []followUp {
 	var links []followUp
 	if !p.TotalsOnly {
-		links = append(links, followUp{"List or export them", p.MembersURL(p.Asked), ui.ListGlyph})
+		links = append(links, followUp{message.New("List or export them"), p.MembersURL(p.Asked), ui.ListGlyph})
 	}
 	if dimensions := p.Names.Of(service.DimensionKind); len(dimensions) > 0 {
 		request := service.BreakdownRequest{Query: p.Asked.Query, By: []string{dimensions[0].Name}, Scope: p.Asked.Scope}
-		links = append(links, followUp{"Break them down", p.Ask(paths.Breakdown, &request), ui.BarsGlyph})
+		links = append(links, followUp{message.New("Break them down"), p.Ask(paths.Breakdown, &request), ui.BarsGlyph})
 	}
 	whole := p.filteredQuery().String()
 	if p.hasOpenPeriod(service.EventKind) {
@@ -94,36 +97,36 @@ func (p *AudiencePage) followUps() []followUp {
 		if p.days().Len() > 1 { // one day would be a trend of one point
 			request.From, request.To = p.Asked.From, p.Asked.To
 		}
-		links = append(links, followUp{"See the trend", p.Ask(paths.Trend, &request), ui.GrowthGlyph})
+		links = append(links, followUp{message.New("See the trend"), p.Ask(paths.Trend, &request), ui.GrowthGlyph})
 	} else if len(p.Names.Of(service.EventKind)) > 0 {
 		// A set that is the same on every day has no trend, but what its users do has.
 		request := service.TrendRequest{Scope: service.Scope{Where: whole}}
-		links = append(links, followUp{"See the trend of their activity", p.Ask(paths.Trend, &request), ui.GrowthGlyph})
+		links = append(links, followUp{message.New("See the trend of their activity"), p.Ask(paths.Trend, &request), ui.GrowthGlyph})
 	}
 	overlap := service.OverlapRequest{Queries: []string{p.Asked.Query}, Scope: p.Asked.Scope}
-	links = append(links, followUp{"Compare with another set", p.Ask(paths.Overlap, &overlap), ui.OverlapGlyph})
+	links = append(links, followUp{message.New("Compare with another set"), p.Ask(paths.Overlap, &overlap), ui.OverlapGlyph})
 	if p.TotalsOnly {
 		return links
 	}
 	links = append(links, p.saveLinks()...)
-	return append(links, followUp{"Save as a tag", p.Ask(paths.Snapshot, &p.Asked), ui.TagGlyph})
+	return append(links, followUp{message.New("Save as a tag"), p.Ask(paths.Snapshot, &p.Asked), ui.TagGlyph})
 }
 
 // saveLinks leads to the form of an audience of the users who were counted. If that takes dates, a second link leaves them out.
 func (p *AudiencePage) saveLinks() []followUp {
-	label, path, params := "Save as an audience", paths.NewAudience, p.withDraft(url.Values{})
+	label, path, params := message.New("Save as an audience"), paths.NewAudience, p.withDraft(url.Values{})
 	if p.Editing != "" {
-		label, path = message.New("Save as %s", p.Editing).String(), paths.EditAudience
+		label, path = message.New("Save as %s", p.Editing), paths.EditAudience
 		params.Set("name", p.Editing)
 	}
-	link := func(label, text string) followUp {
+	link := func(label message.Message, text string) followUp {
 		params.Set("query", text)
 		return followUp{label, p.To(path, params), ui.BookmarkGlyph}
 	}
 	dated, undated := p.datedQuery().String(), p.filteredQuery().String()
 	links := []followUp{link(label, dated)}
 	if undated != dated {
-		links = append(links, link("Save without the dates", undated))
+		links = append(links, link(message.New("Save without the dates"), undated))
 	}
 	return links
 }

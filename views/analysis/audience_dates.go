@@ -23,10 +23,10 @@ func (p *AudiencePage) datedQuery() query.Expr {
 
 // rangeAsPeriod words the range as it was typed if it can, so that a relative range goes on moving with the calendar.
 func (p *AudiencePage) rangeAsPeriod() query.Period {
-	to := cmp.Or(p.Asked.To, "today")
+	from, to := period.Shorten(p.Asked.From), period.Shorten(cmp.Or(p.Asked.To, "today"))
 	text := to
-	if p.Asked.From != "" && p.Asked.From != to {
-		text = p.Asked.From + ".." + to
+	if from != "" && from != to {
+		text = from + ".." + to
 	}
 	if typed, err := query.ParsePeriod(text); err == nil {
 		if days, err := period.Parse(typed.Text, p.today()); err == nil && days == p.days() {

@@ -58,16 +58,16 @@ func (p *AudienceForm) MenusURL() string {
 	return p.To(paths.Audience, params)
 }
 
-func (p *AudienceForm) saveLabel() string {
+func (p *AudienceForm) saveLabel() message.Message {
 	switch {
 	case p.Asking:
-		return "Save, and change them"
+		return message.New("Save, and change them")
 	case p.Theirs != nil && p.Saved != nil:
-		return "Save over theirs"
+		return message.New("Save over theirs")
 	case p.Saved == nil && p.Problem != nil && p.Problem.Field == "version":
-		return "Save as a new audience"
+		return message.New("Save as a new audience")
 	}
-	return "Save"
+	return message.New("Save")
 }
 
 func (p *AudienceForm) theirsHeading() message.Message {

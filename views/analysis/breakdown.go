@@ -1,12 +1,12 @@
 package analysis
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
 	"rollcall/service"
 	"rollcall/service/message"
+	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/views/chart"
 	"rollcall/views/layout"
@@ -20,7 +20,9 @@ const (
 	breakdownColumns = 20
 )
 
-func (p *breakdownPage) query() ui.Field { return p.Field("q", "Users", p.Asked.Query, "") }
+func (p *breakdownPage) query() ui.Field {
+	return p.Field("q", message.New("Users"), p.Asked.Query, message.Message{})
+}
 
 // by is the fields of the two menus of dimensions. The second may be left blank.
 func (p *breakdownPage) by() (first, second ui.Field) {
@@ -28,8 +30,9 @@ func (p *breakdownPage) by() (first, second ui.Field) {
 	if p.Result != nil {
 		by = p.Result.By
 	}
-	fields := append(p.fields("by", "Dimension", by), ui.Field{}, ui.Field{})
-	first, second = p.Field("by", "Divide by", fields[0].Value, ""), p.Field("by", "Then by", fields[1].Value, "nothing else")
+	fields := append(p.fields("by", message.New("Dimension"), by), ui.Field{}, ui.Field{})
+	first = p.Field("by", message.New("Divide by"), fields[0].Value, message.Message{})
+	second = p.Field("by", message.New("Then by"), fields[1].Value, message.New("nothing else"))
 	second.Index = 1
 	return first, second
 }
@@ -39,7 +42,7 @@ func (p *breakdownPage) by() (first, second ui.Field) {
 func (p *breakdownPage) byOptions(f ui.Field) []ui.Option {
 	options := append(f.Blank(), p.Names.Of(service.DimensionKind).options()...)
 	for _, family := range familyQueries(p.Families) {
-		option := ui.Option{Value: family, Label: "each name in " + family}
+		option := ui.Option{Value: family, Label: message.New("each name in %s", family)}
 		if slices.Contains(familiesIn(p.Asked.Query), family) {
 			option.Value = service.ByName
 		}
@@ -91,38 +94,69 @@ func (p *breakdownPage) swapURL() string {
 	return p.questionURL(p.path(), params)
 }
 
+// byWords names each thing that users are divided by: a dimension, or the names of a family.
+func byWords(by []string) []message.Message {
+	words := message.Texts(by)
+	for i := range by {
+		if by[i] == service.ByName {
+			words[i] = message.Sense("in a family", "name")
+		}
+	}
+	return words
+}
+
+func breakdownTitle(r *service.BreakdownResult) message.Message {
+	return message.Sense("dimensions", "Users by %s", message.And(byWords(r.By)))
+}
+
 // groupWords is a row as the answer's sentence says it.
-func groupWords(by []string, row service.BreakdownRow) string {
-	words := make([]string, len(by))
+func groupWords(by []string, row service.BreakdownRow) message.Message {
+	words := byWords(by)
 	for i, value := range row.Values {
 		switch {
 		case value == nil:
-			words[i] = "no " + by[i]
+			words[i] = message.Sense("value of a dimension", "no %s", words[i])
 		case by[i] == service.ByName:
-			words[i] = *value
+			words[i] = message.Text(*value)
 		default:
-			words[i] = by[i] + " = " + *value
+			words[i] = message.Text(by[i] + " = " + *value)
 		}
 	}
-	return strings.Join(words, " and ")
+	if len(words) > 1 {
+		return message.Sense("both values", "%s and %s", words[0], words[1])
+	}
+	return words[0]
 }
 
-// cutShortWords is the sentence that says a list was cut short, or "" if it was not.
-func cutShortWords(most, all int, by string) string {
-	if all <= most {
-		return ""
+// largestGroupWords is the answer of a breakdown that has rows.
+func largestGroupWords(l layout.Links, r *service.BreakdownResult) message.Message {
+	row := r.Rows[0]
+	all, group, users := usersLink(l, r.Users), ui.Strong(groupWords(r.By, row)), usersLink(l, row.Number)
+	share := ui.Element("strong", "rate", message.Text(ui.Rate(row.Share)))
+	if len(r.Counted) > 0 { // the line over the answer has the days
+		return message.New("Of the %s counted, the largest group is %s, with %s or %s.", all, group, users, share)
 	}
-	return fmt.Sprintf("These are the %d largest of %s of %s. ", most, message.Count(all, "value").String(), by)
+	days := daysWords(period.Range{From: r.From, To: r.To})
+	return message.New("Of the %s counted %s, the largest group is %s, with %s or %s.", all, days, group, users, share)
+}
+
+// cutShortWords is the sentence that says a list was cut short. It says nothing if the list is whole.
+func cutShortWords(most, all int, by message.Message) message.Message {
+	if all <= most {
+		return message.Message{}
+	}
+	return message.New("These are the %d largest of %s values of %s.", most, ui.Count(new(int64(all))), by)
 }
 
 func breakdownChart(l layout.Links, r *service.BreakdownResult) chart.Chart {
-	c := chart.Chart{ID: l.UniqueID("values"), Title: "Users by " + r.By[0]}
+	c := chart.Chart{ID: l.UniqueID("values"), Title: breakdownTitle(r)}
 	var numbers []service.Number
 	for _, row := range firstFew(r.Rows, breakdownBars) {
-		c.Slots = append(c.Slots, chart.Slot{Label: row.Name(0), Tick: ui.Count(row.Count)})
+		c.Slots = append(c.Slots, chart.Slot{Label: row.NameWords(0), Tick: countText(row.Number)})
 		numbers = append(numbers, row.Number)
 	}
-	c.Series = []chart.Series{barSeries(l, c.Title, numbers, func(i int) string { return ui.Rate(r.Rows[i].Share) + " of the users" })}
+	share := func(i int) message.Message { return message.New("%s of the users", ui.Rate(r.Rows[i].Share)) }
+	c.Series = []chart.Series{barSeries(l, c.Title, numbers, share)}
 	return c
 }
 

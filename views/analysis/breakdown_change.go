@@ -5,8 +5,11 @@ import (
 	"slices"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
+	"rollcall/views/layout"
+	"rollcall/views/ui"
 )
 
 // changesOnTile is how many values of a comparison a dashboard lists.
@@ -68,17 +71,41 @@ func largestChangesFirst(r *service.BreakdownResult) []service.BreakdownRow {
 }
 
 // rowName is a row's values as one name.
-func rowName(row service.BreakdownRow) string {
+func rowName(row service.BreakdownRow) message.Message {
 	if len(row.Values) > 1 {
-		return row.Name(0) + " · " + row.Name(1)
+		return message.New("%s · %s", row.NameWords(0), row.NameWords(1))
 	}
-	return row.Name(0)
+	return row.NameWords(0)
 }
 
-// inBrackets takes what percentChange returns, and puts the text in brackets if there is any.
-func inBrackets(percent, _ string) string {
-	if percent == "" {
-		return ""
+// totalChangeWords says how the whole of a comparison moved.
+func totalChangeWords(l layout.Links, h service.Headline) message.Message {
+	count := func(n service.Number) message.Message { return numberLink(l, n, ui.Strong(countText(n))) }
+	before, now := h.Comparable, h.Current
+	went := message.New("The users went from %s %s to %s %s", count(before.Number), daysWords(before.Days), count(now.Number), daysWords(now.Days))
+	return message.Sentence(withPercent(went, before.Number, now.Number))
+}
+
+// largestChangeWords says which row of a comparison moved most, if any moved.
+func largestChangeWords(r *service.BreakdownResult) message.Message {
+	most := largestChangesFirst(r)[0]
+	before, now := most.Compared()
+	group, size := ui.Strong(groupWords(r.By, most)), withPercent(difference(before, now), before, now)
+	switch gained := usersGained(r, most); {
+	case gained < 0:
+		return message.New("The largest fall is in %s: %s.", group, size)
+	case gained > 0:
+		return message.New("The largest rise is in %s: %s.", group, size)
+	default:
+		return message.Message{}
 	}
-	return " (" + percent + ")"
+}
+
+// withPercent follows some words with the change between two numbers, if it can be said.
+func withPercent(words message.Message, before, after service.Number) message.Message {
+	percent, _ := percentChange(before, after)
+	if percent.IsZero() {
+		return words
+	}
+	return message.Sense("change and its percentage", "%s (%s)", words, percent)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rollcall/service"
+	"rollcall/service/message"
 )
 
 // crossTable lays the rows of two dimensions out, the largest values of each first.
@@ -25,7 +26,12 @@ type crossValue struct {
 	none  bool
 }
 
-func (v crossValue) name() string { return v.label }
+func (v crossValue) name() message.Message {
+	if v.none {
+		return service.BreakdownRow{Values: []*string{nil}}.NameWords(0)
+	}
+	return message.Text(v.label)
+}
 
 func newCrossTable(r *service.BreakdownResult) crossTable {
 	t := crossTable{cells: make(map[[2]crossValue]service.BreakdownRow, len(r.Rows))}

@@ -5,19 +5,23 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/message"
+	"rollcall/views/layout"
 	"rollcall/views/ui"
 )
 
+// changeHeading heads a column of changes.
+var changeHeading = message.Sense("difference", "Change")
+
 // change writes +4.2%. It is coloured as good or bad only when both sides are complete.
-func change(by float64, now, before service.State) (text, class string) {
+func change(by float64, now, before service.State) (text message.Message, class string) {
 	size := ui.Rate(new(math.Abs(by)))
 	switch {
 	case by > 0:
-		text, class = "+"+size, "up"
+		text, class = message.Text("+"+size), "up"
 	case by < 0:
-		text, class = "−"+size, "down"
+		text, class = message.Text("−"+size), "down"
 	default:
-		text = "No change"
+		text = message.New("No change")
 	}
 	if now != service.Complete || before != service.Complete {
 		class = ""
@@ -25,8 +29,18 @@ func change(by float64, now, before service.State) (text, class string) {
 	return text, class
 }
 
+// changeWords is a change in bold, for a slot of a sentence.
+func changeWords(text message.Message, class string) message.Message {
+	return ui.Drawn(text, changeMark(text, class))
+}
+
+// numberWords is "Today so far: 12", with the number's link.
+func numberWords(l layout.Links, name message.Message, value string, n service.Number) message.Message {
+	return message.Sense("name and number", "%s: %s", name, numberLink(l, n, message.Text(value)))
+}
+
 // notCompared says why there is no change against some earlier days.
-func notCompared(why service.Unlike, earlier string) message.Message {
+func notCompared(why service.Unlike, earlier message.Message) message.Message {
 	switch why {
 	case service.UnlikeTimeless:
 		return message.New("Not compared with %s: this question has no history, so it would be compared with itself.", earlier)
@@ -51,11 +65,11 @@ func unlikeByState(h service.Headline) service.Unlike {
 	return ""
 }
 
-// percentChange writes the change between two numbers as change does. It is empty for a change
+// percentChange writes the change between two numbers as change does. It says nothing for a change
 // from zero, and if either number is not known.
-func percentChange(before, after service.Number) (text, class string) {
+func percentChange(before, after service.Number) (text message.Message, class string) {
 	if barLength(before) == 0 || after.Count == nil {
-		return "", ""
+		return message.Message{}, ""
 	}
 	return change((barLength(after)-barLength(before))/barLength(before), after.State, before.State)
 }
@@ -69,15 +83,15 @@ func countChange(before, after service.Number) int64 {
 }
 
 // difference says how many users a number has more or fewer than another.
-func difference(before, after service.Number) string {
+func difference(before, after service.Number) message.Message {
 	switch {
 	case before.Count == nil || after.Count == nil:
-		return ""
+		return message.Message{}
 	case *after.Count < *before.Count:
-		return ui.Count(new(*before.Count-*after.Count)) + " fewer"
+		return message.Sense("users", "%s fewer", ui.Count(new(*before.Count-*after.Count)))
 	case *after.Count > *before.Count:
-		return ui.Count(new(*after.Count-*before.Count)) + " more"
+		return message.Sense("users", "%s more", ui.Count(new(*after.Count-*before.Count)))
 	default:
-		return "no change"
+		return message.New("no change")
 	}
 }

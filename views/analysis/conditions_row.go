@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/views/builder"
 	"rollcall/views/ui"
 )
@@ -19,23 +20,38 @@ func (r conditionRow) inner(i int) conditionRow {
 	return conditionRow{r.Rows[i], r.at.Inner(i), r.page}
 }
 
+// partNames names the fields of a row, in their labels.
+var partNames = map[string]message.Message{
+	"verb":   message.Sense("part of a condition", "verb"),
+	"name":   message.Sense("part of a condition", "name"),
+	"test":   message.Sense("part of a condition", "test"),
+	"n":      message.Sense("part of a condition", "n"),
+	"unit":   message.Sense("part of a condition", "unit"),
+	"period": message.Sense("part of a condition", "period"),
+	"back":   message.Sense("part of a condition", "back"),
+	"from":   message.Sense("part of a condition", "from"),
+	"to":     message.Sense("part of a condition", "to"),
+	"value":  message.Sense("part of a condition", "value"),
+	"text":   message.Sense("part of a condition", "text"),
+}
+
 func (r conditionRow) field(part, value string) ui.Field {
-	return r.page.Field(r.at.Param(part), "Condition "+string(r.at)+" "+part, value, "")
+	return r.page.Field(r.at.Param(part), message.New("Condition %s %s", r.at, partNames[part]), value, message.Message{})
 }
 
 func (r conditionRow) verb() ui.Field {
 	f := r.field("verb", string(r.Verb))
 	if r.at == "" {
-		f.Label = "Conditions to match"
+		f.Label = message.New("Conditions to match")
 	}
 	return f
 }
 
 // addition is the field that adds a condition to a group.
 func (r conditionRow) addition() ui.Field {
-	f := r.page.Field(r.at.Param("add"), "Add a condition", "", "Add a condition…")
+	f := r.page.Field(r.at.Param("add"), message.New("Add a condition"), "", message.New("Add a condition…"))
 	if r.at != "" {
-		f.Label = "Add to group " + string(r.at)
+		f.Label = message.New("Add to group %s", r.at)
 	}
 	return f
 }
@@ -46,12 +62,12 @@ func (r conditionRow) values() []ui.Field {
 	for i, value := range append(slices.Clone(r.Values), "") {
 		f := r.field("value", value)
 		if f.Index = i; i > 0 {
-			f.Label += " " + ui.Count(new(int64(i+1)))
+			f.Label = numbered(f.Label, i+1)
 		}
 		if value == "" {
-			f.Placeholder = "or…"
+			f.Placeholder = message.New("or…")
 		} else if len(r.Values) > 1 {
-			f.Placeholder = "(remove this value)"
+			f.Placeholder = message.New("(remove this value)")
 		}
 		fields = append(fields, f)
 	}

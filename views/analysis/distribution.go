@@ -11,10 +11,11 @@ import (
 	"rollcall/views/ui"
 )
 
-func bucketDays(b service.Bucket) string { return message.Count(b.Days, "day").String() }
+func bucketDays(b service.Bucket) message.Message { return message.Count(b.Days, "day") }
 
-func meanDays(d *service.Distribution) string {
-	return decimal.Fixed(*d.Mean, 1) + " days"
+// meanDays is the figure that a distribution's sentence leads with.
+func meanDays(d *service.Distribution) message.Message {
+	return ui.Element("strong", "rate", message.Sense("mean", "%s days", decimal.Fixed(*d.Mean, 1)))
 }
 
 // occupiedBuckets leaves out the buckets that are known to be empty.
@@ -32,13 +33,15 @@ func topBucket(d *service.Distribution) (top service.Bucket) {
 	return top
 }
 
-func distributionChart(l layout.Links, d *service.Distribution, title string, bars int) chart.Chart {
+func distributionChart(l layout.Links, d *service.Distribution, title message.Message, bars int) chart.Chart {
 	c := chart.Chart{ID: l.UniqueID("distribution"), Title: title}
 	var numbers []service.Number
 	for _, bucket := range firstFew(d.Buckets, bars) {
-		c.Slots = append(c.Slots, chart.Slot{Tick: bucketDays(bucket), Label: "Exactly " + bucketDays(bucket)})
+		c.Slots = append(c.Slots, chart.Slot{Tick: bucketDays(bucket), Label: message.Sense("number of days", "Exactly %s", bucketDays(bucket))})
 		numbers = append(numbers, bucket.Number)
 	}
-	c.Series = []chart.Series{barSeries(l, title, numbers, func(i int) string { return ui.Rate(d.Buckets[i].Share) + " of the users" })}
+	c.Series = []chart.Series{barSeries(l, title, numbers, func(i int) message.Message {
+		return message.New("%s of the users", ui.Rate(d.Buckets[i].Share))
+	})}
 	return c
 }

@@ -14,24 +14,39 @@ import (
 	"rollcall/views/ui"
 )
 
-func (p *funnelPage) steps() []ui.Field { return p.fields("step", "Step", p.Asked.Steps) }
+func (p *funnelPage) steps() []ui.Field { return p.fields("step", message.New("Step"), p.Asked.Steps) }
 
 // nextStep is the blank field that adds a step, if there is room for one.
 func (p *funnelPage) nextStep() (ui.Field, bool) {
-	f := p.Field("step", "Add a step", "", "Add a step…")
+	f := p.Field("step", message.New("Add a step"), "", message.New("Add a step…"))
 	f.Index = len(p.steps())
 	return f, f.Index < query.MaxSteps
 }
 
 func (p *funnelPage) window() ui.Field {
-	return p.Field("window", "Window", p.Asked.Window, strconv.Itoa(query.DefaultWindow))
+	return p.Field("window", message.Sense("funnel", "Window"), p.Asked.Window, message.Text(strconv.Itoa(query.DefaultWindow)))
 }
 
-func windowWords(days int) string {
+func windowWords(days int) message.Message {
 	if days == 0 {
-		return "on the same day"
+		return message.Sense("funnel", "on the same day")
 	}
-	return "within " + message.Count(days, "day").String()
+	return message.Sense("funnel", "within %s", message.Count(days, "day"))
+}
+
+// conversionWords says how many of those who took the first step reached the last, and where most were lost.
+func conversionWords(l layout.Links, r *service.FunnelResult) message.Message {
+	step := func(i int) message.Message { return ui.Strong(message.Text(r.Steps[i].Query)) }
+	last := len(r.Steps) - 1
+	entered := withRange(message.Sense("funnel", "%s who did %s", usersLink(l, r.Steps[0].Number), step(0)), r.Outcome)
+	words := message.New("Of the %s, it is not known how many reached %s %s.", entered, step(last), windowWords(r.Window))
+	if rate := r.Steps[last].Rate; rate != nil {
+		words = message.New("Of the %s, %s reached %s %s.", entered, ui.Element("strong", "rate", message.Text(ui.Rate(rate))), step(last), windowWords(r.Window))
+	}
+	if i := weakestStep(r); i > 0 {
+		return message.Paragraph(words, message.New("The steepest drop is from %s to %s.", step(i-1), step(i)))
+	}
+	return words
 }
 
 // weakestStep is the step that keeps the smallest share of the one before. It
@@ -51,22 +66,22 @@ func weakestStep(r *service.FunnelResult) (weakest int) {
 
 // funnelChart lays those who dropped out after those who got through, so each bar is as long as the step before.
 func funnelChart(l layout.Links, r *service.FunnelResult) chart.Chart {
-	c := chart.Chart{ID: l.UniqueID("funnel"), Title: "Users at each step"}
+	c := chart.Chart{ID: l.UniqueID("funnel"), Title: message.New("Users at each step")}
 	reached, dropped := make([]service.Number, len(r.Steps)), make([]service.Number, len(r.Steps))
 	for i, step := range r.Steps {
-		c.Slots = append(c.Slots, chart.Slot{Label: fmt.Sprintf("%d. %s", i+1, step.Query), Tick: ui.Rate(step.Rate)})
+		c.Slots = append(c.Slots, chart.Slot{Label: message.Text(fmt.Sprintf("%d. %s", i+1, step.Query)), Tick: message.Text(ui.Rate(step.Rate))})
 		if reached[i] = step.Number; step.Dropped != nil {
 			dropped[i] = *step.Dropped
 		}
 	}
 	c.Series = []chart.Series{
-		barSeries(l, "Reached the step", reached, func(i int) string {
+		barSeries(l, message.New("Reached the step"), reached, func(i int) message.Message {
 			if i == 0 {
-				return ""
+				return message.Message{}
 			}
-			return ui.Rate(r.Steps[i].StepRate) + " of the step before"
+			return message.New("%s of the step before", ui.Rate(r.Steps[i].StepRate))
 		}),
-		barSeries(l, "Dropped out before it", dropped, func(int) string { return "" }),
+		barSeries(l, message.New("Dropped out before it"), dropped, func(int) message.Message { return message.Message{} }),
 	}
 	c.Series[1].Grey = true
 	return c

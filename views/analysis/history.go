@@ -3,11 +3,11 @@ package analysis
 import (
 	"strings"
 
+	"rollcall/internal/dates"
 	"rollcall/service"
 	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
-	"rollcall/views/ui"
 )
 
 // How many days old the last data may be before a page stops opening on today.
@@ -153,11 +153,10 @@ func (q *Question) followAfter(quiet period.Day, scope *service.Scope, text stri
 		return
 	}
 	scope.To = days.To.String()
-	notice := message.New("The data ends on %s, so the range ends there too.", ui.Day(days.To))
+	q.Notice = message.New("The data ends on %s, so the range ends there too.", dates.Day(days.To))
 	if periods == 0 && scope.From == "" {
-		scope.From, notice = scope.To, message.New("The data ends on %s, so that is the day shown.", ui.Day(days.To))
+		scope.From, q.Notice = scope.To, message.New("The data ends on %s, so that is the day shown.", dates.Day(days.To))
 	}
-	q.Notice = notice.String()
 }
 
 // followDayOrMonth is followDay, except that a question that the page itself chose takes in the last 30 days,

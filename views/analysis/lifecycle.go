@@ -1,9 +1,9 @@
 package analysis
 
 import (
-	"fmt"
 	"slices"
 
+	"rollcall/internal/dates"
 	"rollcall/service"
 	"rollcall/service/message"
 	"rollcall/service/period"
@@ -12,19 +12,23 @@ import (
 	"rollcall/views/ui"
 )
 
-func (p *lifecyclePage) query() ui.Field { return p.Field("q", "Event", p.Asked.Query, "") }
+func (p *lifecyclePage) query() ui.Field {
+	return p.Field("q", message.New("Event"), p.Asked.Query, message.Message{})
+}
 
-func (p *lifecyclePage) unit() ui.Field { return p.Field("unit", "Unit", p.Asked.Unit, "") }
+func (p *lifecyclePage) unit() ui.Field {
+	return p.Field("unit", message.New("Unit"), p.Asked.Unit, message.Message{})
+}
 
-type stage struct{ name, meaning string }
+type stage struct{ name, meaning message.Message }
 
 // stages is in the order of stageNumbers.
 func stages(unit period.Unit) []stage {
 	return []stage{
-		{"New", "Active for the first time."},
-		{"Returning", fmt.Sprintf("Active in the %s before too.", unit)},
-		{"Resurrected", fmt.Sprintf("Back after a gap of a %s or more.", unit)},
-		{"Dormant", fmt.Sprintf("Active in the %s before, but not in this one.", unit)},
+		{message.Sense("lifecycle", "New"), message.New("Active for the first time.")},
+		{message.Sense("lifecycle", "Returning"), message.New("Active in the %s before too.", unit.Noun())},
+		{message.Sense("lifecycle", "Resurrected"), message.New("Back after a gap of a %s or more.", unit.Noun())},
+		{message.Sense("lifecycle", "Dormant"), message.New("Active in the %s before, but not in this one.", unit.Noun())},
 	}
 }
 
@@ -59,23 +63,23 @@ func headlinePoint(r *service.LifecycleResult) service.LifecyclePoint {
 // activeWords counts the users of a period that cannot be set against the one before.
 func activeWords(p service.LifecyclePoint) message.Message {
 	if p.New == nil || p.Returning == nil || p.Resurrected == nil {
-		return message.New("The active users of %s are not fully known.", ui.Days(p.Days))
+		return message.New("The active users of %s are not fully known.", dates.Days(p.Days))
 	}
-	return message.New("Active users, %s: %s.", ui.Days(p.Days), ui.Count(new(*p.New+*p.Returning+*p.Resurrected)))
+	return message.New("Active users, %s: %s.", dates.Days(p.Days), ui.Count(new(*p.New+*p.Returning+*p.Resurrected)))
 }
 
 // balanceWords weighs those who arrived against those who left.
-func balanceWords(p service.LifecyclePoint) string {
+func balanceWords(p service.LifecyclePoint) message.Message {
 	if p.New == nil || p.Resurrected == nil || p.Dormant == nil {
-		return "are not fully known"
+		return message.Sense("active users", "are not fully known")
 	}
 	switch net := *p.New + *p.Resurrected - *p.Dormant; {
 	case net > 0:
-		return "grew by " + ui.Count(&net)
+		return message.Sense("active users", "grew by %s", ui.Count(&net))
 	case net < 0:
-		return "fell by " + ui.Count(new(-net))
+		return message.Sense("active users", "fell by %s", ui.Count(new(-net)))
 	default:
-		return "held steady"
+		return message.Sense("active users", "held steady")
 	}
 }
 
@@ -89,7 +93,7 @@ func lifecycleSlots(r *service.LifecycleResult) []chart.Slot {
 }
 
 func lifecycleChart(l layout.Links, r *service.LifecycleResult) chart.Chart {
-	c := chart.Chart{ID: l.UniqueID("lifecycle"), Title: "Users by stage", Slots: lifecycleSlots(r)}
+	c := chart.Chart{ID: l.UniqueID("lifecycle"), Title: message.New("Users by stage"), Slots: lifecycleSlots(r)}
 	for s, stage := range stages(r.Unit) {
 		points := make([]service.Point, len(r.Points))
 		for i, point := range r.Points {

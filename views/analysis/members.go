@@ -20,9 +20,9 @@ func (p *MembersPage) notes() []message.Message {
 // Download is one way to take a whole set away.
 type Download struct {
 	Format       service.ExportFormat
-	title, about string
+	title, about message.Message
 	// Refusal is why the format cannot hold the set, if it cannot.
-	Refusal string
+	Refusal message.Message
 	// Warning says that the format changes ids of the set, if it does.
 	Warning message.Message
 }
@@ -30,12 +30,12 @@ type Download struct {
 // Downloads lists every format.
 func Downloads() []Download {
 	return []Download{
-		{Format: service.XLSXFormat, title: "Excel (xlsx)", about: "For Excel: every id is a text cell, and stays as it is."},
-		{Format: service.TextFormat, title: "Text (txt)", about: "For other tools: an id on each line, exactly as it is."},
-		{Format: service.CSVFormat, title: "CSV", about: "One column of ids, under a header."},
-		{Format: service.RedisFormat, title: "Redis bitmap", about: "Bits as SETBIT orders them, for redis-cli -x SET."},
-		{Format: service.BitSetFormat, title: "Java BitSet", about: "Bytes as BitSet.valueOf reads them."},
-		{Format: service.RoaringFormat, title: "Roaring bitmap", about: "Compressed, in the portable 32-bit format."},
+		{Format: service.XLSXFormat, title: message.New("Excel (xlsx)"), about: message.New("For Excel: every id is a text cell, and stays as it is.")},
+		{Format: service.TextFormat, title: message.New("Text (txt)"), about: message.New("For other tools: an id on each line, exactly as it is.")},
+		{Format: service.CSVFormat, title: message.Text("CSV"), about: message.New("One column of ids, under a header.")},
+		{Format: service.RedisFormat, title: message.New("Redis bitmap"), about: message.New("Bits as SETBIT orders them, for redis-cli -x SET.")},
+		{Format: service.BitSetFormat, title: message.Text("Java BitSet"), about: message.New("Bytes as BitSet.valueOf reads them.")},
+		{Format: service.RoaringFormat, title: message.New("Roaring bitmap"), about: message.New("Compressed, in the portable 32-bit format.")},
 	}
 }
 
@@ -49,7 +49,9 @@ func (p *MembersPage) WholeSet() service.MembersRequest {
 	return service.MembersRequest{Query: p.Asked.Query, Partial: p.Asked.Partial, Scope: p.Asked.Scope}
 }
 
-func (p *MembersPage) query() ui.Field { return p.Field("q", "Query", p.Asked.Query, "") }
+func (p *MembersPage) query() ui.Field {
+	return p.Field("q", message.New("Query"), p.Asked.Query, message.Message{})
+}
 
 // listRefused reports whether lost data is all that keeps the list back.
 func (p *MembersPage) listRefused() bool { return p.Problem != nil && p.Problem.Field == "partial" }

@@ -105,7 +105,7 @@ func (q Question) Respelt(request service.Request, params url.Values) url.Values
 // EnoughDays returns a test of whether some of a family's days tell the page all that it needs of them. They do if they
 // show that the family is still recorded, unless the range is, or may be, all of its data.
 func (q Question) EnoughDays(params url.Values) func(period.Range) bool {
-	from, err := period.ParseDay(q.Typed.From)
+	from, err := period.ParseDay(period.Shorten(q.Typed.From))
 	return func(days period.Range) bool {
 		if params.Has(AllDataParam) || err == nil && days.From >= from {
 			return false

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"rollcall/locale"
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/views/builder"
@@ -31,8 +33,9 @@ type offer struct {
 	// prefixes is the beginnings of the families' names.
 	prefixes []string
 	values   map[string][]string
-	// text is what was searched for.
-	text string
+	// text is what was searched for, and language is its reader's.
+	text     string
+	language *locale.Language
 }
 
 func ofKinds(kinds ...service.Kind) service.SearchRequest { return service.SearchRequest{Kinds: kinds} }
@@ -64,12 +67,13 @@ var (
 		draws: service.SearchRequest{Kinds: []service.Kind{service.EventKind, service.DimensionKind, service.TagKind, service.AudienceKind}, Families: true},
 	}
 	prefixMenu = Menu{key: "prefix", plain: true, draws: service.SearchRequest{Families: true}, groups: func(o offer) []ui.Group {
-		return []ui.Group{{Label: "Families", Options: ui.Options(o.prefixes)}}
+		return []ui.Group{{Label: message.Sense("heading of choices", "Families"), Options: ui.Options(o.prefixes)}}
 	}}
 )
 
-var kindHeadings = map[service.Kind]string{
-	service.EventKind: "Events", service.TagKind: "Tags", service.DimensionKind: "Dimensions", service.AudienceKind: "Saved audiences",
+var kindHeadings = map[service.Kind]message.Message{
+	service.EventKind: message.Sense("heading of choices", "Events"), service.TagKind: message.Sense("heading of choices", "Tags"),
+	service.DimensionKind: message.Sense("heading of choices", "Dimensions"), service.AudienceKind: message.Sense("heading of choices", "Saved audiences"),
 }
 
 // nameMenu offers the names of one kind as they are, and not as queries.
@@ -82,7 +86,7 @@ func nameMenu(kind service.Kind) Menu {
 // valueMenu offers the values of one dimension.
 func valueMenu(dimension string) Menu {
 	return Menu{key: "value", plain: true, draws: service.SearchRequest{Values: true, Dimension: dimension}, groups: func(o offer) []ui.Group {
-		return []ui.Group{{Label: dimension, Options: ui.Options(o.values[dimension])}}
+		return []ui.Group{{Label: message.Text(dimension), Options: ui.Options(o.values[dimension])}}
 	}}
 }
 
@@ -92,20 +96,27 @@ func (o offer) queries(kind service.Kind) ui.Group {
 }
 
 // fixed offers those that were searched for among choices that every store has.
-func (o offer) fixed(label string, options ...ui.Option) ui.Group {
+func (o offer) fixed(label message.Message, options ...ui.Option) ui.Group {
 	text := strings.ToLower(strings.TrimSpace(o.text))
 	return ui.Group{Label: label, Options: slices.DeleteFunc(options, func(option ui.Option) bool {
-		return !strings.Contains(strings.ToLower(option.Label), text)
+		return text != "" && !slices.ContainsFunc(spellings(option, o.language), func(label string) bool {
+			return strings.Contains(strings.ToLower(label), text)
+		})
 	})}
+}
+
+// spellings is the labels by which a choice can be typed: the one that its reader sees, and the English one.
+func spellings(option ui.Option, language *locale.Language) []string {
+	return []string{language.Say(option.Label), option.Label.String()}
 }
 
 // starts offers each event and saved audience twice: done at all, and done for the first time.
 func (o offer) starts() []ui.Group {
-	did, first := ui.Group{Label: "Each time"}, ui.Group{Label: "For the first time"}
+	did, first := ui.Group{Label: message.Sense("heading of choices", "Each time")}, ui.Group{Label: message.Sense("heading of choices", "For the first time")}
 	for _, n := range slices.Concat(o.names.Of(service.EventKind), o.names.Of(service.AudienceKind)) {
 		name := query.Name{Name: n.Name}
-		did.Options = append(did.Options, ui.Option{Value: name.String(), Label: "did " + n.Name})
-		first.Options = append(first.Options, ui.Option{Value: query.First{X: name, Unit: period.Daily}.String(), Label: "first did " + n.Name})
+		did.Options = append(did.Options, ui.Option{Value: name.String(), Label: message.Sense("start of a cohort", "did %s", n.Name)})
+		first.Options = append(first.Options, ui.Option{Value: query.First{X: name, Unit: period.Daily}.String(), Label: message.Sense("start of a cohort", "first did %s", n.Name)})
 	}
 	return []ui.Group{did, first}
 }
@@ -113,10 +124,10 @@ func (o offer) starts() []ui.Group {
 func (o offer) filters() []ui.Group {
 	groups := []ui.Group{o.queries(service.AudienceKind), o.queries(service.TagKind)}
 	for _, dimension := range slices.Sorted(maps.Keys(o.values)) {
-		group := ui.Group{Label: dimension}
+		group := ui.Group{Label: message.Text(dimension)}
 		for _, value := range o.values[dimension] {
 			match := query.Match{Dimension: dimension, Values: []query.Value{{Text: value}}}
-			group.Options = append(group.Options, ui.Option{Value: match.String(), Label: dimension + " = " + value})
+			group.Options = append(group.Options, ui.Option{Value: match.String(), Label: message.Text(dimension + " = " + value)})
 		}
 		groups = append(groups, group)
 	}
@@ -125,8 +136,9 @@ func (o offer) filters() []ui.Group {
 
 func (o offer) users() []ui.Group {
 	return []ui.Group{
-		o.queries(service.EventKind), o.queries(service.AudienceKind), {Label: "Families", Options: ui.Options(familyQueries(o.prefixes))},
-		o.queries(service.TagKind), o.fixed("Everyone", ui.Option{Value: query.All{}.String(), Label: "all users"}),
+		o.queries(service.EventKind), o.queries(service.AudienceKind),
+		{Label: message.Sense("heading of choices", "Families"), Options: ui.Options(familyQueries(o.prefixes))},
+		o.queries(service.TagKind), o.fixed(message.Sense("heading of choices", "Everyone"), ui.Option{Value: query.All{}.String(), Label: message.New("all users")}),
 	}
 }
 
@@ -134,15 +146,17 @@ func (o offer) additions() (groups []ui.Group) {
 	for _, kind := range []service.Kind{service.EventKind, service.DimensionKind, service.TagKind, service.AudienceKind} {
 		group := ui.Group{Label: kindHeadings[kind]}
 		for _, name := range o.names.Of(kind) {
-			group.Options = append(group.Options, optionFor(AddName+name.Name, name.Name))
+			group.Options = append(group.Options, optionFor(AddName+name.Name, message.Text(name.Name)))
 		}
 		groups = append(groups, group)
 	}
-	families := ui.Group{Label: "Families"}
+	families := ui.Group{Label: message.Sense("heading of choices", "Families")}
 	for _, prefix := range o.prefixes {
-		families.Options = append(families.Options, optionFor(AddFamily+prefix, prefix+"*"))
+		families.Options = append(families.Options, optionFor(AddFamily+prefix, message.Text(prefix+"*")))
 	}
 	return append(groups, families,
-		o.fixed("Groups", optionFor(builder.AnyOf, "Any of…"), optionFor(builder.AllOf, "All of…"), optionFor(builder.NoneOf, "None of…")),
-		o.fixed("More", optionFor(builder.Within, "A range of ids"), optionFor(builder.Everyone, "Every user"), optionFor(builder.Typed, "A typed query")))
+		o.fixed(message.Sense("heading of choices", "Groups"),
+			optionFor(builder.AnyOf, message.New("Any of…")), optionFor(builder.AllOf, message.New("All of…")), optionFor(builder.NoneOf, message.New("None of…"))),
+		o.fixed(message.Sense("heading of choices", "More"),
+			optionFor(builder.Within, message.New("A range of ids")), optionFor(builder.Everyone, message.New("Every user")), optionFor(builder.Typed, message.New("A typed query"))))
 }

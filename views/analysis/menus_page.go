@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
@@ -37,7 +38,7 @@ func (q Question) queryChoices(m Menu, f ui.Field) []ui.Group {
 	m.chosen = f.Value
 	changes := m.valueChanges(offer{values: q.DimensionValues})
 	if len(changes) > 0 && len(changes[0].Options) > 0 { // it has several values, and so is no other choice
-		changes = slices.Insert(changes, 0, ui.Group{Label: "Chosen", Options: ui.Options([]string{f.Value})})
+		changes = slices.Insert(changes, 0, ui.Group{Label: message.Sense("heading of choices", "Chosen"), Options: ui.Options([]string{f.Value})})
 	}
 	return append(q.choices(m), changes...)
 }

@@ -1,10 +1,12 @@
 package analysis
 
 import (
+	"context"
 	"net/url"
 	"slices"
 	"strings"
 
+	"rollcall/locale"
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/message"
@@ -34,10 +36,10 @@ func (m Menu) Search() service.SearchRequest { return m.draws }
 const mostAddedValues = 4
 
 // Found words what a search has found as the menu's choices.
-func (m Menu) Found(result *service.SearchResult) ui.Found {
-	o := offer{names: result.Names, prefixes: result.Families, values: result.Values, text: m.draws.Text}
+func (m Menu) Found(ctx context.Context, result *service.SearchResult) ui.Found {
+	o := offer{names: result.Names, prefixes: result.Families, values: result.Values, text: m.draws.Text, language: locale.Of(ctx)}
 	groups, changes := m.groups(o), m.valueChanges(o)
-	best, exact := m.bestChoice(groups)
+	best, exact := m.bestChoice(groups, o.language)
 	found, more, count := ui.Found{Best: best.Value, Exact: exact}, result.More, 0
 	if len(changes) > 0 && len(changes[1].Options) > mostAddedValues {
 		changes[1].Options, more = changes[1].Options[:mostAddedValues], true
@@ -45,9 +47,9 @@ func (m Menu) Found(result *service.SearchResult) ui.Found {
 	if len(changes) > 0 && len(changes[1].Options) > 0 && found.Best != "" {
 		// What Enter takes stands first, so that it is not mistaken for adding the value.
 		for i := range groups {
-			groups[i].Options = slices.DeleteFunc(groups[i].Options, func(o ui.Option) bool { return o == best })
+			groups[i].Options = slices.DeleteFunc(groups[i].Options, func(o ui.Option) bool { return o.Value == best.Value })
 		}
-		changes = slices.Insert(changes, 0, ui.Group{Label: "Instead", Options: []ui.Option{best}})
+		changes = slices.Insert(changes, 0, ui.Group{Label: message.Sense("heading of choices", "Instead"), Options: []ui.Option{best}})
 	}
 	for _, group := range slices.Concat(changes, groups) {
 		if len(group.Options) > 0 {
@@ -56,13 +58,13 @@ func (m Menu) Found(result *service.SearchResult) ui.Found {
 	}
 	switch x := m.typedQuery(); {
 	case found.Best == "" && x != nil && !isName(x):
-		found.Status = "Enter runs this as a query."
+		found.Status = message.New("Enter runs this as a query.")
 	case count == 0:
-		found.Status = "Nothing matches. Enter takes the text as it is."
+		found.Status = message.New("Nothing matches. Enter takes the text as it is.")
 	case more:
-		found.Status = "There are more than these. Type any part of a name or value to find it."
+		found.Status = message.New("There are more than these. Type any part of a name or value to find it.")
 	default:
-		found.Status = message.New("%s.", message.Count(count, "choice")).String()
+		found.Status = message.Plural(count, "%d choice.", "%d choices.")
 	}
 	return found
 }
@@ -82,7 +84,7 @@ func isName(x query.Expr) bool {
 
 // bestChoice is the choice that the text spells in full, or else the first. There is none for a blank text, nor for a
 // query that is more than the beginning of a name or value: order or refund does not mean order_refund.
-func (m Menu) bestChoice(groups []ui.Group) (best ui.Option, exact bool) {
+func (m Menu) bestChoice(groups []ui.Group, language *locale.Language) (best ui.Option, exact bool) {
 	var options []ui.Option
 	for _, group := range groups {
 		options = append(options, group.Options...)
@@ -95,7 +97,10 @@ func (m Menu) bestChoice(groups []ui.Group) (best ui.Option, exact bool) {
 	if x != nil {
 		spelt = x.String()
 	}
-	if at := slices.IndexFunc(options, func(o ui.Option) bool { return o.Value == text || o.Label == text || o.Value == spelt }); at >= 0 {
+	spells := func(o ui.Option) bool {
+		return o.Value == text || o.Value == spelt || slices.Contains(spellings(o, language), text)
+	}
+	if at := slices.IndexFunc(options, spells); at >= 0 {
 		return options[at], true
 	}
 	switch x := x.(type) {

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/query"
 	"rollcall/views/builder"
 	"rollcall/views/ui"
@@ -44,7 +45,7 @@ func (names Names) Kinds() builder.Kinds {
 func (names Names) options() []ui.Option {
 	options := make([]ui.Option, len(names))
 	for i, name := range names {
-		options[i] = ui.Option{Value: name.Name, Label: name.Name}
+		options[i] = ui.Option{Value: name.Name, Label: message.Text(name.Name)}
 	}
 	return options
 }

@@ -6,7 +6,9 @@ import (
 	"strings"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/query"
+	"rollcall/views/layout"
 	"rollcall/views/ui"
 )
 
@@ -19,12 +21,12 @@ func setLetter(i int) string { return string(rune('A' + i)) }
 func (p *overlapPage) sets() []ui.Field {
 	fields := make([]ui.Field, max(len(p.Asked.Queries), mostSets))
 	for i := range fields {
-		fields[i] = p.Field("q", "Set "+setLetter(i), "", "")
+		fields[i] = p.Field("q", message.Sense("overlap", "Set %s", setLetter(i)), "", message.Message{})
 		if fields[i].Index = i; i < len(p.Asked.Queries) {
 			fields[i].Value = p.Asked.Queries[i]
 		}
 		if i >= mostSets-1 {
-			fields[i].Placeholder = "nothing else"
+			fields[i].Placeholder = message.Sense("overlap", "nothing else")
 		}
 	}
 	return fields
@@ -40,15 +42,36 @@ func regionLetters(region service.Region) (letters string) {
 	return letters
 }
 
-func regionName(region service.Region) string {
+func regionName(region service.Region) message.Message {
 	switch letters := strings.Split(regionLetters(region), ""); len(letters) {
 	case mostSets:
-		return "All three"
+		return message.Sense("overlap", "All three")
 	case len(region.In):
-		return "Both"
+		return message.Sense("overlap", "Both")
 	default:
-		return "Only " + strings.Join(letters, " and ")
+		return message.Sense("overlap", "Only %s", message.And(letters))
 	}
+}
+
+// overlapWords says how many users are in every set.
+func overlapWords(l layout.Links, r *service.OverlapResult) message.Message {
+	shared := r.Regions[0]
+	if shared.Count == nil || r.Any.Count == nil {
+		return message.New("The overlap is not known for these days.")
+	}
+	inAny := anchored(l.UsersURL(r.Any), ui.Users(r.Any.Count))
+	inAll := anchored(l.UsersURL(shared.Number), ui.Strong(countText(shared.Number)))
+	if shared.Share != nil {
+		inAll = message.Sense("users and their share", "%s (%s)", inAll, ui.Rate(shared.Share))
+	}
+	every := message.Sense("overlap", "both")
+	if len(r.Sets) == mostSets {
+		every = message.Sense("overlap", "all three")
+	}
+	if *shared.Count == 1 {
+		return message.New("Of %s in any of the sets, %s is in %s.", inAny, inAll, every)
+	}
+	return message.New("Of %s in any of the sets, %s are in %s.", inAny, inAll, every)
 }
 
 // suggestSets lists what is worth comparing, the best first. It has at least two.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"rollcall/internal/dates"
 	"rollcall/service"
 	"rollcall/service/message"
 	"rollcall/service/period"
@@ -15,7 +16,14 @@ import (
 // mostBars is the longest range that reads better as bars than as a line.
 const mostBars = 14
 
-func (p *overviewPage) query() ui.Field { return p.Field("q", "Event", p.Asked.Query, "") }
+// eventLabel stands before the menu of a form that asks about events.
+var eventLabel = message.Sense("label of the event", "Users who did")
+
+var usersPerDay = message.New("Users per day")
+
+func (p *overviewPage) query() ui.Field {
+	return p.Field("q", message.New("Event"), p.Asked.Query, message.Message{})
+}
 
 // overview is a result as it is drawn.
 type overview struct {
@@ -44,7 +52,7 @@ func (p *overviewPage) dates() []term {
 	if figures.From >= p.Result.From || p.drawn().timeless() {
 		return terms
 	}
-	return slices.Insert(terms, 1, daysTerm("figures", "Day, week and month", figures))
+	return slices.Insert(terms, 1, daysTerm("figures", message.New("Day, week and month"), figures))
 }
 
 func (o overview) days() period.Range { return period.Range{From: o.From, To: o.Outcome.To} }
@@ -52,9 +60,9 @@ func (o overview) days() period.Range { return period.Range{From: o.From, To: o.
 func (o overview) chart() chart.Chart {
 	return chart.Chart{
 		ID:     o.UniqueID("per-day"),
-		Title:  "Users per day",
+		Title:  usersPerDay,
 		Slots:  daySlots(o.Points),
-		Series: []chart.Series{pointSeries(o.Links, o.name, o.Points)},
+		Series: []chart.Series{pointSeries(o.Links, message.Text(o.name), o.Points)},
 	}
 }
 
@@ -93,21 +101,21 @@ func (o overview) label(h service.Headline) message.Message {
 	days := h.Current.Days
 	switch {
 	case h.Unit == period.Weekly:
-		return message.New("Week up to %s", ui.Day(days.To))
+		return message.New("Week up to %s", dates.Day(days.To))
 	case h.Unit == period.Monthly:
-		return message.New("Month up to %s", ui.Day(days.To))
+		return message.New("Month up to %s", dates.Day(days.To))
 	case days.To == o.today:
 		return soFar[0]
 	case days.To == o.today-1:
-		return message.New("Yesterday, %s", ui.Weekday(days.To))
+		return message.New("Yesterday, %s", dates.WithWeekday(days.To))
 	default:
-		return message.New("%s", ui.Weekday(days.To))
+		return message.Sense("users of a day", "%s %s", dates.ShortWeekday(days.To.UTC().Weekday()), dates.Day(days.To))
 	}
 }
 
 // underWay is a number that takes in unfinished days.
 type underWay struct {
-	name string
+	name message.Message
 	service.Number
 }
 
@@ -128,12 +136,12 @@ func (o overview) underWay() (numbers []underWay) {
 	}
 	today := points[0].Days.From
 	for i, point := range points {
-		name := message.New("%s so far", ui.Days(period.Range{From: point.Days.From, To: today}))
+		name := message.New("%s so far", dates.Days(period.Range{From: point.Days.From, To: today}))
 		if today == o.today {
 			name = soFar[i]
 		}
 		if point.Days.Contains(today) {
-			numbers = append(numbers, underWay{name.String(), point.Number})
+			numbers = append(numbers, underWay{name, point.Number})
 		}
 	}
 	return numbers

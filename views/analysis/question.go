@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"fmt"
 	"net/url"
 	"strings"
 
@@ -29,7 +28,7 @@ type Question struct {
 	// History is the days that the events in the question have, if they have any.
 	History *period.Range
 	// Notice explains a default that the page chose.
-	Notice string
+	Notice message.Message
 	// Ignored has a note for each parameter of the URL that the page does not use.
 	Ignored []message.Message
 	// Outcome is the days, state and notes of the answer. It is nil while there is no answer.
@@ -46,16 +45,21 @@ func (q Question) days() period.Range { return period.Range{From: q.Outcome.From
 
 // fields is a field for each value of a repeated parameter, labelled "Step 1" and so on.
 // Blank values are dropped, as the service drops them before it numbers a mistake.
-func (q Question) fields(name, label string, values []string) []ui.Field {
+func (q Question) fields(name string, label message.Message, values []string) []ui.Field {
 	var fields []ui.Field
 	for _, value := range values {
 		if strings.TrimSpace(value) != "" {
-			f := q.Field(name, fmt.Sprintf("%s %d", label, len(fields)+1), value, "")
+			f := q.Field(name, numbered(label, len(fields)+1), value, message.Message{})
 			f.Index = len(fields)
 			fields = append(fields, f)
 		}
 	}
 	return fields
+}
+
+// numbered is the label of one of a parameter's fields.
+func numbered(label message.Message, n int) message.Message {
+	return message.Sense("label and number", "%s %d", label, n)
 }
 
 // typedParams is the parameters of a request without the range that the page chose for it,
@@ -71,27 +75,30 @@ func (q Question) typedParams(request service.Request) url.Values {
 	return params
 }
 
+// from and to show the days in use as 2026-12-01 in every language, since their calendars open on that text.
 func (q Question) from() ui.Field {
-	f := q.Field("from", "From", q.Typed.From, "first day")
+	f := q.Field("from", message.Sense("date", "From"), q.Typed.From, message.Sense("date", "first day"))
 	if q.Outcome != nil {
-		f.Placeholder = q.Outcome.From.String()
+		f.Placeholder = message.Text(q.Outcome.From.String())
 	}
 	return f
 }
 
 func (q Question) to() ui.Field {
-	f := q.Field("to", "To", q.Typed.To, "last day")
+	f := q.Field("to", message.Sense("date", "To"), q.Typed.To, message.Sense("date", "last day"))
 	if q.Outcome != nil {
-		f.Placeholder = q.Outcome.To.String()
+		f.Placeholder = message.Text(q.Outcome.To.String())
 	}
 	return f
 }
 
 func (q Question) compare(typed string) ui.Field {
-	return q.Field("compare", "Compare with", typed, "")
+	return q.Field("compare", message.New("Compare with"), typed, message.Message{})
 }
 
-func (q Question) where() ui.Field { return q.Field("where", "Only among", q.Typed.Where, "all users") }
+func (q Question) where() ui.Field {
+	return q.Field("where", message.New("Only among"), q.Typed.Where, message.New("all users"))
+}
 
 // UsesParam reports whether a page reads a parameter that is not its request's.
 func UsesParam(p Page, name string) bool {

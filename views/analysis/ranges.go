@@ -4,12 +4,13 @@ import (
 	"fmt"
 	"net/url"
 
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
 // preset is a button that submits the question's form with some of its parameters replaced.
 type preset struct {
-	label string
+	label message.Message
 	// set holds the replacements. A blank one removes its parameter.
 	set url.Values
 	// current marks the preset that is shown.
@@ -20,21 +21,21 @@ type preset struct {
 func (q Question) rangePresets() []preset {
 	var presets []preset
 	found := false // two ranges can be the same days; the first stands for both
-	add := func(label string, set url.Values, days period.Range) {
+	add := func(label message.Message, set url.Values, days period.Range) {
 		current := !found && q.Outcome != nil && q.days() == days
 		found = found || current
 		presets = append(presets, preset{label, set, current})
 	}
 	if q.offerYesterday {
-		add("Yesterday", rangeParams("yesterday", "yesterday"), period.Daily.Of(q.today()-1))
+		add(message.New("Yesterday"), rangeParams("yesterday", "yesterday"), period.Daily.Of(q.today()-1))
 	}
 	for _, n := range []period.Day{7, 30, 90} {
-		add(fmt.Sprintf("%d days", n), rangeParams(fmt.Sprintf("today-%dd", n-1), "today"), period.Range{From: q.today() - n + 1, To: q.today()})
+		add(message.Sense("up to today", "%d days", int(n)), rangeParams(fmt.Sprintf("today-%dd", n-1), "today"), period.Range{From: q.today() - n + 1, To: q.today()})
 	}
-	add("Last month", rangeParams("last month", "last month"), period.Monthly.Of(period.Monthly.Add(q.today(), -1)))
+	add(message.New("Last month"), rangeParams("last month", "last month"), period.Monthly.Of(period.Monthly.Add(q.today(), -1)))
 	if q.History != nil {
 		// The form may by then name other events, so their days are found when it arrives.
-		add("All data", url.Values{"from": {""}, "to": {""}, AllDataParam: {"true"}}, *q.History)
+		add(message.New("All data"), url.Values{"from": {""}, "to": {""}, AllDataParam: {"true"}}, *q.History)
 	}
 	return presets
 }

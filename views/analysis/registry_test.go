@@ -44,12 +44,12 @@ func TestEveryViewFitsAnAnalysis(t *testing.T) {
 func TestEverySectionIsCompleteAndHasItsOwnPath(t *testing.T) {
 	titles := map[string]string{}
 	for _, s := range Sections() {
-		if s.Group == "" || s.Title == "" || s.Lead == "" || s.Glyph == "" {
+		if s.Group == 0 || s.Title.IsZero() || s.Lead.IsZero() || s.Glyph == "" {
 			t.Errorf("the section at %s lacks a group, a title, a lead or a glyph", s.Path)
 		}
 		if other, taken := titles[s.Path]; taken {
 			t.Errorf("%s and %s are both at %s", other, s.Title, s.Path)
 		}
-		titles[s.Path] = s.Title
+		titles[s.Path] = s.Title.String()
 	}
 }

@@ -5,53 +5,62 @@ import (
 	"strconv"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/views/ui"
 )
 
 var retentionModes = []ui.Option{
-	{Value: string(service.ReturnOn), Label: "in exactly that period"},
-	{Value: string(service.ReturnOnOrAfter), Label: "in that period or any later one"},
-	{Value: string(service.ReturnWithin), Label: "at least once by that period"},
-	{Value: string(service.ReturnStreak), Label: "in every period up to that one"},
+	{Value: string(service.ReturnOn), Label: message.New("in exactly that period")},
+	{Value: string(service.ReturnOnOrAfter), Label: message.New("in that period or any later one")},
+	{Value: string(service.ReturnWithin), Label: message.New("at least once by that period")},
+	{Value: string(service.ReturnStreak), Label: message.New("in every period up to that one")},
 }
 
-func (p *retentionPage) start() ui.Field { return p.Field("start", "Start", p.Asked.Start, "") }
+func (p *retentionPage) start() ui.Field {
+	return p.Field("start", message.Sense("retention", "Start"), p.Asked.Start, message.Message{})
+}
 
 func (p *retentionPage) returnField() ui.Field {
-	return p.Field("return", "Return", p.Asked.Return, "the same")
+	return p.Field("return", message.Sense("retention", "Return"), p.Asked.Return, message.Sense("retention", "the same"))
 }
 
-func (p *retentionPage) mode() ui.Field { return p.Field("mode", "Who counts", p.Asked.Mode, "") }
+func (p *retentionPage) mode() ui.Field {
+	return p.Field("mode", message.Sense("retention", "Who counts"), p.Asked.Mode, message.Message{})
+}
 
-func (p *retentionPage) unit() ui.Field { return p.Field("unit", "Unit", p.Asked.Unit, "") }
+func (p *retentionPage) unit() ui.Field {
+	return p.Field("unit", message.New("Unit"), p.Asked.Unit, message.Message{})
+}
 
 func (p *retentionPage) brackets() ui.Field {
-	return p.Field("brackets", "Spans", p.Asked.Brackets, "e.g. 1,2-7")
+	return p.Field("brackets", message.Sense("retention", "Spans"), p.Asked.Brackets, message.New("e.g. 1,2-7"))
 }
 
 func (p *retentionPage) periods() ui.Field {
-	f := p.Field("periods", "Periods", p.Asked.Periods, "")
+	f := p.Field("periods", message.Sense("retention", "Periods"), p.Asked.Periods, message.Message{})
 	if p.Result != nil {
 		last := p.Result.Mean[len(p.Result.Mean)-1]
-		f.Placeholder = strconv.Itoa(max(last.Offset, last.Through))
+		f.Placeholder = message.Text(strconv.Itoa(max(last.Offset, last.Through)))
 	}
 	return f
 }
 
 // tablePresets offers each kind of table.
 func (p *retentionPage) tablePresets() []preset {
-	view := func(label string, show service.RetentionView) preset {
+	view := func(label message.Message, show service.RetentionView) preset {
 		set := url.Values{"show": {string(show)}}
 		if show == service.CompactView {
 			set.Set("brackets", "")
 		}
 		return preset{label: label, set: set, current: p.Result.Show == show}
 	}
-	at := service.CompactOffsets(p.Result.Unit)
-	compact := ui.Capital(p.Result.Unit) + " " + strconv.Itoa(at[0]) + ", " + strconv.Itoa(at[1]) + ", " + strconv.Itoa(at[2])
-	return []preset{view("Percentages", service.RatesView), view("Counts", service.CountsView), view(compact, service.CompactView)}
+	return []preset{
+		view(message.Sense("retention", "Percentages"), service.RatesView),
+		view(message.Sense("retention", "Counts"), service.CountsView),
+		view(compactName(p.Result.Unit), service.CompactView),
+	}
 }
 
 // keptView is the view that the next question keeps. A mistaken one is dropped, as no field could mend it.

@@ -2,10 +2,10 @@ package analysis
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 
+	"rollcall/internal/dates"
 	"rollcall/service"
 	"rollcall/service/message"
 	"rollcall/service/period"
@@ -36,16 +36,6 @@ func (p *retentionPage) drawn() retention {
 		r.startName = name.Name
 	}
 	return r
-}
-
-func (r retention) startVerb() string {
-	switch {
-	case r.startName == "":
-		return "matched"
-	case r.firstTime:
-		return "first did"
-	}
-	return "did"
 }
 
 // mostQuoted is how many spans one sentence can hold.
@@ -104,83 +94,36 @@ func meansIn(columns []service.MeanCell, group service.RetentionGroup) []service
 	})
 }
 
-// when says what a user had to do to count in a column.
-func (r retention) when(mean service.MeanCell) string {
-	at := fmt.Sprintf("in %s %d", r.Unit, mean.Offset)
-	if r.Unit == period.Daily {
-		at = fmt.Sprintf("on day %d", mean.Offset)
-	}
-	switch {
-	case mean.Through > 0:
-		return fmt.Sprintf("in %s %d–%d", r.Unit.Plural(), mean.Offset, mean.Through)
-	case r.Mode == service.ReturnOnOrAfter:
-		return at + " or later"
-	case r.Mode == service.ReturnWithin:
-		return "within " + message.Count(mean.Offset, string(r.Unit)).String()
-	case r.Mode == service.ReturnStreak && mean.Offset > 1:
-		return fmt.Sprintf("for %d %s in a row", mean.Offset, r.Unit.Plural())
-	default:
-		return at
-	}
-}
-
-// listSeparator is what follows the item at a place, counted from 0, in a list that ends a sentence.
-func listSeparator(place, of int) string {
-	switch of - place {
-	case 1:
-		return "."
-	case 2:
-		return " and"
-	default:
-		return ","
-	}
-}
-
-func (r retention) column(mean service.MeanCell) string {
-	switch {
-	case mean.Through > 0:
-		return fmt.Sprintf("%s %d–%d", ui.Capital(r.Unit.Plural()), mean.Offset, mean.Through)
-	case mean.Offset == 0 || r.Mode == service.ReturnOn:
-		return fmt.Sprintf("%s %d", ui.Capital(r.Unit), mean.Offset)
-	case r.Mode == service.ReturnOnOrAfter:
-		return fmt.Sprintf("%s %d+", ui.Capital(r.Unit), mean.Offset)
-	case r.Mode == service.ReturnWithin:
-		return fmt.Sprintf("By %s %d", r.Unit, mean.Offset)
-	default:
-		return fmt.Sprintf("%d in a row", mean.Offset)
-	}
-}
-
 func offsetID(mean service.MeanCell) string { return "offset-" + mean.Label() }
 
 func groupID(group int) string { return "group-" + strconv.Itoa(group+1) }
 
 // curve links each mean to its place in a table: a mean pools cohorts, so it has no audience of its own.
 func (r retention) curve() chart.Chart {
-	c := chart.Chart{ID: r.UniqueID("mean"), Title: "Mean retention", Scale: chart.Rates}
+	c := chart.Chart{ID: r.UniqueID("mean"), Title: message.New("Mean retention"), Scale: chart.Rates}
 	for _, mean := range r.Mean {
 		c.Slots = append(c.Slots, chart.Slot{Tick: r.column(mean), Label: r.column(mean)})
 	}
-	whole := r.meanSeries("Share who came back to "+r.Return, r.Mean, offsetID)
+	whole := r.meanSeries(message.New("Share who came back to %s", r.Return), r.Mean, offsetID)
 	if len(r.Groups) > 0 {
-		whole.Name, whole.Grey = "All together", true
+		whole.Name, whole.Grey = message.New("All together"), true
 	}
 	c.Series = []chart.Series{whole}
 	for i, group := range r.Groups {
-		c.Series = append(c.Series, r.meanSeries(group.Name(), group.Mean, func(service.MeanCell) string { return groupID(i) }))
+		c.Series = append(c.Series, r.meanSeries(group.NameWords(), group.Mean, func(service.MeanCell) string { return groupID(i) }))
 	}
 	return c
 }
 
-func (r retention) meanSeries(name string, means []service.MeanCell, id func(service.MeanCell) string) chart.Series {
+func (r retention) meanSeries(name message.Message, means []service.MeanCell, id func(service.MeanCell) string) chart.Series {
 	series := chart.Series{Name: name}
 	for _, mean := range means {
-		point := chart.Point{Value: mean.Rate, Text: "No complete cohort"}
+		point := chart.Point{Value: mean.Rate, Text: message.New("No complete cohort")}
 		if !r.Unlinked && !r.IsTile() { // a tile has no table
 			point.Href = "#" + id(mean)
 		}
 		if mean.Rate != nil {
-			point.Text, point.Detail = ui.Rate(mean.Rate), ui.Count(&mean.Count)+" of "+ui.Users(&mean.Size)
+			point.Text, point.Detail = message.Text(ui.Rate(mean.Rate)), message.Sense("came back, of a cohort", "%s of %s", ui.Count(&mean.Count), ui.Users(&mean.Size))
 		}
 		series.Points = append(series.Points, point)
 	}
@@ -214,18 +157,18 @@ func (r retention) highestGroupRate() (hottest float64) {
 
 // cohorts is the table's rows, with a sentence on which they are. A range that nobody
 // typed drops the empty cohorts at its start, which would push young data out of sight.
-func (r retention) cohorts(from string) (cohorts []service.Cohort, about string) {
-	cohorts, about = r.Cohorts, ui.Days(period.Range{From: r.From, To: r.Outcome.To})+"."
+func (r retention) cohorts(from string) (cohorts []service.Cohort, about message.Message) {
+	cohorts, about = r.Cohorts, message.New("%s.", dates.Days(period.Range{From: r.From, To: r.Outcome.To}))
 	first := slices.IndexFunc(cohorts, func(c service.Cohort) bool { return c.State != service.Complete || *c.Size > 0 })
 	if from != "" || first <= 0 {
 		return cohorts, about
 	}
-	return cohorts[first:], about + " The cohorts before " + cohorts[first].Period + " are empty."
+	return cohorts[first:], message.Paragraph(about, message.New("The cohorts before %s are empty.", r.cohortName(cohorts[first])))
 }
 
-func (r retention) cohortsTitle() string {
+func (r retention) cohortsTitle() message.Message {
 	if r.By != "" {
-		return "Cohorts, whatever their " + r.By
+		return message.New("Cohorts, whatever their %s", r.By)
 	}
-	return "Cohorts"
+	return message.New("Cohorts")
 }

@@ -2,9 +2,10 @@ package analysis
 
 import (
 	"slices"
-	"strings"
 
+	"rollcall/internal/dates"
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/views/chart"
 	"rollcall/views/layout"
 	"rollcall/views/ui"
@@ -12,19 +13,19 @@ import (
 
 // daySlots names points that are one day each.
 func daySlots(points []service.Point) []chart.Slot {
-	format := "2 Jan"
+	tick := dates.DayOfYear
 	if len(points) > 366 {
-		format = "Jan 2006"
+		tick = dates.Month
 	}
 	slots := make([]chart.Slot, len(points))
 	for i, point := range points {
-		slots[i] = chart.Slot{Tick: point.Days.From.UTC().Format(format), Label: ui.Weekday(point.Days.From)}
+		slots[i] = chart.Slot{Tick: tick(point.Days.From), Label: dates.WithWeekday(point.Days.From)}
 	}
 	return slots
 }
 
 // pointSeries makes each point a mark that opens its audience.
-func pointSeries(l layout.Links, name string, points []service.Point) chart.Series {
+func pointSeries(l layout.Links, name message.Message, points []service.Point) chart.Series {
 	series := chart.Series{Name: name, Points: make([]chart.Point, len(points))}
 	for i, point := range points {
 		if point.Count == nil {
@@ -43,7 +44,7 @@ func pointSeries(l layout.Links, name string, points []service.Point) chart.Seri
 }
 
 // barSeries makes each number a mark that opens its audience. A known one gets the detail as a line of its tooltip.
-func barSeries(l layout.Links, name string, numbers []service.Number, detail func(i int) string) chart.Series {
+func barSeries(l layout.Links, name message.Message, numbers []service.Number, detail func(i int) message.Message) chart.Series {
 	points := make([]service.Point, len(numbers))
 	for i, number := range numbers {
 		points[i].Number = number
@@ -54,7 +55,8 @@ func barSeries(l layout.Links, name string, numbers []service.Number, detail fun
 	for i, point := range series.Points {
 		series.Points[i].Partial = point.Partial && hatched
 		if point.Value != nil {
-			series.Points[i].Detail = strings.TrimSpace(detail(i) + "\n" + point.Detail)
+			lines := slices.DeleteFunc([]message.Message{detail(i), point.Detail}, message.Message.IsZero)
+			series.Points[i].Detail = message.Join("%s\n%s", lines)
 		}
 	}
 	return series

@@ -10,6 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"context"
 	"slices"
 
 	"rollcall/service"
@@ -21,13 +22,15 @@ import (
 // usualTop is how many values of a dimension get a line each: the colours of a chart.
 const usualTop = "8"
 
-var tops = []ui.Option{
-	{Value: "3", Label: "top 3"}, {Value: "5", Label: "top 5"}, {Value: usualTop, Label: "top " + usualTop},
-	{Value: "20", Label: "top 20"}, {Value: "50", Label: "top 50"},
-}
+var tops = []ui.Option{topOption("3"), topOption("5"), topOption(usualTop), topOption("20"), topOption("50")}
+
+func topOption(n string) ui.Option { return ui.Option{Value: n, Label: message.New("top %s", n)} }
 
 func (q Question) splitFields(split service.Split) []ui.Field {
-	return []ui.Field{q.Field("by", "Split by", split.By, "nothing"), q.Field("top", "Values shown", split.Top, "")}
+	return []ui.Field{
+		q.Field("by", message.New("Split by"), split.By, message.Sense("split by", "nothing")),
+		q.Field("top", message.New("Values shown"), split.Top, message.Message{}),
+	}
 }
 
 // splitControl chooses a dimension, and then how many of its values to show.
@@ -50,7 +53,20 @@ func splitControl(q Question, split service.Split) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		if split.By != "" || len(q.Names.Of(service.DimensionKind)) > 0 {
 			fields := q.splitFields(split)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<span class=\"phrase\"><label for=\"by\">split by</label>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<span class=\"phrase\"><label for=\"by\">")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			var templ_7745c5c3_Var2 string
+			templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "split by"))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/split.templ`, Line: 32, Col: 42}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</label>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -64,7 +80,7 @@ func splitControl(q Question, split service.Split) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "</span>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</span>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -102,20 +118,20 @@ func currentValues(by ...string) templ.Component {
 		ctx = templ.ClearChildren(ctx)
 		dimensions := slices.DeleteFunc(slices.Clone(by), func(name string) bool { return name == "" || name == service.ByName })
 		if len(dimensions) > 0 {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<p class=\"card-foot small muted current-values\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<p class=\"card-foot small muted current-values\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			var templ_7745c5c3_Var3 string
-			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(message.New("Split by each user’s %s today, not by what it was at the time.", message.And(dimensions)).String())
+			var templ_7745c5c3_Var4 string
+			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "Split by each user’s %s today, not by what it was at the time.", message.And(dimensions)))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/split.templ`, Line: 52, Col: 118}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/split.templ`, Line: 55, Col: 107}
 			}
-			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -125,14 +141,14 @@ func currentValues(by ...string) templ.Component {
 }
 
 // groupNames labels the groups of a split retention.
-func groupNames(groups []service.RetentionGroup) []chart.Label {
-	return labelsOf(groups, service.RetentionGroup.Name)
+func groupNames(ctx context.Context, groups []service.RetentionGroup) []chart.Label {
+	return labelsOf(ctx, groups, service.RetentionGroup.NameWords)
 }
 
-func labelsOf[T any](items []T, name func(T) string) []chart.Label {
+func labelsOf[T any](ctx context.Context, items []T, name func(T) message.Message) []chart.Label {
 	names := make([]string, len(items))
 	for i, item := range items {
-		names[i] = name(item)
+		names[i] = ui.In(ctx, name(item))
 	}
 	return chart.Labels(names)
 }

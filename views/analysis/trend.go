@@ -1,11 +1,13 @@
 package analysis
 
 import (
-	"cmp"
+	"context"
 	"fmt"
 	"slices"
 
+	"rollcall/internal/dates"
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/views/chart"
 	"rollcall/views/layout"
@@ -17,37 +19,43 @@ const mostTrendStats = 4
 
 var (
 	trendMeasures = []ui.Option{
-		{Label: "Users"},
-		{Value: string(service.Rolling7), Label: "Rolling 7-day users"},
-		{Value: string(service.Rolling30), Label: "Rolling 30-day users"},
-		{Value: string(service.DAUOfWAU), Label: "DAU / WAU"},
-		{Value: string(service.DAUOfMAU), Label: "DAU / MAU"},
+		{Label: userCount},
+		{Value: string(service.Rolling7), Label: message.New("Rolling 7-day users")},
+		{Value: string(service.Rolling30), Label: message.New("Rolling 30-day users")},
+		{Value: string(service.DAUOfWAU), Label: message.New("DAU / WAU")},
+		{Value: string(service.DAUOfMAU), Label: message.New("DAU / MAU")},
 	}
-	trendTitles = map[service.Measure]string{
-		service.Rolling7:  "Users in the 7 days up to each day",
-		service.Rolling30: "Users in the 30 days up to each day",
-		service.DAUOfWAU:  "Each day’s users, as a share of those in the 7 days up to it",
-		service.DAUOfMAU:  "Each day’s users, as a share of those in the 30 days up to it",
+	trendTitles = map[service.Measure]message.Message{
+		service.Rolling7:  message.New("Users in the 7 days up to each day"),
+		service.Rolling30: message.New("Users in the 30 days up to each day"),
+		service.DAUOfWAU:  message.New("Each day’s users, as a share of those in the 7 days up to it"),
+		service.DAUOfMAU:  message.New("Each day’s users, as a share of those in the 30 days up to it"),
 	}
 )
 
-func (p *trendPage) queries() []ui.Field { return p.fields("q", "Series", p.Asked.Queries) }
+func (p *trendPage) queries() []ui.Field {
+	return p.fields("q", message.New("Series"), p.Asked.Queries)
+}
 
 // nextSeries is a blank series after the last: choosing something in it adds one.
 func (p *trendPage) nextSeries() ui.Field {
-	f := p.Field("q", "Add a series", "", "Add a series")
+	add := message.New("Add a series")
+	f := p.Field("q", add, "", add)
 	f.Index = len(p.Asked.Queries)
 	return f
 }
 
 func (p *trendPage) measure() ui.Field {
-	if p.Asked.Measure == string(service.Users) {
-		return p.Field("measure", "Measure", "", "")
+	f := p.Field("measure", message.New("Measure"), p.Asked.Measure, message.Message{})
+	if f.Value == string(service.Users) {
+		f.Value = ""
 	}
-	return p.Field("measure", "Measure", p.Asked.Measure, "")
+	return f
 }
 
-func (p *trendPage) unit() ui.Field { return p.Field("unit", "Unit", p.Asked.Unit, "") }
+func (p *trendPage) unit() ui.Field {
+	return p.Field("unit", message.New("Unit"), p.Asked.Unit, message.Message{})
+}
 
 // trend is a result as it is drawn.
 type trend struct {
@@ -55,15 +63,20 @@ type trend struct {
 	*service.TrendResult
 }
 
-func (t trend) title() string { return cmp.Or(trendTitles[t.Measure], "Users per "+string(t.Unit)) }
+func (t trend) title() message.Message {
+	if title, ok := trendTitles[t.Measure]; ok {
+		return title
+	}
+	return message.New("Users per %s", t.Unit.Noun())
+}
 
-func (t trend) about() string {
-	about := ui.Days(period.Range{From: t.From, To: t.Outcome.To})
+func (t trend) about() message.Message {
+	about := dates.Days(period.Range{From: t.From, To: t.Outcome.To})
 	if previous := t.Series[0].Previous; len(previous) > 0 {
-		about += ", against " + ui.Days(period.Range{From: previous[0].Days.From, To: previous[len(previous)-1].Days.To})
+		about = message.New("%s, against %s", about, dates.Days(period.Range{From: previous[0].Days.From, To: previous[len(previous)-1].Days.To}))
 	}
 	if t.By != "" {
-		about += ", split by " + t.By
+		about = message.New("%s, split by %s", about, t.By)
 	}
 	return about
 }
@@ -75,15 +88,23 @@ func (t trend) text(point service.Point) string {
 	return ui.Count(point.Count)
 }
 
+// figure is a point as a large number.
+func (t trend) figure(point service.Point) message.Message {
+	if t.Measure.IsRate() {
+		return message.Text(ui.Rate(point.Rate))
+	}
+	return ui.Headline(point.Count)
+}
+
 // names labels the series.
-func (t trend) names() []chart.Label {
-	return labelsOf(t.Series, func(series service.Series) string { return series.Name })
+func (t trend) names(ctx context.Context) []chart.Label {
+	return labelsOf(ctx, t.Series, service.Series.NameWords)
 }
 
 // daysOf names a point of a headline, which may have only the first days of its period.
-func (t trend) daysOf(point service.Point) string {
+func (t trend) daysOf(point service.Point) message.Message {
 	if point.Days != t.Unit.Of(point.Days.From) {
-		return ui.Days(point.Days)
+		return dates.Days(point.Days)
 	}
 	return t.when(point)
 }
@@ -94,29 +115,31 @@ func (t trend) slots() []chart.Slot {
 	for i, point := range points {
 		slots[i].Label = t.when(point)
 		if t.Unit == period.Monthly {
-			slots[i].Tick = point.Days.From.UTC().Format("Jan 2006")
+			slots[i].Tick = dates.Month(point.Days.From)
 		} else if hour, ok := period.ParseHour(point.Period); ok && t.From == t.Outcome.To {
-			slots[i].Tick = fmt.Sprintf("%02d:00", hour.Clock)
+			slots[i].Tick = message.Text(clockOf(hour))
 		} else if ok && t.Outcome.To-t.From < 7 { // past a week, ticks are a day or more apart
-			slots[i].Tick = fmt.Sprintf("%s %02d:00", hour.Day.UTC().Format("Mon"), hour.Clock)
+			slots[i].Tick = message.Sense("weekday and time", "%s %s", dates.ShortWeekday(hour.Day.UTC().Weekday()), clockOf(hour))
 		}
 	}
 	return slots
 }
 
-func (t trend) when(point service.Point) string {
+func (t trend) when(point service.Point) message.Message {
 	switch t.Unit {
 	case period.Hourly:
 		hour, _ := period.ParseHour(point.Period)
-		return fmt.Sprintf("%s, %02d:00", ui.Weekday(hour.Day), hour.Clock)
+		return message.Sense("date and time", "%s, %s", dates.WithWeekday(hour.Day), clockOf(hour))
 	case period.Weekly:
-		return ui.Days(point.Days)
+		return dates.Days(point.Days)
 	case period.Monthly:
-		return point.Days.From.UTC().Format("January 2006")
+		return dates.LongMonth(point.Days.From)
 	default:
-		return ui.Weekday(point.Days.From)
+		return dates.WithWeekday(point.Days.From)
 	}
 }
+
+func clockOf(hour period.Hour) string { return fmt.Sprintf("%02d:00", hour.Clock) }
 
 func (t trend) chart() chart.Chart {
 	c := chart.Chart{ID: t.UniqueID("trend"), Title: t.title(), Slots: t.slots()}
@@ -124,9 +147,9 @@ func (t trend) chart() chart.Chart {
 		c.Scale = chart.Rates
 	}
 	for _, series := range t.Series {
-		c.Series = append(c.Series, t.line(series.Name, series.Points))
+		c.Series = append(c.Series, t.line(series.NameWords(), series.Points))
 		if len(series.Previous) > 0 {
-			earlier := t.line(series.Name+", previous period", series.Previous)
+			earlier := t.line(message.New("%s, previous period", series.NameWords()), series.Previous)
 			// In an answer that was frozen, one of the two periods may have an hour more.
 			points := make([]chart.Point, len(c.Slots))
 			copy(points, earlier.Points)
@@ -137,7 +160,7 @@ func (t trend) chart() chart.Chart {
 	return c
 }
 
-func (t trend) line(name string, points []service.Point) chart.Series {
+func (t trend) line(name message.Message, points []service.Point) chart.Series {
 	series := pointSeries(t.Links, name, points)
 	for i, point := range points {
 		mark := &series.Points[i]
@@ -146,13 +169,22 @@ func (t trend) line(name string, points []service.Point) chart.Series {
 			continue
 		}
 		if mark.Label = t.when(point); point.Base != nil && point.Count != nil {
-			mark.Value, mark.Text = point.Rate, ui.Rate(point.Rate)
-			if mark.Detail = ui.Count(point.Count) + " of " + ui.Users(point.Base.Count); mark.Partial {
-				mark.Detail += ", partial"
+			mark.Value, mark.Text = point.Rate, message.Text(ui.Rate(point.Rate))
+			if mark.Detail = ratioWords(countText(point.Number), ui.Users(point.Base.Count)); mark.Partial {
+				mark.Detail = message.New("%s, partial", mark.Detail)
 			}
 		}
 	}
 	return series
+}
+
+func ratioWords(part, whole message.Message) message.Message {
+	return message.Sense("ratio", "%s of %s", part, whole)
+}
+
+// countLink is a number of the table, which opens its users.
+func (t trend) countLink(n service.Number) message.Message {
+	return numberLink(t.Links, n, ui.Element("span", "count", countText(n)))
 }
 
 // latestOf is the index of the point that a series leads with. An answer that was frozen without naming it leads with its last complete one.

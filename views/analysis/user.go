@@ -6,14 +6,18 @@ import (
 	"strconv"
 	"strings"
 
+	"rollcall/internal/dates"
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/views/layout"
 	"rollcall/views/ui"
 )
 
-func (p *UserPage) id() ui.Field { return p.Field("id", "User id", p.Asked.ID, "") }
+func (p *UserPage) id() ui.Field {
+	return p.Field("id", message.New("User id"), p.Asked.ID, message.Message{})
+}
 
 // ShownID quotes an id with spaces around it, which a page would hide.
 func ShownID(id string) string {
@@ -24,7 +28,7 @@ func ShownID(id string) string {
 }
 
 func (p *UserPage) containing() ui.Field {
-	return p.Field("containing", "Names containing", p.Asked.Containing, "any")
+	return p.Field("containing", message.New("Names containing"), p.Asked.Containing, message.Sense("name", "any"))
 }
 
 // These bound the page in a store with very many names.
@@ -67,6 +71,35 @@ func splitEvents(events []service.UserEvent) (drawn, others []service.UserEvent)
 
 // lastDay is a slice of the event's latest day. It is empty if the event has only missing days.
 func lastDay(event service.UserEvent) []period.Day { return event.Days[max(0, len(event.Days)-1):] }
+
+// seenWords says when a user was seen in all the history that is kept.
+func seenWords(result *service.UserResult, narrowed bool) message.Message {
+	id, first, last := ui.Strong(message.Text(ShownID(result.ID))), result.FirstSeen, result.LastSeen
+	switch {
+	case last == nil && narrowed:
+		return message.New("User %s has no events among the names that were looked at.", id)
+	case last == nil:
+		return message.New("User %s has no stored events.", id)
+	case narrowed:
+		return message.New("Among the names that were looked at, user %s was first seen on %s and last seen on %s.", id, dates.Day(*first), ui.Strong(dates.Day(*last)))
+	case *first == *last:
+		return message.New("User %s was first and last seen on %s.", id, ui.Strong(dates.Day(*last)))
+	default:
+		return message.New("User %s was first seen on %s and last seen on %s.", id, dates.Day(*first), ui.Strong(dates.Day(*last)))
+	}
+}
+
+// seenInRangeWords says when a user was last seen in the range, if that leaves out the last time of all.
+func seenInRangeWords(result *service.UserResult) message.Message {
+	switch within, last := lastInRange(result), result.LastSeen; {
+	case last != nil && within == nil:
+		return message.New("They have no events in this range.")
+	case last != nil && *within != *last:
+		return message.New("Their last event in this range was on %s.", dates.Day(*within))
+	default:
+		return message.Message{}
+	}
+}
 
 // lastInRange is the latest day of a user's events in the range that was asked about, or nil.
 func lastInRange(result *service.UserResult) (last *period.Day) {

@@ -1,14 +1,12 @@
 package analysis
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
+	"rollcall/internal/dates"
 	"rollcall/service"
 	"rollcall/service/message"
 	"rollcall/service/period"
-	"rollcall/views/ui"
 )
 
 // calendarColumns is the days of the longest month.
@@ -16,26 +14,29 @@ const calendarColumns = 31
 
 // calendarMonth is one row of a user's calendar.
 type calendarMonth struct {
-	name string
+	name message.Message
 	days []calendarDay
 }
 
 // calendarDay has a class for its look, and the same in words if there is something to say.
-type calendarDay struct{ class, words string }
+type calendarDay struct {
+	class string
+	words message.Message
+}
 
 // calendarMonths runs from the first month that has something to show to the last.
 // Days outside the range that was asked about are left open.
 func calendarMonths(calendar service.Calendar, asked period.Range) (months []calendarMonth) {
 	marked := slices.Concat(calendar.Days, calendar.Missing)
 	for _, month := range period.Monthly.Split(period.Monthly.Widen(period.Range{From: slices.Min(marked), To: slices.Max(marked)})) {
-		row := calendarMonth{name: month.From.UTC().Format("Jan 2006")}
+		row := calendarMonth{name: dates.Month(month.From)}
 		for day := month.From; day <= month.To; day++ {
 			cell := calendarDay{class: "idle"}
 			switch {
 			case slices.Contains(calendar.Days, day):
-				cell = calendarDay{"did", ui.Weekday(day)}
+				cell = calendarDay{"did", dates.WithWeekday(day)}
 			case slices.Contains(calendar.Missing, day):
-				cell = calendarDay{"missing", ui.Weekday(day) + ": the data is missing"}
+				cell = calendarDay{"missing", message.New("%s: the data is missing", dates.WithWeekday(day))}
 			case !asked.Contains(day):
 				cell.class = "outside"
 			}
@@ -58,7 +59,7 @@ func (p *UserPage) lastKnown(event service.UserEvent) period.Day {
 const shortestStreak = 3
 
 // brokenStreak says how the latest streak of an event ended, or is empty if none did in the days shown.
-func (p *UserPage) brokenStreak(event service.UserEvent) string {
+func (p *UserPage) brokenStreak(event service.UserEvent) message.Message {
 	user := p.Result
 	var run, broken period.Range
 	for i, day := range event.Days {
@@ -72,7 +73,7 @@ func (p *UserPage) brokenStreak(event service.UserEvent) string {
 		}
 	}
 	if broken.Len() < shortestStreak {
-		return ""
+		return message.Message{}
 	}
 	gap := broken.To + 1
 	var others []string
@@ -81,18 +82,18 @@ func (p *UserPage) brokenStreak(event service.UserEvent) string {
 			others = append(others, other.Name)
 		}
 	}
-	why := "nothing at all was recorded for this user that day"
+	why := message.New("nothing at all was recorded for this user that day")
 	switch {
 	case slices.Contains(event.Missing, gap):
-		why = "the data of that day has expired or been lost, for every user"
+		why = message.New("the data of that day has expired or been lost, for every user")
 	case len(others) > 0:
-		why = fmt.Sprintf("that day has %s for this user, but no %s", strings.Join(firstFew(others, 3), ", "), event.Name)
+		why = message.New("that day has %s for this user, but no %s", message.List(firstFew(others, 3)), event.Name)
 	case p.narrowed():
-		why = "none of the names that were looked at has this user that day"
+		why = message.New("none of the names that were looked at has this user that day")
 	}
-	length := message.Count(broken.Len(), "day").String()
+	length := message.Count(broken.Len(), "day")
 	if broken.From == user.From && p.Asked.From != "" { // it may have begun before the days shown
-		length = "at least " + length
+		length = message.Sense("number of days", "at least %s", length)
 	}
-	return fmt.Sprintf("The last streak to end ran for %s, %s. It broke on %s: %s.", length, ui.Days(broken), ui.Weekday(gap), why)
+	return message.New("The last streak to end ran for %s, %s. It broke on %s: %s.", length, dates.Days(broken), dates.WithWeekday(gap), why)
 }

@@ -89,7 +89,7 @@ var (
 // gives first values to those that they are about to.
 func (r *Row) decodeActivity(get func(part string) string) error {
 	r.Family = get("family") != ""
-	switch r.Period = get("period"); r.Period {
+	switch r.Period = period.Shorten(get("period")); r.Period {
 	case LastDays:
 		r.Back = cmp.Or(get("back"), "14")
 	case Dates:

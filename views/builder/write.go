@@ -121,7 +121,7 @@ func (r Row) when(at Place) (query.Period, error) {
 		return periodIn(at.Param("back"), "last "+strconv.FormatUint(days, 10)+"d")
 	case Dates:
 		to, err := periodIn(at.Param("to"), cmp.Or(r.To, "today"))
-		if err != nil || r.From == r.To {
+		if err != nil || period.Shorten(r.From) == period.Shorten(r.To) {
 			return to, err
 		}
 		if r.From == "" {

@@ -1,9 +1,13 @@
 package chart
 
 import (
+	"context"
 	"math"
 
 	"github.com/dustin/go-humanize"
+
+	"rollcall/locale"
+	"rollcall/service/message"
 )
 
 // Scale says what the values of a chart are.
@@ -61,9 +65,11 @@ func newAxis(scale Scale, highest float64) axis {
 // y is how far down the plot a value lies, from 0 to 100.
 func (a axis) y(value float64) float64 { return 100 - 100*value/(a.step*float64(a.steps)) }
 
-type tick struct {
+type tick struct{ at, value float64 }
+
+type slotTick struct {
 	at    float64
-	text  string
+	name  message.Message
 	minor bool // dropped from a narrow chart
 }
 
@@ -71,24 +77,16 @@ func (a axis) ticks() []tick {
 	ticks := make([]tick, a.steps+1)
 	for i := range ticks {
 		value := float64(i) * a.step
-		ticks[i] = tick{at: a.y(value), text: a.scale.short(value)}
+		ticks[i] = tick{at: a.y(value), value: value}
 	}
 	return ticks
 }
 
-func (s Scale) short(value float64) string {
-	switch {
-	case s == Rates:
+func (s Scale) short(ctx context.Context, value float64) string {
+	if s == Rates {
 		return humanize.Ftoa(100*value) + "%"
-	case value >= 1e9:
-		return humanize.Ftoa(value/1e9) + "B"
-	case value >= 1e6:
-		return humanize.Ftoa(value/1e6) + "M"
-	case value >= 1e3:
-		return humanize.Ftoa(value/1e3) + "k"
-	default:
-		return humanize.Ftoa(value)
 	}
+	return locale.Of(ctx).Short(value)
 }
 
 func (c Chart) slotWidth() float64 { return 100 / float64(len(c.Slots)) }
@@ -96,12 +94,12 @@ func (c Chart) slotWidth() float64 { return 100 / float64(len(c.Slots)) }
 // x is the middle of a slot, from 0 to 100.
 func (c Chart) x(slot int) float64 { return (float64(slot) + 0.5) * c.slotWidth() }
 
-func (c Chart) slotTicks() []tick {
-	var ticks []tick
+func (c Chart) slotTicks() []slotTick {
+	var ticks []slotTick
 	stride := (len(c.Slots) + maxSlotTicks - 1) / maxSlotTicks
 	crowded := len(c.Slots) > maxSlotTicks/2
 	for i := 0; i < len(c.Slots); i += stride {
-		ticks = append(ticks, tick{c.x(i), c.Slots[i].Tick, crowded && len(ticks)%2 == 1})
+		ticks = append(ticks, slotTick{c.x(i), c.Slots[i].Tick, crowded && len(ticks)%2 == 1})
 	}
 	return ticks
 }

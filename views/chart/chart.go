@@ -3,14 +3,18 @@
 // percentages of the plot: a chart fills any width while its text keeps its size.
 package chart
 
-import "slices"
+import (
+	"slices"
+
+	"rollcall/service/message"
+)
 
 // Chart is one or more series over the same slots.
 type Chart struct {
 	// ID is unique on the page.
 	ID string
 	// Title names the chart for those who cannot see it.
-	Title  string
+	Title  message.Message
 	Scale  Scale
 	Slots  []Slot
 	Series []Series
@@ -19,12 +23,12 @@ type Chart struct {
 // Slot is a place on the horizontal axis, usually a period.
 type Slot struct {
 	// Tick is its short name on the axis, and Label its full name in a tooltip.
-	Tick, Label string
+	Tick, Label message.Message
 }
 
 // Series has one point for each slot.
 type Series struct {
-	Name   string
+	Name   message.Message
 	Points []Point
 	// Earlier makes it a faint echo of the series before it: the same thing in another period.
 	Earlier bool
@@ -43,9 +47,9 @@ type Point struct {
 	// Href is where the mark leads, if anywhere.
 	Href string
 	// Label replaces that of the slot, for a point of an earlier period.
-	Label string
+	Label message.Message
 	// Text is the value in words, and Detail an optional line under it.
-	Text, Detail string
+	Text, Detail message.Message
 }
 
 // colours is how many series-N classes the stylesheet has.

@@ -7,6 +7,8 @@ import (
 
 	"github.com/PuerkitoBio/goquery"
 	"github.com/a-h/templ"
+
+	"rollcall/service/message"
 )
 
 func draw(t *testing.T, chart templ.Component) *goquery.Document {
@@ -45,9 +47,9 @@ func TestLineBreaksAtAGapAndDashesWhatIsPartial(t *testing.T) {
 }
 
 func TestSeveralSeries(t *testing.T) {
-	c := Chart{ID: "c", Slots: []Slot{{Label: "Monday"}}, Series: []Series{
-		{Name: "北京", Points: []Point{{Value: new(100.0), Text: "100 users", Href: "/a"}}},
-		{Name: "上海", Points: []Point{{Value: new(20.0), Text: "20 users", Href: "/b"}}},
+	c := Chart{ID: "c", Slots: []Slot{{Label: message.Text("Monday")}}, Series: []Series{
+		{Name: message.Text("北京"), Points: []Point{{Value: new(100.0), Text: message.Text("100 users"), Href: "/a"}}},
+		{Name: message.Text("上海"), Points: []Point{{Value: new(20.0), Text: message.Text("20 users"), Href: "/b"}}},
 	}}
 	line := draw(t, Line(c))
 	expect(t, line, "a.mark", "class", "mark series-0", "mark series-1")
@@ -75,7 +77,7 @@ func TestAxisTicks(t *testing.T) {
 	} {
 		var got []string
 		for _, tick := range newAxis(c.scale, c.highest).ticks() {
-			got = append(got, tick.text)
+			got = append(got, c.scale.short(t.Context(), tick.value))
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("the axis up to %v is %q, want %q", c.highest, got, c.want)

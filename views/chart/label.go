@@ -1,10 +1,13 @@
 package chart
 
 import (
+	"context"
 	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
+
+	"rollcall/views/ui"
 )
 
 // Label is a name, and a form of it that fits beside a bar or over a column.
@@ -87,20 +90,20 @@ func shorten(name string, forks []int) string {
 	return short.String()
 }
 
-func (c Chart) slotLabels() []Label {
+func (c Chart) slotLabels(ctx context.Context) []Label {
 	names := make([]string, len(c.Slots))
 	for i, slot := range c.Slots {
-		names[i] = slot.Label
+		names[i] = ui.In(ctx, slot.Label)
 	}
 	return Labels(names)
 }
 
 // seriesLabels has a blank label for an earlier series, which the legend does not name.
-func (c Chart) seriesLabels() []Label {
+func (c Chart) seriesLabels(ctx context.Context) []Label {
 	names := make([]string, len(c.Series))
 	for i, series := range c.Series {
 		if !series.Earlier {
-			names[i] = series.Name
+			names[i] = ui.In(ctx, series.Name)
 		}
 	}
 	return Labels(names)

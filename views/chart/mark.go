@@ -1,9 +1,12 @@
 package chart
 
 import (
-	"cmp"
+	"context"
 	"strconv"
 	"strings"
+
+	"rollcall/service/message"
+	"rollcall/views/ui"
 )
 
 // box is a rectangle in percentages of the plot.
@@ -13,11 +16,20 @@ type box struct{ x, y, width, height float64 }
 type mark struct {
 	Point
 	series, slot int
-	title        string
+	// lines are those of its tooltip.
+	lines []message.Message
 	// hit is the area that answers to the pointer, and shape what is drawn.
 	hit, shape box
 	// alone says that no line reaches the point.
 	alone bool
+}
+
+func (m mark) title(ctx context.Context) string {
+	lines := make([]string, len(m.lines))
+	for i, line := range m.lines {
+		lines[i] = ui.In(ctx, line)
+	}
+	return strings.Join(lines, "\n")
 }
 
 // marks places every point, a series at a time, which is the order of the arrow keys.
@@ -25,14 +37,17 @@ func (c Chart) marks(place func(m *mark, slot int)) []mark {
 	var marks []mark
 	for s, series := range c.Series {
 		for slot, point := range series.Points {
-			lines := []string{cmp.Or(point.Label, c.Slots[slot].Label), point.Text}
+			lines := []message.Message{point.Label, point.Text}
+			if point.Label.IsZero() {
+				lines[0] = c.Slots[slot].Label
+			}
 			if len(c.Series) > 1 {
 				lines = append(lines, series.Name)
 			}
-			if point.Detail != "" {
+			if !point.Detail.IsZero() {
 				lines = append(lines, point.Detail)
 			}
-			m := mark{Point: point, series: s, slot: slot, title: strings.Join(lines, "\n")}
+			m := mark{Point: point, series: s, slot: slot, lines: lines}
 			m.hit = box{float64(slot) * c.slotWidth(), 0, c.slotWidth(), 100}
 			place(&m, slot)
 			marks = append(marks, m)

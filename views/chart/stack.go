@@ -40,7 +40,7 @@ func (s stack) y(value float64) float64 { return s.span.y(value + float64(s.dept
 func (s stack) ticks() []tick {
 	ticks := s.span.ticks()
 	for i := range ticks {
-		ticks[i].text = s.Scale.short(math.Abs(float64(i-s.depth)) * s.span.step)
+		ticks[i].value = math.Abs(float64(i-s.depth)) * s.span.step
 	}
 	return ticks
 }

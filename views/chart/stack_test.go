@@ -1,10 +1,14 @@
 package chart
 
-import "testing"
+import (
+	"testing"
+
+	"rollcall/service/message"
+)
 
 func piles() Chart {
 	pair := func(a, b float64) Series { return Series{Points: []Point{{Value: &a}, {Value: &b}}} }
-	return Chart{ID: "c", Slots: []Slot{{Label: "first"}, {Label: "second"}}, Series: []Series{pair(2, 1), pair(1, 0), pair(1, 1)}}
+	return Chart{ID: "c", Slots: []Slot{{Label: message.Text("first")}, {Label: message.Text("second")}}, Series: []Series{pair(2, 1), pair(1, 0), pair(1, 1)}}
 }
 
 func TestStackedHangsTheLastSeriesUnderZero(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"rollcall/service/message"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
 	"rollcall/views/ui"
@@ -11,7 +12,7 @@ import (
 
 // call is an example request on the API page.
 type call struct {
-	title, text          string
+	title, text          message.Message
 	method, target, body string
 	// keyed adds an Idempotency-Key.
 	keyed bool
@@ -21,41 +22,69 @@ type call struct {
 
 // The examples write only made-up names and users, since people will run them on a real store.
 var apiGroups = []struct {
-	title, subtitle string
+	title, subtitle message.Message
 	calls           []call
 }{
-	{"Record", "A new name is created by its first write. A user id is any text or whole number.", []call{
+	{message.Sense("API calls", "Record"), message.New("A new name is created by its first write. A user id is any text or whole number."), []call{
 		{
-			title: "An event", text: "first is true once for each user and day, however many requests race.",
+			title: message.New("An event"), text: message.New("first is true once for each user and day, however many requests race."),
 			target: "/events", body: `{"event":"example:signin","user":"example:ann"}`, answer: `{"first":true}`,
 		},
 		{
-			title: "A batch", text: "Up to 10,000 events. One bad item refuses them all.",
+			title: message.New("A batch"), text: message.New("Up to 10,000 events. One bad item refuses them all."),
 			target: "/events/batch", answer: `{"first":[false,true]}`,
 			body: `{"events":[{"event":"example:signin","user":"example:ann"},{"event":"example:signin","user":"example:bo"}]}`,
 		},
 		{
-			title: "Claim a coupon", text: "After a timeout or a 503, send the request again with the same key to learn its true answer.",
+			title: message.New("Claim a coupon"), text: message.New("After a timeout or a 503, send the request again with the same key to learn its true answer."),
 			target: "/tags", keyed: true, body: `{"tag":"example:coupon","add":["example:ann"],"keep":"7d"}`, answer: `{"added":[true],"removed":[]}`,
 		},
 		{
-			title: "Describe users", text: "A user has one value of each dimension. null clears it.",
+			title: message.New("Describe users"), text: message.New("A user has one value of each dimension. null clears it."),
 			target: "/users", body: `{"users":[{"user":"example:ann","dimensions":{"example:city":"Lisbon"}}]}`, answer: `{"updated":1}`,
 		},
 	}},
-	{"Ask", "Every analysis is a route too, with the parameters of its page. Add format=csv or format=xlsx for a file.", []call{
-		{title: "Is this user in?", text: "q is any query.", target: "/contains?q=example:coupon&user=example:ann", answer: `{"contains":true,…}`},
+	{message.Sense("API calls", "Ask"), message.New("Every analysis is a route too, with the parameters of its page. Add format=csv or format=xlsx for a file."), []call{
 		{
-			title: "A sign-in calendar", text: "A user's days, with their current and longest streak.",
+			title: message.New("Is this user in?"), text: message.New("q is any query."),
+			target: "/contains?q=example:coupon&user=example:ann", answer: `{"contains":true,…}`,
+		},
+		{
+			title: message.New("A sign-in calendar"), text: message.New("A user's days, with their current and longest streak."),
 			target: "/calendar?event=example:signin&user=example:ann", answer: `{"days":[…],"streak":1,"longest":1,…}`,
 		},
-		{title: "The first free id", text: "The lowest number that is not in a set.", target: "/first-free?q=example:coupon&start=1", answer: `{"id":"1",…}`},
-		{title: "How many?", text: "The users of today, unless from and to say otherwise.", target: "/count?q=example:signin", answer: `{"count":2,…}`},
+		{
+			title: message.New("The first free id"), text: message.New("The lowest number that is not in a set."),
+			target: "/first-free?q=example:coupon&start=1", answer: `{"id":"1",…}`,
+		},
+		{
+			title: message.New("How many?"), text: message.New("The users of today, unless from and to say otherwise."),
+			target: "/count?q=example:signin", answer: `{"count":2,…}`,
+		},
 	}},
-	{"Take back", "Neither is an error if there is nothing to remove.", []call{
-		{title: "Undo an event", text: "Today's, unless time names another day.", method: "DELETE", target: "/events?event=example:signin&user=example:ann"},
-		{title: "Erase a user", text: "From every stored set, for good. Attached keys and backups keep them.", method: "DELETE", target: "/user?id=example:bo"},
+	{message.Sense("API calls", "Take back"), message.New("Neither is an error if there is nothing to remove."), []call{
+		{
+			title: message.New("Undo an event"), text: message.New("Today's, unless time names another day."),
+			method: "DELETE", target: "/events?event=example:signin&user=example:ann",
+		},
+		{
+			title: message.New("Erase a user"), text: message.New("From every stored set, for good. Attached keys and backups keep them."),
+			method: "DELETE", target: "/user?id=example:bo",
+		},
 	}},
+}
+
+// apiIntro says how to run the calls.
+func apiIntro(f layout.Frame) message.Message {
+	var token message.Message
+	if f.Logins {
+		token = message.New("Set %s to an API token, which an admin makes under Tokens. Each line says which role the token needs.", ui.Mono("TOKEN"))
+	}
+	return message.Paragraph(
+		message.New("The lines below run in order, as they are, and write only names and users that begin with %s.", ui.Mono("example:")),
+		token,
+		message.New("The %s describes every route.", ui.Linked(f.To(paths.API+"/openapi.json", nil), message.New("OpenAPI document"))),
+	)
 }
 
 // route is the method and the path of the route that the call goes to.
@@ -87,7 +116,7 @@ func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'",
 var apiSection = layout.Section{
 	Group: layout.DataGroup,
 	Path:  paths.APIPage,
-	Title: "API",
-	Lead:  "Record and ask from your own application.",
+	Title: message.Text("API"),
+	Lead:  message.New("Record and ask from your own application."),
 	Glyph: ui.CodeGlyph,
 }

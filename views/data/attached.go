@@ -1,13 +1,12 @@
 package data
 
 import (
-	"cmp"
-	"fmt"
 	"net/url"
 	"strings"
 
 	"rollcall/service"
 	"rollcall/service/message"
+	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
@@ -19,8 +18,8 @@ const linkGlyph ui.Glyph = "M6.5 9.5l3-3M7 4.5l1.2-1.2a3.2 3.2 0 0 1 4.5 4.5L11.
 var attachedSection = layout.Section{
 	Group: layout.DataGroup,
 	Path:  paths.Attached,
-	Title: "Attached keys",
-	Lead:  "Use the bitmaps that your application already writes. Rollcall only reads them.",
+	Title: message.New("Attached keys"),
+	Lead:  message.New("Use the bitmaps that your application already writes. Rollcall only reads them."),
 	Glyph: linkGlyph,
 }
 
@@ -51,22 +50,36 @@ func exploreURL(l layout.Links, a service.Attachment) string {
 	return l.To(paths.Audience, url.Values{"q": {q}})
 }
 
-func layoutWords(a service.Attachment) string {
-	var words strings.Builder
-	if a.SegmentSize != 0 {
-		words.WriteString(" · segments of " + ui.Count(&a.SegmentSize))
-	}
-	if a.FirstSegment != 0 {
-		fmt.Fprintf(&words, ", counted from %d", a.FirstSegment)
+// layoutWords follows the pattern of an attachment with its mapping.
+func layoutWords(a service.Attachment) message.Message {
+	var parts []message.Message
+	switch size := ui.Count(&a.SegmentSize); {
+	case a.SegmentSize != 0 && a.FirstSegment != 0:
+		parts = append(parts, message.New("· segments of %s, counted from %d", size, a.FirstSegment))
+	case a.SegmentSize != 0:
+		parts = append(parts, message.New("· segments of %s", size))
+	case a.FirstSegment != 0:
+		parts = append(parts, message.New(", counted from %d", a.FirstSegment))
 	}
 	if a.Shards != 0 {
-		words.WriteString(" · " + message.Count(a.Shards, "shard").String())
+		parts = append(parts, message.Plural(a.Shards, "· %d shard", "· %d shards"))
 	}
 	if a.IDBase != 0 {
-		fmt.Fprintf(&words, " · ids from %d", a.IDBase)
+		parts = append(parts, message.New("· ids from %d", a.IDBase))
 	}
 	if a.PerUser() {
-		fmt.Fprintf(&words, " · %s at bit %d", cmp.Or(a.FirstDay, "first day"), a.FirstDayBit)
+		parts = append(parts, message.New("· %s at bit %d", firstDayWords(a.FirstDay), a.FirstDayBit))
 	}
-	return strings.TrimSpace(words.String())
+	return message.Join("%s %s", parts)
+}
+
+// firstDayWords leaves a day as it was typed, unless that is its plain form.
+func firstDayWords(typed string) message.Message {
+	if typed == "" {
+		return message.Sense("of a key per user", "first day")
+	}
+	if day, err := period.ParseDay(typed); err == nil && day.String() == typed {
+		return day.Words()
+	}
+	return message.Text(typed)
 }

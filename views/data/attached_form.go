@@ -9,6 +9,7 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
 	"rollcall/views/ui"
@@ -30,7 +31,7 @@ type AttachForm struct {
 	Choice string `form:"choice"`
 }
 
-var firstDayBits = []ui.Option{{Value: "0", Label: "Bit 0"}, {Value: "1", Label: "Bit 1"}}
+var firstDayBits = []ui.Option{{Value: "0", Label: message.New("Bit 0")}, {Value: "1", Label: message.New("Bit 1")}}
 
 // choiceOf packs an attachment's mapping into the value of one radio button. It has three parts with
 // spaces between them: the segment size, first segment and shards, joined by commas; the first day's bit; and the pattern.
@@ -60,22 +61,26 @@ func (f *AttachForm) Attachment() (service.Attachment, error) {
 	f.spreadChoice()
 	a := service.Attachment{Name: f.Name, Pattern: f.Pattern, Archive: f.Archive, FirstDay: f.FirstDay, Replace: f.Replace}
 	for _, number := range []struct {
-		field, typed, words string
-		into                *int64
-		least               int64
+		field, typed   string
+		into           *int64
+		least, example int64
 	}{
-		{"segment_size", f.SegmentSize, "above zero, such as 1000000", &a.SegmentSize, 1},
-		{"first_segment", f.FirstSegment, "such as 1", &a.FirstSegment, 0},
-		{"shards", f.Shards, "above zero, such as 16", &a.Shards, 1},
-		{"id_base", f.IDBase, "such as 10000000", &a.IDBase, 0},
+		{"segment_size", f.SegmentSize, &a.SegmentSize, 1, 1_000_000},
+		{"first_segment", f.FirstSegment, &a.FirstSegment, 0, 1},
+		{"shards", f.Shards, &a.Shards, 1, 16},
+		{"id_base", f.IDBase, &a.IDBase, 0, 10_000_000},
 	} {
 		text := strings.ReplaceAll(strings.TrimSpace(number.typed), ",", "")
 		if text == "" {
 			continue
 		}
 		n, err := strconv.ParseInt(text, 10, 64)
-		if *number.into = n; err != nil || n < number.least {
-			return a, fault.Invalid(number.field, "%.40q is not a whole number %s", number.typed, number.words)
+		switch *number.into = n; {
+		case err == nil && n >= number.least:
+		case number.least > 0:
+			return a, fault.Invalid(number.field, "%.40q is not a whole number above zero, such as %d", number.typed, number.example)
+		default:
+			return a, fault.Invalid(number.field, "%.40q is not a whole number such as %d", number.typed, number.example)
 		}
 	}
 	if f.FirstDayBit != "" {

@@ -10,6 +10,7 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
+	"rollcall/service/message"
 	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
@@ -31,8 +32,8 @@ func attachByPattern(p *AttachedPage) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		pattern := p.Field("pattern", "Pattern", p.Typed.Pattern, "sign:<yyyy-MM-dd>")
-		bit := p.Field("first_day_bit", "First day's bit", p.Typed.FirstDayBit, "")
+		pattern := p.Field("pattern", message.New("Pattern"), p.Typed.Pattern, message.Text("sign:<yyyy-MM-dd>"))
+		bit := p.Field("first_day_bit", message.New("First day's bit"), p.Typed.FirstDayBit, message.Message{})
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -52,7 +53,7 @@ func attachByPattern(p *AttachedPage) templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.To(paths.Attached, nil)).ResolveURL(ctx)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/data/attached_form.templ`, Line: 14, Col: 67}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/data/attached_form.templ`, Line: 15, Col: 67}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
 			if templ_7745c5c3_Err != nil {
@@ -88,31 +89,31 @@ func attachByPattern(p *AttachedPage) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Labelled(pattern, "A date makes an event: dau:<yyyyMMdd>. page_uv:<name> is a tag for each key, city:<value> a dimension, and vip_users one tag. Begin with <java> if Java has serialized the names.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Labelled(pattern, message.New("A date makes an event: dau:<yyyyMMdd>. page_uv:<name> is a tag for each key, city:<value> a dimension, and vip_users one tag. Begin with <java> if Java has serialized the names.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = attachField(p.Field("name", "Name", p.Typed.Name, ""), "What questions will call it.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = attachField(p.Field("name", message.New("Name"), p.Typed.Name, message.Message{}), message.New("What questions will call it.")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = attachField(p.Field("id_base", "Id base", p.Typed.IDBase, "0"), "Added to each offset to give the user's id.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = attachField(p.Field("id_base", message.New("Id base"), p.Typed.IDBase, message.Text("0")), message.New("Added to each offset to give the user's id.")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = attachField(p.Field("segment_size", "Segment size", p.Typed.SegmentSize, "1000000"), "With <segment> in the pattern: what ids are divided by.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = attachField(p.Field("segment_size", message.New("Segment size"), p.Typed.SegmentSize, message.Text("1000000")), message.New("With <segment> in the pattern: what ids are divided by.")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = attachField(p.Field("first_segment", "First segment", p.Typed.FirstSegment, "0"), "The number that <segment> counts from.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = attachField(p.Field("first_segment", message.New("First segment"), p.Typed.FirstSegment, message.Text("0")), message.New("The number that <segment> counts from.")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = attachField(p.Field("shards", "Shards", p.Typed.Shards, ""), "With <shard> in the pattern: the key has id % N, and the offset is id / N.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = attachField(p.Field("shards", message.New("Shards"), p.Typed.Shards, message.Message{}), message.New("With <shard> in the pattern: the key has id %% N, and the offset is id / N.")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = attachField(p.Field("first_day", "First day", p.Typed.FirstDay, ""), "With a key per user and no date, as in sign:<user>. Write it like 2026-01-01.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = attachField(p.Field("first_day", message.New("First day"), p.Typed.FirstDay, message.Message{}), message.New("With a key per user and no date, as in sign:<user>. Write it like 2026-01-01.")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -134,7 +135,7 @@ func attachByPattern(p *AttachedPage) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Labelled(bit, "With a key per user, as in sign:<user>:<yyyyMM>.").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Labelled(bit, message.New("With a key per user, as in sign:<user>:<yyyyMM>.")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -142,15 +143,15 @@ func attachByPattern(p *AttachedPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = attachTick("archive", "Archive its days, so that they outlive their keys", p.Typed.Archive, p.hasMistakeIn("archive")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = attachTick("archive", message.New("Archive its days, so that they outlive their keys"), p.Typed.Archive, p.hasMistakeIn("archive")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = attachTick("replace", "Replace: discard the name's archive or stored days, and start from these keys", p.Typed.Replace, p.hasMistakeIn("replace")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = attachTick("replace", message.New("Replace: discard the name's archive or stored days, and start from these keys"), p.Typed.Replace, p.hasMistakeIn("replace")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.Mistakes(p.Field("archive", "Archive", "", ""), p.Field("replace", "Replace", "", "")).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Mistakes(p.Field("archive", message.New("Archive"), "", message.Message{}), p.Field("replace", message.New("Replace"), "", message.Message{})).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -158,7 +159,7 @@ func attachByPattern(p *AttachedPage) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = ui.SlowButton("button", "Attach these keys", "Attaching…").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.SlowButton("button", message.New("Attach these keys"), message.New("Attaching…")).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -168,7 +169,7 @@ func attachByPattern(p *AttachedPage) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Card("Attach by a pattern", "For keys that a scan misses, or reads the wrong way.", "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Card(message.New("Attach by a pattern"), message.New("For keys that a scan misses, or reads the wrong way."), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -176,7 +177,7 @@ func attachByPattern(p *AttachedPage) templ.Component {
 	})
 }
 
-func attachTick(name, label string, checked, focused bool) templ.Component {
+func attachTick(name string, label message.Message, checked, focused bool) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -200,7 +201,7 @@ func attachTick(name, label string, checked, focused bool) templ.Component {
 		var templ_7745c5c3_Var7 string
 		templ_7745c5c3_Var7, templ_7745c5c3_Err = templruntime.NewAttributeExpression(name).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/data/attached_form.templ`, Line: 43, Col: 55}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/data/attached_form.templ`, Line: 44, Col: 55}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var7)
 		if templ_7745c5c3_Err != nil {
@@ -227,9 +228,9 @@ func attachTick(name, label string, checked, focused bool) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		var templ_7745c5c3_Var8 string
-		templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(label)
+		templ_7745c5c3_Var8, templ_7745c5c3_Err = templ.JoinStringErrs(ui.In(ctx, label))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/data/attached_form.templ`, Line: 43, Col: 124}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/data/attached_form.templ`, Line: 44, Col: 136}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var8))
 		if templ_7745c5c3_Err != nil {
@@ -243,7 +244,7 @@ func attachTick(name, label string, checked, focused bool) templ.Component {
 	})
 }
 
-func attachField(f ui.Field, hint string) templ.Component {
+func attachField(f ui.Field, hint message.Message) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -5,8 +5,8 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 
+	"rollcall/internal/dates"
 	"rollcall/service"
 	"rollcall/service/message"
 	"rollcall/service/period"
@@ -39,25 +39,25 @@ func firstDayOf(p service.Proposal) string {
 	return ""
 }
 
-func (p *AttachedPage) foundWords() string {
-	return message.New("%s of bitmaps in %s", message.Count(len(p.Found.Proposals), "family"), message.Count(p.Found.Scanned, "key")).String()
+func (p *AttachedPage) foundWords() message.Message {
+	return message.Plural(len(p.Found.Proposals), "%d family of bitmaps in %s", "%d families of bitmaps in %s", message.Count(p.Found.Scanned, "key"))
 }
 
-func previewWords(p service.Proposal) string {
-	words := []string{message.Count(p.Keys, "key").String(), ui.Bytes(&p.Bytes)}
+func previewWords(p service.Proposal) message.Message {
+	words := []message.Message{message.Count(p.Keys, "key"), message.Text(ui.Bytes(&p.Bytes))}
 	if p.First != nil {
-		words = append(words, ui.Days(period.Range{From: *p.First, To: *p.Last}))
+		words = append(words, dates.Days(period.Range{From: *p.First, To: *p.Last}))
 	}
-	if p.Newest != nil && p.Newest.Of != "" {
-		where := " in "
-		if p.Dated() {
-			where = " on "
-		}
-		words = append(words, ui.Users(&p.Newest.Count)+where+p.Newest.Of)
-	} else if p.Newest != nil {
+	switch {
+	case p.Newest == nil:
+	case p.Newest.Of == "":
 		words = append(words, ui.Users(&p.Newest.Count))
+	case p.Dated():
+		words = append(words, message.Sense("users on a day", "%s on %s", ui.Users(&p.Newest.Count), p.MessageOf(p.Newest.Of)))
+	default:
+		words = append(words, message.Sense("users in a key", "%s in %s", ui.Users(&p.Newest.Count), p.Newest.Of))
 	}
-	return strings.Join(words, " · ")
+	return message.Join("%s · %s", words)
 }
 
 // ProposalRows is the one form of all clear proposals.

@@ -7,9 +7,10 @@ import (
 )
 
 // attachWording names the form's controls where the service names the flags of the command attach.
-var attachWording = message.Wording{Fields: map[string]string{
-	"segment-size": "“Segment size”", "first-segment": "“First segment”", "shards": "“Shards”", "id-base": "“Id base”",
-	"first-day": "“First day”", "first-day-bit": "“First day's bit”", "replace": "“Replace”",
+var attachWording = message.Wording{Fields: map[string]message.Message{
+	"segment-size": message.New("“Segment size”"), "first-segment": message.New("“First segment”"),
+	"shards": message.New("“Shards”"), "id-base": message.New("“Id base”"),
+	"first-day": message.New("“First day”"), "first-day-bit": message.New("“First day's bit”"), "replace": message.New("“Replace”"),
 }}
 
 // AttachMistake is why keys were not attached, in the page's words.
@@ -21,6 +22,6 @@ func AttachMistake(err error) error {
 }
 
 // AttachNotice follows a sentence on what was done with its notes, in the page's words.
-func AttachNotice(done message.Message, notes []message.Message) string {
-	return message.Paragraph(done, message.Paragraph(notes...)).In(attachWording)
+func AttachNotice(done message.Message, notes []message.Message) message.Message {
+	return message.Paragraph(done, message.Paragraph(notes...)).With(attachWording)
 }

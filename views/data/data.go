@@ -2,6 +2,7 @@ package data
 
 import (
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
 	"rollcall/views/ui"
@@ -10,8 +11,8 @@ import (
 var dataSection = layout.Section{
 	Group: layout.DataGroup,
 	Path:  paths.Data,
-	Title: "Data",
-	Lead:  "The events, tags and dimensions, and how long each is kept.",
+	Title: message.Sense("page", "Data"),
+	Lead:  message.New("The events, tags and dimensions, and how long each is kept."),
 	Glyph: ui.LayersGlyph,
 }
 
@@ -23,10 +24,10 @@ type DataPage struct {
 }
 
 var kindChoices = []ui.Option{
-	{Value: "", Label: "All kinds"},
-	{Value: string(service.EventKind), Label: "Events"},
-	{Value: string(service.TagKind), Label: "Tags"},
-	{Value: string(service.DimensionKind), Label: "Dimensions"},
+	{Value: "", Label: message.New("All kinds")},
+	{Value: string(service.EventKind), Label: message.New("Events")},
+	{Value: string(service.TagKind), Label: message.New("Tags")},
+	{Value: string(service.DimensionKind), Label: message.New("Dimensions")},
 }
 
 func (p *DataPage) filtered() bool { return p.Asked.Match != "" || p.Asked.Kind != "" }

@@ -3,6 +3,7 @@ package data
 import (
 	"strings"
 
+	"rollcall/internal/dates"
 	"rollcall/service"
 	"rollcall/service/message"
 	"rollcall/service/period"
@@ -10,30 +11,32 @@ import (
 	"rollcall/views/ui"
 )
 
+var usersHeading = message.Sense("how many", "Users")
+
 // usersCaption says which users a name's number counts.
-func usersCaption(h service.Holding) string {
+func usersCaption(h service.Holding) message.Message {
 	switch {
 	case h.Kind == service.DimensionKind:
-		return "with a value"
+		return message.New("with a value")
 	case h.Last != nil:
-		return "on " + ui.Day(*h.Last)
+		return message.Sense("users of a day", "on %s", dates.Day(*h.Last))
 	}
-	return ""
+	return message.Message{}
 }
 
 // extent says how many days an event has, and which, or how many values a dimension has.
-func extent(h service.Holding) (amount, dates string) {
+func extent(h service.Holding) (amount, days message.Message) {
 	switch {
 	case h.Pattern != "" && h.Users.State == service.Missing && h.Days+h.Values == 0:
-		return ui.Count(nil), "" // its keys cannot be read
+		return message.Text(ui.Count(nil)), days // its keys cannot be read
 	case h.Kind == service.DimensionKind:
-		return message.Count(h.Values, "value").String(), ""
+		return message.Count(h.Values, "value"), days
 	case h.Kind == service.TagKind:
-		return "", ""
+		return amount, days
 	case h.Last == nil:
-		return "No days", ""
+		return message.New("No days"), days
 	}
-	return message.Count(h.Days, "day").String(), ui.Days(period.Range{From: *h.First, To: *h.Last})
+	return message.Count(h.Days, "day"), dates.Days(period.Range{From: *h.First, To: *h.Last})
 }
 
 // storedSize is a dash for a name that is only attached, whose keys take no room in the store.
@@ -45,20 +48,20 @@ func storedSize(h service.Holding) string {
 }
 
 // lifetime says how long a name is kept and, for a tag, when it expires.
-func lifetime(f layout.Frame, h service.Holding) (keep, deadline string) {
-	keep = h.Keep
-	if days, ok := strings.CutSuffix(keep, "d"); ok && days == "1" {
-		keep = "1 day"
+func lifetime(f layout.Frame, h service.Holding) (keep, deadline message.Message) {
+	keep = service.KeepWords(h.Keep)
+	if days, ok := strings.CutSuffix(h.Keep, "d"); ok && days == "1" {
+		keep = message.Count(1, "day")
 	} else if ok {
-		keep = days + " days"
+		keep = message.Sense("lifetime", "%s days", days)
 	}
 	switch {
 	case h.Pattern != "" && h.Bytes == 0:
-		return "Not stored", ""
+		return message.New("Not stored"), deadline
 	case h.Expires == nil:
-		return keep, ""
+		return keep, deadline
 	case h.Expires.After(f.Now):
-		return keep, "until " + h.Expires.Format("2 Jan 2006 15:04")
+		return keep, message.Sense("deadline", "until %s", dates.Minute(*h.Expires))
 	}
-	return keep, "expired " + h.Expires.Format("2 Jan 2006 15:04")
+	return keep, message.Sense("deadline", "expired %s", dates.Minute(*h.Expires))
 }

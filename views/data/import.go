@@ -1,6 +1,7 @@
 package data
 
 import (
+	"rollcall/service/message"
 	"rollcall/upload"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
@@ -10,8 +11,8 @@ import (
 var importSection = layout.Section{
 	Group: layout.DataGroup,
 	Path:  paths.Import,
-	Title: "Import",
-	Lead:  "Bring in events, tags and dimensions from a file.",
+	Title: message.Sense("page", "Import"),
+	Lead:  message.New("Bring in events, tags and dimensions from a file."),
 	Glyph: ui.UploadGlyph,
 }
 
@@ -26,7 +27,12 @@ func uploadURL(l layout.Links, u upload.Upload, button string) string {
 	return l.To(paths.Upload(u.ID)+button, nil)
 }
 
-var stageNames = map[upload.Stage]string{
-	upload.Ready: "Not imported yet", upload.Queued: "Waiting for another import", upload.Reading: "Reading", upload.Writing: "Writing",
-	upload.Done: "Imported", upload.Failed: "Failed", upload.Cancelled: "Cancelled",
+var stageNames = map[upload.Stage]message.Message{
+	upload.Ready:     message.Sense("stage of an import", "Not imported yet"),
+	upload.Queued:    message.Sense("stage of an import", "Waiting for another import"),
+	upload.Reading:   message.Sense("stage of an import", "Reading"),
+	upload.Writing:   message.Sense("stage of an import", "Writing"),
+	upload.Done:      message.Sense("stage of an import", "Imported"),
+	upload.Failed:    message.Sense("stage of an import", "Failed"),
+	upload.Cancelled: message.Sense("stage of an import", "Cancelled"),
 }

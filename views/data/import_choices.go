@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"rollcall/service/importer"
+	"rollcall/service/message"
 	"rollcall/views/ui"
 )
 
@@ -65,26 +66,48 @@ func (c ImportChoices) Chosen() importer.Options {
 }
 
 var (
+	automaticChoice = message.Sense("found from the file", "Automatic")
+
 	intoOptions = []ui.Option{
-		{Value: IntoEvents, Label: "Events named by a column"}, {Value: IntoEvent, Label: "One event"},
-		{Value: IntoTag, Label: "A tag"}, {Value: IntoDimensions, Label: "Only dimensions"},
+		{Value: IntoEvents, Label: message.New("Events named by a column")},
+		{Value: IntoEvent, Label: message.Sense("import as", "One event")},
+		{Value: IntoTag, Label: message.Sense("import as", "A tag")},
+		{Value: IntoDimensions, Label: message.New("Only dimensions")},
 	}
 	dateOrderOptions = []ui.Option{
-		{Label: "Automatic"}, {Value: "dmy", Label: "Day, month, year"},
-		{Value: "mdy", Label: "Month, day, year"}, {Value: "ymd", Label: "Year, month, day"},
+		{Label: automaticChoice},
+		{Value: "dmy", Label: message.New("Day, month, year")},
+		{Value: "mdy", Label: message.New("Month, day, year")},
+		{Value: "ymd", Label: message.New("Year, month, day")},
 	}
 	encodingOptions = []ui.Option{
-		{Label: "Automatic (Unicode)"}, {Value: "gbk", Label: "GBK (简体中文)"}, {Value: "gb18030", Label: "GB 18030 (简体中文)"},
-		{Value: "big5", Label: "Big5 (繁體中文)"}, {Value: "shift_jis", Label: "Shift JIS (日本語)"}, {Value: "euc-kr", Label: "EUC-KR (한국어)"},
-		{Value: "windows-1252", Label: "Windows-1252 (Western)"}, {Value: "windows-1250", Label: "Windows-1250 (Central European)"},
-		{Value: "windows-1251", Label: "Windows-1251 (Cyrillic)"}, {Value: "macintosh", Label: "Mac OS Roman"}, {Value: "utf-16le", Label: "UTF-16"},
+		{Label: message.New("Automatic (Unicode)")},
+		{Value: "gbk", Label: message.New("GBK (简体中文)")},
+		{Value: "gb18030", Label: message.New("GB 18030 (简体中文)")},
+		{Value: "big5", Label: message.New("Big5 (繁體中文)")},
+		{Value: "shift_jis", Label: message.New("Shift JIS (日本語)")},
+		{Value: "euc-kr", Label: message.New("EUC-KR (한국어)")},
+		{Value: "windows-1252", Label: message.New("Windows-1252 (Western)")},
+		{Value: "windows-1250", Label: message.New("Windows-1250 (Central European)")},
+		{Value: "windows-1251", Label: message.New("Windows-1251 (Cyrillic)")},
+		{Value: "macintosh", Label: message.Text("Mac OS Roman")},
+		{Value: "utf-16le", Label: message.Text("UTF-16")},
 	}
 	separatorOptions = []ui.Option{
-		{Label: "Automatic"}, {Value: ",", Label: "Comma"}, {Value: ";", Label: "Semicolon"}, {Value: "tab", Label: "Tab"},
-		{Value: "|", Label: "Vertical bar"}, {Value: "space", Label: "Spaces"}, {Value: "，", Label: "Full-width comma"},
-		{Value: `\001`, Label: "Ctrl-A (Hive)"},
+		{Label: automaticChoice},
+		{Value: ",", Label: message.New("Comma")},
+		{Value: ";", Label: message.New("Semicolon")},
+		{Value: "tab", Label: message.Sense("separator", "Tab")},
+		{Value: "|", Label: message.New("Vertical bar")},
+		{Value: "space", Label: message.Sense("separator", "Spaces")},
+		{Value: "，", Label: message.New("Full-width comma")},
+		{Value: `\001`, Label: message.New("Ctrl-A (Hive)")},
 	}
-	headerOptions = []ui.Option{{Label: "Automatic"}, {Value: "yes", Label: "Names the columns"}, {Value: "no", Label: "Is data"}}
+	headerOptions = []ui.Option{
+		{Label: automaticChoice},
+		{Value: "yes", Label: message.New("Names the columns")},
+		{Value: "no", Label: message.New("Is data")},
+	}
 	// importFields is those that show their own mistakes.
 	importFields = []string{
 		"into", "event-column", "event", "tag", "user-column", "time-column", "date", "dimension", "date-order", "encoding", "delimiter", "sheet",

@@ -8,6 +8,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/importer"
+	"rollcall/service/message"
 	"rollcall/upload"
 	"rollcall/views/layout"
 	"rollcall/views/ui"
@@ -43,7 +44,7 @@ func (p *ImportPreview) Blame(problems ...*fault.Error) {
 }
 
 // Field has the first problem that is its own.
-func (p *ImportPreview) Field(name, label, value, placeholder string) ui.Field {
+func (p *ImportPreview) Field(name string, label message.Message, value string, placeholder message.Message) ui.Field {
 	field := p.Form.Field(name, label, value, placeholder)
 	if at := slices.IndexFunc(p.problems, func(problem *fault.Error) bool { return problem.Field == name }); at >= 0 {
 		field.Problem = p.problems[at]
@@ -63,9 +64,9 @@ func (p *ImportPreview) Used(use string) (importer.Column, bool) {
 // columnOptions offers the columns for a use. Its first option, Automatic, names the column that
 // the importer picked, which is known only while no other has been chosen.
 func (p *ImportPreview) columnOptions(use, chosen string) []ui.Option {
-	options := []ui.Option{{Label: "Automatic"}}
+	options := []ui.Option{{Label: automaticChoice}}
 	if column, ok := p.Used(use); ok && chosen == "" {
-		options[0].Label += ": " + columnName(column)
+		options[0].Label = automaticAs(columnName(column))
 	}
 	for _, column := range p.Sample.Columns {
 		options = append(options, ui.Option{Value: strconv.Itoa(column.Position), Label: columnName(column)})
@@ -73,11 +74,13 @@ func (p *ImportPreview) columnOptions(use, chosen string) []ui.Option {
 	return options
 }
 
-func columnName(column importer.Column) string {
+func automaticAs(picked message.Message) message.Message { return message.New("Automatic: %s", picked) }
+
+func columnName(column importer.Column) message.Message {
 	if column.Header == "" {
-		return fmt.Sprintf("Column %d", column.Position)
+		return message.New("Column %d", column.Position)
 	}
-	return clipCell(column.Header)
+	return message.Text(clipCell(column.Header))
 }
 
 // clipCell keeps a page small, whatever the file holds.
@@ -112,22 +115,22 @@ func (p *ImportPreview) isDimension(column importer.Column) bool {
 }
 
 func (p *ImportPreview) sheetOptions() []ui.Option {
-	automatic := ui.Option{Label: "Automatic"}
+	automatic := ui.Option{Label: automaticChoice}
 	if p.Choices.Sheet == "" && p.Sample.Sheet != "" {
-		automatic.Label += ": " + p.Sample.Sheet
+		automatic.Label = automaticAs(message.Text(p.Sample.Sheet))
 	}
 	return append([]ui.Option{automatic}, ui.Options(p.Sample.Sheets)...)
 }
 
 // guess says what was assumed in order to show any rows.
-func (p *ImportPreview) guess() string {
+func (p *ImportPreview) guess() message.Message {
 	switch s := p.Sample; {
 	case s.GuessedSheet != "":
-		return "These are from the sheet " + s.GuessedSheet + "."
+		return message.New("These are from the sheet %s.", s.GuessedSheet)
 	case s.GuessedEncoding != "" && s.GuessedEncoding != p.Choices.Encoding:
-		return "Until an encoding fits, they are shown as " + strings.ToUpper(s.GuessedEncoding) + "."
+		return message.New("Until an encoding fits, they are shown as %s.", strings.ToUpper(s.GuessedEncoding))
 	}
-	return ""
+	return message.Message{}
 }
 
 // readings reports whether any of the first rows was read as having a user, a time and an event.

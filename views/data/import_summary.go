@@ -3,6 +3,7 @@ package data
 import (
 	"strings"
 
+	"rollcall/internal/dates"
 	"rollcall/service"
 	"rollcall/service/importer"
 	"rollcall/service/message"
@@ -13,12 +14,21 @@ import (
 	"rollcall/views/ui"
 )
 
-func importTotals(s *importer.Summary) string {
-	text := message.Count(s.Rows, "row").String() + " for " + message.Count(s.Users, "user").String()
-	if s.From != nil {
-		text += ", " + ui.Days(period.Range{From: *s.From, To: *s.To})
+func importTotals(s *importer.Summary) message.Message {
+	rows, users := message.Count(s.Rows, "row"), message.Count(s.Users, "user")
+	if s.From == nil {
+		return message.Sense("rows and users", "%s for %s", rows, users)
 	}
-	return text
+	return message.Sense("rows, users and days", "%s for %s, %s", rows, users, dates.Days(period.Range{From: *s.From, To: *s.To}))
+}
+
+// importOutcome is the headline of an import that is done.
+func importOutcome(s *importer.Summary) message.Message {
+	imported := message.New("Imported %s.", ui.Strong(importTotals(s)))
+	if s.Skipped == 0 {
+		return imported
+	}
+	return message.Paragraph(imported, message.Sense("bad rows", "Skipped %s.", message.Count(s.Skipped, "bad row")))
 }
 
 // A link names at most linkedEvents events, and at most linkedDimensions dimensions get a link.
@@ -30,7 +40,10 @@ const (
 )
 
 // labelledLink is the words and the URL of a link.
-type labelledLink struct{ label, href string }
+type labelledLink struct {
+	label message.Message
+	href  string
+}
 
 // importLinks leads to first questions about what was imported.
 func importLinks(l layout.Links, s *importer.Summary) (links []labelledLink) {
@@ -49,14 +62,14 @@ func importLinks(l layout.Links, s *importer.Summary) (links []labelledLink) {
 			cohorts.Unit = string(period.Weekly)
 		}
 		links = append(links,
-			labelledLink{"See the overview", l.Ask(paths.Home, &service.OverviewRequest{Query: active, Scope: days})},
-			labelledLink{"See retention", l.Ask(paths.Retention, &cohorts)})
+			labelledLink{message.New("See the overview"), l.Ask(paths.Home, &service.OverviewRequest{Query: active, Scope: days})},
+			labelledLink{message.New("See retention"), l.Ask(paths.Retention, &cohorts)})
 	}
 	for _, tag := range s.Tags {
-		links = append(links, labelledLink{"See who has the tag", l.AudienceURL(service.CountRequest{Query: query.Quote(tag)})})
+		links = append(links, labelledLink{message.New("See who has the tag"), l.AudienceURL(service.CountRequest{Query: query.Quote(tag)})})
 	}
 	for _, name := range s.Dimensions[:min(len(s.Dimensions), linkedDimensions)] {
-		links = append(links, labelledLink{"Users by " + name, l.Ask(paths.Breakdown, &service.BreakdownRequest{Query: "all", By: []string{name}})})
+		links = append(links, labelledLink{message.New("Users by %s", name), l.Ask(paths.Breakdown, &service.BreakdownRequest{Query: "all", By: []string{name}})})
 	}
 	return links
 }

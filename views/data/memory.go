@@ -6,6 +6,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"rollcall/internal/dates"
 	"rollcall/internal/decimal"
 	"rollcall/service"
 	"rollcall/service/message"
@@ -29,7 +30,7 @@ type MemoryPage struct {
 }
 
 func (p *MemoryPage) match() ui.Field {
-	return p.Field("match", "Key pattern", p.Asked.Match, "*signin")
+	return p.Field("match", message.New("Key pattern"), p.Asked.Match, message.Text("*signin"))
 }
 
 // memoryTotals adds up what the result gives for each group.
@@ -71,32 +72,45 @@ func smallerGroups(groups []service.KeyGroup) (sum service.KeyGroup) {
 	return sum
 }
 
+// groupName is the name of a group, or else its pattern.
+func (p *MemoryPage) groupName(group service.KeyGroup) message.Message {
+	if group.Name != "" {
+		return group.MessageOf(group.Name)
+	}
+	return p.Result.MessageOf(group.Pattern)
+}
+
+// leadingFigure is the number that a sentence is about.
+func leadingFigure(number string) message.Message {
+	return ui.Element("strong", "rate", message.Text(number))
+}
+
 // ratioWords compares an estimate with the real size, as in "3× as much".
-func ratioWords(estimate *int64, actual int64) string {
+func ratioWords(estimate *int64, actual int64) message.Message {
 	if estimate == nil || *estimate == 0 || actual == 0 {
-		return ""
+		return message.Message{}
 	}
 	ratio := float64(*estimate) / float64(actual)
 	switch {
 	case ratio >= 10:
-		return humanize.Comma(int64(ratio+0.5)) + "× as much"
+		return message.New("%s× as much", humanize.Comma(int64(ratio+0.5)))
 	case ratio >= 0.95 && ratio < 1.1:
-		return "about the same"
+		return message.New("about the same")
 	case ratio >= 1:
-		return strings.TrimSuffix(decimal.Fixed(ratio, 1), ".0") + "× as much"
+		return message.New("%s× as much", strings.TrimSuffix(decimal.Fixed(ratio, 1), ".0"))
 	default:
-		return ui.Rate(&ratio) + " as much"
+		return message.New("%s as much", ui.Rate(&ratio))
 	}
 }
 
-func (p *MemoryPage) expiry(group service.KeyGroup) string {
+func (p *MemoryPage) expiry(group service.KeyGroup) message.Message {
 	if group.NextExpiry == nil || group.LastExpiry == nil {
-		return "Never"
+		return message.Sense("expiry of keys", "Never")
 	}
 	zone := p.Now.Location()
-	days := ui.Days(period.Range{From: period.DayOf(group.NextExpiry.In(zone)), To: period.DayOf(group.LastExpiry.In(zone))})
+	days := dates.Days(period.Range{From: period.DayOf(group.NextExpiry.In(zone)), To: period.DayOf(group.LastExpiry.In(zone))})
 	if group.Expiring < group.Keys {
-		return days + " (" + message.Count(group.Expiring, "key").String() + ")"
+		return message.New("%s (%s)", days, message.Count(group.Expiring, "key"))
 	}
 	return days
 }
@@ -104,15 +118,15 @@ func (p *MemoryPage) expiry(group service.KeyGroup) string {
 var memorySection = layout.Section{
 	Group: layout.MainGroup,
 	Path:  paths.Memory,
-	Title: "Memory",
-	Lead:  "What the data costs in Redis, and how long it is kept.",
+	Title: message.Sense("page", "Memory"),
+	Lead:  message.New("What the data costs in Redis, and how long it is kept."),
 	Glyph: ui.MemoryGlyph,
 }
 
 func memoryTabs(l layout.Links, current string) []ui.Tab {
 	return []ui.Tab{
-		{Label: "Audit", Href: l.To(paths.Memory, nil), Current: current == paths.Memory},
-		{Label: "Calculator", Href: l.To(paths.Calculator, nil), Current: current == paths.Calculator},
+		{Label: message.Sense("memory", "Audit"), Href: l.To(paths.Memory, nil), Current: current == paths.Memory},
+		{Label: message.New("Calculator"), Href: l.To(paths.Calculator, nil), Current: current == paths.Calculator},
 	}
 }
 

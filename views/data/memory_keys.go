@@ -1,11 +1,7 @@
 package data
 
 import (
-	"fmt"
 	"slices"
-	"time"
-
-	"github.com/dustin/go-humanize"
 
 	"rollcall/service"
 	"rollcall/service/message"
@@ -21,7 +17,7 @@ type KeyFamilyPage struct {
 	Asked service.MemoryRequest
 	Group service.KeyGroup
 	Keys  []service.KeyUse
-	Notes []string
+	Notes []message.Message
 }
 
 func keyFamilyURL(l layout.Links, asked service.MemoryRequest, server, pattern string) string {
@@ -34,14 +30,39 @@ func keyFamilyURL(l layout.Links, asked service.MemoryRequest, server, pattern s
 	return l.To(paths.KeyFamily, params)
 }
 
-func timeToLive(seconds *int64) string {
+func timeToLive(seconds *int64) message.Message {
 	switch {
 	case seconds == nil:
-		return ui.Count(nil)
+		return message.Text(ui.Count(nil))
 	case *seconds < 0:
-		return "None"
+		return message.Sense("TTL", "None")
 	}
-	return humanize.RelTime(time.Unix(0, 0), time.Unix(max(1, *seconds), 0), "left", "")
+	return message.Sense("TTL", "%s left", roughTime(max(1, *seconds)))
+}
+
+// roughTime is some seconds in the largest unit that they fill. Only years are rounded up, and only to two.
+func roughTime(seconds int64) message.Message {
+	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60
+	const week, month, year = 7 * day, 30 * day, 360 * day
+	switch {
+	case seconds < minute:
+		return message.Count(seconds, "second")
+	case seconds < hour:
+		return message.Count(seconds/minute, "minute")
+	case seconds < day:
+		return message.Count(seconds/hour, "hour")
+	case seconds < week:
+		return message.Count(seconds/day, "day")
+	case seconds < month:
+		return message.Count(seconds/week, "week")
+	case seconds < year:
+		return message.Count(seconds/month, "month")
+	case seconds < 18*month:
+		return message.Count(1, "year")
+	case seconds < 37*year:
+		return message.Count(max(2, seconds/year), "year")
+	}
+	return message.New("a long while")
 }
 
 // bandHeight is the height of a bar in a key's picture, up to 20. It starts at 4, so that one member can be seen.
@@ -49,7 +70,7 @@ func bandHeight(key service.KeyUse, band int) int64 {
 	return 4 + 16*key.Bands[band]/slices.Max(key.Bands)
 }
 
-func bandTitle(key service.KeyUse, band int) string {
+func bandTitle(key service.KeyUse, band int) message.Message {
 	first := int64(band) * key.BandWidth
-	return fmt.Sprintf("%s from offset %s to %s", message.Count(key.Bands[band], "member").String(), ui.Count(&first), ui.Count(new(first+key.BandWidth-1)))
+	return message.New("%s from offset %s to %s", message.Count(key.Bands[band], "member"), ui.Count(&first), ui.Count(new(first+key.BandWidth-1)))
 }

@@ -42,14 +42,14 @@ func (p *NamePage) shownFields() []string {
 	return fields
 }
 
-func (p *NamePage) keepHint() string {
+func (p *NamePage) keepHint() message.Message {
 	switch {
 	case p.Held.Kind == service.TagKind:
-		return "Counted from the tag's first write: 7d, 12h or forever."
+		return message.New("Counted from the tag's first write: 7d, 12h or forever.")
 	case p.attached():
-		return "How long each archived day is kept: 90d, 52w or forever. The application's own keys are not touched."
+		return message.New("How long each archived day is kept: 90d, 52w or forever. The application's own keys are not touched.")
 	}
-	return "How long each day is kept: 90d, 52w or forever. It applies to the days already stored too."
+	return message.New("How long each day is kept: 90d, 52w or forever. It applies to the days already stored too.")
 }
 
 func (p *NamePage) deleteDaysURL() string {

@@ -1,9 +1,11 @@
 package data
 
 import (
+	"context"
 	"strings"
 
 	"rollcall/service"
+	"rollcall/views/ui"
 )
 
 // SettingValues is what the form of a name's settings has controls for.
@@ -32,6 +34,17 @@ func (t TypedSettings) opened(name service.Name) SettingValues {
 		return settingsOf(name)
 	}
 	return *t.Opened
+}
+
+// shownKeep is a lifetime as its field shows it.
+func shownKeep(ctx context.Context, keep string) string { return ui.In(ctx, service.KeepWords(keep)) }
+
+// Respelled gives a lifetime that is still as the form showed it the catalog's spelling, so that it counts as untouched.
+func (t TypedSettings) Respelled(ctx context.Context, name service.Name) TypedSettings {
+	if was := t.opened(name).Keep; strings.TrimSpace(t.Keep) == shownKeep(ctx, was) {
+		t.Keep = was
+	}
+	return t
 }
 
 // Change has only the settings that were touched, so that it undoes nobody's change to another.

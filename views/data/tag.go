@@ -2,6 +2,7 @@ package data
 
 import (
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/views/layout"
 	"rollcall/views/ui"
 )
@@ -34,6 +35,8 @@ type SnapshotPage struct {
 	Lossy bool
 }
 
-func idsField(f layout.Form, value string) ui.Field { return f.Field("ids", "User ids", value, "") }
+func idsField(f layout.Form, value string) ui.Field {
+	return f.Field("ids", message.New("User ids"), value, message.Message{})
+}
 
-const idsHint = "One a line, or with commas or spaces between them. Put an id that has a space in quotes."
+var idsHint = message.New("One a line, or with commas or spaces between them. Put an id that has a space in quotes.")

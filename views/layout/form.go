@@ -2,6 +2,7 @@ package layout
 
 import (
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/views/ui"
 )
 
@@ -13,6 +14,6 @@ type Form struct {
 }
 
 // Field describes one control of the form. The control shows the form's Problem if that is about it.
-func (f Form) Field(name, label, value, placeholder string) ui.Field {
+func (f Form) Field(name string, label message.Message, value string, placeholder message.Message) ui.Field {
 	return ui.Field{Name: name, Label: label, Value: value, Placeholder: placeholder, Problem: f.Problem}
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/query"
 	"rollcall/views/paths"
 )
@@ -18,6 +19,8 @@ type Links struct {
 	// Unlinked is for a shared or frozen answer: no number is a link. The notes and the cause
 	// of a failure are left out too, since they may hold names that the report does not show.
 	Unlinked bool
+	// OtherLanguages leads to the same page in each language but the reader's.
+	OtherLanguages []LanguageLink
 	// tile is the prefix of the elements' ids in one tile of a dashboard.
 	tile string
 }
@@ -25,10 +28,10 @@ type Links struct {
 // UniqueID makes an element's id differ from the same element's in another tile of a dashboard.
 func (l Links) UniqueID(id string) string { return l.tile + id }
 
-// LinkHint returns words that invite the reader to follow a link, or "" where the answer has no links.
-func (l Links) LinkHint(words string) string {
+// LinkHint returns words that invite the reader to follow a link, or none where the answer has no links.
+func (l Links) LinkHint(words message.Message) message.Message {
 	if l.Unlinked {
-		return ""
+		return message.Message{}
 	}
 	return words
 }

@@ -3,23 +3,33 @@ package layout
 import (
 	"slices"
 
+	"rollcall/service/message"
 	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
 
 // Group is a heading in the sidebar.
-type Group string
+type Group int
 
 // The groups of the sidebar.
 const (
 	// MainGroup is the pages that most people come for. It stands first, and shows no heading.
-	MainGroup    Group = "Main"
-	SavedGroup   Group = "Saved"
-	AnalyseGroup Group = "Analyse"
-	UsersGroup   Group = "Users"
-	DataGroup    Group = "Data"
-	TeamGroup    Group = "Team"
+	MainGroup Group = iota + 1
+	SavedGroup
+	AnalyseGroup
+	UsersGroup
+	DataGroup
+	TeamGroup
 )
+
+var groupTitles = map[Group]message.Message{
+	MainGroup:    message.Sense("sidebar", "Main"),
+	SavedGroup:   message.Sense("sidebar", "Saved"),
+	AnalyseGroup: message.Sense("sidebar", "Analyse"),
+	UsersGroup:   message.Sense("sidebar", "Users"),
+	DataGroup:    message.Sense("sidebar", "Data"),
+	TeamGroup:    message.Sense("sidebar", "Team"),
+}
 
 // The entries of fixedGroups are always in sight. Of foldingGroups, one is open at a time, so the sidebar
 // fits a small window however many pages there are.
@@ -41,7 +51,7 @@ type Section struct {
 	Group Group
 	Path  string
 	// Lead is the sentence under the title.
-	Title, Lead string
+	Title, Lead message.Message
 	Glyph       ui.Glyph
 }
 

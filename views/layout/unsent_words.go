@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollcall/service/message"
 	"rollcall/views/paths"
 	"rollcall/views/ui"
 )
@@ -12,73 +13,75 @@ import (
 // formKind is what the page of an unsent form knows of the form's own page.
 type formKind struct {
 	// pattern matches the form's path, and title says what sending it does.
-	pattern, title string
+	pattern string
+	title   message.Message
 	// anew is where the same fields make a new subject, once the form's own has been deleted.
 	// nameField is the field that takes the subject's name there.
-	anew, anewButton, nameField string
+	anew, nameField string
+	anewButton      message.Message
 }
 
 var formKinds = []formKind{
-	{pattern: paths.NewAudience, title: "Save a new audience"},
-	{pattern: paths.EditAudience, title: "Change an audience", anew: paths.NewAudience, anewButton: "Save it as a new audience", nameField: "name"},
-	{pattern: paths.RenameAudience, title: "Rename an audience"},
-	{pattern: paths.NewReport, title: "Save a new report"},
-	{pattern: paths.Reports + "/*" + paths.EditSuffix, title: "Change a report"},
-	{pattern: paths.Reports + "/*" + paths.PlaceSuffix, title: "Add a report to a dashboard"},
-	{pattern: paths.NewDashboard, title: "Save a new dashboard"},
-	{pattern: paths.Dashboards + "/*" + paths.EditSuffix, title: "Change a dashboard", anew: paths.NewDashboard, anewButton: "Save it as a new dashboard"},
-	{pattern: paths.Share, title: "Make a public link"},
-	{pattern: paths.Name, title: "Change the settings of a name"},
-	{pattern: paths.NewTag, title: "Make a new tag"},
-	{pattern: paths.EditTag, title: "Add users to a tag", anew: paths.NewTag, anewButton: "Make a new tag of them", nameField: "tag"},
-	{pattern: paths.Snapshot, title: "Save the users of a query as a tag"},
-	{pattern: paths.Import + "/*", title: "Import a file"},
-	{pattern: paths.Attached, title: "Attach keys"},
-	{pattern: paths.Discover, title: "Attach keys"},
-	{pattern: paths.People, title: "Add a person"},
-	{pattern: paths.Person, title: "Change a person’s role"},
-	{pattern: paths.Tokens, title: "Make a token"},
-	{pattern: paths.Setup, title: "Create the first admin"},
+	{pattern: paths.NewAudience, title: message.New("Save a new audience")},
+	{pattern: paths.EditAudience, title: message.New("Change an audience"), anew: paths.NewAudience, anewButton: message.New("Save it as a new audience"), nameField: "name"},
+	{pattern: paths.RenameAudience, title: message.New("Rename an audience")},
+	{pattern: paths.NewReport, title: message.New("Save a new report")},
+	{pattern: paths.Reports + "/*" + paths.EditSuffix, title: message.New("Change a report")},
+	{pattern: paths.Reports + "/*" + paths.PlaceSuffix, title: message.New("Add a report to a dashboard")},
+	{pattern: paths.NewDashboard, title: message.New("Save a new dashboard")},
+	{pattern: paths.Dashboards + "/*" + paths.EditSuffix, title: message.New("Change a dashboard"), anew: paths.NewDashboard, anewButton: message.New("Save it as a new dashboard")},
+	{pattern: paths.Share, title: message.New("Make a public link")},
+	{pattern: paths.Name, title: message.New("Change the settings of a name")},
+	{pattern: paths.NewTag, title: message.New("Make a new tag")},
+	{pattern: paths.EditTag, title: message.New("Add users to a tag"), anew: paths.NewTag, anewButton: message.New("Make a new tag of them"), nameField: "tag"},
+	{pattern: paths.Snapshot, title: message.New("Save the users of a query as a tag")},
+	{pattern: paths.Import + "/*", title: message.New("Import a file")},
+	{pattern: paths.Attached, title: message.New("Attach keys")},
+	{pattern: paths.Discover, title: message.New("Attach keys")},
+	{pattern: paths.People, title: message.New("Add a person")},
+	{pattern: paths.Person, title: message.New("Change a person’s role")},
+	{pattern: paths.Tokens, title: message.New("Make a token")},
+	{pattern: paths.Setup, title: message.New("Create the first admin")},
 }
 
 func (u *Unsent) kind() formKind {
 	target, _, _ := strings.Cut(u.Target, "?")
 	if target == paths.EditTag && u.fields.Has("remove") {
-		return formKind{title: "Remove users from a tag"}
+		return formKind{title: message.New("Remove users from a tag")}
 	}
 	for _, kind := range formKinds {
 		if matches, _ := path.Match(kind.pattern, target); matches {
 			return kind
 		}
 	}
-	return formKind{title: "What you typed"}
+	return formKind{title: message.New("What you typed")}
 }
 
 // passwordLabels lists the fields that no page may send back.
-var passwordLabels = map[string]string{"old": "Current password", "password": "Password"}
+var passwordLabels = map[string]message.Message{"old": message.New("Current password"), "password": message.New("Password")}
 
 // fieldLabels has the usual fields, in the order in which forms have them. Any other is shown under its own name.
 var fieldLabels = []ui.Option{
-	{Value: "pattern", Label: "Pattern"},
-	{Value: "name", Label: "Name"},
-	{Value: "to", Label: "New name"},
-	{Value: "tag", Label: "Tag"},
-	{Value: "title", Label: "Title"},
-	{Value: "query", Label: "Query"},
-	{Value: "description", Label: "Description"},
-	{Value: "role", Label: "Role"},
-	{Value: "keep", Label: "Keep for"},
-	{Value: "hourly", Label: "Count by the hour too"},
-	{Value: "ids", Label: "User ids"},
-	{Value: "frozen", Label: "Frozen"},
-	{Value: "expires", Label: "Expires"},
-	{Value: "timezone", Label: "Time zone"},
-	{Value: "follow", Label: "Follow today"},
-	{Value: "schedule.every", Label: "Freeze the answer every"},
-	{Value: "schedule.weekday", Label: "Day of the week"},
-	{Value: "schedule.on", Label: "Day of the month"},
-	{Value: "schedule.at", Label: "Time of day"},
-	{Value: "schedule.keep", Label: "Runs kept"},
+	{Value: "pattern", Label: message.New("Pattern")},
+	{Value: "name", Label: message.New("Name")},
+	{Value: "to", Label: message.New("New name")},
+	{Value: "tag", Label: message.New("Tag")},
+	{Value: "title", Label: message.New("Title")},
+	{Value: "query", Label: message.New("Query")},
+	{Value: "description", Label: message.New("Description")},
+	{Value: "role", Label: message.New("Role")},
+	{Value: "keep", Label: message.New("Keep for")},
+	{Value: "hourly", Label: message.New("Count by the hour too")},
+	{Value: "ids", Label: message.New("User ids")},
+	{Value: "frozen", Label: message.New("Frozen")},
+	{Value: "expires", Label: message.New("Expires")},
+	{Value: "timezone", Label: message.New("Time zone")},
+	{Value: "follow", Label: message.New("Follow today")},
+	{Value: "schedule.every", Label: message.New("Freeze the answer every")},
+	{Value: "schedule.weekday", Label: message.New("Day of the week")},
+	{Value: "schedule.on", Label: message.New("Day of the month")},
+	{Value: "schedule.at", Label: message.New("Time of day")},
+	{Value: "schedule.keep", Label: message.New("Runs kept")},
 }
 
 // unshownFields are filled by a page or its buttons, with values that mean nothing to a reader. Each also stands
@@ -96,10 +99,10 @@ func labelRank(name string) int {
 	return len(fieldLabels)
 }
 
-func labelOf(name string) (label string, shown bool) {
+func labelOf(name string) (label message.Message, shown bool) {
 	if i := labelRank(name); i < len(fieldLabels) {
 		return fieldLabels[i].Label, true
 	}
 	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '[' })
-	return name, !slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(unshownFields, part) })
+	return message.Text(name), !slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(unshownFields, part) })
 }

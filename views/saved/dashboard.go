@@ -1,6 +1,7 @@
 package saved
 
 import (
+	"rollcall/service/message"
 	"rollcall/service/report"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
@@ -10,8 +11,8 @@ import (
 var dashboardsSection = layout.Section{
 	Group: layout.SavedGroup,
 	Path:  paths.Dashboards,
-	Title: "Dashboards",
-	Lead:  "Saved reports, side by side on one page.",
+	Title: message.New("Dashboards"),
+	Lead:  message.New("Saved reports, side by side on one page."),
 	Glyph: ui.TilesGlyph,
 }
 

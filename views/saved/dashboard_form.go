@@ -3,6 +3,7 @@ package saved
 import (
 	"slices"
 
+	"rollcall/service/message"
 	"rollcall/service/report"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
@@ -122,7 +123,7 @@ func (p *DashboardForm) addableReports() (options []ui.Option, total int) {
 			continue
 		}
 		if total++; total <= mostOffered {
-			options = append(options, ui.Option{Value: r.ID, Label: r.Title})
+			options = append(options, ui.Option{Value: r.ID, Label: message.Text(r.Title)})
 		}
 	}
 	return options, total

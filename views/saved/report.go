@@ -3,6 +3,7 @@ package saved
 import (
 	"net/url"
 
+	"rollcall/service/message"
 	"rollcall/service/report"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
@@ -12,8 +13,8 @@ import (
 var reportsSection = layout.Section{
 	Group: layout.SavedGroup,
 	Path:  paths.Reports,
-	Title: "Reports",
-	Lead:  "Saved questions, answered afresh each time they are opened.",
+	Title: message.New("Reports"),
+	Lead:  message.New("Saved questions, answered afresh each time they are opened."),
 	Glyph: ui.ReportGlyph,
 }
 

@@ -5,7 +5,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/a-h/templ"
+
 	"rollcall/service/fault"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/report"
 	"rollcall/views/analysis"
@@ -103,10 +106,10 @@ func positiveNumber(field, text string) (int, error) {
 }
 
 var frequencies = []ui.Option{
-	{Label: "never"},
-	{Value: string(period.Daily), Label: "every day"},
-	{Value: string(period.Weekly), Label: "every week"},
-	{Value: string(period.Monthly), Label: "every month"},
+	{Label: message.Sense("schedule", "never")},
+	{Value: string(period.Daily), Label: message.Sense("schedule", "every day")},
+	{Value: string(period.Weekly), Label: message.Sense("schedule", "every week")},
+	{Value: string(period.Monthly), Label: message.Sense("schedule", "every month")},
 }
 
 func weekdayOptions() (options []ui.Option) {
@@ -121,20 +124,37 @@ func (p *ReportForm) actionAndCancelURLs() (action, back string) {
 	if p.Saved != nil {
 		return p.To(paths.Report(p.Saved.ID)+paths.EditSuffix, nil), p.ReportURL(p.Saved.ID)
 	}
-	page := cmp.Or(analysis.ReportSection(p.Typed.Analysis), reportsSection)
-	return p.To(paths.NewReport, nil), p.To(page.Path, analysis.SavedParams(p.Typed.question()))
+	page := cmp.Or(analysis.ReportSection(p.Typed.Analysis).Path, reportsSection.Path)
+	return p.To(paths.NewReport, nil), p.To(page, analysis.SavedParams(p.Typed.question()))
+}
+
+var paramLabels = map[string]message.Message{
+	"q":        message.Sense("parameter", "Users"),
+	"where":    message.Sense("parameter", "Among"),
+	"by":       message.Sense("parameter", "Split by"),
+	"from":     message.Sense("parameter", "From"),
+	"to":       message.Sense("parameter", "To"),
+	"unit":     message.Sense("parameter", "Unit"),
+	"top":      message.Sense("parameter", "Top"),
+	"compare":  message.Sense("parameter", "Compare"),
+	"measure":  message.Sense("parameter", "Measure"),
+	"start":    message.Sense("parameter", "Start"),
+	"return":   message.Sense("parameter", "Return"),
+	"mode":     message.Sense("parameter", "Mode"),
+	"periods":  message.Sense("parameter", "Periods"),
+	"brackets": message.Sense("parameter", "Brackets"),
+	"show":     message.Sense("parameter", "Show"),
+	"step":     message.Sense("parameter", "Step"),
+	"window":   message.Sense("parameter", "Window"),
 }
 
 // paramLabel names a parameter for someone who has never read a URL.
-func paramLabel(name string) string {
-	switch name {
-	case "q":
-		return "Users"
-	case "where":
-		return "Among"
-	case "by":
-		return "Split by"
-	default:
-		return ui.Capital(name)
+func paramLabel(name string) message.Message {
+	if label, ok := paramLabels[name]; ok {
+		return label
 	}
+	return message.Capital(message.Text(name))
 }
+
+// beside draws a control of the schedule within its words. The style sheet spaces them.
+func beside(control templ.Component) message.Message { return ui.Drawn(message.Text("…"), control) }

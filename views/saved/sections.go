@@ -3,6 +3,7 @@
 package saved
 
 import (
+	"rollcall/service/message"
 	"rollcall/service/report"
 	"rollcall/views/layout"
 )
@@ -14,6 +15,6 @@ func Sections() []layout.Section {
 
 // titled is the section of a report's or dashboard's own page, which bears its title.
 func titled(s layout.Section, heading report.Heading) layout.Section {
-	s.Title, s.Lead = heading.Title, heading.Description
+	s.Title, s.Lead = message.Text(heading.Title), message.Text(heading.Description)
 	return s
 }

@@ -3,6 +3,8 @@ package saved
 import (
 	"net/url"
 
+	"rollcall/service/account"
+	"rollcall/service/message"
 	"rollcall/service/report"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
@@ -12,8 +14,8 @@ import (
 var linksSection = layout.Section{
 	Group: layout.TeamGroup,
 	Path:  paths.Share,
-	Title: "Share links",
-	Lead:  "Reports and dashboards that open with no login.",
+	Title: message.New("Share links"),
+	Lead:  message.New("Reports and dashboards that open with no login."),
 	Glyph: ui.LinkGlyph,
 }
 
@@ -56,17 +58,13 @@ func DashboardSubject(id string) report.Subject {
 	return report.Subject{Kind: report.DashboardKind, ID: id}
 }
 
-// Liveness is the word for a link's kind of answer.
-func Liveness(frozen bool) string {
-	if frozen {
-		return "frozen"
-	}
-	return "live"
-}
-
 var lifetimes = []ui.Option{
-	{Value: "", Label: "Never"}, {Value: "1d", Label: "After a day"}, {Value: "7d", Label: "After 7 days"},
-	{Value: "30d", Label: "After 30 days"}, {Value: "90d", Label: "After 90 days"}, {Value: "365d", Label: "After a year"},
+	{Value: "", Label: message.Sense("a link expires", "Never")},
+	{Value: "1d", Label: message.Sense("a link expires", "After a day")},
+	{Value: "7d", Label: message.Sense("a link expires", "After 7 days")},
+	{Value: "30d", Label: message.Sense("a link expires", "After 30 days")},
+	{Value: "90d", Label: message.Sense("a link expires", "After 90 days")},
+	{Value: "365d", Label: message.Sense("a link expires", "After a year")},
 }
 
 func (p *SharePage) subjectURL() string {
@@ -77,15 +75,15 @@ func (p *SharePage) subjectURL() string {
 }
 
 // lifetimeWords says who made a link, and how long it lasts.
-func (p *SharePage) lifetimeWords(link report.Link) string {
-	made := "Made " + localTime(p.Frame, link.Created)
+func (p *SharePage) lifetimeWords(link report.Link) message.Message {
+	made := message.New("Made %s.", localTime(p.Frame, link.Created))
 	if link.Author != "" {
-		made += " by " + link.Author
+		made = message.New("Made %s by %s.", localTime(p.Frame, link.Created), account.Who(link.Author))
 	}
 	if link.Expires == nil {
-		return made + ". It does not expire."
+		return message.Paragraph(made, message.Sense("link", "It does not expire."))
 	}
-	return made + ". It expires " + localTime(p.Frame, *link.Expires) + "."
+	return message.Paragraph(made, message.Sense("link", "It expires %s.", localTime(p.Frame, *link.Expires)))
 }
 
 func shareURL(l layout.Links, kind report.Kind, id string) string {

@@ -31,7 +31,9 @@ func (v *Visit) csvOf(tile int) string {
 }
 
 // computed is when the oldest answer was worked out.
-func (v *Visit) computed() string { return formatTime(v.Showing.Tiles[0].Answer.Computed, v.Zone) }
+func (v *Visit) computed() message.Message {
+	return formatTime(v.Showing.Tiles[0].Answer.Computed, v.Zone)
+}
 
 // generalNotes stand in for an answer's own notes, which could show a visitor the names of keys or the inside of a saved audience.
 var generalNotes = map[service.State]message.Message{
@@ -40,8 +42,8 @@ var generalNotes = map[service.State]message.Message{
 	service.Future:  message.New("There are no numbers for a period that has not been reached."),
 }
 
-// funnelNotes name nothing, so a visitor may see them. They are found by their English, because a frozen answer
-// keeps its notes as plain strings, and nothing else in it says which of these apply. If one is reworded, the
+// funnelNotes name nothing, so a visitor may see them. They are found by their English, because an answer that an
+// older server froze has nothing else that says which of these apply. If one is reworded, the
 // answers that were frozen before no longer show it.
 var funnelNotes = []message.Message{message.New(service.FunnelOrderNote), message.New(service.FunnelRepeatNote), message.New(service.FunnelSharedNote)}
 

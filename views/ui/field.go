@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"context"
 	"slices"
 	"strconv"
 	"unicode"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/a-h/templ"
 
+	"rollcall/locale"
 	"rollcall/service/fault"
 	"rollcall/service/message"
 )
@@ -17,9 +19,10 @@ type Field struct {
 	// Name is the parameter, and Index which of its values this is, if it is repeated.
 	Name  string
 	Index int
-	Label string
+	Label message.Message
 	// Value is what was typed, and Placeholder what a blank stands for.
-	Value, Placeholder string
+	Value       string
+	Placeholder message.Message
 	// Problem is the mistake of the whole form, if any. It shows only at the field that it blames.
 	Problem *fault.Error
 }
@@ -36,10 +39,10 @@ func (f Field) blamed() bool {
 	return f.Problem != nil && f.Problem.Field == f.Name && f.Problem.Index == f.Index
 }
 
-func (f Field) attributes() templ.Attributes {
-	attributes := templ.Attributes{"id": f.ID(), "name": f.Name, "aria-label": f.Label}
-	if f.Placeholder != "" {
-		attributes["placeholder"] = f.Placeholder
+func (f Field) attributes(ctx context.Context) templ.Attributes {
+	attributes := templ.Attributes{"id": f.ID(), "name": f.Name, "aria-label": In(ctx, f.Label)}
+	if !f.Placeholder.IsZero() {
+		attributes["placeholder"] = In(ctx, f.Placeholder)
 	}
 	if f.blamed() {
 		attributes["aria-invalid"] = "true"
@@ -50,13 +53,16 @@ func (f Field) attributes() templ.Attributes {
 }
 
 // Option is one choice of a menu.
-type Option struct{ Value, Label string }
+type Option struct {
+	Value string
+	Label message.Message
+}
 
 // Options makes choices that read as their values.
 func Options(values []string) []Option {
 	options := make([]Option, len(values))
 	for i, value := range values {
-		options[i] = Option{value, value}
+		options[i] = Option{value, message.Text(value)}
 	}
 	return options
 }
@@ -86,9 +92,25 @@ func inWord(r rune) bool {
 	return unicode.In(r, unicode.Letter, unicode.Nl, unicode.Mark, unicode.Digit) || slices.Contains([]rune(`_-.:/"`), r)
 }
 
+// Translating is a wording that holds only for a reader of another language than English. A parameter's
+// own name is an English word, which such a reader could not match to a control.
+func Translating(ctx context.Context, wording message.Wording) message.Wording {
+	if locale.Of(ctx) == locale.English {
+		return message.Wording{}
+	}
+	return wording
+}
+
+// cause is the field's problem, which may name it or any of the fields beside it.
+func (f Field) cause(ctx context.Context, beside []Field) message.Message {
+	labels := map[string]message.Message{}
+	for _, field := range append(slices.Clip(beside), f) {
+		labels[field.Name] = field.Label
+	}
+	return f.Problem.Words().With(Translating(ctx, message.Wording{Fields: labels}))
+}
+
 // Reworded is a copy of a problem for a page that has its own words for fields.
 func Reworded(problem *fault.Error, wording message.Wording) *fault.Error {
-	worded := *problem
-	worded.Message = problem.Words().In(wording)
-	return &worded
+	return problem.Saying(problem.Words().With(wording))
 }

@@ -1,13 +1,9 @@
-// Package ui holds the components and the number and date formats that every
+// Package ui holds the components and the number formats that every
 // page shares. It builds no URL: those are given to it.
 package ui
 
 import (
-	"fmt"
-	"strings"
-
 	"rollcall/service/message"
-	"rollcall/service/period"
 	"rollcall/service/table"
 )
 
@@ -31,37 +27,10 @@ func Rate(rate *float64) string {
 	}
 }
 
-// Users writes "12,345 users", or a dash.
-func Users(n *int64) string {
+// Users is "12,345 users", or a dash.
+func Users(n *int64) message.Message {
 	if n == nil {
-		return Count(nil)
+		return message.Text(Count(nil))
 	}
-	return message.Count(*n, "user").String()
-}
-
-// Day writes 1 Dec 2026.
-func Day(d period.Day) string { return d.UTC().Format("2 Jan 2006") }
-
-// Weekday writes Tue 1 Dec 2026.
-func Weekday(d period.Day) string { return d.UTC().Format("Mon 2 Jan 2006") }
-
-// Days writes a range without saying its month or year twice: 1 – 7 Dec 2026.
-func Days(r period.Range) string {
-	from, to := r.From.UTC(), r.To.UTC()
-	switch {
-	case r.From == r.To:
-		return Day(r.To)
-	case from.Year() != to.Year():
-		return Day(r.From) + " – " + Day(r.To)
-	case from.Month() != to.Month():
-		return from.Format("2 Jan") + " – " + Day(r.To)
-	default:
-		return fmt.Sprintf("%d – %s", from.Day(), Day(r.To))
-	}
-}
-
-// Capital writes a word with a capital first letter.
-func Capital[Word ~string](word Word) string {
-	n := min(1, len(word))
-	return strings.ToUpper(string(word[:n])) + string(word[n:])
+	return message.Count(*n, "user")
 }

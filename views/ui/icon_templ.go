@@ -38,6 +38,7 @@ const (
 	WarningGlyph   Glyph = "M8 2l6.5 11.5h-13zM8 6.5v3M8 11.5v.1"
 	ThemeGlyph     Glyph = "M13.5 9.5a5.8 5.8 0 1 1-7-7 5 5 0 0 0 7 7z"
 	MenuGlyph      Glyph = "M2.5 4h11M2.5 8h11M2.5 12h11"
+	GlobeGlyph     Glyph = "M8 14A6 6 0 1 0 8 2a6 6 0 0 0 0 12zM2 8h12M8 2c3.2 3.2 3.2 8.8 0 12M8 2C4.8 5.2 4.8 10.8 8 14"
 	RemoveGlyph    Glyph = "M4 4l8 8M12 4l-8 8"
 	UploadGlyph    Glyph = "M8 10.5V3M5 5.8l3-3 3 3M3 13.5h10"
 	ReportGlyph    Glyph = "M3.5 2h6l3 3v9h-9zM6 11.5V9M8 11.5v-4M10 11.5V10"
@@ -71,7 +72,7 @@ func Icon(glyph Glyph) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(glyph)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/icon.templ`, Line: 42, Col: 81}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/icon.templ`, Line: 43, Col: 81}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {

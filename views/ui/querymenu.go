@@ -1,20 +1,23 @@
 package ui
 
 import (
+	"context"
 	"slices"
 
 	"github.com/a-h/templ"
+
+	"rollcall/service/message"
 )
 
 // Group is the options under one heading of a menu.
 type Group struct {
-	Label   string
+	Label   message.Message
 	Options []Option
 }
 
 // Blank is the choice of nothing, which only a field with a placeholder has.
 func (f Field) Blank() []Option {
-	if f.Placeholder == "" {
+	if f.Placeholder.IsZero() {
 		return nil
 	}
 	return []Option{{Label: f.Placeholder}}
@@ -26,9 +29,9 @@ func (f Field) listed(groups []Group) bool {
 }
 
 // attributesIf gives the field to one of two controls. The other waits, unseen and not submitted.
-func (f Field) attributesIf(active bool) templ.Attributes {
+func (f Field) attributesIf(ctx context.Context, active bool) templ.Attributes {
 	if active {
-		return f.attributes()
+		return f.attributes(ctx)
 	}
 	return templ.Attributes{"hidden": true, "disabled": true}
 }

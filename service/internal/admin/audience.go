@@ -8,6 +8,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/query"
 	"rollcall/service/table"
 )
@@ -161,9 +162,9 @@ func (s *Service) DeleteAudience(ctx context.Context, name string) error {
 
 // Table is the list as rows.
 func (l *AudienceList) Table() table.Table {
-	t := table.New("name", "query", "description", "used by")
+	t := table.Headed("name", "query", "description", "used by")
 	for _, a := range l.Audiences {
-		t.Add(table.Text(a.Name), table.Text(a.Query), table.Text(a.Description), table.Text(strings.Join(a.UsedBy, ", ")))
+		t.Add(table.Text(a.Name), table.Text(a.Query), table.Text(a.Description), table.Words(message.List(a.UsedBy)))
 	}
 	return t
 }

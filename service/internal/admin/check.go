@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"rollcall/service/message"
 	"rollcall/service/table"
 )
 
@@ -13,12 +14,17 @@ type CheckResult struct {
 	Segments int       `json:"segments"`
 	TextIDs  int       `json:"text_ids"`
 	Problems []Problem `json:"problems"`
+
+	said message.Said
 }
+
+// MessageOf gives the Message of one of the Problems as a value.
+func (r *CheckResult) MessageOf(text string) message.Message { return r.said.Recall(text) }
 
 // Problem is one kind of thing that is wrong with a name, or with the store's bookkeeping if Name is empty.
 type Problem struct {
 	Name    string `json:"name"`
-	Message string `json:"message"`
+	Message string `json:"message" said:""`
 	// Count is how many keys, segments or users it concerns.
 	Count int `json:"count"`
 	// Repairable says that it can be derived from what is left, and Repaired that it has been.
@@ -34,7 +40,7 @@ func (s *Service) Check(ctx context.Context, repair bool, progress func(done, to
 	}
 	result := &CheckResult{Names: checked.Names, Segments: checked.Segments, TextIDs: checked.IDs, Problems: []Problem{}}
 	for _, flaw := range checked.Flaws {
-		result.Problems = append(result.Problems, Problem{flaw.Name, flaw.What.String(), flaw.Count, flaw.Mendable, flaw.Mendable && repair})
+		result.Problems = append(result.Problems, Problem{flaw.Name, result.said.Add(flaw.What), flaw.Count, flaw.Mendable, flaw.Mendable && repair})
 	}
 	return result, nil
 }
@@ -46,15 +52,17 @@ func (r *CheckResult) Sound() bool {
 
 // Table is the problems as rows.
 func (r *CheckResult) Table() table.Table {
-	t := table.New("name", "count", "problem", "repair")
+	t := table.Headed("name")
+	t.AddColumn(message.Sense("of keys, segments or users", "count"))
+	t.AddColumns("problem", "repair")
 	for _, p := range r.Problems {
-		repair := "not possible"
+		repair := message.Sense("repair", "not possible")
 		if p.Repaired {
-			repair = "done"
+			repair = message.Sense("repair", "done")
 		} else if p.Repairable {
-			repair = "possible"
+			repair = message.Sense("repair", "possible")
 		}
-		t.Add(table.Text(p.Name), table.Count(int64(p.Count)), table.Text(p.Message), table.Text(repair))
+		t.Add(table.Text(p.Name), table.Count(int64(p.Count)), table.Words(r.MessageOf(p.Message)), table.Words(repair))
 	}
 	return t
 }

@@ -108,13 +108,13 @@ func (c NameSettings) checkUnchanged(record *store.Record) error {
 	switch described, retimed := overtaken(c.Description, c.Was.Description, record.Description), overtaken(c.Keep, c.Was.Keep, keep); {
 	case described && retimed:
 		err = fault.New(fault.Conflict, "someone else set the description to %q and the lifetime to %s after you opened the settings, "+
-			"so yours were not saved; save again to replace theirs", record.Description, keep)
+			"so yours were not saved; save again to replace theirs", record.Description, lifetime.Words(keep))
 	case described:
 		err = fault.New(fault.Conflict, "someone else set the description to %q after you opened the settings, "+
 			"so yours were not saved; save again to replace theirs", record.Description)
 	case retimed:
 		err = fault.New(fault.Conflict, "someone else set the lifetime to %s after you opened the settings, "+
-			"so yours were not saved; save again to replace theirs", keep)
+			"so yours were not saved; save again to replace theirs", lifetime.Words(keep))
 	}
 	return fault.InField("was", err)
 }
@@ -152,7 +152,7 @@ func (c NameSettings) checkLoss(record, next *store.Record, now int64) error {
 	case record.Undated.Expired(now):
 		return fault.Invalid("keep", "%s has expired; its next write gives it a new lifetime", name)
 	case next.Undated.Expired(now):
-		return fault.Invalid("keep", "a tag's lifetime counts from its first write, and %s is older than %s; delete it instead", name, *c.Keep)
+		return fault.Invalid("keep", "a tag's lifetime counts from its first write, and %s is older than %s; delete it instead", name, lifetime.Words(*c.Keep))
 	}
 	var going []period.Day
 	for _, day := range record.Kept(period.Calendar(), now) {
@@ -164,5 +164,5 @@ func (c NameSettings) checkLoss(record, next *store.Record, now int64) error {
 		return nil
 	}
 	return fault.InField("confirm", fault.New(fault.Conflict, "keeping %s for %s would delete %s at once, from %s to %s; confirm to go on",
-		name, *c.Keep, message.Count(len(going), "day"), going[0], going[len(going)-1]))
+		name, lifetime.Words(*c.Keep), message.Count(len(going), "day"), going[0], going[len(going)-1]))
 }

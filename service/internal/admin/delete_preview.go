@@ -27,10 +27,10 @@ func (s *Service) DescribeDelete(ctx context.Context, name string) (message.Mess
 	if err != nil {
 		return message.Message{}, err
 	}
-	what := message.New("the %s %s", record.Kind, query.Quote(name))
+	what := message.Sense("kind and name", "the %s %s", record.Kind, query.Quote(name))
 	switch record.Kind {
 	case store.Event:
-		return message.New("%s with its %s", what, DescribeDays(record.Kept(period.Calendar(), s.Now().Unix()))), nil
+		return message.Sense("event and days", "%s with its %s", what, DescribeDays(record.Kept(period.Calendar(), s.Now().Unix()))), nil
 	case store.Audience:
 		return what, nil
 	}
@@ -43,7 +43,7 @@ func (s *Service) DescribeDelete(ctx context.Context, name string) (message.Mess
 	case record.Kind == store.Dimension:
 		return message.New("%s with its values for %s", what, message.Count(*held.Names[0].Users.Count, "user")), nil
 	}
-	return message.New("%s with its %s", what, message.Count(*held.Names[0].Users.Count, "user")), nil
+	return message.Sense("tag and users", "%s with its %s", what, message.Count(*held.Names[0].Users.Count, "user")), nil
 }
 
 // DescribeDeleteDays says what DeleteDays would take, or why it would refuse.
@@ -52,7 +52,7 @@ func (s *Service) DescribeDeleteDays(ctx context.Context, target DayRange) (mess
 	if err != nil {
 		return message.Message{}, err
 	}
-	return message.New("%s of %s", DescribeDays(days), query.Quote(target.Event)), nil
+	return message.Sense("days and event", "%s of %s", DescribeDays(days), query.Quote(target.Event)), nil
 }
 
 // DescribeDays says how many days there are, and from when to when. They must be in order.
@@ -63,5 +63,5 @@ func DescribeDays(days []period.Day) message.Message {
 	case 1:
 		return message.New("1 day (%s)", days[0])
 	}
-	return message.New("%s (%s to %s)", message.Count(len(days), "day"), days[0], days[len(days)-1])
+	return message.Sense("days, the first and the last", "%s (%s to %s)", message.Count(len(days), "day"), days[0], days[len(days)-1])
 }

@@ -48,7 +48,8 @@ func (d Dependents) CheckUnused(name string) error {
 	case 1:
 		return fault.New(fault.Conflict, "%s is used by the saved audience %s; change or delete that first", query.Quote(name), query.Quote(users[0]))
 	default:
-		return fault.New(fault.Conflict, "%s is used by the saved audience %s and %s; change or delete those first",
-			query.Quote(name), query.Quote(users[0]), message.Count(len(users)-1, "other"))
+		return fault.New(fault.Conflict, "%s", message.Plural(len(users)-1,
+			"%[2]s is used by the saved audience %[3]s and %[1]d other; change or delete those first",
+			"%[2]s is used by the saved audience %[3]s and %[1]d others; change or delete those first", query.Quote(name), query.Quote(users[0])))
 	}
 }

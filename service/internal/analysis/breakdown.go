@@ -55,7 +55,7 @@ type BreakdownRow struct {
 }
 
 // Name is one of the values as a table or a chart shows it.
-func (r BreakdownRow) Name(value int) string { return valueText(r.Values[value]) }
+func (r BreakdownRow) Name(value int) string { return r.NameWords(value).String() }
 
 func (r BreakdownRequest) value() Request { return r }
 
@@ -233,12 +233,21 @@ func (r *BreakdownResult) rank() {
 
 // Table implements Result. A comparison of fewer days than the range has adds a column for each of its sides.
 func (r *BreakdownResult) Table() table.Table {
-	t := table.New(append(slices.Clone(r.By), "count", "share", "state")...)
+	var t table.Table
+	for _, name := range r.By {
+		if name == ByName {
+			t.AddColumns(ByName)
+		} else {
+			t.AddColumn(message.Text(name))
+		}
+	}
+	t.AddColumns("count", "share", "state")
 	if r.Previous != nil {
-		t.Columns = append(t.Columns, "previous", "previous state")
+		t.AddColumns("previous", "previous state")
 	}
 	if len(r.Rows) > 0 && r.Rows[0].Finished != nil {
-		t.Columns = append(t.Columns, "count "+r.Headline.Current.Period, "previous "+r.Headline.Comparable.Period)
+		t.AddColumn(message.Sense("column", "count %s", r.Headline.Current.PeriodWords()))
+		t.AddColumn(message.Sense("column", "previous %s", r.Headline.Comparable.PeriodWords()))
 	}
 	for _, row := range r.Rows {
 		var cells []table.Cell

@@ -123,14 +123,14 @@ func describe(record *store.Record, now time.Time) Name {
 
 // Table implements Result.
 func (r *CatalogResult) Table() table.Table {
-	t := table.New("name", "kind", "first", "last", "days", "values")
+	t := table.Headed("name", "kind", "first", "last", "days", "values")
 	for _, name := range r.Names {
 		var values table.Cell
 		if name.Kind == DimensionKind {
 			values = table.Count(int64(name.Values))
 		}
 		first, last, days := name.dayCells()
-		t.Add(table.Text(name.Name), table.Text(string(name.Kind)), first, last, days, values)
+		t.Add(table.Text(name.Name), name.Kind.cell(), first, last, days, values)
 	}
 	return t
 }

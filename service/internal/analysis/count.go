@@ -54,7 +54,7 @@ func (q *Question) count(ctx context.Context, of *compile.Query) (*CountResult, 
 
 // Table implements Result.
 func (r *CountResult) Table() table.Table {
-	t := table.New("count", "total", "share", "state")
+	t := table.Headed("count", "total", "share", "state")
 	t.Add(table.Maybe(table.Count, r.Count), table.Maybe(table.Count, r.Total), table.Maybe(table.Rate, r.Share), r.State.cell())
 	return t
 }

@@ -13,6 +13,7 @@ import (
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 )
 
 // ExportFormat is a way to write a whole set of users.
@@ -110,14 +111,18 @@ func (e *Export) checkFit(segment store.Segment, members bitmap.Set) error {
 
 // Write writes the users. Its memory does not grow with them, but for Roaring's
 // format, which begins with a table of all its parts.
-func (e *Export) Write(ctx context.Context, w io.Writer) error {
+func (e *Export) Write(ctx context.Context, w io.Writer) error { return e.WriteIn(ctx, w, nil) }
+
+// WriteIn is Write for a workbook that is worded in a language. The header of the ids is
+// the same in every language, since an import goes by it.
+func (e *Export) WriteIn(ctx context.Context, w io.Writer, language message.Translator) error {
 	out := bufio.NewWriterSize(w, 64<<10)
 	var err error
 	switch e.Format {
 	case CSVFormat:
 		err = e.writeCSV(ctx, out)
 	case XLSXFormat:
-		err = e.writeWorkbook(ctx, out)
+		err = e.writeWorkbook(ctx, out, language)
 	case TextFormat:
 		err = e.eachID(ctx, func(id string) error {
 			_, _ = out.WriteString(id) // the next write gives the error again

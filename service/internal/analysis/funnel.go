@@ -115,7 +115,7 @@ func funnelQuery(steps []*compile.Query, window int) query.Expr {
 
 // Table implements Result.
 func (r *FunnelResult) Table() table.Table {
-	t := table.New("step", "count", "rate", "of the step before", "dropped", "state")
+	t := table.Headed("step", "count", "rate", "of the step before", "dropped", "state")
 	for _, step := range r.Steps {
 		var dropped Number
 		if step.Dropped != nil {

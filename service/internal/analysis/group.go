@@ -9,7 +9,6 @@ import (
 	"rollcall/service/internal/input"
 	"rollcall/service/message"
 	"rollcall/service/query"
-	"rollcall/service/table"
 )
 
 // Split is the parameters that split an analysis by the values of a dimension.
@@ -56,18 +55,6 @@ func (g group) expr() query.Expr {
 	}
 	return query.Match{Dimension: g.dimension.Name, Values: []query.Value{{Text: *g.value}}}
 }
-
-// noValue stands in a table or a title for the users without a value.
-const noValue = "(no value)"
-
-func valueText(value *string) string {
-	if value == nil {
-		return noValue
-	}
-	return *value
-}
-
-func valueCell(value *string) table.Cell { return table.Text(valueText(value)) }
 
 // groups returns the groups that a split asks for, or none without one. If the dimension has too many
 // values, a first question ranks them by their users among the population. The main question then finds

@@ -7,6 +7,7 @@ import (
 
 	"rollcall/service/internal/backend"
 	"rollcall/service/internal/input"
+	"rollcall/service/internal/lifetime"
 	"rollcall/service/internal/store"
 	"rollcall/service/period"
 	"rollcall/service/query"
@@ -158,11 +159,18 @@ func (q *Question) askUsers(ctx context.Context, holding *Holding, record *store
 
 // Table implements Result.
 func (r *InventoryResult) Table() table.Table {
-	t := table.New("name", "kind", "users", "first", "last", "days", "bytes", "keep", "description")
+	t := table.Headed("name", "kind", "users", "first", "last", "days", "bytes", "keep", "description")
 	for _, h := range r.Names {
 		first, last, days := h.dayCells()
-		t.Add(table.Text(h.Name.Name), table.Text(string(h.Kind)), h.Users.cell(), first, last, days,
-			table.Bytes(h.Bytes), table.Text(h.Keep), table.Text(h.Description))
+		t.Add(table.Text(h.Name.Name), h.Kind.cell(), h.Users.cell(), first, last, days,
+			table.Bytes(h.Bytes), h.keepCell(), table.Text(h.Description))
 	}
 	return t
+}
+
+func (n Name) keepCell() table.Cell {
+	if n.Keep == lifetime.Format(store.Forever) {
+		return table.Words(lifetime.Spell(store.Forever))
+	}
+	return table.Text(n.Keep)
 }

@@ -118,7 +118,7 @@ func lastWithUsers(points []Point) int {
 
 // Table implements Result.
 func (r *LifecycleResult) Table() table.Table {
-	t := table.New("period", "new", "returning", "resurrected", "dormant", "state")
+	t := table.Headed("period", "new", "returning", "resurrected", "dormant", "state")
 	for _, p := range r.Points {
 		t.Add(table.Text(p.Period), table.Maybe(table.Count, p.New), table.Maybe(table.Count, p.Returning),
 			table.Maybe(table.Count, p.Resurrected), table.Maybe(table.Count, p.Dormant), p.State.cell())

@@ -62,7 +62,7 @@ func (s *Service) Narrowing(ctx context.Context, request NarrowingRequest) (*Nar
 
 // Table implements Result.
 func (r *NarrowingResult) Table() table.Table {
-	t := table.New("operator", "term", "count", "share", "state")
+	t := table.Headed("operator", "term", "count", "share", "state")
 	for _, step := range r.Steps {
 		t.Add(table.Text(string(step.Operator)), table.Text(step.Term), step.cell(), table.Maybe(table.Rate, step.Share), step.State.cell())
 	}

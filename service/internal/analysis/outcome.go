@@ -23,7 +23,7 @@ const (
 type Outcome struct {
 	State State `json:"state"`
 	// Notes are sentences that say why something is not complete, or how to read it.
-	Notes    []string   `json:"notes"`
+	Notes    []string   `json:"notes" said:""`
 	From     period.Day `json:"from"`
 	To       period.Day `json:"to"`
 	Timezone string     `json:"timezone"`
@@ -40,6 +40,9 @@ type Outcome struct {
 
 // NoteMessages is Notes as values, for a page or a command to word.
 func (o Outcome) NoteMessages() []message.Message { return o.said.RecallAll(o.Notes) }
+
+// MessageOf implements message.Recaller.
+func (o Outcome) MessageOf(text string) message.Message { return o.said.Recall(text) }
 
 func (o *Outcome) note(notes ...message.Message) {
 	for _, note := range notes {
@@ -67,8 +70,6 @@ type Number struct {
 }
 
 func (n Number) cell() table.Cell { return table.Maybe(table.Count, n.Count) }
-
-func (s State) cell() table.Cell { return table.Text(string(s)) }
 
 func (s State) known() bool { return s == Complete || s == Partial }
 

@@ -8,6 +8,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/compile"
 	"rollcall/service/internal/input"
+	"rollcall/service/message"
 	"rollcall/service/query"
 	"rollcall/service/table"
 )
@@ -110,13 +111,13 @@ func combinations(n int) []uint {
 func (r *OverlapResult) Table() table.Table {
 	var t table.Table
 	for _, set := range r.Sets {
-		t.Columns = append(t.Columns, set.Query)
+		t.AddColumn(message.Text(set.Query))
 	}
-	t.Columns = append(t.Columns, "count", "share", "state")
+	t.AddColumns("count", "share", "state")
 	for _, region := range r.Regions {
 		var row []table.Cell
 		for _, in := range region.In {
-			row = append(row, table.Text(map[bool]string{true: "yes", false: "no"}[in]))
+			row = append(row, yesOrNo(in))
 		}
 		t.Add(append(row, region.cell(), table.Maybe(table.Rate, region.Share), region.State.cell())...)
 	}

@@ -105,10 +105,10 @@ func (q *Question) askPoint(into *Point, of *compile.Query, unit period.Unit, da
 
 // Table implements Result. After the days come the last two weeks and months, the later of each ending on To.
 func (r *OverviewResult) Table() table.Table {
-	t := table.New("period", "users", "state", "unit", "from", "to")
+	t := table.Headed("period", "users", "state", "unit", "from", "to")
 	add := func(unit period.Unit, point Point) {
 		t.Add(table.Text(point.Period), point.cell(), point.State.cell(),
-			table.Text(string(unit)), table.Text(point.Days.From.String()), table.Text(point.Days.To.String()))
+			table.Words(unit.Noun()), table.Text(point.Days.From.String()), table.Text(point.Days.To.String()))
 	}
 	for _, point := range r.Points {
 		add(period.Daily, point)

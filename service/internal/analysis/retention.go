@@ -72,7 +72,7 @@ type RetentionGroup struct {
 }
 
 // Name is the value as a table or a legend shows it.
-func (g RetentionGroup) Name() string { return valueText(g.Value) }
+func (g RetentionGroup) Name() string { return g.NameWords().String() }
 
 // RetentionTable is a cohort for each period of the range, oldest first.
 type RetentionTable struct {
@@ -114,6 +114,17 @@ func (c MeanCell) Label() string {
 		return strconv.Itoa(c.Offset)
 	}
 	return strconv.Itoa(c.Offset) + "-" + strconv.Itoa(c.Through)
+}
+
+func (c MeanCell) header(unit period.Unit) message.Message {
+	switch unit {
+	case period.Weekly:
+		return message.Sense("column", "week %s", c.Label())
+	case period.Monthly:
+		return message.Sense("column", "month %s", c.Label())
+	default:
+		return message.Sense("column", "day %s", c.Label())
+	}
 }
 
 func (r RetentionRequest) value() Request { return r }
@@ -201,27 +212,32 @@ func (t askedTable) computeRates() RetentionGroup {
 // Table implements Result. It has a row for each cohort, and then the mean as rates;
 // in a split result, the same again for each value.
 func (r *RetentionResult) Table() table.Table {
-	var offsets []string
-	for _, cell := range r.Mean {
-		offsets = append(offsets, string(r.Unit)+" "+cell.Label())
+	var t table.Table
+	if r.By != "" {
+		t.AddColumn(message.Text(r.By))
 	}
-	t := table.New(slices.Concat([]string{"cohort", "size"}, offsets, []string{"partial"})...)
+	t.AddColumns("cohort", "size")
+	offsets := make([]message.Message, len(r.Mean))
+	for i, cell := range r.Mean {
+		offsets[i] = cell.header(r.Unit)
+		t.AddColumn(offsets[i])
+	}
+	t.AddColumns("partial")
 	if r.By == "" {
 		r.addRows(&t, nil, r.RetentionTable, offsets)
 		return t
 	}
-	t.Columns = slices.Insert(t.Columns, 0, r.By)
-	r.addRows(&t, []table.Cell{table.Text("(all)")}, r.RetentionTable, offsets)
+	r.addRows(&t, []table.Cell{table.Words(message.New("(all)"))}, r.RetentionTable, offsets)
 	for _, g := range r.Groups {
 		r.addRows(&t, []table.Cell{valueCell(g.Value)}, g.RetentionTable, offsets)
 	}
 	return t
 }
 
-func (r *RetentionResult) addRows(t *table.Table, lead []table.Cell, of RetentionTable, offsets []string) {
+func (r *RetentionResult) addRows(t *table.Table, lead []table.Cell, of RetentionTable, offsets []message.Message) {
 	for _, cohort := range of.Cohorts {
 		row := append(slices.Clone(lead), table.Text(cohort.Period), table.Maybe(table.Count, cohort.Size))
-		var partial []string
+		var partial []message.Message
 		for i, cell := range cohort.Cells {
 			if r.Show == CountsView {
 				row = append(row, cell.cell())
@@ -232,9 +248,9 @@ func (r *RetentionResult) addRows(t *table.Table, lead []table.Cell, of Retentio
 				partial = append(partial, offsets[i])
 			}
 		}
-		t.Add(append(row, table.Text(strings.Join(partial, ", ")))...)
+		t.Add(append(row, table.Words(message.List(partial)))...)
 	}
-	row := append(slices.Clone(lead), table.Text("mean"), table.Cell{})
+	row := append(slices.Clone(lead), table.Words(message.Sense("of cohorts", "mean")), table.Cell{})
 	for _, cell := range of.Mean {
 		row = append(row, table.Maybe(table.Rate, cell.Rate))
 	}

@@ -87,13 +87,11 @@ func (r *retention) remarkOnShape(request RetentionRequest) {
 func parseBrackets(text string, unit period.Unit) ([]bracket, error) {
 	var brackets []bracket
 	offsets := 0
-	for item := range strings.SplitSeq(strings.NewReplacer("、", ",", "–", "-", "~", "-", "..", "-").Replace(text), ",") {
+	for item := range strings.SplitSeq(strings.NewReplacer("、", ",", "–", "-", "~", "-", "至", "-", "..", "-").Replace(text), ",") {
 		if item = strings.TrimSpace(item); item == "" {
 			continue
 		}
-		// A column's heading may be typed as it is shown: Days 2–7.
-		span := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(item), unit.Plural()), string(unit))
-		from, to, spanned := strings.Cut(span, "-")
+		from, to, spanned := strings.Cut(withoutUnit(item, unit), "-")
 		if !spanned {
 			to = from
 		}
@@ -111,6 +109,20 @@ func parseBrackets(text string, unit period.Unit) ([]bracket, error) {
 		return nil, fault.Invalid("brackets", "%s has no offset; write them like 1,2-7,8-30", message.Field("brackets"))
 	}
 	return brackets, nil
+}
+
+var chineseUnits = map[period.Unit][]string{period.Daily: {"天", "日"}, period.Weekly: {"周"}, period.Monthly: {"个月", "月"}}
+
+// withoutUnit lets a column's heading be typed as it is shown: Days 2–7, or 第 2–7 天.
+func withoutUnit(heading string, unit period.Unit) string {
+	heading = strings.ToLower(heading)
+	for _, word := range []string{unit.Plural(), string(unit), "第"} {
+		heading = strings.TrimPrefix(heading, word)
+	}
+	for _, word := range chineseUnits[unit] {
+		heading = strings.TrimSuffix(heading, word)
+	}
+	return heading
 }
 
 func (r *retention) bind(ctx context.Context, request RetentionRequest) (err error) {

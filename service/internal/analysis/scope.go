@@ -69,7 +69,7 @@ func split(days period.Range, unit period.Unit) ([]period.Range, error) {
 	periods := unit.Split(days)
 	if len(periods) > maxPeriods || unit == period.Hourly && 24*len(periods) > maxPeriods {
 		return nil, fault.InField("from", fault.New(fault.OverLimit,
-			"%s to %s has more than %d %s; narrow the range, or take a longer unit", days.From, days.To, maxPeriods, unit.Plural()))
+			"%s to %s has more than %d %s; narrow the range, or take a longer unit", days.From, days.To, maxPeriods, unit.Nouns()))
 	}
 	return periods, nil
 }

@@ -83,9 +83,9 @@ func (d *Distribution) computeShares() {
 
 // Table implements Result.
 func (d *Distribution) Table() table.Table {
-	t := table.New("days", "count", "share", "state")
+	t := table.Headed("days", "count", "share", "state")
 	if d.Cumulative {
-		t.Columns = append(t.Columns, "at least", "at least share")
+		t.AddColumns("at least", "at least share")
 	}
 	for _, bucket := range d.Buckets {
 		row := []table.Cell{table.Count(int64(bucket.Days)), bucket.cell(), table.Maybe(table.Rate, bucket.Share), bucket.State.cell()}

@@ -168,15 +168,17 @@ func (r *TrendResult) finish() {
 
 // Table implements Result. It has a column for each series.
 func (r *TrendResult) Table() table.Table {
-	t := table.New("period")
+	t := table.Headed("period")
 	var columns [][]Point
 	for _, series := range r.Series {
-		t.Columns, columns = append(t.Columns, series.Name), append(columns, series.Points)
+		t.AddColumn(series.NameWords())
+		columns = append(columns, series.Points)
 		if len(series.Previous) > 0 {
-			t.Columns, columns = append(t.Columns, series.Name+" (previous)"), append(columns, series.Previous)
+			t.AddColumn(message.Sense("column", "%s (previous)", series.NameWords()))
+			columns = append(columns, series.Previous)
 		}
 	}
-	t.Columns = append(t.Columns, "state")
+	t.AddColumns("state")
 	for i := 0; len(columns) > 0 && i < len(columns[0]); i++ {
 		row, state := []table.Cell{table.Text(columns[0][i].Period)}, State("")
 		for _, points := range columns {

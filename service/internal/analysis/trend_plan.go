@@ -39,7 +39,7 @@ func (r TrendRequest) parseShape() (t trend, err error) {
 		return t, err
 	}
 	if t.measure != Users && t.unit != period.Daily {
-		return t, fault.Invalid("measure", "%s moves a day at a time, so it needs the unit day, not %s", t.measure, t.unit)
+		return t, fault.Invalid("measure", "%s moves a day at a time, so it needs the unit day, not %s", t.measure, t.unit.Noun())
 	}
 	if len(r.Queries) > maxQueries {
 		return t, fault.InField("q", fault.New(fault.OverLimit, "a trend has up to %d queries; leave some out", maxQueries))
@@ -87,9 +87,9 @@ func (t trend) slotsOf(days, against period.Range) []slot {
 func (t trend) askSeries(of *compile.Query, g group, several bool) Series {
 	series := Series{Name: of.Expr.String(), Query: of.Expr.String(), Value: g.value}
 	if g.dimension != nil && several {
-		series.Name += ": " + valueText(g.value)
+		series.Name = series.queryAndValue().String()
 	} else if g.dimension != nil {
-		series.Name = valueText(g.value)
+		series.Name = valueWords(g.value).String()
 	}
 	series.Previous, series.Points = t.askPoints(of, g, t.before), t.askPoints(of, g, t.slots)
 	return series

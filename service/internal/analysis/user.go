@@ -204,12 +204,12 @@ func (r *UserResult) seenOn(day period.Day) {
 
 // Table implements Result. An event's value is its days, with each run as first..last.
 func (r *UserResult) Table() table.Table {
-	t := table.New("name", "kind", "days", "streak", "longest", "value")
+	t := table.Headed("name", "kind", "days", "streak", "longest", "value")
 	for _, name := range slices.Sorted(maps.Keys(r.Dimensions)) {
-		t.Add(table.Text(name), table.Text(string(DimensionKind)), table.Cell{}, table.Cell{}, table.Cell{}, table.Text(r.Dimensions[name]))
+		t.Add(table.Text(name), DimensionKind.cell(), table.Cell{}, table.Cell{}, table.Cell{}, table.Text(r.Dimensions[name]))
 	}
 	for _, name := range r.Tags {
-		t.Add(table.Text(name), table.Text(string(TagKind)), table.Cell{}, table.Cell{}, table.Cell{}, table.Text("yes"))
+		t.Add(table.Text(name), TagKind.cell(), table.Cell{}, table.Cell{}, table.Cell{}, yesOrNo(true))
 	}
 	for _, event := range r.Events {
 		var runs []string
@@ -220,7 +220,7 @@ func (r *UserResult) Table() table.Table {
 				runs[len(runs)-1] += ".." + day.String()
 			}
 		}
-		t.Add(table.Text(event.Name), table.Text(string(EventKind)), table.Count(int64(len(event.Days))),
+		t.Add(table.Text(event.Name), EventKind.cell(), table.Count(int64(len(event.Days))),
 			table.Count(int64(event.Streak)), table.Count(int64(event.Longest)), table.Text(strings.Join(runs, " ")))
 	}
 	return t

@@ -17,13 +17,16 @@ type ArchiveResult struct {
 	// Days counts the days that were read, and Whole those that were over and had all their keys.
 	Days  int      `json:"days"`
 	Whole int      `json:"whole"`
-	Notes []string `json:"notes"`
+	Notes []string `json:"notes" said:""`
 
 	said message.Said
 }
 
 // NoteMessages is Notes as values, for a page or a command to word.
 func (r *ArchiveResult) NoteMessages() []message.Message { return r.said.RecallAll(r.Notes) }
+
+// MessageOf implements message.Recaller.
+func (r *ArchiveResult) MessageOf(text string) message.Message { return r.said.Recall(text) }
 
 func (r *ArchiveResult) note(notes ...message.Message) {
 	for _, note := range notes {
@@ -33,7 +36,7 @@ func (r *ArchiveResult) note(notes ...message.Message) {
 
 // Table is the result as one row.
 func (r *ArchiveResult) Table() table.Table {
-	t := table.New("name", "days", "whole")
+	t := table.Headed("name", "days", "whole")
 	t.Add(table.Text(r.Name), table.Count(int64(r.Days)), table.Count(int64(r.Whole)))
 	return t
 }

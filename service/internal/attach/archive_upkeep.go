@@ -3,11 +3,11 @@ package attach
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
 
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 )
@@ -89,7 +89,7 @@ func (s *Service) ArchiveAll(ctx context.Context) error {
 			continue
 		}
 		if _, err := s.archive(ctx, a, state, nil); err != nil {
-			if failures = append(failures, fmt.Errorf("%s: %w", query.Quote(a.Name), err)); a.Expires {
+			if failures = append(failures, message.Errorf("%s: %w", query.Quote(a.Name), err)); a.Expires {
 				state.runBy(s.Now().Add(retryDelay))
 			}
 		}

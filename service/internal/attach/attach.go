@@ -51,13 +51,16 @@ type AttachedKeys struct {
 	Last  *period.Day `json:"last"`
 	// Expires says that some of the keys have a TTL.
 	Expires bool     `json:"expires"`
-	Notes   []string `json:"notes"`
+	Notes   []string `json:"notes" said:""`
 
 	said message.Said
 }
 
 // NoteMessages is Notes as values, for a page or a command to word.
 func (k *AttachedKeys) NoteMessages() []message.Message { return k.said.RecallAll(k.Notes) }
+
+// MessageOf implements message.Recaller.
+func (k *AttachedKeys) MessageOf(text string) message.Message { return k.said.Recall(text) }
 
 func (k *AttachedKeys) note(notes ...message.Message) {
 	for _, note := range notes {
@@ -129,7 +132,7 @@ func (s *Service) errNoKeys(ctx context.Context, form source.Pattern, today peri
 	}
 	advice := message.New("the source has no keys but Rollcall's own, so check --source and its database number")
 	if len(near) > 0 {
-		advice = message.New("the nearest are %s", message.Join("%s, %s", near))
+		advice = message.New("the nearest are %s", message.List(near))
 	}
 	return fault.Invalid("pattern", "no key matches %s; %s", form, advice)
 }
@@ -175,8 +178,8 @@ func attachedKeys(a store.Attachment, finds source.Finds) *AttachedKeys {
 
 // Table is the attachment as one row.
 func (k *AttachedKeys) Table() table.Table {
-	t := table.New("name", "kind", "pattern", "keys", "bytes", "first", "last")
+	t := table.Headed("name", "kind", "pattern", "keys", "bytes", "first", "last")
 	first, last := analysis.DayCell(k.First), analysis.DayCell(k.Last)
-	t.Add(table.Text(k.Name), table.Text(string(k.Kind)), table.Text(k.Pattern), table.Count(k.Keys), table.Bytes(k.Bytes), first, last)
+	t.Add(table.Text(k.Name), table.Words(k.Kind.Words()), table.Text(k.Pattern), table.Count(k.Keys), table.Bytes(k.Bytes), first, last)
 	return t
 }

@@ -1,8 +1,7 @@
 package attach
 
 import (
-	"strconv"
-
+	"rollcall/service/message"
 	"rollcall/service/table"
 )
 
@@ -13,13 +12,17 @@ type AttachmentList struct {
 
 // Table has a row for each attachment.
 func (l AttachmentList) Table() table.Table {
-	t := table.New("name", "pattern", "archive", "segment_size", "first_day_bit", "id_base", "shards", "first_segment", "first_day")
+	t := table.Headed("name", "pattern", "archive", "segment_size", "first_day_bit", "id_base", "shards", "first_segment", "first_day")
 	for _, a := range l.Attachments {
 		var bit *int64
 		if a.PerUser() {
 			bit = new(int64(a.FirstDayBit))
 		}
-		t.Add(table.Text(a.Name), table.Text(a.Pattern), table.Text(strconv.FormatBool(a.Archive)),
+		archived := message.Sense("archived", "false")
+		if a.Archive {
+			archived = message.Sense("archived", "true")
+		}
+		t.Add(table.Text(a.Name), table.Text(a.Pattern), table.Words(archived),
 			unlessZero(a.SegmentSize), table.Maybe(table.Count, bit), unlessZero(a.IDBase), unlessZero(a.Shards), unlessZero(a.FirstSegment),
 			table.Text(a.FirstDay))
 	}

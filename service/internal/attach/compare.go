@@ -2,7 +2,6 @@ package attach
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -21,13 +20,16 @@ import (
 // KeyComparison sets keys of the source against their copy in the store.
 type KeyComparison struct {
 	Sets  []ComparedSet `json:"sets"`
-	Notes []string      `json:"notes"`
+	Notes []string      `json:"notes" said:""`
 
 	said message.Said
 }
 
 // NoteMessages is Notes as values, for a page or a command to word.
 func (c *KeyComparison) NoteMessages() []message.Message { return c.said.RecallAll(c.Notes) }
+
+// MessageOf implements message.Recaller.
+func (c *KeyComparison) MessageOf(text string) message.Message { return c.said.Recall(text) }
 
 func (c *KeyComparison) note(notes ...message.Message) {
 	for _, note := range notes {
@@ -69,18 +71,33 @@ const (
 	NotOver Verdict = "not-over"
 )
 
+var verdictWords = map[Verdict]message.Message{
+	Agrees: message.Sense("verdict", "agrees"), Differs: message.Sense("verdict", "differs"),
+	NotCopied: message.Sense("verdict", "not-copied"), NotOver: message.Sense("verdict", "not-over"),
+}
+
+// Words is the verdict for a reader. In English it is the code.
+func (v Verdict) Words() message.Message {
+	if words, ok := verdictWords[v]; ok {
+		return words
+	}
+	return message.Text(string(v))
+}
+
 // Table has a row for each set.
 func (c *KeyComparison) Table() table.Table {
-	t := table.New("keys", "name", "day", "users", "in Rollcall", "erased", "verdict")
+	var t table.Table
+	t.AddColumn(message.Sense("column of their names", "keys"))
+	t.AddColumns("name", "day", "users", "in Rollcall", "erased", "verdict")
 	for _, set := range c.Sets {
-		keys, day := set.Keys[0].Key, ""
+		keys, day := table.Text(set.Keys[0].Key), ""
 		if len(set.Keys) > 1 {
-			keys += fmt.Sprintf(" and %d more", len(set.Keys)-1)
+			keys = table.Words(message.Sense("keys", "%s and %d more", set.Keys[0].Key, len(set.Keys)-1))
 		}
 		if set.Day != nil {
 			day = set.Day.String()
 		}
-		t.Add(table.Text(keys), table.Text(set.Name), table.Text(day), table.Count(set.Users), table.Count(set.Copied), table.Count(set.Erased), table.Text(string(set.Verdict)))
+		t.Add(keys, table.Text(set.Name), table.Text(day), table.Count(set.Users), table.Count(set.Copied), table.Count(set.Erased), table.Words(set.Verdict.Words()))
 	}
 	return t
 }

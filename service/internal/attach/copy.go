@@ -18,13 +18,16 @@ import (
 // CopiedTags is the tags that the keys of a pattern were copied into.
 type CopiedTags struct {
 	Tags  []CopiedTag `json:"tags"`
-	Notes []string    `json:"notes"`
+	Notes []string    `json:"notes" said:""`
 
 	said message.Said
 }
 
 // NoteMessages is Notes as values, for a page or a command to word.
 func (c *CopiedTags) NoteMessages() []message.Message { return c.said.RecallAll(c.Notes) }
+
+// MessageOf implements message.Recaller.
+func (c *CopiedTags) MessageOf(text string) message.Message { return c.said.Recall(text) }
 
 func (c *CopiedTags) note(notes ...message.Message) {
 	for _, note := range notes {
@@ -40,7 +43,7 @@ type CopiedTag struct {
 
 // Table has a row for each tag.
 func (c *CopiedTags) Table() table.Table {
-	t := table.New("tag", "users")
+	t := table.Headed("tag", "users")
 	for _, tag := range c.Tags {
 		t.Add(table.Text(tag.Name), table.Count(tag.Users))
 	}

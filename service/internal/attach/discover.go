@@ -25,13 +25,16 @@ type Discovery struct {
 	Proposals []Proposal `json:"proposals"`
 	// Scanned counts the source's keys, without Rollcall's own.
 	Scanned int64    `json:"scanned"`
-	Notes   []string `json:"notes"`
+	Notes   []string `json:"notes" said:""`
 
 	said message.Said
 }
 
 // NoteMessages is Notes as values, for a page or a command to word.
 func (d *Discovery) NoteMessages() []message.Message { return d.said.RecallAll(d.Notes) }
+
+// MessageOf implements message.Recaller.
+func (d *Discovery) MessageOf(text string) message.Message { return d.said.Recall(text) }
 
 func (d *Discovery) note(notes ...message.Message) {
 	for _, note := range notes {
@@ -47,7 +50,7 @@ type Proposal struct {
 	// ArchiveBytesPerDay is about what each archived day of an event takes in the store.
 	ArchiveBytesPerDay int64 `json:"archive_bytes_per_day,omitempty"`
 	// Question is set, with its Choices, when the keys do not say how to read them.
-	Question string   `json:"question,omitempty"`
+	Question string   `json:"question,omitempty" said:""`
 	Choices  []Choice `json:"choices,omitempty"`
 	// Attached says that the keys are attached, under Name.
 	Attached bool `json:"attached"`
@@ -63,10 +66,10 @@ type Glimpse struct {
 // Choice is one way to read a family of keys.
 type Choice struct {
 	Attachment
-	Label string `json:"label"`
+	Label string `json:"label" said:""`
 }
 
-// MessageOf is the Question, or the Label of one of Choices, as a value.
+// MessageOf is the Question, the Label of one of Choices, a note, or what Newest is of, as a value.
 func (p Proposal) MessageOf(text string) message.Message { return p.said.Recall(text) }
 
 // Clear reports whether Accept would attach it.
@@ -147,15 +150,15 @@ func propose(c *source.Candidate, attached store.Attachments, names *Namer, toda
 	}
 	form, _ := source.Parse(p.Pattern) // it has been read before
 	if p.Kind = analysis.Kind(form.Kind()); (form.Segmented() || form.Sharded()) == c.Form.Segmented() && p.Pattern != c.Swapped && !form.Running() {
-		p.Newest = glimpse(c)
+		p.Newest = p.glimpse(c)
 	}
 	if p.Archive && !p.Attached {
 		why := message.New("These keys expire, and their days with them.")
 		if form.PerUser() {
 			why = message.New("Keys with a bit per day can be read only through an archive.")
 		}
-		p.note(message.New("%s Archiving takes about %s of the store's memory a day, or %s a year.",
-			why, humanize.Bytes(uint64(c.DailyBytes)), humanize.Bytes(uint64(365*c.DailyBytes))))
+		p.note(message.Paragraph(why, message.New("Archiving takes about %s of the store's memory a day, or %s a year.",
+			humanize.Bytes(uint64(c.DailyBytes)), humanize.Bytes(uint64(365*c.DailyBytes)))))
 	}
 	return p
 }
@@ -168,47 +171,47 @@ func coversCandidate(a store.Attachment, c *source.Candidate) bool {
 		(a.Pattern != source.Spell(c.Example) || c.Found == 1)
 }
 
-func glimpse(c *source.Candidate) *Glimpse {
+func (p *Proposal) glimpse(c *source.Candidate) *Glimpse {
 	if c.Newest == nil {
 		return nil
 	}
 	g := &Glimpse{Of: source.Spell(c.Newest.Text), Count: c.Newest.Count}
 	if c.Form.Kind() == store.Event {
-		when := c.Newest.Day.String()
+		when := c.Newest.Day.Words()
 		if c.Form.Hourly() {
-			when += fmt.Sprintf(" %02d:00", c.Newest.Clock)
+			when = message.Sense("date and time", "%s %s", when, fmt.Sprintf("%02d:00", c.Newest.Clock))
 		}
 		if g.Of != "" {
-			when = g.Of + ", " + when
+			when = message.Sense("name and day", "%s, %s", g.Of, when)
 		}
-		g.Of = when
+		g.Of = p.said.Add(when)
 	}
 	return g
 }
 
 // Table has a row for each proposal.
 func (d *Discovery) Table() table.Table {
-	t := table.New("name", "kind", "pattern", "keys", "bytes", "first", "last", "newest", "status")
+	t := table.Headed("name", "kind", "pattern", "keys", "bytes", "first", "last", "newest", "status")
 	for _, p := range d.Proposals {
 		first, last := analysis.DayCell(p.First), analysis.DayCell(p.Last)
 		var newest *int64
 		if p.Newest != nil {
 			newest = &p.Newest.Count
 		}
-		t.Add(table.Text(p.Name), table.Text(string(p.Kind)), table.Text(p.Pattern), table.Count(p.Keys), table.Bytes(p.Bytes),
-			first, last, table.Maybe(table.Count, newest), table.Text(p.status()))
+		t.Add(table.Text(p.Name), table.Words(p.Kind.Words()), table.Text(p.Pattern), table.Count(p.Keys), table.Bytes(p.Bytes),
+			first, last, table.Maybe(table.Count, newest), table.Words(p.status()))
 	}
 	return t
 }
 
-func (p Proposal) status() string {
+func (p Proposal) status() message.Message {
 	switch {
 	case p.Attached && p.Archive:
-		return "archived"
+		return message.Sense("proposal", "archived")
 	case p.Attached:
-		return "attached"
+		return message.Sense("proposal", "attached")
 	case p.Question != "":
-		return "question"
+		return message.Sense("proposal", "question")
 	}
-	return "proposed"
+	return message.Sense("proposal", "proposed")
 }

@@ -36,7 +36,7 @@ func choicesOf(c *source.Candidate, today period.Day) (question message.Message,
 		question, choices = segmentChoices(c)
 	case c.Swapped != "":
 		question = message.New("Does the day or the month come first?")
-		choices = []choice{{whole.Attachment, message.New("The day")}, {Attachment{Pattern: c.Swapped}, message.New("The month")}}
+		choices = []choice{{whole.Attachment, message.Sense("comes first", "The day")}, {Attachment{Pattern: c.Swapped}, message.Sense("comes first", "The month")}}
 	case c.Form.Kind() == store.Tag && c.Form.Family() && !c.Overlapping:
 		question = message.New("Can a user be in more than one of these keys?")
 		choices = []choice{

@@ -52,7 +52,7 @@ func (a Attachment) checkMapping(stored *store.Attachment, form source.Pattern) 
 	case firstDay == "" && form.Running():
 		return fault.Invalid("first_day", "a key per user has a bit per day, so it needs %s, or a month or a year as in sign:<user>:<yyyyMM>", message.Flag("first-day"))
 	case firstDay != "":
-		day, err := period.ParseDay(firstDay)
+		day, err := period.ParseDay(period.Shorten(firstDay))
 		if err != nil {
 			return fault.InField("first_day", err)
 		}
@@ -79,20 +79,25 @@ func (a Attachment) MappingFlags() []string { return message.Strings(a.mapping()
 func (a Attachment) mapping() (settings []message.Message) {
 	number := func(flag message.Flag, value int64) {
 		if value != 0 {
-			settings = append(settings, message.New("%s %d", flag, value))
+			settings = append(settings, setting(flag, value))
 		}
 	}
 	number("segment-size", a.SegmentSize)
 	number("first-segment", a.FirstSegment)
 	number("shards", a.Shards)
 	number("id-base", a.IDBase)
-	if day, err := period.ParseDay(input.Normalize(a.FirstDay)); err == nil {
-		settings = append(settings, message.New("%s %s", message.Flag("first-day"), day))
+	if day, err := period.ParseDay(period.Shorten(input.Normalize(a.FirstDay))); err == nil {
+		settings = append(settings, setting("first-day", day.String()))
 	}
 	if a.PerUser() {
-		settings = append(settings, message.New("%s %d", message.Flag("first-day-bit"), a.FirstDayBit))
+		settings = append(settings, setting("first-day-bit", a.FirstDayBit))
 	}
 	return settings
+}
+
+// setting is a flag with its value, as that is typed.
+func setting(flag message.Flag, value any) message.Message {
+	return message.Sense("flag and value", "%s %v", flag, value)
 }
 
 // describeMapping words the keys and their mapping.

@@ -21,8 +21,7 @@ func warningsOf(a store.Attachment, finds source.Finds) (notes []message.Message
 	switch {
 	case form.PerUser():
 		if len(finds.FirstBits) == 1 && finds.FirstBits[0] != a.FirstDayBit {
-			otherwise(message.New("some key has a bit outside its days"),
-				message.New("%s %d", message.Flag("first-day-bit"), finds.FirstBits[0]))
+			otherwise(message.New("some key has a bit outside its days"), setting("first-day-bit", finds.FirstBits[0]))
 		}
 		if finds.Ahead {
 			notes = append(notes, message.New("Some key has a bit for a day that has not come yet, so %s may be too late.", message.Flag("first-day")))
@@ -33,7 +32,7 @@ func warningsOf(a store.Attachment, finds source.Finds) (notes []message.Message
 			otherwise(message.New("the keys are all about as long, and fill no round size"),
 				message.New("<shard> in place of <segment>, with %s %d", message.Flag("shards"), len(finds.SegmentLengths)))
 		case !slices.Contains(sizes, a.SegmentSize):
-			otherwise(message.New("that is what the keys fit"), message.New("%s %d", message.Flag("segment-size"), sizes[0]))
+			otherwise(message.New("that is what the keys fit"), setting("segment-size", sizes[0]))
 		}
 	case form.Sharded() && int64(len(finds.SegmentLengths)) < a.Shards:
 		notes = append(notes, message.New("Only %d of the %d shards have a key, so check %s.", len(finds.SegmentLengths), a.Shards, message.Flag("shards")))

@@ -28,19 +28,26 @@ type CalculatorResult struct {
 	Lost      int64   `json:"lost"`
 	LostShare float64 `json:"lost_share"`
 	analysis.Outcome
+
+	said message.Said
+}
+
+// MessageOf is a note, or the Name or Remark of one of Layouts, as a value.
+func (r *CalculatorResult) MessageOf(text string) message.Message {
+	return recall(r.said, r.Outcome, text)
 }
 
 // Layout is one way to store a set of users for each day.
 type Layout struct {
 	// Kind is set, bitmap, segments, hyperloglog or rollcall.
 	Kind string `json:"kind"`
-	Name string `json:"name"`
+	Name string `json:"name" said:""`
 	// DayBytes and Bytes are nil where the ids do not fit.
 	DayBytes *int64 `json:"day_bytes"`
 	Bytes    *int64 `json:"bytes"`
 	// Error is the standard error of its counts.
 	Error  float64 `json:"error"`
-	Remark string  `json:"remark"`
+	Remark string  `json:"remark" said:""`
 }
 
 const (
@@ -77,8 +84,10 @@ func (s *Service) Calculator(ctx context.Context, request analysis.CalculatorReq
 		return nil, err
 	}
 	lost := math.Round(max(0, users-occupied(users, slots)))
+	var said message.Said
+	ways := layouts(users, ids, days, &said)
 	return &CalculatorResult{
-		Users: int64(users), Range: ids, Days: int64(days), Layouts: layouts(users, ids, days),
+		Users: int64(users), Range: ids, Days: int64(days), Layouts: ways, said: said,
 		HashRange: int64(slots), Lost: int64(lost), LostShare: lost / users,
 		Outcome: q.Outcome(analysis.Complete, []message.Message{
 			message.New("These are estimates, for ids spread evenly over their range. Ids in runs cost less in segments and in Rollcall."),
@@ -115,19 +124,19 @@ func occupied(users, slots float64) float64 {
 	return -slots * math.Expm1(users*math.Log1p(-1/slots))
 }
 
-func layouts(users, ids, days float64) []Layout {
+func layouts(users, ids, days float64, said *message.Said) []Layout {
 	layout := func(kind string, name message.Message, day, once float64, remark message.Message) Layout {
-		return Layout{Kind: kind, Name: name.String(), DayBytes: new(int64(day)), Bytes: new(int64(day*days + once)), Remark: remark.String()}
+		return Layout{Kind: kind, Name: said.Add(name), DayBytes: new(int64(day)), Bytes: new(int64(day*days + once)), Remark: said.Add(remark)}
 	}
 	plain := layout("bitmap", message.New("Plain bitmap"), keyBytes+ids/8*users/(users+1), 0,
 		message.New("A bit for every id up to the highest, used or not."))
 	packed := packedDay(users, ids)
-	rollcall := layout("rollcall", message.New("Rollcall"), packed, packed,
+	rollcall := layout("rollcall", message.Text("Rollcall"), packed, packed,
 		message.New("Each segment in its smallest encoding, and one list of all users."))
 	if ids > maxOffsets {
-		plain.DayBytes, plain.Bytes, plain.Remark = nil, nil, message.New("Not possible: SETBIT takes offsets below 2^32.").String()
+		plain.DayBytes, plain.Bytes, plain.Remark = nil, nil, said.Add(message.New("Not possible: SETBIT takes offsets below 2^32."))
 		packed = packedDay(users, users)
-		rollcall = layout("rollcall", message.New("Rollcall"), packed, packed+users*dictionaryBytes,
+		rollcall = layout("rollcall", message.Text("Rollcall"), packed, packed+users*dictionaryBytes,
 			message.New("With the id dictionary, 100 bytes once for each user, if the same users come each day."))
 	}
 	segments, width := spread(users, ids)
@@ -137,7 +146,7 @@ func layouts(users, ids, days float64) []Layout {
 	if users <= maxSparseHyperLogLog {
 		estimatorBytes = keyBytes + 2.5*users
 	}
-	estimator := layout("hyperloglog", message.New("HyperLogLog"), estimatorBytes, 0,
+	estimator := layout("hyperloglog", message.Text("HyperLogLog"), estimatorBytes, 0,
 		message.New("Counts are off by about 0.81%%, and it cannot say who, or who came back."))
 	estimator.Error = hyperLogLogError
 	return []Layout{
@@ -171,9 +180,9 @@ func packedDay(users, ids float64) float64 {
 
 // Table implements Result.
 func (r *CalculatorResult) Table() table.Table {
-	t := table.New("layout", "bytes a day", "bytes", "remark")
+	t := table.Headed("layout", "bytes a day", "bytes", "remark")
 	for _, l := range r.Layouts {
-		t.Add(table.Text(l.Name), table.Maybe(table.Bytes, l.DayBytes), table.Maybe(table.Bytes, l.Bytes), table.Text(l.Remark))
+		t.Add(table.Words(r.MessageOf(l.Name)), table.Maybe(table.Bytes, l.DayBytes), table.Maybe(table.Bytes, l.Bytes), table.Words(r.MessageOf(l.Remark)))
 	}
 	return t
 }

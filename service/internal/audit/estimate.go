@@ -99,10 +99,11 @@ func (s *Service) namedGroups(ctx context.Context, records []*store.Record) (map
 	groups := make(map[string]*KeyGroup, len(records))
 	for _, record := range records {
 		plain, sets := estimate(record, extents[record.Name], extents[store.All][store.TagPart].members)
-		groups[record.Name] = &KeyGroup{
+		g := &KeyGroup{
 			Pattern: s.Store.Pattern(record.Name, record.Kind), Name: record.Name, Kind: analysis.Kind(record.Kind),
-			Lifetime: lifetimeOf(record).String(), PlainBytes: &plain, SetBytes: &sets,
+			PlainBytes: &plain, SetBytes: &sets,
 		}
+		g.Lifetime, groups[record.Name] = g.said.Add(lifetimeOf(record)), g
 	}
 	return groups, err
 }

@@ -29,8 +29,17 @@ type MemoryResult struct {
 	said message.Said
 }
 
-// MessageOf is the Message of one of Findings, or a sentence of its Remedy, as a value.
-func (r *MemoryResult) MessageOf(text string) message.Message { return r.said.Recall(text) }
+// MessageOf is a note, the Message of one of Findings, a sentence of its Remedy, or the words that stand in for a
+// pattern under WithoutIDs, as a value.
+func (r *MemoryResult) MessageOf(text string) message.Message { return recall(r.said, r.Outcome, text) }
+
+// recall finds a sentence among a result's own, or else among the notes of its outcome.
+func recall(said message.Said, outcome analysis.Outcome, text string) message.Message {
+	if m := said.Recall(text); !m.IsText() {
+		return m
+	}
+	return outcome.MessageOf(text)
+}
 
 // ServerUse is one master. A figure that it withholds is nil or empty.
 type ServerUse struct {
@@ -49,13 +58,13 @@ type ServerUse struct {
 
 // KeyGroup is a family of keys: an application's, those of one name, or one part of Rollcall's bookkeeping.
 type KeyGroup struct {
-	Pattern string `json:"pattern"`
+	Pattern string `json:"pattern" said:""`
 	// Server is store or source, and Own says that the keys are Rollcall's.
 	Server string `json:"server"`
 	Own    bool   `json:"own"`
 	// Name and Kind are those of the catalog. For bookkeeping Kind is empty, and
 	// Name is words such as "id dictionary". An application's keys have neither.
-	Name  string        `json:"name"`
+	Name  string        `json:"name" said:""`
 	Kind  analysis.Kind `json:"kind,omitempty"`
 	Keys  int64         `json:"keys"`
 	Bytes int64         `json:"bytes"`
@@ -66,7 +75,7 @@ type KeyGroup struct {
 	NextExpiry *time.Time `json:"next_expiry"`
 	LastExpiry *time.Time `json:"last_expiry"`
 	// Lifetime says in words how long Rollcall keeps its keys, and why.
-	Lifetime string `json:"lifetime"`
+	Lifetime string `json:"lifetime" said:""`
 	// PlainBytes and SetBytes estimate the users of a name as plain bitmaps and as Redis sets.
 	PlainBytes *int64 `json:"plain_bytes"`
 	SetBytes   *int64 `json:"set_bytes"`
@@ -74,17 +83,22 @@ type KeyGroup struct {
 	largest []keyscan.Key
 	// public is shown in place of Pattern under WithoutIDs, since a pattern can hold a user id.
 	public string
+	// said is the group's own, since an event may be named like a part of the bookkeeping.
+	said message.Said
 }
+
+// MessageOf is the Lifetime, or the Name of a part of the bookkeeping, as a value.
+func (g *KeyGroup) MessageOf(text string) message.Message { return g.said.Recall(text) }
 
 // Finding is something about the keys or a server that deserves attention. No two have the same key.
 type Finding struct {
 	Kind   string `json:"kind"`
 	Server string `json:"server"`
 	// Key is the key at fault, or the largest of them. It and Pattern are empty for a server.
-	Pattern string `json:"pattern"`
-	Key     string `json:"key"`
+	Pattern string `json:"pattern" said:""`
+	Key     string `json:"key" said:""`
 	// Message says what is wrong, what to do, and what Command does.
-	Message string `json:"message"`
+	Message string `json:"message" said:""`
 	// Bytes is the memory at stake.
 	Bytes int64 `json:"bytes"`
 	// Command is typed into redis-cli, and is for this key or server alone. It selects its database itself, and
@@ -96,10 +110,13 @@ type Finding struct {
 	public string
 }
 
+// KindWords is Kind for a reader. In English it is the code.
+func (f Finding) KindWords() message.Message { return keyscan.Kind(f.Kind).Words() }
+
 // Remedy is what to do about a finding, as commands for a shell. None has a password in it.
 type Remedy struct {
 	// Summary is the finding's message, without what the steps say.
-	Summary string `json:"summary"`
+	Summary string `json:"summary" said:""`
 	// Steps lose nobody: they copy the key's whole family into Rollcall, check the copy, and only then free the memory.
 	// There are none for a server, or for a key that is no bitmap.
 	Steps []RemedyStep `json:"steps"`
@@ -110,12 +127,12 @@ type Remedy struct {
 	Dropped int64   `json:"dropped"`
 	Drops   []int64 `json:"drops"`
 	// Notes says how to give the commands the passwords that they need.
-	Notes []string `json:"notes"`
+	Notes []string `json:"notes" said:""`
 }
 
 // RemedyStep is a command for a shell, and what it does.
 type RemedyStep struct {
-	Text    string `json:"text"`
+	Text    string `json:"text" said:""`
 	Command string `json:"command"`
 }
 
@@ -148,10 +165,10 @@ func (r *MemoryResult) SameSteps(at int) string {
 
 // Table implements Result.
 func (r *MemoryResult) Table() table.Table {
-	t := table.New("pattern", "name", "kind", "server", "keys", "bytes", "growth a day", "expiring keys", "next expiry", "as plain bitmaps", "as sets")
+	t := table.Headed("pattern", "name", "kind", "server", "keys", "bytes", "growth a day", "expiring keys", "next expiry", "as plain bitmaps", "as sets")
 	for _, g := range r.Groups {
-		t.Add(table.Text(g.Pattern), table.Text(g.Name), table.Text(string(g.Kind)), table.Text(g.Server), table.Count(g.Keys), table.Bytes(g.Bytes),
-			table.Maybe(table.Bytes, g.Growth), table.Count(g.Expiring), table.Maybe(dateCell, g.NextExpiry),
+		t.Add(table.Words(r.MessageOf(g.Pattern)), table.Words(g.MessageOf(g.Name)), table.Words(g.Kind.Words()), roleCell(g.Server),
+			table.Count(g.Keys), table.Bytes(g.Bytes), table.Maybe(table.Bytes, g.Growth), table.Count(g.Expiring), table.Maybe(dateCell, g.NextExpiry),
 			table.Maybe(table.Bytes, g.PlainBytes), table.Maybe(table.Bytes, g.SetBytes))
 	}
 	return t
@@ -159,16 +176,18 @@ func (r *MemoryResult) Table() table.Table {
 
 // ServerTable is the servers as rows.
 func (r *MemoryResult) ServerTable() table.Table {
-	t := table.New("server", "address", "used", "limit", "policy", "evictions", "growth a day", "full on")
+	t := table.Headed("server", "address", "used", "limit", "policy", "evictions", "growth a day", "full on")
 	for _, s := range r.Servers {
 		limit := table.Maybe(table.Bytes, s.Limit)
 		if s.Limit != nil && *s.Limit == 0 {
-			limit = table.Text("none")
+			limit = table.Words(message.Sense("memory limit", "none"))
 		}
-		t.Add(table.Text(s.Role), table.Text(s.Address), table.Maybe(table.Bytes, s.Used), limit, table.Text(s.Policy),
+		t.Add(roleCell(s.Role), table.Text(s.Address), table.Maybe(table.Bytes, s.Used), limit, table.Text(s.Policy),
 			table.Maybe(table.Count, s.Evictions), table.Maybe(table.Bytes, s.Growth), table.Maybe(dateCell, s.Full))
 	}
 	return t
 }
+
+func roleCell(role string) table.Cell { return table.Words(keyscan.Role(role).Words()) }
 
 func dateCell(at time.Time) table.Cell { return table.Text(at.Format(time.DateOnly)) }

@@ -94,7 +94,7 @@ func (s *Service) addGroups(ctx context.Context, result *MemoryResult, report *k
 		if known := named[f.Name]; f.Purpose == keyspace.Sets && known != nil {
 			g = *known
 		} else if f.Own() {
-			g = KeyGroup{Name: f.Purpose.Name.String(), Lifetime: f.Purpose.Lifetime.String()}
+			g.Name, g.Lifetime = g.said.Add(f.Purpose.Name), g.said.Add(f.Purpose.Lifetime)
 		}
 		g.Pattern, g.Server, g.Own, g.largest, g.public = f.Pattern, string(f.Role), f.Own(), f.Largest, public(f)
 		g.Keys, g.Bytes, g.Expiring, g.Growth = f.Keys, f.Bytes, f.Expiring, report.FamilyGrowth(f, history)

@@ -17,7 +17,7 @@ import (
 // An offset is a user's id, and so is any part of an application's key: cart:ann@example.com may be a family
 // of one. Under WithoutIDs an audit therefore has no offsets, and no pattern that an admin has not attached.
 
-const unattached = "(not attached)"
+var unattached = message.New("(not attached)")
 
 var publicSummaries = map[keyscan.Kind]message.Message{
 	keyscan.Sparse:    message.New("Under 0.1%% of the bits are set in some large keys."),
@@ -51,7 +51,7 @@ func publicPatterns(attached store.Attachments) func(*keyscan.Family) string {
 				return form.String()
 			}
 		}
-		return unattached
+		return unattached.String()
 	}
 }
 
@@ -67,7 +67,7 @@ func (r *MemoryResult) visibleUnder(ctx context.Context) *MemoryResult {
 	if r.State != analysis.Complete {
 		notes = append(notes, message.New("Some keys could not be measured; an editor sees why."))
 	}
-	seen.Outcome, seen.said = analysis.WithNotes(r.Outcome, notes), slices.AppendSeq(slices.Clone(r.said), maps.Values(publicSummaries))
+	seen.Outcome, seen.said = analysis.WithNotes(r.Outcome, notes), slices.AppendSeq(append(slices.Clone(r.said), unattached), maps.Values(publicSummaries))
 	return &seen
 }
 

@@ -137,14 +137,17 @@ func (a *adviser) nameFor(form source.Pattern) string {
 	return a.named[form.String()]
 }
 
+// describeName words a copy, which is never a dimension.
 func describeName(name string, form source.Pattern) message.Message {
-	switch {
-	case !form.Family():
-		return message.New("the %s %s", form.Kind(), query.Quote(name))
-	case form.Kind() == store.Event:
+	switch event := form.Kind() == store.Event; {
+	case event && form.Family():
 		return message.New("the events %s:<name>", name)
-	default: // no dimension is a family
+	case event:
+		return message.New("the event %s", query.Quote(name))
+	case form.Family():
 		return message.New("the tags %s:<name>", name)
+	default:
+		return message.New("the tag %s", query.Quote(name))
 	}
 }
 

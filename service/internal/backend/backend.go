@@ -11,6 +11,7 @@ import (
 	"rollcall/service/internal/engine"
 	"rollcall/service/internal/source"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -38,7 +39,7 @@ type Options struct {
 	SourceRate int64
 	CacheSize  int64
 	// Diagnose, which may be nil, explains a connection to the store that has broken.
-	Diagnose func() string
+	Diagnose func() message.Message
 	Store    store.Options
 }
 

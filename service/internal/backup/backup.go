@@ -13,6 +13,7 @@ import (
 	"io"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // Format is the version of the file's own layout.
@@ -97,7 +98,7 @@ func Open(file io.ReaderAt, size int64, storeFormat int) (*Reader, error) {
 func (r *Reader) Read() (Item, error) {
 	var item Item
 	if err := r.decoder.Decode(&item); err != nil {
-		return item, fmt.Errorf("the backup cannot be read: %w", err)
+		return item, message.Errorf("the backup cannot be read: %w", err)
 	}
 	if item.Key == "" {
 		return item, io.EOF

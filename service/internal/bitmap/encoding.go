@@ -2,11 +2,12 @@ package bitmap
 
 import (
 	"encoding/binary"
-	"errors"
 	"math/bits"
 	"unsafe"
 
 	"github.com/RoaringBitmap/roaring/v2"
+
+	"rollcall/service/message"
 )
 
 // A stored segment is a string whose bytes tell its encoding:
@@ -21,7 +22,7 @@ import (
 // MaxList is the most members that a stored list has.
 const MaxList = 4000
 
-var errDamaged = errors.New("the bytes are not a segment")
+var errDamaged = message.Errorf("the bytes are not a segment")
 
 // Live encodes the set so that a script can add as many members as there is room for.
 // A plain bitmap is allocated whole, since one that grows bit by bit takes nearly twice the memory in Redis.

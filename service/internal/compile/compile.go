@@ -202,3 +202,11 @@ func (f Frame) String() string {
 	}
 	return f.days.String()
 }
+
+// Words is the frame within a sentence.
+func (f Frame) Words() message.Message {
+	if f.hourly {
+		return f.hour().Words()
+	}
+	return f.days.Words()
+}

@@ -99,7 +99,7 @@ func (c *Compiler) Notes() []message.Message {
 		when := spell(days)
 		switch t.why {
 		case unimported:
-			when = message.New("%s", t.through)
+			when = t.through.Words()
 		case unfinished, toCome:
 			when = message.Message{}
 		}
@@ -116,7 +116,7 @@ func (c *Compiler) Notes() []message.Message {
 		}
 		what := some(slices.Sorted(slices.Values(subjects[s])))
 		if s.dated && s.why != unimported {
-			what = message.New("%s for %s", what, spelt[s])
+			what = message.Sense("names and their days", "%s for %s", what, spelt[s])
 		}
 		notes = append(notes, s.why.sentence(what, spelt[s]))
 	}
@@ -175,8 +175,8 @@ func spell(ranges []period.Range) message.Message {
 	}
 	texts := make([]message.Message, len(joined))
 	for i, r := range joined {
-		if texts[i] = message.New("%s", r.From); r.To > r.From {
-			texts[i] = message.New("%s to %s", r.From, r.To)
+		if texts[i] = r.From.Words(); r.To > r.From {
+			texts[i] = message.Sense("first and last day", "%s to %s", r.From, r.To)
 		}
 	}
 	return some(texts)
@@ -185,7 +185,7 @@ func spell(ranges []period.Range) message.Message {
 // some lists a few items as a sentence does.
 func some[Item string | message.Message](items []Item) message.Message {
 	if len(items) > listed+1 {
-		return message.New("%s and %d more", message.Join("%s, %s", items[:listed]), len(items)-listed)
+		return message.Sense("names or days", "%s and %d more", message.List(items[:listed]), len(items)-listed)
 	}
 	return message.And(items)
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"rollcall/service/internal/engine"
-	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 )
@@ -92,7 +91,7 @@ func (c *Compiler) tally(q *Query, e query.Tally, frame Frame) Set {
 	// Kept history grows by itself, so a test that it cannot meet yet is no mistake.
 	if c.err == nil && frame.sight == everyDay && !reachable(e.Test, t.Units) {
 		return c.fail(q.blame.errorf("nobody can meet %s in %s, which has %s; widen the period, as in %s",
-			q.Expr, frame, message.Count(t.Units, string(e.Unit)), widened(x.Expr, e)))
+			q.Expr, frame, e.Unit.Count(t.Units), widened(x.Expr, e)))
 	}
 	return c.test(e.Test, t.AtLeast)
 }

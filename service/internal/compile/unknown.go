@@ -29,9 +29,9 @@ func (c *Compiler) unknownName(ctx context.Context, at blame, name string, kinds
 			known = append(known, candidate)
 		}
 	}
-	what := "event, tag or audience"
-	if len(kinds) == 1 {
-		what = string(kinds[0])
+	what := message.New("event, tag or audience")
+	if slices.Contains(kinds, store.Dimension) {
+		what = message.Sense("kind", "dimension")
 	}
 	if len(known) == 0 {
 		return at.errorf("there is no %s named %s; the store has none yet, so import or record some", what, query.Quote(name))

@@ -20,7 +20,7 @@ const (
 // topologyInterval is how soon a Cluster's new master is found when the old one hangs, and so sends no redirection.
 const topologyInterval = 3 * time.Second
 
-var errOption = badURL("has an unknown option after its ?, or an option with a wrong value")
+var errOption = badURL("the Redis URL has an unknown option after its ?, or an option with a wrong value")
 
 func (t *target) client() (redis.UniversalClient, error) {
 	switch t.topology {

@@ -14,6 +14,7 @@ import (
 	"github.com/redis/go-redis/v9/logging"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // openTimeout bounds the wait for an address that neither answers nor refuses.
@@ -29,7 +30,7 @@ type Conn struct {
 
 	addr     string // for messages, so without credentials
 	lockTTL  time.Duration
-	diagnose func() string // see OpenStore
+	diagnose func() message.Message // see OpenStore
 }
 
 // Open connects to the Redis that url names and checks that it answers:
@@ -51,7 +52,7 @@ func Open(ctx context.Context, url string) (*Conn, error) {
 	return target.open(ctx, nil)
 }
 
-func (t *target) open(ctx context.Context, diagnose func() string) (*Conn, error) {
+func (t *target) open(ctx context.Context, diagnose func() message.Message) (*Conn, error) {
 	silenceLibrary()
 	client, err := t.client()
 	if err != nil {

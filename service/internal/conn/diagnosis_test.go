@@ -3,6 +3,8 @@ package conn
 import (
 	"strings"
 	"testing"
+
+	"rollcall/service/message"
 )
 
 // errorReply is an error as Redis sends it.
@@ -13,7 +15,7 @@ func (e errorReply) Error() string { return string(e) }
 func (errorReply) RedisError() {}
 
 func TestAServerThatIsLoadingAfterItDiedSaysWhyItDied(t *testing.T) {
-	c := &Conn{addr: "here", diagnose: func() string { return "the disk is full" }}
+	c := &Conn{addr: "here", diagnose: func() message.Message { return message.Text("the disk is full") }}
 	for reply, want := range map[errorReply]bool{"LOADING Redis is loading the dataset in memory": true, "NOAUTH Authentication required.": false} {
 		if err := c.Explain(reply); strings.Contains(err.Error(), "because the disk is full") != want {
 			t.Errorf("%s is explained as %q", reply, err)

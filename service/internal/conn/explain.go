@@ -15,25 +15,25 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
-// refusals words the errors that Redis sends, by their first word. Each
-// continues "Redis at ADDR".
+// refusals words the errors that Redis sends, by their first word. The slot is for its address.
 var refusals = map[string]string{
-	"READONLY":    "is a read-only replica: give the master's address",
-	"NOAUTH":      "needs a password: put it in the URL, as in redis://:PASSWORD@host",
-	"WRONGPASS":   "refused the user name or password",
-	"NOPERM":      "does not let this user do that: widen the user's ACL",
-	"LOADING":     "is still loading its data: try again shortly",
-	"BUSY":        "is busy with a long script: try again shortly",
-	"CLUSTERDOWN": "is a Cluster that is down: check its nodes",
-	"TRYAGAIN":    "is moving keys between nodes: try again shortly",
-	"ASK":         "is moving keys between nodes: try again shortly",
-	"MASTERDOWN":  "is a replica that has lost its master",
-	"NOREPLICAS":  "has too few replicas to accept writes",
-	"MISCONF":     "cannot write to its disk, so it refuses writes: check its log",
-	"MOVED":       "sent the command to another Cluster node: check that the URL starts with redis+cluster://",
-	"WRONGTYPE":   "holds a key of another type than expected",
+	"READONLY":    message.Phrase("Redis at %s is a read-only replica: give the master's address"),
+	"NOAUTH":      message.Phrase("Redis at %s needs a password: put it in the URL, as in redis://:PASSWORD@host"),
+	"WRONGPASS":   message.Phrase("Redis at %s refused the user name or password"),
+	"NOPERM":      message.Phrase("Redis at %s does not let this user do that: widen the user's ACL"),
+	"LOADING":     message.Phrase("Redis at %s is still loading its data: try again shortly"),
+	"BUSY":        message.Phrase("Redis at %s is busy with a long script: try again shortly"),
+	"CLUSTERDOWN": message.Phrase("Redis at %s is a Cluster that is down: check its nodes"),
+	"TRYAGAIN":    message.Phrase("Redis at %s is moving keys between nodes: try again shortly"),
+	"ASK":         message.Phrase("Redis at %s is moving keys between nodes: try again shortly"),
+	"MASTERDOWN":  message.Phrase("Redis at %s is a replica that has lost its master"),
+	"NOREPLICAS":  message.Phrase("Redis at %s has too few replicas to accept writes"),
+	"MISCONF":     message.Phrase("Redis at %s cannot write to its disk, so it refuses writes: check its log"),
+	"MOVED":       message.Phrase("Redis at %s sent the command to another Cluster node: check that the URL starts with redis+cluster://"),
+	"WRONGTYPE":   message.Phrase("Redis at %s holds a key of another type than expected"),
 }
 
 const clusterACL = "+cluster|slots +cluster|shards +cluster|nodes"
@@ -59,10 +59,10 @@ func (c *Conn) Explain(err error) error {
 }
 
 // withDiagnosis adds to a symptom what lies behind it, if that is known.
-func (c *Conn) withDiagnosis(symptom string) string {
+func (c *Conn) withDiagnosis(symptom message.Message) message.Message {
 	if c.diagnose != nil {
-		if found := c.diagnose(); found != "" {
-			return symptom + ", because " + found
+		if found := c.diagnose(); !found.IsZero() {
+			return message.New("%s, because %s", symptom, found)
 		}
 	}
 	return symptom
@@ -105,11 +105,12 @@ func (c *Conn) explainReply(reply redis.Error) error {
 	if refusal, known := refusals[code]; known {
 		// The script and the line at which Redis refused say nothing about the cause.
 		text, _, _ = strings.Cut(text, " script: ")
+		said := message.Text(text)
 		// A call that meets the replacement of a server that has just died is told why it died.
 		if code == "LOADING" {
-			text = c.withDiagnosis(text)
+			said = c.withDiagnosis(said)
 		}
-		return fault.New(fault.Unavailable, "Redis at %s %s (%s)", c.addr, refusal, text)
+		return fault.New(fault.Unavailable, "%s", message.Sense("refusal and reply", "%s (%s)", message.Listed(refusal, c.addr), said))
 	}
 	return fault.New(fault.Unavailable, "Redis at %s answered: %s", c.addr, text)
 }
@@ -125,29 +126,29 @@ func (c *Conn) failedAddr(err error) string {
 }
 
 // reason is the part of a network error that means something to a person.
-func reason(err error) string {
+func reason(err error) message.Message {
 	if call, ok := errors.AsType[*os.SyscallError](err); ok {
-		return call.Err.Error()
+		return message.Of(call.Err)
 	}
 	if file, ok := errors.AsType[*fs.PathError](err); ok {
-		return file.Err.Error()
+		return message.Of(file.Err)
 	}
 	if _, ok := errors.AsType[x509.UnknownAuthorityError](err); ok {
-		return "its certificate is from an unknown authority: name that authority's file with ?tls_ca=FILE"
+		return message.New("its certificate is from an unknown authority: name that authority's file with ?tls_ca=FILE")
 	}
 	if name, ok := errors.AsType[x509.HostnameError](err); ok {
-		return "its certificate is not for " + name.Host + ": give the name that it is for with ?tls_server_name=NAME"
+		return message.New("its certificate is not for %s: give the name that it is for with ?tls_server_name=NAME", name.Host)
 	}
 	if strings.Contains(err.Error(), "tls: certificate required") {
-		return "it wants a client certificate: name one with ?tls_cert=FILE&tls_key=FILE"
+		return message.New("it wants a client certificate: name one with ?tls_cert=FILE&tls_key=FILE")
 	}
 	if timeout, ok := errors.AsType[net.Error](err); ok && timeout.Timeout() {
-		return "no answer in time"
+		return message.New("no answer in time")
 	}
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
-		return "the connection was closed"
+		return message.New("the connection was closed")
 	}
-	return strings.TrimPrefix(oneLine(err), "redis: ")
+	return message.Text(strings.TrimPrefix(oneLine(err), "redis: "))
 }
 
 func oneLine(err error) string {

@@ -1,12 +1,12 @@
 package conn
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/redis/go-redis/v9"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // replicaOptions are the options of go-redis that send reads to replicas.
@@ -14,8 +14,8 @@ var replicaOptions = []string{"read_only", "route_by_latency", "route_randomly",
 
 // OpenStore is Open for the Redis that Rollcall writes to. It ignores the options that send reads to
 // replicas, because a write builds on what it has read. diagnose, which may be nil, is asked
-// for the cause whenever a connection breaks or cannot be made, and returns "" if it knows none.
-func OpenStore(ctx context.Context, url string, diagnose func() string) (*Conn, error) {
+// for the cause whenever a connection breaks or cannot be made, and returns the zero Message if it knows none.
+func OpenStore(ctx context.Context, url string, diagnose func() message.Message) (*Conn, error) {
 	target, err := parseTarget(url)
 	if err != nil {
 		return nil, err
@@ -36,7 +36,10 @@ func (c *Conn) RefuseOld(ctx context.Context, key string) error {
 	if !redis.HasErrorPrefix(c.ExpireTime(bounded, key).Err(), "unknown command") {
 		return nil // any other failure shows in the next command
 	}
-	version := cmp.Or(infoField(c.Info(bounded, "server").Val(), "redis_version"), "6 or older")
+	version := message.Text(infoField(c.Info(bounded, "server").Val(), "redis_version"))
+	if version.IsZero() {
+		version = message.New("6 or older")
+	}
 	return fault.New(fault.Unavailable, "the store needs Redis 7.0 or later, or Valkey, and the server at %s (Redis %s) lacks its command EXPIRETIME: "+
 		"upgrade that server, or keep the store elsewhere and give this one as --source", c.addr, version)
 }

@@ -21,7 +21,7 @@ func (t *target) takeTLS() error {
 	}
 	t.url.RawQuery = options.Encode()
 	if t.tls != (tlsOptions{}) && t.url.Scheme != "rediss" {
-		return badURL("has TLS options, so it must start with rediss")
+		return badURL("the Redis URL has TLS options, so it must start with rediss")
 	}
 	return nil
 }
@@ -36,16 +36,16 @@ func (o tlsOptions) apply(config *tls.Config) error {
 	if o.ca != "" {
 		pem, err := os.ReadFile(o.ca)
 		if err != nil {
-			return badURL("has a tls_ca that cannot be read: " + reason(err))
+			return badURL("the Redis URL has a tls_ca that cannot be read: %s", reason(err))
 		}
 		if config.RootCAs = x509.NewCertPool(); !config.RootCAs.AppendCertsFromPEM(pem) {
-			return badURL("has a tls_ca that holds no certificate in PEM form")
+			return badURL("the Redis URL has a tls_ca that holds no certificate in PEM form")
 		}
 	}
 	if o.cert != "" || o.key != "" {
 		pair, err := tls.LoadX509KeyPair(o.cert, cmp.Or(o.key, o.cert))
 		if err != nil {
-			return badURL("needs a tls_cert and a tls_key that are a pair of PEM files: " + reason(err))
+			return badURL("the Redis URL needs a tls_cert and a tls_key that are a pair of PEM files: %s", reason(err))
 		}
 		config.Certificates = []tls.Certificate{pair}
 	}

@@ -35,8 +35,8 @@ type target struct {
 
 // badURL must quote no part of the URL, nor any parser's error: in a malformed
 // URL any part may be the password.
-func badURL(problem string) error {
-	return fault.New(fault.InvalidInput, "the Redis URL %s", problem)
+func badURL(format string, args ...any) error {
+	return fault.New(fault.InvalidInput, format, args...)
 }
 
 func parseTarget(raw string) (*target, error) {
@@ -44,7 +44,7 @@ func parseTarget(raw string) (*target, error) {
 	scheme = strings.ToLower(scheme)
 	topology, known := schemes[scheme]
 	if !found || !known {
-		return nil, badURL("must start with redis://, rediss://, unix://, redis+cluster:// or redis+sentinel://")
+		return nil, badURL("the Redis URL must start with redis://, rediss://, unix://, redis+cluster:// or redis+sentinel://")
 	}
 	scheme, _, _ = strings.Cut(scheme, "+")
 
@@ -55,10 +55,10 @@ func parseTarget(raw string) (*target, error) {
 	parsed, err := url.Parse(scheme + "://" + credentials + tail)
 	cutPassword := strings.Contains(tail, "@") && (scheme != "unix" || hosts != "")
 	if err != nil || cutPassword || strings.Contains(tail, "#") {
-		return nil, badURL("is malformed: in a password, write / ? # @ % and space as %2F %3F %23 %40 %25 and %20")
+		return nil, badURL("the Redis URL is malformed: in a password, write / ? # @ %% and space as %%2F %%3F %%23 %%40 %%25 and %%20")
 	}
 	if _, err := url.ParseQuery(parsed.RawQuery); err != nil {
-		return nil, badURL("has malformed options: write them as ?name=value&name=value")
+		return nil, badURL("the Redis URL has malformed options: write them as ?name=value&name=value")
 	}
 
 	t := &target{topology: topology, url: parsed}
@@ -67,7 +67,7 @@ func parseTarget(raw string) (*target, error) {
 	}
 	if scheme == "unix" {
 		if hosts != "" || parsed.Path == "" {
-			return nil, badURL("needs the socket's full path, as in unix:///run/redis.sock")
+			return nil, badURL("the Redis URL needs the socket's full path, as in unix:///run/redis.sock")
 		}
 		return t, nil
 	}
@@ -88,16 +88,16 @@ func (t *target) readHosts(list string) error {
 	for host := range strings.SplitSeq(list, ",") {
 		parsed, err := url.Parse("//" + host)
 		if err != nil || parsed.Hostname() == "" {
-			return badURL("needs a host, or a host and a port number, as in redis://localhost:6379")
+			return badURL("the Redis URL needs a host, or a host and a port number, as in redis://localhost:6379")
 		}
 		port := cmp.Or(parsed.Port(), defaultPort)
 		if n, err := strconv.ParseUint(port, 10, 16); err != nil || n == 0 {
-			return badURL("needs a port from 1 to 65535")
+			return badURL("the Redis URL needs a port from 1 to 65535")
 		}
 		t.hosts = append(t.hosts, net.JoinHostPort(parsed.Hostname(), port))
 	}
 	if t.topology == single && len(t.hosts) > 1 {
-		return badURL("may name several hosts only after redis+cluster:// or redis+sentinel://")
+		return badURL("the Redis URL may name several hosts only after redis+cluster:// or redis+sentinel://")
 	}
 	t.url.Host = t.hosts[0]
 	return nil
@@ -107,15 +107,15 @@ func (t *target) readPath() error {
 	db := strings.Trim(t.url.Path, "/")
 	if t.topology == sentinel {
 		if t.master, db, _ = strings.Cut(db, "/"); t.master == "" {
-			return badURL("needs the master's name, as in redis+sentinel://localhost:26379/mymaster")
+			return badURL("the Redis URL needs the master's name, as in redis+sentinel://localhost:26379/mymaster")
 		}
 	}
 	n, err := strconv.ParseUint(cmp.Or(db, "0"), 10, 31)
 	if err != nil {
-		return badURL("may end only in a database number, as in redis://localhost:6379/2")
+		return badURL("the Redis URL may end only in a database number, as in redis://localhost:6379/2")
 	}
 	if t.topology == cluster && n != 0 {
-		return badURL("names a database, but only database 0 of a Cluster can be used")
+		return badURL("the Redis URL names a database, but only database 0 of a Cluster can be used")
 	}
 	t.url.Path, t.url.RawPath = "/"+db, ""
 	return nil

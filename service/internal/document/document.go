@@ -12,6 +12,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 )
 
 // Home is the Redis, the prefix and the clock of a store.
@@ -26,7 +27,7 @@ type Folder[T any] struct {
 	Home
 	Key string
 	// What names the documents, in the plural, and Limit is the most there may be.
-	What  string
+	What  message.Message
 	Limit int
 }
 

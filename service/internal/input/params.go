@@ -24,16 +24,17 @@ func OneOf[Word ~string](field, text string, words ...Word) (Word, error) {
 	if slices.Contains(words, word) {
 		return word, nil
 	}
-	last := len(words) - 1
-	return "", fault.Invalid(field, "%s is %s or %s, not %.40q", message.Field(field), message.Join("%s, %s", words[:last]), words[last], text)
+	return "", fault.Invalid(field, "%s is %s, not %.40q", message.Field(field), message.Or(words), text)
 }
 
 // groupedDigits is a number as pages show it: 1,000.
 var groupedDigits = regexp.MustCompile(`^\d{1,3}(,\d{3})+$`)
 
-// WholeOf is Whole for a number of days, weeks or months, which may name that unit: 7, 7d or 7 days.
+var chineseUnits = map[period.Unit][]string{period.Daily: {"天", "日"}, period.Weekly: {"周"}, period.Monthly: {"个月"}}
+
+// WholeOf is Whole for a number of days, weeks or months, which may name that unit: 7, 7d, 7 days or 7天.
 func WholeOf(unit period.Unit, field, text string, usual, least, most int) (int, error) {
-	for _, word := range []string{unit.Plural(), string(unit), string(unit[:1])} {
+	for _, word := range append([]string{unit.Plural(), string(unit), string(unit[:1])}, chineseUnits[unit]...) {
 		if number, found := strings.CutSuffix(strings.ToLower(Normalize(text)), word); found && number != "" {
 			text = number
 			break

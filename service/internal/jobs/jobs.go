@@ -4,9 +4,10 @@ package jobs
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
 	"time"
+
+	"rollcall/service/message"
 )
 
 // interval is the longest pause between two rounds of a store's jobs.
@@ -71,7 +72,7 @@ func (r *Runner) Once(ctx context.Context) error {
 	var failures []error
 	for _, j := range r.jobs {
 		if err := j.run(ctx); err != nil {
-			failures = append(failures, fmt.Errorf("%s: %w", j.name, err))
+			failures = append(failures, message.Errorf("%s: %w", j.name, err))
 		}
 	}
 	return errors.Join(failures...)

@@ -25,6 +25,14 @@ const (
 	InSource Role = "source"
 )
 
+// Words is the Redis within a sentence.
+func (r Role) Words() message.Message {
+	if r == InSource {
+		return message.Sense("server", "source")
+	}
+	return message.Sense("server", "store")
+}
+
 // Auditor is the servers to audit.
 type Auditor struct {
 	Sets  *store.Store

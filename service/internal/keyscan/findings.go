@@ -7,6 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"rollcall/internal/dates"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/store"
 	"rollcall/service/message"
@@ -28,6 +29,19 @@ const (
 
 // Kinds is in the order that settles a tie.
 var Kinds = []Kind{Sparse, Growth, Oversized, Leftover, NoExpiry, Eviction}
+
+var kindWords = map[Kind]message.Message{
+	Sparse: message.Sense("finding", "sparse"), Growth: message.Sense("finding", "growth"), Oversized: message.Sense("finding", "oversized"),
+	Leftover: message.Sense("finding", "leftover"), NoExpiry: message.Sense("finding", "no-expiry"), Eviction: message.Sense("finding", "eviction"),
+}
+
+// Words is the kind for a reader. In English it is the code.
+func (k Kind) Words() message.Message {
+	if words, ok := kindWords[k]; ok {
+		return words
+	}
+	return message.Text(string(k))
+}
 
 const (
 	largeBytes     = 1_000_000
@@ -97,7 +111,7 @@ func (r *Report) ofKey(key Key, history History) Finding {
 	}
 	if jump, ok := history.jump(key, r.At); ok {
 		add(Growth, key.Bytes-jump.bytes,
-			message.New("It has grown to %s from %s at the audit of %s.", size(key.Bytes), jump.size(), jump.at.In(r.At.Location()).Format("2 Jan 15:04")),
+			message.New("It has grown to %s from %s at the audit of %s.", size(key.Bytes), jump.size(), dates.MinuteOfYear(jump.at.In(r.At.Location()))),
 			message.New("Find what writes it; in a bitmap, one very large offset is enough."))
 	}
 	if key.Bytes > oversizedBytes {
@@ -170,14 +184,14 @@ func (f *Family) leftover(name string) bool {
 }
 
 func (s Server) eviction() message.Message {
-	drops := message.New("The server at %s has the policy %s, so it drops keys without a word when it is full", s.Addr, s.Policy)
+	drops := message.New("The server at %s has the policy %s, so it drops keys without a word when it is full.", s.Addr, s.Policy)
 	switch {
 	case s.Evicted != nil && *s.Evicted > 0:
-		return message.New("%s. It has dropped %s so far.", drops, humanize.Comma(*s.Evicted))
+		return message.Paragraph(drops, message.New("It has dropped %s so far.", humanize.Comma(*s.Evicted)))
 	case s.Max != nil && *s.Max == 0:
-		return message.New("%s, once a maxmemory is set.", drops)
+		return message.New("The server at %s has the policy %s, so it drops keys without a word when it is full, once a maxmemory is set.", s.Addr, s.Policy)
 	}
-	return message.Sentence(drops)
+	return drops
 }
 
 func size(bytes int64) string { return table.Bytes(bytes).String() }

@@ -57,25 +57,32 @@ func (e *Examiner) Examine(ctx context.Context, f *Finding, db int) (Fix, error)
 	if c == nil {
 		return fix, err
 	}
-	key := message.New("the key %s in database %d", source.Spell(c.key), db)
-	dropped, drops := c.Members, c.first
+	key := source.Spell(c.key)
 	switch {
 	case f.Kind == NoExpiry:
-		fix.Command, fix.Effect = c.Expire(db), message.New("has %s expire in %d days", key, KeptDays)
+		loss := fix.lose(c.Members, c.first)
+		fix.Command, fix.Effect = c.Expire(db), message.New("This command has the key %s in database %d expire in %d days, which drops %s.", key, db, KeptDays, loss)
 	case f.Kind != Leftover && c.strayed():
-		dropped, drops = c.farMembers, c.far
-		fix.Command, fix.Effect = c.truncate(db, c.nearest/8+1), message.New("cuts off %s after offset %s", key, humanize.Comma(c.nearest))
+		loss := fix.lose(c.farMembers, c.far)
+		fix.Command = c.truncate(db, c.nearest/8+1)
+		fix.Effect = message.New("This command cuts off the key %s in database %d after offset %s, which drops %s.", key, db, humanize.Comma(c.nearest), loss)
 	case f.Kind == Leftover || f.Kind == Sparse:
-		fix.Command, fix.Effect = c.Unlink(db), message.New("deletes %s", key)
+		loss := fix.lose(c.Members, c.first)
+		fix.Command, fix.Effect = c.Unlink(db), message.New("This command deletes the key %s in database %d, which drops %s.", key, db, loss)
 	default:
 		return fix, nil
 	}
-	loss := message.New("its value")
-	if fix.Bitmap {
-		fix.Dropped, fix.Drops, loss = dropped, drops, listMembers(dropped, drops)
-	}
-	fix.Effect = message.New("This command %s, which drops %s. It does nothing if the key has changed since the audit.", fix.Effect, loss)
+	fix.Effect = message.Paragraph(fix.Effect, message.New("It does nothing if the key has changed since the audit."))
 	return fix, nil
+}
+
+// lose records the members that the command drops, if the key has any, and words what is lost.
+func (fix *Fix) lose(count int64, first []int64) message.Message {
+	if !fix.Bitmap {
+		return message.Sense("what a command drops", "its value")
+	}
+	fix.Dropped, fix.Drops = count, first
+	return listMembers(count, first)
 }
 
 // destroys reports whether the finding can call for a destructive command. A bit of a key per user is a day, not a member.
@@ -137,14 +144,14 @@ func (e *Examiner) read(ctx context.Context, f *Finding, v value) (*Contents, er
 // listMembers writes offsets without separators, as ids are searched for.
 func listMembers(count int64, first []int64) message.Message {
 	if count == 0 {
-		return message.New("no member")
+		return message.Sense("what a command drops", "no member")
 	}
 	words := make([]string, len(first))
 	for i, offset := range first {
 		words[i] = strconv.FormatInt(offset, 10)
 	}
 	if rest := count - int64(len(first)); rest > 0 {
-		return message.New("%s: %s and %s more", message.Count(count, "member"), message.Join("%s, %s", words), humanize.Comma(rest))
+		return message.Sense("what a command drops", "%s: %s and %s more", message.Count(count, "member"), message.List(words), humanize.Comma(rest))
 	}
-	return message.New("%s: %s", message.Count(count, "member"), message.And(words))
+	return message.Sense("what a command drops", "%s: %s", message.Count(count, "member"), message.And(words))
 }

@@ -7,10 +7,12 @@ import (
 	"unicode/utf8"
 
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // Check refuses what could not be shown, typed into a query, or exported on one line.
-func Check(field, what, text string, limit int) error {
+// what is a noun for the text, such as "user id".
+func Check(field string, what message.Message, text string, limit int) error {
 	switch {
 	case text == "":
 		return fault.Invalid(field, "the %s is empty", what)
@@ -45,11 +47,13 @@ func CheckDescription(text string) error {
 	if text == "" {
 		return nil
 	}
-	return Check("description", "description", text, maxDescriptionBytes)
+	return Check("description", message.Sense("kind of text", "description"), text, maxDescriptionBytes)
 }
 
 // MaxValueBytes is the limit on a dimension's value.
 const MaxValueBytes = 200
 
+var valueNoun = message.Sense("kind of text", "value")
+
 // CheckValue is Check for a dimension's value.
-func CheckValue(value string) error { return Check("value", "value", value, MaxValueBytes) }
+func CheckValue(value string) error { return Check("value", valueNoun, value, MaxValueBytes) }

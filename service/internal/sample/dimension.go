@@ -1,11 +1,15 @@
 package sample
 
-import "slices"
+import (
+	"slices"
+
+	"rollcall/service/message"
+)
 
 // Dimension is one that the users have.
 type Dimension struct {
-	Name   string
-	Values []string
+	Name   message.Message
+	Values []message.Message
 	// lots has each value's number, from 1, as often as it is likely. 0 is no value.
 	lots []uint8
 }
@@ -19,17 +23,23 @@ const (
 
 // Dimensions lists them all.
 var Dimensions = [...]Dimension{
-	City: dimension("city", 30, []share{
-		{"北京", 140}, {"上海", 132}, {"深圳", 96}, {"广州", 88}, {"杭州", 70}, {"成都", 66}, {"武汉", 50}, {"重庆", 46},
-		{"南京", 42}, {"西安", 38}, {"苏州", 32}, {"天津", 30}, {"长沙", 27}, {"郑州", 23}, {"青岛", 19}, {"厦门", 15},
-		{"Singapore", 18}, {"Kuala Lumpur", 11}, {"Tokyo", 9}, {"New York", 8}, {"London", 6}, {"Sydney", 4},
+	City: dimension(message.Sense("sample name", "city"), 30, []share{
+		{message.Text("北京"), 140}, {message.Text("上海"), 132}, {message.Text("深圳"), 96}, {message.Text("广州"), 88},
+		{message.Text("杭州"), 70}, {message.Text("成都"), 66}, {message.Text("武汉"), 50}, {message.Text("重庆"), 46},
+		{message.Text("南京"), 42}, {message.Text("西安"), 38}, {message.Text("苏州"), 32}, {message.Text("天津"), 30},
+		{message.Text("长沙"), 27}, {message.Text("郑州"), 23}, {message.Text("青岛"), 19}, {message.Text("厦门"), 15},
+		{message.Sense("sample name", "Singapore"), 18}, {message.Sense("sample name", "Kuala Lumpur"), 11},
+		{message.Sense("sample name", "Tokyo"), 9}, {message.Sense("sample name", "New York"), 8},
+		{message.Sense("sample name", "London"), 6}, {message.Sense("sample name", "Sydney"), 4},
 	}),
-	Gender:  dimension("gender", 6, []share{{"female", 50}, {"male", 44}}),
-	Channel: dimension("channel", 2, channelShares()),
+	Gender: dimension(message.Sense("sample name", "gender"), 6, []share{
+		{message.Sense("sample name", "female"), 50}, {message.Sense("sample name", "male"), 44},
+	}),
+	Channel: dimension(message.Sense("sample name", "channel"), 2, channelShares()),
 }
 
 type share struct {
-	value  string
+	value  message.Message
 	weight int
 }
 
@@ -45,12 +55,12 @@ type channel struct {
 // channels is indexed by a value's number.
 var channels = [...]channel{
 	{churn: 0.40, devoted: 0.015},
-	wechat: {share{"wechat", 30}, 0.33, 0.025},
-	{share{"app-store", 22}, 0.38, 0.02},
-	{share{"douyin", 20}, 0.58, 0.008},
-	{share{"search", 12}, 0.44, 0.015},
-	{share{"ads", 8}, 0.80, 0.003},
-	{share{"referral", 6}, 0.22, 0.05},
+	wechat: {share{message.Sense("sample name", "wechat"), 30}, 0.33, 0.025},
+	{share{message.Sense("sample name", "app-store"), 22}, 0.38, 0.02},
+	{share{message.Sense("sample name", "douyin"), 20}, 0.58, 0.008},
+	{share{message.Sense("sample name", "search"), 12}, 0.44, 0.015},
+	{share{message.Sense("sample name", "ads"), 8}, 0.80, 0.003},
+	{share{message.Sense("sample name", "referral"), 6}, 0.22, 0.05},
 }
 
 const wechat = 1
@@ -63,7 +73,7 @@ func channelShares() []share {
 	return shares
 }
 
-func dimension(name string, unknown int, shares []share) Dimension {
+func dimension(name message.Message, unknown int, shares []share) Dimension {
 	d := Dimension{Name: name, lots: make([]uint8, unknown)}
 	for _, s := range shares {
 		d.Values = append(d.Values, s.value)

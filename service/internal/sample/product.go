@@ -2,6 +2,8 @@
 // from its launch to now. It does no I/O. Each segment of users is simulated on
 // its own, a day at a time, so memory depends on neither the users nor the days.
 //
+// Names and values are messages, so that a catalog gives a language its own. The numbers are the same in all.
+//
 // The data holds one incident to find: yesterday from 09:00, most users of the
 // wechat channel could not sign in.
 package sample
@@ -11,6 +13,7 @@ import (
 	"time"
 
 	"rollcall/service/internal/bitmap"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -29,7 +32,15 @@ const (
 )
 
 // Events names each Event.
-var Events = [...]string{"register", "signin", "page:/home", "read", "page:/product", "page:/cart", "order"}
+var Events = [...]message.Message{
+	Register: message.Sense("sample name", "register"),
+	Signin:   message.Sense("sample name", "signin"),
+	Home:     message.Sense("sample name", "page:/home"),
+	Read:     message.Sense("sample name", "read"),
+	Item:     message.Sense("sample name", "page:/product"),
+	Cart:     message.Sense("sample name", "page:/cart"),
+	Order:    message.Sense("sample name", "order"),
+}
 
 // Tag indexes Tags.
 type Tag int
@@ -42,7 +53,11 @@ const (
 )
 
 // Tags names each Tag.
-var Tags = [...]string{"vip", "blocked", "coupon:618"}
+var Tags = [...]message.Message{
+	VIP:     message.Sense("sample name", "vip"),
+	Blocked: message.Sense("sample name", "blocked"),
+	Coupon:  message.Sense("sample name", "coupon:618"),
+}
 
 // hourlyDays is how many of the last days have sign-ins by the hour.
 const hourlyDays = 7

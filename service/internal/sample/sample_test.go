@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"rollcall/service/internal/bitmap"
+	"rollcall/service/message"
 )
 
 var afternoon = time.Date(2026, 12, 25, 15, 30, 0, 0, time.UTC) // a Friday
@@ -22,7 +23,7 @@ func part(of, in bitmap.Set) float64 { return float64(both(of, in).Len()) / floa
 func same(a, b bitmap.Set) bool { return slices.Equal(a.Members(), b.Members()) }
 
 func (s *Segment) with(dimension int, value string) bitmap.Set {
-	number := uint32(slices.Index(Dimensions[dimension].Values, value) + 1)
+	number := uint32(slices.Index(message.Strings(Dimensions[dimension].Values), value) + 1)
 	var users bitmap.Builder
 	for _, position := range s.All.Members() {
 		if s.Values[dimension][position] == number {
@@ -67,16 +68,16 @@ func TestTheProductIsBelievable(t *testing.T) {
 	between(t, "orders per sign-in", part(days[110].Events[Signin], days[110].Events[Order]), 0.02, 0.08)
 	between(t, "evening against night", float64(days[117].SigninHours[21].Len())/float64(days[117].SigninHours[4].Len()), 10, 40)
 	for tag, name := range Tags {
-		between(t, "the share of "+name, part(users.All, users.Tag(Tag(tag))), 0.002, 0.15)
+		between(t, "the share of "+name.String(), part(users.All, users.Tag(Tag(tag))), 0.002, 0.15)
 	}
 	for i, dimension := range Dimensions {
-		between(t, "the share with no "+dimension.Name, part(users.All, users.with(i, "")), 0.01, 0.08)
+		between(t, "the share with no "+dimension.Name.String(), part(users.All, users.with(i, "")), 0.01, 0.08)
 	}
 }
 
 func TestOneChannelDroppedYesterday(t *testing.T) {
 	users, days := history(200_000, 120, 1, afternoon)
-	for _, name := range Dimensions[Channel].Values {
+	for _, name := range message.Strings(Dimensions[Channel].Values) {
 		channel := users.with(Channel, name)
 		change := part(channel, days[118].Events[Signin]) / part(channel, days[117].Events[Signin])
 		if name == "wechat" {

@@ -12,6 +12,7 @@ import (
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/family"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 )
 
 // field is what a placeholder stands for.
@@ -81,7 +82,7 @@ func Parse(text string) (Pattern, error) {
 	}
 	p.tokens = append(p.tokens, token{text: text[at:]})
 	p.tokens = slices.DeleteFunc(p.tokens, func(t token) bool { return t == token{} })
-	if advice := p.flaw(); advice != "" {
+	if advice := p.flaw(); !advice.IsZero() {
 		return Pattern{}, fault.Invalid("pattern", "the pattern %s cannot be used: %s", text, advice)
 	}
 	return p, nil
@@ -112,8 +113,8 @@ func (p *Pattern) addPlaceholder(inner string) error {
 		"and dates made of yyyy, MM, dd and HH in just that letter case, as in <yyyy-MM-dd>", inner)
 }
 
-// flaw says why the placeholders make no layout, or is empty.
-func (p Pattern) flaw() string {
+// flaw says why the placeholders make no layout, or is zero.
+func (p Pattern) flaw() message.Message {
 	dated, texts, headers := p.has(year, month, day, hour), 0, 0
 	for _, t := range p.tokens {
 		if t.field >= name {
@@ -124,21 +125,21 @@ func (p Pattern) flaw() string {
 	}
 	switch {
 	case headers > 1:
-		return "<java> stands once, before the string that Java has serialized"
+		return message.New("<java> stands once, before the string that Java has serialized")
 	case p.Segmented() && p.Sharded():
-		return "it may have <segment> or <shard>, but not both"
+		return message.New("it may have <segment> or <shard>, but not both")
 	case texts > 2:
-		return "it may have at most two of <name>, <value> and <user>"
+		return message.New("it may have at most two of <name>, <value> and <user>")
 	case p.has(value) && (dated || p.has(name, user)):
-		return "<value> makes a dimension, which has no date, <name> or <user>; with a date, write <name>"
+		return message.New("<value> makes a dimension, which has no date, <name> or <user>; with a date, write <name>")
 	case p.has(user) && (dated && !p.has(year) || p.has(day, hour, segment, name)):
-		return "a key per user has a bit per day, so it takes a month, a year or no date, and nothing else, as in sign:<user>:<yyyyMM>"
+		return message.New("a key per user has a bit per day, so it takes a month, a year or no date, and nothing else, as in sign:<user>:<yyyyMM>")
 	case dated && !p.has(user) && (!p.has(year) || !p.has(month) || !p.has(day)):
-		return "a date needs the year, the month and the day; weeks and months are worked out from days"
+		return message.New("a date needs the year, the month and the day; weeks and months are worked out from days")
 	case p.runsTogether():
-		return "two placeholders of no fixed length have nothing between them, so a key could be read in two ways"
+		return message.New("two placeholders of no fixed length have nothing between them, so a key could be read in two ways")
 	}
-	return ""
+	return message.Message{}
 }
 
 // runsTogether finds what <yyyyMd> has, where 2026111 is in January or in November.

@@ -8,6 +8,7 @@ import (
 
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/keyspace"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -92,7 +93,7 @@ func (s *Store) revise(ctx context.Context, name string, change func(*Record) (*
 			return nil, err
 		}
 	}
-	return nil, errContended("the catalog")
+	return nil, errContended(message.New("the catalog"))
 }
 
 func (r *Record) changesTo(next *Record) []any {

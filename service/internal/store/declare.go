@@ -8,6 +8,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/keyspace"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -87,7 +88,7 @@ func (s *Store) Declare(ctx context.Context, zone *time.Location, intents []*Int
 			return nil, err
 		}
 	}
-	return nil, errContended("the catalog")
+	return nil, errContended(message.New("the catalog"))
 }
 
 // enter tries once to make the changes of drafts.
@@ -182,12 +183,4 @@ func (k Kind) Accept(name string, as Kind) error {
 		return nil
 	}
 	return fault.New(fault.Conflict, "%q is %s, so it cannot be %s too; choose another name", name, k.WithArticle(), as.WithArticle())
-}
-
-// WithArticle is "an event", "a tag" and so on.
-func (k Kind) WithArticle() string {
-	if k == Tag || k == Dimension {
-		return "a " + string(k)
-	}
-	return "an " + string(k)
 }

@@ -10,6 +10,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/keyspace"
+	"rollcall/service/message"
 )
 
 // FirstTextOffset is the first offset that the dictionary gives out.
@@ -226,7 +227,7 @@ func (s *Store) claimFields(ctx context.Context, n int, claim func(int) (key, fi
 	taken := map[int]string{}
 	for i, read := range reads {
 		if read.Err() != nil {
-			return nil, errContended("the id dictionary")
+			return nil, errContended(message.New("the id dictionary"))
 		}
 		if _, _, value := claim(i); read.Val() != value {
 			taken[i] = read.Val()

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rollcall/service/internal/bitmap"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -111,7 +112,7 @@ func (s *Store) correctAll(ctx context.Context, segment Segment, users bitmap.Se
 			}
 		}
 	}
-	return errContended("the set of all users")
+	return errContended(message.New("the set of all users"))
 }
 
 // heldSets lists the sets that hold a name's users in a segment. It leaves out hours, whose users are in their day too.

@@ -11,6 +11,7 @@ import (
 
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/conn"
+	"rollcall/service/message"
 )
 
 // Each segment has a log of its erasures, in the slot of its sets. An erasure adds a line when it
@@ -184,7 +185,7 @@ func (s *Store) logErasure(ctx context.Context, user Offset, begins bool, wanted
 			return erasures{}, err
 		}
 	}
-	return erasures{}, errContended("the log of erasures")
+	return erasures{}, errContended(message.New("the log of erasures"))
 }
 
 // Watch is where the logs of some segments stood when a long job began. The job counts as

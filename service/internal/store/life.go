@@ -11,6 +11,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
+	"rollcall/service/message"
 )
 
 // life tells a name from an earlier one that was deleted. The record and each of the name's
@@ -41,9 +42,18 @@ func (r *Record) continues(l life) bool { return r != nil && !r.Deleting && r.li
 
 var errOvertaken = errors.New("deleted during the write")
 
-func errDeleted(name string) error {
-	return fault.New(fault.Conflict, "%q, or a day of it, was %w, which did not finish; repeat the write to store it anew", name, errOvertaken)
+func errDeleted(name string) error { return fault.New(fault.Conflict, "%w", overtakenError{name}) }
+
+// overtakenError is errOvertaken, worded for one name.
+type overtakenError struct{ name string }
+
+func (e overtakenError) Words() message.Message {
+	return message.New("%q, or a day of it, was deleted during the write, which did not finish; repeat the write to store it anew", e.name)
 }
+
+func (e overtakenError) Error() string { return e.Words().String() }
+
+func (overtakenError) Unwrap() error { return errOvertaken }
 
 // place is the index of a name in a segment.
 type place struct {

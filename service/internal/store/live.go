@@ -11,6 +11,7 @@ import (
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/keyspace"
+	"rollcall/service/message"
 )
 
 // Edit is changes to sets of one segment that happen together or not at all.
@@ -73,6 +74,9 @@ const removal = 1 << 23
 type Unwritten struct{ Cause error }
 
 func (u Unwritten) Error() string { return u.Cause.Error() }
+
+// Words implements message.Worder.
+func (u Unwritten) Words() message.Message { return message.Of(u.Cause) }
 
 func (u Unwritten) Unwrap() error { return u.Cause }
 
@@ -151,7 +155,7 @@ func (s *Store) Write(ctx context.Context, edits []Edit, anew func(barred []Offs
 			return err
 		}
 	}
-	return errContended("a segment")
+	return errContended(message.New("a segment"))
 }
 
 // liveCall returns the script that applies an edit, and the users whom it leaves out because they are being erased.

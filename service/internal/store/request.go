@@ -11,6 +11,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/keyspace"
+	"rollcall/service/message"
 )
 
 // RepeatWindow is how long a Request is remembered.
@@ -52,7 +53,7 @@ func (s *Store) Attempt(ctx context.Context, key, digest string) (Request, error
 		return Request{}, err
 	}
 	if read.Err() != nil {
-		return Request{}, errContended("the request")
+		return Request{}, errContended(message.New("the request"))
 	}
 	var fields [5]string
 	if split(read.Val(), fields[:]); fields[0] != digest {

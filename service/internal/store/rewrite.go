@@ -9,6 +9,7 @@ import (
 
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/conn"
+	"rollcall/service/message"
 )
 
 // job reads some sets of one name in one segment, changes them in Go, and swaps
@@ -192,7 +193,7 @@ func (s *Store) swap(ctx context.Context, jobs []job, swaps []*conn.Call) error 
 			}
 		}
 	}
-	return errContended("a segment")
+	return errContended(message.New("a segment"))
 }
 
 // swapCall runs a job's change. It returns nil if there is nothing to write.

@@ -16,6 +16,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
+	"rollcall/service/message"
 )
 
 // maxInFlight bounds the bytes that one process has asked Redis for at a time.
@@ -60,6 +61,6 @@ func New(redis *conn.Conn, options Options) (*Store, error) {
 func (s *Store) now() int64 { return s.options.Now().Unix() }
 
 // errContended is the error of a retry loop that other writers have overtaken too often.
-func errContended(what string) error {
+func errContended(what message.Message) error {
 	return fault.New(fault.Unavailable, "other writers kept changing %s; try again", what)
 }

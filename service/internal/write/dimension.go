@@ -110,7 +110,7 @@ func (s *Service) assign(ctx context.Context, e *edits, dimension *store.Record,
 
 // checkUpdates returns the distinct users, and their last values by dimension.
 func checkUpdates(updates []UserUpdate) ([]string, map[string]assignments, error) {
-	if err := checkBatch(len(updates), "users"); err != nil {
+	if err := checkBatch(len(updates), userItems); err != nil {
 		return nil, nil, err
 	}
 	var ids []string

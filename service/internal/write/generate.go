@@ -12,6 +12,7 @@ import (
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/sample"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -19,6 +20,8 @@ import (
 type GenerateRequest struct {
 	Users, Days int
 	Seed        uint64
+	// Language gives the events, tags, dimensions and values their names. nil is English.
+	Language message.Translator
 }
 
 // The limits on sample data.
@@ -61,7 +64,7 @@ func (s *Service) Generate(ctx context.Context, request GenerateRequest, progres
 		return fault.New(fault.Conflict, "sample users have numeric ids, and this store keeps all ids as text; use another --prefix, without --ids text")
 	}
 	product := sample.New(request.Users, request.Days, request.Seed, s.Now().In(settings.Zone))
-	planned := sampleIntents(product)
+	planned := sampleIntents(product, request.Language)
 	if err := s.refuseRealData(ctx, planned); err != nil {
 		return err
 	}
@@ -84,7 +87,7 @@ func (s *Service) Generate(ctx context.Context, request GenerateRequest, progres
 				if err := ctx.Err(); err != nil {
 					return err
 				}
-				w := sampleWriter{store: s.Store, records: records, segment: store.Segment(number)}
+				w := sampleWriter{store: s.Store, records: records, language: request.Language, segment: store.Segment(number)}
 				return w.write(ctx, product.Segment(number), dayDone)
 			})
 		}
@@ -107,11 +110,11 @@ func (s *Service) refuseRealData(ctx context.Context, planned intents) error {
 	return nil
 }
 
-func sampleIntents(product *sample.Product) intents {
+func sampleIntents(product *sample.Product, language message.Translator) intents {
 	planned := intents{}
 	days := product.Days()
 	for event, name := range sample.Events {
-		intent := planned.of(name, store.Event)
+		intent := planned.of(name.In(language), store.Event)
 		intent.Hourly = sample.Event(event) == sample.Signin
 		for day := days.From; day <= days.To; day++ {
 			intent.Days[day] = store.WithoutHours
@@ -120,11 +123,12 @@ func sampleIntents(product *sample.Product) intents {
 			}
 		}
 	}
-	for _, name := range append(sample.Tags[:], store.All) {
-		planned.of(name, store.Tag)
+	planned.of(store.All, store.Tag)
+	for _, name := range sample.Tags {
+		planned.of(name.In(language), store.Tag)
 	}
 	for _, dimension := range sample.Dimensions {
-		planned.of(dimension.Name, store.Dimension)
+		planned.of(dimension.Name.In(language), store.Dimension)
 	}
 	for _, intent := range planned {
 		for segment := range product.Segments() {
@@ -136,9 +140,10 @@ func sampleIntents(product *sample.Product) intents {
 
 // sampleWriter stores one segment of sample users.
 type sampleWriter struct {
-	store   *store.Store
-	records map[string]*store.Record
-	segment store.Segment
+	store    *store.Store
+	records  map[string]*store.Record
+	language message.Translator
+	segment  store.Segment
 	// edits has one for each name, so that many small days share a script.
 	edits []store.Edit
 	bytes int
@@ -150,19 +155,23 @@ func (w *sampleWriter) write(ctx context.Context, users *sample.Segment, dayDone
 		return err
 	}
 	for i, dimension := range sample.Dimensions {
-		codes, err := w.store.Number(ctx, w.records[dimension.Name], dimension.Values)
+		var names []string
+		for _, value := range dimension.Values {
+			names = append(names, value.In(w.language))
+		}
+		codes, err := w.store.Number(ctx, w.record(dimension.Name), names)
 		if err != nil {
 			return err
 		}
 		values := valueSegment{dense: users.Values[i]}
-		w.edits = append(w.edits, store.Edit{Segment: w.segment, Changes: values.changes(w.records[dimension.Name], codes)})
+		w.edits = append(w.edits, store.Edit{Segment: w.segment, Changes: values.changes(w.record(dimension.Name), codes)})
 	}
 	for day := range users.Days {
 		for event, members := range day.Events {
-			w.add(w.records[sample.Events[event]].Day(day.Day), members)
+			w.add(w.record(sample.Events[event]).Day(day.Day), members)
 		}
 		for clock, members := range day.SigninHours {
-			w.add(w.records[sample.Events[sample.Signin]].Hour(period.Hour{Day: day.Day, Clock: clock}), members)
+			w.add(w.record(sample.Events[sample.Signin]).Hour(period.Hour{Day: day.Day, Clock: clock}), members)
 		}
 		if w.bytes >= sampleFlushBytes {
 			if err := w.flush(ctx); err != nil {
@@ -172,9 +181,13 @@ func (w *sampleWriter) write(ctx context.Context, users *sample.Segment, dayDone
 		dayDone()
 	}
 	for tag, name := range sample.Tags {
-		w.add(w.records[name].Tag(), users.Tag(sample.Tag(tag)))
+		w.add(w.record(name).Tag(), users.Tag(sample.Tag(tag)))
 	}
 	return w.flush(ctx)
+}
+
+func (w *sampleWriter) record(name message.Message) *store.Record {
+	return w.records[name.In(w.language)]
 }
 
 func (w *sampleWriter) add(set store.Set, members bitmap.Set) {

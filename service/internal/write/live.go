@@ -10,12 +10,19 @@ import (
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 )
 
 // MaxBatch is the most events, or users, in one call that records.
 const MaxBatch = 10_000
 
-func checkBatch(size int, what string) error {
+// What a batch may hold, as it follows a number.
+var (
+	eventItems = message.Sense("items of a batch", "events")
+	userItems  = message.Sense("items of a batch", "users")
+)
+
+func checkBatch(size int, what message.Message) error {
 	if size > MaxBatch {
 		return fault.New(fault.TooLarge, "a batch takes up to %d %s, and this one has %d; split it", MaxBatch, what, size)
 	}

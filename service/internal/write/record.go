@@ -8,6 +8,7 @@ import (
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -47,7 +48,7 @@ func (e Event) check(now time.Time) (eventTime, error) {
 	}
 	if instant, err := time.Parse(time.RFC3339, e.Time); err == nil {
 		if instant.Sub(now) > 24*time.Hour {
-			return eventTime{}, errAhead(e.Time, now)
+			return eventTime{}, errAhead(message.Text(e.Time), now)
 		}
 		hour := period.HourOf(instant.In(now.Location()))
 		return eventTime{hour, true}, checkDay(hour.Day, now)
@@ -62,7 +63,7 @@ func (e Event) check(now time.Time) (eventTime, error) {
 
 func checkDay(day period.Day, now time.Time) error {
 	if day > period.DayOf(now)+1 {
-		return errAhead(day.String(), now)
+		return errAhead(day.Words(), now)
 	}
 	if first := period.Calendar().From; day < first {
 		return fault.Invalid("time", "%s is before %s, the first day that can be stored", day, first)
@@ -70,13 +71,14 @@ func checkDay(day period.Day, now time.Time) error {
 	return nil
 }
 
-func errAhead(when string, now time.Time) error {
-	return fault.Invalid("time", "%s is more than a day ahead; it is now %s in %s", when, now.Format("2006-01-02 15:04"), now.Location())
+func errAhead(when message.Message, now time.Time) error {
+	return fault.Invalid("time", "%s is more than a day ahead; it is now %s %s in %s",
+		when, period.DayOf(now), now.Format("15:04"), message.Zone(now.Location().String()))
 }
 
 // Record writes events, and reports for each whether it was the user's first of that name that day.
 func (s *Service) Record(ctx context.Context, events ...Event) ([]bool, error) {
-	if err := checkBatch(len(events), "events"); err != nil || len(events) == 0 {
+	if err := checkBatch(len(events), eventItems); err != nil || len(events) == 0 {
 		return []bool{}, err
 	}
 	return idempotently(ctx, s, "record", events, s.record)

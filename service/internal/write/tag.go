@@ -111,7 +111,7 @@ func (c TagChange) check(intent *store.Intent) (add, remove []string, err error)
 	if err := input.CheckName(store.Tag, c.Tag); err != nil {
 		return nil, nil, err
 	}
-	if err := checkBatch(len(c.Add)+len(c.Remove), "users"); err != nil {
+	if err := checkBatch(len(c.Add)+len(c.Remove), userItems); err != nil {
 		return nil, nil, err
 	}
 	if c.Keep != "" {

@@ -29,6 +29,9 @@ type TagListResult struct {
 	Unchanged int64 `json:"unchanged"`
 	// Sentence says the same to a person.
 	Sentence string `json:"-"`
+
+	tag     string
+	removed bool
 }
 
 // EditTag checks a whole list, and then applies it in batches.
@@ -86,17 +89,22 @@ func (l TagList) distinct() ([]UserID, error) {
 }
 
 func (l TagList) result(changed, of int) TagListResult {
-	r := TagListResult{Changed: int64(changed), Unchanged: int64(of - changed)}
-	users, tag, others := message.Count(r.Changed, "user"), query.Quote(l.Tag), humanize.Comma(r.Unchanged)
-	switch {
-	case l.Remove && r.Unchanged > 0:
-		r.Sentence = message.New("Removed %s from %s; %s did not have it.", users, tag, others).String()
-	case l.Remove:
-		r.Sentence = message.New("Removed %s from %s.", users, tag).String()
-	case r.Unchanged > 0:
-		r.Sentence = message.New("Added %s to %s; %s already had it.", users, tag, others).String()
-	default:
-		r.Sentence = message.New("Added %s to %s.", users, tag).String()
-	}
+	r := TagListResult{Changed: int64(changed), Unchanged: int64(of - changed), tag: l.Tag, removed: l.Remove}
+	r.Sentence = r.SentenceWords().String()
 	return r
+}
+
+// SentenceWords is Sentence as a value, for a page or a command to word.
+func (r TagListResult) SentenceWords() message.Message {
+	users, tag, others := message.Count(r.Changed, "user"), query.Quote(r.tag), humanize.Comma(r.Unchanged)
+	switch {
+	case r.removed && r.Unchanged > 0:
+		return message.New("Removed %s from %s; %s did not have it.", users, tag, others)
+	case r.removed:
+		return message.Sense("users and tag", "Removed %s from %s.", users, tag)
+	case r.Unchanged > 0:
+		return message.New("Added %s to %s; %s already had it.", users, tag, others)
+	default:
+		return message.Sense("users and tag", "Added %s to %s.", users, tag)
+	}
 }

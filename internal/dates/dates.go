@@ -1,0 +1,73 @@
+// Package dates words days and times as pages show them. Each is a message, so
+// a catalog gives its parts their order and their marks.
+package dates
+
+import (
+	"time"
+
+	"rollcall/service/message"
+	"rollcall/service/period"
+)
+
+// Day is 1 Dec 2026.
+func Day(d period.Day) message.Message {
+	year, month, day := d.UTC().Date()
+	return message.Sense("day, month and year", "%d %s %d", day, shortMonths[month-1], year)
+}
+
+// LongDay is 1 December 2026.
+func LongDay(d period.Day) message.Message {
+	year, month, day := d.UTC().Date()
+	return message.Sense("day, month and year", "%d %s %d", day, months[month-1], year)
+}
+
+// DayOfYear is 1 Dec.
+func DayOfYear(d period.Day) message.Message {
+	_, month, day := d.UTC().Date()
+	return message.Sense("day and month", "%d %s", day, shortMonths[month-1])
+}
+
+// WithWeekday is Tue 1 Dec 2026.
+func WithWeekday(d period.Day) message.Message {
+	return message.Sense("weekday and date", "%s %s", ShortWeekday(d.UTC().Weekday()), Day(d))
+}
+
+// Month is Dec 2026.
+func Month(d period.Day) message.Message {
+	return message.Sense("month and year", "%s %d", shortMonths[d.UTC().Month()-1], d.UTC().Year())
+}
+
+// LongMonth is December 2026.
+func LongMonth(d period.Day) message.Message {
+	return message.Sense("month and year", "%s %d", months[d.UTC().Month()-1], d.UTC().Year())
+}
+
+// Days is a range that does not say its month or year twice: 1 – 7 Dec 2026.
+func Days(r period.Range) message.Message {
+	from, to := r.From.UTC(), r.To.UTC()
+	switch {
+	case r.From == r.To:
+		return Day(r.To)
+	case from.Year() != to.Year():
+		return message.Sense("first and last date", "%s – %s", Day(r.From), Day(r.To))
+	case from.Month() != to.Month():
+		return message.Sense("days of one year", "%s – %s %d", DayOfYear(r.From), DayOfYear(r.To), to.Year())
+	default:
+		return message.Sense("days of one month", "%d – %d %s %d", from.Day(), to.Day(), shortMonths[to.Month()-1], to.Year())
+	}
+}
+
+// Minute is 1 Dec 2026 15:04, in the time's own zone.
+func Minute(t time.Time) message.Message { return at(Day(period.DayOf(t)), t.Format("15:04")) }
+
+// Second is 1 Dec 2026 15:04:05.
+func Second(t time.Time) message.Message { return at(Day(period.DayOf(t)), t.Format(time.TimeOnly)) }
+
+// MinuteOfYear is 1 Dec 15:04.
+func MinuteOfYear(t time.Time) message.Message {
+	return at(DayOfYear(period.DayOf(t)), t.Format("15:04"))
+}
+
+func at(day message.Message, clock string) message.Message {
+	return message.Sense("date and time", "%s %s", day, clock)
+}

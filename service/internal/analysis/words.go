@@ -1,0 +1,102 @@
+package analysis
+
+import (
+	"rollcall/service/message"
+	"rollcall/service/period"
+	"rollcall/service/table"
+)
+
+// The words of this file are worked out from fields that JSON keeps, so a frozen result has them too.
+
+var stateWords = map[State]message.Message{
+	Complete: message.Sense("state", "complete"), Partial: message.Sense("state", "partial"),
+	Missing: message.Sense("state", "missing"), Future: message.Sense("state", "future"),
+}
+
+// Words is the state for a person to read. In English it is the state itself.
+func (s State) Words() message.Message { return wordsOf(stateWords, s) }
+
+func (s State) cell() table.Cell { return table.Words(s.Words()) }
+
+var kindWords = map[Kind]message.Message{
+	EventKind: message.Sense("kind", "event"), TagKind: message.Sense("kind", "tag"),
+	DimensionKind: message.Sense("kind", "dimension"), AudienceKind: message.Sense("kind", "audience"),
+}
+
+// Words is the kind for a person to read. In English it is the kind itself.
+func (k Kind) Words() message.Message { return wordsOf(kindWords, k) }
+
+func (k Kind) cell() table.Cell { return table.Words(k.Words()) }
+
+func wordsOf[Code ~string](known map[Code]message.Message, code Code) message.Message {
+	if words, ok := known[code]; ok {
+		return words
+	}
+	return message.Text(string(code))
+}
+
+func yesOrNo(yes bool) table.Cell {
+	if yes {
+		return table.Words(message.New("yes"))
+	}
+	return table.Words(message.New("no"))
+}
+
+// noValue stands in a table or a title for the users without a value.
+var noValue = message.New("(no value)")
+
+func valueWords(value *string) message.Message {
+	if value == nil {
+		return noValue
+	}
+	return message.Text(*value)
+}
+
+func valueCell(value *string) table.Cell {
+	if value == nil {
+		return table.Words(noValue)
+	}
+	return table.Text(*value)
+}
+
+// NameWords is Name as a message.
+func (r BreakdownRow) NameWords(value int) message.Message { return valueWords(r.Values[value]) }
+
+// NameWords is Name as a message.
+func (g RetentionGroup) NameWords() message.Message { return valueWords(g.Value) }
+
+// NameWords is Name as a message.
+func (s Series) NameWords() message.Message {
+	if s.Name != s.Query {
+		for _, name := range []message.Message{valueWords(s.Value), s.queryAndValue()} {
+			if name.String() == s.Name {
+				return name
+			}
+		}
+	}
+	return message.Text(s.Name)
+}
+
+func (s Series) queryAndValue() message.Message {
+	return message.Sense("query and value", "%s: %s", s.Query, valueWords(s.Value))
+}
+
+// PeriodWords is Period as a message.
+func (p Point) PeriodWords() message.Message { return periodWords(p.Period) }
+
+// PeriodWords is Period as a message.
+func (p LifecyclePoint) PeriodWords() message.Message { return periodWords(p.Period) }
+
+// PeriodWords is Period as a message.
+func (c Cohort) PeriodWords() message.Message { return periodWords(c.Period) }
+
+// periodWords reads back the label of an hour or of some days.
+func periodWords(label string) message.Message {
+	if hour, ok := period.ParseHour(label); ok {
+		return hour.Words()
+	}
+	if days, err := period.Parse(label, 0); err == nil && days.String() == label {
+		return days.Words()
+	}
+	return message.Text(label)
+}
