@@ -127,13 +127,8 @@ func (s *Service) DescribeDeleteDaysWords(ctx context.Context, target DayRange) 
 
 // Warnings lists the ways in which the store is set up to lose or refuse data, as far as its Redis tells.
 func (s *Service) Warnings(ctx context.Context) ([]string, error) {
-	warnings, err := s.WarningWords(ctx)
+	warnings, err := s.admin.Warnings(ctx)
 	return message.Strings(warnings), err
-}
-
-// WarningWords is Warnings as values, for any language.
-func (s *Service) WarningWords(ctx context.Context) ([]message.Message, error) {
-	return s.admin.Warnings(ctx)
 }
 
 // Restore loads a backup of some size into an empty store of any shape or prefix. It refuses a

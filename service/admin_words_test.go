@@ -40,7 +40,7 @@ func TestALifetimeMayBeTypedInChinese(t *testing.T) {
 		}
 		expectKept(shown, keep)
 	}
-	for typed, want := range map[string]string{"12月": "not a lifetime", "天": "not a lifetime", "0个月": "not 0个月", "9999999999个月": "a lifetime is from", "101年": "not 101年"} {
+	for typed, want := range map[string]string{"12月": "not a lifetime", "天": "not a lifetime", "0个月": "not 0个月", "99999个月": "a lifetime is from", "101年": "not 101年"} {
 		f.expectFault(f.Configure(t.Context(), "signin", service.NameSettings{Keep: &typed}), fault.InvalidInput, want)
 	}
 }

@@ -29,7 +29,7 @@ func (f *fixture) expectChinese(texts ...string) {
 func TestAnAuditIsRewordedButForItsNamesAndCommands(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
-	f.record("catalog", "today", "1")
+	f.record("catalog", "", "1")
 	f.setBits("group:tmp", 0, 9000)
 	english := f.audit()
 	result := inChinese(f, english)

@@ -20,8 +20,11 @@ const (
 // the browser. The API follows only its URL, since a program's client may send the others without meaning them.
 func (s *Server) chooseLanguage(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		all, name := s.site.Languages, takeParam(c.Request().URL, locale.Param)
-		asked, err := all.Named(name)
+		name := takeParam(c.Request().URL, locale.Param)
+		if name == "" && isAPI(c) {
+			return next(c)
+		}
+		asked, err := s.site.Languages.Named(name)
 		switch {
 		case err == nil:
 			handlers.SetLanguage(c, asked, true)
@@ -30,7 +33,7 @@ func (s *Server) chooseLanguage(next echo.HandlerFunc) echo.HandlerFunc {
 			}
 		case !isAPI(c):
 			handlers.SetLanguage(c, s.usualLanguage(c), false)
-		case name != "":
+		default:
 			return err
 		}
 		return next(c)

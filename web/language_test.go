@@ -57,6 +57,19 @@ func TestAPageFollowsItsURLThenTheCookieThenTheBrowser(t *testing.T) {
 		shown{".mistake": "转化窗口：转化窗口须为 0 至 365 的整数，不能是“x”"}}})
 }
 
+func TestADateFieldIsInTheWordsOfItsReader(t *testing.T) {
+	t.Parallel()
+	s := shop(t)
+	s.play(t, []scenario{
+		{"in Chinese", "/trend?q=signin&from=today-3d&to=yesterday&lang=zh-CN", 200, shown{"#from, #to": "3天前 | 昨天", "[data-term=dates] dd": "2037年12月7日至9日"}},
+		{"back in English", "/trend?q=signin&from=3天前&to=昨天", 200, shown{"#from, #to": "today-3d | yesterday"}},
+		{"a day", "/trend?q=signin&from=2037年12月8日&to=上月x&lang=zh-CN", 400, shown{"#from, #to": "2037年12月8日 | 上月x"}},
+	})
+	if link := s.page(t, "/trend?q=signin&from=3天前", 200).Find("#save-report").AttrOr("href", ""); !strings.Contains(link, "today-3d") {
+		t.Errorf("the report would be saved by %s", link)
+	}
+}
+
 func TestTheAPIFollowsOnlyItsURL(t *testing.T) {
 	t.Parallel()
 	s, browser := shop(t), http.Header{"Cookie": {"rollcall_lang=zh-CN"}, "Accept-Language": {"zh-CN"}}

@@ -55,7 +55,7 @@ var (
 	sameEverywhere = regexp.MustCompile(strings.Join([]string{
 		`Rollcall|Redis|Excel|CSV|API|TTL|UTF-|HyperLogLog|Java BitSet|Mac OS Roman|\b[kMG]B\b`,
 		`/[\w/.:-]*|\b\w*\d\w*\b|\b[a-z]{12}\b|\{\w+}`,
-		`--[a-z-]+|<\S+?>|\ball\b|δ in|\b(redis|bitset|roaring|within)\b|^(\*signin|sign:\S+|shop-backend)$`,
+		`--[a-z-]+|<\S+?>|\ball\b|δ in|\b(redis|bitset|roaring)\b|^(\*signin|sign:\S+|shop-backend)$`,
 	}, "|"))
 	shownAttributes = regexp.MustCompile(`^(title|alt|label|placeholder|aria-label|data-(busy|waited|copied|failed))$`)
 )

@@ -17,7 +17,7 @@ func speakingChinese(device playwright.BrowserNewContextOptions) playwright.Brow
 func TestInChineseFromTheFirstRunToASharedReport(t *testing.T) {
 	t.Parallel()
 	b := visit(t, speakingChinese(desktop), withRedis(t).startUntil(regexp.MustCompile(`http://\S+/setup\?\S+`), "serve"))
-	b.fill("用户名", "小王")
+	b.fill("账号", "小王")
 	b.fill("密码", adminPassword)
 	b.follow("button.primary")
 	b.follow("a:text-is('上传文件')")
@@ -37,7 +37,7 @@ func TestInChineseFromTheFirstRunToASharedReport(t *testing.T) {
 	b.fill("标题", "四月留存")
 	b.follow("#save")
 	b.follow("main a:text-is('分享')")
-	b.control("快照").Or(b.Locator("[name=frozen][value=true]")).First().Check()
+	must(t, b.Locator("[name=frozen][value=true]").Check())
 	b.follow("button:text('创建链接')")
 
 	colleague := visit(t, phone, b.text("#links pre"))
@@ -80,7 +80,11 @@ func (b *tab) compose(label, spelling, word string) {
 
 func TestJobReadTheChineseDemo(t *testing.T) {
 	t.Parallel()
-	link := alone(t).start("demo", "--lang", "zh-CN")
+	p := alone(t)
+	if *picturesDir != "" {
+		p.env = append(p.env, "ROLLCALL_TIMEZONE=Asia/Shanghai")
+	}
+	link := p.start("demo", "--lang", "zh-CN")
 	b := visit(t, desktop, link)
 	b.sees("h1", "概览")
 	short, exact, _ := strings.Cut(b.text(".stat:has-text('月活') .stat-value >> nth=0"), "万")

@@ -80,7 +80,7 @@ func (h *Handlers) DeleteAudience(c echo.Context) error {
 	if err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.DeleteAudience(page))
 	}
-	return h.RedirectWithNotice(c, paths.Audiences, nil, pages.WithDependents(message.New("Deleted %s.", page.Saved.Name), page.Dependents))
+	return h.RedirectWithNotice(c, paths.Audiences, nil, pages.WithDependents(message.Sense("a title", "Deleted %s.", page.Saved.Name), page.Dependents))
 }
 
 // savedAudienceForm is audienceForm for an audience that must exist.

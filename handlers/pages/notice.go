@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	noticeCookie  = "rollcall_notice"
+	noticeCookie  = "rollcall_done"
 	noticeSeconds = 60
 )
 

@@ -13,6 +13,7 @@ import (
 	"rollcall/service/query"
 	analysisview "rollcall/views/analysis"
 	"rollcall/views/layout"
+	"rollcall/views/ui"
 )
 
 // BeginQuestion binds a request and gathers what every page of an analysis shows.
@@ -46,6 +47,11 @@ func (s *Site) BeginWithoutNames(c echo.Context, request service.Request) (q ana
 	for _, word := range []string{"unit", "mode", "show", "compare"} { // menus know only the plain spelling
 		if params.Has(word) {
 			params.Set(word, strings.ToLower(strings.TrimSpace(width.Fold.String(params.Get(word)))))
+		}
+	}
+	for _, end := range []string{"from", "to"} {
+		if params.Has(end) {
+			params[end][0] = ui.PlainDate(params.Get(end))
 		}
 	}
 	if err := service.Bind(request, params); err != nil {

@@ -80,7 +80,7 @@ func (h *Handlers) DeleteDashboard(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.RedirectWithNotice(c, paths.Dashboards, nil, message.New("Deleted %s.", title))
+	return h.RedirectWithNotice(c, paths.Dashboards, nil, message.Sense("a title", "Deleted %s.", title))
 }
 
 // loadDashboard loads a dashboard, and the frame of a page about it.

@@ -92,7 +92,7 @@ func (h *Handlers) DeleteReport(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return h.RedirectWithNotice(c, paths.Reports, nil, message.New("Deleted %s.", title))
+	return h.RedirectWithNotice(c, paths.Reports, nil, message.Sense("a title", "Deleted %s.", title))
 }
 
 // loadReport loads the report that the path names, and the frame of a page about it.

@@ -93,7 +93,7 @@ func (a *app) run(ctx context.Context, args []string) error {
 	}
 	a.language = language
 	var line commands
-	parser, err := a.newParser(locale.With(ctx, language), &line)
+	parser, err := a.newParser(ctx, &line)
 	if err != nil {
 		return err
 	}

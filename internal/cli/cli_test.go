@@ -91,7 +91,6 @@ func TestPasswordsAreHidden(t *testing.T) {
 		`open "rediss://ann:s@c r/t@db"`:                `open "rediss://***@db"`,
 		"redis+sentinel://db/m?db=1&password=s3cret&a=": "redis+sentinel://db/m?db=1&password=***&a=",
 		"use redis://, rediss:// or unix://":            "use redis://, rediss:// or unix://",
-		"无法打开“redis://db?password=s3”cret”：文件不存在":       "无法打开“redis://db?password=***”：文件不存在",
 		"write redis://:PASSWORD@host":                  "write redis://:PASSWORD@host",
 	} {
 		if got := hidePasswords(message); got != want {

@@ -6,9 +6,8 @@ import (
 )
 
 // credentials matches the user and password of a Redis URL, or a password among its parameters. A user name has
-// no space or comma, so a message that only lists the forms of a URL does not match. A closing ” ends a
-// parameter where no more of a URL follows it, since Chinese has no space after one.
-var credentials = regexp.MustCompile(`(?i)((?:redis|valkey|unix)[a-z+]*:/+)[^\s,:@]*(?::.*)?@|([?&]\w*password=)(?:[^\s&"”]|”+[!#-%'-~])*`)
+// no space or comma, so a message that only lists the forms of a URL does not match.
+var credentials = regexp.MustCompile(`(?i)((?:redis|valkey|unix)[a-z+]*:/+)[^\s,:@]*(?::.*)?@|([?&]\w*password=)[^\s&"]*`)
 
 // hidePasswords masks the passwords in a text. An error may quote a URL that was typed in the wrong place.
 func hidePasswords(text string) string {

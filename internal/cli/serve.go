@@ -99,7 +99,7 @@ func (a *app) serve(ctx context.Context, listener net.Listener, config web.Confi
 	config.Log.Info("serving", "address", listener.Addr().String(), "version", version(debug.ReadBuildInfo()).String())
 	var background sync.WaitGroup
 	defer background.Wait()
-	ctx, stop := context.WithCancel(locale.With(ctx, locale.English)) // each request chooses its own language
+	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	background.Go(func() { heap.Fit(ctx, int64(config.Service.CacheUse().Limit)) })
 	background.Go(func() {

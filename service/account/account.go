@@ -26,8 +26,6 @@ const (
 	maxNameBytes = 100
 )
 
-var nameNoun = message.Sense("kind of text", "name")
-
 // New returns the accounts of a service's store.
 func New(svc *service.Service) *Accounts {
 	home := svc.Home()

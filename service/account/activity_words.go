@@ -30,10 +30,11 @@ func MembersWords(format string, request service.MembersRequest, outcome service
 	if format == OnPage {
 		as = message.Sense("format of an export", OnPage)
 	}
+	from, to := outcome.From.String(), outcome.To.String() // as messages they would double the size of the log's commonest line
 	if request.Where != "" {
-		return message.New("members as %s, %s to %s: %s, where %s", as, outcome.From, outcome.To, request.Query, request.Where)
+		return message.New("members as %s, %s to %s: %s, where %s", as, from, to, request.Query, request.Where)
 	}
-	return message.New("members as %s, %s to %s: %s", as, outcome.From, outcome.To, request.Query)
+	return message.New("members as %s, %s to %s: %s", as, from, to, request.Query)
 }
 
 // Attached words a new attachment for the log.

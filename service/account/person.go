@@ -59,7 +59,7 @@ func errNobody(name string) error {
 
 func (a *Accounts) newPerson(name string, role Role, password string) (*storedPerson, error) {
 	name = strings.TrimSpace(name)
-	if err := plain.Check("name", nameNoun, name, maxNameBytes); err != nil {
+	if err := plain.Check("name", message.Sense("of a person", "name"), name, maxNameBytes); err != nil {
 		return nil, err
 	}
 	if id := personID(name); id == CommandLine.Name || strings.HasPrefix(id, tokenPrefix) {

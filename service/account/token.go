@@ -41,7 +41,7 @@ func (a *Accounts) Tokens(ctx context.Context) ([]Token, error) {
 // AddToken makes a token under a new name, and returns its text, which cannot be had again.
 func (a *Accounts) AddToken(ctx context.Context, by Actor, name string, role Role) (string, error) {
 	name = strings.TrimSpace(name)
-	if err := plain.Check("name", nameNoun, name, maxNameBytes); err != nil {
+	if err := plain.Check("name", message.Sense("kind of text", "name"), name, maxNameBytes); err != nil {
 		return "", err
 	}
 	role, err := role.check(false)

@@ -72,5 +72,5 @@ func (a *Acts) Configure(ctx context.Context, by account.Actor, name string, set
 	if err := a.service.Configure(ctx, name, settings); err != nil {
 		return err
 	}
-	return a.logChange(ctx, by, account.Changed, message.New("the lifetime of %s to %s", name, *settings.Keep))
+	return a.logChange(ctx, by, account.Changed, message.New("the lifetime of %s to %s", name, service.KeepWords(*settings.Keep)))
 }

@@ -189,8 +189,8 @@ func (s *Summary) Table() table.Table {
 		add(message.Sense("import summary", "sheet"), table.Text(s.Sheet))
 	}
 	if s.From != nil {
-		add(message.Sense("import summary", "from"), table.Text(s.From.String()))
-		add(message.Sense("import summary", "to"), table.Text(s.To.String()))
+		add(message.Sense("import summary", "from"), table.Words(s.From.Words()))
+		add(message.Sense("import summary", "to"), table.Words(s.To.Words()))
 	}
 	addList(message.Sense("import summary", "events"), message.Texts(s.Events))
 	addList(message.Sense("import summary", "tags"), message.Texts(s.Tags))

@@ -48,6 +48,7 @@ func (m Message) In(language Translator) string {
 // Parts is In for a page, which draws the insets itself.
 func (m Message) Parts(language Translator) []Part {
 	parts := m.appendParts(nil, language)
+	quoteOnce(parts)
 	closeUp(parts)
 	return parts
 }
@@ -109,6 +110,16 @@ func appendText(parts []Part, text string) []Part {
 		return parts
 	}
 	return append(parts, Part{Text: text})
+}
+
+// quoteOnce takes the query language's quotes off a name that a translation quotes itself.
+func quoteOnce(parts []Part) {
+	for i := 1; i < len(parts)-1; i++ {
+		before, name := parts[i-1], parts[i].Text
+		if before.translated && strings.HasSuffix(before.Text, "“") && len(name) > 2 && name[0] == '"' && strings.Index(name[1:], `"`) == len(name)-2 {
+			parts[i].Text = name[1 : len(name)-1]
+		}
+	}
 }
 
 // closeUp takes out the spaces that Chinese does not want. A translation has a space beside a slot, since a Latin

@@ -22,7 +22,7 @@ func (c catalog) Translate(key string, _ int64) (string, bool) {
 var chinese = catalog{
 	"%s did %s": "%s 触发了 %s", "%d of %s": "%[2]s 中的 %[1]d 个", "%d keys": "%d 个键", "there is no %q": "%q 不存在", `quotation|"%s"`: "“%s”",
 	"%s.": "%s。", "sentences|%s %s": "%s%s", "list|%s, %s": "%s、%s", "list|%s and %s": "%s 和 %s", "verb|Share": "分享", "Share": "占比",
-	"cannot read: %w": "无法读取：%w", "delete %q now": "立即删除 %q 吧", "%s %s": "%s %s", "is at %.1f%%": "为 %.1f%%", "cut to %.3s": "截为 %.3s",
+	"cannot read: %w": "无法读取：%w", "delete %q now": "立即删除 %q 吧", "%s %s": "%s %s", "is at %.1f%%": "为 %.1f%%", "Edit %s": "编辑“%s”", "cut to %.3s": "截为 %.3s",
 }
 
 var translations = []struct {
@@ -42,6 +42,8 @@ var translations = []struct {
 	{message.Paragraph(message.Sentence(message.New("there is no %q", "x")), message.New("Not listed.")), "“x”不存在。Not listed."},
 	{message.And([]string{"北京", "a", "上海"}), "北京、a 和上海"},
 	{message.Sense("verb", "Share"), "分享"},
+	{message.New("Edit %s", `"a b"`), "编辑“a b”"},
+	{message.New("Edit %s", `"a" or "b"`), `编辑“"a" or "b"”`},
 	{message.Text("Share"), "Share"},
 	{message.Of(message.Errorf("cannot read: %w", message.Errorf("there is no %q", "x"))), "无法读取：“x”不存在"},
 	{message.Of(message.Errorf("cannot read: %w", errors.New("EOF"))), "无法读取：EOF"},

@@ -50,7 +50,7 @@ func (m Message) With(w Wording) Message {
 		}
 		if inner, ok := nested(arg); ok {
 			m.args[i] = inner.With(w)
-		} else if words, ok := w.Fields[fieldName(arg)]; ok {
+		} else if words, ok := w.Fields[fieldName(arg)]; ok && fieldName(arg) != "" && !words.IsZero() {
 			m.args[i] = words
 		}
 	}

@@ -46,7 +46,7 @@ func shortenChinese(text string) string {
 	var reader chineseReader
 	for i, end := range ends {
 		words := chineseSpacePattern.ReplaceAllString(strings.TrimSpace(end), "$1")
-		if i > 0 && words == "今" { // as in 12月1日至今
+		if i > 0 && words == "今" { // as in 上月至今
 			words = "今天"
 		}
 		ends[i] = cmp.Or(chineseNames[words], reader.week(words), reader.date(words), countedBack(words), end)

@@ -3,6 +3,8 @@
 package table
 
 import (
+	"slices"
+
 	"github.com/dustin/go-humanize"
 
 	"rollcall/internal/decimal"
@@ -15,13 +17,26 @@ type Table struct {
 	Rows    [][]Cell
 	// headers is Columns as messages, in a table that can be translated.
 	headers []message.Message
+	// words has the messages of the cells that came from Words. They are kept here so that cells compare by their text.
+	words map[*Cell]*message.Message
 }
 
 // New returns a table with the given header and no rows.
 func New(columns ...string) Table { return Table{Columns: columns} }
 
 // Add appends a row.
-func (t *Table) Add(cells ...Cell) { t.Rows = append(t.Rows, cells) }
+func (t *Table) Add(cells ...Cell) {
+	row := slices.Clone(cells)
+	for i, cell := range row {
+		if cell.words != nil {
+			if t.words == nil {
+				t.words = map[*Cell]*message.Message{}
+			}
+			t.words[&row[i]], row[i].words = cell.words, nil
+		}
+	}
+	t.Rows = append(t.Rows, row)
+}
 
 type kind uint8
 
@@ -39,7 +54,7 @@ type Cell struct {
 	text   string
 	whole  int64
 	number float64
-	// words is text as a message, if it is Rollcall's own.
+	// words is text as a message, if it is Rollcall's own, until Add takes it.
 	words *message.Message
 }
 

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"slices"
 
 	"rollcall/service/message"
@@ -38,8 +39,8 @@ func (t Table) In(language message.Translator) Table {
 	for i, row := range t.Rows {
 		worded.Rows[i] = slices.Clone(row)
 		for j, cell := range row {
-			if cell.words != nil {
-				worded.Rows[i][j] = Text(cell.words.In(language))
+			if words := cmp.Or(cell.words, t.words[&row[j]]); words != nil && words.String() == cell.text {
+				worded.Rows[i][j] = Text(words.In(language))
 			}
 		}
 	}

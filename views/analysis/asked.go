@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"context"
 	"maps"
 	"net/url"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/message"
 	"rollcall/service/period"
+	"rollcall/views/ui"
 )
 
 // term is one parameter of a question, as it is stated over the answer.
@@ -45,11 +47,21 @@ var usualValues = url.Values{"measure": {"users"}, "mode": {string(service.Retur
 
 // valueWords has the values that are Rollcall's own words, by parameter. In English each reads as it is typed.
 var valueWords = map[string]message.Said{
+	"compare": {message.Sense("value of compare", "previous")},
+	"show":    {message.Sense("value of show", "rates"), message.Sense("value of show", "counts"), message.Sense("value of show", "compact")},
 	"measure": {
-		message.Sense("measure", "rolling-7"), message.Sense("measure", "rolling-30"), message.Sense("measure", "dau/wau"), message.Sense("measure", "dau/mau"),
+		message.Sense("measure", "users"), message.Sense("measure", "rolling-7"), message.Sense("measure", "rolling-30"), message.Sense("measure", "dau/wau"), message.Sense("measure", "dau/mau"),
 	},
-	"mode": {message.Sense("retention mode", "on-or-after"), message.Sense("retention mode", "within"), message.Sense("retention mode", "streak")},
-	"unit": {period.Hourly.Noun(), period.Weekly.Noun(), period.Monthly.Noun()},
+	"mode": {message.Sense("retention mode", "on"), message.Sense("retention mode", "on-or-after"), message.Sense("retention mode", "within"), message.Sense("retention mode", "streak")},
+	"unit": {period.Hourly.Noun(), period.Daily.Noun(), period.Weekly.Noun(), period.Monthly.Noun()},
+}
+
+// ParamValue is a value of a question's parameter, for the reader.
+func ParamValue(ctx context.Context, param, value string) string {
+	if param == "from" || param == "to" {
+		return ui.TypedDate(ctx, value)
+	}
+	return ui.In(ctx, valueWords[param].Recall(value))
 }
 
 // termsOf lists what a question's parameters say about who is counted.

@@ -455,7 +455,7 @@ func condition(row conditionRow) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = conditionSentence(message.Sense("a typed query", "who match %s", placed(ui.Code(row.field("text", row.Text))))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = conditionSentence(message.Sense("a typed query", "who match %s", ui.Placed(ui.Code(row.field("text", row.Text))))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -521,7 +521,7 @@ func activityName(row conditionRow) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = conditionSentence(message.New("anything starting with %s", placed(familyPrefix(row)))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = conditionSentence(message.New("anything starting with %s", ui.Placed(familyPrefix(row)))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -587,7 +587,7 @@ func activityPeriod(row conditionRow) templ.Component {
 		menu := ui.Menu(row.field("period", row.Period), periodOptions(row.Row))
 		switch row.Period {
 		case builder.LastDays:
-			templ_7745c5c3_Err = conditionSentence(message.Sense("in the last…, and a number", "%s %s days", placed(menu), placed(ui.WholeNumber(row.field("back", row.Back))))).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = conditionSentence(message.Sense("in the last…, and a number", "%s %s days", ui.Placed(menu), ui.Placed(ui.WholeNumber(row.field("back", row.Back))))).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

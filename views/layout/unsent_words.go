@@ -84,12 +84,39 @@ var fieldLabels = []ui.Option{
 	{Value: "schedule.keep", Label: message.New("Runs kept")},
 }
 
+// plainLabels has the rarer fields, which English calls by their own names.
+var plainLabels = message.Said{
+	message.Sense("field", "event"),
+	message.Sense("field", "event-column"),
+	message.Sense("field", "dimension"),
+	message.Sense("field", "user-column"),
+	message.Sense("field", "time-column"),
+	message.Sense("field", "date"),
+	message.Sense("field", "date-order"),
+	message.Sense("field", "encoding"),
+	message.Sense("field", "delimiter"),
+	message.Sense("field", "sheet"),
+	message.Sense("field", "skip-bad-rows"),
+	message.Sense("field", "header"),
+	message.Sense("field", "file-timezone"),
+	message.Sense("field", "into"),
+	message.Sense("field", "archive"),
+	message.Sense("field", "first_day"),
+	message.Sense("field", "first_day_bit"),
+	message.Sense("field", "first_segment"),
+	message.Sense("field", "id_base"),
+	message.Sense("field", "segment_size"),
+	message.Sense("field", "shards"),
+	message.Sense("field", "replace"),
+	message.Sense("field", "partial"),
+}
+
 // unshownFields are filled by a page or its buttons, with values that mean nothing to a reader. Each also stands
 // for the names that have it as a part, such as tiles[0].report.
 var unshownFields = []string{
 	"add", "afresh", "analysis", "another", "choice", "confirm", "confirmed", "dashboard", "discard", "down", "enter",
 	"following", "had_password", "home", "listed", "match", "menus", "opened", "params", "remove", "replaces", "same_question",
-	"search", "searched", "tiles", "token", "up", "version", "words",
+	"search", "searched", "tiles", "up", "version", "words",
 }
 
 func labelRank(name string) int {
@@ -104,5 +131,5 @@ func labelOf(name string) (label message.Message, shown bool) {
 		return fieldLabels[i].Label, true
 	}
 	parts := strings.FieldsFunc(name, func(r rune) bool { return r == '.' || r == '[' })
-	return message.Text(name), !slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(unshownFields, part) })
+	return plainLabels.Recall(name), !slices.ContainsFunc(parts, func(part string) bool { return slices.Contains(unshownFields, part) })
 }

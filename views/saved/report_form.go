@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/a-h/templ"
-
 	"rollcall/service/fault"
 	"rollcall/service/message"
 	"rollcall/service/period"
@@ -155,6 +153,3 @@ func paramLabel(name string) message.Message {
 	}
 	return message.Capital(message.Text(name))
 }
-
-// beside draws a control of the schedule within its words. The style sheet spaces them.
-func beside(control templ.Component) message.Message { return ui.Drawn(message.Text("…"), control) }

@@ -185,7 +185,7 @@ func People(p *PeoplePage) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = grantTable("people", message.New("The people"), message.Sense("heading of dates", "Added")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = grantTable("people", message.New("The people"), name.Label, message.Sense("heading of dates", "Added")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -216,7 +216,7 @@ func Tokens(p *TokensPage) templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = grantTable("tokens", message.New("The tokens"), message.Sense("heading of dates", "Made")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = grantTable("tokens", message.New("The tokens"), name.Label, message.Sense("heading of dates", "Made")).Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

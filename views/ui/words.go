@@ -78,6 +78,9 @@ func Drawn(words message.Message, drawing templ.Component) message.Message {
 	return message.New("%s", inset{drawing, words})
 }
 
+// Placed is a control that Say draws within a sentence.
+func Placed(control templ.Component) message.Message { return Drawn(message.Text("…"), control) }
+
 // Strong is words in bold, for a slot of a sentence.
 func Strong(words message.Message) message.Message { return Element("strong", "", words) }
 

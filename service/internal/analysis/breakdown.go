@@ -246,8 +246,8 @@ func (r *BreakdownResult) Table() table.Table {
 		t.AddColumns("previous", "previous state")
 	}
 	if len(r.Rows) > 0 && r.Rows[0].Finished != nil {
-		t.AddColumn(message.Sense("column", "count %s", r.Headline.Current.PeriodWords()))
-		t.AddColumn(message.Sense("column", "previous %s", r.Headline.Comparable.PeriodWords()))
+		t.AddColumn(message.Sense("column", "count %s", periodWords(r.Headline.Current.Period)))
+		t.AddColumn(message.Sense("column", "previous %s", periodWords(r.Headline.Comparable.Period)))
 	}
 	for _, row := range r.Rows {
 		var cells []table.Cell

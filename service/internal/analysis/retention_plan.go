@@ -54,7 +54,7 @@ func (request RetentionRequest) parseShape() (r retention, err error) {
 	switch spans := input.Normalize(request.Brackets); {
 	case err != nil:
 	case spans != "" && r.mode != ReturnOn:
-		err = fault.Invalid("brackets", "%s go with the mode on, not %s; leave one of them out", message.Field("brackets"), r.mode)
+		err = fault.Invalid("brackets", "%s go with the mode on, not %s; leave one of them out", message.Field("brackets"), wordsOf(modeWords, r.mode))
 	case spans != "":
 		r.brackets, err = parseBrackets(spans, r.unit)
 	case r.show == CompactView:
@@ -111,15 +111,13 @@ func parseBrackets(text string, unit period.Unit) ([]bracket, error) {
 	return brackets, nil
 }
 
-var chineseUnits = map[period.Unit][]string{period.Daily: {"天", "日"}, period.Weekly: {"周"}, period.Monthly: {"个月", "月"}}
-
 // withoutUnit lets a column's heading be typed as it is shown: Days 2–7, or 第 2–7 天.
 func withoutUnit(heading string, unit period.Unit) string {
 	heading = strings.ToLower(heading)
 	for _, word := range []string{unit.Plural(), string(unit), "第"} {
 		heading = strings.TrimPrefix(heading, word)
 	}
-	for _, word := range chineseUnits[unit] {
+	for _, word := range input.ChineseUnits[unit] {
 		heading = strings.TrimSuffix(heading, word)
 	}
 	return heading

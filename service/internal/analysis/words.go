@@ -28,6 +28,10 @@ func (k Kind) Words() message.Message { return wordsOf(kindWords, k) }
 
 func (k Kind) cell() table.Cell { return table.Words(k.Words()) }
 
+var modeWords = map[RetentionMode]message.Message{
+	ReturnOnOrAfter: message.Sense("retention mode", "on-or-after"), ReturnWithin: message.Sense("retention mode", "within"), ReturnStreak: message.Sense("retention mode", "streak"),
+}
+
 func wordsOf[Code ~string](known map[Code]message.Message, code Code) message.Message {
 	if words, ok := known[code]; ok {
 		return words
@@ -80,15 +84,6 @@ func (s Series) NameWords() message.Message {
 func (s Series) queryAndValue() message.Message {
 	return message.Sense("query and value", "%s: %s", s.Query, valueWords(s.Value))
 }
-
-// PeriodWords is Period as a message.
-func (p Point) PeriodWords() message.Message { return periodWords(p.Period) }
-
-// PeriodWords is Period as a message.
-func (p LifecyclePoint) PeriodWords() message.Message { return periodWords(p.Period) }
-
-// PeriodWords is Period as a message.
-func (c Cohort) PeriodWords() message.Message { return periodWords(c.Period) }
 
 // periodWords reads back the label of an hour or of some days.
 func periodWords(label string) message.Message {

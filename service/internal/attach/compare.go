@@ -76,8 +76,8 @@ var verdictWords = map[Verdict]message.Message{
 	NotCopied: message.Sense("verdict", "not-copied"), NotOver: message.Sense("verdict", "not-over"),
 }
 
-// Words is the verdict for a reader. In English it is the code.
-func (v Verdict) Words() message.Message {
+// words is the verdict for a reader. In English it is the code.
+func (v Verdict) words() message.Message {
 	if words, ok := verdictWords[v]; ok {
 		return words
 	}
@@ -97,7 +97,7 @@ func (c *KeyComparison) Table() table.Table {
 		if set.Day != nil {
 			day = set.Day.String()
 		}
-		t.Add(keys, table.Text(set.Name), table.Text(day), table.Count(set.Users), table.Count(set.Copied), table.Count(set.Erased), table.Words(set.Verdict.Words()))
+		t.Add(keys, table.Text(set.Name), table.Text(day), table.Count(set.Users), table.Count(set.Copied), table.Count(set.Erased), table.Words(set.Verdict.words()))
 	}
 	return t
 }

@@ -30,11 +30,12 @@ func OneOf[Word ~string](field, text string, words ...Word) (Word, error) {
 // groupedDigits is a number as pages show it: 1,000.
 var groupedDigits = regexp.MustCompile(`^\d{1,3}(,\d{3})+$`)
 
-var chineseUnits = map[period.Unit][]string{period.Daily: {"天", "日"}, period.Weekly: {"周"}, period.Monthly: {"个月"}}
+// ChineseUnits has the words that may follow a number of days, weeks or months.
+var ChineseUnits = map[period.Unit][]string{period.Daily: {"天", "日"}, period.Weekly: {"周"}, period.Monthly: {"个月", "月"}}
 
 // WholeOf is Whole for a number of days, weeks or months, which may name that unit: 7, 7d, 7 days or 7天.
 func WholeOf(unit period.Unit, field, text string, usual, least, most int) (int, error) {
-	for _, word := range append([]string{unit.Plural(), string(unit), string(unit[:1])}, chineseUnits[unit]...) {
+	for _, word := range append([]string{unit.Plural(), string(unit), string(unit[:1])}, ChineseUnits[unit]...) {
 		if number, found := strings.CutSuffix(strings.ToLower(Normalize(text)), word); found && number != "" {
 			text = number
 			break
