@@ -202,6 +202,22 @@ func (s *team) pseudoCrawlAs(t *testing.T, name string, role account.Role) *pseu
 	return &pseudoCrawl{s, t, sessionIn(s.expect(t, 303, nil, "POST", "/login", credentials(name, goodPassword))), map[string]bool{}}
 }
 
+// importBadRows looks at an import that is refused, and then at one that skips those rows.
+func (c *pseudoCrawl) importBadRows() {
+	upload := uploadRequest(c.t, "χ", "用户,日期,事件\n1,2037-12-01,α\n2,λ,α\n,2037-12-01,α\n")
+	upload.Header.Set("Cookie", c.who.Get("Cookie"))
+	path := c.send(upload).Header().Get("Location")
+	for _, form := range []url.Values{{}, {"skip-bad-rows": {"true"}}} {
+		c.expect(c.t, http.StatusSeeOther, c.who, http.MethodPost, path, form)
+		for running := true; running; must(c.t, c.t.Context().Err()) {
+			answer := c.as(c.t, c.who, http.MethodGet, path, nil)
+			running = answer.Header().Get("Refresh") != ""
+			c.check(path, answer)
+		}
+	}
+	wantShown(c.t, c.as(c.t, c.who, http.MethodGet, path, nil), http.StatusOK, "#imported .answer", "2037")
+}
+
 func TestNoPageOfAFullStoreHasTextFromOutsideTheCatalog(t *testing.T) {
 	t.Parallel()
 	s, links := greekTeam(t)
@@ -212,6 +228,7 @@ func TestNoPageOfAFullStoreHasTextFromOutsideTheCatalog(t *testing.T) {
 		upload.Header.Set("Cookie", admin.who.Get("Cookie"))
 		admin.read("an upload", s.send(upload))
 	}
+	admin.importBadRows()
 	for _, asked := range greekQuestions {
 		admin.get("/" + strings.Replace(asked, "count?", "audience?", 1))
 	}

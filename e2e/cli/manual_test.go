@@ -38,7 +38,7 @@ func pagesOfTheManual(t *testing.T) map[string]string {
 	paths, err := fs.Glob(repository, "docs/*.md")
 	must(t, err)
 	pages := map[string]string{}
-	for _, path := range append(paths, "README.md") {
+	for _, path := range append(paths, "README.md", "README.zh-CN.md") {
 		text, err := fs.ReadFile(repository, path)
 		must(t, err)
 		pages[path] = string(text)
@@ -129,6 +129,7 @@ func (r *reader) writeFiles() {
 	must(r.t, errors.Join(err, zipper.Close()))
 	for name, content := range map[string]string{
 		"log.csv": "user_id,date,event,城市\n7,2024-04-03,signin,北京\n", "orders.txt": "user_id\tdate\n7\t2024-04-03\n",
+		"日志.csv":    "用户ID,日期,事件\n7,2024-04-03,注册\n7,2024-04-04,签到\n",
 		"today.txt": "7\n8\n", "vip.txt": "7\n", "lapsed.txt": "43\n", "users.csv": "user_id,city,plan\n7,上海,pro\n", "log.jsonl.gz": packed.String(),
 		"amplitude.jsonl": `{"user_id":"7","event_time":"2024-04-03 20:00:00.008000","event_type":"signin"}`,
 		"access.log":      `192.0.2.1 - - [03/Apr/2024:10:05:03 +0000] "GET /a HTTP/1.1" 200 12` + "\n",
@@ -198,7 +199,7 @@ func (r *reader) serve(line string) {
 	must(r.t, cmd.Start())
 	r.t.Cleanup(func() { _ = cmd.Wait() }) // always the cancelled context
 	ready, err := bufio.NewReader(stdout).ReadString('\n')
-	if err != nil || !strings.Contains(ready, " is ready at ") {
+	if err != nil || !strings.Contains(ready, " is ready at ") && !strings.Contains(ready, "已就绪") {
 		r.t.Fatalf("%s printed %q: %v", line, ready, err)
 	}
 	if _, address, plain := strings.Cut(strings.TrimSpace(ready), "http://"); plain && strings.Contains(line, "serve") {
