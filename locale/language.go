@@ -49,14 +49,6 @@ func (l *Language) Say(m message.Message) string {
 	return m.In(l)
 }
 
-// Parts words a message for a page, which draws its insets.
-func (l *Language) Parts(m message.Message) []message.Part {
-	if l == English {
-		return m.Parts(nil)
-	}
-	return m.Parts(l)
-}
-
 // Translate implements message.Translator.
 func (l *Language) Translate(key string, count int64) (string, bool) {
 	if l.formats == nil {

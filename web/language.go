@@ -20,20 +20,20 @@ const (
 // the browser. The API follows only its URL, since a program's client may send the others without meaning them.
 func (s *Server) chooseLanguage(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		name := takeParam(c.Request().URL, locale.Param)
-		if name == "" && isAPI(c) {
-			return next(c)
+		var asked *locale.Language
+		var err error
+		if name := takeParam(c.Request().URL, locale.Param); name != "" {
+			asked, err = s.site.Languages.Named(name)
 		}
-		asked, err := s.site.Languages.Named(name)
 		switch {
-		case err == nil:
+		case asked != nil:
 			handlers.SetLanguage(c, asked, true)
 			if !isAPI(c) {
 				c.SetCookie(handlers.NewCookie(c, languageCookie, asked.Tag.String(), languageSeconds))
 			}
 		case !isAPI(c):
 			handlers.SetLanguage(c, s.usualLanguage(c), false)
-		default:
+		case err != nil:
 			return err
 		}
 		return next(c)

@@ -8,13 +8,13 @@ import (
 	"rollcall/service/query"
 )
 
-var actionWords = map[Action]message.Message{
-	Exported: message.Sense("log", "exported"), Shared: message.Sense("log", "shared"), Revoked: message.Sense("log", "revoked"),
-	Erased: message.Sense("log", "erased"), Deleted: message.Sense("log", "deleted"), Changed: message.Sense("log", "changed"),
+var actionWords = message.Said{
+	message.Sense("log", "exported"), message.Sense("log", "shared"), message.Sense("log", "revoked"),
+	message.Sense("log", "erased"), message.Sense("log", "deleted"), message.Sense("log", "changed"),
 }
 
 // Verb is the word for the action.
-func (a Action) Verb() message.Message { return wordsOf(actionWords, a) }
+func (a Action) Verb() message.Message { return actionWords.Recall(string(a)) }
 
 // OnPage is the format of an export whose ids are listed on a page.
 const OnPage = "a page"

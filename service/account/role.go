@@ -19,20 +19,12 @@ const (
 	Admin    Role = "admin"
 )
 
-var roleWords = map[Role]message.Message{
-	Recorder: message.Sense("role", "recorder"), Viewer: message.Sense("role", "viewer"), Editor: message.Sense("role", "editor"), Admin: message.Sense("role", "admin"),
+var roleWords = message.Said{
+	message.Sense("role", "recorder"), message.Sense("role", "viewer"), message.Sense("role", "editor"), message.Sense("role", "admin"),
 }
 
 // Noun is the word for the role.
-func (r Role) Noun() message.Message { return wordsOf(roleWords, r) }
-
-// wordsOf is a code as it stands if it has no words, as one of a newer server may not.
-func wordsOf[Code ~string](words map[Code]message.Message, code Code) message.Message {
-	if known, ok := words[code]; ok {
-		return known
-	}
-	return message.Text(string(code))
-}
+func (r Role) Noun() message.Message { return roleWords.Recall(string(r)) }
 
 // Permission is what an action needs. Its text completes "may not".
 type Permission string
@@ -47,12 +39,12 @@ const (
 	Administer Permission = "manage people, tokens and attachments, delete or erase"
 )
 
-var permissionWords = map[Permission]message.Message{
-	Enter:      message.Sense("may not", string(Enter)),
-	Record:     message.Sense("may not", string(Record)),
-	View:       message.Sense("may not", string(View)),
-	Edit:       message.Sense("may not", string(Edit)),
-	Administer: message.Sense("may not", string(Administer)),
+var permissionWords = message.Said{
+	message.Sense("may not", string(Enter)),
+	message.Sense("may not", string(Record)),
+	message.Sense("may not", string(View)),
+	message.Sense("may not", string(Edit)),
+	message.Sense("may not", string(Administer)),
 }
 
 var permissions = map[Role][]Permission{
@@ -119,5 +111,5 @@ func (a Actor) Need(p Permission) error {
 	case a.Role == "":
 		return fault.New(fault.Unauthorized, "log in, or send an API token as Authorization: Bearer TOKEN")
 	}
-	return fault.New(fault.Forbidden, "the role %s may not %s; an admin can give you another", a.Role.Noun(), wordsOf(permissionWords, p))
+	return fault.New(fault.Forbidden, "the role %s may not %s; an admin can give you another", a.Role.Noun(), permissionWords.Recall(string(p)))
 }

@@ -71,19 +71,13 @@ type Column struct {
 	Uses []string `json:"uses"`
 }
 
-var useWords = map[string]message.Message{
-	"user": message.Sense("use of a column", "user"), "time": message.Sense("use of a column", "time"),
-	"event": message.Sense("use of a column", "event"), "dimension": message.Sense("use of a column", "dimension"),
+var useWords = message.Said{
+	message.Sense("use of a column", "user"), message.Sense("use of a column", "time"),
+	message.Sense("use of a column", "event"), message.Sense("use of a column", "dimension"),
 }
 
 // UseMessages is Uses as values, for a page or a command to word.
-func (c Column) UseMessages() []message.Message {
-	messages := make([]message.Message, len(c.Uses))
-	for i, use := range c.Uses {
-		messages[i] = useWords[use]
-	}
-	return messages
-}
+func (c Column) UseMessages() []message.Message { return useWords.RecallAll(c.Uses) }
 
 // Row is a row of the file, and how it was read.
 type Row struct {

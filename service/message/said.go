@@ -16,8 +16,8 @@ func (s *Said) Add(m Message) string {
 	return m.english
 }
 
-// Recall gives the message that a text was made from. A text without one, because
-// it has been through JSON or a caller has changed it, becomes a Text.
+// Recall gives the message that a text was made from, or that a code such as "partial" is the English of.
+// A text without one, because it has been through JSON or a caller has changed it, becomes a Text.
 func (s Said) Recall(text string) Message {
 	for _, m := range s {
 		if m.english == text {

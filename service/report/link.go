@@ -25,17 +25,10 @@ const (
 	DashboardKind Kind = "dashboard"
 )
 
+var kindWords = message.Said{message.Sense("what a link shows", "report"), message.Sense("what a link shows", "dashboard")}
+
 // Noun is the word for the kind.
-func (k Kind) Noun() message.Message {
-	switch k {
-	case ReportKind:
-		return message.Sense("what a link shows", "report")
-	case DashboardKind:
-		return message.Sense("what a link shows", "dashboard")
-	default:
-		return message.Text(string(k))
-	}
-}
+func (k Kind) Noun() message.Message { return kindWords.Recall(string(k)) }
 
 // Subject is what a link shows.
 type Subject struct {

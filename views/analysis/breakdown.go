@@ -132,7 +132,7 @@ func groupWords(by []string, row service.BreakdownRow) message.Message {
 func largestGroupWords(l layout.Links, r *service.BreakdownResult) message.Message {
 	row := r.Rows[0]
 	all, group, users := usersLink(l, r.Users), ui.Strong(groupWords(r.By, row)), usersLink(l, row.Number)
-	share := ui.Element("strong", "rate", message.Text(ui.Rate(row.Share)))
+	share := ui.Leading(message.Text(ui.Rate(row.Share)))
 	if len(r.Counted) > 0 { // the line over the answer has the days
 		return message.New("Of the %s counted, the largest group is %s, with %s or %s.", all, group, users, share)
 	}

@@ -342,7 +342,7 @@ func conditionName(row conditionRow, kind service.Kind) templ.Component {
 	})
 }
 
-// conditionSentence draws a sentence whose slots are [placed] controls, in the order of the reader's language.
+// conditionSentence draws a sentence whose slots are [ui.Placed] controls, in the order of the reader's language.
 func conditionSentence(sentence message.Message) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -360,7 +360,7 @@ func conditionSentence(sentence message.Message) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		for _, part := range locale.Of(ctx).Parts(sentence) {
+		for _, part := range sentence.Parts(locale.Of(ctx)) {
 			if part.Inset != nil {
 				templ_7745c5c3_Err = part.Inset.Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {

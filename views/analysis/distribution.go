@@ -15,7 +15,7 @@ func bucketDays(b service.Bucket) message.Message { return message.Count(b.Days,
 
 // meanDays is the figure that a distribution's sentence leads with.
 func meanDays(d *service.Distribution) message.Message {
-	return ui.Element("strong", "rate", message.Sense("mean", "%s days", decimal.Fixed(*d.Mean, 1)))
+	return ui.Leading(message.Sense("mean", "%s days", decimal.Fixed(*d.Mean, 1)))
 }
 
 // occupiedBuckets leaves out the buckets that are known to be empty.

@@ -41,7 +41,7 @@ func conversionWords(l layout.Links, r *service.FunnelResult) message.Message {
 	entered := withRange(message.Sense("funnel", "%s who did %s", usersLink(l, r.Steps[0].Number), step(0)), r.Outcome)
 	words := message.New("Of the %s, it is not known how many reached %s %s.", entered, step(last), windowWords(r.Window))
 	if rate := r.Steps[last].Rate; rate != nil {
-		words = message.New("Of the %s, %s reached %s %s.", entered, ui.Element("strong", "rate", message.Text(ui.Rate(rate))), step(last), windowWords(r.Window))
+		words = message.New("Of the %s, %s reached %s %s.", entered, ui.Leading(message.Text(ui.Rate(rate))), step(last), windowWords(r.Window))
 	}
 	if i := weakestStep(r); i > 0 {
 		return message.Paragraph(words, message.New("The steepest drop is from %s to %s.", step(i-1), step(i)))

@@ -258,7 +258,7 @@ func lifecycleAnswer(l layout.Links, r *service.LifecycleResult) templ.Component
 			return templ_7745c5c3_Err
 		}
 		if point.Unlike == "" {
-			templ_7745c5c3_Err = ui.Sentence("Active users %s %s, against the %s before.", ui.Element("strong", "rate", balanceWords(point)), daysWords(point.Days), r.Unit.Noun()).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Sentence("Active users %s %s, against the %s before.", ui.Leading(balanceWords(point)), daysWords(point.Days), r.Unit.Noun()).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

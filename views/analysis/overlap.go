@@ -59,8 +59,8 @@ func overlapWords(l layout.Links, r *service.OverlapResult) message.Message {
 	if shared.Count == nil || r.Any.Count == nil {
 		return message.New("The overlap is not known for these days.")
 	}
-	inAny := anchored(l.UsersURL(r.Any), ui.Users(r.Any.Count))
-	inAll := anchored(l.UsersURL(shared.Number), ui.Strong(countText(shared.Number)))
+	inAny := ui.Anchored(l.UsersURL(r.Any), ui.Users(r.Any.Count))
+	inAll := ui.Anchored(l.UsersURL(shared.Number), ui.Strong(countText(shared.Number)))
 	if shared.Share != nil {
 		inAll = message.Sense("users and their share", "%s (%s)", inAll, ui.Rate(shared.Share))
 	}

@@ -75,7 +75,7 @@ func (q Question) typedParams(request service.Request) url.Values {
 	return params
 }
 
-// from and to show the days in use as 2026-12-01 in every language, since their calendars open on that text.
+// from and to show the days in use as 2026-12-01 in every language, which fits their fields on a phone.
 func (q Question) from() ui.Field {
 	f := q.Field("from", message.Sense("date", "From"), q.Typed.From, message.Sense("date", "first day"))
 	if q.Outcome != nil {

@@ -40,7 +40,7 @@ func (r retention) whoStarted() message.Message {
 // rates has a clause for each mean. Only the first says what the users came back to.
 func (r retention) rates(means []service.MeanCell) (clauses message.Message) {
 	for i, mean := range means {
-		rate, when := ui.Element("strong", "rate", message.Text(ui.Rate(mean.Rate))), r.when(mean)
+		rate, when := ui.Leading(message.Text(ui.Rate(mean.Rate))), r.when(mean)
 		switch {
 		case i == 0 && r.Return == query.Quote(r.startName):
 			clauses = message.Sense("retention", "%s came back %s", rate, when)

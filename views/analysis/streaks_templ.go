@@ -333,7 +333,9 @@ func streaksAnswer(l layout.Links, d *service.Distribution) templ.Component {
 
 // streakWords gives the mean streak, the longest, and how many users have kept one up for a week.
 func streakWords(l layout.Links, d *service.Distribution) message.Message {
-	holders := func(n service.Number) message.Message { return anchored(l.UsersURL(n), ui.Strong(ui.Users(n.Count))) }
+	holders := func(n service.Number) message.Message {
+		return ui.Anchored(l.UsersURL(n), ui.Strong(ui.Users(n.Count)))
+	}
 	longest := topBucket(d)
 	sentences := []message.Message{
 		message.New("On %s, the streaks of %s average %s.", dates.Day(d.To), usersLink(l, d.Users), meanDays(d)),

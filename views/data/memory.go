@@ -82,7 +82,7 @@ func (p *MemoryPage) groupName(group service.KeyGroup) message.Message {
 
 // leadingFigure is the number that a sentence is about.
 func leadingFigure(number string) message.Message {
-	return ui.Element("strong", "rate", message.Text(number))
+	return ui.Leading(message.Text(number))
 }
 
 // ratioWords compares an estimate with the real size, as in "3× as much".

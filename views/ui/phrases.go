@@ -35,7 +35,7 @@ type phrase struct {
 
 func phrasesOf(ctx context.Context, sentence message.Message) (phrases []phrase) {
 	var words strings.Builder
-	for _, part := range locale.Of(ctx).Parts(sentence) {
+	for _, part := range sentence.Parts(locale.Of(ctx)) {
 		if c, ok := part.Inset.(control); ok {
 			phrases = append(phrases, phrase{before: strings.TrimSpace(words.String()), control: c})
 			words.Reset()

@@ -49,7 +49,7 @@ func Sentence(format string, args ...any) templ.Component { return Say(message.N
 // Say draws a message in the reader's language, with the markup of its insets.
 func Say(m message.Message) templ.Component {
 	return templ.ComponentFunc(func(ctx context.Context, w io.Writer) (err error) {
-		for _, part := range locale.Of(ctx).Parts(m) {
+		for _, part := range m.Parts(locale.Of(ctx)) {
 			if part.Inset != nil {
 				err = part.Inset.Render(ctx, w)
 			} else {
@@ -84,6 +84,9 @@ func Placed(control templ.Component) message.Message { return Drawn(message.Text
 // Strong is words in bold, for a slot of a sentence.
 func Strong(words message.Message) message.Message { return Element("strong", "", words) }
 
+// Leading is the figure that a sentence is about.
+func Leading(words message.Message) message.Message { return Element("strong", "rate", words) }
+
 // Mono is a name, a query or a command in the type of code.
 func Mono(text string) message.Message { return Element("code", "", message.Text(text)) }
 
@@ -92,6 +95,11 @@ func Linked(href string, words message.Message) message.Message {
 	if href == "" {
 		return words
 	}
+	return Anchored(href, words)
+}
+
+// Anchored is Linked for words whose anchor stays in place, but is no link, when there is nowhere to go.
+func Anchored(href string, words message.Message) message.Message {
 	return Drawn(words, anchor(href, words))
 }
 
@@ -109,8 +117,10 @@ func Headline(n *int64) message.Message { return Drawn(message.Text(Count(n)), h
 
 // shortened is "" for a count that the reader's language shows in full.
 func shortened(ctx context.Context, n *int64) string {
-	if l := locale.Of(ctx); n != nil && l.ShortHeadlines && l.Short(float64(*n)) != Count(n) {
-		return l.Short(float64(*n))
+	if l := locale.Of(ctx); n != nil && l.ShortHeadlines {
+		if short := l.Short(float64(*n)); short != Count(n) {
+			return short
+		}
 	}
 	return ""
 }

@@ -54,7 +54,7 @@ func (request RetentionRequest) parseShape() (r retention, err error) {
 	switch spans := input.Normalize(request.Brackets); {
 	case err != nil:
 	case spans != "" && r.mode != ReturnOn:
-		err = fault.Invalid("brackets", "%s go with the mode on, not %s; leave one of them out", message.Field("brackets"), wordsOf(modeWords, r.mode))
+		err = fault.Invalid("brackets", "%s go with the mode on, not %s; leave one of them out", message.Field("brackets"), modeWords.Recall(string(r.mode)))
 	case spans != "":
 		r.brackets, err = parseBrackets(spans, r.unit)
 	case r.show == CompactView:

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"rollcall/service/internal/store"
 	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/table"
@@ -8,35 +9,23 @@ import (
 
 // The words of this file are worked out from fields that JSON keeps, so a frozen result has them too.
 
-var stateWords = map[State]message.Message{
-	Complete: message.Sense("state", "complete"), Partial: message.Sense("state", "partial"),
-	Missing: message.Sense("state", "missing"), Future: message.Sense("state", "future"),
+var stateWords = message.Said{
+	message.Sense("state", "complete"), message.Sense("state", "partial"),
+	message.Sense("state", "missing"), message.Sense("state", "future"),
 }
 
 // Words is the state for a person to read. In English it is the state itself.
-func (s State) Words() message.Message { return wordsOf(stateWords, s) }
+func (s State) Words() message.Message { return stateWords.Recall(string(s)) }
 
 func (s State) cell() table.Cell { return table.Words(s.Words()) }
 
-var kindWords = map[Kind]message.Message{
-	EventKind: message.Sense("kind", "event"), TagKind: message.Sense("kind", "tag"),
-	DimensionKind: message.Sense("kind", "dimension"), AudienceKind: message.Sense("kind", "audience"),
-}
-
 // Words is the kind for a person to read. In English it is the kind itself.
-func (k Kind) Words() message.Message { return wordsOf(kindWords, k) }
+func (k Kind) Words() message.Message { return store.Kind(k).Words() }
 
 func (k Kind) cell() table.Cell { return table.Words(k.Words()) }
 
-var modeWords = map[RetentionMode]message.Message{
-	ReturnOnOrAfter: message.Sense("retention mode", "on-or-after"), ReturnWithin: message.Sense("retention mode", "within"), ReturnStreak: message.Sense("retention mode", "streak"),
-}
-
-func wordsOf[Code ~string](known map[Code]message.Message, code Code) message.Message {
-	if words, ok := known[code]; ok {
-		return words
-	}
-	return message.Text(string(code))
+var modeWords = message.Said{
+	message.Sense("retention mode", "on-or-after"), message.Sense("retention mode", "within"), message.Sense("retention mode", "streak"),
 }
 
 func yesOrNo(yes bool) table.Cell {

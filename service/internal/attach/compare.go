@@ -71,17 +71,9 @@ const (
 	NotOver Verdict = "not-over"
 )
 
-var verdictWords = map[Verdict]message.Message{
-	Agrees: message.Sense("verdict", "agrees"), Differs: message.Sense("verdict", "differs"),
-	NotCopied: message.Sense("verdict", "not-copied"), NotOver: message.Sense("verdict", "not-over"),
-}
-
-// words is the verdict for a reader. In English it is the code.
-func (v Verdict) words() message.Message {
-	if words, ok := verdictWords[v]; ok {
-		return words
-	}
-	return message.Text(string(v))
+var verdictWords = message.Said{
+	message.Sense("verdict", "agrees"), message.Sense("verdict", "differs"),
+	message.Sense("verdict", "not-copied"), message.Sense("verdict", "not-over"),
 }
 
 // Table has a row for each set.
@@ -97,7 +89,7 @@ func (c *KeyComparison) Table() table.Table {
 		if set.Day != nil {
 			day = set.Day.String()
 		}
-		t.Add(keys, table.Text(set.Name), table.Text(day), table.Count(set.Users), table.Count(set.Copied), table.Count(set.Erased), table.Words(set.Verdict.words()))
+		t.Add(keys, table.Text(set.Name), table.Text(day), table.Count(set.Users), table.Count(set.Copied), table.Count(set.Erased), table.Words(verdictWords.Recall(string(set.Verdict))))
 	}
 	return t
 }

@@ -30,18 +30,13 @@ const (
 // Kinds is in the order that settles a tie.
 var Kinds = []Kind{Sparse, Growth, Oversized, Leftover, NoExpiry, Eviction}
 
-var kindWords = map[Kind]message.Message{
-	Sparse: message.Sense("finding", "sparse"), Growth: message.Sense("finding", "growth"), Oversized: message.Sense("finding", "oversized"),
-	Leftover: message.Sense("finding", "leftover"), NoExpiry: message.Sense("finding", "no-expiry"), Eviction: message.Sense("finding", "eviction"),
+var kindWords = message.Said{
+	message.Sense("finding", "sparse"), message.Sense("finding", "growth"), message.Sense("finding", "oversized"),
+	message.Sense("finding", "leftover"), message.Sense("finding", "no-expiry"), message.Sense("finding", "eviction"),
 }
 
 // Words is the kind for a reader. In English it is the code.
-func (k Kind) Words() message.Message {
-	if words, ok := kindWords[k]; ok {
-		return words
-	}
-	return message.Text(string(k))
-}
+func (k Kind) Words() message.Message { return kindWords.Recall(string(k)) }
 
 const (
 	largeBytes     = 1_000_000
