@@ -148,16 +148,15 @@ func (b *tab) changeAndGoBack(analysis string) {
 		return []string{b.URL(), sent.(string)}
 	}
 	first := controls()
-	_, err := b.ExpectEvent("load", func() error {
+	b.leave(func() error {
 		_, err := b.Evaluate(changeScript)
 		return err
 	})
-	must(b.t, err)
 	second := controls()
 	if !strings.Contains(second[0], "to=today-3d") || !strings.Contains(second[1], "to=today-3d") {
 		b.t.Errorf("%s did not take the change: %q", analysis, second)
 	}
-	_, err = b.Evaluate(`document.querySelector("main input[name=to]").value = "never sent"`)
+	_, err := b.Evaluate(`document.querySelector("main input[name=to]").value = "never sent"`)
 	must(b.t, err)
 	_, err = b.GoBack()
 	must(b.t, err)

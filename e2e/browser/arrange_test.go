@@ -19,7 +19,7 @@ func TestArrangingKeepsThePlaceAndTheFocus(t *testing.T) {
 		must(t, err)
 		b.load(func() error { return b.Keyboard().Press("Enter") })
 		b.sees(".layout li:last-child:has([name=up]:focus) strong", title)
-		must(t, playwright.NewPlaywrightAssertions().Locator(b.Locator(":focus")).ToBeInViewport())
+		must(t, expect.Locator(b.Locator(":focus")).ToBeInViewport())
 		if after, err := b.Evaluate("scrollY"); before == 0 || scripts && after != before || err != nil {
 			t.Errorf("the page was scrolled by %v, and now by %v (%v)", before, after, err)
 		}

@@ -8,11 +8,10 @@ func undoAndEdit(t *testing.T, site string) {
 	// These pages are audited by other tests.
 	pick := func(label, option string) {
 		t.Helper()
-		_, err := b.ExpectEvent("load", func() error {
+		b.leave(func() error {
 			b.choose(label, option)
 			return nil
 		})
-		must(t, err)
 	}
 	back := func() {
 		t.Helper()

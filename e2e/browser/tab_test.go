@@ -78,12 +78,29 @@ func (b *tab) open(url string) {
 	b.audit()
 }
 
-// load does something that leads to another page, and waits until that has loaded.
+// load does something that leads to another page, and audits that.
 func (b *tab) load(action func() error) {
 	b.t.Helper()
+	b.leave(action)
+	b.audit()
+}
+
+// leave does something that leads to another page, and waits until that has loaded. A page that shows
+// progress reloads by itself, so the first page to load need not be the one to which the action leads.
+func (b *tab) leave(action func() error) {
+	b.t.Helper()
+	must(b.t, b.WaitForLoadState())
 	_, err := b.ExpectEvent("load", action)
 	must(b.t, err)
-	b.audit()
+	must(b.t, b.WaitForLoadState())
+}
+
+// until waits for an expression to be true. Playwright compiles a function once, but a bare
+// expression at every poll, and the CSP forbids all of those but the first.
+func (b *tab) until(expression string) {
+	b.t.Helper()
+	_, err := b.WaitForFunction("() => "+expression, nil, playwright.PageWaitForFunctionOptions{Polling: 20})
+	must(b.t, err)
 }
 
 // follow clicks a link, or a button that submits.
@@ -181,4 +198,12 @@ func (b *tab) fits() {
 	if excess != 0 {
 		b.t.Errorf("%s is %v px too wide", b.URL(), excess)
 	}
+}
+
+func TestATabWaitsForWhatComesLate(t *testing.T) {
+	t.Parallel()
+	b := visit(t, desktop, withRedis(t).serve())
+	_, err := b.Evaluate("() => { setTimeout(() => window.late = true, 1000) }")
+	must(t, err)
+	b.until("window.late")
 }

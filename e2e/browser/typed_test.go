@@ -35,13 +35,14 @@ func TestWhatIsTypedIsSentOnceAndGoesWithItsSession(t *testing.T) {
 
 	must(t, b.Locator("[name=ids]").Fill("bo@example.test"))
 	b.open(site + "/tokens")
+	const hasDraft = "JSON.stringify(sessionStorage).includes('bo@example.test')"
+	b.until(hasDraft)
 	other, err := b.Context().NewPage()
 	must(t, err)
 	_, err = other.Goto(site + "/tokens")
 	must(t, err)
 	must(t, other.Locator("button:text('Log out')").Click())
-	_, err = b.WaitForFunction("!JSON.stringify(sessionStorage).includes('example.test')", nil, playwright.PageWaitForFunctionOptions{Polling: 20})
-	must(t, err)
+	b.until("!JSON.stringify(sessionStorage).includes('example.test')")
 	back()
 	b.sees("h1", "Log in")
 }
