@@ -31,6 +31,9 @@ type scripted struct {
 
 func (s scripted) Args() []any { return s.args }
 
+// Name tells go-redis where the key stands among the arguments, and so which node of a Cluster has it.
+func (scripted) Name() string { return "eval" }
+
 // asScript turns one of the reads that the store sends through Pipe into a script. It returns any other command as it is.
 func asScript(cmd redis.Cmder) redis.Cmder {
 	args := cmd.Args()

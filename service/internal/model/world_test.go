@@ -139,6 +139,9 @@ func TestServiceAgreesWithTheModel(t *testing.T) {
 			}})
 			w.changeEncodings(t)
 		})
+		if n := redis.Redirects(t); n != 0 {
+			t.Errorf("%d commands were sent to the wrong node, and each cost a pause", n)
+		}
 		for _, wanted := range everyChange {
 			if seen[wanted] == 0 && !t.Failed() {
 				t.Errorf("no segment went from %s to %s; seen: %v", wanted.from, wanted.to, seen)
