@@ -55,6 +55,18 @@ func TestInChineseFromTheFirstRunToASharedReport(t *testing.T) {
 	colleague.finds(".answer", "次日留存率")
 }
 
+func TestAPhoneShowsAllOfAChineseDate(t *testing.T) {
+	t.Parallel()
+	b := visit(t, speakingChinese(phone), alone(t).start("demo", "--users", "1000")+"/?from=2024年12月20日&to=2024年12月30日")
+	b.fits()
+	for _, label := range []string{"开始日期", "结束日期"} {
+		hidden, err := b.control(label).Evaluate("input => input.scrollWidth - input.clientWidth", nil)
+		if must(t, err); hidden != 0 {
+			t.Errorf("%v px of %s are cut off", hidden, label)
+		}
+	}
+}
+
 // compose types through an input method, whose Enter must confirm the word and send no form.
 func (b *tab) compose(label, spelling, word string) {
 	b.t.Helper()
