@@ -41,6 +41,7 @@ func (b *tab) audit() {
 		}
 	}
 	if err != nil && strings.Contains(err.Error(), "context was destroyed") { // a page that shows progress has reloaded
+		audited.Delete(shape)
 		must(b.t, b.WaitForLoadState())
 		b.audit()
 		return

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/mxschmitt/playwright-go"
+
+	"rollcall/internal/redisproc/redistest"
 )
 
 var expect = playwright.NewPlaywrightAssertions(float64(patience.Milliseconds()))
@@ -75,24 +77,37 @@ func (b *tab) open(url string) {
 	b.t.Helper()
 	_, err := b.Goto(url)
 	must(b.t, err)
-	b.audit()
+	b.settle()
 }
 
-// load does something that leads to another page, and audits that.
+// load does something that leads to another page, and lets that settle.
 func (b *tab) load(action func() error) {
 	b.t.Helper()
 	b.leave(action)
-	b.audit()
+	b.settle()
 }
 
-// leave does something that leads to another page, and waits until that has loaded. A page that shows
-// progress reloads by itself, so the first page to load need not be the one to which the action leads.
+// leave does something that leads to another page, and waits until that has loaded.
 func (b *tab) leave(action func() error) {
 	b.t.Helper()
-	must(b.t, b.WaitForLoadState())
+	must(b.t, b.WaitForLoadState()) // or this page's event would be taken for the next one's
 	_, err := b.ExpectEvent("load", action)
 	must(b.t, err)
-	must(b.t, b.WaitForLoadState())
+}
+
+// settle audits the page. On a busy machine an import or a scan of memory first shows its progress,
+// and reloads until it has a result. Then settle waits for that, and audits both.
+func (b *tab) settle() {
+	b.t.Helper()
+	settled := func() bool {
+		done, err := b.Evaluate(`document.readyState === "complete" && !document.querySelector("#progress")`)
+		return err == nil && done == true // a reload interrupts the script
+	}
+	if !settled() {
+		b.audit()
+		redistest.Await(b.t, "the result", settled)
+	}
+	b.audit()
 }
 
 // until waits for an expression to be true. Playwright compiles a function once, but a bare
@@ -203,7 +218,15 @@ func (b *tab) fits() {
 func TestATabWaitsForWhatComesLate(t *testing.T) {
 	t.Parallel()
 	b := visit(t, desktop, withRedis(t).serve())
-	_, err := b.Evaluate("() => { setTimeout(() => window.late = true, 1000) }")
+	b.until("(window.polls = (window.polls ?? 0) + 1) > 2")
+
+	_, err := b.Evaluate(`() => {
+		document.body.append(Object.assign(document.createElement("div"), { id: "progress" }));
+		setTimeout(() => location.reload(), 1000);
+	}`)
 	must(t, err)
-	b.until("window.late")
+	b.settle()
+	if polls, err := b.Evaluate("window.polls"); polls != nil || err != nil {
+		t.Errorf("the page that shows progress is still there (%v)", err)
+	}
 }
