@@ -24,29 +24,31 @@ MAKEFLAGS += --no-print-directory
 .PHONY: test test-servers soak lint api generate catalog build dist bench screenshots programs modules
 .PHONY: test-plain test-race compile
 
-# The installs wait on the network and compiling on the processor, so they overlap. Then the checks run side by side.
+# The installs wait on the network and compiling on the processor, so they overlap. The checks take turns:
+# each keeps two cores busy, and side by side they cost a tenth more and starve the browser.
 test:
 	$(MAKE) -j3 programs compile $(LINTER)
-	$(MAKE) -j3 test-plain test-race lint
+	$(MAKE) -j2 lint test-race
+	$(MAKE) test-plain
 
 # RACED runs under the race detector. SLOWEST starts first, so that no core is left idle at the end.
 RACED := web e2e/fault
 # These tests of web make one request at a time, so the detector would only make them four times as slow.
 UNRACED := OutsideTheCatalog
-SLOWEST := e2e/browser service/internal/model service e2e/cli
+SLOWEST := service/internal/model service e2e/cli
 # Many tests wait for a server or a retry, so more of them run at once than there are cores. Lint runs go vet.
 # Their heaps are small, so by default Go would collect them too often.
 GO_TEST := GOGC=400 go test -count=1 -vet=off -timeout 20m -parallel 4
 
 test-plain: programs
-	$(WITH_BROWSER) $(GO_TEST) $(SLOWEST:%=./%) $$(go list ./... | grep -vx $(RACED:%=-e rollcall/%))
+	$(WITH_BROWSER) $(GO_TEST) ./e2e/browser
+	$(GO_TEST) $(SLOWEST:%=./%) $$(go list ./... | grep -vx -e rollcall/e2e/browser $(RACED:%=-e rollcall/%))
 	$(GO_TEST) -run $(UNRACED) ./web
 
 # Hashing a password and parsing a page share no memory, and under the detector are slow.
 UNWATCHED := golang.org/x/crypto/blowfish golang.org/x/net/html github.com/andybalholm/cascadia
-# One package runs at a time, so that the fault tests, which keep their servers busy, come when most others have ended.
 test-race: programs
-	$(GO_TEST) -p 1 -race -skip $(UNRACED) $(UNWATCHED:%=-gcflags=%=-race=false) $(RACED:%=./%)
+	$(GO_TEST) -race -skip $(UNRACED) $(UNWATCHED:%=-gcflags=%=-race=false) $(RACED:%=./%)
 
 # Fills Go's cache, or the tests and lint would each compile the same packages at the same time.
 compile: modules
