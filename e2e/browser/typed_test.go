@@ -35,8 +35,7 @@ func TestWhatIsTypedIsSentOnceAndGoesWithItsSession(t *testing.T) {
 
 	must(t, b.Locator("[name=ids]").Fill("bo@example.test"))
 	b.open(site + "/tokens")
-	const hasDraft = "JSON.stringify(sessionStorage).includes('bo@example.test')"
-	b.until(hasDraft)
+	b.until("JSON.stringify(sessionStorage).includes('bo@example.test')")
 	other, err := b.Context().NewPage()
 	must(t, err)
 	_, err = other.Goto(site + "/tokens")

@@ -2,7 +2,6 @@ package fault_test
 
 import (
 	"flag"
-	"fmt"
 	"testing"
 	"time"
 
@@ -64,14 +63,4 @@ func TestAClusterIsReshardedAndFailsOver(t *testing.T) {
 }
 
 // redirected counts the commands that met a moving slot.
-func redirected(t *testing.T, r *redistest.Redis) (total int) {
-	for _, master := range r.Masters() {
-		stats := master.InfoMap(t.Context(), "errorstats")
-		for _, code := range []string{"ASK", "TRYAGAIN"} {
-			var n int
-			_, _ = fmt.Sscanf(stats.Item("Errorstats", "errorstat_"+code), "count=%d", &n) // absent until the first
-			total += n
-		}
-	}
-	return total
-}
+func redirected(t *testing.T, r *redistest.Redis) int { return r.Errors(t, "ASK", "TRYAGAIN") }

@@ -1,7 +1,6 @@
 package redistest
 
 import (
-	"strconv"
 	"strings"
 	"testing"
 
@@ -117,16 +116,4 @@ func (r *Redis) MoveSlot(t testing.TB, key string, midway func()) {
 func (n *Node) redirects(t testing.TB, key string, to *Node) bool {
 	err := n.Exists(t.Context(), key).Err()
 	return redis.HasErrorPrefix(err, "MOVED") && strings.HasSuffix(err.Error(), " "+to.Addr())
-}
-
-// Redirects counts the commands that a master has refused because their slot is another's.
-func (r *Redis) Redirects(t testing.TB) (n int) {
-	t.Helper()
-	for _, master := range r.Masters() {
-		info := master.InfoMap(t.Context(), "errorstats")
-		must(t, info.Err())
-		count, _ := strconv.Atoi(strings.TrimPrefix(info.Item("Errorstats", "errorstat_MOVED"), "count=")) // absent at 0
-		n += count
-	}
-	return n
 }

@@ -35,7 +35,7 @@ func TestAReadByScriptGoesStraightToTheNodeOfItsKey(t *testing.T) {
 			}
 		}
 	}
-	if n := r.Redirects(t); n != 0 {
+	if n := r.Errors(t, "MOVED"); n != 0 {
 		t.Errorf("%d commands were sent to the wrong node", n)
 	}
 }

@@ -15,9 +15,7 @@ import (
 func awaitRefusals(t *testing.T, node *redistest.Node, code string) {
 	t.Helper()
 	must(t, node.ConfigResetStat(t.Context()).Err())
-	redistest.Await(t, "ten times "+code, func() bool {
-		return len(infoField(node.Info(t.Context(), "errorstats").Val(), "errorstat_"+code)) >= len("count=10")
-	})
+	redistest.Await(t, "ten times "+code, func() bool { return node.Errors(t, code) >= 10 })
 }
 
 func TestMovingSlots(t *testing.T) {

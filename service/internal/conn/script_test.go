@@ -71,10 +71,8 @@ func masters(t *testing.T, r *redistest.Redis) (nodes []*redis.Client) {
 
 func testRedirects(t *testing.T, r *redistest.Redis) {
 	ctx, c, call := t.Context(), open(t, r.URL), counting("wanderer")
-	for _, node := range masters(t, r) {
-		if stats := node.Info(ctx, "errorstats").Val(); strings.Contains(stats, "MOVED") {
-			t.Errorf("earlier calls went to the wrong node: %s", stats)
-		}
+	if n := r.Errors(t, "MOVED"); n != 0 {
+		t.Errorf("%d earlier calls went to the wrong node", n)
 	}
 	from, err := r.Client.(*redis.ClusterClient).MasterForKey(ctx, "wanderer")
 	must(t, err)

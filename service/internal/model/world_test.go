@@ -139,7 +139,7 @@ func TestServiceAgreesWithTheModel(t *testing.T) {
 			}})
 			w.changeEncodings(t)
 		})
-		if n := redis.Redirects(t); n != 0 {
+		if n := redis.Errors(t, "MOVED"); n != 0 {
 			t.Errorf("%d commands were sent to the wrong node, and each cost a pause", n)
 		}
 		for _, wanted := range everyChange {
