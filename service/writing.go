@@ -28,6 +28,7 @@ type UserUpdate = write.UserUpdate
 // UpdateUsers sets dimensions. Each user moves to their new values in one step,
 // and of two updates of the same value the later wins. One bad update refuses them all.
 func (s *Service) UpdateUsers(ctx context.Context, updates ...UserUpdate) error {
+	defer s.writes.Engine.Writing()()
 	return s.writes.UpdateUsers(ctx, updates...)
 }
 
@@ -61,12 +62,16 @@ type Event = write.Event
 // that name that day. One bad event refuses them all. After an error of code
 // fault.Unavailable it is not known which were written; see Once.
 func (s *Service) Record(ctx context.Context, events ...Event) ([]bool, error) {
+	defer s.writes.Engine.Writing()()
 	return s.writes.Record(ctx, events...)
 }
 
 // Undo takes a user out of one day of an event, and out of that day's hours. It is
 // no error if they were not in it.
-func (s *Service) Undo(ctx context.Context, event Event) error { return s.writes.Undo(ctx, event) }
+func (s *Service) Undo(ctx context.Context, event Event) error {
+	defer s.writes.Engine.Writing()()
+	return s.writes.Undo(ctx, event)
+}
 
 // TagMembers makes a new tag of the users who match a query now, and returns how
 // many they are. keep is its lifetime, or empty for none. One that was stopped is begun afresh by repeating it.
@@ -88,6 +93,7 @@ type TagResult = write.TagResult
 // ChangeTag applies a change. Of any number of concurrent calls that add one
 // user, exactly one is told that it added them.
 func (s *Service) ChangeTag(ctx context.Context, change TagChange) (TagResult, error) {
+	defer s.writes.Engine.Writing()()
 	return s.writes.ChangeTag(ctx, change)
 }
 

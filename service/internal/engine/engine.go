@@ -21,7 +21,10 @@ const entriesPerSurvey = 2000
 type Engine struct {
 	store *store.Store
 	cache *otter.Cache[cacheKey, cached]
-	queue *queue
+
+	// Small plans have a queue of their own, so that they never wait for a heavy one.
+	small, heavy *queue
+	traffic      *traffic
 
 	lookups lookups
 }
@@ -45,10 +48,14 @@ type cached struct {
 // New returns an engine that keeps up to cacheBytes of decoded segments.
 func New(sets *store.Store, cacheBytes int64) *Engine {
 	const overhead = 320 // the cache's own bookkeeping, and the key
-	return &Engine{store: sets, queue: newQueue(), cache: otter.Must(&otter.Options[cacheKey, cached]{
+	cache := otter.Must(&otter.Options[cacheKey, cached]{
 		MaximumWeight: uint64(max(cacheBytes, 1)),
 		Weigher:       func(_ cacheKey, c cached) uint32 { return uint32(overhead + c.members.Weight() + 8*len(c.counts)) },
-	})}
+	})
+	return &Engine{
+		store: sets, cache: cache,
+		small: newQueue(smallBytes, mostSmall), heavy: newQueue(heavyBytes, mostHeavy), traffic: newTraffic(runtime.GOMAXPROCS(0)),
+	}
 }
 
 // Close releases the cache.
@@ -107,16 +114,27 @@ func (a *Answer) add(other *Answer) {
 }
 
 // Run answers a plan. It includes every write that was acknowledged before the
-// plan's records were read. A heavy plan waits for its turn, and may share its answer.
+// plan's records were read. All but the lightest wait in a queue, and may share their answers.
 func (e *Engine) Run(ctx context.Context, p *Plan) (*Answer, error) {
 	prog := p.compile(Empty)
-	// A worker waits for Redis part of the time, so there are more than processors.
-	workers := min(runtime.GOMAXPROCS(0)+1, len(prog.segments))
-	work := func() (*Answer, error) { return e.run(ctx, prog, workers) }
-	if len(prog.instructions) == 0 || p.sets*len(prog.segments) <= lightPlan {
-		return work()
+	workers := min(e.traffic.mostTurns(), len(prog.segments))
+	if inBackground(ctx) {
+		return e.run(ctx, prog, min(1, workers), &priority{background: true})
 	}
-	return e.queue.run(ctx, prog.identity(), prog.weight(workers), work)
+	defer e.traffic.begin(question)()
+	needs := prog.demand(workers)
+	small := func(int64) (*Answer, error) {
+		first, end := e.traffic.hurry(smallTime, func() int64 { return e.heavy.rank(needs) })
+		defer end()
+		return e.run(ctx, prog, workers, first)
+	}
+	switch {
+	case len(prog.instructions) == 0 || p.sets*len(prog.segments) <= lightPlan:
+		return small(0)
+	case needs.cost <= smallPlan:
+		return e.small.run(ctx, prog.identity(), needs, small)
+	}
+	return e.heavy.run(ctx, prog.identity(), needs, func(rank int64) (*Answer, error) { return e.run(ctx, prog, workers, ranked(rank)) })
 }
 
 // identity is the same for plans that would read the same sets and count the same.
@@ -141,7 +159,7 @@ func (prog *program) identity() digest {
 	return identity
 }
 
-func (e *Engine) run(ctx context.Context, prog *program, workers int) (*Answer, error) {
+func (e *Engine) run(ctx context.Context, prog *program, workers int, of *priority) (*Answer, error) {
 	chunks := make(chan []store.Segment, len(prog.segments))
 	for rest := prog.segments; len(rest) > 0; {
 		// Chunks shrink towards the end, so that the workers finish together, but
@@ -157,7 +175,9 @@ func (e *Engine) run(ctx context.Context, prog *program, workers int) (*Answer, 
 	group, ctx := errgroup.WithContext(ctx)
 	for range workers {
 		group.Go(func() error {
-			w := e.newWorker(prog)
+			w, pace := e.newWorker(prog), e.traffic.newPace(of)
+			defer pace.rest()
+			ctx := pace.in(ctx)
 			for chunk := range chunks {
 				if err := w.work(ctx, chunk, nil); err != nil {
 					return err
@@ -193,10 +213,19 @@ func (e *Engine) Each(ctx context.Context, p *Plan, set Node, from store.Segment
 	prog := p.compile(set)
 	first, _ := slices.BinarySearch(prog.segments, from)
 	w := e.newWorker(prog)
+	ctx = e.traffic.newPace(&priority{background: inBackground(ctx)}).in(ctx)
+	// A visit may wait long for its own reader, and background plans need not wait for that.
+	end := e.traffic.ask(ctx)
+	defer func() { end() }()
+	aside := func(segment store.Segment, members bitmap.Set, soFar *Answer) error {
+		end()
+		defer func() { end = e.traffic.ask(ctx) }()
+		return visit(segment, members, soFar)
+	}
 	// Chunks start small, since the caller may want only the first members.
 	for rest, size := prog.segments[first:], 1; len(rest) > 0; size *= 2 {
 		size = min(size, prog.chunkSize(), len(rest))
-		if err := w.work(ctx, rest[:size], visit); err != nil {
+		if err := w.work(ctx, rest[:size], aside); err != nil {
 			return err
 		}
 		rest = rest[size:]

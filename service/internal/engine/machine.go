@@ -75,9 +75,10 @@ func (m *machine) run(ctx context.Context, instructions []instruction, collect b
 	} else if !keeps {
 		width = m.squeezer.squeeze(m.inputs, width, len(instructions))
 	}
+	pace := paceIn(ctx)
 	for start := 0; start < width; start += bitmap.Block {
-		if ctx.Err() != nil {
-			break
+		if err := pace.giveWay(ctx); err != nil {
+			return bitmap.Set{}, err
 		}
 		m.ahead.aim(m.inputs, start+bitmap.Block, work)
 		m.runBlock(instructions, start, min(width, start+bitmap.Block), collected)

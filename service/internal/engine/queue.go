@@ -4,30 +4,49 @@ import (
 	"context"
 	"errors"
 	"sync"
-
-	"golang.org/x/sync/semaphore"
+	"time"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/bitmap"
 )
 
 const (
-	// workingBytes is shared by the heavy plans that run at once. Each takes at least a quarter of it.
-	workingBytes = 160 << 20
-	// MaxWaiting is the most heavy plans, not counting identical ones, that wait for their turn.
-	MaxWaiting = 64
-	// lightPlan is the most segments of sets that a plan reads without waiting for a turn.
+	// lightPlan is the most segments of sets that a plan reads without waiting in any queue.
 	lightPlan = 200
+	// smallPlan is the highest cost of a plan that passes the heavy ones: a count with a few filters, in 100 segments.
+	smallPlan = 15_000
+	// smallTime is how long such a plan has precedence. One that takes longer was not in the cache.
+	smallTime = 50 * time.Millisecond
+	// heavyBytes is shared by the heavy plans that run at once, and smallBytes by the small ones.
+	heavyBytes, mostHeavy = 160 << 20, 4
+	smallBytes, mostSmall = 40 << 20, 8
+	// MaxWaiting is the most plans, not counting identical ones, that wait in one queue.
+	MaxWaiting = 64
+	// patience is how many times its own cost a plan lets cheaper ones pass, for each plan in the queue.
+	patience = 4
 )
 
-// queue lets a few heavy plans run at a time.
+// queue lets a few plans run at a time, the cheapest first.
 type queue struct {
-	room *semaphore.Weighted
+	room line
+	// least and most bound the room that a plan takes.
+	least, most int64
 
 	mu      sync.Mutex
 	waiting int
+	// clock is the cost that each flight would have been served by now, had all been served alike. A
+	// flight's rank counts from the clock at its arrival, so newcomers cannot pass it for ever.
+	clock, flights int64
 	// next has the flights that have not begun, and last the newest of each plan.
 	next, last map[digest]*flight
+}
+
+// demand is what a plan needs: steps on one segment of a set, and working memory.
+type demand struct{ cost, bytes int64 }
+
+func (prog *program) demand(workers int) demand {
+	segments := int64(len(prog.segments))
+	return demand{segments * int64(prog.folds+len(prog.instructions)), int64(workers) * int64(len(prog.inputs)) * bitmap.PlainBytes}
 }
 
 // flight is one run of a plan, for all who asked before it began. One who asks later
@@ -38,23 +57,19 @@ type flight struct {
 	err    error
 }
 
-func newQueue() *queue {
-	return &queue{room: semaphore.NewWeighted(workingBytes), next: map[digest]*flight{}, last: map[digest]*flight{}}
+func newQueue(bytes, plans int64) *queue {
+	return &queue{room: line{limit: bytes}, least: bytes / plans, most: bytes, next: map[digest]*flight{}, last: map[digest]*flight{}}
 }
 
-func (prog *program) weight(workers int) int64 {
-	return min(workingBytes, max(workingBytes/4, int64(workers*len(prog.inputs)*bitmap.PlainBytes)))
-}
-
-// run calls work in its turn, unless another caller does for the same key.
-func (q *queue) run(ctx context.Context, key digest, weight int64, work func() (*Answer, error)) (*Answer, error) {
+// run calls work in its turn, unless another caller does for the same key. A lower rank should be served sooner.
+func (q *queue) run(ctx context.Context, key digest, needs demand, work func(rank int64) (*Answer, error)) (*Answer, error) {
 	for {
 		f, before, mine, err := q.board(key)
 		if err != nil {
 			return nil, err
 		}
 		if mine {
-			f.answer, f.err = q.fly(ctx, key, f, before, weight, work)
+			f.answer, f.err = q.fly(ctx, key, f, before, needs, work)
 			close(f.done)
 			return f.answer, f.err
 		}
@@ -93,17 +108,30 @@ func (q *queue) board(key digest) (f, before *flight, mine bool, err error) {
 	return f, before, true, nil
 }
 
-func (q *queue) fly(ctx context.Context, key digest, f, before *flight, weight int64, work func() (*Answer, error)) (*Answer, error) {
+// rank is that of a plan that arrives now.
+func (q *queue) rank(needs demand) int64 {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	return q.clock + patience*needs.cost
+}
+
+func (q *queue) fly(ctx context.Context, key digest, f, before *flight, needs demand, work func(rank int64) (*Answer, error)) (*Answer, error) {
+	rank, weight := q.rank(needs), min(q.most, max(q.least, needs.bytes))
+	q.mu.Lock()
+	q.flights++
+	q.mu.Unlock()
 	defer func() {
 		q.mu.Lock()
 		defer q.mu.Unlock()
+		q.clock += needs.cost/q.flights + 1
+		q.flights--
 		if q.last[key] == f {
 			delete(q.last, key)
 		}
 	}()
 	err := before.wait(ctx)
 	if err == nil {
-		err = q.room.Acquire(ctx, weight)
+		err = q.room.acquire(ctx, rank, weight)
 	}
 	q.mu.Lock()
 	delete(q.next, key)
@@ -112,6 +140,6 @@ func (q *queue) fly(ctx context.Context, key digest, f, before *flight, weight i
 	if err != nil {
 		return nil, err
 	}
-	defer q.room.Release(weight)
-	return work()
+	defer q.room.release(weight)
+	return work(rank)
 }

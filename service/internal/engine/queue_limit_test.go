@@ -7,7 +7,7 @@ import (
 )
 
 func TestOnly64PlansWait(t *testing.T) {
-	q := newQueue()
+	q := newQueue(heavyBytes, mostHeavy)
 	for n := range 64 {
 		if _, _, _, err := q.board(digestOf(n)); err != nil {
 			t.Fatal(err)

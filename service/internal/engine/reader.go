@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"time"
 
 	"rollcall/service/internal/store"
 )
@@ -34,13 +35,25 @@ func (s *sorted) add(of *nameInputs, read *store.Read) {
 
 // send gives each reader its reads, and notes the harm that they found.
 func (w *worker) send(ctx context.Context, reads sorted, step func(reader, context.Context, []*store.Read) error) error {
+	pace := paceIn(ctx)
+	if pace == nil { // a probe, which is little more than its reads
+		pace = w.traffic.newPace(&priority{background: inBackground(ctx)})
+		defer w.traffic.ask(ctx)()
+	}
 	for from, batch := range map[reader][]*store.Read{w.store: reads.stored, w.prog.outside: reads.outside} {
 		if len(batch) == 0 {
 			continue
 		}
+		if err := pace.proceed(ctx); err != nil {
+			return err
+		}
+		if from != reader(w.store) {
+			pace.rest() // a source may be slow, or held to a rate
+		}
 		if err := step(from, ctx, batch); err != nil {
 			return err
 		}
+		pace.since = time.Now() // others have run while it waited
 		for _, read := range batch {
 			w.noteHarm(read)
 		}
