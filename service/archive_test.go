@@ -189,9 +189,10 @@ func TestUpkeepArchivesAgainBeforeAKeyExpires(t *testing.T) {
 				defer close(stopped)
 				f.Upkeep(ctx, func(job string, err error) { t.Errorf("%s: %v", job, err) })
 			}()
-			redistest.Await(t, "the first run", func() bool { return len(f.keys("*:day:2026-12-24:sign")) == 1 })
+			segments := func() int { return len(f.keys("*:index:sign")) }
+			redistest.Await(t, "the first run", func() bool { return f.redis.Client.HExists(ctx, f.prefix+":{0}:index:sign", "20261224").Val() })
 			f.setBits("sign:2026-12-24", 0, 1_000_000)
-			redistest.Await(t, "a run well before the usual one", func() bool { return len(f.keys("*:day:2026-12-24:sign")) == 2 })
+			redistest.Await(t, "a run well before the usual one", func() bool { return segments() == 2 })
 		})
 	}
 }

@@ -3,6 +3,7 @@ package service_test
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"encoding/base64"
 	"encoding/csv"
 	"flag"
@@ -12,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -228,10 +230,112 @@ func TestFormat1StillOpens(t *testing.T) {
 			var err error
 			f.Service, err = f.open(service.Config{Redis: f.redis.URL}) // the zone is the store's
 			f.must(err)
-			if diff := cmp.Diff(string(f.thaw("answers.csv")), string(f.sampleAnswers())); diff != "" {
-				t.Error(diff)
-			}
+			f.expectSampleAnswers()
 			f.expectSpecimen(string(f.thaw("token.txt")))
 		})
 	}
+}
+
+// thawed is the format 1 specimen, which has days that format 2 would unite.
+func thawed(t *testing.T) *fixture {
+	f := newFixture(t)
+	f.now = f.now.Add(time.Minute)
+	f.loadRawDump(f.thaw("keys.csv.gz"))
+	return f
+}
+
+func (f *fixture) expectSampleAnswers() {
+	f.t.Helper()
+	if diff := cmp.Diff(string(f.thaw("answers.csv")), string(f.sampleAnswers())); diff != "" {
+		f.t.Error(diff)
+	}
+}
+
+// format2Traces counts what an older Rollcall would not understand.
+func (f *fixture) format2Traces() (unions, tiny int) {
+	for _, index := range f.keys("*:index:*") {
+		for _, field := range f.redis.Client.HKeys(f.t.Context(), index).Val() {
+			if strings.HasPrefix(field, "month:") || field == "history" {
+				unions++
+			} else if strings.HasPrefix(field, "20") {
+				tiny++
+			}
+		}
+	}
+	return unions, tiny
+}
+
+func TestFormat1AnswersAReaderAndStaysFormat1(t *testing.T) {
+	t.Parallel()
+	f := thawed(t)
+	reader := *f
+	reader.reopen(f.redis.ReadOnlyURL(t))
+	reader.expectSampleAnswers()
+	if refused := f.redis.Refused(t); len(refused) > 0 {
+		t.Errorf("Redis refused %q", refused)
+	}
+	if _, err := reader.Upgrade(t.Context(), nil); err == nil {
+		t.Error("a reader upgraded the store")
+	}
+
+	_, err := importingSignIns("1")(t.Context(), f.Service)
+	f.must(err)
+	f.importRegulars("visit", period.Range{From: period.Date(2026, 12, 1), To: period.Date(2026, 12, 5)}, "2000000")
+	f.tidyLater()
+	f.check(true)
+	var backup bytes.Buffer
+	f.must(f.Backup(t.Context(), &backup, nil))
+	upgradable, err := f.Upgradable(t.Context())
+	f.must(err)
+	if unions, tiny := f.format2Traces(); !upgradable || unions+tiny > 0 || !strings.HasPrefix(backup.String(), "Rollcall backup 1 of store 1\n") {
+		t.Errorf("upgradable: %t, with %d unions, %d tiny sets, and a backup that begins %.30q", upgradable, unions, tiny, &backup)
+	}
+}
+
+func TestUpgradeRaisesFormat1AlsoWhenStoppedAndRunAgain(t *testing.T) {
+	t.Parallel()
+	whole := thawed(t)
+	whole.now = whole.now.Add(2 * time.Hour)
+	if got, err := whole.Upgrade(t.Context(), nil); err != nil || got != (service.Upgraded{From: 1, To: 2}) {
+		t.Fatalf("the upgrade gave %+v and %v", got, err)
+	}
+	wantUnions, wantTiny := whole.format2Traces()
+	if wantUnions == 0 || wantTiny == 0 {
+		t.Fatalf("the upgrade made %d unions and %d tiny sets", wantUnions, wantTiny)
+	}
+
+	// Each run is stopped half again as late as the last.
+	f := thawed(t)
+	f.now = whole.now
+	relay := f.redis.Relay(t)
+	slow, err := f.open(service.Config{Redis: relay.URL})
+	f.must(err)
+	halfDone := 0
+	for at, stopped := int64(2), true; stopped; at += at / 2 {
+		var commands atomic.Int64
+		ctx, stop := context.WithCancel(t.Context())
+		relay.Before(func(string) {
+			if commands.Add(1) == at {
+				stop()
+			}
+		})
+		_, err := slow.Upgrade(ctx, nil)
+		if stopped = err != nil && ctx.Err() != nil; !stopped {
+			f.must(err)
+		}
+		stop()
+		if unions, tiny := f.format2Traces(); unions+tiny > 0 && unions < wantUnions {
+			halfDone++
+		}
+		f.expectSampleAnswers()
+	}
+	if unions, tiny := f.format2Traces(); halfDone == 0 || unions != wantUnions || tiny != wantTiny {
+		t.Errorf("after %d runs that were half done there are %d unions and %d tiny sets, want %d and %d", halfDone, unions, tiny, wantUnions, wantTiny)
+	}
+	for _, key := range []string{"meta", "meta-copy"} {
+		if format := f.redis.Client.HGet(t.Context(), f.prefix+":{catalog}:"+key, "format").Val(); format != "2" {
+			t.Errorf("%s has format %s", key, format)
+		}
+	}
+	f.expectSpecimen(string(f.thaw("token.txt")))
 }

@@ -163,6 +163,7 @@ func (f *fixture) writeEveryKind() {
 	f.must(accounts.Logout(ctx, session))
 
 	f.fill()
+	f.importRegulars("signin", period.Range{From: period.Date(2026, 10, 28), To: period.Date(2026, 11, 4)}, append(series("t", 30), "张三")...)
 	f.tag("vip", "", "张三")
 	f.move("上海", "张三")
 	_, err = f.Once("retry").Record(ctx, service.Event{Event: "order", User: "张三"})
@@ -191,6 +192,13 @@ func (f *fixture) writeEveryKind() {
 	f.must(f.Tidy(ctx))
 
 	f.putKeys(duringSetup.where(func(kind *keyspace.Kind) bool { return kind == keyspace.SetupToken || kind == keyspace.Lock }))
+}
+
+func series(prefix string, n int) (ids []string) {
+	for i := range n {
+		ids = append(ids, fmt.Sprint(prefix, i))
+	}
+	return ids
 }
 
 func TestEachKindOfKeyIsTreatedAsItsRowSays(t *testing.T) {

@@ -11,7 +11,11 @@ import (
 
 // Backup writes everything that Rollcall owns in the store, accounts and reports too.
 func (s *Service) Backup(ctx context.Context, out io.Writer, progress func(done, total int)) error {
-	file := backup.NewWriter(out, store.Format)
+	settings, err := s.Store.Settings(ctx)
+	if err != nil {
+		return err
+	}
+	file := backup.NewWriter(out, settings.Format)
 	if err := s.Store.Dump(ctx, file.Write, progress); err != nil {
 		return err
 	}

@@ -52,7 +52,7 @@ func (s *Service) Calendar(ctx context.Context, request CalendarRequest) (*Calen
 	if !of.Framed() && !of.Unwritten() {
 		return nil, fault.Invalid("event", "%s has no days; name an event, or an audience with one in it", of.Expr)
 	}
-	asked := q.askDays(of)
+	asked := q.askDays(of, q.KeptDays(of))
 	q.startAt(asked.days)
 	outcome, err := q.answer(ctx)
 	return &CalendarResult{asked.calendar(q.days, q.Today()), outcome}, err
@@ -64,9 +64,8 @@ type askedDays struct {
 	found []Number
 }
 
-func (q *Question) askDays(of *compile.Query) askedDays {
-	asked := askedDays{days: q.KeptDays(of)}
-	asked.found = make([]Number, len(asked.days))
+func (q *Question) askDays(of *compile.Query, days []period.Day) askedDays {
+	asked := askedDays{days, make([]Number, len(days))}
 	for i, day := range asked.days {
 		q.ask(&asked.found[i], q.Over(of, compile.Days(period.Daily.Of(day))))
 	}

@@ -127,9 +127,11 @@ func (s *Service) sizes(ctx context.Context, records []*store.Record) (map[*stor
 	sizes, now := map[*store.Record]int64{}, s.Now().Unix()
 	return sizes, s.Store.EachIndex(ctx, records, func(listings []store.Listing) error {
 		for _, listing := range listings {
-			for _, entry := range listing.Entries {
-				if !entry.Expired(now) {
-					sizes[listing.Record] += int64(entry.Bytes)
+			for _, entries := range []map[store.Part]store.Entry{listing.Entries, listing.Unions} {
+				for _, entry := range entries {
+					if !entry.Expired(now) {
+						sizes[listing.Record] += int64(entry.Bytes)
+					}
 				}
 			}
 		}

@@ -67,14 +67,10 @@ func (s *Service) User(ctx context.Context, request UserRequest) (*UserResult, e
 	if err != nil {
 		return nil, err
 	}
-	p := &profile{Question: q, result: &UserResult{ID: id, Skipped: skipped, Events: []UserEvent{}, Tags: []string{}, Dimensions: map[string]string{}}}
+	p := &profile{Question: q, now: s.Now().Unix(), result: &UserResult{ID: id, Skipped: skipped, Events: []UserEvent{}, Tags: []string{}, Dimensions: map[string]string{}}}
 	q.ask(&p.known, q.Over(everyone, compile.Frame{}))
 	for some := range slices.Chunk(names, recordsPerLookup) {
-		records, err := q.View.Describe(ctx, some...)
-		for i := 0; i < len(records) && err == nil; i++ {
-			err = p.add(ctx, records[i])
-		}
-		if err != nil {
+		if err := p.addNames(ctx, some); err != nil {
 			return nil, err
 		}
 	}
@@ -94,6 +90,7 @@ const maxProfilePlan = 10_000
 type profile struct {
 	*Question
 	result *UserResult
+	now    int64
 	// known is whether the user is in all. The first plan asks that.
 	known  Number
 	state  State
@@ -104,19 +101,39 @@ type profile struct {
 	values   int
 }
 
-func (p *profile) add(ctx context.Context, record *store.Record) error {
-	segment, _ := p.user.Split()
-	now := p.service.Now().Unix()
-	if !record.HasSegment(segment) && record.LostAt == 0 && record.Attached == nil || record.Undated.Expired(now) {
-		return nil
-	}
-	p.Know([]*store.Record{record})
-	finish, err := p.askName(ctx, record, p.result)
+func (p *profile) addNames(ctx context.Context, names []string) error {
+	records, err := p.View.Describe(ctx, names...)
 	if err != nil {
 		return err
 	}
-	if first, kept := record.FirstKept(now); kept {
+	leads, err := p.service.Store.Leads(ctx, records, p.user)
+	for i := 0; i < len(records) && err == nil; i++ {
+		err = p.add(ctx, records[i], leads[i])
+	}
+	return err
+}
+
+func (p *profile) add(ctx context.Context, record *store.Record, lead store.Lead) error {
+	segment, _ := p.user.Split()
+	if !record.HasSegment(segment) && record.LostAt == 0 && record.Attached == nil || record.Undated.Expired(p.now) {
+		return nil
+	}
+	if first, kept := record.FirstKept(p.now); kept {
 		p.firsts = append(p.firsts, first)
+	}
+	if lead.Known {
+		var spared bool
+		if lead.Days, spared = p.DaysToAsk(record, lead); spared {
+			p.state = p.state.with(Complete)
+		}
+		if len(lead.Days) == 0 {
+			return nil
+		}
+	}
+	p.Know([]*store.Record{record})
+	finish, err := p.askName(ctx, record, lead, p.result)
+	if err != nil {
+		return err
 	}
 	p.finishes, p.values = append(p.finishes, finish), p.values+record.Values
 	// An expired day is asked for and reads no set, and a day of attached keys may read two.
@@ -144,15 +161,18 @@ func (p *profile) flush(ctx context.Context) error {
 	return nil
 }
 
-// askName asks about the user in one name. It returns what puts the answer into the result.
-func (q *Question) askName(ctx context.Context, record *store.Record, result *UserResult) (func(), error) {
+// askName asks about the user in one name, and only on the days of its lead if that is known. It returns what puts the answer into the result.
+func (q *Question) askName(ctx context.Context, record *store.Record, lead store.Lead, result *UserResult) (func(), error) {
 	switch record.Kind {
 	case store.Event:
 		of, err := q.Bind(ctx, "id", query.Name{Name: record.Name})
 		if err != nil {
 			return nil, err
 		}
-		asked := q.askDays(of)
+		if !lead.Known {
+			lead.Days = q.KeptDays(of)
+		}
+		asked := q.askDays(of, lead.Days)
 		return func() {
 			for i, day := range asked.days {
 				if OrZero(asked.found[i].Count) == 1 {

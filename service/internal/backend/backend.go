@@ -24,6 +24,9 @@ type Backend struct {
 	Now    func() time.Time
 
 	options Options
+	// open ends with Close.
+	open  context.Context
+	close context.CancelFunc
 	// sourceConn is nil until a source that is not the store has been reached. A mutex guards it, since with an
 	// atomic.Pointer every package that imports this one would compile the client's 800 methods again.
 	sourceConn *conn.Conn
@@ -63,17 +66,26 @@ func Open(ctx context.Context, options Options) (*Backend, error) {
 		return nil, err
 	}
 	b := &Backend{Conn: redis, Store: sets, Engine: engine.New(sets, options.CacheSize), Now: options.Store.Now, options: options}
+	b.open, b.close = context.WithCancel(context.Background())
 	b.Source = source.New(sets, source.Options{Dial: b.dialSource, Rate: options.SourceRate})
 	return b, nil
 }
 
 // Close releases the connections and the cache.
 func (b *Backend) Close() error {
+	b.close()
 	b.Engine.Close()
 	if redis := b.reachedSource(); redis != nil {
 		_ = redis.Close()
 	}
 	return b.Conn.Close()
+}
+
+// Watch lets the store keep what questions read of its catalog and indexes, in a tenth of the cache's size.
+func (b *Backend) Watch(ctx context.Context) bool {
+	ctx, stop := context.WithCancel(ctx)
+	context.AfterFunc(b.open, stop)
+	return b.Store.TrackChanges(ctx, b.options.CacheSize/10)
 }
 
 // SeparateSource reports whether the source has a URL of its own.

@@ -22,11 +22,18 @@ type origin struct {
 func (c *Compiler) beginning(q *Query) period.Day {
 	first := period.Calendar().To + 1
 	for _, record := range q.framing {
-		if day, ok := record.FirstKept(c.now.Unix()); ok {
-			first, c.origins[record.Name] = min(first, day), originOf(record, day)
-		}
+		first = min(first, c.beginningOf(record))
 	}
 	return first
+}
+
+func (c *Compiler) beginningOf(event *store.Record) period.Day {
+	day, ok := event.FirstKept(c.now.Unix())
+	if !ok {
+		return period.Calendar().To + 1
+	}
+	c.origins[event.Name] = originOf(event, day)
+	return day
 }
 
 // originOf goes back from an event's first kept day over those on which only others of its attached family have keys.

@@ -121,6 +121,11 @@ func (c *Compiler) stored(records []*store.Record, frame Frame) Set {
 	if frame.days.Len() > longRange && c.plan.Size().Inputs < MaxInputs/8 {
 		return c.byMonth(records, frame)
 	}
+	return c.union(records, frame)
+}
+
+// union takes the sets of a frame as one input of the plan.
+func (c *Compiler) union(records []*store.Record, frame Frame) Set {
 	var (
 		sets []engine.Stored
 		on   *basis
@@ -140,13 +145,20 @@ func (c *Compiler) stored(records []*store.Record, frame Frame) Set {
 		if sets == nil {
 			sets = make([]engine.Stored, 0, min(len(days)*len(records), MaxSets))
 		}
-		for _, day := range days {
-			set := record.Day(day.Day)
+		united := c.hasUnions() && !frame.hourly && len(days) >= store.MinUnion
+		var earlier *period.Day
+		if united {
+			earlier = record.LastBefore(days[0].Day, now)
+		}
+		for i, day := range days {
+			set := record.SetOf(day)
 			if frame.hourly {
 				set = record.Hour(frame.hour())
 			}
 			if day.Has(store.Written) && !day.Expired(now) && (!frame.hourly || day.Has(store.WithHours)) {
-				sets = append(sets, engine.Stored{Record: record, Set: set})
+				if sets = append(sets, engine.Stored{Record: record, Set: set}); united {
+					sets[len(sets)-1].Unions, earlier = record.UnionsFrom(day.Day, earlier), &days[i].Day
+				}
 			}
 			if day.Standing.Read() && (!frame.hourly || record.Hourly) {
 				sets = append(sets, engine.Stored{Record: record.Attached.Keys, Set: set})
@@ -160,11 +172,15 @@ func (c *Compiler) stored(records []*store.Record, frame Frame) Set {
 	return Set{c.plan.Union(sets...), on}
 }
 
+// hasUnions reports whether the plan looks for stored unions. For one user, a day costs only a bit.
+func (c *Compiler) hasUnions() bool { return c.settings.Format >= 2 && !c.OneUser }
+
 // longRange is the most days that are taken as one union.
 const longRange = 62
 
 // byMonth takes a long range as calendar months, with today apart. The engine keeps
-// their unions, which other ranges share and today's writes leave as they are.
+// their unions, which other ranges share and today's writes leave as they are. A range
+// from the beginning takes the months together that the store has one union of.
 func (c *Compiler) byMonth(records []*store.Record, frame Frame) Set {
 	var set Set
 	written := period.Range{From: frame.days.To + 1, To: frame.days.From - 1}
@@ -179,7 +195,12 @@ func (c *Compiler) byMonth(records []*store.Record, frame Frame) Set {
 		}
 	}
 	events := slices.DeleteFunc(slices.Clone(records), func(r *store.Record) bool { return r.Kind == store.Tag })
-	for from := written.From; from <= written.To; {
+	from, history := written.From, period.Monthly.Of(store.LastUnited(c.today)).From-1
+	if c.hasUnions() && from <= history && history <= written.To &&
+		!slices.ContainsFunc(events, func(r *store.Record) bool { return r.LastBefore(from, c.now.Unix()) != nil }) {
+		set.Node, from = c.plan.Or(set.Node, c.union(events, frame.over(from, history)).Node), history+1
+	}
+	for from <= written.To {
 		to := min(period.Monthly.Of(from).To, written.To)
 		if from < c.today {
 			to = min(to, c.today-1)

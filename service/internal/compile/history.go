@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"rollcall/service/fault"
+	"rollcall/service/internal/store"
 	"rollcall/service/period"
 	"rollcall/service/query"
 )
@@ -126,4 +127,21 @@ func (c *Compiler) KeptDays(q *Query) []period.Day {
 		days = append(days, frame.days.From)
 	}
 	return days
+}
+
+// DaysToAsk is KeptDays for one user and event, without the days that a known lead rules out and that are sure to be
+// complete. It reports whether it has left any out.
+func (c *Compiler) DaysToAsk(event *store.Record, lead store.Lead) (days []period.Day, spared bool) {
+	last, now := c.today-1, c.now.Unix()
+	if event.Through != nil {
+		last = min(last, *event.Through)
+	}
+	kept := event.Within(period.Range{From: c.beginningOf(event), To: c.today})
+	for i := range kept {
+		day := &kept[i]
+		if day.Day > last || causeOf(event, day.Term, store.Unharmed, now) != none || slices.Contains(lead.Days, day.Day) {
+			days = append(days, day.Day)
+		}
+	}
+	return days, len(days) < len(kept)
 }

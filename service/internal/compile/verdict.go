@@ -104,7 +104,7 @@ func (j *Judge) ofUndated(record *store.Record) Verdict {
 	for _, each := range j.answer.Harm(record.Name) {
 		harm = max(harm, each)
 	}
-	why := j.causeOf(record, record.Undated, harm)
+	why := causeOf(record, record.Undated, harm, j.c.now.Unix())
 	if record.LostAt != 0 && !record.Undated.Has(store.Written) {
 		why = vanished
 	}
@@ -124,13 +124,13 @@ func (j *Judge) ofUndated(record *store.Record) Verdict {
 	}
 }
 
-func (j *Judge) causeOf(record *store.Record, term store.Term, harm store.Harm) cause {
+func causeOf(record *store.Record, term store.Term, harm store.Harm, now int64) cause {
 	switch {
 	case term.Has(store.Deleted) && term.Has(store.Fragment):
 		return keyless
 	case term.Has(store.Deleted) || record.Deleting: // erasures no longer keep such a name's sets right
 		return deleted
-	case term.Expired(j.c.now.Unix()):
+	case term.Expired(now):
 		return expired
 	case harm == store.Lost:
 		return vanished
@@ -217,7 +217,7 @@ func (j *Judge) causeOfDay(record *store.Record, day store.Day, frame Frame, har
 	default:
 		found = harm[store.DayPart(day.Day)]
 	}
-	why := j.causeOf(record, day.Term, found)
+	why := causeOf(record, day.Term, found, j.c.now.Unix())
 	if day.Standing != store.NotRead {
 		why = j.causeOfKeys(record, day.Standing, why)
 	}

@@ -31,6 +31,7 @@ func (p *Plan) Keep(n Node) {
 type kept struct {
 	meaning digest
 	sets    []setRef
+	node    node
 }
 
 // chooseKept settles which nodes are kept, and what stands for the whole plan.
@@ -41,7 +42,7 @@ func (prog *program) chooseKept() {
 	}
 	for i, in := range prog.instructions {
 		if in.computes() && len(prog.kept) < maxKept && (prog.longUnion(in.node) || slices.Contains(prog.keep, in.out)) {
-			prog.kept = append(prog.kept, kept{meanings[in.out], prog.beneath(nil, in.out, map[Node]bool{})})
+			prog.kept = append(prog.kept, kept{meanings[in.out], prog.beneath(nil, in.out, map[Node]bool{}), in.node})
 			prog.instructions[i].kept = int32(len(prog.kept))
 		}
 	}
@@ -81,6 +82,9 @@ type recalled struct {
 func (w *worker) recallSets(t *task) {
 	t.kept = make([]recalled, len(w.prog.kept))
 	for i, k := range w.prog.kept {
+		if spared := t.spared[int32(k.node.a)]; k.node.op == opLoad && spared > 0 && len(k.sets)-spared < longUnion {
+			continue // the store has all but a few days of it
+		}
 		version, bytes := t.version(k.sets)
 		if bytes < worthKeeping {
 			continue
@@ -109,7 +113,7 @@ func (w *worker) markPassing(t *task, misses []*miss) {
 }
 
 func (w *worker) passes(t *task, ref setRef) bool {
-	return t.passing != nil && !slices.ContainsFunc(w.prog.names[ref.name].inputs[ref.set], func(in int32) bool {
+	return t.passing != nil && !slices.ContainsFunc(w.inputsOf(t, ref), func(in int32) bool {
 		return t.loaded[in] && !t.passing[in]
 	})
 }

@@ -25,7 +25,7 @@ type miss struct {
 }
 
 func newMiss(t *task, survey *store.Read) *miss {
-	return &miss{Read: store.Read{Segment: t.segment, Erasing: survey.Erasing}, task: t}
+	return &miss{Read: survey.Subset(), task: t}
 }
 
 func (m *miss) add(ref setRef, survey *store.Read) {
@@ -39,11 +39,13 @@ func (w *worker) search(t *task, at int32) (absent []setRef) {
 	s, survey, before := w.prog.names[at], t.surveys[at], len(t.hits)
 	for i, set := range s.sets {
 		ref, entry := setRef{at, int32(i)}, survey.Entries[i]
-		if entry.Count == 0 || !slices.ContainsFunc(s.inputs[i], func(in int32) bool { return t.loaded[in] }) {
+		if entry.Count == 0 || !slices.ContainsFunc(w.inputsOf(t, ref), func(in int32) bool { return t.loaded[in] }) {
 			continue
 		}
 		if members, held := survey.Held[i]; held {
 			t.hits = append(t.hits, hit{ref, members})
+		} else if members, tiny := entry.Tiny(); tiny {
+			t.hits = append(t.hits, hit{ref, members.Without(survey.Erasing)})
 		} else if c, ok := w.cache.GetIfPresent(cacheKey{segment: t.segment, nameKey: s.key(), part: set.Part}); ok && c.stamp == entry.Stamp {
 			t.hits = append(t.hits, hit{ref, c.members})
 		} else {
@@ -111,8 +113,9 @@ func (w *worker) compare(m *miss) {
 		if entry == survey.Entries[ref.set] {
 			continue
 		}
-		m.task.unsteady = true
-		if entry.Harm != store.Lost && w.prog.sets > 1 && !w.prog.names[ref.name].record.Outside && survey.Moved(int(ref.set)) {
+		if m.task.unsteady = true; m.Sets[i].Part.IsUnion() { // the task begins again, from the days
+			survey.Entries[ref.set], m.task.moved = store.Entry{Harm: store.Lost}, true
+		} else if entry.Harm != store.Lost && w.prog.sets > 1 && !w.prog.names[ref.name].record.Outside && survey.Moved(int(ref.set)) {
 			m.task.moved = true
 		}
 	}

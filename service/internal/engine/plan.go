@@ -71,18 +71,19 @@ type setRef struct{ name, set int32 }
 
 // Plan is a question under construction.
 type Plan struct {
-	nodes    []node
-	inputs   []input
-	names    []*nameInputs
-	counted  []Node
-	keep     []Node
-	sets     int
-	folds    int
-	byNode   map[node]Node
-	byUnion  map[string]Node
-	byName   map[nameKey]int32
-	outside  Outside
-	counters map[Node]Counter
+	nodes     []node
+	inputs    []input
+	names     []*nameInputs
+	counted   []Node
+	keep      []Node
+	shortcuts []shortcut
+	sets      int
+	folds     int
+	byNode    map[node]Node
+	byUnion   map[string]Node
+	byName    map[nameKey]int32
+	outside   Outside
+	counters  map[Node]Counter
 }
 
 // NewPlan returns a plan that asks nothing yet.
@@ -114,6 +115,8 @@ func (p *Plan) Size() Size {
 type Stored struct {
 	Record *store.Record
 	Set    store.Set
+	// Unions has the stored unions that may begin with this day, the longest first.
+	Unions []store.Set
 }
 
 // Union is the users of any of some stored sets.
@@ -134,7 +137,9 @@ func (p *Plan) Union(sets ...Stored) Node {
 		inputs := &p.names[ref.name].inputs[ref.set]
 		*inputs = append(*inputs, int32(len(p.inputs)))
 	}
-	p.folds += len(refs)
+	if p.folds += len(refs); len(refs) >= store.MinUnion {
+		p.offer(int32(len(p.inputs)), sets, refs)
+	}
 	p.byUnion[string(key)] = p.load(input{sets: refs})
 	return p.byUnion[string(key)]
 }

@@ -32,6 +32,11 @@ type task struct {
 	hits   []hit
 	misses int
 
+	// routes takes the place of a name's inputs where stored unions stand in for days, and spared counts, by
+	// input, the sets that need no reading for that.
+	routes [][][]int32
+	spared map[int32]int
+
 	kept []recalled
 	// passing marks the inputs whose sets are not cached, since their union is.
 	passing []bool
@@ -139,7 +144,7 @@ func (w *worker) survey(ctx context.Context, segments []store.Segment, wanted fu
 
 func (w *worker) noteHarm(read *store.Read) {
 	for i, entry := range read.Entries {
-		if entry.Harm != store.Unharmed {
+		if entry.Harm != store.Unharmed && !read.Sets[i].Part.IsUnion() {
 			w.answer.noteHarm(read.Sets[i].Name, read.Sets[i].Part, entry.Harm)
 		}
 	}
@@ -157,6 +162,7 @@ func (w *worker) prepare(t *task) []*miss {
 	if len(w.prog.instructions) == 0 || w.recallCounts(t) {
 		return nil
 	}
+	w.cover(t)
 	w.recallSets(t)
 	t.instructions = w.prog.prune(func(in input) bool { return w.occupied(t, in) }, t.kept)
 	t.loaded = make([]bool, len(w.prog.inputs))
@@ -187,7 +193,7 @@ func (w *worker) occupied(t *task, in input) bool {
 }
 
 func (w *worker) fold(t *task, ref setRef, members bitmap.Set) {
-	for _, in := range w.prog.names[ref.name].inputs[ref.set] {
+	for _, in := range w.inputsOf(t, ref) {
 		if t.loaded[in] && !t.moved {
 			w.machine.inputs[in].add(members)
 		}

@@ -17,8 +17,8 @@ func ForStore(writes *write.Service, attachments *attach.Service, audits *audit.
 	jobs := []job{
 		{name: attach.ArchiveJob, run: attachments.ArchiveAll},
 		{name: "erase", run: writes.FinishErasures},
-		{name: "pack", run: writes.Store.Pack},
 		{name: admin.TrimJob, run: writes.Store.Trim},
+		{name: "pack", run: func(ctx context.Context) error { return writes.Store.Pack(ctx, nil) }, background: true},
 		{name: "audit", run: audits.Record, background: true},
 	}
 	for i, j := range jobs {

@@ -116,6 +116,8 @@ const (
 	Checked
 	// CheckedAsSet keys are found by a scan, and compared with their index and with the catalog.
 	CheckedAsSet
+	// CheckedAsUnion keys are compared with the days that they stand for.
+	CheckedAsUnion
 	// CheckedAsIndex keys are found by a scan, and a lost record is rebuilt from them.
 	CheckedAsIndex
 	// CheckedIfUnfinished is for the log of erasures: a check finishes those that have not ended.

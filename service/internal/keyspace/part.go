@@ -18,7 +18,7 @@ func (p *Pattern) Part(value string) string {
 
 // HasPart reports whether a part is of this pattern.
 func (p *Pattern) HasPart(part string) bool {
-	return p.perSegment && (strings.HasPrefix(part, p.lead) || part == p.Part(""))
+	return p.perSegment && (strings.HasPrefix(part, p.lead) || len(part)+1 == len(p.lead) && strings.HasPrefix(p.lead, part))
 }
 
 // OfPart returns the kind of the keys that have a part, or nil if it is no part of a name.

@@ -41,7 +41,7 @@ var (
 		CopiedAsIs, Replaced, Unchecked, Kept, Untouched)
 )
 
-// Each segment has sets of users, an index of each name's sets, and a log of its erasures.
+// Each segment has sets of users, unions of them that upkeep can make again, an index of each name's sets, and a log of its erasures.
 var (
 	Index = row("{<segment>}:index:<name>", Hash, OfAnyName, Indexes,
 		CopiedWithNames, Occupies, CheckedAsIndex, DeletedFirst, Recounted)
@@ -53,6 +53,10 @@ var (
 		CopiedWithNames, Occupies, CheckedAsSet, DeletedByPart, Swept)
 	SliceSet = row("{<segment>}:slice:<bit>:<name>", String, OfDimension, Sets,
 		CopiedWithNames, Occupies, CheckedAsSet, DeletedByPart, Swept)
+	MonthUnion = row("{<segment>}:month:<yyyy-MM>:<name>", String, OfEvent, Sets,
+		NotCopied, Occupies, CheckedAsUnion, DeletedByPart, Swept)
+	HistoryUnion = row("{<segment>}:history:<name>", String, OfEvent, Sets,
+		NotCopied, Occupies, CheckedAsUnion, DeletedByPart, Swept)
 	Erasures = row("{<segment>}:erasures", List, OfStore, Catalog,
 		CopiedIfUnfinished, Occupies, CheckedIfUnfinished, Kept, Noted)
 )

@@ -103,6 +103,9 @@ func emptyWorld(t *rapid.T, redis *redistest.Redis, prefix, source string) *worl
 	w.service, err = service.Open(t.Context(), config)
 	must(t, err)
 	t.Cleanup(func() { _ = w.service.Close() })
+	if rapid.Bool().Draw(t, "watching") {
+		w.service.Watch(t.Context())
+	}
 	for id, members := range crowds {
 		w.Crowds[id] = len(members)
 	}

@@ -82,6 +82,9 @@ type Day struct {
 	// Standing says what the application's own keys hold of this day. Only an attached event has such keys, and its Term
 	// then describes the day's archived copy. For any other event Standing is NotRead.
 	Standing Standing
+
+	// part is the record's own field for the day, which is spelled as its part is. It is empty for a day that the record lacks.
+	part Part
 }
 
 // Held reports whether the store or the application's keys have any users of the day.
@@ -225,14 +228,12 @@ func (h hash) record(name string, listed Kind, now int64) *Record {
 		if text, ok := strings.CutPrefix(field, fieldSegment); ok {
 			r.Segments = append(r.Segments, Segment(number(text)))
 		} else if text, ok := strings.CutPrefix(field, fieldDay); ok {
-			day, _ := period.ParseDay(text)
-			r.Days = append(r.Days, Day{Day: day, Term: parseTerm(value)})
+			r.Days = append(r.Days, Day{Day: storedDay(text), Term: parseTerm(value), part: Part(field)})
 		} else if text, ok := strings.CutPrefix(field, fieldHad); ok {
 			if r.had == nil {
 				r.had = map[period.Day]lastCount{}
 			}
-			day, _ := period.ParseDay(text)
-			r.had[day] = parseLastCount(value)
+			r.had[storedDay(text)] = parseLastCount(value)
 		}
 	}
 	slices.Sort(r.Segments)
@@ -240,31 +241,49 @@ func (h hash) record(name string, listed Kind, now int64) *Record {
 	return r
 }
 
-// Lookup returns the record of each name, or nil where there is none.
+// Lookup returns the record of each name, or nil where there is none. Those of a question may be shared, so it must not change them.
 func (s *Store) Lookup(ctx context.Context, names ...string) ([]*Record, error) {
 	if len(names) == 0 {
 		return nil, nil
 	}
+	r, records := s.recollect(ctx), make([]*Record, len(names))
+	var (
+		unread []string
+		places []int
+	)
+	for i, name := range names {
+		if item, found := r.find(ofRecord, place{inCatalog, name}); found {
+			records[i] = item.record
+			r.seen.note(name, item.record.version)
+		} else if name != fieldMark { // its value in the list is a count, not a kind
+			unread, places = append(unread, name), append(places, i)
+		}
+	}
+	if unread == nil {
+		return records, nil
+	}
 	var listed *redis.SliceCmd
-	reads := make([]*redis.MapStringStringCmd, len(names))
+	reads := make([]*redis.MapStringStringCmd, len(unread))
 	// The list is read first. A name that it has and that then has no record has lost its record, and is not just being
 	// created.
-	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
-		listed = p.HMGet(ctx, keyspace.Names.Key(s.prefix), names...)
-		for i, name := range names {
-			reads[i] = p.HGetAll(ctx, keyspace.Record.Key(s.prefix, name))
-		}
+	reading, err := r.read(func() error {
+		return s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+			listed = p.HMGet(ctx, keyspace.Names.Key(s.prefix), unread...)
+			for i, name := range unread {
+				reads[i] = p.HGetAll(ctx, keyspace.Record.Key(s.prefix, name))
+			}
+		})
 	})
 	if err != nil {
 		return nil, err
 	}
-	records := make([]*Record, len(names))
 	for i, kind := range texts(listed) {
-		if names[i] == fieldMark { // its value is a count, not a kind
-			continue
+		name, fields := strings.Clone(unread[i]), hash(reads[i].Val())
+		r.seen.note(name, versionOf(fields[fieldLife], fields[fieldVersion]))
+		if records[places[i]] = fields.record(name, Kind(kind), s.now()); fields[fieldKind] != "" {
+			record := records[places[i]]
+			r.keep(ofRecord, place{inCatalog, name}, memoItem{read: reading, bytes: dayBytes*len(record.Days) + len(record.Query), record: record})
 		}
-		noteSeen(ctx, names[i], reads[i].Val())
-		records[i] = hash(reads[i].Val()).record(names[i], Kind(kind), s.now())
 	}
 	return records, nil
 }

@@ -87,6 +87,9 @@ func (s *Store) Verify(ctx context.Context, mend bool, progress func(done, total
 		err = c.checkSets(ctx, records, progress)
 	}
 	if err == nil {
+		err = c.checkUnions(ctx, records)
+	}
+	if err == nil {
 		err = c.checkDictionary(ctx, records)
 	}
 	return c.result, err

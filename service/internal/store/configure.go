@@ -68,6 +68,9 @@ func (s *Store) Retime(ctx context.Context, name string, keep time.Duration, zon
 	if err != nil || record == nil {
 		return err
 	}
+	if err := s.dropUnions(ctx, record); err != nil {
+		return err
+	}
 	return s.retime(ctx, record, func(e Entry, term Term) bool { return term.Has(Written) && e.deadline != term.Deadline })
 }
 
@@ -123,15 +126,23 @@ func (s *Store) retime(ctx context.Context, record *Record, wrong func(Entry, Te
 
 // retimeScript moves the deadlines of entries that have not expired, with their data's.
 //
-// KEYS: the index, then the data keys. ARGV: now, then the part, the deadline and the
-// time to live (0 for none) of each. Reply: nothing.
-var retimeScript = conn.NewScript(`
+// KEYS: the index, then the data keys. ARGV: now, then for each: the part, the deadline, the same as a
+// tiny entry begins, and the time to live (0 for none). Reply: nothing.
+var retimeScript = conn.NewScript(tinyLua + `
+local function running(deadline) return deadline == 0 or deadline and deadline > tonumber(ARGV[1]) end
 for i = 2, #KEYS do
-	local part, deadline, ttl = ARGV[3*i - 4], ARGV[3*i - 3], ARGV[3*i - 2]
-	local head, old, tail = string.match(redis.call('HGET', KEYS[1], part) or '', '^(%d+:%d+:%d+:)(%d+)(:.*)$')
-	if old == '0' or old and tonumber(old) > tonumber(ARGV[1]) then
-		if ttl == '0' then redis.call('PERSIST', KEYS[i]) else redis.call('PEXPIRE', KEYS[i], ttl) end
-		redis.call('HSET', KEYS[1], part, head .. deadline .. tail)
+	local part, deadline, tinyHead, ttl = ARGV[4*i - 6], ARGV[4*i - 5], ARGV[4*i - 4], ARGV[4*i - 3]
+	local entry = entryOf(KEYS[1], part)
+	if isTiny(entry) then
+		local old = 0
+		for at = 1, math.min(#entry, #tinyHead) do old = 256*old + string.byte(entry, at) end
+		if running(old) then redis.call('HSET', KEYS[1], tinyField(part), tinyHead .. string.sub(entry, #tinyHead + 1)) end
+	else
+		local head, old, tail = string.match(entry, '^(%d+:%d+:%d+:)(%d+)(:.*)$')
+		if running(old and tonumber(old)) then
+			if ttl == '0' then redis.call('PERSIST', KEYS[i]) else redis.call('PEXPIRE', KEYS[i], ttl) end
+			redis.call('HSET', KEYS[1], part, head .. deadline .. tail)
+		end
 	end
 end
 return {}
@@ -146,7 +157,7 @@ func (s *Store) retimeCalls(listings []Listing, wrong func(Entry, Term) bool) []
 		for part, entry := range l.Entries {
 			if term := l.Record.termOf(part); !entry.Expired(now.Unix()) && wrong(entry, term) {
 				call.Keys = append(call.Keys, s.dataKey(l.Segment, l.Record.Name, part))
-				call.Args = append(call.Args, string(part), term.Deadline, ttl(term.Deadline, now))
+				call.Args = append(call.Args, string(part), term.Deadline, appendDeadline(nil, term.Deadline), ttl(term.Deadline, now))
 			}
 		}
 		if len(call.Keys) > 1 {

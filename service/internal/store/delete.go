@@ -92,7 +92,7 @@ func (s *Store) FinishDelete(ctx context.Context, name string) error {
 		if !record.Deleting {
 			return nil
 		}
-		sets := slices.Concat(record.Sets(period.Calendar())...)
+		sets := slices.Concat(append(record.Sets(period.Calendar()), record.unions(func(Day) bool { return true }))...)
 		for _, segment := range record.Segments {
 			err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 				// The index goes first, since no script writes a set without it.
@@ -151,11 +151,11 @@ func (s *Store) DeleteDays(ctx context.Context, event *Record, days period.Range
 // clearScript turns away the writers that know nothing of a deletion of days, and removes those days.
 //
 // KEYS: the index, then the data keys. ARGV: the record's life, then the part of each key. Reply: nothing.
-var clearScript = conn.NewScript(conn.EvenIfFull + `
+var clearScript = conn.NewScript(conn.EvenIfFull + tinyLua + `
 if ARGV[1] ~= '' and redis.call('EXISTS', KEYS[1]) == 1 then redis.call('HSET', KEYS[1], 'life', ARGV[1]) end
 for i = 2, #KEYS do
 	redis.call('DEL', KEYS[i])
-	redis.call('HDEL', KEYS[1], ARGV[i])
+	dropEntry(KEYS[1], ARGV[i])
 end
 return {}
 `)
@@ -163,9 +163,10 @@ return {}
 // clearDays removes the data of the wanted days among those that a record marks as deleted. The caller holds the lock on
 // deleting.
 func (s *Store) clearDays(ctx context.Context, record *Record, wanted func(period.Day) bool) error {
-	var sets []Set
+	cleared := func(day Day) bool { return day.Has(Deleted) && wanted(day.Day) }
+	sets := record.unions(cleared) // first, since a stopped deletion is known by the days that are left
 	for _, day := range record.Days {
-		if day.Has(Deleted) && wanted(day.Day) {
+		if cleared(day) {
 			sets = append(sets, record.Sets(period.Daily.Of(day.Day))[0]...)
 		}
 	}

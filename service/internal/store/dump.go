@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -176,7 +177,7 @@ func (d dumper) segment(ctx context.Context, record *Record, segment Segment) er
 	}
 	index := hash{}
 	for field, value := range before {
-		if !isPart(field) {
+		if partOf(field) == "" {
 			index[field] = value
 		}
 	}
@@ -188,7 +189,7 @@ func (d dumper) segment(ctx context.Context, record *Record, segment Segment) er
 	for i, group := range groups {
 		for _, set := range group {
 			// All the slices of a dimension are read together, even the empty ones, since a user may just have moved into one.
-			if text := before[string(set.Part)]; !set.Term.Expired(d.now()) && (text != "" || record.Kind == Dimension) {
+			if text := before.entryOf(set.Part); !set.Term.Expired(d.now()) && (text != "" || record.Kind == Dimension) {
 				sets, bytes = append(sets, set), bytes+parseEntry(text).Bytes
 			}
 		}
@@ -216,7 +217,16 @@ func (d dumper) sets(ctx context.Context, segment Segment, sets []Set, bytes int
 	}
 	for i, encoded := range texts(data) {
 		part := string(sets[i].Part)
-		entry, later := parseEntry(before[part]), parseEntry(after.stored(i))
+		settled, encoded, err := d.settle(ctx, segment, after, i, encoded)
+		if err != nil {
+			return err
+		}
+		entry, later := parseEntry(before.entryOf(sets[i].Part)), parseEntry(settled.stored(0))
+		if later.tiny || entry.tiny && later.Stamp == "" {
+			field := tinyField(sets[i].Part)
+			index[string(field[:])] = cmp.Or(later.Stamp, entry.Stamp)
+			continue
+		}
 		if later.Stamp != "" && later.Stamp != entry.Stamp {
 			members, _ := decode(encoded) // one that is unreadable reads as lost in the copy too
 			entry = later

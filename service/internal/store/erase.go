@@ -106,6 +106,11 @@ func (s *Store) remove(ctx context.Context, template Edit, position uint32, reco
 		}
 	}
 	err = s.readListings(ctx, indexes, func(listings []Listing) error {
+		if template.sweeps {
+			if err := s.sweepExpired(ctx, listings, position); err != nil {
+				return err
+			}
+		}
 		for _, l := range listings {
 			if edits = append(edits, s.removals(template, position, l, days)...); len(edits) >= editsPerRewrite {
 				if err := flush(); err != nil {
@@ -125,10 +130,15 @@ func (s *Store) remove(ctx context.Context, template Edit, position uint32, reco
 // removals returns the edits that take a user out of the sets of one index: one for each group of sets that change together.
 func (s *Store) removals(template Edit, position uint32, index Listing, days period.Range) (edits []Edit) {
 	member := bitmap.FromList([]uint32{position})
-	for _, sets := range index.Record.Sets(days) {
-		if sets[0].Term.Expired(s.now()) || !slices.ContainsFunc(sets, index.mayHold) {
-			continue
+	groups := slices.DeleteFunc(index.Record.Sets(days), func(sets []Set) bool {
+		return sets[0].Term.Expired(s.now()) || !slices.ContainsFunc(sets, func(set Set) bool { return index.mayHold(set, position) })
+	})
+	for part, entry := range index.Unions {
+		if template.sweeps && !entry.Expired(s.now()) { // its new stamp makes it stale
+			groups = append(groups, []Set{index.Record.set(part, Term{Deadline: entry.deadline})})
 		}
+	}
+	for _, sets := range groups {
 		edit := template
 		for _, set := range sets {
 			if keyspace.OfPart(string(set.Part)).Erasure == keyspace.Swept {
@@ -138,6 +148,21 @@ func (s *Store) removals(template Edit, position uint32, index Listing, days per
 		edits = append(edits, edit)
 	}
 	return edits
+}
+
+// sweepExpired empties the tiny sets with a user that have expired and are not trimmed yet. No TTL takes those away.
+func (s *Store) sweepExpired(ctx context.Context, listings []Listing, position uint32) error {
+	var calls []*conn.Call
+	for _, l := range listings {
+		for part, entry := range l.Entries {
+			if members, _ := entry.Tiny(); members.Contains(position) && (entry.Expired(s.now()) || l.Record.termOf(part).Expired(s.now())) {
+				set := l.Record.set(part, Term{})
+				set.life = l.life
+				calls = append(calls, s.swapOne(l.Segment, set, anyLine, entry.String(), entry.withoutMembers(), nil))
+			}
+		}
+	}
+	return s.redis.Run(ctx, calls...)
 }
 
 // forgetScript drops an id from the dictionary, unless it has been given a new offset.

@@ -129,8 +129,8 @@ func (s *Store) removeOldIndex(ctx context.Context, at place, ended life, index 
 	for batch := range slices.Chunk(fields, keysPerCommand) {
 		call := &conn.Call{Script: removeOldSetsScript, Keys: []string{s.indexKey(at.segment, at.name)}, Args: []any{string(ended)}}
 		for _, field := range batch {
-			if isPart(field) {
-				call.Keys, call.Args = append(call.Keys, s.dataKey(at.segment, at.name, Part(field))), append(call.Args, field)
+			if part := partOf(field); part != "" {
+				call.Keys, call.Args = append(call.Keys, s.dataKey(at.segment, at.name, part)), append(call.Args, field)
 			}
 		}
 		if err := s.redis.Run(ctx, call); err != nil {

@@ -65,7 +65,7 @@ const (
 //go:embed live.lua
 var liveLua string
 
-var liveScript = conn.NewScript(liveLua)
+var liveScript = conn.NewScript(tinyLua + liveLua)
 
 // removal marks a position in the script's list of operations.
 const removal = 1 << 23

@@ -12,7 +12,7 @@
 -- Reply: "done" and, for each set, the operations that changed it, unless it is
 --   silent. Or, with nothing written: "erasures" if the log has a newer line; or
 --   "life", "damaged" or "unpack", and the numbers from 0 of the sets whose index is
---   absent or of another life, that are damaged, or that are packed.
+--   absent or of another life, that are damaged, or that are packed or tiny.
 
 local PLAIN_BYTES, MAX_LIST = 125000, 4000
 local now, stamp = tonumber(ARGV[1]), ARGV[2]
@@ -38,6 +38,10 @@ local function inspect(n)
 	}
 	local found = redis.call('HMGET', set.index, 'lost', set.part, 'life')
 	if not found[1] or (found[3] or '') ~= ARGV[at + 8] then return nil end
+	if not found[2] and entryOf(set.index, set.part) ~= '' then
+		set.packed = true
+		return set
+	end
 	local size = redis.call('STRLEN', set.key)
 	if found[2] then
 		local count, deadline, damaged = string.match(found[2], '^(%d+):%d+:%d+:(%d+):%w+:(%d)$')

@@ -9,7 +9,7 @@ import (
 	"rollcall/service/internal/bitmap"
 )
 
-// Members reads one segment of a set as it is stored, without consulting its index or the log of
+// Members reads one segment of a set as it is stored, without checking it against its index or the log of
 // erasures. A set that is lost or unreadable has no members.
 func (s *Store) Members(ctx context.Context, segment Segment, set Set) (members bitmap.Set, err error) {
 	err = s.eachSet(ctx, segment, []Set{set}, func(read bitmap.Set) { members = read })
@@ -35,12 +35,20 @@ const setsPerRead = 32
 // eachSet calls visit with the stored members of each set in one segment. It passes over the sets that are unreadable.
 func (s *Store) eachSet(ctx context.Context, segment Segment, sets []Set, visit func(bitmap.Set)) error {
 	for batch := range slices.Chunk(sets, setsPerRead) {
-		var data *redis.SliceCmd
-		err := s.pipeBytes(ctx, len(batch)*bitmap.PlainBytes, func(p redis.Pipeliner) { data = s.readData(ctx, p, segment, batch) })
+		var (
+			data  *redis.SliceCmd
+			after indexRead
+		)
+		err := s.pipeBytes(ctx, len(batch)*bitmap.PlainBytes, func(p redis.Pipeliner) {
+			data, after = s.readData(ctx, p, segment, batch), s.readIndex(ctx, p, segment, batch)
+		})
 		if err != nil {
 			return err
 		}
-		for _, encoded := range texts(data) {
+		for i, encoded := range texts(data) {
+			if _, encoded, err = s.settle(ctx, segment, after, i, encoded); err != nil {
+				return err
+			}
 			if members, err := decode(encoded); err == nil {
 				visit(members)
 			}

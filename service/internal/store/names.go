@@ -2,6 +2,8 @@ package store
 
 import (
 	"context"
+	"maps"
+	"slices"
 
 	"github.com/redis/go-redis/v9"
 
@@ -20,6 +22,11 @@ func (s *Store) Names(ctx context.Context) (map[string]Kind, error) {
 		return names, err
 	}
 	return names, s.scanNames(ctx, names)
+}
+
+func (s *Store) sortedNames(ctx context.Context) ([]string, error) {
+	names, err := s.Names(ctx)
+	return slices.Sorted(maps.Keys(names)), err
 }
 
 func (s *Store) listedNames(ctx context.Context) (names map[string]Kind, whole bool, err error) {
@@ -59,7 +66,7 @@ func (s *Store) scanNames(ctx context.Context, names map[string]Kind) error {
 
 // isSetOrIndex picks the kinds of key that a check finds by a scan.
 func isSetOrIndex(kind *keyspace.Kind) bool {
-	return kind.Check == keyspace.CheckedAsSet || kind.Check == keyspace.CheckedAsIndex
+	return kind.Check == keyspace.CheckedAsSet || kind.Check == keyspace.CheckedAsUnion || kind.Check == keyspace.CheckedAsIndex
 }
 
 // scanSets adds the names of which only sets or indexes are left. Their parts tell their kind.
@@ -77,7 +84,7 @@ func (s *Store) scanSets(ctx context.Context, names map[string]Kind) error {
 				}
 			}
 			for _, part := range parts {
-				if row := keyspace.OfPart(part); row != nil {
+				if row := keyspace.OfPart(string(partOf(part))); row != nil {
 					names[key.Name] = Kind(row.Owner)
 				}
 			}

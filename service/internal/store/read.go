@@ -8,6 +8,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/conn"
 )
 
 // Read is some sets of one name in one segment.
@@ -26,13 +27,21 @@ type Read struct {
 	Erasing bitmap.Set
 
 	holds int
+	// indexLost says that the index has vanished at some time, so that what it lacks depends on a set's term.
+	indexLost bool
+	// recalled is when the entries were read, if they came from the memo.
+	recalled conn.Reading
 }
 
-// Survey fills in the entries of reads, and checks that the keys they list exist. Reads of
-// the same segment that follow one another get entries of the same instant.
-func (s *Store) Survey(ctx context.Context, reads []*Read) error {
+// Subset returns a read with none of the sets yet, to which the caller adds some, with their entries, in order to fetch them.
+func (r *Read) Subset() Read {
+	return Read{Segment: r.Segment, Erasing: r.Erasing, recalled: r.recalled}
+}
+
+// survey is Survey without the memo.
+func (s *Store) survey(ctx context.Context, reads []*Read) error {
 	all := snapshots(reads)
-	surveys := make([]survey, len(all))
+	surveys := make([]indexReads, len(all))
 	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 		for i, sn := range all {
 			surveys[i] = s.readSurvey(ctx, p, sn)
@@ -51,7 +60,7 @@ func (s *Store) Survey(ctx context.Context, reads []*Read) error {
 		for i, read := range reads {
 			keys := make([]string, 0, len(read.Sets))
 			for j, set := range read.Sets {
-				if read.Entries[j].Count > 0 {
+				if read.Entries[j].keyed() {
 					keys = append(keys, s.dataKey(read.Segment, set.Name, set.Part))
 				}
 			}
@@ -86,18 +95,18 @@ func (s *Store) Survey(ctx context.Context, reads []*Read) error {
 	return nil
 }
 
-// survey is the readings of the indexes of one segment. The largest is read once, and the others before and after it. If
+// indexReads is the readings of the indexes of one segment. The largest is read once, and the others before and after it. If
 // they have not changed meanwhile, all are of the same instant.
-type survey struct {
+type indexReads struct {
 	before, after []indexRead
 	// first and last are the last line of the log of erasures, before and after the indexes were read.
 	first, last *redis.StringCmd
 }
 
-func (s *Store) readSurvey(ctx context.Context, p redis.Pipeliner, sn snapshot) survey {
+func (s *Store) readSurvey(ctx context.Context, p redis.Pipeliner, sn snapshot) indexReads {
 	largest := slices.MaxFunc(sn, func(a, b *Read) int { return len(a.Sets) - len(b.Sets) })
 	at := slices.Index(sn, largest)
-	v := survey{before: make([]indexRead, len(sn)), after: make([]indexRead, len(sn)), first: s.readLastErasure(ctx, p, largest.Segment)}
+	v := indexReads{before: make([]indexRead, len(sn)), after: make([]indexRead, len(sn)), first: s.readLastErasure(ctx, p, largest.Segment)}
 	others := func(into []indexRead) {
 		for i, read := range sn {
 			if i != at {
@@ -112,9 +121,9 @@ func (s *Store) readSurvey(ctx context.Context, p redis.Pipeliner, sn snapshot) 
 	return v
 }
 
-func (v survey) fill(sn snapshot, now int64) {
+func (v indexReads) fill(sn snapshot, now int64) {
 	for i, read := range sn {
-		read.Entries = make([]Entry, len(read.Sets))
+		read.Entries, read.indexLost = make([]Entry, len(read.Sets)), v.before[i].lostAt() != "0"
 		for j := range read.Sets {
 			read.Entries[j] = v.before[i].entry(j, now)
 			if v.after[i].sets != nil && v.after[i].stored(j) != v.before[i].stored(j) {
@@ -124,7 +133,7 @@ func (v survey) fill(sn snapshot, now int64) {
 	}
 }
 
-func (v survey) erasing() bool {
+func (v indexReads) erasing() bool {
 	return v.first.Val() != v.last.Val() || erasureLine(v.last.Val()).pending().Len() > 0
 }
 
@@ -145,7 +154,7 @@ func (s *Store) findAbsent(ctx context.Context, reads []*Read) error {
 	}
 	for i, read := range reads {
 		for j, before := range read.Entries {
-			if before.Count == 0 || found[i][j].Val() == 1 {
+			if !before.keyed() || found[i][j].Val() == 1 {
 				continue
 			}
 			// A key also goes when its last member is removed, but then the stamp changes.
@@ -162,6 +171,7 @@ func (s *Store) findAbsent(ctx context.Context, reads []*Read) error {
 // Fetch fills in the members of surveyed reads. An entry keeps its stamp only if that was
 // the same before and after. Only then may the members be cached, and are they of the survey's instant.
 func (s *Store) Fetch(ctx context.Context, reads []*Read) error {
+	defer seenIn(ctx).noteRead()
 	expected := 0
 	for _, read := range reads {
 		for _, entry := range read.Entries {
@@ -183,7 +193,11 @@ func (s *Store) Fetch(ctx context.Context, reads []*Read) error {
 	for i, read := range reads {
 		read.Members = make([]bitmap.Set, len(read.Sets))
 		for j, encoded := range texts(data[i]) {
-			read.Entries[j], read.Members[j] = reconcile(read.Entries[j], after[i].entry(j, now), encoded)
+			later, encoded, err := s.settle(ctx, read.Segment, after[i], j, encoded)
+			if err != nil {
+				return err
+			}
+			read.Entries[j], read.Members[j] = reconcile(read.Entries[j], later.entry(0, now), encoded)
 			if read.Erasing.Len() > 0 {
 				read.Members[j] = read.Members[j].Without(read.Erasing)
 				read.Entries[j].Count, read.Entries[j].Stamp = read.Members[j].Len(), ""
@@ -191,6 +205,26 @@ func (s *Store) Fetch(ctx context.Context, reads []*Read) error {
 		}
 	}
 	return nil
+}
+
+// settle takes the bytes of a set's key, and an index that was read after them, in which the set is the i-th. It returns the
+// set's entry alone, with the bytes that it has. If the key was absent, the set may be tiny, or may have been so just then.
+func (s *Store) settle(ctx context.Context, segment Segment, after indexRead, i int, encoded string) (indexRead, string, error) {
+	set, stored, lostAt := after.sets[i:i+1], after.stored(i), after.lostAt()
+	for before := ""; encoded == "" && stored != before && parseEntry(stored).keyed(); {
+		var data *redis.SliceCmd
+		err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+			data, after = s.readData(ctx, p, segment, set), s.readIndex(ctx, p, segment, set)
+		})
+		if err != nil {
+			return indexRead{}, "", err
+		}
+		before, stored, lostAt, encoded = stored, after.stored(0), after.lostAt(), texts(data)[0]
+	}
+	if isTiny(stored) {
+		encoded = parseTiny(stored).list()
+	}
+	return indexRead{sets: set, given: []string{lostAt, stored}}, encoded, nil
 }
 
 // reconcile decodes the bytes of a set that were read between two readings of its entry, and returns the entry that fits them.

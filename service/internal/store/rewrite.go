@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -45,9 +46,9 @@ const rewriteBytes = 2 << 20
 //
 // KEYS: the log of erasures, the index, then the data keys. ARGV: the part of each.
 // Reply: the log's last line, the index's lost, each entry, then the bytes of each; "" for what is absent.
-const takeLua = `
+const takeLua = tinyLua + `
 local reply = {redis.call('LINDEX', KEYS[1], -1) or '', redis.call('HGET', KEYS[2], 'lost') or ''}
-for i = 1, #ARGV do reply[#reply + 1] = redis.call('HGET', KEYS[2], ARGV[i]) or '' end
+for i = 1, #ARGV do reply[#reply + 1] = entryOf(KEYS[2], ARGV[i]) end
 for i = 3, #KEYS do reply[#reply + 1] = redis.call('GET', KEYS[i]) or '' end
 return reply
 `
@@ -58,12 +59,12 @@ return reply
 // line or "*" for any, then for each key: its part, the entry that was read or "", the new entry
 // or "" to leave it be, the new bytes, and the time to live or 0.
 // Reply: "done"; "changed"; or "life" if the index is absent or of another life.
-var swapScript = conn.NewScript(`
+var swapScript = conn.NewScript(tinyLua + `
 local index = redis.call('HMGET', KEYS[2], 'lost', 'life')
 if not index[1] or (index[2] or '') ~= ARGV[1] then return {'life'} end
 if ARGV[2] ~= '*' and (redis.call('LINDEX', KEYS[1], -1) or '') ~= ARGV[2] then return {'changed'} end
 for i = 3, #KEYS do
-	if (redis.call('HGET', KEYS[2], ARGV[5*i - 12]) or '') ~= ARGV[5*i - 11] then return {'changed'} end
+	if entryOf(KEYS[2], ARGV[5*i - 12]) ~= ARGV[5*i - 11] then return {'changed'} end
 end
 for i = 3, #KEYS do
 	local part, entry, bytes, ttl = ARGV[5*i - 12], ARGV[5*i - 10], ARGV[5*i - 9], ARGV[5*i - 8]
@@ -75,11 +76,24 @@ for i = 3, #KEYS do
 		else
 			redis.call('SET', KEYS[i], bytes, 'PX', ttl)
 		end
-		redis.call('HSET', KEYS[2], part, entry)
+		if isTiny(entry) ~= isTiny(ARGV[5*i - 11]) then dropEntry(KEYS[2], part) end
+		redis.call('HSET', KEYS[2], isTiny(entry) and tinyField(part) or part, entry)
 	end
 end
 return {'done'}
 `)
+
+// anyLine lets a swap through whatever the log of erasures says.
+const anyLine erasureLine = "*"
+
+// swapOne is the script that replaces one set, whose entry was read as listed, unless the log has a line after last.
+func (s *Store) swapOne(segment Segment, set Set, last erasureLine, listed string, entry Entry, encoded []byte) *conn.Call {
+	return &conn.Call{
+		Script: swapScript,
+		Keys:   []string{s.erasuresKey(segment), s.indexKey(segment, set.Name), s.dataKey(segment, set.Name, set.Part)},
+		Args:   []any{string(set.life), string(last), string(set.Part), listed, entry.String(), encoded, ttl(entry.deadline, s.options.Now())},
+	}
+}
 
 // inBatches reads the entries of jobs, and gives visit as many at a time as have about rewriteBytes of data.
 func (s *Store) inBatches(ctx context.Context, jobs []job, visit func(from, to, bytes int, indexes []indexRead) error) error {
@@ -202,7 +216,7 @@ func (s *Store) swapCall(j job, keys []string, index indexRead, data []string, l
 	pieces := newPieces(index, data, now.Unix())
 	j.change(pieces, log)
 
-	call := &conn.Call{Script: swapScript, Keys: keys, Args: []any{string(j.sets[0].life), "*"}}
+	call := &conn.Call{Script: swapScript, Keys: keys, Args: []any{string(j.sets[0].life), string(anyLine)}}
 	if j.edits {
 		call.Args[1] = string(log.last())
 	}
@@ -211,7 +225,7 @@ func (s *Store) swapCall(j job, keys []string, index indexRead, data []string, l
 		set := j.sets[i]
 		entry, encoded := "", []byte{}
 		if p.dirty {
-			entry, encoded = p.encode(set.Term.Deadline, now.Unix())
+			entry, encoded = s.encode(p, set, now.Unix())
 			dirty = true
 		}
 		call.Args = append(call.Args, string(set.Part), index.stored(i), entry, encoded, ttl(set.Term.Deadline, now))
@@ -236,7 +250,7 @@ func newPiece(index indexRead, i int, encoded string, now int64) *piece {
 	if entry.Stamp == "" && index.stored(i) != "" { // expired, though Redis may still hold it
 		return p
 	}
-	members, err := decode(encoded)
+	members, err := decode(cmp.Or(entry.list(), encoded))
 	p.members = members
 	switch {
 	case entry.Stamp == "" && members.Len() > 0: // the data has outlived its index
@@ -247,9 +261,12 @@ func newPiece(index indexRead, i int, encoded string, now int64) *piece {
 	return p
 }
 
-func (p *piece) encode(deadline, now int64) (entry string, encoded []byte) {
-	next := Entry{Count: p.members.Len(), Stamp: p.entry.Stamp, Harm: p.entry.Harm, deadline: deadline}
-	if p.altered || next.Stamp == "" {
+func (s *Store) encode(p *piece, set Set, now int64) (entry string, encoded []byte) {
+	if !p.live && s.fitsIndex(set.Part, p.members.Len(), p.entry.Harm) {
+		return formatTiny(set.Term.Deadline, p.members), nil
+	}
+	next := Entry{Count: p.members.Len(), Stamp: p.entry.Stamp, Harm: p.entry.Harm, deadline: set.Term.Deadline}
+	if p.altered || next.Stamp == "" || p.entry.tiny {
 		next.Stamp = newStamp()
 	}
 	if p.live {

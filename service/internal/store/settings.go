@@ -13,9 +13,6 @@ import (
 	"rollcall/service/internal/keyspace"
 )
 
-// Format is the version of the storage format that this code reads and writes.
-const Format = 1
-
 // IDKind says which ids go through the dictionary.
 type IDKind string
 
@@ -33,6 +30,7 @@ type Settings struct {
 	ZoneGuessed bool
 	IDs         IDKind
 	Attached    Attachments
+	Format      int
 
 	stamped, idsFixed, zoneFixed bool
 }
@@ -64,6 +62,7 @@ func (s *Store) Settings(ctx context.Context) (Settings, error) {
 		Zone:        zone,
 		ZoneGuessed: zoneName == "",
 		IDs:         cmp.Or(s.options.IDs, IDKind(meta.IDs), AutoIDs),
+		Format:      cmp.Or(meta.Format, Format),
 		stamped:     meta.Format != 0,
 		idsFixed:    meta.IDs != "",
 		zoneFixed:   meta.Timezone != "",
@@ -81,9 +80,15 @@ func (s *Store) CheckServer(ctx context.Context) error {
 
 // readMeta reads the copy too, which stands in if the meta key has been evicted.
 func (s *Store) readMeta(ctx context.Context) (metaFields, error) {
+	r := s.recollect(ctx)
+	if item, found := r.find(ofMeta, place{segment: inCatalog}); found {
+		return *item.meta, nil
+	}
 	var read, copied *redis.MapStringStringCmd
-	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
-		read, copied = p.HGetAll(ctx, keyspace.Meta.Key(s.prefix)), p.HGetAll(ctx, keyspace.MetaCopy.Key(s.prefix))
+	reading, err := r.read(func() error {
+		return s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+			read, copied = p.HGetAll(ctx, keyspace.Meta.Key(s.prefix)), p.HGetAll(ctx, keyspace.MetaCopy.Key(s.prefix))
+		})
 	})
 	if err != nil {
 		return metaFields{}, err
@@ -96,6 +101,8 @@ func (s *Store) readMeta(ctx context.Context) (metaFields, error) {
 		return meta, fault.New(fault.Unavailable,
 			"the store has format %d, and this Rollcall knows only format %d; upgrade Rollcall", meta.Format, Format)
 	}
+	s.format.Store(int32(meta.Format))
+	r.keep(ofMeta, place{segment: inCatalog}, memoItem{read: reading, meta: &meta})
 	return meta, nil
 }
 
@@ -118,7 +125,7 @@ func (s Settings) agreeWith(meta metaFields) error {
 //
 // KEYS: meta, its copy, names, then other keys that only a used store has.
 // ARGV: format, ids or "", first text offset, time zone or "".
-// Reply: the stored ids and time zone, and "new" if this call stored the zone.
+// Reply: the stored ids and time zone, "new" if this call stored the zone, and the stored format.
 var fixScript = conn.NewScript(`
 if redis.call('EXISTS', unpack(KEYS)) == 0 then
 	redis.call('HSET', KEYS[1], 'next', ARGV[3])
@@ -132,12 +139,12 @@ local function fix(field, value)
 	end
 	return value
 end
-fix('format', ARGV[1])
+local format = fix('format', ARGV[1])
 fix('attached', '')
 local ids = fix('ids', ARGV[2])
 local before = fix('timezone', '')
 local zone = fix('timezone', (ARGV[2] == '' or ids == ARGV[2]) and ARGV[4] or '')
-return {ids, zone, zone ~= before and 'new' or ''}
+return {ids, zone, zone ~= before and 'new' or '', format}
 `)
 
 // Fixed reports whether the settings that a write depends on are permanent already. days says that it writes days.
@@ -197,11 +204,12 @@ func (s *Store) fix(ctx context.Context, settings Settings, ids IDKind, zone str
 	call := &conn.Call{
 		Script: fixScript,
 		Keys:   []string{keyspace.Meta.Key(s.prefix), keyspace.MetaCopy.Key(s.prefix), keyspace.Names.Key(s.prefix), keyspace.Buckets.Key(s.prefix), keyspace.Record.Key(s.prefix, All)},
-		Args:   []any{Format, string(ids), strconv.FormatUint(uint64(FirstTextOffset), 10), zone},
+		Args:   []any{settings.Format, string(ids), strconv.FormatUint(uint64(FirstTextOffset), 10), zone},
 	}
 	if err := s.redis.Run(ctx, call); err != nil {
 		return err
 	}
+	s.format.Store(int32(number(call.Reply[3])))
 	if tell, ok := ctx.Value(zoneFixedKey{}).(func(string)); ok && call.Reply[2] == "new" {
 		tell(zone)
 	}

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -78,6 +79,7 @@ func (r *Read) holdAll() {
 
 // Hold brings the surveyed reads of one segment to a new instant, with the members of those that have Moved.
 func (s *Store) Hold(ctx context.Context, reads []*Read) error {
+	defer seenIn(ctx).noteRead()
 	for sn, settled := snapshot(reads), false; !settled; {
 		sets, bytes := sn.size()
 		for _, read := range sn {
@@ -150,7 +152,12 @@ func (s *Store) hold(ctx context.Context, sn snapshot) (settled bool, err error)
 	for i, read := range sn {
 		read.Erasing = erasing
 		for _, set := range held[i] {
-			entry, members := reconcile(before[i].entry(set, now), after[i].entry(set, now), encoded[0])
+			earlier, later := before[i].entry(set, now), after[i].entry(set, now)
+			// A tiny set is not in the MGET, so it is of that instant only if its entry stayed the same around it.
+			if encoded[0] == "" && earlier.Stamp != later.Stamp && read.Sets[set].Part.isDay() {
+				settled = false
+			}
+			entry, members := reconcile(earlier, later, cmp.Or(encoded[0], later.list()))
 			members, encoded = members.Without(erasing), encoded[1:]
 			read.Held[set], read.Entries[set] = members, Entry{Count: members.Len(), Bytes: entry.Bytes, Harm: entry.Harm}
 		}

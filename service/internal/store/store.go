@@ -40,8 +40,10 @@ type Store struct {
 	options  Options
 	inFlight *semaphore.Weighted
 	attached atomic.Pointer[attachmentsAt]
+	format   atomic.Int32
 	erasures sync.Map // Segment → erasures
 	kept     keptLists
+	memo     atomic.Pointer[memo]
 }
 
 // New checks the options. Settings checks them against the store.

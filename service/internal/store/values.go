@@ -24,9 +24,17 @@ const highestCode = 1<<Slices - 1
 // valuesPerCall keeps the script that numbers values short.
 const valuesPerCall = 1000
 
-// Values returns the code of every value of a dimension.
+// Values returns the code of every value of a dimension. A question must not change them.
 func (s *Store) Values(ctx context.Context, dimension string) (map[string]Code, error) {
-	stored, err := s.readHash(ctx, keyspace.Values.Key(s.prefix, dimension))
+	r, at := s.recollect(ctx), place{inCatalog, dimension}
+	if item, found := r.find(ofValues, at); found {
+		return item.values, nil
+	}
+	var stored hash
+	reading, err := r.read(func() (err error) {
+		stored, err = s.readHash(ctx, keyspace.Values.Key(s.prefix, dimension))
+		return err
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -34,12 +42,25 @@ func (s *Store) Values(ctx context.Context, dimension string) (map[string]Code, 
 	for value, code := range stored {
 		codes[value] = Code(number(code))
 	}
+	r.keep(ofValues, at, memoItem{read: reading, bytes: valueBytes * len(codes), values: codes})
 	return codes, nil
 }
+
+// fewValues are all read for the sake of one, where they can be kept for the next question.
+const fewValues = 2000
 
 // Codes looks values up, giving 0 for those never written. It also returns how
 // many values the dimension has codes for.
 func (s *Store) Codes(ctx context.Context, dimension string, values []string) ([]Code, int, error) {
+	if item, found := s.recollect(ctx).find(ofRecord, place{inCatalog, dimension}); found && item.record.Values <= fewValues {
+		all, err := s.Values(ctx, dimension)
+		codes := make([]Code, len(values))
+		for i, value := range values {
+			codes[i] = all[value]
+		}
+		return codes, len(all), err
+	}
+	defer seenIn(ctx).noteRead()
 	var (
 		reads []*redis.SliceCmd
 		total *redis.IntCmd

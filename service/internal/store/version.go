@@ -41,6 +41,9 @@ func (v versions) of(name string) string {
 type Seen struct {
 	mutex    sync.Mutex
 	versions map[string]string
+	// reads counts the times that the question has read Redis itself. moment is its last, which came after momentAfter of them.
+	reads, momentAfter int
+	moment             conn.Moment
 }
 
 type seenKey struct{}
@@ -51,24 +54,42 @@ func Track(ctx context.Context) (context.Context, *Seen) {
 	return context.WithValue(ctx, seenKey{}, seen), seen
 }
 
-func noteSeen(ctx context.Context, name string, fields hash) {
-	seen, tracked := ctx.Value(seenKey{}).(*Seen)
-	if !tracked {
+// seenIn is nil outside a question.
+func seenIn(ctx context.Context) *Seen {
+	seen, _ := ctx.Value(seenKey{}).(*Seen)
+	return seen
+}
+
+func (seen *Seen) note(name, version string) {
+	if seen == nil {
 		return
 	}
 	seen.mutex.Lock()
 	defer seen.mutex.Unlock()
 	if _, noted := seen.versions[name]; !noted {
-		seen.versions[strings.Clone(name)] = versionOf(fields[fieldLife], fields[fieldVersion])
+		seen.versions[strings.Clone(name)] = version
+	}
+}
+
+func (seen *Seen) noteRead() {
+	if seen != nil {
+		seen.mutex.Lock()
+		defer seen.mutex.Unlock()
+		seen.reads++
 	}
 }
 
 // Outdated reports whether a record has been created, changed or deleted since it was seen.
 func (s *Store) Outdated(ctx context.Context, seen *Seen) (bool, error) {
-	current := versions{}
+	if seen.reads == 0 { // all that it used is of one moment
+		return false, nil
+	}
+	r, current := s.recollect(context.WithValue(ctx, seenKey{}, seen)), versions{}
 	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
-		for name := range seen.versions {
-			s.readVersion(ctx, p, current, name)
+		for name, version := range seen.versions {
+			if r.versionOf(name) != version {
+				s.readVersion(ctx, p, current, name)
+			}
 		}
 	})
 	if err != nil {
@@ -86,6 +107,10 @@ func (s *Store) markOvertaken(ctx context.Context, current versions, reads []*Re
 			changed[set.Name] = nil
 		}
 	}
+	if len(changed) == 0 {
+		return nil
+	}
+	seenIn(ctx).noteRead() // so that the records are no older than the versions
 	names := slices.Collect(maps.Keys(changed))
 	records, err := s.Lookup(ctx, names...)
 	if err != nil {

@@ -1,0 +1,84 @@
+package engine
+
+import (
+	"slices"
+
+	"rollcall/service/internal/store"
+)
+
+// shortcut is a stored union that may stand in for some of the days of an input. Each segment decides whether it does.
+type shortcut struct {
+	input int32
+	union setRef
+	// days has the places of the name's sets in the input, from the one with which the union would begin.
+	days []int32
+}
+
+// offer notes the shortcuts of a new input, whose refs are those of sets.
+func (p *Plan) offer(input int32, sets []Stored, refs []setRef) {
+	days := map[int32][]int32{}
+	for i, stored := range sets {
+		if stored.Unions != nil || days[refs[i].name] != nil {
+			days[refs[i].name] = append(days[refs[i].name], refs[i].set)
+		}
+	}
+	for i, stored := range sets {
+		if stored.Unions == nil {
+			continue
+		}
+		rest := days[refs[i].name]
+		if rest = rest[slices.Index(rest, refs[i].set):]; len(rest) >= store.MinUnion {
+			for _, union := range stored.Unions {
+				p.shortcuts = append(p.shortcuts, shortcut{input, p.ref(Stored{Record: stored.Record, Set: union}), rest})
+			}
+		}
+	}
+}
+
+// cover puts the stored unions that are up to date in the place of their days.
+func (w *worker) cover(t *task) {
+	var (
+		last    shortcut
+		covered int
+	)
+	for _, s := range w.prog.shortcuts {
+		survey := t.surveys[s.union.name]
+		// The shortcuts of an input and name come in order, so one that begins within the last is passed over.
+		if survey == nil || s.input == last.input && s.union.name == last.union.name && len(s.days) > len(last.days)-covered && covered > 0 {
+			continue
+		}
+		if n := survey.StandsFor(s.union.set, s.days); n > 0 {
+			last, covered = s, n
+			t.reroute(w.prog, s, n)
+		}
+	}
+}
+
+// reroute has an input take in a shortcut's union, and not its first n days.
+func (t *task) reroute(prog *program, s shortcut, n int) {
+	if t.routes == nil {
+		t.routes, t.spared = make([][][]int32, len(prog.names)), map[int32]int{}
+	}
+	routes := t.routes[s.union.name]
+	if routes == nil {
+		routes = slices.Clone(prog.names[s.union.name].inputs)
+		t.routes[s.union.name] = routes
+	}
+	for _, day := range s.days[:n] {
+		if len(routes[day]) == 1 {
+			routes[day] = nil
+		} else {
+			routes[day] = slices.DeleteFunc(slices.Clone(routes[day]), func(in int32) bool { return in == s.input })
+		}
+	}
+	routes[s.union.set] = append(slices.Clip(routes[s.union.set]), s.input)
+	t.spared[s.input] += n - 1
+}
+
+// inputsOf lists the inputs that take a set in, in the task's segment.
+func (w *worker) inputsOf(t *task, ref setRef) []int32 {
+	if t.routes != nil && t.routes[ref.name] != nil {
+		return t.routes[ref.name][ref.set]
+	}
+	return w.prog.names[ref.name].inputs[ref.set]
+}

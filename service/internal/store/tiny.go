@@ -1,0 +1,98 @@
+package store
+
+import (
+	"encoding/binary"
+
+	"rollcall/service/internal/bitmap"
+)
+
+// A key and its entry take about 250 bytes, however few members they have. So from format 2 a day's set of a few members
+// has no key: they stand in the index, after the deadline. Its field there is the date's digits alone, which Redis keeps as
+// a number. A live write first gives the set a key again.
+
+const (
+	// deadlineBytes begin a tiny entry, big-endian. The first is below any digit, with which other entries begin.
+	deadlineBytes = 5
+	// maxTiny keeps an entry within Redis's default hash-max-listpack-value, past which the index would take five times as much.
+	maxTiny = (64 - deadlineBytes) / 3
+)
+
+// tinyLua begins a script that handles entries.
+const tinyLua = `
+local function tinyField(part)
+	local year, month, day = string.match(part, '^day:(%d+)%-(%d+)%-(%d+)$')
+	return year and year .. month .. day
+end
+local function isTiny(entry) return entry ~= '' and string.byte(entry) < 48 end
+local function entryOf(index, part)
+	local entry = redis.call('HGET', index, part)
+	local field = not entry and tinyField(part)
+	return entry or field and redis.call('HGET', index, field) or ''
+end
+local function dropEntry(index, part) redis.call('HDEL', index, part, tinyField(part) or part) end
+`
+
+// tinyField turns day:2026-12-01 into 20261201.
+func tinyField(day Part) [8]byte {
+	date := day[len(dayLead):]
+	return [8]byte{date[0], date[1], date[2], date[3], date[5], date[6], date[8], date[9]}
+}
+
+// tinyFieldDay is the reverse of tinyField. It reports whether the field is that of a tiny set.
+func tinyFieldDay(field string) (Part, bool) {
+	if len(field) != 8 || field[0] > '9' {
+		return "", false
+	}
+	return Part(dayLead + field[:4] + "-" + field[4:6] + "-" + field[6:]), true
+}
+
+func isTiny(entry string) bool { return entry != "" && entry[0] < '0' }
+
+// fitsIndex reports whether a set with so many members is stored as a tiny one, once it is packed.
+func (s *Store) fitsIndex(part Part, count int, harm Harm) bool {
+	return s.Format() >= 2 && part.isDay() && count > 0 && count <= maxTiny && harm == Unharmed
+}
+
+func appendDeadline(entry []byte, deadline int64) []byte {
+	return binary.BigEndian.AppendUint32(append(entry, byte(deadline>>32)), uint32(deadline))
+}
+
+func formatTiny(deadline int64, members bitmap.Set) string {
+	return string(bitmap.AppendList(appendDeadline(nil, deadline), members.Members()))
+}
+
+func parseTiny(text string) Entry {
+	entry := Entry{Stamp: text, tiny: true}
+	bytes := len(text) - deadlineBytes
+	if bytes <= 0 || bytes%3 != 0 {
+		entry.Harm = Lost
+		return entry
+	}
+	for i := range deadlineBytes {
+		entry.deadline = entry.deadline<<8 | int64(text[i])
+	}
+	entry.Count, entry.Bytes = bytes/3, bytes
+	return entry
+}
+
+// list is the members of a tiny set, encoded as a key would hold them. It is empty for any other.
+func (e Entry) list() string {
+	if !e.tiny {
+		return ""
+	}
+	return e.Stamp[len(e.Stamp)-e.Bytes:]
+}
+
+// Tiny returns the members of a set that need no fetching, since its entry holds them, and whether it is one.
+func (e Entry) Tiny() (bitmap.Set, bool) {
+	if !e.tiny {
+		return bitmap.Set{}, false
+	}
+	members, err := decode(e.list())
+	return members, err == nil && e.Harm == Unharmed
+}
+
+// withoutMembers is a tiny entry as it would be if the set had had a key, which has expired.
+func (e Entry) withoutMembers() Entry {
+	return Entry{Count: e.Count, Stamp: newStamp(), deadline: e.deadline}
+}

@@ -1,0 +1,112 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/redis/go-redis/v9"
+
+	"rollcall/service/period"
+)
+
+// traces is what the index of an event in one segment tells of who was there on which day.
+type traces struct {
+	// unsure has the days on which anyone may have been: their sets have a key, or something is amiss with them.
+	unsure []period.Day
+	// tiny has the members of the other days, sorted.
+	tiny []trace
+}
+
+type trace struct {
+	position uint32
+	day      period.Day
+}
+
+// tracesOf returns nil for an index that has been lost, and so rules nothing out.
+func tracesOf(event *Record, index hash) *traces {
+	if index[fieldIndexLost] != "0" {
+		return nil
+	}
+	t := &traces{}
+	for _, day := range event.Days {
+		text := index.entryOf(event.SetOf(day).Part)
+		if text == "" {
+			continue
+		}
+		entry := parseEntry(text)
+		members, tiny := entry.Tiny()
+		if !tiny || entry.deadline != day.Deadline {
+			t.unsure = append(t.unsure, day.Day)
+			continue
+		}
+		for _, position := range members.Members() {
+			t.tiny = append(t.tiny, trace{position, day.Day})
+		}
+	}
+	slices.SortFunc(t.tiny, func(a, b trace) int { return cmp.Compare(a.position, b.position) })
+	return t
+}
+
+func (t *traces) of(position uint32) []period.Day {
+	days := slices.Clip(t.unsure)
+	at, _ := slices.BinarySearchFunc(t.tiny, position, func(a trace, position uint32) int { return cmp.Compare(a.position, position) })
+	for ; at < len(t.tiny) && t.tiny[at].position == position; at++ {
+		days = append(days, t.tiny[at].day)
+	}
+	return days
+}
+
+// Lead is the days of an event on which a user may have done it. On its other days they did not, and nothing has been lost.
+type Lead struct {
+	// Known is false where no day can be ruled out.
+	Known bool
+	// Days is in no order, and must not be changed.
+	Days []period.Day
+}
+
+// Leads narrows the search for a user in many names, with two commands for each event. It gives one Lead for each record.
+func (s *Store) Leads(ctx context.Context, records []*Record, user Offset) ([]Lead, error) {
+	segment, position := user.Split()
+	r, leads := s.recollect(ctx), make([]Lead, len(records))
+	var unread []int
+	for i, record := range records {
+		if record.Kind != Event || record.Attached != nil || record.LostAt != 0 || user == Unknown || !record.HasSegment(segment) {
+			continue
+		}
+		if item, found := r.find(ofTraces, place{segment, record.Name}); found && item.version == record.version {
+			leads[i] = Lead{true, item.traces.of(position)}
+		} else {
+			unread = append(unread, i)
+		}
+	}
+	if unread == nil {
+		return leads, nil
+	}
+	indexes, current := make([]*redis.MapStringStringCmd, len(records)), versions{}
+	reading, err := r.read(func() error {
+		return s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+			for _, i := range unread {
+				indexes[i] = p.HGetAll(ctx, s.indexKey(segment, records[i].Name))
+			}
+		})
+	})
+	if err == nil {
+		err = s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+			for _, i := range unread {
+				s.readVersion(ctx, p, current, records[i].Name)
+			}
+		})
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, i := range unread {
+		record := records[i]
+		if t := tracesOf(record, indexes[i].Val()); t != nil && current.of(record.Name) == record.version {
+			leads[i] = Lead{true, t.of(position)}
+			r.keep(ofTraces, place{segment, record.Name}, memoItem{read: reading, bytes: traceBytes * (len(t.tiny) + len(t.unsure)), traces: t, version: record.version})
+		}
+	}
+	return leads, nil
+}
