@@ -23,6 +23,7 @@ import (
 	"rollcall/service/internal/backend"
 	"rollcall/service/internal/document"
 	"rollcall/service/internal/jobs"
+	"rollcall/service/internal/ready"
 	"rollcall/service/internal/store"
 	"rollcall/service/internal/write"
 	"rollcall/service/message"
@@ -94,6 +95,7 @@ type Service struct {
 	attachments *attach.Service
 	audits      *audit.Service
 	jobs        *jobs.Runner
+	ready       *ready.Keeper
 }
 
 // Open connects to a store and checks that it can be used as configured. It writes nothing.
@@ -112,6 +114,7 @@ func Open(ctx context.Context, config Config) (*Service, error) {
 	s.attachments = &attach.Service{Backend: b, Writes: s.writes}
 	s.audits = audit.New(s.analyses, audit.CommandSettings{Prefix: config.Prefix, Timezone: config.Timezone, DataDir: config.DataDir})
 	s.jobs = jobs.ForStore(s.writes, s.attachments, s.audits)
+	s.ready = ready.New(b, s.Run)
 	return s, nil
 }
 

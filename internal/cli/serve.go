@@ -82,7 +82,7 @@ func (a *app) setupOffer(ctx context.Context, accounts *account.Accounts, root s
 	return ""
 }
 
-// serve announces the URL, which scripts wait for, and serves and runs the schedules until ctx ends.
+// serve announces the URL, which scripts wait for, and then serves, runs the schedules and keeps the cache ready until ctx ends.
 func (a *app) serve(ctx context.Context, listener net.Listener, config web.Config) error {
 	server := web.New(config)
 	offer := "" // it holds a secret, so it stays out of the log
@@ -102,8 +102,8 @@ func (a *app) serve(ctx context.Context, listener net.Listener, config web.Confi
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	background.Go(func() { heap.Fit(ctx, int64(config.Service.CacheUse().Limit)) })
-	background.Go(func() {
-		config.Reports.Upkeep(ctx, func(job string, err error) { config.Log.Warn("upkeep failed", "job", job, "error", err) })
-	})
+	warn := func(job string, err error) { config.Log.Warn("upkeep failed", "job", job, "error", err) }
+	background.Go(func() { config.Reports.Upkeep(ctx, warn) })
+	background.Go(func() { config.Service.StayReady(ctx, config.Reports.HomeQuestions, warn) })
 	return server.Serve(ctx, listener)
 }

@@ -43,9 +43,11 @@ const (
 
 // Source is the Redis with attached keys, and what was last seen of them.
 type Source struct {
-	options  Options
-	store    *store.Store
-	pace     *rate.Limiter
+	options Options
+	store   *store.Store
+	// pace holds every read to the rate, and sparePace holds those under Sparing to half of it.
+	pace, sparePace *rate.Limiter
+
 	inFlight *semaphore.Weighted
 	dialling *semaphore.Weighted
 
@@ -58,15 +60,11 @@ type Source struct {
 
 // New returns a source beside a store. It connects to nothing yet.
 func New(sets *store.Store, options Options) *Source {
-	s := &Source{
-		options: options, store: sets, pace: rate.NewLimiter(rate.Inf, 0), listings: map[store.Attachment]*cachedListing{},
+	return &Source{
+		options: options, store: sets, listings: map[store.Attachment]*cachedListing{},
+		pace: newPace(float64(options.Rate)), sparePace: newPace(float64(options.Rate) / 2),
 		inFlight: semaphore.NewWeighted(maxInFlight), dialling: semaphore.NewWeighted(1),
 	}
-	if options.Rate > 0 {
-		// A tenth of a second's worth, so that a burst cannot double the rate.
-		s.pace = rate.NewLimiter(rate.Limit(options.Rate), int(max(1, options.Rate/10)))
-	}
-	return s
 }
 
 // use calls work with the connection, and words and remembers its failure.
@@ -112,23 +110,6 @@ func (s *Source) noteFailure(err error) error {
 }
 
 func down(err error) bool { return err != nil && fault.From(err).Code == fault.Unavailable }
-
-// wait keeps to the rate, and gives up at once if that would pass the deadline.
-func (s *Source) wait(ctx context.Context, bytes int) error {
-	burst := s.pace.Burst()
-	if burst == 0 || bytes == 0 {
-		return nil
-	}
-	deadline, bounded := ctx.Deadline()
-	inTime := !bounded || float64(bytes-burst) <= float64(s.options.Rate)*time.Until(deadline).Seconds()
-	for left := bytes; inTime && left > 0; left -= burst {
-		inTime = s.pace.WaitN(ctx, min(left, burst)) == nil
-	}
-	if inTime || ctx.Err() != nil {
-		return ctx.Err()
-	}
-	return fault.New(fault.OverLimit, "the keys cannot be read in time at this --source-rate; raise it, or ask about fewer days")
-}
 
 // ask sends a pipeline whose replies take about that many bytes.
 func (s *Source) ask(ctx context.Context, bytes int, fill func(conn.Reads)) error {
