@@ -77,8 +77,8 @@ func (f *fixture) expectSpecimen(token string) {
 	}
 	f.expectRows(service.MembersRequest{Query: "visit[2026-12-22]"}, "\n1\n1000001\n007\n张三\n")
 	f.expectRows(service.TrendRequest{Queries: []string{"visit"}, Unit: "hour", Scope: service.Scope{From: "2026-12-23", To: "2026-12-23"}}, "23,2,complete")
-	for pattern, want := range map[string]time.Duration{"{0}:tag:trial": 7 * 24 * time.Hour, "{0}:day:2026-12-22:visit": 400 * 24 * time.Hour} {
-		if left := f.redis.Client.TTL(f.t.Context(), f.prefix+":"+pattern).Val(); left > want || left < want-time.Hour {
+	for pattern, want := range map[string]time.Duration{"{0}:tag:trial": 7 * 24 * time.Hour, "{0}:hour:2026-12-22T09:visit": 400 * 24 * time.Hour} {
+		if left := f.redis.Client.TTL(f.t.Context(), f.prefix+":"+pattern).Val(); left > want || left < want-3*time.Hour {
 			f.t.Errorf("%s has %v left, want %v", pattern, left, want)
 		}
 	}

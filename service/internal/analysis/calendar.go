@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"rollcall/service/fault"
@@ -66,8 +67,9 @@ type askedDays struct {
 
 func (q *Question) askDays(of *compile.Query, days []period.Day) askedDays {
 	asked := askedDays{days, make([]Number, len(days))}
-	for i, day := range asked.days {
-		q.ask(&asked.found[i], q.Over(of, compile.Days(period.Daily.Of(day))))
+	q.asked = slices.Grow(q.asked, len(days))
+	for i, set := range q.EachDay(of, days) {
+		q.ask(&asked.found[i], set)
 	}
 	if forgotten, found := q.Forgotten(of, period.Calendar()); found {
 		q.ask(new(Number), forgotten)

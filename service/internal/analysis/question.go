@@ -203,9 +203,10 @@ func (q *Question) settle(answer *engine.Answer) Outcome {
 func (q *Question) fill(answer *engine.Answer) State {
 	judge := q.Judge(answer)
 	var state State
-	for _, a := range q.asked {
+	counts := make([]int64, len(q.asked))
+	for i, a := range q.asked {
 		if a.into.State = a.state(judge); a.into.State.known() {
-			a.into.Count = new(answer.Count(a.counter))
+			counts[i], a.into.Count = answer.Count(a.counter), &counts[i]
 		}
 		state, q.lost = state.with(a.into.State), q.lost || judge.Verdict(a.set).Lost()
 	}

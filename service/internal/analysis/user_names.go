@@ -1,7 +1,6 @@
 package analysis
 
 import (
-	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -15,7 +14,7 @@ import (
 )
 
 // chooseNames returns the names in which to look a user up, sorted, and counts those that the request's Most leaves out.
-// Nothing lists the names that a user is in, so each of them costs a few commands.
+// Nothing lists the names that a user is in, so each of them costs a look at its record and its index.
 func (q *Question) chooseNames(ctx context.Context, request UserRequest) (names []string, skipped int, err error) {
 	most, err := input.Whole("most", request.Most, math.MaxInt32, 1, math.MaxInt32)
 	if err != nil {
@@ -41,9 +40,17 @@ func (q *Question) chooseNames(ctx context.Context, request UserRequest) (names 
 			familySizes[family]++
 		}
 	}
-	// The names that matter most to a product are short, and stand outside large families.
-	slices.SortStableFunc(names, func(a, b string) int {
-		return cmp.Or(cmp.Compare(familySizes[compile.FamilyOf(a)], familySizes[compile.FamilyOf(b)]), cmp.Compare(utf8.RuneCountInString(a), utf8.RuneCountInString(b)))
-	})
-	return slices.Sorted(slices.Values(names[:most])), len(names) - most, nil
+	// The names that matter most to a product are short, and stand outside large families. The ranks sort so, and then by place.
+	const placeBits, lengthBits = 26, 12
+	ranks := make([]uint64, len(names))
+	for i, name := range names {
+		ranks[i] = (uint64(familySizes[compile.FamilyOf(name)])<<lengthBits|uint64(utf8.RuneCountInString(name)))<<placeBits | uint64(i)
+	}
+	slices.Sort(ranks)
+	chosen := make([]string, most)
+	for i, rank := range ranks[:most] {
+		chosen[i] = names[rank&(1<<placeBits-1)]
+	}
+	slices.Sort(chosen)
+	return chosen, len(names) - most, nil
 }

@@ -5,14 +5,13 @@ import (
 	"rollcall/service/internal/store"
 )
 
-func appendTagKeys(sets []engine.Stored, tag *store.Record) []engine.Stored {
+func gatherTagKeys(sets *engine.Gathering, tag *store.Record) {
 	if tag.Attached == nil || !tag.Attached.Standing.Read() {
-		return sets
+		return
 	}
 	for _, part := range tag.Attached.Parts {
-		sets = append(sets, engine.Stored{Record: tag.Attached.Keys, Set: store.Set{Name: tag.Name, Part: part}})
+		sets.Add(tag.Attached.Keys, store.Set{Name: tag.Name, Part: part})
 	}
-	return sets
 }
 
 // valueKeys is the users with any of some values of an attached dimension, which has a key for each.

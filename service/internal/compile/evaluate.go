@@ -1,9 +1,6 @@
 package compile
 
 import (
-	"slices"
-
-	"rollcall/service/internal/engine"
 	"rollcall/service/internal/store"
 	"rollcall/service/period"
 	"rollcall/service/query"
@@ -106,129 +103,6 @@ func (c *Compiler) Unfix(q *Query, frame Frame) (*Query, Frame) {
 
 func errHourly(q *Query) error {
 	return q.blame.errorf("%s works on whole days, so it has no meaning for one hour; give it a period of its own", q.Expr)
-}
-
-// Stored is the users of one event or tag in a period.
-func (c *Compiler) Stored(record *store.Record, frame Frame) Set {
-	return c.stored([]*store.Record{record}, frame)
-}
-
-// stored reads only what the catalog lists and has not expired.
-func (c *Compiler) stored(records []*store.Record, frame Frame) Set {
-	if frame.sliding {
-		return c.slide(records, frame)
-	}
-	if frame.days.Len() > longRange && c.plan.Size().Inputs < MaxInputs/8 {
-		return c.byMonth(records, frame)
-	}
-	return c.union(records, frame)
-}
-
-// union takes the sets of a frame as one input of the plan.
-func (c *Compiler) union(records []*store.Record, frame Frame) Set {
-	var (
-		sets []engine.Stored
-		on   *basis
-		now  = c.now.Unix()
-	)
-	for _, record := range records {
-		if record.Kind == store.Tag {
-			on = both(on, undated(record))
-			if record.Undated.Has(store.Written) && !record.Undated.Expired(now) {
-				sets = append(sets, engine.Stored{Record: record, Set: record.Tag()})
-			}
-			sets = appendTagKeys(sets, record)
-			continue
-		}
-		on = both(on, &basis{record: record, frame: frame})
-		days := record.Within(frame.days)
-		if sets == nil {
-			sets = make([]engine.Stored, 0, min(len(days)*len(records), MaxSets))
-		}
-		united := c.hasUnions() && !frame.hourly && len(days) >= store.MinUnion
-		var earlier *period.Day
-		if united {
-			earlier = record.LastBefore(days[0].Day, now)
-		}
-		for i, day := range days {
-			set := record.SetOf(day)
-			if frame.hourly {
-				set = record.Hour(frame.hour())
-			}
-			if day.Has(store.Written) && !day.Expired(now) && (!frame.hourly || day.Has(store.WithHours)) {
-				if sets = append(sets, engine.Stored{Record: record, Set: set}); united {
-					sets[len(sets)-1].Unions, earlier = record.UnionsFrom(day.Day, earlier), &days[i].Day
-				}
-			}
-			if day.Standing.Read() && (!frame.hourly || record.Hourly) {
-				sets = append(sets, engine.Stored{Record: record.Attached.Keys, Set: set})
-			}
-		}
-		if len(sets) > MaxSets {
-			return c.fail(errTooLarge("reads more than %d bitmaps", MaxSets))
-		}
-	}
-	c.visits += len(records) / 4
-	return Set{c.plan.Union(sets...), on}
-}
-
-// hasUnions reports whether the plan looks for stored unions. For one user, a day costs only a bit.
-func (c *Compiler) hasUnions() bool { return c.settings.Format >= 2 && !c.OneUser }
-
-// longRange is the most days that are taken as one union.
-const longRange = 62
-
-// byMonth takes a long range as calendar months, with today apart. The engine keeps
-// their unions, which other ranges share and today's writes leave as they are. A range
-// from the beginning takes the months together that the store has one union of.
-func (c *Compiler) byMonth(records []*store.Record, frame Frame) Set {
-	var set Set
-	written := period.Range{From: frame.days.To + 1, To: frame.days.From - 1}
-	for _, record := range records {
-		if record.Kind == store.Tag {
-			set = c.Or(set, c.tag(record))
-			continue
-		}
-		set.basis = both(set.basis, &basis{record: record, frame: frame})
-		if days := record.Within(frame.days); len(days) > 0 {
-			written = period.Range{From: min(written.From, days[0].Day), To: max(written.To, days[len(days)-1].Day)}
-		}
-	}
-	events := slices.DeleteFunc(slices.Clone(records), func(r *store.Record) bool { return r.Kind == store.Tag })
-	from, history := written.From, period.Monthly.Of(store.LastUnited(c.today)).From-1
-	if c.hasUnions() && from <= history && history <= written.To &&
-		!slices.ContainsFunc(events, func(r *store.Record) bool { return r.LastBefore(from, c.now.Unix()) != nil }) {
-		set.Node, from = c.plan.Or(set.Node, c.union(events, frame.over(from, history)).Node), history+1
-	}
-	for from <= written.To {
-		to := min(period.Monthly.Of(from).To, written.To)
-		if from < c.today {
-			to = min(to, c.today-1)
-		}
-		set.Node, from = c.plan.Or(set.Node, c.stored(events, frame.over(from, to)).Node), to+1
-	}
-	return set
-}
-
-func (c *Compiler) tag(record *store.Record) Set { return c.Stored(record, Frame{}) }
-
-// slide cuts time into blocks of one window. A window is then the end of one block
-// and the start of the next, and its neighbours share both, so it costs three steps.
-func (c *Compiler) slide(records []*store.Record, window Frame) Set {
-	from, to, length := window.days.From, window.days.To, period.Day(window.days.Len())
-	border := to - (to%length+length)%length
-	var before, after engine.Node
-	for day := border - 1; day >= from; day-- {
-		before = c.plan.Or(before, c.stored(records, window.over(day, day)).Node)
-	}
-	for day := border; day <= to; day++ {
-		after = c.plan.Or(after, c.stored(records, window.over(day, day)).Node)
-	}
-	var on *basis
-	for _, record := range records {
-		on = both(on, &basis{record: record, frame: window})
-	}
-	return Set{c.plan.Or(before, after), on}
 }
 
 // maxLeads bounds the work of Leads, which grows with the square of the terms.

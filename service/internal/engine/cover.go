@@ -14,23 +14,38 @@ type shortcut struct {
 	days []int32
 }
 
-// offer notes the shortcuts of a new input, whose refs are those of sets.
-func (p *Plan) offer(input int32, sets []Stored, refs []setRef) {
-	days := map[int32][]int32{}
-	for i, stored := range sets {
-		if stored.Unions != nil || days[refs[i].name] != nil {
-			days[refs[i].name] = append(days[refs[i].name], refs[i].set)
-		}
+// offer is a stored union that may begin with the set at some place in a gathering.
+type offer struct {
+	at     int
+	record *store.Record
+	union  store.Set
+}
+
+// Offer says which stored unions may begin with the day that was just added, the longest first.
+func (g *Gathering) Offer(record *store.Record, unions []store.Set) {
+	for _, union := range unions {
+		g.offers = append(g.offers, offer{len(g.refs) - 1, record, union})
 	}
-	for i, stored := range sets {
-		if stored.Unions == nil {
-			continue
-		}
-		rest := days[refs[i].name]
-		if rest = rest[slices.Index(rest, refs[i].set):]; len(rest) >= store.MinUnion {
-			for _, union := range stored.Unions {
-				p.shortcuts = append(p.shortcuts, shortcut{input, p.ref(Stored{Record: stored.Record, Set: union}), rest})
+}
+
+// addShortcuts gives the plan the offers, for the input that the gathering becomes.
+func (g *Gathering) addShortcuts(input int32) {
+	var days []int32
+	for i, o := range g.offers {
+		first := g.refs[o.at]
+		if i == 0 || o.record != g.offers[i-1].record {
+			days = nil
+			// A name's sets follow one another, but for those of its attached keys.
+			for _, ref := range g.refs[o.at:] {
+				if ref.name == first.name {
+					days = append(days, ref.set)
+				} else if g.plan.names[ref.name].record.Name != o.record.Name {
+					break
+				}
 			}
+		}
+		if days = days[slices.Index(days, first.set):]; len(days) >= store.MinUnion {
+			g.plan.shortcuts = append(g.plan.shortcuts, shortcut{input, g.plan.ref(Stored{o.record, o.union}), days})
 		}
 	}
 }

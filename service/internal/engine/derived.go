@@ -36,6 +36,7 @@ type kept struct {
 
 // chooseKept settles which nodes are kept, and what stands for the whole plan.
 func (prog *program) chooseKept() {
+	prog.setMeanings = prog.digestSets()
 	meanings := prog.meanings()
 	for _, id := range prog.counted {
 		prog.meaning = digestOf([2]digest{prog.meaning, meanings[id]})
@@ -46,6 +47,7 @@ func (prog *program) chooseKept() {
 			prog.instructions[i].kept = int32(len(prog.kept))
 		}
 	}
+	prog.refs = make([]setRef, 0, prog.sets)
 	for i, s := range prog.names {
 		for j := range s.sets {
 			prog.refs = append(prog.refs, setRef{int32(i), int32(j)})
@@ -85,8 +87,8 @@ func (w *worker) recallSets(t *task) {
 		if spared := t.spared[int32(k.node.a)]; k.node.op == opLoad && spared > 0 && len(k.sets)-spared < longUnion {
 			continue // the store has all but a few days of it
 		}
-		version, bytes := t.version(k.sets)
-		if bytes < worthKeeping {
+		version := w.version(t, k.sets, worthKeeping)
+		if version == (digest{}) {
 			continue
 		}
 		c, ok := w.cache.GetIfPresent(cacheKey{segment: t.segment, meaning: k.meaning})
@@ -120,8 +122,8 @@ func (w *worker) passes(t *task, ref setRef) bool {
 
 // recallCounts adds the task's counts to the answer if the cache has them.
 func (w *worker) recallCounts(t *task) bool {
-	version, bytes := t.version(w.prog.refs)
-	if bytes < max(worthKeeping, 64*len(w.prog.counted)) || w.prog.collects {
+	version := w.version(t, w.prog.refs, max(worthKeeping, 64*len(w.prog.counted)))
+	if version == (digest{}) || w.prog.collects {
 		return false
 	}
 	c, ok := w.cache.GetIfPresent(cacheKey{segment: t.segment, meaning: w.prog.meaning})

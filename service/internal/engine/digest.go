@@ -19,27 +19,46 @@ func digestOf[T comparable](value T) digest {
 // plus combines digests in no order.
 func (d digest) plus(other digest) digest { return digest{d[0] + other[0], d[1] + other[1]} }
 
-// meanings gives each node a digest that the same expression has in any plan.
-func (p *Plan) meanings() []digest {
-	type leaf struct {
-		nameKey
-		part     store.Part
-		from, to store.Offset
+// with is a digest of a text under this digest. It is quicker than digestOf, for what is done for every set.
+func (d digest) with(text string) digest {
+	return digest{mix(d[0] + maphash.String(seeds[0], text)), mix(d[1] + maphash.String(seeds[1], text))}
+}
+
+// mix is the last step of SplitMix64, which makes a sum of its results tell which terms belonged together.
+func mix(x uint64) uint64 {
+	x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
+	x = (x ^ x>>27) * 0x94D049BB133111EB
+	return x ^ x>>31
+}
+
+// digestSets gives each set of each name a digest that it has in any plan.
+func (p *Plan) digestSets() [][]digest {
+	all, rest := make([][]digest, len(p.names)), make([]digest, p.sets)
+	for i, s := range p.names {
+		name := digestOf(s.key())
+		all[i], rest = rest[:len(s.sets)], rest[len(s.sets):]
+		for j := range s.sets {
+			all[i][j] = name.with(string(s.sets[j].Part))
+		}
 	}
+	return all
+}
+
+// meanings gives each node a digest that the same expression has in any plan.
+func (prog *program) meanings() []digest {
 	type branch struct {
 		op   operation
 		a, b digest
 	}
-	meanings := make([]digest, len(p.nodes))
-	for id, n := range p.nodes {
+	meanings := make([]digest, len(prog.nodes))
+	for id, n := range prog.nodes {
 		switch n.op {
 		case opEmpty:
 		case opLoad:
-			in := p.inputs[n.a]
-			meanings[id] = digestOf(leaf{from: in.from, to: in.to})
+			in := prog.inputs[n.a]
+			meanings[id] = digestOf([2]store.Offset{in.from, in.to})
 			for _, ref := range in.sets {
-				s := p.names[ref.name]
-				meanings[id] = meanings[id].plus(digestOf(leaf{nameKey: s.key(), part: s.sets[ref.set].Part}))
+				meanings[id] = meanings[id].plus(prog.setMeanings[ref.name][ref.set])
 			}
 		case opAndNot:
 			meanings[id] = digestOf(branch{n.op, meanings[n.a], meanings[n.b]})
@@ -50,24 +69,27 @@ func (p *Plan) meanings() []digest {
 	return meanings
 }
 
-// version is a digest of the stamps of some sets in the task's segment, with their
-// bytes. It is zero if a set has members and no stamp.
-func (t *task) version(refs []setRef) (version digest, bytes int) {
-	type stamped struct {
-		part        store.Part
-		name, stamp string
+// version is a digest of the stamps of some sets in the task's segment. It is zero if a set has members and
+// no stamp, or if they have fewer bytes than are worth the trouble.
+func (w *worker) version(t *task, refs []setRef, worth int) digest {
+	for _, ref := range refs {
+		if worth > 0 && t.surveys[ref.name] != nil {
+			worth -= t.surveys[ref.name].Entries[ref.set].Bytes
+		}
 	}
-	version = digest{1}
+	if worth > 0 {
+		return digest{}
+	}
+	version := digest{1}
 	for _, ref := range refs {
 		if t.count(ref) == 0 {
 			continue
 		}
-		survey := t.surveys[ref.name]
-		entry, set := survey.Entries[ref.set], survey.Sets[ref.set]
-		if entry.Stamp == "" {
-			return digest{}, 0
+		stamp := t.surveys[ref.name].Entries[ref.set].Stamp
+		if stamp == "" {
+			return digest{}
 		}
-		version, bytes = version.plus(digestOf(stamped{set.Part, set.Name, entry.Stamp})), bytes+entry.Bytes
+		version = version.plus(w.prog.setMeanings[ref.name][ref.set].with(stamp))
 	}
-	return version, bytes
+	return version
 }

@@ -24,8 +24,8 @@ type miss struct {
 	bytes int
 }
 
-func newMiss(t *task, survey *store.Read) *miss {
-	return &miss{Read: survey.Subset(), task: t}
+func newMiss(t *task, survey *store.Read, room int) *miss {
+	return &miss{Read: survey.Subset(room), task: t, refs: make([]setRef, 0, room)}
 }
 
 func (m *miss) add(ref setRef, survey *store.Read) {
@@ -37,8 +37,8 @@ func (m *miss) add(ref setRef, survey *store.Read) {
 // search finds a name's sets among those that are held or cached, and returns the rest.
 func (w *worker) search(t *task, at int32) (absent []setRef) {
 	s, survey, before := w.prog.names[at], t.surveys[at], len(t.hits)
-	for i, set := range s.sets {
-		ref, entry := setRef{at, int32(i)}, survey.Entries[i]
+	for i := range s.sets {
+		ref, entry := setRef{at, int32(i)}, &survey.Entries[i]
 		if entry.Count == 0 || !slices.ContainsFunc(w.inputsOf(t, ref), func(in int32) bool { return t.loaded[in] }) {
 			continue
 		}
@@ -46,7 +46,7 @@ func (w *worker) search(t *task, at int32) (absent []setRef) {
 			t.hits = append(t.hits, hit{ref, members})
 		} else if members, tiny := entry.Tiny(); tiny {
 			t.hits = append(t.hits, hit{ref, members.Without(survey.Erasing)})
-		} else if c, ok := w.cache.GetIfPresent(cacheKey{segment: t.segment, nameKey: s.key(), part: set.Part}); ok && c.stamp == entry.Stamp {
+		} else if c, ok := w.cache.GetIfPresent(cacheKey{segment: t.segment, nameKey: s.key(), part: s.sets[i].Part}); ok && c.stamp == entry.Stamp {
 			t.hits = append(t.hits, hit{ref, c.members})
 		} else {
 			absent = append(absent, ref)
@@ -61,7 +61,7 @@ func (w *worker) misses(t *task, absent []setRef) []*miss {
 	var misses []*miss
 	for _, ref := range absent {
 		if misses == nil || misses[len(misses)-1].bytes >= fetchBytes {
-			misses = append(misses, newMiss(t, t.surveys[ref.name]))
+			misses = append(misses, newMiss(t, t.surveys[ref.name], min(len(absent), fetchBytes/bitmap.PlainBytes+1)))
 		}
 		misses[len(misses)-1].add(ref, t.surveys[ref.name])
 	}

@@ -49,24 +49,6 @@ type input struct {
 	from, to store.Offset
 }
 
-// nameInputs is the sets that a plan reads of one name.
-type nameInputs struct {
-	record *store.Record
-	sets   []store.Set
-	places map[store.Part]int32
-	// inputs lists, for each set, the inputs that take it in.
-	inputs [][]int32
-}
-
-type nameKey struct {
-	name    string
-	outside bool
-}
-
-func (s *nameInputs) key() nameKey { return nameKey{s.record.Name, s.record.Outside} }
-
-func (s *nameInputs) sliced() bool { return s.record.Kind == store.Dimension && !s.record.Outside }
-
 type setRef struct{ name, set int32 }
 
 // Plan is a question under construction.
@@ -83,7 +65,8 @@ type Plan struct {
 	byUnion   map[string]Node
 	byName    map[nameKey]int32
 	outside   Outside
-	counters  map[Node]Counter
+	// counters has, for each node, its counter from 1, or 0.
+	counters []Counter
 }
 
 // NewPlan returns a plan that asks nothing yet.
@@ -94,7 +77,7 @@ func NewPlan(outside Outside) *Plan {
 		byNode:   map[node]Node{},
 		byUnion:  map[string]Node{},
 		byName:   map[nameKey]int32{},
-		counters: map[Node]Counter{},
+		counters: []Counter{0},
 	}
 }
 
@@ -111,39 +94,6 @@ func (p *Plan) Size() Size {
 	return Size{Sets: p.sets, Inputs: len(p.inputs), Steps: len(p.nodes) + p.folds}
 }
 
-// Stored is a set in the store, with the record of its name.
-type Stored struct {
-	Record *store.Record
-	Set    store.Set
-	// Unions has the stored unions that may begin with this day, the longest first.
-	Unions []store.Set
-}
-
-// Union is the users of any of some stored sets.
-func (p *Plan) Union(sets ...Stored) Node {
-	if len(sets) == 0 {
-		return Empty
-	}
-	refs := make([]setRef, len(sets))
-	key := make([]byte, 0, 8*len(sets))
-	for i, stored := range sets {
-		refs[i] = p.ref(stored)
-		key = binary.LittleEndian.AppendUint64(key, uint64(refs[i].name)<<32|uint64(refs[i].set))
-	}
-	if known, ok := p.byUnion[string(key)]; ok {
-		return known
-	}
-	for _, ref := range refs {
-		inputs := &p.names[ref.name].inputs[ref.set]
-		*inputs = append(*inputs, int32(len(p.inputs)))
-	}
-	if p.folds += len(refs); len(refs) >= store.MinUnion {
-		p.offer(int32(len(p.inputs)), sets, refs)
-	}
-	p.byUnion[string(key)] = p.load(input{sets: refs})
-	return p.byUnion[string(key)]
-}
-
 // Offsets is every offset from one to another, both included. It adds no segment
 // to those that the plan visits, so it is of use only in an intersection.
 func (p *Plan) Offsets(from, to store.Offset) Node {
@@ -156,35 +106,44 @@ func (p *Plan) Offsets(from, to store.Offset) Node {
 
 func (p *Plan) load(in input) Node {
 	p.inputs = append(p.inputs, in)
-	return p.add(node{op: opLoad, a: Node(len(p.inputs) - 1)})
+	return p.append(node{op: opLoad, a: Node(len(p.inputs) - 1)})
 }
 
-func (p *Plan) ref(stored Stored) setRef {
-	name := nameKey{stored.Record.Name, stored.Record.Outside}
+func (p *Plan) nameOf(record *store.Record) int32 {
+	if last := len(p.names) - 1; last >= 0 && p.names[last].record == record {
+		return int32(last)
+	}
+	name := nameKey{record.Name, record.Outside}
 	at, ok := p.byName[name]
 	if !ok {
 		at = int32(len(p.names))
 		p.byName[name] = at
-		p.names = append(p.names, &nameInputs{record: stored.Record, places: map[store.Part]int32{}})
+		p.names = append(p.names, &nameInputs{record: record})
 	}
-	s := p.names[at]
-	place, ok := s.places[stored.Set.Part]
-	if !ok {
-		place = int32(len(s.sets))
-		s.places[stored.Set.Part] = place
-		s.sets, s.inputs = append(s.sets, stored.Set), append(s.inputs, nil)
+	return at
+}
+
+func (p *Plan) ref(stored Stored) setRef {
+	at := p.nameOf(stored.Record)
+	place, added := p.names[at].place(&stored.Set)
+	if added {
 		p.sets++
 	}
 	return setRef{at, place}
 }
 
-func (p *Plan) add(n node) Node {
-	if known, ok := p.byNode[n]; ok {
-		return known
-	}
-	p.nodes = append(p.nodes, n)
-	p.byNode[n] = Node(len(p.nodes) - 1)
+func (p *Plan) append(n node) Node {
+	p.nodes, p.counters = append(p.nodes, n), append(p.counters, 0)
 	return Node(len(p.nodes) - 1)
+}
+
+func (p *Plan) add(n node) Node {
+	id, known := p.byNode[n]
+	if !known {
+		id = p.append(n)
+		p.byNode[n] = id
+	}
+	return id
 }
 
 // And is the users in both sets.
@@ -227,11 +186,11 @@ func (p *Plan) AndNot(a, b Node) Node {
 
 // Count asks for the number of users in a set.
 func (p *Plan) Count(n Node) Counter {
-	if _, ok := p.counters[n]; !ok {
-		p.counters[n] = Counter(len(p.counted))
+	if p.counters[n] == 0 {
 		p.counted = append(p.counted, n)
+		p.counters[n] = Counter(len(p.counted))
 	}
-	return p.counters[n]
+	return p.counters[n] - 1
 }
 
 // written lists, in order, the segments in which any name of the plan was written.

@@ -79,14 +79,14 @@ func (w *worker) probePlain(ctx context.Context, t *task, position uint32) ([]*m
 			continue
 		}
 		absent := w.search(t, int32(at))
-		bits := newMiss(t, survey)
+		bits := newMiss(t, survey, len(absent))
 		absent = slices.DeleteFunc(absent, func(ref setRef) bool {
 			if survey.Entries[ref.set].Plain() {
 				bits.add(ref, survey)
 			}
 			return survey.Entries[ref.set].Plain()
 		})
-		if bits.refs != nil {
+		if len(bits.refs) > 0 {
 			plain, reads = append(plain, bits), append(reads, &bits.Read)
 		}
 		whole = append(whole, w.misses(t, absent)...)

@@ -32,10 +32,11 @@ type program struct {
 	tallies [][]bool
 
 	// meaning stands for all the counts, and refs is every set.
-	meaning  digest
-	refs     []setRef
-	kept     []kept
-	collects bool
+	meaning     digest
+	refs        []setRef
+	setMeanings [][]digest
+	kept        []kept
+	collects    bool
 }
 
 // compile orders the plan's counts, and the collection of one more node unless that is Empty.

@@ -172,6 +172,7 @@ func (w *worker) prepare(t *task) []*miss {
 		}
 	}
 	var misses []*miss
+	t.hits = slices.Grow(t.hits, w.prog.sets)
 	for i, survey := range t.surveys {
 		if survey != nil {
 			misses = append(misses, w.misses(t, w.search(t, int32(i)))...)

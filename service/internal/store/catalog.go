@@ -317,13 +317,19 @@ func number(text string) int64 {
 	if text == "" {
 		return 0
 	}
-	n, _ := strconv.ParseInt(text, 10, 64)
-	return n
+	n, _ := strconv.Atoi(text) // which is quicker than ParseInt; an int has 64 bits on every platform that is built
+	return int64(n)
 }
 
 // split cuts text at colons into fields, without allocating.
 func split(text string, fields []string) {
+	clear(fields)
 	for i := range fields {
-		fields[i], text, _ = strings.Cut(text, ":")
+		end := strings.IndexByte(text, ':')
+		if end < 0 {
+			fields[i] = text
+			return
+		}
+		fields[i], text = text[:end], text[end+1:]
 	}
 }

@@ -1,8 +1,12 @@
 package store
 
 import (
+	"context"
 	"hash/crc32"
 	"strconv"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
 
 	"rollcall/service/internal/keyspace"
 )
@@ -23,6 +27,37 @@ func (s *Store) dataKeys(segment Segment, sets []Set) []string {
 		keys[i] = s.dataKey(segment, set.Name, set.Part)
 	}
 	return keys
+}
+
+// existsKeyed queues an EXISTS for those of a read's sets that should have a key, and counts them. A question checks
+// thousands, so their keys share one piece of memory.
+func (s *Store) existsKeyed(ctx context.Context, p redis.Pipeliner, read *Read) (found *redis.IntCmd, keyed int) {
+	for i := range read.Entries {
+		if read.Entries[i].keyed() {
+			keyed++
+		}
+	}
+	if keyed == 0 {
+		return nil, 0
+	}
+	var text strings.Builder
+	name := read.Sets[0].Name
+	head := strings.TrimSuffix(s.dataKey(read.Segment, name, ""), ":"+name)
+	text.Grow(keyed * (len(head) + len(read.Sets[0].Part) + 1 + len(name)))
+	keys, args := make([]string, len(read.Sets)), append(make([]any, 0, 1+keyed), "exists")
+	for i := range read.Sets {
+		if read.Entries[i].keyed() {
+			from := text.Len()
+			for _, piece := range [...]string{head, string(read.Sets[i].Part), ":", name} {
+				text.WriteString(piece)
+			}
+			keys[i], args = text.String()[from:], append(args, &keys[i])
+		}
+	}
+	args[1] = *args[1].(*string) // by which a Cluster's client finds the node
+	found = redis.NewIntCmd(ctx, args...)
+	_ = p.Process(ctx, found) // only queues it
+	return found, keyed
 }
 
 func (s *Store) erasuresKey(segment Segment) string {

@@ -195,7 +195,7 @@ func (c *Change) operations() []uint32 {
 func changed(operations string) bitmap.Set {
 	var positions []uint32
 	for ; len(operations) >= 3; operations = operations[3:] {
-		positions = append(positions, (uint32(operations[0])<<16|uint32(operations[1])<<8|uint32(operations[2]))&^removal)
+		positions = append(positions, firstOf(operations)&^removal)
 	}
 	return bitmap.FromList(positions)
 }

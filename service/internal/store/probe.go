@@ -54,10 +54,13 @@ func (s *Store) probe(ctx context.Context, reads []*Read, position uint32, check
 	bytes, sizes := make([][]*redis.StringCmd, len(reads)), make([][]*redis.IntCmd, len(reads))
 	after := make([]indexRead, len(reads))
 	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+		at := any(position / 8)
 		for i, read := range reads {
-			for _, set := range read.Sets {
+			bytes[i] = make([]*redis.StringCmd, len(read.Sets))
+			for j, set := range read.Sets {
 				key := s.dataKey(read.Segment, set.Name, set.Part)
-				if bytes[i] = append(bytes[i], p.GetRange(ctx, key, int64(position/8), int64(position/8))); check {
+				bytes[i][j] = redis.NewStringCmd(ctx, "getrange", key, at, at)
+				if _ = p.Process(ctx, bytes[i][j]); check { // only queues it
 					sizes[i] = append(sizes[i], p.StrLen(ctx, key))
 				}
 			}

@@ -34,8 +34,8 @@ type Read struct {
 }
 
 // Subset returns a read with none of the sets yet, to which the caller adds some, with their entries, in order to fetch them.
-func (r *Read) Subset() Read {
-	return Read{Segment: r.Segment, Erasing: r.Erasing, recalled: r.recalled}
+func (r *Read) Subset(room int) Read {
+	return Read{Segment: r.Segment, Sets: make([]Set, 0, room), Entries: make([]Entry, 0, room), Erasing: r.Erasing, recalled: r.recalled}
 }
 
 // survey is Survey without the memo.
@@ -58,15 +58,7 @@ func (s *Store) survey(ctx context.Context, reads []*Read) error {
 	versions := versions{}
 	err = s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 		for i, read := range reads {
-			keys := make([]string, 0, len(read.Sets))
-			for j, set := range read.Sets {
-				if read.Entries[j].keyed() {
-					keys = append(keys, s.dataKey(read.Segment, set.Name, set.Part))
-				}
-			}
-			if listed[i] = len(keys); len(keys) > 0 {
-				found[i] = p.Exists(ctx, keys...)
-			}
+			found[i], listed[i] = s.existsKeyed(ctx, p, read)
 			s.readVersion(ctx, p, versions, read.Sets[0].Name)
 		}
 	})

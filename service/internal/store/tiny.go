@@ -83,6 +83,9 @@ func (e Entry) list() string {
 	return e.Stamp[len(e.Stamp)-e.Bytes:]
 }
 
+// firstOf reads the first position of a list.
+func firstOf(list string) uint32 { return uint32(list[0])<<16 | uint32(list[1])<<8 | uint32(list[2]) }
+
 // Tiny returns the members of a set that need no fetching, since its entry holds them, and whether it is one.
 func (e Entry) Tiny() (bitmap.Set, bool) {
 	if !e.tiny {

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -14,7 +13,7 @@ import (
 type traces struct {
 	// unsure has the days on which anyone may have been: their sets have a key, or something is amiss with them.
 	unsure []period.Day
-	// tiny has the members of the other days, sorted.
+	// tiny has the members of the other days.
 	tiny []trace
 }
 
@@ -28,31 +27,30 @@ func tracesOf(event *Record, index hash) *traces {
 	if index[fieldIndexLost] != "0" {
 		return nil
 	}
-	t := &traces{}
+	t := &traces{tiny: make([]trace, 0, 2*len(index))}
 	for _, day := range event.Days {
 		text := index.entryOf(event.SetOf(day).Part)
 		if text == "" {
 			continue
 		}
 		entry := parseEntry(text)
-		members, tiny := entry.Tiny()
-		if !tiny || entry.deadline != day.Deadline {
+		if !entry.tiny || entry.Harm != Unharmed || entry.deadline != day.Deadline {
 			t.unsure = append(t.unsure, day.Day)
 			continue
 		}
-		for _, position := range members.Members() {
-			t.tiny = append(t.tiny, trace{position, day.Day})
+		for list := entry.list(); list != ""; list = list[3:] {
+			t.tiny = append(t.tiny, trace{firstOf(list), day.Day})
 		}
 	}
-	slices.SortFunc(t.tiny, func(a, b trace) int { return cmp.Compare(a.position, b.position) })
 	return t
 }
 
 func (t *traces) of(position uint32) []period.Day {
 	days := slices.Clip(t.unsure)
-	at, _ := slices.BinarySearchFunc(t.tiny, position, func(a trace, position uint32) int { return cmp.Compare(a.position, position) })
-	for ; at < len(t.tiny) && t.tiny[at].position == position; at++ {
-		days = append(days, t.tiny[at].day)
+	for _, each := range t.tiny {
+		if each.position == position {
+			days = append(days, each.day)
+		}
 	}
 	return days
 }
@@ -105,7 +103,7 @@ func (s *Store) Leads(ctx context.Context, records []*Record, user Offset) ([]Le
 		record := records[i]
 		if t := tracesOf(record, indexes[i].Val()); t != nil && current.of(record.Name) == record.version {
 			leads[i] = Lead{true, t.of(position)}
-			r.keep(ofTraces, place{segment, record.Name}, memoItem{read: reading, bytes: traceBytes * (len(t.tiny) + len(t.unsure)), traces: t, version: record.version})
+			r.keep(ofTraces, place{segment, record.Name}, memoItem{read: reading, bytes: traceBytes * (cap(t.tiny) + len(t.unsure)), traces: t, version: record.version})
 		}
 	}
 	return leads, nil
