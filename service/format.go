@@ -16,9 +16,9 @@ func (s *Service) Upgradable(ctx context.Context) (bool, error) {
 	return err == nil && settings.Upgradable(), err
 }
 
-// Upgrade raises the store to the newest format, after which older Rollcalls refuse it. It then packs tiny sets and
-// stores unions, as upkeep would. Questions and writes may go on, and one that was stopped is finished by
-// repeating it. progress, which may be nil, counts names.
+// Upgrade raises the store to the newest format, which older Rollcalls refuse, so stop them first. It then packs tiny sets
+// and stores unions, as upkeep would. This Rollcall's questions and writes may go on. An Upgrade that was stopped is
+// finished by repeating it. progress, which may be nil, counts names.
 func (s *Service) Upgrade(ctx context.Context, progress func(done, total int)) (Upgraded, error) {
 	return s.admin.Upgrade(ctx, progress)
 }

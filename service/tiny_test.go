@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"rollcall/service"
+	"rollcall/service/period"
 )
 
 func (f *fixture) expectDayKeys(want int) {
@@ -131,6 +132,60 @@ func TestAReaderMissesNoSetThatMovesUnderIt(t *testing.T) {
 				reached = commands.Load() >= at
 				f.must(slow.Close())
 			}
+		}
+	}
+}
+
+func TestAQuestionAboutThousandsOfTinySetsLeavesOutWhoIsBeingErased(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	batch, err := f.NewBatch(t.Context())
+	f.must(err)
+	for set := range 2010 {
+		for _, user := range []int{7, 8 + set%2} {
+			f.must(batch.AddDay(fmt.Sprint("page:", set/201), fmt.Sprint(user), period.Date(2026, 12, 24)-period.Day(set%201)))
+		}
+	}
+	f.must(batch.Commit(t.Context(), nil))
+	f.must(f.redis.Client.RPush(t.Context(), f.prefix+":{0}:erasures", "x:7:0:7").Err())
+	f.expect("page:*[2026-06-01..2026-12-24]", "2 complete")
+}
+
+func TestAShorterLifetimeTakesTinySetsAwayAtOnceAlsoOnAFullRedis(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.record("page", "2026-12-20", "1")
+	f.now = f.now.AddDate(0, 0, 5)
+	f.record("page", "2026-12-29", "1")
+	f.tidyLater()
+	f.must(f.redis.Client.ConfigSet(t.Context(), "maxmemory", "1").Err())
+	f.must(f.Configure(t.Context(), "page", service.NameSettings{Keep: new("2d"), Confirm: true}))
+	f.must(f.redis.Client.ConfigSet(t.Context(), "maxmemory", "0").Err())
+	if fields := fmt.Sprint(f.redis.Client.HKeys(t.Context(), f.prefix+":{0}:index:page").Val()); strings.Contains(fields, "20261220") {
+		t.Errorf("the index has %s", fields)
+	}
+	f.expect("page[2026-12-29]", "1 complete")
+	f.now = f.now.AddDate(0, 0, 3)
+	f.expect("page[2026-12-29]", "null missing")
+}
+
+func TestATinySetThatAnOlderRollcallWroteOverIsMergedBack(t *testing.T) {
+	t.Parallel()
+	for name, mend := range map[string]func(*fixture){
+		"upkeep":  (*fixture).tidyLater,
+		"erasure": func(f *fixture) { f.must(f.Erase(t.Context(), "9")) },
+	} {
+		f := newFixture(t)
+		f.record("page", "2026-12-23", "1", "2")
+		f.tidyLater()
+		index, client := f.prefix+":{0}:index:page", f.redis.Client
+		tiny := client.HGet(t.Context(), index, "20261223").Val()
+		f.must(client.HDel(t.Context(), index, "20261223").Err())
+		f.record("page", "2026-12-23", "3")
+		f.must(client.HSet(t.Context(), index, "20261223", tiny).Err())
+		mend(f)
+		if f.expect("page[2026-12-23]", "3 complete"); client.HLen(t.Context(), index).Val() != 3 {
+			t.Errorf("after %s the index has %q", name, client.HKeys(t.Context(), index).Val())
 		}
 	}
 }

@@ -146,6 +146,13 @@ func TestNoUserOutlivesTheirDayInAUnion(t *testing.T) {
 	f.expect("signin[ever]", "87 complete")
 
 	f.must(f.Tidy(ctx))
+	f.deleteKeys(f.prefix + ":{0}:index:signin")
+	if f.must(f.Erase(ctx, "8")); f.inAUnion(8) {
+		t.Error("a user is in a union that has outlived its index")
+	}
+	f.check(true)
+
+	f.must(f.Tidy(ctx))
 	f.must(f.DeleteDays(ctx, service.DayRange{Event: "signin", From: "2026-11-05", To: "2026-11-05"}))
 	f.expectUnions("month:2026-10 month:2026-12")
 

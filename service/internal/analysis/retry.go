@@ -26,7 +26,7 @@ func RetryIfStale[Request, Result any](ctx context.Context, sets *store.Store, r
 		if err != nil && fault.From(err).Code != fault.Conflict && !errors.Is(err, errChanged) || retries == maxRetries || time.Since(start) > retryWithin {
 			return result, err
 		}
-		if outdated, failure := sets.Outdated(ctx, seen); failure != nil {
+		if outdated, failure := sets.OutdatedMeanwhile(ctx, seen); failure != nil {
 			return *new(Result), failure
 		} else if !outdated {
 			return result, err

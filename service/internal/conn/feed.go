@@ -2,6 +2,7 @@ package conn
 
 import (
 	"context"
+	"net"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,9 +16,10 @@ type feed struct {
 	client *redis.Client
 	pubsub *redis.PubSub
 	// channel has no other subscriber, and nothing is sent to it.
-	channel string
-	ended   chan struct{}
-	probed  atomic.Bool
+	channel  string
+	openedAt time.Duration
+	ended    chan struct{}
+	probed   atomic.Bool
 	// changed has, for each group, the tick at which its last change was heard of.
 	changed [groupSlots]atomic.Int64
 
@@ -39,7 +41,17 @@ func openFeed(ctx context.Context, like *redis.Client, track TrackOptions, chann
 		}
 		return c.Do(ctx, "client", "tracking", "on", "redirect", id, "bcast", "prefix", track.Prefix).Err()
 	}
-	f := &feed{client: redis.NewClient(&options), channel: channel, ended: make(chan struct{})}
+	f := &feed{channel: channel, openedAt: tick(), ended: make(chan struct{})}
+	// go-redis would connect again after a failure, and hold up every PING meanwhile.
+	var dialled atomic.Bool
+	dial := options.Dialer
+	options.DialerRetries, options.Dialer = 1, func(ctx context.Context, network, addr string) (net.Conn, error) {
+		if dialled.Swap(true) {
+			return nil, net.ErrClosed
+		}
+		return dial(ctx, network, addr)
+	}
+	f.client = redis.NewClient(&options)
 	f.pubsub = f.client.Subscribe(ctx)
 	channels := []string{invalidations, channel}
 	err := f.pubsub.Subscribe(ctx, channels...)
@@ -59,8 +71,8 @@ func (f *feed) close() {
 	_ = f.client.Close()
 }
 
-// listen ends the feed at anything unexpected. A FLUSHALL is announced without keys, which go-redis takes for an
-// error, and a new subscription means that go-redis has connected again and may have missed messages.
+// listen ends the feed at anything unexpected. That includes a FLUSHALL, which is announced without keys: go-redis
+// takes that for an error.
 func (f *feed) listen(track TrackOptions) {
 	defer close(f.ended)
 	for {
@@ -118,17 +130,17 @@ func (f *feed) pong() {
 }
 
 // sync waits until every change before the call has been heard of, and reports whether that is sure. Meanwhile it asks the
-// pool's server for the feed's subscription, since after a failover the feed may be left with the old master.
+// server that pipelines reach for the feed's subscription, since after a failover the feed may be left with the old master.
 func (f *feed) sync(ctx context.Context, c *Conn) bool {
 	answered, waited := f.ping(ctx)
 	if waited > pongPatience {
 		return false
 	}
-	subscribers, err := c.PubSubNumSub(ctx, f.channel).Result()
-	if err != nil {
+	var subscribers *redis.MapStringIntCmd
+	if c.Pipe(ctx, func(p redis.Pipeliner) { subscribers = p.PubSubNumSub(ctx, f.channel) }) != nil {
 		return false
 	}
-	if subscribers[f.channel] == 0 {
+	if subscribers.Val()[f.channel] == 0 {
 		_ = f.pubsub.Close()
 		return false
 	}

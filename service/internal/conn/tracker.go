@@ -120,8 +120,8 @@ func (t *Tracker) Active() bool { return t != nil && t.feed.Load() != nil }
 
 // Reading is when something was read from Redis. The zero Reading holds at no moment.
 type Reading struct {
-	feed         *feed
-	began, ended time.Duration
+	// feed is when the feed was opened, which tells it from others and does not keep it in memory.
+	feed, began, ended time.Duration
 }
 
 // Begin is called before a read is sent, and End of its result once the reply is in.
@@ -129,7 +129,11 @@ func (t *Tracker) Begin() Reading {
 	if t == nil {
 		return Reading{}
 	}
-	return Reading{feed: t.feed.Load(), began: tick()}
+	f := t.feed.Load()
+	if f == nil {
+		return Reading{}
+	}
+	return Reading{feed: f.openedAt, began: tick()}
 }
 
 // End completes a Reading.
@@ -148,7 +152,7 @@ func (r Reading) Through(later Reading) Reading {
 }
 
 // Tracked reports whether the reading may hold at some later moment, and so is worth keeping.
-func (r Reading) Tracked() bool { return r.feed != nil }
+func (r Reading) Tracked() bool { return r.feed != 0 }
 
 // Moment is a time up to which every change is known. The zero Moment vouches for nothing.
 type Moment struct {
@@ -172,7 +176,7 @@ func (m Moment) Known() bool { return m.feed != nil }
 
 // Holds reports whether a group of keys was at the moment as an earlier reading found it.
 func (m Moment) Holds(r Reading, group Group) bool {
-	if m.feed == nil || r.feed != m.feed || r.ended >= m.at || m.at-r.began > mostAge {
+	if m.feed == nil || r.feed != m.feed.openedAt || r.ended >= m.at || m.at-r.began > mostAge {
 		return false
 	}
 	changed := time.Duration(m.feed.changed[group%groupSlots].Load())

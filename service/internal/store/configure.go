@@ -71,7 +71,10 @@ func (s *Store) Retime(ctx context.Context, name string, keep time.Duration, zon
 	if err := s.dropUnions(ctx, record); err != nil {
 		return err
 	}
-	return s.retime(ctx, record, func(e Entry, term Term) bool { return term.Has(Written) && e.deadline != term.Deadline })
+	if err := s.retime(ctx, record, func(e Entry, term Term) bool { return term.Has(Written) && e.deadline != term.Deadline }); err != nil {
+		return err
+	}
+	return s.trim(ctx, []*Record{record}) // no TTL takes away the tiny sets that have just expired
 }
 
 // revise changes the terms of a record, and its Through, until change finds nothing
@@ -128,7 +131,7 @@ func (s *Store) retime(ctx context.Context, record *Record, wrong func(Entry, Te
 //
 // KEYS: the index, then the data keys. ARGV: now, then for each: the part, the deadline, the same as a
 // tiny entry begins, and the time to live (0 for none). Reply: nothing.
-var retimeScript = conn.NewScript(tinyLua + `
+var retimeScript = conn.NewScript(conn.EvenIfFull + tinyLua + `
 local function running(deadline) return deadline == 0 or deadline and deadline > tonumber(ARGV[1]) end
 for i = 2, #KEYS do
 	local part, deadline, tinyHead, ttl = ARGV[4*i - 6], ARGV[4*i - 5], ARGV[4*i - 4], ARGV[4*i - 3]

@@ -67,6 +67,9 @@ func parseEntry(text string) Entry {
 // Live reports whether the set has been written live since it was last packed.
 func (e Entry) Live() bool { return e.written != 0 }
 
+// unstamp says that the set's members are no longer those of the entry, so that neither it nor a cache may supply them.
+func (e *Entry) unstamp() { e.Stamp, e.tiny = "", false }
+
 // keyed reports whether the set should have a key of its own.
 func (e Entry) keyed() bool { return e.Count > 0 && !e.tiny }
 

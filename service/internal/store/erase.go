@@ -107,7 +107,7 @@ func (s *Store) remove(ctx context.Context, template Edit, position uint32, reco
 	}
 	err = s.readListings(ctx, indexes, func(listings []Listing) error {
 		if template.sweeps {
-			if err := s.sweepExpired(ctx, listings, position); err != nil {
+			if err := s.sweepRemnants(ctx, listings, position); err != nil {
 				return err
 			}
 		}
@@ -148,21 +148,6 @@ func (s *Store) removals(template Edit, position uint32, index Listing, days per
 		edits = append(edits, edit)
 	}
 	return edits
-}
-
-// sweepExpired empties the tiny sets with a user that have expired and are not trimmed yet. No TTL takes those away.
-func (s *Store) sweepExpired(ctx context.Context, listings []Listing, position uint32) error {
-	var calls []*conn.Call
-	for _, l := range listings {
-		for part, entry := range l.Entries {
-			if members, _ := entry.Tiny(); members.Contains(position) && (entry.Expired(s.now()) || l.Record.termOf(part).Expired(s.now())) {
-				set := l.Record.set(part, Term{})
-				set.life = l.life
-				calls = append(calls, s.swapOne(l.Segment, set, anyLine, entry.String(), entry.withoutMembers(), nil))
-			}
-		}
-	}
-	return s.redis.Run(ctx, calls...)
 }
 
 // forgetScript drops an id from the dictionary, unless it has been given a new offset.

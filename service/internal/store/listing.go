@@ -17,8 +17,10 @@ type Listing struct {
 	// Entries has those of the name's own sets, and Unions those of the unions that upkeep has made of them.
 	Entries, Unions map[Part]Entry
 
-	lostAt string
-	life   life
+	// shadowed has the tiny sets of days that have another entry too.
+	shadowed map[Part]Entry
+	lostAt   string
+	life     life
 }
 
 // mayHold reports whether a set may have a member: it has an entry that does not rule them out, or may have lost one with the index.
@@ -83,16 +85,20 @@ func (s *Store) readListings(ctx context.Context, all []Listing, visit func([]Li
 
 func (l *Listing) fill(index hash) {
 	l.lostAt, l.life = index[fieldIndexLost], life(index[fieldLife])
-	l.Entries, l.Unions = make(map[Part]Entry, len(index)), nil
+	l.Entries, l.Unions, l.shadowed = make(map[Part]Entry, len(index)), nil, nil
 	for field, text := range index {
-		switch part := partOf(field); {
+		part, into := partOf(field), &l.Entries
+		switch {
 		case part == "":
-		case !part.IsUnion():
-			l.Entries[part] = parseEntry(text)
-		case l.Unions == nil:
-			l.Unions = map[Part]Entry{part: parseEntry(text)}
-		default:
-			l.Unions[part] = parseEntry(text)
+			continue
+		case part.IsUnion():
+			into = &l.Unions
+		case isTiny(text) && index[string(part)] != "" && field != string(part):
+			into = &l.shadowed
 		}
+		if *into == nil {
+			*into = map[Part]Entry{}
+		}
+		(*into)[part] = parseEntry(text)
 	}
 }

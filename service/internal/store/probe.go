@@ -40,7 +40,7 @@ func (s *Store) Probe(ctx context.Context, reads []*Read, position uint32) error
 				read.Members = nil
 			}
 			if later.Stamp != read.Entries[j].Stamp {
-				read.Entries[j].Stamp = ""
+				read.Entries[j].unstamp()
 			}
 		}
 	}

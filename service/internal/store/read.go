@@ -192,7 +192,8 @@ func (s *Store) Fetch(ctx context.Context, reads []*Read) error {
 			read.Entries[j], read.Members[j] = reconcile(read.Entries[j], later.entry(0, now), encoded)
 			if read.Erasing.Len() > 0 {
 				read.Members[j] = read.Members[j].Without(read.Erasing)
-				read.Entries[j].Count, read.Entries[j].Stamp = read.Members[j].Len(), ""
+				read.Entries[j].Count = read.Members[j].Len()
+				read.Entries[j].unstamp()
 			}
 		}
 	}

@@ -170,7 +170,7 @@ func (s *Store) hold(ctx context.Context, sn snapshot) (settled bool, err error)
 			if read.Moved(set) {
 				settled = false
 			} else if erasing.Len() > 0 {
-				read.Entries[set].Stamp = ""
+				read.Entries[set].unstamp()
 			}
 		}
 		if erasing.Len() > 0 && read.holds <= carefulHolds {

@@ -1,9 +1,11 @@
 package store
 
 import (
+	"context"
 	"encoding/binary"
 
 	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/conn"
 )
 
 // A key and its entry take about 250 bytes, however few members they have. So from format 2 a day's set of a few members
@@ -99,3 +101,31 @@ func (e Entry) Tiny() (bitmap.Set, bool) {
 func (e Entry) withoutMembers() Entry {
 	return Entry{Count: e.Count, Stamp: newStamp(), deadline: e.deadline}
 }
+
+// mergeShadowed mends the days that an older Rollcall wrote while the store was being upgraded. It knew nothing of
+// their tiny sets, and gave them an entry of its own, which hides those.
+func (s *Store) mergeShadowed(ctx context.Context, listings []Listing) error {
+	for _, l := range listings {
+		for part, entry := range l.shadowed {
+			members, _ := entry.Tiny()
+			if set := l.Record.set(part, l.Record.termOf(part)); !entry.Expired(s.now()) && !set.Term.Expired(s.now()) {
+				if err := s.Merge(ctx, []Edit{{Segment: l.Segment, Changes: []*Change{{Set: set, Add: members}}}}); err != nil {
+					return err
+				}
+			}
+			call := &conn.Call{Script: unshadowScript, Keys: []string{s.indexKey(l.Segment, l.Record.Name)}, Args: []any{string(part)}}
+			if err := s.redis.Run(ctx, call); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// unshadowScript drops a tiny set if its day has another entry.
+//
+// KEYS: the index. ARGV: the part. Reply: nothing.
+var unshadowScript = conn.NewScript(tinyLua + `
+if redis.call('HEXISTS', KEYS[1], ARGV[1]) == 1 then redis.call('HDEL', KEYS[1], tinyField(ARGV[1])) end
+return {}
+`)

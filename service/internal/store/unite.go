@@ -227,6 +227,25 @@ func (s *Store) dropUnions(ctx context.Context, record *Record) error {
 		for _, l := range listings {
 			drops = s.appendDrop(drops, l, l.Unions, func(Part, Entry) bool { return true })
 		}
+		if err := s.dropUnlistedUnions(ctx, listings); err != nil {
+			return err
+		}
 		return s.redis.Run(ctx, drops...)
+	})
+}
+
+// dropUnlistedUnions removes the keys of unions that may have outlived their index.
+func (s *Store) dropUnlistedUnions(ctx context.Context, listings []Listing) error {
+	return s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+		for _, l := range listings {
+			if l.lostAt == "0" {
+				continue
+			}
+			for _, union := range l.Record.unions(func(Day) bool { return true }) {
+				if _, listed := l.Unions[union.Part]; !listed {
+					p.Unlink(ctx, s.dataKey(l.Segment, union.Name, union.Part))
+				}
+			}
+		}
 	})
 }

@@ -38,6 +38,9 @@ func (s *Store) packNames(ctx context.Context, names []string, settings Settings
 		return err
 	}
 	return s.EachIndex(ctx, slices.DeleteFunc(records, func(r *Record) bool { return r == nil }), func(listings []Listing) error {
+		if err := s.mergeShadowed(ctx, listings); err != nil {
+			return err
+		}
 		today := period.DayOf(s.options.Now().In(settings.Zone))
 		var jobs []job
 		for _, l := range listings {
@@ -117,13 +120,17 @@ func (s *Store) Trim(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	return s.trim(ctx, records)
+}
+
+func (s *Store) trim(ctx context.Context, records []*Record) error {
 	now, stopped := s.now(), map[string]bool{}
 	for _, record := range records {
 		if err := s.keepLastCounts(ctx, record, now); err != nil {
 			return err
 		}
 	}
-	err = s.EachIndex(ctx, records, func(listings []Listing) error {
+	err := s.EachIndex(ctx, records, func(listings []Listing) error {
 		calls := s.retimeCalls(listings, Entry.early)
 		for _, l := range listings {
 			if l.hasDeletedDays() {

@@ -81,9 +81,19 @@ func (seen *Seen) noteRead() {
 
 // Outdated reports whether a record has been created, changed or deleted since it was seen.
 func (s *Store) Outdated(ctx context.Context, seen *Seen) (bool, error) {
+	seen.noteRead() // for a moment that is now
+	return s.outdated(ctx, seen)
+}
+
+// OutdatedMeanwhile is Outdated for the end of a question, which need not know of changes after its last read.
+func (s *Store) OutdatedMeanwhile(ctx context.Context, seen *Seen) (bool, error) {
 	if seen.reads == 0 { // all that it used is of one moment
 		return false, nil
 	}
+	return s.outdated(ctx, seen)
+}
+
+func (s *Store) outdated(ctx context.Context, seen *Seen) (bool, error) {
 	r, current := s.recollect(context.WithValue(ctx, seenKey{}, seen)), versions{}
 	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 		for name, version := range seen.versions {
