@@ -189,3 +189,30 @@ func TestATinySetThatAnOlderRollcallWroteOverIsMergedBack(t *testing.T) {
 		}
 	}
 }
+
+func TestHundredsOfNamesAreReadAsOfOneInstant(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	var pages []service.Event
+	for n := range 200 {
+		pages = append(pages, service.Event{Event: fmt.Sprintf("page:%03d", n), User: "1"})
+	}
+	_, err := f.Record(t.Context(), pages...)
+	f.must(err)
+	relay := f.redis.Relay(t)
+	slow := *f
+	slow.reopen(relay.URL)
+	var commands atomic.Int64
+	relay.Before(func(command string) {
+		if n := commands.Add(1); command == "hmget" && n%16 == 0 {
+			user := service.UserID(fmt.Sprint(n))
+			if _, err := f.Record(context.Background(), service.Event{Event: "page:000", User: user}, service.Event{Event: "page:199", User: user}); err != nil {
+				t.Error(err)
+			}
+		}
+	})
+	got, err := slow.Breakdown(t.Context(), service.BreakdownRequest{Query: "page:*", By: []string{service.ByName}})
+	if f.must(err); *got.Rows[0].Count != *got.Rows[1].Count || *got.Rows[0].Count == 1 {
+		t.Errorf("two names that were written together have %d and %d users", *got.Rows[0].Count, *got.Rows[1].Count)
+	}
+}

@@ -5,7 +5,10 @@ import (
 	"fmt"
 	"maps"
 	"strings"
+	"sync/atomic"
 	"testing"
+
+	"golang.org/x/sync/errgroup"
 
 	"rollcall/internal/redisproc/redistest"
 	"rollcall/service"
@@ -154,4 +157,62 @@ func TestWhereRedisAnnouncesNothingQuestionsCheckForThemselves(t *testing.T) {
 		f.move("上海", "1")
 		other.expect(watched, "1 complete")
 	}
+}
+
+// A batch is atomic within a segment, so a question that mixes what it has kept with what it reads must never find a user in one set alone.
+func TestAWatchingProcessSeesABatchWholeAndOnceItIsAcknowledged(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	write := func(user int) error {
+		id := service.UserID(fmt.Sprint(user))
+		events := []service.Event{{Event: "a", User: id}, {Event: "b", User: id}}
+		if user%2 == 1 { // only one of the two indexes changes
+			events = []service.Event{{Event: "a", User: id, Time: "2026-12-24"}}
+		}
+		_, err := f.Record(t.Context(), events...)
+		return err
+	}
+	f.must(write(0))
+	w := f.watching()
+	var (
+		acknowledged atomic.Int64
+		group        errgroup.Group
+	)
+	const last = 300
+	group.Go(func() (err error) {
+		defer acknowledged.Store(last + 1)
+		for user := 1; user <= last && err == nil; user++ {
+			err = write(user)
+			acknowledged.Store(int64(user))
+		}
+		return err
+	})
+	for range 3 {
+		group.Go(func() error {
+			for before := int64(0); before <= last; before = acknowledged.Load() {
+				got, err := w.Overlap(t.Context(), service.OverlapRequest{Queries: []string{"a xor b", "a and b"}})
+				if err != nil {
+					return err
+				}
+				if torn, both := *got.Sets[0].Count, *got.Sets[1].Count; torn != 0 || both <= before/2 {
+					return fmt.Errorf("after user %d, %d users are in one set and %d in both", before, torn, both)
+				}
+			}
+			return nil
+		})
+	}
+	f.must(group.Wait())
+}
+
+func TestAWatchingProcessFollowsAFailover(t *testing.T) {
+	t.Parallel()
+	f := newFixtureOn(t, redistest.Start(t, redistest.Watched), "rollcall")
+	f.fill()
+	w := f.watching()
+	w.expect(watched, "2 complete")
+	f.redis.Failover(t, f.prefix)
+	redistest.Await(t, "a write to the new master", func() bool {
+		return f.UpdateUsers(t.Context(), service.UserUpdate{User: "1", Dimensions: map[string]*string{"city": new("上海")}}) == nil
+	})
+	w.expect(watched, "1 complete")
 }

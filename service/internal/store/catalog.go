@@ -2,9 +2,7 @@ package store
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"sort"
 	"strconv"
@@ -13,7 +11,6 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"rollcall/service/internal/keyspace"
 	"rollcall/service/period"
 )
 
@@ -239,68 +236,6 @@ func (h hash) record(name string, listed Kind, now int64) *Record {
 	slices.Sort(r.Segments)
 	slices.SortFunc(r.Days, func(a, b Day) int { return cmp.Compare(a.Day, b.Day) })
 	return r
-}
-
-// Lookup returns the record of each name, or nil where there is none. Those of a question may be shared, so it must not change them.
-func (s *Store) Lookup(ctx context.Context, names ...string) ([]*Record, error) {
-	if len(names) == 0 {
-		return nil, nil
-	}
-	r, records := s.recollect(ctx), make([]*Record, len(names))
-	var (
-		unread []string
-		places []int
-	)
-	for i, name := range names {
-		if item, found := r.find(ofRecord, place{inCatalog, name}); found {
-			records[i] = item.record
-			r.seen.note(name, item.record.version)
-		} else if name != fieldMark { // its value in the list is a count, not a kind
-			unread, places = append(unread, name), append(places, i)
-		}
-	}
-	if unread == nil {
-		return records, nil
-	}
-	var listed *redis.SliceCmd
-	reads := make([]*redis.MapStringStringCmd, len(unread))
-	// The list is read first. A name that it has and that then has no record has lost its record, and is not just being
-	// created.
-	reading, err := r.read(func() error {
-		return s.redis.Pipe(ctx, func(p redis.Pipeliner) {
-			listed = p.HMGet(ctx, keyspace.Names.Key(s.prefix), unread...)
-			for i, name := range unread {
-				reads[i] = p.HGetAll(ctx, keyspace.Record.Key(s.prefix, name))
-			}
-		})
-	})
-	if err != nil {
-		return nil, err
-	}
-	for i, kind := range texts(listed) {
-		name, fields := strings.Clone(unread[i]), hash(reads[i].Val())
-		r.seen.note(name, versionOf(fields[fieldLife], fields[fieldVersion]))
-		if records[places[i]] = fields.record(name, Kind(kind), s.now()); fields[fieldKind] != "" {
-			record := records[places[i]]
-			r.keep(ofRecord, place{inCatalog, name}, memoItem{read: reading, bytes: dayBytes*len(record.Days) + len(record.Query), record: record})
-		}
-	}
-	return records, nil
-}
-
-// Catalog returns every record, All among them, sorted by name.
-func (s *Store) Catalog(ctx context.Context) ([]*Record, error) {
-	return s.records(ctx, func(Kind) bool { return true })
-}
-
-func (s *Store) records(ctx context.Context, wanted func(Kind) bool) ([]*Record, error) {
-	names, err := s.Names(ctx)
-	if err != nil {
-		return nil, err
-	}
-	maps.DeleteFunc(names, func(_ string, kind Kind) bool { return !wanted(kind) })
-	records, err := s.Lookup(ctx, slices.Sorted(maps.Keys(names))...)
-	return slices.DeleteFunc(records, func(r *Record) bool { return r == nil }), err
 }
 
 // texts gives the reply of HMGET or MGET, with "" for what is absent.

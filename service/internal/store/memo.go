@@ -55,7 +55,7 @@ type memoItem struct {
 // The rough bytes of an item, and of each thing in it.
 const (
 	itemBytes  = 400
-	dayBytes   = 130
+	dayBytes   = 110
 	valueBytes = 70
 	entryBytes = 170
 	traceBytes = 8

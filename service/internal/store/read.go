@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"slices"
 	"unsafe"
 
 	"github.com/redis/go-redis/v9"
@@ -36,128 +35,6 @@ type Read struct {
 // Subset returns a read with none of the sets yet, to which the caller adds some, with their entries, in order to fetch them.
 func (r *Read) Subset(room int) Read {
 	return Read{Segment: r.Segment, Sets: make([]Set, 0, room), Entries: make([]Entry, 0, room), Erasing: r.Erasing, recalled: r.recalled}
-}
-
-// survey is Survey without the memo.
-func (s *Store) survey(ctx context.Context, reads []*Read) error {
-	all := snapshots(reads)
-	surveys := make([]indexReads, len(all))
-	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
-		for i, sn := range all {
-			surveys[i] = s.readSurvey(ctx, p, sn)
-		}
-	})
-	if err != nil {
-		return err
-	}
-	for i, sn := range all {
-		surveys[i].fill(sn, s.now())
-	}
-	listed := make([]int, len(reads))
-	found := make([]*redis.IntCmd, len(reads))
-	versions := versions{}
-	err = s.redis.Pipe(ctx, func(p redis.Pipeliner) {
-		for i, read := range reads {
-			found[i], listed[i] = s.existsKeyed(ctx, p, read)
-			s.readVersion(ctx, p, versions, read.Sets[0].Name)
-		}
-	})
-	if err != nil {
-		return err
-	}
-	var short []*Read
-	for i, read := range reads {
-		if listed[i] > 0 && int(found[i].Val()) != listed[i] {
-			short = append(short, read)
-		}
-	}
-	if err := s.findAbsent(ctx, short); err != nil {
-		return err
-	}
-	if err := s.markOvertaken(ctx, versions, reads); err != nil {
-		return err
-	}
-	for i, sn := range all {
-		if surveys[i].erasing() || slices.ContainsFunc(sn, func(r *Read) bool { return r.Held != nil }) {
-			if err := s.Hold(ctx, sn); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// indexReads is the readings of the indexes of one segment. The largest is read once, and the others before and after it. If
-// they have not changed meanwhile, all are of the same instant.
-type indexReads struct {
-	before, after []indexRead
-	// first and last are the last line of the log of erasures, before and after the indexes were read.
-	first, last *redis.StringCmd
-}
-
-func (s *Store) readSurvey(ctx context.Context, p redis.Pipeliner, sn snapshot) indexReads {
-	largest := slices.MaxFunc(sn, func(a, b *Read) int { return len(a.Sets) - len(b.Sets) })
-	at := slices.Index(sn, largest)
-	v := indexReads{before: make([]indexRead, len(sn)), after: make([]indexRead, len(sn)), first: s.readLastErasure(ctx, p, largest.Segment)}
-	others := func(into []indexRead) {
-		for i, read := range sn {
-			if i != at {
-				into[i] = s.readIndex(ctx, p, read.Segment, read.Sets)
-			}
-		}
-	}
-	others(v.before)
-	v.before[at] = s.readIndex(ctx, p, largest.Segment, largest.Sets)
-	others(v.after)
-	v.last = s.readLastErasure(ctx, p, largest.Segment)
-	return v
-}
-
-func (v indexReads) fill(sn snapshot, now int64) {
-	for i, read := range sn {
-		read.Entries, read.indexLost = make([]Entry, len(read.Sets)), v.before[i].lostAt() != "0"
-		for j := range read.Sets {
-			read.Entries[j] = v.before[i].entry(j, now)
-			if v.after[i].sets != nil && v.after[i].stored(j) != v.before[i].stored(j) {
-				read.Moved(j)
-			}
-		}
-	}
-}
-
-func (v indexReads) erasing() bool {
-	return v.first.Val() != v.last.Val() || erasureLine(v.last.Val()).pending().Len() > 0
-}
-
-// findAbsent finds out which keys are gone, for reads that have fewer keys than their entries list.
-func (s *Store) findAbsent(ctx context.Context, reads []*Read) error {
-	found := make([][]*redis.IntCmd, len(reads))
-	after := make([]indexRead, len(reads))
-	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
-		for i, read := range reads {
-			for _, set := range read.Sets {
-				found[i] = append(found[i], p.Exists(ctx, s.dataKey(read.Segment, set.Name, set.Part)))
-			}
-			after[i] = s.readIndex(ctx, p, read.Segment, read.Sets)
-		}
-	})
-	if err != nil {
-		return err
-	}
-	for i, read := range reads {
-		for j, before := range read.Entries {
-			if !before.keyed() || found[i][j].Val() == 1 {
-				continue
-			}
-			// A key also goes when its last member is removed, but then the stamp changes.
-			if stamp := after[i].entry(j, s.now()).Stamp; stamp == before.Stamp || stamp == "" {
-				read.Entries[j] = Entry{Harm: Lost}
-			} else {
-				read.Moved(j)
-			}
-		}
-	}
-	return nil
 }
 
 // Fetch fills in the members of surveyed reads. An entry keeps its stamp only if that was

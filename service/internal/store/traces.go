@@ -81,30 +81,39 @@ func (s *Store) Leads(ctx context.Context, records []*Record, user Offset) ([]Le
 	if unread == nil {
 		return leads, nil
 	}
-	indexes, current := make([]*redis.MapStringStringCmd, len(records)), versions{}
+	return leads, inParts(ctx, len(unread), func(ctx context.Context, from, to int) error {
+		some := make([]*Record, to-from)
+		for i := range some {
+			some[i] = records[unread[from+i]]
+		}
+		return s.readTraces(ctx, r, segment, some, func(i int, t *traces) { leads[unread[from+i]] = Lead{true, t.of(position)} })
+	})
+}
+
+// readTraces gives take the traces of those events whose index is whole, and whose record has not changed since it was read.
+func (s *Store) readTraces(ctx context.Context, r recollection, segment Segment, events []*Record, take func(int, *traces)) error {
+	indexes, current := make([]*redis.MapStringStringCmd, len(events)), versions{}
 	reading, err := r.read(func() error {
 		return s.redis.Pipe(ctx, func(p redis.Pipeliner) {
-			for _, i := range unread {
-				indexes[i] = p.HGetAll(ctx, s.indexKey(segment, records[i].Name))
+			for i, event := range events {
+				indexes[i] = p.HGetAll(ctx, s.indexKey(segment, event.Name))
 			}
 		})
 	})
-	if err == nil {
-		err = s.redis.Pipe(ctx, func(p redis.Pipeliner) {
-			for _, i := range unread {
-				s.readVersion(ctx, p, current, records[i].Name)
-			}
-		})
-	}
 	if err != nil {
-		return nil, err
+		return err
 	}
-	for _, i := range unread {
-		record := records[i]
-		if t := tracesOf(record, indexes[i].Val()); t != nil && current.of(record.Name) == record.version {
-			leads[i] = Lead{true, t.of(position)}
-			r.keep(ofTraces, place{segment, record.Name}, memoItem{read: reading, bytes: traceBytes * (cap(t.tiny) + len(t.unsure)), traces: t, version: record.version})
+	err = s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+		for _, event := range events {
+			s.readVersion(ctx, p, current, event.Name)
+		}
+	})
+	for i := 0; i < len(events) && err == nil; i++ {
+		if t := tracesOf(events[i], indexes[i].Val()); t != nil && current.of(events[i].Name) == events[i].version {
+			take(i, t)
+			item := memoItem{read: reading, bytes: traceBytes * (cap(t.tiny) + len(t.unsure)), traces: t, version: events[i].version}
+			r.keep(ofTraces, place{segment, events[i].Name}, item)
 		}
 	}
-	return leads, nil
+	return err
 }

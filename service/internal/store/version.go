@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/redis/go-redis/v9"
 
@@ -94,18 +95,27 @@ func (s *Store) OutdatedMeanwhile(ctx context.Context, seen *Seen) (bool, error)
 }
 
 func (s *Store) outdated(ctx context.Context, seen *Seen) (bool, error) {
-	r, current := s.recollect(context.WithValue(ctx, seenKey{}, seen)), versions{}
-	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
-		for name, version := range seen.versions {
-			if r.versionOf(name) != version {
+	r := s.recollect(context.WithValue(ctx, seenKey{}, seen))
+	var unsure []string
+	for name, version := range seen.versions {
+		if r.versionOf(name) != version {
+			unsure = append(unsure, name)
+		}
+	}
+	var outdated atomic.Bool
+	err := inParts(ctx, len(unsure), func(ctx context.Context, from, to int) error {
+		current := versions{}
+		err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+			for _, name := range unsure[from:to] {
 				s.readVersion(ctx, p, current, name)
 			}
+		})
+		if err == nil && slices.ContainsFunc(unsure[from:to], func(name string) bool { return current.of(name) != seen.versions[name] }) {
+			outdated.Store(true)
 		}
+		return err
 	})
-	if err != nil {
-		return false, err
-	}
-	return slices.ContainsFunc(slices.Collect(maps.Keys(current)), func(name string) bool { return current.of(name) != seen.versions[name] }), nil
+	return outdated.Load(), err
 }
 
 // markOvertaken marks as Overtaken the sets that have been deleted, or that an import has begun on, since they were
