@@ -163,6 +163,18 @@ func Scatter(plain []byte, positions []uint32, base uint32) {
 // gather appends the positions of the bits that are set.
 func gather(positions []uint32, plain []byte) []uint32 {
 	at := 0
+	// The words that have members are first marked without a branch, since no processor could predict it.
+	for ; at+512 <= len(plain); at += 512 {
+		words, occupied := (*[512]byte)(plain[at:]), uint64(0)
+		for i := 0; i < 512; i += 8 {
+			word := binary.LittleEndian.Uint64(words[i : i+8])
+			occupied = occupied>>1 | (word|-word)&(1<<63)
+		}
+		for ; occupied != 0; occupied &= occupied - 1 {
+			i := 8 * bits.TrailingZeros64(occupied)
+			positions = gatherWord(positions, binary.BigEndian.Uint64(words[i:]), 8*(at+i))
+		}
+	}
 	for ; at+8 <= len(plain); at += 8 {
 		positions = gatherWord(positions, binary.BigEndian.Uint64(plain[at:at+8]), 8*at)
 	}

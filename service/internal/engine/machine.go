@@ -57,6 +57,7 @@ func (m *machine) reset(t *task) {
 func (m *machine) run(ctx context.Context, instructions []instruction, collect bool) (bitmap.Set, error) {
 	width := 0
 	for i := range m.inputs {
+		m.inputs[i].settle()
 		width = max(width, m.inputs[i].width())
 	}
 	width = min(bitmap.PlainBytes, (width+bitmap.Block-1)/bitmap.Block*bitmap.Block)

@@ -17,13 +17,16 @@ type operand struct {
 	plain  []byte
 	shared bool
 	buffer []byte
-	lists  [][]uint32
-	listed int
+	// pending has bitmaps as wide as plain that settle has yet to add to it. Several are read faster than one.
+	pending [][]byte
+	lists   [][]uint32
+	listed  int
 }
 
 func (o *operand) reset() {
 	clear(o.lists)
-	*o = operand{buffer: o.buffer, lists: o.lists[:0]}
+	clear(o.pending)
+	*o = operand{buffer: o.buffer, pending: o.pending[:0], lists: o.lists[:0]}
 }
 
 func (o *operand) add(set bitmap.Set) {
@@ -41,14 +44,34 @@ func (o *operand) add(set bitmap.Set) {
 		}
 	case o.plain == nil:
 		o.plain, o.shared = plain, true
+	case len(plain) == len(o.plain):
+		if o.pending = append(o.pending, plain); len(o.pending) == kernel.Streams {
+			o.settle()
+		}
 	default:
 		o.own(len(plain))
 		kernel.Or(o.plain[:len(plain)], o.plain[:len(plain)], plain)
 	}
 }
 
+// settle adds the pending bitmaps. It must come between the last add and the first block.
+func (o *operand) settle() {
+	if len(o.pending) == 0 {
+		return
+	}
+	if len(o.buffer) < len(o.plain) {
+		o.buffer = make([]byte, len(o.plain))
+	}
+	o.pending = slices.Insert(o.pending, 0, o.plain)
+	o.plain, o.shared = o.buffer[:len(o.plain)], false
+	kernel.OrAll(o.plain, o.pending)
+	clear(o.pending)
+	o.pending = o.pending[:0]
+}
+
 // own moves the plain bitmap into the operand's buffer, and widens it to at least width.
 func (o *operand) own(width int) {
+	o.settle()
 	width = max(width, len(o.plain))
 	if len(o.buffer) < width {
 		o.buffer, o.shared = make([]byte, width), true

@@ -21,7 +21,7 @@ func TestNothingPastTheEndIsTouched(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, set := range supported() {
-		for length := range 600 {
+		for length := range 1100 {
 			edge := memory[page-length : page]
 			for _, op := range operations {
 				op.run(set, edge, edge, edge)

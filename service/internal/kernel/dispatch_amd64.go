@@ -53,6 +53,16 @@ func (s instructionSet) or(dst, a, b []byte) {
 	}
 }
 
+// orAll has no loop for AVX-512, since it is bound by memory.
+func (s instructionSet) orAll(dst []byte, sources [][]byte) {
+	n := 0
+	if s != portable && cpu.X86.HasAVX2 && len(sources) > 0 {
+		n = len(dst) &^ 127
+		orAllAVX2(dst[:n], sources)
+	}
+	s.orPairs(dst, sources, n)
+}
+
 func (s instructionSet) xor(dst, a, b []byte) {
 	switch s {
 	case avx512:
@@ -108,6 +118,9 @@ func andAVX2(dst, a, b []byte)
 
 //go:noescape
 func orAVX2(dst, a, b []byte)
+
+//go:noescape
+func orAllAVX2(dst []byte, sources [][]byte)
 
 //go:noescape
 func xorAVX2(dst, a, b []byte)

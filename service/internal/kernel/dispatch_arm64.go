@@ -30,6 +30,8 @@ func (s instructionSet) or(dst, a, b []byte) {
 	orPortable(dst[n:], a[n:], b[n:])
 }
 
+func (s instructionSet) orAll(dst []byte, sources [][]byte) { s.orPairs(dst, sources, 0) }
+
 func (s instructionSet) xor(dst, a, b []byte) {
 	n := s.whole(a)
 	xorNEON(dst[:n], a[:n], b[:n])

@@ -26,6 +26,27 @@ func Or(dst, a, b []byte) {
 	fastest.or(dst, a, b)
 }
 
+// OrAll sets dst to the union of one or more sources, of which only the first may
+// be dst. Where they come from main memory, it is quickest with Streams of them.
+func OrAll(dst []byte, sources [][]byte) {
+	for _, source := range sources {
+		sameLength(dst, sources[0], source)
+	}
+	fastest.orAll(dst, sources)
+}
+
+// Streams is how many bitmaps a processor reads well side by side.
+const Streams = 5
+
+// orPairs is orAll from an offset on, by a loop that takes two bitmaps.
+func (s instructionSet) orPairs(dst []byte, sources [][]byte, from int) {
+	union := sources[0][from:]
+	for _, source := range sources[min(1, len(sources)-1):] {
+		s.or(dst[from:], union, source[from:])
+		union = dst[from:]
+	}
+}
+
 // Xor sets dst to a ^ b.
 func Xor(dst, a, b []byte) {
 	sameLength(dst, a, b)

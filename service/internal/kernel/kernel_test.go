@@ -16,6 +16,10 @@ var operations = []struct {
 }{
 	{"And", And, instructionSet.and, func(a, b bool) bool { return a && b }},
 	{"Or", Or, instructionSet.or, func(a, b bool) bool { return a || b }},
+	{
+		"OrAll", func(dst, a, b []byte) { OrAll(dst, [][]byte{a, b}) },
+		func(s instructionSet, dst, a, b []byte) { s.orAll(dst, [][]byte{a, b}) }, func(a, b bool) bool { return a || b },
+	},
 	{"Xor", Xor, instructionSet.xor, func(a, b bool) bool { return a != b }},
 	{"AndNot", AndNot, instructionSet.andNot, func(a, b bool) bool { return a && !b }},
 }
@@ -104,6 +108,26 @@ func TestRandomBitmaps(t *testing.T) {
 			offsets[i] = rapid.IntRange(0, 63).Draw(t, "offset")
 		}
 		agree(t, randomBitmap(random, length, density.Draw(t, "a")), randomBitmap(random, length, density.Draw(t, "b")), offsets)
+	})
+}
+
+func TestUnionsOfManyBitmaps(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		length := rapid.IntRange(0, 700).Draw(t, "length")
+		random := rand.New(rand.NewPCG(rapid.Uint64().Draw(t, "seed"), 0))
+		sources, want := make([][]byte, rapid.IntRange(1, 9).Draw(t, "sources")), make([]byte, length)
+		for i := range sources {
+			sources[i] = randomBitmap(random, length, 0.1)
+			want, _ = model(want, sources[i], func(a, b bool) bool { return a || b })
+		}
+		for _, set := range supported() {
+			apart, first := bytes.Repeat([]byte{0xff}, length), bytes.Clone(sources[0])
+			set.orAll(apart, sources)
+			set.orAll(first, append([][]byte{first}, sources[1:]...))
+			if !bytes.Equal(apart, want) || !bytes.Equal(first, want) {
+				t.Fatalf("%s: the union is\n%x, and in place\n%x, want\n%x", set, apart, first, want)
+			}
+		}
 	})
 }
 
