@@ -29,11 +29,9 @@ func Fit(ctx context.Context, cacheBytes int64) {
 	if os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	for tick, set := time.Tick(heapInterval), int64(0); ; {
-		metrics.Read(live)
 		// Setting it stops the world.
-		if limit := heapLimit(cacheBytes, int64(live[0].Value.Uint64())); limit != set {
+		if limit := heapLimit(cacheBytes, measure(liveMetric)); limit != set {
 			debug.SetMemoryLimit(limit)
 			set = limit
 		}
@@ -43,4 +41,15 @@ func Fit(ctx context.Context, cacheBytes int64) {
 		case <-tick:
 		}
 	}
+}
+
+const (
+	liveMetric = "/gc/heap/live:bytes"
+	usedMetric = "/memory/classes/heap/objects:bytes"
+)
+
+func measure(name string) int64 {
+	sample := []metrics.Sample{{Name: name}}
+	metrics.Read(sample)
+	return int64(sample[0].Value.Uint64())
 }
