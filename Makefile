@@ -89,9 +89,13 @@ build:
 dist:
 	bash scripts/dist $(PLATFORMS)
 
+# Where DuckDB cannot be installed and is not on PATH, the benchmark says that it leaves those rows out.
+DUCKDB_VERSION := 1.5.1
+DUCKDB := $(TOOLS)/duckdb-$(DUCKDB_VERSION)/bin/duckdb
 bench:
 	bash scripts/install-programs redis
-	go run ./e2e/bench $(BENCH_FLAGS)
+	-test -x $(DUCKDB) || { command -v micromamba && micromamba create -y -q -p "$$PWD/$(DUCKDB:/bin/duckdb=)" --override-channels -c conda-forge duckdb-cli=$(DUCKDB_VERSION); }
+	go run ./e2e/bench $$(test -x $(DUCKDB) && echo -duckdb $(DUCKDB)) $(BENCH_FLAGS)
 
 # Draws the pictures of the docs again. PAGES=DIR also puts every page there, in both themes and widths,
 # and PAGES_LANG=zh-CN in that language.

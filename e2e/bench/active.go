@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/binary"
+	"math/bits"
 	"math/rand/v2"
 	"runtime"
 
@@ -14,9 +15,14 @@ import (
 )
 
 // active is an event that a random quarter of the users do each day, which no encoding can shrink.
-var active = &dataset{name: "active", population: past, write: writeActive}
+var active = &dataset{name: "active", population: recent, write: writeActive}
 
-func writeActive(ctx context.Context, s *site) error { return s.writeQuarters(ctx, "active") }
+func writeActive(ctx context.Context, s *site) error {
+	if err := s.writeQuarters(ctx, "active"); err != nil {
+		return err
+	}
+	return s.tidy(ctx, "")
+}
 
 func (s *site) writeQuarters(ctx context.Context, event string) error {
 	return s.writeEvent(ctx, event, func(day period.Day) []byte { return s.quarter(event, day) })
@@ -67,6 +73,17 @@ func (p population) quarter(event string, day period.Day) []byte {
 	}
 	bits[length-1] &= 0xFF << (8*length - p.Users)
 	return bits[:length]
+}
+
+// activeOn lists the users of a day of active, in order.
+func (p population) activeOn(day period.Day) []uint32 {
+	users := make([]uint32, 0, p.Users/3)
+	for i, eight := range p.quarter("active", day) {
+		for rest := bits.Reverse8(eight); rest != 0; rest &= rest - 1 {
+			users = append(users, uint32(8*i+bits.TrailingZeros8(rest)))
+		}
+	}
+	return users
 }
 
 func (p population) plainBytes() int { return (p.Users + 7) / 8 }

@@ -26,20 +26,22 @@ const (
 var apiBatches = measurement{name: "api", take: func(ctx context.Context, b *bench) error {
 	events := b.Users / 100
 	var theirs times
-	ours, err := b.repeat(func(int) (took time.Duration, err error) {
+	ours, err := b.repeat(func(run int) (took time.Duration, err error) {
 		err = b.scratch(ctx, func(s *site) error {
-			if took, err = b.benchmarkSetBit(ctx, s, events); err != nil {
-				return err
+			if run == 0 { // the baseline is slow and steady
+				if took, err = b.benchmarkSetBit(ctx, s, events); err != nil {
+					return err
+				}
+				theirs = times{took}
 			}
-			theirs = append(theirs, took)
 			took, err = s.postEvents(ctx, events)
 			return err
 		})
 		return took, err
 	})
 	if err == nil {
-		b.addSpeed(fmt.Sprintf("recording %s events through the API, in batches of 1,000 from %d clients", comma(events), apiClients),
-			"as many `SETBIT`s from `redis-benchmark`, 50 clients", theirs, ours, 1)
+		b.addSpeed("api", fmt.Sprintf("recording %s events through the API, in batches of 1,000 from %d clients", comma(events), apiClients),
+			"as many `SETBIT`s from `redis-benchmark`, 50 clients", theirs, ours)
 	}
 	return err
 }}

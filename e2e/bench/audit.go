@@ -33,26 +33,25 @@ var manyKeys = &dataset{
 
 var audit = measurement{"audit", []*dataset{manyKeys}, func(ctx context.Context, b *bench) error {
 	s := b.sites[manyKeys]
-	var theirs times
+	began := time.Now()
+	output, err := outputOf(b.tool(ctx, s, "redis-cli", "--memkeys"))
+	if err != nil {
+		return err
+	}
+	theirs := times{time.Since(began)} // once, since it is slow and steady
+	keys, err := numberAfter(output, "\nSampled ")
+	if err != nil {
+		return err
+	}
 	ours, err := b.repeat(func(int) (time.Duration, error) {
-		began := time.Now()
-		output, err := outputOf(b.tool(ctx, s, "redis-cli", "--memkeys"))
-		if err != nil {
-			return 0, err
-		}
-		theirs = append(theirs, time.Since(began))
-		keys, err := numberAfter(output, "\nSampled ")
-		if err != nil {
-			return 0, err
-		}
-		got, err := b.spawn(ctx, s, "audit", trial{Ask: []question{ask(service.MemoryRequest{})}})
+		got, err := b.spawn(ctx, s, "audit", trial{State: cold, Ask: []question{ask(service.MemoryRequest{})}})
 		if err != nil {
 			return 0, err
 		}
 		return got.Answers[0].Took, agree([]int64{keys}, got.Answers[0].Numbers)
 	})
 	if err == nil {
-		b.addSpeed(fmt.Sprintf("memory audit of %s keys", comma(s.Users)), "`redis-cli --memkeys`", theirs, ours, 0.5)
+		b.addSpeed("audit", fmt.Sprintf("memory audit of %s keys", comma(s.Users)), "`redis-cli --memkeys`", theirs, ours)
 	}
 	return err
 }}

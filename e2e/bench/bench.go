@@ -33,6 +33,7 @@ type dataset struct {
 type bench struct {
 	options
 	report
+	began time.Time
 	sites map[*dataset]*site
 	// imports is by the number of rows.
 	imports map[int]*imported
@@ -43,7 +44,11 @@ func run(ctx context.Context, opt options, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	b := &bench{options: opt, report: report{judged: opt.size == full}, sites: map[*dataset]*site{}, imports: map[int]*imported{}}
+	chosen, note, err := opt.findDuckDB(ctx, chosen)
+	if err != nil {
+		return err
+	}
+	b := &bench{options: opt, began: time.Now(), report: report{judged: opt.size == full}, sites: map[*dataset]*site{}, imports: map[int]*imported{}}
 	defer func() {
 		for _, s := range b.sites {
 			s.stop()
@@ -52,6 +57,8 @@ func run(ctx context.Context, opt options, out io.Writer) error {
 	if err := b.scratch(ctx, func(s *site) error { return b.describe(ctx, opt, s) }); err != nil {
 		return err
 	}
+	b.preamble += note
+	log.Print(b.preamble)
 	var failures []error
 	for i, m := range chosen {
 		// One failure must not cost the rest of a long run.
@@ -63,7 +70,7 @@ func run(ctx context.Context, opt options, out io.Writer) error {
 			break
 		}
 	}
-	return errors.Join(b.print(out), errors.Join(failures...), errors.Join(b.misses...))
+	return errors.Join(b.print(out), errors.Join(failures...), errors.Join(b.failedRows...))
 }
 
 func (b *bench) take(ctx context.Context, m measurement) error {
@@ -73,7 +80,7 @@ func (b *bench) take(ctx context.Context, m measurement) error {
 		}
 	}
 	debug.FreeOSMemory() // so that no collection here runs beside a trial
-	log.Printf("Measuring %s", m.name)
+	log.Printf("Measuring %s, %s into the run", m.name, time.Since(b.began).Round(time.Second))
 	return m.take(ctx, b)
 }
 

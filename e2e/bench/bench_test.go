@@ -24,6 +24,7 @@ func tiny(users int, only string) options {
 	return options{size: size{Users: users, Days: 4}, runs: 1, only: only, program: os.Getenv("ROLLCALL_TEST_REDIS_SERVER")}
 }
 
+// The rows against DuckDB are not among these, so that the tests need no such program.
 func TestEveryMeasurementAgreesAtATinySize(t *testing.T) {
 	var out strings.Builder
 	if err := run(t.Context(), tiny(20_003, ""), &out); err != nil {
@@ -33,6 +34,14 @@ func TestEveryMeasurementAgreesAtATinySize(t *testing.T) {
 		if !strings.Contains(out.String(), "### "+table.title+"\n\n| "+table.columns[0]) {
 			t.Errorf("no table %q in:\n%s", table.title, &out)
 		}
+	}
+	for name := range goals {
+		if !strings.Contains(out.String(), "| `"+name+"` |\n") && (peakMemory() > 0 || !strings.HasSuffix(name, "/peak")) {
+			t.Errorf("no row has the goal %s", name)
+		}
+	}
+	if !strings.Contains(out.String(), "The rows against DuckDB are left out") {
+		t.Errorf("nothing says that DuckDB is missing in:\n%s", &out)
 	}
 }
 
@@ -62,13 +71,30 @@ func TestOneWrongNumberFailsOnlyItsRows(t *testing.T) {
 	}
 }
 
-func TestTargetsAreJudgedByMedians(t *testing.T) {
+func TestOnlyAMedianBeyondItsFloorFails(t *testing.T) {
+	right := goals
+	t.Cleanup(func() { goals = right })
+	goals = map[string]goal{"speed": atLeast(20, 10), "length": atMost(2, 3), "size": atMostBytes(none, 2*megabyte)}
 	r := report{judged: true}
 	baseline := times{6 * time.Second, time.Hour, time.Second}
-	r.addSpeed("cold", "recipe", baseline, times{time.Minute, time.Second, time.Millisecond}, 6)
-	r.addSpeed("warm", "recipe", baseline, times{time.Millisecond, 400 * time.Millisecond, time.Second}, 20)
-	const want = "a target was missed: | warm | recipe | 6,000 ms (1,000–3,600,000) | 400 ms (1.00–1,000) | 15.0 | at least 20: **missed** |"
-	if err := errors.Join(r.misses...); err == nil || err.Error() != want {
+	r.addSpeed("speed", "met", "recipe", baseline, times{time.Minute, 300 * time.Millisecond, time.Millisecond})
+	r.addSpeed("speed", "missed", "recipe", baseline, times{600 * time.Millisecond})
+	r.addSpeed("speed", "slow", "recipe", baseline, times{time.Millisecond, time.Second, time.Minute})
+	r.addSpeed("other", "shown", "recipe", baseline, times{time.Hour})
+	r.addPair("length", "missed", "usual", times{time.Second}, times{3 * time.Second})
+	r.addPair("length", "long", "usual", times{time.Second}, times{4 * time.Second})
+	r.addMemory("size", "small", "", "", 2*megabyte)
+	r.addMemory("size", "large", "", "", 3*megabyte)
+
+	const want = "a row is worse than its floor: | slow | recipe | 6,000 ms (1,000–3,600,000) | 1,000 ms (1.00–60,000) | 6.00 | at least 20: **missed** | at least 10: **failed** | `speed` |\n" +
+		"a row is worse than its floor: | long | usual | 1,000 ms | 4,000 ms | 4.00 | at most 2: **missed** | at most 3: **failed** | `length` |\n" +
+		"a row is worse than its floor: | large |  |  | 3.00 MB |  | at most 2.00 MB: **failed** | `size` |"
+	if err := errors.Join(r.failedRows...); err == nil || err.Error() != want {
 		t.Errorf("got %v, want %s", err, want)
+	}
+	for i, want := range []string{"| 20.0 | at least 20 | at least 10 |", "| 10.0 | at least 20: **missed** | at least 10 |"} {
+		if line := r.lines[speedTable][i]; !strings.Contains(line, want) {
+			t.Errorf("got %s, want %s in it", line, want)
+		}
 	}
 }

@@ -54,12 +54,12 @@ func peakMemory() int64 {
 	return kibibytes << 10
 }
 
-func (r *report) addPeak(work string, peak, limit int64) {
+func (r *report) addPeak(goal, work string, peak int64) {
 	if peak == 0 {
 		r.add(processTable, verdict{}, work, "not known on this system")
 		return
 	}
-	r.add(processTable, atMostBytes(peak, limit), work, inBytes(peak))
+	r.add(processTable, judge(goal, float64(peak)), work, inBytes(peak))
 }
 
 func numberAfter(output []byte, label string) (n int64, err error) {

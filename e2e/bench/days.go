@@ -11,20 +11,22 @@ import (
 const itsChain = "its `BITOP` chain"
 
 var trend = &race{
-	name: "trend", work: "daily trend", needs: []*dataset{active}, cold: 10,
-	recipe: chained("a `BITCOUNT` per day", func(c *chain, p population) {
-		for _, key := range dayKeys("active", p.Days) {
-			c.count(key)
-		}
-	}),
+	name: "trend", work: "daily trend", needs: []*dataset{active}, states: []state{cold},
+	baseline: dayByDay,
 	question: func(p population) question {
 		return ask(service.TrendRequest{Queries: []string{"active"}, Scope: p.scope()})
 	},
 }
 
+var dayByDay = chained("a `BITCOUNT` per day", func(c *chain, p population) {
+	for _, key := range dayKeys("active", p.Days) {
+		c.count(key)
+	}
+})
+
 var union = &race{
-	name: "union", work: "users over all the days", needs: []*dataset{active}, warmUp: readDays("active"), warm: warmTarget(2),
-	recipe:   chained("`BITOP OR`", func(c *chain, p population) { c.count(c.union("users", dayKeys("active", p.Days))) }),
+	name: "union", work: "users over all the days", needs: []*dataset{active}, warmUp: readDays("active"), states: []state{cold, warm},
+	baseline: chained("`BITOP OR`", func(c *chain, p population) { c.count(c.union("users", dayKeys("active", p.Days))) }),
 	question: func(p population) question { return ask(service.CountRequest{Query: "active", Scope: p.scope()}) },
 }
 
@@ -38,8 +40,8 @@ func (c *chain) union(into string, keys []string) string {
 }
 
 var lifecycle = &race{
-	name: "lifecycle", work: "lifecycle", needs: []*dataset{active}, warmUp: readDays("active"), cold: 1.5, warm: warmTarget(15),
-	recipe:   &recipe{itsChain, lifecycleByRecipe},
+	name: "lifecycle", work: "lifecycle", needs: []*dataset{active}, warmUp: readDays("active"), states: []state{cold, warm},
+	baseline: &recipe{itsChain, lifecycleByRecipe},
 	question: func(p population) question { return ask(service.LifecycleRequest{Query: "active", Scope: p.scope()}) },
 }
 
@@ -69,8 +71,8 @@ func lifecycleByRecipe(ctx context.Context, plain *redis.Client, p population) (
 }
 
 var streaks = &race{
-	name: "streaks", work: "streaks", needs: []*dataset{active}, warmUp: readDays("active"), cold: 0.8, warm: warmTarget(8),
-	recipe:   &recipe{itsChain, streaksByRecipe},
+	name: "streaks", work: "streaks", needs: []*dataset{active}, warmUp: readDays("active"), states: []state{cold, warm},
+	baseline: &recipe{itsChain, streaksByRecipe},
 	question: func(p population) question { return ask(service.StreaksRequest{Query: "active", Scope: p.lastDay()}) },
 }
 

@@ -100,23 +100,22 @@ func activeIn(p population, cityValue, genderValue int) question {
 
 var audience = &race{
 	name: "audience", work: "active and city and gender", needs: []*dataset{cities, genders},
-	recipe: chained("`BITOP AND` of three keys", func(c *chain, p population) {
+	baseline: chained("`BITOP AND` of three keys", func(c *chain, p population) {
 		c.count(c.bitop("AND", "audience", dayKey("active", p.Days.To), city.key(city.name, 0), gender.key(gender.name, 0)))
 	}),
 	question: func(p population) question { return activeIn(p, 0, 0) },
-	warmUp:   func(p population) []question { return []question{activeIn(p, 1, 0)} },
-	cold:     0.1, warm: warmTarget(1),
+	states:   []state{cold},
 }
 
 var audienceAgain = &race{
 	name: "audience-again", work: "active and city and gender, once that city has been asked for", needs: audience.needs,
-	recipe: audience.recipe, question: audience.question, onlyWarm: true, warm: warmTarget(3),
+	baseline: audience.baseline, question: audience.question, states: []state{warm},
 	warmUp: func(p population) []question { return []question{activeIn(p, 1, 0), activeIn(p, 0, 1)} },
 }
 
 var breakdown = &race{
-	name: "breakdown", work: "breakdown by 300 cities", needs: []*dataset{cities, cityKeys}, cold: 10,
-	recipe: &recipe{"a key and a `BITOP` per city", func(ctx context.Context, plain *redis.Client, p population) ([]int64, error) {
+	name: "breakdown", work: "breakdown by 300 cities", needs: []*dataset{cities, cityKeys}, states: []state{cold},
+	baseline: &recipe{"a key and a `BITOP` per city", func(ctx context.Context, plain *redis.Client, p population) ([]int64, error) {
 		var c chain
 		for value := range city.values {
 			c.count(c.bitop("AND", "row", dayKey("active", p.Days.To), city.key(cityKeys.name, value)))

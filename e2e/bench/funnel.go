@@ -22,8 +22,8 @@ var steps = &dataset{name: "steps", on: active, stored: []string{secondStep, thi
 }}
 
 var funnel = &race{
-	name: "funnel", work: "funnel of three events within 14 days, with a 2 GB cache", needs: []*dataset{steps}, cold: 3, warm: warmTarget(20),
-	recipe: chained(itsChain, funnelChain), warmUp: readDays("active", secondStep, thirdStep),
+	name: "funnel", work: "funnel of three events within 14 days, with a 2 GB cache", needs: []*dataset{steps}, states: []state{cold, warm},
+	baseline: chained(itsChain, funnelChain), warmUp: readDays("active", secondStep, thirdStep),
 	question: func(p population) question {
 		return ask(service.FunnelRequest{Steps: []string{"active", secondStep, thirdStep}, Window: strconv.Itoa(funnelWindow), Scope: p.scope()})
 	},

@@ -27,24 +27,35 @@ var year = &dataset{
 		if err != nil {
 			return err
 		}
-		return s.withService(ctx, service.Config{}, func(svc *service.Service) error { return svc.Tidy(ctx) })
+		if s.beforeUpkeep, err = s.weight(ctx); err != nil {
+			return err
+		}
+		if err := s.tidy(ctx, ""); err != nil {
+			return err
+		}
+		s.afterUpkeep, err = s.weight(ctx)
+		return err
 	},
 }
+
+// memoryUpkeep is the price of the stored unions. Both figures of used_memory include the plain keys.
+var memoryUpkeep = measurement{"memory-upkeep", []*dataset{year}, func(_ context.Context, b *bench) error {
+	s := b.sites[year]
+	data := fmt.Sprintf("what upkeep adds to %d dense days (`used_memory` %s → %s)", s.Days.Len(), inBytes(s.beforeUpkeep), inBytes(s.afterUpkeep))
+	b.addMemory("memory-upkeep", data, "", "", s.afterUpkeep-s.beforeUpkeep)
+	return nil
+}}
 
 func (s size) yearDays() int { return min(365, s.Days*365/full.Days) }
 
 // smallCache is the default 1 GB at full size, and as small a part of the year at any other.
 func smallCache(p population) Store { return Store{CacheSize: 10 * int64(p.Users)} }
 
-// history is a question about the year. Cold is its first time. Warm is later: after
-// the same question about slightly different users, with more history than the cache holds.
-func history(name, work string, r *recipe, request func(population, string) service.Request) *race {
+// history is a question about the year, whose unions upkeep has stored.
+func history(name, work string, b baseline, request func(population) service.Request) *race {
 	return &race{
-		name: "history-" + name, work: work + " on a year larger than the cache", needs: []*dataset{year}, recipe: r, store: smallCache,
-		question: func(p population) question { return ask(request(p, "")) },
-		warmUp: func(p population) []question {
-			return []question{ask(request(p, fmt.Sprintf("id in 1..%d", p.Users)))}
-		},
+		name: "history-" + name, work: work + " over a year", needs: []*dataset{year}, states: []state{cold},
+		baseline: b, store: smallCache, question: func(p population) question { return ask(request(p)) },
 	}
 }
 
@@ -64,12 +75,12 @@ var historyFirst = history("first", "`first(active)`",
 		}
 		return []int64{counts[1] - counts[0]}, nil
 	}},
-	func(p population, where string) service.Request {
-		return service.CountRequest{Query: "first(active)", Scope: service.Scope{To: p.Days.To.String(), Where: where}}
+	func(p population) service.Request {
+		return service.CountRequest{Query: "first(active)", Scope: p.lastDay()}
 	})
 
-var historyEver = history("ever", "`active[ever]`", union.recipe, func(_ population, where string) service.Request {
-	return service.CountRequest{Query: "active[ever]", Scope: service.Scope{Where: where}}
+var historyEver = history("ever", "`active[ever]`", union.baseline, func(population) service.Request {
+	return service.CountRequest{Query: "active[ever]"}
 })
 
 var historyMonths = history("months", "monthly retention",
@@ -81,8 +92,6 @@ var historyMonths = history("months", "monthly retention",
 		}
 		c.pairs(months)
 	}),
-	func(p population, where string) service.Request {
-		scope := p.scope()
-		scope.Where = where
-		return service.RetentionRequest{Start: "active", Unit: "month", Scope: scope}
+	func(p population) service.Request {
+		return service.RetentionRequest{Start: "active", Unit: "month", Scope: p.scope()}
 	})

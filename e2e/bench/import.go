@@ -26,8 +26,8 @@ var importSpeed = measurement{name: "import", take: func(ctx context.Context, b 
 		return err
 	}
 	work := fmt.Sprintf("importing a CSV of %s rows", comma(rows))
-	b.addSpeed(work, "its `SETBIT`s, ready encoded, through `redis-cli --pipe`", got.setBit, got.command, 4)
-	b.addPeak("peak memory while "+work, got.peak, 500*megabyte)
+	b.addSpeed("import", work, "its `SETBIT`s, ready encoded, through `redis-cli --pipe`", got.setBit, got.command)
+	b.addPeak("import/peak", "peak memory while "+work, got.peak)
 	return nil
 }}
 
@@ -38,7 +38,7 @@ var importScale = measurement{name: "import-scale", take: func(ctx context.Conte
 	}
 	many, err := b.importRows(ctx, b.Users/10)
 	if err == nil {
-		b.addScale(fmt.Sprintf("import: %s and %s rows", comma(b.Users/100), comma(b.Users/10)), few.command, many.command, 10)
+		b.addScale("import-scale", fmt.Sprintf("import: %s and %s rows", comma(b.Users/100), comma(b.Users/10)), few.command, many.command)
 	}
 	return err
 }}
@@ -105,7 +105,7 @@ func (i *imported) run(ctx context.Context, s *site, csv string) error {
 		return err
 	}
 	i.peak = max(i.peak, peak)
-	want, err := trend.recipe.run(ctx, s.plain, s.population)
+	want, err := dayByDay.run(ctx, s.plain, s.population)
 	if err != nil {
 		return err
 	}

@@ -14,8 +14,8 @@ import (
 
 var retentionLive = measurement{"retention-live", []*dataset{active}, func(ctx context.Context, b *bench) error {
 	s := b.sites[active]
-	t := retention.trial(s.population, true)
-	t.Recording = &recording{"active", s.population}
+	t := retention.trial(s.population, warm)
+	t.Traffic = &traffic{Event: "active", Of: s.population}
 	var theirs times
 	ours, err := b.repeat(func(run int) (time.Duration, error) {
 		want, err := s.baseline(ctx, cellByCell, s.population, run)
@@ -27,18 +27,18 @@ var retentionLive = measurement{"retention-live", []*dataset{active}, func(ctx c
 		if err != nil {
 			return 0, err
 		}
-		added := slices.DeleteFunc(got.Recorded, func(r recorded) bool { return !r.First })
-		return got.Answers[0].Took, errors.Join(s.includes(ctx, want.Numbers, got.Answers[0].Numbers, added), s.undo(ctx, t.Recording, added))
+		added := slices.DeleteFunc(got.Served.Records, func(r call[recorded]) bool { return !r.Result.First })
+		return got.Answers[0].Took, errors.Join(s.includes(ctx, want.Numbers, got.Answers[0].Numbers, added), s.undo(ctx, t.Traffic, added))
 	})
 	if err == nil {
-		b.addSpeed("retention table while 1,000 users a second are recorded, warm", cellByCell.name, theirs, ours, warmTarget(25))
+		b.addSpeed("retention-live", "retention table while 1,000 users a second are recorded, warm", cellByCell.name, theirs, ours)
 	}
 	return err
 }}
 
 // includes checks a table against the one from before users were added to its last day. It must
 // have each user who was acknowledged before the question, and may have those who came during it.
-func (s *site) includes(ctx context.Context, before, got []int64, added []recorded) error {
+func (s *site) includes(ctx context.Context, before, got []int64, added []call[recorded]) error {
 	if len(got) != len(before) {
 		return agree(before, got)
 	}
@@ -47,13 +47,13 @@ func (s *site) includes(ctx context.Context, before, got []int64, added []record
 		cell += int(s.Days.To - day) // the last of this day's cohort
 		pipeline, inCohort := s.plain.Pipeline(), make([]*redis.IntCmd, len(added))
 		for i, r := range added {
-			inCohort[i] = pipeline.GetBit(ctx, dayKey("active", day), int64(r.User))
+			inCohort[i] = pipeline.GetBit(ctx, dayKey("active", day), int64(r.Result.User))
 		}
 		if _, err := pipeline.Exec(ctx); err != nil {
 			return err
 		}
 		for i, r := range added {
-			if most[cell] += inCohort[i].Val(); r.Before {
+			if most[cell] += inCohort[i].Val(); r.Phase != busy {
 				least[cell] += inCohort[i].Val()
 			}
 		}
@@ -67,10 +67,10 @@ func (s *site) includes(ctx context.Context, before, got []int64, added []record
 }
 
 // undo makes the store agree with the plain keys again.
-func (s *site) undo(ctx context.Context, r *recording, added []recorded) error {
+func (s *site) undo(ctx context.Context, t *traffic, added []call[recorded]) error {
 	return s.withService(ctx, service.Config{}, func(svc *service.Service) error {
 		for _, one := range added {
-			if err := svc.Undo(ctx, r.event(one.User)); err != nil {
+			if err := svc.Undo(ctx, t.event(one.Result.User)); err != nil {
 				return err
 			}
 		}

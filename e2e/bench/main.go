@@ -1,6 +1,7 @@
 // Bench puts the same users into a real Redis twice, in Rollcall's store and as
 // plain bitmaps. It asks both the same questions, fails unless every number
-// agrees, and prints the results as Markdown. docs/performance.md gives the method.
+// agrees and every row is above its floor in goals.go, and prints the results as
+// Markdown. docs/performance.md gives the method.
 package main
 
 import (
@@ -10,6 +11,7 @@ import (
 	"fmt"
 	"log"
 	"os"
+	"os/exec"
 	"os/signal"
 	"regexp"
 	"slices"
@@ -20,23 +22,27 @@ var measurements = []measurement{
 	retention.row(), retentionLua.row(), retentionLive, trend.row(),
 	audience.row(), audienceAgain.row(), breakdown.row(), union.row(),
 	lifecycle.row(), streaks.row(), stickiness.row(), funnel.row(),
-	userStreakPlain.row(), userStreakPacked.row(), worstWait, attached.row(),
+	userStreakPlain.row(), userStreakPacked.row(), worstWait, attached.row(), archived, archivedUpkeep,
 	memoryDense.row(), memoryDenseLive.row(), memoryIdle.row(), memoryFarApart.row(), memoryNineDigits.row(),
-	memoryDimension, memoryGrowth,
+	memoryDimension, memoryPages, memoryGrowth,
 	rawRate, pagesOf(smallStore), pagesOf(scatteredStore), scaleUsers,
-	scaleDays, historyFirst.row(), historyEver.row(), historyMonths.row(), crowd,
+	duckRetention, duckTrend, duckUnion, duckAudience, duckBreakdown,
+	userPageUsual, userPageAll,
+	memoryUpkeep, scaleDays, historyFirst.row(), historyEver.row(), historyMonths.row(), crowd,
 	importSpeed, importScale, apiBatches, audit,
 }
 
 // size is how much data there is. Every dataset is in proportion to it.
 type size struct{ Users, Days int }
 
-// full is the size at which the targets hold.
+// full is the size at which the goals hold.
 var full = size{Users: 100_000_000, Days: 30}
 
 type options struct {
 	size
-	program  string
+	program string
+	// duckDB is the path of its program, or "" to leave its rows out.
+	duckDB   string
 	tcp      bool
 	runs     int
 	only     string
@@ -50,6 +56,8 @@ func main() {
 	}
 	var opt options
 	flag.StringVar(&opt.program, "redis-server", "", "the server's `path` (default: redis-server or valkey-server on PATH)")
+	onPath, _ := exec.LookPath("duckdb")
+	flag.StringVar(&opt.duckDB, "duckdb", onPath, "the `path` of DuckDB's program; without one, its rows are left out")
 	flag.IntVar(&opt.Users, "users", full.Users, "how many users; files and key counts follow in proportion")
 	flag.IntVar(&opt.Days, "days", full.Days, "how many days; the year of history follows in proportion")
 	flag.IntVar(&opt.runs, "runs", 3, "how often to time each question")

@@ -1,49 +1,41 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"strconv"
-	"time"
 
 	"rollcall/service"
 )
 
-// footprint is one day of an event, and the most that it may add to used_memory.
+// footprint is one day of an event, which is weighed by used_memory.
 type footprint struct {
 	name, data string
 	// users are ascending and distinct.
 	users      func(population) []uint32
 	live, idle bool
-	limit      int64
 }
 
 var (
-	memoryDense     = footprint{name: "memory-dense", data: "a dense day", users: denseDay, limit: 14 * megabyte}
-	memoryDenseLive = footprint{name: "memory-dense-live", data: "a dense day, written live", users: denseDay, live: true, limit: 14 * megabyte}
-	memoryIdle      = footprint{
-		name: "memory-idle", data: "a day with 1% active, written live, once idle", live: true, idle: true, limit: 3 * megabyte,
+	memoryDense     = footprint{name: "memory-dense", data: "a dense day", users: denseDay}
+	memoryDenseLive = footprint{
+		name: "memory-dense-live", data: "a dense day of a tenth of the users, written live", live: true,
+		users: func(p population) []uint32 { return denseDay(population{p.Users / 10, p.Days}) },
+	}
+	memoryIdle = footprint{
+		name: "memory-idle", data: "a day with 1% active, written live, once idle", live: true, idle: true,
 		users: func(p population) []uint32 { return spread(p.Users/100, 0, int64(p.Users)) },
 	}
 	memoryFarApart = footprint{
-		name: "memory-far-apart", data: "100 users with ids up to 4 billion, written live", live: true, limit: 100_000,
+		name: "memory-far-apart", data: "100 users with ids up to 4 billion, written live", live: true,
 		users: func(population) []uint32 { return spread(100, 0, 4_000_000_000) },
 	}
 	memoryNineDigits = footprint{
-		name: "memory-nine-digits", data: "a day of nine-digit ids, a hundredth as many as the users, written live", live: true, limit: 5 * megabyte,
+		name: "memory-nine-digits", data: "a day of nine-digit ids, a hundredth as many as the users, written live", live: true,
 		users: func(p population) []uint32 { return spread(p.Users/100, 100_000_000, 1_000_000_000) },
 	}
 )
 
-func denseDay(p population) []uint32 {
-	users, bits := make([]uint32, 0, p.Users/3), p.quarter("active", p.Days.To)
-	for user := range p.Users {
-		if bits[user/8]&(0x80>>(user%8)) != 0 {
-			users = append(users, uint32(user))
-		}
-	}
-	return users
-}
+func denseDay(p population) []uint32 { return p.activeOn(p.Days.To) }
 
 // spread picks a random id from each of n equal parts of a range.
 func spread(n int, from, to int64) []uint32 {
@@ -82,7 +74,7 @@ func (f footprint) row() measurement {
 			if err := s.counts(ctx, "active", s.lastDay(), len(users)); err != nil {
 				return err
 			}
-			b.add(memoryTable, atMostBytes(day, f.limit), f.data, inBytes(int64(users[len(users)-1]/8+1)), inBytes(all), inBytes(day))
+			b.addMemory(f.name, f.data, inBytes(int64(users[len(users)-1]/8+1)), inBytes(all), day)
 			return nil
 		})
 	}}
@@ -103,16 +95,12 @@ func (s *site) recordDay(ctx context.Context, users []uint32, idle bool) error {
 	if err != nil || !idle {
 		return err
 	}
-	later := func() time.Time { return time.Now().Add(2 * time.Hour) }
-	return s.withService(ctx, service.Config{Now: later}, func(svc *service.Service) error { return svc.Tidy(ctx) })
+	return s.tidy(ctx, "")
 }
 
 var memoryDimension = measurement{name: "memory-dimension", take: func(ctx context.Context, b *bench) error {
 	return b.scratch(ctx, func(s *site) error {
-		everyone := func(batch *service.Batch) error {
-			return batch.AddBitmap(primer, s.Days.To, bytes.Repeat([]byte{0xFF}, s.Users/8))
-		}
-		all, used, err := s.weigh(ctx, everyone, func() error { return city.store(ctx, s) })
+		all, used, err := s.weigh(ctx, s.everyone, func() error { return city.store(ctx, s) })
 		if err != nil {
 			return err
 		}
@@ -125,8 +113,7 @@ var memoryDimension = measurement{name: "memory-dimension", take: func(ctx conte
 		if err := s.counts(ctx, "city = "+city.values[0], service.Scope{}, inFirst); err != nil {
 			return err
 		}
-		b.add(memoryTable, atMostBytes(used, 125*megabyte),
-			"a dimension of 300 values", inBytes(int64(len(city.values))*int64(s.plainBytes())), inBytes(all), inBytes(used))
+		b.addMemory("memory-dimension", "a dimension of 300 values", inBytes(int64(len(city.values))*int64(s.plainBytes())), inBytes(all), used)
 		return nil
 	})
 }}

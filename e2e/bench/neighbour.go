@@ -31,11 +31,11 @@ var worstWait = measurement{"worst-wait", []*dataset{active}, func(ctx context.C
 			return 0, err
 		}
 		theirs = append(theirs, time.Duration(wait))
-		wait, err = highest(ping, func() error { return b.allGive(ctx, s, "worst-wait", retention.trial(s.population, false), want) })
+		wait, err = highest(ping, func() error { return b.allGive(ctx, s, "worst-wait", retention.trial(s.population, cold), want) })
 		return time.Duration(wait), err
 	})
 	if err == nil {
-		b.addSpeed("another client's worst wait during the cold table", "its worst wait during `BITOP`s sent one at a time", theirs, ours, 3)
+		b.addSpeed("worst-wait", "another client's worst wait during the cold table", "its worst wait during `BITOP`s sent one at a time", theirs, ours)
 	}
 	return errors.Join(err, s.deleteKeys(ctx, temporary("*")))
 }}
@@ -46,7 +46,7 @@ var memoryGrowth = measurement{"memory-growth", []*dataset{active}, func(ctx con
 	if err != nil {
 		return err
 	}
-	var t trial
+	t := trial{State: cold}
 	for i := range 10 {
 		// Each filter lets everyone through, but keeps the tables from being computed as one.
 		request := retentionRequest(s.population)
@@ -60,8 +60,7 @@ var memoryGrowth = measurement{"memory-growth", []*dataset{active}, func(ctx con
 	peak, err := highest(func() (int64, error) { return s.usedMemory(ctx) },
 		func() error { return b.allGive(ctx, s, "memory-growth", t, want.Numbers) })
 	if err == nil {
-		b.add(memoryTable, atMostBytes(peak-before, 64*megabyte),
-			"growth during ten retention tables at once", inBytes(10*int64(s.plainBytes())), "", inBytes(peak-before))
+		b.addMemory("memory-growth", "growth during ten retention tables at once", inBytes(10*int64(s.plainBytes())), "", peak-before)
 	}
 	return err
 }}

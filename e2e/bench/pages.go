@@ -32,7 +32,10 @@ func newProduct(name string, id func(int) string, sized func(size) size, pages f
 		name:       "the " + name + " store",
 		population: func(s size) population { return recent(sized(s)) },
 		write: func(ctx context.Context, s *site) error {
-			return s.load(ctx, func(batch *service.Batch) error { return p.gather(batch, s.population) })
+			if err := s.load(ctx, func(batch *service.Batch) error { return p.gather(batch, s.population) }); err != nil {
+				return err
+			}
+			return s.tidy(ctx, "")
 		},
 	}
 	return p
@@ -90,10 +93,12 @@ func (p *product) questions(of population) []page {
 }
 
 // pagesOf has no recipe. It checks that the store holds what was written, and that no answer is empty.
+// All the questions of a store share one goal.
 func pagesOf(p *product) measurement {
-	return measurement{"pages-" + p.name, []*dataset{p.data, active}, func(ctx context.Context, b *bench) error {
+	name := "pages-" + p.name
+	return measurement{name, []*dataset{p.data, active}, func(ctx context.Context, b *bench) error {
 		s, large := b.sites[p.data], b.sites[active]
-		limit, err := retention.times(ctx, b, large, large.population, true)
+		limit, err := retention.times(ctx, b, large, large.population, warm)
 		if err != nil {
 			return err
 		}
@@ -109,7 +114,7 @@ func pagesOf(p *product) measurement {
 		store := fmt.Sprintf("%s: %s users, %d days, %s pages", p.name, comma(s.Users), s.Days.Len(), comma(p.pages(s.population)))
 		for _, page := range p.questions(s.population) {
 			took, err := b.repeat(func(int) (time.Duration, error) {
-				got, err := b.spawn(ctx, s, "pages-"+p.name+"-"+page.name, trial{Ask: []question{ask(page.request)}})
+				got, err := b.spawn(ctx, s, name+"-"+page.name, trial{State: cold, Ask: []question{ask(page.request)}})
 				if err != nil {
 					return 0, err
 				}
@@ -118,7 +123,12 @@ func pagesOf(p *product) measurement {
 			if err != nil {
 				return fmt.Errorf("%s: %w", page.name, err)
 			}
-			b.add(pagesTable, verdict{"faster", took.median() >= limit.median()}, store, page.name, took.String(), limit.String())
+			longer := took.over(limit)
+			v := judge(name, longer)
+			if _, audit := page.request.(service.MemoryRequest); audit { // it must read every key
+				v = verdict{}
+			}
+			b.add(pagesTable, v, store, page.name, took.String(), limit.String(), figure(longer))
 			store = ""
 		}
 		return nil

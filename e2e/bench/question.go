@@ -93,6 +93,13 @@ func countsOf(result service.Result) (counts []*int64) {
 		for _, step := range r.Steps {
 			counts = append(counts, step.Count)
 		}
+	case *service.UserResult:
+		counts = append(counts, new(int64(len(r.Dimensions))))
+		for _, event := range r.Events {
+			for _, day := range event.Days {
+				counts = append(counts, new(int64(day)))
+			}
+		}
 	case *service.MemoryResult:
 		counts = append(counts, &r.Keys)
 	default:

@@ -6,70 +6,50 @@ import (
 	"time"
 )
 
-// race is one question, put to Redis by a recipe and to Rollcall.
+// race is one question, put to a baseline and to Rollcall.
 type race struct {
 	name, work string
 	// needs begins with a dataset on the server that is asked.
 	needs    []*dataset
-	recipe   *recipe
+	baseline baseline
 	question func(population) question
-	// warmUp asks other questions, which read the same bitmaps. Without it there is no warm time.
+	// states has a row each.
+	states []state
+	// warmUp is for the warm state. It asks other questions, which read the same bitmaps.
 	warmUp func(population) []question
 	store  func(population) Store
-	// cold and warm are how many times faster than the recipe Rollcall must be. 0 is no target.
-	cold, warm float64
-	// onlyWarm leaves out a cold time that another row has.
-	onlyWarm bool
 }
 
 func (r *race) row() measurement { return measurement{r.name, r.needs, r.take} }
 
-// take has the three times taken in turn, so that a busy spell slows all of them.
+// take has the times taken in turn, so that a busy spell slows all of them.
 func (r *race) take(ctx context.Context, b *bench) error {
 	s := b.sites[r.needs[0]]
-	var states []bool
-	if !r.onlyWarm {
-		states = append(states, false)
-	}
-	if r.warmUp != nil {
-		states = append(states, true)
-	}
 	var theirs times
-	ours := map[bool]times{}
+	ours := map[state]times{}
 	for run := range b.runs {
-		want, err := s.baseline(ctx, r.recipe, s.population, run)
+		want, err := s.baseline(ctx, r.baseline, s.population, run)
 		if err != nil {
 			return err
 		}
 		theirs = append(theirs, want.Took)
-		for _, warm := range states {
-			took, err := r.once(ctx, b, s, s.population, warm, run)
+		for _, state := range r.states {
+			took, err := r.once(ctx, b, s, s.population, state, run)
 			if err != nil {
 				return err
 			}
-			ours[warm] = append(ours[warm], took)
+			ours[state] = append(ours[state], took)
 		}
 	}
-	for _, warm := range states {
-		target := r.cold
-		if warm {
-			target = r.warm
-		}
-		b.addSpeed(r.work+", "+stateName(warm), r.recipe.name, theirs, ours[warm], target)
+	for _, state := range r.states {
+		b.addSpeed(state.goal(r.name), state.label(r.work), r.baseline.String(), theirs, ours[state])
 	}
 	return nil
 }
 
-func stateName(warm bool) string {
-	if warm {
-		return "warm"
-	}
-	return "cold"
-}
-
-func (r *race) trial(p population, warm bool) trial {
-	t := trial{Ask: []question{r.question(p)}}
-	if warm {
+func (r *race) trial(p population, state state) trial {
+	t := trial{State: state, Ask: []question{r.question(p)}}
+	if state == warm {
 		t.WarmUp = r.warmUp(p)
 	}
 	if r.store != nil {
@@ -79,24 +59,24 @@ func (r *race) trial(p population, warm bool) trial {
 }
 
 // once times Rollcall, and checks its answer.
-func (r *race) once(ctx context.Context, b *bench, s *site, p population, warm bool, run int) (time.Duration, error) {
-	want, err := s.baseline(ctx, r.recipe, p, 0)
+func (r *race) once(ctx context.Context, b *bench, s *site, p population, state state, run int) (time.Duration, error) {
+	want, err := s.baseline(ctx, r.baseline, p, 0)
 	if err != nil {
 		return 0, err
 	}
-	got, err := b.try(ctx, s, r.name+"-"+stateName(warm), run, r.trial(p, warm))
+	got, err := b.try(ctx, s, r.name+"-"+string(state), run, r.trial(p, state))
 	if err != nil {
 		return 0, err
 	}
 	if err := agree(want.Numbers, got.Answers[0].Numbers); err != nil {
-		return 0, fmt.Errorf("%s: %w", stateName(warm), err)
+		return 0, fmt.Errorf("%s: %w", state, err)
 	}
 	return got.Answers[0].Took, nil
 }
 
-// times is Rollcall's time in each run, for a row that does not show the recipe's.
-func (r *race) times(ctx context.Context, b *bench, s *site, p population, warm bool) (times, error) {
-	return b.repeat(func(run int) (time.Duration, error) { return r.once(ctx, b, s, p, warm, run) })
+// times is Rollcall's time in each run, for a row that does not show the baseline's.
+func (r *race) times(ctx context.Context, b *bench, s *site, p population, state state) (times, error) {
+	return b.repeat(func(run int) (time.Duration, error) { return r.once(ctx, b, s, p, state, run) })
 }
 
 func (b *bench) repeat(once func(run int) (time.Duration, error)) (times, error) {

@@ -13,7 +13,7 @@ import (
 
 var rawRate = measurement{"raw-rate", []*dataset{active}, func(ctx context.Context, b *bench) error {
 	s := b.sites[active]
-	warm, err := retention.times(ctx, b, s, s.population, true)
+	table, err := retention.times(ctx, b, s, s.population, warm)
 	if err != nil {
 		return err
 	}
@@ -27,7 +27,7 @@ var rawRate = measurement{"raw-rate", []*dataset{active}, func(ctx context.Conte
 		b.add(rateTable, verdict{}, work, figure(rate/1e9)+" GB", fmt.Sprintf("%.0f%%", 100*rate/raw))
 	}
 	add("Roaring's and-count on every core, within the processor's cache", raw)
-	add("the warm retention table", float64(operands)/warm.median().Seconds())
+	add("the warm retention table", float64(operands)/table.median().Seconds())
 	return nil
 }}
 

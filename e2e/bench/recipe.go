@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -17,25 +16,16 @@ type recipe struct {
 	run  func(context.Context, *redis.Client, population) ([]int64, error)
 }
 
-type baselineKey struct {
-	recipe *recipe
-	of     population
-	run    int
-}
+func (r *recipe) String() string { return r.name }
 
-// baseline times a recipe, once in each run.
-func (s *site) baseline(ctx context.Context, r *recipe, p population, run int) (answer, error) {
-	key := baselineKey{r, p, run}
-	if got, done := s.baselines[key]; done {
-		return got, nil
-	}
+func (r *recipe) answer(ctx context.Context, s *site, p population) (answer, error) {
 	began := time.Now()
 	numbers, err := r.run(ctx, s.plain, p)
 	if err != nil {
-		return answer{}, fmt.Errorf("the baseline: %w", err)
+		return answer{}, err
 	}
-	s.baselines[key] = answer{numbers, time.Since(began)}
-	return s.baselines[key], s.deleteKeys(ctx, temporary("*"))
+	got := answer{numbers, time.Since(began)}
+	return got, s.deleteKeys(ctx, temporary("*"))
 }
 
 func temporary(name string) string { return "temporary:" + name }

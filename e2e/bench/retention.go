@@ -14,19 +14,13 @@ import (
 // retention is each day's users against each later day's: 435 cells for 30 days.
 var retention = &race{
 	name: "retention", work: "retention table", needs: []*dataset{active},
-	recipe: cellByCell, question: retentionTable, warmUp: readDays("active"), cold: 10, warm: warmTarget(50),
+	baseline: cellByCell, question: retentionTable, warmUp: readDays("active"), states: []state{cold, warm},
 }
 
 var retentionLua = &race{
 	name: "retention-lua", work: "retention table", needs: []*dataset{segmented},
-	recipe: &recipe{"the same from Lua, on 125 KB keys", retentionByLua}, question: retentionTable, warmUp: readDays("active"),
-	cold: 1.5, warm: warmTarget(7),
-}
-
-var attached = &race{
-	name: "attached", work: "retention table on attached keys", needs: []*dataset{attachment},
-	recipe: cellByCell, question: retentionTable, warmUp: readDays("active"), cold: 5, warm: warmTarget(20),
-	store: func(population) Store { return Store{Prefix: attachment.name} },
+	baseline: &recipe{"the same from Lua, on 125 KB keys", retentionByLua}, question: retentionTable, warmUp: readDays("active"),
+	states: []state{cold, warm},
 }
 
 var cellByCell = chained("`BITOP AND` and `BITCOUNT` per cell", func(c *chain, p population) { c.pairs(dayKeys("active", p.Days)) })
@@ -45,14 +39,6 @@ func retentionRequest(p population) service.RetentionRequest {
 }
 
 func retentionTable(p population) question { return ask(retentionRequest(p)) }
-
-// attachment is a second store, which has only the recipe's own keys.
-var attachment = &dataset{name: "attachment", on: active, write: func(ctx context.Context, s *site) error {
-	return s.withService(ctx, service.Config{Prefix: "attachment"}, func(svc *service.Service) error {
-		_, err := svc.Attach(ctx, service.Attachment{Name: "active", Pattern: "active:<yyyy-MM-dd>"})
-		return err
-	})
-}}
 
 const segmentBytes = 125_000
 

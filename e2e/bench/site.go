@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"time"
@@ -26,7 +27,7 @@ func past(s size) population {
 	return population{s.Users, period.Range{From: first, To: first + period.Day(s.Days-1)}}
 }
 
-// recent ends yesterday, for questions that look back from today.
+// recent ends yesterday, for questions that look back from today, and for a server that gets ready by reading recent days.
 func recent(s size) population {
 	today := period.DayOf(time.Now().UTC())
 	return population{s.Users, period.Range{From: today - period.Day(s.Days), To: today - 1}}
@@ -46,6 +47,9 @@ type site struct {
 	population
 	server *redisproc.Server
 	plain  *redis.Client
+	duckDB duckDB
+	// beforeUpkeep and afterUpkeep are used_memory around the first upkeep, where a dataset weighs that.
+	beforeUpkeep, afterUpkeep int64
 	// baselines and trials have a result for each run so far, shared by the rows that ask for it.
 	baselines map[baselineKey]answer
 	trials    map[trialKey]outcome
@@ -63,12 +67,16 @@ func (b *bench) start(ctx context.Context, p population) (*site, error) {
 	}
 	address.ReadTimeout, address.WriteTimeout, address.ContextTimeoutEnabled = -1, -1, true // a recipe may block Redis for minutes
 	address.ClientName = plainClient
-	return &site{p, server, redis.NewClient(address), map[baselineKey]answer{}, map[trialKey]outcome{}}, nil
+	return &site{
+		population: p, server: server, plain: redis.NewClient(address), duckDB: duckDB{program: b.duckDB},
+		baselines: map[baselineKey]answer{}, trials: map[trialKey]outcome{},
+	}, nil
 }
 
 func (s *site) stop() {
 	_ = s.plain.Close()
 	_ = s.server.Stop() // only its temporary directory can be left
+	_ = os.RemoveAll(s.duckDB.dir)
 }
 
 // scratch lends an empty server.
@@ -102,6 +110,12 @@ func (s *site) load(ctx context.Context, gather func(*service.Batch) error) erro
 		}
 		return batch.Commit(ctx, nil)
 	})
+}
+
+// tidy leaves a store as serve would, some hours after the last write. prefix is "" for the usual store.
+func (s *site) tidy(ctx context.Context, prefix string) error {
+	later := func() time.Time { return time.Now().Add(2 * time.Hour) }
+	return s.withService(ctx, service.Config{Prefix: prefix, Now: later}, func(svc *service.Service) error { return svc.Tidy(ctx) })
 }
 
 // drop removes a dataset that was added to this server.

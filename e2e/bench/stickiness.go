@@ -3,8 +3,8 @@ package main
 import "fmt"
 
 var stickiness = &race{
-	name: "stickiness", work: "stickiness", needs: []*dataset{active}, cold: 3, warm: warmTarget(20),
-	recipe: chained(itsChain, func(c *chain, p population) {
+	name: "stickiness", work: "stickiness", needs: []*dataset{active}, states: []state{cold, warm},
+	baseline: chained(itsChain, func(c *chain, p population) {
 		digits := c.sum(dayKeys("active", p.Days))
 		c.tally(c.union("anyone", digits), digits, 0, p.Days.Len())
 	}),

@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/pprof"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
@@ -21,10 +22,13 @@ import (
 // never seen the questions.
 type trial struct {
 	Store
+	State state
+	// Upkeep runs from the start until the last answer, as it does in serve.
+	Upkeep bool
 	// WarmUp is asked first, one by one. Then all of Ask are asked at once, and timed.
 	WarmUp, Ask []question
-	// Recording goes on from the end of the warm-up until the last answer.
-	Recording *recording
+	// Traffic goes on from the end of the warm-up until the last answer.
+	Traffic *traffic
 	// URL and Profile are set by try.
 	URL, Profile string
 }
@@ -36,8 +40,8 @@ type Store struct {
 }
 
 type outcome struct {
-	Answers  []answer
-	Recorded []recorded
+	Answers []answer
+	Served  served
 	// Peak is the most memory that the process held, in bytes.
 	Peak int64
 }
@@ -86,7 +90,7 @@ func (b *bench) spawn(ctx context.Context, s *site, name string, t trial) (got o
 }
 
 // serveTrial is the other end of spawn.
-func serveTrial(ctx context.Context, in io.Reader, out io.Writer) error {
+func serveTrial(ctx context.Context, in io.Reader, out io.Writer) (err error) {
 	var t trial
 	if err := json.NewDecoder(in).Decode(&t); err != nil {
 		return err
@@ -97,6 +101,10 @@ func serveTrial(ctx context.Context, in io.Reader, out io.Writer) error {
 	}
 	defer svc.Close()
 	go heap.Fit(ctx, int64(svc.CacheUse().Limit)) // as serve does
+	if t.Upkeep {
+		stop := startUpkeep(ctx, svc)
+		defer func() { err = errors.Join(err, stop()) }()
+	}
 	for _, q := range t.WarmUp {
 		if _, err := q.put(ctx, svc); err != nil {
 			return fmt.Errorf("warming up: %w", err)
@@ -115,8 +123,8 @@ func serveTrial(ctx context.Context, in io.Reader, out io.Writer) error {
 			return group.Wait()
 		})
 	}
-	if t.Recording != nil {
-		got.Recorded, err = t.Recording.around(ctx, svc, askAll)
+	if t.Traffic != nil {
+		got.Served, err = t.Traffic.around(ctx, svc, askAll)
 	} else {
 		err = askAll()
 	}
@@ -125,6 +133,22 @@ func serveTrial(ctx context.Context, in io.Reader, out io.Writer) error {
 	}
 	got.Peak = peakMemory()
 	return json.NewEncoder(out).Encode(got)
+}
+
+// startUpkeep returns what ends it, and tells of the first job that failed. That waits for
+// the jobs to give up their locks, or the next trial would leave them to this one.
+func startUpkeep(ctx context.Context, svc *service.Service) (stop func() error) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	var running sync.WaitGroup
+	running.Go(func() {
+		svc.Upkeep(ctx, func(job string, err error) { cancel(fmt.Errorf("upkeep: %s: %w", job, err)) })
+	})
+	return func() error {
+		failure := context.Cause(ctx)
+		cancel(nil)
+		running.Wait()
+		return failure
+	}
 }
 
 func profiled(path string, work func() error) error {

@@ -14,8 +14,8 @@ import (
 const regular = 4321
 
 var (
-	userStreakPlain  = userStreak("plain", 10, func(p population, day period.Day) []byte { return p.quarter("signin", day) })
-	userStreakPacked = userStreak("packed", 2, func(p population, day period.Day) []byte {
+	userStreakPlain  = userStreak("plain", func(p population, day period.Day) []byte { return p.quarter("signin", day) })
+	userStreakPacked = userStreak("packed", func(p population, day period.Day) []byte {
 		bits := make([]byte, p.plainBytes())
 		for i := range p.Users / 100 {
 			setBit(bits, draw(i, int(day), p.Users))
@@ -25,14 +25,14 @@ var (
 )
 
 // userStreak writes only the user's own segment, since neither side reads another.
-// The target is for a process that has answered for someone else, as a sign-in screen's has.
-func userStreak(form string, target float64, bitsOf func(population, period.Day) []byte) *race {
+// Warm is a process that has answered for someone else, as a sign-in screen's has.
+func userStreak(form string, bitsOf func(population, period.Day) []byte) *race {
 	calendar := func(user int) question {
 		return question{Calendar: &service.CalendarRequest{Event: "signin", User: strconv.Itoa(user)}}
 	}
 	data := &dataset{
 		name:       form + " days",
-		population: func(s size) population { return recent(size{min(s.Users, 8*segmentBytes), 365}) },
+		population: func(s size) population { return recent(size{min(s.Users, 8*segmentBytes), s.yearDays()}) },
 		write: func(ctx context.Context, s *site) error {
 			return s.writeEvent(ctx, "signin", func(day period.Day) []byte {
 				bits := bitsOf(s.population, day)
@@ -42,8 +42,8 @@ func userStreak(form string, target float64, bitsOf func(population, period.Day)
 		},
 	}
 	return &race{
-		name: "user-streak-" + form, work: "one user's 365-day streak on " + form + " days", needs: []*dataset{data}, warm: target,
-		recipe:   &recipe{"365 `GETBIT`s, one after another", streakByGetBit},
+		name: "user-streak-" + form, work: "one user's streak of a year on " + form + " days", needs: []*dataset{data}, states: []state{cold, warm},
+		baseline: &recipe{"a `GETBIT` per day, one after another", streakByGetBit},
 		question: func(population) question { return calendar(regular) },
 		warmUp:   func(population) []question { return []question{calendar(regular + 1)} },
 	}

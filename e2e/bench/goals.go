@@ -1,0 +1,73 @@
+package main
+
+// goals has the target and then the floor of every judged row, by the name that the report prints beside the row.
+// Both hold at the full size, on Redis 7 and 8 alike. A row that is not here is only shown.
+var goals = map[string]goal{
+	// How many times faster than its baseline Rollcall is.
+	"retention/cold":          atLeast(20, 9),
+	"retention/warm":          atLeast(120, 45),
+	"retention-lua/cold":      atLeast(1.5, 1),
+	"retention-lua/warm":      atLeast(7, 5),
+	"retention-live":          atLeast(25, 25),
+	"trend/cold":              atLeast(5, 1.5),
+	"audience/cold":           atLeast(0.1, 0.04),
+	"audience-again/warm":     atLeast(4, 1),
+	"breakdown/cold":          atLeast(10, 10),
+	"union/cold":              atLeast(none, 0.09),
+	"union/warm":              atLeast(3, 1),
+	"lifecycle/cold":          atLeast(1.5, 0.8),
+	"lifecycle/warm":          atLeast(15, 7),
+	"streaks/cold":            atLeast(0.8, 0.45),
+	"streaks/warm":            atLeast(8, 5),
+	"stickiness/cold":         atLeast(3, 2.5),
+	"stickiness/warm":         atLeast(20, 15),
+	"funnel/cold":             atLeast(3, 3),
+	"funnel/warm":             atLeast(20, 20),
+	"user-streak-plain/cold":  atLeast(none, 1),
+	"user-streak-plain/warm":  atLeast(8, 1.2),
+	"user-streak-packed/cold": atLeast(none, 0.2),
+	"user-streak-packed/warm": atLeast(8, 2),
+	"worst-wait":              atLeast(3, 1.5),
+	"attached/cold":           atLeast(5, 5),
+	"attached/warm":           atLeast(20, 20),
+	"history-first/cold":      atLeast(1.5, 0.1),
+	"history-ever/cold":       atLeast(1.5, 0.12),
+	"history-months/cold":     atLeast(4, 0.3),
+	"import":                  atLeast(4, 1.8),
+	"api":                     atLeast(1, 1),
+	"audit":                   atLeast(0.5, 1.5),
+
+	// How many times as long Rollcall takes as for some other work of its own.
+	"archived/cold":        atMost(1.15, 2.5),
+	"archived/warm":        atMost(1.15, 2.5),
+	"archived-upkeep/warm": atMost(1.15, 3),
+	"user-page/cold":       atMost(10, 100),
+	"user-page/warm":       atMost(10, 100),
+	"user-page-all/cold":   atMost(10, 3000),
+	"user-page-all/warm":   atMost(10, 3000),
+	"crowd/count":          atMost(5, 100),
+	"crowd/recording":      atMost(5, 50),
+	"pages-small":          atMost(1, 10),
+	"pages-scattered":      atMost(1, 3),
+	"scale-users/cold":     atMost(12, 15),
+	"scale-users/warm":     atMost(12, 15),
+	"scale-days/trend":     atMost(12, 15),
+	"scale-days/union":     atMost(12, 15),
+	"scale-days/lifecycle": atMost(12, 15),
+	"import-scale":         atMost(12, 15),
+
+	// Memory in Redis.
+	"memory-dense":       atMostBytes(14*megabyte, 14*megabyte),
+	"memory-dense-live":  atMostBytes(1.4*megabyte, 1.5*megabyte),
+	"memory-idle":        atMostBytes(3*megabyte, 3*megabyte),
+	"memory-far-apart":   atMostBytes(0.1*megabyte, 0.1*megabyte),
+	"memory-nine-digits": atMostBytes(5*megabyte, 5*megabyte),
+	"memory-dimension":   atMostBytes(125*megabyte, 125*megabyte),
+	"memory-pages":       atMostBytes(15*megabyte, 200*megabyte),
+	"memory-growth":      atMostBytes(64*megabyte, 64*megabyte),
+	"memory-upkeep":      atMostBytes(none, 400*megabyte),
+
+	// The peak memory of Rollcall's process.
+	"crowd/peak":  atMostBytes(1400*megabyte, 1400*megabyte),
+	"import/peak": atMostBytes(500*megabyte, 500*megabyte),
+}
