@@ -30,20 +30,30 @@ func (s *site) writeQuarters(ctx context.Context, event string) error {
 
 // writeEvent writes each day in both forms.
 func (s *site) writeEvent(ctx context.Context, event string, bitsOf func(period.Day) []byte) error {
+	if err := s.storeEvent(ctx, event, bitsOf); err != nil {
+		return err
+	}
+	return s.writePlainDays(ctx, event, bitsOf)
+}
+
+func (s *site) storeEvent(ctx context.Context, event string, bitsOf func(period.Day) []byte) error {
 	const daysInBatch = 8
 	return inParallel(ctx, s.Days.Len(), daysInBatch, func(ctx context.Context, from, to int) error {
 		return s.load(ctx, func(batch *service.Batch) error {
 			for day := s.Days.From + period.Day(from); day < s.Days.From+period.Day(to); day++ {
-				bits := bitsOf(day)
-				if err := s.plain.Set(ctx, dayKey(event, day), bits, 0).Err(); err != nil {
-					return err
-				}
-				if err := batch.AddBitmap(event, day, bits); err != nil {
+				if err := batch.AddBitmap(event, day, bitsOf(day)); err != nil {
 					return err
 				}
 			}
 			return nil
 		})
+	})
+}
+
+func (s *site) writePlainDays(ctx context.Context, event string, bitsOf func(period.Day) []byte) error {
+	return inParallel(ctx, s.Days.Len(), 1, func(ctx context.Context, i, _ int) error {
+		day := s.Days.From + period.Day(i)
+		return s.plain.Set(ctx, dayKey(event, day), bitsOf(day), 0).Err()
 	})
 }
 

@@ -30,7 +30,7 @@ var attached = &race{
 
 var (
 	archived       = archivedTable("archived", "retention table on an archived attachment", false, cold, warm)
-	archivedUpkeep = archivedTable("archived-upkeep", "retention table on an archived attachment, just after upkeep has started", true, warm)
+	archivedUpkeep = archivedTable("archived-upkeep", "retention table on an archived attachment, just after upkeep has started", true, ready, warm)
 )
 
 // archivedTable sets the retention table on an archived attachment against that on stored days. upkeep is for both.

@@ -24,10 +24,18 @@ func tiny(users int, only string) options {
 	return options{size: size{Users: users, Days: 4}, runs: 1, only: only, program: os.Getenv("ROLLCALL_TEST_REDIS_SERVER")}
 }
 
-// The rows against DuckDB are not among these, so that the tests need no such program.
-func TestEveryMeasurementAgreesAtATinySize(t *testing.T) {
+// Two kinds of row are left to make bench. Those against DuckDB would need that program.
+// Those of the scattered store run the same code as the small store's, in seventeen more processes.
+func TestMeasurementsAgreeAtATinySize(t *testing.T) {
+	const leftOut = "pages-scattered"
+	var names []string
+	for _, m := range measurements {
+		if m.name != leftOut {
+			names = append(names, m.name)
+		}
+	}
 	var out strings.Builder
-	if err := run(t.Context(), tiny(20_003, ""), &out); err != nil {
+	if err := run(t.Context(), tiny(20_003, "^("+strings.Join(names, "|")+")$"), &out); err != nil {
 		t.Fatal(err)
 	}
 	for _, table := range tables {
@@ -36,7 +44,8 @@ func TestEveryMeasurementAgreesAtATinySize(t *testing.T) {
 		}
 	}
 	for name := range goals {
-		if !strings.Contains(out.String(), "| `"+name+"` |\n") && (peakMemory() > 0 || !strings.HasSuffix(name, "/peak")) {
+		unmeasured := name == leftOut || strings.HasSuffix(name, "/peak") && peakMemory() == 0
+		if !unmeasured && !strings.Contains(out.String(), "| `"+name+"` |\n") {
 			t.Errorf("no row has the goal %s", name)
 		}
 	}
@@ -46,7 +55,7 @@ func TestEveryMeasurementAgreesAtATinySize(t *testing.T) {
 }
 
 func TestSegmentsAddUp(t *testing.T) {
-	if err := run(t.Context(), tiny(1_000_003, "^retention"), io.Discard); err != nil {
+	if err := run(t.Context(), tiny(1_000_003, "^retention-"), io.Discard); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -104,7 +104,7 @@ var audience = &race{
 		c.count(c.bitop("AND", "audience", dayKey("active", p.Days.To), city.key(city.name, 0), gender.key(gender.name, 0)))
 	}),
 	question: func(p population) question { return activeIn(p, 0, 0) },
-	states:   []state{cold},
+	states:   []state{cold, ready},
 }
 
 var audienceAgain = &race{
@@ -114,7 +114,7 @@ var audienceAgain = &race{
 }
 
 var breakdown = &race{
-	name: "breakdown", work: "breakdown by 300 cities", needs: []*dataset{cities, cityKeys}, states: []state{cold},
+	name: "breakdown", work: "breakdown by 300 cities", needs: []*dataset{cities, cityKeys}, states: []state{cold, ready},
 	baseline: &recipe{"a key and a `BITOP` per city", func(ctx context.Context, plain *redis.Client, p population) ([]int64, error) {
 		var c chain
 		for value := range city.values {

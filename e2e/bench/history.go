@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 
@@ -11,11 +12,15 @@ import (
 )
 
 // year is active over 365 days. One user in 64 joins late, or first() would find nobody after a few weeks.
+//
+// Which unions are stored depends on the date, so its clock is set to the day after its last.
+// That is 31 December, when the month that is still open has the most days.
 var year = &dataset{
 	name:       "year",
 	population: func(s size) population { return past(size{s.Users, s.yearDays()}) },
 	write: func(ctx context.Context, s *site) error {
-		err := s.writeEvent(ctx, "active", func(day period.Day) []byte {
+		s.clock = clock(time.Until((s.Days.To + 1).Start(time.UTC)))
+		bitsOf := func(day period.Day) []byte {
 			bits := s.quarter("active", day)
 			for i := 0; i < len(bits); i += 64 {
 				if joins := s.Days.To - period.Day(i/64%s.Days.Len()); day < joins {
@@ -23,7 +28,8 @@ var year = &dataset{
 				}
 			}
 			return bits
-		})
+		}
+		err := s.storeEvent(ctx, "active", bitsOf)
 		if err != nil {
 			return err
 		}
@@ -33,12 +39,14 @@ var year = &dataset{
 		if err := s.tidy(ctx, ""); err != nil {
 			return err
 		}
-		s.afterUpkeep, err = s.weight(ctx)
-		return err
+		if s.afterUpkeep, err = s.weight(ctx); err != nil {
+			return err
+		}
+		return s.writePlainDays(ctx, "active", bitsOf)
 	},
 }
 
-// memoryUpkeep is the price of the stored unions. Both figures of used_memory include the plain keys.
+// memoryUpkeep is the price of the stored unions. It was weighed before the plain keys were written.
 var memoryUpkeep = measurement{"memory-upkeep", []*dataset{year}, func(_ context.Context, b *bench) error {
 	s := b.sites[year]
 	data := fmt.Sprintf("what upkeep adds to %d dense days (`used_memory` %s → %s)", s.Days.Len(), inBytes(s.beforeUpkeep), inBytes(s.afterUpkeep))

@@ -14,7 +14,7 @@ import (
 // retention is each day's users against each later day's: 435 cells for 30 days.
 var retention = &race{
 	name: "retention", work: "retention table", needs: []*dataset{active},
-	baseline: cellByCell, question: retentionTable, warmUp: readDays("active"), states: []state{cold, warm},
+	baseline: cellByCell, question: retentionTable, warmUp: readDays("active"), states: []state{cold, ready, warm},
 }
 
 var retentionLua = &race{

@@ -23,7 +23,7 @@ type population struct {
 
 // past lies in the past, so that no number is partial.
 func past(s size) population {
-	first := period.Date(2023, time.January, 1)
+	first := period.Date(2024, time.January, 1)
 	return population{s.Users, period.Range{From: first, To: first + period.Day(s.Days-1)}}
 }
 
@@ -39,6 +39,11 @@ func (p population) scope() service.Scope {
 
 func (p population) lastDay() service.Scope { return service.Scope{To: p.Days.To.String()} }
 
+// clock is how far a clock runs ahead of the real one.
+type clock time.Duration
+
+func (c clock) now() time.Time { return time.Now().Add(time.Duration(c)) }
+
 // plainClient tells the recipes' connections from Rollcall's.
 const plainClient = "recipe"
 
@@ -48,6 +53,8 @@ type site struct {
 	server *redisproc.Server
 	plain  *redis.Client
 	duckDB duckDB
+	// clock is that of every service and trial on this server.
+	clock clock
 	// beforeUpkeep and afterUpkeep are used_memory around the first upkeep, where a dataset weighs that.
 	beforeUpkeep, afterUpkeep int64
 	// baselines and trials have a result for each run so far, shared by the rows that ask for it.
@@ -91,6 +98,9 @@ func (b *bench) scratch(ctx context.Context, use func(*site) error) error {
 
 func (s *site) withService(ctx context.Context, config service.Config, use func(*service.Service) error) error {
 	config.Redis, config.Timezone = s.server.URL(), "UTC"
+	if config.Now == nil {
+		config.Now = s.clock.now
+	}
 	svc, err := service.Open(ctx, config)
 	if err != nil {
 		return err
@@ -114,8 +124,8 @@ func (s *site) load(ctx context.Context, gather func(*service.Batch) error) erro
 
 // tidy leaves a store as serve would, some hours after the last write. prefix is "" for the usual store.
 func (s *site) tidy(ctx context.Context, prefix string) error {
-	later := func() time.Time { return time.Now().Add(2 * time.Hour) }
-	return s.withService(ctx, service.Config{Prefix: prefix, Now: later}, func(svc *service.Service) error { return svc.Tidy(ctx) })
+	later := s.clock + clock(2*time.Hour)
+	return s.withService(ctx, service.Config{Prefix: prefix, Now: later.now}, func(svc *service.Service) error { return svc.Tidy(ctx) })
 }
 
 // drop removes a dataset that was added to this server.

@@ -37,7 +37,7 @@ var (
 // retentionInSQL gathers each user's days into the bits of a number, which is more than
 // twice as fast as joining the table to itself. It joins only if the days do not fit.
 func retentionInSQL(p population) string {
-	if p.Days.Len() > 64 {
+	if p.Days.Len() > 32 {
 		return fmt.Sprintf(`
 			SELECT count(*) FROM active AS start JOIN active AS back USING (user_id)
 			WHERE %s AND %s AND back.day > start.day
@@ -46,11 +46,11 @@ func retentionInSQL(p population) string {
 	var cells []string
 	for start := range p.Days.Len() {
 		for back := start + 1; back < p.Days.Len(); back++ {
-			cells = append(cells, fmt.Sprintf("count_if(days & %[1]d::UBIGINT = %[1]d::UBIGINT)", uint64(1)<<start|uint64(1)<<back))
+			cells = append(cells, fmt.Sprintf("count_if(days & %[1]d::UINTEGER = %[1]d::UINTEGER)", uint32(1)<<start|uint32(1)<<back))
 		}
 	}
 	return fmt.Sprintf(`
 		SELECT %s FROM (
-			SELECT bit_or(1::UBIGINT << (day - DATE '%s')::UBIGINT) AS days FROM active WHERE %s GROUP BY user_id
+			SELECT bit_or(1::UINTEGER << (day - DATE '%s')::UINTEGER) AS days FROM active WHERE %s GROUP BY user_id
 		)`, strings.Join(cells, ", "), p.Days.From, p.within("day"))
 }

@@ -6,6 +6,8 @@ type state string
 const (
 	// cold has only connected, as a one-off command has.
 	cold state = "cold"
+	// ready is a server that has done what serve does at its start, and has been asked nothing.
+	ready state = "ready"
 	// warm is a server that has the bitmaps in its cache from other questions.
 	warm state = "warm"
 )

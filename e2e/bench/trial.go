@@ -29,8 +29,9 @@ type trial struct {
 	WarmUp, Ask []question
 	// Traffic goes on from the end of the warm-up until the last answer.
 	Traffic *traffic
-	// URL and Profile are set by try.
+	// URL, Profile and Clock are set by spawn.
 	URL, Profile string
+	Clock        clock
 }
 
 // Store is how a trial opens its store. The zero value has the defaults.
@@ -69,7 +70,7 @@ func (b *bench) try(ctx context.Context, s *site, name string, run int, t trial)
 }
 
 func (b *bench) spawn(ctx context.Context, s *site, name string, t trial) (got outcome, err error) {
-	if t.URL = s.server.URL(); b.profiles != "" {
+	if t.URL, t.Clock = s.server.URL(), s.clock; b.profiles != "" {
 		t.Profile = filepath.Join(b.profiles, name+".pprof")
 	}
 	spec, err := json.Marshal(t)
@@ -95,15 +96,23 @@ func serveTrial(ctx context.Context, in io.Reader, out io.Writer) (err error) {
 	if err := json.NewDecoder(in).Decode(&t); err != nil {
 		return err
 	}
-	svc, err := service.Open(ctx, service.Config{Redis: t.URL, Timezone: "UTC", Prefix: t.Prefix, CacheSize: t.CacheSize})
+	svc, err := service.Open(ctx, service.Config{Redis: t.URL, Timezone: "UTC", Prefix: t.Prefix, CacheSize: t.CacheSize, Now: t.Clock.now})
 	if err != nil {
 		return err
 	}
 	defer svc.Close()
 	go heap.Fit(ctx, int64(svc.CacheUse().Limit)) // as serve does
+	if t.State != cold && !svc.Watch(ctx) {
+		return errors.New("the server does not announce its changes, so this would not be serve's usual speed")
+	}
 	if t.Upkeep {
 		stop := startUpkeep(ctx, svc)
 		defer func() { err = errors.Join(err, stop()) }()
+	}
+	if t.State == ready {
+		if err := svc.GetReady(ctx); err != nil {
+			return fmt.Errorf("getting ready: %w", err)
+		}
 	}
 	for _, q := range t.WarmUp {
 		if _, err := q.put(ctx, svc); err != nil {
