@@ -13,6 +13,7 @@ import (
 	"rollcall/service/internal/analysis"
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/input"
+	"rollcall/service/internal/store"
 	"rollcall/service/message"
 	"rollcall/service/table"
 )
@@ -57,7 +58,9 @@ const (
 	// keyBytes is a key's name, its place in the keyspace and its TTL.
 	keyBytes = 100
 	// segmentOverhead also has the segment's entry in its index.
-	segmentOverhead  = 250
+	segmentOverhead = 250
+	// tinyOverhead is all that a set takes beside its members, where it has so few that they stand in the index.
+	tinyOverhead     = 15
 	dictionaryBytes  = 100
 	plainAllocation  = 131_072
 	hyperLogLogBytes = 14_336
@@ -130,13 +133,13 @@ func layouts(users, ids, days float64, said *message.Said) []Layout {
 	}
 	plain := layout("bitmap", message.New("Plain bitmap"), keyBytes+ids/8*users/(users+1), 0,
 		message.New("A bit for every id up to the highest, used or not."))
-	packed := packedDay(users, ids)
-	rollcall := layout("rollcall", message.Text("Rollcall"), packed, packed,
+	day, everyone := packed(users, ids)
+	rollcall := layout("rollcall", message.Text("Rollcall"), day, everyone,
 		message.New("Each segment in its smallest encoding, and one list of all users."))
 	if ids > maxOffsets {
 		plain.DayBytes, plain.Bytes, plain.Remark = nil, nil, said.Add(message.New("Not possible: SETBIT takes offsets below 2^32."))
-		packed = packedDay(users, users)
-		rollcall = layout("rollcall", message.Text("Rollcall"), packed, packed+users*dictionaryBytes,
+		day, everyone = packed(users, users)
+		rollcall = layout("rollcall", message.Text("Rollcall"), day, everyone+users*dictionaryBytes,
 			message.New("With the id dictionary, 100 bytes once for each user, if the same users come each day."))
 	}
 	segments, width := spread(users, ids)
@@ -166,8 +169,8 @@ func spread(users, ids float64) (segments, width float64) {
 	return occupied(users, all), ids / all
 }
 
-// packedDay follows bitmap.Set.Packed: the least of a list, Roaring and a plain bitmap.
-func packedDay(users, ids float64) float64 {
+// packed follows bitmap.Set.Packed: the least of a list, Roaring and a plain bitmap. A day may also be a tiny set, which a tag never is.
+func packed(users, ids float64) (day, tag float64) {
 	const containerIDs, containerHeader = 1 << 16, 8
 	segments, width := spread(users, ids)
 	members, containers := users/segments, math.Ceil(width/containerIDs)
@@ -175,7 +178,11 @@ func packedDay(users, ids float64) float64 {
 	if users == ids { // one run in each container
 		roaring = containers * 2 * containerHeader
 	}
-	return segments * (segmentOverhead + min(3*members, roaring, plainAllocation))
+	tag = segments * (segmentOverhead + min(3*members, roaring, plainAllocation))
+	if members <= store.MaxTiny {
+		return segments * (tinyOverhead + 3*members), tag
+	}
+	return tag, tag
 }
 
 // Table implements Result.

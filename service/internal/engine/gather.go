@@ -73,10 +73,11 @@ func (g *Gathering) Add(record *store.Record, set store.Set) {
 	g.refs = append(g.refs, g.plan.ref(Stored{record, set}))
 }
 
-// Expect makes room for so many more sets of a name, at least one of which must then be added.
+// Expect makes room for so many sets of a name, at least one of which must then be added.
 func (p *Plan) Expect(record *store.Record, sets int) {
 	s := p.names[p.nameOf(record)]
-	s.sets, s.inputs, s.alone = slices.Grow(s.sets, sets), slices.Grow(s.inputs, sets), slices.Grow(s.alone, sets)
+	more := max(0, sets-len(s.sets))
+	s.sets, s.inputs, s.alone = slices.Grow(s.sets, more), slices.Grow(s.inputs, more), slices.Grow(s.alone, more)
 }
 
 // Len counts the sets that have been added.

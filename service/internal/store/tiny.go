@@ -15,8 +15,8 @@ import (
 const (
 	// deadlineBytes begin a tiny entry, big-endian. The first is below any digit, with which other entries begin.
 	deadlineBytes = 5
-	// maxTiny keeps an entry within Redis's default hash-max-listpack-value, past which the index would take five times as much.
-	maxTiny = (64 - deadlineBytes) / 3
+	// MaxTiny is the most members of a tiny set. It keeps an entry within Redis's default hash-max-listpack-value, past which the index would take five times as much.
+	MaxTiny = (64 - deadlineBytes) / 3
 )
 
 // tinyLua begins a script that handles entries.
@@ -52,7 +52,7 @@ func isTiny(entry string) bool { return entry != "" && entry[0] < '0' }
 
 // fitsIndex reports whether a set with so many members is stored as a tiny one, once it is packed.
 func (s *Store) fitsIndex(part Part, count int, harm Harm) bool {
-	return s.Format() >= 2 && part.isDay() && count > 0 && count <= maxTiny && harm == Unharmed
+	return s.Format() >= 2 && part.isDay() && count > 0 && count <= MaxTiny && harm == Unharmed
 }
 
 func appendDeadline(entry []byte, deadline int64) []byte {
