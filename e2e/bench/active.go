@@ -14,15 +14,11 @@ import (
 	"rollcall/service/period"
 )
 
-// active is an event that a random quarter of the users do each day, which no encoding can shrink.
+// active is an event that a random quarter of the users do each day, which no encoding can shrink. It has had no upkeep,
+// since how much of it a stored union would stand for depends on the date.
 var active = &dataset{name: "active", population: recent, write: writeActive}
 
-func writeActive(ctx context.Context, s *site) error {
-	if err := s.writeQuarters(ctx, "active"); err != nil {
-		return err
-	}
-	return s.tidy(ctx, "")
-}
+func writeActive(ctx context.Context, s *site) error { return s.writeQuarters(ctx, "active") }
 
 func (s *site) writeQuarters(ctx context.Context, event string) error {
 	return s.writeEvent(ctx, event, func(day period.Day) []byte { return s.quarter(event, day) })
@@ -75,11 +71,20 @@ func inParallel(ctx context.Context, total, step int, work func(ctx context.Cont
 // quarter returns a random quarter of the users as a bitmap, in the order of SETBIT.
 func (p population) quarter(event string, day period.Day) []byte {
 	random := rand.NewPCG(uint64(day), xxhash.Sum64String(event))
+	return p.inBoth(random, random)
+}
+
+// regulars is quarter, but always drawn from the same random half of the users. So no encoding can shrink a union of days either.
+func (p population) regulars(event string, day period.Day) []byte {
+	return p.inBoth(rand.NewPCG(uint64(day), xxhash.Sum64String(event)), rand.NewPCG(0, 0))
+}
+
+// inBoth is the users whose bit is set in the draws of two sources.
+func (p population) inBoth(one, other *rand.PCG) []byte {
 	length := p.plainBytes()
 	bits := make([]byte, 0, length+8)
 	for len(bits) < length {
-		one, other := random.Uint64(), random.Uint64()
-		bits = binary.LittleEndian.AppendUint64(bits, one&other)
+		bits = binary.LittleEndian.AppendUint64(bits, one.Uint64()&other.Uint64())
 	}
 	bits[length-1] &= 0xFF << (8*length - p.Users)
 	return bits[:length]

@@ -21,7 +21,7 @@ var year = &dataset{
 	write: func(ctx context.Context, s *site) error {
 		s.clock = clock(time.Until((s.Days.To + 1).Start(time.UTC)))
 		bitsOf := func(day period.Day) []byte {
-			bits := s.quarter("active", day)
+			bits := s.regulars("active", day)
 			for i := 0; i < len(bits); i += 64 {
 				if joins := s.Days.To - period.Day(i/64%s.Days.Len()); day < joins {
 					bits[i] = 0
