@@ -6,22 +6,23 @@ import (
 	"rollcall/service/internal/kernel"
 )
 
-// Builder gathers positions in any order, in no more memory than a plain bitmap
-// takes, however often they repeat. The zero Builder is ready to use.
+// Builder gathers positions in any order, in about the memory of a plain bitmap at
+// most, however often they repeat. The zero Builder is ready to use.
 type Builder struct {
+	// list is the positions that are not in plain yet.
 	list  []uint32
 	plain []byte
 }
 
+// pendingPositions is how many positions wait before their bits are set. Set together,
+// their misses of the processor's cache overlap; one at a time, each is waited for.
+const pendingPositions = 128
+
 // Add adds one position.
 func (b *Builder) Add(position uint32) {
-	if b.plain != nil {
-		b.plain[position/8] |= 0x80 >> (position % 8)
-		return
-	}
 	b.list = append(b.list, position)
-	if !sparse(len(b.list), PlainBytes) {
-		b.expand()
+	if b.plain != nil && len(b.list) == pendingPositions || !sparse(len(b.list), PlainBytes) {
+		b.flush()
 	}
 }
 
@@ -33,26 +34,34 @@ func (b *Builder) AddSet(s Set) {
 		}
 		return
 	}
-	b.expand()
+	b.flush()
 	s.AddTo(b.plain)
 }
 
 // AddAll adds what another builder has.
-func (b *Builder) AddAll(other *Builder) { b.AddSet(Set{list: other.list, plain: other.plain}) }
+func (b *Builder) AddAll(other *Builder) {
+	b.AddSet(Set{plain: other.plain})
+	b.AddSet(Set{list: other.list})
+}
 
-func (b *Builder) expand() {
-	if b.plain == nil {
-		b.plain = make([]byte, PlainBytes)
-		Scatter(b.plain, b.list, 0)
-		b.list = nil
+// flush moves the list into the plain bitmap, which it makes if there is none.
+func (b *Builder) flush() {
+	list := b.list
+	if b.list = list[:0]; b.plain == nil {
+		b.list, b.plain = nil, make([]byte, PlainBytes)
 	}
+	Scatter(b.plain, list, 0)
 }
 
 // Len counts the distinct positions added.
 func (b *Builder) Len() int {
+	if b.plain != nil {
+		b.flush()
+		return kernel.Count(b.plain)
+	}
 	slices.Sort(b.list)
 	b.list = slices.Compact(b.list)
-	return len(b.list) + kernel.Count(b.plain)
+	return len(b.list)
 }
 
 // Take returns what was added, and empties the builder.
@@ -60,6 +69,7 @@ func (b *Builder) Take() Set {
 	taken := *b
 	*b = Builder{}
 	if taken.plain != nil {
+		taken.flush()
 		return FromPlain(taken.plain)
 	}
 	return FromList(taken.list)

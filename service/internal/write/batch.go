@@ -37,7 +37,8 @@ type Batch struct {
 	all    members
 	united bool
 	// last is the day that was last added to, as the next row's usually is.
-	last eventDay
+	last   eventDay
+	recent recentBuilders
 	// watch lets Commit leave out users who are erased meanwhile. Commit begins it, unless the batch
 	// holds users who were read from the store, for which it must begin before that read.
 	watch store.Watch
@@ -68,6 +69,8 @@ func (m members) add(offset store.Offset) {
 
 // nameData is what a batch holds for one name.
 type nameData struct {
+	// number counts the names that came before this one.
+	number int
 	intent *store.Intent
 	hourly bool
 	days   map[period.Day]members
@@ -149,15 +152,27 @@ func (b *Batch) AddHour(event, user string, hour period.Hour) error {
 }
 
 func (b *Batch) addEvent(event, user string, when eventTime) error {
-	if err := input.CheckID(user); err != nil {
-		return err
-	}
-	data, day, err := b.eventDay(event, when)
+	offset, err := b.offsetOf(user)
 	if err != nil {
 		return err
 	}
-	offset := b.offsetOf(user)
-	day.add(offset)
+	segment, position := offset.Split()
+	data := b.last.of
+	if data == nil || data.intent.Name != event {
+		data = b.names[event]
+	}
+	builder := b.recent.find(data, when.Day, segment)
+	if builder == nil || data.hourly {
+		var day members
+		if data, day, err = b.eventDay(event, when); err != nil {
+			return err
+		}
+		builder = day.segment(segment)
+		b.recent.keep(data, when.Day, segment, builder)
+	}
+	b.enrol(user, offset)
+	builder.Add(position)
+	b.united = false
 	data.addToChecksum(xxhash.Sum64String(user), uint64(when.Day))
 	if data.hourly && when.timed {
 		data.hour(when.Hour).add(offset)
@@ -216,14 +231,16 @@ func (b *Batch) AddBitmap(event string, day period.Day, bits []byte) error {
 
 // AddTag gives a user a tag.
 func (b *Batch) AddTag(tag, user string) error {
-	if err := input.CheckID(user); err != nil {
+	offset, err := b.offsetOf(user)
+	if err != nil {
 		return err
 	}
 	data, err := b.name(tag, store.Tag)
 	if err != nil {
 		return err
 	}
-	data.tag.add(b.offsetOf(user))
+	b.enrol(user, offset)
+	data.tag.add(offset)
 	b.united = false
 	data.addToChecksum(xxhash.Sum64String(user), 0)
 	return nil
@@ -231,7 +248,8 @@ func (b *Batch) AddTag(tag, user string) error {
 
 // SetValue gives a user a value of a dimension. The last one set is the one stored.
 func (b *Batch) SetValue(dimension, user, value string) error {
-	if err := input.CheckID(user); err != nil {
+	offset, err := b.offsetOf(user)
+	if err != nil {
 		return err
 	}
 	if err := plain.CheckValue(value); err != nil {
@@ -248,7 +266,7 @@ func (b *Batch) SetValue(dimension, user, value string) error {
 		}
 		number = data.values.add(value)
 	}
-	offset := b.offsetOf(user)
+	b.enrol(user, offset)
 	data.values.set(offset, number)
 	b.all.add(offset)
 	data.addToChecksum(xxhash.Sum64String(user), xxhash.Sum64String(value))
@@ -277,21 +295,34 @@ func (b *Batch) name(name string, kind store.Kind) (*nameData, error) {
 	}
 	name = strings.Clone(name) // the caller's may share the memory of a whole line
 	b.names[name] = &nameData{
-		intent: store.NewIntent(name, kind), hourly: record != nil && record.Hourly,
+		number: len(b.names), intent: store.NewIntent(name, kind), hourly: record != nil && record.Hourly,
 		days: map[period.Day]members{}, hours: map[period.Hour]members{}, tag: members{},
 	}
 	return b.names[name], nil
 }
 
-func (b *Batch) offsetOf(user string) store.Offset {
-	offset, known := b.settings.IDs.Number(user)
-	if !known {
-		if offset, known = b.textOffsets[user]; !known {
-			user, offset = strings.Clone(user), store.FirstTextOffset+store.Offset(len(b.textIDs))
-			b.textIDs, b.textOffsets[user] = append(b.textIDs, user), offset
-		}
+// offsetOf checks an id and gives its offset. That of a new text id is only kept by enrol,
+// so that a row which is then refused leaves no user.
+func (b *Batch) offsetOf(user string) (store.Offset, error) {
+	if offset, numeric := b.settings.IDs.Number(user); numeric {
+		return offset, nil
 	}
-	return offset
+	if offset, known := b.textOffsets[user]; known {
+		return offset, nil
+	}
+	return b.nextTextOffset(), input.CheckID(user)
+}
+
+func (b *Batch) nextTextOffset() store.Offset {
+	return store.FirstTextOffset + store.Offset(len(b.textIDs))
+}
+
+// enrol keeps the offset of a text id if it is new.
+func (b *Batch) enrol(user string, offset store.Offset) {
+	if offset == b.nextTextOffset() {
+		user = strings.Clone(user)
+		b.textIDs, b.textOffsets[user] = append(b.textIDs, user), offset
+	}
 }
 
 // allUsers is all the users of the batch. Uniting whole sets is quicker than adding each row's user twice.

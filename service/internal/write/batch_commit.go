@@ -53,7 +53,7 @@ func (b *Batch) Commit(ctx context.Context, progress func(done, total int)) erro
 	if err != nil {
 		return err
 	}
-	b.last, b.watch = eventDay{}, store.Watch{}
+	b.last, b.recent, b.watch = eventDay{}, recentBuilders{}, store.Watch{}
 	b.names, b.all, b.textIDs, b.textOffsets = map[string]*nameData{}, members{}, nil, map[string]store.Offset{}
 	all.moveTextIDs(offsets, list[0])
 	for _, data := range names {
