@@ -11,43 +11,37 @@ const (
 	chunkBytes = 256 << 10
 )
 
-// chunk is rows, and the error that came after them. It is compact, since every
-// byte of it passes from one processor's cache to the other's.
+// chunk is rows, and the error that came after them.
 type chunk struct {
-	rows  []place
+	rows []row
+	// cells is the memory that the rows' cells share.
 	cells []string
-	// flawed has, by position, the few rows that are more than their line and cells.
-	flawed map[int]row
-	err    error
+	err   error
 }
 
-// place is a row's line, and where its cells begin and end in a chunk's.
-type place struct {
-	line     int
-	from, to int32
-}
+// cacheLine is the bytes that a processor may fetch together.
+const cacheLine = 128
 
-func (c *chunk) row(at int) row {
-	if len(c.flawed) > 0 {
-		if r, found := c.flawed[at]; found {
-			return r
-		}
-	}
-	p := c.rows[at]
-	return row{line: p.line, cells: c.cells[p.from:p.to:p.to]}
+// cursor is the loader's position in a chunk. It changes with every row, so the
+// padding keeps it out of any cache line that the reading processor uses.
+type cursor struct {
+	_ [cacheLine]byte
+	chunk
+	at int
+	_  [cacheLine]byte
 }
 
 // readAhead cuts lines into cells on another processor while the rows before them
 // are loaded. Call stop when done; it returns once the file is no longer being read.
-func (next source) readAhead() (rows source, stop func()) {
+func (next source) readAhead() (rows stream, stop func()) {
 	const chunks = 8
 	var (
-		filled, free = make(chan *chunk, chunks), make(chan *chunk, chunks)
+		filled, free = make(chan chunk, chunks), make(chan chunk, chunks)
 		stopped      atomic.Bool
 		reader       sync.WaitGroup
 	)
 	for range chunks - 1 {
-		free <- new(chunk)
+		free <- chunk{}
 	}
 	reader.Go(func() {
 		for c := range free {
@@ -57,17 +51,17 @@ func (next source) readAhead() (rows source, stop func()) {
 			}
 		}
 	})
-	c, at := new(chunk), 0
-	rows = func() (row, error) {
-		for at == len(c.rows) {
+	c := new(cursor)
+	rows = func() (*row, error) {
+		for c.at == len(c.rows) {
 			if c.err != nil {
-				return row{}, c.err
+				return nil, c.err
 			}
-			free <- c
-			c, at = <-filled, 0
+			free <- c.chunk
+			c.chunk, c.at = <-filled, 0
 		}
-		at++
-		return c.row(at - 1), nil
+		c.at++
+		return &c.rows[c.at-1], nil
 	}
 	return rows, func() {
 		stopped.Store(true)
@@ -77,19 +71,23 @@ func (next source) readAhead() (rows source, stop func()) {
 }
 
 func (c *chunk) fill(next source, stopped *atomic.Bool) {
-	c.rows, c.cells, c.flawed = c.rows[:0], c.cells[:0], map[int]row{}
-	for size := 0; len(c.rows) < chunkRows && size < chunkBytes && !stopped.Load(); {
+	// Clearing takes the memory back from the other processor's cache in one sweep. Row by row, each write would wait for that.
+	clear(c.rows)
+	clear(c.cells)
+	rows, cells := c.rows[:0], c.cells[:0]
+	for size := 0; len(rows) < chunkRows && size < chunkBytes && !stopped.Load(); {
 		r, err := next()
 		if err != nil {
 			c.err = err
-			return
+			break
 		}
-		if r.flaw != nil || r.unusable != nil {
-			c.flawed[len(c.rows)] = r.clone()
-		}
-		c.rows = append(c.rows, place{r.line, int32(len(c.cells)), int32(len(c.cells) + len(r.cells))})
+		from := len(cells)
 		for _, cell := range r.cells {
-			c.cells, size = append(c.cells, cell), size+len(cell)+1
+			cells, size = append(cells, cell), size+len(cell)+1
 		}
+		rows = append(rows, row{})
+		kept := &rows[len(rows)-1] // filled in place, which is faster than copying a row there
+		kept.line, kept.cells, kept.flaws = r.line, cells[from:len(cells):len(cells)], r.flaws
 	}
+	c.rows, c.cells = rows, cells
 }

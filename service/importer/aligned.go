@@ -84,7 +84,7 @@ func (a *aligned) next() (row, error) {
 		a.cells = texts(a.cells, a.header)
 	case a.cut(line, 2), a.gapped && a.place(line), a.cut(line, 1):
 	default:
-		r.flaw = message.Errorf("spaces cut the row into %d cells, but the table has %d columns", len(a.cells), a.width)
+		r.flaws = &flaws{cause: message.Errorf("spaces cut the row into %d cells, but the table has %d columns", len(a.cells), a.width)}
 	}
 	if len(a.cells) > maxColumns {
 		return row{}, tooWide(r.line)

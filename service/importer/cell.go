@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 	"golang.org/x/text/width"
@@ -14,13 +15,20 @@ import (
 // trim removes what cannot be seen from both ends: spaces of any kind, the NULs
 // that pad fixed-width exports, and the marks that copying leaves.
 func trim(cell string) string {
-	visible := func(b byte) bool { return b > ' ' && b < 0x7f }
-	if cell == "" || visible(cell[0]) && visible(cell[len(cell)-1]) {
+	if cell == "" || isVisibleASCII(cell[0]) && isVisibleASCII(cell[len(cell)-1]) {
 		return cell
 	}
-	return strings.TrimFunc(cell, func(r rune) bool {
-		return unicode.IsSpace(r) || strings.ContainsRune("\x00\x1a\uFEFF\u200B\u200E\u200F\u202A\u202C\u202D", r)
-	})
+	return strings.TrimFunc(cell, isInvisible)
+}
+
+func isVisibleASCII(b byte) bool { return b-'!' <= '~'-'!' }
+
+func isInvisible(r rune) bool {
+	switch r {
+	case 0, '\x1a', '\uFEFF', '\u200B', '\u200E', '\u200F', '\u202A', '\u202C', '\u202D':
+		return true
+	}
+	return unicode.IsSpace(r)
 }
 
 func isDigit(b byte) bool { return b-'0' <= 9 }
@@ -69,7 +77,21 @@ func isNullWord(cell string) bool {
 
 // readText reads a name or a value. macOS stores é as two characters, which
 // nobody would type in a query.
-func readText(cell string) string { return norm.NFC.String(unguard(cell)) }
+func readText(cell string) string {
+	if cell = unguard(cell); isASCII(cell) {
+		return cell
+	}
+	return norm.NFC.String(cell)
+}
+
+func isASCII(text string) bool {
+	for i := range len(text) {
+		if text[i] >= utf8.RuneSelf {
+			return false
+		}
+	}
+	return true
+}
 
 // hasFullWidth reports whether a text has the wide letters or digits of a Chinese or Japanese keyboard.
 func hasFullWidth(text string) bool {
@@ -134,7 +156,11 @@ func readID(cell string) (string, error) {
 
 // isTotal recognises the label of a row of totals.
 func isTotal(cell string) bool {
-	if cell == "" || isDigit(cell[0]) || len(cell) > len("grand total:") {
+	return cell != "" && !isDigit(cell[0]) && len(cell) <= len("grand total:") && spellsTotal(cell)
+}
+
+func spellsTotal(cell string) bool {
+	if first := cell[0] | 0x20; first < utf8.RuneSelf && first != 't' && first != 'g' && first != 's' {
 		return false
 	}
 	switch strings.ToLower(strings.TrimRight(cell, ":：")) {

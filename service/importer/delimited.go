@@ -6,29 +6,42 @@ import (
 	"io"
 	"regexp"
 	"strings"
+	"unicode"
 
 	"rollcall/service/fault"
 	"rollcall/service/message"
 )
 
-// delimited cuts lines at a separator. Rows with quoted cells go through
-// encoding/csv; the rest need only be split, which is several times faster and
-// leaves a quote inside a cell (5" disk, JSON in a TSV) alone.
+// delimited cuts lines at a separator. Rows with escaped, padded or unclosed quotes
+// go through encoding/csv; the rest need only be split, which is several times
+// faster and leaves a quote inside a cell (5" disk, JSON in a TSV) alone.
 type delimited struct {
+	// row is the last one that was read.
+	row
 	lines     *lines
 	separator string
-	cells     []string
 	feed      *quotedFeed
 	quoted    *csv.Reader
 	// padding is spaces around a separator that follows a closing quote.
 	padding *regexp.Regexp
+	// simpleQuotes says that the separator suits splitQuoted: it is one byte, and encoding/csv would not skip it as a space.
+	simpleQuotes bool
 }
 
 func newDelimited(text *lines, separator rune) source {
+	d := newCutter(text, separator)
+	return func() (row, error) {
+		err := d.next()
+		return row{line: d.line, cells: d.cells, flaws: d.flaws}, err
+	}
+}
+
+func newCutter(text *lines, separator rune) *delimited {
 	d := &delimited{lines: text, separator: string(separator), feed: &quotedFeed{lines: text}}
 	d.quoted = newCSVReader(d.feed, separator)
+	d.simpleQuotes = len(d.separator) == 1 && (separator == '\t' || !unicode.IsSpace(separator))
 	d.padding = regexp.MustCompile(`" *(` + regexp.QuoteMeta(d.separator) + `|$) *|(?:^|(` + regexp.QuoteMeta(d.separator) + `)) +"`)
-	return d.next
+	return d
 }
 
 func newCSVReader(r io.Reader, separator rune) *csv.Reader {
@@ -40,52 +53,75 @@ func newCSVReader(r io.Reader, separator rune) *csv.Reader {
 	return reader
 }
 
-func (d *delimited) next() (row, error) {
+// next reads a row that is not blank into d.row.
+func (d *delimited) next() error {
 	for {
 		line, err := d.lines.nextFilled()
 		if err != nil {
-			return row{}, err
+			return err
 		}
-		r := row{line: d.lines.number}
-		if d.split(line) {
-			r.cells = d.cells
-		} else if r, err = d.readQuoted(line); err != nil {
-			return row{}, err
+		d.line, d.flaws = d.lines.number, nil
+		if !d.split(line) && !d.splitQuoted(line) {
+			if d.row, err = d.readQuoted(line); err != nil {
+				return err
+			}
 		}
-		if len(r.cells) > maxColumns {
-			return row{}, tooWide(r.line)
+		if len(d.cells) > maxColumns {
+			return tooWide(d.line)
 		}
-		if !r.blank() {
-			return r, nil
+		if !d.blank() {
+			return nil
 		}
 	}
 }
 
 // split reports false at a cell that opens with a quote. It stops one cell past the limit.
 func (d *delimited) split(line string) bool {
-	d.cells = d.cells[:0]
-	for more := true; more && len(d.cells) <= maxColumns; {
-		var cell string
-		cell, line, more = d.cut(line)
-		if cell = trim(cell); cell != "" && cell[0] == '"' {
+	cells, separator := d.cells[:0], d.separator
+	for len(cells) <= maxColumns {
+		var end int
+		if len(separator) == 1 {
+			end = lengthBefore(line, separator[0], separator[0])
+		} else if end = strings.Index(line, separator); end < 0 {
+			end = len(line)
+		}
+		cell := line[:end]
+		// Testing before the call to trim saves that call for nearly every cell.
+		if cell != "" && (!isVisibleASCII(cell[0]) || !isVisibleASCII(cell[end-1])) {
+			cell = trim(cell)
+		}
+		if cell != "" && cell[0] == '"' {
 			return false
 		}
-		d.cells = append(d.cells, cell)
+		if cells = append(cells, cell); end == len(line) {
+			break
+		}
+		line = line[end+len(separator):]
 	}
+	d.cells = cells
 	return true
 }
 
-// cut is strings.Cut, whose search takes longer to start than a short cell does to scan.
-func (d *delimited) cut(line string) (cell, rest string, more bool) {
-	if len(d.separator) > 1 {
-		return strings.Cut(line, d.separator)
-	}
-	for i, separator := 0, d.separator[0]; i < len(line); i++ {
-		if line[i] == separator {
-			return line[:i], line[i+1:], true
+// splitQuoted is split for a line whose only quotes stand right around whole cells.
+// It reports false for any other, and for one with too many cells.
+func (d *delimited) splitQuoted(line string) bool {
+	for d.cells = d.cells[:0]; d.simpleQuotes && len(d.cells) < maxColumns; line = line[1:] {
+		var cell string
+		if strings.HasPrefix(line, `"`) {
+			end := 1 + lengthBefore(line[1:], '"', '"')
+			if end == len(line) {
+				return false
+			}
+			cell, line = line[1:end], line[end+1:]
+		} else {
+			end := lengthBefore(line, d.separator[0], '"')
+			cell, line = line[:end], line[end:]
+		}
+		if d.cells = append(d.cells, trim(cell)); line == "" || line[0] != d.separator[0] {
+			return line == ""
 		}
 	}
-	return line, "", false
+	return false
 }
 
 func (d *delimited) readQuoted(line string) (row, error) {
@@ -104,13 +140,14 @@ func (d *delimited) readQuoted(line string) (row, error) {
 		cells, err = d.readLoosely(line)
 	}
 	if err != nil {
-		r.flaw = message.Errorf(`a quote (") is not closed or is out of place in %q`, shorten(line))
+		r.flaws = &flaws{cause: message.Errorf(`a quote (") is not closed or is out of place in %q`, shorten(line))}
 		cells = nil
 	}
 	for i, cell := range cells {
 		cells[i] = trim(cell)
 	}
-	r.cells = cells
+	d.cells = append(d.cells[:0], cells...) // encoding/csv reuses its slice
+	r.cells = d.cells
 	return r, nil
 }
 

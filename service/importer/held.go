@@ -40,13 +40,13 @@ func cannotHold(err error) error {
 }
 
 func (h *heldRows) add(r *row) error {
-	flaw := ""
-	if r.flaw != nil {
-		if flaw = r.flaw.Error(); len(h.flaws) < listedBadRows {
-			h.flaws[r.line] = r.flaw
+	flaw, flawAt := "", 0
+	if r.spoilt() {
+		if flaw, flawAt = r.flaws.cause.Error(), r.flaws.at; len(h.flaws) < listedBadRows {
+			h.flaws[r.line] = r.flaws.cause
 		}
 	}
-	h.record = append(append(h.record[:0], strconv.Itoa(r.line), flaw, strconv.Itoa(r.flawAt)), r.cells...)
+	h.record = append(append(h.record[:0], strconv.Itoa(r.line), flaw, strconv.Itoa(flawAt)), r.cells...)
 	return cannotHold(h.writer.Write(h.record))
 }
 
@@ -68,12 +68,14 @@ func (h *heldRows) rows() (source, error) {
 		}
 		line, err := strconv.Atoi(record[0])
 		flawAt, flawErr := strconv.Atoi(record[2])
-		r := row{line: line, flawAt: flawAt, cells: record[3:]}
+		r := row{line: line, cells: record[3:]}
 		if flaw := record[1]; flaw != "" {
 			// Rows of a JSON array may share a line.
-			if r.flaw = h.flaws[line]; r.flaw == nil || r.flaw.Error() != flaw {
-				r.flaw = errors.New(flaw)
+			cause := h.flaws[line]
+			if cause == nil || cause.Error() != flaw {
+				cause = errors.New(flaw)
 			}
+			r.flaws = &flaws{cause: cause, at: flawAt}
 		}
 		return r, cannotHold(errors.Join(err, flawErr))
 	}, nil

@@ -74,14 +74,11 @@ func splitRun(data []byte, atEOF bool) (int, []byte, error) {
 
 // cutLine ends a line at LF, CRLF or CR alone.
 func cutLine(run string) (line, rest string) {
-	for i := range len(run) {
-		if b := run[i]; b == '\n' {
-			return run[:i], run[i+1:]
-		} else if b == '\r' {
-			return run[:i], strings.TrimPrefix(run[i+1:], "\n")
-		}
+	end := lengthBefore(run, '\n', '\r')
+	if strings.HasPrefix(run[end:], "\r\n") {
+		return run[:end], run[end+2:]
 	}
-	return run, ""
+	return run[:end], run[min(end+1, len(run)):]
 }
 
 func (l *lines) next() (line string, err error) {
@@ -177,7 +174,14 @@ func (l *lines) nextFilled() (string, error) {
 }
 
 func isRule(text string) bool {
-	return text != "" && !isDigit(text[0]) && strings.Trim(text, "-=+|:, \t") == "" && (strings.Contains(text, "---") || strings.Contains(text, "==="))
+	if text == "" {
+		return false
+	}
+	switch text[0] {
+	case '-', '=', '+', '|', ':', ',', ' ', '\t':
+		return strings.Trim(text, "-=+|:, \t") == "" && (strings.Contains(text, "---") || strings.Contains(text, "==="))
+	}
+	return false
 }
 
 // underlined is the numbers of the lines looked at that have a rule right below them.

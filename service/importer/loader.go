@@ -27,7 +27,7 @@ type loader struct {
 	summary *Summary
 	times   times
 	// date is the day of every row, in a file without times.
-	date period.Day
+	date moment
 	// exactIDs has ids taken as they stand.
 	exactIDs bool
 
@@ -37,7 +37,7 @@ type loader struct {
 	// latest is nil unless the file has both dimensions and times.
 	latest *latest
 	values []string
-	// event is what the last row's eventCell was read as.
+	// event is what the last good eventCell was read as.
 	eventCell, event string
 	// spellings and filled have an entry for each dimension.
 	spellings []lookalikes
@@ -70,7 +70,7 @@ func newLoader(options Options, now time.Time, into batch, summary *Summary) (l 
 		return nil, advise("header", "invalid", "--header must be yes or no, not %q", options.Header)
 	}
 	if options.Date != "" {
-		l.date, err = parseDate(options.Date, period.DayOf(now))
+		l.date.day, err = parseDate(options.Date, period.DayOf(now))
 	}
 	return l, err
 }
@@ -116,7 +116,7 @@ func (l *loader) load(r *row) error {
 // repeatsHeader finds the headers within files that were joined into one.
 func (l *loader) repeatsHeader(r *row) bool {
 	header := &l.table.header
-	return r.cell(l.columns.user) == header.cell(l.columns.user) && header.cells != nil &&
+	return header.cells != nil && r.cell(l.columns.user) == header.cell(l.columns.user) &&
 		slices.Equal(r.cells[:r.width()], header.cells[:header.width()])
 }
 
@@ -127,8 +127,8 @@ func (l *loader) bad(r *row, column int, cause error) error {
 func (l *loader) checkShape(r *row) error {
 	c := &l.columns
 	switch {
-	case r.flaw != nil:
-		return l.bad(r, r.flawAt-1, r.flaw)
+	case r.spoilt():
+		return l.bad(r, r.flaws.at-1, r.flaws.cause)
 	case r.width() > l.table.width:
 		return l.bad(r, none, message.Errorf("the row has %d cells but the table has %d; a cell that holds the separator needs quotes around it", r.width(), l.table.width))
 	case len(r.cells) <= max(c.user, c.time, c.event):
@@ -154,7 +154,7 @@ func (l *loader) add(r *row) error {
 		}
 		return l.bad(r, c.user, err)
 	}
-	when := moment{day: l.date}
+	when := &l.date
 	if c.time != none {
 		if when, err = l.times.read(r.line, r.cells[c.time], r.cell(c.clock)); err != nil {
 			if _, fatal := errors.AsType[*fault.Error](err); fatal || errors.Is(err, errUndecided) {
@@ -165,12 +165,13 @@ func (l *loader) add(r *row) error {
 	}
 	event := l.options.Event
 	if c.event != none {
-		if cell := r.cells[c.event]; cell != l.eventCell {
-			l.eventCell, l.event = cell, readText(cell)
+		if cell := r.cells[c.event]; cell != l.eventCell || cell == "" {
+			if event = readText(cell); event == "" || isNoValue(event) {
+				return l.bad(r, c.event, message.Errorf("%q is not the name of an event", event))
+			}
+			l.eventCell, l.event = cell, event
 		}
-		if event = l.event; event == "" || isNoValue(event) {
-			return l.bad(r, c.event, message.Errorf("%q is not the name of an event", event))
-		}
+		event = l.event
 	}
 	marked, wrapped, fullWidth := false, false, false
 	for i, d := range c.dimensions {
@@ -223,7 +224,7 @@ func (l *loader) add(r *row) error {
 	return nil
 }
 
-func (l *loader) write(r *row, user, event string, when moment) (err error) {
+func (l *loader) write(r *row, user, event string, when *moment) (err error) {
 	switch {
 	case l.options.Tag != "":
 		err = l.batch.AddTag(l.options.Tag, user)

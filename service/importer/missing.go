@@ -33,7 +33,7 @@ func (c openChoices) Words() message.Message {
 
 // refuse names all open choices in one error. The order of the dates is one of
 // them if the rows, which are read on for as long as they leave it open, never show it.
-func (l *loader) refuse(ctx context.Context, open openChoices, rows source) error {
+func (l *loader) refuse(ctx context.Context, open openChoices, rows stream) error {
 	order := l.times.order
 	for n := 0; l.columns.time != none && !order.decided() && (n < sampleRows || order.waiting.line > 0); n++ {
 		r, err := rows()

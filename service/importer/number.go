@@ -73,6 +73,6 @@ func (s *stamp) setCompactDay(text string) error {
 var calendar = period.Calendar()
 
 func (s *stamp) setUnix(t time.Time) {
-	s.day = period.Day(t.Unix() / (24 * 60 * 60))
-	s.timed, s.zoned, s.clock = true, true, t.Sub(s.day.UTC())
+	s.day = period.Day(t.Unix() / secondsPerDay)
+	s.timed, s.zoned, s.clock = true, true, time.Duration(t.Unix()%secondsPerDay)*time.Second+time.Duration(t.Nanosecond())
 }

@@ -67,7 +67,7 @@ func (f opener) tabulate(next records) (opened, error) {
 		table.data = append(table.data, new(t.row(r)).clone())
 	}
 	t.followOnlyTyped()
-	return opened{layout: table, rest: func() (row, error) {
+	rest := source(func() (row, error) {
 		r, err := next()
 		if errors.Is(err, io.EOF) && len(t.awaited) > 0 {
 			err = badValue("dimension", message.New("no object in the file has the key %q", t.header[t.awaited[0]]))
@@ -76,7 +76,8 @@ func (f opener) tabulate(next records) (opened, error) {
 			return row{}, err
 		}
 		return t.row(r), nil
-	}}, nil
+	})
+	return opened{layout: table, rest: rest.stream()}, nil
 }
 
 // withinLimit refuses an object that has more keys than a row may have columns.
@@ -176,7 +177,10 @@ func (t *objectTable) column(key string) int {
 
 func (t *objectTable) row(from record) row {
 	t.cells = append(t.cells[:0], make([]string, len(t.header))...)
-	r := row{line: from.line, cells: t.cells, flaw: from.flaw}
+	r := row{line: from.line, cells: t.cells}
+	if from.flaw != nil {
+		r.flaws = &flaws{cause: from.flaw}
+	}
 	type member struct {
 		key   string
 		value gjson.Result
@@ -219,11 +223,11 @@ func (t *objectTable) fill(r *row, column int, value gjson.Result) {
 	case gjson.Number:
 		text = plainNumber(text)
 	case gjson.JSON:
-		r.unusable = append(r.unusable, cellFlaw{column, nestedValue(text)})
+		r.markUnusable(column, nestedValue(text))
 	case gjson.Null, gjson.True, gjson.False:
 	}
 	if before := r.cells[column]; before != "" && before != text {
-		r.unusable = append(r.unusable, cellFlaw{column, errKeyTwice})
+		r.markUnusable(column, errKeyTwice)
 	}
 	r.cells[column] = text
 }
@@ -231,8 +235,8 @@ func (t *objectTable) fill(r *row, column int, value gjson.Result) {
 // plainNumber writes out 1.2345E4, as Java prints a double. If that would make
 // up digits, it keeps an exponent, by which a rounded id or time is refused.
 func plainNumber(number string) string {
-	at := strings.IndexAny(number, "eE")
-	if at < 0 {
+	at := lengthBefore(number, 'e', 'E')
+	if at == len(number) {
 		return number
 	}
 	value, err := strconv.ParseFloat(number, 64)

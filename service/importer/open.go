@@ -27,7 +27,7 @@ type opener struct {
 type opened struct {
 	layout layout
 	// rest is the rows after layout.data.
-	rest source
+	rest stream
 	// from1904 says that a bare serial number counts days as early Excel for the Mac did.
 	from1904 bool
 	// exactIDs says that no person or spreadsheet has touched the ids, so none is to be mended.
@@ -123,7 +123,7 @@ func (f opener) findTable(rows source, underlined []int) (opened, error) {
 	if len(table.data) == 0 {
 		return opened{}, fault.New(fault.InvalidInput, "the file has a header, on line %d, but no rows", table.header.line)
 	}
-	return opened{layout: table, rest: rows}, nil
+	return opened{layout: table, rest: rows.stream()}, nil
 }
 
 func errEmpty() error { return fault.New(fault.InvalidInput, "the file is empty") }

@@ -102,22 +102,25 @@ func guesses(options Options, faulty string, sheets []string) (list []Options) {
 
 func takeSample(ctx context.Context, svc *service.Service, file *io.SectionReader, options Options, rows int) (*Sample, error) {
 	sample := &Sample{Summary: newSummary(true)}
-	sample.watch = func(table layout, all source) source {
+	sample.watch = func(table layout, all stream) stream {
 		for _, r := range table.data[:min(len(table.data), previewRows)] {
 			sample.First = append(sample.First, SampleRow{Row: Row{Line: r.line, Cells: r.cells}})
 		}
 		sample.LikelyDimensions, sample.Undated = table.undated()
 		size := 0
-		return func() (row, error) {
+		return func() (*row, error) {
 			r, err := all()
-			if rows--; (rows < 0 || size > checkedBytes) && err == nil {
+			if err != nil {
+				return nil, err
+			}
+			if rows--; rows < 0 || size > checkedBytes {
 				sample.More = true
-				return row{}, io.EOF
+				return nil, io.EOF
 			}
 			for _, cell := range r.cells {
 				size += len(cell) + 1
 			}
-			return r, err
+			return r, nil
 		}
 	}
 	err := run(ctx, svc, io.NewSectionReader(file, 0, file.Size()), options, nil, sample.Summary)

@@ -40,20 +40,19 @@ func read(ctx context.Context, file io.Reader, options Options, now time.Time, i
 	return r.finish(ctx)
 }
 
-func each(ctx context.Context, rows source, do func(*row) error) (err error) {
-	r := new(row) // passing rows by value was a fifth of an import's time
+func each(ctx context.Context, rows stream, do func(*row) error) error {
 	for n := 0; ; n++ {
 		if n%4096 == 0 && ctx.Err() != nil {
 			return ctx.Err()
 		}
-		*r, err = rows()
-		if errors.Is(err, io.EOF) {
-			return nil
-		}
-		if err == nil {
-			err = do(r)
-		}
+		r, err := rows()
 		if err != nil {
+			if errors.Is(err, io.EOF) {
+				return nil
+			}
+			return err
+		}
+		if err := do(r); err != nil {
 			return err
 		}
 	}
@@ -70,9 +69,11 @@ type reading struct {
 }
 
 func (r *reading) take(ctx context.Context, next *row) error {
-	for _, cell := range next.unusable {
-		if next.flaw == nil && len(r.summary.Columns) > cell.column && len(r.summary.Columns[cell.column].Uses) > 0 {
-			next.flaw, next.flawAt = cell.cause, cell.column+1
+	if f := next.flaws; f != nil {
+		for _, cell := range f.unusable {
+			if f.cause == nil && len(r.summary.Columns) > cell.column && len(r.summary.Columns[cell.column].Uses) > 0 {
+				f.cause, f.at = cell.cause, cell.column+1
+			}
 		}
 	}
 	if r.total != nil {
@@ -89,14 +90,15 @@ func (r *reading) take(ctx context.Context, next *row) error {
 }
 
 func (r *reading) isTotal(next *row) bool {
-	labelled := isTotal(next.cell(0)) && (r.columns.user == 0 || !hasDigit(next.cell(r.columns.user))) || isTotal(next.cell(r.columns.user))
+	user := next.cell(r.columns.user)
+	labelled := isTotal(user) || r.columns.user != 0 && isTotal(next.cell(0)) && !hasDigit(user)
 	// In a bare list, total may be a user's name; 合计 is not.
 	return labelled && !r.exactIDs && (r.table.width > 1 || isPhrase(next.cell(0))) && !isDate(next.cell(r.columns.time))
 }
 
 func (r *reading) pass(ctx context.Context, next *row) (err error) {
 	if r.held == nil {
-		if err := r.load(next); !errors.Is(err, errUndecided) {
+		if err := r.load(next); err == nil || !errors.Is(err, errUndecided) {
 			return err
 		}
 		if r.held, err = newHeldRows(); err != nil {
@@ -125,7 +127,7 @@ func (r *reading) loadHeld(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	return each(ctx, rows, r.load)
+	return each(ctx, rows.stream(), r.load)
 }
 
 func (r *reading) release() {

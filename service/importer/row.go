@@ -28,14 +28,21 @@ func (line wideLine) Error() string { return line.Words().String() }
 func tooWide(line int) error { return fault.New(fault.InvalidInput, "%w", wideLine(line)) }
 
 // row is a row of a file that is not blank. Its cells are trimmed.
+// It is kept small enough to be returned in registers.
 type row struct {
 	line  int
 	cells []string
-	// flaw says why the row could not be cut into cells.
-	flaw error
-	// flawAt is the position, from 1, of the one cell that the flaw lies in, else 0.
-	flawAt int
-	// unusable is the cells that hold no plain value. They are a flaw only in a column that is used.
+	// flaws is nil for a row that has none.
+	flaws *flaws
+}
+
+// flaws is what is wrong with a row as its source gives it.
+type flaws struct {
+	// cause says why the row could not be cut into cells.
+	cause error
+	// at is the position, from 1, of the one cell that the cause lies in, else 0.
+	at int
+	// unusable is the cells that hold no plain value. They spoil the row only in a column that is used.
 	unusable []cellFlaw
 }
 
@@ -65,8 +72,19 @@ func (r *row) width() int {
 	return n
 }
 
+// spoilt reports whether the row has a flaw that makes it a bad row.
+func (r *row) spoilt() bool { return r.flaws != nil && r.flaws.cause != nil }
+
+// markUnusable notes that a cell holds no plain value.
+func (r *row) markUnusable(column int, cause error) {
+	if r.flaws == nil {
+		r.flaws = new(flaws)
+	}
+	r.flaws.unusable = append(r.flaws.unusable, cellFlaw{column, cause})
+}
+
 // blank reports whether the row has neither a filled cell nor a flaw.
-func (r *row) blank() bool { return r.flaw == nil && r.width() == 0 }
+func (r *row) blank() bool { return !r.spoilt() && r.width() == 0 }
 
 func (r *row) clone() row {
 	cloned := *r
@@ -90,13 +108,25 @@ func (next source) sample() ([]row, error) {
 	return rows, nil
 }
 
-// after gives the rows and then the rest of the source.
-func (next source) after(rows []row) source {
-	return func() (row, error) {
+// stream gives rows to the loader and then io.EOF. Each is valid until the next call.
+// Unlike a source it copies none, so that wrapping it costs little.
+type stream func() (*row, error)
+
+func (next source) stream() stream {
+	r := new(row)
+	return func() (_ *row, err error) {
+		*r, err = next()
+		return r, err
+	}
+}
+
+// after gives the rows and then the rest of the stream.
+func (next stream) after(rows []row) stream {
+	return func() (*row, error) {
 		if len(rows) == 0 {
 			return next()
 		}
-		r := rows[0]
+		r := &rows[0]
 		rows = rows[1:]
 		return r, nil
 	}

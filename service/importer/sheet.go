@@ -39,7 +39,7 @@ func (b *workbook) rows(sheet string, summary *Summary) (source, error) {
 					return row{}, damagedWorkbook(err)
 				}
 			}
-			if reached, cells = r.line, r.cells; r.width() == 0 && r.unusable == nil {
+			if reached, cells = r.line, r.cells; r.width() == 0 && r.flaws == nil {
 				continue
 			}
 			if !noted && stored.hidden {
@@ -59,7 +59,7 @@ func (b *workbook) spell(r *row, cell storedCell) (err error) {
 	}
 	switch {
 	case text == "" && cell.formula && (!cell.saved || cell.typ != "str"):
-		r.unusable = append(r.unusable, cellFlaw{cell.column, errNoResult})
+		r.markUnusable(cell.column, errNoResult)
 	case text == "" && !cell.formula:
 		return nil
 	case cell.typ == "s":

@@ -66,8 +66,15 @@ func isClock(cell string) bool {
 }
 
 // parseStamp reads every spelling of a date that does not depend on other rows.
-func parseStamp(cell string) (stamp, error) {
-	var s stamp
+func parseStamp(cell string) (s stamp, err error) {
+	if !s.readISO(cell) {
+		s = stamp{}
+		err = s.read(cell)
+	}
+	return s, err
+}
+
+func (s *stamp) read(cell string) error {
 	// NFKC turns full-width digits, and the narrow space before PM, into ASCII.
 	in := scanner{norm.NFKC.String(unguard(cell))}
 	if last := len(in.rest) - 1; last > 0 && in.rest[0] == '[' && in.rest[last] == ']' {
@@ -75,7 +82,7 @@ func parseStamp(cell string) (stamp, error) {
 	}
 	if ahead := in; in.rest != "" && isDigit(in.rest[0]) {
 		if _, digits := ahead.number(); digits > 4 {
-			return s, s.readNumber(&in)
+			return s.readNumber(&in)
 		}
 	}
 	if in.name(weekdayNames) > 0 {
@@ -86,7 +93,7 @@ func parseStamp(cell string) (stamp, error) {
 		in.rest = yearLast.ReplaceAllString(in.rest, "$1 $3 $2")
 	}
 	if err := s.readDate(&in); err != nil || in.rest == "" {
-		return s, err
+		return err
 	}
 	in.take("日", "号", " 日", " 号", ".")
 	in.spaces()
@@ -94,12 +101,12 @@ func parseStamp(cell string) (stamp, error) {
 		in.take("一", "二", "三", "四", "五", "六", "日", "天")
 	}
 	if in.rest == "" {
-		return s, nil
+		return nil
 	}
 	in.take("T", ",", ":", "_")
 	in.spaces()
 	in.take("at ")
-	return s, s.readClock(&in)
+	return s.readClock(&in)
 }
 
 func (s *stamp) readDate(in *scanner) error {

@@ -43,7 +43,7 @@ type Summary struct {
 
 	said message.Said
 	// watch, which may be nil, lets a preview see the table and end its rows early.
-	watch func(layout, source) source
+	watch func(layout, stream) stream
 }
 
 // NoteMessages is Notes as values, for a page or a command to word.

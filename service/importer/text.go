@@ -31,12 +31,13 @@ func (f opener) openText(file io.Reader) (opened, error) {
 		separator = findSeparator(text, f.names)
 	}
 	underlined := text.underlined()
-	table, err := f.findTable(cutAt(text, separator, f.names), underlined)
+	rows := cutAt(text, separator, f.names)
+	table, err := f.findTable(rows, underlined)
 	if err != nil {
 		return opened{}, err
 	}
 	var stop func()
-	table.rest, stop = table.rest.readAhead()
+	table.rest, stop = rows.readAhead()
 	table.close = func() {
 		stop() // until then the lines are another goroutine's
 		text.footers.note(f.summary)

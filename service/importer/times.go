@@ -21,17 +21,17 @@ type moment struct {
 	exact time.Time
 }
 
-func (m moment) hour() period.Hour { return period.Hour{Day: m.day, Clock: int(m.clock / time.Hour)} }
+func (m *moment) hour() period.Hour { return period.Hour{Day: m.day, Clock: int(m.clock / time.Hour)} }
 
 // instant orders moments. A day without a time stands for its start.
-func (m moment) instant(zone *time.Location) int64 {
+func (m *moment) instant(zone *time.Location) int64 {
 	if !m.exact.IsZero() {
 		return m.exact.UnixMicro()
 	}
 	return time.Date(1970, 1, 1+int(m.day), 0, 0, int(m.clock/time.Second), int(m.clock%time.Second), zone).UnixMicro()
 }
 
-func (m moment) String() string {
+func (m *moment) String() string {
 	if !m.timed {
 		return m.day.String()
 	}
@@ -52,19 +52,27 @@ type times struct {
 	order    *columnOrder
 	days     map[string]period.Day
 	from1904 bool
-	// A log is in the order of time, so most rows have the day of the one before.
-	lastText string
-	lastDay  period.Day
+	// last is what lastCell and lastClock were read as. A log is in the order of time, so many rows repeat them.
+	lastCell, lastClock string
+	last                moment
 }
 
 // read gives the moment of a cell, and of the time of day if another cell has it.
-func (t *times) read(line int, cell, clock string) (moment, error) {
-	if clock == "" && len(cell) <= longestDayText {
-		if cell == t.lastText && cell != "" {
-			return moment{day: t.lastDay}, nil
+// The moment is valid until the next call.
+func (t *times) read(line int, cell, clock string) (_ *moment, err error) {
+	if cell != t.lastCell || clock != t.lastClock || cell == "" {
+		t.lastCell = ""
+		if t.last, err = t.parse(line, cell, clock); err != nil {
+			return nil, err
 		}
+		t.lastCell, t.lastClock = cell, clock
+	}
+	return &t.last, nil
+}
+
+func (t *times) parse(line int, cell, clock string) (moment, error) {
+	if clock == "" && len(cell) <= longestDayText {
 		if day, ok := t.days[cell]; ok {
-			t.lastText, t.lastDay = cell, day
 			return moment{day: day}, nil
 		}
 	}
@@ -101,7 +109,7 @@ func (t *times) read(line int, cell, clock string) (moment, error) {
 	if !s.timed && len(t.days) < rememberedDays {
 		t.days[strings.Clone(cell)] = s.day
 	}
-	return t.place(s), nil
+	return t.place(&s), nil
 }
 
 var nameTheZone = message.Advice("file-timezone", "missing", "name it with --file-timezone")
@@ -128,13 +136,17 @@ func (t *times) explain(cell string, err error) error {
 	}
 }
 
+const secondsPerDay = 24 * 60 * 60
+
 // place moves a time with an offset into the store's zone; one without is already in it.
-func (t *times) place(s stamp) moment {
+func (t *times) place(s *stamp) moment {
 	const day = 24 * time.Hour
 	if !s.zoned {
 		return moment{day: s.day + period.Day(s.clock/day), timed: s.timed, clock: s.clock % day}
 	}
 	exact := s.day.UTC().Add(s.clock - s.offset).In(t.zone)
-	hour, minute, second := exact.Clock()
-	return moment{day: period.DayOf(exact), timed: true, clock: time.Duration(hour*3600+minute*60+second) * time.Second, exact: exact}
+	_, offset := exact.Zone()
+	wall := exact.Unix() + int64(offset)
+	clock := (wall%secondsPerDay + secondsPerDay) % secondsPerDay // wall is negative before 1970
+	return moment{day: period.Day((wall - clock) / secondsPerDay), timed: true, clock: time.Duration(clock) * time.Second, exact: exact}
 }

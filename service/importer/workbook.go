@@ -185,19 +185,22 @@ func (f opener) readWorkbook(book *workbook) (opened, error) {
 		}
 		return r
 	}
-	all := rows.after(table.layout.data)
+	all := table.rest.after(table.layout.data)
 	fitted := source(func() (row, error) {
 		for {
-			r, err := all()
-			if r = fit(r); err != nil || r.width() > 0 || r.unusable != nil {
-				return r, err
+			stored, err := all()
+			if err != nil {
+				return row{}, err
+			}
+			if r := fit(*stored); r.width() > 0 || r.flaws != nil {
+				return r, nil
 			}
 		}
 	})
 	if table.layout.data, err = fitted.sample(); err != nil {
 		return opened{}, err
 	}
-	return opened{layout: table.layout, rest: fitted, from1904: book.from1904, exactIDs: book.own, close: book.close}, nil
+	return opened{layout: table.layout, rest: fitted.stream(), from1904: book.from1904, exactIDs: book.own, close: book.close}, nil
 }
 
 // chooseSheet takes the named sheet, else the only one in sight that has rows,
