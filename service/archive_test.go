@@ -2,11 +2,13 @@ package service_test
 
 import (
 	"context"
+	"strings"
 	"testing"
 	"time"
 
 	"rollcall/internal/redisproc/redistest"
 	"rollcall/service"
+	"rollcall/service/internal/attach"
 )
 
 func TestAnArchiveOutlivesItsKeys(t *testing.T) {
@@ -195,4 +197,70 @@ func TestUpkeepArchivesAgainBeforeAKeyExpires(t *testing.T) {
 			redistest.Await(t, "a run well before the usual one", func() bool { return segments() == 2 })
 		})
 	}
+}
+
+// upkeepRun is one of the runs that Upkeep makes.
+func (f *fixture) upkeepRun() {
+	f.t.Helper()
+	f.must(f.Tidy(attach.Recurring(f.t.Context())))
+}
+
+func TestUpkeepReadsAnUnchangedArchiveAFewDaysAtATime(t *testing.T) {
+	t.Parallel()
+	for name, ttl := range map[string]time.Duration{"keys that stay": 0, "keys that expire": 100 * hour} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			f := newFixture(t)
+			f.now = f.now.Add(-12 * hour) // midnight
+			f.setFull("sign", christmas-3, christmas-1, ttl)
+			f.attach("sign", "sign:<yyyy-MM-dd>")
+			f.archive("sign")
+			// Two late writes while no server runs, of which the second keeps the count.
+			f.setBits("sign:2026-12-22", 0, 0)
+			f.must(f.redis.Client.SetRange(t.Context(), "sign:2026-12-24", 0, "\xAA").Err())
+			// The audit reads keys too, so it is left to another process.
+			f.must(f.redis.Client.Set(t.Context(), f.Home().Store.LockKey("audit"), "another", hour).Err())
+			f.reopen(f.redis.URL)
+			expectKeysRead := func(what string, want int, work func()) {
+				t.Helper()
+				if got := f.keysRead(work); got != want {
+					t.Errorf("%s read %d keys, want %d", what, got, want)
+				}
+			}
+			expectKeysRead("a new server", 1, f.upkeepRun)
+			f.expect("sign[2026-12-22]", "500001 complete")
+
+			total := 0
+			for range 23 { // the rest of the day
+				f.now = f.now.Add(hour)
+				read := f.keysRead(f.upkeepRun)
+				if total += read; read > 1 {
+					t.Errorf("the run at %v read %d keys", f.now, read)
+				}
+			}
+			if total != 2 {
+				t.Errorf("the day's later runs read %d keys, want each of the other two once", total)
+			}
+			f.expect("sign[2026-12-24]", "500004 complete")
+
+			f.setBits("sign:2026-12-23", 30*time.Minute)
+			expectKeysRead("a run before a key expires", 1, f.upkeepRun)
+		})
+	}
+}
+
+// keysRead counts the reads of the keys sign:* during some work. A key of one segment takes one.
+func (f *fixture) keysRead(work func()) (calls int) {
+	f.t.Helper()
+	f.must(f.redis.Client.Do(f.t.Context(), "config", "set", "slowlog-log-slower-than", "0", "slowlog-max-len", "10000").Err())
+	f.must(f.redis.Client.Do(f.t.Context(), "slowlog", "reset").Err())
+	work()
+	log, err := f.redis.Client.SlowLogGet(f.t.Context(), -1).Result()
+	f.must(err)
+	for _, entry := range log {
+		if entry.Args[0] == "getrange" && strings.HasPrefix(entry.Args[1], "sign:") {
+			calls++
+		}
+	}
+	return calls
 }

@@ -121,6 +121,15 @@ func TestANewQuestionFetchesNothingOnceReady(t *testing.T) {
 	}
 }
 
+func TestTheUnionsOfRecentDaysAreReadyToo(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.importFull("read", christmas-24, christmas-20)
+	f.must(f.Tidy(t.Context()))
+	f.expectSetsRead("a round, with all and the month,", 7, func() { f.getReady() })
+	f.expectCached("read[2026-12]")
+}
+
 func TestASmallCacheGetsTheNewestDaysOfEachEventOnce(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)

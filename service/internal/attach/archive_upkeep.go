@@ -6,7 +6,6 @@ import (
 	"sync"
 	"time"
 
-	"rollcall/service/internal/store"
 	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
@@ -15,18 +14,13 @@ import (
 // archiveState is what a process remembers between its runs of upkeep.
 type archiveState struct {
 	sync.Mutex
-	// signatures has a signature of the keys of each day that this process has archived whole on the date in day.
-	// One user put in and another taken out leave a signature as it was, so none is trusted for longer.
-	signatures map[archivedDay]int64
-	day        period.Day
+	// seen has what this run has found of the days that are archived whole, and seenBefore what the last one did.
+	// That is nil in the first run.
+	seen, seenBefore map[archivedDay]sighting
+	// patience is how much longer this run may wait for questions.
+	patience time.Duration
 	// due is when the keys that expire need the next run, or zero.
 	due time.Time
-}
-
-type archivedDay struct {
-	attachment store.Attachment
-	name       string
-	day        period.Day
 }
 
 // ArchiveJob names the upkeep job that archives, and so its lock.
@@ -70,7 +64,7 @@ func (s *Service) UntilDue(longest time.Duration) time.Duration {
 // retryDelay is how soon keys that expire are tried again after a failure.
 const retryDelay = time.Minute
 
-// ArchiveAll archives every attachment that asks for it, but for the days that have not changed since this process did.
+// ArchiveAll archives every attachment that asks for it, but for the whole days whose keys show no change.
 func (s *Service) ArchiveAll(ctx context.Context) error {
 	settings, err := s.Store.Settings(ctx)
 	if err != nil {
@@ -80,9 +74,7 @@ func (s *Service) ArchiveAll(ctx context.Context) error {
 	state.Lock()
 	defer state.Unlock()
 	state.due = time.Time{}
-	if today := s.Today(settings); state.signatures == nil || state.day != today {
-		state.signatures, state.day = map[archivedDay]int64{}, today
-	}
+	state.seen, state.seenBefore, state.patience = map[archivedDay]sighting{}, state.seen, runPatience
 	var failures []error
 	for _, a := range settings.Attached {
 		if !a.Archive {

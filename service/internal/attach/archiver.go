@@ -30,7 +30,7 @@ type archiver struct {
 // bytesPerCommit bounds the memory of a run.
 const bytesPerCommit = 32 << 20
 
-// archive copies the days of an attachment. Given the state of upkeep, it skips those that have not changed since this process archived them.
+// archive copies the days of an attachment. Given the state of upkeep, it skips whole days whose keys show no change.
 func (s *Service) archive(ctx context.Context, a store.Attachment, state *archiveState, progress func(done, total int)) (*ArchiveResult, error) {
 	form, err := source.Parse(a.Pattern)
 	if err != nil {
@@ -108,7 +108,7 @@ func (r *archiver) shouldCopy(name string, day period.Day) bool {
 }
 
 func (r *archiver) copyDays(ctx context.Context, originals []source.Original, state *archiveState, progress func(done, total int)) error {
-	signatures := map[archivedDay]int64{}
+	copied := map[archivedDay]sighting{}
 	for i, o := range originals {
 		if progress != nil {
 			progress(i+1, len(originals))
@@ -127,14 +127,15 @@ func (r *archiver) copyDays(ctx context.Context, originals []source.Original, st
 			continue
 		}
 		if key := (archivedDay{r.attachment, o.Name, o.Day}); state != nil && o.Steady && o.Whole {
-			signature, err := r.service.Source.Signature(ctx, o)
+			seen, due, err := r.recheck(ctx, o, state)
 			if err != nil {
 				return err
 			}
-			if known, ok := state.signatures[key]; ok && sealed && known == signature {
+			if !due {
+				state.seen[key] = seen
 				continue
 			}
-			signatures[key] = signature
+			copied[key] = seen
 		}
 		if err := r.copyDay(ctx, o); err != nil {
 			return err
@@ -147,7 +148,7 @@ func (r *archiver) copyDays(ctx context.Context, originals []source.Original, st
 	}
 	err := r.commit(ctx, nil)
 	if err == nil && state != nil {
-		maps.Copy(state.signatures, signatures)
+		maps.Copy(state.seen, copied)
 	}
 	return err
 }

@@ -98,7 +98,7 @@ func (w *worker) surveyNames(ctx context.Context) ([][]*store.Read, error) {
 	return surveys, nil
 }
 
-// choose lists the pieces of the groups that are within bounds, but for those that cannot be cached.
+// choose lists the pieces of the groups that are within bounds, but for those that are never cached.
 func (p Preload) choose(plan *Plan, groups [][]setRef, surveys [][]*store.Read) (wanted []piece) {
 	for _, group := range groups {
 		before, left := len(wanted), p
@@ -106,7 +106,7 @@ func (p Preload) choose(plan *Plan, groups [][]setRef, surveys [][]*store.Read) 
 			s := plan.names[ref.name]
 			for _, survey := range surveys[ref.name] {
 				each := piece{key: cacheKey{segment: survey.Segment, nameKey: s.key(), part: s.sets[ref.set].Part}, survey: survey, at: ref.set}
-				if each.entry().Count == 0 || each.entry().Stamp == "" {
+				if _, tiny := each.entry().Tiny(); tiny || each.entry().Count == 0 || each.entry().Stamp == "" {
 					continue
 				}
 				if wanted, left.Bytes = append(wanted, each), left.Bytes-each.weight(); s.record.Outside {
@@ -196,10 +196,8 @@ func (w *worker) preload(ctx context.Context, pieces []piece) error {
 		var reads sorted
 		fetched := make([]store.Read, len(batch))
 		for i, each := range batch {
-			fetched[i] = store.Read{
-				Segment: each.survey.Segment, Erasing: each.survey.Erasing,
-				Sets: []store.Set{each.survey.Sets[each.at]}, Entries: []store.Entry{each.entry()},
-			}
+			fetched[i] = each.survey.Subset(0)
+			fetched[i].Sets, fetched[i].Entries = []store.Set{each.survey.Sets[each.at]}, []store.Entry{each.entry()}
 			reads.add(w.prog.names[w.prog.byName[each.key.nameKey]], &fetched[i])
 		}
 		if err := w.send(ctx, reads, reader.Fetch); err != nil {
@@ -213,3 +211,6 @@ func (w *worker) preload(ctx context.Context, pieces []piece) error {
 	}
 	return nil
 }
+
+// AwaitQuiet returns once no question is in flight. It lets other work than plans give way to them.
+func (e *Engine) AwaitQuiet(ctx context.Context) error { return e.traffic.awaitQuiet(ctx) }

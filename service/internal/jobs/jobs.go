@@ -7,6 +7,7 @@ import (
 	"sync"
 	"time"
 
+	"rollcall/service/internal/attach"
 	"rollcall/service/message"
 )
 
@@ -36,6 +37,7 @@ func Every(pause time.Duration, name string, run func(context.Context) error) *R
 // Loop runs a round of the jobs now, and another after each pause. It calls report with each job that fails,
 // and returns once ctx has ended and no job is running.
 func (r *Runner) Loop(ctx context.Context, report func(job string, err error)) {
+	ctx = attach.Recurring(ctx)
 	run := func(j job) {
 		if err := j.run(ctx); err != nil && ctx.Err() == nil {
 			report(j.name, err)

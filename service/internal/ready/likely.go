@@ -2,7 +2,6 @@ package ready
 
 import (
 	"context"
-	"math/bits"
 	"slices"
 	"strings"
 	"time"
@@ -17,7 +16,7 @@ const (
 	// recentDays is the newest day and a whole month before it.
 	recentDays = 32
 	// mostEntries bounds the segments of sets whose index entries a round reads.
-	mostEntries = 50_000
+	mostEntries = 100_000
 	// mostValueKeys is the most values of an attached dimension that is loaded. It has a key for each, and a question reads few.
 	mostValueKeys = 16
 	// mostNamesInAll bounds the store in which a round looks up every attached name for all, unless that has a key of its own.
@@ -65,10 +64,10 @@ func likelyRecords(ctx context.Context, sets *store.Store, view *source.View, at
 	return records, err
 }
 
-// likelySets groups the sets of some records, the most useful first: all, each dimension, each tag, and then each day of
-// each event from the newest back. Where the data has stopped, the pages show its last days, so those count as recent.
+// likelySets groups the sets of some records, the most useful first: all, each dimension, each tag, each day of each event
+// from the newest back, and their unions. Where the data has stopped, the pages show its last days, so those count as recent.
 func likelySets(records []*store.Record, attached store.Attachments, now time.Time) [][]engine.Stored {
-	var everyone, dimensions, tags, days, everyKey [][]engine.Stored
+	var everyone, dimensions, tags, days, unions, everyKey [][]engine.Stored
 	_, allHasKey := attached.Of(store.All)
 	for _, record := range records {
 		switch {
@@ -94,8 +93,11 @@ func likelySets(records []*store.Record, attached store.Attachments, now time.Ti
 			}
 		}
 	}
+	for _, record := range records {
+		unions = append(unions, unionSets(record, period.Range{From: newest - recentDays + 1, To: newest})...)
+	}
 	left := mostEntries
-	return slices.DeleteFunc(slices.Concat(everyone, dimensions, tags, days, everyKey), func(group []engine.Stored) bool {
+	return slices.DeleteFunc(slices.Concat(everyone, dimensions, tags, days, unions, everyKey), func(group []engine.Stored) bool {
 		entries := 0
 		for _, set := range group {
 			entries += len(set.Record.Segments)
@@ -140,7 +142,7 @@ func tagSets(tag *store.Record, now time.Time) (sets []engine.Stored) {
 func dimensionSets(dimension *store.Record) (sets []engine.Stored) {
 	switch keys := dimension.Attached; {
 	case keys == nil:
-		for bit := range min(store.Slices, bits.Len(uint(dimension.Values))) {
+		for bit := range store.Slices {
 			sets = append(sets, engine.Stored{Record: dimension, Set: dimension.Slice(bit)})
 		}
 	case keys.Standing.Read() && len(keys.Values) <= mostValueKeys:
@@ -159,4 +161,17 @@ func daySets(event *store.Record, day store.Day, now time.Time) (sets []engine.S
 		sets = append(sets, engine.Stored{Record: event.Attached.Keys, Set: event.Day(day.Day)})
 	}
 	return sets
+}
+
+// unionSets has a group for each stored union that a question about some days may read in the place of days.
+func unionSets(event *store.Record, days period.Range) (groups [][]engine.Stored) {
+	taken := map[store.Part]bool{}
+	for _, day := range slices.Backward(event.Within(days)) {
+		for _, union := range event.UnionsFrom(day.Day, nil) {
+			if !taken[union.Part] {
+				taken[union.Part], groups = true, append(groups, []engine.Stored{{Record: event, Set: union}})
+			}
+		}
+	}
+	return groups
 }

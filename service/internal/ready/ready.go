@@ -51,7 +51,7 @@ func (k *Keeper) Round(ctx context.Context, questions []analysis.Request) error 
 }
 
 // unhurried has work give way to real questions.
-func unhurried(ctx context.Context) context.Context { return source.Sparing(ctx) }
+func unhurried(ctx context.Context) context.Context { return engine.Background(source.Sparing(ctx)) }
 
 // load brings the likely sets into the cache. It returns when the oldest of their attached keys were listed, or zero.
 //

@@ -23,7 +23,7 @@ type Original struct {
 	Hourly bool
 	// Whole says that the day is over and its keys have all its users.
 	Whole bool
-	// Steady says that the keys never expire, so they are unchanged if their Signature is.
+	// Steady says that no key expires soon, so a change that their Signature does not show can still be read later.
 	Steady bool
 
 	run run
@@ -66,13 +66,15 @@ func (s *Source) Originals(ctx context.Context, a store.Attachment, archived []s
 			if originals.Notes = appendNote(originals.Notes, note); standing.Read() && (day < l.today || len(keys) > 0) {
 				originals.Days = append(originals.Days, Original{
 					Name: l.nameOf(text), Day: day, Hourly: shape.form.Hourly(), run: keys,
-					Whole: day < l.today && standing <= store.Vacant, Steady: !l.expires,
+					Whole: day < l.today && standing <= store.Vacant, Steady: !slices.ContainsFunc(keys, piece.expiresSoon),
 				})
 			}
 		}
 	}
 	return originals, nil
 }
+
+func (p piece) expiresSoon() bool { return p.ttl > 0 && p.ttl <= time.Hour }
 
 // bytesPerCount keeps one BITCOUNT to about a millisecond.
 const bytesPerCount = 2 << 20
