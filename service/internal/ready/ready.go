@@ -32,6 +32,8 @@ type Keeper struct {
 	// displaced is the bytes of other entries that rounds have dropped from the cache on the day displacedOn.
 	displaced   int64
 	displacedOn period.Day
+	// touched is the size of the cache up to which its memory has been touched.
+	touched int64
 }
 
 // New returns a keeper that asks its questions with run.
@@ -77,7 +79,17 @@ func (k *Keeper) load(ctx context.Context, settings store.Settings) (listed time
 		Bytes: size / 3 * 2, OutsideBytes: min(size, k.Source.Spares(longestRead)), MayDisplace: size/4 - k.displaced,
 	})
 	k.displaced += displaced
-	return view.AsOf(), err
+	return view.AsOf(), cmp.Or(err, k.touch(ctx))
+}
+
+// touch readies the memory for as much again as the cache holds, so that a small store does not take that of a whole cache.
+func (k *Keeper) touch(ctx context.Context) error {
+	used := int64(k.Engine.CacheUse().Bytes)
+	if used <= k.touched {
+		return nil
+	}
+	k.touched = 2 * used
+	return k.Engine.Touch(ctx, used)
 }
 
 // ask has the engine cache the counts of some questions. One that has a mistake or is past a limit is passed over,
