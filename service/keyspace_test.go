@@ -324,10 +324,15 @@ func erasingFollowsTheTable(f *fixture, before storedKeys) {
 }
 
 func auditFollowsTheTable(f *fixture, keys storedKeys) {
-	want, got := map[string]int64{}, map[string]int64{}
+	want, got, withTiny := map[string]int64{}, map[string]int64{}, map[string]bool{}
 	for name, key := range keys {
-		if key.kind.Group == keyspace.Sets {
-			want[keyspace.Parse("", name).Name]++
+		if key.kind == keyspace.Index && strings.Contains(key.content, "[2026") { // the digits sort before any other field
+			withTiny[keyspace.Parse("", name).Name] = true
+		}
+	}
+	for name, key := range keys {
+		if owner := keyspace.Parse("", name).Name; key.kind.Group == keyspace.Sets || key.kind == keyspace.Index && withTiny[owner] {
+			want[owner]++
 		} else {
 			want[key.kind.Group.Name.String()]++
 		}

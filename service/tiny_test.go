@@ -3,6 +3,7 @@ package service_test
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -49,6 +50,20 @@ func TestATinySetOfAClosedDayHasNoKey(t *testing.T) {
 	f.expectDayKeys(0)
 	f.expect("page[2026-12-23] or page[2026-12-24]", "20 complete")
 	f.expectNoProblems()
+}
+
+func TestTheAuditShowsWhatAnEventOfTinySetsCosts(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	for day := 18; day <= 24; day++ {
+		f.record("page", fmt.Sprint("2026-12-", day), "1", "2")
+	}
+	f.tidyLater()
+	groups := f.audit().Groups
+	at := slices.IndexFunc(groups, func(g service.KeyGroup) bool { return g.Name == "page" })
+	if at < 0 || groups[at].Keys != 1 || groups[at].Bytes < 7*15 || orNull(groups[at].Growth) != "21" {
+		t.Errorf("the audit has %+v", groups)
+	}
 }
 
 func TestAnErasureReachesATinySetThatHasExpired(t *testing.T) {

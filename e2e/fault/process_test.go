@@ -33,8 +33,12 @@ func runJob(job, url string) error {
 	if err != nil {
 		return err
 	}
-	if job == "pack" {
+	switch job {
+	case "pack":
 		return svc.Tidy(ctx)
+	case "upgrade":
+		_, err := svc.Upgrade(ctx, nil)
+		return err
 	}
 	return load(ctx, svc, "signin", imported, days...)
 }
@@ -137,6 +141,35 @@ func TestAPackingIsKilled(t *testing.T) {
 	if midway == 0 || live() > 0 {
 		t.Errorf("%d kills came in the middle, and %d of %d segments are not packed", midway, live(), total)
 	}
+	wantSound(t, svc)
+}
+
+func TestAnUpgradeIsKilled(t *testing.T) {
+	t.Parallel()
+	r := redistest.Single(t)
+	svc, midway := open(t, r.URL), 0
+	must(t, svc.SetTimezone(t.Context(), configAt(r.URL, noon).Timezone))
+	for _, key := range []string{"meta", "meta-copy"} {
+		must(t, r.Client.HSet(t.Context(), "rollcall:{catalog}:"+key, "format", 1).Err())
+	}
+	must(t, load(t.Context(), svc, "signin", imported, days[0]-4, days[0]-3, days[0]-2, days[0]-1, days[0], days[2]))
+	keys := func(glob string) int {
+		found, err := r.Keys(t.Context(), glob)
+		must(t, err)
+		return len(found)
+	}
+	before := keys("*:day:*")
+	killAgainAndAgain(t, r, "upgrade", nil, func() {
+		if keys("*:day:*") < before {
+			midway++
+		}
+		wantCount(t, open(t, r.URL), "signin["+(days[0]-4).String()+".."+days[0].String()+"]", fmt.Sprint(len(imported), " complete"))
+	})
+	// Two of the four segments have few users.
+	if midway == 0 || keys("*:day:*") != before/2 || keys("*:month:*") != 2 {
+		t.Errorf("%d kills came in the middle; %d of %d days have a key, and %d unions", midway, keys("*:day:*"), before, keys("*:month:*"))
+	}
+	wantImported(t, svc)
 	wantSound(t, svc)
 }
 

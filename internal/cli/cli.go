@@ -52,6 +52,7 @@ type commands struct {
 	Check   checkCommand   `cmd:"" group:"Operating" help:"Compare the store's indexes with its data, and repair what can be derived." example:"check\ncheck --dry-run --format json"`
 	Backup  backupCommand  `cmd:"" group:"Operating" help:"Write everything that Rollcall owns to one file, while writes go on." example:"backup rollcall.backup"`
 	Restore restoreCommand `cmd:"" group:"Operating" help:"Load a backup into an empty store." example:"restore rollcall.backup --redis redis+cluster://db1:6379"`
+	Upgrade upgradeCommand `cmd:"" group:"Operating" help:"Raise the store to the newest format. Stop older Rollcalls first, since they refuse it." example:"upgrade"`
 
 	Completion completionCommand `cmd:"" group:"Operating" help:"Print the lines that set up Tab completion in bash, zsh or fish." example:"completion"`
 }

@@ -65,6 +65,10 @@ func (c *serveCommand) Run(ctx context.Context, a *app) error {
 		for _, warning := range warnings {
 			log.Warn(warning)
 		}
+		if old, _ := svc.Upgradable(ctx); old {
+			a.note(message.New("the store has format 1, which works as it is. Format 2 keeps rarely visited pages in a tenth of the memory, " +
+				"and answers questions about a year ten times as fast. To raise it, stop any older Rollcall and run: rollcall upgrade"))
+		}
 		upkeep.Go(func() { svc.Upkeep(ctx, warn) })
 		return a.serve(ctx, listener, config)
 	})

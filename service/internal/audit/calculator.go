@@ -58,9 +58,7 @@ const (
 	// keyBytes is a key's name, its place in the keyspace and its TTL.
 	keyBytes = 100
 	// segmentOverhead also has the segment's entry in its index.
-	segmentOverhead = 250
-	// tinyOverhead is all that a set takes beside its members, where it has so few that they stand in the index.
-	tinyOverhead     = 15
+	segmentOverhead  = 250
 	dictionaryBytes  = 100
 	plainAllocation  = 131_072
 	hyperLogLogBytes = 14_336
@@ -180,7 +178,7 @@ func packed(users, ids float64) (day, tag float64) {
 	}
 	tag = segments * (segmentOverhead + min(3*members, roaring, plainAllocation))
 	if members <= store.MaxTiny {
-		return segments * (tinyOverhead + 3*members), tag
+		return segments * (store.TinyOverhead + 3*members), tag
 	}
 	return tag, tag
 }

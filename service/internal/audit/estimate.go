@@ -5,8 +5,10 @@ import (
 	"slices"
 
 	"rollcall/service/internal/analysis"
+	"rollcall/service/internal/keyscan"
 	"rollcall/service/internal/store"
 	"rollcall/service/message"
+	"rollcall/service/period"
 )
 
 // estimateNotes says how the estimates of some groups were made, if they have any. It names no key.
@@ -73,20 +75,26 @@ func (s *Service) idSpan(ctx context.Context, all *store.Record) (idSpan, error)
 type extent struct{ members, bits int64 }
 
 // namedGroups returns an empty group for each name, with what its users would
-// take as a plain bitmap or a Redis set for each day, tag or value.
-func (s *Service) namedGroups(ctx context.Context, records []*store.Record) (map[string]*KeyGroup, error) {
+// take as a plain bitmap or a Redis set for each day, tag or value. It also notes the tiny sets.
+func (s *Service) namedGroups(ctx context.Context, today period.Day, tiny keyscan.TinySets) (map[string]*KeyGroup, error) {
+	records, err := s.Store.Catalog(ctx)
+	if err != nil {
+		return nil, err
+	}
 	var everyone idSpan
 	if at := slices.IndexFunc(records, func(r *store.Record) bool { return r.Name == store.All }); at >= 0 {
-		var err error
 		if everyone, err = s.idSpan(ctx, records[at]); err != nil {
 			return nil, err
 		}
 	}
 	extents := map[string]map[store.Part]extent{}
-	err := s.Store.EachIndex(ctx, records, func(listings []store.Listing) error {
+	err = s.Store.EachIndex(ctx, records, func(listings []store.Listing) error {
 		for _, l := range listings {
 			if extents[l.Record.Name] == nil {
 				extents[l.Record.Name] = map[store.Part]extent{}
+			}
+			for day, bytes := range l.TinyDays() {
+				tiny.Add(l.Record.Name, today-day, bytes)
 			}
 			for part, entry := range l.Entries {
 				if parts := extents[l.Record.Name]; entry.Count > 0 && !entry.Expired(s.Now().Unix()) {

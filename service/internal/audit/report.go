@@ -25,7 +25,12 @@ func (s *Service) audit(ctx context.Context, match string, progress keyscan.Prog
 	if err != nil {
 		return nil, nil, err
 	}
-	report, err := s.auditor.Run(ctx, match, s.Now().In(q.Settings().Zone), progress)
+	tiny := keyscan.TinySets{}
+	named, err := s.namedGroups(ctx, q.Today(), tiny)
+	if err != nil {
+		return nil, nil, err
+	}
+	report, err := s.auditor.Run(ctx, match, s.Now().In(q.Settings().Zone), tiny, progress)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -39,9 +44,7 @@ func (s *Service) audit(ctx context.Context, match string, progress keyscan.Prog
 		result.Servers = append(result.Servers, serverUse(server, report.ServerGrowth(server, history), report.At))
 	}
 	public := publicPatterns(q.Settings().Attached)
-	if err := s.addGroups(ctx, result, report, history, public); err != nil {
-		return nil, nil, err
-	}
+	result.addGroups(report, named, history, public)
 	var inspector keyInspector
 	if result.Largest, err = inspector.describe(ctx, report.Top(shownKeys)); err != nil {
 		return nil, nil, err
@@ -79,16 +82,8 @@ func serverUse(server keyscan.Server, growth *int64, now time.Time) ServerUse {
 	return use
 }
 
-func (s *Service) addGroups(ctx context.Context, result *MemoryResult, report *keyscan.Report, history keyscan.History, public func(*keyscan.Family) string) error {
-	records, err := s.Store.Catalog(ctx)
-	if err != nil {
-		return err
-	}
-	named, err := s.namedGroups(ctx, records)
-	if err != nil {
-		return err
-	}
-	result.Groups = make([]KeyGroup, len(report.Families))
+func (r *MemoryResult) addGroups(report *keyscan.Report, named map[string]*KeyGroup, history keyscan.History, public func(*keyscan.Family) string) {
+	r.Groups = make([]KeyGroup, len(report.Families))
 	for i, f := range report.Families {
 		var g KeyGroup
 		if known := named[f.Name]; f.Purpose == keyspace.Sets && known != nil {
@@ -101,9 +96,8 @@ func (s *Service) addGroups(ctx context.Context, result *MemoryResult, report *k
 		if f.Expiring > 0 {
 			g.NextExpiry, g.LastExpiry = new(report.At.Add(f.Soonest).Round(time.Second)), new(report.At.Add(f.Latest).Round(time.Second))
 		}
-		result.Groups[i], result.Keys, result.Bytes = g, result.Keys+g.Keys, result.Bytes+g.Bytes
+		r.Groups[i], r.Keys, r.Bytes = g, r.Keys+g.Keys, r.Bytes+g.Bytes
 	}
-	return nil
 }
 
 func (r *MemoryResult) addFindings(ctx context.Context, advice *adviser, found []keyscan.Finding, public func(*keyscan.Family) string) error {

@@ -211,6 +211,3 @@ func (w *worker) preload(ctx context.Context, pieces []piece) error {
 	}
 	return nil
 }
-
-// AwaitQuiet returns once no question is in flight. It lets other work than plans give way to them.
-func (e *Engine) AwaitQuiet(ctx context.Context) error { return e.traffic.awaitQuiet(ctx) }

@@ -95,3 +95,6 @@ func (t *traffic) ask(ctx context.Context) (end func()) {
 	}
 	return t.begin(question)
 }
+
+// AwaitQuiet returns once no question is in flight. It lets other work than plans give way to them.
+func (e *Engine) AwaitQuiet(ctx context.Context) error { return e.traffic.awaitQuiet(ctx) }

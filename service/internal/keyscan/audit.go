@@ -65,7 +65,7 @@ type Report struct {
 type Progress func(done, total int64)
 
 // Run measures the keys that match a glob, or all of them if it is empty.
-func (a Auditor) Run(ctx context.Context, match string, now time.Time, progress Progress) (*Report, error) {
+func (a Auditor) Run(ctx context.Context, match string, now time.Time, tiny TinySets, progress Progress) (*Report, error) {
 	r := &Report{At: now, Match: match}
 	passes, total, err := a.plan(ctx, r)
 	if err != nil {
@@ -79,7 +79,7 @@ func (a Auditor) Run(ctx context.Context, match string, now time.Time, progress 
 	var done int64
 	progress(done, total)
 	for _, p := range passes {
-		t := newTally(a.Sets, p, now)
+		t := newTally(a.Sets, p, now, tiny)
 		err := t.scan(ctx, cmp.Or(match, p.glob), func(keys int) {
 			done += int64(keys)
 			progress(done, total)

@@ -19,6 +19,7 @@ type tally struct {
 	pass
 	sets    *store.Store
 	today   period.Day
+	tiny    TinySets
 	repeats repeats
 	ours    map[ownID]*Family
 	grouper *family.Grouper
@@ -28,9 +29,9 @@ type tally struct {
 	gauges       [conn.Unmeasured + 1]int64
 }
 
-func newTally(sets *store.Store, p pass, now time.Time) *tally {
+func newTally(sets *store.Store, p pass, now time.Time, tiny TinySets) *tally {
 	return &tally{
-		pass: p, sets: sets, today: period.DayOf(now), repeats: repeats{seed: maphash.MakeSeed()},
+		pass: p, sets: sets, today: period.DayOf(now), tiny: tiny, repeats: repeats{seed: maphash.MakeSeed()},
 		ours: map[ownID]*Family{}, grouper: family.New(),
 	}
 }
@@ -101,16 +102,23 @@ type ownID struct {
 }
 
 func (t *tally) ownFamily(key keyspace.Key) *Family {
-	id := ownID{group: key.Kind.Group}
+	id, kind := ownID{group: key.Kind.Group}, store.Kind(key.Kind.Owner)
+	tiny := t.tiny[key.Name]
+	if tiny != nil && key.Kind == keyspace.Index {
+		id.group, kind = keyspace.Sets, store.Event
+	}
 	if id.group == keyspace.Sets {
 		id.name = key.Name
 	}
 	if t.ours[id] == nil {
 		pattern := t.sets.Prefix() + id.group.Pattern
 		if id.group == keyspace.Sets {
-			pattern = t.sets.Pattern(key.Name, store.Kind(key.Kind.Owner))
+			pattern = t.sets.Pattern(key.Name, kind)
 		}
 		t.ours[id] = &Family{Pattern: pattern, Role: t.role, Purpose: id.group, Name: id.name}
+		if tiny != nil && id.group == keyspace.Sets {
+			t.ours[id].recent = *tiny
+		}
 	}
 	return t.ours[id]
 }

@@ -3,9 +3,11 @@ package store
 import (
 	"context"
 	"encoding/binary"
+	"iter"
 
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/conn"
+	"rollcall/service/period"
 )
 
 // A key and its entry take about 250 bytes, however few members they have. So from format 2 a day's set of a few members
@@ -129,3 +131,17 @@ var unshadowScript = conn.NewScript(tinyLua + `
 if redis.call('HEXISTS', KEYS[1], ARGV[1]) == 1 then redis.call('HDEL', KEYS[1], tinyField(ARGV[1])) end
 return {}
 `)
+
+// TinyOverhead is about what a tiny set takes in Redis beside its members.
+const TinyOverhead = 15
+
+// TinyDays yields the days whose sets stand in the index, with about the bytes that each takes there.
+func (l Listing) TinyDays() iter.Seq2[period.Day, int] {
+	return func(yield func(period.Day, int) bool) {
+		for part, entry := range l.Entries {
+			if day, _ := part.day(); entry.tiny && !yield(day, TinyOverhead+entry.Bytes) {
+				return
+			}
+		}
+	}
+}
