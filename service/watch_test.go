@@ -46,14 +46,14 @@ func TestAWatchingProcessChecksItsCacheInOneRoundTrip(t *testing.T) {
 	f := newFixture(t)
 	f.fill()
 	w := f.watching()
-	w.expect(watched, "2 complete")
-	w.expect(watched, "2 complete")
+	w.getReady()
 	f.must(f.redis.Client.ConfigResetStat(t.Context()).Err())
 	w.expect("signin[2026-12-22] and city = 上海", "1 complete")
 	if got, want := f.commands(), map[string]int{"ping": 1, "pubsub|numsub": 1}; !maps.Equal(got, want) {
 		t.Errorf("a new question about cached data sent %v, want %v", got, want)
 	}
 
+	w.expect(watched, "2 complete")
 	f.record("signin", "2026-12-23", "2")
 	f.must(f.redis.Client.ConfigResetStat(t.Context()).Err())
 	if w.expect(watched, "2 complete"); f.commands()["exists"] != 1 {

@@ -7,6 +7,7 @@ var goals = map[string]goal{
 	"retention/cold":          atLeast(20, 9),
 	"retention/ready":         atLeast(none, 45),
 	"retention/warm":          atLeast(120, 45),
+	"retention-command/cold":  atLeast(20, 9),
 	"retention-lua/cold":      atLeast(1.5, 1),
 	"retention-lua/warm":      atLeast(7, 5),
 	"retention-live":          atLeast(25, 25),

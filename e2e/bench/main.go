@@ -19,7 +19,7 @@ import (
 
 // measurements is in an order that frees each large dataset before the next is written.
 var measurements = []measurement{
-	retention.row(), retentionLua.row(), retentionLive, trend.row(),
+	retention.row(), retentionCommand.row(), retentionLua.row(), retentionLive, trend.row(),
 	audience.row(), audienceAgain.row(), breakdown.row(), union.row(),
 	lifecycle.row(), streaks.row(), stickiness.row(), funnel.row(),
 	userStreakPlain.row(), userStreakPacked.row(), worstWait, attached.row(), archived, archivedUpkeep,

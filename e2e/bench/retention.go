@@ -8,6 +8,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
+	"rollcall/internal/cli"
 	"rollcall/service"
 )
 
@@ -15,6 +16,12 @@ import (
 var retention = &race{
 	name: "retention", work: "retention table", needs: []*dataset{active},
 	baseline: cellByCell, question: retentionTable, warmUp: readDays("active"), states: []state{cold, ready, warm},
+}
+
+var retentionCommand = &race{
+	name: "retention-command", work: "retention table, with the small cache of a command", needs: retention.needs,
+	baseline: cellByCell, question: retentionTable, states: []state{cold},
+	store: func(population) Store { return Store{CacheSize: cli.CommandCache} },
 }
 
 var retentionLua = &race{

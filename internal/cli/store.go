@@ -17,9 +17,15 @@ import (
 	"rollcall/service/report"
 )
 
+// CommandCache is the cache of a command that asks once and ends. With little of it, Go uses the same memory again and
+// again, which is quicker than touching more.
+const CommandCache = 16_000_000
+
 // withStore opens the store that the settings name, for as long as use runs.
 func (a *app) withStore(ctx context.Context, use func(*service.Service) error) error {
-	return a.withStoreAt(ctx, a.settings.config(), use)
+	config := a.settings.config()
+	config.CacheSize = CommandCache
+	return a.withStoreAt(ctx, config, use)
 }
 
 // withStoreAt is withStore for a command that has its own configuration.

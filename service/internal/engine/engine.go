@@ -145,15 +145,17 @@ func (prog *program) identity() digest {
 		segment store.Segment
 	}
 	identity := prog.meaning
-	for _, s := range prog.names {
+	for i, s := range prog.names {
 		if s.record.Outside {
 			return digestOf(rand.Uint64())
 		}
 		for _, segment := range s.record.Segments {
 			identity = identity.plus(digestOf(reach{s.record.Name, segment}))
 		}
-		for _, set := range s.sets {
-			identity = identity.plus(digestOf(set))
+		// Any set has the record's version, which changes with the term of any other.
+		identity = identity.plus(digestOf(s.sets[0]))
+		for _, meaning := range prog.setMeanings[i] {
+			identity = identity.plus(meaning)
 		}
 	}
 	return identity

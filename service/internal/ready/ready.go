@@ -48,7 +48,8 @@ func (k *Keeper) Round(ctx context.Context, questions []analysis.Request) error 
 	if err != nil {
 		return err
 	}
-	_, err = k.load(ctx, settings)
+	tracked, _ := store.Track(ctx) // so that the store keeps what it reads, as for a question
+	_, err = k.load(tracked, settings)
 	return cmp.Or(err, k.ask(ctx, questions))
 }
 
@@ -68,6 +69,9 @@ func (k *Keeper) load(ctx context.Context, settings store.Settings) (listed time
 	view := k.Source.View(settings.Attached, now)
 	records, err := likelyRecords(ctx, k.Store, view, settings.Attached)
 	if err != nil {
+		return time.Time{}, err
+	}
+	if err := k.Store.RememberCatalog(ctx, records); err != nil {
 		return time.Time{}, err
 	}
 	if today := period.DayOf(now); k.displacedOn != today {

@@ -166,3 +166,17 @@ func (r recollection) keep(of memoKind, at place, item memoItem) {
 		r.items.Set(memoKey{at, of}, item)
 	}
 }
+
+// RememberCatalog reads the rest of what a question about some names needs of the catalog, if there is a memo to keep it.
+func (s *Store) RememberCatalog(ctx context.Context, records []*Record) error {
+	if !s.recollect(ctx).moment.Known() {
+		return nil
+	}
+	_, err := s.readMeta(ctx)
+	for _, record := range records {
+		if err == nil && record.Kind == Dimension && record.Attached == nil && record.Values <= fewValues {
+			_, err = s.Values(ctx, record.Name)
+		}
+	}
+	return err
+}
