@@ -3,9 +3,11 @@ package attach
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"time"
 
+	"rollcall/service/internal/store"
 	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
@@ -73,8 +75,12 @@ func (s *Service) ArchiveAll(ctx context.Context) error {
 	state := &s.archived
 	state.Lock()
 	defer state.Unlock()
-	state.due = time.Time{}
 	state.seen, state.seenBefore, state.patience = map[archivedDay]sighting{}, state.seen, runPatience
+	// At midnight a key that expires may have only seconds left.
+	if !state.due.IsZero() || slices.ContainsFunc(settings.Attached, func(a store.Attachment) bool { return a.Archive && a.Expires }) {
+		state.patience = 0
+	}
+	state.due = time.Time{}
 	var failures []error
 	for _, a := range settings.Attached {
 		if !a.Archive {

@@ -13,7 +13,7 @@ import (
 // for all days at once that halves the speed of questions. So upkeep counts the bits of its keys, and copies it if they have
 // changed. One user put in and another taken out leave the count as it was, so it is also copied once a day regardless.
 
-// runPatience bounds a run's waiting for questions. It is well within lastReadMargin.
+// runPatience bounds a run's waiting for questions, where no archived key expires.
 const runPatience = 5 * time.Second
 
 type archivedDay struct {

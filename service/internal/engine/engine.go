@@ -124,7 +124,10 @@ func (e *Engine) Run(ctx context.Context, p *Plan) (*Answer, error) {
 	defer e.traffic.begin(question)()
 	needs := prog.demand(workers)
 	small := func(int64) (*Answer, error) {
-		first, end := e.traffic.hurry(smallTime, func() int64 { return e.heavy.rank(needs) })
+		first, end := e.traffic.hurry(smallTime, func() int64 {
+			defer e.heavy.served(needs)
+			return e.heavy.rank(needs)
+		})
 		defer end()
 		return e.run(ctx, prog, workers, first)
 	}

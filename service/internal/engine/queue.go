@@ -8,6 +8,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/store"
 )
 
 const (
@@ -52,7 +53,9 @@ func (prog *program) demand(workers int) demand {
 // flight is one run of a plan, for all who asked before it began. One who asks later
 // may have written since, so they take the next, which finds unchanged segments' counts cached.
 type flight struct {
-	done   chan struct{}
+	done chan struct{}
+	// joined says that someone has asked after the first caller.
+	joined bool
 	answer *Answer
 	err    error
 }
@@ -98,6 +101,7 @@ func (q *queue) board(key digest) (f, before *flight, mine bool, err error) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if f = q.next[key]; f != nil {
+		f.joined = true
 		return f, nil, false, nil
 	}
 	if q.waiting >= MaxWaiting {
@@ -113,6 +117,13 @@ func (q *queue) rank(needs demand) int64 {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	return q.clock + patience*needs.cost
+}
+
+// served notes that a plan from outside the queue has taken turns under a rank of it, so that such plans cannot pass a flight for ever either.
+func (q *queue) served(needs demand) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.clock += needs.cost/(q.flights+1) + 1
 }
 
 func (q *queue) fly(ctx context.Context, key digest, f, before *flight, needs demand, work func(rank int64) (*Answer, error)) (*Answer, error) {
@@ -136,6 +147,9 @@ func (q *queue) fly(ctx context.Context, key digest, f, before *flight, needs de
 	q.mu.Lock()
 	delete(q.next, key)
 	q.waiting--
+	if f.joined { // what the store has kept must hold for their writes too
+		store.CheckAgain(ctx)
+	}
 	q.mu.Unlock()
 	if err != nil {
 		return nil, err

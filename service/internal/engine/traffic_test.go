@@ -77,6 +77,16 @@ func TestAStreamOfCheapPlansDoesNotStarveACostlyOne(t *testing.T) {
 	})
 }
 
+func TestOverdueSmallPlansDoNotPassAHeavyOneForEver(t *testing.T) {
+	q, small := newQueue(1, 1), demand{cost: 100}
+	heavy := q.rank(demand{cost: 1000})
+	for passed := 0; q.rank(small) < heavy; passed++ {
+		if q.served(small); passed > 10*patience {
+			t.Fatal("they still rank before it")
+		}
+	}
+}
+
 func TestOneWhoLeavesTheLineHoldsNobodyUp(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		l := &line{limit: 2, used: 1}

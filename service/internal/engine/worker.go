@@ -90,12 +90,12 @@ func (w *worker) load(ctx context.Context, t *task, queue []*miss, collects bool
 	defer clear(queue[:t.misses])
 	w.machine.reset(t)
 	for i := 0; i < t.misses && !t.moved; i++ {
-		if queue, err = w.next(ctx, queue, func(ref setRef, members bitmap.Set) { w.fold(t, ref, members) }); err != nil {
+		if queue, err = w.next(ctx, queue, func(ref setRef, members bitmap.Set) { w.fold(t, ref, members, false) }); err != nil {
 			return err
 		}
 	}
 	for _, h := range t.hits {
-		w.fold(t, h.ref, h.members)
+		w.fold(t, h.ref, h.members, true)
 	}
 	return nil
 }
@@ -193,10 +193,13 @@ func (w *worker) occupied(t *task, in input) bool {
 	return slices.ContainsFunc(in.sets, func(ref setRef) bool { return t.count(ref) > 0 })
 }
 
-func (w *worker) fold(t *task, ref setRef, members bitmap.Set) {
+// fold adds a set to its inputs. Only one that is in memory anyway may wait there for others.
+func (w *worker) fold(t *task, ref setRef, members bitmap.Set, mayWait bool) {
 	for _, in := range w.inputsOf(t, ref) {
 		if t.loaded[in] && !t.moved {
-			w.machine.inputs[in].add(members)
+			if w.machine.inputs[in].add(members); !mayWait {
+				w.machine.inputs[in].settle()
+			}
 		}
 	}
 }

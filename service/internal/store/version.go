@@ -72,6 +72,9 @@ func (seen *Seen) note(name, version string) {
 	}
 }
 
+// CheckAgain has the rest of a question include every write that has been acknowledged by now.
+func CheckAgain(ctx context.Context) { seenIn(ctx).noteRead() }
+
 func (seen *Seen) noteRead() {
 	if seen != nil {
 		seen.mutex.Lock()
