@@ -258,13 +258,7 @@ func number(text string) int64 {
 
 // split cuts text at colons into fields, without allocating.
 func split(text string, fields []string) {
-	clear(fields)
 	for i := range fields {
-		end := strings.IndexByte(text, ':')
-		if end < 0 {
-			fields[i] = text
-			return
-		}
-		fields[i], text = text[:end], text[end+1:]
+		fields[i], text, _ = strings.Cut(text, ":")
 	}
 }

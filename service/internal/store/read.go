@@ -32,7 +32,7 @@ type Read struct {
 	recalled conn.Reading
 }
 
-// Subset returns a read with none of the sets yet, to which the caller adds some, with their entries, in order to fetch them.
+// Subset returns a read with room for some of the sets, which the caller adds with their entries in order to fetch them.
 func (r *Read) Subset(room int) Read {
 	return Read{Segment: r.Segment, Sets: make([]Set, 0, room), Entries: make([]Entry, 0, room), Erasing: r.Erasing, recalled: r.recalled}
 }

@@ -32,10 +32,9 @@ func LastUnited(today period.Day) period.Day { return today - 2 }
 
 // LastBefore returns the last day before another that the store still has, or nil.
 func (r *Record) LastBefore(day period.Day, now int64) *period.Day {
-	days := r.Within(period.Range{From: period.Calendar().From, To: day - 1})
-	for i := len(days) - 1; i >= 0; i-- {
-		if days[i].Has(Written) && !days[i].Expired(now) {
-			return &days[i].Day
+	for _, earlier := range slices.Backward(r.Within(period.Range{From: period.Calendar().From, To: day - 1})) {
+		if earlier.Has(Written) && !earlier.Expired(now) {
+			return new(earlier.Day)
 		}
 	}
 	return nil
