@@ -92,7 +92,6 @@ func (b *bench) spawn(ctx context.Context, s *site, name string, t trial) (got o
 
 // serveTrial is the other end of spawn.
 func serveTrial(ctx context.Context, in io.Reader, out io.Writer) (err error) {
-	heap.Prepare() // as every command does
 	var t trial
 	if err := json.NewDecoder(in).Decode(&t); err != nil {
 		return err

@@ -15,7 +15,6 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"rollcall/internal/heap"
 	"rollcall/locale"
 	"rollcall/service"
 	"rollcall/service/message"
@@ -76,7 +75,6 @@ type app struct {
 // exit status: 0 when done, 2 for bad usage or bad input, and 1 for anything else.
 // After --help or --version it ends the process itself.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	heap.Prepare()
 	// A signal, or a reader like head that leaves early, must not end the process
 	// before it has released the private server. A second signal does.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

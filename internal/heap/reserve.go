@@ -2,18 +2,17 @@ package heap
 
 import (
 	"math"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"sync"
 )
 
-// The first touch of a 4 KB page costs more than filling it from Redis. Linux can hand out 2 MB at a time, but
-// often only where it was asked to, and Go never asks. So once the heap proves large, it is grown by address
-// space that is asked for as huge pages and freed untouched. Go then allocates from there, lowest address first.
+// The first touch of a page costs more than filling it from Redis, so a server has that done ahead of need. Its heap is grown by
+// address space that is asked for as huge pages and freed untouched. Go then allocates from there, lowest address first.
+// Huge pages alone are no gain: on a virtual machine that hands free memory back to its host, their first touch is the slower.
 
 const (
-	// largeBytes is the live heap from which a process gains by a reserve.
+	// largeBytes is the least that is worth touching.
 	largeBytes = 24 << 20
 	// A reserve reaches to the limit on memory, but is at most mostReserved, and usualReserve where there is no limit.
 	// Go's records of it take about a thousandth of its size.
@@ -29,22 +28,6 @@ type reserve struct {
 	pieces []uintptr
 	// below is the size of the heap before it had the reserve.
 	below int64
-}
-
-// Prepare makes the heap quick to grow, should it become large. Until then it costs neither time nor memory.
-func Prepare() { prepare() }
-
-var prepare = sync.OnceFunc(watch)
-
-// watch looks at the heap after each collection, until it is large.
-func watch() {
-	runtime.AddCleanup(new(*byte), func(struct{}) {
-		if measure(liveMetric) < largeBytes {
-			watch()
-		} else {
-			go theReserve()
-		}
-	}, struct{}{})
 }
 
 var theReserve = sync.OnceValue(func() reserve {
