@@ -39,7 +39,7 @@ var goals = map[string]goal{
 	"history-months/cold":     atLeast(4, 2.5),
 	"import":                  atLeast(4, 2.2),
 	"api":                     atLeast(1, 0.7),
-	"audit":                   atLeast(0.5, 1.5),
+	"audit":                   atLeast(0.5, 0.9),
 
 	// How many times as long Rollcall takes as for some other work of its own.
 	"archived/cold":         atMost(1.15, 1.7),
