@@ -116,3 +116,16 @@ func (s Streak) String() string { return fmt.Sprintf("streak(%s) %s", s.X, s.Tes
 func (f Funnel) String() string {
 	return fmt.Sprintf("funnel(%s, %dd)", list(f.Steps, ", ", Expr.String), f.Window)
 }
+
+func (f Filtered) String() string { return Quote(f.Event) + "{" + f.Condition.String() + "}" }
+
+func (m Measure) String() string {
+	if m.Amount == "" {
+		return "times(" + m.X.String() + ")"
+	}
+	return "sum(" + m.X.String() + ", " + Quote(m.Amount) + ")"
+}
+
+func (t Threshold) String() string {
+	return t.Measure.String() + " " + string(t.Comparison) + " " + t.N.String()
+}
