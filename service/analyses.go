@@ -114,6 +114,9 @@ type CatalogResult = analysis.CatalogResult
 // Name describes an event, a tag, a dimension or a saved audience.
 type Name = analysis.Name
 
+// NameList is the names of an event's amounts or properties, sorted.
+type NameList = analysis.NameList
+
 // The kinds of name.
 const (
 	EventKind     = analysis.EventKind

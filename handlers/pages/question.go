@@ -26,6 +26,7 @@ func (s *Site) BeginQuestion(c echo.Context, request service.Request) (q analysi
 		list, err := s.Service.Pages().Shortlist(c.Request().Context(), mentions, analysisview.LikelyEvents, q.EnoughDays(params))
 		if err == nil {
 			q.Names, q.Shortened, q.Families, q.DimensionValues = list.Names, list.Shortened, list.Families, list.Values
+			q.PropertyValues = list.PropertyValues
 		}
 		return err
 	}

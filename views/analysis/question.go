@@ -23,6 +23,8 @@ type Question struct {
 	Families []string
 	// DimensionValues has the values of each dimension that is small enough for a menu.
 	DimensionValues map[string][]string
+	// PropertyValues has the same for the properties of events: by event, then by property.
+	PropertyValues map[string]map[string][]string
 	// Typed is the range and the filter as the URL has them, before any default.
 	Typed service.Scope
 	// History is the days that the events in the question have, if they have any.

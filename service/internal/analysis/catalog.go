@@ -43,6 +43,11 @@ type Name struct {
 	Days int `json:"days"`
 	// Hourly says that an event is also counted by the hour.
 	Hourly bool `json:"hourly"`
+	// Times says that an event counts how often each user did it.
+	Times bool `json:"times"`
+	// Amounts and Properties name those that an event keeps. Each is nil if it keeps none.
+	Amounts    *NameList `json:"amounts,omitempty"`
+	Properties *NameList `json:"properties,omitempty"`
 	// Values counts the values of a dimension.
 	Values      int    `json:"values"`
 	Description string `json:"description"`
@@ -54,6 +59,24 @@ type Name struct {
 	Query string `json:"query,omitempty"`
 	// Pattern is the keys of an attached name.
 	Pattern string `json:"pattern,omitempty"`
+}
+
+// NameList is the names of an event's amounts or properties, sorted. A Name points to it, and so stays comparable.
+type NameList []string
+
+// All gives the names, and none for a nil list.
+func (l *NameList) All() []string {
+	if l == nil {
+		return nil
+	}
+	return *l
+}
+
+func listOf(names []string) *NameList {
+	if len(names) == 0 {
+		return nil
+	}
+	return new(NameList(slices.Sorted(slices.Values(names))))
 }
 
 func (r CatalogRequest) value() Request { return r }

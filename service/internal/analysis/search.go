@@ -20,6 +20,8 @@ type SearchRequest struct {
 	// Values looks for the values of Dimension. If that is blank it looks in all, and a word may be of a dimension's name.
 	Values    bool
 	Dimension string
+	// Event makes Values look among the properties of that event, and Dimension the name of one of them.
+	Event string
 }
 
 // SearchResult has the best matches first: the text itself, then those that begin with it, then the shortest.
@@ -27,7 +29,7 @@ type SearchResult struct {
 	// Names gives only each name and its kind.
 	Names    []Name
 	Families []string
-	// Values is by dimension.
+	// Values is by dimension, or by property if the request has an Event.
 	Values map[string][]string
 	// More says that matches may have been left out.
 	More bool

@@ -29,6 +29,8 @@ type Shortlist struct {
 	Families []string
 	// Values has all the values, sorted, of those dimensions that fit a menu.
 	Values map[string][]string
+	// PropertyValues has all the values, sorted, of those properties that fit a menu: by event, then by property.
+	PropertyValues map[string]map[string][]string
 }
 
 const (
@@ -88,7 +90,9 @@ func (p Pages) Shortlist(ctx context.Context, mentions []query.Expr, likely []*r
 			result.Families = append(result.Families, family.Text)
 		}
 	}
-	result.Values, err = l.menuValues(ctx, result.Names)
+	if result.Values, err = l.menuValues(ctx, result.Names); err != nil {
+		return nil, err
+	}
 	return result, err
 }
 
