@@ -39,7 +39,7 @@ func binding(e Expr) int {
 	switch e := e.(type) {
 	case Group:
 		return slices.Index(operators[:], e.Operator)
-	case Not, Match, IDRange, During, Tally, Streak:
+	case Not, Match, IDRange, During, Tally, Streak, Threshold:
 		return bindsNot
 	default:
 		return bindsWhole

@@ -3,7 +3,8 @@ package query
 import "slices"
 
 // Walk visits e and then the queries inside it, from left to right. When visit
-// returns false, the queries inside that node are skipped.
+// returns false, the queries inside that node are skipped. The condition of a
+// Filtered is about occurrences and not users, so it is not visited.
 func Walk(e Expr, visit func(Expr) bool) {
 	if e == nil || !visit(e) {
 		return
@@ -19,6 +20,8 @@ func Walk(e Expr, visit func(Expr) bool) {
 		Walk(e.X, visit)
 	case Streak:
 		Walk(e.X, visit)
+	case Threshold:
+		Walk(e.Measure.X, visit)
 	case Group:
 		for _, term := range e.Terms {
 			Walk(term, visit)
@@ -74,7 +77,7 @@ func (t Test) Holds(n int) bool {
 	}
 }
 
-// Replace returns e with every name and family put through change.
+// Replace returns e with every Name, Filtered and Family put through change.
 func Replace(e Expr, change func(Expr) Expr) Expr {
 	each := func(list []Expr) []Expr {
 		changed := make([]Expr, len(list))
@@ -84,7 +87,7 @@ func Replace(e Expr, change func(Expr) Expr) Expr {
 		return changed
 	}
 	switch e := e.(type) {
-	case Name, Family:
+	case Name, Filtered, Family:
 		return change(e)
 	case Not:
 		return Not{e.At, Replace(e.X, change)}
@@ -96,6 +99,9 @@ func Replace(e Expr, change func(Expr) Expr) Expr {
 		return Tally{e.At, Replace(e.X, change), e.Unit, e.Test}
 	case Streak:
 		return Streak{e.At, Replace(e.X, change), e.Test}
+	case Threshold:
+		e.Measure.X = Replace(e.Measure.X, change)
+		return e
 	case Group:
 		return Group{e.At, e.Operator, each(e.Terms)}
 	case Funnel:
@@ -111,6 +117,8 @@ func Names(e Expr) []string {
 		switch e := e.(type) {
 		case Name:
 			names = append(names, e.Name)
+		case Filtered:
+			names = append(names, e.Event)
 		case Match:
 			names = append(names, e.Dimension)
 		case Has:

@@ -23,6 +23,7 @@ const (
 	Tag       Kind = "tag"
 	Dimension Kind = "dimension"
 	Audience  Kind = "audience"
+	Formula   Kind = "formula"
 )
 
 // All is the name of the tag that holds every user ever written.

@@ -7,6 +7,7 @@ var kindWords = map[Kind]struct{ bare, withArticle message.Message }{
 	Tag:       {message.Sense("kind", "tag"), message.Sense("kind", "a tag")},
 	Dimension: {message.Sense("kind", "dimension"), message.Sense("kind", "a dimension")},
 	Audience:  {message.Sense("kind", "audience"), message.Sense("kind", "an audience")},
+	Formula:   {message.Sense("kind", "formula"), message.Sense("kind", "a formula")},
 }
 
 // Words is the kind within a sentence.
