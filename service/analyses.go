@@ -146,6 +146,15 @@ func (s *Service) Count(ctx context.Context, request CountRequest) (*CountResult
 	return analysis.RetryIfStale(ctx, s.backend.Store, request, s.analyses.Count)
 }
 
+// DistributionRequest asks how a total is spread over the users who did its event.
+type DistributionRequest = analysis.DistributionRequest
+
+// DistributionResult is the percentiles of the users' totals, and a histogram.
+type DistributionResult = analysis.DistributionResult
+
+// DistributionBucket is the users whose total is at least From, and below To.
+type DistributionBucket = analysis.DistributionBucket
+
 // FunnelRequest asks how many users take some steps in order.
 type FunnelRequest = analysis.FunnelRequest
 
@@ -214,6 +223,12 @@ const LostIDsNote = analysis.LostIDsNote
 func (s *Service) Members(ctx context.Context, request MembersRequest) (*MembersResult, error) {
 	return analysis.RetryIfStale(ctx, s.backend.Store, request, s.analyses.Members)
 }
+
+// MetricRequest asks what a metric comes to over a range.
+type MetricRequest = analysis.MetricRequest
+
+// MetricResult is one number, and how it has changed.
+type MetricResult = analysis.MetricResult
 
 // NarrowingRequest asks for a count, and how each of its conditions changes it.
 type NarrowingRequest = analysis.NarrowingRequest
@@ -370,6 +385,9 @@ type UserResult = analysis.UserResult
 
 // UserEvent is a user's calendar of one event.
 type UserEvent = analysis.UserEvent
+
+// UserTotal is how often a user did an event, or what one of its amounts adds up to.
+type UserTotal = analysis.UserTotal
 
 // User looks one user up, by the id as TypedID takes it. An id that was never written is an error of code fault.NotFound.
 func (s *Service) User(ctx context.Context, request UserRequest) (*UserResult, error) {

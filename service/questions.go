@@ -99,8 +99,11 @@ type State = analysis.State
 // Outcome is the part that every result has.
 type Outcome = analysis.Outcome
 
-// Number is a count of users.
+// Number is a count of users, the value of a metric, or both.
 type Number = analysis.Number
+
+// Value is what a metric comes to: an exact decimal, or null.
+type Value = analysis.Value
 
 // The values of State.
 const (

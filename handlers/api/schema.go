@@ -49,6 +49,9 @@ func refineSchema(_ string, t reflect.Type, _ reflect.StructTag, schema *openapi
 		schema.Type, schema.Format = &openapi3.Types{openapi3.TypeString}, "date"
 	case reflect.TypeFor[service.State]():
 		schema.WithEnum(string(service.Complete), string(service.Partial), string(service.Missing), string(service.Future))
+	case reflect.TypeFor[service.Value]():
+		*schema = *openapi3.NewFloat64Schema().WithNullable()
+		schema.Description = "A decimal with exactly its digits, which may be more than a double holds."
 	case reflect.TypeFor[service.UserID]():
 		*schema = *openapi3.NewAnyOfSchema(openapi3.NewStringSchema(), openapi3.NewIntegerSchema())
 		schema.Description = "A user id of 1 to 256 bytes: a string, or a whole number of any size."

@@ -66,6 +66,8 @@ func (c Cell) field() string {
 		return c.text
 	case count, size:
 		return strconv.FormatInt(c.whole, 10)
+	case exact:
+		return c.text
 	case rate:
 		return strconv.FormatFloat(c.number, 'f', -1, 64)
 	default:

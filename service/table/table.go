@@ -46,6 +46,7 @@ const (
 	count
 	rate
 	size
+	exact
 )
 
 // Cell is one value. The zero Cell is blank: a value that is not known.
@@ -87,13 +88,15 @@ func (c Cell) Whole() (int64, bool) { return c.whole, c.kind == count || c.kind 
 // Fraction is the number of a rate, and false for any other cell.
 func (c Cell) Fraction() (float64, bool) { return c.number, c.kind == rate }
 
-// String formats the cell for people: 12,345, 41.2%, 1.3 MB, or a dash.
+// String formats the cell for people: 12,345, 19.9, 41.2%, 1.3 MB, or a dash.
 func (c Cell) String() string {
 	switch c.kind {
 	case text:
 		return c.text
 	case count:
 		return humanize.Comma(c.whole)
+	case exact:
+		return readable(c.text)
 	case rate:
 		return decimal.Percent(c.number)
 	case size:

@@ -19,6 +19,7 @@ import (
 type BreakdownRequest struct {
 	Query   string   `form:"q,omitempty" arg:"" name:"q" help:"Who to count."`
 	By      []string `form:"by,omitempty" sep:"none" placeholder:"DIMENSION" help:"One or two dimensions; name ranks the family in the query, such as page:*."`
+	Metric  string   `form:"metric,omitempty" placeholder:"METRIC" help:"A number for each row, such as 'sum(order, revenue)'. The query is then optional, and narrows it."`
 	Compare string   `form:"compare,omitempty" placeholder:"previous" help:"previous adds the same number of days before the range."`
 	Scope
 }
@@ -28,8 +29,14 @@ const ByName = "name"
 
 // BreakdownResult is the values that have users, largest first.
 type BreakdownResult struct {
-	By   []string       `json:"by"`
-	Rows []BreakdownRow `json:"rows"`
+	// By has dimensions, ByName, or a property in braces: {platform}.
+	By []string `json:"by"`
+	// Metric is set if one was asked. Every Number then has a Value, by which the rows are ranked and compared, and its Count
+	// is the users of the query, or without one of the metric's first term.
+	Metric string `json:"metric,omitempty"`
+	// Percent says that the metric is users over users, and so reads best as a percentage.
+	Percent bool           `json:"percent,omitempty"`
+	Rows    []BreakdownRow `json:"rows"`
 	// Users counts each user of the query once.
 	Users Number `json:"users"`
 	// Previous is Users over PreviousDays, for a comparison.
@@ -45,6 +52,7 @@ type BreakdownRow struct {
 	Values []*string `json:"values"`
 	Number
 	// Share is of the result's Users. A user can be in many names of a family, so those add up to more than 1.
+	// With a metric it is of their Value, and nil unless the values of the rows add up to that and none is negative.
 	Share    *float64 `json:"share"`
 	Previous *Number  `json:"previous,omitempty"`
 	// Finished and Comparable are the row over the days of the result's Headline, if those are fewer than the range has.

@@ -60,12 +60,15 @@ func WithNotes(o Outcome, notes []message.Message) Outcome {
 // Summary implements Result.
 func (o Outcome) Summary() Outcome { return o }
 
-// Number is a count of users.
+// Number is a count of users, the value of a metric, or both.
 type Number struct {
-	// Count is nil when the state is Missing or Future.
+	// Count is nil when the state is Missing or Future, and in the points of a metric, which count nobody.
 	Count *int64 `json:"count"`
-	State State  `json:"state"`
-	// Who asks for exactly the users that were counted. It is empty under WithoutWho, and after a trip through JSON.
+	// Value is set if the request has a metric. State is then about it too.
+	Value Value `json:"value,omitzero"`
+	State State `json:"state"`
+	// Who asks for exactly the users that were counted, or else for those of the metric's first term.
+	// It is empty under WithoutWho, and after a trip through JSON.
 	Who CountRequest `json:"-"`
 }
 

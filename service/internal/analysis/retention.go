@@ -20,6 +20,7 @@ type RetentionRequest struct {
 	Mode     string `form:"mode,omitempty" placeholder:"MODE" help:"Who counts at offset n: on (default), on-or-after, within or streak."`
 	Brackets string `form:"brackets,omitempty" placeholder:"SPANS" help:"Spans in place of the offsets, such as 1,2-7,8-30."`
 	Show     string `form:"show,omitempty" placeholder:"VIEW" help:"What a table shows: counts, rates, or compact for the rates at 1, 7 and 30 days."`
+	Metric   string `form:"metric,omitempty" placeholder:"METRIC" help:"A times or a sum to add up for each cohort, such as 'sum(order, revenue)', which gives lifetime value."`
 	Split
 	Scope
 }
@@ -54,8 +55,10 @@ type RetentionResult struct {
 	Unit   period.Unit   `json:"unit"`
 	Mode   RetentionMode `json:"mode"`
 	Show   RetentionView `json:"show"`
+	// Metric is set if one was asked. Each cell then has a Value and a PerUser. Return defaults to the metric's event.
+	Metric string `json:"metric,omitempty"`
 	RetentionTable
-	// Groups has a table for each value of the dimension By, largest first.
+	// Groups has a table for each value of By, a dimension or a property in braces, largest first.
 	By     string           `json:"by,omitempty"`
 	Groups []RetentionGroup `json:"groups,omitzero"`
 	Outcome
@@ -66,7 +69,8 @@ type RetentionGroup struct {
 	Value *string `json:"value"`
 	// Size adds up the sizes of the cohorts.
 	Size int64 `json:"size"`
-	// Where is the filter that leaves only this group's table.
+	// Start and Where are the parameters that leave only this group's table.
+	Start string `json:"-"`
 	Where string `json:"-"`
 	RetentionTable
 }
@@ -95,8 +99,12 @@ type RetentionCell struct {
 	Offset int `json:"offset"`
 	// Through is the last offset of a bracket that spans several.
 	Through int `json:"through,omitempty"`
+	// Its Value is the metric of the whole cohort in the cell's own periods, whatever the mode and whoever came back.
 	Number
 	Rate *float64 `json:"rate"`
+	// PerUser is the metric from offset 0 through this cell, over the size of the cohort: lifetime value. So with a
+	// metric a cell is complete only if all those periods are.
+	PerUser Value `json:"per_user,omitzero"`
 }
 
 // MeanCell pools the complete cells of one offset: Count returned of Size.
@@ -106,6 +114,9 @@ type MeanCell struct {
 	Rate    *float64 `json:"rate"`
 	Count   int64    `json:"count"`
 	Size    int64    `json:"size"`
+	// With a metric, Value adds up those of the pooled cells, and PerUser is their running totals over Size.
+	Value   Value `json:"value,omitzero"`
+	PerUser Value `json:"per_user,omitzero"`
 }
 
 // Label is the offset, or the bracket: 7, or 2-7.

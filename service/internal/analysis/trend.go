@@ -12,6 +12,7 @@ import (
 // TrendRequest asks for the users of each period in a range.
 type TrendRequest struct {
 	Queries []string `form:"q,omitempty" arg:"" name:"q" sep:"none" help:"Who to count; each query is a series."`
+	Metrics []string `form:"metric,omitempty" name:"metric" sep:"none" placeholder:"METRIC" help:"A number to follow, such as 'sum(order, revenue)'; each is a series."`
 	Unit    string   `form:"unit,omitempty" placeholder:"UNIT" help:"hour, day (default), week or month."`
 	Measure string   `form:"measure,omitempty" placeholder:"MEASURE" help:"users (default); or, by day, rolling-7, rolling-30, dau/wau or dau/mau."`
 	Compare string   `form:"compare,omitempty" placeholder:"previous" help:"previous adds the same number of periods before the range."`
@@ -45,18 +46,22 @@ func (m Measure) window() period.Day {
 type TrendResult struct {
 	Unit    period.Unit `json:"unit"`
 	Measure Measure     `json:"measure"`
-	// By is the dimension that splits the series, if one does.
+	// By is the dimension that splits the series, if one does, or the property in braces: {platform}.
 	By     string   `json:"by,omitempty"`
 	Series []Series `json:"series"`
 	Outcome
 }
 
-// Series is the points of one query, oldest first.
+// Series is the points of one query or metric, oldest first.
 type Series struct {
 	// Name is the query; in a split trend the value, after the query if there are several.
 	Name  string `json:"name"`
 	Query string `json:"query"`
-	// Value is that of a split trend's dimension, or nil for the users who have none.
+	// Metric says that Query is a metric, so that the points have a Value and no Count. Beside one, those of a query have
+	// their Count as their Value too. Percent says that it is users over users, and so reads best as a percentage.
+	Metric  bool `json:"metric,omitempty"`
+	Percent bool `json:"percent,omitempty"`
+	// Value is that of a split trend's dimension or property, or nil for those who have none.
 	Value  *string `json:"value"`
 	Points []Point `json:"points"`
 	// Previous is the points before the range, for a comparison: one for each of Points, and for an hour, the same on the clock.

@@ -44,6 +44,17 @@ type UserEvent struct {
 	Calendar
 	// Through is the last imported day of an event that was only ever imported. Later days are not known yet.
 	Through *period.Day `json:"through,omitempty"`
+	// Times is set for an event that counts them, and Sums has an entry for each of its amounts. Both are over the range.
+	Times *UserTotal  `json:"times,omitempty"`
+	Sums  []UserTotal `json:"sums,omitempty"`
+}
+
+// UserTotal is how often a user did an event, or what one of its amounts adds up to.
+type UserTotal struct {
+	// Amount is empty for times.
+	Amount string `json:"amount,omitempty"`
+	Value  Value  `json:"value"`
+	State  State  `json:"state"`
 }
 
 func (r UserRequest) value() Request { return r }
@@ -180,7 +191,7 @@ func (q *Question) askName(ctx context.Context, record *store.Record, lead store
 				}
 			}
 			if calendar := asked.calendar(q.days, q.Today()); len(calendar.Days)+len(calendar.Missing) > 0 {
-				result.Events = append(result.Events, UserEvent{record.Name, calendar, record.Through})
+				result.Events = append(result.Events, UserEvent{Name: record.Name, Calendar: calendar, Through: record.Through})
 			}
 		}, nil
 	case store.Dimension:

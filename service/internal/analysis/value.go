@@ -1,0 +1,85 @@
+package analysis
+
+import (
+	"cmp"
+	"math/big"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"rollcall/service/fault"
+	"rollcall/service/table"
+)
+
+// Value is what a metric comes to: a decimal, or null after a division by zero and where the data is missing or yet
+// to come. A sum has exactly its digits, and a quotient that does not end has 20 significant ones. The zero Value
+// stands where no metric was asked, and JSON leaves it out.
+type Value struct {
+	// json is the value as JSON has it.
+	json string
+}
+
+var null = Value{"null"}
+
+// quotientDigits is enough for a reader who takes a quotient as a float64 to get the nearest one.
+const quotientDigits = 20
+
+// valueOf writes a number down. Nil gives null.
+func valueOf(number *big.Rat) Value {
+	if number == nil {
+		return null
+	}
+	places, exact := number.FloatPrec()
+	if exact {
+		return Value{number.FloatString(places)}
+	}
+	// The lengths tell the number of digits before the point, or overstate it by one.
+	whole := len(new(big.Int).Abs(number.Num()).String()) - len(number.Denom().String())
+	return Value{strings.TrimSuffix(strings.TrimRight(number.FloatString(max(quotientDigits-whole, 1)), "0"), ".")}
+}
+
+// IsZero reports whether no metric was asked. It is false for the number 0.
+func (v Value) IsZero() bool { return v == Value{} }
+
+// Known reports whether the value is a number.
+func (v Value) Known() bool { return !v.IsZero() && v != null }
+
+// String is the digits, such as -1234.5, with no exponent and no zeros at the end of the fraction. It is empty if the value is not known.
+func (v Value) String() string {
+	if !v.Known() {
+		return ""
+	}
+	return v.json
+}
+
+// Rat is the number, or nil if it is not known.
+func (v Value) Rat() *big.Rat {
+	number, _ := new(big.Rat).SetString(v.String())
+	return number
+}
+
+// Float is the nearest float64, for drawing, or nil if the value is not known.
+func (v Value) Float() *float64 {
+	number, err := strconv.ParseFloat(v.String(), 64)
+	if err != nil {
+		return nil
+	}
+	return &number
+}
+
+// Cell is the value in a table, which is blank if it is not known. Its String is the value for people: 1,234.5.
+func (v Value) Cell() table.Cell { return table.Decimal(v.String()) }
+
+// MarshalJSON gives a number or null.
+func (v Value) MarshalJSON() ([]byte, error) { return []byte(cmp.Or(v.json, null.json)), nil }
+
+var valueJSON = regexp.MustCompile(`^(null|-?\d+(\.\d+)?)$`)
+
+// UnmarshalJSON reads what MarshalJSON gives.
+func (v *Value) UnmarshalJSON(data []byte) error {
+	if !valueJSON.Match(data) {
+		return fault.New(fault.InvalidInput, "%.40q is not a decimal number, such as 19.90 or -5", string(data))
+	}
+	v.json = string(data)
+	return nil
+}
