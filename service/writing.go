@@ -14,6 +14,28 @@ type Batch = write.Batch
 // BatchSummary is what a batch holds.
 type BatchSummary = write.BatchSummary
 
+// Keeping says what a Batch keeps of each occurrence, beside who had it.
+type Keeping = write.Keeping
+
+// Occurrence is one row of a Batch.
+type Occurrence = write.Occurrence
+
+// TotalsMode says what a Batch does to a user's day that has totals already.
+type TotalsMode = write.TotalsMode
+
+// The modes.
+const (
+	// RefuseChanges leaves equal totals alone, and refuses the batch if it would change any.
+	RefuseChanges = write.RefuseChanges
+	// AddTotals adds to them, unless the same rows have been imported before.
+	AddTotals = write.AddTotals
+	// OverwriteTotals replaces them, with all their properties.
+	OverwriteTotals = write.OverwriteTotals
+)
+
+// TotalsOutcome counts the users' days of a Batch by what becomes of their totals.
+type TotalsOutcome = write.TotalsOutcome
+
 // NewBatch begins a bulk load.
 func (s *Service) NewBatch(ctx context.Context) (*Batch, error) { return s.writes.NewBatch(ctx) }
 
@@ -58,6 +80,12 @@ const MaxBatch = write.MaxBatch
 // Event is one thing that a user did.
 type Event = write.Event
 
+// Amounts is those of one Event, by name.
+type Amounts = write.Amounts
+
+// Properties is those of one Event, by name. An empty value is none.
+type Properties = write.Properties
+
 // Record writes events, and reports for each whether it was the user's first of
 // that name that day. One bad event refuses them all. After an error of code
 // fault.Unavailable it is not known which were written; see Once.
@@ -66,7 +94,7 @@ func (s *Service) Record(ctx context.Context, events ...Event) ([]bool, error) {
 	return s.writes.Record(ctx, events...)
 }
 
-// Undo takes a user out of one day of an event, and out of that day's hours. It is
+// Undo takes a user out of one day of an event, with that day's hours and totals. It is
 // no error if they were not in it.
 func (s *Service) Undo(ctx context.Context, event Event) error {
 	defer s.writes.Engine.Writing()()

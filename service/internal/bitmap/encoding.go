@@ -3,6 +3,7 @@ package bitmap
 import (
 	"encoding/binary"
 	"math/bits"
+	"slices"
 	"unsafe"
 
 	"github.com/RoaringBitmap/roaring/v2"
@@ -71,6 +72,25 @@ func Decode(encoded []byte) (Set, error) {
 	default:
 		return decodeRoaring(encoded)
 	}
+}
+
+// AppendDecoded appends the members of a stored segment that is known to be undamaged, in ascending order.
+func AppendDecoded(positions []uint32, encoded []byte) ([]uint32, error) {
+	switch {
+	case len(encoded) == PlainBytes:
+		return AppendMembers(positions, encoded), nil
+	case len(encoded) == 0 || encoded[0] < 0x10:
+		set, err := decodeList(encoded)
+		return append(positions, set.Members()...), err
+	}
+	packed := roaring.New()
+	if _, err := packed.FromBuffer(encoded); err != nil {
+		return nil, errDamaged
+	}
+	from, count := len(positions), int(packed.GetCardinality())
+	positions = slices.Grow(positions, count)[:from+count]
+	packed.ManyIterator().NextMany(positions[from:])
+	return positions, nil
 }
 
 func decodeList(encoded []byte) (Set, error) {

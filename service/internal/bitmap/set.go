@@ -57,7 +57,7 @@ func FromPlain(plain []byte) Set {
 		width = last
 	}
 	if sparse(count, width) {
-		return Set{list: gather(make([]uint32, 0, count), plain[:min(width, len(plain))]), count: count}
+		return Set{list: AppendMembers(make([]uint32, 0, count), plain[:min(width, len(plain))]), count: count}
 	}
 	if width != len(plain) {
 		fitted := make([]byte, width)
@@ -86,7 +86,7 @@ func (s Set) Members() []uint32 {
 	if s.plain == nil {
 		return s.list
 	}
-	return gather(make([]uint32, 0, s.count), s.plain)
+	return AppendMembers(make([]uint32, 0, s.count), s.plain)
 }
 
 // Contains reports whether a position is a member.
@@ -160,8 +160,8 @@ func Scatter(plain []byte, positions []uint32, base uint32) {
 	}
 }
 
-// gather appends the positions of the bits that are set.
-func gather(positions []uint32, plain []byte) []uint32 {
+// AppendMembers appends the positions of the bits that are set.
+func AppendMembers(positions []uint32, plain []byte) []uint32 {
 	at := 0
 	// The words that have members are first marked without a branch, since no processor could predict it.
 	for ; at+512 <= len(plain); at += 512 {

@@ -25,6 +25,7 @@ type Query struct {
 	// records is the names that this very node reads.
 	records []*store.Record
 	codes   []store.Code
+	filter  *filter
 	period  *Frame // of a During; nil for ever
 
 	// events is every event in the query, and framing those of them that the period at hand applies to.
@@ -137,6 +138,10 @@ func (c *Compiler) bind(ctx context.Context, expr query.Expr, at blame) (*Query,
 		err = c.bindName(ctx, q, e.Name)
 	case query.Family:
 		err = c.bindFamily(ctx, q, e)
+	case query.Filtered:
+		err = c.bindFiltered(ctx, q, e)
+	case query.Threshold:
+		inner = []query.Expr{e.Measure.X}
 	case query.Has:
 		err = c.bindDimension(ctx, q, e.Dimension, nil)
 	case query.Match:
@@ -175,6 +180,11 @@ func (c *Compiler) bind(ctx context.Context, expr query.Expr, at blame) (*Query,
 	}
 	if _, funnel := expr.(query.Funnel); funnel {
 		c.remarkOnSteps(q.parts)
+	}
+	if e, ok := expr.(query.Threshold); ok {
+		if err := c.checkMeasure(&Measure{e.Measure, q.parts[0]}, q.blame); err != nil {
+			return nil, err
+		}
 	}
 	return q, c.classify(q)
 }
@@ -277,7 +287,7 @@ func (c *Compiler) classify(q *Query) error {
 		q.firsts = slices.ContainsFunc(q.parts, func(part *Query) bool { return part.firsts })
 	case query.First:
 		q.unions, q.firsts = e.Unit == period.Daily, true
-	case query.Not, query.Tally, query.Streak:
+	case query.Not, query.Tally, query.Streak, query.Threshold:
 		q.unions = false
 	case query.Funnel:
 		q.unions = true

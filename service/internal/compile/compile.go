@@ -32,6 +32,7 @@ type Compiler struct {
 	// View is the names that the question sees.
 	View *source.View
 
+	sets     *store.Store
 	settings store.Settings
 	now      time.Time
 	today    period.Day
@@ -50,6 +51,7 @@ type Compiler struct {
 	Anchor period.Day
 
 	audiences map[*store.Record]*Query
+	values    map[eventDays]listedValues
 	opening   []string // the audiences being bound, outermost first
 
 	plan    *engine.Plan
@@ -76,6 +78,7 @@ func New(ctx context.Context, sets *store.Store, keys *source.Source, now time.T
 	view := keys.View(settings.Attached, now)
 	view.OneUser = oneUser
 	c := &Compiler{
+		sets: sets, values: map[eventDays]listedValues{},
 		View: view, Anchor: period.DayOf(now), OneUser: oneUser, settings: settings, now: now, today: period.DayOf(now),
 		records: map[string]*store.Record{}, plan: engine.NewPlan(view), origins: map[string]origin{},
 		audiences: map[*store.Record]*Query{}, troubles: map[trouble][]period.Range{}, ownPeriods: map[period.Range]bool{},

@@ -57,8 +57,11 @@ func (c *Compiler) unknownValue(ctx context.Context, at blame, dimension *store.
 	case len(known) == 0:
 		return at.errorf("%s has no values yet", name)
 	}
-	return at.errorf("%s has no value %s; %s", name, value,
-		suggest(value.Text, slices.Collect(maps.Keys(known)), func(text string) string { return query.Value{Text: text}.String() }))
+	return at.errorf("%s has no value %s; %s", name, value, suggestValue(value.Text, slices.Collect(maps.Keys(known))))
+}
+
+func suggestValue(typed string, known []string) message.Message {
+	return suggest(typed, known, func(text string) string { return query.Value{Text: text}.String() })
 }
 
 // slices is the users whose code has any of the bits from one up to another.

@@ -25,6 +25,10 @@ func (c *Compiler) evaluate(q *Query, frame Frame) Set {
 		return c.All()
 	case query.Name, query.Family:
 		return c.stored(q.records, frame)
+	case query.Filtered:
+		return c.filtered(q, frame)
+	case query.Threshold:
+		return c.threshold(q, e, frame)
 	case query.Match:
 		return c.match(q, e.Negated)
 	case query.Has:

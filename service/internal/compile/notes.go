@@ -29,6 +29,8 @@ const (
 	overtaken
 	noHours
 	someHours
+	unkept
+	partlyKept
 	unimported
 	unfinished
 	toCome
@@ -40,9 +42,9 @@ func (why cause) verdict(how sight) Verdict {
 	switch why {
 	case none:
 		plain = complete
-	case vanished, noHours, unreadable:
+	case vanished, noHours, unkept, unreadable:
 		plain, history = missing|lost, flawed|lost
-	case damaged, loading, overtaken, someHours, lacking, doubtful, fragment:
+	case damaged, loading, overtaken, someHours, partlyKept, lacking, doubtful, fragment:
 		plain, history = partial|lost, flawed|lost
 	case expired, deleted, keyless:
 		plain = missing | lost
@@ -62,9 +64,10 @@ func (why cause) verdict(how sight) Verdict {
 
 // trouble is a cause that was found in a name. It holds no record, which may be large.
 type trouble struct {
-	name  string
-	dated bool
-	why   cause
+	name string
+	// spelt says that name is a query, which needs no quotes.
+	dated, spelt bool
+	why          cause
 	// through is the last imported day, if that is the cause.
 	through period.Day
 }
@@ -104,7 +107,10 @@ func (c *Compiler) Notes() []message.Message {
 			when = message.Message{}
 		}
 		s := sentence{why: t.why, dated: t.dated, days: when.String()}
-		subjects[s], spelt[s] = append(subjects[s], query.Quote(t.name)), when
+		if !t.spelt {
+			t.name = query.Quote(t.name)
+		}
+		subjects[s], spelt[s] = append(subjects[s], t.name), when
 	}
 	var notes []message.Message
 	for i, s := range slices.SortedFunc(maps.Keys(subjects), func(a, b sentence) int {
@@ -153,6 +159,10 @@ func (why cause) sentence(what, days message.Message) message.Message {
 		return message.New("There are no hours of %s: hourly counting was off, or the events had no time of day.", what)
 	case someHours:
 		return message.New("The hours of %s leave out the events that were stored by day only.", what)
+	case unkept:
+		return message.New("There is no data of %s: those events were stored without their times, amount or property.", what)
+	case partlyKept:
+		return message.New("Data of %s leaves out the events that were stored without their times, amount or property.", what)
 	case unimported:
 		return message.New("The imported data of %s ends on %s; later days are not known yet.", what, days)
 	case unfinished:

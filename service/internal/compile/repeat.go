@@ -16,9 +16,9 @@ const (
 )
 
 // repeats reports whether two steps rest on the same one event. A day does not
-// say how often that happened, so only two days prove two occurrences.
+// say how often that happened, so only two days, or filters that rule each other out, prove two occurrences.
 func repeats(a, b *Query) bool {
-	return len(a.framing) == 1 && slices.Equal(a.framing, b.framing)
+	return len(a.framing) == 1 && slices.Equal(a.framing, b.framing) && !exclusive(a, b)
 }
 
 // runs holds, for each step of a funnel, the first of the steps up to it that can all fall on one day.
@@ -47,6 +47,8 @@ func (c *Compiler) remarkOnSteps(steps []*Query) {
 		for _, earlier := range steps[:j] {
 			if repeats(earlier, later) {
 				c.Remark(message.New(RepeatNote))
+				continue
+			} else if exclusive(earlier, later) {
 				continue
 			}
 			for _, event := range earlier.events {

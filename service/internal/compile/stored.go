@@ -139,21 +139,25 @@ func (c *Compiler) byMonth(records []*store.Record, frame Frame) Set {
 
 func (c *Compiler) tag(record *store.Record) Set { return c.Stored(record, Frame{}) }
 
-// slide cuts time into blocks of one window. A window is then the end of one block
-// and the start of the next, and its neighbours share both, so it costs three steps.
 func (c *Compiler) slide(records []*store.Record, window Frame) Set {
+	set := c.slideOver(window, func(day Frame) Set { return c.stored(records, day) })
+	for _, record := range records {
+		set.basis = both(set.basis, &basis{record: record, frame: window})
+	}
+	return set
+}
+
+// slideOver is the union of some set over the days of a window, without its basis. It cuts time into blocks of one window.
+// A window is then the end of one block and the start of the next, and its neighbours share both, so it costs three steps.
+func (c *Compiler) slideOver(window Frame, on func(day Frame) Set) Set {
 	from, to, length := window.days.From, window.days.To, period.Day(window.days.Len())
 	border := to - (to%length+length)%length
 	var before, after engine.Node
 	for day := border - 1; day >= from; day-- {
-		before = c.plan.Or(before, c.stored(records, window.over(day, day)).Node)
+		before = c.plan.Or(before, on(window.over(day, day)).Node)
 	}
 	for day := border; day <= to; day++ {
-		after = c.plan.Or(after, c.stored(records, window.over(day, day)).Node)
+		after = c.plan.Or(after, on(window.over(day, day)).Node)
 	}
-	var on *basis
-	for _, record := range records {
-		on = both(on, &basis{record: record, frame: window})
-	}
-	return Set{c.plan.Or(before, after), on}
+	return Set{Node: c.plan.Or(before, after)}
 }

@@ -19,7 +19,9 @@ const (
 type basis struct {
 	record *store.Record
 	frame  Frame
-	a, b   *basis
+	// needs is nil for the event's own sets.
+	needs *needs
+	a, b  *basis
 	// known is the verdict once it has been reached.
 	known Verdict
 }
@@ -92,7 +94,7 @@ func (j *Judge) verdict(b *basis) Verdict {
 	case b.record == nil:
 		b.known = judged | j.verdict(b.a) | j.verdict(b.b)
 	case b.record.Kind == store.Event:
-		b.known = judged | j.ofEvent(b.record, b.frame)
+		b.known = judged | j.ofEvent(b.record, b.frame, b.needs)
 	default:
 		b.known = judged | j.ofUndated(b.record)
 	}
@@ -146,7 +148,7 @@ func causeOf(record *store.Record, term store.Term, harm store.Harm, now int64) 
 	return none
 }
 
-func (j *Judge) ofEvent(record *store.Record, frame Frame) Verdict {
+func (j *Judge) ofEvent(record *store.Record, frame Frame, n *needs) Verdict {
 	var verdict Verdict
 	found := func(why cause, from, to period.Day) {
 		if from > to {
@@ -155,6 +157,9 @@ func (j *Judge) ofEvent(record *store.Record, frame Frame) Verdict {
 		seen := why.verdict(frame.sight)
 		if verdict |= seen; seen&^complete != 0 {
 			t := troubleOf(record, why)
+			if why == unkept || why == partlyKept {
+				t.name, t.spelt = n.subject, true
+			}
 			j.c.troubles[t] = append(j.c.troubles[t], period.Range{From: from, To: to})
 		}
 	}
@@ -190,7 +195,7 @@ func (j *Judge) ofEvent(record *store.Record, frame Frame) Verdict {
 	harm := j.answer.Harm(record.Name)
 	for _, day := range record.Within(period.Range{From: from, To: to}) {
 		unwritten(from, day.Day-1)
-		found(j.causeOfDay(record, day, frame, harm), day.Day, day.Day)
+		found(j.causeOfDay(record, day, frame, n, harm), day.Day, day.Day)
 		from = day.Day + 1
 	}
 	unwritten(from, to)
@@ -208,10 +213,12 @@ func lastImported(record *store.Record) period.Day {
 	return *record.Through
 }
 
-func (j *Judge) causeOfDay(record *store.Record, day store.Day, frame Frame, harm map[store.Part]store.Harm) cause {
+func (j *Judge) causeOfDay(record *store.Record, day store.Day, frame Frame, n *needs, harm map[store.Part]store.Harm) cause {
 	var found store.Harm
 	switch {
 	case len(harm) == 0:
+	case n != nil:
+		found = harm[store.TotalsPart(day.Day)]
 	case frame.hourly:
 		found = harm[store.HourPart(frame.hour())]
 	default:
@@ -222,7 +229,14 @@ func (j *Judge) causeOfDay(record *store.Record, day store.Day, frame Frame, har
 		why = j.causeOfKeys(record, day.Standing, why)
 	}
 	switch {
-	case !frame.hourly || why == expired || why == deleted || why == keyless || !day.Has(store.WithoutHours):
+	case why == expired || why == deleted || why == keyless:
+		return why
+	case n != nil:
+		if lack := n.causeIn(record, day); lack == unkept || why == none {
+			return lack
+		}
+		return why
+	case !frame.hourly || !day.Has(store.WithoutHours):
 		return why
 	case !day.Has(store.WithHours):
 		return noHours

@@ -41,6 +41,10 @@ func (prog *program) chooseKept() {
 	for _, id := range prog.counted {
 		prog.meaning = digestOf([2]digest{prog.meaning, meanings[id]})
 	}
+	for _, t := range prog.terms {
+		prog.meaning = digestOf([4]digest{prog.meaning, meanings[t.column], meanings[t.users()], {uint64(t.out)}})
+	}
+	prog.meaning = prog.meaning.plus(digest{uint64(prog.sums)})
 	for i, in := range prog.instructions {
 		if in.computes() && len(prog.kept) < maxKept && (prog.longUnion(in.node) || slices.Contains(prog.keep, in.out)) {
 			prog.kept = append(prog.kept, kept{meanings[in.out], prog.beneath(nil, in.out, map[Node]bool{}), in.node})
@@ -56,7 +60,7 @@ func (prog *program) chooseKept() {
 }
 
 func (p *Plan) longUnion(n node) bool {
-	if n.op != opLoad || p.sets <= longPlan {
+	if n.op != opLoad || p.sets <= longPlan || !p.inputs[n.a].reading.isSet() {
 		return false
 	}
 	sets := p.inputs[n.a].sets
@@ -122,7 +126,7 @@ func (w *worker) passes(t *task, ref setRef) bool {
 
 // recallCounts adds the task's counts to the answer if the cache has them.
 func (w *worker) recallCounts(t *task) bool {
-	version := w.version(t, w.prog.refs, max(worthKeeping, 64*len(w.prog.counted)))
+	version := w.version(t, w.prog.refs, max(worthKeeping, 64*w.prog.slots()))
 	if version == (digest{}) || w.prog.collects {
 		return false
 	}

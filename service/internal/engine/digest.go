@@ -60,6 +60,9 @@ func (prog *program) meanings() []digest {
 			for _, ref := range in.sets {
 				meanings[id] = meanings[id].plus(prog.setMeanings[ref.name][ref.set])
 			}
+			if in.reading != nil {
+				meanings[id] = meanings[id].with(in.reading.meaning)
+			}
 		case opAndNot:
 			meanings[id] = digestOf(branch{n.op, meanings[n.a], meanings[n.b]})
 		default:

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/ledger"
 	"rollcall/service/internal/store"
 )
 
@@ -42,6 +43,7 @@ type cached struct {
 	stamp   string
 	version digest // in place of the stamp, for what is derived
 	members bitmap.Set
+	table   *ledger.Table
 	counts  []int64
 }
 
@@ -50,7 +52,9 @@ func New(sets *store.Store, cacheBytes int64) *Engine {
 	const overhead = 320 // the cache's own bookkeeping, and the key
 	cache := otter.Must(&otter.Options[cacheKey, cached]{
 		MaximumWeight: uint64(max(cacheBytes, 1)),
-		Weigher:       func(_ cacheKey, c cached) uint32 { return uint32(overhead + c.members.Weight() + 8*len(c.counts)) },
+		Weigher: func(_ cacheKey, c cached) uint32 {
+			return uint32(overhead + c.members.Weight() + c.table.Weight() + 8*len(c.counts))
+		},
 	})
 	return &Engine{
 		store: sets, cache: cache,
@@ -66,12 +70,14 @@ func (e *Engine) Close() {
 
 // Answer is a plan's counts, and the harm found in what it read.
 type Answer struct {
-	counts []int64
-	harm   map[string]map[store.Part]store.Harm
+	// counts has the sums too, from firstSum on.
+	counts   []int64
+	firstSum int
+	harm     map[string]map[store.Part]store.Harm
 }
 
 func newAnswer(p *Plan) *Answer {
-	return &Answer{counts: make([]int64, len(p.counted)), harm: map[string]map[store.Part]store.Harm{}}
+	return &Answer{counts: make([]int64, p.slots()), firstSum: len(p.counted), harm: map[string]map[store.Part]store.Harm{}}
 }
 
 // Count returns a number that the plan asked for.
@@ -141,7 +147,7 @@ func (e *Engine) Run(ctx context.Context, p *Plan) (*Answer, error) {
 }
 
 // identity is the same for plans that would read the same sets and count the same.
-// One with attached keys is like no other, since it has measured them for itself.
+// One with attached keys is like no other, since it has measured them for itself, and nor is one with observers.
 func (prog *program) identity() digest {
 	type reach struct {
 		name    string
@@ -149,7 +155,7 @@ func (prog *program) identity() digest {
 	}
 	identity := prog.meaning
 	for i, s := range prog.names {
-		if s.record.Outside {
+		if s.record.Outside || prog.observers != nil {
 			return digestOf(rand.Uint64())
 		}
 		for _, segment := range s.record.Segments {

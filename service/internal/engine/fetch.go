@@ -5,15 +5,18 @@ import (
 	"slices"
 
 	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/ledger"
 	"rollcall/service/internal/store"
 )
 
 // fetchBytes is about how much a worker asks Redis for at once.
 const fetchBytes = 1 << 20
 
+// hit is a set that is at hand: its members or, if it is totals, their table.
 type hit struct {
 	ref     setRef
 	members bitmap.Set
+	table   *ledger.Table
 }
 
 // miss is sets of one name that the cache lacks.
@@ -43,11 +46,11 @@ func (w *worker) search(t *task, at int32) (absent []setRef) {
 			continue
 		}
 		if members, held := survey.Held[i]; held {
-			t.hits = append(t.hits, hit{ref, members})
+			t.hits = append(t.hits, hit{ref, members, survey.Tables[i]})
 		} else if members, tiny := entry.Tiny(); tiny {
-			t.hits = append(t.hits, hit{ref, members.Without(survey.Erasing)})
+			t.hits = append(t.hits, hit{ref, members.Without(survey.Erasing), nil})
 		} else if c, ok := w.cache.GetIfPresent(cacheKey{segment: t.segment, nameKey: s.key(), part: s.sets[i].Part}); ok && c.stamp == entry.Stamp {
-			t.hits = append(t.hits, hit{ref, c.members})
+			t.hits = append(t.hits, hit{ref, c.members, c.table})
 		} else {
 			absent = append(absent, ref)
 		}
@@ -69,14 +72,14 @@ func (w *worker) misses(t *task, absent []setRef) []*miss {
 }
 
 // next gives the sets of a queue's first miss to take, and returns the rest of the queue.
-func (w *worker) next(ctx context.Context, queue []*miss, take func(setRef, bitmap.Set)) ([]*miss, error) {
+func (w *worker) next(ctx context.Context, queue []*miss, take func(hit)) ([]*miss, error) {
 	if queue[0].Members == nil {
 		if err := w.fetch(ctx, queue); err != nil {
 			return nil, err
 		}
 	}
 	for i, ref := range queue[0].refs {
-		take(ref, queue[0].Members[i])
+		take(hit{ref, queue[0].Members[i], queue[0].Tables[i]})
 	}
 	queue[0] = nil
 	return queue[1:], nil
@@ -98,7 +101,7 @@ func (w *worker) fetch(ctx context.Context, queue []*miss) error {
 		for i, entry := range m.Entries {
 			if entry.Stamp != "" && entry.Count > 0 && !w.passes(m.task, m.refs[i]) {
 				key := cacheKey{segment: m.Segment, nameKey: w.prog.names[at].key(), part: m.Sets[i].Part}
-				w.cache.Set(key, cached{stamp: entry.Stamp, members: m.Members[i]})
+				w.cache.Set(key, cached{stamp: entry.Stamp, members: m.Members[i], table: m.Tables[i]})
 			}
 		}
 		w.compare(m)

@@ -21,6 +21,7 @@ type machine struct {
 	registers [][]byte
 	squeezer  squeezer
 	ahead     lookahead
+	adder     adder
 }
 
 func newMachine(prog *program, counts []int64) *machine {
@@ -84,18 +85,17 @@ func (m *machine) run(ctx context.Context, instructions []instruction, collect b
 		m.ahead.aim(m.inputs, start+bitmap.Block, work)
 		m.runBlock(instructions, start, min(width, start+bitmap.Block), collected)
 	}
+	m.tellObservers()
 	return bitmap.FromPlain(collected), ctx.Err()
 }
 
 func (m *machine) runBlock(instructions []instruction, start, end int, collected []byte) {
-	for i := range instructions {
+	stripe := start / bitmap.Block
+	defer m.settleSums(stripe)
+	for i := 0; i < len(instructions); i++ {
 		in := &instructions[i]
 		if in.op == opLoad || in.op == opRecall {
-			at := int(in.a)
-			if in.op == opRecall {
-				at += len(m.prog.inputs)
-			}
-			m.blocks[in.out] = m.inputs[at].block(start, end, func() []byte { return m.register(in, end-start) })
+			m.blocks[in.out] = m.loadBlock(in, start, end)
 			continue
 		}
 		m.ahead.advance()
@@ -105,12 +105,31 @@ func (m *machine) runBlock(instructions []instruction, start, end int, collected
 		case in.op == opKeep:
 			block := m.keeping[in.out][start:end]
 			clear(block[copy(block, a):])
+		case in.op == opSum:
+			from := i
+			for i+1 < len(instructions) && instructions[i+1].op == opSum && instructions[i+1].b == in.b {
+				i++
+			}
+			m.addSums(instructions[from:i+1], stripe)
+		case in.op == opObserve:
+			m.observe(in, stripe)
 		case in.op != opCount:
 			m.blocks[in.out] = m.compute(in, a, b)
 		case a != nil && b != nil:
 			m.counts[in.out] += int64(kernel.AndCount(a, b))
 		}
 	}
+}
+
+func (m *machine) loadBlock(in *instruction, start, end int) []byte {
+	buffer := func() []byte { return m.register(in, end-start) }
+	if in.op == opRecall {
+		return m.inputs[len(m.prog.inputs)+int(in.a)].block(start, end, buffer)
+	}
+	if r := m.prog.inputs[in.a].reading; r != nil && r.yields != foldedDoers {
+		return m.readBlock(&m.inputs[in.a], r, start/bitmap.Block, buffer)
+	}
+	return m.inputs[in.a].block(start, end, buffer)
 }
 
 // takeKept returns a kept set that the last segment computed. The buffer is used again unless the set has it.

@@ -5,6 +5,7 @@ import (
 
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/kernel"
+	"rollcall/service/internal/ledger"
 )
 
 // maxListed is the most positions that an operand holds as lists before it
@@ -21,12 +22,15 @@ type operand struct {
 	pending [][]byte
 	lists   [][]uint32
 	listed  int
+	// rows takes their place for an input that is made from totals.
+	rows ledger.Selection
 }
 
 func (o *operand) reset() {
 	clear(o.lists)
 	clear(o.pending)
-	*o = operand{buffer: o.buffer, pending: o.pending[:0], lists: o.lists[:0]}
+	o.rows.Reset()
+	*o = operand{rows: o.rows, buffer: o.buffer, pending: o.pending[:0], lists: o.lists[:0]}
 }
 
 func (o *operand) add(set bitmap.Set) {
@@ -97,7 +101,7 @@ func (o *operand) fill(from, to int) {
 
 // width is the number of bytes up to the last that may have a member.
 func (o *operand) width() int {
-	width := len(o.plain)
+	width := max(len(o.plain), o.rows.Width())
 	for _, list := range o.lists {
 		width = max(width, int(list[len(list)-1])/8+1)
 	}

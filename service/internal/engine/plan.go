@@ -1,4 +1,4 @@
-// Package engine counts users. An analysis builds a Plan: set operations over
+// Package engine counts users, and adds up their amounts. An analysis builds a Plan: set operations over
 // stored sets, and the results to count. Workers take segments in parallel and
 // run the whole plan on each, a block at a time while it is in the processor's
 // cache. So each bitmap is read once per plan, and memory is bounded by the
@@ -9,6 +9,7 @@ import (
 	"encoding/binary"
 	"slices"
 
+	"rollcall/service/amount"
 	"rollcall/service/internal/store"
 )
 
@@ -34,6 +35,8 @@ const (
 	opCount   // in a program: counts what a and b share
 	opCollect // in a program: keeps the members of a
 	opRecall  // in a segment: loads kept set number a from the cache
+	opSum     // in a program: adds the column a up to the Sum out, for the users of b, or for all if that is a
+	opObserve // in a program: the same for each user, for observer number out
 	opKeep    // in a segment: keeps the members of a as kept set number out
 )
 
@@ -47,6 +50,8 @@ type node struct {
 type input struct {
 	sets     []setRef
 	from, to store.Offset
+	// reading is set if the sets are totals.
+	reading *reading
 }
 
 type setRef struct{ name, set int32 }
@@ -67,6 +72,12 @@ type Plan struct {
 	outside   Outside
 	// counters has, for each node, its counter from 1, or 0.
 	counters []Counter
+	// sums counts those that terms add to. observed has a term for each of observers.
+	sums            int
+	terms, observed []term
+	observers       []func([]amount.Amount)
+	// tables counts the sets that are totals, and views the inputs that only look at them, and so take no memory of their own.
+	tables, views int
 }
 
 // NewPlan returns a plan that asks nothing yet.
@@ -91,7 +102,7 @@ type Size struct {
 
 // Size measures the plan so far.
 func (p *Plan) Size() Size {
-	return Size{Sets: p.sets, Inputs: len(p.inputs), Steps: len(p.nodes) + p.folds}
+	return Size{Sets: p.sets, Inputs: len(p.inputs) - p.views + p.tables, Steps: len(p.nodes) + p.folds + len(p.terms)}
 }
 
 // Offsets is every offset from one to another, both included. It adds no segment

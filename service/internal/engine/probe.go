@@ -4,7 +4,8 @@ import (
 	"context"
 	"slices"
 
-	"rollcall/service/internal/bitmap"
+	"rollcall/service/amount"
+	"rollcall/service/internal/ledger"
 	"rollcall/service/internal/store"
 )
 
@@ -31,6 +32,11 @@ func (e *Engine) Probe(ctx context.Context, p *Plan, user store.Offset) (*Answer
 		return nil, err
 	}
 	holds := p.decide(inputs)
+	for _, term := range p.terms {
+		if term.within == Everyone || holds[term.within] {
+			p.addTo(w.answer.counts, term.out, inputs[p.nodes[term.column].a].total)
+		}
+	}
 	for counter, id := range p.counted {
 		if holds[id] {
 			w.answer.counts[counter] = 1
@@ -39,18 +45,33 @@ func (e *Engine) Probe(ctx context.Context, p *Plan, user store.Offset) (*Answer
 	return w.answer, nil
 }
 
+// presence says whether an input has a user and, if it is made from totals, what theirs come to.
+type presence struct {
+	found bool
+	total amount.Amount
+}
+
+func (p *presence) add(table *ledger.Table, r *reading, position uint32) {
+	var rows ledger.Selection
+	rows.Add(table, r.column, r.accepts)
+	total, found := rows.Of(position)
+	p.found, p.total = p.found || found, p.total.Plus(total)
+}
+
 // probe says of every input whether it holds a position of the task's segment.
-func (w *worker) probe(ctx context.Context, t *task, position uint32) ([]bool, error) {
+func (w *worker) probe(ctx context.Context, t *task, position uint32) ([]presence, error) {
 	p, user := w.prog.Plan, t.segment.Offset(position)
 	t.loaded = slices.Repeat([]bool{true}, len(p.inputs))
-	inputs := make([]bool, len(p.inputs))
+	inputs := make([]presence, len(p.inputs))
 	for i, in := range p.inputs {
-		inputs[i] = in.sets == nil && in.from <= user && user <= in.to
+		inputs[i].found = in.sets == nil && in.from <= user && user <= in.to
 	}
-	take := func(ref setRef, members bitmap.Set) {
-		if members.Contains(position) {
-			for _, in := range p.names[ref.name].inputs[ref.set] {
-				inputs[in] = true
+	take := func(h hit) {
+		for _, in := range p.names[h.ref.name].inputs[h.ref.set] {
+			if h.table != nil {
+				inputs[in].add(h.table, p.inputs[in].reading, position)
+			} else if h.members.Contains(position) {
+				inputs[in].found = true
 			}
 		}
 	}
@@ -59,7 +80,7 @@ func (w *worker) probe(ctx context.Context, t *task, position uint32) ([]bool, e
 		err = w.probeOutside(ctx, t, position)
 	}
 	for _, h := range t.hits {
-		take(h.ref, h.members)
+		take(h)
 	}
 	for len(queue) > 0 && err == nil && !t.moved {
 		queue, err = w.next(ctx, queue, take)
@@ -81,10 +102,11 @@ func (w *worker) probePlain(ctx context.Context, t *task, position uint32) ([]*m
 		absent := w.search(t, int32(at))
 		bits := newMiss(t, survey, len(absent))
 		absent = slices.DeleteFunc(absent, func(ref setRef) bool {
-			if survey.Entries[ref.set].Plain() {
+			plain := survey.Entries[ref.set].Plain() && !survey.Sets[ref.set].Part.IsTotals()
+			if plain {
 				bits.add(ref, survey)
 			}
-			return survey.Entries[ref.set].Plain()
+			return plain
 		})
 		if len(bits.refs) > 0 {
 			plain, reads = append(plain, bits), append(reads, &bits.Read)
@@ -114,19 +136,20 @@ func (w *worker) probeOutside(ctx context.Context, t *task, position uint32) err
 	})
 	for i, read := range reads.outside {
 		for set, members := range read.Members {
-			t.hits = append(t.hits, hit{setRef{names[i], int32(set)}, members})
+			t.hits = append(t.hits, hit{ref: setRef{names[i], int32(set)}, members: members})
 		}
 	}
 	return err
 }
 
 // decide says of every node whether it holds a user, given that of every input.
-func (p *Plan) decide(inputs []bool) []bool {
+func (p *Plan) decide(inputs []presence) []bool {
 	holds := make([]bool, len(p.nodes))
 	for id, n := range p.nodes { // a node comes after its operands
 		switch n.op {
 		case opLoad:
-			holds[id] = inputs[n.a]
+			r := p.inputs[n.a].reading
+			holds[id] = inputs[n.a].found && (r == nil || r.yields != passers || r.test.passes(inputs[n.a].total))
 		case opAnd:
 			holds[id] = holds[n.a] && holds[n.b]
 		case opOr:

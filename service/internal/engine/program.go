@@ -36,7 +36,8 @@ type program struct {
 	refs        []setRef
 	setMeanings [][]digest
 	kept        []kept
-	collects    bool
+	// collects says that the counts are not all that it yields.
+	collects bool
 }
 
 // compile orders the plan's counts, and the collection of one more node unless that is Empty.
@@ -61,16 +62,37 @@ func (p *Plan) compile(collect Node) *program {
 		emit(b)
 		prog.instructions = append(prog.instructions, instruction{node: node{op, a, b}, out: out})
 	}
+	// The sums for one set stand together, next to its count, so that its register is soon free again.
+	bySet := map[Node][]term{}
+	for _, t := range p.terms {
+		bySet[t.users()] = append(bySet[t.users()], t)
+	}
+	takeSums := func(users Node) {
+		for _, t := range bySet[users] {
+			emit(t.column)
+		}
+		for _, t := range bySet[users] {
+			take(opSum, t.column, users, t.out)
+		}
+		delete(bySet, users)
+	}
 	for counter, id := range p.counted {
+		takeSums(id)
 		switch n := p.nodes[id]; {
 		case id == Empty:
 		case n.op == opAnd:
 			take(opCount, n.a, n.b, Node(counter))
-		case n.op == opLoad && len(p.inputs[n.a].sets) == 1:
+		case n.op == opLoad && len(p.inputs[n.a].sets) == 1 && p.inputs[n.a].reading == nil:
 			prog.indexed[Counter(counter)] = p.inputs[n.a].sets[0]
 		default:
 			take(opCount, id, id, Node(counter))
 		}
+	}
+	for _, t := range p.terms {
+		takeSums(t.users())
+	}
+	for _, t := range p.observed {
+		take(opObserve, t.column, t.users(), t.out)
 	}
 	if collect != Empty {
 		take(opCollect, collect, collect, 0)
@@ -87,14 +109,14 @@ func (p *Plan) compile(collect Node) *program {
 		}
 		prog.tallies[ref.name][ref.set] = true
 	}
-	prog.collects = collect != Empty
+	prog.collects = collect != Empty || p.observers != nil
 	prog.chooseKept()
 	prog.allocate()
 	return prog
 }
 
 func (in instruction) computes() bool {
-	return in.op != opCount && in.op != opCollect && in.op != opKeep
+	return in.op != opCount && in.op != opCollect && in.op != opKeep && in.op != opSum && in.op != opObserve
 }
 
 // allocate hands a node's register on after its last use, so that few stay in the cache.

@@ -47,7 +47,7 @@ type demand struct{ cost, bytes int64 }
 
 func (prog *program) demand(workers int) demand {
 	segments := int64(len(prog.segments))
-	return demand{segments * int64(prog.folds+len(prog.instructions)), int64(workers) * int64(len(prog.inputs)) * bitmap.PlainBytes}
+	return demand{segments * int64(prog.folds+len(prog.instructions)), int64(workers) * int64(prog.Size().Inputs) * bitmap.PlainBytes}
 }
 
 // flight is one run of a plan, for all who asked before it began. One who asks later

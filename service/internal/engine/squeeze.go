@@ -27,7 +27,7 @@ const (
 func (s *squeezer) squeeze(operands []operand, width, steps int) int {
 	members := 0
 	for i := range operands {
-		if operands[i].plain != nil {
+		if operands[i].plain != nil || operands[i].rows.Width() > 0 {
 			return width
 		}
 		members += operands[i].listed

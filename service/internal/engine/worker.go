@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/store"
 )
 
@@ -72,7 +71,7 @@ func (w *worker) work(ctx context.Context, segments []store.Segment, visit Visit
 		for counter, ref := range w.prog.indexed {
 			w.answer.counts[counter] += int64(t.count(ref))
 		}
-		if len(t.instructions) > 0 || visit != nil {
+		if w.addSummed(t); len(t.instructions) > 0 || visit != nil {
 			if err := w.compute(ctx, t, visit); err != nil {
 				return err
 			}
@@ -90,12 +89,12 @@ func (w *worker) load(ctx context.Context, t *task, queue []*miss, collects bool
 	defer clear(queue[:t.misses])
 	w.machine.reset(t)
 	for i := 0; i < t.misses && !t.moved; i++ {
-		if queue, err = w.next(ctx, queue, func(ref setRef, members bitmap.Set) { w.fold(t, ref, members, false) }); err != nil {
+		if queue, err = w.next(ctx, queue, func(h hit) { w.fold(t, h, false) }); err != nil {
 			return err
 		}
 	}
 	for _, h := range t.hits {
-		w.fold(t, h.ref, h.members, true)
+		w.fold(t, h, true)
 	}
 	return nil
 }
@@ -190,15 +189,20 @@ func (w *worker) occupied(t *task, in input) bool {
 	if in.sets == nil {
 		return in.from < (t.segment+1).Offset(0) && in.to >= t.segment.Offset(0)
 	}
-	return slices.ContainsFunc(in.sets, func(ref setRef) bool { return t.count(ref) > 0 })
+	_, summed := t.summed(in)
+	return !summed && slices.ContainsFunc(in.sets, func(ref setRef) bool { return t.count(ref) > 0 })
 }
 
 // fold adds a set to its inputs. Only one that is in memory anyway may wait there for others.
-func (w *worker) fold(t *task, ref setRef, members bitmap.Set, mayWait bool) {
-	for _, in := range w.inputsOf(t, ref) {
-		if t.loaded[in] && !t.moved {
-			if w.machine.inputs[in].add(members); !mayWait {
-				w.machine.inputs[in].settle()
+func (w *worker) fold(t *task, h hit, mayWait bool) {
+	for _, in := range w.inputsOf(t, h.ref) {
+		switch operand := &w.machine.inputs[in]; {
+		case !t.loaded[in] || t.moved:
+		case h.table != nil:
+			operand.addTable(h.table, w.prog.inputs[in].reading)
+		default:
+			if operand.add(h.members); !mayWait {
+				operand.settle()
 			}
 		}
 	}

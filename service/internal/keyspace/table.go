@@ -33,6 +33,8 @@ var (
 		CopiedWithNames, Occupies, Checked, DeletedLast, Untouched)
 	Values = row("{catalog}:values:<name>", Hash, OfDimension, Catalog,
 		CopiedWithNames, Occupies, Checked, DeletedLast, Untouched)
+	Combinations = row("{catalog}:combinations:<name>", Hash, OfEvent, Catalog,
+		CopiedWithNames, Occupies, Checked, DeletedLast, Untouched)
 	Attachments = row("{catalog}:attachments", Hash, OfStore, Catalog,
 		CopiedAsIs, Occupies, Unchecked, Kept, Untouched)
 	Erased = row("{catalog}:erased", Hash, OfStore, Catalog,
@@ -41,13 +43,15 @@ var (
 		CopiedAsIs, Replaced, Unchecked, Kept, Untouched)
 )
 
-// Each segment has sets of users, unions of them that upkeep can make again, an index of each name's sets, and a log of its erasures.
+// Each segment has sets of users, the totals of days, unions that upkeep can make again, an index of each name's sets, and a log of its erasures.
 var (
 	Index = row("{<segment>}:index:<name>", Hash, OfAnyName, Indexes,
 		CopiedWithNames, Occupies, CheckedAsIndex, DeletedFirst, Recounted)
 	DaySet = row("{<segment>}:day:<yyyy-MM-dd>:<name>", String, OfEvent, Sets,
 		CopiedWithNames, Occupies, CheckedAsSet, DeletedByPart, Swept)
 	HourSet = row("{<segment>}:hour:<yyyy-MM-ddTHH>:<name>", String, OfEvent, Sets,
+		CopiedWithNames, Occupies, CheckedAsSet, DeletedByPart, Swept)
+	DayTotals = row("{<segment>}:totals:<yyyy-MM-dd>:<name>", String, OfEvent, Sets,
 		CopiedWithNames, Occupies, CheckedAsSet, DeletedByPart, Swept)
 	TagSet = row("{<segment>}:tag:<name>", String, OfTag, Sets,
 		CopiedWithNames, Occupies, CheckedAsSet, DeletedByPart, Swept)

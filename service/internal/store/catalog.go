@@ -44,6 +44,8 @@ type Record struct {
 	Query  string
 	Keep   time.Duration
 	Hourly bool
+	// Keeps is what an event keeps of each occurrence.
+	Keeps Keeps
 	// Through is the last day that its imported files cover. It is nil once the event has had a live write.
 	Through *period.Day
 	// Values counts the values of a dimension.
@@ -98,6 +100,8 @@ type Term struct {
 	Marks    Marks
 	// Loads lists the bulk writes that have begun and not ended, with spaces between them.
 	Loads string
+	// Coverage is zero for a day without totals.
+	Coverage Coverage
 }
 
 // Marks is what else is known of a Term.
@@ -121,13 +125,20 @@ func (t Term) Has(mark Marks) bool { return t.Marks&mark != 0 }
 func (t Term) Expired(now int64) bool { return t.Deadline != 0 && t.Deadline <= now || t.Has(Deleted) }
 
 func (t Term) String() string {
-	return fmt.Sprintf("%d:%d:%d:%s", t.Created, t.Deadline, t.Marks, t.Loads)
+	text := fmt.Sprintf("%d:%d:%d:%s", t.Created, t.Deadline, t.Marks, t.Loads)
+	if t.Coverage.Some != 0 {
+		text += fmt.Sprintf(":%d:%d", t.Coverage.Some, t.Coverage.Every)
+	}
+	return text
 }
 
 func parseTerm(text string) Term {
-	var fields [4]string
+	var fields [6]string
 	split(text, fields[:])
-	return Term{Created: number(fields[0]), Deadline: number(fields[1]), Marks: Marks(number(fields[2])), Loads: fields[3]}
+	return Term{
+		Created: number(fields[0]), Deadline: number(fields[1]), Marks: Marks(number(fields[2])), Loads: fields[3],
+		Coverage: Coverage{Kept(number(fields[4])), Kept(number(fields[5]))},
+	}
 }
 
 // Within returns the written days that lie in a range.
@@ -220,7 +231,7 @@ func (h hash) record(name string, listed Kind, now int64) *Record {
 		r.imports, r.imported = number(h[fieldImports]), period.Range{From: period.Day(number(from)), To: period.Day(number(to))}
 	}
 	if r.Kind == Event {
-		r.Days = make([]Day, 0, len(h))
+		r.Days, r.Keeps = make([]Day, 0, len(h)), h.keeps()
 	}
 	for field, value := range h {
 		if text, ok := strings.CutPrefix(field, fieldSegment); ok {

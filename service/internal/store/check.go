@@ -44,6 +44,8 @@ type checker struct {
 	// unnamed has each segment's text users whose offset leads to no id. named has those of them to whom an id still leads.
 	unnamed map[Segment]bitmap.Set
 	named   map[Segment]*bitmap.Builder
+	// shown has what the totals of each event showed.
+	shown map[string]*shownByTotals
 }
 
 // found adds count to a flaw. A count of 0 reports nothing.
@@ -72,7 +74,7 @@ func (s *Store) Verify(ctx context.Context, mend bool, progress func(done, total
 		ctx = conn.OnMaster(ctx)
 	}
 	c := &checker{Store: s, mend: mend, indexes: map[string][]Segment{}, segments: map[Segment]bool{}}
-	c.unnamed, c.named = map[Segment]bitmap.Set{}, map[Segment]*bitmap.Builder{}
+	c.unnamed, c.named, c.shown = map[Segment]bitmap.Set{}, map[Segment]*bitmap.Builder{}, map[string]*shownByTotals{}
 	if err := c.checkLists(ctx); err != nil {
 		return Checked{}, err
 	}
@@ -85,6 +87,9 @@ func (s *Store) Verify(ctx context.Context, mend bool, progress func(done, total
 	}
 	if err == nil {
 		err = c.checkSets(ctx, records, progress)
+	}
+	if err == nil {
+		err = c.checkTotals(ctx)
 	}
 	if err == nil {
 		err = c.checkUnions(ctx, records)

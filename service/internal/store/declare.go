@@ -8,6 +8,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/keyspace"
+	"rollcall/service/internal/ledger"
 	"rollcall/service/message"
 	"rollcall/service/period"
 )
@@ -44,6 +45,12 @@ type Intent struct {
 	Lifetime time.Duration
 	// Hourly switches counting by the hour on.
 	Hourly bool
+	// Keeps is added to what the event keeps. A live write keeps all of that, and a bulk write only this.
+	Keeps Keeps
+	// Combinations has those of each day that has properties. A bulk write that leaves it nil writes no totals.
+	Combinations map[period.Day][]ledger.Combination
+	// Effects has what an import does to the totals of days that are stored already.
+	Effects map[period.Day]Effect
 	// Whole lists the days that archiving copies whole.
 	Whole []period.Day
 	// New makes Declare refuse a name that anyone else has created.
@@ -60,6 +67,16 @@ func NewIntent(name string, kind Kind) *Intent {
 	return &Intent{Name: name, Kind: kind, Segments: map[Segment]bool{}, Days: map[period.Day]Marks{}}
 }
 
+// AddCombination notes that an occurrence on a day has some properties.
+func (i *Intent) AddCombination(day period.Day, c ledger.Combination) {
+	if i.Combinations == nil {
+		i.Combinations = map[period.Day][]ledger.Combination{}
+	}
+	if at, found := slices.BinarySearch(i.Combinations[day], c); !found {
+		i.Combinations[day] = slices.Insert(i.Combinations[day], at, c)
+	}
+}
+
 // Check refuses intents that the catalog cannot take, and writes nothing.
 func (s *Store) Check(ctx context.Context, intents []*Intent) error {
 	_, err := s.readDrafts(ctx, intents)
@@ -69,7 +86,7 @@ func (s *Store) Check(ctx context.Context, intents []*Intent) error {
 // Declare enters in the catalog what the intents will write, and returns the
 // record of each name, with only the days and segments of its intent.
 func (s *Store) Declare(ctx context.Context, zone *time.Location, intents []*Intent) (map[string]*Record, error) {
-	for range 50 {
+	for range 200 {
 		drafts, err := s.readDrafts(ctx, intents)
 		if err != nil {
 			return nil, err
@@ -81,7 +98,7 @@ func (s *Store) Declare(ctx context.Context, zone *time.Location, intents []*Int
 		}
 		// An answer from a replica that lags does no harm so far: the scripts check what it said.
 		ctx = conn.OnMaster(ctx)
-		if drafts = slices.DeleteFunc(drafts, func(d *draft) bool { return len(d.changes) == 0 }); len(drafts) == 0 {
+		if drafts = slices.DeleteFunc(drafts, func(d *draft) bool { return len(d.changes)+len(d.lists) == 0 }); len(drafts) == 0 {
 			return records, s.countImports(ctx, intents)
 		}
 		if err := s.enter(ctx, drafts); err != nil {
@@ -100,6 +117,9 @@ func (s *Store) enter(ctx context.Context, drafts []*draft) error {
 	var together []*conn.Call
 	for i, d := range drafts {
 		calls[i] = s.amendRecord(d.Name, d.Kind, d.known(), life(d.stored[fieldLife]), d.changes)
+		if d.lists != nil { // before the days, so that none is seen without its list
+			together = append(together, s.listCall(d.Name, life(d.stored[fieldLife]), d.lists))
+		}
 		if d.revives == nil {
 			together = append(together, calls[i])
 		} else if err := s.revive(ctx, d, calls[i]); err != nil {

@@ -170,6 +170,9 @@ func (s *Store) clearDays(ctx context.Context, record *Record, wanted func(perio
 			sets = append(sets, record.Sets(period.Daily.Of(day.Day))[0]...)
 		}
 	}
+	if err := s.dropCombinations(ctx, record); err != nil {
+		return err
+	}
 	for _, segment := range record.Segments {
 		var calls []*conn.Call
 		for batch := range slices.Chunk(sets, keysPerCommand) {

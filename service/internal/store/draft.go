@@ -24,6 +24,8 @@ type draft struct {
 	record      *Record // nil for a new name
 	changes     []any
 	newSegments []Segment
+	// lists is the changes to the lists of combinations.
+	lists []any
 	// revives has the days to be written that had expired or been deleted.
 	revives map[period.Day]bool
 }
@@ -49,6 +51,9 @@ func (s *Store) readDrafts(ctx context.Context, intents []*Intent) ([]*draft, er
 	for i, intent := range intents {
 		names[i] = intent.Name
 		fields[i] = []string{fieldKind, fieldKeep, fieldHourly, fieldLive, fieldThrough, fieldValues, fieldLost, fieldUndated, fieldDeleting, fieldLife}
+		if intent.Kind == Event {
+			fields[i] = append(fields[i], fieldTimes, fieldAmounts, fieldProperties)
+		}
 		for day := range intent.Days {
 			fields[i] = append(fields[i], fieldDay+day.String())
 		}
@@ -105,6 +110,12 @@ func (s *Store) readDrafts(ctx context.Context, intents []*Intent) ([]*draft, er
 		if d.record == nil && !whole.Val() {
 			d.record = d.stored.record(d.Name, d.Kind, s.now())
 		}
+		if err := CheckKeeps(d.Name, d.stored.keeps().With(d.Keeps)); err != nil {
+			return nil, err
+		}
+		if err := s.draftCombinations(ctx, d); err != nil {
+			return nil, err
+		}
 		drafts[i] = d
 	}
 	return drafts, nil
@@ -152,8 +163,12 @@ func (d *draft) amend(zone *time.Location, now int64) {
 	} else if len(d.Days) > 0 {
 		d.set(fieldLive, "1")
 	}
+	if d.setKeeps(r) { // the days wait for the next round, since their coverage goes by the places of these names
+		return
+	}
 	for day, hours := range d.Days {
 		term := dayTerm(r, day, zone, now)
+		term.Coverage = d.coverage(r, term.Coverage, d.Effects[day], !r.Term(day).Has(Written) || r.Term(day).Expired(now))
 		if r.Term(day).Expired(now) {
 			if d.revives == nil {
 				d.revives = map[period.Day]bool{}

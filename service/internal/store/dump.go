@@ -13,6 +13,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/backup"
 	"rollcall/service/internal/keyspace"
+	"rollcall/service/internal/ledger"
 	"rollcall/service/period"
 )
 
@@ -145,6 +146,10 @@ func (d dumper) name(ctx context.Context, name string, listed hash) error {
 	if err != nil {
 		return err
 	}
+	combinations, err := d.readHash(ctx, d.combinationsKey(name))
+	if err != nil {
+		return err
+	}
 	later, err := d.Lookup(ctx, name)
 	if err != nil {
 		return err
@@ -156,6 +161,9 @@ func (d dumper) name(ctx context.Context, name string, listed hash) error {
 		fields[fieldValues] = strconv.Itoa(len(values))
 	}
 	if err := d.hash(keyspace.Values.Key(d.prefix, name), values); err != nil {
+		return err
+	}
+	if err := d.hash(d.combinationsKey(name), combinations); err != nil {
 		return err
 	}
 	return d.hash(keyspace.Record.Key(d.prefix, name), fields)
@@ -227,13 +235,21 @@ func (d dumper) sets(ctx context.Context, segment Segment, sets []Set, bytes int
 			index[string(field[:])] = cmp.Or(later.Stamp, entry.Stamp)
 			continue
 		}
-		if later.Stamp != "" && later.Stamp != entry.Stamp {
+		if moved := later.Stamp != "" && later.Stamp != entry.Stamp; moved && sets[i].Part.IsTotals() {
+			entry = later
+			entry.Count, entry.Stamp, entry.sums = len(encoded), newStamp(), ""
+		} else if moved {
 			members, _ := decode(encoded) // one that is unreadable reads as lost in the copy too
 			entry = later
 			entry.Count, entry.Stamp = members.Len(), newStamp()
 		}
 		if entry.Stamp == "" {
 			continue
+		}
+		if day := sets[i].withPartner()[0].Part; sets[i].Part.IsTotals() && ledger.Borrows(bytesOf(encoded)) && index[string(day)] != "" {
+			lender := parseEntry(index[string(day)]) // which may be from before it began to lend
+			lender.lends = true
+			index[string(day)] = lender.String()
 		}
 		entry.Bytes = len(encoded)
 		if index[part] = entry.String(); encoded == "" {

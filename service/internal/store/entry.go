@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 )
 
 // Harm is what has happened to a segment behind Rollcall's back.
@@ -20,6 +21,7 @@ const (
 // Entry is what a name's index in one segment says of one part. The zero Entry
 // is a part with no members there.
 type Entry struct {
+	// Count is the members of a set. For totals it is the bytes that they had when they were last made into one block.
 	Count int
 	// Bytes is the length of the stored members.
 	Bytes int
@@ -31,25 +33,38 @@ type Entry struct {
 	tiny     bool
 	written  int64 // the last live write, in Unix seconds; 0 once packed
 	deadline int64
+	// lends says that a day's totals borrow their users from this, its set.
+	lends bool
+	// sums has those of packed totals.
+	sums string
 }
+
+// The flags of a stored entry.
+const (
+	damagedFlag = 1
+	lendsFlag   = 2
+)
 
 // String is the entry as stored. The live script reads and writes it too.
 func (e Entry) String() string {
 	if e.tiny {
 		return e.Stamp
 	}
-	damaged := 0
+	flags := 0
 	if e.Harm >= Damaged {
-		damaged = 1
+		flags |= damagedFlag
 	}
-	return fmt.Sprintf("%d:%d:%d:%d:%s:%d", e.Count, e.Bytes, e.written, e.deadline, e.Stamp, damaged)
+	if e.lends {
+		flags |= lendsFlag
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%d:%d:%d:%d:%s:%d:%s", e.Count, e.Bytes, e.written, e.deadline, e.Stamp, flags, e.sums), ":")
 }
 
 func parseEntry(text string) Entry {
 	if isTiny(text) {
 		return parseTiny(text)
 	}
-	var fields [6]string
+	var fields [7]string
 	split(text, fields[:])
 	entry := Entry{
 		Count:    int(number(fields[0])),
@@ -57,9 +72,13 @@ func parseEntry(text string) Entry {
 		written:  number(fields[2]),
 		deadline: number(fields[3]),
 		Stamp:    fields[4],
+		sums:     fields[6],
 	}
-	if fields[5] == "1" {
-		entry.Harm = Damaged
+	if fields[5] != "0" {
+		flags := number(fields[5])
+		if entry.lends = flags&lendsFlag != 0; flags&damagedFlag != 0 {
+			entry.Harm = Damaged
+		}
 	}
 	return entry
 }
@@ -68,7 +87,7 @@ func parseEntry(text string) Entry {
 func (e Entry) Live() bool { return e.written != 0 }
 
 // unstamp says that the set's members are no longer those of the entry, so that neither it nor a cache may supply them.
-func (e *Entry) unstamp() { e.Stamp, e.tiny = "", false }
+func (e *Entry) unstamp() { e.Stamp, e.tiny, e.sums = "", false, "" }
 
 // keyed reports whether the set should have a key of its own.
 func (e Entry) keyed() bool { return e.Count > 0 && !e.tiny }

@@ -37,8 +37,8 @@ func (r *Record) uncounted(day Day, now int64) bool {
 	return day.Expired(now) && !day.Has(Deleted) && r.had[day.Day].created != day.Created
 }
 
-// countDays adds up the entries of each day of an event. A day that lacks users in some segment counts as 0.
-func (s *Store) countDays(ctx context.Context, record *Record) (map[period.Day]int64, error) {
+// CountDays adds up the entries of each day of an event. A day that lacks users in some segment counts as 0.
+func (s *Store) CountDays(ctx context.Context, record *Record) (map[period.Day]int64, error) {
 	counts, harmed := map[period.Day]int64{}, map[period.Day]bool{}
 	err := s.EachIndex(ctx, []*Record{record}, func(listings []Listing) error {
 		for _, l := range listings {
@@ -65,7 +65,7 @@ func (s *Store) keepLastCounts(ctx context.Context, record *Record, now int64) e
 	if !slices.ContainsFunc(record.Days, func(day Day) bool { return record.uncounted(day, now) }) {
 		return nil
 	}
-	counts, err := s.countDays(ctx, record)
+	counts, err := s.CountDays(ctx, record)
 	if err != nil {
 		return err
 	}
@@ -93,7 +93,7 @@ func (s *Store) Refilled(ctx context.Context, imported *Record) error {
 	}
 	ctx = conn.OnMaster(ctx)
 	_, err := s.revise(ctx, imported.Name, func(r *Record) (*Record, error) {
-		counts, err := s.countDays(ctx, r)
+		counts, err := s.CountDays(ctx, r)
 		next := *r
 		next.Days = slices.Clone(r.Days)
 		for i, day := range r.Days {

@@ -11,6 +11,7 @@ import (
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/keyspace"
+	"rollcall/service/internal/ledger"
 	"rollcall/service/message"
 )
 
@@ -48,6 +49,11 @@ type Change struct {
 	Add, Remove bitmap.Set
 	Mode        Mode
 
+	// Rows has, for totals, those of the users in Add. Without Import, they are added to what is stored. In a Merge, the
+	// totals must follow their day's set in the same edit, and Outcome, which an Import needs, gets what that did.
+	Rows    *ledger.Sheet
+	Import  *ledger.Import
+	Outcome *ledger.Outcome
 	// Changed is set by Write to the users who were really added or removed.
 	Changed bitmap.Set
 }
@@ -116,13 +122,16 @@ func (s *Store) Write(ctx context.Context, edits []Edit, anew func(barred []Offs
 		)
 		for i, edit := range edits {
 			outcome, details := calls[i].Reply[0], calls[i].Reply[1:]
-			if outcome != "done" {
+			if outcome != "done" && outcome != "repeated" {
 				again = append(again, edit)
 			}
 			switch outcome {
 			case "done":
-				for j, change := range edit.Changes {
-					change.Changed = changed(details[j])
+				s.settleEdit(ctx, edit, details)
+			case "repeated":
+				s.settleEdit(ctx, edit, details[1:])
+				if rest, left := edit.beyond(details[0]); left {
+					again = append(again, rest)
 				}
 			case "erasures":
 				_, err = s.readErasures(conn.OnMaster(ctx), edit.Segment)
@@ -158,25 +167,65 @@ func (s *Store) Write(ctx context.Context, edits []Edit, anew func(barred []Offs
 	return errContended(message.New("a segment"))
 }
 
+// settleEdit takes in what the script said of each change of an edit that it has applied.
+func (s *Store) settleEdit(ctx context.Context, edit Edit, details []string) {
+	for i, change := range edit.Changes {
+		if !change.Set.Part.IsTotals() {
+			change.Changed = bitmap.Union(change.Changed, changed(details[i]))
+		} else if details[i] != "" {
+			s.fold(ctx, edit.Segment, change.Set)
+		}
+	}
+}
+
+func (e Edit) users() bitmap.Set {
+	var sets []bitmap.Set
+	for _, change := range e.Changes {
+		sets = append(sets, change.Add, change.Remove)
+	}
+	return bitmap.Union(sets...)
+}
+
+// beyond returns what is left of an edit whose receipt lists some users, and whether that is anything. A user may be new
+// to the segment since the first attempt, if they were erased and so have another offset. They get the next receipt.
+func (e Edit) beyond(receipted string) (Edit, bool) {
+	e.drop(changed(receipted))
+	e.Receipt += "+"
+	return e, receipted != "" && e.users().Len() > 0 // an older Rollcall lists nobody
+}
+
 // liveCall returns the script that applies an edit, and the users whom it leaves out because they are being erased.
 func (s *Store) liveCall(edit Edit, log erasures) (*conn.Call, bitmap.Set) {
 	now := s.options.Now()
 	call := &conn.Call{
 		Script: liveScript,
 		Keys:   []string{s.erasuresKey(edit.Segment)},
-		Args:   []any{now.Unix(), newStamp(), int(RepeatWindow / time.Second), string(log.last())},
+		Args:   []any{now.Unix(), newStamp(), int(RepeatWindow / time.Second), string(log.last()), ""},
 	}
 	changes, left := edit.allowed(log)
 	for _, change := range changes {
 		set := change.Set
 		call.Keys = append(call.Keys, s.dataKey(edit.Segment, set.Name, set.Part), s.indexKey(edit.Segment, set.Name))
 		call.Args = append(call.Args, string(set.Part), set.Term.Created, set.Term.Deadline, ttl(set.Term.Deadline, now),
-			int(change.Mode), change.Add.Len(), bitmap.AppendList(nil, change.operations()), string(set.life))
+			int(change.Mode), change.Add.Len(), change.encode(), string(set.life))
 	}
 	if edit.Receipt != "" {
+		call.Args[4] = bitmap.AppendList(nil, edit.users().Members())
 		call.Keys = append(call.Keys, keyspace.Receipt.SegmentKey(s.prefix, uint32(edit.Segment), edit.Receipt))
 	}
 	return call, left
+}
+
+// encode gives the change as the script takes it: operations for a set, and a block for totals.
+func (c *Change) encode() []byte {
+	if !c.Set.Part.IsTotals() {
+		return bitmap.AppendList(nil, c.operations())
+	}
+	var rows ledger.Sheet
+	if c.Add.Len() > 0 {
+		rows.Take(c.Rows, c.Add)
+	}
+	return rows.EncodeAfter(c.Remove)
 }
 
 // operations lists the positions to add and to remove, in one ascending order.
@@ -210,7 +259,7 @@ func ttl(deadline int64, now time.Time) int64 {
 }
 
 func unpackJob(segment Segment, change *Change) job {
-	return job{segment: segment, sets: []Set{change.Set}, change: func(pieces []*piece, _ erasures) {
+	return job{segment: segment, sets: change.Set.withPartner(), change: func(pieces []*piece, _ erasures) {
 		pieces[0].live, pieces[0].room, pieces[0].dirty = true, change.Add.Len(), true
 	}}
 }

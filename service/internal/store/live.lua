@@ -1,20 +1,21 @@
--- Adds and removes members of several sets in one segment, with their index
--- entries and expiry. A script that fails is not rolled back, so every set is
+-- Adds and removes members of several sets in one segment, and appends to totals, with
+-- their index entries and expiry. A script that fails is not rolled back, so every set is
 -- checked before any is written.
 --
 -- KEYS: the log of erasures, the data key and the index of each set, then perhaps
 --   a receipt, which keeps the reply so that a repeat gets it again and writes nothing.
--- ARGV: now, a new stamp, the receipt's seconds to live, the log's last line, then
---   for each set: its part, when its term was created, its deadline and time to live
+-- ARGV: now, a new stamp, the receipt's seconds to live, the log's last line, the
+--   users for the receipt, then for each set: its part, when its term was created, its deadline and time to live
 --   (0 for none), its mode (0 silent, 1 reported, 2 exact), the number of additions,
 --   the operations (ascending positions of 3 bytes, with the top bit set for a
---   removal), and its name's life.
+--   removal; or a block of totals), and its name's life.
 -- Reply: "done" and, for each set, the operations that changed it, unless it is
---   silent. Or, with nothing written: "erasures" if the log has a newer line; or
+--   silent; for totals, "fold" if their blocks should be made one. Or, with nothing
+--   written: "repeated", the receipt's users, and that reply again; "erasures" if the log has a newer line; or
 --   "life", "damaged" or "unpack", and the numbers from 0 of the sets whose index is
---   absent or of another life, that are damaged, or that are packed or tiny.
+--   absent or of another life, that are damaged, or that are packed, tiny or lent.
 
-local PLAIN_BYTES, MAX_LIST = 125000, 4000
+local PLAIN_BYTES, MAX_LIST, LENDS, LEAST_FOLDED = 125000, 4000, 2, 16384
 local now, stamp = tonumber(ARGV[1]), ARGV[2]
 local byte, sub, concat = string.byte, string.sub, table.concat
 
@@ -31,7 +32,7 @@ local function position(text, i)
 end
 
 local function inspect(n)
-	local at = 4 + 8*n
+	local at = 5 + 8*n
 	local set = {
 		key = KEYS[2*n + 2], index = KEYS[2*n + 3], part = ARGV[at + 1], deadline = ARGV[at + 3], ttl = ARGV[at + 4],
 		mode = ARGV[at + 5], adds = tonumber(ARGV[at + 6]), operations = ARGV[at + 7], damaged = '0',
@@ -44,22 +45,28 @@ local function inspect(n)
 	end
 	local size = redis.call('STRLEN', set.key)
 	if found[2] then
-		local count, deadline, damaged = string.match(found[2], '^(%d+):%d+:%d+:(%d+):%w+:(%d)$')
+		local count, bytes, deadline, flags = string.match(found[2], '^(%d+):(%d+):%d+:(%d+):%w+:(%d)')
 		if deadline ~= '0' and tonumber(deadline) <= now then
 			size, set.dirty = 0, true
 			-- An entry of this term that went before the term did has lost its members.
 			if tonumber(deadline) > tonumber(ARGV[at + 2]) and deadline ~= set.deadline then set.damaged = '1' end
+		elseif tonumber(flags) >= LENDS then
+			set.packed = true
+			return set
 		elseif size == 0 and count ~= '0' then
 			set.damaged, set.dirty = '1', true
 		else
-			set.count, set.damaged = tonumber(count), damaged
+			set.count, set.bytes, set.damaged = tonumber(count), tonumber(bytes), flags
 		end
 	elseif size > 0 then -- the data has outlived its index
 		set.dirty = true
 	elseif found[1] ~= '0' and tonumber(ARGV[at + 2]) <= tonumber(found[1]) then
 		set.damaged, set.dirty = '1', true
 	end
-	if size ~= PLAIN_BYTES then
+	if sub(set.part, 1, 7) == 'totals:' then
+		set.totals = size
+		if set.count and set.bytes ~= size then set.damaged = '1' end
+	elseif size ~= PLAIN_BYTES then
 		set.list = size > 0 and size <= 3*MAX_LIST and redis.call('GET', set.key) or ''
 		set.packed = size % 3 ~= 0 or size/3 + set.adds > MAX_LIST or size > 0 and byte(set.list) >= 16
 		-- Counting a list that was cut short anew would hide the loss.
@@ -80,6 +87,27 @@ local function writePlain(set, changed)
 		end
 	end
 	return count, PLAIN_BYTES
+end
+
+local function replace(set, bytes)
+	if set.ttl == '0' then
+		redis.call('SET', set.key, bytes)
+	else
+		redis.call('SET', set.key, bytes, 'PX', set.ttl)
+	end
+end
+
+-- The count of totals is their length when they were last one block.
+local function writeTotals(set)
+	set.dirty = set.operations ~= ''
+	if not set.dirty then return end
+	if set.totals == 0 then
+		replace(set, set.operations)
+		return #set.operations, #set.operations
+	end
+	local count, size = math.max(1, set.count or set.totals), redis.call('APPEND', set.key, set.operations)
+	set.due = size > LEAST_FOLDED + 1.5*count
+	return count, size
 end
 
 local function writeList(set, changed)
@@ -104,18 +132,15 @@ local function writeList(set, changed)
 	pieces[#pieces + 1] = sub(list, 3*copied + 1)
 	list = join(pieces)
 	-- A whole new string is allocated exactly; one that grew in place would double.
-	if set.ttl == '0' then
-		redis.call('SET', set.key, list)
-	else
-		redis.call('SET', set.key, list, 'PX', set.ttl)
-	end
+	replace(set, list)
 	return #list/3, #list
 end
 
 local reply, total = {'done'}, math.floor((#KEYS - 1)/2)
 local receipt = KEYS[2*total + 2]
 if receipt and redis.call('EXISTS', receipt) == 1 then
-	for n = 1, total do reply[n + 1] = redis.call('HGET', receipt, KEYS[2*n]) or '' end
+	reply = {'repeated', redis.call('HGET', receipt, '')}
+	for n = 1, total do reply[n + 2] = redis.call('HGET', receipt, KEYS[2*n]) or '' end
 	return reply
 end
 
@@ -137,12 +162,12 @@ if #foreign > 1 then return foreign end
 if #packed > 1 then return packed end
 
 if receipt then
-	redis.call('HSET', receipt, '', '')
+	redis.call('HSET', receipt, '', ARGV[5])
 	redis.call('EXPIRE', receipt, ARGV[3])
 end
 for n, set in ipairs(sets) do
 	local changed = set.mode ~= '0' and {}
-	local count, size = (set.list and writeList or writePlain)(set, changed)
+	local count, size = (set.totals and writeTotals or set.list and writeList or writePlain)(set, changed)
 	if set.dirty then
 		if count == 0 then
 			redis.call('DEL', set.key)
@@ -152,5 +177,6 @@ for n, set in ipairs(sets) do
 	end
 	reply[n + 1] = changed and join(changed) or ''
 	if receipt and reply[n + 1] ~= '' then redis.call('HSET', receipt, set.key, reply[n + 1]) end
+	if set.due then reply[n + 1] = 'fold' end
 end
 return reply

@@ -33,6 +33,7 @@ const (
 	ofValues
 	ofSurvey
 	ofTraces
+	ofProperties
 )
 
 // inCatalog takes the place of a segment for the catalog's keys. No offset is that high.
@@ -43,11 +44,12 @@ type memoItem struct {
 	read  conn.Reading
 	bytes int
 
-	meta    *metaFields
-	record  *Record
-	values  map[string]Code
-	entries map[Part]Entry
-	traces  *traces
+	meta       *metaFields
+	record     *Record
+	values     map[string]Code
+	entries    map[Part]Entry
+	traces     *traces
+	properties *propertyDays
 	// version is that of the record by which traces were read.
 	version string
 }
@@ -74,7 +76,8 @@ func (s *Store) groupOf(key string) (conn.Group, bool) {
 		return 0, false
 	case parsed.Kind.Group == keyspace.Sets, parsed.Kind == keyspace.Index, parsed.Kind == keyspace.Erasures:
 		return place{Segment(parsed.Segment), parsed.Name}.group(), true
-	case parsed.Kind == keyspace.Record, parsed.Kind == keyspace.Values, parsed.Kind == keyspace.Meta, parsed.Kind == keyspace.MetaCopy:
+	case parsed.Kind == keyspace.Record, parsed.Kind == keyspace.Values, parsed.Kind == keyspace.Combinations,
+		parsed.Kind == keyspace.Meta, parsed.Kind == keyspace.MetaCopy:
 		return place{inCatalog, parsed.Name}.group(), true
 	}
 	return 0, false

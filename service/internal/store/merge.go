@@ -78,6 +78,11 @@ func (m *merge) apply(pieces []*piece, log erasures) {
 	changes, _ := m.allowed(log)
 	for i, change := range changes {
 		p := pieces[i]
+		if p.rows != nil {
+			m.Changes[i].Changed = change.applyToTotals(p)
+			m.affected = append(m.affected, m.Changes[i].Changed)
+			continue
+		}
 		kept := p.members.Without(change.Remove)
 		added := change.Add.Without(kept)
 		if change.Add.Len() == 0 && kept.Len() == p.members.Len() {
@@ -98,20 +103,28 @@ func (m *merge) apply(pieces []*piece, log erasures) {
 	}
 }
 
-// mergeLive sends only the affected users, each with all of their changes in one script.
+// mergeLive sends only the affected users, each with all of their changes in one script. Rows for totals follow, all
+// at once, since an import must be in them wholly or not at all.
 func (s *Store) mergeLive(ctx context.Context, m *merge) error {
 	for users := range slices.Chunk(bitmap.Union(m.affected...).Members(), liveChunk) {
 		chunk := bitmap.FromList(slices.Clone(users))
 		edit := Edit{Segment: m.Segment, Watch: m.Watch, sweeps: m.sweeps}
 		for _, change := range m.Changes {
-			edit.Changes = append(edit.Changes, &Change{
-				Set:    change.Set,
-				Add:    chunk.Without(chunk.Without(change.Add)),
-				Remove: chunk.Without(chunk.Without(change.Remove)),
-			})
+			some := &Change{Set: change.Set, Remove: chunk.Without(chunk.Without(change.Remove))}
+			if !change.Set.Part.IsTotals() {
+				some.Add = chunk.Without(chunk.Without(change.Add))
+			}
+			edit.Changes = append(edit.Changes, some)
 		}
 		if err := s.Write(ctx, []Edit{edit}, nil); err != nil && (m.adds() || !errors.Is(err, errOvertaken)) {
 			return err
+		}
+	}
+	for _, change := range m.Changes {
+		if change.Set.Part.IsTotals() {
+			if err := s.refold(ctx, m, change); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

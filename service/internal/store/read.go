@@ -2,12 +2,12 @@ package store
 
 import (
 	"context"
-	"unsafe"
 
 	"github.com/redis/go-redis/v9"
 
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/ledger"
 )
 
 // Read is some sets of one name in one segment.
@@ -20,6 +20,8 @@ type Read struct {
 	Entries []Entry
 	// Members has one for each set after Fetch.
 	Members []bitmap.Set
+	// Tables has, by their places, the totals among the sets that have been fetched or held.
+	Tables map[int]*ledger.Table
 	// Held has, by their places, the members of the sets that must not be read again: see Hold.
 	Held map[int]bitmap.Set
 	// Erasing is the users whose erasure is under way. Every set is read without them.
@@ -47,11 +49,11 @@ func (s *Store) Fetch(ctx context.Context, reads []*Read) error {
 			expected += entry.Bytes
 		}
 	}
-	data := make([]*redis.SliceCmd, len(reads))
+	data := make([]contents, len(reads))
 	after := make([]indexRead, len(reads))
 	err := s.pipeBytes(ctx, expected, func(p redis.Pipeliner) {
 		for i, read := range reads {
-			data[i] = s.readData(ctx, p, read.Segment, read.Sets)
+			data[i] = s.readContents(ctx, p, read.Segment, read.Sets)
 			after[i] = s.readIndex(ctx, p, read.Segment, read.Sets)
 		}
 	})
@@ -61,8 +63,12 @@ func (s *Store) Fetch(ctx context.Context, reads []*Read) error {
 	now := s.now()
 	for i, read := range reads {
 		read.Members = make([]bitmap.Set, len(read.Sets))
-		for j, encoded := range texts(data[i]) {
-			later, encoded, err := s.settle(ctx, read.Segment, after[i], j, encoded)
+		for j, c := range data[i].each() {
+			if read.Sets[j].Part.IsTotals() {
+				read.Entries[j] = read.reconcileTotals(j, read.Entries[j], after[i].entry(j, now), c)
+				continue
+			}
+			later, encoded, err := s.settle(ctx, read.Segment, after[i], j, c.encoded)
 			if err != nil {
 				return err
 			}
@@ -130,5 +136,5 @@ func (s *Store) readData(ctx context.Context, p redis.Pipeliner, segment Segment
 
 // decode shares the reply's memory with the set, which never changes it.
 func decode(encoded string) (bitmap.Set, error) {
-	return bitmap.Decode(unsafe.Slice(unsafe.StringData(encoded), len(encoded)))
+	return bitmap.Decode(bytesOf(encoded))
 }

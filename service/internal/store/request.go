@@ -21,7 +21,8 @@ const RepeatWindow = time.Hour
 type Request struct {
 	// Time stands for "now" in every attempt, so that a repeat after midnight means the same day.
 	Time time.Time
-	// Nonce names the receipts of its edits. A write that is not to be repeated has none.
+	// Nonce names the receipts of its edits. A write that is not to be repeated has none. It follows from the key and the
+	// body, so that a repeat finds the receipts even if a failover or an eviction has lost the request.
 	Nonce string
 	// Done says that an attempt has ended well, with Answer.
 	Done   bool
@@ -42,11 +43,14 @@ func (r Request) String() string {
 // Attempt begins a write under an idempotency key, or joins the one that has it.
 // digest tells a repeat from another write that reuses the key.
 func (s *Store) Attempt(ctx context.Context, key, digest string) (Request, error) {
-	proposed := Request{Time: s.options.Now(), Nonce: newStamp() + newStamp(), digest: digest}
+	proposed := Request{Time: s.options.Now(), Nonce: fmt.Sprintf("%.13x", sha256.Sum256([]byte(digest+":"+key))), digest: digest}
 	key = keyspace.Request.Key(s.prefix, fmt.Sprintf("%.16x", sha256.Sum256([]byte(key)))) // a digest, since the key may be any text
-	var read *redis.StringCmd
+	var (
+		first *redis.BoolCmd
+		read  *redis.StringCmd
+	)
 	err := s.redis.Pipe(conn.OnMaster(ctx), func(p redis.Pipeliner) {
-		p.SetNX(ctx, key, proposed.String(), RepeatWindow)
+		first = p.SetNX(ctx, key, proposed.String(), RepeatWindow)
 		read = p.Get(ctx, key)
 	})
 	if err != nil {
@@ -61,7 +65,7 @@ func (s *Store) Attempt(ctx context.Context, key, digest string) (Request, error
 	}
 	return Request{
 		Time: time.Unix(number(fields[1]), 0), Nonce: fields[2], Done: fields[3] == "1", Answer: fields[4],
-		key: key, digest: digest, mine: fields[2] == proposed.Nonce,
+		key: key, digest: digest, mine: first.Val(),
 	}, nil
 }
 

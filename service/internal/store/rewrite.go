@@ -10,6 +10,7 @@ import (
 
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/ledger"
 	"rollcall/service/message"
 )
 
@@ -24,11 +25,16 @@ type job struct {
 	// adds says that the job adds members, and so fails if its sets have been deleted. Any other job then has nothing left
 	// to do.
 	adds bool
+	// refolds says that the job has a day and its totals, and changes only those: see refoldScript.
+	refolds bool
 }
 
 // piece is one set of a job, for its change function to alter.
 type piece struct {
 	members bitmap.Set
+	// rows is nil but for totals. unreadable says that it is empty because their bytes are damaged or gone.
+	rows       *ledger.Sheet
+	unreadable bool
 	// live asks for an encoding that a script can add room members to.
 	live bool
 	room int
@@ -212,34 +218,62 @@ func (s *Store) swap(ctx context.Context, jobs []job, swaps []*conn.Call) error 
 
 // swapCall runs a job's change. It returns nil if there is nothing to write.
 func (s *Store) swapCall(j job, keys []string, index indexRead, data []string, log erasures) *conn.Call {
-	now := s.options.Now()
+	now, last := s.options.Now(), anyLine
 	pieces := newPieces(index, data, now.Unix())
-	j.change(pieces, log)
-
-	call := &conn.Call{Script: swapScript, Keys: keys, Args: []any{string(j.sets[0].life), string(anyLine)}}
-	if j.edits {
-		call.Args[1] = string(log.last())
+	if j.change(pieces, log); j.edits {
+		last = log.last()
 	}
-	dirty := false
-	for i, p := range pieces {
-		set := j.sets[i]
-		entry, encoded := "", []byte{}
-		if p.dirty {
-			entry, encoded = s.encode(p, set, now.Unix())
-			dirty = true
-		}
-		call.Args = append(call.Args, string(set.Part), index.stored(i), entry, encoded, ttl(set.Term.Deadline, now))
+	if j.refolds {
+		return s.refoldCall(j, keys, pieces[1], data[1], last)
 	}
-	if !dirty {
+	entries, encoded := s.encodeAll(j.sets, pieces, now.Unix())
+	if !slices.ContainsFunc(pieces, func(p *piece) bool { return p.dirty }) {
 		return nil
+	}
+	call := &conn.Call{Script: swapScript, Keys: keys, Args: []any{string(j.sets[0].life), string(last)}}
+	for i, set := range j.sets {
+		listed := index.stored(i)
+		// A writer that began before the day had totals must not change the set under them. It loses, and then writes live.
+		if pieces[i].dirty && pieces[i].entry.lends && placeOf(j.sets, set.Totals().Part) < 0 {
+			listed = ""
+		}
+		call.Args = append(call.Args, string(set.Part), listed, entries[i], encoded[i], ttl(set.Term.Deadline, now))
 	}
 	return call
 }
 
+// encodeAll gives the new entry and bytes of each piece that is to be written. Totals come after their day.
+func (s *Store) encodeAll(sets []Set, pieces []*piece, now int64) (entries []string, encoded [][]byte) {
+	entries, encoded = make([]string, len(sets)), make([][]byte, len(sets))
+	for i, set := range sets {
+		if set.Part.IsTotals() {
+			lend(pieces[placeOf(sets, set.day().Part)], pieces[i])
+		}
+	}
+	for i, set := range sets {
+		if !pieces[i].dirty {
+			continue
+		} else if !set.Part.IsTotals() {
+			entries[i], encoded[i] = s.encode(pieces[i], set, now)
+			continue
+		}
+		var lender []byte
+		if day := placeOf(sets, set.day().Part); pieces[day].entry.lends {
+			lender = encoded[day]
+		}
+		entries[i], encoded[i] = encodeTotals(pieces[i], set, lender, now)
+	}
+	return entries, encoded
+}
+
 func newPieces(index indexRead, data []string, now int64) []*piece {
 	pieces := make([]*piece, len(data))
-	for i := range pieces {
-		pieces[i] = newPiece(index, i, data[i], now)
+	for i, set := range index.sets {
+		if set.Part.IsTotals() {
+			pieces[i] = newTotalsPiece(index, i, content{data[i], data[placeOf(index.sets, set.day().Part)]}, now)
+		} else {
+			pieces[i] = newPiece(index, i, data[i], now)
+		}
 	}
 	return pieces
 }
@@ -265,7 +299,7 @@ func (s *Store) encode(p *piece, set Set, now int64) (entry string, encoded []by
 	if !p.live && s.fitsIndex(set.Part, p.members.Len(), p.entry.Harm) {
 		return formatTiny(set.Term.Deadline, p.members), nil
 	}
-	next := Entry{Count: p.members.Len(), Stamp: p.entry.Stamp, Harm: p.entry.Harm, deadline: set.Term.Deadline}
+	next := Entry{Count: p.members.Len(), Stamp: p.entry.Stamp, Harm: p.entry.Harm, deadline: set.Term.Deadline, lends: p.entry.lends}
 	if p.altered || next.Stamp == "" || p.entry.tiny {
 		next.Stamp = newStamp()
 	}

@@ -22,7 +22,9 @@ func (r *Record) set(part Part, term Term) Set {
 	if r.Kind == Dimension {
 		set.among = Slices
 	} else if !r.Hourly {
-		set.among = len(r.Days)
+		if set.among = len(r.Days); !r.Keeps.IsZero() {
+			set.among *= 2
+		}
 	}
 	return set
 }
@@ -57,7 +59,7 @@ func (r *Record) Tag() Set { return r.set(TagPart, r.Undated) }
 func (r *Record) Slice(bit int) Set { return r.set(SlicePart(bit), r.Undated) }
 
 // Sets lists every set of the name in some days, or the undated ones, in groups
-// that change together: a day with its hours, or the slices of a dimension.
+// that change together: a day with its hours and totals, or the slices of a dimension.
 func (r *Record) Sets(days period.Range) [][]Set {
 	switch r.Kind {
 	case Tag:
@@ -74,6 +76,9 @@ func (r *Record) Sets(days period.Range) [][]Set {
 		sets := []Set{r.SetOf(day)}
 		for clock := 0; day.Has(WithHours) && clock < 24; clock++ {
 			sets = append(sets, r.Hour(period.Hour{Day: day.Day, Clock: clock}))
+		}
+		if day.Coverage.Some != 0 || r.LostAt != 0 { // a record that was lost does not know
+			sets = append(sets, sets[0].Totals())
 		}
 		groups = append(groups, sets)
 	}

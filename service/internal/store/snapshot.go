@@ -122,7 +122,7 @@ func (s *Store) hold(ctx context.Context, sn snapshot) (settled bool, err error)
 	var (
 		before, after = make([]indexRead, len(sn)), make([]indexRead, len(sn))
 		first, last   *redis.StringCmd
-		data          = new(redis.SliceCmd)
+		data          contents
 	)
 	err = s.pipeBytes(ctx, bytes, func(p redis.Pipeliner) {
 		first = s.readLastErasure(ctx, p, segment)
@@ -132,7 +132,7 @@ func (s *Store) hold(ctx context.Context, sn snapshot) (settled bool, err error)
 			}
 		}
 		if sets != nil {
-			data = s.readData(ctx, p, segment, sets)
+			data = s.readContents(ctx, p, segment, sets)
 		}
 		for i, read := range sn {
 			after[i] = s.readIndex(ctx, p, segment, read.Sets)
@@ -148,17 +148,23 @@ func (s *Store) hold(ctx context.Context, sn snapshot) (settled bool, err error)
 			return false, err
 		}
 	}
-	now, encoded, settled := s.now(), texts(data), true
+	now, encoded, settled := s.now(), data.each(), true
 	for i, read := range sn {
 		read.Erasing = erasing
 		for _, set := range held[i] {
 			earlier, later := before[i].entry(set, now), after[i].entry(set, now)
+			c := encoded[0]
+			if encoded = encoded[1:]; read.Sets[set].Part.IsTotals() {
+				entry := read.reconcileTotals(set, earlier, later, c)
+				read.Entries[set] = Entry{Count: entry.Count, Bytes: entry.Bytes, Harm: entry.Harm}
+				continue
+			}
 			// A tiny set is not in the MGET, so it is of that instant only if its entry stayed the same around it.
-			if encoded[0] == "" && earlier.Stamp != later.Stamp && read.Sets[set].Part.isDay() {
+			if c.encoded == "" && earlier.Stamp != later.Stamp && read.Sets[set].Part.isDay() {
 				settled = false
 			}
-			entry, members := reconcile(earlier, later, cmp.Or(encoded[0], later.list()))
-			members, encoded = members.Without(erasing), encoded[1:]
+			entry, members := reconcile(earlier, later, cmp.Or(c.encoded, later.list()))
+			members = members.Without(erasing)
 			read.Held[set], read.Entries[set] = members, Entry{Count: members.Len(), Bytes: entry.Bytes, Harm: entry.Harm}
 		}
 		for set, entry := range read.Entries {

@@ -43,6 +43,8 @@ type Store struct {
 	format   atomic.Int32
 	erasures sync.Map // Segment → erasures
 	kept     keptLists
+	listed   listedDays
+	folding  sync.Map // the keys of the totals that are being folded
 	memo     atomic.Pointer[memo]
 }
 

@@ -57,25 +57,41 @@ func (s *Store) packNames(ctx context.Context, names []string, settings Settings
 }
 
 func (s *Store) appendPackJobs(jobs []job, l Listing, today period.Day) []job {
-	now := s.now()
 	for part, entry := range l.Entries {
+		if part.IsTotals() { // they are packed with their day
+			continue
+		}
+		sets, entries := []Set{l.Record.set(part, Term{Deadline: entry.deadline})}, []Entry{entry}
+		if part.isDay() {
+			set := sets[0].Totals()
+			if totals, listed := l.Entries[set.Part]; listed {
+				set.Term.Deadline = totals.deadline
+				sets, entries = append(sets, set), append(entries, totals)
+			}
+		}
 		due := entry.Live()
 		// Today's set would soon need its key again, and so may one that an older Rollcall is still importing.
 		if !entry.tiny && s.fitsIndex(part, entry.Count, entry.Harm) {
 			day, _ := part.day()
 			due = day < today && l.Record.Term(day).Loads == ""
 		}
-		if !due || entry.written > now-int64(IdleAfter/time.Second) || entry.Expired(now) {
+		if !due && !slices.ContainsFunc(entries[1:], Entry.Live) || slices.ContainsFunc(entries, s.unripe) {
 			continue
 		}
-		set := l.Record.set(part, Term{Deadline: entry.deadline})
-		jobs = append(jobs, job{segment: l.Segment, sets: []Set{set}, change: func(pieces []*piece, _ erasures) {
-			// A lost segment stays as it is: packing it would turn missing into partial.
-			p := pieces[0]
-			p.live, p.dirty = false, p.entry == entry && !p.altered
+		jobs = append(jobs, job{segment: l.Segment, sets: sets, change: func(pieces []*piece, _ erasures) {
+			for i, p := range pieces {
+				// A lost segment stays as it is: packing it would turn missing into partial.
+				p.dirty = p.entry == entries[i] && !p.altered && (due || i > 0)
+				p.live = p.live && !p.dirty
+			}
 		}})
 	}
 	return jobs
+}
+
+// unripe reports whether an entry is not to be packed, since it is not idle or has expired.
+func (s *Store) unripe(entry Entry) bool {
+	return entry.written > s.now()-int64(IdleAfter/time.Second) || entry.Expired(s.now())
 }
 
 // dropScript drops entries that are still as they were read, with their data. If
@@ -127,6 +143,9 @@ func (s *Store) trim(ctx context.Context, records []*Record) error {
 	now, stopped := s.now(), map[string]bool{}
 	for _, record := range records {
 		if err := s.keepLastCounts(ctx, record, now); err != nil {
+			return err
+		}
+		if err := s.dropCombinations(ctx, record); err != nil {
 			return err
 		}
 	}

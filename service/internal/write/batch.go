@@ -42,6 +42,13 @@ type Batch struct {
 	// watch lets Commit leave out users who are erased meanwhile. Commit begins it, unless the batch
 	// holds users who were read from the store, for which it must begin before that read.
 	watch store.Watch
+
+	// keeps and mode are set by Keep. counting says that some stored event keeps occurrences.
+	keeps    store.Keeps
+	mode     TotalsMode
+	counting bool
+	totals   map[string]*eventTotals
+	outcome  TotalsOutcome
 }
 
 type eventDay struct {
@@ -65,6 +72,13 @@ func (m members) segment(segment store.Segment) *bitmap.Builder {
 func (m members) add(offset store.Offset) {
 	segment, position := offset.Split()
 	m.segment(segment).Add(position)
+}
+
+func (m members) count() (users int64) {
+	for _, builder := range m {
+		users += int64(builder.Len())
+	}
+	return users
 }
 
 // nameData is what a batch holds for one name.
@@ -125,11 +139,11 @@ func (s *Service) newBatch(ctx context.Context, catalog func(context.Context) ([
 	b := &Batch{
 		service: s, settings: settings, now: s.Now().In(settings.Zone), stage: store.LoadBegins,
 		stored: map[string]*store.Record{}, names: map[string]*nameData{}, textOffsets: map[string]store.Offset{}, all: members{},
-		watch: store.Watch{},
+		watch: store.Watch{}, totals: map[string]*eventTotals{},
 	}
 	for _, record := range records {
 		if record.Name != store.All {
-			b.stored[record.Name] = record
+			b.stored[record.Name], b.counting = record, b.counting || !record.Keeps.IsZero()
 		}
 	}
 	return b, nil
@@ -140,15 +154,12 @@ func (b *Batch) Zone() *time.Location { return b.settings.Zone }
 
 // AddDay adds an event of which only the day is known.
 func (b *Batch) AddDay(event, user string, day period.Day) error {
-	return b.addEvent(event, user, eventTime{Hour: period.Hour{Day: day}})
+	return b.Add(Occurrence{Event: event, User: user, Day: day})
 }
 
 // AddHour adds an event to its day, and to its hour if the event is counted by the hour.
 func (b *Batch) AddHour(event, user string, hour period.Hour) error {
-	if hour.Clock < 0 || hour.Clock > 23 {
-		return fault.Invalid("time", "%d is not an hour of the day", hour.Clock)
-	}
-	return b.addEvent(event, user, eventTime{hour, true})
+	return b.Add(Occurrence{Event: event, User: user, Day: hour.Day, Clock: hour.Clock, Timed: true})
 }
 
 func (b *Batch) addEvent(event, user string, when eventTime) error {
@@ -214,6 +225,9 @@ func (b *Batch) AddBitmap(event string, day period.Day, bits []byte) error {
 	if int64(len(bits)) > int64(store.FirstTextOffset/8) {
 		return fault.New(fault.OverLimit, "a bitmap has at most 512 MB, for the ids below 2^32")
 	}
+	if !b.keeps.IsZero() || b.totals[event] != nil {
+		return errMixed(event)
+	}
 	data, into, err := b.eventDay(event, eventTime{Hour: period.Hour{Day: day}})
 	if err != nil {
 		return err
@@ -227,6 +241,10 @@ func (b *Batch) AddBitmap(event string, day period.Day, bits []byte) error {
 		segment++
 	}
 	return nil
+}
+
+func errMixed(event string) error {
+	return fault.New(fault.InvalidInput, "a bitmap has no occurrences, so it cannot be in a batch that keeps those of %q", event)
 }
 
 // AddTag gives a user a tag.
@@ -371,9 +389,7 @@ func (b *Batch) Summary() BatchSummary {
 			summary.Dimensions = append(summary.Dimensions, name)
 		}
 	}
-	for _, builder := range b.allUsers() {
-		summary.Users += int64(builder.Len())
-	}
+	summary.Users = b.allUsers().count()
 	numeric := summary.Users - int64(len(b.textIDs))
 	if segments := len(b.all); segments >= scatteredSegments && numeric < 1000*int64(segments) {
 		summary.Notes = append(summary.Notes, summary.said.Add(message.New("The numeric ids are scattered thinly over a wide range. "+

@@ -14,6 +14,9 @@ import (
 // editsPerStep is how many segments of sets are merged between two reports of progress.
 const editsPerStep = 128
 
+// totalsPerStep is the same for totals, whose rows take far more memory than their set.
+const totalsPerStep = 8
+
 // Commit writes the batch, and empties it. Committing the same data again changes
 // nothing, so a commit that was cut short is mended by repeating it. progress may be nil.
 func (b *Batch) Commit(ctx context.Context, progress func(done, total int)) error {
@@ -23,27 +26,24 @@ func (b *Batch) Commit(ctx context.Context, progress func(done, total int)) erro
 	if len(b.names) == 0 {
 		return nil
 	}
-	s := b.service
-	list := []*store.Intent{store.NewIntent(store.All, store.Tag)}
-	days := b.days()
+	s, list := b.service, b.intents()
 	for name, data := range b.names {
-		if data.intent.Kind == store.Event {
-			data.intent.Through = &days.To
-			for day, marks := range data.intent.Days {
-				if marks == 0 {
-					data.intent.Days[day] = store.WithoutHours
-				}
-			}
-		}
 		if len(data.values.values) > 0 {
 			if err := s.Store.CheckValues(ctx, name, data.values.values); err != nil {
 				return err
 			}
 		}
-		list = append(list, data.intent)
+	}
+	compared, err := b.compare(ctx)
+	if err != nil {
+		return err
 	}
 	if err := s.Admit(ctx, b.settings, list); err != nil {
 		return err
+	}
+	loads := map[string]*totalsLoad{}
+	for name, t := range b.countedEvents() {
+		loads[name] = &totalsLoad{eventTotals: t, intent: b.names[name].intent, imports: compared.imports[name]}
 	}
 	names, all, watch := b.names, b.allUsers(), b.watch
 	if err := s.Store.WatchAfresh(ctx, watch, slices.Collect(maps.Keys(all))); err != nil {
@@ -55,33 +55,73 @@ func (b *Batch) Commit(ctx context.Context, progress func(done, total int)) erro
 	}
 	b.last, b.recent, b.watch = eventDay{}, recentBuilders{}, store.Watch{}
 	b.names, b.all, b.textIDs, b.textOffsets = map[string]*nameData{}, members{}, nil, map[string]store.Offset{}
+	b.totals, b.outcome = map[string]*eventTotals{}, TotalsOutcome{}
 	all.moveTextIDs(offsets, list[0])
 	for _, data := range names {
 		data.moveTextIDs(offsets)
 	}
 	return s.load(ctx, b.settings, b.stage, list, func(records map[string]*store.Record) error {
-		var rest []pendingEdit
+		var rest, counted []pendingEdit
 		for name, data := range names {
 			codes, err := s.Store.Number(ctx, records[name], data.values.values)
 			if err != nil {
 				return err
 			}
+			if loads[name] != nil {
+				counted = loads[name].appendEdits(counted, records[name], data, offsets)
+			}
 			rest = data.appendEdits(rest, records[name], codes)
 		}
-		return s.mergeAll(ctx, watch, progress, all.appendEdits(nil, records[store.All].Tag()), rest)
+		everyone := all.appendEdits(nil, records[store.All].Tag())
+		err := s.mergeAll(ctx, watch, progress, phase{everyone, editsPerStep}, phase{rest, editsPerStep}, phase{counted, totalsPerStep})
+		for name, load := range loads {
+			if err == nil {
+				err = load.finish(ctx, s, records[name], b.mode, &b.outcome)
+			}
+		}
+		return err
 	})
+}
+
+// intents lists what the batch will write, beginning with the set of all users.
+func (b *Batch) intents() []*store.Intent {
+	list, days := []*store.Intent{store.NewIntent(store.All, store.Tag)}, b.days()
+	for name, t := range b.countedEvents() {
+		t.announce(b.names[name].intent)
+	}
+	for _, data := range b.names {
+		if data.intent.Kind == store.Event {
+			data.intent.Through = &days.To
+			for day, marks := range data.intent.Days {
+				if marks == 0 {
+					data.intent.Days[day] = store.WithoutHours
+				}
+			}
+		}
+		list = append(list, data.intent)
+	}
+	return list
+}
+
+// phase is edits that may be merged in any order, so many at a step.
+type phase struct {
+	edits []pendingEdit
+	step  int
 }
 
 // pendingEdit makes an edit when its turn comes, so that only a few are in memory twice.
 type pendingEdit func() store.Edit
 
 // mergeAll merges one phase after another. Within one, a step is encoded while another is sent.
-func (s *Service) mergeAll(ctx context.Context, watch store.Watch, progress func(done, total int), phases ...[]pendingEdit) error {
-	done, total := 0, len(slices.Concat(phases...))
+func (s *Service) mergeAll(ctx context.Context, watch store.Watch, progress func(done, total int), phases ...phase) error {
+	done, total := 0, 0
+	for _, phase := range phases {
+		total += len(phase.edits)
+	}
 	for _, phase := range phases {
 		group, ctx := errgroup.WithContext(ctx)
 		group.SetLimit(2)
-		for step := range slices.Chunk(phase, editsPerStep) {
+		for step := range slices.Chunk(phase.edits, phase.step) {
 			group.Go(func() error {
 				if err := ctx.Err(); err != nil {
 					return err

@@ -9,6 +9,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/conn"
+	"rollcall/service/internal/ledger"
 	"rollcall/service/internal/store"
 	"rollcall/service/message"
 )
@@ -69,7 +70,7 @@ func (s *Service) enrol(ctx context.Context, settings store.Settings, in intents
 	}
 	// If the store's settings are fixed and no id is text, nothing is written before Declare, which makes the same checks.
 	text := slices.ContainsFunc(ids, func(id string) bool { _, numeric := settings.IDs.Number(id); return !numeric })
-	if list := in.list(); text || !settings.Fixed(writesDays(list)) {
+	if list := in.list(); text || !settings.Fixed(writesDays(list)) || needsUpgrade(settings, list) {
 		if err := s.Admit(ctx, settings, list); err != nil {
 			return nil, err
 		}
@@ -119,6 +120,15 @@ func (e *edits) remove(set store.Set, offset store.Offset) *edit {
 	return target
 }
 
+// addRow adds an occurrence to the totals of a day.
+func (e *edits) addRow(day store.Set, offset store.Offset, c ledger.Combination, cells []ledger.Cell) {
+	target := e.add(day.Totals(), offset)
+	if target.change.Rows == nil {
+		target.change.Rows = new(ledger.Sheet)
+	}
+	target.change.Rows.Add(target.add[len(target.add)-1], c, cells...)
+}
+
 // bySegment makes one atomic edit of all that goes to each segment.
 func (e *edits) bySegment(request store.Request) []store.Edit {
 	var all []store.Edit
@@ -142,8 +152,8 @@ func (u UserID) id() UserID { return u }
 
 // sendEdits writes the edits that were made of some items, whose users have the ids and offsets.
 //
-// A user who is being erased cannot be added, so it first finishes that erasure. If nothing has been written
-// yet, the whole write then begins again. Otherwise write is called for those users' items alone, and retried has
+// A user who is being erased cannot be added, so it first finishes that erasure. If nothing has been written yet, or
+// receipts tell what has, the whole write then begins again. Otherwise write is called for those users' items alone, and retried has
 // the flags that it gave, by each item's index.
 func sendEdits[Item item](ctx context.Context, s *Service, request store.Request, e *edits, items []Item, ids []string, offsets []store.Offset,
 	write func(context.Context, store.Request, []Item) ([]bool, error),
@@ -157,7 +167,7 @@ func sendEdits[Item item](ctx context.Context, s *Service, request store.Request
 			}
 			erased[UserID(id)] = true
 		}
-		if !written {
+		if !written || request.Nonce != "" {
 			return store.Unwritten{Cause: fault.New(fault.Unavailable, "users of the write kept being erased; try again")}
 		}
 		var (
@@ -169,8 +179,7 @@ func sendEdits[Item item](ctx context.Context, s *Service, request store.Request
 				again, places = append(again, item), append(places, i)
 			}
 		}
-		// The request's receipts are kept for the edits of the other users.
-		flags, err := retryUnwritten(conn.OnMaster(ctx), store.Request{Time: request.Time}, again, write)
+		flags, err := retryUnwritten(conn.OnMaster(ctx), request, again, write)
 		for i, flag := range flags {
 			if retried == nil {
 				retried = map[int]bool{}

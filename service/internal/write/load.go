@@ -48,7 +48,7 @@ func (s *Service) load(ctx context.Context, settings store.Settings, begins stor
 	return nil
 }
 
-// Admit checks that the catalog will take a write, and only then fixes the settings that it depends on.
+// Admit checks that the catalog will take a write, and only then fixes the settings and the format that it depends on.
 func (s *Service) Admit(ctx context.Context, settings store.Settings, intents []*store.Intent) error {
 	for _, intent := range intents {
 		if err := refuseAttached(settings, intent.Name, intent.Kind, true); err != nil {
@@ -58,7 +58,16 @@ func (s *Service) Admit(ctx context.Context, settings store.Settings, intents []
 	if err := s.Store.Check(ctx, intents); err != nil {
 		return err
 	}
-	return s.Store.Fix(ctx, settings, writesDays(intents))
+	if err := s.Store.Fix(ctx, settings, writesDays(intents)); err != nil || !needsUpgrade(settings, intents) {
+		return err
+	}
+	_, err := s.Store.Raise(ctx)
+	return err
+}
+
+// needsUpgrade reports whether a write keeps what the store's format has no place for.
+func needsUpgrade(settings store.Settings, intents []*store.Intent) bool {
+	return settings.Upgradable() && slices.ContainsFunc(intents, func(intent *store.Intent) bool { return !intent.Keeps.IsZero() })
 }
 
 func writesDays(intents []*store.Intent) bool {

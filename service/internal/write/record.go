@@ -18,6 +18,9 @@ type Event struct {
 	User  UserID `json:"user" form:"user"`
 	// Time is RFC 3339, a day, or empty for now.
 	Time string `json:"time,omitempty" form:"time,omitempty"`
+	// Amounts and Properties are kept from the event's first with them. An amount has it count times too.
+	Amounts    *Amounts    `json:"amounts,omitempty" form:"-"`
+	Properties *Properties `json:"properties,omitempty" form:"-"`
 }
 
 func (e Event) id() UserID { return e.User }
@@ -91,9 +94,17 @@ func (s *Service) record(ctx context.Context, request store.Request, events []Ev
 	}
 	now := request.Time.In(settings.Zone)
 	in, times, ids := intents{}, make([]eventTime, len(events)), make([]string, len(events))
+	kept := make([]cells, len(events))
 	for i, event := range events {
-		if times[i], err = event.check(now); err != nil {
+		times[i], err = event.check(now)
+		if err == nil && (event.Amounts != nil || event.Properties != nil) {
+			kept[i], err = event.cells(in.of(event.Event, store.Event))
+		}
+		if err != nil {
 			return nil, inItem("events", i, len(events), err)
+		}
+		if kept[i].combination != "" {
+			in[event.Event].AddCombination(times[i].Day, kept[i].combination)
 		}
 		ids[i] = string(event.User)
 		in.of(event.Event, store.Event).Days[times[i].Day] |= times[i].marks()
@@ -114,8 +125,15 @@ func (s *Service) record(ctx context.Context, request store.Request, events []Ev
 	for i, event := range events {
 		record, when := records[event.Event], times[i]
 		e.add(records[store.All].Tag(), offsets[i])
-		items[i] = e.add(record.Day(when.Day), offsets[i])
+		day := record.Day(when.Day)
+		items[i] = e.add(day, offsets[i])
 		items[i].change.Mode = store.Reported
+		if record.Keeps.Times {
+			kept[i].amounts = append(kept[i].amounts, once)
+		}
+		if !record.Keeps.IsZero() {
+			e.addRow(day, offsets[i], kept[i].combination, kept[i].amounts)
+		}
 		if record.Hourly && when.timed {
 			e.add(record.Hour(when.Hour), offsets[i])
 		}
@@ -127,7 +145,7 @@ func (s *Service) record(ctx context.Context, request store.Request, events []Ev
 	return changed(items, offsets, retried), nil
 }
 
-// Undo takes a user out of one day of an event, and out of that day's hours.
+// Undo takes a user out of one day of an event, with that day's hours and totals.
 func (s *Service) Undo(ctx context.Context, event Event) error {
 	_, err := idempotently(ctx, s, "undo", event, s.undo)
 	return err

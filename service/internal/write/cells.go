@@ -1,0 +1,145 @@
+package write
+
+import (
+	"bytes"
+	"encoding/json"
+	"maps"
+	"slices"
+
+	"rollcall/service/amount"
+	"rollcall/service/fault"
+	"rollcall/service/internal/input"
+	"rollcall/service/internal/ledger"
+	"rollcall/service/internal/plain"
+	"rollcall/service/internal/store"
+	"rollcall/service/message"
+)
+
+// Amounts is those of one occurrence, by name. In JSON each is a number, or a string that holds one.
+type Amounts map[string]amount.Amount
+
+// Properties is those of one occurrence, by name. An empty value is none. In JSON a value may also be a number or a
+// boolean, which is kept as it is written.
+type Properties map[string]string
+
+// scalar is a JSON value that is no object or list, as text. That of null is empty.
+type scalar struct {
+	text      string
+	composite bool
+}
+
+func (s *scalar) UnmarshalJSON(data []byte) error {
+	switch {
+	case data[0] == '"':
+		return json.Unmarshal(data, &s.text)
+	case data[0] == '{' || data[0] == '[':
+		s.composite = true
+	case !bytes.Equal(data, []byte("null")):
+		s.text = string(data)
+	}
+	return nil
+}
+
+// eachScalar calls take with each member of a JSON object that is not null or "".
+func eachScalar(field string, data []byte, take func(name, text string) error) error {
+	var members map[string]scalar
+	if json.Unmarshal(data, &members) != nil {
+		return fault.Invalid(field, "%s must be an object of names and values", message.Field(field))
+	}
+	for name, value := range members {
+		if value.composite {
+			return fault.Invalid(field, "%.40q in %s is an object or a list; give it one value", name, message.Field(field))
+		}
+		if value.text == "" {
+			continue
+		}
+		if err := take(name, value.text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// UnmarshalJSON leaves out the amounts that are null or "".
+func (a *Amounts) UnmarshalJSON(data []byte) error {
+	*a = Amounts{}
+	return eachScalar("amounts", data, func(name, text string) (err error) {
+		if (*a)[name], err = amount.Parse(text); err != nil {
+			return fault.InField("amounts", fault.New(fault.From(err).Code, "in the amount %.40q, %w", name, err))
+		}
+		return nil
+	})
+}
+
+// UnmarshalJSON leaves out the properties that are null or "".
+func (p *Properties) UnmarshalJSON(data []byte) error {
+	*p = Properties{}
+	return eachScalar("properties", data, func(name, text string) error { (*p)[name] = text; return nil })
+}
+
+var (
+	amountNoun   = message.Sense("kind of text", "amount name")
+	propertyNoun = message.Sense("kind of text", "property name")
+)
+
+// CheckKeeps refuses names that an event's amounts and properties may not have, and too many of them.
+func CheckKeeps(event string, keeps store.Keeps) error {
+	for _, name := range keeps.Amounts {
+		if err := plain.Check("amounts", amountNoun, name, input.MaxNameBytes); err != nil {
+			return err
+		}
+	}
+	for _, name := range keeps.Properties {
+		if err := plain.Check("properties", propertyNoun, name, input.MaxNameBytes); err != nil {
+			return err
+		}
+	}
+	return store.CheckKeeps(event, keeps)
+}
+
+func checkProperty(name, value string) error {
+	if err := plain.CheckValue(value); err != nil {
+		return fault.Invalid("properties", "in the property %q, %w", name, err)
+	}
+	return nil
+}
+
+// cells is what one occurrence has beside its user and time.
+type cells struct {
+	combination ledger.Combination
+	amounts     []ledger.Cell
+}
+
+// once is what each occurrence adds to an event that counts times.
+var once = ledger.Cell{Column: ledger.Times, Value: amount.Whole(1)}
+
+// cells checks the event's amounts and properties, and adds their names to what its intent keeps.
+func (e Event) cells(intent *store.Intent) (c cells, err error) {
+	var (
+		keeps  store.Keeps
+		values []string
+	)
+	if e.Amounts != nil {
+		keeps.Amounts = slices.Sorted(maps.Keys(*e.Amounts))
+	}
+	if e.Properties != nil {
+		keeps.Properties = slices.DeleteFunc(slices.Sorted(maps.Keys(*e.Properties)), func(name string) bool { return (*e.Properties)[name] == "" })
+	}
+	if err := CheckKeeps(e.Event, keeps); err != nil || keeps.IsZero() {
+		return c, err
+	}
+	for _, name := range keeps.Amounts {
+		if err := (*e.Amounts)[name].Check(name); err != nil {
+			return c, err
+		}
+		c.amounts = append(c.amounts, ledger.Cell{Column: name, Value: (*e.Amounts)[name]})
+	}
+	for _, name := range keeps.Properties {
+		if err := checkProperty(name, (*e.Properties)[name]); err != nil {
+			return c, err
+		}
+		values = append(values, (*e.Properties)[name])
+	}
+	c.combination, intent.Keeps = ledger.Combine(keeps.Properties, values), intent.Keeps.With(keeps)
+	return c, store.CheckKeeps(e.Event, intent.Keeps)
+}
