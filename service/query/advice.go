@@ -17,6 +17,7 @@ var (
 	commaOrParenthesis = oneOf(",", ")")
 
 	quoteAdvice = message.New("put a name or value in double quotes unless it is only letters, digits and _ - . : /")
+	braceAdvice = message.New("braces directly follow the name of one event, as in order{platform = ios}")
 	starAdvice  = message.New(`"*" must directly follow the start of a name, as in page:*; write all for every user`)
 )
 
@@ -44,7 +45,11 @@ func (p *parser) unexpected(expected, advice message.Message) error {
 	case t.kind == symbolToken && borrowed[t.text] != "" && !expected.Equal(aValue):
 		advice = message.New("write %q instead", borrowed[t.text])
 	}
-	return fault.At(int(t.at), "expected %s, but found %s; %s", expected, t.described(), advice)
+	found := t.described()
+	if t.kind == endToken && p.metric {
+		found = message.New("the end of the metric")
+	}
+	return fault.At(int(t.at), "expected %s, but found %s; %s", expected, found, advice)
 }
 
 // unexpectedForTerm reports a token with which no query begins.
@@ -55,6 +60,8 @@ func (p *parser) unexpectedForTerm() error {
 		advice = starAdvice
 	case t.kind == periodToken:
 		advice = message.New("a period follows a name, as in signin[last 7d]")
+	case t.is("{"):
+		advice = braceAdvice
 	case t.kind == wordToken:
 		advice = message.New("put a name before it, or double quotes round it if it is a name")
 	case compares:
@@ -70,13 +77,29 @@ func (p *parser) adviceAfterTerm() message.Message {
 	t, before := p.peek(), p.look(-1)
 	_, compares := t.comparison()
 	switch {
+	case t.is(")") && p.filtered != nil:
+		return message.New(`add the "}" that is missing before it`)
 	case t.is(")"):
 		return message.New(`remove it, or add the "(" that it closes`)
 	case t.is("]"):
 		return message.New(`remove it, or add the "[" that it closes`)
+	case t.is("}") && p.filtered != nil:
+		return message.New(`add the ")" that is missing before it`)
+	case t.is("}"):
+		return message.New(`remove it, or add the "{" that it closes`)
+	case t.is("{") && before.kind == periodToken:
+		return message.New("put the braces before the period, as in order{platform = ios}[last 7d]")
+	case t.is("{") && before.is("}"):
+		return message.New(`write one pair of braces, with "and" between the conditions`)
+	case t.is("{"):
+		return braceAdvice
 	case t.is(",") && p.look(1).isText() && !p.nextIsCompared() && p.look(-3).isText() && (p.look(-2).is("=") || p.look(-2).is("!=")):
 		values := []Value{{Text: before.text}, {Text: p.look(1).text}}
 		return message.New("for several values write %s", Match{Dimension: p.look(-3).text, Negated: p.look(-2).is("!="), Values: values})
+	case t.is(",") && p.filtered != nil:
+		return message.New(`write "and" between conditions`)
+	case t.kind == periodToken && p.filtered != nil:
+		return message.New("put the period after the braces, as in order{platform = ios}[last 7d]")
 	case t.is(","):
 		return message.New(`write "or" for users in either, or "and" for users in both`)
 	case t.is("*"):
@@ -86,7 +109,7 @@ func (p *parser) adviceAfterTerm() message.Message {
 	case t.kind == periodToken:
 		return message.New("put the period after a name, or parentheses round the comparison")
 	case compares:
-		return message.New("only a dimension, days(), weeks(), months() and streak() can be compared, and a dimension that is a keyword needs double quotes")
+		return message.New("only a dimension, days(), weeks(), months(), streak(), times() and sum() can be compared, and a dimension that is a keyword needs double quotes")
 	case t.kind == symbolToken && !t.is("("):
 		return quoteAdvice
 	}
@@ -120,11 +143,21 @@ func meantOperator(word string) string {
 	return nearest(word, []string{"and", "or", "xor"})
 }
 
-func unknownFunction(name token) error {
+// unknownFunction reports a name before "(" in a query.
+func (p *parser) unknownFunction(name token) error {
 	advice := message.New(`the functions are %s; if it is a name, put "and" or "or" after it`, message.List(functions))
-	if meant := nearest(name.keyword(), functions); meant != "" {
+	switch meant := nearest(name.keyword(), functions); {
+	case name.keyword() == "count":
+		advice = message.New("write times(order) >= 3 for how often, or days(order) >= 3 for on how many days")
+	case meant != "":
 		advice = message.New("did you mean %s?", meant+"()")
+	case p.look(1).is("="), p.look(1).is("!="):
+		advice = message.New("a condition on properties goes in braces, as in order{platform = ios}")
 	}
+	return notFunction(name, advice)
+}
+
+func notFunction(name token, advice message.Message) error {
 	return fault.At(int(name.at), "%s is not a function; %s", shown(name.text), advice)
 }
 
@@ -169,10 +202,12 @@ func shown(text string) message.Message {
 }
 
 // quotedBriefly quotes text as a query does, cut short if it is long.
-func quotedBriefly(text string) string {
+func quotedBriefly(text string) string { return strconv.QuoteToGraphic(briefly(text)) }
+
+func briefly(text string) string {
 	const most = 60
 	if letters := []rune(text); len(letters) > most {
-		text = string(letters[:most]) + "…"
+		return string(letters[:most]) + "…"
 	}
-	return strconv.QuoteToGraphic(text)
+	return text
 }

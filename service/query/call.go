@@ -20,7 +20,7 @@ const (
 	MaxWindow     = 365
 )
 
-var functions = []string{"first", "days", "weeks", "months", "streak", "funnel", "has"}
+var functions = []string{"first", "days", "weeks", "months", "streak", "funnel", "has", "times", "sum"}
 
 // call reads a function, from its name on.
 func (p *parser) call() (Expr, error) {
@@ -30,6 +30,10 @@ func (p *parser) call() (Expr, error) {
 	switch name.keyword() {
 	case "days", "weeks", "months", "streak":
 		return p.counted(name, open)
+	case "times", "sum":
+		return p.threshold(name, open)
+	case "users":
+		err = fault.At(int(name.at), "users() is a metric, which is a number, and a query is a set of users; write only what is inside its parentheses")
 	case "first":
 		x, err = p.first(name.at, open)
 	case "funnel":
@@ -37,7 +41,7 @@ func (p *parser) call() (Expr, error) {
 	case "has":
 		x, err = p.has(name.at, open)
 	default:
-		err = unknownFunction(name)
+		err = p.unknownFunction(name)
 	}
 	if err != nil {
 		return nil, err

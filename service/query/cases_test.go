@@ -32,8 +32,11 @@ func readCases(t testing.TB, name string) []textCase {
 	return cases
 }
 
-func outcome(text string) string {
-	e, err := query.Parse(text)
+func outcome(text string) string { return described(query.Parse(text)) }
+
+func metricOutcome(text string) string { return described(query.ParseMetric(text)) }
+
+func described(e fmt.Stringer, err error) string {
 	if err != nil {
 		f := fault.From(err)
 		return fmt.Sprintf("%s at %d: %s", f.Code, f.Position, f.Message)
@@ -42,7 +45,7 @@ func outcome(text string) string {
 }
 
 func TestCases(t *testing.T) {
-	for _, name := range []string{"valid.txt", "mistakes.txt"} {
+	for name, outcome := range map[string]func(string) string{"valid.txt": outcome, "mistakes.txt": outcome, "metrics.txt": metricOutcome} {
 		for _, c := range readCases(t, name) {
 			if got := outcome(c.input); got != c.want {
 				t.Errorf("%s:%d: %s\n got: %s\nwant: %s", name, c.line, c.input, got, c.want)

@@ -38,6 +38,9 @@ func (p *parser) match() (Expr, error) {
 		value, err := p.value()
 		m.Values = []Value{value}
 		return m, err
+	case p.filtered != nil:
+		return nil, p.unexpected(oneOf("=", "!=", "in"),
+			message.New("the values of a property have no order, so list them, as in version in (5.0, 5.1); for an amount write sum(order, revenue) > 100"))
 	default:
 		return nil, p.unexpected(oneOf("=", "!=", "in"),
 			message.New("values have no order, so list them, as in age in (18, 19), or count days, as in days(signin) >= 3"))
@@ -52,7 +55,7 @@ func (p *parser) value() (Value, error) {
 		return Value{}, p.unexpected(aValue, message.New("for several values write city in (北京, 上海)"))
 	case t.kind == familyToken, t.is("*"):
 		return Value{}, p.unexpected(aValue, message.New(`values take no "*": list them with in, or write has(city) for any value`))
-	case t.kind == symbolToken && !t.is(")") && !t.is(","):
+	case t.kind == symbolToken && !t.is(")") && !t.is(",") && !t.is("}"):
 		return Value{}, p.unexpected(aValue, quoteAdvice)
 	default:
 		return Value{}, p.unexpected(aValue, message.New("write one, as in city = 北京 or city in (北京, 上海)"))

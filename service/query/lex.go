@@ -25,6 +25,7 @@ const (
 type token struct {
 	kind tokenKind
 	at   At
+	end  At // just past its last character
 	text string
 	err  error
 }
@@ -89,12 +90,16 @@ func plain(r rune) rune {
 type lexer struct {
 	source []rune
 	next   int
+	// metric says that the source is a metric, and open then counts the parentheses that are open from a function's own inwards.
+	metric bool
+	open   int
+	last   tokenKind
 }
 
 // lex cuts text into tokens, of which the last is the end or a broken one. The
 // parser meets that in its turn, so the leftmost mistake is the one reported.
-func lex(text string) []token {
-	l := lexer{source: []rune(text)}
+func lex(text string, metric bool) []token {
+	l := lexer{source: []rune(text), metric: metric}
 	var tokens []token
 	for {
 		t := l.token()
@@ -130,14 +135,32 @@ func broken(at At, format string, args ...any) token {
 	return token{kind: brokenToken, at: at, err: fault.At(int(at), format, args...)}
 }
 
+// arithmetic reports whether + - * / are operators here, as they are in a metric outside the parentheses of its functions.
+func (l *lexer) arithmetic() bool { return l.metric && l.open == 0 }
+
+func (l *lexer) inWord(r rune) bool { return inWord(r) && !(l.arithmetic() && (r == '-' || r == '/')) }
+
 func (l *lexer) token() token {
+	t := l.read()
+	t.end = l.at()
+	switch {
+	case t.is("(") && (l.open > 0 || l.last == wordToken):
+		l.open++
+	case t.is(")") && l.open > 0:
+		l.open--
+	}
+	l.last = t.kind
+	return t
+}
+
+func (l *lexer) read() token {
 	l.run(unicode.IsSpace)
 	at := l.at()
 	switch {
 	case !l.more():
 		return token{kind: endToken, at: at}
-	case inWord(plain(l.source[l.next])):
-		return l.family(token{kind: wordToken, at: at, text: l.run(inWord)})
+	case l.inWord(plain(l.source[l.next])):
+		return l.family(token{kind: wordToken, at: at, text: l.run(l.inWord)})
 	case l.take('"'):
 		return l.family(l.quoted(at))
 	case l.take('['):
@@ -153,7 +176,7 @@ func (l *lexer) token() token {
 
 func (l *lexer) family(prefix token) token {
 	star := l.at()
-	if prefix.kind == brokenToken || !l.take('*') {
+	if prefix.kind == brokenToken || l.arithmetic() || !l.take('*') {
 		return prefix
 	}
 	if prefix.text == "" {
@@ -182,6 +205,12 @@ func (l *lexer) symbol() string {
 		return "<="
 	case '≥':
 		return ">="
+	case '−':
+		return "-"
+	case '×':
+		return "*"
+	case '÷':
+		return "/"
 	default:
 		return string(first)
 	}

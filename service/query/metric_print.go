@@ -1,7 +1,6 @@
 package query
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 )
@@ -34,9 +33,6 @@ func metricOperand(m Metric, atLeast int) string {
 func (u Users) String() string { return "users(" + u.X.String() + ")" }
 
 func (c Constant) String() string { return c.Value.String() }
-
-// numeral matches the words that are read as a number, once their digits are narrow.
-var numeral = regexp.MustCompile(`^-?(\d+\.?\d*|\.\d+)$`)
 
 // String quotes a name that would be read as arithmetic or as a number.
 func (f Formula) String() string {

@@ -10,7 +10,7 @@ import (
 // The limits past which Parse refuses a query with fault.OverLimit.
 const (
 	maxLength = 16000 // characters
-	maxDepth  = 40    // parentheses, functions and nots inside one another
+	maxDepth  = 40    // parentheses, braces, functions, nots and minus signs inside one another
 )
 
 var operators = [...]Operator{bindsOr: Or, bindsXor: Xor, bindsAnd: And}
@@ -18,17 +18,10 @@ var operators = [...]Operator{bindsOr: Or, bindsXor: Xor, bindsAnd: And}
 // Parse reads a query. Its error is a *fault.Error with the position of the
 // first mistake.
 func Parse(text string) (Expr, error) {
-	var position At
-	for i, r := range text {
-		position++
-		if position > maxLength {
-			return nil, overLimit(position, "the query is longer than %d characters; save parts of it as audiences", maxLength)
-		}
-		if _, size := utf8.DecodeRuneInString(text[i:]); r == utf8.RuneError && size == 1 {
-			return nil, fault.At(int(position), "the query is not valid UTF-8; send it in that encoding")
-		}
+	p, err := newParser(text, false)
+	if err != nil {
+		return nil, err
 	}
-	p := parser{tokens: lex(text)}
 	if p.peek().kind == endToken {
 		return nil, fault.At(1, "the query is empty; write the name of an event or a tag, or all for every user")
 	}
@@ -52,6 +45,29 @@ type parser struct {
 	tokens []token
 	next   int
 	depth  int
+	// metric says that the whole text is a metric.
+	metric bool
+	// filtered is the event whose {} is being read, or nil.
+	filtered *token
+}
+
+func newParser(text string, metric bool) (*parser, error) {
+	var position At
+	for i, r := range text {
+		position++
+		_, size := utf8.DecodeRuneInString(text[i:])
+		switch long, invalid := position > maxLength, r == utf8.RuneError && size == 1; {
+		case long && metric:
+			return nil, overLimit(position, "the metric is longer than %d characters; save parts of it as formulas", maxLength)
+		case long:
+			return nil, overLimit(position, "the query is longer than %d characters; save parts of it as audiences", maxLength)
+		case invalid && metric:
+			return nil, fault.At(int(position), "the metric is not valid UTF-8; send it in that encoding")
+		case invalid:
+			return nil, fault.At(int(position), "the query is not valid UTF-8; send it in that encoding")
+		}
+	}
+	return &parser{tokens: lex(text, metric), metric: metric}, nil
 }
 
 // look returns the token n places from the next, or the nearest one there is.
@@ -83,7 +99,10 @@ func (p *parser) takeKeyword(word string) bool {
 
 // group reads terms joined by the operators that bind at least so tightly.
 func (p *parser) group(binds int) (Expr, error) {
-	if binds == bindsNot {
+	switch {
+	case binds == bindsNot && p.filtered != nil:
+		return p.propertyTerm()
+	case binds == bindsNot:
 		return p.term()
 	}
 	group := Group{At: p.peek().at, Operator: operators[binds]}
@@ -102,12 +121,20 @@ func (p *parser) group(binds int) (Expr, error) {
 
 // inside is group for a query that the opener holds, one level deeper.
 func (p *parser) inside(opener token, binds int) (Expr, error) {
-	if p.depth == maxDepth {
-		return nil, overLimit(opener.at, "the query is nested more than %d deep; save parts of it as audiences", maxDepth)
+	return deeper(p, opener, func() (Expr, error) { return p.group(binds) })
+}
+
+// deeper reads what the opener holds, within the limit on depth.
+func deeper[T any](p *parser, opener token, read func() (T, error)) (none T, err error) {
+	switch {
+	case p.depth == maxDepth && p.metric:
+		return none, overLimit(opener.at, "the metric is nested more than %d deep; save parts of it as formulas", maxDepth)
+	case p.depth == maxDepth:
+		return none, overLimit(opener.at, "the query is nested more than %d deep; save parts of it as audiences", maxDepth)
 	}
 	p.depth++
 	defer func() { p.depth-- }()
-	return p.group(binds)
+	return read()
 }
 
 // enclosed reads a query and the parenthesis that closes open.
@@ -158,6 +185,12 @@ func (p *parser) term() (Expr, error) {
 		return nil, p.unexpectedForTerm()
 	case word != "" && p.look(1).is("("):
 		return p.call()
+	case p.look(1).is("{"):
+		x, err := p.filter()
+		if err != nil {
+			return nil, err
+		}
+		return p.during(t.at, x)
 	case p.conditionFollows() && word == "id":
 		return p.idRange()
 	case p.conditionFollows():

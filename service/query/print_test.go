@@ -6,11 +6,15 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"pgregory.net/rapid"
 
+	"rollcall/service/amount"
 	"rollcall/service/period"
 	"rollcall/service/query"
 )
 
-var anyPosition = cmp.Comparer(func(_, _ query.At) bool { return true })
+var (
+	anyPosition = cmp.Comparer(func(_, _ query.At) bool { return true })
+	sameAmount  = cmp.Comparer(func(a, b amount.Amount) bool { return a == b })
+)
 
 func roundTrip(t rapid.TB, e query.Expr) {
 	t.Helper()
@@ -18,7 +22,7 @@ func roundTrip(t rapid.TB, e query.Expr) {
 	if err != nil {
 		t.Fatalf("%s: %v", e, err)
 	}
-	if diff := cmp.Diff(e, parsed, anyPosition); diff != "" {
+	if diff := cmp.Diff(e, parsed, anyPosition, sameAmount); diff != "" {
 		t.Fatalf("%s parses to another tree:\n%s", e, diff)
 	}
 }
@@ -26,9 +30,9 @@ func roundTrip(t rapid.TB, e query.Expr) {
 var texts = rapid.OneOf(
 	rapid.SampledFrom([]string{
 		"signin", "北京", "page:/docs", "New York", "all", "ALL", "not", "And", "or", "xor", "id", "ID", "İd", "in",
-		"first", "days", "has", "funnel", "week", "14d", "7", "1..5", "..", "-", "ａｎｄ", "हिन्दी",
+		"first", "days", "has", "funnel", "times", "sum", "users", "a-b", "1.5", "１２", "week", "14d", "7", "1..5", "..", "-", "ａｎｄ", "हिन्दी",
 	}),
-	rapid.StringOf(rapid.RuneFrom([]rune("aé北 \u3000\t\n\x00\\\"“”＂＼'()（）[]【】,，、*＊=＝:：.。-\uFFFD😀"))),
+	rapid.StringOf(rapid.RuneFrom([]rune("aé北 \u3000\t\n\x00\\\"“”＂＼'()（）{}｛｝+×/[]【】,，、*＊=＝:：.。-\uFFFD😀"))),
 	rapid.String(),
 )
 
@@ -50,7 +54,10 @@ func drawTree(t *rapid.T, depth int) query.Expr {
 		}
 	}
 	if depth > 0 {
-		switch pick(t, "group", "not", "during", "leaf", "first", "tally", "streak", "funnel") {
+		switch pick(t, "group", "not", "during", "leaf", "first", "tally", "streak", "funnel", "threshold") {
+		case "threshold":
+			n := amount.Millionths(rapid.Int64().Draw(t, "n"))
+			return query.Threshold{Measure: drawMeasure(t, depth-1), Comparison: test().Comparison, N: n}
 		case "group":
 			return query.Group{Operator: pick(t, query.And, query.Xor, query.Or), Terms: children()}
 		case "not":
@@ -68,15 +75,13 @@ func drawTree(t *rapid.T, depth int) query.Expr {
 			return query.Funnel{Steps: children(), Window: rapid.IntRange(0, 365).Draw(t, "window")}
 		}
 	}
-	switch pick(t, "name", "match", "family", "has", "ids", "all") {
+	switch pick(t, "name", "match", "family", "has", "ids", "all", "filtered") {
+	case "filtered":
+		return query.Filtered{Event: text(), Condition: drawCondition(t, depth)}
 	case "name":
 		return query.Name{Name: text()}
 	case "match":
-		values := make([]query.Value, rapid.IntRange(1, 3).Draw(t, "values"))
-		for i := range values {
-			values[i].Text = text()
-		}
-		return query.Match{Dimension: text(), Values: values, Negated: pick(t, false, true)}
+		return drawMatch(t)
 	case "family":
 		return query.Family{Prefix: texts.Filter(func(s string) bool { return s != "" }).Draw(t, "prefix")}
 	case "has":
@@ -86,6 +91,37 @@ func drawTree(t *rapid.T, depth int) query.Expr {
 		return query.IDRange{From: min(a, b), To: max(a, b)}
 	default:
 		return query.All{}
+	}
+}
+
+func drawMatch(t *rapid.T) query.Expr {
+	values := make([]query.Value, rapid.IntRange(1, 3).Draw(t, "values"))
+	for i := range values {
+		values[i].Text = texts.Draw(t, "value")
+	}
+	return query.Match{Dimension: texts.Draw(t, "dimension"), Values: values, Negated: pick(t, false, true)}
+}
+
+func drawCondition(t *rapid.T, depth int) query.Expr {
+	switch form := pick(t, "match", "has", "group", "not"); {
+	case form == "group" && depth > 0:
+		terms := []query.Expr{drawCondition(t, depth-1), drawCondition(t, depth-1)}
+		return query.Group{Operator: pick(t, query.And, query.Xor, query.Or), Terms: terms}
+	case form == "not" && depth > 0:
+		return query.Not{X: drawCondition(t, depth-1)}
+	case form == "has":
+		return query.Has{Dimension: texts.Draw(t, "property")}
+	default:
+		return drawMatch(t)
+	}
+}
+
+func drawMeasure(t *rapid.T, depth int) query.Measure {
+	event := texts.Draw(t, "event")
+	x := pick[query.Expr](t, query.Name{Name: event}, query.Filtered{Event: event, Condition: drawCondition(t, depth)})
+	return query.Measure{
+		X:      pick[query.Expr](t, x, query.During{X: x, Period: query.Period{Text: "last 7d"}}),
+		Amount: pick(t, "", texts.Draw(t, "amount")),
 	}
 }
 
