@@ -105,6 +105,17 @@ type Number = analysis.Number
 // Value is what a metric comes to: an exact decimal, or null.
 type Value = analysis.Value
 
+// MetricForm says what sort of number a metric is, so that it can be shown in a fitting way.
+type MetricForm = analysis.MetricForm
+
+// The values of MetricForm.
+const (
+	CountForm  = analysis.CountForm
+	AmountForm = analysis.AmountForm
+	ShareForm  = analysis.ShareForm
+	RatioForm  = analysis.RatioForm
+)
+
 // The values of State.
 const (
 	Complete = analysis.Complete

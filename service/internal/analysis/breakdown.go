@@ -33,10 +33,9 @@ type BreakdownResult struct {
 	By []string `json:"by"`
 	// Metric is set if one was asked. Every Number then has a Value, by which the rows are ranked and compared, and its Count
 	// is the users of the query, or without one of the metric's first term.
-	Metric string `json:"metric,omitempty"`
-	// Percent says that the metric is users over users, and so reads best as a percentage.
-	Percent bool           `json:"percent,omitempty"`
-	Rows    []BreakdownRow `json:"rows"`
+	Metric string         `json:"metric,omitempty"`
+	Form   MetricForm     `json:"form,omitempty"`
+	Rows   []BreakdownRow `json:"rows"`
 	// Users counts each user of the query once.
 	Users Number `json:"users"`
 	// Previous is Users over PreviousDays, for a comparison.

@@ -15,7 +15,8 @@ type DistributionRequest struct {
 // some user's total. All values are null if there are no users, or if the state is Missing or Future.
 type DistributionResult struct {
 	// Metric is the times or the sum that was asked, as Rollcall prints it.
-	Metric string `json:"metric"`
+	Metric string     `json:"metric"`
+	Form   MetricForm `json:"form"`
 	// Users is nil when the state is Missing or Future.
 	Users *int64 `json:"users"`
 	// Who asks for those users.

@@ -14,10 +14,9 @@ type MetricRequest struct {
 // MetricResult is one number, and how it has changed. Its State is that of Value alone.
 type MetricResult struct {
 	// Metric is the metric that was asked, as Rollcall prints it.
-	Metric string `json:"metric"`
-	// Percent says that the metric is users over users, and so reads best as a percentage.
-	Percent bool  `json:"percent,omitempty"`
-	Value   Value `json:"value"`
+	Metric string     `json:"metric"`
+	Form   MetricForm `json:"form"`
+	Value  Value      `json:"value"`
 	// Who asks for the users of the metric's first term. It is empty for a metric of constants alone, and as a Number's is.
 	Who CountRequest `json:"-"`
 	// Changes sets one day against the day before, with the Unit day, and then against the same day a week before, with

@@ -56,7 +56,8 @@ type RetentionResult struct {
 	Mode   RetentionMode `json:"mode"`
 	Show   RetentionView `json:"show"`
 	// Metric is set if one was asked. Each cell then has a Value and a PerUser. Return defaults to the metric's event.
-	Metric string `json:"metric,omitempty"`
+	Metric string     `json:"metric,omitempty"`
+	Form   MetricForm `json:"form,omitempty"`
 	RetentionTable
 	// Groups has a table for each value of By, a dimension or a property in braces, largest first.
 	By     string           `json:"by,omitempty"`

@@ -57,10 +57,9 @@ type Series struct {
 	// Name is the query; in a split trend the value, after the query if there are several.
 	Name  string `json:"name"`
 	Query string `json:"query"`
-	// Metric says that Query is a metric, so that the points have a Value and no Count. Beside one, those of a query have
-	// their Count as their Value too. Percent says that it is users over users, and so reads best as a percentage.
-	Metric  bool `json:"metric,omitempty"`
-	Percent bool `json:"percent,omitempty"`
+	// Form is set if Query is a metric. The points then have a Value and no Count. Beside such a series, the points of a
+	// query have their Count as their Value too.
+	Form MetricForm `json:"form,omitempty"`
 	// Value is that of a split trend's dimension or property, or nil for those who have none.
 	Value  *string `json:"value"`
 	Points []Point `json:"points"`

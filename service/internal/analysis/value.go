@@ -11,6 +11,17 @@ import (
 	"rollcall/service/table"
 )
 
+// MetricForm says what sort of number a metric is, with its saved formulas opened, so that it can be shown in a fitting way.
+type MetricForm string
+
+// The forms.
+const (
+	CountForm  MetricForm = "count"  // whole: users and times, also added and multiplied
+	AmountForm MetricForm = "amount" // anything else with a sum in it, such as revenue per user
+	ShareForm  MetricForm = "share"  // users over users, which reads best as a percentage
+	RatioForm  MetricForm = "ratio"  // any other number, such as times per user
+)
+
 // Value is what a metric comes to: a decimal, or null after a division by zero and where the data is missing or yet
 // to come. A sum has exactly its digits, and a quotient that does not end has 20 significant ones. The zero Value
 // stands where no metric was asked, and JSON leaves it out.
@@ -40,6 +51,9 @@ func valueOf(number *big.Rat) Value {
 
 // IsZero reports whether no metric was asked. It is false for the number 0.
 func (v Value) IsZero() bool { return v == Value{} }
+
+// Equal reports whether two values are the same, as == does.
+func (v Value) Equal(other Value) bool { return v == other }
 
 // Known reports whether the value is a number.
 func (v Value) Known() bool { return !v.IsZero() && v != null }
