@@ -15,6 +15,7 @@ import (
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
 	"rollcall/handlers/team"
+	"rollcall/internal/cache"
 	"rollcall/service/account"
 )
 
@@ -31,7 +32,7 @@ const (
 type posts struct {
 	running singleflight.Group
 	// done has the last post of each form, so that changing a value and changing it back are both new posts.
-	done *otter.Cache[string, *post]
+	done cache.Cache[string, *post]
 	// server tells this server's claims in Redis from those of the others.
 	server string
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/maypok86/otter/v2"
 	"golang.org/x/sync/singleflight"
 
+	"rollcall/internal/cache"
 	"rollcall/service/fault"
 )
 
@@ -120,7 +121,7 @@ const (
 )
 
 type shownCache struct {
-	kept             *otter.Cache[string, keptShowing]
+	kept             cache.Cache[string, keptShowing]
 	finding, showing singleflight.Group
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/maypok86/otter/v2"
 	"golang.org/x/sync/errgroup"
 
+	"rollcall/internal/cache"
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/ledger"
 	"rollcall/service/internal/store"
@@ -21,7 +22,7 @@ const entriesPerSurvey = 2000
 // Engine runs plans on a store.
 type Engine struct {
 	store *store.Store
-	cache *otter.Cache[cacheKey, cached]
+	cache cache.Cache[cacheKey, cached]
 
 	// Small plans have a queue of their own, so that they never wait for a heavy one.
 	small, heavy *queue
@@ -50,14 +51,14 @@ type cached struct {
 // New returns an engine that keeps up to cacheBytes of decoded segments.
 func New(sets *store.Store, cacheBytes int64) *Engine {
 	const overhead = 320 // the cache's own bookkeeping, and the key
-	cache := otter.Must(&otter.Options[cacheKey, cached]{
+	segments := otter.Must(&otter.Options[cacheKey, cached]{
 		MaximumWeight: uint64(max(cacheBytes, 1)),
 		Weigher: func(_ cacheKey, c cached) uint32 {
 			return uint32(overhead + c.members.Weight() + c.table.Weight() + 8*len(c.counts))
 		},
 	})
 	return &Engine{
-		store: sets, cache: cache,
+		store: sets, cache: segments,
 		small: newQueue(smallBytes, mostSmall), heavy: newQueue(heavyBytes, mostHeavy), traffic: newTraffic(runtime.GOMAXPROCS(0)),
 	}
 }

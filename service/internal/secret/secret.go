@@ -13,6 +13,7 @@ import (
 	"golang.org/x/crypto/bcrypt"
 	"golang.org/x/time/rate"
 
+	"rollcall/internal/cache"
 	"rollcall/service/fault"
 )
 
@@ -53,7 +54,7 @@ const (
 type Gate struct {
 	now        func() time.Time
 	mu         sync.Mutex
-	allowances *otter.Cache[string, *allowance]
+	allowances cache.Cache[string, *allowance]
 }
 
 type allowance struct {

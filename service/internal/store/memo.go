@@ -6,6 +6,7 @@ import (
 
 	"github.com/maypok86/otter/v2"
 
+	"rollcall/internal/cache"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/keyspace"
 )
@@ -16,7 +17,7 @@ import (
 // memo is what has been read, and the tracker that vouches for it. A nil memo has nothing.
 type memo struct {
 	tracker *conn.Tracker
-	items   *otter.Cache[memoKey, memoItem]
+	items   cache.Cache[memoKey, memoItem]
 }
 
 // memoKey names an item. Its place is also the group of the keys that it was read from.
