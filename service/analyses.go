@@ -123,6 +123,7 @@ const (
 	TagKind       = analysis.TagKind
 	DimensionKind = analysis.DimensionKind
 	AudienceKind  = analysis.AudienceKind
+	FormulaKind   = analysis.FormulaKind
 )
 
 // Catalog lists the events, tags, dimensions and saved audiences.

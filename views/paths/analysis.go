@@ -24,3 +24,12 @@ const (
 	RenameAudience = Audiences + "/rename"
 	DeleteAudience = Audiences + "/delete"
 )
+
+// The same for saved formulas.
+const (
+	Formulas      = "/formulas"
+	NewFormula    = Formulas + "/new"
+	EditFormula   = Formulas + "/edit"
+	RenameFormula = Formulas + "/rename"
+	DeleteFormula = Formulas + "/delete"
+)

@@ -21,6 +21,7 @@ const (
 	TagKind       Kind = "tag"
 	DimensionKind Kind = "dimension"
 	AudienceKind  Kind = "audience"
+	FormulaKind   Kind = "formula"
 )
 
 // CatalogRequest asks for every name in the store.
@@ -55,7 +56,7 @@ type Name struct {
 	Keep string `json:"keep"`
 	// Expires is the deadline of a tag with a lifetime.
 	Expires *time.Time `json:"expires"`
-	// Query is what a saved audience stands for.
+	// Query is what a saved audience stands for, or the metric of a formula.
 	Query string `json:"query,omitempty"`
 	// Pattern is the keys of an attached name.
 	Pattern string `json:"pattern,omitempty"`
