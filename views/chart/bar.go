@@ -19,8 +19,8 @@ func (c Chart) bars() []mark {
 			m.hit.x, m.hit.width = x, width
 		}
 		if m.Value != nil {
-			y := axis.y(*m.Value)
-			m.shape = box{x, y, width, 100 - y}
+			top, bottom := axis.y(max(*m.Value, 0)), axis.y(min(*m.Value, 0))
+			m.shape = box{x, top, width, bottom - top}
 		}
 	})
 }

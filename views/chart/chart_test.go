@@ -64,23 +64,39 @@ func TestSeveralSeries(t *testing.T) {
 
 func TestAxisTicks(t *testing.T) {
 	for _, c := range []struct {
-		scale   Scale
-		highest float64
-		want    []string
+		scale           Scale
+		lowest, highest float64
+		want            []string
 	}{
-		{Counts, 0, []string{"0", "1"}},
-		{Counts, 3, []string{"0", "1", "2", "3"}},
-		{Counts, 1_700, []string{"0", "500", "1k", "1.5k", "2k"}},
-		{Counts, 25_000_001, []string{"0", "10M", "20M", "30M"}},
-		{Rates, 1, []string{"0%", "20%", "40%", "60%", "80%", "100%"}},
-		{Rates, 0.003, []string{"0%", "0.1%", "0.2%", "0.3%"}},
+		{Counts, 0, 0, []string{"0", "1"}},
+		{Counts, 0, 3, []string{"0", "1", "2", "3"}},
+		{Counts, 0, 1_700, []string{"0", "500", "1k", "1.5k", "2k"}},
+		{Counts, 0, 25_000_001, []string{"0", "10M", "20M", "30M"}},
+		{Rates, 0, 1, []string{"0%", "20%", "40%", "60%", "80%", "100%"}},
+		{Rates, 0, 0.003, []string{"0%", "0.1%", "0.2%", "0.3%"}},
+		{Decimals, 0, 0.35, []string{"0", "0.1", "0.2", "0.3", "0.4"}},
+		{Decimals, 0, 0.00002, []string{"0", "0.000005", "0.00001", "0.000015", "0.00002"}},
+		{Decimals, -1_200, 4_100, []string{"−2k", "−1k", "0", "1k", "2k", "3k", "4k", "5k"}},
+		{Decimals, -0.5, 0, []string{"−0.5", "−0.4", "−0.3", "−0.2", "−0.1", "0"}},
 	} {
 		var got []string
-		for _, tick := range newAxis(c.scale, c.highest).ticks() {
+		for _, tick := range newAxis(c.scale, c.lowest, c.highest).ticks() {
 			got = append(got, c.scale.short(t.Context(), tick.value))
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("the axis up to %v is %q, want %q", c.highest, got, c.want)
 		}
 	}
+}
+
+func TestValuesBelowZeroHangFromIt(t *testing.T) {
+	c := Chart{ID: "c", Scale: Decimals, Slots: make([]Slot, 2), Series: []Series{{Points: []Point{{Value: new(1.5)}, {Value: new(-0.5)}}}}}
+	bars := draw(t, Bars(c))
+	expect(t, bars, ".grid.zero", "y1", "75%")
+	expect(t, bars, ".mark .bar", "y", "0%", "75%")
+	expect(t, bars, ".mark .bar", "height", "75%", "25%")
+	expect(t, draw(t, Line(c)), ".area", "d", "M25.00 0.00L75.00 100.00V75.00H25.00Z")
+	lying := draw(t, Horizontal(c))
+	expect(t, lying, ".mark .bar", "x", "25%", "0%")
+	expect(t, lying, ".mark .bar", "width", "75%", "25%")
 }

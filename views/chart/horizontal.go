@@ -1,6 +1,8 @@
 package chart
 
-// lying is a chart with a row for each slot, whose series lie end to end.
+import "math"
+
+// lying is a chart with a row for each slot, whose series lie end to end. A single series may have values below zero.
 type lying struct {
 	stack
 	// rows holds the marks of each slot.
@@ -9,6 +11,9 @@ type lying struct {
 
 func newLying(c Chart) lying {
 	l := lying{stack: newStack(c, 0), rows: make([][]mark, len(c.Slots))}
+	if len(c.Series) == 1 {
+		l.span = c.axis()
+	}
 	marks := c.marks(func(m *mark, slot int) {
 		m.hit = box{0, 0, 100, 100}
 		if m.Value == nil {
@@ -17,7 +22,10 @@ func newLying(c Chart) lying {
 			}
 			return
 		}
-		m.shape = box{100 - l.y(l.sum(slot, 0, m.series)), 15, meterWidth(100-l.y(*m.Value), 100), 70}
+		m.shape = box{100 - l.y(l.sum(slot, 0, m.series)), 15, meterWidth(l.y(0)-l.y(math.Abs(*m.Value)), 100), 70}
+		if *m.Value < 0 {
+			m.shape.x -= m.shape.width
+		}
 		m.hit.x, m.hit.width = m.shape.x, m.shape.width
 	})
 	for _, m := range marks {

@@ -22,7 +22,7 @@ func (c Chart) paths(series Series) paths {
 		} else {
 			solid.WriteString(piece)
 		}
-		fmt.Fprintf(&area, "%sV100H%.2fZ", piece, c.x(i-1))
+		fmt.Fprintf(&area, "%sV%.2fH%.2fZ", piece, axis.y(0), c.x(i-1))
 	}
 	return paths{solid.String(), dashed.String(), area.String()}
 }

@@ -7,9 +7,7 @@ type stack struct {
 	Chart
 	// rising is how many series stand on zero.
 	rising int
-	// span covers the whole plot, and depth is how many of its steps lie under zero.
-	span  axis
-	depth int
+	span   axis
 }
 
 func newStack(c Chart, below int) stack {
@@ -18,9 +16,7 @@ func newStack(c Chart, below int) stack {
 	for slot := range c.Slots {
 		up, down = max(up, s.sum(slot, 0, s.rising)), max(down, s.sum(slot, s.rising, len(c.Series)))
 	}
-	s.span = newAxis(c.Scale, max(up, down))
-	s.depth = int(math.Ceil(down / s.span.step))
-	s.span.steps = s.depth + max(1, int(math.Ceil(up/s.span.step)))
+	s.span = newAxis(c.Scale, -down, max(up, finestSteps[c.Scale]))
 	return s
 }
 
@@ -34,13 +30,13 @@ func (s stack) sum(slot, from, to int) (sum float64) {
 	return sum
 }
 
-func (s stack) y(value float64) float64 { return s.span.y(value + float64(s.depth)*s.span.step) }
+func (s stack) y(value float64) float64 { return s.span.y(value) }
 
 // ticks carry no sign: what hangs under zero is still a number of users.
 func (s stack) ticks() []tick {
 	ticks := s.span.ticks()
 	for i := range ticks {
-		ticks[i].value = math.Abs(float64(i-s.depth)) * s.span.step
+		ticks[i].value = math.Abs(ticks[i].value)
 	}
 	return ticks
 }

@@ -133,7 +133,7 @@ func Stacked(c Chart, below int) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = plot(c, s.ticks(), s.depth, barKey(c)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = plot(c, s.ticks(), s.span.depth, barKey(c)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
