@@ -9,7 +9,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"rollcall/handlers"
 	"rollcall/service/fault"
 	view "rollcall/views/analysis"
 )
@@ -25,11 +24,7 @@ func pressedButton(c echo.Context) string {
 }
 
 // followButton redirects to the question as the button has changed it.
-func (h *Handlers) followButton(c echo.Context, button string) error {
-	params, err := handlers.Params(c)
-	if err != nil {
-		return err
-	}
+func (h *Handlers) followButton(c echo.Context, params url.Values, button string) error {
 	change, err := url.ParseQuery(params.Get(button))
 	if err != nil {
 		return fault.New(fault.InvalidInput, "the parameter %s cannot be read: %w", button, err)

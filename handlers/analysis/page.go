@@ -7,6 +7,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"rollcall/handlers"
 	"rollcall/handlers/pages"
 	"rollcall/service"
 	view "rollcall/views/analysis"
@@ -14,9 +15,16 @@ import (
 
 // Page returns the handler of an analysis's page.
 func (h *Handlers) Page(v *view.View) echo.HandlerFunc {
-	return func(c echo.Context) (err error) {
+	return func(c echo.Context) error {
+		params, err := handlers.Params(c)
+		if err != nil {
+			return err
+		}
+		hadMenus := view.ReadMetricMenus(params, view.MetricParams...)
 		if button := pressedButton(c); button != "" {
-			return h.followButton(c, button)
+			return h.followButton(c, params, button)
+		} else if hadMenus {
+			return h.redirectToQuestion(c, params)
 		}
 		page := v.NewPage()
 		question := page.Common()
@@ -27,7 +35,6 @@ func (h *Handlers) Page(v *view.View) echo.HandlerFunc {
 			return h.RenderEmpty(c, *question)
 		}
 		if respelt := question.Respelt(page.Request(), c.QueryParams()); len(respelt) > 0 {
-			params := maps.Clone(c.QueryParams())
 			maps.Copy(params, respelt)
 			return c.Redirect(http.StatusSeeOther, h.Links.To(c.Path(), params))
 		}

@@ -39,12 +39,12 @@ func underQuestion(page Page, drawing templ.Component) templ.Component {
 
 // savedPage puts a report's question and answer on a page of its analysis. It reports false if there is nothing to draw.
 func savedPage(l layout.Links, a report.Answer, csv string) (saveable, bool) {
-	v := ViewOf(a.Report.Analysis)
+	params := SavedParams(a.Report.Definition)
+	v := viewFor(a.Report.Analysis, params)
 	if v == nil || a.Result == nil {
 		return nil, false
 	}
 	page, ok := v.NewPage().(saveable)
-	params := SavedParams(a.Report.Definition)
 	if !ok || service.Bind(page.Request(), params) != nil {
 		return nil, false
 	}

@@ -27,6 +27,8 @@ var termLabels = []term{
 	{param: "id", label: message.Sense("term of a question", "User")},
 	{param: "containing", label: message.Sense("term of a question", "Names containing")},
 	{param: "q", label: message.Sense("term of a question", "Counting")},
+	{param: "m", label: message.Sense("term of a question", "Metric")},
+	{param: "metric", label: message.Sense("term of a question", "Metric")},
 	{param: "start", label: message.Sense("term of a question", "Start")},
 	{param: "return", label: message.Sense("term of a question", "Return")},
 	{param: "step", label: message.Sense("term of a question", "Steps")},

@@ -21,7 +21,20 @@ const (
 )
 
 func (p *breakdownPage) query() ui.Field {
-	return p.Field("q", message.New("Users"), p.Asked.Query, message.Message{})
+	f := p.Field("q", message.New("Users"), p.Asked.Query, message.Message{})
+	if p.Asked.Metric != "" {
+		f.Placeholder = message.New("the metric’s events")
+	}
+	return f
+}
+
+func (p *breakdownPage) metric() ui.Field {
+	return p.Field("metric", metricLabel, p.Asked.Metric, message.New("the number of users"))
+}
+
+// counted joins with or the query and those of the metric.
+func (p *breakdownPage) counted() string {
+	return anyOf(p.Asked.Query, p.Names.queryBehind(p.Asked.Metric))
 }
 
 // by is the fields of the two menus of dimensions. The second may be left blank.
@@ -37,10 +50,10 @@ func (p *breakdownPage) by() (first, second ui.Field) {
 	return first, second
 }
 
-// byOptions offers the dimensions and the families to divide by. The query's own family has the value
+// byOptions offers the dimensions, the properties and the families to divide by. The query's own family has the value
 // ByName. Choosing any other family changes the query too, which Redirect sees to.
 func (p *breakdownPage) byOptions(f ui.Field) []ui.Option {
-	options := append(f.Blank(), p.Names.Of(service.DimensionKind).options()...)
+	options := slices.Concat(f.Blank(), p.Names.Of(service.DimensionKind).options(), p.propertyOptions(p.counted()))
 	for _, family := range familyQueries(p.Families) {
 		option := ui.Option{Value: family, Label: message.New("each name in %s", family)}
 		if slices.Contains(familiesIn(p.Asked.Query), family) {
@@ -94,11 +107,11 @@ func (p *breakdownPage) swapURL() string {
 	return p.questionURL(p.path(), params)
 }
 
-// byWords names each thing that users are divided by: a dimension, or the names of a family.
+// byWords names each thing that users are divided by: a dimension, a property, or the names of a family.
 func byWords(by []string) []message.Message {
-	words := message.Texts(by)
+	words := make([]message.Message, len(by))
 	for i := range by {
-		if by[i] == service.ByName {
+		if words[i] = message.Text(splitName(by[i])); by[i] == service.ByName {
 			words[i] = message.Sense("in a family", "name")
 		}
 	}
@@ -106,6 +119,9 @@ func byWords(by []string) []message.Message {
 }
 
 func breakdownTitle(r *service.BreakdownResult) message.Message {
+	if r.Metric != "" {
+		return message.Sense("metric and dimensions", "%s, by %s", metricTitle(r.Metric), message.And(byWords(r.By)))
+	}
 	return message.Sense("dimensions", "Users by %s", message.And(byWords(r.By)))
 }
 
@@ -119,7 +135,7 @@ func groupWords(by []string, row service.BreakdownRow) message.Message {
 		case by[i] == service.ByName:
 			words[i] = message.Text(*value)
 		default:
-			words[i] = message.Text(by[i] + " = " + *value)
+			words[i] = message.Text(splitName(by[i]) + " = " + *value)
 		}
 	}
 	if len(words) > 1 {
@@ -130,6 +146,9 @@ func groupWords(by []string, row service.BreakdownRow) message.Message {
 
 // largestGroupWords is the answer of a breakdown that has rows.
 func largestGroupWords(l layout.Links, r *service.BreakdownResult) message.Message {
+	if r.Metric != "" {
+		return highestValueWords(l, r)
+	}
 	row := r.Rows[0]
 	all, group, users := usersLink(l, r.Users), ui.Strong(groupWords(r.By, row)), usersLink(l, row.Number)
 	share := ui.Leading(message.Text(ui.Rate(row.Share)))
@@ -150,10 +169,15 @@ func cutShortWords(most, all int, by message.Message) message.Message {
 
 func breakdownChart(l layout.Links, r *service.BreakdownResult) chart.Chart {
 	c := chart.Chart{ID: l.UniqueID("values"), Title: breakdownTitle(r)}
+	digits := breakdownDigits(r)
 	var numbers []service.Number
 	for _, row := range firstFew(r.Rows, breakdownBars) {
-		c.Slots = append(c.Slots, chart.Slot{Label: row.NameWords(0), Tick: countText(row.Number)})
+		c.Slots = append(c.Slots, chart.Slot{Label: row.NameWords(0), Tick: sizeWords(digits, row.Number)})
 		numbers = append(numbers, row.Number)
+	}
+	if r.Metric != "" {
+		c.Scale, c.Series = scaleOf(r.Form), []chart.Series{valueBars(l, c.Title, digits, numbers)}
+		return c
 	}
 	share := func(i int) message.Message { return message.New("%s of the users", ui.Rate(r.Rows[i].Share)) }
 	c.Series = []chart.Series{barSeries(l, c.Title, numbers, share)}
@@ -168,10 +192,12 @@ func (q Question) suggestBreakdown(request *service.BreakdownRequest) {
 			request.By = []string{dimensions[0].Name}
 		} else if len(families) > 0 {
 			request.By = []string{service.ByName}
+		} else {
+			q.suggestProperty(request)
 		}
 	}
 	switch events := names.Of(service.EventKind); {
-	case request.Query != "":
+	case request.Query != "", request.Metric != "" && !slices.Contains(request.By, service.ByName):
 	case len(families) > 0 && slices.Contains(request.By, service.ByName):
 		// Ranked events, such as pages, say more than ranked tags.
 		at := slices.IndexFunc(families, func(prefix string) bool {
@@ -182,5 +208,16 @@ func (q Question) suggestBreakdown(request *service.BreakdownRequest) {
 		request.Query = query.Quote(mainEvent(events).Name)
 	default:
 		request.Query = query.All{}.String()
+	}
+}
+
+// suggestProperty divides by a property of the events that were chosen, or else of the first event that has one.
+func (q Question) suggestProperty(request *service.BreakdownRequest) {
+	at := slices.IndexFunc(q.Names, func(name service.Name) bool { return name.Properties != nil })
+	if at >= 0 && request.Query == "" && request.Metric == "" {
+		request.Query = query.Quote(q.Names[at].Name)
+	}
+	if options := q.propertyOptions(anyOf(request.Query, q.Names.queryBehind(request.Metric))); len(options) > 0 {
+		request.By = []string{options[0].Value}
 	}
 }

@@ -1,7 +1,7 @@
 package analysis
 
 import (
-	"cmp"
+	"math/big"
 	"slices"
 
 	"rollcall/service"
@@ -30,7 +30,9 @@ func (p *breakdownPage) drawn() *service.BreakdownResult {
 		}
 	}
 	if r.Headline != nil && !showsChange(&r) {
-		r.Rows = slices.DeleteFunc(slices.Clone(r.Rows), func(row service.BreakdownRow) bool { return row.Count != nil && *row.Count == 0 })
+		r.Rows = slices.DeleteFunc(slices.Clone(r.Rows), func(row service.BreakdownRow) bool {
+			return row.Count != nil && *row.Count == 0 && barLength(row.Number) == 0
+		})
 	}
 	return &r
 }
@@ -51,22 +53,22 @@ func rowChange(r *service.BreakdownResult, row service.BreakdownRow) (before, no
 	return before, now, before.State == r.Headline.Comparable.State && now.State == r.Headline.Current.State
 }
 
-// usersGained is how many users a row has more than before, or 0 if that cannot be said.
-func usersGained(r *service.BreakdownResult, row service.BreakdownRow) int64 {
+// rowGain is how much a row has more than before, or 0 if that cannot be said.
+func rowGain(r *service.BreakdownResult, row service.BreakdownRow) *big.Rat {
 	if before, now, like := rowChange(r, row); like {
-		return countChange(before, now)
+		return gain(before, now)
 	}
-	return 0
+	return new(big.Rat)
 }
 
 // largestChangesFirst sorts the rows of a comparison. Those that moved most in the same direction as the total come first.
 func largestChangesFirst(r *service.BreakdownResult) []service.BreakdownRow {
-	way := int64(1)
-	if countChange(r.Headline.Comparable.Number, r.Headline.Current.Number) > 0 {
+	way := 1
+	if gain(r.Headline.Comparable.Number, r.Headline.Current.Number).Sign() > 0 {
 		way = -1
 	}
 	return slices.SortedStableFunc(slices.Values(r.Rows), func(a, b service.BreakdownRow) int {
-		return cmp.Compare(way*usersGained(r, a), way*usersGained(r, b))
+		return way * rowGain(r, a).Cmp(rowGain(r, b))
 	})
 }
 
@@ -79,10 +81,15 @@ func rowName(row service.BreakdownRow) message.Message {
 }
 
 // totalChangeWords says how the whole of a comparison moved.
-func totalChangeWords(l layout.Links, h service.Headline) message.Message {
-	count := func(n service.Number) message.Message { return numberLink(l, n, ui.Strong(countText(n))) }
-	before, now := h.Comparable, h.Current
-	went := message.New("The users went from %s %s to %s %s", count(before.Number), daysWords(before.Days), count(now.Number), daysWords(now.Days))
+func totalChangeWords(l layout.Links, r *service.BreakdownResult) message.Message {
+	size := func(n service.Number) message.Message {
+		return numberLink(l, n, ui.Strong(sizeWords(breakdownDigits(r), n)))
+	}
+	before, now := r.Headline.Comparable, r.Headline.Current
+	went := message.New("The users went from %s %s to %s %s", size(before.Number), daysWords(before.Days), size(now.Number), daysWords(now.Days))
+	if r.Metric != "" {
+		went = message.New("The %s went from %s %s to %s %s", metricWords(r.Metric), size(before.Number), daysWords(before.Days), size(now.Number), daysWords(now.Days))
+	}
 	return message.Sentence(withPercent(went, before.Number, now.Number))
 }
 
@@ -90,8 +97,8 @@ func totalChangeWords(l layout.Links, h service.Headline) message.Message {
 func largestChangeWords(r *service.BreakdownResult) message.Message {
 	most := largestChangesFirst(r)[0]
 	before, now := most.Compared()
-	group, size := ui.Strong(groupWords(r.By, most)), withPercent(difference(before, now), before, now)
-	switch gained := usersGained(r, most); {
+	group, size := ui.Strong(groupWords(r.By, most)), withPercent(gainWords(breakdownDigits(r), before, now), before, now)
+	switch gained := rowGain(r, most).Sign(); {
 	case gained < 0:
 		return message.New("The largest fall is in %s: %s.", group, size)
 	case gained > 0:

@@ -42,7 +42,7 @@ func changeAnswer(l layout.Links, r *service.BreakdownResult) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = withBadge(message.Paragraph(totalChangeWords(l, *r.Headline), largestChangeWords(r)), now.State).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = withBadge(message.Paragraph(totalChangeWords(l, r), largestChangeWords(r)), now.State).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -51,7 +51,7 @@ func changeAnswer(l layout.Links, r *service.BreakdownResult) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if now.Days.To < r.To {
-			whole := numberWords(l, wholeRangeWords(period.Range{From: r.From, To: r.To}), ui.Count(r.Users.Count), r.Users)
+			whole := numberWords(l, wholeRangeWords(period.Range{From: r.From, To: r.To}), breakdownDigits(r).Text(sizeOf(r.Users)), r.Users)
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<p class=\"card-body muted whole-range\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
@@ -86,7 +86,7 @@ func changeTable(l layout.Links, r *service.BreakdownResult, most int) templ.Com
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		rows := firstFew(largestChangesFirst(r), most)
+		rows, digits := firstFew(largestChangesFirst(r), most), breakdownDigits(r)
 		templ_7745c5c3_Var3 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -182,11 +182,11 @@ func changeTable(l layout.Links, r *service.BreakdownResult, most int) templ.Com
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = countCell(l, before).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = numberCell(l, digits, before).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				templ_7745c5c3_Err = countCell(l, now).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = numberCell(l, digits, now).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -249,15 +249,15 @@ func changeTable(l layout.Links, r *service.BreakdownResult, most int) templ.Com
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}
-					if countChange(before, now) != 0 {
+					if gain(before, now).Sign() != 0 {
 						templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<small class=\"change\">")
 						if templ_7745c5c3_Err != nil {
 							return templ_7745c5c3_Err
 						}
 						var templ_7745c5c3_Var12 string
-						templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(ui.In(ctx, difference(before, now)))
+						templ_7745c5c3_Var12, templ_7745c5c3_Err = templ.JoinStringErrs(ui.In(ctx, gainWords(digits, before, now)))
 						if templ_7745c5c3_Err != nil {
-							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/breakdown_change.templ`, Line: 53, Col: 68}
+							return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/breakdown_change.templ`, Line: 53, Col: 75}
 						}
 						_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var12))
 						if templ_7745c5c3_Err != nil {

@@ -1,23 +1,35 @@
 package analysis
 
 import (
+	"math/big"
 	"slices"
 
 	"rollcall/service"
 	"rollcall/service/message"
+	"rollcall/views/ui"
 )
 
 // crossTable lays the rows of two dimensions out, the largest values of each first.
 type crossTable struct {
 	rows, columns []crossValue
 	cells         map[[2]crossValue]service.BreakdownRow
-	// totals has the sums of the rows and of the columns. It is nil for a side whose cells can share users.
-	totals [2]map[crossValue]crossTotal
+	// totals has the sums of the rows and of the columns. It is nil for a side whose cells can share users, or are ratios.
+	totals [2]map[crossValue]*crossTotal
+	digits ui.Digits
 }
 
 type crossTotal struct {
-	count   int64
+	sum     big.Rat
 	unknown bool
+}
+
+func (t *crossTotal) add(n service.Number) *crossTotal {
+	if size := sizeOf(n); size != nil {
+		t.sum.Add(&t.sum, size)
+	} else {
+		t.unknown = true
+	}
+	return t
 }
 
 // crossValue is the heading of a row or a column. none tells users with no value from a value that reads the same.
@@ -34,24 +46,23 @@ func (v crossValue) name() message.Message {
 }
 
 func newCrossTable(r *service.BreakdownResult) crossTable {
-	t := crossTable{cells: make(map[[2]crossValue]service.BreakdownRow, len(r.Rows))}
+	t := crossTable{cells: make(map[[2]crossValue]service.BreakdownRow, len(r.Rows)), digits: breakdownDigits(r)}
 	var values [2][]crossValue
-	totals := [2]map[crossValue]crossTotal{{}, {}}
+	totals := [2]map[crossValue]*crossTotal{{}, {}}
 	for _, row := range r.Rows {
 		var at [2]crossValue
 		for side, value := range row.Values {
 			at[side] = crossValue{row.Name(side), value == nil}
-			total, seen := totals[side][at[side]]
-			if !seen {
-				values[side] = append(values[side], at[side])
+			if totals[side][at[side]] == nil {
+				values[side], totals[side][at[side]] = append(values[side], at[side]), new(crossTotal)
 			}
-			totals[side][at[side]] = crossTotal{total.count + int64(barLength(row.Number)), total.unknown || row.Count == nil}
+			totals[side][at[side]].add(row.Number)
 		}
 		t.cells[at] = row
 	}
 	for side, total := range totals {
-		slices.SortStableFunc(values[side], func(a, b crossValue) int { return int(total[b].count - total[a].count) })
-		if r.By[1-side] != service.ByName {
+		slices.SortStableFunc(values[side], func(a, b crossValue) int { return total[b].sum.Cmp(&total[a].sum) })
+		if across := r.By[1-side]; r.Metric == "" && across != service.ByName && !isProperty(across) || r.Metric != "" && addsUp(r) {
 			t.totals[side] = total
 		}
 	}

@@ -2,6 +2,8 @@ package analysis
 
 import (
 	"math"
+	"math/big"
+	"strings"
 
 	"rollcall/service"
 	"rollcall/service/message"
@@ -68,18 +70,35 @@ func unlikeByState(h service.Headline) service.Unlike {
 // percentChange writes the change between two numbers as change does. It says nothing for a change
 // from zero, and if either number is not known.
 func percentChange(before, after service.Number) (text message.Message, class string) {
-	if barLength(before) == 0 || after.Count == nil {
+	if barLength(before) == 0 || sizeOf(after) == nil {
 		return message.Message{}, ""
 	}
-	return change((barLength(after)-barLength(before))/barLength(before), after.State, before.State)
+	return change((barLength(after)-barLength(before))/math.Abs(barLength(before)), after.State, before.State)
 }
 
-// countChange is how many users a number has more than an earlier one, or 0 if either is unknown.
-func countChange(before, after service.Number) int64 {
-	if before.Count == nil || after.Count == nil {
-		return 0
+// gain is how much a number is above an earlier one, or 0 if either is unknown.
+func gain(before, after service.Number) *big.Rat {
+	earlier, later := sizeOf(before), sizeOf(after)
+	if earlier == nil || later == nil {
+		return new(big.Rat)
 	}
-	return *after.Count - *before.Count
+	return later.Sub(later, earlier)
+}
+
+// gainWords is difference for numbers that may have a metric's values.
+func gainWords(d ui.Digits, before, after service.Number) message.Message {
+	if after.Value.IsZero() {
+		return difference(before, after)
+	}
+	by := gain(before, after)
+	text := d.Text(by)
+	if by.Sign() > 0 {
+		text = "+" + text
+	}
+	if d.Percent {
+		return message.Sense("difference of percentages", "%s points", strings.TrimSuffix(text, "%"))
+	}
+	return message.Text(text)
 }
 
 // difference says how many users a number has more or fewer than another.

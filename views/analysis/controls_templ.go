@@ -227,8 +227,8 @@ func compareControl(f ui.Field) templ.Component {
 	})
 }
 
-// dimensionControl chooses a dimension. A field with a placeholder may be left blank.
-func dimensionControl(q Question, f ui.Field) templ.Component {
+// keptParam carries a parameter that has no control to the next question. A mistaken one is dropped, as no field could mend it.
+func keptParam(q Question, name, value string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -245,9 +245,11 @@ func dimensionControl(q Question, f ui.Field) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = nameControl(q, f, service.DimensionKind, append(f.Blank(), q.Names.Of(service.DimensionKind).options()...)).Render(ctx, templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
+		if q.Problem == nil || q.Problem.Field != name {
+			templ_7745c5c3_Err = ui.Hidden(name, value).Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 		}
 		return nil
 	})

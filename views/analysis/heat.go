@@ -13,5 +13,8 @@ func shade(rate *float64, hottest float64) string {
 	if rate == nil {
 		return ""
 	}
-	return "shade level-" + strconv.Itoa(min(heatLevels, int(math.Round(heatLevels**rate/hottest))))
+	if *rate <= 0 || hottest <= 0 {
+		return "shade level-0"
+	}
+	return "shade level-" + strconv.Itoa(int(math.Round(heatLevels*min(1, *rate/hottest))))
 }

@@ -5,6 +5,7 @@ import (
 
 	"rollcall/internal/dates"
 	"rollcall/service"
+	"rollcall/service/amount"
 	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
@@ -27,6 +28,8 @@ const longestWholeHistory = 90
 // eventDays spans the days of the events that a question's range applies to. Those with a period of their own are not among them.
 type eventDays struct {
 	names Names
+	// events lists them, some perhaps twice.
+	events Names
 	// done is of the events that the users did, and all of the negated ones too. Each is nil if there are none.
 	done, all *period.Range
 	// opened holds the saved audiences that have been looked into.
@@ -62,6 +65,11 @@ func (e *eventDays) walk(x query.Expr, negated bool) {
 			e.walk(x.X, negated != x.Test.Holds(0))
 		case query.Streak:
 			e.walk(x.X, negated != x.Test.Holds(0))
+		case query.Threshold: // times(x) = 0 negates x, but a sum is only of those who did it
+			byZero := query.Test{Comparison: x.Comparison, N: x.N.Compare(amount.Amount{})}
+			e.walk(x.Measure.X, negated != (x.Measure.Amount == "" && byZero.Holds(0)))
+		case query.Filtered:
+			e.walk(query.Name{Name: x.Event}, negated)
 		case query.Name:
 			name, _ := e.names.Find(x.Name)
 			if use := (audienceUse{name.Name, negated}); name.Kind == service.AudienceKind && !e.opened[use] {
@@ -86,6 +94,7 @@ func (e *eventDays) add(event service.Name, negated bool) {
 	if event.First == nil || event.Last == nil {
 		return
 	}
+	e.events = append(e.events, event)
 	widen := func(days *period.Range) *period.Range {
 		if days == nil {
 			return &period.Range{From: *event.First, To: *event.Last}

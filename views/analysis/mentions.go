@@ -46,6 +46,11 @@ func Mentions(request service.Request, params url.Values) (mentions []query.Expr
 			mention(text, slices.Contains(queries, param))
 		}
 	}
+	for _, param := range MetricParams {
+		for _, text := range params[param] {
+			mentions = append(mentions, MetricMentions(text)...)
+		}
+	}
 	if _, hasMenus := request.(*service.CountRequest); !hasMenus {
 		return mentions
 	}

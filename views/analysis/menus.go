@@ -122,7 +122,11 @@ func (o offer) starts() []ui.Group {
 }
 
 func (o offer) filters() []ui.Group {
-	groups := []ui.Group{o.queries(service.AudienceKind), o.queries(service.TagKind)}
+	return append([]ui.Group{o.queries(service.AudienceKind), o.queries(service.TagKind)}, o.matches()...)
+}
+
+// matches offers a condition for each value of each dimension or property.
+func (o offer) matches() (groups []ui.Group) {
 	for _, dimension := range slices.Sorted(maps.Keys(o.values)) {
 		group := ui.Group{Label: message.Text(dimension)}
 		for _, value := range o.values[dimension] {

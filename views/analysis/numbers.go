@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"math/big"
+
 	"rollcall/internal/dates"
 	"rollcall/service"
 	"rollcall/service/message"
@@ -9,12 +11,40 @@ import (
 	"rollcall/views/ui"
 )
 
-// barLength is a count for drawing and ordering, where an unknown one takes no room.
-func barLength(n service.Number) float64 {
-	if n.Count == nil {
-		return 0
+// sizeOf is the value of a number that has a metric, and else its count. It is nil if that is not known.
+func sizeOf(n service.Number) *big.Rat {
+	if !n.Value.IsZero() || n.Count == nil {
+		return n.Value.Rat()
 	}
-	return float64(*n.Count)
+	return big.NewRat(*n.Count, 1)
+}
+
+// barLength is a size for drawing and ordering, where an unknown one takes no room.
+func barLength(n service.Number) (length float64) {
+	if size := sizeOf(n); size != nil {
+		length, _ = size.Float64()
+	}
+	return length
+}
+
+// sizeWords writes what sizeOf gives.
+func sizeWords(d ui.Digits, n service.Number) message.Message {
+	if n.Value.IsZero() {
+		return countText(n)
+	}
+	return d.Words(n.Value)
+}
+
+// whyUnknown is the sentence that stands for a metric's value where there is none.
+func whyUnknown(n service.Number) message.Message {
+	switch n.State {
+	case service.Future:
+		return message.New("There is no data for these days yet. Choose earlier ones.")
+	case service.Missing:
+		return message.New("The data for these days has expired, is lost or was not kept. Choose other days.")
+	default:
+		return message.New("There is no value, since the metric divides by zero.")
+	}
 }
 
 // usersLink is "12 users" for a slot of a sentence.

@@ -8,9 +8,12 @@ package analysis
 
 import (
 	"cmp"
+	"maps"
+	"net/url"
 	"slices"
 
 	"rollcall/service"
+	"rollcall/service/report"
 	"rollcall/views/layout"
 )
 
@@ -20,25 +23,32 @@ type View struct {
 	Name string
 	// AlsoDraws names a second analysis, which has no page of its own. Its reports are drawn and reopened by this one.
 	AlsoDraws string
+	// WithParam makes this a second view of its analysis, for the questions that have that parameter.
+	WithParam string
 	// Section is the page's heading and its entry in the sidebar. A blank Path stands for "/" and the Name.
 	Section layout.Section
 	// WithoutEvents says that a store with only tags or dimensions is enough for the page to answer.
 	WithoutEvents bool
 
 	analysis service.Analysis
+	// place is that of the analysis in the service's list.
+	place int
 	// empty returns a page of the analysis's own type.
 	empty func() Page
 }
 
-// registered holds the views by Name. It does not change once the program has started.
-var registered = map[string]*View{}
+// registered holds the views. It does not change once the program has started.
+var registered = map[viewKey]*View{}
+
+type viewKey struct{ name, withParam string }
 
 // register adds the view of an analysis whose page is of type P.
 func register[P any, Pointer interface {
 	*P
 	Page
 }](v View) {
-	if registered[v.Name] != nil {
+	key := viewKey{v.Name, v.WithParam}
+	if registered[key] != nil {
 		panic("the analysis " + v.Name + " has two views")
 	}
 	all := service.Analyses()
@@ -46,30 +56,30 @@ func register[P any, Pointer interface {
 	if at < 0 {
 		panic("the view " + v.Name + " has no analysis in the service")
 	}
-	v.analysis = all[at]
+	v.analysis, v.place = all[at], at
 	v.Section.Path = cmp.Or(v.Section.Path, "/"+v.Name)
 	v.empty = func() Page { return Pointer(new(P)) }
-	registered[v.Name] = &v
+	registered[key] = &v
 }
 
-// Views lists the analyses that have a page, in the order of [service.Analyses].
-func Views() (views []*View) {
-	for _, analysis := range service.Analyses() {
-		if v := registered[analysis.Name]; v != nil {
-			views = append(views, v)
-		}
-	}
-	return views
+// Views lists the pages of the analyses, in the order of [service.Analyses].
+func Views() []*View {
+	return slices.SortedFunc(maps.Values(registered), func(a, b *View) int {
+		return cmp.Or(cmp.Compare(a.place, b.place), cmp.Compare(a.WithParam, b.WithParam))
+	})
 }
 
-// ViewOf finds the view that draws an analysis. It is nil if none does.
-func ViewOf(analysis string) *View {
-	for _, v := range registered {
-		if analysis != "" && (v.Name == analysis || v.AlsoDraws == analysis) {
-			return v
+// ViewOf finds the view that usually draws an analysis. It is nil if none does.
+func ViewOf(analysis string) *View { return viewFor(analysis, nil) }
+
+// viewFor finds the view that draws one question of an analysis.
+func viewFor(analysis string, params url.Values) (found *View) {
+	for _, v := range Views() {
+		if analysis != "" && (v.Name == analysis || v.AlsoDraws == analysis) && (v.WithParam == "" || params.Get(v.WithParam) != "") {
+			found = v
 		}
 	}
-	return nil
+	return found
 }
 
 // Analysis is the service's entry for the view.
@@ -104,10 +114,10 @@ func Sections() []layout.Section {
 	return slices.Concat(counting, []layout.Section{audiencesSection}, naming)
 }
 
-// ReportSection is the section of the page on which a report of an analysis is asked.
+// ReportSection is the section of the page on which a report is asked.
 // It is zero for an analysis that cannot be saved.
-func ReportSection(analysis string) layout.Section {
-	if v := ViewOf(analysis); v != nil && v.Analysis().Totals {
+func ReportSection(d report.Definition) layout.Section {
+	if v := viewFor(d.Analysis, SavedParams(d)); v != nil && v.Analysis().Totals {
 		return v.Section
 	}
 	return layout.Section{}

@@ -31,8 +31,9 @@ func TestEveryViewFitsAnAnalysis(t *testing.T) {
 	exists := func(name string) bool {
 		return slices.ContainsFunc(service.Analyses(), func(a service.Analysis) bool { return a.Name == name })
 	}
-	for name, v := range registered {
-		if v.AlsoDraws != "" && (!exists(v.AlsoDraws) || registered[v.AlsoDraws] != nil) {
+	for _, v := range registered {
+		name := v.Name
+		if v.AlsoDraws != "" && (!exists(v.AlsoDraws) || registered[viewKey{name: v.AlsoDraws}] != nil) {
 			t.Errorf("%s also draws %q, which must be an analysis with no view of its own", name, v.AlsoDraws)
 		}
 		if got, want := reflect.TypeOf(v.NewPage().Request()), reflect.TypeOf(v.Analysis().New()); got != want {

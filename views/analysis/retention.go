@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"net/url"
 	"strconv"
 
@@ -63,21 +64,13 @@ func (p *retentionPage) tablePresets() []preset {
 	}
 }
 
-// keptView is the view that the next question keeps. A mistaken one is dropped, as no field could mend it.
-func (p *retentionPage) keptView() string {
-	if p.Problem != nil && p.Problem.Field == "show" {
-		return ""
-	}
-	return p.Asked.Show
-}
-
 // groupURL is the URL of the same question about one group, which shows that group's cohorts.
 func (p *retentionPage) groupURL(group service.RetentionGroup) string {
 	if p.Unlinked {
 		return ""
 	}
 	request := p.Asked
-	request.Split, request.Where = service.Split{}, group.Where
+	request.Split, request.Start, request.Where = service.Split{}, cmp.Or(group.Start, request.Start), group.Where
 	return p.questionURL(p.path(), p.typedParams(&request))
 }
 

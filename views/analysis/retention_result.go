@@ -23,11 +23,14 @@ type retention struct {
 	startName string
 	// firstTime says that a user starts only on their first day of it.
 	firstTime bool
+	// perUser and totals say how the values of a metric are written.
+	perUser, totals ui.Digits
 }
 
 // drawn is the page's result, with what the sentence needs to know of the question.
 func (p *retentionPage) drawn() retention {
 	r := retention{Links: p.Links, RetentionResult: p.Result}
+	r.perUser, r.totals = valueDigits(p.Result)
 	start, _ := query.Parse(p.Asked.Start) // it was answered, so it has no mistake
 	if first, ok := start.(query.First); ok && first.Unit == period.Daily {
 		start, r.firstTime = first.X, true
@@ -98,12 +101,31 @@ func offsetID(mean service.MeanCell) string { return "offset-" + mean.Label() }
 
 func groupID(group int) string { return "group-" + strconv.Itoa(group+1) }
 
+func (r retention) slots() (slots []chart.Slot) {
+	for _, mean := range r.Mean {
+		slots = append(slots, chart.Slot{Tick: r.column(mean), Label: r.column(mean)})
+	}
+	return slots
+}
+
+// shown is what a cell or a mean is drawn and shaded by: its value per user if there is a metric, and else its rate.
+func (r retention) shown(rate *float64, perUser service.Value) *float64 {
+	if r.Metric != "" {
+		return perUser.Float()
+	}
+	return rate
+}
+
+func (r retention) meanWords(mean service.MeanCell) message.Message {
+	if r.Metric != "" {
+		return r.perUser.Words(mean.PerUser)
+	}
+	return message.Text(ui.Rate(mean.Rate))
+}
+
 // curve links each mean to its place in a table: a mean pools cohorts, so it has no audience of its own.
 func (r retention) curve() chart.Chart {
-	c := chart.Chart{ID: r.UniqueID("mean"), Title: message.New("Mean retention"), Scale: chart.Rates}
-	for _, mean := range r.Mean {
-		c.Slots = append(c.Slots, chart.Slot{Tick: r.column(mean), Label: r.column(mean)})
-	}
+	c := chart.Chart{ID: r.UniqueID("mean"), Title: message.New("Mean retention"), Scale: chart.Rates, Slots: r.slots()}
 	whole := r.meanSeries(message.New("Share who came back to %s", r.Return), r.Mean, offsetID)
 	if len(r.Groups) > 0 {
 		whole.Name, whole.Grey = message.New("All together"), true
@@ -118,11 +140,13 @@ func (r retention) curve() chart.Chart {
 func (r retention) meanSeries(name message.Message, means []service.MeanCell, id func(service.MeanCell) string) chart.Series {
 	series := chart.Series{Name: name}
 	for _, mean := range means {
-		point := chart.Point{Value: mean.Rate, Text: message.New("No complete cohort")}
+		point := chart.Point{Value: r.shown(mean.Rate, mean.PerUser), Text: message.New("No complete cohort")}
 		if !r.Unlinked && !r.IsTile() { // a tile has no table
 			point.Href = "#" + id(mean)
 		}
-		if mean.Rate != nil {
+		if mean.PerUser.Known() {
+			point.Text, point.Detail = r.perUserWords(mean.PerUser), ui.Users(&mean.Size)
+		} else if point.Value != nil {
 			point.Text, point.Detail = message.Text(ui.Rate(mean.Rate)), message.Sense("came back, of a cohort", "%s of %s", ui.Count(&mean.Count), ui.Users(&mean.Size))
 		}
 		series.Points = append(series.Points, point)
@@ -135,8 +159,8 @@ func (r retention) meanSeries(name message.Message, means []service.MeanCell, id
 func (r retention) highestRate() (hottest float64) {
 	for _, cohort := range r.Cohorts {
 		for _, cell := range cohort.Cells {
-			if cell.Offset > 0 && cell.Rate != nil {
-				hottest = max(hottest, *cell.Rate)
+			if rate := r.shown(cell.Rate, cell.PerUser); cell.Offset > 0 && rate != nil {
+				hottest = max(hottest, *rate)
 			}
 		}
 	}
@@ -147,8 +171,8 @@ func (r retention) highestRate() (hottest float64) {
 func (r retention) highestGroupRate() (hottest float64) {
 	for _, group := range r.Groups {
 		for _, mean := range group.Mean {
-			if mean.Offset > 0 && mean.Rate != nil {
-				hottest = max(hottest, *mean.Rate)
+			if rate := r.shown(mean.Rate, mean.PerUser); mean.Offset > 0 && rate != nil {
+				hottest = max(hottest, *rate)
 			}
 		}
 	}
@@ -168,7 +192,7 @@ func (r retention) cohorts(from string) (cohorts []service.Cohort, about message
 
 func (r retention) cohortsTitle() message.Message {
 	if r.By != "" {
-		return message.New("Cohorts, whatever their %s", r.By)
+		return message.New("Cohorts, whatever their %s", splitName(r.By))
 	}
 	return message.New("Cohorts")
 }

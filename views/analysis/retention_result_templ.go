@@ -65,7 +65,7 @@ func retentionResult(r retention) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		templ_7745c5c3_Err = currentValues(r.By).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = splitNotes(r.By).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -84,7 +84,7 @@ func (r retention) column(mean service.MeanCell) message.Message {
 	switch {
 	case mean.Through > 0:
 		return message.Capital(r.spanName(mean))
-	case mean.Offset == 0 || r.Mode == service.ReturnOn:
+	case mean.Offset == 0 || r.Mode == service.ReturnOn || r.Metric != "":
 		return message.Capital(at)
 	case r.Mode == service.ReturnOnOrAfter:
 		return message.Sense("retention column", "%s+", message.Capital(at))

@@ -30,7 +30,7 @@ const (
 
 // ReopenURL opens a report's question on its analysis's page, from which it can be saved back.
 func ReopenURL(l layout.Links, r report.Report) string {
-	return Question{Form: layout.Form{Frame: layout.Frame{Links: l}}, Reopened: &r}.questionURL(ReportSection(r.Analysis).Path, SavedParams(r.Definition))
+	return Question{Form: layout.Form{Frame: layout.Frame{Links: l}}, Reopened: &r}.questionURL(ReportSection(r.Definition).Path, SavedParams(r.Definition))
 }
 
 // questionURL is the URL of a changed question. If a report was reopened, the URL stays tied to it.
@@ -79,7 +79,7 @@ func frameOf(p Page) layout.Frame {
 	b := p.basics()
 	frame := b.Frame
 	if b.Outcome != nil && b.May(account.Edit) && b.view.Analysis().Totals {
-		frame.Actions = saveButtons(b.Question, b.view.Name, p.Request())
+		frame.Actions = saveButtons(b.Question, b.view, p.Request())
 	}
 	return frame
 }
@@ -93,7 +93,7 @@ func (q Question) formURL(path string, request service.Request, name, value stri
 	return q.To(path, params)
 }
 
-func saveButtons(q Question, analysis string, request service.Request) templ.Component {
+func saveButtons(q Question, v *View, request service.Request) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -110,8 +110,8 @@ func saveButtons(q Question, analysis string, request service.Request) templ.Com
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		anew := q.formURL(paths.NewReport, request, "analysis", analysis)
-		if r := q.Reopened; r != nil && ReportSection(r.Analysis).Path == ReportSection(analysis).Path {
+		anew := q.formURL(paths.NewReport, request, "analysis", v.Name)
+		if r := q.Reopened; r != nil && ReportSection(r.Definition).Path == v.Section.Path {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<span class=\"muted small\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

@@ -43,6 +43,30 @@ func pointSeries(l layout.Links, name message.Message, points []service.Point) c
 	return series
 }
 
+// valueMark is the mark of a metric's value, which opens the users of its first term.
+func valueMark(l layout.Links, d ui.Digits, n service.Number) chart.Point {
+	switch {
+	case n.Value.Known():
+		return chart.Point{Value: n.Value.Float(), Partial: n.State == service.Partial, Href: l.UsersURL(n), Text: d.Words(n.Value), Detail: ui.StateName(n.State)}
+	case n.State == service.Missing, n.State == service.Future:
+		return chart.Point{Text: ui.StateName(n.State), Lost: n.State == service.Missing}
+	default:
+		return chart.Point{Text: ui.Users(nil), Detail: whyUnknown(n)}
+	}
+}
+
+// scaleOf is the axis for the values of a metric.
+func scaleOf(form service.MetricForm) chart.Scale {
+	switch form {
+	case service.ShareForm:
+		return chart.Rates
+	case service.CountForm:
+		return chart.Counts
+	default:
+		return chart.Decimals
+	}
+}
+
 // barSeries makes each number a mark that opens its audience. A known one gets the detail as a line of its tooltip.
 func barSeries(l layout.Links, name message.Message, numbers []service.Number, detail func(i int) message.Message) chart.Series {
 	points := make([]service.Point, len(numbers))
@@ -50,8 +74,7 @@ func barSeries(l layout.Links, name message.Message, numbers []service.Number, d
 		points[i].Number = number
 	}
 	series := pointSeries(l, name, points)
-	// Hatching sets partial bars apart from complete ones. With none of those, the answer's badge says it.
-	hatched := slices.ContainsFunc(numbers, func(n service.Number) bool { return n.State == service.Complete })
+	hatched := anyComplete(numbers)
 	for i, point := range series.Points {
 		series.Points[i].Partial = point.Partial && hatched
 		if point.Value != nil {
@@ -60,4 +83,20 @@ func barSeries(l layout.Links, name message.Message, numbers []service.Number, d
 		}
 	}
 	return series
+}
+
+// valueBars is barSeries for the values of a metric.
+func valueBars(l layout.Links, name message.Message, d ui.Digits, numbers []service.Number) chart.Series {
+	series := chart.Series{Name: name}
+	for _, n := range numbers {
+		mark := valueMark(l, d, n)
+		mark.Partial = mark.Partial && anyComplete(numbers)
+		series.Points = append(series.Points, mark)
+	}
+	return series
+}
+
+// anyComplete reports whether partial bars are to be hatched, to set them apart from complete ones. With none of those, the answer's badge says it.
+func anyComplete(numbers []service.Number) bool {
+	return slices.ContainsFunc(numbers, func(n service.Number) bool { return n.State == service.Complete })
 }

@@ -33,8 +33,8 @@ func (q Question) splitFields(split service.Split) []ui.Field {
 	}
 }
 
-// splitControl chooses a dimension, and then how many of its values to show.
-func splitControl(q Question, split service.Split) templ.Component {
+// splitControl chooses a dimension, or a property of the events in a query, and then how many of its values to show.
+func splitControl(q Question, split service.Split, filtered string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -51,7 +51,7 @@ func splitControl(q Question, split service.Split) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		if split.By != "" || len(q.Names.Of(service.DimensionKind)) > 0 {
+		if options := slices.Concat(q.Names.Of(service.DimensionKind).options(), q.propertyOptions(filtered)); split.By != "" || len(options) > 0 {
 			fields := q.splitFields(split)
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<span class=\"phrase\"><label for=\"by\">")
 			if templ_7745c5c3_Err != nil {
@@ -70,7 +70,7 @@ func splitControl(q Question, split service.Split) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = dimensionControl(q, fields[0]).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = nameControl(q, fields[0], service.DimensionKind, append(fields[0].Blank(), options...)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -98,8 +98,9 @@ func fitChart(split *service.Split) {
 	}
 }
 
-// currentValues says, under a chart, that its split knows only the values that users have now.
-func currentValues(by ...string) templ.Component {
+// splitNotes says, under a chart, that a split by a dimension knows only the values that users have now,
+// and that one by a property can count a user more than once.
+func splitNotes(by ...string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -116,7 +117,7 @@ func currentValues(by ...string) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		dimensions := slices.DeleteFunc(slices.Clone(by), func(name string) bool { return name == "" || name == service.ByName })
+		dimensions := slices.DeleteFunc(slices.Clone(by), func(name string) bool { return name == "" || name == service.ByName || isProperty(name) })
 		if len(dimensions) > 0 {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<p class=\"card-foot small muted current-values\">")
 			if templ_7745c5c3_Err != nil {
@@ -125,13 +126,32 @@ func currentValues(by ...string) templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "Split by each user’s %s today, not by what it was at the time.", message.And(dimensions)))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/split.templ`, Line: 55, Col: 107}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/split.templ`, Line: 56, Col: 107}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 5, "</p>")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+		}
+		if at := slices.IndexFunc(by, isProperty); at >= 0 {
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 6, "<p class=\"card-foot small muted several-values\">")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			var templ_7745c5c3_Var5 string
+			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "Split by the %s of each occurrence, so one user can be counted under several values.", splitName(by[at])))
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/split.templ`, Line: 61, Col: 121}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 7, "</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

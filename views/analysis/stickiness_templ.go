@@ -188,7 +188,7 @@ func (p *stickinessPage) full() templ.Component {
 					}()
 				}
 				ctx = templ.InitializeContext(ctx)
-				templ_7745c5c3_Err = distributionTable(p.Links, p.Result, message.New("Active on exactly")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = daysTable(p.Links, p.Result, message.New("Active on exactly")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
@@ -239,7 +239,7 @@ func stickinessAnswer(l layout.Links, d *service.Distribution) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = distributionCard(l, d, len(d.Buckets), message.New("Users by number of active days"), message.New("%s.", withRange(message.New("Nobody was active"), d.Outcome))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = daysCard(l, d, len(d.Buckets), message.New("Users by number of active days"), message.New("%s.", withRange(message.New("Nobody was active"), d.Outcome))).Render(templ.WithChildren(ctx, templ_7745c5c3_Var8), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

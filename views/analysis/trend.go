@@ -61,9 +61,20 @@ func (p *trendPage) unit() ui.Field {
 type trend struct {
 	layout.Links
 	*service.TrendResult
+	// id is that of the chart.
+	id string
+	// digits says how each metric is written.
+	digits map[string]ui.Digits
+}
+
+func newTrend(l layout.Links, r *service.TrendResult) trend {
+	return trend{l, r, l.UniqueID("trend"), digitsOfMetrics(r)}
 }
 
 func (t trend) title() message.Message {
+	if slices.ContainsFunc(t.Series, isMetric) {
+		return t.metricsTitle()
+	}
 	if title, ok := trendTitles[t.Measure]; ok {
 		return title
 	}
@@ -76,12 +87,15 @@ func (t trend) about() message.Message {
 		about = message.New("%s, against %s", about, dates.Days(period.Range{From: previous[0].Days.From, To: previous[len(previous)-1].Days.To}))
 	}
 	if t.By != "" {
-		about = message.New("%s, split by %s", about, t.By)
+		about = message.New("%s, split by %s", about, splitName(t.By))
 	}
 	return about
 }
 
-func (t trend) text(point service.Point) string {
+func (t trend) text(series service.Series, point service.Point) string {
+	if isMetric(series) {
+		return t.digits[series.Query].Text(point.Value.Rat())
+	}
 	if t.Measure.IsRate() {
 		return ui.Rate(point.Rate)
 	}
@@ -89,7 +103,10 @@ func (t trend) text(point service.Point) string {
 }
 
 // figure is a point as a large number.
-func (t trend) figure(point service.Point) message.Message {
+func (t trend) figure(series service.Series, point service.Point) message.Message {
+	if isMetric(series) {
+		return t.digits[series.Query].Headline(point.Value)
+	}
 	if t.Measure.IsRate() {
 		return message.Text(ui.Rate(point.Rate))
 	}
@@ -98,7 +115,7 @@ func (t trend) figure(point service.Point) message.Message {
 
 // names labels the series.
 func (t trend) names(ctx context.Context) []chart.Label {
-	return labelsOf(ctx, t.Series, service.Series.NameWords)
+	return labelsOf(ctx, t.Series, seriesName)
 }
 
 // daysOf names a point of a headline, which may have only the first days of its period.
@@ -142,14 +159,16 @@ func (t trend) when(point service.Point) message.Message {
 func clockOf(hour period.Hour) string { return fmt.Sprintf("%02d:00", hour.Clock) }
 
 func (t trend) chart() chart.Chart {
-	c := chart.Chart{ID: t.UniqueID("trend"), Title: t.title(), Slots: t.slots()}
-	if t.Measure.IsRate() {
+	c := chart.Chart{ID: t.id, Title: t.title(), Slots: t.slots()}
+	if first := t.Series[0]; isMetric(first) {
+		c.Scale = scaleOf(first.Form)
+	} else if t.Measure.IsRate() {
 		c.Scale = chart.Rates
 	}
 	for _, series := range t.Series {
-		c.Series = append(c.Series, t.line(series.NameWords(), series.Points))
+		c.Series = append(c.Series, t.line(series, seriesName(series), series.Points))
 		if len(series.Previous) > 0 {
-			earlier := t.line(message.New("%s, previous period", series.NameWords()), series.Previous)
+			earlier := t.line(series, message.New("%s, previous period", seriesName(series)), series.Previous)
 			// In an answer that was frozen, one of the two periods may have an hour more.
 			points := make([]chart.Point, len(c.Slots))
 			copy(points, earlier.Points)
@@ -160,13 +179,16 @@ func (t trend) chart() chart.Chart {
 	return c
 }
 
-func (t trend) line(name message.Message, points []service.Point) chart.Series {
+func (t trend) line(of service.Series, name message.Message, points []service.Point) chart.Series {
 	series := pointSeries(t.Links, name, points)
 	for i, point := range points {
 		mark := &series.Points[i]
 		if point.Skipped {
 			*mark = chart.Point{}
 			continue
+		}
+		if isMetric(of) {
+			*mark = valueMark(t.Links, t.digits[of.Query], point.Number)
 		}
 		if mark.Label = t.when(point); point.Base != nil && point.Count != nil {
 			mark.Value, mark.Text = point.Rate, message.Text(ui.Rate(point.Rate))

@@ -34,6 +34,8 @@ type Series struct {
 	Earlier bool
 	// Grey keeps it out of the palette, as the whole that the others are parts of.
 	Grey bool
+	// Bold draws its line thicker, so that it can be found among many.
+	Bold bool
 }
 
 // Point is one value of a series.

@@ -46,7 +46,7 @@ func (l Links) AudienceURL(who service.CountRequest) string { return l.Ask(paths
 
 // UsersURL leads to the users behind a number. It is "" for a number that is not known, or whose query the reader may not ask.
 func (l Links) UsersURL(n service.Number) string {
-	if n.Count == nil || l.Unlinked || l.TotalsOnly && (asksAboutIDs(n.Who.Query) || asksAboutIDs(n.Who.Where)) {
+	if known := n.Count != nil || n.Value.Known() && n.Who.Query != ""; !known || l.Unlinked || l.TotalsOnly && (asksAboutIDs(n.Who.Query) || asksAboutIDs(n.Who.Where)) {
 		return ""
 	}
 	return l.AudienceURL(n.Who)
@@ -64,13 +64,18 @@ func (l Links) MayAsk(params url.Values) bool {
 }
 
 func asksAboutIDs(text string) (found bool) {
-	parsed, err := query.Parse(text)
-	if err != nil {
-		return false
-	}
-	query.Walk(parsed, func(e query.Expr) bool {
+	search := func(e query.Expr) bool {
 		_, is := e.(query.IDRange)
 		found = found || is
+		return !found
+	}
+	parsed, _ := query.Parse(text) // nil if it is no query
+	query.Walk(parsed, search)
+	metric, _ := query.ParseMetric(text)
+	query.WalkMetric(metric, func(m query.Metric) bool {
+		if users, ok := m.(query.Users); ok {
+			query.Walk(users.X, search)
+		}
 		return !found
 	})
 	return found

@@ -6,14 +6,15 @@ const Home = "/"
 // The pages of the analyses to which other pages link. An analysis needs no constant
 // here: its page is at "/" and its name, unless its view gives another path.
 const (
-	Overview  = "/overview"
-	Retention = "/retention"
-	Audience  = "/audience"
-	Trend     = "/trend"
-	Breakdown = "/breakdown"
-	Overlap   = "/overlap"
-	Members   = "/members"
-	User      = "/user"
+	Overview      = "/overview"
+	Retention     = "/retention"
+	LifetimeValue = "/lifetime-value"
+	Audience      = "/audience"
+	Trend         = "/trend"
+	Breakdown     = "/breakdown"
+	Overlap       = "/overlap"
+	Members       = "/members"
+	User          = "/user"
 )
 
 // The list of saved audiences, and its forms. The audience's name is a parameter.

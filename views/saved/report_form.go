@@ -122,12 +122,14 @@ func (p *ReportForm) actionAndCancelURLs() (action, back string) {
 	if p.Saved != nil {
 		return p.To(paths.Report(p.Saved.ID)+paths.EditSuffix, nil), p.ReportURL(p.Saved.ID)
 	}
-	page := cmp.Or(analysis.ReportSection(p.Typed.Analysis).Path, reportsSection.Path)
+	page := cmp.Or(analysis.ReportSection(p.Typed.question()).Path, reportsSection.Path)
 	return p.To(paths.NewReport, nil), p.To(page, analysis.SavedParams(p.Typed.question()))
 }
 
 var paramLabels = map[string]message.Message{
 	"q":        message.Sense("parameter", "Users"),
+	"m":        message.Sense("parameter", "Metric"),
+	"metric":   message.Sense("parameter", "Metric"),
 	"where":    message.Sense("parameter", "Among"),
 	"by":       message.Sense("parameter", "Split by"),
 	"from":     message.Sense("parameter", "From"),

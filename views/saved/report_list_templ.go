@@ -231,7 +231,7 @@ func Reports(p *ReportsPage) templ.Component {
 						}
 						return nil
 					})
-					templ_7745c5c3_Err = listItem(analysis.ReportSection(r.Analysis).Glyph, r.Heading, p.ReportURL(r.ID), savedWords(p.Frame, r.Revision)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+					templ_7745c5c3_Err = listItem(analysis.ReportSection(r.Definition).Glyph, r.Heading, p.ReportURL(r.ID), savedWords(p.Frame, r.Revision)).Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err
 					}

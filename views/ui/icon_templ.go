@@ -43,6 +43,9 @@ const (
 	UploadGlyph    Glyph = "M8 10.5V3M5 5.8l3-3 3 3M3 13.5h10"
 	ReportGlyph    Glyph = "M3.5 2h6l3 3v9h-9zM6 11.5V9M8 11.5v-4M10 11.5V10"
 	TilesGlyph     Glyph = "M2.5 2.5h11v4h-11zM2.5 9h4.3v4.5H2.5zM9.2 9h4.3v4.5H9.2z"
+	NumberGlyph    Glyph = "M6.5 2.5l-1.5 11M11 2.5l-1.5 11M3 6h10.5M2.5 10H13"
+	BellGlyph      Glyph = "M1.5 13.5h13M1.5 11.5c3.5 0 3-8.5 5-8.5s2.5 8.5 8 8.5"
+	CoinsGlyph     Glyph = "M6 10a4 4 0 1 0 0-8 4 4 0 0 0 0 8zM12.2 6.7a4 4 0 1 1-5.5 5.5M6 4.5v3"
 	downloadGlyph  Glyph = "M8 2.5V10M5 7.2l3 3 3-3M3 13.5h10"
 	calendarGlyph  Glyph = "M2.5 3.5h11v10h-11zM2.5 6.7h11M5.5 2v2.5M10.5 2v2.5"
 )
@@ -72,7 +75,7 @@ func Icon(glyph Glyph) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(glyph)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/icon.templ`, Line: 43, Col: 81}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/icon.templ`, Line: 46, Col: 81}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {

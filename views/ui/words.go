@@ -3,6 +3,7 @@ package ui
 import (
 	"context"
 	"io"
+	"math"
 	"strings"
 
 	"github.com/a-h/templ"
@@ -113,14 +114,18 @@ func Element(name, class string, words message.Message) message.Message {
 }
 
 // Headline is a count as a large number. A language that shortens those, to 12.35万, has the exact count beside it.
-func Headline(n *int64) message.Message { return Drawn(message.Text(Count(n)), headline(n)) }
+func Headline(n *int64) message.Message {
+	full := message.Text(Count(n))
+	if n == nil {
+		return full
+	}
+	return Drawn(full, headline(new(float64(*n)), full))
+}
 
-// shortened is "" for a count that the reader's language shows in full.
-func shortened(ctx context.Context, n *int64) string {
-	if l := locale.Of(ctx); n != nil && l.ShortHeadlines {
-		if short := l.Short(float64(*n)); short != Count(n) {
-			return short
-		}
+// shortened is "" for a number that the reader's language shows in full.
+func shortened(ctx context.Context, number *float64) string {
+	if l := locale.Of(ctx); number != nil && l.ShortHeadlines && math.Abs(*number) >= l.Magnitudes[0].Size {
+		return strings.Replace(l.Short(*number), "-", "−", 1)
 	}
 	return ""
 }

@@ -17,9 +17,9 @@ import (
 	"rollcall/views/ui"
 )
 
-// distributionCard is a sentence, given as its children, over a chart of at most so many bars.
+// daysCard is a sentence, given as its children, over a chart of at most so many bars.
 // If there are no users, it shows the sentence none instead.
-func distributionCard(l layout.Links, d *service.Distribution, bars int, title, none message.Message) templ.Component {
+func daysCard(l layout.Links, d *service.Distribution, bars int, title, none message.Message) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -58,7 +58,7 @@ func distributionCard(l layout.Links, d *service.Distribution, bars int, title, 
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(" ")
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/distribution.templ`, Line: 20, Col: 9}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/days.templ`, Line: 20, Col: 9}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
 			if templ_7745c5c3_Err != nil {
@@ -72,7 +72,7 @@ func distributionCard(l layout.Links, d *service.Distribution, bars int, title, 
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = chart.Bars(distributionChart(l, d, title, bars)).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = chart.Bars(daysChart(l, d, title, bars)).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -88,7 +88,7 @@ func distributionCard(l layout.Links, d *service.Distribution, bars int, title, 
 				var templ_7745c5c3_Var3 string
 				templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "The chart ends at %s. The table has the rest.", message.Count(bars, "day")))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/distribution.templ`, Line: 27, Col: 129}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/days.templ`, Line: 27, Col: 129}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 				if templ_7745c5c3_Err != nil {
@@ -108,7 +108,7 @@ func distributionCard(l layout.Links, d *service.Distribution, bars int, title, 
 	})
 }
 
-func distributionTable(l layout.Links, d *service.Distribution, label message.Message) templ.Component {
+func daysTable(l layout.Links, d *service.Distribution, label message.Message) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {

@@ -33,8 +33,8 @@ func topBucket(d *service.Distribution) (top service.Bucket) {
 	return top
 }
 
-func distributionChart(l layout.Links, d *service.Distribution, title message.Message, bars int) chart.Chart {
-	c := chart.Chart{ID: l.UniqueID("distribution"), Title: title}
+func daysChart(l layout.Links, d *service.Distribution, title message.Message, bars int) chart.Chart {
+	c := chart.Chart{ID: l.UniqueID("days"), Title: title}
 	var numbers []service.Number
 	for _, bucket := range firstFew(d.Buckets, bars) {
 		c.Slots = append(c.Slots, chart.Slot{Tick: bucketDays(bucket), Label: message.Sense("number of days", "Exactly %s", bucketDays(bucket))})

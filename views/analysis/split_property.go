@@ -1,0 +1,40 @@
+package analysis
+
+import (
+	"slices"
+	"strings"
+
+	"rollcall/service"
+	"rollcall/service/message"
+	"rollcall/views/ui"
+)
+
+// isProperty reports whether a value of by names a property, as {platform} does.
+func isProperty(by string) bool { return strings.HasPrefix(by, "{") && strings.HasSuffix(by, "}") }
+
+// splitName is the dimension or the property that a value of by names.
+func splitName(by string) string {
+	if isProperty(by) {
+		return by[1 : len(by)-1]
+	}
+	return by
+}
+
+// eventsIn lists the events that a query names, also through saved audiences and families.
+func (q Question) eventsIn(text string) Names {
+	return eventDaysOf(q.Names, text).events
+}
+
+// propertyOptions offers a split by each property that all the events of a query keep.
+func (q Question) propertyOptions(text string) (options []ui.Option) {
+	events := q.eventsIn(text)
+	if len(events) == 0 {
+		return nil
+	}
+	for _, property := range events[0].Properties.All() {
+		if !slices.ContainsFunc(events, func(event service.Name) bool { return !slices.Contains(event.Properties.All(), property) }) {
+			options = append(options, ui.Option{Value: "{" + property + "}", Label: message.Sense("to split by", "%s (property)", property)})
+		}
+	}
+	return options
+}
