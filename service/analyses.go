@@ -30,19 +30,30 @@ var registry = []Analysis{
 	register("trend", (*Service).Trend, countsUsers,
 		message.Phrase("Count users for each hour, day, week or month."),
 		TrendRequest{Queries: []string{"signin", "order"}},
-		"trend signin order --unit week", "trend signin --by city", "trend signin --measure dau/mau --compare previous"),
+		"trend signin order --unit week", "trend signin --by city", "trend signin --measure dau/mau --compare previous",
+		"trend --metric 'sum(order, revenue)' --by '{platform}'"),
 	register("retention", (*Service).Retention, countsUsers,
 		message.Phrase("Show how many users of each cohort come back."),
 		RetentionRequest{Start: "register", Return: "signin"},
 		"retention --start register --return signin --periods 7",
 		"retention --start register --return signin --brackets 1,2-7,8-30 --by city",
-		"retention --start register --return signin --mode within --show compact"),
+		"retention --start register --return signin --mode within --show compact",
+		"retention --start 'first(order)' --metric 'sum(order, revenue)' --unit month"),
 	register("breakdown", (*Service).Breakdown, countsUsers,
 		message.Phrase("Divide users by one or two dimensions, or rank a family."),
 		BreakdownRequest{Query: "signin", By: []string{"city"}},
 		"breakdown signin --by city --by gender",
 		"breakdown 'page:*' --by name --from today-6d",
-		"breakdown signin --by city --to yesterday --compare previous"),
+		"breakdown signin --by city --to yesterday --compare previous",
+		"breakdown --metric 'sum(order, revenue) / users(signin)' --by city"),
+	register("metric", (*Service).Metric, countsUsers,
+		message.Phrase("Work out one number, such as revenue per user, and how it has changed."),
+		MetricRequest{Metric: "users(order) / users(signin)"},
+		"metric 'sum(order, revenue) / users(signin)' --to yesterday", "metric 'times(order{platform = ios})' --from today-29d --where vip"),
+	register("distribution", (*Service).Distribution, countsUsers,
+		message.Phrase("Show how a times or a sum is spread over users, in percentiles and a histogram."),
+		DistributionRequest{Metric: "sum(order, revenue)"},
+		"distribution 'sum(order, revenue)' --from today-89d", "distribution 'times(order)'"),
 	register("funnel", (*Service).Funnel, countsUsers,
 		message.Phrase("Count the users who get from each step to the next."),
 		FunnelRequest{Steps: []string{"register", "order"}},
@@ -156,6 +167,11 @@ type DistributionResult = analysis.DistributionResult
 // DistributionBucket is the users whose total is at least From, and below To.
 type DistributionBucket = analysis.DistributionBucket
 
+// Distribution adds up a times or a sum for each user who did its event, and ranks those totals.
+func (s *Service) Distribution(ctx context.Context, request DistributionRequest) (*DistributionResult, error) {
+	return analysis.RetryIfStale(ctx, s.backend.Store, request, s.analyses.Distribution)
+}
+
 // FunnelRequest asks how many users take some steps in order.
 type FunnelRequest = analysis.FunnelRequest
 
@@ -180,7 +196,7 @@ func (s *Service) Funnel(ctx context.Context, request FunnelRequest) (*FunnelRes
 	return analysis.RetryIfStale(ctx, s.backend.Store, request, s.analyses.Funnel)
 }
 
-// Split is the parameters that split an analysis by the values of a dimension.
+// Split is the parameters that split an analysis by the values of a dimension or a property.
 type Split = analysis.Split
 
 // InventoryRequest asks what the events, tags and dimensions hold.
@@ -230,6 +246,11 @@ type MetricRequest = analysis.MetricRequest
 
 // MetricResult is one number, and how it has changed.
 type MetricResult = analysis.MetricResult
+
+// Metric works out one number over a range, and sets it against earlier days.
+func (s *Service) Metric(ctx context.Context, request MetricRequest) (*MetricResult, error) {
+	return analysis.RetryIfStale(ctx, s.backend.Store, request, s.analyses.Metric)
+}
 
 // NarrowingRequest asks for a count, and how each of its conditions changes it.
 type NarrowingRequest = analysis.NarrowingRequest

@@ -1,38 +1,28 @@
 package analysis
 
-import (
-	"rollcall/service/internal/compile"
-	"rollcall/service/period"
-)
+import "rollcall/service/period"
 
 // mostRowsCut is the most rows whose finished days are counted apart, which doubles the plan of a comparison.
 const mostRowsCut = 25_000
 
 // askComparison asks for the same number of days before the range. If only the first days of the range
 // are finished, it also asks for those, and for as many of the earlier ones.
-func (q *Question) askComparison(r *BreakdownResult, of *compile.Query, c comparer, askRows func(period.Range) ([]BreakdownRow, error)) error {
-	earlier := period.Range{From: q.days.From - period.Day(q.days.Len()), To: q.days.From - 1}
-	ask := func(total *Number, days period.Range, keep func(*BreakdownRow, *Number)) error {
-		q.askOver(total, of, days)
-		rows, err := askRows(days)
+func (b *breakdown) askComparison(r *BreakdownResult, c comparer) {
+	ask := func(total *Number, days period.Range, keep func(*BreakdownRow, *Number)) {
+		rows := b.askRows(total, days)
 		for i := range rows {
 			keep(&r.Rows[i], &rows[i].Number)
 		}
-		return err
 	}
-	r.Previous, r.PreviousDays = new(Number), &earlier
-	if err := ask(r.Previous, earlier, func(row *BreakdownRow, n *Number) { row.Previous = n }); err != nil {
-		return err
-	}
-	current, previous, cut := c.finishedParts(q.days, earlier)
+	r.Previous, r.PreviousDays = new(Number), new(daysBefore(b.days))
+	ask(r.Previous, *r.PreviousDays, func(row *BreakdownRow, n *Number) { row.Previous = n })
+	current, previous, cut := c.finishedParts(b.days, *r.PreviousDays)
 	if !cut || len(r.Rows) > mostRowsCut {
-		return nil
+		return
 	}
 	r.Headline = &Headline{Current: spanning(current, Number{}), Comparable: spanning(previous, Number{})}
-	if err := ask(&r.Headline.Current.Number, current, func(row *BreakdownRow, n *Number) { row.Finished = n }); err != nil {
-		return err
-	}
-	return ask(&r.Headline.Comparable.Number, previous, func(row *BreakdownRow, n *Number) { row.Comparable = n })
+	ask(&r.Headline.Current.Number, current, func(row *BreakdownRow, n *Number) { row.Finished = n })
+	ask(&r.Headline.Comparable.Number, previous, func(row *BreakdownRow, n *Number) { row.Comparable = n })
 }
 
 func spanning(days period.Range, n Number) Point {
@@ -53,7 +43,7 @@ func (r *BreakdownResult) settleComparison(c comparer) {
 	}
 	for i, row := range r.Rows {
 		if before, now := row.Compared(); before.State == r.Headline.Comparable.State && now.State == r.Headline.Current.State {
-			r.Rows[i].Change = change(now.Count, before.Count)
+			r.Rows[i].Change = now.changeFrom(before)
 		}
 	}
 }

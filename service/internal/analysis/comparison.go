@@ -17,7 +17,8 @@ type Headline struct {
 	Previous Point `json:"previous"`
 	// Comparable is as many days of the earlier period as Current has.
 	Comparable Point `json:"comparable"`
-	// Change is Current over Comparable, less 1. It is nil if the two are unlike, or Comparable is 0.
+	// Change is Current over Comparable, less 1. It is nil if the two are unlike, or Comparable is 0. Against a negative
+	// value it is the difference over the size of that, so a rise is always above 0.
 	Change *float64 `json:"change"`
 	// Unlike says why the two cannot be compared, if they cannot.
 	Unlike Unlike `json:"unlike,omitempty"`
@@ -46,10 +47,9 @@ type comparer struct {
 	looksAhead bool
 }
 
-func (q *Question) comparer(of *compile.Query) comparer {
-	terms := []*compile.Query{of}
+func (q *Question) comparer(terms ...*compile.Query) comparer {
 	if q.where != nil {
-		terms = append(terms, q.where)
+		terms = append(slices.Clip(terms), q.where)
 	}
 	return comparer{
 		question: q, logged: q.Logged(terms...),
@@ -74,6 +74,11 @@ func (c comparer) finishedParts(days, earlier period.Range) (current, previous p
 	return days, firstDays(earlier, days.Len()), true
 }
 
+// daysBefore is as many days as a range has, ending on the day before it.
+func daysBefore(days period.Range) period.Range {
+	return period.Range{From: days.From - period.Day(days.Len()), To: days.From - 1}
+}
+
 func firstDays(days period.Range, most int) period.Range {
 	return period.Range{From: days.From, To: min(days.To, days.From+period.Day(most)-1)}
 }
@@ -87,7 +92,7 @@ func (c comparer) settle(h *Headline, window period.Day, outcome *Outcome) {
 	}
 	now, before := h.Current, h.Comparable
 	if now.Base == nil {
-		h.Change = change(now.Count, before.Count)
+		h.Change = now.changeFrom(before.Number)
 	} else if now.Rate != nil && before.Rate != nil && *before.Rate > 0 {
 		h.Change = new((*now.Rate - *before.Rate) / *before.Rate)
 	}

@@ -1,7 +1,13 @@
 package analysis
 
 import (
+	"context"
+
+	"rollcall/service/amount"
+	"rollcall/service/internal/compile"
 	"rollcall/service/message"
+	"rollcall/service/period"
+	"rollcall/service/query"
 	"rollcall/service/table"
 )
 
@@ -31,7 +37,7 @@ type DistributionResult struct {
 	P99    Value        `json:"p99"`
 	Max    Value        `json:"max"`
 	// Buckets run from the lowest totals to the highest without a gap. They have one width, except that the first and the
-	// last may be wider, to take in a long tail.
+	// last may be wider, to take in a long tail, and that those of times begin at 1.
 	Buckets []DistributionBucket `json:"buckets"`
 	// Whole says that every total is a whole number, so a bucket from 1 to 2 can be called 1, and one from 5 to 10, 5–9.
 	Whole bool `json:"whole,omitempty"`
@@ -50,6 +56,62 @@ type DistributionBucket struct {
 }
 
 func (r DistributionRequest) value() Request { return r }
+
+// Distribution adds up a times or a sum for each user who did its event, and ranks those totals.
+func (s *Service) Distribution(ctx context.Context, request DistributionRequest) (*DistributionResult, error) {
+	q, err := s.beginSpanning(ctx, request.Scope, usualSpan(period.Daily))
+	if err != nil {
+		return nil, err
+	}
+	m, err := q.bindMeasure(ctx, "m", request.Metric)
+	if err != nil {
+		return nil, err
+	}
+	var (
+		totals userTotals
+		users  Number
+	)
+	measure, frame := m.Terms[0].Measure, compile.Days(q.days)
+	q.ask(&users, q.PerUser(measure, frame, q.whereOver(frame), totals.add), q.Total(measure, frame, nil).Own)
+	result := &DistributionResult{
+		Metric: m.Expr.String(), Form: formOf(m), Who: q.who(q.days, q.withWhere(measure.Doers.Expr)), Buckets: []DistributionBucket{},
+		Sum: null, Mean: null, Min: null, P25: null, Median: null, P75: null, P90: null, P99: null, Max: null,
+	}
+	if result.Outcome, err = q.answer(ctx); err != nil {
+		return nil, err
+	}
+	if users.State.known() {
+		result.Users = new(totals.users)
+	}
+	if OrZero(result.Users) > 0 {
+		result.describe(&totals)
+		q.addBuckets(result, measure, &totals)
+	}
+	return result, q.failure()
+}
+
+func (r *DistributionResult) describe(totals *userTotals) {
+	at := func(p int64) Value { return valueOf(totals.percentile(p).Rat()) }
+	r.Sum, r.Mean, r.Whole = valueOf(totals.sum.Rat()), perUser(totals.sum.Rat(), totals.users), !totals.fractional
+	r.Min, r.P25, r.Median, r.P75, r.P90, r.P99, r.Max = at(0), at(25), at(50), at(75), at(90), at(99), at(100)
+}
+
+func (q *Question) addBuckets(r *DistributionResult, m *compile.Measure, totals *userTotals) {
+	edges, width := totals.bucketEdges()
+	if one := amount.Whole(1); m.Expr.Amount == "" && edges[0].Compare(one) < 0 && edges[1].Compare(one) > 0 {
+		edges[0] = one // a test of times from 0 would take in those who did nothing
+	}
+	for i, from := range edges[:len(edges)-1] {
+		to := edges[i+1]
+		count := totals.below(to) - totals.below(from)
+		who := q.who(q.days, q.withWhere(allOf(
+			query.Threshold{Measure: m.Expr, Comparison: query.AtLeast, N: from}, query.Threshold{Measure: m.Expr, Comparison: query.Below, N: to})))
+		r.Buckets = append(r.Buckets, DistributionBucket{
+			From: valueOf(from.Rat()), To: valueOf(to.Rat()), Number: Number{Count: &count, State: r.State, Who: who},
+			Share: Ratio(&count, r.Users), Tail: to.Minus(from).Compare(width) > 0,
+		})
+	}
+}
 
 // Table implements Result. It has a row for each figure, and then one for each bucket.
 func (r *DistributionResult) Table() table.Table {

@@ -3,17 +3,21 @@ package analysis
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
+	"rollcall/service/fault"
 	"rollcall/service/internal/compile"
 	"rollcall/service/internal/input"
+	"rollcall/service/internal/store"
 	"rollcall/service/message"
+	"rollcall/service/period"
 	"rollcall/service/query"
 )
 
-// Split is the parameters that split an analysis by the values of a dimension.
+// Split is the parameters that split an analysis by the values of a dimension or a property.
 type Split struct {
-	By  string `form:"by,omitempty" placeholder:"DIMENSION" help:"Split by the values of this dimension."`
+	By  string `form:"by,omitempty" placeholder:"DIMENSION" help:"Split by the values of this dimension, or of a property in braces: {platform}."`
 	Top string `form:"top,omitempty" placeholder:"N" help:"With by: keep the values that have the most users (default: 50)."`
 }
 
@@ -22,20 +26,32 @@ const (
 	maxGroups   = 1_000
 )
 
-// group is the users with one value of a dimension, or with none if that is nil.
-// The zero group is everyone.
+// group is the users with one value of a dimension, or the occurrences with one value of a property, or those with
+// none if the value is nil. The zero group is everyone.
 type group struct {
 	dimension *compile.Dimension
+	property  string
 	value     *string
 }
 
-// groupsOf lists a group for each value, and last the one with none.
-func groupsOf(dimension *compile.Dimension) []group {
-	groups := make([]group, len(dimension.Values), len(dimension.Values)+1)
-	for i := range groups {
-		groups[i] = group{dimension, &dimension.Values[i]}
+// with lists a group like this one for each value, and last the one with none.
+func (g group) with(values []string) []group {
+	groups := slices.Repeat([]group{g}, len(values)+1)
+	for i := range values {
+		groups[i].value = &values[i]
 	}
-	return append(groups, group{dimension: dimension})
+	return groups
+}
+
+// by is what the group is one of, as a result names it. It is empty for everyone.
+func (g group) by() string {
+	switch {
+	case g.dimension != nil:
+		return g.dimension.Name
+	case g.property != "":
+		return "{" + g.property + "}"
+	}
+	return ""
 }
 
 func (q *Question) among(set compile.Set, g group) compile.Set {
@@ -45,7 +61,7 @@ func (q *Question) among(set compile.Set, g group) compile.Set {
 	return q.Among(set, g.dimension, g.value)
 }
 
-// expr is the group as a query, or nil for everyone.
+// expr is the users of a dimension's group as a query, and nil for any other.
 func (g group) expr() query.Expr {
 	switch {
 	case g.dimension == nil:
@@ -56,53 +72,139 @@ func (g group) expr() query.Expr {
 	return query.Match{Dimension: g.dimension.Name, Values: []query.Value{{Text: *g.value}}}
 }
 
-// groups returns the groups that a split asks for, or none without one. If the dimension has too many
-// values, a first question ranks them by their users among the population. The main question then finds
-// their bitmaps in the cache.
-func (q *Question) groups(ctx context.Context, split Split, population query.Expr) ([]group, error) {
+// filtered is a subject with only the occurrences of those of some groups that are a property's.
+func (q *Question) filtered(ctx context.Context, s subject, groups ...group) (subject, error) {
+	var choices []compile.Choice
+	for _, g := range groups {
+		if g.property != "" {
+			choices = append(choices, compile.Choice{Property: g.property, Value: g.value})
+		}
+	}
+	if len(choices) == 0 {
+		return s, nil
+	}
+	return q.rewrite(ctx, s, q.Split(ctx, "by", choices...))
+}
+
+// propertyIn reads a property in braces. It is empty for any other text, and for a dimension that is named so.
+func (q *Question) propertyIn(ctx context.Context, by string) (string, error) {
+	inner, opened := strings.CutPrefix(strings.NewReplacer("｛", "{", "｝", "}").Replace(by), "{")
+	inner, closed := strings.CutSuffix(inner, "}")
+	if !opened || !closed {
+		return "", nil
+	}
+	if record, err := q.Record(ctx, by); err != nil || record != nil && record.Kind == store.Dimension {
+		return "", err
+	}
+	inner = strings.TrimSpace(inner)
+	if unquoted, err := strconv.Unquote(inner); err == nil && inner[0] == '"' {
+		inner = unquoted
+	}
+	if inner == "" {
+		return "", fault.Invalid("by", "%s needs the name of a property between the braces, as in {platform}", message.Field("by"))
+	}
+	return inner, nil
+}
+
+// groupsBy lists every group of a dimension, or of a property in the events of some queries that are asked over some days.
+func (q *Question) groupsBy(ctx context.Context, by string, days period.Range, queries []*compile.Query) ([]group, error) {
+	property, err := q.propertyIn(ctx, by)
+	if err != nil {
+		return nil, err
+	}
+	if property != "" {
+		values, err := q.SplitValues(ctx, "by", property, days, queries...)
+		return group{property: property}.with(values), err
+	}
+	dimension, err := q.Dimension(ctx, "by", by)
+	if err != nil {
+		return nil, q.explainProperty(by, queries, err)
+	}
+	q.splitBy = append(q.splitBy, dimension.Name)
+	return group{dimension: dimension}.with(dimension.Values), nil
+}
+
+// explainProperty improves the mistake of a property that was given without its braces.
+func (q *Question) explainProperty(by string, queries []*compile.Query, mistake error) error {
+	if fault.From(mistake).Code.BadInput() && slices.ContainsFunc(queries, func(of *compile.Query) bool { return of.HasProperty(by) }) {
+		return fault.Invalid("by", "%s is a property, not a dimension; write it in braces: %s", query.Quote(by), group{property: by}.by())
+	}
+	return mistake
+}
+
+// groups returns the groups that a split of some subjects asks for, or none without one. They are asked over some days, a
+// unit at a time. If there are too many values, a first question ranks them. The main question then finds their bitmaps in the cache.
+func (q *Question) groups(ctx context.Context, split Split, days period.Range, unit period.Unit, subjects ...subject) ([]group, error) {
 	top, err := input.Whole("top", split.Top, usualGroups, 1, maxGroups)
 	if err != nil {
 		return nil, err
 	}
-	if strings.TrimSpace(split.By) == "" {
+	by := strings.TrimSpace(split.By)
+	if by == "" {
 		if strings.TrimSpace(split.Top) != "" {
 			q.Remark(message.New("%s is not used, because nothing is split: it goes with %s.", message.Field("top"), message.Field("by")))
 		}
 		return nil, nil
 	}
-	dimension, err := q.Dimension(ctx, "by", strings.TrimSpace(split.By))
+	var queries []*compile.Query
+	for _, s := range subjects {
+		if queries = append(queries, s.queries()...); s.expr() == nil {
+			return nil, errConstant("by", s)
+		}
+	}
+	all, err := q.groupsBy(ctx, by, days, queries)
+	if err != nil || len(all) <= top {
+		return all, err
+	}
+	ranking, err := q.rankValues(ctx, by, queries, unit, subjects[0].metric)
 	if err != nil {
 		return nil, err
 	}
-	q.splitBy = []string{dimension.Name}
-	if len(dimension.Values) < top { // the users with no value are a group too
-		return groupsOf(dimension), nil
-	}
-	ranking, err := q.rankValues(ctx, population, dimension.Name)
-	if err != nil {
-		return nil, err
-	}
-	if len(ranking.Rows) > top {
-		q.Remark(message.New("These are the %d values of %s with the most users, of %d.", top, query.Quote(dimension.Name), len(ranking.Rows)))
+	if name := all[0].by(); len(ranking.Rows) > top {
+		if all[0].dimension != nil {
+			name = query.Quote(name)
+		}
+		if ranking.Metric == "" {
+			q.Remark(message.New("These are the %d values of %s with the most users, of %d.", top, name, len(ranking.Rows)))
+		} else {
+			q.Remark(message.New("These are the %d values of %s with the highest %s, of %d.", top, name, ranking.Metric, len(ranking.Rows)))
+		}
 	}
 	var groups []group
 	for _, row := range ranking.Rows[:min(top, len(ranking.Rows))] {
-		groups = append(groups, group{dimension, row.Values[0]})
+		groups = append(groups, group{all[0].dimension, all[0].property, row.Values[0]})
 	}
 	return groups, nil
 }
 
-// rankValues breaks a population down by a dimension over the question's days, in a question of its own.
-func (q *Question) rankValues(ctx context.Context, population query.Expr, dimension string) (*BreakdownResult, error) {
+func errConstant(field string, s subject) error {
+	return fault.Invalid(field, "%s is the same for all users, so it cannot be split; add a users(…), times(…) or sum(…, …)", s.String())
+}
+
+// rankValues breaks down the users who match any of some queries in some unit of the question's days, in a question of
+// its own. They are ranked by the lead of a metric, unless that is nil.
+func (q *Question) rankValues(ctx context.Context, by string, queries []*compile.Query, unit period.Unit, metric *compile.Metric) (*BreakdownResult, error) {
 	ranking, err := q.service.Begin(WithoutWho(ctx), Scope{From: q.days.From.String(), To: q.days.To.String()})
 	if err != nil {
 		return nil, err
 	}
-	of, err := ranking.Bind(ctx, "q", population)
+	ranking.NoIDs = false // what was typed has been checked, and a saved formula may have them
+	anyone := make([]query.Expr, len(queries))
+	for i, of := range queries {
+		anyone[i] = inAny(of, unit)
+	}
+	b := breakdown{Question: ranking, by: []string{by}}
+	b.of.users, err = ranking.Bind(ctx, "q", query.Join(query.Or, anyone...))
+	if err == nil && q.where != nil {
+		ranking.where, err = ranking.Bind(ctx, "where", q.where.Expr)
+	}
+	if err == nil && metric != nil {
+		b.of.metric, err = ranking.Compiler.BindMetric(ctx, "metric", leadOf(metric))
+	}
 	if err != nil {
 		return nil, err
 	}
-	return ranking.breakdown(ctx, of, []string{dimension}, false)
+	return b.answerRows(ctx)
 }
 
 // largestFirst sorts groups by their users, and drops those that have none.

@@ -1,6 +1,11 @@
 package analysis
 
 import (
+	"context"
+
+	"rollcall/service/internal/compile"
+	"rollcall/service/internal/input"
+	"rollcall/service/period"
 	"rollcall/service/table"
 )
 
@@ -27,6 +32,66 @@ type MetricResult struct {
 }
 
 func (r MetricRequest) value() Request { return r }
+
+// Metric works out one number over a range, and sets it against earlier days.
+func (s *Service) Metric(ctx context.Context, request MetricRequest) (*MetricResult, error) {
+	compare, err := input.OneOf("compare", request.Compare, "previous", "none")
+	if err != nil {
+		return nil, err
+	}
+	q, err := s.Begin(ctx, request.Scope)
+	if err != nil {
+		return nil, err
+	}
+	var of subject
+	if of.metric, err = q.BindMetric(ctx, "m", request.Metric); err != nil {
+		return nil, err
+	}
+	result, c := &MetricResult{Metric: of.String(), Form: formOf(of.metric)}, q.comparer(of.queries()...)
+	var whole Point
+	if q.askMetric(&whole, of, q.days); compare != "none" && c.framed && of.expr() != nil {
+		result.Changes = q.askChanges(of, c)
+	}
+	if result.Outcome, err = q.answer(ctx); err != nil {
+		return nil, err
+	}
+	result.Value, result.State, result.Who = whole.Value, whole.State, whole.Who
+	for i := range result.Changes {
+		h := &result.Changes[i]
+		if h.Current.State == "" {
+			h.Current, h.Comparable = whole, h.Previous
+		}
+		c.settle(h, 0, &result.Outcome)
+	}
+	return result, nil
+}
+
+func (q *Question) askMetric(into *Point, of subject, days period.Range) {
+	*into = spanning(days, Number{})
+	if q.askValue(&into.Number, of.metric, compile.Days(days), q.whereOver(compile.Days(days))); of.expr() != nil {
+		into.Who = q.who(days, q.withWhere(of.expr()))
+	}
+}
+
+// askChanges asks for the Previous of each change. It asks for Current and Comparable only if the range is partly finished.
+func (q *Question) askChanges(of subject, c comparer) []Headline {
+	earlier := []period.Range{daysBefore(q.days)}
+	if q.days.Len() == 1 {
+		earlier = append(earlier, period.Daily.Of(q.days.From-7))
+	}
+	if earlier[len(earlier)-1].From < period.Calendar().From {
+		return nil
+	}
+	changes := []Headline{{Unit: period.Daily}, {Unit: period.Weekly}}[:len(earlier)]
+	for i, days := range earlier {
+		q.askMetric(&changes[i].Previous, of, days)
+		if current, previous, cut := c.finishedParts(q.days, days); cut {
+			q.askMetric(&changes[i].Current, of, current)
+			q.askMetric(&changes[i].Comparable, of, previous)
+		}
+	}
+	return changes
+}
 
 // Table implements Result. The rows after the first are the earlier days that it is set against.
 func (r *MetricResult) Table() table.Table {

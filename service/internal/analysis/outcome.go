@@ -72,7 +72,27 @@ type Number struct {
 	Who CountRequest `json:"-"`
 }
 
-func (n Number) cell() table.Cell { return table.Maybe(table.Count, n.Count) }
+func (n Number) countCell() table.Cell { return table.Maybe(table.Count, n.Count) }
+
+// cell is the value if a metric was asked, and else the count.
+func (n Number) cell() table.Cell {
+	if n.Value.IsZero() {
+		return n.countCell()
+	}
+	return n.Value.Cell()
+}
+
+// changeFrom is how far the value, or else the count, lies above an earlier one, as a fraction of the size of that.
+func (n Number) changeFrom(before Number) *float64 {
+	if n.Value.IsZero() {
+		return change(n.Count, before.Count)
+	}
+	now, then := n.Value.Rat(), before.Value.Rat()
+	if now == nil || then == nil {
+		return nil
+	}
+	return quotient(now.Sub(now, then), then.Abs(then))
+}
 
 func (s State) known() bool { return s == Complete || s == Partial }
 

@@ -28,8 +28,9 @@ type Question struct {
 	// splitBy is the dimensions that divide the users.
 	splitBy []string
 	// user is whom the question is about, if beginFor began it.
-	user  store.Offset
-	asked []askedNumber
+	user   store.Offset
+	asked  []askedNumber
+	valued []*askedValue
 	// skipWho says that nobody will read the Who of the numbers.
 	skipWho bool
 	// whoBytes adds up the lengths of the queries that the method who has printed.
@@ -199,16 +200,23 @@ func (q *Question) settle(answer *engine.Answer) Outcome {
 	return outcome
 }
 
-// fill gives every number that was asked for its count and state, and returns the state that they share.
+// fill gives every number that was asked for its count, value and state, and returns the state that they share.
 func (q *Question) fill(answer *engine.Answer) State {
 	judge := q.Judge(answer)
-	var state State
 	counts := make([]int64, len(q.asked))
 	for i, a := range q.asked {
-		if a.into.State = a.state(judge); a.into.State.known() {
+		if a.into.State = stateNeeding(judge, a.set, a.needs); a.into.State.known() {
 			counts[i], a.into.Count = answer.Count(a.counter), &counts[i]
 		}
-		state, q.lost = state.with(a.into.State), q.lost || judge.Verdict(a.set).Lost()
+		q.lost = q.lost || judge.Verdict(a.set).Lost()
+	}
+	var state State
+	for _, a := range q.valued {
+		q.fillValue(a, answer, judge)
+		state = state.with(a.into.State)
+	}
+	for _, a := range q.asked {
+		state = state.with(a.into.State)
 	}
 	return state
 }
@@ -225,13 +233,14 @@ func (q *Question) Outcome(state State, notes []message.Message) Outcome {
 	return outcome
 }
 
-func (a askedNumber) state(judge *compile.Judge) State {
-	for _, needed := range a.needs {
+// stateNeeding is the state of a set, unless one that it needs is wholly future or missing.
+func stateNeeding(judge *compile.Judge, set compile.Set, needs []compile.Set) State {
+	for _, needed := range needs {
 		if state := stateOf(judge.Verdict(needed)); !state.known() {
 			return state
 		}
 	}
-	return stateOf(judge.Verdict(a.set))
+	return stateOf(judge.Verdict(set))
 }
 
 func stateOf(verdict compile.Verdict) State {

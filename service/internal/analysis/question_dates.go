@@ -39,10 +39,13 @@ func (q *Question) setDays(scope Scope, usual span) error {
 func (q *Question) Parse(ctx context.Context, field, text string) (*compile.Query, error) {
 	parsed, err := q.Compiler.Parse(ctx, field, text)
 	if err == nil {
-		q.dates.parsed, q.dates.framed = true, q.dates.framed || parsed.Framed()
+		q.dates.take(parsed)
 	}
 	return parsed, err
 }
+
+// take notes a query that was typed.
+func (d *dates) take(typed *compile.Query) { d.parsed, d.framed = true, d.framed || typed.Framed() }
 
 func (q *Question) remarkOnDates() {
 	switch d := q.dates; {

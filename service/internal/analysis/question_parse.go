@@ -38,10 +38,15 @@ func (q *Question) parseAll(ctx context.Context, field string, texts []string,
 // parseDated reads a query that is to be followed through time.
 func (q *Question) parseDated(ctx context.Context, field, text string) (*compile.Query, error) {
 	parsed, err := q.parse(ctx, field, text)
-	if err == nil && !parsed.HasEvent() && (q.where == nil || !q.where.HasEvent()) {
+	if err == nil && !q.dated(parsed) {
 		err = errNoEvent(field, parsed)
 	}
 	return parsed, err
+}
+
+// dated reports whether a query, narrowed by where, has an event in it.
+func (q *Question) dated(of *compile.Query) bool {
+	return of.HasEvent() || q.where != nil && q.where.HasEvent()
 }
 
 // parseFramed reads a query that must change from one period to the next.

@@ -14,7 +14,7 @@ import (
 // RetentionRequest asks how many users of each cohort come back.
 type RetentionRequest struct {
 	Start    string `form:"start,omitempty" placeholder:"QUERY" help:"Who joins a cohort, such as register or 'first(signin)'."`
-	Return   string `form:"return,omitempty" placeholder:"QUERY" help:"What counts as coming back (default: start, without its first())."`
+	Return   string `form:"return,omitempty" placeholder:"QUERY" help:"What counts as coming back (default: start, without its first(); with a metric, its event)."`
 	Unit     string `form:"unit,omitempty" placeholder:"UNIT" help:"day (default), week or month."`
 	Periods  string `form:"periods,omitempty" placeholder:"N" help:"The last offset (default: 30 days, 12 weeks or 12 months)."`
 	Mode     string `form:"mode,omitempty" placeholder:"MODE" help:"Who counts at offset n: on (default), on-or-after, within or streak."`
@@ -158,24 +158,32 @@ func (s *Service) Retention(ctx context.Context, request RetentionRequest) (*Ret
 	if err != nil {
 		return nil, err
 	}
-	groups, err := r.groups(ctx, request.Split, r.withWhere(inAny(r.start, r.unit)))
+	groups, err := r.groups(ctx, request.Split, r.days, r.unit, subject{users: r.start})
 	if err != nil {
 		return nil, err
 	}
 	if err := checkCells(len(periods)*len(r.brackets)*(1+len(groups)), message.New("narrow the range, or take fewer periods, a longer unit or a lower top")); err != nil {
 		return nil, err
 	}
-	tables := r.askTables(periods, append([]group{{}}, groups...))
+	tables, err := r.askTables(ctx, periods, append([]group{{}}, groups...))
+	if err != nil {
+		return nil, err
+	}
 	result := &RetentionResult{Start: r.start.Expr.String(), Return: r.back.Expr.String(), Unit: r.unit, Mode: r.mode, Show: r.show}
+	if r.metric != nil {
+		result.Metric, result.Form = r.metric.Expr.String(), formOf(r.metric)
+	}
 	if result.Outcome, err = r.answer(ctx); err != nil {
 		return nil, err
 	}
-	result.RetentionTable = tables[0].computeRates().RetentionTable
+	result.RetentionTable = r.settleTable(tables[0]).RetentionTable
 	r.explainMissingMean(result)
 	if result.By = strings.TrimSpace(request.By); result.By != "" {
-		result.Groups = []RetentionGroup{}
+		if result.Groups = []RetentionGroup{}; len(groups) > 0 {
+			result.By = groups[0].by()
+		}
 		for _, t := range tables[1:] {
-			result.Groups = append(result.Groups, t.computeRates())
+			result.Groups = append(result.Groups, r.settleTable(t))
 		}
 		result.Groups = largestFirst(result.Groups, func(g RetentionGroup) int64 { return g.Size })
 	}
@@ -199,11 +207,15 @@ func (r *retention) explainMissingMean(result *RetentionResult) {
 type askedTable struct {
 	RetentionGroup
 	sizes []Number
+	// spans has what askSpans returned for each cohort, if there is a metric.
+	spans [][]Number
 }
 
-// computeRates works out the rates, and the mean over the complete cells.
-func (t askedTable) computeRates() RetentionGroup {
-	t.Mean = make([]MeanCell, len(t.Cohorts[0].Cells))
+// settleTable works out the rates and the values, and the mean over the complete cells.
+func (r *retention) settleTable(t askedTable) RetentionGroup {
+	if t.Mean = make([]MeanCell, len(r.brackets)); r.metric != nil {
+		t.Mean = r.settleValues(t)
+	}
 	for i, size := range t.sizes {
 		cohort := &t.Cohorts[i]
 		cohort.Size, cohort.State, cohort.Who = size.Count, size.State, size.Who
@@ -222,7 +234,8 @@ func (t askedTable) computeRates() RetentionGroup {
 }
 
 // Table implements Result. It has a row for each cohort, and then the mean as rates;
-// in a split result, the same again for each value.
+// in a split result, the same again for each value. With a metric, each offset also has a column of values, and
+// one of the running total per user.
 func (r *RetentionResult) Table() table.Table {
 	var t table.Table
 	if r.By != "" {
@@ -233,6 +246,14 @@ func (r *RetentionResult) Table() table.Table {
 	for i, cell := range r.Mean {
 		offsets[i] = cell.header(r.Unit)
 		t.AddColumn(offsets[i])
+	}
+	if r.Metric != "" {
+		for _, offset := range offsets {
+			t.AddColumn(message.Sense("column", "%s value", offset))
+		}
+		for _, offset := range offsets {
+			t.AddColumn(message.Sense("column", "%s per user", offset))
+		}
 	}
 	t.AddColumns("partial")
 	if r.By == "" {
@@ -249,10 +270,16 @@ func (r *RetentionResult) Table() table.Table {
 func (r *RetentionResult) addRows(t *table.Table, lead []table.Cell, of RetentionTable, offsets []message.Message) {
 	for _, cohort := range of.Cohorts {
 		row := append(slices.Clone(lead), table.Text(cohort.Period), table.Maybe(table.Count, cohort.Size))
-		var partial []message.Message
+		var (
+			partial         []message.Message
+			values, perUser []table.Cell
+		)
 		for i, cell := range cohort.Cells {
+			if r.Metric != "" {
+				values, perUser = append(values, cell.Value.Cell()), append(perUser, cell.PerUser.Cell())
+			}
 			if r.Show == CountsView {
-				row = append(row, cell.cell())
+				row = append(row, cell.countCell())
 			} else {
 				row = append(row, table.Maybe(table.Rate, cell.Rate))
 			}
@@ -260,11 +287,15 @@ func (r *RetentionResult) addRows(t *table.Table, lead []table.Cell, of Retentio
 				partial = append(partial, offsets[i])
 			}
 		}
-		t.Add(append(row, table.Words(message.List(partial)))...)
+		t.Add(append(slices.Concat(row, values, perUser), table.Words(message.List(partial)))...)
 	}
 	row := append(slices.Clone(lead), table.Words(message.Sense("of cohorts", "mean")), table.Cell{})
+	var perUser []table.Cell
 	for _, cell := range of.Mean {
-		row = append(row, table.Maybe(table.Rate, cell.Rate))
+		if row = append(row, table.Maybe(table.Rate, cell.Rate)); r.Metric != "" {
+			perUser = append(perUser, cell.PerUser.Cell())
+		}
 	}
-	t.Add(append(row, table.Text(""))...)
+	// The pooled values are sums, which would be misread in a row of means.
+	t.Add(append(slices.Concat(row, make([]table.Cell, len(perUser)), perUser), table.Text(""))...)
 }

@@ -21,6 +21,9 @@ type retention struct {
 	show        RetentionView
 	brackets    []bracket
 	start, back *compile.Query
+	// metric is nil without one. cuts is then empty, and else the sorted offsets at which it is added up anew.
+	metric *compile.Metric
+	cuts   []int
 	// since holds, by the first day of a period, who returned in it or later.
 	since map[period.Day]compile.Set
 }
@@ -127,9 +130,16 @@ func (r *retention) bind(ctx context.Context, request RetentionRequest) (err err
 	if r.start, err = r.parseDated(ctx, "start", request.Start); err != nil {
 		return err
 	}
+	if err := r.bindMetric(ctx, request.Metric); err != nil {
+		return err
+	}
 	if strings.TrimSpace(request.Return) != "" {
 		r.back, err = r.parseFramed(ctx, "return", request.Return)
 		return err
+	}
+	if r.metric != nil {
+		r.back = r.metric.Terms[0].Users
+		return nil
 	}
 	if r.back, err = r.Bind(ctx, "start", r.start.WithoutFirst()); err != nil {
 		return err
@@ -137,12 +147,18 @@ func (r *retention) bind(ctx context.Context, request RetentionRequest) (err err
 	return checkFramed("start", r.back)
 }
 
-func (r *retention) askTables(periods []period.Range, groups []group) []askedTable {
-	tables := make([]askedTable, len(groups))
+func (r *retention) askTables(ctx context.Context, periods []period.Range, groups []group) ([]askedTable, error) {
+	tables, starts := make([]askedTable, len(groups)), make([]*compile.Query, len(groups))
 	for i, g := range groups {
+		start, err := r.filtered(ctx, subject{users: r.start}, g)
+		if err != nil {
+			return nil, err
+		}
+		starts[i] = start.users
 		tables[i].Value, tables[i].Cohorts, tables[i].sizes = g.value, make([]Cohort, len(periods)), make([]Number, len(periods))
-		if g.dimension != nil {
-			tables[i].Where = r.withWhere(g.expr()).String()
+		tables[i].Start = starts[i].Expr.String()
+		if where := r.withWhere(g.expr()); where != nil {
+			tables[i].Where = where.String()
 		}
 	}
 	if r.mode == ReturnOnOrAfter {
@@ -152,9 +168,10 @@ func (r *retention) askTables(periods []period.Range, groups []group) []askedTab
 		if r.failure() != nil {
 			break // answer reports it
 		}
-		started, returns := r.Over(r.start, compile.Days(days)), r.returns(days.From)
+		returns := r.returns(days.From)
 		for i, g := range groups {
-			cohort, expr := r.among(r.applyWhere(started, compile.Days(days)), g), allOf(r.withWhere(r.start.Expr), g.expr())
+			started := r.Over(starts[i], compile.Days(days))
+			cohort, expr := r.among(r.applyWhere(started, compile.Days(days)), g), allOf(r.withWhere(starts[i].Expr), g.expr())
 			tables[i].sizes[row].Who = r.who(days, expr)
 			r.ask(&tables[i].sizes[row], cohort, started)
 			cells := make([]RetentionCell, len(returns))
@@ -166,9 +183,12 @@ func (r *retention) askTables(periods []period.Range, groups []group) []askedTab
 				r.ask(&cell.Number, r.And(cohort, back.set), back.own, started)
 			}
 			tables[i].Cohorts[row] = Cohort{Period: r.unit.Label(days.From), Cells: cells}
+			if r.metric != nil {
+				tables[i].spans = append(tables[i].spans, r.askSpans(days.From, cohort, started))
+			}
 		}
 	}
-	return tables
+	return tables, nil
 }
 
 // returned is who counts as back in one column, for one cohort.
@@ -180,10 +200,13 @@ type returned struct {
 	own compile.Set
 }
 
+// span is the days of some offsets, for the cohort that begins on a day.
+func (r *retention) span(cohort period.Day, first, last int) period.Range {
+	return period.Range{From: r.unit.Add(cohort, first), To: r.unit.Of(r.unit.Add(cohort, last)).To}
+}
+
 func (r *retention) returns(cohort period.Day) []returned {
-	span := func(first, last int) period.Range {
-		return period.Range{From: r.unit.Add(cohort, first), To: r.unit.Of(r.unit.Add(cohort, last)).To}
-	}
+	span := func(first, last int) period.Range { return r.span(cohort, first, last) }
 	fold := func(set compile.Set, join func(a, b compile.Set) compile.Set, first, last int) compile.Set {
 		for offset := first; offset <= last; offset++ {
 			set = join(set, r.Over(r.back, compile.Days(span(offset, offset))))

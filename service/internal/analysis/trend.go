@@ -2,16 +2,16 @@ package analysis
 
 import (
 	"context"
+	"math/big"
 
 	"rollcall/service/message"
 	"rollcall/service/period"
-	"rollcall/service/query"
 	"rollcall/service/table"
 )
 
 // TrendRequest asks for the users of each period in a range.
 type TrendRequest struct {
-	Queries []string `form:"q,omitempty" arg:"" name:"q" sep:"none" help:"Who to count; each query is a series."`
+	Queries []string `form:"q,omitempty" arg:"" optional:"" name:"q" sep:"none" help:"Who to count; each query is a series."`
 	Metrics []string `form:"metric,omitempty" name:"metric" sep:"none" placeholder:"METRIC" help:"A number to follow, such as 'sum(order, revenue)'; each is a series."`
 	Unit    string   `form:"unit,omitempty" placeholder:"UNIT" help:"hour, day (default), week or month."`
 	Measure string   `form:"measure,omitempty" placeholder:"MEASURE" help:"users (default); or, by day, rolling-7, rolling-30, dau/wau or dau/mau."`
@@ -90,7 +90,7 @@ type Point struct {
 
 func (r TrendRequest) value() Request { return r }
 
-// Trend counts the users of each hour, day, week or month.
+// Trend counts the users, or works out metrics, for each hour, day, week or month.
 func (s *Service) Trend(ctx context.Context, request TrendRequest) (*TrendResult, error) {
 	t, err := request.parseShape()
 	if err != nil {
@@ -99,74 +99,65 @@ func (s *Service) Trend(ctx context.Context, request TrendRequest) (*TrendResult
 	if t.Question, err = s.beginSpanning(ctx, request.Scope, usualSpan(t.unit)); err != nil {
 		return nil, err
 	}
-	queries, err := t.parseAll(ctx, "q", request.Queries, t.parseDated)
+	subjects, err := t.bind(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	if err := t.layOutSlots(); err != nil {
 		return nil, err
 	}
-	anyone := make([]query.Expr, len(queries))
-	for i, of := range queries {
-		anyone[i] = inAny(of, t.wholeUnit())
-	}
-	groups, err := t.groups(ctx, request.Split, t.withWhere(query.Join(query.Or, anyone...)))
+	groups, err := t.groups(ctx, request.Split, t.daysRead(), t.wholeUnit(), subjects...)
 	if err != nil {
 		return nil, err
 	}
-	result := &TrendResult{Unit: t.unit, Measure: t.measure, Series: []Series{}}
 	if len(groups) == 0 {
 		groups = []group{{}}
-	} else {
-		result.By = groups[0].dimension.Name
 	}
-	if err := checkCells(len(queries)*len(groups)*(len(t.slots)+len(t.before)), message.New("narrow the range, or take a longer unit or a lower top")); err != nil {
+	asked, err := t.askAll(ctx, subjects, groups)
+	if err != nil {
 		return nil, err
 	}
-	comparers := map[string]comparer{}
-	for _, of := range queries {
-		c := t.comparer(of)
-		for _, g := range groups {
-			series := t.askSeries(of, g, len(queries) > 1)
-			series.Timeless, series.Headline, comparers[series.Query] = !c.framed, t.askFinishedPart(of, g, c), c
-			result.Series = append(result.Series, series)
-		}
-	}
+	result := &TrendResult{Unit: t.unit, Measure: t.measure, By: groups[0].by(), Series: []Series{}}
 	if result.Outcome, err = t.answer(ctx); err != nil {
 		return nil, err
 	}
-	result.finish()
-	for i, series := range result.Series {
-		c := comparers[series.Query]
-		latest := c.latest(series.Points)
-		if result.Series[i].Latest = series.Points[latest].Period; t.compared {
-			t.settleHeadline(&result.Series[i], latest, c, &result.Outcome)
+	if result.By != "" {
+		asked = rankSeries(asked)
+	}
+	for _, series := range asked {
+		series.finish(subjects[len(subjects)-1].metric != nil)
+		latest := series.comparer.latest(series.Points)
+		if series.Latest = series.Points[latest].Period; t.compared {
+			t.settleHeadline(&series.Series, latest, series.comparer, &result.Outcome)
 		}
+		result.Series = append(result.Series, series.Series)
 	}
 	return result, nil
 }
 
-func (r *TrendResult) finish() {
-	for _, series := range r.Series {
-		for _, points := range [][]Point{series.Points, series.Previous} {
-			for i := range points {
-				if point := &points[i]; point.Base != nil {
-					if point.Rate = Ratio(point.Count, point.Base.Count); point.State.known() {
-						point.State = point.State.with(point.Base.State)
-					}
-				}
-			}
+// finish works out the rates of a series that has been answered. valued says that the trend has a metric.
+func (s *Series) finish(valued bool) {
+	for _, points := range [][]Point{s.Points, s.Previous} {
+		for i := range points {
+			points[i].finish(valued)
 		}
 	}
-	if r.By != "" {
-		r.Series = largestFirst(r.Series, func(series Series) (users int64) {
-			for _, points := range [][]Point{series.Points, series.Previous} {
-				for _, point := range points {
-					users += OrZero(point.Count)
-				}
-			}
-			return users
-		})
+	if h := s.Headline; h != nil {
+		h.Current.finish(valued)
+		h.Comparable.finish(valued)
+	}
+}
+
+func (p *Point) finish(valued bool) {
+	if p.Base != nil {
+		if p.Rate = Ratio(p.Count, p.Base.Count); p.State.known() {
+			p.State = p.State.with(p.Base.State)
+		}
+	}
+	if valued && p.Value.IsZero() {
+		if p.Value = null; p.Count != nil {
+			p.Value = valueOf(new(big.Rat).SetInt64(*p.Count))
+		}
 	}
 }
 

@@ -9,12 +9,12 @@ import (
 
 // askFinishedPart asks for the finished days of a week or month that is under way, and for as many of the
 // period that it is compared with. It returns nil if the range has no such period.
-func (t trend) askFinishedPart(of *compile.Query, g group, c comparer) *Headline {
+func (t trend) askFinishedPart(s *askedSeries) *Headline {
 	for i, earlier := range t.before {
-		if current, previous, cut := c.finishedParts(t.slots[i].days, earlier.days); cut {
-			h, expr := new(Headline), t.exprOf(of, g)
-			t.askSlot(&h.Current, of, g, expr, t.slots[i].over(current))
-			t.askSlot(&h.Comparable, of, g, expr, earlier.over(previous))
+		if current, previous, cut := s.comparer.finishedParts(t.slots[i].days, earlier.days); cut {
+			h, expr := new(Headline), t.exprOf(s)
+			t.askSlot(&h.Current, s, expr, t.slots[i].over(current))
+			t.askSlot(&h.Comparable, s, expr, earlier.over(previous))
 			return h
 		}
 	}
@@ -44,13 +44,14 @@ func (t trend) settleHeadline(series *Series, i int, c comparer, outcome *Outcom
 	}
 }
 
-// latest is the index of the last point that is final, else of the last whose days are over, else of the last that has a count.
+// latest is the index of the last point that is final, else of the last whose days are over, else of the last that has a number.
 func (c comparer) latest(points []Point) int {
-	counted := func(p Point) bool { return p.Count != nil }
+	counted := func(p Point) bool { return p.Count != nil || p.Value.Known() }
+	final := func(p Point) bool { return counted(p) && c.final(p) }
 	over := func(p Point) bool { return counted(p) && p.Days.To < c.question.Today() }
 	// The zeros before a young event's first day are complete, but say less than its unfinished period.
-	first := max(0, slices.IndexFunc(points, func(p Point) bool { return OrZero(p.Count) > 0 }))
-	for _, leads := range []func(Point) bool{c.final, over, counted} {
+	first := max(0, slices.IndexFunc(points, func(p Point) bool { return OrZero(p.Count) > 0 || p.Value.Known() && p.Value.String() != "0" }))
+	for _, leads := range []func(Point) bool{final, over, counted} {
 		for i, point := range slices.Backward(points[first:]) {
 			if leads(point) {
 				return first + i

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"context"
 	"slices"
 
 	"rollcall/service/fault"
@@ -44,6 +45,12 @@ func (r TrendRequest) parseShape() (t trend, err error) {
 	if len(r.Queries) > maxQueries {
 		return t, fault.InField("q", fault.New(fault.OverLimit, "a trend has up to %d queries; leave some out", maxQueries))
 	}
+	if len(r.Metrics) > maxQueries {
+		return t, fault.InField("metric", fault.New(fault.OverLimit, "a trend has up to %d metrics; leave some out", maxQueries))
+	}
+	if t.measure.IsRate() && len(input.NonBlank(r.Metrics)) > 0 {
+		return t, fault.Invalid("measure", "%s is a rate of users, which a metric does not have; take users, rolling-7 or rolling-30", t.measure)
+	}
 	t.compared, err = isCompared(r.Compare)
 	return t, err
 }
@@ -84,37 +91,76 @@ func (t trend) slotsOf(days, against period.Range) []slot {
 	return slots
 }
 
-func (t trend) askSeries(of *compile.Query, g group, several bool) Series {
-	series := Series{Name: of.Expr.String(), Query: of.Expr.String(), Value: g.value}
-	if g.dimension != nil && several {
-		series.Name = series.queryAndValue().String()
-	} else if g.dimension != nil {
-		series.Name = valueWords(g.value).String()
+// daysRead is the days that the points take in.
+func (t trend) daysRead() period.Range {
+	days := t.days
+	if t.compared {
+		days.From = t.before[0].days.From
 	}
-	series.Previous, series.Points = t.askPoints(of, g, t.before), t.askPoints(of, g, t.slots)
-	return series
+	if t.measure != Users {
+		days.From -= t.measure.window() - 1
+	}
+	return days
 }
 
-func (t trend) askPoints(of *compile.Query, g group, slots []slot) []Point {
-	points, expr := make([]Point, len(slots)), t.exprOf(of, g)
+// askAll asks for a series for each subject and group.
+func (t trend) askAll(ctx context.Context, subjects []subject, groups []group) (all []*askedSeries, err error) {
+	weight := 0
+	for _, of := range subjects {
+		weight += weightOf(of.metric)
+	}
+	if err := checkCells(weight*len(groups)*(len(t.slots)+len(t.before)), message.New("narrow the range, or take a longer unit or a lower top")); err != nil {
+		return nil, err
+	}
+	for i, of := range subjects {
+		c := t.comparer(of.queries()...)
+		for _, g := range groups {
+			s := &askedSeries{Series: Series{Name: of.String(), Query: of.String(), Value: g.value, Timeless: !c.framed}, group: g, comparer: c}
+			if of.metric != nil {
+				s.Form, s.place = formOf(of.metric), i+1
+			}
+			if g.by() != "" && len(subjects) > 1 {
+				s.Name = s.queryAndValue().String()
+			} else if g.by() != "" {
+				s.Name = valueWords(g.value).String()
+			}
+			if s.of, err = t.filtered(ctx, of, g); err != nil {
+				return nil, err
+			}
+			s.Previous, s.Points = t.askPoints(s, t.before), t.askPoints(s, t.slots)
+			s.Headline, all = t.askFinishedPart(s), append(all, s)
+		}
+	}
+	return all, nil
+}
+
+func (t trend) askPoints(series *askedSeries, slots []slot) []Point {
+	points, expr := make([]Point, len(slots)), t.exprOf(series)
 	for i, s := range slots {
-		t.askSlot(&points[i], of, g, expr, s)
+		t.askSlot(&points[i], series, expr, s)
 	}
 	return points
 }
 
-// exprOf is the query for the users of a series.
-func (t trend) exprOf(of *compile.Query, g group) query.Expr {
-	return allOf(t.withWhere(of.Expr), g.expr())
+// exprOf is the query for the users of a series, or nil for a metric of constants alone.
+func (t trend) exprOf(s *askedSeries) query.Expr {
+	if s.of.expr() == nil {
+		return nil
+	}
+	return allOf(t.withWhere(s.of.expr()), s.group.expr())
 }
 
-func (t trend) askSlot(point *Point, of *compile.Query, g group, expr query.Expr, s slot) {
+func (t trend) askSlot(point *Point, series *askedSeries, expr query.Expr, s slot) {
 	ask := func(into *Number, days period.Range, frame compile.Frame) {
-		set := t.Over(of, frame)
-		t.ask(into, t.among(t.applyWhere(set, frame), g), set)
-		if t.unit == period.Hourly {
-			into.Who = t.who(days, during(expr, frame))
+		if series.of.metric != nil {
+			t.askValueOf(series, into, frame)
 		} else {
+			set := t.Over(series.of.users, frame)
+			t.ask(into, t.among(t.applyWhere(set, frame), series.group), set)
+		}
+		if expr != nil && t.unit == period.Hourly {
+			into.Who = t.who(days, during(expr, frame))
+		} else if expr != nil {
 			into.Who = t.who(days, expr)
 		}
 	}

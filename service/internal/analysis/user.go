@@ -167,7 +167,7 @@ func (p *profile) flush(ctx context.Context) error {
 	for _, finish := range p.finishes {
 		finish()
 	}
-	p.asked, p.finishes, p.values = nil, nil, 0
+	p.asked, p.valued, p.finishes, p.values = nil, nil, nil, 0
 	p.NextPlan()
 	return nil
 }
@@ -184,6 +184,10 @@ func (q *Question) askName(ctx context.Context, record *store.Record, lead store
 			lead.Days = q.KeptDays(of)
 		}
 		asked := q.askDays(of, lead.Days)
+		addTotals, err := q.askTotals(ctx, record, lead.Days)
+		if err != nil {
+			return nil, err
+		}
 		return func() {
 			for i, day := range asked.days {
 				if OrZero(asked.found[i].Count) == 1 {
@@ -191,7 +195,9 @@ func (q *Question) askName(ctx context.Context, record *store.Record, lead store
 				}
 			}
 			if calendar := asked.calendar(q.days, q.Today()); len(calendar.Days)+len(calendar.Missing) > 0 {
-				result.Events = append(result.Events, UserEvent{Name: record.Name, Calendar: calendar, Through: record.Through})
+				event := UserEvent{Name: record.Name, Calendar: calendar, Through: record.Through}
+				addTotals(&event)
+				result.Events = append(result.Events, event)
 			}
 		}, nil
 	case store.Dimension:
@@ -253,6 +259,7 @@ func (r *UserResult) Table() table.Table {
 		}
 		t.Add(table.Text(event.Name), EventKind.cell(), table.Count(int64(len(event.Days))),
 			table.Count(int64(event.Streak)), table.Count(int64(event.Longest)), table.Text(strings.Join(runs, " ")))
+		event.addTotals(&t)
 	}
 	return t
 }

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"math"
 	"math/big"
 	"regexp"
 	"strconv"
@@ -47,6 +48,31 @@ func valueOf(number *big.Rat) Value {
 	// The lengths tell the number of digits before the point, or overstate it by one.
 	whole := len(new(big.Int).Abs(number.Num()).String()) - len(number.Denom().String())
 	return Value{strings.TrimSuffix(strings.TrimRight(number.FloatString(max(quotientDigits-whole, 1)), "0"), ".")}
+}
+
+// quotient divides two values. It is nil when either is, or the whole is 0.
+func quotient(part, whole *big.Rat) *float64 {
+	if part == nil || whole == nil || whole.Sign() == 0 {
+		return nil
+	}
+	fraction, _ := new(big.Rat).Quo(part, whole).Float64()
+	if math.IsInf(fraction, 0) { // which JSON cannot hold
+		return nil
+	}
+	return &fraction
+}
+
+// compareKnown orders numbers, with nil below them all.
+func compareKnown(a, b *big.Rat) int {
+	switch {
+	case a != nil && b != nil:
+		return a.Cmp(b)
+	case a != nil:
+		return 1
+	case b != nil:
+		return -1
+	}
+	return 0
 }
 
 // IsZero reports whether no metric was asked. It is false for the number 0.

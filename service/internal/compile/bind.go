@@ -88,6 +88,11 @@ func (c *Compiler) Parse(ctx context.Context, field, text string) (*Query, error
 	if err != nil {
 		return nil, fault.InField(field, err)
 	}
+	return c.bindTyped(ctx, field, expr)
+}
+
+// bindTyped is Bind with the advice that someone who typed the query can use.
+func (c *Compiler) bindTyped(ctx context.Context, field string, expr query.Expr) (*Query, error) {
 	q, err := c.Bind(ctx, field, expr)
 	if err != nil {
 		return nil, c.explainStray(ctx, field, expr, err)

@@ -133,8 +133,8 @@ func (c *Compiler) measured(m *Measure, frame Frame) (engine.Occurrences, *basis
 // Total is a sum in the plan.
 type Total struct {
 	Sum engine.Sum
-	// Set has no members. It is for Judge.Verdict.
-	Set Set
+	// Set and Own have no members. They are for Judge.Verdict: of the sum, and of its occurrences whoever had them.
+	Set, Own Set
 }
 
 func nodeOf(within *Set) (engine.Node, *basis) {
@@ -148,7 +148,7 @@ func nodeOf(within *Set) (engine.Node, *basis) {
 func (c *Compiler) Total(m *Measure, frame Frame, within *Set) Total {
 	o, on := c.measured(m, frame)
 	users, theirs := nodeOf(within)
-	return Total{c.plan.Sum(o, cmp.Or(m.Expr.Amount, ledger.Times), users), Set{basis: both(on, theirs)}}
+	return Total{c.plan.Sum(o, cmp.Or(m.Expr.Amount, ledger.Times), users), Set{basis: both(on, theirs)}, Set{basis: on}}
 }
 
 // PerUser is Total for each user who had an occurrence: see engine.Plan.Observe. The Set is for Judge.Verdict.

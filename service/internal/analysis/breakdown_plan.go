@@ -1,0 +1,265 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"rollcall/service/fault"
+	"rollcall/service/internal/compile"
+	"rollcall/service/internal/input"
+	"rollcall/service/message"
+	"rollcall/service/period"
+	"rollcall/service/query"
+)
+
+// breakdown is a question with the shape of its rows.
+type breakdown struct {
+	*Question
+	of       subject
+	by       []string
+	compared bool
+	// groups has those of each of by, and none for ByName.
+	groups [][]group
+	parts  []part
+	// active has the values that were asked for each row, over any days.
+	active [][]*askedValue
+}
+
+// part is the subject for one name of its family and one value of each property, as far as it is divided by those.
+type part struct {
+	subject
+	// values has a place for each of by. Those of dimensions are still to be filled.
+	values []*string
+}
+
+// bind reads what is to be divided, and by what.
+func (b *breakdown) bind(ctx context.Context, request BreakdownRequest) (err error) {
+	measured := strings.TrimSpace(request.Metric) != ""
+	if !measured || strings.TrimSpace(request.Query) != "" {
+		if b.of.users, err = b.parse(ctx, "q", request.Query); err != nil {
+			return err
+		}
+	}
+	if measured {
+		if b.of.metric, err = b.BindMetric(ctx, "metric", request.Metric); err != nil {
+			return err
+		} else if len(b.of.metric.Terms) == 0 {
+			return errConstant("metric", b.of)
+		}
+	}
+	b.by, err = b.parseBy(ctx, request.By)
+	return err
+}
+
+// parseBy takes the dimensions as a repeated parameter, or as one with a comma between them.
+func (q *Question) parseBy(ctx context.Context, texts []string) ([]string, error) {
+	var by []string
+	for _, text := range input.NonBlank(texts) {
+		if _, err := q.Bind(ctx, "by", query.Has{Dimension: strings.TrimSpace(text)}); err == nil {
+			by = append(by, text)
+		} else {
+			by = append(by, input.NonBlank(strings.Split(strings.ReplaceAll(text, "，", ","), ","))...)
+		}
+	}
+	for i := range by {
+		by[i] = strings.TrimSpace(by[i])
+		if property, err := q.propertyIn(ctx, by[i]); err != nil {
+			return nil, input.AtIndex(i, err)
+		} else if property != "" {
+			by[i] = group{property: property}.by()
+		}
+	}
+	switch {
+	case len(by) == 0 || len(by) > 2:
+		return nil, fault.Invalid("by", "%s takes one or two dimensions, or name to rank a family such as page:*", message.Field("by"))
+	case len(by) == 2 && by[0] == by[1]:
+		return nil, fault.Invalid("by", "%s has %s twice; choose two different dimensions", message.Field("by"), query.Quote(by[0]))
+	}
+	return by, nil
+}
+
+// layOutParts fills in groups and parts.
+func (b *breakdown) layOutParts(ctx context.Context) (err error) {
+	days, prefixes := b.days, familiesOf(b.of)
+	if b.compared {
+		days.From = daysBefore(days).From
+	}
+	b.groups, b.parts = make([][]group, len(b.by)), []part{{b.of, make([]*string, len(b.by))}}
+	cells := weightOf(b.of.metric)
+	for i, name := range b.by {
+		if name == ByName && len(prefixes) == 1 {
+			b.parts, err = b.family(ctx, prefixes[0], i)
+			cells *= len(b.parts)
+		} else if b.groups[i], err = b.groupsBy(ctx, name, days, b.of.queries()); err == nil {
+			cells *= len(b.groups[i])
+		} else if name == ByName && fault.From(err).Code.BadInput() {
+			err = fault.Invalid("by", "to rank by name, the query needs one family, such as page:*, and it has %d", len(prefixes))
+		}
+		if err != nil {
+			return input.AtIndex(i, err)
+		}
+	}
+	if err := checkCells(cells, message.New("take one dimension, or ones with fewer values")); err != nil {
+		return err
+	}
+	return b.splitParts(ctx)
+}
+
+// familiesOf lists the prefixes of the families that were typed.
+func familiesOf(s subject) (prefixes []string) {
+	for _, of := range s.queries() {
+		query.Walk(of.Expr, func(e query.Expr) bool {
+			if family, ok := e.(query.Family); ok && !slices.Contains(prefixes, family.Prefix) {
+				prefixes = append(prefixes, family.Prefix)
+			}
+			return true
+		})
+	}
+	return prefixes
+}
+
+// family returns a part for each name of a family, with the name at some place among its values.
+func (b *breakdown) family(ctx context.Context, prefix string, place int) ([]part, error) {
+	records, err := b.Family(ctx, prefix)
+	if err != nil {
+		return nil, err
+	}
+	parts := make([]part, len(records))
+	for i, record := range records {
+		parts[i].values = make([]*string, len(b.by))
+		parts[i].values[place] = new(record.Name)
+		parts[i].subject, err = b.rewrite(ctx, b.of, func(of *compile.Query) (query.Expr, error) {
+			return query.Replace(of.Expr, func(e query.Expr) query.Expr {
+				if family, ok := e.(query.Family); ok {
+					return query.Name{At: family.At, Name: record.Name}
+				}
+				return e
+			}), nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return parts, nil
+}
+
+// splitParts replaces each part by one for each combination of the values of the properties.
+func (b *breakdown) splitParts(ctx context.Context) error {
+	var (
+		parts  []part
+		divide func(p part, chosen []group) error
+	)
+	divide = func(p part, chosen []group) (err error) {
+		place := len(chosen)
+		if place == len(b.by) {
+			p.subject, err = b.filtered(ctx, p.subject, chosen...)
+			parts = append(parts, p)
+			return err
+		}
+		if !b.byProperty(place) {
+			return divide(p, append(chosen, group{}))
+		}
+		for _, g := range b.groups[place] {
+			p.values = slices.Clone(p.values)
+			p.values[place] = g.value
+			if err := divide(p, append(chosen, g)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	for _, p := range b.parts {
+		if err := divide(p, nil); err != nil {
+			return err
+		}
+	}
+	b.parts = parts
+	return nil
+}
+
+func (b *breakdown) byProperty(place int) bool {
+	return len(b.groups[place]) > 0 && b.groups[place][0].property != ""
+}
+
+func (b *breakdown) byDimension(place int) bool {
+	return len(b.groups[place]) > 0 && b.groups[place][0].dimension != nil
+}
+
+// cell is the users of one number, on their way down to a value of each dimension.
+type cell struct {
+	subject
+	days period.Range
+	// whole is the users of the subject's first query. counted is those of them who match where and have the values so far.
+	whole, counted compile.Set
+	// others is the users whose metric is taken if there is no query, or nil for everyone. Its later terms may have users that counted lacks.
+	others *compile.Set
+	terms  []query.Expr
+}
+
+func (b *breakdown) cellOf(s subject, days period.Range) cell {
+	frame := compile.Days(days)
+	c := cell{subject: s, days: days, whole: b.Over(s.queries()[0], frame), terms: []query.Expr{b.withWhere(s.expr())}}
+	c.counted, c.others = b.applyWhere(c.whole, frame), b.whereOver(frame)
+	return c
+}
+
+func (b *breakdown) having(c cell, g group) cell {
+	if c.users == nil && len(c.metric.Terms) > 1 {
+		c.others = new(b.Having(b.orAll(c.others), g.dimension, g.value))
+		c.counted = b.And(c.whole, *c.others)
+	} else {
+		c.counted = b.Having(c.counted, g.dimension, g.value)
+		c.others = new(c.counted)
+	}
+	c.terms = append(slices.Clip(c.terms), g.expr())
+	return c
+}
+
+// askCell asks for the count of a cell, and for its value if there is a metric. Without one it returns nil.
+func (b *breakdown) askCell(into *Number, c cell) *askedValue {
+	into.Who = b.who(c.days, c.terms...)
+	switch b.ask(into, c.counted, c.whole); {
+	case c.metric == nil:
+		return nil
+	case c.users != nil:
+		return b.askValue(into, c.metric, compile.Days(c.days), &c.counted, c.whole)
+	}
+	return b.askValue(into, c.metric, compile.Days(c.days), c.others)
+}
+
+// askRows asks for the whole, and for a row for each part and each combination of values, in the same order for any days.
+func (b *breakdown) askRows(whole *Number, days period.Range) []BreakdownRow {
+	b.askCell(whole, b.cellOf(b.of, days))
+	size := len(b.parts)
+	for place, groups := range b.groups {
+		if b.byDimension(place) {
+			size *= len(groups)
+		}
+	}
+	if b.active == nil && b.of.metric != nil {
+		b.active = make([][]*askedValue, size)
+	}
+	rows := make([]BreakdownRow, 0, size) // so that they stay where they were asked for
+	var divide func(c cell, values []*string, place int)
+	divide = func(c cell, values []*string, place int) {
+		switch row := len(rows); {
+		case place == len(values):
+			rows = append(rows, BreakdownRow{Values: slices.Clone(values)})
+			if value := b.askCell(&rows[row].Number, c); value != nil {
+				b.active[row] = append(b.active[row], value)
+			}
+		case !b.byDimension(place):
+			divide(c, values, place+1)
+		default:
+			for _, g := range b.groups[place] {
+				values[place] = g.value
+				divide(b.having(c, g), values, place+1)
+			}
+		}
+	}
+	for _, p := range b.parts {
+		divide(b.cellOf(p.subject, days), slices.Clone(p.values), 0)
+	}
+	return rows
+}

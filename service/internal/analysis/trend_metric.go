@@ -1,0 +1,92 @@
+package analysis
+
+import (
+	"context"
+	"math/big"
+	"slices"
+
+	"rollcall/service/internal/compile"
+	"rollcall/service/internal/input"
+)
+
+// bind reads the queries, and then the metrics. At least one of either is needed.
+func (t trend) bind(ctx context.Context, request TrendRequest) (subjects []subject, err error) {
+	metrics := input.NonBlank(request.Metrics)
+	if len(metrics) == 0 || len(input.NonBlank(request.Queries)) > 0 {
+		queries, err := t.parseAll(ctx, "q", request.Queries, t.parseDated)
+		if err != nil {
+			return nil, err
+		}
+		for _, of := range queries {
+			subjects = append(subjects, subject{users: of})
+		}
+	}
+	for i, text := range metrics {
+		var s subject
+		if s.metric, err = t.BindMetric(ctx, "metric", text); err != nil {
+			return nil, input.AtIndex(i, err)
+		}
+		// A constant draws a level line, such as a target. The users of a tag would draw one that reads as history.
+		if queries := s.queries(); len(queries) > 0 && !slices.ContainsFunc(queries, t.dated) {
+			return nil, input.AtIndex(i, errNoEvent("metric", queries[0]))
+		}
+		subjects = append(subjects, s)
+	}
+	return subjects, nil
+}
+
+// askedSeries is a series whose numbers are still to come.
+type askedSeries struct {
+	Series
+	of    subject
+	group group
+	// place is that of the series's metric among the subjects, counted from 1. It is 0 for every query.
+	place    int
+	comparer comparer
+	values   []*askedValue
+}
+
+// askValueOf asks for the value of a metric's series over a period.
+func (t trend) askValueOf(s *askedSeries, into *Number, frame compile.Frame) {
+	within := t.whereOver(frame)
+	if s.group.dimension != nil {
+		within = new(t.among(t.orAll(within), s.group))
+	}
+	s.values = append(s.values, t.askValue(into, s.of.metric, frame, within))
+}
+
+// weight is what ranks the series of a split: its users or its metric's lead, added up over the points. It is nil for a
+// series that has nothing.
+func (s *askedSeries) weight() *big.Rat {
+	var users int64
+	for _, point := range slices.Concat(s.Points, s.Previous) {
+		users += OrZero(point.Count)
+	}
+	weight, active := new(big.Rat).SetInt64(users), users > 0
+	for _, value := range s.values[:min(len(s.values), len(s.Points)+len(s.Previous))] { // the rest are the headline's
+		if active = active || value.active; value.weight != nil {
+			weight.Add(weight, value.weight)
+		}
+	}
+	if !active {
+		return nil
+	}
+	return weight
+}
+
+// rankSeries drops the series that have nothing, and sorts the others: those of queries, and then those of each metric,
+// the largest first.
+func rankSeries(all []*askedSeries) []*askedSeries {
+	weights := map[*askedSeries]*big.Rat{}
+	all = slices.DeleteFunc(all, func(s *askedSeries) bool {
+		weights[s] = s.weight()
+		return weights[s] == nil
+	})
+	slices.SortStableFunc(all, func(a, b *askedSeries) int {
+		if a.place != b.place {
+			return a.place - b.place
+		}
+		return weights[b].Cmp(weights[a])
+	})
+	return all
+}

@@ -1,0 +1,60 @@
+package analysis
+
+import (
+	"context"
+	"slices"
+
+	"rollcall/service/internal/compile"
+	"rollcall/service/internal/store"
+	"rollcall/service/message"
+	"rollcall/service/period"
+	"rollcall/service/query"
+	"rollcall/service/table"
+)
+
+// askTotals asks for the user's times and sums of an event, from the first to the last of some days that lie in the
+// range. It returns what puts the answer into the event.
+func (q *Question) askTotals(ctx context.Context, event *store.Record, days []period.Day) (func(*UserEvent), error) {
+	amounts := slices.Sorted(slices.Values(event.Keeps.Amounts))
+	if event.Keeps.Times {
+		amounts = append(amounts, "")
+	}
+	from, _ := slices.BinarySearch(days, q.days.From)
+	to, _ := slices.BinarySearch(days, q.days.To+1)
+	if from == to {
+		amounts = nil
+	}
+	totals := make([]Number, len(amounts))
+	for i, name := range amounts {
+		m, err := q.Compiler.BindMetric(ctx, "id", query.Measure{X: query.Name{Name: event.Name}, Amount: name})
+		if err != nil {
+			return nil, err
+		}
+		q.askValue(&totals[i], m, compile.Days(period.Range{From: days[from], To: days[to-1]}), nil)
+	}
+	return func(into *UserEvent) {
+		for i, name := range amounts {
+			if total := (UserTotal{name, totals[i].Value, totals[i].State}); name == "" {
+				into.Times = &total
+			} else {
+				into.Sums = append(into.Sums, total)
+			}
+		}
+	}, nil
+}
+
+// addTotals adds a row to a user's table for each total of an event. The kind says so if one is not complete.
+func (e UserEvent) addTotals(t *table.Table) {
+	totals := e.Sums
+	if e.Times != nil {
+		totals = append([]UserTotal{*e.Times}, totals...)
+	}
+	for _, total := range totals {
+		kind := message.Sense("kind of row", "total")
+		if total.State != Complete {
+			kind = message.Sense("kind of row", "total (%s)", total.State.Words())
+		}
+		name := query.Measure{X: query.Name{Name: e.Name}, Amount: total.Amount}
+		t.Add(table.Text(name.String()), table.Words(kind), table.Cell{}, table.Cell{}, table.Cell{}, total.Value.Cell())
+	}
+}
