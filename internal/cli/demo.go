@@ -51,7 +51,7 @@ func (c *demoCommand) Run(ctx context.Context, a *app) (err error) {
 		if err != nil {
 			return err
 		}
-		if err := a.generate(ctx, svc, service.GenerateRequest{Users: c.Users, Days: c.Days, Seed: 1}); err != nil {
+		if err := a.generate(ctx, svc, service.GenerateRequest{Users: c.Users, Days: c.Days, Seed: 1, Amounts: true}); err != nil {
 			return err
 		}
 		reports := report.New(svc)

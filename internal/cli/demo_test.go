@@ -16,7 +16,7 @@ func TestTheDemosReportsAnswerInEveryLanguage(t *testing.T) {
 	for _, language := range locale.All() {
 		a := &app{stderr: io.Discard, language: language}
 		err := a.withStoreAt(ctx, service.Config{Redis: "redis://" + miniredis.RunT(t).Addr(), Timezone: "UTC"}, func(svc *service.Service) error {
-			if err := a.generate(ctx, svc, service.GenerateRequest{Users: 500, Days: 31, Seed: 1}); err != nil {
+			if err := a.generate(ctx, svc, service.GenerateRequest{Users: 500, Days: 31, Seed: 1, Amounts: true}); err != nil {
 				return err
 			}
 			reports := report.New(svc)

@@ -8,15 +8,16 @@ import (
 )
 
 type generateCommand struct {
-	Users int    `required:"" placeholder:"N" help:"How many users."`
-	Days  int    `required:"" placeholder:"N" help:"How many days, ending today."`
-	Seed  uint64 `default:"1" placeholder:"N" help:"The same seed gives the same users. Default: 1."`
+	Users   int    `required:"" placeholder:"N" help:"How many users."`
+	Days    int    `required:"" placeholder:"N" help:"How many days, ending today."`
+	Seed    uint64 `default:"1" placeholder:"N" help:"The same seed gives the same users. Default: 1."`
+	Amounts bool   `help:"Also give orders their revenue, and orders and sign-ins a platform and a version."`
 }
 
 // Run answers with the catalog, which shows what there now is to ask about.
 func (c *generateCommand) Run(ctx context.Context, a *app) error {
 	return a.withStore(ctx, func(svc *service.Service) error {
-		if err := a.generate(ctx, svc, service.GenerateRequest{Users: c.Users, Days: c.Days, Seed: c.Seed}); err != nil {
+		if err := a.generate(ctx, svc, service.GenerateRequest{Users: c.Users, Days: c.Days, Seed: c.Seed, Amounts: c.Amounts}); err != nil {
 			return err
 		}
 		catalog, err := svc.Catalog(ctx, service.CatalogRequest{})

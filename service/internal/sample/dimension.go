@@ -43,24 +43,26 @@ type share struct {
 	weight int
 }
 
-// channel is a way that users come, and how well they stay.
+// channel is a way that users come, how well they stay, and how much they spend.
 type channel struct {
 	share
 	// After n days, (1 + n)^-churn of the ordinary users are left.
 	churn float64
 	// devoted is the share who come nearly every day and never leave.
 	devoted float32
+	// spending scales the price of an order.
+	spending float64
 }
 
 // channels is indexed by a value's number.
 var channels = [...]channel{
-	{churn: 0.40, devoted: 0.015},
-	wechat: {share{message.Sense("sample name", "wechat"), 30}, 0.33, 0.025},
-	{share{message.Sense("sample name", "app-store"), 22}, 0.38, 0.02},
-	{share{message.Sense("sample name", "douyin"), 20}, 0.58, 0.008},
-	{share{message.Sense("sample name", "search"), 12}, 0.44, 0.015},
-	{share{message.Sense("sample name", "ads"), 8}, 0.80, 0.003},
-	{share{message.Sense("sample name", "referral"), 6}, 0.22, 0.05},
+	{churn: 0.40, devoted: 0.015, spending: 1},
+	wechat: {share{message.Sense("sample name", "wechat"), 30}, 0.33, 0.025, 1},
+	{share{message.Sense("sample name", "app-store"), 22}, 0.38, 0.02, 1.1},
+	{share{message.Sense("sample name", "douyin"), 20}, 0.58, 0.008, 0.8},
+	{share{message.Sense("sample name", "search"), 12}, 0.44, 0.015, 1.7},
+	{share{message.Sense("sample name", "ads"), 8}, 0.80, 0.003, 0.7},
+	{share{message.Sense("sample name", "referral"), 6}, 0.22, 0.05, 1.3},
 }
 
 const wechat = 1

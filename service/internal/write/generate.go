@@ -22,6 +22,8 @@ type GenerateRequest struct {
 	Seed        uint64
 	// Language gives the events, tags, dimensions and values their names. nil is English.
 	Language message.Translator
+	// Amounts gives orders their times and revenue, and orders and sign-ins a platform and a version. Who did what is the same.
+	Amounts bool
 }
 
 // The limits on sample data.
@@ -65,6 +67,9 @@ func (s *Service) Generate(ctx context.Context, request GenerateRequest, progres
 	}
 	product := sample.New(request.Users, request.Days, request.Seed, s.Now().In(settings.Zone))
 	planned := sampleIntents(product, request.Language)
+	if request.Amounts {
+		planSampleTotals(planned, product, request.Language)
+	}
 	if err := s.refuseRealData(ctx, planned); err != nil {
 		return err
 	}
@@ -87,7 +92,7 @@ func (s *Service) Generate(ctx context.Context, request GenerateRequest, progres
 				if err := ctx.Err(); err != nil {
 					return err
 				}
-				w := sampleWriter{store: s.Store, records: records, language: request.Language, segment: store.Segment(number)}
+				w := sampleWriter{store: s.Store, records: records, language: request.Language, segment: store.Segment(number), totals: request.Amounts}
 				return w.write(ctx, product.Segment(number), dayDone)
 			})
 		}
@@ -144,6 +149,7 @@ type sampleWriter struct {
 	records  map[string]*store.Record
 	language message.Translator
 	segment  store.Segment
+	totals   bool
 	// edits has one for each name, so that many small days share a script.
 	edits []store.Edit
 	bytes int
@@ -170,6 +176,9 @@ func (w *sampleWriter) write(ctx context.Context, users *sample.Segment, dayDone
 		for event, members := range day.Events {
 			w.add(w.record(sample.Events[event]).Day(day.Day), members)
 		}
+		if w.totals {
+			w.addTotals(users, day)
+		}
 		for clock, members := range day.SigninHours {
 			w.add(w.record(sample.Events[sample.Signin]).Hour(period.Hour{Day: day.Day, Clock: clock}), members)
 		}
@@ -191,15 +200,19 @@ func (w *sampleWriter) record(name message.Message) *store.Record {
 }
 
 func (w *sampleWriter) add(set store.Set, members bitmap.Set) {
-	if members.Len() == 0 {
+	w.change(&store.Change{Set: set, Add: members})
+}
+
+func (w *sampleWriter) change(c *store.Change) {
+	if c.Add.Len() == 0 {
 		return
 	}
-	at := slices.IndexFunc(w.edits, func(edit store.Edit) bool { return edit.Changes[0].Set.Name == set.Name })
+	at := slices.IndexFunc(w.edits, func(edit store.Edit) bool { return edit.Changes[0].Set.Name == c.Set.Name })
 	if at < 0 {
 		at, w.edits = len(w.edits), append(w.edits, store.Edit{Segment: w.segment})
 	}
-	w.edits[at].Changes = append(w.edits[at].Changes, &store.Change{Set: set, Add: members})
-	w.bytes += members.Weight()
+	w.edits[at].Changes = append(w.edits[at].Changes, c)
+	w.bytes += c.Add.Weight()
 }
 
 func (w *sampleWriter) flush(ctx context.Context) error {
