@@ -34,7 +34,7 @@ var admitted = map[string]string{
 		*/reports/new */reports/:id/edit POST/reports/:id/copy */reports/:id/place */reports/:id/delete
 		*/dashboards/new */dashboards/:id/edit POST/dashboards/:id/home */dashboards/:id/delete
 		GET/api/v1/members GET/api/v1/user POST/api/v1/audiences DELETE/api/v1/audiences GET/api/v1/links DELETE/api/v1/links/:id
-		POST/api/v1/audiences/rename GET/api/v1/dependents
+		POST/api/v1/audiences/rename GET/api/v1/dependents POST/api/v1/configure
 		POST/api/v1/reports PUT/api/v1/reports/:id DELETE/api/v1/reports/:id POST/api/v1/reports/:id/links
 		POST/api/v1/dashboards PUT/api/v1/dashboards/:id DELETE/api/v1/dashboards/:id POST/api/v1/dashboards/:id/links`,
 	"admin": `*/data/delete */data/delete-days */data/erase */people */people/edit POST/people/password POST/people/remove
@@ -57,7 +57,7 @@ var otherStatuses = map[int]string{
 		POST/api/v1/audiences DELETE/api/v1/audiences POST/api/v1/reports PUT/api/v1/reports/:id POST/api/v1/reports/:id/links
 		POST/api/v1/dashboards PUT/api/v1/dashboards/:id POST/api/v1/dashboards/:id/links
 		POST/api/v1/discover POST/api/v1/attachments DELETE/api/v1/attachments POST/api/v1/attachments/archive
-		GET/choices POST/api/v1/audiences/rename GET/api/v1/dependents`,
+		GET/choices POST/api/v1/configure POST/api/v1/audiences/rename GET/api/v1/dependents`,
 	http.StatusNotFound: `*/setup GET/static/:version/:name */s/:token GET/s/:token/:file */audiences/edit */audiences/rename */audiences/delete
 		*/data/name */data/name/ids */data/delete */data/delete-days */import/:id GET/memory/family POST/attached/archive */attached/detach
 		GET/reports/:id GET/reports/:id/runs/:scheduled */reports/:id/edit POST/reports/:id/copy */reports/:id/place */reports/:id/delete

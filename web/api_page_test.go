@@ -28,8 +28,8 @@ func TestTheAPIPagesLinesRunInAShell(t *testing.T) {
 		t.Errorf("the navigation marks %q, want API", got)
 	}
 	calls := page.Find(".calls li")
-	if calls.Length() != 10 {
-		t.Fatalf("the page has %d examples, want 10", calls.Length())
+	if calls.Length() != 11 {
+		t.Fatalf("the page has %d examples, want 11", calls.Length())
 	}
 	for _, call := range calls.EachIter() {
 		line := call.Find("button").AttrOr("data-copy", "")

@@ -78,7 +78,7 @@ func decodeList(decoder *json.Decoder, name string, list reflect.Value) error {
 		list.SetLen(i + 1)
 		if err := decoder.Decode(list.Index(i).Addr().Interface()); err != nil {
 			cause := explainJSON("", err)
-			return fault.Invalid(cause.Field, "%s[%d]: %w", name, i, cause)
+			return fault.InField(cause.Field, fault.New(cause.Code, "%s[%d]: %w", name, i, cause))
 		}
 	}
 	_, err := decoder.Token()

@@ -22,9 +22,9 @@ type Route struct {
 
 // The limits on bodies, in bytes.
 const (
-	// maxEventBody is many times the longest name, id and time, even with every byte escaped.
-	maxEventBody = 16_000
-	// maxBatchBody holds service.MaxBatch of the longest events, indented and with their Chinese escaped.
+	// maxEventBody holds the longest name, id, time, amounts and properties, even with every byte escaped.
+	maxEventBody = 64_000
+	// maxBatchBody holds service.MaxBatch events with the longest names and ids, indented and with their Chinese escaped.
 	maxBatchBody = 16_000_000
 	// maxAudienceBody holds the longest query and description, even with every character escaped.
 	maxAudienceBody = 256_000
@@ -36,12 +36,13 @@ const (
 func (a *API) Routes() []Route {
 	const get, post, put, del = http.MethodGet, http.MethodPost, http.MethodPut, http.MethodDelete
 	routes := []Route{
-		{post, "/events", account.Record, "Record an event, and say whether it is the user's first that day", idempotent(bodyCommand(maxEventBody, a.record))},
+		{post, "/events", account.Record, "Record an event with its amounts and properties, and say whether it is the user's first that day", idempotent(bodyCommand(maxEventBody, a.record))},
 		{post, "/events/batch", account.Record, "Record up to 10,000 events", idempotent(bodyCommand(maxBatchBody, a.recordBatch))},
-		{del, "/events", account.Record, "Take a user out of one day of an event", idempotent(urlCommand(a.undo))},
+		{del, "/events", account.Record, "Take a user out of one day of an event, with all the times, amounts and properties of that day", idempotent(urlCommand(a.undo))},
 		{post, "/tags", account.Record, "Give a tag to users and take it from others, and say for whom that is a change", idempotent(bodyCommand(maxBatchBody, a.changeTag))},
 		{post, "/users", account.Record, "Set or clear the dimensions of up to 10,000 users", idempotent(bodyCommand(maxBatchBody, a.updateUsers))},
 		{del, "/user", account.Administer, "Erase a user from every stored set and from the dictionary", idempotent(urlCommand(a.erase))},
+		{post, "/configure", account.Edit, "Change the settings of a name, and what an event keeps. Only an admin may set keep", bodyCommandNoContent(maxEventBody, a.configure)},
 
 		{get, "/contains", account.Record, "Say whether a user matches a query", urlQuery(a.Service.Contains)},
 		{get, "/calendar", account.Record, "List a user's days of an event, with their streaks", urlQuery(a.Service.Calendar)},

@@ -55,6 +55,12 @@ func refineSchema(_ string, t reflect.Type, _ reflect.StructTag, schema *openapi
 	case reflect.TypeFor[service.UserID]():
 		*schema = *openapi3.NewAnyOfSchema(openapi3.NewStringSchema(), openapi3.NewIntegerSchema())
 		schema.Description = "A user id of 1 to 256 bytes: a string, or a whole number of any size."
+	case reflect.TypeFor[service.Amounts]():
+		*schema = *objectOf(openapi3.NewFloat64Schema().WithFormat("decimal"), openapi3.NewStringSchema())
+		schema.Description = "Up to 10 amounts by name, each a decimal below 10^15 that is kept to six places. null and an empty string are none."
+	case reflect.TypeFor[service.Properties]():
+		*schema = *objectOf(openapi3.NewStringSchema(), openapi3.NewFloat64Schema(), openapi3.NewBoolSchema())
+		schema.Description = "Up to 10 properties by name. A number or a boolean is kept as it is written. null and an empty string are none."
 	}
 	if t.Kind() == reflect.Struct {
 		properties := fieldsOf(t, "json")
@@ -65,4 +71,9 @@ func refineSchema(_ string, t reflect.Type, _ reflect.StructTag, schema *openapi
 		}
 	}
 	return nil
+}
+
+// objectOf is an object whose members have any names, and are of one of some types. Each may be null, as may the whole.
+func objectOf(types ...*openapi3.Schema) *openapi3.Schema {
+	return openapi3.NewObjectSchema().WithNullable().WithAdditionalProperties(openapi3.NewAnyOfSchema(types...).WithNullable())
 }

@@ -83,9 +83,11 @@ func (h *Handlers) namePage(c echo.Context) (*view.NamePage, error) {
 		return nil, fault.New(fault.NotFound, "There is no event, tag or dimension named %q.", name)
 	}
 	held := found.Names[0]
-	page := &view.NamePage{
-		Held: held, Notes: found.NoteMessages(),
-		Settings: view.TypedSettings{Description: held.Description, Keep: held.Keep, Hourly: held.Hourly},
+	page := &view.NamePage{Held: held, Notes: found.NoteMessages(), Settings: view.Untouched(held.Name)}
+	if page.Recorded() {
+		if page.Kept, err = h.Service.Pages().Kept(c.Request().Context(), held.Name.Name); err != nil {
+			return nil, err
+		}
 	}
 	page.Frame, err = h.Frame(c)
 	return page, err

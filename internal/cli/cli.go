@@ -31,7 +31,7 @@ type commands struct {
 	Import   importCommand   `cmd:"" group:"Data" help:"Load events, tags or dimensions from a file." example:"import log.csv --dimension city\nimport orders.txt --event order --user-column 1 --time-column 3\nimport vip.txt --tag vip"`
 	Generate generateCommand `cmd:"" group:"Data" help:"Write sample data to a store that has no events." example:"generate --users 1000000 --days 90"`
 
-	Configure configureCommand `cmd:"" blames-flags:"" group:"Data" help:"Set a name's description, lifetime or counting by the hour." example:"configure signin --keep 90d --hourly\nconfigure vip --description 'Paid this year'"`
+	Configure configureCommand `cmd:"" blames-flags:"" group:"Data" help:"Set a name's description, lifetime, or what an event keeps." example:"configure signin --keep 90d --hourly\nconfigure order --amount revenue --property platform\nconfigure vip --description 'Paid this year'"`
 	Tag       tagCommands      `cmd:"" group:"Data" help:"Change who has a tag." example:"tag add vip 42 43"`
 	Delete    deleteCommand    `cmd:"" blames-flags:"" group:"Data" help:"Delete a name, or some days of an event." example:"delete coupon:618 --yes\ndelete signin --from 2026-12-01 --to 2026-12-07 --yes"`
 	Erase     eraseCommand     `cmd:"" group:"Data" help:"Remove one user from everything that is stored." example:"erase 42 --yes"`

@@ -58,19 +58,41 @@ func (a *Acts) DeleteDays(ctx context.Context, by account.Actor, days service.Da
 }
 
 // Configure changes a name's settings. It needs [account.Edit]. A short lifetime deletes data, so
-// setting one needs [account.Administer], and is the only setting that is logged.
+// setting one needs [account.Administer]. That is logged, as is a change of what an event keeps.
 func (a *Acts) Configure(ctx context.Context, by account.Actor, name string, settings service.NameSettings) error {
 	if err := by.Need(account.Edit); err != nil {
 		return err
 	}
-	if settings.Keep == nil {
-		return a.service.Configure(ctx, name, settings)
-	}
-	if err := by.Need(account.Administer); err != nil {
-		return fault.InField("keep", err)
+	if settings.Keep != nil {
+		if err := by.Need(account.Administer); err != nil {
+			return fault.InField("keep", err)
+		}
 	}
 	if err := a.service.Configure(ctx, name, settings); err != nil {
 		return err
 	}
-	return a.logChange(ctx, by, account.Changed, message.New("the lifetime of %s to %s", name, service.KeepWords(*settings.Keep)))
+	for _, change := range loggedSettings(name, settings) {
+		if err := a.logChange(ctx, by, account.Changed, change); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func loggedSettings(name string, settings service.NameSettings) (changes []message.Message) {
+	if settings.Keep != nil {
+		changes = append(changes, message.New("the lifetime of %s to %s", name, service.KeepWords(*settings.Keep)))
+	}
+	if settings.Times != nil && *settings.Times {
+		changes = append(changes, message.New("%s to count times", name))
+	} else if settings.Times != nil {
+		changes = append(changes, message.New("%s to stop counting times", name))
+	}
+	if names := settings.Amounts.All(); len(names) > 0 {
+		changes = append(changes, message.New("the amounts of %s to include %s", name, message.List(names)))
+	}
+	if names := settings.Properties.All(); len(names) > 0 {
+		changes = append(changes, message.New("the properties of %s to include %s", name, message.List(names)))
+	}
+	return changes
 }

@@ -14,8 +14,8 @@ import (
 type call struct {
 	title, text          message.Message
 	method, target, body string
-	// keyed adds an Idempotency-Key.
-	keyed bool
+	// key is its Idempotency-Key, if it has one.
+	key string
 	// answer is what a store answers when the calls are made in order. It is empty for a 204.
 	answer string
 }
@@ -36,8 +36,13 @@ var apiGroups = []struct {
 			body: `{"events":[{"event":"example:signin","user":"example:ann"},{"event":"example:signin","user":"example:bo"}]}`,
 		},
 		{
+			title: message.New("An order, with its amount"), text: message.New("Each request adds to the sums. With a key of its own, such as the order's number, it can be repeated and counts once."),
+			target: "/events", key: "example-order-1", answer: `{"first":true}`,
+			body: `{"event":"example:order","user":"example:ann","amounts":{"revenue":19.90},"properties":{"platform":"ios"}}`,
+		},
+		{
 			title: message.New("Claim a coupon"), text: message.New("After a timeout or a 503, send the request again with the same key to learn its true answer."),
-			target: "/tags", keyed: true, body: `{"tag":"example:coupon","add":["example:ann"],"keep":"7d"}`, answer: `{"added":[true],"removed":[]}`,
+			target: "/tags", key: "example-claim-1", body: `{"tag":"example:coupon","add":["example:ann"],"keep":"7d"}`, answer: `{"added":[true],"removed":[]}`,
 		},
 		{
 			title: message.New("Describe users"), text: message.New("A user has one value of each dimension. null clears it."),
@@ -102,8 +107,8 @@ func (c call) curl(base string) string {
 		command += "-X " + c.method + " "
 	}
 	lines := []string{command + shellQuote(base+c.target), `-H "Authorization: Bearer $TOKEN"`}
-	if c.keyed {
-		lines = append(lines, "-H 'Idempotency-Key: example-claim-1'")
+	if c.key != "" {
+		lines = append(lines, "-H "+shellQuote("Idempotency-Key: "+c.key))
 	}
 	if c.body != "" {
 		lines = append(lines, "-H 'Content-Type: application/json'", "-d "+shellQuote(c.body))

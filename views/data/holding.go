@@ -47,6 +47,14 @@ func storedSize(h service.Holding) string {
 	return ui.Bytes(&h.Bytes)
 }
 
+// sizeCaption says what a name's size is made of.
+func sizeCaption(h service.Holding) message.Message {
+	if h.TotalsBytes == 0 {
+		return message.New("of stored bitmaps")
+	}
+	return message.New("%s of it times, amounts and properties", ui.Bytes(&h.TotalsBytes))
+}
+
 // lifetime says how long a name is kept and, for a tag, when it expires.
 func lifetime(f layout.Frame, h service.Holding) (keep, deadline message.Message) {
 	keep = service.KeepWords(h.Keep)

@@ -38,6 +38,16 @@ type memoryTotals struct {
 	source, foreign, named, bookkeeping []service.KeyGroup
 	expiring, own                       int64
 	plain, sets, largest                int64
+	// kept is the bytes of times, amounts and properties, which own leaves out.
+	kept int64
+}
+
+// leftOut tells of the bytes that no comparison has, if there are any.
+func (t memoryTotals) leftOut() message.Message {
+	if t.kept == 0 {
+		return message.Message{}
+	}
+	return message.New("Totals, which are times, amounts and properties, take %s and are not compared.", ui.Bytes(&t.kept))
 }
 
 func (p *MemoryPage) totals() memoryTotals {
@@ -53,6 +63,7 @@ func (p *MemoryPage) totals() memoryTotals {
 		default:
 			t.named, t.own = append(t.named, group), t.own+group.Bytes
 		}
+		t.own, t.kept = t.own-group.TotalsBytes, t.kept+group.TotalsBytes
 		t.expiring += group.Expiring
 		t.plain += *cmp.Or(group.PlainBytes, new(int64))
 		t.sets += *cmp.Or(group.SetBytes, new(int64))

@@ -13,6 +13,7 @@ import (
 type NamePage struct {
 	layout.Form
 	Held     service.Holding
+	Kept     []service.Kept
 	Notes    []message.Message
 	Settings TypedSettings
 	Pasted   PastedTag
@@ -22,6 +23,9 @@ type NamePage struct {
 func (p *NamePage) name() string { return p.Held.Name.Name }
 
 func (p *NamePage) attached() bool { return p.Held.Pattern != "" }
+
+// Recorded reports whether the name is an event that Rollcall itself stores, and so can have times, amounts and properties.
+func (p *NamePage) Recorded() bool { return p.Held.Kind == service.EventKind && !p.attached() }
 
 // configurable is false for an attached tag or dimension, of which the store holds nothing.
 func (p *NamePage) configurable() bool { return !p.attached() || p.Held.Kind == service.EventKind }
@@ -37,7 +41,7 @@ func (p *NamePage) shownFields() []string {
 	case p.Held.Kind == service.TagKind:
 		fields = append(fields, "ids")
 	case p.Held.Kind == service.EventKind:
-		fields = append(fields, "from", "to")
+		fields = append(fields, "from", "to", "amounts", "properties")
 	}
 	return fields
 }

@@ -13,10 +13,11 @@ type SettingValues struct {
 	Description string `form:"description"`
 	Keep        string `form:"keep"`
 	Hourly      bool   `form:"hourly"`
+	Times       bool   `form:"times"`
 }
 
 func settingsOf(name service.Name) SettingValues {
-	return SettingValues{name.Description, name.Keep, name.Hourly}
+	return SettingValues{name.Description, name.Keep, name.Hourly, name.Times}
 }
 
 // TypedSettings is the form of a name's settings.
@@ -24,9 +25,18 @@ type TypedSettings struct {
 	Description string `form:"description"`
 	Keep        string `form:"keep"`
 	Hourly      bool   `form:"hourly"`
-	Confirm     bool   `form:"confirm"`
+	Times       bool   `form:"times"`
+	// Amount and Property are names to add.
+	Amount   string `form:"amounts"`
+	Property string `form:"properties"`
+	Confirm  bool   `form:"confirm"`
 	// Opened is the settings that the form was opened on.
 	Opened *SettingValues `form:"opened"`
+}
+
+// Untouched is the form as it opens on a name.
+func Untouched(name service.Name) TypedSettings {
+	return TypedSettings{Description: name.Description, Keep: name.Keep, Hourly: name.Hourly, Times: name.Times}
 }
 
 func (t TypedSettings) opened(name service.Name) SettingValues {
@@ -60,6 +70,15 @@ func (t TypedSettings) Change(name service.Name) service.NameSettings {
 	if name.Kind == service.EventKind && t.Hourly != was.Hourly {
 		change.Hourly = &t.Hourly
 	}
+	if t.Times != was.Times && name.Amounts == nil { // with amounts the form has no such box
+		change.Times = &t.Times
+	}
+	if typed := strings.TrimSpace(t.Amount); typed != "" {
+		change.Amounts = &service.NameList{typed}
+	}
+	if typed := strings.TrimSpace(t.Property); typed != "" {
+		change.Properties = &service.NameList{typed}
+	}
 	return change
 }
 
@@ -69,7 +88,8 @@ func (p *NamePage) shownSettings() TypedSettings {
 	if p.Problem == nil || p.Problem.Field != "was" {
 		return p.Settings
 	}
-	shown, change := TypedSettings{Description: p.Held.Description, Keep: p.Held.Keep, Hourly: p.Held.Hourly}, p.Settings.Change(p.Held.Name)
+	shown, change := Untouched(p.Held.Name), p.Settings.Change(p.Held.Name)
+	shown.Amount, shown.Property = p.Settings.Amount, p.Settings.Property
 	if change.Description != nil {
 		shown.Description = *change.Description
 	}
@@ -78,6 +98,9 @@ func (p *NamePage) shownSettings() TypedSettings {
 	}
 	if change.Hourly != nil {
 		shown.Hourly = *change.Hourly
+	}
+	if change.Times != nil {
+		shown.Times = *change.Times
 	}
 	return shown
 }

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"rollcall/service/fault"
+	"rollcall/service/internal/analysis"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/lifetime"
@@ -24,6 +25,11 @@ type NameSettings struct {
 	Keep *string `json:"keep,omitempty"`
 	// Hourly switches counting by the hour, for what is written to an event from now on.
 	Hourly *bool `json:"hourly,omitempty"`
+	// Times switches counting how often each user does an event, for what is written from now on.
+	Times *bool `json:"times,omitempty"`
+	// Amounts and Properties are added to those that an event keeps from now on. An amount switches Times on.
+	Amounts    *analysis.NameList `json:"amounts,omitempty"`
+	Properties *analysis.NameList `json:"properties,omitempty"`
 	// Confirm allows a Keep so short that stored days expire at once.
 	Confirm bool `json:"confirm,omitempty"`
 	// Was is the settings that the editor saw, spelled as the catalog gives them. If one that is to be changed has
@@ -56,7 +62,7 @@ func (s *Service) configure(ctx context.Context, name string, change NameSetting
 	}
 	record, err := s.Existing(ctx, name)
 	_, attached := settings.Attached.Of(name)
-	if err != nil && fault.From(err).Code == fault.NotFound && (attached || change.Keep != nil || change.Hourly != nil) {
+	if err != nil && fault.From(err).Code == fault.NotFound && (attached || change.Keep != nil || change.Hourly != nil || !change.keeps().IsZero()) {
 		record, err = &store.Record{Name: name, Kind: store.Event, Keep: store.DefaultKeep}, input.CheckName(store.Event, name)
 	}
 	if err != nil {
@@ -69,8 +75,12 @@ func (s *Service) configure(ctx context.Context, name string, change NameSetting
 	if err != nil {
 		return err
 	}
+	if err := change.checkKeeps(record, attached); err != nil {
+		return err
+	}
 	if record.Kind == store.Event {
 		list := []*store.Intent{store.NewIntent(name, store.Event)}
+		list[0].Keeps = change.keeps()
 		if err := s.Writes.Admit(ctx, settings, list); err != nil {
 			return err
 		}
@@ -78,7 +88,10 @@ func (s *Service) configure(ctx context.Context, name string, change NameSetting
 			return err
 		}
 	}
-	if change.Description != nil {
+	if change.stopsTimes() && record.Keeps.Times {
+		err = s.Store.StopTimes(ctx, record)
+	}
+	if change.Description != nil && err == nil {
 		err = s.Store.SetDescription(ctx, name, strings.TrimSpace(*change.Description))
 	}
 	if change.Hourly != nil && err == nil {
@@ -92,10 +105,12 @@ func (s *Service) configure(ctx context.Context, name string, change NameSetting
 	})
 }
 
-func (c NameSettings) empty() bool { return c.Description == nil && c.Keep == nil && c.Hourly == nil }
+func (c NameSettings) empty() bool {
+	return c.Description == nil && c.Keep == nil && c.Hourly == nil && c.Times == nil && c.keeps().IsZero()
+}
 
-// checkUnchanged refuses to replace a setting that the editor has not seen. Hourly needs no check:
-// whoever else has changed it has made the same change.
+// checkUnchanged refuses to replace a setting that the editor has not seen. Hourly and Times need no check:
+// whoever else has changed one has made the same change.
 func (c NameSettings) checkUnchanged(record *store.Record) error {
 	if c.Was == nil {
 		return nil
@@ -124,7 +139,7 @@ func (c NameSettings) check(record *store.Record, now time.Time) (time.Duration,
 	name, kind := query.Quote(record.Name), record.Kind.WithArticle()
 	switch {
 	case c.empty():
-		return 0, fault.New(fault.InvalidInput, "nothing to change; give a description, keep or hourly")
+		return 0, fault.New(fault.InvalidInput, "nothing to change; give a description, keep, hourly, times, an amount or a property")
 	case c.Hourly != nil && record.Kind != store.Event:
 		return 0, fault.Invalid("hourly", "%s is %s, and only an event is counted by the hour", name, kind)
 	case c.Keep != nil && record.Kind != store.Event && record.Kind != store.Tag:

@@ -2,6 +2,7 @@ package admin
 
 import (
 	"context"
+	"slices"
 
 	"rollcall/service/internal/analysis"
 	"rollcall/service/internal/store"
@@ -30,7 +31,8 @@ func (s *Service) DescribeDelete(ctx context.Context, name string) (message.Mess
 	what := message.Sense("kind and name", "the %s %s", record.Kind, query.Quote(name))
 	switch record.Kind {
 	case store.Event:
-		return message.Sense("event and days", "%s with its %s", what, DescribeDays(record.Kept(period.Calendar(), s.Now().Unix()))), nil
+		days := record.Kept(period.Calendar(), s.Now().Unix())
+		return withTotals(message.Sense("event and days", "%s with its %s", what, DescribeDays(days)), record, days), nil
 	case store.Audience:
 		return what, nil
 	}
@@ -52,7 +54,33 @@ func (s *Service) DescribeDeleteDays(ctx context.Context, target DayRange) (mess
 	if err != nil {
 		return message.Message{}, err
 	}
-	return message.Sense("days and event", "%s of %s", DescribeDays(days), query.Quote(target.Event)), nil
+	record, err := s.Existing(ctx, target.Event)
+	if err != nil {
+		return message.Message{}, err
+	}
+	return withTotals(message.Sense("days and event", "%s of %s", DescribeDays(days), query.Quote(target.Event)), record, days), nil
+}
+
+// withTotals adds to the description of some days of an event what they have beside their users.
+func withTotals(what message.Message, event *store.Record, days []period.Day) message.Message {
+	var some store.Kept
+	for _, day := range days {
+		for _, stored := range event.Within(period.Daily.Of(day)) {
+			some |= stored.Coverage.Some
+		}
+	}
+	keeps := event.KeepsOf(some)
+	var parts []message.Message
+	if keeps.Times {
+		parts = append(parts, message.Sense("how often", "times"))
+	}
+	for _, name := range slices.Concat(keeps.Amounts, keeps.Properties) {
+		parts = append(parts, message.Text(query.Quote(name)))
+	}
+	if parts == nil {
+		return what
+	}
+	return message.Sense("days and what they keep", "%s, including %s", what, message.List(parts))
 }
 
 // DescribeDays says how many days there are, and from when to when. They must be in order.

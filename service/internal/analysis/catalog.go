@@ -127,6 +127,7 @@ func describe(record *store.Record, now time.Time) Name {
 	name := Name{
 		Name: record.Name, Kind: Kind(record.Kind), Hourly: record.Hourly, Values: record.Values,
 		Description: record.Description, Query: record.Query, Keep: lifetime.Of(record),
+		Times: record.Keeps.Times, Amounts: listOf(record.Keeps.Amounts), Properties: listOf(record.Keeps.Properties),
 	}
 	if term := record.Undated; term.Deadline != 0 {
 		name.Expires = new(time.Unix(term.Deadline, 0).In(now.Location()))

@@ -9,6 +9,7 @@ import (
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/lifetime"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
 	"rollcall/service/table"
@@ -38,8 +39,10 @@ type Holding struct {
 	Name
 	// Users counts a tag's users, those with a value of a dimension, or those of an event's Last day.
 	Users Number `json:"users"`
-	// Bytes is the length of its stored bitmaps, without what Redis adds for each key.
+	// Bytes is the length of what it has stored, without what Redis adds for each key.
 	Bytes int64 `json:"bytes"`
+	// TotalsBytes is the part of Bytes that holds an event's times, amounts and properties.
+	TotalsBytes int64 `json:"totals_bytes,omitempty"`
 }
 
 const (
@@ -79,7 +82,7 @@ func (s *Service) Inventory(ctx context.Context, request InventoryRequest) (*Inv
 	}
 	result.Names = make([]Holding, len(records))
 	for i, record := range records {
-		result.Names[i] = Holding{Name: describe(record, s.Now().In(q.Settings().Zone)), Bytes: sizes[record]}
+		result.Names[i] = Holding{Name: describe(record, s.Now().In(q.Settings().Zone)), Bytes: sizes[record].all, TotalsBytes: sizes[record].totals}
 		if err := q.askUsers(ctx, &result.Names[i], record); err != nil {
 			return nil, err
 		}
@@ -123,17 +126,25 @@ func (q *Question) matchingNames(ctx context.Context, request InventoryRequest) 
 	return names, nil
 }
 
-func (s *Service) sizes(ctx context.Context, records []*store.Record) (map[*store.Record]int64, error) {
-	sizes, now := map[*store.Record]int64{}, s.Now().Unix()
+// size is the bytes of one name.
+type size struct{ all, totals int64 }
+
+func (s *Service) sizes(ctx context.Context, records []*store.Record) (map[*store.Record]size, error) {
+	sizes, now := map[*store.Record]size{}, s.Now().Unix()
 	return sizes, s.Store.EachIndex(ctx, records, func(listings []store.Listing) error {
 		for _, listing := range listings {
+			sum := sizes[listing.Record]
 			for _, entries := range []map[store.Part]store.Entry{listing.Entries, listing.Unions} {
-				for _, entry := range entries {
-					if !entry.Expired(now) {
-						sizes[listing.Record] += int64(entry.Bytes)
+				for part, entry := range entries {
+					if entry.Expired(now) {
+						continue
+					}
+					if sum.all += int64(entry.Bytes); part.IsTotals() {
+						sum.totals += int64(entry.Bytes)
 					}
 				}
 			}
+			sizes[listing.Record] = sum
 		}
 		return nil
 	})
@@ -159,13 +170,22 @@ func (q *Question) askUsers(ctx context.Context, holding *Holding, record *store
 	return err
 }
 
-// Table implements Result.
+// Table implements Result. It has columns for times, amounts and properties if some name keeps any.
 func (r *InventoryResult) Table() table.Table {
 	t := table.Headed("name", "kind", "users", "first", "last", "days", "bytes", "keep", "description")
+	keeping := slices.ContainsFunc(r.Names, func(h Holding) bool { return h.Times || h.Properties != nil })
+	if keeping {
+		t = table.Headed("name", "kind", "users", "first", "last", "days", "bytes", "keep", "description", "times", "amounts", "properties")
+	}
 	for _, h := range r.Names {
 		first, last, days := h.dayCells()
-		t.Add(table.Text(h.Name.Name), h.Kind.cell(), h.Users.cell(), first, last, days,
-			table.Bytes(h.Bytes), h.keepCell(), table.Text(h.Description))
+		cells := []table.Cell{
+			table.Text(h.Name.Name), h.Kind.cell(), h.Users.cell(), first, last, days, table.Bytes(h.Bytes), h.keepCell(), table.Text(h.Description),
+		}
+		if keeping {
+			cells = append(cells, h.timesCell(), h.Amounts.cell(), h.Properties.cell())
+		}
+		t.Add(cells...)
 	}
 	return t
 }
@@ -176,3 +196,12 @@ func (n Name) keepCell() table.Cell {
 	}
 	return table.Text(n.Keep)
 }
+
+func (n Name) timesCell() table.Cell {
+	if !n.Times {
+		return table.Cell{}
+	}
+	return table.Words(message.Sense("times are", "counted"))
+}
+
+func (l *NameList) cell() table.Cell { return table.Text(strings.Join(l.All(), ", ")) }

@@ -15,6 +15,9 @@ type CalculatorRequest struct {
 	Range string `form:"range,omitempty" placeholder:"N" help:"Their ids are spread evenly below this number. The default is the number of users."`
 	Days  string `form:"days,omitempty" placeholder:"N" help:"How many days are kept. The default is 30."`
 	Hash  string `form:"hash,omitempty" placeholder:"N" help:"The range that ids would be hashed into. The default is the id range, up to 2^32."`
+	// Amounts and Combinations ask for an estimate of the event's totals too.
+	Amounts      string `form:"amounts,omitempty" placeholder:"N" help:"How many amounts the event keeps, beside its times."`
+	Combinations string `form:"combinations,omitempty" placeholder:"N" help:"How many combinations of property values a day has."`
 }
 
 func (r CalculatorRequest) value() Request { return r }

@@ -71,6 +71,8 @@ func (s *Service) Search(ctx context.Context, request SearchRequest) (*SearchRes
 	}
 	switch {
 	case !request.Values:
+	case request.Event != "":
+		err = q.searchPropertyValues(ctx, result, request)
 	case request.Dimension != "":
 		err = q.searchValues(ctx, result, []string{request.Dimension}, func(string) searchWords { return words })
 	default:

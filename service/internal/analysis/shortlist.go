@@ -93,6 +93,7 @@ func (p Pages) Shortlist(ctx context.Context, mentions []query.Expr, likely []*r
 	if result.Values, err = l.menuValues(ctx, result.Names); err != nil {
 		return nil, err
 	}
+	result.PropertyValues, err = l.menuPropertyValues(ctx, result.Names)
 	return result, err
 }
 

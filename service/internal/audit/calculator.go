@@ -28,6 +28,8 @@ type CalculatorResult struct {
 	HashRange int64   `json:"hash_range"`
 	Lost      int64   `json:"lost"`
 	LostShare float64 `json:"lost_share"`
+	// TotalsBytes is what Rollcall would add for the times, amounts and properties of all the days, if any were asked about.
+	TotalsBytes int64 `json:"totals_bytes,omitempty"`
 	analysis.Outcome
 
 	said message.Said
@@ -73,7 +75,9 @@ func (s *Service) Calculator(ctx context.Context, request analysis.CalculatorReq
 	ids, idsErr := quantity("range", request.Range, users, 1<<128)
 	days, daysErr := quantity("days", request.Days, 30, maxCalculatorDays)
 	slots, slotsErr := quantity("hash", request.Hash, min(ids, maxOffsets), maxOffsets)
-	if err := cmp.Or(usersErr, idsErr, daysErr, slotsErr); err != nil {
+	amounts, amountsErr := optionalQuantity("amounts", request.Amounts, store.MaxAmounts)
+	combinations, combinationsErr := optionalQuantity("combinations", request.Combinations, store.MaxCombinations)
+	if err := cmp.Or(usersErr, idsErr, daysErr, slotsErr, amountsErr, combinationsErr); err != nil {
 		return nil, err
 	}
 	if ids < users {
@@ -87,15 +91,51 @@ func (s *Service) Calculator(ctx context.Context, request analysis.CalculatorReq
 	lost := math.Round(max(0, users-occupied(users, slots)))
 	var said message.Said
 	ways := layouts(users, ids, days, &said)
+	notes := []message.Message{
+		message.New("These are estimates, for ids spread evenly over their range. Ids in runs cost less in segments and in Rollcall."),
+		message.New("Ids hashed into %s bits would collide, and each day's count would be short by %s. Rollcall hashes no ids.",
+			humanize.Commaf(slots), humanize.Commaf(lost)),
+	}
+	totals := int64(days * dayOfTotals(users, ids, amounts, combinations))
+	if totals > 0 {
+		notes = append(notes, message.New("Times, amounts and properties would add about %s in Rollcall, for amounts of up to six digits and one combination for each user and day.",
+			table.Bytes(totals).String()))
+	}
 	return &CalculatorResult{
 		Users: int64(users), Range: ids, Days: int64(days), Layouts: ways, said: said,
-		HashRange: int64(slots), Lost: int64(lost), LostShare: lost / users,
-		Outcome: q.Outcome(analysis.Complete, []message.Message{
-			message.New("These are estimates, for ids spread evenly over their range. Ids in runs cost less in segments and in Rollcall."),
-			message.New("Ids hashed into %s bits would collide, and each day's count would be short by %s. Rollcall hashes no ids.",
-				humanize.Commaf(slots), humanize.Commaf(lost)),
-		}),
+		HashRange: int64(slots), Lost: int64(lost), LostShare: lost / users, TotalsBytes: totals,
+		Outcome: q.Outcome(analysis.Complete, notes),
 	}, nil
+}
+
+// optionalQuantity is 0 for a text that is blank or 0.
+func optionalQuantity(field, text string, most float64) (float64, error) {
+	if typed := input.Normalize(text); typed == "" || typed == "0" {
+		return 0, nil
+	}
+	return quantity(field, text, 0, most)
+}
+
+// dayOfTotals follows ledger.Sheet: each user's row has the bits of its times, amounts and combination, and each segment
+// spells out the combinations that it has.
+func dayOfTotals(users, ids, amounts, combinations float64) float64 {
+	const timesBits, amountBits, combinationBytes = 2, 20, 12
+	if amounts+combinations == 0 {
+		return 0
+	}
+	if ids > maxOffsets {
+		ids = users // the dictionary numbers them
+	}
+	segments, _ := spread(users, ids)
+	var bits, spelling float64
+	if amounts > 0 {
+		bits = timesBits + amounts*amountBits
+	}
+	if combinations > 0 {
+		present := min(combinations, max(1, users/segments))
+		bits, spelling = bits+math.Ceil(math.Log2(present)), present*combinationBytes
+	}
+	return users*bits/8 + segments*(segmentOverhead+spelling)
 }
 
 // quantity reads a whole number from 1 to most. A usual of 0 makes it required.

@@ -97,7 +97,7 @@ func (s *Service) namedGroups(ctx context.Context, today period.Day, tiny keysca
 				tiny.Add(l.Record.Name, today-day, bytes)
 			}
 			for part, entry := range l.Entries {
-				if parts := extents[l.Record.Name]; entry.Count > 0 && !entry.Expired(s.Now().Unix()) {
+				if parts := extents[l.Record.Name]; entry.Count > 0 && !part.IsTotals() && !entry.Expired(s.Now().Unix()) {
 					parts[part] = extent{parts[part].members + int64(entry.Count), everyone.upTo(l.Segment)}
 				}
 			}

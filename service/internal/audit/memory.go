@@ -68,6 +68,8 @@ type KeyGroup struct {
 	Kind  analysis.Kind `json:"kind,omitempty"`
 	Keys  int64         `json:"keys"`
 	Bytes int64         `json:"bytes"`
+	// TotalsBytes is the part of Bytes that holds an event's times, amounts and properties. The estimates leave those out.
+	TotalsBytes int64 `json:"totals_bytes,omitempty"`
 	// Growth is in bytes a day.
 	Growth *int64 `json:"growth"`
 	// Expiring counts the keys with a TTL. The first goes at NextExpiry, the last at LastExpiry.
@@ -81,6 +83,8 @@ type KeyGroup struct {
 	SetBytes   *int64 `json:"set_bytes"`
 
 	largest []keyscan.Key
+	// widest is the event's property with the most values.
+	widest property
 	// public is shown in place of Pattern under WithoutIDs, since a pattern can hold a user id.
 	public string
 	// said is the group's own, since an event may be named like a part of the bookkeeping.

@@ -45,6 +45,9 @@ func (s *Service) audit(ctx context.Context, match string, progress keyscan.Prog
 	}
 	public := publicPatterns(q.Settings().Attached)
 	result.addGroups(report, named, history, public)
+	if err := s.findWidestProperties(ctx, result.Groups); err != nil {
+		return nil, nil, err
+	}
 	var inspector keyInspector
 	if result.Largest, err = inspector.describe(ctx, report.Top(shownKeys)); err != nil {
 		return nil, nil, err
@@ -64,7 +67,7 @@ func (s *Service) audit(ctx context.Context, match string, progress keyscan.Prog
 	if len(found) > shownFindings {
 		notes = append(notes, message.New("Of %d findings, the %d with the most at stake are listed.", len(found), shownFindings))
 	}
-	notes = append(notes, estimateNotes(result.Groups)...)
+	notes = slices.Concat(notes, totalsNotes(result.Groups), estimateNotes(result.Groups))
 	result.Outcome, result.said = q.Outcome(state, notes), advice.said
 	return result, report, nil
 }
@@ -93,7 +96,7 @@ func (r *MemoryResult) addGroups(report *keyscan.Report, named map[string]*KeyGr
 		}
 		g.Pattern, g.Server, g.Own, g.largest, g.public = f.Pattern, string(f.Role), f.Own(), f.Largest, public(f)
 		g.Keys, g.Bytes, g.Expiring, g.Growth = f.Keys, f.Bytes, f.Expiring, report.FamilyGrowth(f, history)
-		if f.Expiring > 0 {
+		if g.TotalsBytes = f.TotalsBytes; f.Expiring > 0 {
 			g.NextExpiry, g.LastExpiry = new(report.At.Add(f.Soonest).Round(time.Second)), new(report.At.Add(f.Latest).Round(time.Second))
 		}
 		r.Groups[i], r.Keys, r.Bytes = g, r.Keys+g.Keys, r.Bytes+g.Bytes

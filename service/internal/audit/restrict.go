@@ -63,7 +63,7 @@ func (r *MemoryResult) visibleUnder(ctx context.Context) *MemoryResult {
 	seen := *r
 	seen.Largest, seen.Groups, seen.Findings = []KeyUse{}, poolGroups(r.Groups), poolFindings(r.Findings)
 	// The audit's other notes are left out: they quote Redis, whose refusals can name a key.
-	notes := append(estimateNotes(r.Groups), message.New("Keys can hold user ids, so only editors see single keys, and the families that are not attached."))
+	notes := append(slices.Concat(totalsNotes(r.Groups), estimateNotes(r.Groups)), message.New("Keys can hold user ids, so only editors see single keys, and the families that are not attached."))
 	if r.State != analysis.Complete {
 		notes = append(notes, message.New("Some keys could not be measured; an editor sees why."))
 	}

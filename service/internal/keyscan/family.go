@@ -29,6 +29,8 @@ type Family struct {
 	Purpose     *keyspace.Group
 	Name        string
 	Keys, Bytes int64
+	// TotalsBytes is the part of Bytes that holds an event's times, amounts and properties.
+	TotalsBytes int64
 	// Expiring keys have from Soonest to Latest left. Lasting ones have no TTL.
 	Expiring, Lasting, LastingBytes int64
 	Soonest, Latest                 time.Duration
@@ -58,6 +60,9 @@ var (
 
 func (f *Family) add(key Key, today period.Day) {
 	f.Keys, f.Bytes, f.Largest = f.Keys+1, f.Bytes+key.Bytes, ranked(f.Largest, key, familyKeys)
+	if key.totals {
+		f.TotalsBytes += key.Bytes
+	}
 	switch {
 	case key.TTL == conn.Lasting:
 		f.addLasting(1, key.Bytes, key)

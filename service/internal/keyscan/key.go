@@ -18,8 +18,10 @@ type Key struct {
 	// Sparse is set for a sparse key.
 	Sparse bool
 
-	redis source.Redis
-	group family.Group
+	// totals is set for a key of times, amounts and properties, which is no bitmap.
+	totals bool
+	redis  source.Redis
+	group  family.Group
 }
 
 func largerFirst(a, b Key) int {
@@ -48,7 +50,7 @@ type Detail struct {
 func (k Key) Inspect(ctx context.Context) (Detail, error) {
 	v, err := open(ctx, k)
 	switch {
-	case err != nil || v.length == 0:
+	case err != nil || v.length == 0 || k.totals:
 		return Detail{Type: v.kind}, err
 	case k.Family.Own():
 		bits, err := v.segment(ctx)

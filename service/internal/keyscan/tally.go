@@ -80,6 +80,7 @@ func (t *tally) parse(key string) keyspace.Key {
 func (t *tally) add(key Key) {
 	t.gauges[key.Gauge]++
 	if parsed := t.parse(key.Key); parsed.Kind != nil {
+		key.totals = parsed.Kind == keyspace.DayTotals
 		t.ownFamily(parsed).add(key, t.today)
 		return
 	}

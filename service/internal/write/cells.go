@@ -46,6 +46,11 @@ func eachScalar(field string, data []byte, take func(name, text string) error) e
 	if json.Unmarshal(data, &members) != nil {
 		return fault.Invalid(field, "%s must be an object of names and values", message.Field(field))
 	}
+	if bytes.Count(data, []byte(":")) > len(members) { // else there is no room for a repeat
+		if name, repeated := repeatedName(data); repeated {
+			return fault.Invalid(field, "%s has %.40q twice; give it once", message.Field(field), name)
+		}
+	}
 	for name, value := range members {
 		if value.composite {
 			return fault.Invalid(field, "%.40q in %s is an object or a list; give it one value", name, message.Field(field))
@@ -58,6 +63,20 @@ func eachScalar(field string, data []byte, take func(name, text string) error) e
 		}
 	}
 	return nil
+}
+
+// repeatedName finds a name that a valid JSON object has twice. A map would keep only its last value.
+func repeatedName(object []byte) (name string, repeated bool) {
+	decoder, seen := json.NewDecoder(bytes.NewReader(object)), map[json.Token]bool{}
+	for _, err := decoder.Token(); err == nil && decoder.More(); err = decoder.Decode(new(json.RawMessage)) {
+		key, _ := decoder.Token() // it is valid
+		if seen[key] {
+			name, _ = key.(string)
+			return name, true
+		}
+		seen[key] = true
+	}
+	return "", false
 }
 
 // UnmarshalJSON leaves out the amounts that are null or "".
