@@ -137,6 +137,10 @@ type Dimension struct {
 	codes  map[string]store.Code
 	width  int
 	basis  *basis
+	// slices has the nodes, in plan, of the bits that the known codes need, and beyond that of all the others.
+	plan   *engine.Plan
+	slices []engine.Node
+	beyond engine.Node
 }
 
 // Dimension looks up the dimension that a parameter names.
@@ -165,23 +169,42 @@ func (c *Compiler) Having(within Set, d *Dimension, value *string) Set {
 	if !c.step() {
 		return Set{}
 	}
-	var code store.Code
-	if value != nil {
-		code = d.codes[*value]
+	return c.coded(Set{c.withCode(within.Node, d.record, d.code(value), d.width), both(within.basis, d.basis)}, within, d, value)
+}
+
+// code is 0 for no value.
+func (d *Dimension) code(value *string) store.Code {
+	if value == nil {
+		return 0
 	}
-	return Set{c.withCode(within.Node, d.record, code, d.width), both(within.basis, d.basis)}
+	return d.codes[*value]
+}
+
+// coded tells the plan that a set is the users of another who have a value, and returns it.
+func (c *Compiler) coded(set, within Set, d *Dimension, value *string) Set {
+	if d.record.Attached != nil {
+		return set
+	}
+	if d.plan != c.plan {
+		d.plan, d.slices, d.beyond = c.plan, make([]engine.Node, d.width), c.slices(d.record, d.width, store.Slices)
+		for bit := range d.slices {
+			d.slices[bit] = c.slices(d.record, bit, bit+1)
+		}
+	}
+	c.plan.IsCoded(set.Node, engine.Coded{Within: c.plan.AndNot(within.Node, d.beyond), Slices: d.slices, Code: uint32(d.code(value))})
+	return set
 }
 
 // Among is Having for a question that splits many sets by the same values, whose users it finds once.
 func (c *Compiler) Among(within Set, d *Dimension, value *string) Set {
 	valued := Set{c.Valued(d.record).Node, d.basis}
 	if value == nil {
-		return c.AndNot(within, valued)
+		return c.coded(c.AndNot(within, valued), within, d, nil)
 	}
 	if d.record.Attached != nil {
 		return c.Having(within, d, value)
 	}
-	return c.And(within, c.Having(valued, d, value))
+	return c.coded(c.And(within, c.Having(valued, d, value)), within, d, value)
 }
 
 // Bits is the sets that spell a user's code, from its lowest bit.

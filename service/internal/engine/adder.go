@@ -101,7 +101,7 @@ func (m *machine) settleSums(stripe int) {
 		return
 	}
 	for _, in := range a.columns {
-		byClass := m.inputs[in].rows.SumByClass(stripe, a.classOf, len(a.classes), &a.scratch)
+		byClass := m.inputs[in].rows.SumByClass(stripe, nil, a.classOf, len(a.classes), &a.scratch)
 		a.bySet = append(a.bySet[:0], make([]amount.Amount, a.sets+1)...)
 		for c := len(a.classes) - 1; c > 0; c-- { // a class comes after its parent
 			class := a.classes[c]

@@ -21,6 +21,7 @@ type machine struct {
 	registers [][]byte
 	squeezer  squeezer
 	ahead     lookahead
+	speller   speller
 	adder     adder
 }
 
@@ -91,6 +92,7 @@ func (m *machine) run(ctx context.Context, instructions []instruction, collect b
 
 func (m *machine) runBlock(instructions []instruction, start, end int, collected []byte) {
 	stripe := start / bitmap.Block
+	m.speller.of = spelling{}
 	defer m.settleSums(stripe)
 	for i := 0; i < len(instructions); i++ {
 		in := &instructions[i]
@@ -111,6 +113,10 @@ func (m *machine) runBlock(instructions []instruction, start, end int, collected
 				i++
 			}
 			m.addSums(instructions[from:i+1], stripe)
+		case in.op == opSpell:
+			m.spell(in)
+		case in.op == opSumCoded:
+			m.addCoded(in, stripe)
 		case in.op == opObserve:
 			m.observe(in, stripe)
 		case in.op != opCount:

@@ -32,12 +32,14 @@ const (
 	opOr
 	opXor
 	opAndNot
-	opCount   // in a program: counts what a and b share
-	opCollect // in a program: keeps the members of a
-	opRecall  // in a segment: loads kept set number a from the cache
-	opSum     // in a program: adds the column a up to the Sum out, for the users of b, or for all if that is a
-	opObserve // in a program: the same for each user, for observer number out
-	opKeep    // in a segment: keeps the members of a as kept set number out
+	opCount    // in a program: counts what a and b share
+	opCollect  // in a program: keeps the members of a
+	opRecall   // in a segment: loads kept set number a from the cache
+	opSum      // in a program: adds the column a up to the Sum out, for the users of b, or for all if that is a
+	opObserve  // in a program: the same for each user, for observer number out
+	opSpell    // in a program: takes the slice a into the users' codes
+	opSumCoded // in a program: runs pass number out on the column a, for the users of b
+	opKeep     // in a segment: keeps the members of a as kept set number out
 )
 
 type node struct {
@@ -76,6 +78,7 @@ type Plan struct {
 	sums            int
 	terms, observed []term
 	observers       []func([]amount.Amount)
+	coded           map[Node]Coded
 	// tables counts the sets that are totals, and views the inputs that only look at them, and so take no memory of their own.
 	tables, views int
 }

@@ -36,6 +36,7 @@ type program struct {
 	refs        []setRef
 	setMeanings [][]digest
 	kept        []kept
+	passes      []*codedPass
 	// collects says that the counts are not all that it yields.
 	collects bool
 }
@@ -64,7 +65,8 @@ func (p *Plan) compile(collect Node) *program {
 	}
 	// The sums for one set stand together, next to its count, so that its register is soon free again.
 	bySet := map[Node][]term{}
-	for _, t := range p.terms {
+	terms := prog.sortTerms()
+	for _, t := range terms {
 		bySet[t.users()] = append(bySet[t.users()], t)
 	}
 	takeSums := func(users Node) {
@@ -88,8 +90,16 @@ func (p *Plan) compile(collect Node) *program {
 			take(opCount, id, id, Node(counter))
 		}
 	}
-	for _, t := range p.terms {
+	for _, t := range terms {
 		takeSums(t.users())
+	}
+	for i, pass := range prog.passes {
+		if i == 0 || pass.spelling != prog.passes[i-1].spelling {
+			for bit, slice := range pass.slices {
+				take(opSpell, slice, slice, Node(i*mostSlices+bit))
+			}
+		}
+		take(opSumCoded, pass.column, pass.within, Node(i))
 	}
 	for _, t := range p.observed {
 		take(opObserve, t.column, t.users(), t.out)
@@ -115,9 +125,7 @@ func (p *Plan) compile(collect Node) *program {
 	return prog
 }
 
-func (in instruction) computes() bool {
-	return in.op != opCount && in.op != opCollect && in.op != opKeep && in.op != opSum && in.op != opObserve
-}
+func (in instruction) computes() bool { return in.op < opCount || in.op == opRecall }
 
 // allocate hands a node's register on after its last use, so that few stay in the cache.
 func (prog *program) allocate() {

@@ -100,7 +100,7 @@ func expectRows(t *rapid.T, table *ledger.Table, model []entry, leftOut string) 
 		for i, place := range places {
 			got[uint32(stripe*ledger.StripeSize)+place] = totals[i]
 		}
-		for class, total := range rows.SumByClass(stripe, &classOf, 2, &scratch) {
+		for class, total := range rows.SumByClass(stripe, nil, &classOf, 2, &scratch) {
 			gotByClass[class] = gotByClass[class].Plus(total)
 		}
 		gotForEveryone, gotForEven = gotForEveryone.Plus(rows.Sum(stripe, nil, &scratch)), gotForEven.Plus(rows.Sum(stripe, even, &scratch))

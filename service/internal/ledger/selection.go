@@ -160,13 +160,17 @@ func sumOf(places []uint16, numbers []int64, users []byte) (sum int64) {
 	return sum
 }
 
-// SumByClass adds up a stripe for each of some classes, given that of each user. The result is in scratch.
-func (s *Selection) SumByClass(stripe int, classOf *[StripeSize]uint16, classes int, scratch *Scratch) []amount.Amount {
+// SumByClass is Sum for each of some classes, given that of each user. The result is in scratch.
+func (s *Selection) SumByClass(stripe int, users []byte, classOf *[StripeSize]uint16, classes int, scratch *Scratch) []amount.Amount {
 	scratch.totals = slices.Grow(scratch.totals[:0], classes)[:classes]
 	totals := scratch.totals
 	if !s.narrow() {
 		clear(totals)
-		s.eachWide(stripe, scratch, func(place uint16, value amount.Amount) { totals[classOf[place]] = totals[classOf[place]].Plus(value) })
+		s.eachWide(stripe, scratch, func(place uint16, value amount.Amount) {
+			if users == nil || bitAt(users, place) == 1 {
+				totals[classOf[place]] = totals[classOf[place]].Plus(value)
+			}
+		})
 		return totals
 	}
 	scratch.byClass = slices.Grow(scratch.byClass[:0], classes)[:classes]
@@ -174,7 +178,11 @@ func (s *Selection) SumByClass(stripe int, classOf *[StripeSize]uint16, classes 
 	clear(byClass)
 	s.eachNarrow(stripe, scratch, func(places []uint16, numbers []int64) {
 		for i, place := range places[:len(numbers)] {
-			byClass[classOf[place]] += numbers[i]
+			n := numbers[i]
+			if users != nil {
+				n &= -bitAt(users, place)
+			}
+			byClass[classOf[place]] += n
 		}
 	})
 	for class, total := range byClass {

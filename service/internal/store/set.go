@@ -77,7 +77,7 @@ func (r *Record) Sets(days period.Range) [][]Set {
 		for clock := 0; day.Has(WithHours) && clock < 24; clock++ {
 			sets = append(sets, r.Hour(period.Hour{Day: day.Day, Clock: clock}))
 		}
-		if day.Coverage.Some != 0 || r.LostAt != 0 { // a record that was lost does not know
+		if day.Coverage.Some != 0 || !r.Keeps.IsZero() || r.LostAt != 0 { // after a loss or a failover the term may not know
 			sets = append(sets, sets[0].Totals())
 		}
 		groups = append(groups, sets)
