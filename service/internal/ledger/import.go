@@ -39,9 +39,6 @@ type Outcome struct {
 // Merge imports the rows that a sheet has of some users. It reports whether the stored sheet has changed.
 func (s *Sheet) Merge(rows *Sheet, users bitmap.Set, how Import) (outcome Outcome, changed bool) {
 	repeated := slices.Contains(s.imports, how.File)
-	if repeated && how.Mode == AddTotals {
-		return Outcome{Repeated: int64(users.Len())}, false
-	}
 	s.fold()
 	rows.fold()
 	var cleared, taken []uint32
@@ -49,6 +46,10 @@ func (s *Sheet) Merge(rows *Sheet, users bitmap.Set, how Import) (outcome Outcom
 	for _, position := range users.Members() {
 		stored.seek(position)
 		given.seek(position)
+		if repeated && how.Mode == AddTotals && stored.from < stored.to { // one with no rows has been undone or erased since
+			outcome.Repeated++
+			continue
+		}
 		switch c.decide(stored, given, how) {
 		case write:
 			outcome.Written, taken = outcome.Written+1, append(taken, position)
