@@ -21,6 +21,7 @@ var widerQuestions = map[string]string{
 	"lifecycle": "q=active",
 	"streaks":   "q=signin&to=2026-12-23",
 	"members":   "q=signin[ever]&after=2",
+	"metric":    "m=users(order) / users(active)&to=2026-12-23",
 }
 
 // question is an analysis's entry in widerQuestions, or else its sample.
@@ -42,6 +43,7 @@ func TestEveryAnalysisWorksForAUserWhoMayOnlyRead(t *testing.T) {
 	f := newFixture(t)
 	f.fill()
 	f.record("register", "2026-12-22", "1", "2")
+	f.trade("order", "24 1 ios 19.90")
 	f.must(f.save("active", "signin or order"))
 	writer := f.Service
 	f.reopen(f.redis.ReadOnlyURL(t))

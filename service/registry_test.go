@@ -34,7 +34,7 @@ func hasWho(v reflect.Value) bool {
 func TestEveryAnalysisAnswersItsSampleAlikeWithAndWithoutWho(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
-	f.must(f.Generate(t.Context(), service.GenerateRequest{Users: 2000, Days: 40, Seed: 1}, nil))
+	f.must(f.Generate(t.Context(), service.GenerateRequest{Users: 2000, Days: 40, Seed: 1, Amounts: true}, nil))
 	for _, analysis := range service.Analyses() {
 		if analysis.Summary == "" || len(analysis.Examples) == 0 {
 			t.Errorf("%s has no summary or no example", analysis.Name)

@@ -299,6 +299,9 @@ func TestEveryAnalysisReadsAnAttachedKeyAtMostOnce(t *testing.T) {
 	f.must(f.save("active", "signin or order"))
 	total := 0
 	for _, analysis := range service.Analyses() {
+		if analysis.Name == "distribution" {
+			continue // attached keys have no times or amounts
+		}
 		f.reopen(f.redis.URL)
 		f.must(f.redis.Client.Do(t.Context(), "slowlog", "reset").Err())
 		_, err := f.Run(t.Context(), f.question(analysis))

@@ -28,7 +28,7 @@ var admitted = map[string]string{
 		GET/api/v1/breakdown GET/api/v1/funnel GET/api/v1/lifecycle GET/api/v1/stickiness GET/api/v1/streaks GET/api/v1/memory
 		GET/api/v1/calculator GET/api/v1/catalog GET/api/v1/inventory GET/api/v1/audiences GET/api/v1/attachments POST/api/v1/attachments/refresh
 		GET/api/v1/reports GET/api/v1/reports/:id GET/api/v1/reports/:id/runs GET/api/v1/reports/:id/runs/:scheduled
-		GET/api/v1/dashboards GET/api/v1/dashboards/:id`,
+		GET/api/v1/dashboards GET/api/v1/dashboards/:id GET/api/v1/metric GET/api/v1/distribution`,
 	"editor admin": `*/audiences/new */audiences/edit */audiences/rename */audiences/delete GET/members GET/user GET/memory/family POST/data/name */data/name/ids */data/new-tag
 		*/data/save-tag */import */import/:id POST/import/:id/cancel POST/import/:id/remove */share POST/share/revoke/:id
 		*/reports/new */reports/:id/edit POST/reports/:id/copy */reports/:id/place */reports/:id/delete
@@ -51,7 +51,7 @@ var otherStatuses = map[int]string{
 	http.StatusBadRequest: `POST/password POST/people POST/tokens POST/attached POST/attached/refresh POST/audiences/new
 		POST/data/new-tag */data/save-tag POST/data/erase POST/import POST/share POST/reports/new POST/dashboards/new
 		POST/api/v1/events POST/api/v1/events/batch DELETE/api/v1/events POST/api/v1/tags POST/api/v1/users DELETE/api/v1/user
-		GET/api/v1/contains GET/api/v1/calendar GET/api/v1/first-free GET/api/v1/members GET/api/v1/user
+		GET/api/v1/contains GET/api/v1/calendar GET/api/v1/first-free GET/api/v1/members GET/api/v1/user GET/api/v1/metric GET/api/v1/distribution
 		GET/api/v1/count GET/api/v1/narrowing GET/api/v1/overlap GET/api/v1/overview GET/api/v1/trend GET/api/v1/retention
 		GET/api/v1/breakdown GET/api/v1/funnel GET/api/v1/lifecycle GET/api/v1/stickiness GET/api/v1/streaks GET/api/v1/calculator
 		POST/api/v1/audiences DELETE/api/v1/audiences POST/api/v1/reports PUT/api/v1/reports/:id POST/api/v1/reports/:id/links

@@ -108,8 +108,13 @@ func TestAViewerCannotAimAnyQuestionAtOneID(t *testing.T) {
 			t.Errorf("%s takes queries only in %q, want where and one of its own", analysis.Name, fields)
 		}
 		for _, field := range fields {
-			params := sampleParams(analysis)
-			params[field] = append([]string{queryOfOneID}, params[field][min(1, len(params[field])):]...)
+			params, aimed := sampleParams(analysis), queryOfOneID
+			if field == "m" && analysis.Name == "distribution" {
+				continue // it takes one event, and no query
+			} else if field == "m" {
+				aimed = "users(" + aimed + ")"
+			}
+			params[field] = append([]string{aimed}, params[field][min(1, len(params[field])):]...)
 			wantField, cause := field, idsRefused
 			if analysis.NamesUsers {
 				wantField, cause = "", "the role viewer may not"

@@ -38,7 +38,7 @@ type office struct {
 func furnish(t *testing.T, svc *service.Service) office {
 	t.Helper()
 	ctx, reports, guests := t.Context(), report.New(svc), numbered("text", 40)
-	must(t, svc.Generate(ctx, service.GenerateRequest{Users: 2000, Days: 10, Seed: 1}, nil))
+	must(t, svc.Generate(ctx, service.GenerateRequest{Users: 2000, Days: 10, Seed: 1, Amounts: true}, nil))
 	signIn(t, svc, "2026-12-21", append(guests, "3000000")...)
 	change := service.TagChange{Tag: "guest", Keep: "7d"}
 	for _, guest := range guests {

@@ -3,9 +3,11 @@ package xlsx
 import (
 	"errors"
 	"strconv"
+	"strings"
 
 	"github.com/xuri/excelize/v2"
 
+	"rollcall/service/amount"
 	"rollcall/service/table"
 )
 
@@ -75,7 +77,7 @@ func (s sheet) open(file *excelize.File) (*excelize.StreamWriter, error) {
 }
 
 // styles is the ids of the styles in a workbook.
-type styles struct{ header, text, count, rate int }
+type styles struct{ header, text, count, rate, fraction int }
 
 // These are Excel's own numbers for the formats @ and #,##0.
 const asText, withSeparators = 49, 3
@@ -88,6 +90,7 @@ func newStyles(file *excelize.File) (s styles, err error) {
 	}
 	s.header, s.text = add(excelize.Style{NumFmt: asText, Font: &excelize.Font{Bold: true}}), add(excelize.Style{NumFmt: asText})
 	s.count, s.rate = add(excelize.Style{NumFmt: withSeparators}), add(excelize.Style{CustomNumFmt: new("0.0%")})
+	s.fraction = add(excelize.Style{CustomNumFmt: new("#,##0.0#####")})
 	return s, err
 }
 
@@ -99,6 +102,9 @@ func (s styles) cell(c table.Cell) (excelize.Cell, error) {
 	if fraction, ok := c.Fraction(); ok {
 		return excelize.Cell{StyleID: s.rate, Value: fraction}, nil
 	}
+	if digits, ok := c.Digits(); ok {
+		return s.decimal(digits)
+	}
 	switch n, whole := c.Whole(); {
 	case whole && max(n, -n) > largestExact:
 		return textCell(strconv.FormatInt(n, 10), s.text)
@@ -108,4 +114,20 @@ func (s styles) cell(c table.Cell) (excelize.Cell, error) {
 		return excelize.Cell{}, nil
 	}
 	return textCell(c.String(), s.text)
+}
+
+// keptDigits is how many significant digits of a number Excel keeps.
+const keptDigits = 15
+
+// decimal gives a sum as text if Excel would change one of its digits. A quotient, which has more places, is rounded anyway.
+func (s styles) decimal(digits string) (excelize.Cell, error) {
+	whole, fraction, _ := strings.Cut(digits, ".")
+	number, err := strconv.ParseFloat(digits, 64)
+	switch {
+	case err != nil || len(fraction) <= amount.Places && len(strings.TrimLeft(whole+fraction, "-0")) > keptDigits:
+		return textCell(digits, s.text)
+	case fraction == "":
+		return excelize.Cell{StyleID: s.count, Value: number}, nil
+	}
+	return excelize.Cell{StyleID: s.fraction, Value: number}, nil
 }

@@ -52,6 +52,15 @@ func TestCellsAreShownAsTheyWereGiven(t *testing.T) {
 	}
 }
 
+func TestASumIsANumberUnlessExcelWouldChangeIt(t *testing.T) {
+	t.Parallel()
+	answer := column(table.Decimal("1200"), table.Decimal("-1234.5"), table.Decimal("1234.6666666666666667"), table.Decimal("1234567890.123456"))
+	want := [][]string{{"value"}, {"1,200"}, {"-1,234.5"}, {"1,234.666667"}, {"1234567890.123456"}}
+	if diff := cmp.Diff(want, readBack(t, answer, table.Table{}, "answer")); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestALongQuestionGoesOnInTheRowsBelow(t *testing.T) {
 	t.Parallel()
 	query := strings.Repeat("签到 or\x01", 6000)

@@ -25,7 +25,7 @@ func (m *team) ask(title, analysis, params string) report.Report {
 func (m *team) record(events ...string) {
 	m.t.Helper()
 	for _, event := range events {
-		_, err := m.service.Record(m.t.Context(), service.Event{Event: event, User: "1"})
+		_, err := m.service.Record(m.t.Context(), service.Event{Event: event, User: "1", Amounts: &service.Amounts{"revenue": {}}})
 		must(m.t, err)
 	}
 }

@@ -12,6 +12,7 @@ import (
 
 	"rollcall/internal/redisproc/redistest"
 	"rollcall/service"
+	"rollcall/service/amount"
 	"rollcall/service/fault"
 	"rollcall/service/report"
 	"rollcall/service/table"
@@ -52,7 +53,7 @@ func everyAnalysisFreezes(t *testing.T, m *team) {
 	must(t, m.service.UpdateUsers(t.Context(), service.UserUpdate{User: "1", Dimensions: map[string]*string{"city": new("北京")}}))
 	// The samples also ask about these events.
 	for _, event := range []string{"register", "order"} {
-		_, err := m.service.Record(t.Context(), service.Event{Event: event, User: "1", Time: "2026-12-23"})
+		_, err := m.service.Record(t.Context(), service.Event{Event: event, User: "1", Time: "2026-12-23", Amounts: &service.Amounts{"revenue": amount.Millionths(19_900_000)}})
 		must(t, err)
 	}
 	// These give fuller results than the samples.

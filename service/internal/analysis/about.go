@@ -23,8 +23,9 @@ func (o Outcome) About(analysis string, params url.Values) table.Table {
 	}
 	add(message.Sense("about", "analysis"), message.Text(analysis))
 	add(message.Sense("about", "query"), message.Texts(params["q"])...)
+	add(message.Sense("about", "metric"), message.Texts(slices.Concat(params["m"], params["metric"]))...)
 	for _, name := range slices.Sorted(maps.Keys(params)) {
-		if name != "q" {
+		if name != "q" && name != "m" && name != "metric" {
 			add(message.Text(name), message.Texts(params[name])...)
 		}
 	}

@@ -24,7 +24,7 @@ const (
 )
 
 // Value is what a metric comes to: a decimal, or null after a division by zero and where the data is missing or yet
-// to come. A sum has exactly its digits, and a quotient that does not end has 20 significant ones. The zero Value
+// to come. A sum has exactly its digits, and a quotient that does not end has at least 20 significant ones. The zero Value
 // stands where no metric was asked, and JSON leaves it out.
 type Value struct {
 	// json is the value as JSON has it.
@@ -45,7 +45,7 @@ func valueOf(number *big.Rat) Value {
 	if exact {
 		return Value{number.FloatString(places)}
 	}
-	// The lengths tell the number of digits before the point, or overstate it by one.
+	// The lengths tell the number of digits before the point, or one fewer.
 	whole := len(new(big.Int).Abs(number.Num()).String()) - len(number.Denom().String())
 	return Value{strings.TrimSuffix(strings.TrimRight(number.FloatString(max(quotientDigits-whole, 1)), "0"), ".")}
 }

@@ -15,6 +15,7 @@ import (
 
 	"rollcall/internal/redisproc/redistest"
 	"rollcall/service"
+	"rollcall/service/amount"
 )
 
 // links finds every number of a result that has a count, so that a new one cannot be overlooked.
@@ -109,8 +110,8 @@ func TestEveryNumberLinksToItsUsers(t *testing.T) {
 	svc := busyStore(t)
 	for _, analysis := range service.Analyses() {
 		questions := linkQuestions[analysis.Name]
-		// A count is the one result of totals with no number that leads elsewhere.
-		if analysis.Totals && analysis.Name != "count" {
+		// A count and a metric are the results of totals with no count that leads elsewhere.
+		if analysis.Totals && analysis.Name != "count" && analysis.Name != "metric" {
 			questions = append(questions, service.Params(analysis.Sample()).Encode()+"&from=today-3d")
 		}
 		for _, question := range questions {
@@ -154,6 +155,9 @@ func busyStore(t *testing.T) *service.Service {
 			for j, event := range []string{"signin", "page:a", "order", "page:b", "register"} {
 				if at := now.Add(-time.Duration(24*day+random.IntN(24)) * time.Hour); random.IntN(2+j) == 0 {
 					happened = append(happened, service.Event{Event: event, User: user, Time: at.Format(time.RFC3339)})
+					if event == "order" {
+						happened[len(happened)-1].Amounts = &service.Amounts{"revenue": amount.Millionths(int64(i*i-day) * 250_000)}
+					}
 				}
 			}
 		}
