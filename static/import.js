@@ -90,7 +90,7 @@ if (inZone("input")) {
 }
 
 // form.js follows the menus, and Enter submits a text field.
-for (const box of document.querySelectorAll("form[data-import] [name=dimension]")) {
+for (const box of document.querySelectorAll("form[data-import] :is(.import-columns [type=checkbox], [type=radio])")) {
   // A click made by the keyboard has no detail, and a reload would lose its focus.
   box.addEventListener("click", (event) => event.detail && box.form.requestSubmit());
 }

@@ -54,6 +54,9 @@ func (u Upload) PartlyWritten() bool {
 // RefusedForBadRows reports whether bad rows ended the import. Its summary then counts those of the whole file.
 func (u Upload) RefusedForBadRows() bool { return isBadRow(u.Err) }
 
+// RefusedForTotals reports whether the import would have changed stored totals, and was told neither to add nor to overwrite.
+func (u Upload) RefusedForTotals() bool { return changesTotals(u.Err) }
+
 // Start imports an upload in the background. It does nothing if that is under way or done.
 func (s *Store) Start(ctx context.Context, id string, options importer.Options, form string) error {
 	s.mu.Lock()
@@ -116,7 +119,15 @@ func (s *Store) run(ctx context.Context, e *entry, content *io.SectionReader, op
 	// The import stopped at the first bad row. Whoever decides to skip them must know how many there are.
 	options.DryRun, options.SkipBadRows = true, true
 	summary, err = load(options)
+	if changesTotals(err) {
+		return summary, refusal // that is asked once the bad rows are settled
+	}
 	return summary, cmp.Or(err, refusal)
+}
+
+func changesTotals(err error) bool {
+	cause, is := errors.AsType[*fault.Error](err)
+	return is && cause.Code == fault.Conflict && cause.Field == "add"
 }
 
 func isBadRow(err error) bool {

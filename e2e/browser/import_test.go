@@ -1,6 +1,7 @@
 package browser_test
 
 import (
+	"net/url"
 	"slices"
 	"testing"
 
@@ -79,4 +80,36 @@ func TestUploadByDropping(t *testing.T) {
 	b.sees("main h2 >> nth=0", "dropped.csv")
 	b.follow("text=Discard")
 	b.sees(".alert.done", "Removed the upload.")
+}
+
+func (b *tab) uploadsOrders(site, rows string) {
+	b.t.Helper()
+	b.open(site + "/import")
+	b.load(func() error {
+		return b.Locator("#file").SetInputFiles(playwright.InputFile{Name: "orders.csv", MimeType: "text/csv", Buffer: []byte("用户ID;日期;事件;实付;平台;x\n" + rows)})
+	})
+	b.follow("#amount-columns .tick:has-text('实付') input")
+}
+
+func TestUploadKeepsAmountsAndAddsToThem(t *testing.T) {
+	t.Parallel()
+	site := withRedis(t).serve()
+	b := visit(t, phone, site).logIn()
+	b.uploadsOrders(site, "1;2024-04-01;order;1.200,50;ios;7\n1;2024-04-01;order;(0,50);web;8\n")
+	b.sees("#sample tbody tr:first-child .read.number", "1200.5")
+	b.pick("Amounts", "x")
+	b.sees("#sample thead .read.number >> nth=1", "x as read")
+	b.follow("#amount-columns .tick:has-text('x') input")
+	b.fits()
+	b.follow("button.primary")
+	b.sees("#imported .answer", "Imported 2 rows for 1 user, 1 Apr 2024. The sum of 实付 is 1,200.")
+
+	b.uploadsOrders(site, "1;2024-04-01;order;34;ios;9\n")
+	b.finds("#add-mistake", "would change totals")
+	b.fits()
+	b.follow("#stored [value=add]")
+	b.doubleClick("button.primary")
+	b.finds("#imported .answer", "The sum of 实付 is 34.")
+	b.open(site + "/audience?q=" + url.QueryEscape("sum(order[2024-04], 实付) = 1234"))
+	b.finds(".answer", "1 user")
 }

@@ -116,3 +116,19 @@ func TestCDNOWGivesTheKnownLifecycle(t *testing.T) {
 		t.Errorf("%d months (-known +got):\n%s", len(got), diff)
 	}
 }
+
+func TestCDNOWKeepsItsDollarsAndCDs(t *testing.T) {
+	t.Parallel()
+	file, redis := logFile(t, "cdnow.txt"), redistest.Single(t)
+	type sum struct {
+		Name  string
+		Total json.Number
+	}
+	summary := ask[struct{ Amounts []sum }](t, redis, "import", file, "--event", "purchase", "--amount", "dollar_value=dollars", "--amount", "number_of_cds=cds")
+	if diff := cmp.Diff([]sum{{"dollars", "2500315.63"}, {"cds", "167881"}}, summary.Amounts); diff != "" {
+		t.Errorf("sums (-known +got):\n%s", diff)
+	}
+	if got := ask[struct{ Count int }](t, redis, "count", "sum(purchase[1997-01..1998-06], dollars) > 100"); got.Count != 6233 {
+		t.Errorf("%d customers spent over 100 dollars; want 6233", got.Count)
+	}
+}

@@ -127,8 +127,8 @@ func (h *Handlers) preview(c echo.Context, page *view.ImportPreview, file *io.Se
 		return false, nil
 	}
 	page.Blame(problems...)
-	// An unknown order of dates, or bad rows, need not stop an import: rows beyond the sample may settle the one, or be good.
-	return len(problems) == 0 || page.Sample.More && about("date-order", "")(problems[0]), nil
+	// An unknown order of dates or decimal mark, or bad rows, need not stop an import: rows beyond the sample may settle the one, or be good.
+	return len(problems) == 0 || page.Sample.More && about("date-order", "decimal", "")(problems[0]), nil
 }
 
 // missingChoice returns what must still be chosen before the file can be imported in the way that "Import as"

@@ -8,6 +8,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"rollcall/service"
+	"rollcall/service/fault"
 	"rollcall/service/importer"
 	"rollcall/service/message"
 )
@@ -44,7 +45,7 @@ func (c *importCommand) Run(ctx context.Context, a *app) error {
 			a.listBadRows(summary)
 		}
 		// A dry run's report is its result, also for a file that would be refused.
-		if err != nil && (!c.Options.DryRun || summary.Skipped == 0) {
+		if err != nil && (!c.Options.DryRun || summary.Skipped == 0 && fault.From(err).Field != "add") {
 			return err
 		}
 		notes := summary.NoteMessages()

@@ -153,19 +153,3 @@ func readID(cell string) (string, error) {
 	}
 	return id, nil
 }
-
-// isTotal recognises the label of a row of totals.
-func isTotal(cell string) bool {
-	return cell != "" && !isDigit(cell[0]) && len(cell) <= len("grand total:") && spellsTotal(cell)
-}
-
-func spellsTotal(cell string) bool {
-	if first := cell[0] | 0x20; first < utf8.RuneSelf && first != 't' && first != 'g' && first != 's' {
-		return false
-	}
-	switch strings.ToLower(strings.TrimRight(cell, ":：")) {
-	case "total", "totals", "grand total", "sum", "合计", "总计", "汇总", "合計", "總計":
-		return true
-	}
-	return false
-}

@@ -19,15 +19,21 @@ const none = -1
 type columns struct {
 	user, event, time int
 	// clock holds the time of day, where a file keeps it apart from the date.
-	clock      int
-	dimensions []dimension
+	clock                           int
+	dimensions, amounts, properties []namedColumn
 	// events says that the rows are events, whether a column or an option names them.
 	events bool
 }
 
-type dimension struct {
+// namedColumn is a column, and the name of the dimension, amount or property that it holds.
+type namedColumn struct {
 	column int
 	name   string
+}
+
+// at tests whether a named column is a certain one.
+func at(column int) func(namedColumn) bool {
+	return func(c namedColumn) bool { return c.column == column }
 }
 
 // chooseColumns goes on past a column that it cannot choose, so that all that is missing is asked for at once.
@@ -35,13 +41,13 @@ func chooseColumns(l layout, options Options) (c columns, open openChoices) {
 	c = columns{user: none, event: none, time: none, clock: none}
 	open.add(c.chooseEvent(l, options))
 	open.add(c.chooseUser(l, options))
-	for _, typed := range options.Dimensions {
-		open.add(c.chooseDimension(l, typed))
+	for _, typed := range options.namedColumns() {
+		open.add(c.chooseNamed(l, typed))
 	}
 	// Rows that are nothing yet are most likely events, so what those need is asked for too.
-	unsaid := !c.events && options.Tag == "" && len(options.Dimensions) == 0
+	unsaid := !c.events && options.Tag == "" && (len(options.Dimensions) == 0 || options.totalsOption() != "")
 	if unsaid {
-		open.add(advise("event", "missing", "no column names the event: say what the rows are with --event NAME, --event-column COL, --tag NAME or --dimension COL"))
+		open.add(askForEvent(options))
 		c.events = true
 		if c.user != none && new(c).chooseUser(l, options) != nil {
 			open.add(fault.Invalid("event", "events also need %s COL, since %s may number the rows", message.Flag("user-column"), l.label(c.user)))
@@ -58,13 +64,32 @@ func chooseColumns(l layout, options Options) (c columns, open openChoices) {
 	if c.user != none && (c.user == c.time || c.user == c.event) {
 		open.add(fault.Invalid("user-column", "%s cannot hold the user ids and also the dates or events", l.label(c.user)))
 	}
+	open.add(c.checkUnused(l, "amount", c.amounts))
+	open.add(c.checkUnused(l, "property", c.properties))
 	return c, open
+}
+
+func askForEvent(options Options) error {
+	if option := options.totalsOption(); option != "" {
+		return advise("event", "missing", "no column names the event, and %s needs one: give --event NAME or --event-column COL", message.Flag(option))
+	}
+	return advise("event", "missing", "no column names the event: say what the rows are with --event NAME, --event-column COL, --tag NAME or --dimension COL")
+}
+
+// checkUnused refuses an amount or a property from a column that says who did what, or when.
+func (c *columns) checkUnused(l layout, option string, named []namedColumn) error {
+	for _, column := range []int{c.user, c.time, c.event} {
+		if slices.ContainsFunc(named, at(column)) {
+			return badValue(option, message.New("%s already holds the user ids, the dates or the events", l.label(column)))
+		}
+	}
+	return nil
 }
 
 func (c *columns) chooseEvent(l layout, options Options) (err error) {
 	if options.Event == "" && options.Tag == "" {
 		usual := eventHeaders
-		if len(options.Dimensions) == 0 || options.Date != "" {
+		if len(options.Dimensions) == 0 || options.Date != "" || options.totalsOption() != "" {
 			usual = append(slices.Clone(usual), vagueEventHeaders)
 		}
 		c.event, err = l.choose("event-column", options.EventColumn, usual)
@@ -93,24 +118,39 @@ func (c *columns) chooseUser(l layout, options Options) (err error) {
 
 func isFilled(cell string) bool { return cell != "" }
 
-func (c *columns) chooseDimension(l layout, typed string) error {
-	wanted, name := splitDimension(typed)
-	column, err := l.find("dimension", wanted)
+func (c *columns) chooseNamed(l layout, typed typedColumn) error {
+	column, err := l.find(typed.option, typed.column)
 	if err != nil {
 		return err
 	}
 	// The name is spelt as typed, so that City in one export and CITY in the next are one dimension.
-	if allDigits(wanted) {
-		wanted = l.name(column)
+	if allDigits(typed.column) {
+		typed.column = l.name(column)
 	}
-	name = norm.NFC.String(cmp.Or(name, wanted))
-	if name == "" {
-		return advise("dimension", "unnamed", "column %d has no header to name the dimension after; write --dimension %[1]d=NAME", column+1)
+	chosen := namedColumn{column, norm.NFC.String(cmp.Or(typed.name, typed.column))}
+	sameName := func(other namedColumn) bool { return other.name == chosen.name }
+	if typed.option == "dimension" {
+		switch {
+		case chosen.name == "":
+			return advise("dimension", "unnamed", "column %d has no header to name the dimension after; write --dimension %[1]d=NAME", column+1)
+		case slices.ContainsFunc(c.dimensions, sameName):
+			return fault.Invalid("dimension", "the dimension %q is given twice", chosen.name)
+		}
+		c.dimensions = append(c.dimensions, chosen)
+		return nil
 	}
-	if slices.ContainsFunc(c.dimensions, func(d dimension) bool { return d.name == name }) {
-		return fault.Invalid("dimension", "the dimension %q is given twice", name)
+	switch others := slices.Concat(c.amounts, c.properties); {
+	case chosen.name == "":
+		return advise(typed.option, "no header", "column %d has no header to take a name from; write %s %[1]d=NAME", column+1, message.Flag(typed.option))
+	case slices.ContainsFunc(others, at(column)):
+		return badValue(typed.option, message.New("%s is given twice, and a column is either one amount or one property", l.label(column)))
+	case slices.ContainsFunc(others, sameName):
+		return badValue(typed.option, message.New("two columns have the name %q; give one of them another", chosen.name))
+	case typed.option == "amount":
+		c.amounts = append(c.amounts, chosen)
+	default:
+		c.properties = append(c.properties, chosen)
 	}
-	c.dimensions = append(c.dimensions, dimension{column, name})
 	return nil
 }
 
@@ -122,7 +162,9 @@ func (c *columns) chooseTime(l layout, options Options) (err error) {
 	dated := l // with no keys for columns that hold something else
 	dated.keys = slices.Clone(l.keys)
 	for column, key := range l.keys {
-		if hasTimeEnding(key) && l.most(column, isClock) {
+		if slices.ContainsFunc(c.amounts, at(column)) && !slices.Contains(usualHeaders, key) {
+			dated.keys[column] = "" // play_time may look like a spreadsheet's days
+		} else if hasTimeEnding(key) && l.most(column, isClock) {
 			dated.keys[column] = ""
 			if slices.Contains(slices.Concat(timeHeaders...), key) {
 				clock = column
@@ -233,6 +275,12 @@ func (c *columns) list(l layout) []Column {
 	use(c.event, "event")
 	for _, d := range c.dimensions {
 		use(d.column, "dimension")
+	}
+	for _, a := range c.amounts {
+		use(a.column, "amount")
+	}
+	for _, p := range c.properties {
+		use(p.column, "property")
 	}
 	return list
 }

@@ -106,7 +106,7 @@ func (f opener) findUnknownHeader(rows []row, underlined []int) int {
 	}
 	for at := min(top, len(rows)-2); at >= 0; at-- {
 		r := rows[at]
-		if r.width() >= width && !looksLikeID(r.cell(column)) && (slices.Contains(underlined, r.line) || f.namesADimension(rows[at:])) {
+		if r.width() >= width && !looksLikeID(r.cell(column)) && (slices.Contains(underlined, r.line) || f.namesAColumn(rows[at:])) {
 			return at
 		}
 	}
@@ -131,11 +131,11 @@ func (f opener) findUnknownHeader(rows []row, underlined []int) int {
 	return -1
 }
 
-// namesADimension reports whether the first row, and no other, has the name that --dimension 2=country gives its column.
-func (f opener) namesADimension(rows []row) bool {
-	return slices.ContainsFunc(f.options.Dimensions, func(typed string) bool {
-		column, name := splitDimension(typed)
-		position, err := strconv.Atoi(column)
+// namesAColumn reports whether the first row, and no other, has the name that an option such as --dimension 2=country gives its column.
+func (f opener) namesAColumn(rows []row) bool {
+	return slices.ContainsFunc(f.options.namedColumns(), func(typed typedColumn) bool {
+		name := typed.name
+		position, err := strconv.Atoi(typed.column)
 		named := func(r row) bool { return headerKey(r.cell(position-1)) == headerKey(name) }
 		return err == nil && name != "" && named(rows[0]) && !slices.ContainsFunc(rows[1:], named)
 	})

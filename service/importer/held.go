@@ -6,13 +6,14 @@ import (
 	"io"
 	"os"
 	"strconv"
+	"strings"
 
 	"rollcall/service/fault"
 	"rollcall/service/message"
 )
 
-// heldRows keeps rows in a temporary file until the order of their dates is
-// known. That can take twelve days of a log, and standard input cannot be read again.
+// heldRows keeps rows in a temporary file until the order of their dates, and the decimal mark
+// of their amounts, is known. That can take twelve days of a log, and standard input cannot be read again.
 type heldRows struct {
 	file   *os.File
 	writer *csv.Writer
@@ -36,7 +37,8 @@ func cannotHold(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fault.New(fault.Internal, "cannot set rows aside until the order of their dates is known (%s avoids that): %w", message.Flag("date-order"), err)
+	return fault.New(fault.Internal, "cannot set rows aside until it is known how their dates and amounts are written (%s and %s avoid that): %w",
+		message.Flag("date-order"), message.Flag("decimal"), err)
 }
 
 func (h *heldRows) add(r *row) error {
@@ -46,8 +48,37 @@ func (h *heldRows) add(r *row) error {
 			h.flaws[r.line] = r.flaws.cause
 		}
 	}
-	h.record = append(append(h.record[:0], strconv.Itoa(r.line), flaw, strconv.Itoa(flawAt)), r.cells...)
+	h.record = append(h.record[:0], strconv.Itoa(r.line), flaw, strconv.Itoa(flawAt))
+	h.record = append(appendStored(h.record, r.stored), r.cells...)
 	return cannotHold(h.writer.Write(h.record))
+}
+
+// appendStored adds an empty field for nil. Otherwise it adds the count of numbers, the object, and three fields for each number.
+func appendStored(record []string, s *stored) []string {
+	if s == nil {
+		return append(record, "")
+	}
+	// encoding/csv would not give back the CRLF of an object that is spread over lines.
+	record = append(record, strconv.Itoa(len(s.numbers)), strings.ReplaceAll(s.object, "\r", "\x00"))
+	for _, number := range s.numbers {
+		record = append(record, strconv.Itoa(number.column), number.text, number.unit)
+	}
+	return record
+}
+
+// cutStored takes off a record what appendStored added.
+func cutStored(record []string) (s *stored, rest []string, err error) {
+	if record[0] == "" {
+		return nil, record[1:], nil
+	}
+	count, err := strconv.Atoi(record[0])
+	s, rest = &stored{object: strings.ReplaceAll(record[1], "\x00", "\r")}, record[2:]
+	for ; count > 0 && err == nil; count, rest = count-1, rest[3:] {
+		number := storedNumber{text: rest[1], unit: rest[2]}
+		number.column, err = strconv.Atoi(rest[0])
+		s.numbers = append(s.numbers, number)
+	}
+	return s, rest, err
 }
 
 // rows gives back what was added.
@@ -68,7 +99,8 @@ func (h *heldRows) rows() (source, error) {
 		}
 		line, err := strconv.Atoi(record[0])
 		flawAt, flawErr := strconv.Atoi(record[2])
-		r := row{line: line, cells: record[3:]}
+		kept, cells, storedErr := cutStored(record[3:])
+		r := row{line: line, cells: cells, stored: kept}
 		if flaw := record[1]; flaw != "" {
 			// Rows of a JSON array may share a line.
 			cause := h.flaws[line]
@@ -77,7 +109,7 @@ func (h *heldRows) rows() (source, error) {
 			}
 			r.flaws = &flaws{cause: cause, at: flawAt}
 		}
-		return r, cannotHold(errors.Join(err, flawErr))
+		return r, cannotHold(errors.Join(err, flawErr, storedErr))
 	}, nil
 }
 

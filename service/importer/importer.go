@@ -1,4 +1,4 @@
-// Package importer loads events, tags and dimensions from files as people
+// Package importer loads events with their amounts and properties, tags and dimensions from files as people
 // really save them. A file gives the result that a clean one would or, where it
 // is ambiguous, an error that names the cause.
 //
@@ -12,6 +12,7 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/message"
 )
 
 // Options says how to read a file, as it was typed. A column is a header in any
@@ -33,6 +34,13 @@ type Options struct {
 
 	Header       string `form:"header,omitempty" placeholder:"yes|no" help:"Whether the first row names the columns (default: found from the file)."`
 	FileTimezone string `form:"file-timezone,omitempty" placeholder:"NAME" help:"The zone of times that have no offset, such as UTC or Europe/Paris (default: the store's)."`
+
+	Times      bool     `form:"times,omitempty" help:"Count how often each user did the event: each row is one time."`
+	Amounts    []string `form:"amount,omitempty" name:"amount" sep:"none" placeholder:"COL[=NAME]" help:"Add up this column as an amount of the event, and count times. Repeatable."`
+	Properties []string `form:"property,omitempty" name:"property" sep:"none" placeholder:"COL[=NAME]" help:"Keep this column as a property of each row's event. Repeatable."`
+	Decimal    string   `form:"decimal,omitempty" placeholder:"point|comma" help:"The decimal mark of amounts, when the file cannot tell what 1,234 is."`
+	Add        bool     `form:"add,omitempty" help:"Add the rows to the times and amounts that are stored for the same users and days. The same file is never added twice."`
+	Overwrite  bool     `form:"overwrite,omitempty" help:"Replace the times, amounts and properties that are stored for the same users and days."`
 }
 
 // Import reads a file to its end and only then writes, so a file that is refused
@@ -42,10 +50,11 @@ type Options struct {
 // there, so that a preview can show the header and rows that need correcting.
 func Import(ctx context.Context, svc *service.Service, file io.Reader, options Options, progress func(done, total int)) (*Summary, error) {
 	summary := newSummary(options.DryRun)
-	return summary, run(ctx, svc, file, options, progress, summary)
+	return summary, run(ctx, svc, file, options, false, progress, summary)
 }
 
-func run(ctx context.Context, svc *service.Service, file io.Reader, options Options, progress func(done, total int), summary *Summary) error {
+// run is a trial, which reads less of the store and so compares no totals, only for a preview.
+func run(ctx context.Context, svc *service.Service, file io.Reader, options Options, trial bool, progress func(done, total int), summary *Summary) error {
 	if err := options.check(); err != nil {
 		return err
 	}
@@ -54,7 +63,7 @@ func run(ctx context.Context, svc *service.Service, file io.Reader, options Opti
 		return err
 	}
 	newBatch := svc.NewBatch
-	if options.DryRun {
+	if trial {
 		newBatch = svc.NewTrialBatch
 	}
 	batch, err := newBatch(ctx)
@@ -63,11 +72,27 @@ func run(ctx context.Context, svc *service.Service, file io.Reader, options Opti
 	}
 	err = read(ctx, file, options, now.In(batch.Zone()), batch, summary)
 	summary.describe(batch.Summary())
-	if err != nil || options.DryRun {
+	if err != nil {
 		return err
 	}
-	summary.Writing = true
-	return batch.Commit(ctx, progress)
+	kept, err := batch.AlreadyKept(ctx)
+	if err != nil {
+		return err
+	}
+	summary.alreadyKept = len(kept) > 0
+	var outcome service.TotalsOutcome
+	switch {
+	case !options.DryRun:
+		summary.Writing = true
+		err = batch.Commit(ctx, progress)
+		outcome = batch.Totals()
+	case !trial && !summary.cutShort: // a part of a user's day says nothing about the whole
+		outcome, err = batch.Compare(ctx)
+	}
+	if err == nil {
+		summary.describeTotals(outcome, kept, options)
+	}
+	return asOption(err)
 }
 
 // check refuses options that contradict each other, before any reading.
@@ -81,6 +106,30 @@ func (o Options) check() error {
 		return advise("date", "with time column", "--date is for a file without times; give either it or --time-column")
 	case o.Date != "" && o.Tag != "":
 		return advise("date", "with tag", "a tag has no dates; leave out --date, or use --event")
+	case o.Add && o.Overwrite:
+		return fault.Invalid("add", "give either %s or %s, but not both", message.Flag("add"), message.Flag("overwrite"))
+	case o.Tag != "" && o.totalsOption() != "":
+		return fault.Invalid(o.totalsOption(), "%s is for events, and a tag has no times, amounts or properties; leave it out, or use %s",
+			message.Flag(o.totalsOption()), message.Flag("event"))
+	case o.Decimal != "" && len(o.Amounts) == 0:
+		return fault.Invalid("decimal", "%s says how to read amounts; leave it out, or name their column with %s", message.Flag("decimal"), message.Flag("amount"))
 	}
 	return nil
+}
+
+// totalsOption is the first option given that only events can have, or empty.
+func (o Options) totalsOption() string {
+	switch {
+	case len(o.Amounts) > 0:
+		return "amount"
+	case len(o.Properties) > 0:
+		return "property"
+	case o.Times:
+		return "times"
+	case o.Add:
+		return "add"
+	case o.Overwrite:
+		return "overwrite"
+	}
+	return ""
 }

@@ -76,8 +76,8 @@ func TestImport(t *testing.T) {
 			{4, "city", []string{"dimension"}}, {5, "plan", []string{"dimension"}},
 		},
 		Preview: []Row{
-			{2, []string{"1", "2026-04-02T16:30:00Z", "signin", "北京", "pro"}, "1", "2026-04-03 00:30:00", "signin"},
-			{8, []string{"007", "2026-04-04", "Signin", "上海", ""}, "007", "2026-04-04", "Signin"},
+			{2, []string{"1", "2026-04-02T16:30:00Z", "signin", "北京", "pro"}, "1", "2026-04-03 00:30:00", "signin", nil},
+			{8, []string{"007", "2026-04-04", "Signin", "上海", ""}, "007", "2026-04-04", "Signin", nil},
 		},
 		Writing: true,
 		BadRows: []BadRow{{3, 2, "time", ""}, {4, 1, "uid", ""}, {5, 3, "event", ""}, {6, 5, "plan", ""}, {Line: 7}, {9, 5, "plan", ""}},
@@ -113,6 +113,8 @@ func TestImport(t *testing.T) {
 func TestContradictingOptions(t *testing.T) {
 	for _, options := range []Options{
 		{Event: "e", EventColumn: "3"}, {Event: "e", Tag: "t"}, {Date: "today", TimeColumn: "2"}, {Date: "today", Tag: "t"},
+		{Add: true, Overwrite: true}, {Tag: "t", Times: true}, {Tag: "t", Amounts: []string{"2"}}, {Tag: "t", Properties: []string{"2"}},
+		{Tag: "t", Add: true}, {Tag: "t", Overwrite: true}, {Event: "e", Decimal: "comma"},
 	} {
 		if options.check() == nil {
 			t.Errorf("%+v was accepted", options)

@@ -15,7 +15,7 @@ type layout struct {
 	data []row
 	// width is the number of columns.
 	width int
-	// nested is the columns that are paths into JSON.
+	// nested is the columns that are paths into JSON. It is nil in any other format.
 	nested map[int]bool
 	// keys has the key by which each column is recognised. That of a nested column is empty,
 	// since referrer.user_id is not the user.
@@ -39,6 +39,15 @@ func (l layout) name(column int) string { return l.header.cell(column) }
 
 func (l layout) label(column int) message.Message {
 	return Column{Position: column + 1, Header: l.name(column)}.label()
+}
+
+// usualCells is how many cells the header has, or the shortest sampled row if that has more.
+func (l layout) usualCells() int {
+	if len(l.data) == 0 {
+		return l.width
+	}
+	shortest := slices.MinFunc(l.data, func(a, b row) int { return len(a.cells) - len(b.cells) })
+	return max(l.width, len(l.header.cells), len(shortest.cells))
 }
 
 // most reports whether most of the sampled cells of a column that are not empty pass a test.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"time"
 
+	"rollcall/service"
 	"rollcall/service/fault"
-	"rollcall/service/internal/plain"
 	"rollcall/service/message"
 	"rollcall/service/period"
 )
@@ -16,6 +16,9 @@ import (
 type batch interface {
 	AddDay(event, user string, day period.Day) error
 	AddHour(event, user string, hour period.Hour) error
+	Keep(keeping service.Keeping) error
+	Counts(event string) bool
+	Add(occurrence service.Occurrence) error
 	AddTag(tag, user string) error
 	SetValue(dimension, user, value string) error
 }
@@ -30,20 +33,23 @@ type loader struct {
 	date moment
 	// exactIDs has ids taken as they stand.
 	exactIDs bool
+	// decimal is the marks that the options allow amounts, and keepsTotals says that they make each row an occurrence.
+	decimal     mark
+	keepsTotals bool
 
 	table   layout
 	columns columns
 	rivals  rivals
+	// usualCells is how many cells a row has, with the empty ones at its end.
+	usualCells int
+	occurrences
 	// latest is nil unless the file has both dimensions and times.
-	latest *latest
-	values []string
+	latest     *latest
+	dimensions valueColumns
 	// event is what the last good eventCell was read as.
 	eventCell, event string
-	// spellings and filled have an entry for each dimension.
-	spellings []lookalikes
-	filled    []bool
 
-	short, noValue, nullUser, wrapped, fullWidth, untimed tally
+	short, nullUser, wrapped, fullWidth, untimed tally
 }
 
 // tally counts the rows that share an oddity, for a note.
@@ -58,12 +64,15 @@ func (t *tally) add(line int) {
 }
 
 func newLoader(options Options, now time.Time, into batch, summary *Summary) (l *loader, err error) {
-	l = &loader{options: options, batch: into, summary: summary}
+	l = &loader{options: options, batch: into, summary: summary, keepsTotals: options.keepsTotals()}
 	l.times = times{zone: now.Location(), days: map[string]period.Day{}}
 	if l.times.order, err = newColumnOrder(options.DateOrder, period.DayOf(now)); err != nil {
 		return nil, err
 	}
 	if l.times.fileZone, err = parseFileZone(options.FileTimezone); err != nil {
+		return nil, err
+	}
+	if l.decimal, err = parseMark(options.Decimal); err != nil {
 		return nil, err
 	}
 	if !slices.Contains([]string{"", headerYes, headerNo}, options.Header) {
@@ -80,12 +89,12 @@ func (l *loader) use(table layout) (open openChoices) {
 	l.columns, open = chooseColumns(l.table, l.options)
 	l.rivals = findRivals(l.table, l.columns.user)
 	l.summary.Columns = l.columns.list(table)
-	l.values = make([]string, len(l.columns.dimensions))
-	l.spellings = make([]lookalikes, len(l.values))
-	l.filled = make([]bool, len(l.values))
-	if len(l.values) > 0 && l.columns.time != none {
-		l.latest = newLatest(len(l.values))
+	l.usualCells = table.usualCells()
+	l.dimensions = newValueColumns(l.columns.dimensions)
+	if len(l.columns.dimensions) > 0 && l.columns.time != none {
+		l.latest = newLatest(len(l.columns.dimensions))
 	}
+	open.add(l.keep())
 	return open
 }
 
@@ -124,6 +133,14 @@ func (l *loader) bad(r *row, column int, cause error) error {
 	return &rowError{BadRow{Line: r.line, Column: column + 1, Header: l.table.name(column), Cause: cause.Error()}, message.Of(cause)}
 }
 
+// badCell is bad, but for the errors of a column that are not one row's fault.
+func (l *loader) badCell(r *row, column int, cause error) error {
+	if _, fatal := errors.AsType[*fault.Error](cause); fatal || errors.Is(cause, errUndecided) {
+		return cause
+	}
+	return l.bad(r, column, cause)
+}
+
 func (l *loader) checkShape(r *row) error {
 	c := &l.columns
 	switch {
@@ -133,6 +150,8 @@ func (l *loader) checkShape(r *row) error {
 		return l.bad(r, none, message.Errorf("the row has %d cells but the table has %d; a cell that holds the separator needs quotes around it", r.width(), l.table.width))
 	case len(r.cells) <= max(c.user, c.time, c.event):
 		return l.bad(r, none, message.Errorf("the row %q has only %d of the table's %d cells", shortList(r.cells), len(r.cells), l.table.width))
+	case len(r.cells) > l.usualCells && r.stored == nil:
+		return l.checkCutAmounts(r)
 	}
 	return nil
 }
@@ -157,10 +176,7 @@ func (l *loader) add(r *row) error {
 	when := &l.date
 	if c.time != none {
 		if when, err = l.times.read(r.line, r.cells[c.time], r.cell(c.clock)); err != nil {
-			if _, fatal := errors.AsType[*fault.Error](err); fatal || errors.Is(err, errUndecided) {
-				return err
-			}
-			return l.bad(r, c.time, err)
+			return l.badCell(r, c.time, err)
 		}
 	}
 	event := l.options.Event
@@ -173,24 +189,15 @@ func (l *loader) add(r *row) error {
 		}
 		event = l.event
 	}
-	marked, wrapped, fullWidth := false, false, false
-	for i, d := range c.dimensions {
-		written := readText(r.cell(d.column))
-		value := oneLine(written)
-		wrapped = wrapped || value != written
-		if hasFullWidth(value) {
-			value = narrowNumber(value)
-			fullWidth = fullWidth || hasFullWidth(value)
+	if len(c.dimensions) > 0 {
+		if column, err := l.dimensions.read(r); err != nil {
+			return l.bad(r, column, err)
 		}
-		if value != "" {
-			if err := plain.CheckValue(value); err != nil {
-				return l.bad(r, d.column, err)
-			}
+	}
+	if l.keepsTotals {
+		if err := l.readOccurrence(r); err != nil {
+			return err
 		}
-		if isNoValue(value) || isNullWord(value) {
-			value, marked = "", true
-		}
-		l.values[i] = value
 	}
 	if err := l.write(r, user, event, when); err != nil {
 		return err
@@ -199,23 +206,26 @@ func (l *loader) add(r *row) error {
 	if isNullWord(user) {
 		l.nullUser.add(r.line)
 	}
-	if wrapped {
+	if l.dimensions.odd.wrapped || l.properties.odd.wrapped {
 		l.wrapped.add(r.line)
 	}
-	if fullWidth {
+	if l.dimensions.odd.fullWidth || l.properties.odd.fullWidth {
 		l.fullWidth.add(r.line)
 	}
 	if l.times.fileZone != nil && !when.timed {
 		l.untimed.add(r.line)
 	}
-	if marked {
-		l.noValue.add(r.line)
+	if l.dimensions.odd.marked {
+		l.dimensions.noValue.add(r.line)
+	}
+	if l.properties.odd.marked {
+		l.properties.noValue.add(r.line)
 	}
 	if len(r.cells) < l.table.width {
 		l.short.add(r.line)
 	}
 	if l.summary.Rows++; l.summary.Rows <= previewRows {
-		shown := Row{Line: r.line, Cells: slices.Clone(r.cells), User: user, Event: event}
+		shown := Row{Line: r.line, Cells: slices.Clone(r.cells), User: user, Event: event, Amounts: l.shownAmounts()}
 		if c.time != none || c.events {
 			shown.Time = when.String()
 		}
@@ -228,6 +238,8 @@ func (l *loader) write(r *row, user, event string, when *moment) (err error) {
 	switch {
 	case l.options.Tag != "":
 		err = l.batch.AddTag(l.options.Tag, user)
+	case event != "" && l.counts(event):
+		err = l.addOccurrence(r, user, event, when)
 	case event != "" && when.timed:
 		err = l.batch.AddHour(event, user, when.hour())
 	case event != "":
@@ -239,7 +251,7 @@ func (l *loader) write(r *row, user, event string, when *moment) (err error) {
 	untouched := event == "" && l.options.Tag == ""
 	var latest []int64
 	var instant int64
-	for i, value := range l.values {
+	for i, value := range l.dimensions.values {
 		if value == "" {
 			continue
 		}
@@ -252,8 +264,8 @@ func (l *loader) write(r *row, user, event string, when *moment) (err error) {
 		if err := l.batch.SetValue(l.columns.dimensions[i].name, user, value); err != nil {
 			return l.refused(r, err, untouched)
 		}
-		untouched, l.filled[i] = false, true
-		l.spellings[i].add(value)
+		untouched = false
+		l.dimensions.kept(i)
 		if latest != nil {
 			latest[i] = instant
 		}
@@ -277,5 +289,9 @@ func (l *loader) refused(r *row, err error, untouched bool) error {
 	if untouched && column != none && cause.Code == fault.InvalidInput {
 		return l.bad(r, column, err)
 	}
-	return fault.New(cause.Code, "line %d: %w", r.line, err)
+	refusal := fault.New(cause.Code, "line %d: %w", r.line, err)
+	if cause.Field == "amount" || cause.Field == "property" {
+		refusal.Field = cause.Field
+	}
+	return refusal
 }

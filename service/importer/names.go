@@ -125,15 +125,25 @@ func (names headerNames) count(cells []string) int {
 // typedColumns is every COL of the options.
 func (o Options) typedColumns() []string {
 	typed := []string{trim(o.UserColumn), trim(o.TimeColumn), trim(o.EventColumn)}
-	for _, dimension := range o.Dimensions {
-		column, _ := splitDimension(dimension)
-		typed = append(typed, column)
+	for _, named := range o.namedColumns() {
+		typed = append(typed, named.column)
 	}
 	return slices.DeleteFunc(typed, func(column string) bool { return column == "" })
 }
 
-// splitDimension takes COL[=NAME] apart.
-func splitDimension(typed string) (column, name string) {
-	column, name, _ = strings.Cut(typed, "=")
-	return trim(column), trim(name)
+// typedColumn is the COL[=NAME] of an option, taken apart.
+type typedColumn struct{ option, column, name string }
+
+// namedColumns is the options' dimensions, amounts and properties.
+func (o Options) namedColumns() (named []typedColumn) {
+	add := func(option string, values []string) {
+		for _, typed := range values {
+			column, name, _ := strings.Cut(typed, "=")
+			named = append(named, typedColumn{option, trim(column), trim(name)})
+		}
+	}
+	add("dimension", o.Dimensions)
+	add("amount", o.Amounts)
+	add("property", o.Properties)
+	return named
 }

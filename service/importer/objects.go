@@ -25,8 +25,14 @@ type objectTable struct {
 	nested map[int]bool
 	// typed is the columns that the options name, and awaited those of them that no object has had yet.
 	typed   []string
-	awaited []int
+	awaited []awaitedColumn
 	cells   []string
+	stored  stored
+}
+
+type awaitedColumn struct {
+	column int
+	option string
 }
 
 // maxKeys bounds the columns, since some files use ids as keys.
@@ -54,11 +60,11 @@ func (f opener) tabulate(next records) (opened, error) {
 	if err := t.checkSample(sample, f.names); err != nil {
 		return opened{}, err
 	}
-	// A sparse dimension may first appear far into the file.
-	for _, typed := range f.options.Dimensions {
-		key, _ := splitDimension(typed)
+	// A sparse dimension, amount or property may first appear far into the file.
+	for _, typed := range f.options.namedColumns() {
+		key := typed.column
 		if len(sample) == sampleRows && !allDigits(key) && !slices.ContainsFunc(t.header, func(header string) bool { return headerKey(header) == headerKey(key) }) {
-			t.awaited = append(t.awaited, len(t.header))
+			t.awaited = append(t.awaited, awaitedColumn{len(t.header), typed.option})
 			t.follow(key, t.addColumn(key))
 		}
 	}
@@ -70,14 +76,14 @@ func (f opener) tabulate(next records) (opened, error) {
 	rest := source(func() (row, error) {
 		r, err := next()
 		if errors.Is(err, io.EOF) && len(t.awaited) > 0 {
-			err = badValue("dimension", message.New("no object in the file has the key %q", t.header[t.awaited[0]]))
+			err = badValue(t.awaited[0].option, message.New("no object in the file has the key %q", t.header[t.awaited[0].column]))
 		}
 		if err != nil {
 			return row{}, err
 		}
 		return t.row(r), nil
 	})
-	return opened{layout: table, rest: rest.stream()}, nil
+	return opened{layout: table, rest: rest.stream(), pointed: true}, nil
 }
 
 // withinLimit refuses an object that has more keys than a row may have columns.
@@ -177,7 +183,7 @@ func (t *objectTable) column(key string) int {
 
 func (t *objectTable) row(from record) row {
 	t.cells = append(t.cells[:0], make([]string, len(t.header))...)
-	r := row{line: from.line, cells: t.cells}
+	r := row{line: from.line, cells: t.cells, stored: t.stored.reset(from.value.Raw)}
 	if from.flaw != nil {
 		r.flaws = &flaws{cause: from.flaw}
 	}
@@ -211,7 +217,7 @@ func (v nestedValue) Error() string { return v.Words().String() }
 
 func (t *objectTable) fill(r *row, column int, value gjson.Result) {
 	if len(t.awaited) > 0 {
-		t.awaited = slices.DeleteFunc(t.awaited, func(c int) bool { return c == column })
+		t.awaited = slices.DeleteFunc(t.awaited, func(c awaitedColumn) bool { return c.column == column })
 	}
 	if column == none || value.Type == gjson.Null {
 		return
@@ -221,6 +227,7 @@ func (t *objectTable) fill(r *row, column int, value gjson.Result) {
 	case gjson.String:
 		text = trim(value.Str)
 	case gjson.Number:
+		r.stored.numbers = append(r.stored.numbers, storedNumber{column: column, text: text})
 		text = plainNumber(text)
 	case gjson.JSON:
 		r.markUnusable(column, nestedValue(text))

@@ -32,6 +32,8 @@ type opened struct {
 	from1904 bool
 	// exactIDs says that no person or spreadsheet has touched the ids, so none is to be mended.
 	exactIDs bool
+	// pointed says that those who write the format use a decimal point, as they do with JSON and with commas between cells.
+	pointed bool
 	// close is nil unless there is something to release.
 	close func()
 }

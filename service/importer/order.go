@@ -43,8 +43,8 @@ func (o order) Words() message.Message {
 	return message.Or(words)
 }
 
-// errUndecided says that a date must wait for later rows to show the column's order.
-var errUndecided = errors.New("the order of day and month is not known yet")
+// errUndecided says that a date or an amount must wait for later rows to show how its column is written.
+var errUndecided = errors.New("the order of day and month, or the decimal mark, is not known yet")
 
 // witness is a date and where it stands.
 type witness struct {
@@ -82,6 +82,9 @@ func newColumnOrder(typed string, today period.Day) (*columnOrder, error) {
 }
 
 func (c *columnOrder) decided() bool { return bits.OnesCount8(uint8(c.possible)) == 1 }
+
+// waits reports whether a date cannot be read until the order is known.
+func (c *columnOrder) waits() bool { return !c.decided() && c.waiting.line != 0 }
 
 // resolve gives the day of an open date, or errUndecided. Dates that contradict
 // each other are a *fault.Error, since neither can be called the bad row.

@@ -36,6 +36,10 @@ type Sample struct {
 	// LikelyDimensions is then the positions of the columns that would suit dimensions.
 	Undated          bool
 	LikelyDimensions []int
+	// LikelyAmounts and LikelyProperties are the positions of the columns that would suit these, by their headers and cells.
+	LikelyAmounts, LikelyProperties []int
+	// Keyed says that the file is JSON, which may have keys that its first objects lack.
+	Keyed bool
 	// Problems is the error taken apart, with an entry for each thing that must be settled.
 	Problems []*fault.Error
 }
@@ -48,13 +52,18 @@ type SampleRow struct {
 }
 
 // Preview reads the first 20,000 rows as Import would, and writes nothing. Bad
-// rows are in the sample, and are an error only if there is no good one.
+// rows are in the sample, and are an error only if there is no good one. If those are all
+// of the file, they are compared with the stored totals.
 //
 // The sample is never nil. Beside an error it still has the columns and first
 // rows of any file that is a table, so that the options can be corrected.
 func Preview(ctx context.Context, svc *service.Service, file *io.SectionReader, options Options) (*Sample, error) {
 	options.DryRun, options.SkipBadRows = true, true
-	sample, err := takeSample(ctx, svc, file, options, checkedRows)
+	trial := !options.keepsTotals()
+	sample, err := takeSample(ctx, svc, file, options, trial, checkedRows)
+	if trial && sample.alreadyKept && !sample.More {
+		sample, err = takeSample(ctx, svc, file, options, false, checkedRows)
+	}
 	if open, ok := errors.AsType[openChoices](err); ok {
 		sample.Problems = open
 	} else if err != nil {
@@ -64,7 +73,7 @@ func Preview(ctx context.Context, svc *service.Service, file *io.SectionReader, 
 		return sample, err
 	}
 	for _, plain := range guesses(options, fault.From(err).Field, sample.Sheets) {
-		shown, _ := takeSample(ctx, svc, file, plain, 0) // only its rows are wanted
+		shown, _ := takeSample(ctx, svc, file, plain, true, 0) // only its rows are wanted
 		if len(shown.First) == 0 {
 			continue
 		}
@@ -72,6 +81,7 @@ func Preview(ctx context.Context, svc *service.Service, file *io.SectionReader, 
 			sample.Columns = append(sample.Columns, Column{Position: column.Position, Header: column.Header})
 		}
 		sample.First, sample.Undated, sample.LikelyDimensions = shown.First, shown.Undated, shown.LikelyDimensions
+		sample.LikelyAmounts, sample.LikelyProperties, sample.Keyed = shown.LikelyAmounts, shown.LikelyProperties, shown.Keyed
 		sample.GuessedEncoding, sample.GuessedSheet = plain.Encoding, shown.Sheet
 		break
 	}
@@ -100,9 +110,11 @@ func guesses(options Options, faulty string, sheets []string) (list []Options) {
 	return append(list, plain)
 }
 
-func takeSample(ctx context.Context, svc *service.Service, file *io.SectionReader, options Options, rows int) (*Sample, error) {
+func takeSample(ctx context.Context, svc *service.Service, file *io.SectionReader, options Options, trial bool, rows int) (*Sample, error) {
 	sample := &Sample{Summary: newSummary(true)}
+	var found layout
 	sample.watch = func(table layout, all stream) stream {
+		found, sample.Keyed = table, table.nested != nil
 		for _, r := range table.data[:min(len(table.data), previewRows)] {
 			sample.First = append(sample.First, SampleRow{Row: Row{Line: r.line, Cells: r.cells}})
 		}
@@ -114,7 +126,7 @@ func takeSample(ctx context.Context, svc *service.Service, file *io.SectionReade
 				return nil, err
 			}
 			if rows--; rows < 0 || size > checkedBytes {
-				sample.More = true
+				sample.More, sample.cutShort = true, true
 				return nil, io.EOF
 			}
 			for _, cell := range r.cells {
@@ -123,7 +135,8 @@ func takeSample(ctx context.Context, svc *service.Service, file *io.SectionReade
 			return r, nil
 		}
 	}
-	err := run(ctx, svc, io.NewSectionReader(file, 0, file.Size()), options, nil, sample.Summary)
+	err := run(ctx, svc, io.NewSectionReader(file, 0, file.Size()), options, trial, nil, sample.Summary)
+	sample.LikelyAmounts, sample.LikelyProperties = found.likely(sample.Columns)
 	for i := range sample.First {
 		shown := &sample.First[i]
 		if at := slices.IndexFunc(sample.Preview, func(r Row) bool { return r.Line == shown.Line }); at >= 0 {

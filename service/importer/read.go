@@ -32,7 +32,7 @@ func read(ctx context.Context, file io.Reader, options Options, now time.Time, i
 	if open := l.use(table.layout); len(open) > 0 {
 		return l.refuse(ctx, open, rows)
 	}
-	r := reading{loader: l}
+	r := reading{loader: l, pointed: table.pointed}
 	defer r.release()
 	if err := each(ctx, rows, func(next *row) error { return r.take(ctx, next) }); err != nil {
 		return err
@@ -62,10 +62,13 @@ func each(ctx context.Context, rows stream, do func(*row) error) error {
 // meaning depends on what follows.
 type reading struct {
 	*loader
-	// held is nil unless dates are waiting for their order.
+	// pointed says that the file's format suggests a decimal point.
+	pointed bool
+	// held is nil unless dates are waiting for their order, or amounts for their decimal mark.
 	held *heldRows
-	// total is a row that is a sum, and no user, if it proves to be the last.
-	total *row
+	// total is a row that may be a sum, and no user, if it proves to be the last. totalRows counts those that are.
+	total     *row
+	totalRows tally
 }
 
 func (r *reading) take(ctx context.Context, next *row) error {
@@ -76,24 +79,22 @@ func (r *reading) take(ctx context.Context, next *row) error {
 			}
 		}
 	}
+	kind := r.totalKind(next)
+	if kind == totalAnywhere {
+		r.totalRows.add(next.line)
+		return nil
+	}
 	if r.total != nil {
 		if err := r.pass(ctx, r.total); err != nil {
 			return err
 		}
 		r.total = nil
 	}
-	if r.isTotal(next) {
+	if kind != noTotal {
 		r.total = new(next.clone())
 		return nil
 	}
 	return r.pass(ctx, next)
-}
-
-func (r *reading) isTotal(next *row) bool {
-	user := next.cell(r.columns.user)
-	labelled := isTotal(user) || r.columns.user != 0 && isTotal(next.cell(0)) && !hasDigit(user)
-	// In a bare list, total may be a user's name; 合计 is not.
-	return labelled && !r.exactIDs && (r.table.width > 1 || isPhrase(next.cell(0))) && !isDate(next.cell(r.columns.time))
 }
 
 func (r *reading) pass(ctx context.Context, next *row) (err error) {
@@ -108,17 +109,41 @@ func (r *reading) pass(ctx context.Context, next *row) (err error) {
 	if err := r.held.add(next); err != nil {
 		return err
 	}
-	if r.checkShape(next) == nil {
-		// Only the evidence is wanted now; a bad date is reported in its turn.
-		_, err = r.times.read(next.line, next.cell(r.columns.time), "")
-	}
-	if _, contradicts := errors.AsType[*fault.Error](err); contradicts {
+	if err := r.observe(next); err != nil || r.waits() {
 		return err
 	}
-	if r.times.order.decided() {
-		return r.loadHeld(ctx)
+	return r.loadHeld(ctx)
+}
+
+// observe learns what a row shows of the order of dates and of decimal marks. It fails
+// only if the row contradicts another; a bad cell is reported in its turn.
+func (r *reading) observe(next *row) error {
+	if r.checkShape(next) != nil {
+		return nil
+	}
+	var errs []error
+	if r.columns.time != none {
+		_, err := r.times.read(next.line, next.cell(r.columns.time), "")
+		errs = append(errs, err)
+	}
+	for i := range r.amounts {
+		errs = append(errs, r.amounts[i].observe(next))
+	}
+	for _, err := range errs {
+		if _, contradicts := errors.AsType[*fault.Error](err); contradicts {
+			return err
+		}
 	}
 	return nil
+}
+
+func (r *reading) waits() bool {
+	for i := range r.amounts {
+		if r.amounts[i].mark.waits() {
+			return true
+		}
+	}
+	return r.times.order.waits()
 }
 
 func (r *reading) loadHeld(ctx context.Context) error {
@@ -137,28 +162,61 @@ func (r *reading) release() {
 	}
 }
 
-func (r *reading) finish(ctx context.Context) error {
-	order := r.times.order
-	if r.held != nil {
-		if err := order.settle(); err != nil {
-			return err
-		}
-		if err := r.loadHeld(ctx); err != nil {
+// settle loads the rows that are still waiting at the end of the file.
+func (r *reading) settle(ctx context.Context) error {
+	if r.held == nil {
+		return nil
+	}
+	var open openChoices
+	if r.times.order.waits() {
+		open.add(r.times.order.settle())
+	}
+	open.add(settleMarks(r.amounts, r.pointed))
+	switch len(open) {
+	case 0:
+		return r.loadHeld(ctx)
+	case 1:
+		return open[0]
+	}
+	return fault.Invalid(open[0].Field, "%w", open)
+}
+
+// loadLast loads the rows that are waiting, and then the last unless it is a row of totals.
+func (r *reading) loadLast(ctx context.Context) error {
+	last := r.total
+	doubtful := last != nil && r.totalKind(last) == totalIfSum
+	if doubtful && r.held != nil {
+		if err := r.observe(last); err != nil {
 			return err
 		}
 	}
-	s := r.summary
+	if err := r.settle(ctx); err != nil || last == nil {
+		return err
+	}
+	if !doubtful || r.isSum(last) {
+		r.totalRows.add(last.line)
+		return nil
+	}
+	if err := r.pass(ctx, last); err != nil {
+		return err
+	}
+	return r.settle(ctx)
+}
+
+func (r *reading) finish(ctx context.Context) error {
+	if err := r.loadLast(ctx); err != nil {
+		return err
+	}
+	s, order := r.summary, r.times.order
 	if order.decided() && !order.typed {
 		s.note("Dates like %s were read as %s.", order.narrowedBy.text, order.possible)
 	}
-	if r.total != nil {
-		s.note("Line %d is a row of totals, and was left out.", r.total.line)
-	}
+	noteTotalRows(s, r.totalRows)
 	if r.short.count > 0 {
 		s.note("%s had fewer cells than the header, first on line %d; the last cells were taken as empty.", message.Count(r.short.count, "row"), r.short.line)
 	}
-	if r.noValue.count > 0 {
-		s.note("%s had a mark such as #N/A or NULL for a dimension, first on line %d; it set no value.", message.Count(r.noValue.count, "row"), r.noValue.line)
+	if n := r.dimensions.noValue; n.count > 0 {
+		s.note("%s had a mark such as #N/A or NULL for a dimension, first on line %d; it set no value.", message.Count(n.count, "row"), n.line)
 	}
 	if r.wrapped.count > 0 {
 		s.note("%s had a line break or a tab in a value, first on line %d; it was read as a space.", message.Count(r.wrapped.count, "row"), r.wrapped.line)
@@ -173,14 +231,8 @@ func (r *reading) finish(ctx context.Context) error {
 		s.note("%s had a date without a time of day, first on line %d; the file's time zone did not move it.", message.Count(r.untimed.count, "row"), r.untimed.line)
 	}
 	r.noteRivals()
-	for i, values := range r.spellings {
-		if !r.filled[i] && s.Rows > 0 {
-			s.note("No row had a value for %s.", r.columns.dimensions[i].name)
-		}
-		if values.found() {
-			s.note("%q and %q are different values of %s, because values must match exactly.", values.first, values.second, r.columns.dimensions[i].name)
-		}
-	}
+	r.dimensions.note(s)
+	r.describe(s)
 	switch {
 	case s.Rows == 0 && s.Skipped == 0:
 		return fault.New(fault.InvalidInput, "the file has no rows to import")

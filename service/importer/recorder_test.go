@@ -11,6 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/period"
 )
@@ -20,8 +21,35 @@ var testNow = time.Date(2026, 12, 25, 12, 0, 0, 0, time.FixedZone("", 8*60*60))
 
 // recorder is a batch that shows what was put into it.
 type recorder struct {
-	added  []string
-	values map[string]string
+	added   []string
+	values  map[string]string
+	keeping service.Keeping
+	// fingerprints has one for each occurrence.
+	fingerprints []uint64
+}
+
+func (r *recorder) Keep(keeping service.Keeping) error {
+	r.keeping = keeping
+	return nil
+}
+
+func (r *recorder) Counts(string) bool { return r.keeping.Times }
+
+// Add shows only the user, and then each amount and property.
+func (r *recorder) Add(o service.Occurrence) error {
+	shown := o.User
+	for _, value := range o.Amounts {
+		if value == nil {
+			shown += " none"
+		} else {
+			shown += " " + value.String()
+		}
+	}
+	for i, value := range o.Properties {
+		shown += " " + r.keeping.Properties[i] + "=" + value
+	}
+	r.fingerprints = append(r.fingerprints, o.Fingerprint)
+	return r.add("%s", shown)
 }
 
 func (r *recorder) AddDay(event, user string, day period.Day) error {

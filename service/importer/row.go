@@ -34,6 +34,8 @@ type row struct {
 	cells []string
 	// flaws is nil for a row that has none.
 	flaws *flaws
+	// stored is nil in a file of text.
+	stored *stored
 }
 
 // flaws is what is wrong with a row as its source gives it.
@@ -88,7 +90,7 @@ func (r *row) blank() bool { return !r.spoilt() && r.width() == 0 }
 
 func (r *row) clone() row {
 	cloned := *r
-	cloned.cells = slices.Clone(r.cells)
+	cloned.cells, cloned.stored = slices.Clone(r.cells), r.stored.clone()
 	return cloned
 }
 

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/text/width"
+
 	"rollcall/service/period"
 )
 
@@ -20,7 +22,11 @@ const (
 )
 
 // numberFormat is what a cell's style shows of a number.
-type numberFormat struct{ date, clock bool }
+type numberFormat struct {
+	date, clock bool
+	// unit is a currency or the percent sign, or empty.
+	unit string
+}
 
 // formatLiterals is the parts of a format code that stand for themselves, or for a colour or a language.
 var formatLiterals = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]]*\]|general|am/pm`)
@@ -40,6 +46,11 @@ func (b *workbook) format(style int) numberFormat {
 		code := formatLiterals.ReplaceAllString(strings.ToLower(*found.CustomNumFmt), "")
 		format.clock = strings.ContainsAny(code, "hs")
 		format.date = strings.ContainsAny(code, "yd") || !format.clock && strings.Contains(code, "mmm")
+		if format.unit = shownCurrency(*found.CustomNumFmt); strings.Contains(code, "%") {
+			format.unit = "%"
+		}
+	case within(9, 10):
+		format.unit = "%"
 	// The built-in formats, with those of Chinese, Japanese and Korean.
 	case within(18, 21), within(32, 35), within(45, 47), within(55, 56):
 		format.clock = true
@@ -48,6 +59,19 @@ func (b *workbook) format(style int) numberFormat {
 	}
 	b.formats[style] = format
 	return format
+}
+
+// formatWords finds what may be a currency in a format code: [$€-407], "元", \$ or £.
+var formatWords = regexp.MustCompile(`\[\$([^\]-]*)[^\]]*\]|"([^"]*)"|[_*].|(\p{Sc})`)
+
+func shownCurrency(code string) string {
+	for _, found := range formatWords.FindAllStringSubmatch(code, -1) {
+		word := width.Fold.String(trim(found[1] + found[2] + found[3]))
+		if _, ok := findCurrency(word); ok {
+			return word
+		}
+	}
+	return ""
 }
 
 // spellNumber writes a date as ISO 8601, so that no order of day and month is in

@@ -20,21 +20,22 @@ func (b *workbook) rows(sheet string, summary *Summary) (source, error) {
 	if err != nil {
 		return nil, damagedWorkbook(err)
 	}
-	stored := &storedRows{part: part}
+	walk := &storedRows{part: part}
 	var cells []string
+	var numbers stored
 	reached, noted := 0, false
 	return func() (row, error) {
 		for {
-			if err := stored.next(); errors.Is(err, io.EOF) {
+			if err := walk.next(); errors.Is(err, io.EOF) {
 				return row{}, io.EOF
 			} else if err != nil {
 				return row{}, damagedWorkbook(err)
 			}
-			if stored.line <= reached || stored.line > excelize.TotalRows {
-				return row{}, damagedWorkbook(message.Errorf("row %d is out of place", stored.line))
+			if walk.line <= reached || walk.line > excelize.TotalRows {
+				return row{}, damagedWorkbook(message.Errorf("row %d is out of place", walk.line))
 			}
-			r := row{line: stored.line, cells: cells[:0]}
-			for _, cell := range stored.cells {
+			r := row{line: walk.line, cells: cells[:0], stored: numbers.reset("")}
+			for _, cell := range walk.cells {
 				if err := b.spell(&r, cell); err != nil {
 					return row{}, damagedWorkbook(err)
 				}
@@ -42,7 +43,7 @@ func (b *workbook) rows(sheet string, summary *Summary) (source, error) {
 			if reached, cells = r.line, r.cells; r.width() == 0 && r.flaws == nil {
 				continue
 			}
-			if !noted && stored.hidden {
+			if !noted && walk.hidden {
 				noted = true
 				summary.note("Rows that are hidden or filtered out were read too, first on line %d.", r.line)
 			}
@@ -67,7 +68,9 @@ func (b *workbook) spell(r *row, cell storedCell) (err error) {
 	case cell.typ == "b":
 		text = strings.ToUpper(strconv.FormatBool(text != "0"))
 	case cell.typ == "" || cell.typ == "n":
-		text = spellNumber(text, b.format(cell.style), b.from1904)
+		format := b.format(cell.style)
+		text = spellNumber(text, format, b.from1904)
+		r.stored.numbers = append(r.stored.numbers, storedNumber{cell.column, text, format.unit})
 	}
 	r.cells = append(r.cells, make([]string, max(cell.column+1-len(r.cells), 0))...)
 	r.cells[cell.column] = text

@@ -2,8 +2,10 @@ package importer
 
 import (
 	"fmt"
+	"slices"
 
 	"rollcall/service"
+	"rollcall/service/amount"
 	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/table"
@@ -27,6 +29,12 @@ type Summary struct {
 	Events     []string    `json:"events"`
 	Tags       []string    `json:"tags"`
 	Dimensions []string    `json:"dimensions"`
+	// Times says that the options had each row counted. Amounts and Properties are those that they named.
+	Times      bool          `json:"times,omitempty"`
+	Amounts    []AmountTotal `json:"amounts,omitempty"`
+	Properties []string      `json:"properties,omitempty"`
+	// Totals is nil unless rows were kept one by one, and compared with the store.
+	Totals *UserDays `json:"totals,omitempty"`
 	// Sheets is those of a workbook, and Sheet the one that was read.
 	Sheets []string `json:"sheets,omitempty"`
 	Sheet  string   `json:"sheet,omitempty"`
@@ -42,8 +50,11 @@ type Summary struct {
 	Writing bool `json:"-"`
 
 	said message.Said
-	// watch, which may be nil, lets a preview see the table and end its rows early.
-	watch func(layout, stream) stream
+	// watch, which may be nil, lets a preview see the table and end its rows early. cutShort says that it did.
+	watch    func(layout, stream) stream
+	cutShort bool
+	// alreadyKept says that some event of the file keeps times or properties in the store.
+	alreadyKept bool
 }
 
 // NoteMessages is Notes as values, for a page or a command to word.
@@ -61,19 +72,31 @@ func (s *Summary) BadRowMessages() []message.Message {
 	return messages
 }
 
+// AmountTotal is the sum of an amount over the good rows of the file, whatever was stored before.
+type AmountTotal struct {
+	Name  string        `json:"name"`
+	Total amount.Amount `json:"total"`
+}
+
 // Column is a column of the file.
 type Column struct {
 	// Position counts from 1.
 	Position int `json:"position"`
 	// Header is empty in a file without one.
 	Header string `json:"header"`
-	// Uses holds any of user, time, event and dimension.
+	// Uses holds any of user, time, event, dimension, amount and property.
 	Uses []string `json:"uses"`
 }
 
 var useWords = message.Said{
 	message.Sense("use of a column", "user"), message.Sense("use of a column", "time"),
 	message.Sense("use of a column", "event"), message.Sense("use of a column", "dimension"),
+	message.Sense("use of a column", "amount"), message.Sense("use of a column", "property"),
+}
+
+// IsKey reports whether the column says who did what, or when. Any other is free to be a dimension, an amount or a property.
+func (c Column) IsKey() bool {
+	return slices.ContainsFunc(c.Uses, func(use string) bool { return use == "user" || use == "time" || use == "event" })
 }
 
 // UseMessages is Uses as values, for a page or a command to word.
@@ -87,6 +110,8 @@ type Row struct {
 	// Time is in the store's zone: 2026-04-03, or 2026-04-03 09:50:00.
 	Time  string `json:"time,omitempty"`
 	Event string `json:"event,omitempty"`
+	// Amounts is in the order of the summary's, with nil for a cell that has none.
+	Amounts []*amount.Amount `json:"amounts,omitempty"`
 }
 
 // BadRow is a row that cannot be imported.
@@ -189,6 +214,13 @@ func (s *Summary) Table() table.Table {
 	addList(message.Sense("import summary", "events"), message.Texts(s.Events))
 	addList(message.Sense("import summary", "tags"), message.Texts(s.Tags))
 	addList(message.Sense("import summary", "dimensions"), message.Texts(s.Dimensions))
+	if s.Times {
+		add(message.Sense("import summary", "times"), table.Count(s.Rows))
+	}
+	for _, sum := range s.Amounts {
+		add(message.Sense("import summary", "sum of %s", sum.Name), table.Decimal(sum.Total.String()))
+	}
+	addList(message.Sense("import summary", "properties"), message.Texts(s.Properties))
 	for _, column := range s.Columns {
 		addList(column.label(), column.UseMessages())
 	}

@@ -36,6 +36,7 @@ func (f opener) openText(file io.Reader) (opened, error) {
 	if err != nil {
 		return opened{}, err
 	}
+	table.pointed = separator == ',' || separator == '，'
 	var stop func()
 	table.rest, stop = rows.readAhead()
 	table.close = func() {

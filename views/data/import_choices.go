@@ -18,6 +18,12 @@ const (
 	IntoDimensions = "dimensions"
 )
 
+// What is done with stored totals that a file would change.
+const (
+	StoredAdd       = "add"
+	StoredOverwrite = "overwrite"
+)
+
 // ImportChoices is the preview's form. It names columns by their position.
 type ImportChoices struct {
 	// Into says which of the fields count. The others keep what was typed, unseen.
@@ -25,6 +31,11 @@ type ImportChoices struct {
 	importer.Options
 	// Names is what the dimensions are called, by position, where not after their headers.
 	Names map[int]string `form:"name,omitempty"`
+	// AmountNames and PropertyNames are the same for amounts and properties.
+	AmountNames   map[int]string `form:"amount-name,omitempty"`
+	PropertyNames map[int]string `form:"property-name,omitempty"`
+	// Stored takes the place of the options Add and Overwrite, of which only one may be given.
+	Stored string `form:"stored,omitempty"`
 }
 
 // UndatedChoices is how a file without dates or events opens: as the dimensions at some positions, or if there are
@@ -55,14 +66,28 @@ func (c ImportChoices) Chosen() importer.Options {
 	default:
 		o.EventColumn, o.Date = c.EventColumn, strings.TrimSpace(c.Date)
 	}
-	o.Dimensions = nil
-	for _, column := range c.Dimensions {
-		if position, err := strconv.Atoi(column); err == nil && c.Names[position] != "" {
-			column += "=" + c.Names[position]
-		}
-		o.Dimensions = append(o.Dimensions, column)
+	o.Dimensions, o.Amounts, o.Properties = withNames(c.Dimensions, c.Names), withNames(c.Amounts, c.AmountNames), withNames(c.Properties, c.PropertyNames)
+	o.Add, o.Overwrite = c.Stored == StoredAdd, c.Stored == StoredOverwrite
+	if c.Into == IntoTag || c.Into == IntoDimensions {
+		o.Times, o.Amounts, o.Properties, o.Add, o.Overwrite = false, nil, nil, false, false
+	}
+	if len(o.Amounts) == 0 {
+		o.Decimal = ""
 	}
 	return o
+}
+
+// withNames spells the chosen columns as COL[=NAME]. It leaves out the blank of a menu.
+func withNames(columns []string, names map[int]string) (typed []string) {
+	for _, column := range columns {
+		if position, err := strconv.Atoi(column); err == nil && names[position] != "" {
+			column += "=" + names[position]
+		}
+		if strings.TrimSpace(column) != "" {
+			typed = append(typed, column)
+		}
+	}
+	return typed
 }
 
 var (
@@ -103,6 +128,11 @@ var (
 		{Value: "，", Label: message.New("Full-width comma")},
 		{Value: `\001`, Label: message.New("Ctrl-A (Hive)")},
 	}
+	decimalOptions = []ui.Option{
+		{Label: automaticChoice},
+		{Value: "point", Label: message.New("Point, as in 1,234.50")},
+		{Value: "comma", Label: message.New("Comma, as in 1.234,50")},
+	}
 	headerOptions = []ui.Option{
 		{Label: automaticChoice},
 		{Value: "yes", Label: message.New("Names the columns")},
@@ -111,6 +141,6 @@ var (
 	// importFields is those that show their own mistakes.
 	importFields = []string{
 		"into", "event-column", "event", "tag", "user-column", "time-column", "date", "dimension", "date-order", "encoding", "delimiter", "sheet",
-		"header", "file-timezone",
+		"header", "file-timezone", "amount", "property", "decimal", "add",
 	}
 )

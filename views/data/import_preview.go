@@ -105,9 +105,9 @@ func (p *ImportPreview) columns() []importer.Column {
 	return p.Sample.Columns[:min(len(p.Sample.Columns), mostColumns)]
 }
 
-// dimensionColumns lists the columns that may become dimensions, since they have no other use.
+// dimensionColumns lists the columns that may become dimensions, since they do not hold the users, times or events.
 func (p *ImportPreview) dimensionColumns() []importer.Column {
-	return slices.DeleteFunc(slices.Clone(p.columns()), func(c importer.Column) bool { return len(c.Uses) > 0 && !p.isDimension(c) })
+	return slices.DeleteFunc(slices.Clone(p.columns()), func(c importer.Column) bool { return c.IsKey() && !p.isDimension(c) })
 }
 
 func (p *ImportPreview) isDimension(column importer.Column) bool {

@@ -24,7 +24,7 @@ func importTotals(s *importer.Summary) message.Message {
 
 // importOutcome is the headline of an import that is done.
 func importOutcome(s *importer.Summary) message.Message {
-	imported := message.New("Imported %s.", ui.Strong(importTotals(s)))
+	imported := message.Paragraph(message.New("Imported %s.", ui.Strong(importTotals(s))), amountSums(s))
 	if s.Skipped == 0 {
 		return imported
 	}

@@ -10,6 +10,7 @@ import (
 var importWording = message.Wording{Advice: map[message.Topic]string{
 	{Name: "bad value"}: message.Phrase("%[2]s"),
 	{Name: "ambiguous"}: message.Phrase("both %[1]s and %[2]s could be meant; choose one here"),
+	{Name: "no header"}: message.Phrase("column %[1]d has no header to take a name from; type a name beside it"),
 
 	{Field: "event", Name: "missing"}:        message.Phrase("no column names the event; choose it here, or import the rows as one event, a tag or only dimensions"),
 	{Field: "time-column", Name: "missing"}:  message.Phrase("no column of dates was found, and events need one; choose it here, or give one day for all rows"),
@@ -29,6 +30,12 @@ var importWording = message.Wording{Advice: map[message.Topic]string{
 	{Field: "date-order", Name: "ymd"}:        message.Phrase("“Year, month, day” if it is %[2]s"),
 	{Field: "date-order", Name: "two orders"}: message.Phrase("mend the file, or choose the right one here"),
 
+	{Field: "amount", Name: "lacking"}:    message.Phrase("if the file has such a column, tick it and give it that name"),
+	{Field: "decimal", Name: "invalid"}:   message.Phrase("this must be point or comma, not %q"),
+	{Field: "decimal", Name: "missing"}:   message.Phrase("no amount in %s shows its decimal mark; for %q on line %d, choose “Point” if it is %s, or “Comma” if it is %s"),
+	{Field: "decimal", Name: "two marks"}: message.Phrase("mend the file, or choose the right one here"),
+	{Field: "decimal", Name: "assumed"}:   message.Phrase("No amount in %s shows its decimal mark, and %q on line %d was read as %s. If that is wrong, say so under “Decimal mark”."),
+
 	{Field: "file-timezone", Name: "missing"}: message.Phrase("give the file’s time zone"),
 	{Field: "skip-bad-rows", Name: "set"}:     message.Phrase("tick “Skip bad rows”"),
 
@@ -43,11 +50,12 @@ var importWording = message.Wording{Advice: map[message.Topic]string{
 	{Field: "sheet", Name: "missing"}:     message.Phrase("the workbook has rows on the sheets %s; choose one here"),
 	{Field: "sheet", Name: "no workbook"}: message.Phrase("the file is not an .xlsx workbook, so it has no sheets; choose Automatic"),
 	{Field: "sheet", Name: "passed over"}: message.Phrase("Of the sheets %s, only %q was read."),
-}}
+}, Fields: map[string]message.Message{"add": message.New("“Add”"), "overwrite": message.New("“Overwrite”")}}
 
 // sampleWording is importWording for a preview that has not read all of the file.
 var sampleWording = func() message.Wording {
 	advice := maps.Clone(importWording.Advice)
 	advice[message.Topic{Field: "date-order", Name: "missing"}] = message.Phrase("no date in the first rows shows the order of day and month; for %q on line %d, choose %s")
-	return message.Wording{Advice: advice}
+	advice[message.Topic{Field: "decimal", Name: "missing"}] = message.Phrase("no amount in the first rows of %s shows its decimal mark; for %q on line %d, choose “Point” if it is %s, or “Comma” if it is %s")
+	return message.Wording{Advice: advice, Fields: importWording.Fields}
 }()
