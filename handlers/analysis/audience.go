@@ -28,6 +28,7 @@ func (h *Handlers) audience(c echo.Context, page *view.AudiencePage) (err error)
 		if err != nil {
 			return err
 		}
+		page.Menus.Fit(page.Names.Catalog())
 		var textSaysAll bool
 		if textSaysAll, mistake = h.chooseQuery(ctx, page, params); textSaysAll {
 			return c.Redirect(http.StatusSeeOther, page.URL())
@@ -38,7 +39,7 @@ func (h *Handlers) audience(c echo.Context, page *view.AudiencePage) (err error)
 				return err
 			}
 		}
-		page.Menus = builder.Read(page.Asked.Query, page.Names.Kinds())
+		page.Menus = builder.Read(page.Asked.Query, page.Names.Catalog())
 	}
 	if mistake != nil {
 		return pages.RenderMistake(c, &page.Problem, mistake, view.Show(page))
@@ -64,15 +65,19 @@ func (h *Handlers) chooseQuery(ctx context.Context, page *view.AudiencePage, par
 		return true, nil
 	}
 	text, mistake := page.Menus.Query()
+	ask := func(text string) error {
+		_, err := h.Service.Count(ctx, service.CountRequest{Query: text})
+		return err
+	}
 	if mistake == nil {
-		mistake = page.Menus.CheckNames(page.Names.Kinds(), func(text string) error {
-			_, err := h.Service.Count(ctx, service.CountRequest{Query: text})
-			return err
-		})
+		mistake = page.Menus.CheckNames(page.Names.Catalog(), ask)
+	}
+	if mistake == nil {
+		mistake = page.Menus.CheckProperties(page.PropertyValues, ask)
 	}
 	if mistake != nil {
 		return false, mistake
 	}
 	page.Asked.Query = text
-	return reflect.DeepEqual(page.Menus, builder.Read(text, page.Names.Kinds())), nil
+	return reflect.DeepEqual(page.Menus, builder.Read(text, page.Names.Catalog())), nil
 }

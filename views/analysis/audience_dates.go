@@ -66,6 +66,9 @@ func (d dating) write(x query.Expr) query.Expr {
 	case query.Streak:
 		x.X = query.During{X: x.X, Period: d.period}
 		return x
+	case query.Threshold:
+		x.Measure.X = query.During{X: x.Measure.X, Period: d.period}
+		return x
 	default:
 		return query.During{X: x, Period: d.period}
 	}
@@ -74,13 +77,13 @@ func (d dating) write(x query.Expr) query.Expr {
 // followsRange reports whether a query may have an event with no period of its own, also inside a saved audience.
 func (d dating) followsRange(x query.Expr) bool { return hasUndated(x, d.nameFollowsRange) }
 
-// hasUndated reports whether a query has a family, or a name that passes a test, with no period of its own.
+// hasUndated reports whether a query has a family, an event with braces, or a name that passes a test, with no period of its own.
 func hasUndated(x query.Expr, passes func(name string) bool) (found bool) {
 	query.Walk(x, func(x query.Expr) bool {
 		switch x := x.(type) {
 		case query.During:
 			return false
-		case query.Family:
+		case query.Family, query.Filtered:
 			found = true
 		case query.Name:
 			found = found || passes(x.Name)

@@ -14,10 +14,16 @@ type conditionRow struct {
 	builder.Row
 	at   builder.Place
 	page *AudiencePage
+	// event is set in a condition on one of its properties.
+	event string
 }
 
 func (r conditionRow) inner(i int) conditionRow {
-	return conditionRow{r.Rows[i], r.at.Inner(i), r.page}
+	row := conditionRow{Row: r.Rows[i], at: r.at.Inner(i), page: r.page}
+	if r.Verb.Shape() == builder.ActivityShape {
+		row.event = r.Name
+	}
+	return row
 }
 
 // partNames names the fields of a row, in their labels.
@@ -32,6 +38,7 @@ var partNames = map[string]message.Message{
 	"from":   message.Sense("part of a condition", "from"),
 	"to":     message.Sense("part of a condition", "to"),
 	"value":  message.Sense("part of a condition", "value"),
+	"with":   message.Sense("part of a condition", "property"),
 	"text":   message.Sense("part of a condition", "text"),
 }
 
@@ -74,8 +81,25 @@ func (r conditionRow) values() []ui.Field {
 	return fields
 }
 
+func (r conditionRow) valueMenu() Menu { return valueMenu(r.event, r.Name) }
+
+// named describes the event or the saved audience of the row. It is blank for a family.
+func (r conditionRow) named() (name service.Name) {
+	if !r.Family && r.Verb.Shape() == builder.ActivityShape {
+		name, _ = r.page.Names.Find(r.Name)
+	}
+	return name
+}
+
+// propertyAddition is the field that adds a condition on a property to the row of an event.
+func (r conditionRow) propertyAddition() ui.Field {
+	f := r.field("with", "")
+	f.Placeholder = message.New("with a property…")
+	return f
+}
+
 func (r conditionRow) valueOptions(f ui.Field) []ui.Option {
-	options := ui.Options(r.page.DimensionValues[r.Name])
+	options := ui.Options(r.page.valuesFor(r.valueMenu())[r.Name])
 	if f.Value == "" {
 		return append(f.Blank(), options...)
 	}
@@ -91,7 +115,7 @@ func (r conditionRow) typedFields() []ui.Field {
 }
 
 func (r conditionRow) kind() service.Kind {
-	if name, _ := r.page.Names.Find(r.Name); name.Kind == service.AudienceKind && !r.Family {
+	if r.named().Kind == service.AudienceKind {
 		return service.AudienceKind
 	}
 	return service.EventKind

@@ -34,9 +34,14 @@ func (r conditionRow) activitySentence() message.Message {
 	if r.Verb == builder.FirstDid {
 		return message.Sense("verb, event and period", "who %s %s %s", verb, name, when)
 	}
-	test := ui.Placed(ui.Menu(r.field("test", string(r.Test)), comparisonOptions(r.Row)))
-	if r.Test == "" {
+	test := ui.Placed(r.testMenu())
+	switch {
+	case r.Test == "":
 		return message.Sense("verb, event, comparison and period", "who %s %s %s %s", verb, name, test, when)
+	case r.Unit == builder.Times:
+		return message.Sense("verb, event, comparison, number and period", "who %s %s %s %s times %s", verb, name, test, ui.Placed(ui.WholeNumber(r.field("n", r.N))), when)
+	case r.Unit == builder.Sum:
+		return message.Sense("verb, event, comparison, sum and period", "who %s %s %s %s %s", verb, name, test, ui.Placed(ui.Decimal(r.field("n", r.N))), when)
 	}
 	n, unit := ui.Placed(ui.WholeNumber(r.field("n", r.N))), ui.Placed(ui.Menu(r.field("unit", r.Unit), tallyUnits))
 	return message.Sense("verb, event, comparison, number, unit and period", "who %s %s %s %s %s %s", verb, name, test, n, unit, when)

@@ -33,7 +33,7 @@ func TestAConditionHasItsControlsInTheOrderOfItsLanguage(t *testing.T) {
 		{"en", "days(signin[last 12d]) >= 3", "verb name test n unit period back"},
 		{"zh-CN", "days(signin[last 12d]) >= 3", "period back verb name unit test n"},
 	} {
-		row := conditionRow{Row: builder.Read(c.query, page.Names.Kinds()), page: page}.inner(0)
+		row := conditionRow{Row: builder.Read(c.query, page.Names.Catalog()), page: page}.inner(0)
 		var html strings.Builder
 		if err := condition(row).Render(contextIn(t, c.tag), &html); err != nil {
 			t.Fatal(err)

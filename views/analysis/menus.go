@@ -83,9 +83,9 @@ func nameMenu(kind service.Kind) Menu {
 	}}
 }
 
-// valueMenu offers the values of one dimension.
-func valueMenu(dimension string) Menu {
-	return Menu{key: "value", plain: true, draws: service.SearchRequest{Values: true, Dimension: dimension}, groups: func(o offer) []ui.Group {
+// valueMenu offers the values of one dimension, or given an event those of one of its properties.
+func valueMenu(event, dimension string) Menu {
+	return Menu{key: "value", plain: true, draws: service.SearchRequest{Values: true, Event: event, Dimension: dimension}, groups: func(o offer) []ui.Group {
 		return []ui.Group{{Label: message.Text(dimension), Options: ui.Options(o.values[dimension])}}
 	}}
 }

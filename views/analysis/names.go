@@ -33,13 +33,13 @@ func (names Names) Find(name string) (service.Name, bool) {
 	return service.Name{}, false
 }
 
-// Kinds maps each name to its kind, for the menus of conditions.
-func (names Names) Kinds() builder.Kinds {
-	kinds := make(builder.Kinds, len(names))
+// Catalog is the names for the menus of conditions.
+func (names Names) Catalog() builder.Catalog {
+	catalog := make(builder.Catalog, len(names))
 	for _, name := range names {
-		kinds[name.Name] = name.Kind
+		catalog[name.Name] = name
 	}
-	return kinds
+	return catalog
 }
 
 func (names Names) options() []ui.Option {

@@ -42,7 +42,10 @@ func decode(params url.Values, at Place, newRow func(string) (Row, error)) (Row,
 	row := Row{Verb: Verb(get("verb")), Name: params.Get(at.Param("name"))}
 	switch row.Verb.Shape() {
 	case ActivityShape:
-		return row, row.decodeActivity(get)
+		if err := row.decodeActivity(get); err != nil {
+			return row, err
+		}
+		return row, row.decodeProperties(params, at)
 	case DimensionShape:
 		if row.Verb.TakesValues() {
 			row.Values = slices.DeleteFunc(slices.Clone(params[at.Param("value")]), func(value string) bool { return value == "" })
@@ -60,7 +63,7 @@ func decode(params url.Values, at Place, newRow func(string) (Row, error)) (Row,
 	return row, nil
 }
 
-func (r *Row) decodeGroup(params url.Values, at Place, newRow func(string) (Row, error)) error {
+func (r *Row) decodeInner(params url.Values, at Place, newRow func(string) (Row, error)) error {
 	for i := 0; params.Has(at.Inner(i).Param("verb")); i++ {
 		if Place(params.Get(RemoveParam)) == at.Inner(i) {
 			continue
@@ -70,6 +73,27 @@ func (r *Row) decodeGroup(params url.Values, at Place, newRow func(string) (Row,
 			return err
 		}
 		r.Rows = append(r.Rows, row)
+	}
+	return nil
+}
+
+// decodeProperties reads the rows inside an event's. One that is added is typed, until Fit reads it.
+func (r *Row) decodeProperties(params url.Values, at Place) error {
+	for i := 0; params.Has(at.Inner(i).Param("verb")); i++ {
+		if verb := Verb(params.Get(at.Inner(i).Param("verb"))); verb.Shape() != DimensionShape && verb != Typed {
+			return fault.New(fault.InvalidInput, "%.40q is not a condition that the menus offer", verb)
+		}
+	}
+	err := r.decodeInner(params, at, nil)
+	if text := strings.TrimSpace(params.Get(at.Param("with"))); text != "" {
+		r.Rows = append(r.Rows, Row{Verb: Typed, Text: text})
+	}
+	return err
+}
+
+func (r *Row) decodeGroup(params url.Values, at Place, newRow func(string) (Row, error)) error {
+	if err := r.decodeInner(params, at, newRow); err != nil {
+		return err
 	}
 	choice := params.Get(at.Param("add"))
 	if choice == "" {
@@ -100,12 +124,18 @@ func (r *Row) decodeActivity(get func(part string) string) error {
 	if get("test") == "" || r.Verb == FirstDid {
 		return nil
 	}
-	r.Test, r.N, r.Unit = query.Comparison(get("test")), get("n"), cmp.Or(get("unit"), units[0])
+	measured := r.chooseTest(get("test"))
+	if r.N = get("n"); !measured {
+		r.Unit = cmp.Or(get("unit"), units[0])
+	}
 	if r.N == "" && r.Period == "" {
 		r.Period = "last 30d" // the date range may well be one day, too short to count days in
 	}
+	if r.Unit == Sum {
+		r.N = cmp.Or(r.N, "100")
+	}
 	r.N = cmp.Or(r.N, "2")
-	if !slices.Contains(tests, r.Test) || !slices.Contains(units, r.Unit) {
+	if !slices.Contains(tests, r.Test) || !measured && !slices.Contains(units, r.Unit) {
 		return fault.New(fault.InvalidInput, "%.20q and %.20q are not a test and a unit that the menus offer", r.Test, r.Unit)
 	}
 	return nil

@@ -40,11 +40,11 @@ func FamilyParam(nameParam string) string { return strings.TrimSuffix(nameParam,
 
 // CheckNames blames the first field of the menus that names nothing. The service would blame the query that they make,
 // so ask puts that field to it as a query by itself, for its words and advice.
-func (r Row) CheckNames(kinds Kinds, ask func(text string) error) error {
-	return r.checkNames(kinds, ask, "")
+func (r Row) CheckNames(catalog Catalog, ask func(text string) error) error {
+	return r.checkNames(catalog, ask, "")
 }
 
-func (r Row) checkNames(kinds Kinds, ask func(string) error, at Place) error {
+func (r Row) checkNames(catalog Catalog, ask func(string) error, at Place) error {
 	part, text := "name", ""
 	switch r.Verb.Shape() {
 	case ActivityShape, TagShape:
@@ -58,7 +58,7 @@ func (r Row) checkNames(kinds Kinds, ask func(string) error, at Place) error {
 		part, text = "text", r.Text
 	}
 	x, _ := query.Parse(text) // Query reports a mistake
-	if slices.ContainsFunc(query.Names(x), func(name string) bool { return kinds[name] == "" }) {
+	if slices.ContainsFunc(query.Names(x), func(name string) bool { return catalog[name].Kind == "" }) {
 		if err := ask(text); err != nil {
 			blamed := *fault.From(err)
 			if blamed.Field = at.Param(part); text != r.Text {
@@ -67,8 +67,11 @@ func (r Row) checkNames(kinds Kinds, ask func(string) error, at Place) error {
 			return &blamed
 		}
 	}
+	if r.Verb.Shape() != GroupShape {
+		return nil
+	}
 	for i, row := range r.Rows {
-		if err := row.checkNames(kinds, ask, at.Inner(i)); err != nil {
+		if err := row.checkNames(catalog, ask, at.Inner(i)); err != nil {
 			return err
 		}
 	}

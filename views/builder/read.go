@@ -16,10 +16,10 @@ var Periods = []string{"today", "yesterday", "last 7d", "last 30d", "last 90d", 
 var oneLine = strings.NewReplacer("\r\n", " ", "\n", " ", "\r", " ")
 
 // Read turns a query into a group. What the menus cannot say, a mistake included, stays as a typed row.
-func Read(text string, kinds Kinds) Row {
+func Read(text string, catalog Catalog) Row {
 	row := Row{Verb: Typed, Text: oneLine.Replace(text)}
 	if x, err := query.Parse(text); err == nil {
-		if read := kinds.row(x); read.size() <= maxSize {
+		if read := catalog.row(x); read.size() <= maxSize {
 			row = read
 		}
 	}
@@ -33,7 +33,7 @@ func Read(text string, kinds Kinds) Row {
 	}
 }
 
-func (kinds Kinds) row(x query.Expr) Row {
+func (catalog Catalog) row(x query.Expr) Row {
 	typed := Row{Verb: Typed, Text: x.String()}
 	switch x := x.(type) {
 	case query.All:
@@ -41,9 +41,9 @@ func (kinds Kinds) row(x query.Expr) Row {
 	case query.IDRange:
 		return Row{Verb: Within, From: strconv.FormatUint(uint64(x.From), 10), To: strconv.FormatUint(uint64(x.To), 10)}
 	case query.Group:
-		return kinds.group(x)
+		return catalog.group(x)
 	case query.Not:
-		row := kinds.row(x.X)
+		row := catalog.row(x.X)
 		if opposite, ok := opposites[row.Verb]; ok {
 			row.Verb = opposite
 			return row
@@ -53,19 +53,19 @@ func (kinds Kinds) row(x query.Expr) Row {
 		}
 		return Row{Verb: NoneOf, Rows: Rows{row}}
 	case query.Has:
-		if kinds[x.Dimension] == service.DimensionKind {
+		if catalog[x.Dimension].Kind == service.DimensionKind {
 			return Row{Verb: Known, Name: x.Dimension}
 		}
 	case query.Match:
-		if row := matchRow(x); kinds[x.Dimension] == service.DimensionKind && !slices.ContainsFunc(row.Values, unfit) {
+		if row := matchRow(x); catalog[x.Dimension].Kind == service.DimensionKind && !slices.ContainsFunc(row.Values, unfit) {
 			return row
 		}
 	case query.Name:
-		if kinds[x.Name] == service.TagKind {
+		if catalog[x.Name].Kind == service.TagKind {
 			return Row{Verb: Has, Name: x.Name}
 		}
 	}
-	if row, ok := kinds.activity(x); ok {
+	if row, ok := catalog.activity(x); ok {
 		return row
 	}
 	return typed
@@ -74,14 +74,14 @@ func (kinds Kinds) row(x query.Expr) Row {
 // unfit reports whether a form would lose or change the text.
 func unfit(text string) bool { return text == "" || strings.ContainsAny(text, "\r\n\x00") }
 
-func (kinds Kinds) group(x query.Group) (group Row) {
+func (catalog Catalog) group(x query.Group) (group Row) {
 	for verb, operator := range operators {
 		if operator == x.Operator {
 			group.Verb = verb
 		}
 	}
 	for _, term := range x.Terms {
-		group.Rows = append(group.Rows, kinds.row(term))
+		group.Rows = append(group.Rows, catalog.row(term))
 	}
 	return group
 }
@@ -98,11 +98,14 @@ func matchRow(x query.Match) Row {
 }
 
 // activity takes off, in the reverse order, what Row.activity puts on.
-func (kinds Kinds) activity(x query.Expr) (Row, bool) {
+func (catalog Catalog) activity(x query.Expr) (Row, bool) {
 	row := Row{Verb: Did}
 	switch counted := x.(type) {
 	case query.Tally:
 		x, row.Test, row.N, row.Unit = counted.X, counted.Test.Comparison, strconv.Itoa(counted.Test.N), string(counted.Unit)
+	case query.Threshold:
+		x, row.Test, row.N = counted.Measure.X, counted.Comparison, counted.N.String()
+		row.setMeasure(counted.Measure.Amount)
 	case query.Streak:
 		x, row.Test, row.N, row.Unit = counted.X, counted.Test.Comparison, strconv.Itoa(counted.Test.N), InARow
 	}
@@ -116,10 +119,15 @@ func (kinds Kinds) activity(x query.Expr) (Row, bool) {
 	switch x := x.(type) {
 	case query.Name:
 		row.Name = x.Name
-		return row, kinds[x.Name] == service.EventKind || kinds[x.Name] == service.AudienceKind
+		name := catalog[x.Name]
+		return row, (name.Kind == service.EventKind || name.Kind == service.AudienceKind) && row.measurable(name)
+	case query.Filtered:
+		event := catalog[x.Event]
+		row.Name, row.Rows = x.Event, propertyRows(event, x.Condition)
+		return row, event.Properties != nil && row.measurable(event)
 	case query.Family:
 		row.Name, row.Family = x.Prefix, true
-		return row, !unfit(x.Prefix)
+		return row, !unfit(x.Prefix) && !row.Measured()
 	default:
 		return row, false
 	}

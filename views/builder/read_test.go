@@ -12,19 +12,26 @@ import (
 	"rollcall/views/builder"
 )
 
-var kinds = builder.Kinds{
-	"signin": service.EventKind, "add to cart": service.EventKind, "vip": service.TagKind,
-	"city": service.DimensionKind, "active": service.AudienceKind,
+var catalog = builder.Catalog{
+	"signin": {Kind: service.EventKind}, "add to cart": {Kind: service.EventKind}, "vip": {Kind: service.TagKind},
+	"city": {Kind: service.DimensionKind}, "active": {Kind: service.AudienceKind},
+	"order": {Kind: service.EventKind, Times: true, Amounts: &service.NameList{"net pay", "revenue"}, Properties: &service.NameList{"platform", "version"}},
+	"view":  {Kind: service.EventKind, Times: true, Properties: &service.NameList{"platform"}},
 }
 
 var sayable = []string{
 	"all", `"add to cart"`, "vip", "active[last 7d]", "page:*[ever]", "signin[last 12d]", "signin[last 2w]",
 	"signin[2026-12-01T09]", "signin[2026-12..yesterday]", "first(signin)[2026-W49]", "days(signin[last 30d]) >= 3",
 	"weeks(active) != 2", "streak(page:*[yesterday]) < 7", "city = 北京", `city not in (北京, "New York")`, "has(city)",
-	"id in 0..4294967295", "id = 42",
+	"id in 0..4294967295", "id = 42", "times(order[last 30d]) >= 3", `sum(order{platform = ios}, "net pay") < -19.9`,
+	"order{platform not in (ios, web) and not has(version) and not version = 5}[today]", "first(order{has(platform)})", "days(view{platform = ios}) > 1",
 }
 
-var unsayable = []string{"funnel(signin, vip, 7d)", "first(signin, month)", "vip[today]", "unknown", `city = ""`, "city"}
+var unsayable = []string{
+	"funnel(signin, vip, 7d)", "first(signin, month)", "vip[today]", "unknown", `city = ""`, "city",
+	"times(signin) > 1", "sum(view, revenue) > 1", "signin{platform = ios}", "order{platform = ios or version = 5}", "order{city = 北京}",
+	"order{platform = ios and (version = 5 xor not (has(a) and has(b)))}", "order{platform = ios and (version = 5 and has(platform))}", "(times(order) > 1)[today]",
+}
 
 func drawQuery(t *rapid.T, leaves, forms []string, depth int) string {
 	if depth == 0 || rapid.IntRange(0, 3).Draw(t, "leaf") == 0 {
@@ -52,7 +59,7 @@ func TestMenusGiveBackTheSameQuery(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		menus := builder.Read(x.String(), kinds)
+		menus := builder.Read(x.String(), catalog)
 		if got, err := menus.Query(); err != nil || got != x.String() {
 			t.Fatalf("%s comes back as %s, %v", x, got, err)
 		}

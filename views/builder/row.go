@@ -84,8 +84,12 @@ const (
 	Dates    = "dates" // From to To
 )
 
-// InARow is the Unit of a streak.
-const InARow = "streak"
+// The units besides days, weeks and months.
+const (
+	InARow = "streak"
+	Times  = "times"
+	Sum    = "sum" // of Amount
+)
 
 // Row is one condition, or a group of them. It holds what was typed, right or wrong.
 type Row struct {
@@ -96,6 +100,7 @@ type Row struct {
 	// Test compares a number of Units with N. Blank is at least once.
 	Test    query.Comparison
 	N, Unit string
+	Amount  string
 	// Period is LastDays, Dates, or the text of a fixed period. Blank is the period at hand.
 	Period, Back string
 	// From and To are the ends of a period, or of a range of ids.
@@ -103,6 +108,8 @@ type Row struct {
 	Values   []string
 	// Text is the query of a Typed row.
 	Text string
+	// Rows is the conditions of a group. In the row of an event it is those on the properties of one occurrence,
+	// which must all hold, and each of which is Typed or has the verb of a dimension.
 	Rows Rows
 }
 
@@ -120,8 +127,8 @@ func (r Row) size() int {
 	return size
 }
 
-// Kinds says what each name in the store is.
-type Kinds map[string]service.Kind
+// Catalog describes each name that the page knows.
+type Catalog map[string]service.Name
 
 // Place numbers a row as an outline does: 2.1 is the first inside the second. The outermost group's is blank.
 type Place string

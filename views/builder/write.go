@@ -86,7 +86,10 @@ func (r Row) group(at Place) (query.Expr, error) {
 }
 
 func (r Row) activity(at Place) (query.Expr, error) {
-	var x query.Expr = query.Name{Name: r.Name}
+	x, err := r.event(at)
+	if err != nil {
+		return nil, err
+	}
 	if r.Family {
 		x = query.Family{Prefix: r.Name}
 	}
@@ -102,6 +105,9 @@ func (r Row) activity(at Place) (query.Expr, error) {
 	}
 	if r.Test == "" {
 		return x, nil
+	}
+	if r.Measured() {
+		return r.threshold(at, x)
 	}
 	n, err := whole(at.Param("n"), r.N, 0, query.MaxTest)
 	test := query.Test{Comparison: r.Test, N: int(n)}
