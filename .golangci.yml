@@ -20,9 +20,9 @@ linters:
       forbid:
         - pattern: ^account\.Accounts\.(Log|LogWords|AddPerson|SetRole|SetPassword|ChangePassword|RemovePerson|AddToken|RemoveToken)$
           msg: this goes through service/act, which checks the role and logs
-        - pattern: ^service\.Service\.(Erase|EraseUser|Delete|DeleteDays|DeleteAudience|Configure|Accept|Attach|AttachNow|Detach|Members|Export)$
+        - pattern: ^service\.Service\.(Erase|EraseUser|Delete|DeleteDays|DeleteAudience|DeleteFormula|Configure|Accept|Attach|AttachNow|Detach|Members|Export)$
           msg: a page, a route or a command does this through service/act, which checks the role and logs
-        - pattern: ^report\.Reports\.(Share|Revoke|Delete|DeleteDashboard|RenameAudience)$
+        - pattern: ^report\.Reports\.(Share|Revoke|Delete|DeleteDashboard|RenameAudience|RenameFormula)$
           msg: a page, a route or a command does this through service/act, which checks the role and logs
         - pattern: ^(service\.Service|account\.Accounts|report\.Reports|act\.Acts|upload\.Store|http\.(Get|Head|Post|PostForm|Client|DefaultClient))(\.|$)
           msg: a view does no I/O; its handler fetches what it shows

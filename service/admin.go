@@ -6,6 +6,7 @@ import (
 
 	"rollcall/service/internal/admin"
 	"rollcall/service/internal/lifetime"
+	"rollcall/service/internal/store"
 	"rollcall/service/message"
 	"rollcall/service/period"
 )
@@ -25,31 +26,31 @@ func (s *Service) Audiences(ctx context.Context) (*AudienceList, error) {
 }
 
 // SaveAudience defines or redefines an audience. Nothing is rebuilt: the next
-// question uses the new definition. One that would break another audience is refused.
+// question uses the new definition. One that would break another, or a formula, is refused.
 func (s *Service) SaveAudience(ctx context.Context, audience Audience) error {
-	return s.admin.SaveAudience(ctx, audience)
+	return s.admin.Define(ctx, audience)
 }
 
 // CreateAudience is SaveAudience for a name that no audience has. Of any number of
 // concurrent calls for one name, all but one get an error of code fault.Conflict.
 func (s *Service) CreateAudience(ctx context.Context, audience Audience) error {
-	return s.admin.CreateAudience(ctx, audience)
+	return s.admin.DefineNew(ctx, audience)
 }
 
 // ReplaceAudience is SaveAudience for an audience that still has the Version that Audiences gave. If it has
 // been changed, renamed or deleted since, the error has the code fault.Conflict and the field "version".
 func (s *Service) ReplaceAudience(ctx context.Context, audience Audience, version string) error {
-	return s.admin.ReplaceAudience(ctx, audience, version)
+	return s.admin.Redefine(ctx, audience, version)
 }
 
 // CheckAudience says why SaveAudience would refuse a definition, and writes nothing.
 func (s *Service) CheckAudience(ctx context.Context, audience Audience) error {
-	return s.admin.CheckAudience(ctx, audience)
+	return s.admin.CheckDefinition(ctx, audience)
 }
 
-// DeleteAudience deletes an audience that no other one uses.
+// DeleteAudience deletes an audience that no other one, and no formula, uses.
 func (s *Service) DeleteAudience(ctx context.Context, name string) error {
-	return s.admin.DeleteAudience(ctx, name)
+	return s.admin.DeleteDefinition(ctx, store.Audience, name)
 }
 
 // Backup writes everything that Rollcall owns in the store, accounts and reports too. It
@@ -86,7 +87,7 @@ func KeepWords(keep string) message.Message { return lifetime.Words(keep) }
 // DayRange is days of an event, from one period to another, as in a Scope. Both are required.
 type DayRange = admin.DayRange
 
-// Delete removes a name of any kind with all its data, unless a saved audience uses
+// Delete removes a name of any kind with all its data, unless a saved audience or formula uses
 // it. Its users stay in all. One that was stopped is finished by repeating it.
 func (s *Service) Delete(ctx context.Context, name string) error { return s.admin.Delete(ctx, name) }
 

@@ -36,6 +36,7 @@ func TestNoRouteAdmitsARoleThatItsActRefuses(t *testing.T) {
 	}
 	for _, name := range []string{"first", "second"} {
 		must(t, s.service.SaveAudience(ctx, service.Audience{Name: name, Query: "vip"}))
+		must(t, s.service.SaveFormula(ctx, service.Formula{Name: name + "_formula", Metric: "1"}))
 	}
 	must(t, s.redis.Client.SetBit(ctx, "visit:2037-12-09", 1, 1).Err())
 	tokens := map[account.Role]http.Header{}
@@ -64,6 +65,10 @@ func TestNoRouteAdmitsARoleThatItsActRefuses(t *testing.T) {
 		{"RenameAudience", "POST/api/v1/audiences/rename", "", "", `{"name": "third", "to": "first"}`, 204},
 		{"DeleteAudience", "POST/audiences/delete", "", "name=first", "", 303},
 		{"DeleteAudience", "DELETE/api/v1/audiences", "", "name=second", "", 204},
+		{"RenameFormula", "POST/formulas/rename", "", "name=first_formula", "to=third", 303},
+		{"RenameFormula", "POST/api/v1/formulas/rename", "", "", `{"name": "third", "to": "first_formula"}`, 204},
+		{"DeleteFormula", "POST/formulas/delete", "", "name=first_formula", "", 303},
+		{"DeleteFormula", "DELETE/api/v1/formulas", "", "name=second_formula", "", 204},
 
 		{"Attach", "POST/attached", "", "", "name=visit&pattern=visit:<yyyy-MM-dd>", 303},
 		{"Detach", "POST/attached/detach", "", "name=visit", "", 303},

@@ -22,7 +22,7 @@ var admitted = map[string]string{
 	"recorder editor admin": `POST/api/v1/events POST/api/v1/events/batch DELETE/api/v1/events POST/api/v1/tags POST/api/v1/users
 		GET/api/v1/contains GET/api/v1/calendar GET/api/v1/first-free`,
 	"viewer editor admin": `GET/ GET/overview GET/retention GET/audience GET/trend GET/breakdown GET/funnel GET/lifecycle GET/stickiness
-		GET/streaks GET/lifetime-value GET/overlap GET/choices GET/audiences GET/data GET/data/name */memory GET/calculator GET/api */password GET/attached POST/attached/refresh
+		GET/streaks GET/lifetime-value GET/overlap GET/choices GET/audiences GET/formulas GET/api/v1/formulas GET/data GET/data/name */memory GET/calculator GET/api */password GET/attached POST/attached/refresh
 		GET/reports GET/reports/:id GET/reports/:id/runs/:scheduled GET/dashboards GET/dashboards/:id
 		GET/api/v1/count GET/api/v1/narrowing GET/api/v1/overlap GET/api/v1/overview GET/api/v1/trend GET/api/v1/retention
 		GET/api/v1/breakdown GET/api/v1/funnel GET/api/v1/lifecycle GET/api/v1/stickiness GET/api/v1/streaks GET/api/v1/memory
@@ -34,6 +34,7 @@ var admitted = map[string]string{
 		*/reports/new */reports/:id/edit POST/reports/:id/copy */reports/:id/place */reports/:id/delete
 		*/dashboards/new */dashboards/:id/edit POST/dashboards/:id/home */dashboards/:id/delete
 		GET/api/v1/members GET/api/v1/user POST/api/v1/audiences DELETE/api/v1/audiences GET/api/v1/links DELETE/api/v1/links/:id
+		*/formulas/new */formulas/edit */formulas/rename */formulas/delete POST/api/v1/formulas DELETE/api/v1/formulas POST/api/v1/formulas/rename
 		POST/api/v1/audiences/rename GET/api/v1/dependents POST/api/v1/configure
 		POST/api/v1/reports PUT/api/v1/reports/:id DELETE/api/v1/reports/:id POST/api/v1/reports/:id/links
 		POST/api/v1/dashboards PUT/api/v1/dashboards/:id DELETE/api/v1/dashboards/:id POST/api/v1/dashboards/:id/links`,
@@ -57,8 +58,10 @@ var otherStatuses = map[int]string{
 		POST/api/v1/audiences DELETE/api/v1/audiences POST/api/v1/reports PUT/api/v1/reports/:id POST/api/v1/reports/:id/links
 		POST/api/v1/dashboards PUT/api/v1/dashboards/:id POST/api/v1/dashboards/:id/links
 		POST/api/v1/discover POST/api/v1/attachments DELETE/api/v1/attachments POST/api/v1/attachments/archive
+		POST/formulas/new POST/api/v1/formulas DELETE/api/v1/formulas POST/api/v1/formulas/rename
 		GET/choices POST/api/v1/configure POST/api/v1/audiences/rename GET/api/v1/dependents`,
 	http.StatusNotFound: `*/setup GET/static/:version/:name */s/:token GET/s/:token/:file */audiences/edit */audiences/rename */audiences/delete
+		*/formulas/edit */formulas/rename */formulas/delete
 		*/data/name */data/name/ids */data/delete */data/delete-days */import/:id GET/memory/family POST/attached/archive */attached/detach
 		GET/reports/:id GET/reports/:id/runs/:scheduled */reports/:id/edit POST/reports/:id/copy */reports/:id/place */reports/:id/delete
 		GET/dashboards/:id */dashboards/:id/edit */dashboards/:id/delete */people/edit POST/people/password POST/people/remove POST/tokens/remove

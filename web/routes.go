@@ -38,11 +38,17 @@ func (s *Server) addAnalysisRoutes() {
 		s.get(v.Section.Path, handlers.PermissionFor(v.Analysis()), s.analysis.Page(v))
 	}
 	s.get(paths.Choices, account.View, s.analysis.Choices)
-	s.get(paths.Audiences, account.View, s.analysis.Audiences)
-	s.form(paths.NewAudience, account.Edit, s.analysis.NewAudience, s.analysis.CreateAudience)
-	s.form(paths.EditAudience, account.Edit, s.analysis.EditAudience, s.analysis.UpdateAudience)
-	s.form(paths.RenameAudience, account.Edit, s.analysis.RenameAudienceForm, s.analysis.RenameAudience)
-	s.form(paths.DeleteAudience, account.Edit, s.analysis.ConfirmDeleteAudience, s.analysis.DeleteAudience)
+	audiences, formulas := s.analysis.SavedAudiences(), s.analysis.SavedFormulas()
+	s.get(paths.Audiences, account.View, audiences.List)
+	s.form(paths.NewAudience, account.Edit, audiences.New, audiences.Create)
+	s.form(paths.EditAudience, account.Edit, audiences.Edit, audiences.Update)
+	s.form(paths.RenameAudience, account.Edit, audiences.RenameForm, audiences.Rename)
+	s.form(paths.DeleteAudience, account.Edit, audiences.ConfirmDelete, audiences.Delete)
+	s.get(paths.Formulas, account.View, formulas.List)
+	s.form(paths.NewFormula, account.Edit, formulas.New, formulas.Create)
+	s.form(paths.EditFormula, account.Edit, formulas.Edit, formulas.Update)
+	s.form(paths.RenameFormula, account.Edit, formulas.RenameForm, formulas.Rename)
+	s.form(paths.DeleteFormula, account.Edit, formulas.ConfirmDelete, formulas.Delete)
 }
 
 func (s *Server) addDataRoutes() {

@@ -24,26 +24,11 @@ type audienceDefinition struct {
 }
 
 func (a *API) saveAudience(ctx context.Context, body audienceDefinition) error {
-	audience := service.Audience{Name: body.Name, Query: body.Query, Description: body.Description}
-	switch {
-	case body.New && body.Version != "":
+	if body.New && body.Version != "" {
 		return fault.Invalid("version", "a new audience has no version; give either new or version")
-	case body.New:
-		return a.Service.CreateAudience(ctx, audience)
 	}
-	dependents, err := a.Reports.DependentsOfSaving(ctx, audience)
-	if err != nil {
-		return err
-	}
-	if body.Version == "" {
-		err = a.Service.SaveAudience(ctx, audience)
-	} else {
-		err = a.Service.ReplaceAudience(ctx, audience, body.Version)
-	}
-	if err == nil {
-		noteDependents(ctx, dependents)
-	}
-	return err
+	audience := service.Audience{Name: body.Name, Query: body.Query, Description: body.Description}
+	return saveDefinition(ctx, handlers.Audiences(a.Service, a.Reports), audience, body.Version, body.New)
 }
 
 type audienceRenaming struct {
@@ -55,11 +40,7 @@ func (a *API) renameAudience(ctx context.Context, renaming audienceRenaming) err
 	if renaming.Name == "" {
 		return fault.Invalid("name", "name is needed: the audience to rename")
 	}
-	name, err := a.Service.TypedName(ctx, renaming.Name)
-	if err != nil {
-		return err
-	}
-	return a.Acts.RenameAudience(ctx, handlers.ActorOf(ctx), name, renaming.To)
+	return a.renameDefinition(ctx, a.Acts.RenameAudience, renaming.Name, renaming.To)
 }
 
 type audienceName struct {
@@ -70,19 +51,5 @@ func (a *API) deleteAudience(ctx context.Context, audience audienceName) error {
 	if audience.Name == "" {
 		return fault.Invalid("name", "name is needed: the audience to delete")
 	}
-	name, err := a.Service.TypedName(ctx, audience.Name)
-	if err != nil {
-		return err
-	}
-	dependents, err := a.Reports.Dependents(ctx, name)
-	if err != nil {
-		return err
-	}
-	if err = a.Acts.DeleteAudience(ctx, handlers.ActorOf(ctx), name); concernsDependents(err) {
-		noteDependents(ctx, dependents)
-	}
-	return err
+	return a.deleteDefinition(ctx, a.Acts.DeleteAudience, audience.Name)
 }
-
-// concernsDependents reports whether a removal was done, or was refused for the sake of what uses the name.
-func concernsDependents(err error) bool { return err == nil || fault.From(err).Code == fault.Conflict }

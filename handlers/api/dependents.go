@@ -15,7 +15,7 @@ import (
 )
 
 type dependentsRequest struct {
-	Name       string `form:"name" help:"An event, a tag, a dimension or a saved audience, also one that has been deleted."`
+	Name       string `form:"name" help:"An event, a tag, a dimension, a saved audience or a formula, also one that has been deleted."`
 	Attachment bool   `form:"attachment,omitempty" help:"The name is that of an attachment, and stands for all the names that it gives."`
 }
 

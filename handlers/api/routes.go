@@ -26,8 +26,8 @@ const (
 	maxEventBody = 64_000
 	// maxBatchBody holds service.MaxBatch events with the longest names and ids, indented and with their Chinese escaped.
 	maxBatchBody = 16_000_000
-	// maxAudienceBody holds the longest query and description, even with every character escaped.
-	maxAudienceBody = 256_000
+	// maxDefinitionBody holds the longest query or metric and description, even with every character escaped.
+	maxDefinitionBody = 256_000
 	// maxAttachmentBody is for the routes of attached keys, which take at most a name, a pattern and some numbers.
 	maxAttachmentBody = 16_000
 )
@@ -49,10 +49,14 @@ func (a *API) Routes() []Route {
 		{get, "/first-free", account.Record, "Find the lowest numeric id that is not in a set", urlQuery(a.Service.FirstFree)},
 
 		{get, "/audiences", account.View, "List the saved audiences", urlQuery(a.audiences)},
-		{post, "/audiences", account.Edit, "Define or redefine an audience: with version only over that one, with new only if the name is free. Rollcall-Note headers name what changes with it", noting(bodyCommandNoContent(maxAudienceBody, a.saveAudience))},
-		{post, "/audiences/rename", account.Edit, "Rename an audience, also in the audiences and reports that use it", bodyCommandNoContent(maxAudienceBody, a.renameAudience)},
+		{post, "/audiences", account.Edit, "Define or redefine an audience: with version only over that one, with new only if the name is free. Rollcall-Note headers name what changes with it", noting(bodyCommandNoContent(maxDefinitionBody, a.saveAudience))},
+		{post, "/audiences/rename", account.Edit, "Rename an audience, also in the audiences, formulas and reports that use it", bodyCommandNoContent(maxDefinitionBody, a.renameAudience)},
 		{del, "/audiences", account.Edit, "Delete an audience that no other uses. Rollcall-Note headers name what depends on it", noting(urlCommand(a.deleteAudience))},
-		{get, "/dependents", account.Edit, "List the audiences, reports, dashboards and live links that depend on a name", urlQuery(a.dependents)},
+		{get, "/formulas", account.View, "List the saved formulas", urlQuery(a.formulas)},
+		{post, "/formulas", account.Edit, "Define or redefine a formula: with version only over that one, with new only if the name is free. Rollcall-Note headers name what changes with it", noting(bodyCommandNoContent(maxDefinitionBody, a.saveFormula))},
+		{post, "/formulas/rename", account.Edit, "Rename a formula, also in the formulas and reports that use it", bodyCommandNoContent(maxDefinitionBody, a.renameFormula)},
+		{del, "/formulas", account.Edit, "Delete a formula that no other uses. Rollcall-Note headers name what depends on it", noting(urlCommand(a.deleteFormula))},
+		{get, "/dependents", account.Edit, "List the audiences, formulas, reports, dashboards and live links that depend on a name", urlQuery(a.dependents)},
 
 		{post, "/reports/:id/links", account.Edit, "Make a link that shows a report with no login", bodyCommand(maxLinkBody, a.share(report.ReportKind))},
 		{post, "/dashboards/:id/links", account.Edit, "Make a link that shows a dashboard with no login", bodyCommand(maxLinkBody, a.share(report.DashboardKind))},

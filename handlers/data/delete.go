@@ -35,7 +35,7 @@ func (h *Handlers) DeleteName(c echo.Context) error {
 		what, err = h.Service.DescribeDeleteWords(ctx, name)
 	}
 	switch {
-	case err != nil && len(dependents.Audiences) > 0:
+	case err != nil && len(dependents.Audiences)+len(dependents.Formulas) > 0:
 		return pages.RenderMistake(c, &page.Problem, err, view.NameInUse(page, dependents))
 	case err != nil:
 		return pages.RenderMistake(c, &page.Problem, err, view.Name(page))

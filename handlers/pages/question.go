@@ -21,22 +21,23 @@ func (s *Site) BeginQuestion(c echo.Context, request service.Request) (q analysi
 	if q, err = s.BeginWithoutNames(c, request); err != nil {
 		return q, err
 	}
-	params := c.QueryParams()
-	findNames := func(mentions []query.Expr) error {
-		list, err := s.Service.Pages().Shortlist(c.Request().Context(), mentions, analysisview.LikelyEvents, q.EnoughDays(params))
-		if err == nil {
-			q.Names, q.Shortened, q.Families, q.DimensionValues = list.Names, list.Shortened, list.Families, list.Values
-			q.PropertyValues = list.PropertyValues
-		}
-		return err
-	}
-	mentions := analysisview.Mentions(request, params)
-	if err = findNames(mentions); err == nil && len(q.Shortened) > 0 {
+	mentions := analysisview.Mentions(request, c.QueryParams())
+	if err = s.FindNames(c, &q, mentions); err == nil && len(q.Shortened) > 0 {
 		if first := q.FirstMentions(request); len(first) > 0 {
-			err = findNames(append(mentions, first...))
+			err = s.FindNames(c, &q, append(mentions, first...))
 		}
 	}
 	return q, err
+}
+
+// FindNames gives a page the names for its menus, among them those that some queries mention.
+func (s *Site) FindNames(c echo.Context, q *analysisview.Question, mentions []query.Expr) error {
+	list, err := s.Service.Pages().Shortlist(c.Request().Context(), mentions, analysisview.LikelyEvents, q.EnoughDays(c.QueryParams()))
+	if err == nil {
+		q.Names, q.Shortened, q.Families, q.DimensionValues = list.Names, list.Shortened, list.Families, list.Values
+		q.PropertyValues = list.PropertyValues
+	}
+	return err
 }
 
 // BeginWithoutNames is BeginQuestion for a page that has no menu of names.

@@ -3,10 +3,9 @@ package cli
 import (
 	"context"
 	"net/url"
-	"strings"
 
 	"rollcall/service"
-	"rollcall/service/account"
+	"rollcall/service/act"
 	"rollcall/service/message"
 	"rollcall/service/query"
 	"rollcall/service/report"
@@ -15,7 +14,7 @@ import (
 type audienceCommands struct {
 	Save   saveAudienceCommand   `cmd:"" help:"Name a query, for use in any other, or redefine the name." example:"audience save active 'signin or read or order' --description 'Did anything'"`
 	List   listAudiencesCommand  `cmd:"" help:"List the saved audiences, and which others use each." example:"audience list"`
-	Rename renameAudienceCommand `cmd:"" help:"Rename a saved audience, also in the audiences and reports that use it." example:"audience rename active engaged"`
+	Rename renameAudienceCommand `cmd:"" help:"Rename a saved audience, also in the audiences, formulas and reports that use it." example:"audience rename active engaged"`
 	Remove removeAudienceCommand `cmd:"" help:"Delete a saved audience that no other uses." example:"audience remove active"`
 }
 
@@ -58,16 +57,7 @@ type renameAudienceCommand struct {
 }
 
 func (c *renameAudienceCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, func(svc *service.Service) (err error) {
-		if c.Name, err = svc.TypedName(ctx, c.Name); err != nil {
-			return err
-		}
-		if err := actsOn(svc).RenameAudience(ctx, account.CommandLine, c.Name, c.To); err != nil {
-			return err
-		}
-		a.say(message.New("Renamed %s to %s, also in all that is saved and uses it.", query.Quote(c.Name), query.Quote(strings.TrimSpace(c.To))))
-		return nil
-	})
+	return a.renameDefinition(ctx, (*act.Acts).RenameAudience, c.Name, c.To)
 }
 
 type removeAudienceCommand struct {
@@ -75,18 +65,7 @@ type removeAudienceCommand struct {
 }
 
 func (c *removeAudienceCommand) Run(ctx context.Context, a *app) error {
-	return a.withStore(ctx, func(svc *service.Service) (err error) {
-		if c.Name, err = svc.TypedName(ctx, c.Name); err != nil {
-			return err
-		}
-		dependents, err := report.New(svc).Dependents(ctx, c.Name)
-		if err != nil {
-			return err
-		}
-		if err = actsOn(svc).DeleteAudience(ctx, account.CommandLine, c.Name); err == nil {
-			a.say(message.Sense("audience", "Removed %s.", query.Quote(c.Name)))
-		}
-		a.noteDependents(dependents, err)
-		return err
+	return a.removeDefinition(ctx, (*act.Acts).DeleteAudience, c.Name, func(name string) message.Message {
+		return message.Sense("audience", "Removed %s.", name)
 	})
 }

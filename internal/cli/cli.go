@@ -44,6 +44,7 @@ type commands struct {
 	Attachments attachmentsCommand `cmd:"" group:"Attached keys" help:"List the attachments." example:"attachments"`
 
 	Audience audienceCommands `cmd:"" group:"Users" help:"Name a query, for use in any other." example:"audience save active 'signin or read or order'"`
+	Formula  formulaCommands  `cmd:"" group:"Analyses" help:"Name a metric, for use in any other." example:"formula save arpu 'sum(order, revenue) / users(signin)'"`
 
 	Account accountCommands `cmd:"" group:"Access" help:"Manage who can log in." example:"account add ann --role editor"`
 	Token   tokenCommands   `cmd:"" group:"Access" help:"Manage the tokens of the API." example:"token add shop --role recorder"`

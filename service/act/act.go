@@ -1,5 +1,5 @@
 // Package act does what a known person or token is accountable for: exporting ids, sharing,
-// deleting and erasing, renaming an audience, and changing people, tokens, attachments and lifetimes.
+// deleting and erasing, renaming an audience or a formula, and changing people, tokens, attachments and lifetimes.
 //
 // Each method checks the actor's role, does the work and writes one line to the activity log,
 // so an act is the same from a page, the API and a command. A change is logged once it is

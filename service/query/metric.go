@@ -1,10 +1,6 @@
 package query
 
-import (
-	"slices"
-
-	"rollcall/service/amount"
-)
+import "rollcall/service/amount"
 
 // Metric is a number where a query is a set: a Users, Measure, Constant, Formula, Negative or Arithmetic.
 // String gives text that ParseMetric reads back to the same tree.
@@ -79,20 +75,21 @@ func WalkMetric(m Metric, visit func(Metric) bool) {
 	}
 }
 
-// MetricNames lists the formulas that m names, and the Names of its queries, sorted.
-func MetricNames(m Metric) []string {
-	var names []string
+// Mentions lists the queries in a metric from left to right, with each formula as a Name, since all kinds share one namespace.
+func Mentions(m Metric) (mentions []Expr) {
 	WalkMetric(m, func(m Metric) bool {
 		switch m := m.(type) {
 		case Formula:
-			names = append(names, m.Name)
+			mentions = append(mentions, Name(m))
 		case Users:
-			names = append(names, Names(m.X)...)
+			mentions = append(mentions, m.X)
 		case Measure:
-			names = append(names, Names(m.X)...)
+			mentions = append(mentions, m.X)
 		}
 		return true
 	})
-	slices.Sort(names)
-	return slices.Compact(names)
+	return mentions
 }
+
+// MetricNames lists the formulas that m names, and the Names of its queries, sorted.
+func MetricNames(m Metric) []string { return Names(Group{Terms: Mentions(m)}) }

@@ -13,7 +13,7 @@ import (
 	"rollcall/service/query"
 )
 
-// Dependents is all that is saved and depends on a name: by naming it, by naming an audience that depends on it,
+// Dependents is all that is saved and depends on a name: by naming it, by naming an audience or a formula that depends on it,
 // or by naming a family of which it is the only member. Frozen answers depend on nothing.
 type Dependents struct {
 	Name      string            `json:"name"`
@@ -22,7 +22,8 @@ type Dependents struct {
 	// Dashboards is those that hold any of the reports.
 	Dashboards []DependentDashboard `json:"dashboards"`
 	// Links is the live links to any of the reports and dashboards.
-	Links []DependentLink `json:"links"`
+	Links    []DependentLink `json:"links"`
+	Formulas []string        `json:"formulas,omitempty"`
 }
 
 // DependentReport is a report among Dependents.
@@ -47,10 +48,13 @@ type DependentLink struct {
 	Author string `json:"author"`
 }
 
-// queryParams is the parameters that hold a query, in any analysis that can be saved.
-var queryParams = []string{"q", "where", "start", "return", "step"}
+// The parameters that hold a query, and those that hold a metric, in any analysis that can be saved.
+var (
+	queryParams  = []string{"q", "where", "start", "return", "step"}
+	metricParams = []string{"m", "metric"}
+)
 
-// Dependents finds what depends on an event, a tag, a dimension or an audience.
+// Dependents finds what depends on an event, a tag, a dimension, an audience or a formula.
 func (r *Reports) Dependents(ctx context.Context, name string) (Dependents, error) {
 	usage, err := admin.UsageOf(ctx, r.home.Store, name)
 	if err != nil {
@@ -71,14 +75,23 @@ func (r *Reports) DependentsOfAttachment(ctx context.Context, name string) (Depe
 
 // DependentsOfSaving finds what saving an audience would change. That is nothing if it is new, or keeps its query.
 func (r *Reports) DependentsOfSaving(ctx context.Context, audience service.Audience) (Dependents, error) {
-	if redefines, err := admin.Redefines(ctx, r.home.Store, audience); err != nil || !redefines {
+	return r.dependentsOfSaving(ctx, audience.Name, audience)
+}
+
+// DependentsOfSavingFormula is DependentsOfSaving for a formula.
+func (r *Reports) DependentsOfSavingFormula(ctx context.Context, formula service.Formula) (Dependents, error) {
+	return r.dependentsOfSaving(ctx, formula.Name, formula)
+}
+
+func (r *Reports) dependentsOfSaving(ctx context.Context, name string, what admin.Definable) (Dependents, error) {
+	if redefines, err := admin.Redefines(ctx, r.home.Store, what); err != nil || !redefines {
 		return Dependents{}, err
 	}
-	return r.Dependents(ctx, strings.TrimSpace(audience.Name))
+	return r.Dependents(ctx, strings.TrimSpace(name))
 }
 
 func (r *Reports) dependents(ctx context.Context, name string, usage *admin.Usage) (Dependents, error) {
-	found := Dependents{name, usage.Audiences, []DependentReport{}, []DependentDashboard{}, []DependentLink{}}
+	found := Dependents{name, usage.Audiences, []DependentReport{}, []DependentDashboard{}, []DependentLink{}, usage.Formulas}
 	reports, err := r.reports.All(ctx)
 	if err != nil {
 		return Dependents{}, err
@@ -124,11 +137,12 @@ func (d Definition) uses(usage *admin.Usage) bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(queryParams, func(param string) bool { return slices.ContainsFunc(params[param], usage.InQuery) })
+	return slices.ContainsFunc(queryParams, func(param string) bool { return slices.ContainsFunc(params[param], usage.InQuery) }) ||
+		slices.ContainsFunc(metricParams, func(param string) bool { return slices.ContainsFunc(params[param], usage.InMetric) })
 }
 
 // None reports whether nothing depends on the name.
-func (d Dependents) None() bool { return len(d.Audiences)+len(d.Reports) == 0 }
+func (d Dependents) None() bool { return len(d.Audiences)+len(d.Formulas)+len(d.Reports) == 0 }
 
 // Summary counts what a change to the name affects, in one sentence. It says nothing if there is nothing.
 func (d Dependents) Summary() message.Message {
@@ -139,6 +153,7 @@ func (d Dependents) Summary() message.Message {
 		}
 	}
 	add(len(d.Audiences), message.Count(len(d.Audiences), "saved audience"))
+	add(len(d.Formulas), message.Count(len(d.Formulas), "saved formula"))
 	add(len(d.Reports), message.Count(len(d.Reports), "report"))
 	add(len(d.Dashboards), message.Count(len(d.Dashboards), "dashboard"))
 	add(len(d.Links), message.Count(len(d.Links), "live public link"))
@@ -156,6 +171,9 @@ func (d Dependents) Notes() []message.Message {
 	notes, name := []message.Message{d.Summary()}, query.Quote(d.Name)
 	for _, audience := range d.Audiences {
 		notes = append(notes, message.New("The saved audience %s depends on %s.", query.Quote(audience), name))
+	}
+	for _, formula := range d.Formulas {
+		notes = append(notes, message.New("The saved formula %s depends on %s.", query.Quote(formula), name))
 	}
 	for _, report := range d.Reports {
 		if report.Scheduled {

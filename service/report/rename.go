@@ -9,16 +9,26 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/admin"
+	"rollcall/service/internal/store"
 	"rollcall/service/query"
 )
 
-// RenameAudience gives a saved audience another name, also in the audiences and the reports that use it. Each such
+// RenameAudience gives a saved audience another name, also in the audiences, formulas and reports that use it. Each such
 // report gets a new version, saved by the editor. Frozen answers stay as they were. If it is stopped part of the way,
 // the audience has both names, and repeating it finishes it.
 func (r *Reports) RenameAudience(ctx context.Context, editor, from, to string) error {
+	return r.rename(ctx, store.Audience, editor, from, to)
+}
+
+// RenameFormula is RenameAudience for a saved formula.
+func (r *Reports) RenameFormula(ctx context.Context, editor, from, to string) error {
+	return r.rename(ctx, store.Formula, editor, from, to)
+}
+
+func (r *Reports) rename(ctx context.Context, kind store.Kind, editor, from, to string) error {
 	to = strings.TrimSpace(to)
 	return admin.Renaming{
-		From: from, To: to,
+		Kind: kind, From: from, To: to,
 		CheckReports: func(ctx context.Context) error {
 			_, err := r.naming(ctx, from, to)
 			return err
@@ -27,7 +37,7 @@ func (r *Reports) RenameAudience(ctx context.Context, editor, from, to string) e
 	}.Run(ctx, r.home)
 }
 
-// naming lists the ids of the reports that have a name in a query, or says why one of them cannot take the new name.
+// naming lists the ids of the reports that have a name in a query or a metric, or says why one of them cannot take the new name.
 func (r *Reports) naming(ctx context.Context, from, to string) (ids []string, err error) {
 	reports, err := r.reports.All(ctx)
 	for _, report := range reports {
@@ -66,17 +76,21 @@ func (r *Reports) renameInReports(ctx context.Context, editor, from, to string) 
 	return nil
 }
 
-// renamed is the definition's parameters with another name in each query.
+// renamed is the definition's parameters with another name in each query and metric.
 func (d Definition) renamed(from, to string) (string, error) {
 	params, _ := url.ParseQuery(d.Params) // check encoded them
 	encoded := d.Params
-	for _, param := range queryParams {
+	for _, param := range slices.Concat(queryParams, metricParams) {
+		names, rename := namesInQuery, query.Rename
+		if slices.Contains(metricParams, param) {
+			names, rename = namesInMetric, query.RenameInMetric
+		}
 		for i, text := range params[param] {
-			expr, err := query.Parse(text)
-			if err != nil || !slices.Contains(query.Names(expr), from) {
+			if !slices.Contains(names(text), from) {
 				continue
 			}
-			if params[param][i], err = query.Rename(text, from, to); err != nil {
+			var err error
+			if params[param][i], err = rename(text, from, to); err != nil {
 				return "", fault.InField("to", fault.New(fault.OverLimit, "the report %q cannot take that name: %w", d.Title, err))
 			}
 			encoded = params.Encode()
@@ -87,4 +101,14 @@ func (d Definition) renamed(from, to string) (string, error) {
 			"the report %q cannot take that name: its parameters would have %d bytes, and the limit is %d", d.Title, len(encoded), maxParamsBytes))
 	}
 	return encoded, nil
+}
+
+func namesInQuery(text string) []string {
+	expr, _ := query.Parse(text) // one that cannot be read names nothing
+	return query.Names(expr)
+}
+
+func namesInMetric(text string) []string {
+	metric, _ := query.ParseMetric(text)
+	return query.MetricNames(metric)
 }

@@ -6,17 +6,9 @@ import (
 )
 
 // MetricMentions lists the queries and the formulas in a metric, so that a page can know their names.
-func MetricMentions(text string) (mentions []query.Expr) {
+func MetricMentions(text string) []query.Expr {
 	m, _ := query.ParseMetric(text) // the analysis reports a mistake
-	query.WalkMetric(m, func(m query.Metric) bool {
-		if formula, ok := m.(query.Formula); ok {
-			mentions = append(mentions, query.Name{Name: formula.Name})
-		} else if x := subjectOf(m); x != nil {
-			mentions = append(mentions, x)
-		}
-		return true
-	})
-	return mentions
+	return query.Mentions(m)
 }
 
 // queryBehind joins with or the queries of some metrics, and those of the formulas in them.

@@ -101,7 +101,7 @@ func (v *View) CanAnswer(names Names) bool {
 }
 
 // Sections lists this package's entries in the sidebar: the pages that count
-// users, the saved audiences, and then the pages that name users.
+// users, the saved audiences and formulas, and then the pages that name users.
 func Sections() []layout.Section {
 	var counting, naming []layout.Section
 	for _, v := range Views() {
@@ -111,7 +111,7 @@ func Sections() []layout.Section {
 			counting = append(counting, v.Section)
 		}
 	}
-	return slices.Concat(counting, []layout.Section{audiencesSection}, naming)
+	return slices.Concat(counting, []layout.Section{audiencesSection, formulasSection}, naming)
 }
 
 // ReportSection is the section of the page on which a report is asked.

@@ -285,8 +285,8 @@ func ConfirmDetach(p *AttachedPage, a service.Attachment, dependents report.Depe
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-			} else if len(dependents.Audiences) > 0 {
-				templ_7745c5c3_Err = layout.Dependents(p.Links, dependents, message.New("These depend on it, and will show an error in place of their numbers. An audience that names it must be changed or deleted first.")).Render(ctx, templ_7745c5c3_Buffer)
+			} else if len(dependents.Audiences)+len(dependents.Formulas) > 0 {
+				templ_7745c5c3_Err = layout.Dependents(p.Links, dependents, message.New("These depend on it, and will show an error in place of their numbers. An audience or a formula that names it must be changed or deleted first.")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

@@ -25,6 +25,7 @@ const (
 	BoltGlyph      Glyph = "M9 1.5L3.5 9H8l-1 5.5L12.5 7H8z"
 	OverlapGlyph   Glyph = "M6 12a4 4 0 1 0 0-8 4 4 0 0 0 0 8zM10 12a4 4 0 1 0 0-8 4 4 0 0 0 0 8z"
 	BookmarkGlyph  Glyph = "M4 2h8v12l-4-3-4 3z"
+	DivideGlyph    Glyph = "M2.5 8h11M8 4.6a.8.8 0 1 0 0-1.6.8.8 0 0 0 0 1.6zM8 13a.8.8 0 1 0 0-1.6.8.8 0 0 0 0 1.6z"
 	ListGlyph      Glyph = "M5.5 4h8M5.5 8h8M5.5 12h8M2.5 4v.1M2.5 8v.1M2.5 12v.1"
 	PersonGlyph    Glyph = "M8 7.5a2.5 2.5 0 1 0 0-5 2.5 2.5 0 0 0 0 5zM3 13.5c.3-2.3 2.2-3.5 5-3.5s4.7 1.2 5 3.5"
 	MemoryGlyph    Glyph = "M2.5 4c0-2.5 11-2.5 11 0s-11 2.5-11 0v8c0 2.5 11 2.5 11 0V4M2.5 8c0 2.5 11 2.5 11 0"
@@ -75,7 +76,7 @@ func Icon(glyph Glyph) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(glyph)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/icon.templ`, Line: 46, Col: 81}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/icon.templ`, Line: 47, Col: 81}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {

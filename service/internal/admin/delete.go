@@ -12,11 +12,11 @@ import (
 	"rollcall/service/query"
 )
 
-// Delete removes a name of any kind with all its data, unless a saved audience uses it.
+// Delete removes a name of any kind with all its data, unless a saved audience or formula uses it.
 func (s *Service) Delete(ctx context.Context, name string) error {
 	ctx = conn.OnMaster(ctx)
-	err := withAudiences(ctx, s.Conn, s.Store, func(ctx context.Context, audiences []*store.Record) error {
-		if _, err := s.deletable(ctx, name, audiences); err != nil {
+	err := withDefinitions(ctx, s.Conn, s.Store, func(ctx context.Context, saved []*store.Record) error {
+		if _, err := s.deletable(ctx, name, saved); err != nil {
 			return err
 		}
 		return s.Store.BeginDelete(ctx, name)
@@ -28,7 +28,7 @@ func (s *Service) Delete(ctx context.Context, name string) error {
 }
 
 // deletable returns the record of a name, or says why it may not be deleted.
-func (s *Service) deletable(ctx context.Context, name string, audiences []*store.Record) (*store.Record, error) {
+func (s *Service) deletable(ctx context.Context, name string, saved []*store.Record) (*store.Record, error) {
 	settings, err := s.Store.Settings(ctx)
 	if err != nil {
 		return nil, err
@@ -40,7 +40,7 @@ func (s *Service) deletable(ctx context.Context, name string, audiences []*store
 	if err != nil {
 		return nil, err
 	}
-	return record, DependentsOf(audiences).CheckUnused(name)
+	return record, DependentsOf(saved).CheckUnused(name)
 }
 
 // DayRange is days of an event, from one period to another, as in a Scope. Both are required.

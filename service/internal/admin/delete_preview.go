@@ -20,11 +20,11 @@ func (s *Service) DescribeDelete(ctx context.Context, name string) (message.Mess
 	if _, err := s.Store.Settings(ctx); err != nil {
 		return message.Message{}, err
 	}
-	audiences, err := s.Store.Audiences(ctx)
+	saved, err := s.Store.Definitions(ctx)
 	if err != nil {
 		return message.Message{}, err
 	}
-	record, err := s.deletable(ctx, name, audiences)
+	record, err := s.deletable(ctx, name, saved)
 	if err != nil {
 		return message.Message{}, err
 	}
@@ -33,7 +33,7 @@ func (s *Service) DescribeDelete(ctx context.Context, name string) (message.Mess
 	case store.Event:
 		days := record.Kept(period.Calendar(), s.Now().Unix())
 		return withTotals(message.Sense("event and days", "%s with its %s", what, DescribeDays(days)), record, days), nil
-	case store.Audience:
+	case store.Audience, store.Formula:
 		return what, nil
 	}
 	held, err := s.Analyses.Inventory(ctx, analysis.InventoryRequest{Name: name})

@@ -10,8 +10,9 @@ import (
 	"rollcall/service/query"
 )
 
-// Renaming gives a saved audience another name.
+// Renaming gives a saved audience or formula another name.
 type Renaming struct {
+	Kind     store.Kind
 	From, To string
 	// CheckReports says why the saved reports cannot take the new name, and ChangeReports gives it to them.
 	CheckReports, ChangeReports func(context.Context) error
@@ -20,13 +21,13 @@ type Renaming struct {
 // Run makes the new name first, then changes what uses the old one, and deletes that last. So wherever it is
 // stopped every query has its names, and running it again finishes it.
 func (r Renaming) Run(ctx context.Context, home document.Home) error {
-	if err := input.CheckName(store.Audience, r.To); err != nil {
+	if err := input.CheckName(r.Kind, r.To); err != nil {
 		return fault.Invalid("to", "%w", err)
 	}
-	return withAudiences(ctx, home.Redis, home.Store, func(ctx context.Context, saved []*store.Record) error {
-		old := named(saved, r.From)
+	return withDefinitions(ctx, home.Redis, home.Store, func(ctx context.Context, saved []*store.Record) error {
+		old := named(saved, r.Kind, r.From)
 		if old == nil {
-			return errNoAudience(r.From)
+			return errNotDefined(r.Kind, r.From)
 		}
 		begun, err := home.Store.RenameBegun(ctx, old, r.To)
 		if err == nil && !begun {
@@ -48,7 +49,7 @@ func (r Renaming) Run(ctx context.Context, home document.Home) error {
 			}
 		}
 		if err := r.finish(ctx, home.Store, changes); err != nil {
-			return fault.New(fault.From(err).Code, "%w; until you rename it again, the audience answers to both %s and %s", err, query.Quote(r.From), query.Quote(r.To))
+			return fault.New(fault.From(err).Code, "%w; until you rename it again, the %s answers to both %s and %s", err, r.Kind, query.Quote(r.From), query.Quote(r.To))
 		}
 		// This is for a report that was saved with the old name meanwhile. The renaming is done even if it fails.
 		_ = r.ChangeReports(ctx)
@@ -71,7 +72,7 @@ func (r Renaming) checkNames(ctx context.Context, in *store.Store, old *store.Re
 	case r.To == r.From:
 		return fault.Invalid("to", "%s is its name already; give another", query.Quote(r.To))
 	case old.Query == "":
-		return fault.New(fault.Conflict, "the definition of the audience %s was lost from Redis; save it again", query.Quote(r.From))
+		return fault.New(fault.Conflict, "the definition of the %s %s was lost from Redis; save it again", r.Kind, query.Quote(r.From))
 	case old.Deleting:
 		return fault.New(fault.Conflict, "%s is being deleted, so it cannot be renamed", query.Quote(r.From))
 	case attached:
@@ -82,32 +83,35 @@ func (r Renaming) checkNames(ctx context.Context, in *store.Store, old *store.Re
 	return nil
 }
 
-// redefinition is the new query of an audience that uses the old name.
+// redefinition is the new text of an audience or a formula that uses the old name.
 type redefinition struct {
-	audience *store.Record
-	query    string
+	user *store.Record
+	text string
 }
 
 func (r Renaming) changesTo(saved []*store.Record) ([]redefinition, error) {
 	var changes []redefinition
-	for _, name := range DependentsOf(saved)[r.From] {
-		if name == r.To {
+	for _, user := range DependentsOf(saved)[r.From] {
+		if user.Name == r.To {
 			return nil, fault.InField("to", fault.New(fault.Conflict, "%s now uses %s, so it cannot take its place", query.Quote(r.To), query.Quote(r.From)))
 		}
-		audience := named(saved, name)
-		text, err := query.Rename(audience.Query, r.From, r.To)
-		if err != nil {
-			return nil, fault.InField("to", fault.New(fault.OverLimit, "the audience %s cannot take that name: %w", query.Quote(name), err))
+		rename := query.Rename
+		if user.Kind == store.Formula {
+			rename = query.RenameInMetric
 		}
-		changes = append(changes, redefinition{audience, text})
+		text, err := rename(user.Query, r.From, r.To)
+		if err != nil {
+			return nil, fault.InField("to", fault.New(fault.OverLimit, "the %s %s cannot take that name: %w", user.Kind, query.Quote(user.Name), err))
+		}
+		changes = append(changes, redefinition{user, text})
 	}
 	return changes, nil
 }
 
 func (r Renaming) finish(ctx context.Context, in *store.Store, changes []redefinition) error {
 	for _, c := range changes {
-		next := store.Definition{Query: c.query, Description: c.audience.Description}
-		if err := in.SwapAudience(ctx, c.audience.Name, c.audience.Definition(), next); err != nil {
+		next := store.Definition{Query: c.text, Description: c.user.Description}
+		if err := in.SwapDefinition(ctx, c.user.Kind, c.user.Name, c.user.Definition(), next); err != nil {
 			return err
 		}
 	}

@@ -1,4 +1,4 @@
-// Package admin looks after what a store holds: the settings of names, saved audiences,
+// Package admin looks after what a store holds: the settings of names, saved audiences and formulas,
 // deleting, checking, backup and restore.
 package admin
 

@@ -11,8 +11,8 @@ import (
 
 // Usage tells what depends on a name, or on the names of an attachment.
 type Usage struct {
-	// Audiences is those that depend on it, directly or through others, sorted.
-	Audiences []string
+	// Audiences and Formulas are those that depend on it, directly or through others, sorted.
+	Audiences, Formulas []string
 
 	// subject claims the names in question. A single name is given as an attachment that is no family.
 	subject store.Attachment
@@ -49,32 +49,35 @@ func usageOf(ctx context.Context, in *store.Store, name string, attachment bool)
 	} else if i := slices.IndexFunc(names, func(listed store.Listed) bool { return listed.Text == name }); i >= 0 {
 		u.subject.Kind = names[i].Kind
 	}
-	audiences, err := in.ListAudiences(ctx)
+	saved, err := in.ListDefinitions(ctx)
 	if err != nil {
 		return nil, err
 	}
-	var direct []string
-	for _, audience := range audiences {
-		if u.InQuery(audience.Query) {
-			direct = append(direct, audience.Name)
-		}
+	direct := slices.DeleteFunc(slices.Clone(saved), func(r *store.Record) bool { return !slices.ContainsFunc(r.Mentions(), u.in) })
+	users := DependentsOf(saved).closure(direct)
+	for _, user := range users {
+		u.found[user.Name] = true
 	}
-	u.Audiences = DependentsOf(audiences).closure(direct)
-	for _, audience := range u.Audiences {
-		u.found[audience] = true
-	}
+	u.Audiences, u.Formulas = append([]string{}, namesOf(users, store.Audience)...), namesOf(users, store.Formula)
 	return u, nil
 }
 
-// InName reports whether a name is the subject's, or that of an audience which depends on it.
+// InName reports whether a name is the subject's, or that of an audience or a formula which depends on it.
 func (u *Usage) InName(name string) bool { return u.subject.Claims(name) || u.found[name] }
 
 // InQuery reports whether a query depends on the subject. One that cannot be read depends on nothing.
 func (u *Usage) InQuery(text string) bool {
 	expr, err := query.Parse(text)
-	if err != nil {
-		return false
-	}
+	return err == nil && u.in(expr)
+}
+
+// InMetric is InQuery for a metric.
+func (u *Usage) InMetric(text string) bool {
+	metric, _ := query.ParseMetric(text)
+	return slices.ContainsFunc(query.Mentions(metric), u.in)
+}
+
+func (u *Usage) in(expr query.Expr) bool {
 	uses := slices.ContainsFunc(query.Names(expr), u.InName)
 	query.Walk(expr, func(e query.Expr) bool {
 		switch e := e.(type) {

@@ -58,7 +58,7 @@ func (p Pages) Shortlist(ctx context.Context, mentions []query.Expr, likely []*r
 	}
 	result := new(Shortlist)
 	var names []string
-	for _, kind := range []Kind{EventKind, TagKind, DimensionKind, AudienceKind} {
+	for _, kind := range []Kind{EventKind, TagKind, DimensionKind, AudienceKind, FormulaKind} {
 		shortest := bestMatches(l.list, longestMenu+1, func(entry store.Listed) int { return rankIf(Kind(entry.Kind) == kind) })
 		if len(shortest) > longestMenu {
 			shortest, result.Shortened = shortest[:fewNames], append(result.Shortened, kind)
@@ -133,7 +133,7 @@ func (l *shortlister) add(ctx context.Context, names []string) error {
 	return err
 }
 
-// addMentioned adds the names in some queries, then those in the audiences among them, and so on.
+// addMentioned adds the names in some queries, then those in the audiences and formulas among them, and so on.
 func (l *shortlister) addMentioned(ctx context.Context, queries []query.Expr, withFamilies bool) error {
 	needsDays := map[string]bool{} // by prefix
 	for len(queries) > 0 {
@@ -145,10 +145,8 @@ func (l *shortlister) addMentioned(ctx context.Context, queries []query.Expr, wi
 		}
 		queries = nil
 		for _, name := range names {
-			if record := l.records[name]; record != nil && record.Kind == store.Audience && !l.mentioned[name] {
-				if x, err := query.Parse(record.Query); err == nil { // the analysis reports a mistake
-					queries = append(queries, x)
-				}
+			if record := l.records[name]; record != nil && !l.mentioned[name] {
+				queries = append(queries, record.Mentions()...)
 			}
 			l.mentioned[name] = true
 		}

@@ -26,7 +26,7 @@ func (q *Question) chooseNames(ctx context.Context, request UserRequest) (names 
 	}
 	part := store.Fold(strings.TrimSpace(request.Containing))
 	for _, entry := range list {
-		if entry.Kind != store.Audience && strings.Contains(entry.Folded, part) {
+		if !entry.Kind.Defined() && strings.Contains(entry.Folded, part) {
 			names = append(names, entry.Text)
 		}
 	}

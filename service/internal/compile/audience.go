@@ -12,11 +12,6 @@ import (
 // maxAudienceDepth is the most saved audiences that stand inside one another.
 const maxAudienceDepth = 20
 
-// Suppose has the question take an audience as defined so, whatever the store says.
-func (c *Compiler) Suppose(name, text string) {
-	c.records[name] = &store.Record{Name: name, Kind: store.Audience, Query: text}
-}
-
 // bindAudience binds what a saved audience stands for, once however often it is used.
 func (c *Compiler) bindAudience(ctx context.Context, record *store.Record, use query.Expr, at blame) (*Query, error) {
 	if c.audiences[record] == nil {

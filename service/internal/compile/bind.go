@@ -200,6 +200,8 @@ func (c *Compiler) bindName(ctx context.Context, q *Query, name string) error {
 		return c.unknownName(ctx, q.blame, name, store.Event, store.Tag, store.Audience)
 	case c.ended(record):
 		return nil
+	case record.Kind == store.Formula:
+		return q.blame.errorf("%s is a formula, which is a number and not a set of users; use it as a metric", query.Quote(name))
 	case record.Kind == store.Dimension:
 		return q.blame.errorf("%[1]s is a dimension; give it a value, as in %[1]s = …, or write has(%[1]s)", query.Quote(name))
 	default:

@@ -19,6 +19,7 @@ var (
 	nameNouns = map[store.Kind]message.Message{
 		store.Event: message.Sense("kind of text", "event name"), store.Tag: message.Sense("kind of text", "tag name"),
 		store.Dimension: message.Sense("kind of text", "dimension name"), store.Audience: message.Sense("kind of text", "audience name"),
+		store.Formula: message.Sense("kind of text", "formula name"),
 	}
 )
 

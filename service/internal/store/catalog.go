@@ -40,7 +40,7 @@ type Record struct {
 	Name        string
 	Kind        Kind
 	Description string
-	// Query is what an audience stands for.
+	// Query is what an audience or a formula stands for.
 	Query  string
 	Keep   time.Duration
 	Hourly bool

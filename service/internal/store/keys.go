@@ -90,7 +90,7 @@ func (s *Store) Prefix() string { return s.prefix }
 // LockKey is the key of the lock on a job, whose name has no colon.
 func (s *Store) LockKey(job string) string { return keyspace.Lock.Key(s.prefix, job) }
 
-// Pattern describes the keys of a name's sets to people. An audience has no sets, and is described as a tag.
+// Pattern describes the keys of a name's sets to people. An audience or a formula has no sets, and is described as a tag.
 func (s *Store) Pattern(name string, kind Kind) string {
 	for row := range keyspace.Kinds() {
 		if row.Group == keyspace.Sets && Kind(row.Owner) == kind {

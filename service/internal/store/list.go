@@ -113,15 +113,15 @@ func (s *Store) ListNames(ctx context.Context) ([]Listed, error) {
 	return list, nil
 }
 
-// ListAudiences is Audiences for a listing, by way of ListNames.
-func (s *Store) ListAudiences(ctx context.Context) ([]*Record, error) {
+// ListDefinitions is Definitions for a listing, by way of ListNames.
+func (s *Store) ListDefinitions(ctx context.Context) ([]*Record, error) {
 	list, err := s.ListNames(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var names []string
 	for _, entry := range list {
-		if entry.Kind == Audience {
+		if entry.Kind.Defined() {
 			names = append(names, entry.Text)
 		}
 	}
