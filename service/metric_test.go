@@ -291,6 +291,14 @@ func TestBreakdownOfAMetric(t *testing.T) {
 	if got := fmt.Sprint(result.Users.Value, " ", orNull(result.Headline.Change), " ", orNull(result.Rows[0].Change)); got != "20 -0.3333333333333333 -0.48333333333333334" {
 		t.Errorf("the whole, its change and that of 北京 are %s", got)
 	}
+	for i := range 100 {
+		f.move(fmt.Sprint("town", i), service.UserID(fmt.Sprint(100+i)))
+	}
+	f.expectTables(map[string]string{
+		sum + "&by=city&compare=previous" + thursday:              "北京,15.5,,0.775,30 | (no value),4.5,,0.225,0",
+		sum + " / users(signin)&by=city&where=not vip" + thursday: "上海,0,, | 北京,0,, | (no value),,,",
+		sum + "&by=city&q=order&to=2026-12-23":                    "北京,30,1,1 | 广州,0,1,0",
+	})
 	f.expectRefusals(map[string]string{"breakdown?metric=5&by=city": "metric: cannot be split", "breakdown?by=city": "q: q is needed"})
 }
 

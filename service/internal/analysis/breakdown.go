@@ -25,7 +25,7 @@ type BreakdownResult struct {
 	// By has dimensions, ByName, or a property in braces: {platform}.
 	By []string `json:"by"`
 	// Metric is set if one was asked. Every Number then has a Value, by which the rows are ranked and compared, and its Count
-	// is the users of the query, or without one of the metric's first term.
+	// is the users of the query, or without one of the metric's first term. Those are not counted past 100 possible rows.
 	Metric string         `json:"metric,omitempty"`
 	Form   MetricForm     `json:"form,omitempty"`
 	Rows   []BreakdownRow `json:"rows"`

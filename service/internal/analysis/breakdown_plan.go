@@ -9,7 +9,6 @@ import (
 	"rollcall/service/internal/compile"
 	"rollcall/service/internal/input"
 	"rollcall/service/message"
-	"rollcall/service/period"
 	"rollcall/service/query"
 )
 
@@ -22,6 +21,8 @@ type breakdown struct {
 	// groups has those of each of by, and none for ByName.
 	groups [][]group
 	parts  []part
+	// size is the number of rows, with those that will turn out empty.
+	size int
 	// active has the values that were asked for each row, over any days.
 	active [][]*askedValue
 }
@@ -86,13 +87,13 @@ func (b *breakdown) layOutParts(ctx context.Context) (err error) {
 		days.From = daysBefore(days).From
 	}
 	b.groups, b.parts = make([][]group, len(b.by)), []part{{b.of, make([]*string, len(b.by))}}
-	cells := weightOf(b.of.metric)
+	b.size = 1
 	for i, name := range b.by {
 		if name == ByName && len(prefixes) == 1 {
 			b.parts, err = b.family(ctx, prefixes[0], i)
-			cells *= len(b.parts)
+			b.size *= len(b.parts)
 		} else if b.groups[i], err = b.groupsBy(ctx, name, days, b.of.queries()); err == nil {
-			cells *= len(b.groups[i])
+			b.size *= len(b.groups[i])
 		} else if name == ByName && fault.From(err).Code.BadInput() {
 			err = fault.Invalid("by", "to rank by name, the query needs one family, such as page:*, and it has %d", len(prefixes))
 		}
@@ -100,7 +101,7 @@ func (b *breakdown) layOutParts(ctx context.Context) (err error) {
 			return input.AtIndex(i, err)
 		}
 	}
-	if err := checkCells(cells, message.New("take one dimension, or ones with fewer values")); err != nil {
+	if err := checkCells(b.size*weightOf(b.of.metric), message.New("take one dimension, or ones with fewer values")); err != nil {
 		return err
 	}
 	return b.splitParts(ctx)
@@ -184,82 +185,4 @@ func (b *breakdown) byProperty(place int) bool {
 
 func (b *breakdown) byDimension(place int) bool {
 	return len(b.groups[place]) > 0 && b.groups[place][0].dimension != nil
-}
-
-// cell is the users of one number, on their way down to a value of each dimension.
-type cell struct {
-	subject
-	days period.Range
-	// whole is the users of the subject's first query. counted is those of them who match where and have the values so far.
-	whole, counted compile.Set
-	// others is the users whose metric is taken if there is no query, or nil for everyone. Its later terms may have users that counted lacks.
-	others *compile.Set
-	terms  []query.Expr
-}
-
-func (b *breakdown) cellOf(s subject, days period.Range) cell {
-	frame := compile.Days(days)
-	c := cell{subject: s, days: days, whole: b.Over(s.queries()[0], frame), terms: []query.Expr{b.withWhere(s.expr())}}
-	c.counted, c.others = b.applyWhere(c.whole, frame), b.whereOver(frame)
-	return c
-}
-
-func (b *breakdown) having(c cell, g group) cell {
-	if c.users == nil && len(c.metric.Terms) > 1 {
-		c.others = new(b.Having(b.orAll(c.others), g.dimension, g.value))
-		c.counted = b.And(c.whole, *c.others)
-	} else {
-		c.counted = b.Having(c.counted, g.dimension, g.value)
-		c.others = new(c.counted)
-	}
-	c.terms = append(slices.Clip(c.terms), g.expr())
-	return c
-}
-
-// askCell asks for the count of a cell, and for its value if there is a metric. Without one it returns nil.
-func (b *breakdown) askCell(into *Number, c cell) *askedValue {
-	into.Who = b.who(c.days, c.terms...)
-	switch b.ask(into, c.counted, c.whole); {
-	case c.metric == nil:
-		return nil
-	case c.users != nil:
-		return b.askValue(into, c.metric, compile.Days(c.days), &c.counted, c.whole)
-	}
-	return b.askValue(into, c.metric, compile.Days(c.days), c.others)
-}
-
-// askRows asks for the whole, and for a row for each part and each combination of values, in the same order for any days.
-func (b *breakdown) askRows(whole *Number, days period.Range) []BreakdownRow {
-	b.askCell(whole, b.cellOf(b.of, days))
-	size := len(b.parts)
-	for place, groups := range b.groups {
-		if b.byDimension(place) {
-			size *= len(groups)
-		}
-	}
-	if b.active == nil && b.of.metric != nil {
-		b.active = make([][]*askedValue, size)
-	}
-	rows := make([]BreakdownRow, 0, size) // so that they stay where they were asked for
-	var divide func(c cell, values []*string, place int)
-	divide = func(c cell, values []*string, place int) {
-		switch row := len(rows); {
-		case place == len(values):
-			rows = append(rows, BreakdownRow{Values: slices.Clone(values)})
-			if value := b.askCell(&rows[row].Number, c); value != nil {
-				b.active[row] = append(b.active[row], value)
-			}
-		case !b.byDimension(place):
-			divide(c, values, place+1)
-		default:
-			for _, g := range b.groups[place] {
-				values[place] = g.value
-				divide(b.having(c, g), values, place+1)
-			}
-		}
-	}
-	for _, p := range b.parts {
-		divide(b.cellOf(p.subject, days), slices.Clone(p.values), 0)
-	}
-	return rows
 }

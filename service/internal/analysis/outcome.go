@@ -62,7 +62,7 @@ func (o Outcome) Summary() Outcome { return o }
 
 // Number is a count of users, the value of a metric, or both.
 type Number struct {
-	// Count is nil when the state is Missing or Future, and in the points of a metric, which count nobody.
+	// Count is nil when the state is Missing or Future, and where only a metric is worked out.
 	Count *int64 `json:"count"`
 	// Value is set if the request has a metric. State is then about it too.
 	Value Value `json:"value,omitzero"`
