@@ -43,7 +43,7 @@ func (u *userTotals) add(totals []amount.Amount) {
 	if len(totals) == 0 {
 		return
 	}
-	slices.SortFunc(totals, amount.Amount.Compare)
+	sortTotals(totals)
 	var (
 		run        sortedRun
 		sum        amount.Amount
@@ -66,6 +66,42 @@ func (u *userTotals) add(totals []amount.Amount) {
 		u.max = most
 	}
 	u.runs, u.users, u.sum, u.fractional = append(u.runs, run), u.users+int64(len(totals)), u.sum.Plus(sum), u.fractional || fractional
+}
+
+// sortTotals sorts by the digits of each total's distance from the least, which is several times quicker than comparing them.
+func sortTotals(totals []amount.Amount) {
+	const (
+		digitBits = 11
+		mask      = 1<<digitBits - 1
+	)
+	least := slices.MinFunc(totals, amount.Amount.Compare)
+	high, widest := slices.MaxFunc(totals, amount.Amount.Compare).Minus(least).Bits()
+	if high != 0 {
+		slices.SortFunc(totals, amount.Amount.Compare)
+		return
+	}
+	distances, spare := make([]uint64, len(totals)), make([]uint64, len(totals))
+	for i, total := range totals {
+		_, distances[i] = total.Minus(least).Bits()
+	}
+	for shift := 0; widest>>shift != 0; shift += digitBits {
+		var next [mask + 2]int32
+		for _, distance := range distances {
+			next[distance>>shift&mask+1]++
+		}
+		for digit := range mask {
+			next[digit+1] += next[digit]
+		}
+		for _, distance := range distances {
+			digit := distance >> shift & mask
+			spare[next[digit]] = distance
+			next[digit]++
+		}
+		distances, spare = spare, distances
+	}
+	for i, distance := range distances {
+		totals[i] = least.Plus(amount.FromBits(0, distance))
+	}
 }
 
 // pack makes a block of some sorted totals. It ends before a step that does not fit in 63 bits.
