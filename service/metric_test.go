@@ -317,3 +317,23 @@ func TestAUserHasTimesAndSums(t *testing.T) {
 		}
 	}
 }
+
+func TestASavedFormulaStandsWhereverAMetricDoes(t *testing.T) {
+	t.Parallel()
+	f := newMarket(t)
+	f.must(f.saveFormula("income", "sum(order, revenue)"))
+	f.must(f.saveFormula("per-buyer", "income / users(buyers)"))
+	f.expectTables(map[string]string{
+		`breakdown?metric="per-buyer"&by={platform}&to=2026-12-21`:                     "ios,19.9,1, | android,0.15,2,",
+		`trend?metric="per-buyer"&by={platform}&top=1&from=2026-12-21&to=2026-12-22`:   "21,19.9 | 22,5",
+		"retention?start=signin&metric=income&periods=0&from=2026-12-21&to=2026-12-21": "21,4,2,20.2,5.05, | mean,,0.5,,5.05,",
+	})
+	// Ids are refused only where a viewer typed them.
+	f.must(f.saveFormula("early", "users(order and id in 1..2)"))
+	_, err := f.Run(service.WithoutIDs(t.Context()), f.requestFor("trend?metric=early&by={platform}&top=1"))
+	f.must(err)
+
+	f.must(f.saveFormula("x8", "income * income * income * income * income * income * income * income"))
+	f.must(f.saveFormula("x64", "x8 * x8 * x8 * x8 * x8 * x8 * x8 * x8"))
+	f.expectRefusals(map[string]string{"metric?m=x64 * x64": "m: more than 100 terms", "metric?m=incom": "m: did you mean income?"})
+}
