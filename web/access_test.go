@@ -22,7 +22,7 @@ var admitted = map[string]string{
 	"recorder editor admin": `POST/api/v1/events POST/api/v1/events/batch DELETE/api/v1/events POST/api/v1/tags POST/api/v1/users
 		GET/api/v1/contains GET/api/v1/calendar GET/api/v1/first-free`,
 	"viewer editor admin": `GET/ GET/overview GET/retention GET/audience GET/trend GET/breakdown GET/funnel GET/lifecycle GET/stickiness
-		GET/streaks GET/lifetime-value GET/overlap GET/choices GET/audiences GET/formulas GET/api/v1/formulas GET/data GET/data/name */memory GET/calculator GET/api */password GET/attached POST/attached/refresh
+		GET/streaks GET/lifetime-value GET/metric GET/distribution GET/overlap GET/choices GET/audiences GET/formulas GET/api/v1/formulas GET/data GET/data/name */memory GET/calculator GET/api */password GET/attached POST/attached/refresh
 		GET/reports GET/reports/:id GET/reports/:id/runs/:scheduled GET/dashboards GET/dashboards/:id
 		GET/api/v1/count GET/api/v1/narrowing GET/api/v1/overlap GET/api/v1/overview GET/api/v1/trend GET/api/v1/retention
 		GET/api/v1/breakdown GET/api/v1/funnel GET/api/v1/lifecycle GET/api/v1/stickiness GET/api/v1/streaks GET/api/v1/memory

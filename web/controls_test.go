@@ -43,7 +43,7 @@ func (s *site) ask(t *testing.T, page *goquery.Document, button string, changes 
 
 func TestARangeKeepsUnsentChoices(t *testing.T) {
 	t.Parallel()
-	s := shop(t)
+	s := till(t)
 	for _, path := range analysisPages(false) {
 		page := s.page(t, path, 200)
 		if page.Find("[aria-label=Ranges]").Length() == 0 {
@@ -153,7 +153,7 @@ func TestASavedAudienceKeepsTheDatesOfItsCount(t *testing.T) {
 
 func TestAMistakeTakesTheFocus(t *testing.T) {
 	t.Parallel()
-	s := shop(t)
+	s := till(t)
 	for _, path := range analysisPages(false) {
 		if got := s.page(t, path+"?id=1&to=soon", 400).Find("[autofocus]"); got.Length() != 1 || !got.Is("#to") {
 			t.Errorf("%s focuses %q", path, words(got))

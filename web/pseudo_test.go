@@ -158,6 +158,7 @@ func greekTeam(t *testing.T) (s *team, links []string) {
 		s.record(t, "α", day, users...)
 		s.record(t, "β", day, users[0])
 		s.record(t, "σ:α", day, users[0])
+		s.recordAmount(t, "φ", day, string(users[0]), "χ", "1.5", `{"ψ":"ε"}`)
 	}
 	s.set(t, "δ", "ε", "1", "2")
 	s.set(t, "δ", "ζ", "3")
@@ -195,6 +196,7 @@ var greekQuestions = []string{
 	"overview?q=α", "trend?q=α&q=β&compare=previous", "trend?q=α&by=δ&unit=week&from=2037-09-01&to=2037-12-31", "retention?start=α&return=β&by=δ&mode=within",
 	"breakdown?q=α&by=δ&by=η", "breakdown?q=α&by=δ&compare=previous&to=2037-12-09", "funnel?step=α&step=α&step=β", "lifecycle?q=α&unit=month", "stickiness?q=α&where=τ",
 	"streaks?q=α", "count?q=β[2037-10]", "overlap?q=α&q=κ&q=μ",
+	"metric?m=users(φ)/users(α)&from=yesterday&to=yesterday", "distribution?m=sum(φ,χ)", "retention?start=α&metric=sum(φ,χ)&by=δ", "breakdown?metric=times(φ)&by={ψ}",
 }
 
 func (s *team) pseudoCrawlAs(t *testing.T, name string, role account.Role) *pseudoCrawl {

@@ -67,7 +67,7 @@ func (s *site) onward(t *testing.T, from, link string) string {
 
 func TestEveryPageSavesItsQuestionAndTakesItBack(t *testing.T) {
 	t.Parallel()
-	s := shop(t)
+	s := till(t)
 	for _, path := range analysisPages(true) {
 		t.Run(path, func(t *testing.T) {
 			form := func(target string) *goquery.Selection {
@@ -151,9 +151,9 @@ func everyAnswer(t *testing.T, s *site) (layout report.Layout) {
 	q := url.QueryEscape(quoted)
 	// These draw more than the samples do, or put the markup where the samples have none.
 	further := map[string][]string{
-		"trend":     {"by=plan&q=" + q, "q=signin&measure=dau/wau&compare=previous"},
-		"retention": {"by=plan&start=" + q, "start=register&show=compact"},
-		"breakdown": {"by=plan&q=" + q, "by=plan&by=city&q=all"},
+		"trend":     {"by=plan&q=" + q, "q=signin&measure=dau/wau&compare=previous", "q=signin&compare=previous&metric=sum(order,revenue)/users(" + q + ")"},
+		"retention": {"by=plan&start=" + q, "start=register&show=compact", "by=plan&metric=sum(order,revenue)&start=" + q},
+		"breakdown": {"by=plan&q=" + q, "by=plan&by=city&q=all", "by=plan&by={platform}&metric=sum(order,revenue)"},
 		"funnel":    {"step=register&step=" + q},
 	}
 	layout.Heading = report.Heading{Title: markup, Description: markup}

@@ -6,17 +6,13 @@ import (
 	"testing"
 
 	"rollcall/service"
-	"rollcall/service/amount"
 )
 
 // recordOrders adds to the shop the one event that it lacks for the analyses' sample requests.
 func (s *site) recordOrders(t *testing.T) {
 	t.Helper()
-	for user, revenue := range map[service.UserID]int64{"1": 19_900_000, "5": 5_000_000} {
-		order := service.Event{Event: "order", User: user, Time: "2037-12-09", Amounts: &service.Amounts{"revenue": amount.Millionths(revenue)}}
-		_, err := s.service.Record(t.Context(), order)
-		must(t, err)
-	}
+	s.recordAmount(t, "order", "2037-12-09", "1", "revenue", "19.90", `{"platform":"ios"}`)
+	s.recordAmount(t, "order", "2037-12-09", "5", "revenue", "5", `{"platform":"android"}`)
 }
 
 // sampleParams is an analysis's sample request, as the parameters of a URL.

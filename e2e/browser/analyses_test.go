@@ -29,7 +29,7 @@ func TestEveryAnalysisStatesItsQuestionAndKeepsItThroughBack(t *testing.T) {
 	t.Parallel()
 	redis, p := redistest.Single(t), alone(t)
 	p.env = append(p.env, "ROLLCALL_REDIS="+redis.URL)
-	p.run("generate", "--users", "500", "--days", "10")
+	p.run("generate", "--users", "500", "--days", "10", "--amounts")
 	p.run("audience", "save", "regulars", "vip or id in 17..19")
 	now := time.Now()
 	svc, err := service.Open(t.Context(), service.Config{Redis: redis.URL, Now: func() time.Time { return now }})
@@ -113,7 +113,7 @@ func (b *tab) states(analysis string, line playwright.Locator, params url.Values
 	must(b.t, expect.Locator(line).ToBeVisible())
 	text, err := line.InnerText()
 	must(b.t, err)
-	wanted := slices.Concat(params["q"], params["start"], params["return"], params["step"], params["id"])
+	wanted := slices.Concat(params["q"], params["start"], params["return"], params["step"], params["id"], params["m"])
 	if len(wanted) == 0 {
 		b.t.Errorf("the sample of %s names nothing that this test knows to look for", analysis)
 	}
