@@ -31,7 +31,7 @@ func (p *breakdownPage) drawn() *service.BreakdownResult {
 	}
 	if r.Headline != nil && !showsChange(&r) {
 		r.Rows = slices.DeleteFunc(slices.Clone(r.Rows), func(row service.BreakdownRow) bool {
-			return row.Count != nil && *row.Count == 0 && barLength(row.Number) == 0
+			return sizeOf(row.Number) != nil && barLength(row.Number) == 0 && (row.Count == nil || *row.Count == 0)
 		})
 	}
 	return &r

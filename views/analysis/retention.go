@@ -71,6 +71,9 @@ func (p *retentionPage) groupURL(group service.RetentionGroup) string {
 	}
 	request := p.Asked
 	request.Split, request.Start, request.Where = service.Split{}, cmp.Or(group.Start, request.Start), group.Where
+	if isProperty(p.Result.By) && request.Metric == "" { // a filtered start would filter a blank return too
+		request.Return = p.Result.Return
+	}
 	return p.questionURL(p.path(), p.typedParams(&request))
 }
 
