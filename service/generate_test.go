@@ -3,6 +3,7 @@ package service_test
 import (
 	"context"
 	"errors"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -68,7 +69,7 @@ func TestGenerateStoresTheModel(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			svc := openForSample(t, service.Config{Redis: c.url})
-			request := service.GenerateRequest{Users: c.users, Days: 9, Seed: 7}
+			request := service.GenerateRequest{Users: c.users, Days: 9, Seed: 7, Amounts: true}
 			steps := 0
 			err := svc.Generate(t.Context(), request, func(done, total int) {
 				if steps++; done != steps || total != 9*c.segments {
@@ -92,7 +93,39 @@ func TestGenerateStoresTheModel(t *testing.T) {
 				}
 			}
 			checkSampleHours(t, svc, request)
+			checkSampleTotals(t, svc, request)
 		})
+	}
+}
+
+func checkSampleTotals(t *testing.T, svc *service.Service, request service.GenerateRequest) {
+	t.Helper()
+	const cents, times, onWeb = "100 * sum(order, revenue)", "times(order{platform = ios})", "users(signin{platform = web and version = 5.1}[2026-12-25])"
+	want := map[string]int64{}
+	product := sample.New(request.Users, request.Days, request.Seed, sampleNow)
+	for number := range product.Segments() {
+		users := product.Segment(number)
+		for day := range users.Days {
+			if day.Day != product.Days().To-1 {
+				continue
+			}
+			for o := range users.Orders(day) {
+				if want[cents] += o.Cents; o.Client.Platform() == "ios" {
+					want[times]++
+				}
+			}
+			for o := range users.Signins(day) {
+				if o.Client.Platform() == "web" {
+					want[onWeb]++
+				}
+			}
+		}
+	}
+	for _, metric := range []string{cents, times, onWeb} {
+		got, err := svc.Metric(t.Context(), service.MetricRequest{Metric: metric, Scope: service.Scope{From: "yesterday", To: "yesterday"}})
+		if err != nil || got.State != service.Complete || got.Value.String() != strconv.FormatInt(want[metric], 10) || want[metric] == 0 {
+			t.Errorf("%s is %+v (%v), want %d", metric, got, err, want[metric])
+		}
 	}
 }
 

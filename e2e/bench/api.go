@@ -34,7 +34,7 @@ var apiBatches = measurement{name: "api", take: func(ctx context.Context, b *ben
 				}
 				theirs = times{took}
 			}
-			took, err = s.postEvents(ctx, events)
+			took, err = s.postEvents(ctx, s.plainEvents(events))
 			return err
 		})
 		return took, err
@@ -61,12 +61,61 @@ func (b *bench) benchmarkSetBit(ctx context.Context, s *site, n int) (time.Durat
 	return time.Duration(float64(n) / rate * float64(time.Second)), nil
 }
 
-// postEvents checks that each user is told "first" once, and is counted.
-func (s *site) postEvents(ctx context.Context, n int) (took time.Duration, err error) {
-	events, distinct, day := make([]service.Event, n), map[int]bool{}, s.Days.To.String()
+// apiTotals has the two kinds of event take turns, so that a busy spell slows both.
+var apiTotals = measurement{name: "api-totals", take: func(ctx context.Context, b *bench) error {
+	n := b.Users / 100
+	var plain times
+	detailed, err := b.repeat(func(int) (took time.Duration, err error) {
+		err = b.scratch(ctx, func(s *site) error {
+			took, err := s.postEvents(ctx, s.plainEvents(n))
+			plain = append(plain, took)
+			return err
+		})
+		if err != nil {
+			return 0, err
+		}
+		err = b.scratch(ctx, func(s *site) error {
+			events, onIOS := s.detailedEvents(n)
+			if took, err = s.postEvents(ctx, events); err != nil {
+				return err
+			}
+			return s.sums(ctx, "sum(active{platform = ios}, revenue)", onIOS)
+		})
+		return took, err
+	})
+	if err == nil {
+		b.addPair("api-totals", fmt.Sprintf("recording %s events with an amount and two properties through the API", comma(n)), "plain events", plain, detailed)
+	}
+	return err
+}}
+
+func (p population) plainEvents(n int) []service.Event {
+	events, day := make([]service.Event, n), p.Days.To.String()
 	for i := range events {
-		distinct[s.visitor(i)] = true
-		events[i] = service.Event{Event: "active", User: service.UserID(strconv.Itoa(s.visitor(i))), Time: day}
+		events[i] = service.Event{Event: "active", User: service.UserID(strconv.Itoa(p.visitor(i))), Time: day}
+	}
+	return events
+}
+
+// detailedEvents is plainEvents with an amount and two properties each. It also gives the cents that were paid on iOS.
+func (p population) detailedEvents(n int) (events []service.Event, onIOS int64) {
+	events, platforms := p.plainEvents(n), []string{"android", "ios", "web"}
+	for i := range events {
+		cents, platform := draw(i, detailSalt, payers.details), platforms[draw(i, detailSalt+1, len(platforms))]
+		events[i].Amounts = &service.Amounts{"revenue": inCents(cents)}
+		events[i].Properties = &service.Properties{"platform": platform, "version": versions[draw(i, detailSalt+2, len(versions))]}
+		if platform == "ios" {
+			onIOS += int64(cents)
+		}
+	}
+	return events, onIOS
+}
+
+// postEvents checks that each user is told "first" once, and is counted.
+func (s *site) postEvents(ctx context.Context, events []service.Event) (took time.Duration, err error) {
+	distinct := map[service.UserID]bool{}
+	for _, event := range events {
+		distinct[event.User] = true
 	}
 	var bodies [][]byte
 	for batch := range slices.Chunk(events, eventsInBatch) {

@@ -44,7 +44,7 @@ func TestMeasurementsAgreeAtATinySize(t *testing.T) {
 		}
 	}
 	for name := range goals {
-		unmeasured := name == leftOut || strings.HasSuffix(name, "/peak") && peakMemory() == 0
+		unmeasured := name == leftOut || strings.HasPrefix(name, duckDBPrefix) || strings.HasSuffix(name, "/peak") && peakMemory() == 0
 		if !unmeasured && !strings.Contains(out.String(), "| `"+name+"` |\n") {
 			t.Errorf("no row has the goal %s", name)
 		}

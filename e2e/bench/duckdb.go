@@ -44,19 +44,17 @@ var duckRows = &dataset{name: "DuckDB's rows", on: tenth, stored: []string{city.
 			return err
 		}
 	}
-	dir, err := os.MkdirTemp("", "rollcall-bench")
+	err := s.duckDB.create(ctx, fmt.Sprintf(`
+		CREATE TABLE active (day DATE NOT NULL, user_id UINTEGER NOT NULL);
+		CREATE TABLE users (user_id UINTEGER NOT NULL, city %s NOT NULL, gender %s NOT NULL);`, city.enum(), gender.enum()))
 	if err != nil {
 		return err
 	}
-	s.duckDB.dir = dir
 	err = s.duckDB.load(ctx, func(w *bufio.Writer) {
 		for user := range s.Users {
 			fmt.Fprintf(w, "%d,%s,%s\n", user, city.values[city.of(user)], gender.values[gender.of(user)])
 		}
-	}, fmt.Sprintf(`
-		CREATE TABLE active (day DATE NOT NULL, user_id UINTEGER NOT NULL);
-		CREATE TABLE users (user_id UINTEGER NOT NULL, city %s NOT NULL, gender %s NOT NULL);
-		COPY users FROM '%s' (HEADER false);`, city.enum(), gender.enum(), rowsFile))
+	}, fmt.Sprintf("COPY users FROM '%s' (HEADER false);", rowsFile))
 	for day := s.Days.From; day <= s.Days.To && err == nil; day++ {
 		err = s.duckDB.load(ctx, func(w *bufio.Writer) {
 			for _, user := range s.activeOn(day) {
@@ -73,6 +71,14 @@ func (d dimension) enum() string { return "ENUM ('" + strings.Join(d.values, "',
 type duckDB struct{ program, dir string }
 
 const rowsFile = "rows.csv"
+
+// create makes a database with a script.
+func (d *duckDB) create(ctx context.Context, script string) (err error) {
+	if d.dir, err = os.MkdirTemp("", "rollcall-bench"); err == nil {
+		_, err = d.run(ctx, script)
+	}
+	return err
+}
 
 // load runs a script that reads rowsFile.
 func (d duckDB) load(ctx context.Context, rows func(*bufio.Writer), script string) error {
@@ -91,22 +97,28 @@ func (d duckDB) run(ctx context.Context, script string) (string, error) {
 	return string(output), err
 }
 
-// statement answers a question in DuckDB's SQL.
-type statement struct{ text func(population) string }
+// statement answers a question about some tables in DuckDB's SQL.
+type statement struct {
+	tables []string
+	text   func(population) string
+}
 
 func (*statement) String() string { return "DuckDB, over rows" }
 
 // answer first reads every column into DuckDB's memory, as a running server would have them. The time is by DuckDB's own timer.
 func (q *statement) answer(ctx context.Context, s *site, p population) (answer, error) {
+	var reading string
+	for _, table := range q.tables {
+		reading += "SELECT sum(hash(COLUMNS(*))) FROM " + table + ";\n"
+	}
 	output, err := s.duckDB.run(ctx, fmt.Sprintf(`
 .mode trash
-SELECT sum(hash(COLUMNS(*))) FROM active;
-SELECT sum(hash(COLUMNS(*))) FROM users;
+%s
 .mode list
 .separator "\n"
 .timer on
 %s;
-`, q.text(p)))
+`, reading, q.text(p)))
 	if err != nil {
 		return answer{}, err
 	}

@@ -41,6 +41,16 @@ var goals = map[string]goal{
 	"api":                     atLeast(1, 0.7),
 	"audit":                   atLeast(0.5, 0.9),
 
+	"duckdb-totals-daily/cold":    atLeast(1, 0.5),
+	"duckdb-totals-daily/warm":    atLeast(1, 0.5),
+	"duckdb-totals-half/cold":     atLeast(8, 4),
+	"duckdb-totals-half/warm":     atLeast(30, 15),
+	"duckdb-totals-cities/cold":   atLeast(8, 4),
+	"duckdb-totals-cities/warm":   atLeast(30, 15),
+	"duckdb-totals-spenders/cold": atLeast(8, 4),
+	"duckdb-totals-spenders/warm": atLeast(30, 15),
+	"duckdb-totals-lifetime/warm": atLeast(30, 15),
+
 	// How many times as long Rollcall takes as for some other work of its own.
 	"archived/cold":         atMost(1.15, 1.7),
 	"archived/warm":         atMost(1.15, 1.7),
@@ -59,6 +69,7 @@ var goals = map[string]goal{
 	"scale-days/trend":      atMost(12, 20),
 	"scale-days/union":      atMost(12, 20),
 	"scale-days/lifecycle":  atMost(12, 20),
+	"api-totals":            atMost(2, 3),
 	"import-scale":          atMost(12, 20),
 
 	// Memory in Redis.
@@ -70,6 +81,7 @@ var goals = map[string]goal{
 	"memory-dimension":   atMostBytes(125*megabyte, 125*megabyte),
 	"memory-pages":       atMostBytes(15*megabyte, 15*megabyte),
 	"memory-growth":      atMostBytes(64*megabyte, 64*megabyte),
+	"memory-totals":      atMostBytes(7*megabyte, 7*megabyte),
 	"memory-upkeep":      atMostBytes(none, 200*megabyte),
 
 	// The peak memory of Rollcall's process.

@@ -27,6 +27,7 @@ var measurements = []measurement{
 	memoryDimension, memoryPages, memoryGrowth,
 	rawRate, pagesOf(smallStore), pagesOf(scatteredStore), scaleUsers,
 	duckRetention, duckTrend, duckUnion, duckAudience, duckBreakdown,
+	totalsDaily, totalsHalf, totalsCities, totalsSpenders, totalsLifetime, totalsVersions, memoryTotals, apiTotals,
 	userPageUsual, userPageAll,
 	memoryUpkeep, scaleDays, historyFirst.row(), historyEver.row(), historyMonths.row(), crowd,
 	importSpeed, importScale, apiBatches, audit,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"math/big"
 	"net/url"
 	"reflect"
 	"slices"
@@ -61,25 +62,51 @@ func (q question) put(ctx context.Context, svc *service.Service) (answer, error)
 // unknown stands for a count that is missing or future. No baseline agrees with it.
 const unknown = -1
 
+// figureOf is the cents of a number's metric if it has one, and else its users.
+func figureOf(n service.Number) *int64 {
+	if n.Value.IsZero() {
+		return n.Count
+	}
+	return centsOf(n.Value)
+}
+
+// centsOf is nil for a value that is not known, or is no whole number of cents.
+func centsOf(v service.Value) *int64 {
+	if cents := v.Rat(); cents != nil && cents.Mul(cents, big.NewRat(100, 1)).IsInt() {
+		return new(cents.Num().Int64())
+	}
+	return nil
+}
+
 func countsOf(result service.Result) (counts []*int64) {
 	switch r := result.(type) {
 	case *service.CountResult:
 		counts = append(counts, r.Count)
+	case *service.MetricResult:
+		counts = append(counts, centsOf(r.Value))
 	case *service.TrendResult:
-		for _, point := range r.Series[0].Points {
-			counts = append(counts, point.Count)
+		value := func(series service.Series) string { return *cmp.Or(series.Value, new("")) }
+		slices.SortFunc(r.Series, func(a, b service.Series) int { return cmp.Compare(value(a), value(b)) })
+		for _, series := range r.Series {
+			for _, point := range series.Points {
+				counts = append(counts, figureOf(point.Number))
+			}
 		}
 	case *service.RetentionResult:
+		first := 1 // everyone is there at offset 0, but not everyone pays
+		if r.Metric != "" {
+			first = 0
+		}
 		for i, cohort := range r.Cohorts {
-			for _, cell := range cohort.Cells[1:min(len(cohort.Cells), len(r.Cohorts)-i)] {
-				counts = append(counts, cell.Count)
+			for _, cell := range cohort.Cells[first:min(len(cohort.Cells), len(r.Cohorts)-i)] {
+				counts = append(counts, figureOf(cell.Number))
 			}
 		}
 	case *service.BreakdownResult:
 		value := func(row service.BreakdownRow) string { return *cmp.Or(row.Values[0], new("")) }
 		slices.SortFunc(r.Rows, func(a, b service.BreakdownRow) int { return cmp.Compare(value(a), value(b)) })
 		for _, row := range r.Rows {
-			counts = append(counts, row.Count)
+			counts = append(counts, figureOf(row.Number))
 		}
 	case *service.LifecycleResult:
 		for _, p := range r.Points {

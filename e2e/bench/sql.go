@@ -9,7 +9,7 @@ import (
 func (r *race) inDuckDB(text func(population) string) measurement {
 	other := *r
 	other.name, other.work = duckDBPrefix+r.name, r.work+", at a tenth of the users"
-	other.needs, other.baseline = []*dataset{duckRows}, &statement{text}
+	other.needs, other.baseline = []*dataset{duckRows}, &statement{[]string{"active", "users"}, text}
 	return other.row()
 }
 
