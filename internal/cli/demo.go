@@ -55,7 +55,7 @@ func (c *demoCommand) Run(ctx context.Context, a *app) (err error) {
 			return err
 		}
 		reports := report.New(svc)
-		if err := saveDemoReports(ctx, reports, a.language); err != nil {
+		if err := saveDemoReports(ctx, svc, reports, a.language); err != nil {
 			return err
 		}
 		a.say(message.New("The demo has sample data in a store of its own, and keeps nothing. Stop it with Ctrl-C."))

@@ -5,6 +5,7 @@ import (
 	"net/url"
 
 	"rollcall/locale"
+	"rollcall/service"
 	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
@@ -13,7 +14,7 @@ import (
 
 const demoAuthor = "Rollcall"
 
-// demoReport is a tile of the demo's dashboard.
+// demoReport is a tile of one of the demo's dashboards.
 type demoReport struct {
 	title, description message.Message
 	analysis, params   string
@@ -21,8 +22,22 @@ type demoReport struct {
 	schedule           *report.Schedule
 }
 
-// demoReports lists the tiles in order. They ask about the names that the sample data has in a language.
-func demoReports(language *locale.Language) []demoReport {
+// demoDashboard has its tiles in order.
+type demoDashboard struct {
+	title, description message.Message
+	tiles              []demoReport
+}
+
+// demoDashboards ask about the names that the sample data has in a language.
+func demoDashboards(language *locale.Language) []demoDashboard {
+	return []demoDashboard{
+		{message.New("Morning report"), message.New("Yesterday's users and revenue, and how they have been going."), morningReports(language)},
+		{message.New("Growth and habits"), message.New("Growth, retention and orders at a glance."), growthReports(language)},
+	}
+}
+
+// growthReports ask only who did what.
+func growthReports(language *locale.Language) []demoReport {
 	event := func(name message.Message) string { return url.QueryEscape(query.Quote(language.Say(name))) }
 	var (
 		register = event(message.Sense("sample name", "register"))
@@ -54,21 +69,30 @@ func demoReports(language *locale.Language) []demoReport {
 	}}
 }
 
-// saveDemoReports gives the sample data some reports, and a dashboard of them.
-func saveDemoReports(ctx context.Context, reports *report.Reports, language *locale.Language) error {
+// saveDemoReports gives the sample data some formulas and reports, and dashboards of them.
+func saveDemoReports(ctx context.Context, svc *service.Service, reports *report.Reports, language *locale.Language) error {
+	for _, formula := range demoFormulas(language) {
+		if err := svc.SaveFormula(ctx, formula); err != nil {
+			return message.Errorf("saving the sample formula %q: %w", formula.Name, err)
+		}
+	}
 	heading := func(title, description message.Message) report.Heading {
 		return report.Heading{Title: language.Say(title), Description: language.Say(description)}
 	}
-	layout := report.Layout{Heading: heading(message.New("Morning check"), message.New("Growth, retention and orders at a glance."))}
-	for _, r := range demoReports(language) {
-		saved, err := reports.Create(ctx, demoAuthor, report.Definition{
-			Heading: heading(r.title, r.description), Analysis: r.analysis, Params: r.params, Schedule: r.schedule,
-		})
-		if err != nil {
-			return message.Errorf("saving the sample report %q: %w", r.title, err)
+	for _, d := range demoDashboards(language) {
+		layout := report.Layout{Heading: heading(d.title, d.description)}
+		for _, r := range d.tiles {
+			saved, err := reports.Create(ctx, demoAuthor, report.Definition{
+				Heading: heading(r.title, r.description), Analysis: r.analysis, Params: r.params, Schedule: r.schedule,
+			})
+			if err != nil {
+				return message.Errorf("saving the sample report %q: %w", r.title, err)
+			}
+			layout.Tiles = append(layout.Tiles, report.Tile{Report: saved.ID, Wide: r.wide})
 		}
-		layout.Tiles = append(layout.Tiles, report.Tile{Report: saved.ID, Wide: r.wide})
+		if _, err := reports.CreateDashboard(ctx, demoAuthor, layout); err != nil {
+			return err
+		}
 	}
-	_, err := reports.CreateDashboard(ctx, demoAuthor, layout)
-	return err
+	return nil
 }

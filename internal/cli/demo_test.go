@@ -20,11 +20,11 @@ func TestTheDemosReportsAnswerInEveryLanguage(t *testing.T) {
 				return err
 			}
 			reports := report.New(svc)
-			if err := saveDemoReports(ctx, reports, language); err != nil {
+			if err := saveDemoReports(ctx, svc, reports, language); err != nil {
 				return err
 			}
 			saved, err := reports.Search(ctx, "")
-			if len(saved) != len(demoReports(language)) {
+			if len(saved) != len(morningReports(language))+len(growthReports(language)) {
 				t.Errorf("the demo in %s has %d reports", language.Tag, len(saved))
 			}
 			for _, each := range saved {
