@@ -108,7 +108,7 @@ func TestNameSettingsForm(t *testing.T) {
 	s.walk(t, []step{
 		{signin, "description=Opened+it&keep=90d&hourly=true", 303, shown{"#description, #keep": "Opened it | 90d", "[name=hourly][checked]": "true"}},
 		{signin, "description=Typed&keep=soon", 400, shown{"#description, [aria-invalid]": "Typed | soon"}},
-		{signin, "description=Short&keep=2d", 409, shown{"#confirm input:not([name=form-key], [name^=opened])": "Short | 2d | false | false |  |  | true"}},
+		{signin, "description=Short&keep=2d", 409, shown{"#confirm input:not([name=form-key], [name^=opened])": "Short | 2d | false | false | true"}},
 		{signin, "", 200, shown{"#description, #keep": "Opened it | 90d", ".stat:nth-child(2) .stat-value": "5 days"}},
 		{signin, "description=Short&keep=2d&hourly=false&confirm=true", 303, shown{".stat:nth-child(2) .stat-value": "4 days", "[checked]": ""}},
 		{"/data/name?name=city", "description=Home", 303, shown{"#description": "Home", "#keep": ""}},

@@ -1,8 +1,12 @@
 package web_test
 
 import (
+	"maps"
+	"net/http/httptest"
 	"strings"
 	"testing"
+
+	"rollcall/service/account"
 )
 
 func TestANamesPageSaysAndChangesWhatItKeeps(t *testing.T) {
@@ -40,12 +44,18 @@ func TestANamesPageSaysAndChangesWhatItKeeps(t *testing.T) {
 
 func TestConfiguringThroughTheAPI(t *testing.T) {
 	t.Parallel()
-	s := shop(t)
+	s := newTeam(t)
+	admin := s.bearer(t, "ops", account.Admin)
+	call := func(line, body string) *httptest.ResponseRecorder {
+		r := apiRequest(t, line, body)
+		maps.Copy(r.Header, admin)
+		return s.send(r)
+	}
 	must(t, s.redis.Client.SetBit(t.Context(), "visit:2037-12-09", 1, 1).Err())
-	expectAnswer(t, s.call(t, "POST /attachments", `{"name":"visit","pattern":"visit:<yyyy-MM-dd>"}`), "{")
-	expectAnswer(t, s.call(t, "POST /configure", `{"name":"order","amounts":["revenue","cost"],"properties":["platform"]}`), "")
-	expectAnswer(t, s.call(t, "POST /configure", `{"name":"signin","times":true}`), "")
-	expectAnswer(t, s.call(t, "POST /configure", `{"name":"signin","times":false}`), "")
+	expectAnswer(t, call("POST /attachments", `{"name":"visit","pattern":"visit:<yyyy-MM-dd>"}`), "{")
+	expectAnswer(t, call("POST /configure", `{"name":"order","amounts":["revenue","cost"],"properties":["platform"]}`), "")
+	expectAnswer(t, call("POST /configure", `{"name":"signin","times":true}`), "")
+	expectAnswer(t, call("POST /configure", `{"name":"signin","times":false}`), "")
 	for body, says := range map[string]string{
 		`{"name":"order","times":false,"description":"No"}`:         `"order" has the amount "revenue"`,
 		`{"name":"signin","times":false,"amounts":["minutes"]}`:     `"signin" has the amount "minutes"`,
@@ -58,15 +68,20 @@ func TestConfiguringThroughTheAPI(t *testing.T) {
 		`{"name":"visit","amounts":["revenue"],"description":"No"}`: "visit is attached",
 		`{"times":true}`: "name is needed",
 	} {
-		if got := failure(t, s.call(t, "POST /configure", body), 400); !strings.Contains(got.Message, says) {
+		if got := failure(t, call("POST /configure", body), 400); !strings.Contains(got.Message, says) {
 			t.Errorf("%s gives %#v", body, got)
 		}
 	}
 	const want = "name,kind,users,first,last,days,bytes,keep,description,times,amounts,properties\n" + `order,event,0,,,0,0,400d,,counted,"cost, revenue",platform`
-	if got := strings.ReplaceAll(s.call(t, "GET /inventory?name=order&format=csv", "").Body.String(), "\r", ""); !strings.Contains(got, want) {
+	if got := strings.ReplaceAll(call("GET /inventory?name=order&format=csv", "").Body.String(), "\r", ""); !strings.Contains(got, want) {
 		t.Errorf("the inventory is %q", got)
 	}
-	log := words(s.page(t, "/log", 200).Find("tbody"))
+	activities, err := s.accounts.Activities(t.Context(), 0, 20)
+	must(t, err)
+	var log string
+	for _, activity := range activities {
+		log += activity.What + "\n"
+	}
 	for _, line := range []string{
 		"the amounts of order to include revenue, cost", "the properties of order to include platform", "signin to count times", "signin to stop counting times",
 	} {

@@ -75,8 +75,9 @@ func (r Route) parameters(types *schemas) (list openapi3.Parameters) {
 		for _, name := range params.names() {
 			param := params[name]
 			_, positional := param.Tag.Lookup("arg")
+			_, dispensable := param.Tag.Lookup("optional")
 			add(openapi3.NewQueryParameter(name).WithDescription(param.Tag.Get("help")).
-				WithRequired(positional || !param.optional).WithSchema(types.of(param.Type)))
+				WithRequired(positional && !dispensable || !param.optional).WithSchema(types.of(param.Type)))
 		}
 	}
 	if len(r.files) > 0 {
