@@ -11,9 +11,34 @@ import (
 	"rollcall/service/query"
 )
 
-func init() { analyses = append(analyses, (*world).checkFunnel) }
+func init() {
+	analyses = append(analyses, (*world).checkFunnel)
+	metrics = append(metrics, (*shop).checkFunnelOfValues)
+}
 
 func (w *world) checkFunnel(t *rapid.T) {
+	w.compareFunnel(t, func(i int) query.Expr {
+		if i > 0 {
+			return w.laterStep(t, evenly(t, "depth", 2))
+		}
+		return w.query(t, evenly(t, "depth", 2))
+	})
+}
+
+// checkFunnelOfValues has steps on one event that each want one value of a property.
+func (w *shop) checkFunnelOfValues(t *rapid.T) {
+	event := pick(t, "event", w.counting()...)
+	w.compareFunnel(t, func(int) query.Expr {
+		values := w.PropertyValues(event, propertyNames[0], period.Calendar())
+		if len(values) == 0 {
+			return query.Name{Name: event}
+		}
+		value := query.Value{Text: values[evenly(t, "value", len(values))]}
+		return query.Filtered{Event: event, Condition: query.Match{Dimension: propertyNames[0], Values: []query.Value{value}}}
+	})
+}
+
+func (w *world) compareFunnel(t *rapid.T, drawStep func(i int) query.Expr) {
 	s, window := w.scope(t, period.Daily, 10), pick(t, "window", 1, 0, 2, 3, 14)
 	request := service.FunnelRequest{Scope: s.Scope}
 	if window != 14 {
@@ -26,7 +51,7 @@ func (w *world) checkFunnel(t *rapid.T) {
 		frame = model.Days(s.days)
 	)
 	for i := range 2 + evenly(t, "steps", 3) {
-		step := w.query(t, evenly(t, "depth", 2))
+		step := drawStep(i)
 		steps, request.Steps = append(steps, step), append(request.Steps, step.String())
 		chain := w.Mean(query.Funnel{Steps: steps, Window: window})
 		if i == 0 {

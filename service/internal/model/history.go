@@ -131,18 +131,18 @@ func (m *Model) funnel(e query.Funnel) Meaning {
 				if !steps[0].Holds(user, start) {
 					return false
 				}
-				// Each step is taken as soon as it can be, and uses up that day of its one event.
-				rest, used := steps[1:], []*event{steps[0].onlyEvent()}
+				// Each step is taken as soon as it can be, and uses up that day for the steps that one occurrence could serve too.
+				next, used := 1, []int{0}
+				shares := func(earlier int) bool {
+					only := steps[next].onlyEvent()
+					return only != nil && only == steps[earlier].onlyEvent() && !ruleEachOtherOut(e.Steps[earlier], e.Steps[next])
+				}
 				for date := start.From; date <= start.From+window; date, used = date+1, nil {
-					for len(rest) > 0 && rest[0].Holds(user, f.span(date, date)) {
-						only := rest[0].onlyEvent()
-						if only != nil && slices.Contains(used, only) {
-							break
-						}
-						rest, used = rest[1:], append(used, only)
+					for next < len(steps) && steps[next].Holds(user, f.span(date, date)) && !slices.ContainsFunc(used, shares) {
+						next, used = next+1, append(used, next)
 					}
 				}
-				return len(rest) == 0
+				return next == len(steps)
 			})
 		},
 		Rests: func(f Frame) Basis {
@@ -154,4 +154,18 @@ func (m *Model) funnel(e query.Funnel) Meaning {
 		},
 		events: events,
 	}
+}
+
+// ruleEachOtherOut knows only steps that each want one value of a property, as view{page = a} and view{page = b} do.
+func ruleEachOtherOut(a, b query.Expr) bool {
+	wanted := func(step query.Expr) (property, value string) {
+		filtered, _ := step.(query.Filtered)
+		if match, ok := filtered.Condition.(query.Match); ok && !match.Negated && len(match.Values) == 1 {
+			return match.Dimension, match.Values[0].Text
+		}
+		return "", ""
+	}
+	property, value := wanted(a)
+	sameProperty, otherValue := wanted(b)
+	return property == sameProperty && value != otherValue
 }

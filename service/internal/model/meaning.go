@@ -72,6 +72,10 @@ func (m *Model) Mean(expr query.Expr) Meaning {
 		return m.function(e.X, func(x Meaning) Meaning { return tally(x, e.Unit, e.Test) })
 	case query.Streak:
 		return m.function(e.X, func(x Meaning) Meaning { return m.streak(x, e.Test) })
+	case query.Filtered:
+		return m.filtered(e)
+	case query.Threshold:
+		return m.threshold(e)
 	case query.Funnel:
 		return m.remembered(m.funnel(e))
 	}

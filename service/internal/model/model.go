@@ -7,6 +7,8 @@
 package model
 
 import (
+	"fmt"
+	"strings"
 	"time"
 
 	"rollcall/service/period"
@@ -29,6 +31,7 @@ type Model struct {
 	tags       map[string]*tag
 	dimensions map[string]map[string]string
 	audiences  map[string]query.Expr
+	formulas   map[string]query.Metric
 }
 
 type users map[string]bool
@@ -41,7 +44,8 @@ type event struct {
 	// through is the last day of any file that held the event.
 	through period.Day
 	// keys is set for an attached event.
-	keys *Keys
+	keys  *Keys
+	keeps Keeps
 }
 
 type day struct {
@@ -54,6 +58,11 @@ type day struct {
 	untimed, reborn bool
 	// had is how many users it is known to have had before it was reborn.
 	had int64
+
+	totals map[string]*userDay
+	coverage
+	// files holds the rows of each import that kept occurrences.
+	files map[string]bool
 }
 
 type tag struct {
@@ -67,6 +76,17 @@ type Event struct {
 	When       period.Hour
 	// Timed is false when only the day is known.
 	Timed bool
+	// Amounts holds decimals as they were typed.
+	Amounts, Properties map[string]string
+}
+
+// String has all of an event, in a form that is short enough for a log.
+func (e Event) String() string {
+	when := e.When.Day.String()
+	if e.Timed {
+		when = e.When.String()
+	}
+	return strings.NewReplacer(" map[]", "", "map[", "[").Replace(fmt.Sprintf("{%s %s %s %v %v}", e.Name, e.User, when, e.Amounts, e.Properties))
 }
 
 // New returns an empty store.
@@ -74,7 +94,7 @@ func New(now time.Time) *Model {
 	return &Model{
 		Now: now, Crowds: map[string]int{}, all: users{},
 		events: map[string]*event{}, tags: map[string]*tag{}, dimensions: map[string]map[string]string{},
-		audiences: map[string]query.Expr{},
+		audiences: map[string]query.Expr{}, formulas: map[string]query.Metric{},
 	}
 }
 
@@ -95,23 +115,16 @@ func (m *Model) CountHours(name string) { m.event(name).hourly = true }
 
 // Record writes an event live, and reports whether it is the user's first that day.
 func (m *Model) Record(e Event) bool {
-	m.event(e.Name).live = true
-	return m.add(e)
-}
-
-// Import writes the events of one file.
-func (m *Model) Import(events []Event) {
-	var last period.Day
-	for _, e := range events {
-		m.add(e)
-		last = max(last, e.When.Day)
+	m.Keep(e.Name, e.Carries())
+	into, first := m.event(e.Name), m.add(e)
+	into.live = true
+	d := into.days[e.When.Day]
+	if d.write(into.keeps); len(into.keeps.facets()) == 0 {
+		d.of(e.User).write(into.keeps)
+	} else {
+		d.of(e.User).add(into.keeps, e)
 	}
-	for _, e := range events {
-		m.event(e.Name).through = max(m.event(e.Name).through, last)
-		if d := m.event(e.Name).days[e.When.Day]; d.had > 0 && m.size(d.users) >= d.had {
-			d.reborn = false
-		}
-	}
+	return first
 }
 
 func (m *Model) add(e Event) bool {
@@ -124,6 +137,7 @@ func (m *Model) add(e Event) bool {
 		}
 		old := d
 		d = &day{users: users{}, hours: map[int]users{}, from: from, deadline: after(from, into.keep), reborn: old != nil && !old.deleted}
+		d.totals, d.files = map[string]*userDay{}, map[string]bool{}
 		if d.reborn && !old.reborn {
 			d.had = m.size(old.users)
 		} else if d.reborn && old.had > 0 {
@@ -184,9 +198,11 @@ func (m *Model) Users(holds func(user string) bool) []string {
 	return found
 }
 
+func (m *Model) weight(user string) int64 { return int64(max(1, m.Crowds[user])) }
+
 func (m *Model) size(some users) (n int64) {
 	for user := range some {
-		n += int64(max(1, m.Crowds[user]))
+		n += m.weight(user)
 	}
 	return n
 }
@@ -195,7 +211,7 @@ func (m *Model) size(some users) (n int64) {
 func (m *Model) Count(holds func(user string) bool) int64 {
 	var count int64
 	for _, user := range m.Users(holds) {
-		count += int64(max(1, m.Crowds[user]))
+		count += m.weight(user)
 	}
 	return count
 }

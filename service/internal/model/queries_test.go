@@ -35,6 +35,9 @@ func (w *world) query(t *rapid.T, depth int) query.Expr {
 // dated draws a query with an event in it.
 func (w *world) dated(t *rapid.T, depth int) query.Expr {
 	if depth == 0 || !rapid.Bool().Draw(t, "compound") && rapid.Bool().Draw(t, "simple") {
+		if len(w.keeping()) > 0 && !w.unfiltered && !rarely(t, "plain", 3) {
+			return w.ofOccurrences(t, pick(t, "event", w.keeping()...))
+		}
 		if rarely(t, "family", 8) {
 			return query.Family{Prefix: "page:"}
 		}
@@ -65,7 +68,7 @@ func (w *world) dated(t *rapid.T, depth int) query.Expr {
 	case 6:
 		funnel := query.Funnel{Steps: []query.Expr{x}, Window: pick(t, "window", 1, 0, 2, 3, 14)}
 		for range 1 + evenly(t, "steps", 3) {
-			funnel.Steps = append(funnel.Steps, w.query(t, min(1, depth-1)))
+			funnel.Steps = append(funnel.Steps, w.laterStep(t, min(1, depth-1)))
 		}
 		return funnel
 	}
@@ -76,8 +79,16 @@ func (w *world) dated(t *rapid.T, depth int) query.Expr {
 	return query.Group{Operator: pick(t, "operator", query.Or, query.And, query.Xor), Terms: rapid.Permutation(terms).Draw(t, "terms")}
 }
 
+// laterStep has no {}, since the model cannot tell in general whether two of them rule each other out.
+func (w *world) laterStep(t *rapid.T, depth int) query.Expr {
+	defer func(was bool) { w.unfiltered = was }(w.unfiltered)
+	w.unfiltered = true
+	return w.query(t, depth)
+}
+
+var comparisons = []query.Comparison{query.AtLeast, query.Equal, query.NotEqual, query.Below, query.AtMost, query.Above}
+
 func test(t *rapid.T) query.Test {
-	comparisons := []query.Comparison{query.AtLeast, query.Equal, query.NotEqual, query.Below, query.AtMost, query.Above}
 	return query.Test{Comparison: comparisons[evenly(t, "comparison", len(comparisons))], N: pick(t, "n", 1, 2, 0, 3, 4)}
 }
 

@@ -19,6 +19,7 @@ func after(start time.Time, lifetime time.Duration) time.Time {
 
 func (d *day) remove(user string) {
 	delete(d.users, user)
+	delete(d.totals, user)
 	for _, hour := range d.hours {
 		delete(hour, user)
 	}

@@ -121,14 +121,31 @@ func (f Frame) units(unit period.Unit) []Frame {
 	return frames
 }
 
-func (m *Model) eventBasis(e *event, f Frame) Basis {
-	var b Basis
+// eventBasis is that of who did an event and, with facets, of what was kept of its occurrences.
+func (m *Model) eventBasis(e *event, f Frame, facets ...facet) Basis {
+	b := Basis{Refused: f.hourly && len(facets) > 0}
 	for date := f.From; date <= f.To; date++ {
 		state, holed := m.state(e, date, f)
 		if holed {
 			b.sure |= flawed
 		}
+		covered := Complete
+		if d := e.days[date]; d != nil && state&Known != 0 {
+			covered = d.coversAll(facets)
+		}
+		if covered&Missing != 0 && date == m.Today() { // it can still be written
+			covered |= Partial
+		}
+		if covered&Complete == 0 {
+			b.sure |= flawed
+		}
 		switch {
+		case covered != Complete && f.view == earlier:
+			b.maybe |= flawed
+		case f.view == asked && (covered == Missing || covered == Partial):
+			b.sure |= covered
+		case covered != Complete:
+			b.maybe |= covered&^Complete | state
 		case f.view == asked || f.view == kept && state&Known != 0:
 			b.sure |= state
 		case f.view == kept && date == m.Today() && state == Missing: // it can still be written

@@ -64,6 +64,7 @@ func (w *world) checkUser(t *rapid.T) {
 	calendars := map[string]service.Calendar{}
 	for _, event := range got.Events {
 		calendars[event.Name] = event.Calendar
+		w.compareUserTotals(t, user, event, got.Outcome)
 	}
 	var seen []period.Day
 	for _, event := range events {
@@ -81,6 +82,20 @@ func (w *world) checkUser(t *rapid.T) {
 	maps.DeleteFunc(values, func(_, value string) bool { return value == "" })
 	if !slices.Equal(got.Tags, held) || !maps.Equal(got.Dimensions, values) {
 		t.Fatalf("%s has %v and %v, want %v and %v", id, got.Tags, got.Dimensions, held, values)
+	}
+}
+
+func (w *world) compareUserTotals(t *rapid.T, user string, got service.UserEvent, asked service.Outcome) {
+	keeps, totals := w.Keeps(got.Name), got.Sums
+	compareLength(t, "sums of "+got.Name, len(totals), len(keeps.Amounts))
+	if keeps.Times {
+		totals = append(totals, *got.Times)
+	}
+	for _, total := range totals {
+		measure, frame := query.Measure{X: query.Name{Name: got.Name}, Amount: total.Amount}, model.Days(period.Range{From: asked.From, To: asked.To})
+		if total.Value.Known() {
+			compareValue(t, measure.String()+" of "+user, total.Value, w.Measure(measure).Of(user, frame))
+		}
 	}
 }
 

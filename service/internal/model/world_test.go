@@ -34,7 +34,10 @@ type world struct {
 	cities []string
 	// audiences is the saved ones that a drawn query may use.
 	audiences []string
-	encodings *encodings
+	// unfiltered keeps {} and thresholds out of drawn queries.
+	unfiltered bool
+	encodings  *encodings
+	config     service.Config
 }
 
 // analyses holds the check that each analysis's file adds: it draws a request, and
@@ -100,16 +103,20 @@ func emptyWorld(t *rapid.T, redis *redistest.Redis, prefix, source string) *worl
 	if w.textIDs {
 		config.IDs = "text"
 	}
-	w.service, err = service.Open(t.Context(), config)
-	must(t, err)
-	t.Cleanup(func() { _ = w.service.Close() })
-	if rapid.Bool().Draw(t, "watching") {
-		w.service.Watch(t.Context())
-	}
+	w.open(t, config)
 	for id, members := range crowds {
 		w.Crowds[id] = len(members)
 	}
 	return w
+}
+
+func (w *world) open(t *rapid.T, config service.Config) {
+	svc, err := service.Open(t.Context(), config)
+	must(t, err)
+	t.Cleanup(func() { _ = svc.Close() })
+	if w.service, w.config = svc, config; rapid.Bool().Draw(t, "watching") {
+		svc.Watch(t.Context())
+	}
 }
 
 func (w *world) ask(t *rapid.T) {

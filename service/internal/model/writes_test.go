@@ -87,6 +87,21 @@ type happening struct {
 	time string
 }
 
+// by is the event as an application sends it for one id.
+func (h happening) by(t rapid.TB, id string) service.Event {
+	event := service.Event{Event: h.Name, User: service.UserID(id), Time: h.time}
+	if len(h.Amounts) > 0 {
+		event.Amounts = &service.Amounts{}
+		for name, text := range h.Amounts {
+			(*event.Amounts)[name] = parseAmount(t, text)
+		}
+	}
+	if len(h.Properties) > 0 {
+		event.Properties = new(service.Properties(h.Properties))
+	}
+	return event
+}
+
 func (w *world) happenings(t *rapid.T, names []string) []happening {
 	var list []happening
 	for range 1 + evenly(t, "groups", 3) {
@@ -129,10 +144,13 @@ func (w *world) send(t *rapid.T, list []happening) {
 		sent []service.Event
 		want []bool
 	)
+	for _, h := range list { // a batch is one write
+		w.Keep(h.Name, h.Carries())
+	}
 	for _, h := range list {
 		first := w.Record(h.Event)
 		for _, id := range membersOf(h.User) {
-			sent, want = append(sent, service.Event{Event: h.Name, User: service.UserID(id), Time: h.time}), append(want, first)
+			sent, want = append(sent, h.by(t, id)), append(want, first)
 		}
 		w.encodings.watch(h.Event)
 	}
@@ -170,7 +188,7 @@ func (w *world) commit(t *rapid.T, list []happening, tags, cities []string) {
 		w.encodings.watch(h.Event)
 	}
 	t.Logf("at %s, import %v", w.Now, list)
-	w.Import(file)
+	w.Import(model.File{Events: file})
 	for _, tag := range tags {
 		for _, user := range w.users(t) {
 			t.Logf("import the tag %s of %s", tag, user)
