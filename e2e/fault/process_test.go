@@ -33,6 +33,9 @@ func runJob(job, url string) error {
 	if err != nil {
 		return err
 	}
+	if write := salesJobs[job]; write != nil {
+		return write(ctx, svc)
+	}
 	switch job {
 	case "pack":
 		return svc.Tidy(ctx)

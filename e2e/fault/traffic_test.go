@@ -45,7 +45,7 @@ func startTraffic(t *testing.T, url string, usersEach int) *traffic {
 	for i := range workers {
 		w := &worker{
 			traffic: tr, svc: services[i%len(services)], name: fmt.Sprint("worker", i),
-			dice: rand.New(rand.NewPCG(1, uint64(i))), sets: map[string]map[string]bool{},
+			dice: rand.New(rand.NewPCG(1, uint64(i))), sets: map[string]map[string]bool{}, sales: map[string][]sale{},
 		}
 		must(t, w.begin(ctx, i, usersEach))
 		tr.workers = append(tr.workers, w)
@@ -145,7 +145,7 @@ func (tr *traffic) unfelt(event func()) {
 	}
 }
 
-// finish ends the traffic and holds every set to the model, by its users' ids. It returns the number of sets.
+// finish ends the traffic and holds every set to the model, by its users' ids, and every sum. It returns the number of sets.
 func (tr *traffic) finish() int {
 	tr.t.Helper()
 	tr.advance()
@@ -166,6 +166,13 @@ func (tr *traffic) finish() int {
 		wantMembers(tr.t, cold, set, users)
 		wantCount(tr.t, tr.workers[0].svc, set, fmt.Sprint(len(users), " complete"))
 	}
+	var paid []sale
+	for _, w := range tr.workers {
+		paid = append(paid, w.sales["pay"]...)
+		must(tr.t, compareSums(tr.t.Context(), cold, "pay", w.name, w.sales["pay"]))
+		must(tr.t, compareSums(tr.t.Context(), cold, w.invoices(), "", w.sales[w.invoices()]))
+	}
+	must(tr.t, compareSums(tr.t.Context(), cold, "pay", "", paid))
 	wantSound(tr.t, cold)
 	return len(model)
 }

@@ -2,6 +2,7 @@ package fault_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -26,7 +27,9 @@ type worker struct {
 
 	users []string
 	// sets is the model: the members of each query that is one stored set.
-	sets  map[string]map[string]bool
+	sets map[string]map[string]bool
+	// sales is the model of each event that has amounts.
+	sales map[string][]sale
 	steps atomic.Int64
 }
 
@@ -80,11 +83,14 @@ func (w *worker) begin(ctx context.Context, number, users int) error {
 			return err
 		}
 	}
+	if err := errors.Join(w.payOn(ctx, days[0]), w.invoiceOn(ctx, days[2])); err != nil {
+		return err
+	}
 	return w.tag(ctx, "vip", w.some(20), true)
 }
 
 func (w *worker) step(ctx context.Context) error {
-	switch roll := w.dice.IntN(20); {
+	switch roll := w.dice.IntN(28); {
 	case roll < 5:
 		return w.recordOn(ctx, pick(w, days))
 	case roll < 7:
@@ -103,8 +109,14 @@ func (w *worker) step(ctx context.Context) error {
 		return w.loadOn(ctx, pick(w, days))
 	case roll < 15:
 		return w.askOfOne(ctx)
-	default:
+	case roll < 20:
 		return w.askCount(ctx)
+	case roll < 25:
+		return w.payOn(ctx, pick(w, days))
+	case roll < 27:
+		return w.invoiceOn(ctx, pick(w, days))
+	default:
+		return w.askSums(ctx)
 	}
 }
 
