@@ -166,6 +166,7 @@ func (f *fixture) writeEveryKind() {
 	f.importRegulars("signin", period.Range{From: period.Date(2026, 10, 28), To: period.Date(2026, 11, 4)}, append(series("t", 30), "张三")...)
 	f.tag("vip", "", "张三")
 	f.move("上海", "张三")
+	f.do(paying(twoDays[0], payment{"1", 20, "web"}, payment{"张三", 5, "ios"}))
 	_, err = f.Once("retry").Record(ctx, service.Event{Event: "order", User: "张三"})
 	f.must(err)
 	f.must(f.Erase(ctx, "3"))
@@ -294,7 +295,7 @@ func checkFollowsTheTable(f *fixture, keys storedKeys) {
 }
 
 func deletingFollowsTheTable(f *fixture, before storedKeys) {
-	deleted := []string{"signin", "vip", "city"}
+	deleted := []string{"signin", "vip", "city", "pay"}
 	for _, name := range deleted {
 		f.must(f.Delete(f.t.Context(), name))
 	}
