@@ -29,13 +29,19 @@ func usersOf(q string) string { return "users(" + q + ")" }
 
 // The names of the demo's formulas.
 var (
-	demoARPU    = message.Text("ARPU")
-	demoPayRate = message.Sense("sample name", "pay_rate")
+	demoARPU      = message.Text("ARPU")
+	demoPayRate   = message.Sense("sample name", "pay_rate")
+	demoRetention = message.Sense("sample name", "day1_retention")
 )
 
 func demoFormulas(language *locale.Language) []service.Formula {
 	n := sampleNamesIn(language)
+	cohort := n.register + "[today-2d]"
 	return []service.Formula{
+		{
+			Name: language.Say(demoRetention), Metric: usersOf(cohort+" and "+n.signin+"[yesterday]") + " / " + usersOf(cohort),
+			Description: language.Say(message.New("Of those who registered the day before, the share who signed in yesterday.")),
+		},
 		{Name: language.Say(demoARPU), Metric: n.sum() + " / " + usersOf(n.signin), Description: language.Say(message.New("Revenue for each active user."))},
 		{Name: language.Say(demoPayRate), Metric: usersOf(n.order) + " / " + usersOf(n.signin), Description: language.Say(message.New("The share of active users who order."))},
 	}
@@ -52,7 +58,6 @@ func morningReports(language *locale.Language) []demoReport {
 	}
 	var (
 		arpu, payRate = query.Quote(language.Say(demoARPU)), query.Quote(language.Say(demoPayRate))
-		cohort        = n.register + "[today-2d]"
 		version       = "{" + query.Quote(language.Say(message.Sense("sample name", "version"))) + "}"
 		channel       = language.Say(message.Sense("sample name", "channel"))
 	)
@@ -60,7 +65,7 @@ func morningReports(language *locale.Language) []demoReport {
 		yesterday(message.Sense("sample report", "DAU"), message.New("Users who signed in yesterday."), usersOf(n.signin)),
 		yesterday(message.Sense("sample report", "New users"), message.New("Users who registered yesterday."), usersOf(n.register)),
 		yesterday(message.Sense("sample report", "Day 1 retention"), message.New("Of those who registered the day before, the share who signed in yesterday."),
-			usersOf(cohort+" and "+n.signin+"[yesterday]")+" / "+usersOf(cohort)),
+			query.Quote(language.Say(demoRetention))),
 		yesterday(message.Sense("sample report", "Payers"), message.New("Users who ordered yesterday."), usersOf(n.order)),
 		yesterday(message.Sense("sample report", "Revenue"), message.New("Yesterday's orders, less refunds."), n.sum()),
 		yesterday(demoARPU, message.New("Revenue for each active user."), arpu),
