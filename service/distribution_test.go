@@ -55,6 +55,7 @@ func TestTheFirstBucketOfTimesLeavesOutThoseWhoDidNothing(t *testing.T) {
 	for user, times := range []int{1, 30, 60, 90} {
 		rows = append(rows, strings.Split(strings.Repeat(fmt.Sprintf("24 %d - 0,", user), times), ",")[:times]...)
 	}
+	f.trade("play", "24 9 ios") // before times are counted
 	f.trade("play", rows...)
 	result := f.answerTo("distribution?m=times(play)").(*service.DistributionResult)
 	if first := result.Buckets[0]; fmt.Sprint(first.From, first.To, *first.Count) != "1 5 1" {

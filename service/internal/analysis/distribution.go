@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"slices"
 
 	"rollcall/service/amount"
 	"rollcall/service/internal/compile"
@@ -72,7 +73,13 @@ func (s *Service) Distribution(ctx context.Context, request DistributionRequest)
 		users  Number
 	)
 	measure, frame := m.Terms[0].Measure, compile.Days(q.days)
-	q.ask(&users, q.PerUser(measure, frame, q.whereOver(frame), totals.add), q.Total(measure, frame, nil).Own)
+	visit := func(some []amount.Amount) {
+		if measure.Expr.Amount == "" { // 0 times is those of a user who did it while they were not counted
+			some = slices.DeleteFunc(some, amount.Amount.IsZero)
+		}
+		totals.add(some)
+	}
+	q.ask(&users, q.PerUser(measure, frame, q.whereOver(frame), visit), q.Total(measure, frame, nil).Own)
 	result := &DistributionResult{
 		Metric: m.Expr.String(), Form: formOf(m), Who: q.who(q.days, q.withWhere(measure.Doers.Expr)), Buckets: []DistributionBucket{},
 		Sum: null, Mean: null, Min: null, P25: null, Median: null, P75: null, P90: null, P99: null, Max: null,
@@ -98,7 +105,7 @@ func (r *DistributionResult) describe(totals *userTotals) {
 
 func (q *Question) addBuckets(r *DistributionResult, m *compile.Measure, totals *userTotals) {
 	edges, width := totals.bucketEdges()
-	if one := amount.Whole(1); m.Expr.Amount == "" && edges[0].Compare(one) < 0 && edges[1].Compare(one) > 0 {
+	if one := amount.Whole(1); m.Expr.Amount == "" && edges[0].Compare(one) < 0 {
 		edges[0] = one // a test of times from 0 would take in those who did nothing
 	}
 	for i, from := range edges[:len(edges)-1] {
