@@ -55,6 +55,6 @@ func TestTheSidebarKeepsItsOrder(t *testing.T) {
 		"#navigation summary":                        "Analyse | Users | Data | Team",
 		"#navigation [open] > summary":               "Analyse",
 		"[aria-label=Analyse] li:nth-child(-n+2)":    "Trend | Breakdown",
-		"[aria-label=Users] li:nth-last-child(-n+3)": "Saved audiences | Members | User",
+		"[aria-label=Users] li:nth-last-child(-n+4)": "Saved audiences | Saved formulas | Members | User",
 	}}, {"the page's own group", "/import", http.StatusOK, shown{"#navigation [open] > summary": "Data"}}})
 }

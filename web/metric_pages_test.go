@@ -1,12 +1,14 @@
 package web_test
 
 import (
+	"encoding/json"
 	"fmt"
-	"net/http"
 	"net/url"
 	"slices"
 	"strings"
 	"testing"
+
+	"rollcall/service"
 )
 
 // till is the shop with orders that have a revenue and a platform. One of them is a refund.
@@ -23,10 +25,10 @@ func till(t *testing.T) *site {
 // recordAmount records one occurrence with an amount. Its properties are a JSON object.
 func (s *site) recordAmount(t *testing.T, event, day, user, amount, value, properties string) {
 	t.Helper()
-	body := fmt.Sprintf(`{"event":%q,"time":%q,"user":%q,"amounts":{%q:%s},"properties":%s}`, event, day, user, amount, value, properties)
-	if answer := s.call(t, "POST /events", body); answer.Code != http.StatusOK {
-		t.Fatalf("%s is answered with %s", body, answer.Body)
-	}
+	occurrence := service.Event{Event: event, User: service.UserID(user), Time: day}
+	must(t, json.Unmarshal(fmt.Appendf(nil, `{"amounts":{%q:%s},"properties":%s}`, amount, value, properties), &occurrence))
+	_, err := s.service.Record(t.Context(), occurrence)
+	must(t, err)
 }
 
 const (
@@ -46,7 +48,7 @@ func TestMetricPages(t *testing.T) {
 		{"division by zero", "/metric?m=1/users(register)&compare=none" + yesterdayOnly, 200, shown{".stat-value": "–", ".stat p": "There is no value, since the metric divides by zero."}},
 		{"a mistake stays in its field", "/metric?m=sum(order,+cost)", 400, shown{"[aria-invalid]": "sum(order, cost)"}},
 		{"only what an event keeps is offered", "/metric?m=users(signin)", 200, shown{
-			"[name='m.0.of'] :is([label=Sums], [label=Times]) option": "sum of revenue of order | times of order", "[name='m.0.of-only']": "",
+			"[label=Sums] option, [label=Times] option": "sum of revenue of order | times of order", "[name='m.0.of-only']": "",
 		}},
 		{"a trend has a chart for each unit", "/trend?q=signin&metric=times(order)&metric=" + revenue + "/users(signin)" + lastTwoDays, 200, shown{
 			".stat-value": "2 | 4 | 605.30", "#points tbody .count": "2 | 4 | 605.30 | 5 | 2 | 4.98",
@@ -56,6 +58,9 @@ func TestMetricPages(t *testing.T) {
 			"#points tbody .count": "1,200.60 | 30.00 | −20.00", "#by [selected]": "platform (property)", ".current-values": "",
 			".several-values": "Split by the platform of each occurrence, so one user can be counted under several values.",
 		}},
+		{"two metrics by a property", "/trend?metric=times(order)&metric=" + revenue + "&by={platform}&top=1" + yesterdayOnly, 200, shown{
+			".stat-label": "Times of order: ios | Sum of revenue of order: ios",
+		}},
 		{"a property that one event lacks is not offered", "/trend?q=signin&q=order", 200, shown{"#by option": "nothing | city"}},
 		{"a breakdown of a sum", "/breakdown?by=city&metric=" + revenue + yesterdayOnly, 200, shown{
 			".answer":           "In all, the sum of revenue of order on 9 Dec 2037 is 1,210.60. The largest part is from city = 北京, with 1,210.50 or >99.9%.",
@@ -63,7 +68,7 @@ func TestMetricPages(t *testing.T) {
 		}},
 		{"its changes", "/breakdown?by={platform}&compare=previous&metric=" + revenue + yesterdayOnly, 200, shown{"#changes .change": "+1,180.70 | +25.00 | −20.00"}},
 		{"users under several values have no total", "/breakdown?q=order&by=city&by={platform}" + yesterdayOnly, 200, shown{
-			"thead th:contains(Total)": "", "tfoot td > span > span": "2 | 1 | 1 | ",
+			"thead th:contains(Total)": "", "tfoot td > span > span": "2 | 1 | 1",
 		}},
 		{"lifetime value", "/retention?start=register&periods=2&from=2037-12-07&to=2037-12-08&metric=" + revenue, 200, shown{
 			"h1": "Lifetime value", "#cohorts .mean td": "0.00 | 0.82 | 313.88", "[data-period='2037-12-07'] .value": "0.00 | 24.90 | 1,230.60",
@@ -160,7 +165,7 @@ func TestALifetimeValueIsSavedAndSharedAsOne(t *testing.T) {
 	for _, sharing := range []string{`{}`, `{"frozen":true}`} {
 		s.play(t, []scenario{{sharing, s.link(t, board, sharing).path(), 200, shown{
 			".answer .rate": "0.82 | 313.88", ".stat-value": "1,210.60", ".stat .up": "+4761.8% | +21.1%", ".tile a[href]:not([download])": "",
-			".asked :is([data-term=m], [data-term=metric]) dd": "sum(order, revenue) | sum(order, revenue)",
+			"[data-term=m] dd, [data-term=metric] dd": "sum(order, revenue) | sum(order, revenue)",
 		}}})
 	}
 }

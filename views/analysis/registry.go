@@ -25,6 +25,8 @@ type View struct {
 	AlsoDraws string
 	// WithParam makes this a second view of its analysis, for the questions that have that parameter.
 	WithParam string
+	// After names a later analysis that such a view follows in the sidebar.
+	After string
 	// Section is the page's heading and its entry in the sidebar. A blank Path stands for "/" and the Name.
 	Section layout.Section
 	// WithoutEvents says that a store with only tags or dimensions is enough for the page to answer.
@@ -56,7 +58,7 @@ func register[P any, Pointer interface {
 	if at < 0 {
 		panic("the view " + v.Name + " has no analysis in the service")
 	}
-	v.analysis, v.place = all[at], at
+	v.analysis, v.place = all[at], max(at, slices.IndexFunc(all, func(a service.Analysis) bool { return a.Name == v.After }))
 	v.Section.Path = cmp.Or(v.Section.Path, "/"+v.Name)
 	v.empty = func() Page { return Pointer(new(P)) }
 	registered[key] = &v

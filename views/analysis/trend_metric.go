@@ -45,12 +45,20 @@ func digitsOfMetrics(r *service.TrendResult) map[string]ui.Digits {
 	return digits
 }
 
-// seriesName words a metric as its menus do, unless the series is named after a value.
+// seriesName words a metric as its menus do.
 func seriesName(series service.Series) message.Message {
-	if isMetric(series) && series.Name == series.Query {
+	switch value := valueName(series); {
+	case !isMetric(series), series.Name == value.String():
+		return series.NameWords()
+	case series.Name == series.Query:
 		return metricTitle(series.Query)
+	default:
+		return message.Sense("query and value", "%s: %s", metricTitle(series.Query), value)
 	}
-	return series.NameWords()
+}
+
+func valueName(series service.Series) message.Message {
+	return service.RetentionGroup{Value: series.Value}.NameWords()
 }
 
 // unitOf is the same for series that can share an axis. Revenue beside a rate would flatten the rate.
@@ -70,7 +78,7 @@ func (t trend) unitOf(series service.Series) string {
 	}
 }
 
-// panels divides the series among charts, one for each unit.
+// panels divides the series among charts, one for each unit. The result must have a series.
 func (t trend) panels() (panels []trend) {
 	var units []string
 	for _, series := range t.Series {
@@ -85,6 +93,13 @@ func (t trend) panels() (panels []trend) {
 			units, panels = append(units, unit), append(panels, panel)
 		}
 		panels[at].Series = append(panels[at].Series, series)
+	}
+	// The values of a split keep one order, and so one colour in every chart.
+	place := func(series service.Series) int {
+		return slices.IndexFunc(t.Series, func(other service.Series) bool { return valueName(other).Equal(valueName(series)) })
+	}
+	for _, panel := range panels[1:] {
+		slices.SortStableFunc(panel.Series, func(a, b service.Series) int { return place(a) - place(b) })
 	}
 	return panels
 }
