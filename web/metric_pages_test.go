@@ -48,7 +48,7 @@ func TestMetricPages(t *testing.T) {
 		{"division by zero", "/metric?m=1/users(register)&compare=none" + yesterdayOnly, 200, shown{".stat-value": "–", ".stat p": "There is no value, since the metric divides by zero."}},
 		{"a mistake stays in its field", "/metric?m=sum(order,+cost)", 400, shown{"[aria-invalid]": "sum(order, cost)"}},
 		{"only what an event keeps is offered", "/metric?m=users(signin)", 200, shown{
-			"[label=Sums] option, [label=Times] option": "sum of revenue of order | times of order", "[name='m.0.of-only']": "",
+			"[name='m.0.of'] [label=Sums] option, [name='m.0.of'] [label=Times] option": "sum of revenue of order | times of order", "[name='m.0.of-only']": "",
 		}},
 		{"a trend has a chart for each unit", "/trend?q=signin&metric=times(order)&metric=" + revenue + "/users(signin)" + lastTwoDays, 200, shown{
 			".stat-value": "2 | 4 | 605.30", "#points tbody .count": "2 | 4 | 605.30 | 5 | 2 | 4.98",

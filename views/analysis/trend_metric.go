@@ -109,11 +109,12 @@ func (t trend) metricsTitle() message.Message {
 	var names []message.Message
 	for _, series := range t.Series {
 		name := userCount
-		if isMetric(series) && len(names) == 0 {
+		switch {
+		case isMetric(series) && len(names) == 0:
 			name = metricTitle(series.Query)
-		} else if isMetric(series) {
+		case isMetric(series):
 			name = metricWords(series.Query)
-		} else if len(names) > 0 {
+		case len(names) > 0:
 			name = message.Sense("in a list of metrics", "users")
 		}
 		if !slices.ContainsFunc(names, func(earlier message.Message) bool { return strings.EqualFold(earlier.String(), name.String()) }) {
