@@ -44,6 +44,7 @@ func furnished(t *testing.T) (s *team, unlinked statuses) {
 	must(t, err)
 	must(t, s.service.Configure(ctx, event, service.NameSettings{Description: new(breakout)}))
 	must(t, s.service.SaveAudience(ctx, service.Audience{Name: "!audience" + breakout, Query: query.Quote(tag), Description: breakout}))
+	must(t, s.service.SaveFormula(ctx, service.Formula{Name: "!formula" + breakout, Metric: "users(" + query.Quote("!audience"+breakout) + ")", Description: breakout}))
 
 	for _, key := range []string{"cart:" + textID, "flag" + breakout, "seen", "sign:" + textID + ":203712"} {
 		s.setBit(t, key, strayID)

@@ -15,12 +15,13 @@ func TestSavedFormulaForms(t *testing.T) {
 	wantPage(t, s.get(t, "/formulas"), 200, shown{".blank h2": "No saved formulas yet"})
 
 	// The form itself only comes back with its menus and text in step. Its button saves.
-	chosen := s.submit(t, s.get(t, "/formulas/new?metric=users(register)"), "#formula-form", url.Values{"name": {"share"}, "metric.0.per": {"users(signin)"}})
+	chosen := s.submit(t, s.get(t, "/formulas/new?metric=users(register)"), "#formula-form", url.Values{"name": {"share"}, "metric.0.of": {"users(register)"}, "metric.0.per": {"users(signin)"}})
 	form := s.get(t, chosen.Header().Get("Location"))
 	wantPage(t, form, 200, shown{"#name, #metric": "share | users(register) / users(signin)"})
 	save := func(target string, typed url.Values, status int, want shown) {
 		t.Helper()
 		_, fields := filledForm(t, form, "#formula-form", typed)
+		fields.Del("metric.0.was") // filledForm sends no menus
 		answer := s.press(t, target, fields.Encode())
 		wantPage(t, answer, status, want)
 		form = answer

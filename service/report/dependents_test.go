@@ -9,6 +9,7 @@ import (
 
 	"rollcall/internal/redisproc/redistest"
 	"rollcall/service"
+	"rollcall/service/amount"
 	"rollcall/service/report"
 )
 
@@ -108,6 +109,8 @@ func TestEveryQueryOfEveryAnalysisIsFoundAndRenamed(t *testing.T) {
 	_, err := m.service.ChangeTag(ctx, service.TagChange{Tag: "vip", Add: []service.UserID{"1"}})
 	must(t, err)
 	must(t, m.service.UpdateUsers(ctx, service.UserUpdate{User: "1", Dimensions: map[string]*string{"city": new("北京")}}))
+	_, err = m.service.Record(ctx, service.Event{Event: "order", User: "1", Amounts: &service.Amounts{"revenue": amount.Whole(5)}})
+	must(t, err)
 	m.define("old", "signin")
 	var saved []report.Report
 	for _, analysis := range service.Analyses() {

@@ -56,7 +56,7 @@ var (
 		Kind: service.FormulaKind, List: formulasSection, Param: "metric",
 		newPath: paths.NewFormula, editPath: paths.EditFormula, renamePath: paths.RenameFormula, deletePath: paths.DeleteFormula,
 		answerURL: func(l layout.Links, name string) string {
-			return l.Ask(paths.Trend, &service.TrendRequest{Metrics: []string{query.Formula{Name: name}.String()}})
+			return l.Ask(paths.Metric, &service.MetricRequest{Metric: query.Formula{Name: name}.String()})
 		},
 		create:     message.New("New formula"),
 		saveAsNew:  message.New("Save as a new formula"),

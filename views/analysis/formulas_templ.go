@@ -136,7 +136,7 @@ func Formulas(f layout.Frame, formulas []Definition) templ.Component {
 					return templ_7745c5c3_Err
 				}
 			} else {
-				templ_7745c5c3_Err = definitionList(f, FormulaKind, formulas, message.Count(len(formulas), "saved formula"), message.New("Open one to see its trend.")).Render(ctx, templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = definitionList(f, FormulaKind, formulas, message.Count(len(formulas), "saved formula"), message.New("Open one to see its value.")).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

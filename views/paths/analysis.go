@@ -10,6 +10,7 @@ const (
 	Retention     = "/retention"
 	LifetimeValue = "/lifetime-value"
 	Audience      = "/audience"
+	Metric        = "/metric"
 	Trend         = "/trend"
 	Breakdown     = "/breakdown"
 	Overlap       = "/overlap"
