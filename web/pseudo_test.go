@@ -167,7 +167,7 @@ func greekTeam(t *testing.T) (s *team, links []string) {
 	must(t, err)
 	must(t, s.service.Configure(ctx, "β", service.NameSettings{Keep: new("30d")}))
 	must(t, s.service.SaveAudience(ctx, service.Audience{Name: "κ", Query: "τ"}))
-	must(t, s.service.SaveFormula(ctx, service.Formula{Name: "φ", Metric: "users(κ) / 2"}))
+	must(t, s.service.SaveFormula(ctx, service.Formula{Name: "κκ", Metric: "users(κ) / 2"}))
 	for _, key := range []string{"μ:2037-12-09", "μ:2037-12-10", "ν", "ξ:ο", "ξ:π", "ρ:20371209"} {
 		s.setBit(t, key, strayID)
 	}

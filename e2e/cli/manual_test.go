@@ -17,6 +17,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"rollcall/internal/redisproc/redistest"
+	"rollcall/service/query"
 )
 
 var (
@@ -79,16 +80,20 @@ func TestTheQueriesOfTheManualAreAnswered(t *testing.T) {
 	asked := map[string]bool{}
 	for name, page := range pagesOfTheManual(t) {
 		for _, span := range codeSpan.FindAllStringSubmatch(shellBlock.ReplaceAllString(page, ""), -1) {
-			query := span[1]
-			if name == "docs/queries.md" && strings.HasPrefix(query, "[") {
-				query = "signin" + query
+			text := span[1]
+			if name == "docs/queries.md" && strings.HasPrefix(text, "[") {
+				text = "signin" + text
 			}
-			if query == "days(signin[last 30d])" || query == "days((signin or read)[last 30d])" { // shown without a test
-				query += " >= 1"
+			if text == "days(signin[last 30d])" || text == "days((signin or read)[last 30d])" { // shown without a test
+				text += " >= 1"
 			}
-			if aboutTheSample.MatchString(query) && !asked[query] {
-				asked[query] = true
-				r.run("rollcall count '" + query + "'")
+			if aboutTheSample.MatchString(text) && !asked[text] {
+				asked[text] = true
+				command := "count"
+				if _, err := query.ParseMetric(text); err == nil && strings.Contains(text, "(") {
+					command = "metric"
+				}
+				r.run("rollcall " + command + " '" + text + "'")
 			}
 		}
 	}
@@ -117,7 +122,7 @@ func newReader(t *testing.T) *reader {
 		"PATH=" + os.Getenv("PATH"), "HOME=" + r.dir, "SHELL=/bin/bash", "TZ=UTC", "PASSWORD=correct horse", "ROLLCALL_REDIS=" + redistest.Single(t).URL,
 	}
 	r.writeFiles()
-	r.run("rollcall generate --users 500 --days 70 && rollcall erase 42 --yes && rollcall tag add vip 42")
+	r.run("rollcall generate --users 500 --days 70 --amounts && rollcall erase 42 --yes && rollcall tag add vip 42")
 	r.follow("TOKEN=$(rollcall token add reader --role admin)")
 	return r
 }
