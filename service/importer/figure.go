@@ -128,7 +128,7 @@ func notAmount(cell string) error {
 // shownDigits is how many digits spreadsheets, and programs by default, show of a number that they round to an exponent.
 const shownDigits = 6
 
-// takeExponent refuses one that stands for lost digits. A spreadsheet's, as in 1.23E+04, must leave the cents.
+// takeExponent refuses one that stands for lost digits: it calls for more than there are, and is written as after rounding.
 func (f *figure) takeExponent(cell string) error {
 	parts := exponent.FindStringSubmatch(f.digits)
 	if parts == nil {
@@ -144,7 +144,7 @@ func (f *figure) takeExponent(cell string) error {
 	f.power, _ = strconv.Atoi(parts[2][1:]) // it has three digits at most
 	places := max(len(f.digits)-lengthBefore(f.digits, '.', ',')-1, 0)
 	bySpreadsheet := strings.HasPrefix(parts[2], "E+") && len(parts[2]) == len("E+11")
-	if bySpreadsheet && places < f.power+2 || places == shownDigits-1 && places < f.power {
+	if places < f.power && (bySpreadsheet || places == shownDigits-1) {
 		return message.Errorf("a spreadsheet has rounded the amount to %s and its digits are lost; format the column as plain numbers and export it again", shorten(cell))
 	}
 	return nil
