@@ -50,11 +50,14 @@ func TestImportOffersToAddOrOverwrite(t *testing.T) {
 	wantShown(t, s.press(t, short, keepOrders), 400, "#add-mistake", "choose “Add” if")
 	s.play(t, []scenario{
 		{"the summary", first, 200, shown{".answer": "Imported 3 rows for 2 users, 7 – 8 Dec 2037. The sum of revenue is 1,200."}},
+		{"its trend", s.page(t, first, 200).Find("#imported a:contains('See revenue over time')").AttrOr("href", ""), 200, shown{"#metric": "sum(order, revenue)", "[role=alert]": ""}},
 		{"before the import", short + "?" + keepOrders, 200, shown{"#stored input": offered}},
 		{"also with nothing ticked", short + "?into=event&event=order", 200, shown{"#stored input": offered}},
 		{"not from a part of the file", long + "?" + keepOrders, 200, shown{"#stored input": ""}},
 	})
-	wantShown(t, s.get(t, long+"?into=event&event=order"), 200, ".notes", `"order" also keeps "revenue", "platform"`)
+	for _, path := range []string{short, long} {
+		wantShown(t, s.get(t, path+"?into=event&event=order"), 200, ".notes", `"order" also keeps "revenue", "platform"`)
+	}
 
 	s.runImport(t, long, keepOrders)
 	s.play(t, []scenario{

@@ -108,7 +108,7 @@ func TestUploadKeepsAmountsAndAddsToThem(t *testing.T) {
 	b.finds("#add-mistake", "would change totals")
 	b.fits()
 	b.follow("#stored [value=add]")
-	b.doubleClick("button.primary")
+	b.load(func() error { return b.Locator("button.primary").Dblclick() })
 	b.finds("#imported .answer", "The sum of 实付 is 34.")
 	b.open(site + "/audience?q=" + url.QueryEscape("sum(order[2024-04], 实付) = 1234"))
 	b.finds(".answer", "1 user")

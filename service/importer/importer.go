@@ -91,6 +91,8 @@ func run(ctx context.Context, svc *service.Service, file io.Reader, options Opti
 	}
 	if err == nil {
 		summary.describeTotals(outcome, kept, options)
+	} else if fault.From(err).Field == "add" {
+		summary.noteLacking(kept) // whoever must choose between adding and overwriting should know
 	}
 	return asOption(err)
 }

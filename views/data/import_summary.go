@@ -64,6 +64,12 @@ func importLinks(l layout.Links, s *importer.Summary) (links []labelledLink) {
 		links = append(links,
 			labelledLink{message.New("See the overview"), l.Ask(paths.Home, &service.OverviewRequest{Query: active, Scope: days})},
 			labelledLink{message.New("See retention"), l.Ask(paths.Retention, &cohorts)})
+		// Of several events, the summary does not tell which have the amount.
+		if len(s.Events) == 1 && len(s.Amounts) > 0 && !s.Amounts[0].Total.IsZero() {
+			name := s.Amounts[0].Name
+			sums := service.TrendRequest{Metrics: []string{"sum(" + active + ", " + query.Quote(name) + ")"}, Unit: cohorts.Unit, Scope: days}
+			links = append(links, labelledLink{message.New("See %s over time", name), l.Ask(paths.Trend, &sums)})
+		}
 	}
 	for _, tag := range s.Tags {
 		links = append(links, labelledLink{message.New("See who has the tag"), l.AudienceURL(service.CountRequest{Query: query.Quote(tag)})})
