@@ -111,5 +111,5 @@ func TestUploadKeepsAmountsAndAddsToThem(t *testing.T) {
 	b.load(func() error { return b.Locator("button.primary").Dblclick() })
 	b.finds("#imported .answer", "The sum of 实付 is 34.")
 	b.open(site + "/audience?q=" + url.QueryEscape("sum(order[2024-04], 实付) = 1234"))
-	b.finds(".answer", "1 user")
+	b.sees("#share", "100% of all 1 user")
 }

@@ -97,7 +97,7 @@ func (b *Batch) compare(ctx context.Context) (comparison, error) {
 
 func errChangesTotals(count int, example message.Message) error {
 	return fault.InField("add", fault.New(fault.Conflict, "the import would change totals that are already stored (%d in all), such as %s; "+
-		"choose %s if the file has further occurrences, or %s if it corrects the stored ones", count, example, message.Field("add"), message.Field("overwrite")))
+		"choose %s if the file has further occurrences, or %s if it corrects the stored ones", count, example, message.Flag("add"), message.Flag("overwrite")))
 }
 
 // compareDay counts the users of a day who have totals already.
