@@ -50,7 +50,11 @@ func (w *shop) settle(t *rapid.T) {
 	must(t, w.service.UpdateUsers(t.Context(), updates...))
 }
 
-func (w *shop) configure(t *rapid.T) { w.keep(t, pick(t, "event", events...), w.keeps(t)) }
+func (w *shop) configure(t *rapid.T) {
+	if name, keeps := pick(t, "event", events...), w.keeps(t); keeps.Times || len(keeps.Properties) > 0 {
+		w.keep(t, name, keeps)
+	}
+}
 
 func (w *shop) keep(t *rapid.T, name string, keeps model.Keeps) {
 	t.Logf("configure %s to keep %+v", name, keeps)
