@@ -194,7 +194,7 @@ func (p *metricPage) full() templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if !p.saved {
+			if !p.saved && history(p.Names.queryBehind(p.Asked.Metric), p.Names) != nil {
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<a class=\"button quiet\" id=\"over-time\" href=\"")
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
