@@ -29,7 +29,7 @@ func (c *checker) noteTotals(set Set, rows *ledger.Sheet) {
 	day, _ := set.Part.day()
 	combinations, keeps := rows.Contents()
 	shown.keeps[day] = shown.keeps[day].With(keeps)
-	shown.combinations[day] = slices.Compact(slices.Sorted(slices.Values(slices.Concat(shown.combinations[day], combinations))))
+	shown.combinations[day] = unionOf(shown.combinations[day], combinations)
 }
 
 // checkTotals compares the catalog with what the totals showed. It is read after them, since it is written before them.
@@ -85,9 +85,10 @@ func (c *checker) checkCombinations(ctx context.Context, record *Record, shown *
 		}
 		field := day.Day.String()
 		old, unreadable := ledger.DecodeCombinations([]byte(stored[field]))
-		list := slices.Compact(slices.Sorted(slices.Values(slices.Concat([]ledger.Combination{""}, old, shown.combinations[day.Day]))))
+		list := unionOf([]ledger.Combination{""}, old, shown.combinations[day.Day])
 		// Rows without properties may be older than the event's first property, and so than its lists.
-		if unreadable != nil || slices.ContainsFunc(list[1:], func(c ledger.Combination) bool { _, found := slices.BinarySearch(old, c); return !found }) {
+		if unreadable != nil || slices.Contains(old, begunAgain) || len(list) > len(unionOf(list[:1], old)) {
+			list = slices.DeleteFunc(list, func(c ledger.Combination) bool { return c == begunAgain })
 			lists = append(lists, field, stored[field], ledger.EncodeCombinations(list))
 		}
 	}

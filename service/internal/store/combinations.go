@@ -24,6 +24,13 @@ const (
 	MaxCombinations   = 5_000
 )
 
+// begunAgain stands in a list that was written after it had been lost, until a check has made it whole. No occurrence has it.
+const begunAgain ledger.Combination = "\x00\x00"
+
+func unionOf(lists ...[]ledger.Combination) []ledger.Combination {
+	return slices.Compact(slices.Sorted(slices.Values(slices.Concat(lists...))))
+}
+
 // CheckCombinations refuses the distinct combinations of a day if they pass a limit, and names the property with the most values.
 func CheckCombinations(event string, day period.Day, list []ledger.Combination) error {
 	if len(list) <= MaxPropertyValues {
@@ -121,15 +128,18 @@ func (s *Store) draftCombinations(ctx context.Context, d *draft) error {
 	for i, stored := range texts(read) {
 		day, expired := days[i], r.Term(days[i]).Expired(s.now())
 		var old []ledger.Combination
-		if !expired { // else revive drops the list
-			old, _ = ledger.DecodeCombinations([]byte(stored)) // one that is unreadable is begun again
+		list := wanted(day)
+		if expired { // revive drops the old list
+			stored = ""
+		} else if old, _ = ledger.DecodeCombinations([]byte(stored)); old == nil && r.Term(day).Coverage.Some >= firstProperty {
+			list = append([]ledger.Combination{begunAgain}, list...)
 		}
-		list := slices.Compact(slices.Sorted(slices.Values(slices.Concat(old, wanted(day)))))
+		list = unionOf(old, list)
 		if len(list) == len(old) {
 			s.listed.keep(at(day), list)
 		} else if err := CheckCombinations(d.Name, day, list); err != nil {
 			return err
-		} else if !expired {
+		} else {
 			d.lists = append(d.lists, fields[i], stored, ledger.EncodeCombinations(list))
 		}
 	}
@@ -152,6 +162,14 @@ return {}
 
 func (s *Store) listCall(name string, of life, lists []any) *conn.Call {
 	return &conn.Call{Script: listScript, Keys: []string{keyspace.Record.Key(s.prefix, name), s.combinationsKey(name)}, Args: append([]any{string(of)}, lists...)}
+}
+
+// listCombinations comes before a draft's days are declared, so that a day with properties and no list is known to have lost it.
+func (s *Store) listCombinations(ctx context.Context, d *draft) error {
+	if d.lists == nil {
+		return nil
+	}
+	return s.redis.Run(ctx, s.listCall(d.Name, life(d.stored[fieldLife]), d.lists))
 }
 
 // unlistDaysScript drops the lists of those days whose terms are still as they were read.
@@ -205,7 +223,7 @@ func (s *Store) readPropertyDays(ctx context.Context, event string) (*propertyDa
 	for field, encoded := range stored {
 		day := storedDay(field)
 		list, err := ledger.DecodeCombinations([]byte(encoded))
-		p.listed[day], bytes = err == nil, bytes+2*len(encoded)
+		p.listed[day], bytes = err == nil && !slices.Contains(list, begunAgain), bytes+2*len(encoded)
 		for _, c := range list {
 			p.add(c, day)
 		}

@@ -117,10 +117,10 @@ func (s *Store) enter(ctx context.Context, drafts []*draft) error {
 	var together []*conn.Call
 	for i, d := range drafts {
 		calls[i] = s.amendRecord(d.Name, d.Kind, d.known(), life(d.stored[fieldLife]), d.changes)
-		if d.lists != nil { // before the days, so that none is seen without its list
-			together = append(together, s.listCall(d.Name, life(d.stored[fieldLife]), d.lists))
-		}
 		if d.revives == nil {
+			if err := s.listCombinations(ctx, d); err != nil {
+				return err
+			}
 			together = append(together, calls[i])
 		} else if err := s.revive(ctx, d, calls[i]); err != nil {
 			return err
@@ -147,6 +147,9 @@ func (s *Store) revive(ctx context.Context, d *draft, amend *conn.Call) error {
 			return err
 		}
 		if err := s.keepLastCounts(ctx, record, s.now()); err != nil {
+			return err
+		}
+		if err := s.listCombinations(ctx, d); err != nil {
 			return err
 		}
 		return s.redis.Run(ctx, amend)

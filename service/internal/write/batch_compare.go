@@ -159,7 +159,7 @@ func (s *Service) markCovered(ctx context.Context, event *store.Record, intent *
 	}
 	counts, err := s.Store.CountDays(ctx, records[0])
 	for day, count := range users {
-		if counts[day] == count {
+		if counts[day] == count && records[0].Term(day).OnlyLoading(intent.Checksum) { // another import may have users to come
 			intent.Effects[day] |= effect
 		}
 	}
