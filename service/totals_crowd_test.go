@@ -3,6 +3,7 @@ package service_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"rollcall/service"
@@ -97,15 +98,23 @@ func TestSumsForManySetsAtOnceAreThoseOfEach(t *testing.T) {
 		}
 	}
 
-	// These cohorts overlap, so their users fall into thousands of classes.
-	table, err := f.Retention(t.Context(), service.RetentionRequest{Start: "visit", Metric: revenue, Periods: "19", Scope: scope})
-	f.must(err)
-	for day, cohort := range table.Cohorts {
-		for offset, cell := range cohort.Cells[:crowdDays-day] {
-			expect(fmt.Sprint(cohort.Period, " at ", offset), cell.Value, c.spent(day+offset, day+offset, func(user int) bool { return c.visited[day][user] }))
-		}
+	if len(cities.Rows) != 40 || len(trend.Series) != 40 {
+		t.Errorf("there are %d rows and %d series", len(cities.Rows), len(trend.Series))
 	}
-	if len(cities.Rows) != 40 || len(trend.Series) != 40 || len(table.Cohorts) != crowdDays {
-		t.Errorf("there are %d rows, %d series and %d cohorts", len(cities.Rows), len(trend.Series), len(table.Cohorts))
+
+	// The first cohorts overlap, and the second do not.
+	for start, inCohort := range map[string]func(day, user int) bool{
+		"visit": func(day, user int) bool { return c.visited[day][user] },
+		"first(visit)": func(day, user int) bool {
+			return slices.IndexFunc(c.visited, func(visited []bool) bool { return visited[user] }) == day
+		},
+	} {
+		table, err := f.Retention(t.Context(), service.RetentionRequest{Start: start, Metric: revenue, Periods: "19", Scope: scope})
+		f.must(err)
+		for day := range crowdDays {
+			for offset, cell := range table.Cohorts[day].Cells[:crowdDays-day] {
+				expect(fmt.Sprint(start, " on day ", day, " at ", offset), cell.Value, c.spent(day+offset, day+offset, func(user int) bool { return inCohort(day, user) }))
+			}
+		}
 	}
 }

@@ -163,7 +163,7 @@ func (c *Compiler) PerUser(m *Measure, frame Frame, within *Set, visit func([]am
 func (c *Compiler) threshold(q *Query, e query.Threshold, frame Frame) Set {
 	o, on := c.measured(&Measure{e.Measure, q.parts[0]}, frame)
 	holds := func(order int) bool { return query.Test{Comparison: e.Comparison}.Holds(order) }
-	test, column := engine.Test{Than: e.N, Below: holds(-1), Equal: holds(0), Above: holds(1)}, cmp.Or(e.Measure.Amount, ledger.Times)
+	test, column := ledger.Test{Than: e.N, Below: holds(-1), Equal: holds(0), Above: holds(1)}, cmp.Or(e.Measure.Amount, ledger.Times)
 	if e.Measure.Amount != "" || !holds(amount.Amount{}.Compare(e.N)) {
 		return Set{c.plan.Passing(o, column, test), on}
 	}

@@ -98,33 +98,40 @@ var spread = func() (table [256][2]uint64) {
 	return table
 }()
 
-// speller has the codes of a block's users in one dimension.
+// speller turns slices into the code of each of a block's users.
 type speller struct {
 	// words is the codes, eight to an element.
 	words *[bitmap.Block][2]uint64
-	of    spelling
 }
 
-// turnTo begins with no codes, unless it has those of the dimension already.
-func (s *speller) turnTo(of spelling) {
+// begin makes every code 0.
+func (s *speller) begin() {
 	if s.words == nil {
 		s.words = new([bitmap.Block][2]uint64)
 	}
-	if s.of != of {
-		clear(s.words[:])
-		s.of = of
+	clear(s.words[:])
+}
+
+// spell sets a bit in the codes of a slice's users.
+func (s *speller) spell(slice []byte, bit int) {
+	words, shift := s.words[:len(slice)], uint(bit)&63
+	for i, b := range slice {
+		words[i][0] |= spread[b][0] << shift
+		words[i][1] |= spread[b][1] << shift
 	}
 }
 
-// spell takes in the block of a slice. The instruction's out is its pass and bit.
-func (m *machine) spell(in *instruction) {
-	m.speller.turnTo(m.prog.passes[in.out/mostSlices].spelling)
-	block, bit := m.blocks[in.a], uint(in.out%mostSlices)&63
-	words := m.speller.words[:len(block)]
-	for i, b := range block {
-		words[i][0] |= spread[b][0] << bit
-		words[i][1] |= spread[b][1] << bit
+func (s *speller) codes() *[ledger.StripeSize]uint16 {
+	return (*[ledger.StripeSize]uint16)(unsafe.Pointer(s.words))
+}
+
+// spellerOf returns the speller of a pass's dimension, begun afresh unless it has that one's codes for the block already.
+func (m *machine) spellerOf(pass *codedPass) *speller {
+	if m.spelt != pass.spelling {
+		m.speller.begin()
+		m.spelt = pass.spelling
 	}
+	return &m.speller
 }
 
 func (m *machine) addCoded(in *instruction, stripe int) {
@@ -132,9 +139,7 @@ func (m *machine) addCoded(in *instruction, stripe int) {
 	if users == nil || m.column(in.a).Rows(stripe) == 0 {
 		return
 	}
-	m.speller.turnTo(pass.spelling)
-	codeOf := (*[ledger.StripeSize]uint16)(unsafe.Pointer(m.speller.words))
-	byCode := m.column(in.a).SumByClass(stripe, users, codeOf, 1<<pass.width, &m.adder.scratch)
+	byCode := m.column(in.a).SumByCode(stripe, users, m.spellerOf(pass).codes(), 1<<pass.width, &m.adder.scratch)
 	for i, t := range pass.terms {
 		m.prog.addTo(m.counts, t.out, byCode[pass.codes[i]])
 	}

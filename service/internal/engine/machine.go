@@ -21,8 +21,10 @@ type machine struct {
 	registers [][]byte
 	squeezer  squeezer
 	ahead     lookahead
-	speller   speller
-	adder     adder
+	// speller has the block's codes in the dimension spelt.
+	spelt   spelling
+	speller speller
+	adder   adder
 }
 
 func newMachine(prog *program, counts []int64) *machine {
@@ -92,7 +94,7 @@ func (m *machine) run(ctx context.Context, instructions []instruction, collect b
 
 func (m *machine) runBlock(instructions []instruction, start, end int, collected []byte) {
 	stripe := start / bitmap.Block
-	m.speller.of = spelling{}
+	m.spelt = spelling{}
 	defer m.settleSums(stripe)
 	for i := 0; i < len(instructions); i++ {
 		in := &instructions[i]
@@ -114,7 +116,7 @@ func (m *machine) runBlock(instructions []instruction, start, end int, collected
 			}
 			m.addSums(instructions[from:i+1], stripe)
 		case in.op == opSpell:
-			m.spell(in)
+			m.spellerOf(m.prog.passes[in.out/mostSlices]).spell(a, int(in.out%mostSlices))
 		case in.op == opSumCoded:
 			m.addCoded(in, stripe)
 		case in.op == opObserve:

@@ -19,18 +19,12 @@ type Occurrences struct {
 	Filter  string
 }
 
-// Test says which of the users whose total is below, equal to or above a number pass.
-type Test struct {
-	Than                amount.Amount
-	Below, Equal, Above bool
-}
-
 // reading is how an input is made from totals.
 type reading struct {
 	yields  product
 	accepts func(ledger.Combination) bool
 	column  string
-	test    Test
+	test    ledger.Test
 	// meaning is the same for readings that are.
 	meaning string
 }
@@ -84,7 +78,7 @@ func (p *Plan) Doers(o Occurrences) Node {
 }
 
 // Passing is the users with any of some occurrences whose total of a column passes a test.
-func (p *Plan) Passing(o Occurrences, column string, test Test) Node {
+func (p *Plan) Passing(o Occurrences, column string, test ledger.Test) Node {
 	node := p.read(o, reading{yields: passers, column: column, test: test})
 	p.Keep(node)
 	return node
@@ -178,10 +172,6 @@ func (w *worker) addSummed(t *task) {
 	}
 }
 
-func (t Test) passes(total amount.Amount) bool {
-	return [...]bool{t.Below, t.Equal, t.Above}[1+total.Compare(t.Than)]
-}
-
 // addTable is add for an input that is made from totals.
 func (o *operand) addTable(table *ledger.Table, r *reading) {
 	if o.rows.Add(table, r.column, r.accepts); r.yields != foldedDoers {
@@ -206,13 +196,6 @@ func (m *machine) readBlock(o *operand, r *reading, stripe int, buffer func() []
 		o.rows.Mark(stripe, block)
 		return block
 	}
-	places, totals := o.rows.PerUser(stripe, &m.adder.scratch)
-	for i, place := range places {
-		var bit byte
-		if r.test.passes(totals[i]) {
-			bit = 0x80
-		}
-		block[place/8] |= bit >> (place % 8)
-	}
+	o.rows.MarkPassing(stripe, r.test, block, &m.adder.scratch)
 	return block
 }

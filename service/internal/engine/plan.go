@@ -37,7 +37,7 @@ const (
 	opRecall   // in a segment: loads kept set number a from the cache
 	opSum      // in a program: adds the column a up to the Sum out, for the users of b, or for all if that is a
 	opObserve  // in a program: the same for each user, for observer number out
-	opSpell    // in a program: takes the slice a into the users' codes
+	opSpell    // in a program: takes the slice a into the users' codes; out is its pass and its bit
 	opSumCoded // in a program: runs pass number out on the column a, for the users of b
 	opKeep     // in a segment: keeps the members of a as kept set number out
 )

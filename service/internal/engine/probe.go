@@ -149,7 +149,7 @@ func (p *Plan) decide(inputs []presence) []bool {
 		switch n.op {
 		case opLoad:
 			r := p.inputs[n.a].reading
-			holds[id] = inputs[n.a].found && (r == nil || r.yields != passers || r.test.passes(inputs[n.a].total))
+			holds[id] = inputs[n.a].found && (r == nil || r.yields != passers || r.test.Passes(inputs[n.a].total))
 		case opAnd:
 			holds[id] = holds[n.a] && holds[n.b]
 		case opOr:

@@ -31,7 +31,7 @@ func someEntries(t *rapid.T) []entry {
 	spread := rapid.SampledFrom([]uint32{3, 300, 70_000, bitmap.Size}).Draw(t, "spread")
 	size, unit := int64(1)<<rapid.IntRange(0, 62).Draw(t, "bits"), rapid.SampledFrom([]int64{1, 10_000, 1_000_000_000}).Draw(t, "unit")
 	platforms := []string{"ios", "", "android", "ios 2"}[:rapid.IntRange(1, 4).Draw(t, "platforms")]
-	entries := make([]entry, rapid.SampledFrom([]int{0, 1, 7, 600}).Draw(t, "entries"))
+	entries := make([]entry, rapid.SampledFrom([]int{0, 1, 7, 600, 6000}).Draw(t, "entries"))
 	for i := range entries {
 		entries[i] = entry{bitmap.Size - 1 - dice.Uint32N(spread), platforms[dice.IntN(len(platforms))], amount.Millionths(dice.Int64N(size) - size/4).Times(unit)}
 	}
@@ -79,37 +79,50 @@ func expectRows(t *rapid.T, table *ledger.Table, model []entry, leftOut string) 
 	var (
 		rows    ledger.Selection
 		scratch ledger.Scratch
-		classOf [ledger.StripeSize]uint16
+		codeOf  [ledger.StripeSize]uint16
 		even    = slices.Repeat([]byte{0xAA}, bitmap.Block)
 
 		want, got                  = map[uint32]amount.Amount{}, map[uint32]amount.Amount{}
-		wantByClass, gotByClass    [2]amount.Amount
+		wantByCode, gotByCode      [2]amount.Amount
 		gotForEveryone, gotForEven amount.Amount
 	)
 	for _, e := range model {
 		if e.platform != leftOut {
-			want[e.position], wantByClass[e.position%2] = want[e.position].Plus(e.revenue), wantByClass[e.position%2].Plus(e.revenue)
+			want[e.position], wantByCode[e.position%2] = want[e.position].Plus(e.revenue), wantByCode[e.position%2].Plus(e.revenue)
 		}
 	}
-	for place := range classOf {
-		classOf[place] = uint16(place % 2)
+	for place := range codeOf {
+		codeOf[place] = uint16(place % 2)
 	}
+	test := ledger.Test{Below: rapid.Bool().Draw(t, "below"), Equal: rapid.Bool().Draw(t, "equal"), Above: rapid.Bool().Draw(t, "above")}
+	if len(model) > 0 {
+		test.Than = want[model[0].position].Plus(amount.Millionths(rapid.Int64Range(-1, 1).Draw(t, "beside")))
+	}
+	passing := make([]byte, ledger.Stripes*bitmap.Block)
 	rows.Add(table, "revenue", func(c ledger.Combination) bool { return c.Value("platform") != leftOut })
 	for stripe := range ledger.Stripes {
+		rows.MarkPassing(stripe, test, passing[stripe*bitmap.Block:], &scratch)
 		places, totals := rows.PerUser(stripe, &scratch)
 		for i, place := range places {
 			got[uint32(stripe*ledger.StripeSize)+place] = totals[i]
 		}
-		for class, total := range rows.SumByClass(stripe, nil, &classOf, 2, &scratch) {
-			gotByClass[class] = gotByClass[class].Plus(total)
+		for code, total := range rows.SumByCode(stripe, nil, &codeOf, 2, &scratch) {
+			gotByCode[code] = gotByCode[code].Plus(total)
 		}
 		gotForEveryone, gotForEven = gotForEveryone.Plus(rows.Sum(stripe, nil, &scratch)), gotForEven.Plus(rows.Sum(stripe, even, &scratch))
 	}
 	if !maps.Equal(got, want) {
 		t.Fatalf("the users' totals are %v, want %v", got, want)
 	}
-	if gotByClass != wantByClass || gotForEven != wantByClass[0] || gotForEveryone != wantByClass[0].Plus(wantByClass[1]) {
-		t.Fatalf("the sums are %v by class, %s for even users and %s for all; want %v", gotByClass, gotForEven, gotForEveryone, wantByClass)
+	if gotByCode != wantByCode || gotForEven != wantByCode[0] || gotForEveryone != wantByCode[0].Plus(wantByCode[1]) {
+		t.Fatalf("the sums are %v by code, %s for even users and %s for all; want %v", gotByCode, gotForEven, gotForEveryone, wantByCode)
+	}
+	wantPassing := slices.DeleteFunc(slices.Sorted(maps.Keys(want)), func(user uint32) bool {
+		order := want[user].Compare(test.Than)
+		return order < 0 && !test.Below || order == 0 && !test.Equal || order > 0 && !test.Above
+	})
+	if got := bitmap.AppendMembers(nil, passing); !slices.Equal(got, wantPassing) {
+		t.Fatalf("%d users pass %v, want %d", len(got), test, len(wantPassing))
 	}
 	for _, e := range model[:min(len(model), 20)] {
 		total, has := want[e.position]

@@ -30,9 +30,9 @@ func (r run) stripe(stripe int) (places []uint16, first int) {
 
 // Scratch has the buffers of one goroutine's work on selections. The zero Scratch is ready to use.
 type Scratch struct {
-	numbers, byClass []int64
-	values, totals   []amount.Amount
-	places           []uint32
+	numbers, byCode []int64
+	values, totals  []amount.Amount
+	places          []uint32
 	// These are all zeros between uses.
 	narrow *[StripeSize]int64
 	wide   *[StripeSize]amount.Amount
@@ -160,78 +160,33 @@ func sumOf(places []uint16, numbers []int64, users []byte) (sum int64) {
 	return sum
 }
 
-// SumByClass is Sum for each of some classes, given that of each user. The result is in scratch.
-func (s *Selection) SumByClass(stripe int, users []byte, classOf *[StripeSize]uint16, classes int, scratch *Scratch) []amount.Amount {
-	scratch.totals = slices.Grow(scratch.totals[:0], classes)[:classes]
+// SumByCode is Sum for each of some codes, given that of each user. The result is in scratch.
+func (s *Selection) SumByCode(stripe int, users []byte, codeOf *[StripeSize]uint16, codes int, scratch *Scratch) []amount.Amount {
+	scratch.totals = slices.Grow(scratch.totals[:0], codes)[:codes]
 	totals := scratch.totals
 	if !s.narrow() {
 		clear(totals)
 		s.eachWide(stripe, scratch, func(place uint16, value amount.Amount) {
 			if users == nil || bitAt(users, place) == 1 {
-				totals[classOf[place]] = totals[classOf[place]].Plus(value)
+				totals[codeOf[place]] = totals[codeOf[place]].Plus(value)
 			}
 		})
 		return totals
 	}
-	scratch.byClass = slices.Grow(scratch.byClass[:0], classes)[:classes]
-	byClass := scratch.byClass
-	clear(byClass)
+	scratch.byCode = slices.Grow(scratch.byCode[:0], codes)[:codes]
+	byCode := scratch.byCode
+	clear(byCode)
 	s.eachNarrow(stripe, scratch, func(places []uint16, numbers []int64) {
 		for i, place := range places[:len(numbers)] {
 			n := numbers[i]
 			if users != nil {
 				n &= -bitAt(users, place)
 			}
-			byClass[classOf[place]] += n
+			byCode[codeOf[place]] += n
 		}
 	})
-	for class, total := range byClass {
-		totals[class] = amount.Millionths(total).Times(s.unit)
+	for code, total := range byCode {
+		totals[code] = amount.Millionths(total).Times(s.unit)
 	}
 	return totals
-}
-
-// PerUser adds up a stripe for each user who has a row. It returns their ascending places and their totals, both in scratch.
-func (s *Selection) PerUser(stripe int, scratch *Scratch) (places []uint32, totals []amount.Amount) {
-	var users [bitmap.Block]byte
-	s.Mark(stripe, users[:])
-	places = bitmap.AppendMembers(scratch.places[:0], users[:])
-	totals = slices.Grow(scratch.totals[:0], len(places))[:len(places)]
-	scratch.places, scratch.totals = places, totals
-	if !s.narrow() {
-		if scratch.wide == nil {
-			scratch.wide = new([StripeSize]amount.Amount)
-		}
-		s.eachWide(stripe, scratch, func(place uint16, value amount.Amount) { scratch.wide[place] = scratch.wide[place].Plus(value) })
-		for i, place := range places {
-			totals[i], scratch.wide[place] = scratch.wide[place], amount.Amount{}
-		}
-		return places, totals
-	}
-	if scratch.narrow == nil {
-		scratch.narrow = new([StripeSize]int64)
-	}
-	byUser := scratch.narrow
-	s.eachNarrow(stripe, scratch, func(places []uint16, numbers []int64) {
-		for i, place := range places[:len(numbers)] {
-			byUser[place] += numbers[i]
-		}
-	})
-	for i, place := range places {
-		totals[i], byUser[uint16(place)] = amount.Millionths(byUser[uint16(place)]).Times(s.unit), 0
-	}
-	return places, totals
-}
-
-// Of adds up the rows of one position, and reports whether it has any.
-func (s *Selection) Of(position uint32) (total amount.Amount, found bool) {
-	var scratch Scratch
-	for _, r := range s.runs {
-		places, first := r.stripe(int(position / StripeSize))
-		at, has := slices.BinarySearch(places, uint16(position))
-		if found = found || has; has && r.column != nil {
-			total = total.Plus(scratch.read(r.column, first+at, 1)[0])
-		}
-	}
-	return total, found
 }
