@@ -214,13 +214,13 @@ func (m *Model) importDay(p part, date period.Day) {
 			delete(d.totals, user)
 			d.of(user).add(p.keeps, rows...)
 		}
-		if changed = changed || f != equal && f != repeated || p.mode == Overwrite || p.plain; p.mode != Add {
+		if changed = changed || f != equal && f != repeated || p.plain; p.mode != Add {
 			d.of(user).backfill(p.keeps)
 		}
 	}
 	everyone := len(p.rows[date]) == len(d.users)
 	if everyone && p.mode == Overwrite {
-		d.coverage = coverage{}
+		d.coverage, changed = coverage{}, true
 	}
 	if changed {
 		d.write(p.keeps)
