@@ -35,10 +35,10 @@ func TestTotalsAnswerTheSameInEveryStoredForm(t *testing.T) {
 	expect(10, 0, users/3)
 	imported := size()
 
-	const writes = 500
+	const writes = 750
 	for range writes {
 		_, err := f.Record(t.Context(), service.Event{
-			Event: "order", User: "7", Time: day, Amounts: &service.Amounts{"revenue": amount.Whole(6)}, Properties: &service.Properties{"platform": "ios"},
+			Event: "order", User: "7", Time: day, Amounts: &service.Amounts{"revenue": amount.Whole(4)}, Properties: &service.Properties{"platform": "ios"},
 		})
 		f.must(err)
 	}
@@ -58,4 +58,33 @@ func TestTotalsAnswerTheSameInEveryStoredForm(t *testing.T) {
 	expect(10, 0, users/3)
 	f.must(f.Undo(t.Context(), service.Event{Event: "order", User: "20979", Time: day}))
 	expect(9, 0, users/3-1)
+}
+
+// importProperty imports one occurrence of signin by each user, with a property and no times.
+func (f *fixture) importProperty(property, value string, users int) {
+	f.t.Helper()
+	batch, err := f.NewBatch(f.t.Context())
+	f.must(err)
+	f.must(batch.Keep(service.Keeping{Properties: []string{property}}))
+	for user := range users {
+		f.must(batch.Add(service.Occurrence{Event: "signin", User: fmt.Sprint(user), Day: period.Date(2026, 12, 20), Properties: []string{value}}))
+	}
+	f.must(batch.Commit(f.t.Context(), nil))
+}
+
+func TestAnImportThatLeavesEarlierRowsDoesNotMakeTheirDayWhole(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.importProperty("platform", "ios", 3)
+	f.importProperty("version", "5.0", 3)
+	f.expect("signin{has(version)}[2026-12-20]", "3 partial")
+}
+
+func TestTotalsThatBorrowTheirUsersOutliveTheirIndex(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.importProperty("platform", "ios", 300)
+	f.must(f.redis.Client.Del(t.Context(), f.prefix+":{0}:index:signin").Err())
+	f.record("signin", "2026-12-20", "999")
+	f.expect("signin{platform = ios}[2026-12-20]", "300 complete")
 }

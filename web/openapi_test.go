@@ -188,6 +188,7 @@ func TestLostDataAndFailuresAnswerAsTheDocumentSays(t *testing.T) {
 	t.Parallel()
 	direct := shop(t)
 	direct.recordOrders(t)
+	direct.recordAmount(t, "paid", "2037-12-09", "1", "revenue", "1", `{}`)
 	network := direct.redis.Proxy(t)
 	s := direct.peer(t, service.Config{Redis: network.URL})
 	document := s.contract(t)
@@ -198,7 +199,7 @@ func TestLostDataAndFailuresAnswerAsTheDocumentSays(t *testing.T) {
 		{"GET /count?q=sigin", "", 400},
 		{"GET /user?id=nobody", "", 404},
 		{"POST /tags", `{"tag":"signin","add":[1]}`, 409},
-		{"POST /events", strings.Repeat(" ", 20_000), 413},
+		{"POST /events", strings.Repeat(" ", 70_000), 413},
 	} {
 		if status := document.check(t, s, c.line, c.body); status != c.status {
 			t.Errorf("%s: status %d, want %d", c.line, status, c.status)

@@ -77,7 +77,13 @@ func fromDigits(digits string, kept int) (a Amount) {
 
 // String gives exactly the amount's digits, with no exponent and no zeros at the end of its fraction.
 func (a Amount) String() string {
-	return strings.TrimSuffix(strings.TrimRight(a.Rat().FloatString(Places), "0"), ".")
+	var text string
+	if size := a.Abs(); size.high != 0 {
+		text = a.Rat().FloatString(Places)
+	} else if text = strconv.FormatUint(size.low/million, 10) + "." + strconv.FormatUint(million+size.low%million, 10)[1:]; a.high < 0 {
+		text = "-" + text
+	}
+	return strings.TrimSuffix(strings.TrimRight(text, "0"), ".")
 }
 
 // MarshalJSON gives a number.

@@ -138,7 +138,7 @@ func (r *retention) bind(ctx context.Context, request RetentionRequest) (err err
 		return err
 	}
 	if r.metric != nil {
-		r.back = r.metric.Terms[0].Users
+		r.back = r.metric.Terms[0].Measure.DoersBesideTotals()
 		return nil
 	}
 	if r.back, err = r.Bind(ctx, "start", r.start.WithoutFirst()); err != nil {

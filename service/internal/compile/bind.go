@@ -25,8 +25,10 @@ type Query struct {
 	// records is the names that this very node reads.
 	records []*store.Record
 	codes   []store.Code
-	filter  *filter
-	period  *Frame // of a During; nil for ever
+	// besideTotals says that the question reads the totals of this event anyway.
+	besideTotals bool
+	filter       *filter
+	period       *Frame // of a During; nil for ever
 
 	// events is every event in the query, and framing those of them that the period at hand applies to.
 	events, framing []*store.Record
@@ -187,7 +189,7 @@ func (c *Compiler) bind(ctx context.Context, expr query.Expr, at blame) (*Query,
 		c.remarkOnSteps(q.parts)
 	}
 	if e, ok := expr.(query.Threshold); ok {
-		if err := c.checkMeasure(&Measure{e.Measure, q.parts[0]}, q.blame); err != nil {
+		if err := c.checkMeasure(&Measure{Expr: e.Measure, Doers: q.parts[0]}, q.blame); err != nil {
 			return nil, err
 		}
 	}

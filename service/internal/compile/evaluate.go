@@ -24,6 +24,9 @@ func (c *Compiler) evaluate(q *Query, frame Frame) Set {
 	case query.All:
 		return c.All()
 	case query.Name, query.Family:
+		if q.besideTotals && !frame.hourly && hasAllRows(q.records[0], frame.days) {
+			return c.filtered(q, frame)
+		}
 		return c.stored(q.records, frame)
 	case query.Filtered:
 		return c.filtered(q, frame)

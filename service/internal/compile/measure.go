@@ -1,7 +1,6 @@
 package compile
 
 import (
-	"cmp"
 	"context"
 	"slices"
 
@@ -9,6 +8,7 @@ import (
 	"rollcall/service/internal/engine"
 	"rollcall/service/internal/ledger"
 	"rollcall/service/internal/store"
+	"rollcall/service/period"
 	"rollcall/service/query"
 )
 
@@ -17,6 +17,14 @@ type Measure struct {
 	Expr query.Measure
 	// Doers is the users who had any of the occurrences.
 	Doers *Query
+
+	// frames lets the many cells of a split share their days, and the verdict on them.
+	frames map[Frame]measuredDays
+}
+
+type measuredDays struct {
+	engine.Occurrences
+	basis *basis
 }
 
 // BindMeasure looks up the names and values of a measure.
@@ -25,8 +33,22 @@ func (c *Compiler) BindMeasure(ctx context.Context, field string, expr query.Mea
 	if err != nil {
 		return nil, err
 	}
-	m := &Measure{expr, doers}
+	m := &Measure{Expr: expr, Doers: doers}
 	return m, c.checkMeasure(m, blame{field: field}.at(expr.Position()))
+}
+
+// DoersBesideTotals is Doers for a question that adds up the same days. It finds them in the totals where it can, so that
+// the event's sets need no room in the cache.
+func (m *Measure) DoersBesideTotals() *Query {
+	_, named := m.Doers.form.(query.Name)
+	m.Doers.besideTotals = named && len(m.Doers.records) == 1
+	return m.Doers
+}
+
+// hasAllRows reports whether the totals of some days have all the users of their sets.
+func hasAllRows(event *store.Record, days period.Range) bool {
+	rows := event.Bits(store.Keeps{})
+	return event.Attached == nil && !slices.ContainsFunc(event.Within(days), func(day store.Day) bool { return !day.Coverage.Every.Has(rows) })
 }
 
 // checkMeasure refuses a measure of anything but an event that keeps it.
@@ -127,7 +149,18 @@ func (c *Compiler) occurrences(of *Query, whole query.Expr, column store.Keeps, 
 // measured is occurrences for a measure, whose own period takes the place of the frame.
 func (c *Compiler) measured(m *Measure, frame Frame) (engine.Occurrences, *basis) {
 	of, frame := c.Unfix(m.Doers, frame)
-	return c.occurrences(of, query.Measure{X: of.Expr, Amount: m.Expr.Amount}, m.keeps(), frame)
+	days, known := m.frames[frame]
+	if !known {
+		if m.frames == nil {
+			m.frames = map[Frame]measuredDays{}
+		}
+		days.Occurrences, days.basis = c.occurrences(of, query.Measure{X: of.Expr, Amount: m.Expr.Amount}, m.keeps(), frame)
+		m.frames[frame] = days
+	}
+	if c.visits += len(days.Totals) / 16; !c.step() {
+		return engine.Occurrences{}, nil
+	}
+	return days.Occurrences, days.basis
 }
 
 // Total is a sum in the plan.
@@ -148,22 +181,22 @@ func nodeOf(within *Set) (engine.Node, *basis) {
 func (c *Compiler) Total(m *Measure, frame Frame, within *Set) Total {
 	o, on := c.measured(m, frame)
 	users, theirs := nodeOf(within)
-	return Total{c.plan.Sum(o, cmp.Or(m.Expr.Amount, ledger.Times), users), Set{basis: both(on, theirs)}, Set{basis: on}}
+	return Total{c.plan.Sum(o, m.Expr.Amount, users), Set{basis: both(on, theirs)}, Set{basis: on}}
 }
 
 // PerUser is Total for each user who had an occurrence: see engine.Plan.Observe. The Set is for Judge.Verdict.
 func (c *Compiler) PerUser(m *Measure, frame Frame, within *Set, visit func([]amount.Amount)) Set {
 	o, on := c.measured(m, frame)
 	users, theirs := nodeOf(within)
-	c.plan.Observe(o, cmp.Or(m.Expr.Amount, ledger.Times), users, visit)
+	c.plan.Observe(o, m.Expr.Amount, users, visit)
 	return Set{basis: both(on, theirs)}
 }
 
 // threshold is the users whose total passes a test. Those who did nothing did it 0 times, but have no sum.
 func (c *Compiler) threshold(q *Query, e query.Threshold, frame Frame) Set {
-	o, on := c.measured(&Measure{e.Measure, q.parts[0]}, frame)
+	o, on := c.measured(&Measure{Expr: e.Measure, Doers: q.parts[0]}, frame)
 	holds := func(order int) bool { return query.Test{Comparison: e.Comparison}.Holds(order) }
-	test, column := ledger.Test{Than: e.N, Below: holds(-1), Equal: holds(0), Above: holds(1)}, cmp.Or(e.Measure.Amount, ledger.Times)
+	test, column := ledger.Test{Than: e.N, Below: holds(-1), Equal: holds(0), Above: holds(1)}, e.Measure.Amount
 	if e.Measure.Amount != "" || !holds(amount.Amount{}.Compare(e.N)) {
 		return Set{c.plan.Passing(o, column, test), on}
 	}

@@ -45,9 +45,12 @@ type queue struct {
 // demand is what a plan needs: steps on one segment of a set, and working memory.
 type demand struct{ cost, bytes int64 }
 
+// busyTable is how many more bitmaps than one the totals of a busy day take, as a guess before their indexes are read.
+const busyTable = 4
+
 func (prog *program) demand(workers int) demand {
 	segments := int64(len(prog.segments))
-	return demand{segments * int64(prog.folds+len(prog.instructions)), int64(workers) * int64(prog.Size().Inputs) * bitmap.PlainBytes}
+	return demand{segments * int64(prog.folds+len(prog.instructions)), int64(workers) * int64(prog.Size().Inputs+busyTable*prog.tables) * bitmap.PlainBytes}
 }
 
 // flight is one run of a plan, for all who asked before it began. One who asks later

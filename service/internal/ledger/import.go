@@ -32,6 +32,8 @@ type Import struct {
 type Outcome struct {
 	// Written had no totals, Equal had the same, Changed are added to or replaced, and Repeated have had this file.
 	Written, Equal, Changed, Repeated int64
+	// Added is those of Changed that keep their earlier rows.
+	Added int64
 	// Refused is the users whose totals would change without leave. With any, nothing is done.
 	Refused []uint32
 }
@@ -58,7 +60,7 @@ func (s *Sheet) Merge(rows *Sheet, users bitmap.Set, how Import) (outcome Outcom
 		case replace:
 			outcome.Changed, cleared, taken = outcome.Changed+1, append(cleared, position), append(taken, position)
 		case add:
-			outcome.Changed, taken = outcome.Changed+1, append(taken, position)
+			outcome.Changed, outcome.Added, taken = outcome.Changed+1, outcome.Added+1, append(taken, position)
 		case refuse:
 			outcome.Refused = append(outcome.Refused, position)
 		}

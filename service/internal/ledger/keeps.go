@@ -5,7 +5,7 @@ package ledger
 
 import "slices"
 
-// Times is the column that counts occurrences. Every other is named after its amount.
+// Times is the column that counts occurrences. Every other is named after its amount, as in a query.Measure.
 const Times = ""
 
 // Keeps says what is kept of an event's occurrences, beside who had one.

@@ -53,12 +53,24 @@ func (s *Sheet) addRow(position, combination uint32) (at int) {
 	return len(s.rows) - 1
 }
 
+// fewCombinations are searched without a map, which would cost a live write more than its rows do.
+const fewCombinations = 12
+
 func (s *Sheet) number(c Combination) uint32 {
+	if s.numbers == nil && len(s.combinations) < fewCombinations {
+		if !slices.Contains(s.combinations, c) {
+			s.combinations = append(s.combinations, c)
+		}
+		return uint32(slices.Index(s.combinations, c))
+	}
+	if s.numbers == nil {
+		s.numbers = map[Combination]uint32{}
+		for number, known := range s.combinations {
+			s.numbers[known] = uint32(number)
+		}
+	}
 	number, known := s.numbers[c]
 	if !known {
-		if s.numbers == nil {
-			s.numbers = map[Combination]uint32{}
-		}
 		number = uint32(len(s.combinations))
 		s.numbers[c], s.combinations = number, append(s.combinations, c)
 	}
@@ -156,7 +168,7 @@ func (s *Sheet) fold() {
 		used[r.combination] = true
 	}
 	for _, c := range slices.Sorted(slices.Values(s.combinations)) {
-		if old := s.numbers[c]; used[old] {
+		if old := s.number(c); used[old] {
 			renumbered[old] = folded.number(c)
 		}
 	}

@@ -159,12 +159,25 @@ func deal(groups []group, users []uint32, rowsOfUser, combinationOfRow []int64) 
 	}
 }
 
+// Users is those who have a row.
+func (t *Table) Users() bitmap.Set {
+	var users bitmap.Builder
+	for i := range t.groups {
+		for g, stripe := &t.groups[i], uint32(0); stripe < Stripes; stripe++ {
+			for _, place := range g.places[g.starts[stripe]:g.starts[stripe+1]] {
+				users.Add(stripe*StripeSize + uint32(place))
+			}
+		}
+	}
+	return users.Take()
+}
+
 // Sheet returns the rows, to be changed.
 func (t *Table) Sheet() *Sheet { return t.sheet(func(int, uint32) bool { return true }) }
 
 // Without returns the table without the rows of some users.
 func (t *Table) Without(users bitmap.Set) *Table {
-	if users.Len() == 0 {
+	if users.Len() == 0 || users.Without(t.Users()).Len() == users.Len() {
 		return t
 	}
 	return t.sheet(func(_ int, position uint32) bool { return !users.Contains(position) }).table()

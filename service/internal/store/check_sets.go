@@ -78,8 +78,8 @@ func (c *checker) checkSegment(ctx context.Context, record *Record, segment Segm
 				jobs[i] = job{segment: segment, sets: sets, change: func(pieces []*piece, _ erasures) {
 					if !c.judge(record, pieces, try, everyone) {
 						again = append(again, sets)
-					} else if last := len(sets) - 1; pieces[last].rows != nil {
-						c.noteTotals(sets[last], pieces[last].rows)
+					} else if last := len(sets) - 1; pieces[last].table != nil {
+						c.noteTotals(sets[last], pieces[last].rows())
 					}
 				}}
 			}

@@ -158,13 +158,13 @@ func (d *draft) amend(zone *time.Location, now int64) {
 	if d.Hourly {
 		d.set(fieldHourly, "1")
 	}
+	if d.setKeeps(r) { // the days wait for the next round, since their coverage goes by the places of these names
+		return
+	}
 	if d.Through != nil {
 		d.set(fieldThrough, max(d.stored[fieldThrough], d.Through.String()))
 	} else if len(d.Days) > 0 {
 		d.set(fieldLive, "1")
-	}
-	if d.setKeeps(r) { // the days wait for the next round, since their coverage goes by the places of these names
-		return
 	}
 	for day, hours := range d.Days {
 		term := dayTerm(r, day, zone, now)

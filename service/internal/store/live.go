@@ -221,8 +221,10 @@ func (c *Change) encode() []byte {
 	if !c.Set.Part.IsTotals() {
 		return bitmap.AppendList(nil, c.operations())
 	}
-	var rows ledger.Sheet
-	if c.Add.Len() > 0 {
+	rows := new(ledger.Sheet)
+	if c.Add.Len() > 0 && c.Add.Len() == c.Rows.Users().Len() {
+		rows = c.Rows
+	} else if c.Add.Len() > 0 {
 		rows.Take(c.Rows, c.Add)
 	}
 	return rows.EncodeAfter(c.Remove)

@@ -15,7 +15,7 @@
 --   "life", "damaged" or "unpack", and the numbers from 0 of the sets whose index is
 --   absent or of another life, that are damaged, or that are packed, tiny or lent.
 
-local PLAIN_BYTES, MAX_LIST, LENDS, LEAST_FOLDED = 125000, 4000, 2, 16384
+local PLAIN_BYTES, MAX_LIST, LENDS, LEAST_FOLDED = 125000, 4000, 2, 32768
 local now, stamp = tonumber(ARGV[1]), ARGV[2]
 local byte, sub, concat = string.byte, string.sub, table.concat
 
@@ -60,6 +60,10 @@ local function inspect(n)
 		end
 	elseif size > 0 then -- the data has outlived its index
 		set.dirty = true
+		if sub(set.part, 1, 4) == 'day:' then -- only a rewrite can tell whether it lends
+			set.packed = true
+			return set
+		end
 	elseif found[1] ~= '0' and tonumber(ARGV[at + 2]) <= tonumber(found[1]) then
 		set.damaged, set.dirty = '1', true
 	end
@@ -106,7 +110,7 @@ local function writeTotals(set)
 		return #set.operations, #set.operations
 	end
 	local count, size = math.max(1, set.count or set.totals), redis.call('APPEND', set.key, set.operations)
-	set.due = size > LEAST_FOLDED + 1.5*count
+	set.due = size > LEAST_FOLDED + 2*count
 	return count, size
 end
 

@@ -78,7 +78,7 @@ func (m *merge) apply(pieces []*piece, log erasures) {
 	changes, _ := m.allowed(log)
 	for i, change := range changes {
 		p := pieces[i]
-		if p.rows != nil {
+		if p.table != nil {
 			m.Changes[i].Changed = change.applyToTotals(p)
 			m.affected = append(m.affected, m.Changes[i].Changed)
 			continue
@@ -121,10 +121,15 @@ func (s *Store) mergeLive(ctx context.Context, m *merge) error {
 		}
 	}
 	for _, change := range m.Changes {
-		if change.Set.Part.IsTotals() {
-			if err := s.refold(ctx, m, change); err != nil {
-				return err
-			}
+		if !change.Set.Part.IsTotals() {
+			continue
+		}
+		err := s.refold(ctx, m, change)
+		if err == nil && change.Add.Len() > 0 { // one who was undone between the set and the rows must not have only rows
+			err = s.Merge(ctx, []Edit{{Segment: m.Segment, Watch: m.Watch, Changes: []*Change{{Set: change.Set.day(), Add: change.Add}}}})
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil

@@ -32,8 +32,9 @@ type job struct {
 // piece is one set of a job, for its change function to alter.
 type piece struct {
 	members bitmap.Set
-	// rows is nil but for totals. unreadable says that it is empty because their bytes are damaged or gone.
-	rows       *ledger.Sheet
+	// table is nil but for totals. unreadable says that it is empty because their bytes are damaged or gone. sheet is made by rows.
+	table      *ledger.Table
+	sheet      *ledger.Sheet
 	unreadable bool
 	// live asks for an encoding that a script can add room members to.
 	live bool
@@ -70,7 +71,7 @@ local index = redis.call('HMGET', KEYS[2], 'lost', 'life')
 if not index[1] or (index[2] or '') ~= ARGV[1] then return {'life'} end
 if ARGV[2] ~= '*' and (redis.call('LINDEX', KEYS[1], -1) or '') ~= ARGV[2] then return {'changed'} end
 for i = 3, #KEYS do
-	if entryOf(KEYS[2], ARGV[5*i - 12]) ~= ARGV[5*i - 11] then return {'changed'} end
+	if ARGV[5*i - 11] ~= '*' and entryOf(KEYS[2], ARGV[5*i - 12]) ~= ARGV[5*i - 11] then return {'changed'} end
 end
 for i = 3, #KEYS do
 	local part, entry, bytes, ttl = ARGV[5*i - 12], ARGV[5*i - 10], ARGV[5*i - 9], ARGV[5*i - 8]
@@ -88,6 +89,9 @@ for i = 3, #KEYS do
 end
 return {'done'}
 `)
+
+// anyEntry stands for that of a key which a swap leaves be, whatever has become of it.
+const anyEntry = "*"
 
 // anyLine lets a swap through whatever the log of erasures says.
 const anyLine erasureLine = "*"
@@ -236,6 +240,8 @@ func (s *Store) swapCall(j job, keys []string, index indexRead, data []string, l
 		// A writer that began before the day had totals must not change the set under them. It loses, and then writes live.
 		if pieces[i].dirty && pieces[i].entry.lends && placeOf(j.sets, set.Totals().Part) < 0 {
 			listed = ""
+		} else if set.Part.IsTotals() && !pieces[i].dirty && !j.edits { // every live write changes them, also one that leaves the set alone
+			listed = anyEntry
 		}
 		call.Args = append(call.Args, string(set.Part), listed, entries[i], encoded[i], ttl(set.Term.Deadline, now))
 	}
@@ -270,7 +276,11 @@ func newPieces(index indexRead, data []string, now int64) []*piece {
 	pieces := make([]*piece, len(data))
 	for i, set := range index.sets {
 		if set.Part.IsTotals() {
-			pieces[i] = newTotalsPiece(index, i, content{data[i], data[placeOf(index.sets, set.day().Part)]}, now)
+			day := placeOf(index.sets, set.day().Part)
+			pieces[i] = newTotalsPiece(index, i, content{data[i], data[day]}, now)
+			if index.stored(day) == "" { // it may have been lost with the index
+				pieces[day].entry.lends = ledger.Borrows(bytesOf(data[i]))
+			}
 		} else {
 			pieces[i] = newPiece(index, i, data[i], now)
 		}

@@ -14,14 +14,13 @@ import (
 // newTotalsPiece is newPiece for totals. Their members are the users who have a row.
 func newTotalsPiece(index indexRead, i int, c content, now int64) *piece {
 	entry := index.entry(i, now)
-	p := &piece{entry: entry, live: entry.Live(), rows: new(ledger.Sheet)}
+	p := &piece{entry: entry, live: entry.Live(), table: new(ledger.Table)}
 	if entry.Stamp == "" && index.stored(i) != "" { // expired, though Redis may still hold it
 		return p
 	}
 	table, err := c.table()
 	if err == nil {
-		p.rows = table.Sheet()
-		p.members = p.rows.Users()
+		p.table, p.members = table, table.Users()
 	}
 	switch p.unreadable = err != nil || c.encoded == "" && entry.Count > 0; {
 	case entry.Stamp == "" && p.members.Len() > 0: // the data has outlived its index
@@ -32,20 +31,28 @@ func newTotalsPiece(index indexRead, i int, c content, now int64) *piece {
 	return p
 }
 
+// rows returns those of a piece of totals, to be changed. Most that an erasure looks at are never made.
+func (p *piece) rows() *ledger.Sheet {
+	if p.sheet == nil {
+		p.sheet = p.table.Sheet()
+	}
+	return p.sheet
+}
+
 // applyToTotals changes a piece of totals. It returns the users whose rows it took away.
 func (c *Change) applyToTotals(p *piece) (removed bitmap.Set) {
 	if removed = p.members.Without(p.members.Without(c.Remove)); removed.Len() > 0 {
-		p.rows.Clear(removed)
+		p.rows().Clear(removed)
 	}
 	added := c.Add.Len() > 0
 	if added && c.Import != nil {
-		*c.Outcome, added = p.rows.Merge(c.Rows, c.Add, *c.Import)
+		*c.Outcome, added = p.rows().Merge(c.Rows, c.Add, *c.Import)
 	} else if added {
-		p.rows.Take(c.Rows, c.Add)
+		p.rows().Take(c.Rows, c.Add)
 	}
 	// Totals that cannot be read may have the users who are to go, if only in the sums of their entry.
 	if p.dirty = added || removed.Len() > 0 || p.unreadable && c.Remove.Len() > 0; p.dirty {
-		p.members = p.rows.Users()
+		p.members = p.rows().Users()
 	}
 	return removed
 }
@@ -70,9 +77,9 @@ func encodeTotals(p *piece, set Set, lender []byte, now int64) (entry string, en
 	// The stamp is new even if the rows are not, since a question that finds sums in the entry reads less.
 	next := Entry{Stamp: newStamp(), Harm: p.entry.Harm, deadline: set.Term.Deadline}
 	if lender != nil {
-		encoded = p.rows.EncodeBeside(lender)
+		encoded = p.rows().EncodeBeside(lender)
 	} else {
-		encoded = p.rows.Encode()
+		encoded = p.rows().Encode()
 	}
 	switch next.Count, next.Bytes = len(encoded), len(encoded); {
 	case p.unreadable && len(encoded) == 0:
@@ -80,7 +87,7 @@ func encodeTotals(p *piece, set Set, lender []byte, now int64) (entry string, en
 	case p.live:
 		next.written = now
 	case len(encoded) > 0:
-		next.sums = formatSums(p.rows.Sums())
+		next.sums = formatSums(p.rows().Sums())
 	}
 	return next.String(), encoded
 }
@@ -117,7 +124,7 @@ func (s *Store) refoldCall(j job, keys []string, totals *piece, read string, las
 	}
 	set, now := j.sets[1], s.options.Now()
 	return &conn.Call{Script: refoldScript, Keys: []string{keys[0], keys[1], keys[3]}, Args: []any{
-		string(set.life), string(last), string(set.Part), len(read), fmt.Sprintf("%x", sha1.Sum(bytesOf(read))), totals.rows.Encode(), //nolint:gosec // see the import
+		string(set.life), string(last), string(set.Part), len(read), fmt.Sprintf("%x", sha1.Sum(bytesOf(read))), totals.rows().Encode(), //nolint:gosec // see the import
 		now.Unix(), set.Term.Deadline, ttl(set.Term.Deadline, now), newStamp(), totals.entry.Harm >= Damaged,
 	}}
 }
@@ -131,7 +138,7 @@ func (s *Store) fold(ctx context.Context, segment Segment, totals Set) {
 	}
 	defer s.folding.Delete(key)
 	_, _ = s.rewrite(conn.OnMaster(ctx), []job{{segment: segment, sets: totals.withPartner(), refolds: true, change: func(pieces []*piece, _ erasures) {
-		pieces[1].dirty = pieces[1].entry.Count > 0 && !pieces[1].altered
+		pieces[1].dirty = pieces[1].entry.Count > 0
 	}}})
 }
 
@@ -141,7 +148,7 @@ func (s *Store) refold(ctx context.Context, m *merge, change *Change) error {
 	alone.Changes = []*Change{change}
 	j := job{segment: m.Segment, sets: change.Set.withPartner(), refolds: true, edits: true, adds: alone.adds(), change: func(pieces []*piece, log erasures) {
 		allowed, _ := alone.allowed(log)
-		cleared := allowed[0].Remove.Len() > 0 && pieces[1].entry.Count > 0 && !pieces[1].altered
+		cleared := allowed[0].Remove.Len() > 0 && pieces[1].entry.Count > 0
 		allowed[0].Remove = bitmap.Set{} // a live write has done that, together with the set
 		allowed[0].applyToTotals(pieces[1])
 		pieces[1].dirty = pieces[1].dirty || cleared

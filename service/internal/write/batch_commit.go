@@ -43,6 +43,7 @@ func (b *Batch) Commit(ctx context.Context, progress func(done, total int)) erro
 	}
 	loads := map[string]*totalsLoad{}
 	for name, t := range b.countedEvents() {
+		b.names[name].intent.Checksum += t.checksum()
 		loads[name] = &totalsLoad{eventTotals: t, intent: b.names[name].intent, imports: compared.imports[name]}
 	}
 	names, all, watch := b.names, b.allUsers(), b.watch

@@ -14,20 +14,20 @@ type totalsLoad struct {
 	*eventTotals
 	intent  *store.Intent
 	imports map[period.Day]*ledger.Import
-	// users counts those of each day, and outcomes has one for each edit.
+	// users counts those of each day, and outcomes has one for each edit, with its day.
 	users    map[period.Day]int64
-	outcomes []*ledger.Outcome
+	outcomes map[*ledger.Outcome]period.Day
 }
 
 // appendEdits adds the edits of the days that have totals, each with its set, and takes those days out of data.
 func (l *totalsLoad) appendEdits(edits []pendingEdit, record *store.Record, data *nameData, text []store.Offset) []pendingEdit {
-	l.users = map[period.Day]int64{}
+	l.users, l.outcomes = map[period.Day]int64{}, map[*ledger.Outcome]period.Day{}
 	for day, d := range l.days {
 		l.users[day] = data.days[day].count()
 		rows := d.rowsBySegment(text)
 		for segment, builder := range data.days[day] {
 			outcome := new(ledger.Outcome)
-			l.outcomes = append(l.outcomes, outcome)
+			l.outcomes[outcome] = day
 			edits = append(edits, func() store.Edit {
 				edit := store.Edit{Segment: segment, Changes: []*store.Change{{Set: record.Day(day), Add: builder.Take()}}}
 				if rows[segment] != nil {
@@ -45,7 +45,10 @@ func (l *totalsLoad) appendEdits(edits []pendingEdit, record *store.Record, data
 // finish adds what the edits did to an outcome. It fails if another writer has given a user other totals since they were compared.
 func (l *totalsLoad) finish(ctx context.Context, s *Service, record *store.Record, mode TotalsMode, into *TotalsOutcome) error {
 	refused := 0
-	for _, outcome := range l.outcomes {
+	for outcome, day := range l.outcomes {
+		if outcome.Added > 0 { // the import has not stated that day again
+			delete(l.users, day)
+		}
 		into.add(*outcome)
 		refused += len(outcome.Refused)
 	}

@@ -2,6 +2,7 @@ package write
 
 import (
 	"encoding/binary"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -259,6 +260,12 @@ func (t *eventTotals) announce(intent *store.Intent) {
 	for day, d := range t.days {
 		intent.Combinations[day] = slices.Collect(maps.Keys(d.combinations))
 	}
+}
+
+// checksum tells these totals from any others of the same users and days, so that only they finish an import that was stopped.
+func (t *eventTotals) checksum() uint64 {
+	amounts, properties := slices.Sorted(slices.Values(t.keeps.Amounts)), slices.Sorted(slices.Values(t.keeps.Properties))
+	return xxhash.Sum64(fmt.Appendf(nil, "%d %t %q %q", t.file, t.keeps.Times, amounts, properties))
 }
 
 // rowsBySegment gives the rows of a day under the store's offsets, which text has for the batch's text ids. It leaves out

@@ -3,7 +3,6 @@ package write
 import (
 	"bytes"
 	"encoding/json"
-	"maps"
 	"slices"
 
 	"rollcall/service/amount"
@@ -30,6 +29,8 @@ type scalar struct {
 
 func (s *scalar) UnmarshalJSON(data []byte) error {
 	switch {
+	case data[0] == '"' && !bytes.ContainsRune(data, '\\'): // which spares most values a second decoder
+		s.text = string(data[1 : len(data)-1])
 	case data[0] == '"':
 		return json.Unmarshal(data, &s.text)
 	case data[0] == '{' || data[0] == '[':
@@ -132,21 +133,31 @@ type cells struct {
 // once is what each occurrence adds to an event that counts times.
 var once = ledger.Cell{Column: ledger.Times, Value: amount.Whole(1)}
 
+func sortedNames[Map ~map[string]V, V any](named Map) []string {
+	names := make([]string, 0, len(named))
+	for name := range named {
+		names = append(names, name)
+	}
+	slices.Sort(names)
+	return names
+}
+
 // cells checks the event's amounts and properties, and adds their names to what its intent keeps.
 func (e Event) cells(intent *store.Intent) (c cells, err error) {
 	var (
 		keeps  store.Keeps
-		values []string
+		values = make([]string, 0, store.MaxProperties)
 	)
 	if e.Amounts != nil {
-		keeps.Amounts = slices.Sorted(maps.Keys(*e.Amounts))
+		keeps.Amounts = sortedNames(*e.Amounts)
 	}
 	if e.Properties != nil {
-		keeps.Properties = slices.DeleteFunc(slices.Sorted(maps.Keys(*e.Properties)), func(name string) bool { return (*e.Properties)[name] == "" })
+		keeps.Properties = slices.DeleteFunc(sortedNames(*e.Properties), func(name string) bool { return (*e.Properties)[name] == "" })
 	}
 	if err := CheckKeeps(e.Event, keeps); err != nil || keeps.IsZero() {
 		return c, err
 	}
+	c.amounts = make([]ledger.Cell, 0, len(keeps.Amounts)+1) // with room for times
 	for _, name := range keeps.Amounts {
 		if err := (*e.Amounts)[name].Check(name); err != nil {
 			return c, err
