@@ -31,7 +31,7 @@ func (c *Compiler) RewriteMetric(ctx context.Context, m *Metric, rewriting Rewri
 			return nil, err
 		}
 		if term.Users, term.Expr = users, (query.Users{X: users.Expr}); term.Measure != nil {
-			term.Measure = &Measure{query.Measure{X: users.Expr, Amount: term.Measure.Expr.Amount}, users}
+			term.Measure = &Measure{Expr: query.Measure{X: users.Expr, Amount: term.Measure.Expr.Amount}, Doers: users}
 			term.Expr = term.Measure.Expr
 		}
 	}
