@@ -337,3 +337,18 @@ func TestASavedFormulaStandsWhereverAMetricDoes(t *testing.T) {
 	f.must(f.saveFormula("x64", "x8 * x8 * x8 * x8 * x8 * x8 * x8 * x8"))
 	f.expectRefusals(map[string]string{"metric?m=x64 * x64": "m: more than 100 terms", "metric?m=incom": "m: did you mean income?"})
 }
+
+func TestAUsersTotalIsPartialOverDaysThatAreGone(t *testing.T) {
+	t.Parallel()
+	f := newMarket(t)
+	f.must(f.DeleteDays(t.Context(), service.DayRange{Event: "order", From: "2026-12-17", To: "2026-12-17"}))
+	for from, want := range map[string]service.State{"2026-12-17": service.Partial, "2026-12-21": service.Complete} {
+		user, err := f.User(t.Context(), service.UserRequest{ID: "1", Containing: "order", From: from, To: "2026-12-24"})
+		f.must(err)
+		metric, err := f.Metric(t.Context(), service.MetricRequest{Metric: "sum(order, revenue)", Scope: service.Scope{From: from, To: "2026-12-24"}})
+		f.must(err)
+		if sum := user.Events[0].Sums[0]; sum.State != want || metric.State != want || sum.Value.String() != "65.5" {
+			t.Errorf("from %s the user has %+v and the metric is %s; want %s", from, sum, metric.State, want)
+		}
+	}
+}

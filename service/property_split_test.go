@@ -2,6 +2,7 @@ package service_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"rollcall/service"
@@ -56,4 +57,36 @@ func TestASplitByAPropertyFiltersEveryEvent(t *testing.T) {
 	}
 	_, err = f.Run(t.Context(), f.requestFor(by+"wide12"))
 	f.expectFault(err, fault.OverLimit, "too many to split")
+}
+
+func TestACommaInBracesIsPartOfTheProperty(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	_, err := f.Record(t.Context(), service.Event{Event: "buy", User: "1", Time: "2026-12-24", Properties: &service.Properties{"Plan, tier": "pro", "os": "ios"}})
+	f.must(err)
+	const by = "breakdown?q=buy&to=2026-12-24&by="
+	f.expectTables(map[string]string{
+		by + "{Plan, tier}":        "pro,1,1",
+		by + `{os},{"Plan, tier"}`: "ios,pro,1,1",
+		by + "｛Plan, tier｝，{os}":   "pro,ios,1,1",
+	})
+}
+
+func TestASplitSpellsOutNoIDsToAViewer(t *testing.T) {
+	t.Parallel()
+	f := newMarket(t)
+	f.must(f.saveFormula("early", "users(order and id in 1..2)"))
+	for metric, want := range map[string]string{"early": "highest early, of", "early / users(signin)": "highest first term of early / users(signin), of"} {
+		request := service.TrendRequest{Metrics: []string{metric}, Split: service.Split{By: "{platform}", Top: "1"}}
+		seen, err := f.Trend(service.WithoutIDs(t.Context()), request)
+		f.must(err)
+		if who := seen.Series[0].Points[0].Who; who.Query != "" || !strings.Contains(strings.Join(seen.Notes, " "), want) {
+			t.Errorf("%s leads a viewer to %q, with the notes %q", metric, who.Query, seen.Notes)
+		}
+		whole, err := f.Trend(t.Context(), request)
+		f.must(err)
+		if who := whole.Series[0].Points[0].Who; !strings.Contains(who.Query, "id in 1..2") {
+			t.Errorf("%s leads others to %q", metric, who.Query)
+		}
+	}
 }

@@ -44,11 +44,14 @@ type Upload struct {
 	// Summary is nil until an import has ended. Err is why it failed.
 	Summary *importer.Summary
 	Err     error
+
+	// wrote says that the import had reached Writing when it ended. Even a refusal, which another writer can cause, then leaves a part written.
+	wrote bool
 }
 
 // PartlyWritten reports whether an import ended between its first write and its last.
 func (u Upload) PartlyWritten() bool {
-	return u.Err != nil && u.Summary != nil && u.Summary.Writing && !fault.From(u.Err).Code.BadInput()
+	return u.Err != nil && u.Summary != nil && u.Summary.Writing && (u.wrote || !fault.From(u.Err).Code.BadInput())
 }
 
 // RefusedForBadRows reports whether bad rows ended the import. Its summary then counts those of the whole file.
@@ -140,7 +143,7 @@ func (s *Store) finish(e *entry, summary *importer.Summary, err error, cancelled
 	defer s.mu.Unlock()
 	e.cancel()
 	e.expiry.Reset(Lifetime)
-	e.Summary, e.Err = summary, err
+	e.Summary, e.Err, e.wrote = summary, err, e.Stage == Writing
 	switch {
 	case err == nil:
 		e.Stage = Done

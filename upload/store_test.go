@@ -81,3 +81,18 @@ func TestReceiveStopsAtTheLimitAndLeavesNoFile(t *testing.T) {
 		t.Errorf("%v is left", left)
 	}
 }
+
+func TestARefusalWhileWritingLeavesAPartWritten(t *testing.T) {
+	for stage, want := range map[Stage]bool{Reading: false, Writing: true} {
+		s, id := storeWithFile(t)
+		e, err := s.find(id)
+		if err != nil {
+			t.Fatal(err)
+		}
+		e.Stage = stage
+		s.finish(e, &importer.Summary{Writing: true}, fault.InField("add", fault.New(fault.Conflict, "other totals")), false)
+		if e.PartlyWritten() != want || !e.RefusedForTotals() {
+			t.Errorf("an import that was refused at stage %d is %+v", stage, e.Upload)
+		}
+	}
+}

@@ -10,7 +10,7 @@ import (
 )
 
 type configureCommand struct {
-	Name        string   `arg:"" help:"An event, a tag or a dimension. With any setting but --description, a new name becomes an event."`
+	Name        string   `arg:"" help:"An event, a tag or a dimension. With any setting but --description or --no-times, a new name becomes an event."`
 	Description *string  `placeholder:"TEXT" help:"What it means, for those who use it."`
 	Keep        *string  `placeholder:"LIFETIME" help:"How long each day of an event is kept, or a tag from its first write: 90d, 12h or forever. It applies to what is stored too."`
 	Hourly      *bool    `negatable:"" help:"Count an event by the hour too, from now on."`

@@ -58,7 +58,7 @@ func morningReports(language *locale.Language) []demoReport {
 	}
 	var (
 		arpu, payRate = query.Quote(language.Say(demoARPU)), query.Quote(language.Say(demoPayRate))
-		version       = "{" + query.Quote(language.Say(message.Sense("sample name", "version"))) + "}"
+		version       = query.PrintProperty(language.Say(message.Sense("sample name", "version")))
 		channel       = language.Say(message.Sense("sample name", "channel"))
 	)
 	return []demoReport{

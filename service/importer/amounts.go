@@ -11,17 +11,18 @@ type amountColumn struct {
 	namedColumn
 	label message.Message
 	mark  columnMark
+	cut   cut
 	// currency is all that the cells have told of theirs, and namedBy the last that told more.
 	currency currency
 	namedBy  sighting
 
-	// last is the amount of the row being read. inexact says that it was rounded.
-	last    amount.Amount
-	inexact bool
+	// last is the amount of the row being read. inexact says that it was rounded, and dashed that a minus follows it.
+	last            amount.Amount
+	inexact, dashed bool
 
-	total          amount.Amount
-	filled         int64
-	empty, rounded tally
+	total                  amount.Amount
+	filled                 int64
+	empty, rounded, dashes tally
 }
 
 // figure takes the row's cell apart. isText says that the column's decimal mark applies to it.
@@ -58,7 +59,7 @@ func (c *amountColumn) read(r *row) (*amount.Amount, error) {
 	if c.last, err = f.value(decimal); err != nil || c.last.Check(c.name) != nil {
 		return nil, message.Errorf("%q is too long for an amount, which has at most 15 digits before the decimal mark", shorten(at.text))
 	}
-	c.inexact = f.isRounded(decimal)
+	c.inexact, c.dashed = f.isRounded(decimal), f.dashed
 	return &c.last, c.checkCurrency(f.currency, at)
 }
 
@@ -86,6 +87,9 @@ func (c *amountColumn) count(line int, value *amount.Amount) {
 	if c.inexact {
 		c.rounded.add(line)
 	}
+	if c.dashed {
+		c.dashes.add(line)
+	}
 }
 
 // isSumIn reports whether a row's cell is the total so far, with any decimal mark that it may have.
@@ -109,6 +113,9 @@ func (c *amountColumn) note(s *Summary) {
 		s.note("No row had a value for %s.", c.name)
 	case c.empty.count > 0:
 		s.note("%s had no amount for %s, first on line %d; it adds nothing to the sum.", message.Count(c.empty.count, "row"), c.name, c.empty.line)
+	}
+	if c.filled > 0 && c.dashes.count == c.filled {
+		s.note("Every amount in %s ends in a dash, which was read as a minus. If it only closes the amount, as in ¥10,000-, remove it from the file.", c.label)
 	}
 	if c.rounded.count > 0 {
 		s.note("%s had more than six decimal places for %s, first on line %d; it was rounded to six.", message.Count(c.rounded.count, "row"), c.name, c.rounded.line)

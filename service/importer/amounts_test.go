@@ -94,7 +94,10 @@ func TestRowsOfTotalsAreNotCounted(t *testing.T) {
 	wantNote(t, wantRead(t, subtotals, paid, "1 5", "2 7"), "3 rows held totals or subtotals, first on line 2")
 
 	wantRefused(t, "uid,date,paid\n1,2026-04-03,600\n,,601\n", dated, "line 3, column 1 (uid): the user id is empty")
-	wantRead(t, "uid,date,paid\ntotal,2026-04-03,5\n", dated, "total 5")
+	for _, label := range []string{"小计", "Total", "Subtotal:"} {
+		file := "uid,date,paid\n1,2026-04-03,5\n" + label + ",2026-04-03,5\n2,2026-04-04,7\n"
+		wantNote(t, wantRead(t, file, dated, "1 5", "2 7"), "Line 3 is a row of totals")
+	}
 	wantRead(t, "uid;paid\nann;1,234\ntotally;2\nbob;2,5\n", paid, "ann 1.234", "totally 2", "bob 2.5")
 	wantNote(t, wantRead(t, "uid,paid\nann,5\nbob,5\ncy,10\n", paid, "ann 5", "bob 5", "cy 10"), `Line 4 was read as the user "cy"`)
 }
@@ -104,6 +107,21 @@ func TestAnAmountThatLostItsQuotesIsABadRow(t *testing.T) {
 	wantRefused(t, "uid,paid\n1,5\n2,1,234.50\n", paid, "needs quotes")
 	wantRefused(t, "uid,paid,note\n1,5,\n2,1,234.50,\n", paid, `"1,234.50" may be one amount`)
 	wantRead(t, "uid,paid,items\n1,5,2,\n2,1,234,\n", paid, "1 5", "2 1")
+
+	wantRefused(t, "uid,paid,note\n1,950\n2,1,234.50\n", paid, `line 3, column 2 (paid): the row has more cells than the others, so "1,234.50"`)
+	wantRefused(t, "uid,paid,coupon\n1,12,50,\n2,7,00,\n", paid, `line 2, column 2 (paid): the row has more cells than the header, so "12,50"`)
+	for _, honest := range []string{
+		"uid,paid,note\n1,12\n2,7,100 points\n",
+		"uid,paid,items\n1,12\n2,7,25\n",
+		"uid,paid,points\n1,12,\n2,7,250\n",
+		"uid,paid,coupon\n1,12,50\n2,7,10\n",
+		"uid,paid,coupon\n1,12,50,\n2,7,,\n",
+		"uid,paid,coupon,\n1,12,50,\n2,7,10,\n",
+		"uid;paid;points\n1;12\n2;7;250\n",
+	} {
+		wantRead(t, honest, paid, "1 12", "2 7")
+	}
+	wantRead(t, "uid,paid,points\n1,12\n2,7,250\n3,9,40\n", paid, "1 12", "2 7", "3 9")
 }
 
 func TestAmountsAndPropertiesInJSON(t *testing.T) {

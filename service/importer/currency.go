@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -42,6 +43,11 @@ func findCurrency(word string) (currency, bool) {
 		return currency{}, false
 	}
 	return currency{sign: meant}, true
+}
+
+// isAbbreviation reports whether a currency's word is written with a full stop, as in Rs.500.
+func isAbbreviation(word string) bool {
+	return slices.Contains([]string{"rs", "rp", "fr", "kr", "руб", "грн"}, strings.ToLower(word))
 }
 
 func signOf(code string) (string, bool) {

@@ -18,6 +18,8 @@ type figure struct {
 	// digits has the marks between them too. It is empty for a cell that holds no amount.
 	digits   string
 	negative bool
+	// dashed says that the minus stands after the number.
+	dashed bool
 	// power is that of ten, from an exponent or a word such as 万.
 	power int
 	// currency is zero unless the cell names one.
@@ -172,8 +174,10 @@ func (f *figure) takeSurroundings(cell, before, after string) error {
 	}
 	switch keepSigns(before) + "0" + keepSigns(after) {
 	case "0", "+0", "0+":
-	case "-0", "0-", "(0)":
+	case "-0", "(0)":
 		f.negative = true
+	case "0-":
+		f.negative, f.dashed = true, true
 	default:
 		return message.Errorf("%q has signs or brackets that cannot be read; write a negative amount like -12.50", shorten(cell))
 	}
@@ -189,6 +193,10 @@ func (f *figure) takeSurroundings(cell, before, after string) error {
 		if !known {
 			return message.Errorf("%q is not an amount, because of %q; write the number alone, or with one currency", shorten(cell), shorten(word))
 		}
+	}
+	// USD.50 may be fifty or a half.
+	if word, pointed := strings.CutSuffix(before, "."); pointed && !isAbbreviation(strings.Trim(word, signs+" ")) {
+		return notAmount(cell)
 	}
 	return nil
 }

@@ -45,7 +45,7 @@ func TestSpellingsOfAnAmount(t *testing.T) {
 func TestCellsThatAreNoAmount(t *testing.T) {
 	t.Parallel()
 	for cause, cells := range map[string][]string{
-		"is not an amount; write it": {"free", "1.2.3", "1,23,4", "12 34", "1,234 567", "1,2345,6789", "1..5", "0x10", "1万2", "1,2万", "10-20", "5 EUR 3", "½", "$", "Infinity"},
+		"is not an amount; write it": {"free", "1.2.3", "1,23,4", "12 34", "1,234 567", "1,2345,6789", "1..5", "0x10", "1万2", "1,2万", "10-20", "5 EUR 3", "½", "$", "Infinity", "USD.50", "RM.50"},
 		"is not an amount, because":  {"5 kg", "1.2k", "12分", "50¢", "12.00 CR", "$5 EUR", "about 5", "<5", "10²", "1e", "5 cup"},
 		"signs or brackets":          {"--5", "-(5)", "(5", "-5-", "+-5"},
 		"is a percentage":            {"15%", "１５％", "-1,5 %"},
@@ -82,4 +82,12 @@ func TestAnyAmountSurvivesAnyCountrysSpelling(t *testing.T) {
 			t.Fatalf("%q gave %+v and %s, %v; want %s", cell, f, got, err, want)
 		}
 	})
+}
+
+func TestADashAfterEveryAmountGetsANote(t *testing.T) {
+	t.Parallel()
+	wantNote(t, wantRead(t, paidFile("¥1,210,000-", "", "¥500-"), paid, "1 -1210000", "1 none", "1 -500"), "Every amount in column 2 (paid) ends in a dash")
+	if notes := wantRead(t, paidFile("5-", "7"), paid, "1 -5", "1 7").Notes; len(notes) > 0 {
+		t.Errorf("a refund among payments has the notes %q", notes)
+	}
 }

@@ -33,6 +33,8 @@ type loader struct {
 	date moment
 	// exactIDs has ids taken as they stand.
 	exactIDs bool
+	// pointed says that the file's format suggests a decimal point: it is JSON, or has commas between cells.
+	pointed bool
 	// decimal is the marks that the options allow amounts, and keepsTotals says that they make each row an occurrence.
 	decimal     mark
 	keepsTotals bool
@@ -150,7 +152,7 @@ func (l *loader) checkShape(r *row) error {
 		return l.bad(r, none, message.Errorf("the row has %d cells but the table has %d; a cell that holds the separator needs quotes around it", r.width(), l.table.width))
 	case len(r.cells) <= max(c.user, c.time, c.event):
 		return l.bad(r, none, message.Errorf("the row %q has only %d of the table's %d cells", shortList(r.cells), len(r.cells), l.table.width))
-	case len(r.cells) > l.usualCells && r.stored == nil:
+	case len(l.amounts) > 0 && r.stored == nil:
 		return l.checkCutAmounts(r)
 	}
 	return nil

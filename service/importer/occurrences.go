@@ -35,7 +35,7 @@ func (l *loader) keep() error {
 	keeping := service.Keeping{Times: l.options.Times || len(l.columns.amounts) > 0}
 	for _, c := range l.columns.amounts {
 		mark := columnMark{possible: l.decimal, typed: l.decimal != eitherMark}
-		l.amounts = append(l.amounts, amountColumn{namedColumn: c, label: l.table.label(c.column), mark: mark})
+		l.amounts = append(l.amounts, amountColumn{namedColumn: c, label: l.table.label(c.column), mark: mark, cut: l.likelyCut(c.column)})
 		keeping.Amounts = append(keeping.Amounts, c.name)
 	}
 	for _, c := range l.columns.properties {
@@ -136,19 +136,6 @@ func (o *occurrences) shownAmounts() (shown []*amount.Amount) {
 		shown = append(shown, value)
 	}
 	return shown
-}
-
-// cutAmount matches two cells, with a comma between them, that were one amount.
-var cutAmount = regexp.MustCompile(`^\D*[\d.]+,\d+(\.\d+)?\D*$`)
-
-// checkCutAmounts finds 1,234.50 without its quotes, where the extra cell is hidden by an empty one at the end of the row.
-func (l *loader) checkCutAmounts(r *row) error {
-	for _, c := range l.columns.amounts {
-		if whole := r.cell(c.column) + "," + r.cell(c.column+1); cutAmount.MatchString(whole) {
-			return l.bad(r, c.column, message.Errorf("the row has more cells than the others, so %q may be one amount; a cell that holds the separator needs quotes around it", shorten(whole)))
-		}
-	}
-	return nil
 }
 
 func (o *occurrences) describe(s *Summary) {

@@ -24,7 +24,7 @@ func read(ctx context.Context, file io.Reader, options Options, now time.Time, i
 	if table.close != nil {
 		defer table.close()
 	}
-	l.times.from1904, l.exactIDs = table.from1904, table.exactIDs
+	l.times.from1904, l.exactIDs, l.pointed = table.from1904, table.exactIDs, table.pointed
 	rows := table.rest.after(table.layout.data)
 	if summary.watch != nil {
 		rows = summary.watch(table.layout, rows)
@@ -32,7 +32,7 @@ func read(ctx context.Context, file io.Reader, options Options, now time.Time, i
 	if open := l.use(table.layout); len(open) > 0 {
 		return l.refuse(ctx, open, rows)
 	}
-	r := reading{loader: l, pointed: table.pointed}
+	r := reading{loader: l}
 	defer r.release()
 	if err := each(ctx, rows, func(next *row) error { return r.take(ctx, next) }); err != nil {
 		return err
@@ -62,8 +62,6 @@ func each(ctx context.Context, rows stream, do func(*row) error) error {
 // meaning depends on what follows.
 type reading struct {
 	*loader
-	// pointed says that the file's format suggests a decimal point.
-	pointed bool
 	// held is nil unless dates are waiting for their order, or amounts for their decimal mark.
 	held *heldRows
 	// total is a row that may be a sum, and no user, if it proves to be the last. totalRows counts those that are.

@@ -27,6 +27,9 @@ var totalLabel = regexp.MustCompile(`(?i)^((.* )?((sub|grand)-?)?totals?|.*(合 
 
 func (l *loader) totalKind(r *row) totalKind {
 	user, date := r.cell(l.columns.user), r.cell(l.columns.time)
+	if len(l.amounts) > 0 && !l.exactIDs && isTotal(user) {
+		return totalAnywhere // also with a date, as a day's subtotal has
+	}
 	kind := noTotal
 	// In a bare list, total may be a user's name; 合计 is not.
 	if (isTotal(user) || l.columns.user != 0 && isTotal(r.cell(0)) && !hasDigit(user)) && (l.table.width > 1 || isPhrase(r.cell(0))) {
@@ -56,7 +59,7 @@ func spellsTotal(cell string) bool {
 		return false
 	}
 	switch strings.ToLower(strings.TrimRight(cell, ":：")) {
-	case "total", "totals", "grand total", "sum", "合计", "总计", "汇总", "合計", "總計":
+	case "total", "totals", "grand total", "subtotal", "sub-total", "sum", "合计", "总计", "小计", "汇总", "合計", "總計", "小計":
 		return true
 	}
 	return false

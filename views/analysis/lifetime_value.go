@@ -81,6 +81,7 @@ func (r retention) lastOffsetName(mean service.MeanCell) message.Message {
 }
 
 // leadingGroupWords names the group with the highest value in a column. It says nothing unless two have one.
+// Those who lack the dimension or the property are no group to name.
 func (r retention) leadingGroupWords(column service.MeanCell) message.Message {
 	valueOf := func(group service.RetentionGroup) service.Value {
 		if means := meansIn([]service.MeanCell{column}, group); len(means) > 0 {
@@ -88,7 +89,7 @@ func (r retention) leadingGroupWords(column service.MeanCell) message.Message {
 		}
 		return service.Value{}
 	}
-	groups := slices.DeleteFunc(slices.Clone(r.Groups), func(group service.RetentionGroup) bool { return !valueOf(group).Known() })
+	groups := slices.DeleteFunc(slices.Clone(r.Groups), func(group service.RetentionGroup) bool { return group.Value == nil || !valueOf(group).Known() })
 	if len(groups) < 2 {
 		return message.Message{}
 	}

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"strings"
 	"testing"
 
 	"rollcall/locale"
@@ -65,5 +66,21 @@ func TestCompactTablesBeginAtTheOffsetThatTheirNamesDo(t *testing.T) {
 		if at := service.CompactOffsets(unit); at[0] != 1 {
 			t.Errorf("the table %q has the offsets %v", compactName(unit), at)
 		}
+	}
+}
+
+func TestTheLeadingGroupHasAValue(t *testing.T) {
+	group := func(name *string, perUser string) service.RetentionGroup {
+		g := service.RetentionGroup{Value: name}
+		g.Mean = make([]service.MeanCell, 1)
+		if err := g.Mean[0].PerUser.UnmarshalJSON([]byte(perUser)); err != nil {
+			t.Fatal(err)
+		}
+		return g
+	}
+	r := retention{RetentionResult: &service.RetentionResult{Unit: period.Daily, By: "channel"}}
+	r.Groups = []service.RetentionGroup{group(nil, "9"), group(new("mail"), "2"), group(new("ads"), "5")}
+	if got := r.leadingGroupWords(service.MeanCell{}).String(); !strings.Contains(got, "highest for channel = ads") {
+		t.Errorf("got %q", got)
 	}
 }

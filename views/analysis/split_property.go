@@ -2,20 +2,23 @@ package analysis
 
 import (
 	"slices"
-	"strings"
 
 	"rollcall/service"
 	"rollcall/service/message"
+	"rollcall/service/query"
 	"rollcall/views/ui"
 )
 
 // isProperty reports whether a value of by names a property, as {platform} does.
-func isProperty(by string) bool { return strings.HasPrefix(by, "{") && strings.HasSuffix(by, "}") }
+func isProperty(by string) bool {
+	_, ok := query.ParseProperty(by)
+	return ok
+}
 
 // splitName is the dimension or the property that a value of by names.
 func splitName(by string) string {
-	if isProperty(by) {
-		return by[1 : len(by)-1]
+	if property, ok := query.ParseProperty(by); ok {
+		return property
 	}
 	return by
 }
@@ -33,7 +36,7 @@ func (q Question) propertyOptions(text string) (options []ui.Option) {
 	}
 	for _, property := range events[0].Properties.All() {
 		if !slices.ContainsFunc(events, func(event service.Name) bool { return !slices.Contains(event.Properties.All(), property) }) {
-			options = append(options, ui.Option{Value: "{" + property + "}", Label: message.Sense("to split by", "%s (property)", property)})
+			options = append(options, ui.Option{Value: query.PrintProperty(property), Label: message.Sense("to split by", "%s (property)", property)})
 		}
 	}
 	return options

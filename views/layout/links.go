@@ -46,7 +46,7 @@ func (l Links) AudienceURL(who service.CountRequest) string { return l.Ask(paths
 
 // UsersURL leads to the users behind a number. It is "" for a number that is not known, or whose query the reader may not ask.
 func (l Links) UsersURL(n service.Number) string {
-	if known := n.Count != nil || n.Value.Known() && n.Who.Query != ""; !known || l.Unlinked || l.TotalsOnly && (asksAboutIDs(n.Who.Query) || asksAboutIDs(n.Who.Where)) {
+	if known := n.Count != nil || n.Value.Known() && n.Who.Query != ""; !known || l.Unlinked || l.TotalsOnly && (n.Who.Query == "" || asksAboutIDs(n.Who.Query) || asksAboutIDs(n.Who.Where)) {
 		return ""
 	}
 	return l.AudienceURL(n.Who)

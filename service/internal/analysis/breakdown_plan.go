@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -53,6 +54,9 @@ func (b *breakdown) bind(ctx context.Context, request BreakdownRequest) (err err
 	return err
 }
 
+// listedBy matches what stands between commas. A comma in braces is part of a property's name, which may be in quotes.
+var listedBy = regexp.MustCompile(`([{｛](\s*"([^"\\]|\\.)*")?[^}｝]*[}｝]|[^,，])+`)
+
 // parseBy takes the dimensions as a repeated parameter, or as one with a comma between them.
 func (q *Question) parseBy(ctx context.Context, texts []string) ([]string, error) {
 	var by []string
@@ -60,7 +64,7 @@ func (q *Question) parseBy(ctx context.Context, texts []string) ([]string, error
 		if _, err := q.Bind(ctx, "by", query.Has{Dimension: strings.TrimSpace(text)}); err == nil {
 			by = append(by, text)
 		} else {
-			by = append(by, input.NonBlank(strings.Split(strings.ReplaceAll(text, "，", ","), ","))...)
+			by = append(by, input.NonBlank(listedBy.FindAllString(text, -1))...)
 		}
 	}
 	for i := range by {

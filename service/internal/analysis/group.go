@@ -3,7 +3,6 @@ package analysis
 import (
 	"context"
 	"slices"
-	"strconv"
 	"strings"
 
 	"rollcall/service/fault"
@@ -49,7 +48,7 @@ func (g group) by() string {
 	case g.dimension != nil:
 		return g.dimension.Name
 	case g.property != "":
-		return "{" + g.property + "}"
+		return query.PrintProperty(g.property)
 	}
 	return ""
 }
@@ -88,22 +87,17 @@ func (q *Question) filtered(ctx context.Context, s subject, groups ...group) (su
 
 // propertyIn reads a property in braces. It is empty for any other text, and for a dimension that is named so.
 func (q *Question) propertyIn(ctx context.Context, by string) (string, error) {
-	inner, opened := strings.CutPrefix(strings.NewReplacer("｛", "{", "｝", "}").Replace(by), "{")
-	inner, closed := strings.CutSuffix(inner, "}")
-	if !opened || !closed {
+	property, braced := query.ParseProperty(by)
+	if !braced && strings.Trim(by, "{｛ ｝}") != "" {
 		return "", nil
 	}
 	if record, err := q.Record(ctx, by); err != nil || record != nil && record.Kind == store.Dimension {
 		return "", err
 	}
-	inner = strings.TrimSpace(inner)
-	if unquoted, err := strconv.Unquote(inner); err == nil && inner[0] == '"' {
-		inner = unquoted
-	}
-	if inner == "" {
+	if property == "" {
 		return "", fault.Invalid("by", "%s needs the name of a property between the braces, as in {platform}", message.Field("by"))
 	}
-	return inner, nil
+	return property, nil
 }
 
 // groupsBy lists every group of a dimension, or of a property in the events of some queries that are asked over some days.
@@ -164,17 +158,29 @@ func (q *Question) groups(ctx context.Context, split Split, days period.Range, u
 		if all[0].dimension != nil {
 			name = query.Quote(name)
 		}
-		if ranking.Metric == "" {
-			q.Remark(message.New("These are the %d values of %s with the most users, of %d.", top, name, len(ranking.Rows)))
-		} else {
-			q.Remark(message.New("These are the %d values of %s with the highest %s, of %d.", top, name, ranking.Metric, len(ranking.Rows)))
-		}
+		q.Remark(q.topWords(top, len(ranking.Rows), name, subjects[0].metric))
 	}
 	var groups []group
 	for _, row := range ranking.Rows[:min(top, len(ranking.Rows))] {
 		groups = append(groups, group{all[0].dimension, all[0].property, row.Values[0]})
 	}
 	return groups, nil
+}
+
+// topWords says which of all the values a split has kept, by a metric or, if that is nil, by users. It opens no
+// saved formula to one who may not see ids, since it may have some.
+func (q *Question) topWords(top, all int, name string, m *compile.Metric) message.Message {
+	if m == nil {
+		return message.New("These are the %d values of %s with the most users, of %d.", top, name, all)
+	}
+	lead := leadOf(m).String()
+	if typed := m.Expr.String(); q.NoIDs && typed != m.Opened.String() {
+		if !m.Linear() {
+			return message.New("These are the %d values of %s with the highest first term of %s, of %d.", top, name, typed, all)
+		}
+		lead = typed
+	}
+	return message.New("These are the %d values of %s with the highest %s, of %d.", top, name, lead, all)
 }
 
 func errConstant(field string, s subject) error {

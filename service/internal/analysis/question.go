@@ -115,15 +115,28 @@ func (q *Question) withWhere(expr query.Expr) query.Expr {
 // maxWhoBytes bounds the text of a result, in which each number repeats the queries behind it.
 const maxWhoBytes = 50_000_000
 
-// who is the request for the users who match all the terms over some days. It is empty under WithoutWho,
-// and past the limit, which failure then reports.
+// who is the request for the users who match all the terms over some days. It is empty under WithoutWho, where it
+// would spell out ids that the asker may not type, and past the limit, which failure then reports.
 func (q *Question) who(days period.Range, terms ...query.Expr) CountRequest {
 	if q.skipWho || q.whoBytes > maxWhoBytes {
 		return CountRequest{}
 	}
-	text := allOf(terms...).String()
+	expr := allOf(terms...)
+	if q.NoIDs && hasIDs(expr) {
+		return CountRequest{}
+	}
+	text := expr.String()
 	q.whoBytes += len(text)
 	return CountRequest{Query: text, Scope: Scope{From: days.From.String(), To: days.To.String()}}
+}
+
+func hasIDs(expr query.Expr) (found bool) {
+	query.Walk(expr, func(e query.Expr) bool {
+		_, isRange := e.(query.IDRange)
+		found = found || isRange
+		return !found
+	})
+	return found
 }
 
 // failure is the first mistake or limit that the question has met.

@@ -12,8 +12,8 @@ import (
 	"rollcall/service/table"
 )
 
-// askTotals asks for the user's times and sums of an event, from the first to the last of some days that lie in the
-// range. It returns what puts the answer into the event.
+// askTotals asks for the user's times and sums of an event, if any of some days lie in the range. Without
+// dates they run from the first of those to the last. It returns what puts the answer into the event.
 func (q *Question) askTotals(ctx context.Context, event *store.Record, days []period.Day) (func(*UserEvent), error) {
 	amounts := slices.Sorted(slices.Values(event.Keeps.Amounts))
 	if event.Keeps.Times {
@@ -22,7 +22,15 @@ func (q *Question) askTotals(ctx context.Context, event *store.Record, days []pe
 	from, _ := slices.BinarySearch(days, q.days.From)
 	to, _ := slices.BinarySearch(days, q.days.To+1)
 	if from == to {
-		amounts = nil
+		return func(*UserEvent) {}, nil
+	}
+	// A typed range may reach days that are gone, and so are not among those.
+	over := q.days
+	if over.From == period.Calendar().From {
+		over.From = days[from]
+	}
+	if !q.dates.given {
+		over.To = days[to-1]
 	}
 	totals := make([]Number, len(amounts))
 	for i, name := range amounts {
@@ -30,7 +38,7 @@ func (q *Question) askTotals(ctx context.Context, event *store.Record, days []pe
 		if err != nil {
 			return nil, err
 		}
-		q.askValue(&totals[i], m, compile.Days(period.Range{From: days[from], To: days[to-1]}), nil)
+		q.askValue(&totals[i], m, compile.Days(over), nil)
 	}
 	return func(into *UserEvent) {
 		for i, name := range amounts {
