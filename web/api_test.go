@@ -142,7 +142,7 @@ func TestBadEventsWriteNothing(t *testing.T) {
 		{"bad time", `{"event":"signin","user":1,"time":"noon"}`, 400, "noon"},
 		{"GBK", "{\"event\":\"signin\",\"user\":\"\xd5\xc5\xc8\xfd\"}", 400, "UTF-8"},
 		{"half a surrogate pair", `{"event":"signin","user":"\ud800"}`, 400, "U+FFFD"},
-		{"too large", `{"event":"` + strings.Repeat("a", 20_000) + `","user":1}`, 413, "16 kB"},
+		{"too large", `{"event":"` + strings.Repeat("a", 70_000) + `","user":1}`, 413, "64 kB"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			if got := failure(t, s.post(t, c.body), c.status).Message; !strings.Contains(got, c.says) {

@@ -19,7 +19,7 @@ func TestABodyMayReachItsLimitAndNotPassIt(t *testing.T) {
 		bytes int
 		shown string
 	}{
-		{"/events", 16_000, "16 kB"}, {"/attachments", 16_000, "16 kB"}, {"/tags", 16_000_000, "16 MB"},
+		{"/events", 64_000, "64 kB"}, {"/attachments", 16_000, "16 kB"}, {"/tags", 16_000_000, "16 MB"},
 		{"/audiences", 256_000, "256 kB"}, {"/reports", 512_000, "512 kB"}, {"/reports/x/links", 4_000, "4.0 kB"},
 	} {
 		got := failure(t, s.call(t, "POST "+route.path, spaces(route.bytes)), http.StatusBadRequest)
