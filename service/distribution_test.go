@@ -27,16 +27,16 @@ func TestADistributionRanksEachUsersTotal(t *testing.T) {
 		"times(order)&from=2027-01&to=2027-01":       "null users, mean :       ;",
 	} {
 		result := f.answerTo("distribution?m=" + params).(*service.DistributionResult)
-		got := figuresOf(result) + ";"
+		shown := []string{figuresOf(result) + ";"}
 		for i, b := range result.Buckets {
 			if *b.Count > 0 {
-				got += fmt.Sprintf(" %s..%s=%d%s", b.From, b.To, *b.Count, map[bool]string{true: "+"}[b.Tail])
+				shown = append(shown, fmt.Sprintf("%s..%s=%d%s", b.From, b.To, *b.Count, map[bool]string{true: "+"}[b.Tail]))
 			}
 			if i > 0 && b.From != result.Buckets[i-1].To {
 				t.Errorf("%s has a gap before %s", params, b.From)
 			}
 		}
-		if got != want {
+		if got := strings.Join(shown, " "); got != want {
 			t.Errorf("%s\ngot  %s\nwant %s", params, got, want)
 		}
 		f.followEachWho(params, reflect.ValueOf(result))

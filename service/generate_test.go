@@ -114,7 +114,7 @@ func checkSampleTotals(t *testing.T, svc *service.Service, request service.Gener
 					want[times]++
 				}
 			}
-			for o := range users.Signins(day) {
+			for o := range users.Visits(day) {
 				if o.Client.Platform() == "web" {
 					want[onWeb]++
 				}

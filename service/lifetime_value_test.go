@@ -12,19 +12,19 @@ import (
 func valuesOf(table service.RetentionTable) string {
 	var rows []string
 	for _, cohort := range table.Cohorts {
-		row := orNull(cohort.Size) + ":"
+		row := []byte(orNull(cohort.Size) + ":")
 		for _, cell := range cohort.Cells {
-			if row += fmt.Sprintf(" %s/%s", cell.Value, cell.PerUser); cell.State == service.Partial {
-				row += "~"
+			if row = fmt.Appendf(row, " %s/%s", cell.Value, cell.PerUser); cell.State == service.Partial {
+				row = append(row, '~')
 			}
 		}
-		rows = append(rows, row)
+		rows = append(rows, string(row))
 	}
-	mean := "mean:"
+	mean := []byte("mean:")
 	for _, cell := range table.Mean {
-		mean += fmt.Sprintf(" %s/%s", cell.Value, cell.PerUser)
+		mean = fmt.Appendf(mean, " %s/%s", cell.Value, cell.PerUser)
 	}
-	return strings.Join(append(rows, mean), " | ")
+	return strings.Join(append(rows, string(mean)), " | ")
 }
 
 func TestLifetimeValueRunsFromOffsetZero(t *testing.T) {

@@ -78,10 +78,11 @@ func TestConfiguringThroughTheAPI(t *testing.T) {
 	}
 	activities, err := s.accounts.Activities(t.Context(), 0, 20)
 	must(t, err)
-	var log string
+	var lines []string
 	for _, activity := range activities {
-		log += activity.What + "\n"
+		lines = append(lines, activity.What)
 	}
+	log := strings.Join(lines, "\n")
 	for _, line := range []string{
 		"the amounts of order to include revenue, cost", "the properties of order to include platform", "signin to count times", "signin to stop counting times",
 	} {

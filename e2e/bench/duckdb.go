@@ -107,9 +107,9 @@ func (*statement) String() string { return "DuckDB, over rows" }
 
 // answer first reads every column into DuckDB's memory, as a running server would have them. The time is by DuckDB's own timer.
 func (q *statement) answer(ctx context.Context, s *site, p population) (answer, error) {
-	var reading string
+	var reading strings.Builder
 	for _, table := range q.tables {
-		reading += "SELECT sum(hash(COLUMNS(*))) FROM " + table + ";\n"
+		fmt.Fprintf(&reading, "SELECT sum(hash(COLUMNS(*))) FROM %s;\n", table)
 	}
 	output, err := s.duckDB.run(ctx, fmt.Sprintf(`
 .mode trash
@@ -118,7 +118,7 @@ func (q *statement) answer(ctx context.Context, s *site, p population) (answer, 
 .separator "\n"
 .timer on
 %s;
-`, reading, q.text(p)))
+`, reading.String(), q.text(p)))
 	if err != nil {
 		return answer{}, err
 	}

@@ -26,7 +26,7 @@ func salesOf(price int64) (sales []sale) {
 var salesJobs = map[string]func(context.Context, *service.Service) error{
 	"keyed batches": func(ctx context.Context, svc *service.Service) error {
 		for i, batch := range slices.Collect(slices.Chunk(salesOf(1990), 250)) {
-			if err := recordSales(ctx, svc.Once(fmt.Sprint("batch", i)), "pay", batch); err != nil {
+			if err := recordSales(ctx, svc.Once(fmt.Sprint("batch", i)), batch); err != nil {
 				return err
 			}
 		}
@@ -49,7 +49,7 @@ func TestAWriteOfAmountsIsKilled(t *testing.T) {
 			t.Parallel()
 			ctx, r := t.Context(), redistest.Single(t)
 			svc, midway, want := open(t, r.URL), 0, slices.Concat(stored, salesOf(1990))
-			if must(t, recordSales(ctx, svc, "pay", stored)); job == "import amounts" {
+			if must(t, recordSales(ctx, svc, stored)); job == "import amounts" {
 				want = salesOf(1990)
 			}
 			killAgainAndAgain(t, r, job, nil, func() {
@@ -82,13 +82,13 @@ func TestTheReplyToAWriteOfAmountsIsLost(t *testing.T) {
 	all := []sale{{user: "1", day: days[0], cents: 1, platform: "ios"}}
 	// Redis learns the scripts, so that no lost reply is one that asks for a script.
 	must(t, importSales(ctx, svc, "pay", service.AddTotals, all, nil))
-	must(t, recordSales(ctx, svc, "pay", all))
+	must(t, recordSales(ctx, svc, all))
 	all = append(all, all...)
 	// Each way calls ready once the catalog has been told. After that, only the command that stores the sale has its platform.
 	for i, write := range []func(svc *service.Service, sales []sale, ready func()) error{
 		func(svc *service.Service, sales []sale, ready func()) error {
 			ready()
-			return recordSales(ctx, svc.Once("key"), "pay", sales)
+			return recordSales(ctx, svc.Once("key"), sales)
 		},
 		func(svc *service.Service, sales []sale, ready func()) error {
 			return importSales(ctx, svc, "pay", service.AddTotals, sales, func(done, _ int) {

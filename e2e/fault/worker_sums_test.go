@@ -23,11 +23,11 @@ type sale struct {
 
 func cents(n int64) amount.Amount { return amount.Millionths(n * 10_000) }
 
-func recordSales(ctx context.Context, svc *service.Service, event string, sales []sale) error {
+func recordSales(ctx context.Context, svc *service.Service, sales []sale) error {
 	events := make([]service.Event, len(sales))
 	for i, s := range sales {
 		events[i] = service.Event{
-			Event: event, User: service.UserID(s.user), Time: s.day.String(),
+			Event: "pay", User: service.UserID(s.user), Time: s.day.String(),
 			Amounts: &service.Amounts{"revenue": cents(s.cents)}, Properties: &service.Properties{"platform": s.platform},
 		}
 	}
@@ -99,7 +99,7 @@ func (w *worker) sell(event string, day period.Day, users []string) (sales []sal
 // payOn writes live to an event that all workers share.
 func (w *worker) payOn(ctx context.Context, day period.Day) error {
 	sales := w.sell("pay", day, w.some(10))
-	return w.write(ctx, func(svc *service.Service) error { return recordSales(ctx, svc, "pay", sales) })
+	return w.write(ctx, func(svc *service.Service) error { return recordSales(ctx, svc, sales) })
 }
 
 // invoices is the event that a worker imports amounts to. It is the worker's own, as orders is.

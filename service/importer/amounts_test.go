@@ -218,16 +218,16 @@ func TestLikelyAmountsAndProperties(t *testing.T) {
 		{"device", "0f8fad5b-d9cb-469f-a165-70867728950P"}: neither, {"source", "sN"}: neither, {"device_id", "W"}: neither, {"city", "W"}: neither,
 		{"x", "W@example.com"}: neither, {"amount", "free"}: neither,
 	} {
-		file := "uid;date;" + c.header + "\n"
+		file := []byte("uid;date;" + c.header + "\n")
 		for n := range 40 {
 			// N differs in every row. P and W take three values.
 			cell := strings.NewReplacer("N", fmt.Sprint(n), "P", fmt.Sprint(1+n%3), "W", []string{"red", "green", "blue"}[n%3]).Replace(c.cell)
-			file += fmt.Sprintf("%d;2026-04-03;%s\n", n, cell)
+			file = fmt.Appendf(file, "%d;2026-04-03;%s\n", n, cell)
 		}
 		var table layout
 		summary := newSummary(true)
 		summary.watch = func(l layout, rows stream) stream { table = l; return rows }
-		if err := read(t.Context(), strings.NewReader(file), Options{Event: "order"}, testNow, &recorder{}, summary); err != nil {
+		if err := read(t.Context(), strings.NewReader(string(file)), Options{Event: "order"}, testNow, &recorder{}, summary); err != nil {
 			t.Fatal(err)
 		}
 		amounts, properties := table.likely(summary.Columns)

@@ -68,5 +68,5 @@ func (c currency) name() string { return cmp.Or(c.code, c.sign) }
 
 // groupsWithCommas reports whether 1,234 of the currency is over a thousand wherever it is written.
 func (c currency) groupsWithCommas() bool {
-	return c.sign != "" && strings.Contains("$£¥₹₩", c.sign)
+	return slices.Contains([]string{"$", "£", "¥", "₹", "₩"}, c.sign)
 }

@@ -117,7 +117,7 @@ func (r *reading) pass(ctx context.Context, next *row) (err error) {
 // only if the row contradicts another; a bad cell is reported in its turn.
 func (r *reading) observe(next *row) error {
 	if r.checkShape(next) != nil {
-		return nil
+		return nil //nolint:nilerr // the row is reported in its turn
 	}
 	var errs []error
 	if r.columns.time != none {

@@ -37,19 +37,19 @@ func (r *recorder) Counts(string) bool { return r.keeping.Times }
 
 // Add shows only the user, and then each amount and property.
 func (r *recorder) Add(o service.Occurrence) error {
-	shown := o.User
+	shown := []string{o.User}
 	for _, value := range o.Amounts {
 		if value == nil {
-			shown += " none"
+			shown = append(shown, "none")
 		} else {
-			shown += " " + value.String()
+			shown = append(shown, value.String())
 		}
 	}
 	for i, value := range o.Properties {
-		shown += " " + r.keeping.Properties[i] + "=" + value
+		shown = append(shown, r.keeping.Properties[i]+"="+value)
 	}
 	r.fingerprints = append(r.fingerprints, o.Fingerprint)
-	return r.add("%s", shown)
+	return r.add("%s", strings.Join(shown, " "))
 }
 
 func (r *recorder) AddDay(event, user string, day period.Day) error {

@@ -138,7 +138,7 @@ func broken(at At, format string, args ...any) token {
 // arithmetic reports whether + - * / are operators here, as they are in a metric outside the parentheses of its functions.
 func (l *lexer) arithmetic() bool { return l.metric && l.open == 0 }
 
-func (l *lexer) inWord(r rune) bool { return inWord(r) && !(l.arithmetic() && (r == '-' || r == '/')) }
+func (l *lexer) inWord(r rune) bool { return inWord(r) && (!l.arithmetic() || r != '-' && r != '/') }
 
 func (l *lexer) token() token {
 	t := l.read()

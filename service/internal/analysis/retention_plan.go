@@ -165,8 +165,8 @@ func (r *retention) askTables(ctx context.Context, periods []period.Range, group
 		r.gatherSince(periods)
 	}
 	for row, days := range periods {
-		if r.failure() != nil {
-			break // answer reports it
+		if err := r.failure(); err != nil {
+			return nil, err
 		}
 		returns := r.returns(days.From)
 		for i, g := range groups {

@@ -94,11 +94,12 @@ func Decode(encoded, set []byte) (*Table, error) {
 }
 
 func (d *decoder) readUsers(body *reader, set []byte) (err error) {
-	if body.bytes(1)[0] == ownUsers {
+	switch {
+	case body.bytes(1)[0] == ownUsers:
 		d.users = body.positions(d.users[:0], &d.numbers)
-	} else if body.word() == xxhash.Sum64(set) {
+	case body.word() == xxhash.Sum64(set):
 		d.users, err = bitmap.AppendDecoded(d.users[:0], set)
-	} else {
+	default:
 		err = errDamaged
 	}
 	return err

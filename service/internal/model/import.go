@@ -159,13 +159,13 @@ func (u *userDay) shows(f facet) bool {
 func (u *userDay) seenBy(facets []facet) map[string]string {
 	groups := map[string][]occurrence{}
 	for _, o := range u.occurrences {
-		key := ""
+		var key []byte
 		for _, f := range facets {
 			if f.property != "" {
-				key += fmt.Sprintf("%q", o.properties[f.property])
+				key = fmt.Appendf(key, "%q", o.properties[f.property])
 			}
 		}
-		groups[key] = append(groups[key], o)
+		groups[string(key)] = append(groups[string(key)], o)
 	}
 	seen := map[string]string{}
 	for key, group := range groups {

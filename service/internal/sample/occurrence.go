@@ -75,8 +75,8 @@ type Occurrence struct {
 	Cents int64
 }
 
-// Signins yields a sign-in for each client that a user came with on a day.
-func (s *Segment) Signins(day *Day) iter.Seq[Occurrence] {
+// Visits yields a sign-in for each client that a user came with on a day.
+func (s *Segment) Visits(day *Day) iter.Seq[Occurrence] {
 	return func(yield func(Occurrence) bool) {
 		for _, position := range day.Events[Signin].Members() {
 			v := s.visitOf(position, day.Day)

@@ -36,9 +36,9 @@ func TestVersionsRollOutAndPlatformsStay(t *testing.T) {
 	users, days := history(50_000, 90, 1, afternoon)
 	newest, phones := make([]float64, len(days)), map[uint32]Client{}
 	for i, day := range days {
-		clients, signins := users.product.Clients(day.Day), map[Occurrence]bool{}
-		for o := range users.Signins(day) {
-			if signins[o] = true; !slices.Contains(clients, o.Client) {
+		clients, visits := users.product.Clients(day.Day), map[Occurrence]bool{}
+		for o := range users.Visits(day) {
+			if visits[o] = true; !slices.Contains(clients, o.Client) {
 				t.Fatalf("%s has %v, which is not among %v", day.Day, o.Client, clients)
 			}
 			if o.Client.Version() == "5.1" {
@@ -52,10 +52,10 @@ func TestVersionsRollOutAndPlatformsStay(t *testing.T) {
 			}
 			phones[o.Position] = o.Client
 		}
-		newest[i] /= float64(len(signins))
-		between(t, "clients for each user", float64(len(signins))/float64(day.Events[Signin].Len()), 1, 1.08)
+		newest[i] /= float64(len(visits))
+		between(t, "clients for each user", float64(len(visits))/float64(day.Events[Signin].Len()), 1, 1.08)
 		for o := range users.Orders(day) {
-			if !signins[Occurrence{Position: o.Position, Client: o.Client}] {
+			if !visits[Occurrence{Position: o.Position, Client: o.Client}] {
 				t.Fatalf("%s: user %d orders with %v, and did not sign in with it", day.Day, o.Position, o.Client)
 			}
 		}

@@ -63,7 +63,7 @@ func (c *checker) checkKeeps(ctx context.Context, record *Record, shown *shownBy
 	}
 	changes := record.changesTo(&next)
 	c.found(record.Name, message.New("days have times, amounts or properties that its record no longer lists"), true, len(changes)/3)
-	if !c.mend || changes == nil || CheckKeeps(record.Name, next.Keeps) != nil {
+	if !c.mend || changes == nil || len(next.Keeps.Amounts) > MaxAmounts || len(next.Keeps.Properties) > MaxProperties {
 		return nil
 	}
 	changes = append(changes,

@@ -43,7 +43,7 @@ type Batch struct {
 	// holds users who were read from the store, for which it must begin before that read.
 	watch store.Watch
 
-	// keeps and mode are set by Keep. counting says that some stored event keeps occurrences.
+	// keeps and mode are set by Keep. counting says that the batch or some stored event keeps occurrences.
 	keeps    store.Keeps
 	mode     TotalsMode
 	counting bool
@@ -154,11 +154,17 @@ func (b *Batch) Zone() *time.Location { return b.settings.Zone }
 
 // AddDay adds an event of which only the day is known.
 func (b *Batch) AddDay(event, user string, day period.Day) error {
+	if !b.Counts(event) { // the way of most rows, which an Occurrence would slow
+		return b.addEvent(event, user, eventTime{Hour: period.Hour{Day: day}})
+	}
 	return b.Add(Occurrence{Event: event, User: user, Day: day})
 }
 
 // AddHour adds an event to its day, and to its hour if the event is counted by the hour.
 func (b *Batch) AddHour(event, user string, hour period.Hour) error {
+	if !b.Counts(event) && hour.Clock >= 0 && hour.Clock <= 23 {
+		return b.addEvent(event, user, eventTime{hour, true})
+	}
 	return b.Add(Occurrence{Event: event, User: user, Day: hour.Day, Clock: hour.Clock, Timed: true})
 }
 

@@ -72,12 +72,16 @@ func (b *Batch) Keep(k Keeping) error {
 	if err := CheckKeeps("", keeps); err != nil {
 		return err
 	}
-	b.keeps, b.mode = keeps, k.Mode
+	b.keeps, b.mode, b.counting = keeps, k.Mode, b.counting || !keeps.IsZero()
 	return nil
 }
 
 // Counts reports whether the rows of an event are kept as occurrences, and not only as who had one.
 func (b *Batch) Counts(event string) bool {
+	return b.counting && b.keepsOccurrences(event)
+}
+
+func (b *Batch) keepsOccurrences(event string) bool {
 	return !b.keeps.IsZero() || b.stored[event] != nil && !b.stored[event].Keeps.IsZero()
 }
 
@@ -87,7 +91,7 @@ func (b *Batch) Add(o Occurrence) error {
 		return fault.Invalid("time", "%d is not an hour of the day", o.Clock)
 	}
 	when := eventTime{period.Hour{Day: o.Day, Clock: o.Clock}, o.Timed}
-	if !b.counting && b.keeps.IsZero() || !b.Counts(o.Event) {
+	if !b.Counts(o.Event) {
 		return b.addEvent(o.Event, o.User, when)
 	}
 	t := b.totals[o.Event]

@@ -44,9 +44,9 @@ func (w *sampleWriter) addTotals(users *sample.Segment, day *sample.Day) {
 		}
 		return c
 	}
-	var signins, orders ledger.Sheet
-	for o := range users.Signins(day) {
-		signins.Add(o.Position, combination(o.Client))
+	var visits, orders ledger.Sheet
+	for o := range users.Visits(day) {
+		visits.Add(o.Position, combination(o.Client))
 	}
 	revenue := sample.Revenue.In(w.language)
 	for o := range users.Orders(day) {
@@ -56,6 +56,6 @@ func (w *sampleWriter) addTotals(users *sample.Segment, day *sample.Day) {
 		w.change(&store.Change{Set: w.record(sample.Events[event]).Day(day.Day).Totals(), Add: day.Events[event], Rows: rows})
 		w.bytes += sampleRowBytes * rows.Len()
 	}
-	add(sample.Signin, &signins)
+	add(sample.Signin, &visits)
 	add(sample.Order, &orders)
 }
