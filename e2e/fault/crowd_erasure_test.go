@@ -9,9 +9,9 @@ import (
 	"rollcall/service"
 )
 
-// A batch that has written one segment and meets an erasure in another finishes that erasure, and stores the user anew
-// in a write that has no receipt. Here the connection breaks just after that write, as it may in a failover.
-func TestARepeatMaySayThatAUserWhoWasBeingErasedWasNotNew(t *testing.T) {
+// A batch that has written one segment and meets an erasure in another finishes that erasure, and stores the user anew.
+// Here the connection breaks just after that write, as it may in a failover.
+func TestARepeatStillSaysThatAUserWhoWasBeingErasedWasNew(t *testing.T) {
 	t.Parallel()
 	const user, day = "1000001", 1
 	ctx, r := t.Context(), redistest.Single(t)
@@ -47,7 +47,7 @@ func TestARepeatMaySayThatAUserWhoWasBeingErasedWasNotNew(t *testing.T) {
 	for i := range c.deeds[user] {
 		c.deeds[user][i].ifErased = nil
 	}
-	if explain(c.deeds[user]) == nil {
-		t.Errorf("the history does not need the exception:%s", story(c.deeds[user], c.clock.Load()))
+	if explain(c.deeds[user]) != nil {
+		t.Errorf("the repeat did not get the answer of the first attempt:%s", story(c.deeds[user], c.clock.Load()))
 	}
 }
