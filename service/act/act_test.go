@@ -77,6 +77,10 @@ func (f *fixture) addPerson(name string) {
 	f.must(f.accounts.AddPerson(f.ctx, account.CommandLine, name, account.Viewer, password))
 }
 
+func (f *fixture) saveFormula() {
+	f.must(f.service.SaveFormula(f.ctx, service.Formula{Name: "payers", Metric: "users(order)"}))
+}
+
 func (f *fixture) addToken() {
 	f.must(errorOf(f.accounts.AddToken(f.ctx, account.CommandLine, "shop", account.Recorder)))
 }
@@ -146,6 +150,12 @@ var everyAct = map[string]struct {
 	"RenameAudience": {account.Editor, nil, func(f *fixture, by account.Actor) error {
 		return f.RenameAudience(f.ctx, by, "buyers", "customers")
 	}, "changed the name of the saved audience buyers to customers"},
+	"DeleteFormula": {account.Editor, (*fixture).saveFormula, func(f *fixture, by account.Actor) error {
+		return f.DeleteFormula(f.ctx, by, "payers")
+	}, "deleted the saved formula payers"},
+	"RenameFormula": {account.Editor, (*fixture).saveFormula, func(f *fixture, by account.Actor) error {
+		return f.RenameFormula(f.ctx, by, "payers", "customers")
+	}, "changed the name of the saved formula payers to customers"},
 	"Configure": {account.Admin, nil, func(f *fixture, by account.Actor) error {
 		return f.Configure(f.ctx, by, "signin", service.NameSettings{Keep: new("90d")})
 	}, "changed the lifetime of signin to 90d"},
