@@ -10,7 +10,7 @@ import (
 type Dimension struct {
 	Name   message.Message
 	Values []message.Message
-	// lots has each value's number, from 1, as often as it is likely. 0 is no value.
+	// lots has each value's number, from 1, as often as it is likely. 0 is no value. Variant has none.
 	lots []uint8
 }
 
@@ -19,6 +19,7 @@ const (
 	City = iota
 	Gender
 	Channel
+	Variant
 )
 
 // Dimensions lists them all.
@@ -36,6 +37,7 @@ var Dimensions = [...]Dimension{
 		{message.Sense("sample name", "female"), 50}, {message.Sense("sample name", "male"), 44},
 	}),
 	Channel: dimension(message.Sense("sample name", "channel"), 2, channelShares()),
+	Variant: {Name: message.Sense("sample name", "variant"), Values: []message.Message{message.Text("A"), message.Text("B")}},
 }
 
 type share struct {

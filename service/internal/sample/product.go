@@ -5,7 +5,7 @@
 // Names and values are messages, so that a catalog gives a language its own. The numbers are the same in all.
 //
 // The data holds one incident to find: yesterday from 09:00, most users of the
-// wechat channel could not sign in.
+// wechat channel could not sign in. It also holds causes to find, which cause.go lists.
 package sample
 
 import (
@@ -20,7 +20,7 @@ import (
 // Event indexes Events.
 type Event int
 
-// The events. A user reaches each of the last three only by way of the one before.
+// The events. A user reaches Cart only by way of Item, and Order by way of Cart.
 const (
 	Register Event = iota
 	Signin
@@ -29,6 +29,9 @@ const (
 	Item
 	Cart
 	Order
+	Tutorial
+	Follow
+	Crash
 )
 
 // Events names each Event.
@@ -40,6 +43,9 @@ var Events = [...]message.Message{
 	Item:     message.Sense("sample name", "page:/product"),
 	Cart:     message.Sense("sample name", "page:/cart"),
 	Order:    message.Sense("sample name", "order"),
+	Tutorial: message.Sense("sample name", "tutorial"),
+	Follow:   message.Sense("sample name", "follow"),
+	Crash:    message.Sense("sample name", "crash"),
 }
 
 // Tag indexes Tags.

@@ -70,7 +70,7 @@ func TestTheProductIsBelievable(t *testing.T) {
 	for tag, name := range Tags {
 		between(t, "the share of "+name.String(), part(users.All, users.Tag(Tag(tag))), 0.002, 0.15)
 	}
-	for i, dimension := range Dimensions {
+	for i, dimension := range Dimensions[:Variant] {
 		between(t, "the share with no "+dimension.Name.String(), part(users.All, users.with(i, "")), 0.01, 0.08)
 	}
 }

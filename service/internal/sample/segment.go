@@ -12,7 +12,7 @@ type Segment struct {
 	// All is every user.
 	All bitmap.Set
 	// Values has, for each of Dimensions and each position, the number of the
-	// user's value from 1, or 0 for none.
+	// user's value from 1, or 0 for none. A user's Variant is there once Days has reached their first day.
 	Values [len(Dimensions)][]uint32
 
 	product *Product
@@ -20,6 +20,7 @@ type Segment struct {
 	next    int // the id that registers next
 	last    int
 	dice    dice
+	causes  dice // for cause.go alone
 	staying []user
 	events  [len(Events)]bitmap.Builder
 	hours   [24]bitmap.Builder
@@ -39,13 +40,14 @@ func (p *Product) Segment(number int) *Segment {
 	base := number * bitmap.Size
 	s := &Segment{product: p, base: base, next: max(1, base), last: min(p.users, base+bitmap.Size-1)}
 	s.dice.Seed(p.seed, uint64(number)+1)
+	s.causes.Seed(^p.seed, uint64(number)+1)
 	for i := range s.Values {
 		s.Values[i] = make([]uint32, s.last-base+1)
 	}
 	var all bitmap.Builder
 	for position := s.next - base; position <= s.last-base; position++ {
 		all.Add(uint32(position))
-		for i := range s.Values {
+		for i := range Variant {
 			s.Values[i][position] = uint32(pick(&s.dice, Dimensions[i].lots))
 		}
 	}
@@ -67,6 +69,7 @@ func (s *Segment) Days(yield func(*Day) bool) {
 		for ; s.next <= min(s.last, d.joined); s.next++ {
 			u := s.newUser(uint32(s.next-s.base), today)
 			if u.came = s.visit(&u, d, true); u.came {
+				s.firstSteps(&u)
 				staying = append(staying, u)
 			}
 		}
@@ -106,7 +109,8 @@ const (
 )
 
 func (s *Segment) newUser(position uint32, today int) user {
-	u := user{position: position, joined: uint16(today), channel: uint8(s.Values[Channel][position]), shopper: s.dice.chance(0.3)}
+	u := user{position: position, joined: uint16(today), channel: uint8(s.Values[Channel][position]), shopper: s.dice.chance(shoppers)}
+	s.assignVariant(&u)
 	from := &channels[u.channel]
 	switch {
 	case s.dice.chance(from.devoted):

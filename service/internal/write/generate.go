@@ -160,18 +160,6 @@ func (w *sampleWriter) write(ctx context.Context, users *sample.Segment, dayDone
 	if err := w.flush(ctx); err != nil {
 		return err
 	}
-	for i, dimension := range sample.Dimensions {
-		var names []string
-		for _, value := range dimension.Values {
-			names = append(names, value.In(w.language))
-		}
-		codes, err := w.store.Number(ctx, w.record(dimension.Name), names)
-		if err != nil {
-			return err
-		}
-		values := valueSegment{dense: users.Values[i]}
-		w.edits = append(w.edits, store.Edit{Segment: w.segment, Changes: values.changes(w.record(dimension.Name), codes)})
-	}
 	for day := range users.Days {
 		for event, members := range day.Events {
 			w.add(w.record(sample.Events[event]).Day(day.Day), members)
@@ -191,6 +179,18 @@ func (w *sampleWriter) write(ctx context.Context, users *sample.Segment, dayDone
 	}
 	for tag, name := range sample.Tags {
 		w.add(w.record(name).Tag(), users.Tag(sample.Tag(tag)))
+	}
+	for i, dimension := range sample.Dimensions {
+		var names []string
+		for _, value := range dimension.Values {
+			names = append(names, value.In(w.language))
+		}
+		codes, err := w.store.Number(ctx, w.record(dimension.Name), names)
+		if err != nil {
+			return err
+		}
+		values := valueSegment{dense: users.Values[i]}
+		w.edits = append(w.edits, store.Edit{Segment: w.segment, Changes: values.changes(w.record(dimension.Name), codes)})
 	}
 	return w.flush(ctx)
 }
