@@ -21,6 +21,7 @@ func (h *Handlers) Page(v *view.View) echo.HandlerFunc {
 			return err
 		}
 		hadMenus := view.ReadMetricMenus(params, view.MetricParams...)
+		hadMenus = view.ReadChosenValues(params) || hadMenus
 		if button := pressedButton(c); button != "" {
 			return h.followButton(c, params, button)
 		} else if hadMenus {

@@ -16,6 +16,11 @@ type field struct {
 	optional bool
 }
 
+// repeats reports whether the field is a list, or points to one.
+func (f field) repeats() bool {
+	return f.Type.Kind() == reflect.Slice || f.Type.Kind() == reflect.Pointer && f.Type.Elem().Kind() == reflect.Slice
+}
+
 // fieldsOf lists the fields of a struct that have a tag, which is form, json or path.
 func fieldsOf(structure reflect.Type, tag string) fields {
 	found := fields{}

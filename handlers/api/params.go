@@ -50,7 +50,7 @@ func bindParams[Pointer any](c echo.Context, request Pointer, tolerated fields) 
 		switch {
 		case !known && !harmless && !strings.HasPrefix(name, "_"):
 			return nil, unknownParam(name, own)
-		case known && field.Type.Kind() != reflect.Slice && len(slices.Compact(slices.Clone(params[name]))) > 1:
+		case known && !field.repeats() && len(slices.Compact(slices.Clone(params[name]))) > 1:
 			return nil, fault.Invalid(name, "%s has several values; give it once", name)
 		}
 	}

@@ -36,7 +36,7 @@ func analysisCommands() (options []kong.Option) {
 		tags := fmt.Sprintf(`example:%q %s:%q %s:""`, strings.Join(analysis.Examples, "\n"), listedBefore, before, blamesFlags)
 		options = append(options, kong.DynamicCommand(analysis.Name, analysis.Summary, group, command, tags))
 	}
-	return append(options, kong.PostBuild(orderCommands))
+	return append(options, repeatedBehindPointer, kong.PostBuild(orderCommands))
 }
 
 // listedBefore is the tag of an analysis's command. It names the command in front of which the help lists it.

@@ -98,9 +98,9 @@ func withFamily(text string, family query.Family) string {
 }
 
 // swapURL is the URL of the same cross table with its rows as columns.
-// It is "" if there is no cross table, or the answer is a report's.
+// It is "" if there is no cross table, if its rows are chosen, or if the answer is a report's.
 func (p *breakdownPage) swapURL() string {
-	if p.saved || len(p.Result.By) < 2 {
+	if p.saved || p.Result.Limited || len(p.Result.By) < 2 {
 		return ""
 	}
 	params := p.typedParams(&p.Asked)
@@ -153,7 +153,12 @@ func largestGroupWords(l layout.Links, r *service.BreakdownResult) message.Messa
 	row := r.Rows[0]
 	all, group, users := usersLink(l, r.Users), ui.Strong(groupWords(r.By, row)), usersLink(l, row.Number)
 	share := ui.Leading(message.Text(ui.Rate(row.Share)))
-	if len(r.Counted) > 0 { // the line over the answer has the days
+	switch {
+	case r.Limited && row.Count != nil && *row.Count == 0:
+		return message.New("Of the %s counted, none has a chosen value.", all)
+	case r.Limited:
+		return message.New("Of the %s counted, the largest of the chosen groups is %s, with %s or %s.", all, group, users, share)
+	case len(r.Counted) > 0: // the line over the answer has the days
 		return message.New("Of the %s counted, the largest group is %s, with %s or %s.", all, group, users, share)
 	}
 	days := daysWords(period.Range{From: r.From, To: r.To})

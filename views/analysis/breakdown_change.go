@@ -17,7 +17,7 @@ import (
 const changesOnTile = 8
 
 // drawn prepares a comparison for drawing. One that was frozen without a Headline gets that of its whole range.
-// One that could not be made loses the rows that had users only earlier.
+// One that could not be made loses the rows that had users only earlier, unless they were chosen.
 func (p *breakdownPage) drawn() *service.BreakdownResult {
 	r := *p.Result
 	if r.Previous != nil && r.Headline == nil {
@@ -30,7 +30,7 @@ func (p *breakdownPage) drawn() *service.BreakdownResult {
 			r.Headline.Unlike = service.UnlikeTimeless
 		}
 	}
-	if r.Headline != nil && !showsChange(&r) {
+	if r.Headline != nil && !showsChange(&r) && !r.Limited {
 		r.Rows = slices.DeleteFunc(slices.Clone(r.Rows), func(row service.BreakdownRow) bool {
 			return sizeOf(row.Number) != nil && barLength(row.Number) == 0 && (row.Count == nil || *row.Count == 0)
 		})
@@ -100,6 +100,10 @@ func largestChangeWords(r *service.BreakdownResult) message.Message {
 	before, now := most.Compared()
 	group, size := ui.Strong(groupWords(r.By, most)), withPercent(gainWords(breakdownDigits(r), before, now), before, now)
 	switch gained := rowGain(r, most).Sign(); {
+	case gained < 0 && r.Limited:
+		return message.New("Of the chosen groups, the largest fall is in %s: %s.", group, size)
+	case gained > 0 && r.Limited:
+		return message.New("Of the chosen groups, the largest rise is in %s: %s.", group, size)
 	case gained < 0:
 		return message.New("The largest fall is in %s: %s.", group, size)
 	case gained > 0:

@@ -13,7 +13,8 @@ import (
 type crossTable struct {
 	rows, columns []crossValue
 	cells         map[[2]crossValue]service.BreakdownRow
-	// totals has the sums of the rows and of the columns. It is nil for a side whose cells can share users, or are ratios.
+	// totals has the sums of the rows and of the columns. It is nil for a side whose cells can share users, or are ratios,
+	// and for columns of which only the chosen rows are shown.
 	totals [2]map[crossValue]*crossTotal
 	digits ui.Digits
 }
@@ -65,6 +66,9 @@ func newCrossTable(r *service.BreakdownResult) crossTable {
 		if across := r.By[1-side]; r.Metric == "" && across != service.ByName && !isProperty(across) || r.Metric != "" && addsUp(r) {
 			t.totals[side] = total
 		}
+	}
+	if r.Limited {
+		t.totals[1] = nil
 	}
 	t.rows, t.columns = values[0], values[1]
 	return t

@@ -27,13 +27,13 @@ var tops = []ui.Option{topOption("3"), topOption("5"), topOption(usualTop), topO
 func topOption(n string) ui.Option { return ui.Option{Value: n, Label: message.New("top %s", n)} }
 
 func (q Question) splitFields(split service.Split) []ui.Field {
-	return []ui.Field{
+	return append([]ui.Field{
 		q.Field("by", message.New("Split by"), split.By, message.Sense("split by", "nothing")),
 		q.Field("top", message.New("Values shown"), split.Top, message.Message{}),
-	}
+	}, q.chosenFields(split.Chosen())...)
 }
 
-// splitControl chooses a dimension, or a property of the events in a query, and then how many of its values to show.
+// splitControl chooses a dimension, or a property of the events in a query, and then how many of its values to show, or which.
 func splitControl(q Question, split service.Split, filtered string) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
@@ -74,24 +74,30 @@ func splitControl(q Question, split service.Split, filtered string) templ.Compon
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			if split.By != "" {
+			if split.By != "" && len(split.Chosen()) == 0 {
 				templ_7745c5c3_Err = ui.Menu(fields[1], tops).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</span>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "</span> ")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
+			}
+			if split.By != "" {
+				templ_7745c5c3_Err = chosenControl(q, split.By, filtered, split.Chosen()).Render(ctx, templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err != nil {
+					return templ_7745c5c3_Err
+				}
 			}
 		}
 		return nil
 	})
 }
 
-// fitChart keeps a split to as many values as a chart has colours, unless more were asked for.
+// fitChart keeps a split to as many values as a chart has colours, unless more were asked for or its values are chosen.
 func fitChart(split *service.Split) {
-	if split.By == "" {
+	if split.By == "" || len(split.Chosen()) > 0 {
 		split.Top = ""
 	} else if split.Top == "" {
 		split.Top = usualTop
@@ -126,7 +132,7 @@ func splitNotes(by ...string) templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "Split by each user’s %s today, not by what it was at the time.", message.And(dimensions)))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/split.templ`, Line: 56, Col: 107}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/split.templ`, Line: 59, Col: 107}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {
@@ -145,7 +151,7 @@ func splitNotes(by ...string) templ.Component {
 			var templ_7745c5c3_Var5 string
 			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "Split by the %s of each occurrence, so one user can be counted under several values.", splitName(by[at])))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/split.templ`, Line: 61, Col: 121}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/split.templ`, Line: 64, Col: 121}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 			if templ_7745c5c3_Err != nil {

@@ -81,6 +81,7 @@ var paramLabels = map[string]message.Message{
 	"to":       message.Sense("parameter", "To"),
 	"unit":     message.Sense("parameter", "Unit"),
 	"top":      message.Sense("parameter", "Top"),
+	"only":     message.Sense("parameter", "Limited to"),
 	"compare":  message.Sense("parameter", "Compare"),
 	"measure":  message.Sense("parameter", "Measure"),
 	"start":    message.Sense("parameter", "Start"),

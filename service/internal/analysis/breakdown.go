@@ -14,6 +14,7 @@ import (
 type BreakdownRequest struct {
 	Query   string   `form:"q,omitempty" arg:"" optional:"" name:"q" help:"Who to count."`
 	By      []string `form:"by,omitempty" sep:"none" placeholder:"DIMENSION" help:"One or two dimensions, or properties in braces: {platform}; name ranks the family in the query, such as page:*."`
+	Only    []string `form:"only,omitempty" sep:"none" placeholder:"VALUE" help:"Show just this value of the first by, or '(no value)'. Repeat it for up to 100."`
 	Metric  string   `form:"metric,omitempty" placeholder:"METRIC" help:"A number for each row, such as 'sum(order, revenue)'. The query is then optional, and narrows it."`
 	Compare string   `form:"compare,omitempty" placeholder:"previous" help:"previous adds the same number of days before the range."`
 	Scope
@@ -26,6 +27,9 @@ const ByName = "name"
 type BreakdownResult struct {
 	// By has dimensions, ByName, or a property in braces: {platform}.
 	By []string `json:"by"`
+	// Limited says that Rows has the chosen values of the first of By, also those without users, and no others.
+	// Users and the shares are still of the whole.
+	Limited bool `json:"limited,omitempty"`
 	// Metric is set if one was asked. Every Number then has a Value, by which the rows are ranked and compared, and its Count
 	// is the users of the query, or without one of the metric's first term. Those are not counted past 100 possible rows.
 	Metric string         `json:"metric,omitempty"`
@@ -81,7 +85,7 @@ func (b *breakdown) answerRows(ctx context.Context) (_ *BreakdownResult, err err
 	if err := b.layOutParts(ctx); err != nil {
 		return nil, err
 	}
-	result := &BreakdownResult{By: b.by}
+	result := &BreakdownResult{By: b.by, Limited: len(b.only) > 0}
 	if b.of.metric != nil {
 		result.Metric, result.Form = b.of.String(), formOf(b.of.metric)
 	}

@@ -19,6 +19,8 @@ type breakdown struct {
 	of       subject
 	by       []string
 	compared bool
+	// only is the values to which the first of by is limited, if it is.
+	only []string
 	// groups has those of each of by, and none for ByName.
 	groups [][]group
 	parts  []part
@@ -50,6 +52,7 @@ func (b *breakdown) bind(ctx context.Context, request BreakdownRequest) (err err
 			return errConstant("metric", b.of)
 		}
 	}
+	b.only = input.NonBlank(request.Only)
 	b.by, err = b.parseBy(ctx, request.By)
 	return err
 }
@@ -91,19 +94,24 @@ func (b *breakdown) layOutParts(ctx context.Context) (err error) {
 		days.From = daysBefore(days).From
 	}
 	b.groups, b.parts = make([][]group, len(b.by)), []part{{b.of, make([]*string, len(b.by))}}
-	b.size = 1
 	for i, name := range b.by {
 		if name == ByName && len(prefixes) == 1 {
 			b.parts, err = b.family(ctx, prefixes[0], i)
-			b.size *= len(b.parts)
-		} else if b.groups[i], err = b.groupsBy(ctx, name, days, b.of.queries()); err == nil {
-			b.size *= len(b.groups[i])
-		} else if name == ByName && fault.From(err).Code.BadInput() {
+		} else if b.groups[i], err = b.groupsBy(ctx, name, days, b.of.queries()); err != nil && name == ByName && fault.From(err).Code.BadInput() {
 			err = fault.Invalid("by", "to rank by name, the query needs one family, such as page:*, and it has %d", len(prefixes))
 		}
 		if err != nil {
 			return input.AtIndex(i, err)
 		}
+	}
+	if len(b.only) > 0 {
+		if err := b.limit(ctx); err != nil {
+			return err
+		}
+	}
+	b.size = len(b.parts)
+	for _, groups := range b.groups {
+		b.size *= max(1, len(groups))
 	}
 	if err := checkCells(b.size*weightOf(b.of.metric), message.New("take one dimension, or ones with fewer values")); err != nil {
 		return err

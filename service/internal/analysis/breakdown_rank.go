@@ -8,7 +8,7 @@ import (
 	"rollcall/service/internal/compile"
 )
 
-// rank keeps the rows that have users, and after them those that had or may have had.
+// rank keeps the rows that have users, and after them those that had or may have had, or were chosen.
 func (b *breakdown) rank(r *BreakdownResult) {
 	if state := b.unknown(r); state != "" {
 		r.State, r.Rows = state, r.Rows[:0]
@@ -17,12 +17,19 @@ func (b *breakdown) rank(r *BreakdownResult) {
 		BreakdownRow
 		value *big.Rat
 	}
-	var rows []ranked
+	kept := make([]bool, len(r.Rows))
 	for i, row := range r.Rows {
 		before, now := row.Compared()
 		had := row.Previous != nil && OrZero(row.Previous.Count)+OrZero(before.Count)+OrZero(now.Count) > 0
 		active := b.active != nil && slices.ContainsFunc(b.active[i], func(a *askedValue) bool { return a.active })
-		if row.State == Missing || OrZero(row.Count) > 0 || had || active {
+		kept[i] = row.State == Missing || OrZero(row.Count) > 0 || had || active
+	}
+	if r.Limited {
+		keepChosen(r.Rows, kept)
+	}
+	var rows []ranked
+	for i, row := range r.Rows {
+		if kept[i] {
 			rows = append(rows, ranked{row, row.Value.Rat()})
 		}
 	}

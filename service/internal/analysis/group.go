@@ -18,6 +18,8 @@ import (
 type Split struct {
 	By  string `form:"by,omitempty" placeholder:"DIMENSION" help:"Split by the values of this dimension, or of a property in braces: {platform}."`
 	Top string `form:"top,omitempty" placeholder:"N" help:"With by: keep the values that have the most users (default: 50)."`
+	// Only is a pointer so that a Split can be compared.
+	Only *[]string `form:"only,omitempty" placeholder:"VALUE" help:"With by: show just this value, or '(no value)'. Repeat it for up to 100."`
 }
 
 const (
@@ -127,16 +129,19 @@ func (q *Question) explainProperty(by string, queries []*compile.Query, mistake 
 }
 
 // groups returns the groups that a split of some subjects asks for, or none without one. They are asked over some days, a
-// unit at a time. If there are too many values, a first question ranks them. The main question then finds their bitmaps in the cache.
+// unit at a time. If there are too many values and none are chosen, a first question ranks them. The main question then finds their bitmaps in the cache.
 func (q *Question) groups(ctx context.Context, split Split, days period.Range, unit period.Unit, subjects ...subject) ([]group, error) {
 	top, err := input.Whole("top", split.Top, usualGroups, 1, maxGroups)
 	if err != nil {
 		return nil, err
 	}
-	by := strings.TrimSpace(split.By)
+	by, only, cut := strings.TrimSpace(split.By), split.Chosen(), strings.TrimSpace(split.Top) != ""
 	if by == "" {
-		if strings.TrimSpace(split.Top) != "" {
-			q.Remark(message.New("%s is not used, because nothing is split: it goes with %s.", message.Field("top"), message.Field("by")))
+		if cut {
+			q.Remark(unsplitWords("top"))
+		}
+		if len(only) > 0 {
+			q.Remark(unsplitWords("only"))
 		}
 		return nil, nil
 	}
@@ -147,6 +152,12 @@ func (q *Question) groups(ctx context.Context, split Split, days period.Range, u
 		}
 	}
 	all, err := q.groupsBy(ctx, by, days, queries)
+	if err == nil && len(only) > 0 {
+		if cut {
+			q.Remark(message.New("%s is not used, because %s chooses the values.", message.Field("top"), message.Field("only")))
+		}
+		return q.chosenGroups(ctx, only, all, queries)
+	}
 	if err != nil || len(all) <= top {
 		return all, err
 	}
@@ -165,6 +176,10 @@ func (q *Question) groups(ctx context.Context, split Split, days period.Range, u
 		groups = append(groups, group{all[0].dimension, all[0].property, row.Values[0]})
 	}
 	return groups, nil
+}
+
+func unsplitWords(field string) message.Message {
+	return message.New("%s is not used, because nothing is split: it goes with %s.", message.Field(field), message.Field("by"))
 }
 
 // topWords says which of all the values a split has kept, by a metric or, if that is nil, by users. It opens no

@@ -122,7 +122,7 @@ func (s *Service) Trend(ctx context.Context, request TrendRequest) (*TrendResult
 		return nil, err
 	}
 	if result.By != "" {
-		asked = rankSeries(asked)
+		asked = rankSeries(asked, len(request.Chosen()) > 0)
 	}
 	for _, series := range asked {
 		series.finish(subjects[len(subjects)-1].metric != nil)

@@ -74,12 +74,14 @@ func (s *askedSeries) weight() *big.Rat {
 	return weight
 }
 
-// rankSeries drops the series that have nothing, and sorts the others: those of queries, and then those of each metric,
-// the largest first.
-func rankSeries(all []*askedSeries) []*askedSeries {
+// rankSeries drops the series that have nothing, unless their values were chosen, and sorts the others: those of queries,
+// and then those of each metric, the largest first.
+func rankSeries(all []*askedSeries, chosen bool) []*askedSeries {
 	weights := map[*askedSeries]*big.Rat{}
 	all = slices.DeleteFunc(all, func(s *askedSeries) bool {
-		weights[s] = s.weight()
+		if weights[s] = s.weight(); weights[s] == nil && chosen {
+			weights[s] = new(big.Rat)
+		}
 		return weights[s] == nil
 	})
 	slices.SortStableFunc(all, func(a, b *askedSeries) int {
