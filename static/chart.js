@@ -2,7 +2,7 @@
 // whose marks are reached with the arrow keys: sideways along a series, up and down between series.
 for (const chart of document.querySelectorAll(".chart")) {
   const tooltip = chart.querySelector(".tooltip");
-  for (const mark of chart.querySelectorAll(".mark")) addTooltip(chart, mark, tooltip);
+  for (const mark of chart.querySelectorAll(".mark, .note-flag")) addTooltip(chart, mark, tooltip);
   addArrowKeys(chart, tooltip);
 }
 
@@ -14,6 +14,7 @@ function addTooltip(chart, mark, tooltip) {
 
   const show = () => {
     tooltip.replaceChildren(...lines.map((textContent) => Object.assign(document.createElement("div"), { textContent })));
+    tooltip.classList.toggle("of-notes", mark.matches(".note-flag"));
     tooltip.hidden = false;
     const frame = chart.getBoundingClientRect();
     const anchor = mark.lastElementChild.getBoundingClientRect();

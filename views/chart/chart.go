@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"rollcall/service/message"
+	"rollcall/service/period"
 )
 
 // Chart is one or more series over the same slots.
@@ -18,12 +19,16 @@ type Chart struct {
 	Scale  Scale
 	Slots  []Slot
 	Series []Series
+
+	notes annotated
 }
 
 // Slot is a place on the horizontal axis, usually a period.
 type Slot struct {
 	// Tick is its short name on the axis, and Label its full name in a tooltip.
 	Tick, Label message.Message
+	// Days is the days that it covers, if the axis is time. The chart then marks their annotations.
+	Days period.Range
 }
 
 // Series has one point for each slot.
@@ -48,8 +53,9 @@ type Point struct {
 	Lost bool
 	// Href is where the mark leads, if anywhere.
 	Href string
-	// Label replaces that of the slot, for a point of an earlier period.
+	// Label and Days replace those of the slot, for a point of an earlier period.
 	Label message.Message
+	Days  period.Range
 	// Text is the value in words, and Detail an optional line under it.
 	Text, Detail message.Message
 }

@@ -24,12 +24,14 @@ type mark struct {
 	alone bool
 }
 
-func (m mark) title(ctx context.Context) string {
-	lines := make([]string, len(m.lines))
-	for i, line := range m.lines {
-		lines[i] = ui.In(ctx, line)
+func (m mark) title(ctx context.Context) string { return sayLines(ctx, m.lines) }
+
+func sayLines(ctx context.Context, lines []message.Message) string {
+	said := make([]string, len(lines))
+	for i, line := range lines {
+		said[i] = ui.In(ctx, line)
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(said, "\n")
 }
 
 // marks places every point, a series at a time, which is the order of the arrow keys.
@@ -46,6 +48,11 @@ func (c Chart) marks(place func(m *mark, slot int)) []mark {
 			}
 			if !point.Detail.IsZero() {
 				lines = append(lines, point.Detail)
+			}
+			if series.Earlier {
+				lines = append(lines, c.notes.linesOn(point.Days)...)
+			} else {
+				lines = append(lines, c.notes.linesOn(c.Slots[slot].Days)...)
 			}
 			m := mark{Point: point, series: s, slot: slot, lines: lines}
 			m.hit = box{float64(slot) * c.slotWidth(), 0, c.slotWidth(), 100}

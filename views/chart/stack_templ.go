@@ -27,6 +27,7 @@ func Stacked(c Chart, below int) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
+		c = c.annotate(ctx)
 		s := newStack(c, below)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"stacked\">")
 		if templ_7745c5c3_Err != nil {
@@ -95,7 +96,7 @@ func Stacked(c Chart, below int) templ.Component {
 							var templ_7745c5c3_Var4 string
 							templ_7745c5c3_Var4, templ_7745c5c3_Err = templruntime.NewAttributeExpression("url(#" + c.ID + "-partial)").Resolve(ctx)
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/chart/stack.templ`, Line: 12, Col: 47}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/chart/stack.templ`, Line: 13, Col: 47}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var4)
 							if templ_7745c5c3_Err != nil {
