@@ -20,7 +20,7 @@ const (
 	MaxWindow     = 365
 )
 
-var functions = []string{"first", "days", "weeks", "months", "streak", "funnel", "has", "times", "sum"}
+var functions = []string{"first", "days", "weeks", "months", "streak", "funnel", "after", "has", "times", "sum"}
 
 // call reads a function, from its name on.
 func (p *parser) call() (Expr, error) {
@@ -38,6 +38,8 @@ func (p *parser) call() (Expr, error) {
 		x, err = p.first(name.at, open)
 	case "funnel":
 		x, err = p.funnel(name.at, open)
+	case "after":
+		x, err = p.after(name.at, open)
 	case "has":
 		x, err = p.has(name.at, open)
 	default:

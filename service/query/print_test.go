@@ -54,7 +54,10 @@ func drawTree(t *rapid.T, depth int) query.Expr {
 		}
 	}
 	if depth > 0 {
-		switch pick(t, "group", "not", "during", "leaf", "first", "tally", "streak", "funnel", "threshold") {
+		switch pick(t, "group", "not", "during", "leaf", "first", "tally", "streak", "funnel", "threshold", "after") {
+		case "after":
+			a, b := rapid.IntRange(0, 365).Draw(t, "offset"), rapid.IntRange(0, 365).Draw(t, "offset")
+			return query.After{Start: child(), X: child(), From: min(a, b), To: max(a, b), Unit: unit()}
 		case "threshold":
 			n := amount.Millionths(rapid.Int64().Draw(t, "n"))
 			return query.Threshold{Measure: drawMeasure(t, depth-1), Comparison: test().Comparison, N: n}

@@ -20,6 +20,9 @@ func Walk(e Expr, visit func(Expr) bool) {
 		Walk(e.X, visit)
 	case Streak:
 		Walk(e.X, visit)
+	case After:
+		Walk(e.Start, visit)
+		Walk(e.X, visit)
 	case Threshold:
 		Walk(e.Measure.X, visit)
 	case Group:
@@ -99,6 +102,9 @@ func Replace(e Expr, change func(Expr) Expr) Expr {
 		return Tally{e.At, Replace(e.X, change), e.Unit, e.Test}
 	case Streak:
 		return Streak{e.At, Replace(e.X, change), e.Test}
+	case After:
+		e.Start, e.X = Replace(e.Start, change), Replace(e.X, change)
+		return e
 	case Threshold:
 		e.Measure.X = Replace(e.Measure.X, change)
 		return e

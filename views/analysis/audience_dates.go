@@ -83,6 +83,9 @@ func hasUndated(x query.Expr, passes func(name string) bool) (found bool) {
 		switch x := x.(type) {
 		case query.During:
 			return false
+		case query.After:
+			_, fixed := x.Start.(query.During)
+			return !fixed
 		case query.Family, query.Filtered:
 			found = true
 		case query.Name:

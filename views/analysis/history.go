@@ -59,6 +59,9 @@ func (e *eventDays) walk(x query.Expr, negated bool) {
 	query.Walk(x, func(x query.Expr) bool {
 		switch x := x.(type) {
 		case query.During:
+		case query.After:
+			_, fixed := x.Start.(query.During)
+			return !fixed
 		case query.Not:
 			e.walk(x.X, !negated)
 		case query.Tally: // days(x) = 0 negates x

@@ -177,6 +177,8 @@ func (c *Compiler) bind(ctx context.Context, expr query.Expr, at blame) (*Query,
 		inner = e.Terms
 	case query.Funnel:
 		inner = e.Steps
+	case query.After:
+		inner = []query.Expr{e.Start, e.X}
 	}
 	if err != nil {
 		return nil, err
@@ -303,6 +305,13 @@ func (c *Compiler) classify(q *Query) error {
 		q.unions = false
 	case query.Funnel:
 		q.unions = true
+	case query.After:
+		if q.unions = false; q.parts[0].isDuring() {
+			q.framing = nil
+		}
+		if !q.parts[0].HasEvent() && !c.OneUser {
+			return q.parts[0].blame.errorf("%s has no event in it, and tags and dimensions have no history", e.Start)
+		}
 	}
 	q.unions = q.unions || !q.Framed()
 	switch q.form.(type) {

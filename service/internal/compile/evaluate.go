@@ -59,6 +59,8 @@ func (c *Compiler) evaluate(q *Query, frame Frame) Set {
 			return c.fail(errHourly(q))
 		}
 		return c.funnel(q.parts, frame, e.Window)[len(q.parts)-1]
+	case query.After:
+		return c.after(q, e, frame)
 	default:
 		panic("compile: a form of query with no meaning: " + q.form.String())
 	}
@@ -102,7 +104,7 @@ func (c *Compiler) argument(function *Query, frame Frame) (*Query, Frame) {
 
 // Unfix takes a fixed period off a query. A query without one keeps the given frame.
 func (c *Compiler) Unfix(q *Query, frame Frame) (*Query, Frame) {
-	if _, ok := q.form.(query.During); ok {
+	if q.isDuring() {
 		return q.parts[0], c.fixed(q)
 	}
 	return q, frame

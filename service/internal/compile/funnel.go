@@ -144,8 +144,11 @@ func (q *Query) LooksAhead() bool {
 			return false
 		}
 		seen[q] = true
-		_, funnel := q.form.(query.Funnel)
-		return funnel || slices.ContainsFunc(q.parts, looksAhead)
+		switch q.form.(type) {
+		case query.Funnel, query.After:
+			return true
+		}
+		return slices.ContainsFunc(q.parts, looksAhead)
 	}
 	return looksAhead(q)
 }

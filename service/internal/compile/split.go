@@ -59,15 +59,18 @@ func (c *Compiler) SplitValues(ctx context.Context, field, property string, days
 			}
 		}
 		parts := q.parts
-		switch q.form.(type) {
+		switch e := q.form.(type) {
 		case query.During:
-			if days = period.Calendar(); q.period != nil {
-				days = q.period.days
-			}
+			days = q.ownDays()
 		case query.Streak:
 			days.From-- // one that reached yesterday still stands
 		case query.Funnel:
 			parts = parts[:1]
+		case query.After:
+			if parts = parts[:1]; parts[0].isDuring() {
+				parts, days = parts[0].parts, parts[0].ownDays()
+			}
+			days = e.Unit.Widen(days)
 		}
 		for _, part := range parts {
 			pending = append(pending, visit{part, days})
@@ -76,8 +79,16 @@ func (c *Compiler) SplitValues(ctx context.Context, field, property string, days
 	return slices.Sorted(maps.Keys(values)), nil
 }
 
+// ownDays is the days that the period of a During may have.
+func (q *Query) ownDays() period.Range {
+	if q.period == nil {
+		return period.Calendar()
+	}
+	return q.period.days
+}
+
 // Split is the rewriting that keeps only some occurrences of each event, also in saved audiences and families. Of a
-// funnel it filters only the first step.
+// funnel it filters only the first step, and of after() only the start.
 func (c *Compiler) Split(ctx context.Context, field string, choices ...Choice) Rewriting {
 	return func(q *Query) (query.Expr, error) {
 		s := splitter{choices: choices, valuesOf: func(event *store.Record, property string) ([]string, error) {
@@ -140,6 +151,9 @@ func (s *splitter) rewrite(q *Query) query.Expr {
 		return e
 	case query.Funnel:
 		e.Steps = append([]query.Expr{s.rewrite(q.parts[0])}, e.Steps[1:]...)
+		return e
+	case query.After:
+		e.Start = s.rewrite(q.parts[0])
 		return e
 	case query.First:
 		return s.first(q.parts[0], e.Unit)

@@ -156,6 +156,40 @@ func (m *Model) funnel(e query.Funnel) Meaning {
 	}
 }
 
+func (m *Model) after(e query.After) Meaning {
+	x := m.Mean(e.X)
+	starts := func(f Frame) []Frame { return f.span(e.Unit.Of(f.From).From, e.Unit.Of(f.To).To).units(e.Unit) }
+	window := func(start Frame) Frame {
+		ahead := []period.Range{start.Range}
+		for range e.To {
+			ahead = append(ahead, e.Unit.Of(ahead[len(ahead)-1].To+1))
+		}
+		return start.span(ahead[e.From].From, ahead[e.To].To)
+	}
+	start, frame := m.argument(m.spelledOut(e.Start))
+	result := Meaning{
+		Holds: func(user string, f Frame) bool {
+			for _, each := range starts(frame(f)) {
+				if start.Holds(user, each) {
+					return x.Holds(user, window(each))
+				}
+			}
+			return false
+		},
+		Rests: func(f Frame) Basis {
+			b := Basis{Refused: frame(f).hourly}
+			for _, each := range starts(frame(f)) {
+				b = b.With(start.Rests(each)).With(x.Rests(window(each)))
+			}
+			return b
+		},
+	}
+	if _, fixed := m.spelledOut(e.Start).(query.During); !fixed {
+		result.events = slices.Concat(start.events, x.events)
+	}
+	return m.remembered(result)
+}
+
 // ruleEachOtherOut knows only steps that each want one value of a property, as view{page = a} and view{page = b} do.
 func ruleEachOtherOut(a, b query.Expr) bool {
 	wanted := func(step query.Expr) (property, value string) {

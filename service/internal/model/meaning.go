@@ -78,6 +78,8 @@ func (m *Model) Mean(expr query.Expr) Meaning {
 		return m.threshold(e)
 	case query.Funnel:
 		return m.remembered(m.funnel(e))
+	case query.After:
+		return m.after(e)
 	}
 	panic("model: no meaning for " + expr.String())
 }

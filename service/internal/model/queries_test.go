@@ -47,7 +47,7 @@ func (w *world) dated(t *rapid.T, depth int) query.Expr {
 		return query.Name{Name: pick(t, "event", events...)}
 	}
 	x := w.dated(t, depth-1)
-	switch evenly(t, "form", 10) {
+	switch evenly(t, "form", 11) {
 	case 0:
 		return query.Not{X: x}
 	case 1, 2:
@@ -71,6 +71,10 @@ func (w *world) dated(t *rapid.T, depth int) query.Expr {
 			funnel.Steps = append(funnel.Steps, w.laterStep(t, min(1, depth-1)))
 		}
 		return funnel
+	case 7:
+		after := query.After{Start: x, X: w.query(t, min(1, depth-1)), From: pick(t, "offset", 1, 0, 2), Unit: pick(t, "unit", period.Daily, period.Daily, period.Weekly, period.Monthly)}
+		after.To = after.From + pick(t, "further offsets", 0, 1, 3)
+		return after
 	}
 	terms := []query.Expr{x, w.query(t, depth-1)}
 	if rarely(t, "third term", 4) {
