@@ -20,7 +20,7 @@ const (
 	MaxWindow     = 365
 )
 
-var functions = []string{"first", "days", "weeks", "months", "streak", "funnel", "after", "has", "times", "sum"}
+var functions = []string{"first", "days", "weeks", "months", "streak", "funnel", "after", "has", "times", "sum", "sample"}
 
 // call reads a function, from its name on.
 func (p *parser) call() (Expr, error) {
@@ -40,6 +40,8 @@ func (p *parser) call() (Expr, error) {
 		x, err = p.funnel(name.at, open)
 	case "after":
 		x, err = p.after(name.at, open)
+	case "sample":
+		x, err = p.sample(name.at, open)
 	case "has":
 		x, err = p.has(name.at, open)
 	default:

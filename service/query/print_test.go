@@ -78,7 +78,9 @@ func drawTree(t *rapid.T, depth int) query.Expr {
 			return query.Funnel{Steps: children(), Window: rapid.IntRange(0, 365).Draw(t, "window")}
 		}
 	}
-	switch pick(t, "name", "match", "family", "has", "ids", "all", "filtered") {
+	switch pick(t, "name", "match", "family", "has", "ids", "all", "filtered", "sample") {
+	case "sample":
+		return query.Sample{Share: query.Percent(rapid.IntRange(0, 100_00).Draw(t, "share")), Salt: text()}
 	case "filtered":
 		return query.Filtered{Event: text(), Condition: drawCondition(t, depth)}
 	case "name":

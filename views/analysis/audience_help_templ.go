@@ -21,9 +21,12 @@ var queryExamples = []ui.Option{
 	{Value: "days(signin[last 30d]) >= 3", Label: message.New("did it on 3 days or more")},
 	{Value: "streak(signin) >= 7", Label: message.New("did it on 7 days in a row")},
 	{Value: "funnel(view, cart, order, 7d)", Label: message.New("took those steps in order, within 7 days")},
+	{Value: "after(register, signin, 7d)[last 30d]", Label: message.New("registered in the last 30 days, and signed in on day 7 after it")},
+	{Value: "after(register, order, 0..6d)", Label: message.New("registered, and ordered on that day or the next 6")},
 	{Value: "times(order[last 30d]) >= 3", Label: message.New("did it 3 times or more, if the event counts its times")},
 	{Value: "sum(order[last 30d], revenue) > 100", Label: message.New("did it, and whose amounts add up to more than 100")},
 	{Value: "order{platform = ios}[last 7d]", Label: message.New("did it with that value of a property")},
+	{Value: "sample(10%, spring)", Label: message.New("are in a random tenth of all users, which is the same every time; another word gives another tenth, and typing it takes an editor")},
 }
 
 // queryHelp shows the query language by example.
@@ -51,7 +54,7 @@ func queryHelp() templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "Examples of queries"))
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/audience_help.templ`, Line: 23, Col: 45}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/audience_help.templ`, Line: 26, Col: 45}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
 		if templ_7745c5c3_Err != nil {
@@ -69,7 +72,7 @@ func queryHelp() templ.Component {
 			var templ_7745c5c3_Var3 string
 			templ_7745c5c3_Var3, templ_7745c5c3_Err = templ.JoinStringErrs(example.Value)
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/audience_help.templ`, Line: 26, Col: 29}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/audience_help.templ`, Line: 29, Col: 29}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var3))
 			if templ_7745c5c3_Err != nil {
@@ -82,7 +85,7 @@ func queryHelp() templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(ui.In(ctx, example.Label))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/audience_help.templ`, Line: 27, Col: 35}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/audience_help.templ`, Line: 30, Col: 35}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {

@@ -28,7 +28,7 @@ var sayable = []string{
 }
 
 var unsayable = []string{
-	"funnel(signin, vip, 7d)", "first(signin, month)", "vip[today]", "unknown", `city = ""`, "city",
+	"funnel(signin, vip, 7d)", "after(signin, not order, 0..6d)[last 30d]", `sample(2.5%, "春 节")`, "first(signin, month)", "vip[today]", "unknown", `city = ""`, "city",
 	"times(signin) > 1", "sum(view, revenue) > 1", "signin{platform = ios}", "order{platform = ios or version = 5}", "order{city = 北京}",
 	"order{platform = ios and (version = 5 xor not (has(a) and has(b)))}", "order{platform = ios and (version = 5 and has(platform))}", "(times(order) > 1)[today]",
 }

@@ -52,7 +52,7 @@ func (l Links) UsersURL(n service.Number) string {
 	return l.AudienceURL(n.Who)
 }
 
-// MayAsk reports whether the reader may ask a question themselves. A saved report can have "id in", which a reader
+// MayAsk reports whether the reader may ask a question themselves. A saved report can have "id in" or sample(), which a reader
 // of totals may not use.
 func (l Links) MayAsk(params url.Values) bool {
 	for _, values := range params {
@@ -64,17 +64,12 @@ func (l Links) MayAsk(params url.Values) bool {
 }
 
 func asksAboutIDs(text string) (found bool) {
-	search := func(e query.Expr) bool {
-		_, is := e.(query.IDRange)
-		found = found || is
-		return !found
-	}
 	parsed, _ := query.Parse(text) // nil if it is no query
-	query.Walk(parsed, search)
+	found = query.SinglesOut(parsed)
 	metric, _ := query.ParseMetric(text)
 	query.WalkMetric(metric, func(m query.Metric) bool {
 		if users, ok := m.(query.Users); ok {
-			query.Walk(users.X, search)
+			found = found || query.SinglesOut(users.X)
 		}
 		return !found
 	})

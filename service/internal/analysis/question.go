@@ -125,21 +125,12 @@ func (q *Question) who(days period.Range, terms ...query.Expr) CountRequest {
 		return CountRequest{}
 	}
 	expr := allOf(terms...)
-	if q.NoIDs && hasIDs(expr) {
+	if q.NoIDs && query.SinglesOut(expr) {
 		return CountRequest{}
 	}
 	text := expr.String()
 	q.whoBytes += len(text)
 	return CountRequest{Query: text, Scope: Scope{From: days.From.String(), To: days.To.String()}}
-}
-
-func hasIDs(expr query.Expr) (found bool) {
-	query.Walk(expr, func(e query.Expr) bool {
-		_, isRange := e.(query.IDRange)
-		found = found || isRange
-		return !found
-	})
-	return found
 }
 
 // failure is the first mistake or limit that the question has met.

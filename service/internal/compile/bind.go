@@ -156,10 +156,10 @@ func (c *Compiler) bind(ctx context.Context, expr query.Expr, at blame) (*Query,
 		err = c.bindDimension(ctx, q, e.Dimension, nil)
 	case query.Match:
 		err = c.bindDimension(ctx, q, e.Dimension, e.Values)
-	case query.IDRange:
-		if c.NoIDs && at.audience == "" {
+	case query.IDRange, query.Sample:
+		if _, ranged := e.(query.IDRange); c.NoIDs && at.audience == "" {
 			err = fault.InField(at.field, fault.New(fault.Forbidden, "%s asks about particular users, which takes an editor", e))
-		} else if c.settings.IDs == store.TextIDs {
+		} else if ranged && c.settings.IDs == store.TextIDs {
 			err = q.blame.errorf("this store keeps all ids as text, so they have no ranges")
 		}
 	case query.During:

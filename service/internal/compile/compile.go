@@ -45,7 +45,7 @@ type Compiler struct {
 	// such questions before their first write, so an unknown name or value is then an
 	// empty set, with a note.
 	OneUser bool
-	// NoIDs refuses ranges of ids, except in saved audiences.
+	// NoIDs refuses ranges of ids and samples, except in saved audiences.
 	NoIDs bool
 	// Anchor is the day from which relative periods count: today, unless it is set.
 	Anchor period.Day

@@ -1,6 +1,7 @@
 package compile
 
 import (
+	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/store"
 	"rollcall/service/period"
 	"rollcall/service/query"
@@ -41,6 +42,9 @@ func (c *Compiler) evaluate(q *Query, frame Frame) Set {
 		return c.Valued(q.records[0])
 	case query.IDRange:
 		return c.And(c.All(), Set{Node: c.plan.Offsets(store.Offset(e.From), store.Offset(e.To))})
+	case query.Sample:
+		all := c.All()
+		return Set{c.plan.Sample(all.Node, bitmap.NewSample(e.Salt, int(e.Share), int(query.Whole))), all.basis}
 	case query.Not:
 		return c.AndNot(c.All(), c.Over(q.parts[0], frame))
 	case query.Group:

@@ -63,6 +63,9 @@ func (prog *program) meanings() []digest {
 			if in.reading != nil {
 				meanings[id] = meanings[id].with(in.reading.meaning)
 			}
+			if in.sample != nil {
+				meanings[id] = digestOf([2]digest{meanings[id], digestOf(*in.sample)})
+			}
 		case opAndNot:
 			meanings[id] = digestOf(branch{n.op, meanings[n.a], meanings[n.b]})
 		default:

@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"rollcall/service/amount"
+	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/store"
 )
 
@@ -54,6 +55,8 @@ type input struct {
 	from, to store.Offset
 	// reading is set if the sets are totals.
 	reading *reading
+	// sample is set if only some of the sets' members count.
+	sample *bitmap.Sample
 }
 
 type setRef struct{ name, set int32 }

@@ -70,7 +70,7 @@ func (w *worker) probe(ctx context.Context, t *task, position uint32) ([]presenc
 		for _, in := range p.names[h.ref.name].inputs[h.ref.set] {
 			if h.table != nil {
 				inputs[in].add(h.table, p.inputs[in].reading, position)
-			} else if h.members.Contains(position) {
+			} else if sample := p.inputs[in].sample; h.members.Contains(position) && (sample == nil || sample.Has(uint64(user))) {
 				inputs[in].found = true
 			}
 		}

@@ -84,7 +84,7 @@ func (p *Plan) compile(collect Node) *program {
 		case id == Empty:
 		case n.op == opAnd:
 			take(opCount, n.a, n.b, Node(counter))
-		case n.op == opLoad && len(p.inputs[n.a].sets) == 1 && p.inputs[n.a].reading == nil:
+		case n.op == opLoad && len(p.inputs[n.a].sets) == 1 && p.inputs[n.a].reading == nil && p.inputs[n.a].sample == nil:
 			prog.indexed[Counter(counter)] = p.inputs[n.a].sets[0]
 		default:
 			take(opCount, id, id, Node(counter))

@@ -96,6 +96,11 @@ func (w *worker) load(ctx context.Context, t *task, queue []*miss, collects bool
 	for _, h := range t.hits {
 		w.fold(t, h, true)
 	}
+	for i, in := range w.prog.inputs {
+		if in.sample != nil {
+			w.machine.inputs[i].narrow(in.sample, t.segment)
+		}
+	}
 	return nil
 }
 

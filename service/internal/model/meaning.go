@@ -51,6 +51,8 @@ func (m *Model) Mean(expr query.Expr) Meaning {
 			n, err := strconv.ParseUint(user, 10, 32)
 			return err == nil && strconv.FormatUint(n, 10) == user && uint64(e.From) <= n && n <= uint64(e.To)
 		})
+	case query.Sample:
+		return m.sample(e)
 	case query.Not:
 		x := m.Mean(e.X)
 		return Meaning{func(user string, f Frame) bool { return !x.Holds(user, f) }, x.Rests, x.events}

@@ -25,6 +25,8 @@ type Model struct {
 	// Crowds gives, by id, the number of users that one stands for, if not 1.
 	// They are always written together, so one history serves them all.
 	Crowds map[string]int
+	// Offsets gives the offset of each text id, for a test that draws samples.
+	Offsets map[string]uint64
 
 	all        users
 	events     map[string]*event

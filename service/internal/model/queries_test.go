@@ -13,6 +13,9 @@ var units = []period.Unit{period.Daily, period.Weekly, period.Monthly}
 
 // query draws any query, with operators and functions up to depth deep.
 func (w *world) query(t *rapid.T, depth int) query.Expr {
+	if w.sampled() && rarely(t, "sample", 3) {
+		return drawSample(t)
+	}
 	switch evenly(t, "form", 12) {
 	case 0:
 		return query.Name{Name: pick(t, "tag", tags...)}
@@ -72,9 +75,7 @@ func (w *world) dated(t *rapid.T, depth int) query.Expr {
 		}
 		return funnel
 	case 7:
-		after := query.After{Start: x, X: w.query(t, min(1, depth-1)), From: pick(t, "offset", 1, 0, 2), Unit: pick(t, "unit", period.Daily, period.Daily, period.Weekly, period.Monthly)}
-		after.To = after.From + pick(t, "further offsets", 0, 1, 3)
-		return after
+		return w.after(t, x, min(1, depth-1))
 	}
 	terms := []query.Expr{x, w.query(t, depth-1)}
 	if rarely(t, "third term", 4) {

@@ -61,7 +61,7 @@ func (w *world) users(t *rapid.T) []string {
 			ids = append(ids, texts[i-len(numbers)])
 		}
 	}
-	if rarely(t, "crowd", 4) {
+	if !w.sampled() && rarely(t, "crowd", 4) {
 		if crowd := pick(t, "crowd", hundreds, "1999900", "user-0", nearlyFull); crowd != nearlyFull || !w.textIDs {
 			ids = append(ids, crowd)
 		}
