@@ -62,6 +62,7 @@ func TestARequestPastALimitIsRefusedBeforeAnyBitmapIsRead(t *testing.T) {
 		"hours":      {service.TrendRequest{Queries: signin, Unit: "hour", Scope: year}, fault.OverLimit, "take a longer unit"},
 		"cohorts":    {service.RetentionRequest{Start: "signin", Scope: years}, fault.OverLimit, "narrow the range"},
 		"lifecycle":  {service.LifecycleRequest{Query: "signin", Scope: years}, fault.OverLimit, "narrow the range"},
+		"experiment": {service.ExperimentRequest{Arms: []string{"order", "not order"}, Goal: "order", Exposure: "signin", Scope: years}, fault.OverLimit, "narrow the range"},
 		"stickiness": {service.StickinessRequest{Query: "signin", Scope: years}, fault.OverLimit, "narrow the range"},
 		"funnel":     {service.FunnelRequest{Steps: []string{"signin", "order"}, Scope: years}, fault.OverLimit, "narrow the range"},
 		"function":   {service.CountRequest{Query: "days(signin) > 1", Scope: years}, fault.OverLimit, "narrow the range"},

@@ -125,6 +125,7 @@ func TestNoAnalysisOverALostSegmentIsComplete(t *testing.T) {
 		service.BreakdownRequest{Query: "signin", By: []string{"city"}, Scope: days},
 		service.FunnelRequest{Steps: []string{"order", "signin"}, Window: "1", Scope: days},
 		service.LifecycleRequest{Query: "signin", Scope: service.Scope{From: "yesterday", To: "yesterday"}},
+		service.ExperimentRequest{Arms: []string{"vip", "not vip"}, Goal: "signin", Scope: days},
 		service.StickinessRequest{Query: "signin", Scope: days},
 		service.StreaksRequest{Query: "signin", Scope: days},
 		service.MembersRequest{Query: "signin", Partial: true, Scope: days},

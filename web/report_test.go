@@ -155,6 +155,10 @@ func everyAnswer(t *testing.T, s *site) (layout report.Layout) {
 		"retention": {"by=plan&start=" + q, "start=register&show=compact", "by=plan&metric=sum(order,revenue)&start=" + q},
 		"breakdown": {"by=plan&q=" + q, "by=plan&by=city&q=all", "by=plan&by={platform}&metric=sum(order,revenue)"},
 		"funnel":    {"step=register&step=" + q},
+		"experiment": {
+			"by=plan&only=(no value)&only=" + url.QueryEscape(markup) + "&goal=" + q + "&metric=sum(order,revenue)&weights=1,9&mde=5%25",
+			"arm=vip&arm=" + q + "&goal=order&exposure=signin&window=2",
+		},
 	}
 	layout.Heading = report.Heading{Title: markup, Description: markup}
 	for _, analysis := range service.Analyses() {

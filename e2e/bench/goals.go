@@ -60,6 +60,7 @@ var goals = map[string]goal{
 	"user-page/warm":        atMost(10, 12),
 	"user-page-all/cold":    atMost(10, 120),
 	"user-page-all/warm":    atMost(10, 600),
+	"experiment/warm":       atMost(3, 5),
 	"crowd/count":           atMost(5, 10),
 	"crowd/recording":       atMost(5, 10),
 	"pages-small":           atMost(1, 2.5),

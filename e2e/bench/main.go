@@ -21,7 +21,7 @@ import (
 var measurements = []measurement{
 	retention.row(), retentionCommand.row(), retentionLua.row(), retentionLive, trend.row(),
 	audience.row(), audienceAgain.row(), breakdown.row(), union.row(),
-	lifecycle.row(), streaks.row(), stickiness.row(), funnel.row(),
+	lifecycle.row(), streaks.row(), stickiness.row(), funnel.row(), experiment, experimentExposed,
 	userStreakPlain.row(), userStreakPacked.row(), worstWait, attached.row(), archived, archivedUpkeep,
 	memoryDense.row(), memoryDenseLive.row(), memoryIdle.row(), memoryFarApart.row(), memoryNineDigits.row(),
 	memoryDimension, memoryPages, memoryGrowth,

@@ -116,6 +116,8 @@ func countsOf(result service.Result) (counts []*int64) {
 		for _, bucket := range r.Buckets {
 			counts = append(counts, bucket.Count)
 		}
+	case *service.ExperimentResult:
+		counts = armCounts(r)
 	case *service.FunnelResult:
 		for _, step := range r.Steps {
 			counts = append(counts, step.Count)

@@ -99,3 +99,24 @@ func retentionByLua(ctx context.Context, plain *redis.Client, p population) ([]i
 }
 
 func (p population) cells() int { return p.Days.Len() * (p.Days.Len() - 1) / 2 }
+
+// againstRetention sets a warm trial, whose numbers must be those wanted, against the warm retention table of some days of active.
+func (b *bench) againstRetention(ctx context.Context, name, work string, s *site, table population, t trial, want []int64) error {
+	var usual, tested times
+	for run := range b.runs {
+		took, err := retention.once(ctx, b, s, table, warm, run)
+		if err != nil {
+			return err
+		}
+		got, err := b.spawn(ctx, s, name+"-warm", t)
+		if err == nil {
+			err = agree(want, got.Answers[0].Numbers)
+		}
+		if err != nil {
+			return err
+		}
+		usual, tested = append(usual, took), append(tested, got.Answers[0].Took)
+	}
+	b.addPair(warm.goal(name), warm.label(work), "the retention table", usual, tested)
+	return nil
+}

@@ -32,6 +32,10 @@ var termLabels = []Term{
 	{Param: "start", Label: message.Sense("term of a question", "Start")},
 	{Param: "return", Label: message.Sense("term of a question", "Return")},
 	{Param: "step", Label: message.Sense("term of a question", "Steps")},
+	{Param: "arm", Label: message.Sense("term of a question", "Arms")},
+	{Param: "control", Label: message.Sense("term of a question", "Control")},
+	{Param: "goal", Label: message.Sense("term of a question", "Goal")},
+	{Param: "exposure", Label: message.Sense("term of a question", "Exposure")},
 	{Param: "where", Label: message.Sense("term of a question", "Among")},
 	{Param: "by", Label: message.Sense("term of a question", "Split by")},
 	{Param: "top", Label: message.Sense("term of a question", "Largest")},
@@ -39,6 +43,8 @@ var termLabels = []Term{
 	{Param: "mode", Label: message.Sense("term of a question", "Mode")},
 	{Param: "unit", Label: message.Sense("term of a question", "Per")},
 	{Param: "window", Label: message.Sense("term of a question", "Days allowed")},
+	{Param: "weights", Label: message.Sense("term of a question", "Weights")},
+	{Param: "mde", Label: message.Sense("term of a question", "Smallest lift")},
 }
 
 // unstated is the dates, which are stated as the days that they came to, and what only chooses the rows and columns to show.

@@ -89,7 +89,11 @@ func (r *Reports) renameInReports(ctx context.Context, editor, from, to string) 
 func (d Definition) renamed(from, to string) (string, error) {
 	params, _ := url.ParseQuery(d.Params) // check encoded them
 	encoded := d.Params
-	for _, param := range slices.Concat(queryParams, metricParams) {
+	renamed := slices.Concat(queryParams, metricParams)
+	if params.Has("arm") { // the control is then a query too, and otherwise a value
+		renamed = append(renamed, "control")
+	}
+	for _, param := range renamed {
 		rename := follow.RenameInQuery
 		if slices.Contains(metricParams, param) {
 			rename = follow.RenameInMetric

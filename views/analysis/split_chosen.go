@@ -15,14 +15,16 @@ import (
 // chosenOfParam is the hidden field that says of which dimension or property a form's values of only are.
 const chosenOfParam = "only.of"
 
-// ReadChosenValues takes that field out of a form's parameters, and with it the chosen values if the form now splits by
-// something else. It reports whether the field was there.
+// ReadChosenValues takes that field out of a form's parameters, and with it all that is said of the values if the form now
+// splits by something else. It reports whether the field was there.
 func ReadChosenValues(params url.Values) bool {
 	if !params.Has(chosenOfParam) {
 		return false
 	}
 	if strings.TrimSpace(params.Get("by")) != strings.TrimSpace(params.Get(chosenOfParam)) {
-		params.Del("only")
+		for _, aboutValues := range []string{"only", "control", "weights"} {
+			params.Del(aboutValues)
+		}
 	}
 	params.Del(chosenOfParam)
 	return true

@@ -92,6 +92,12 @@ var paramLabels = map[string]message.Message{
 	"show":     message.Sense("parameter", "Show"),
 	"step":     message.Sense("parameter", "Step"),
 	"window":   message.Sense("parameter", "Window"),
+	"arm":      message.Sense("parameter", "Arm"),
+	"control":  message.Sense("parameter", "Control"),
+	"goal":     message.Sense("parameter", "Goal"),
+	"exposure": message.Sense("parameter", "Exposure"),
+	"weights":  message.Sense("parameter", "Weights"),
+	"mde":      message.Sense("parameter", "Smallest lift"),
 }
 
 // paramLabel names a parameter for someone who has never read a URL.

@@ -41,10 +41,10 @@ func (prog *program) chooseKept() {
 	for _, id := range prog.counted {
 		prog.meaning = digestOf([2]digest{prog.meaning, meanings[id]})
 	}
-	for _, t := range prog.terms {
+	for _, t := range slices.Concat(prog.terms, prog.pooled, prog.described) {
 		prog.meaning = digestOf([4]digest{prog.meaning, meanings[t.column], meanings[t.users()], {uint64(t.out)}})
 	}
-	prog.meaning = prog.meaning.plus(digest{uint64(prog.sums)})
+	prog.meaning = prog.meaning.plus(digest{uint64(prog.sums), uint64(len(prog.pooled))})
 	for i, in := range prog.instructions {
 		if in.computes() && len(prog.kept) < maxKept && (prog.longUnion(in.node) || slices.Contains(prog.keep, in.out)) {
 			prog.kept = append(prog.kept, kept{meanings[in.out], prog.beneath(nil, in.out, map[Node]bool{}), in.node})

@@ -6,6 +6,7 @@ import (
 
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/kernel"
+	"rollcall/service/internal/ledger"
 )
 
 // machine runs a program on one segment after another, with the same buffers.
@@ -25,6 +26,8 @@ type machine struct {
 	spelt   spelling
 	speller speller
 	adder   adder
+	// pool is nil until it is needed.
+	pool *ledger.Pool
 }
 
 func newMachine(prog *program, counts []int64) *machine {
@@ -96,6 +99,7 @@ func (m *machine) runBlock(instructions []instruction, start, end int, collected
 	stripe := start / bitmap.Block
 	m.spelt = spelling{}
 	defer m.settleSums(stripe)
+	defer m.emptyPool()
 	for i := 0; i < len(instructions); i++ {
 		in := &instructions[i]
 		if in.op == opLoad || in.op == opRecall {
@@ -121,6 +125,10 @@ func (m *machine) runBlock(instructions []instruction, start, end int, collected
 			m.addCoded(in, stripe)
 		case in.op == opObserve:
 			m.observe(in, stripe)
+		case in.op == opPool:
+			m.addToPool(in, stripe)
+		case in.op == opDescribe:
+			m.addMoments(in)
 		case in.op != opCount:
 			m.blocks[in.out] = m.compute(in, a, b)
 		case a != nil && b != nil:

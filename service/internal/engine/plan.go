@@ -38,6 +38,8 @@ const (
 	opRecall   // in a segment: loads kept set number a from the cache
 	opSum      // in a program: adds the column a up to the Sum out, for the users of b, or for all if that is a
 	opObserve  // in a program: the same for each user, for observer number out
+	opPool     // in a program: adds the column a to the pooled totals of the users of b, or of all if that is a
+	opDescribe // in a program: adds the moments of the users of a to the Sums from out on
 	opSpell    // in a program: takes the slice a into the users' codes; out is its pass and its bit
 	opSumCoded // in a program: runs pass number out on the column a, for the users of b
 	opKeep     // in a segment: keeps the members of a as kept set number out
@@ -82,6 +84,8 @@ type Plan struct {
 	terms, observed []term
 	observers       []func([]amount.Amount)
 	coded           map[Node]Coded
+	// pooled has the columns of the pool, and described a term for each set whose Moments are asked for.
+	pooled, described []term
 	// tables counts the sets that are totals, and views the inputs that only look at them, and so take no memory of their own.
 	tables, views int
 }
@@ -108,7 +112,7 @@ type Size struct {
 
 // Size measures the plan so far.
 func (p *Plan) Size() Size {
-	return Size{Sets: p.sets, Inputs: len(p.inputs) - p.views + p.tables, Steps: len(p.nodes) + p.folds + len(p.terms)}
+	return Size{Sets: p.sets, Inputs: len(p.inputs) - p.views + p.tables, Steps: len(p.nodes) + p.folds + len(p.terms) + len(p.pooled)}
 }
 
 // Offsets is every offset from one to another, both included. It adds no segment

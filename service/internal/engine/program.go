@@ -104,6 +104,12 @@ func (p *Plan) compile(collect Node) *program {
 	for _, t := range p.observed {
 		take(opObserve, t.column, t.users(), t.out)
 	}
+	for _, t := range p.pooled {
+		take(opPool, t.column, t.users(), 0)
+	}
+	for _, t := range p.described {
+		take(opDescribe, t.within, t.within, t.out)
+	}
 	if collect != Empty {
 		take(opCollect, collect, collect, 0)
 	}

@@ -38,6 +38,9 @@ func links(result service.Result) []service.Number {
 				found = append(found, part)
 			case service.Cohort:
 				found = append(found, service.Number{Count: part.Size, Who: part.Who})
+			case service.Arm:
+				found = append(found, service.Number{Count: part.Users, Who: part.Who.Users}, service.Number{Count: part.Converted, Who: part.Who.Converted},
+					service.Number{Count: part.Doers, Who: part.Who.Doers})
 			case service.LifecyclePoint:
 				found = append(found, service.Number{Count: part.New, Who: part.Who.New}, service.Number{Count: part.Returning, Who: part.Who.Returning},
 					service.Number{Count: part.Resurrected, Who: part.Who.Resurrected}, service.Number{Count: part.Dormant, Who: part.Who.Dormant})
@@ -98,8 +101,12 @@ var linkQuestions = map[string][]string{
 		"start=signin&return=active&mode=streak&from=today-4d&periods=3",
 		"start=order&mode=streak&unit=week&from=2026-W51&periods=3",
 	},
-	"breakdown":  {"q=signin or order&by=city&compare=previous", "q=all&by=city&by=plan", "q=page:* and not vip&by=name&by=plan&from=today-2d"},
-	"funnel":     {"step=signin and page:a&step=order&step=vip&step=page:*&window=2&from=today-5d"},
+	"breakdown": {"q=signin or order&by=city&compare=previous", "q=all&by=city&by=plan", "q=page:* and not vip&by=name&by=plan&from=today-2d"},
+	"funnel":    {"step=signin and page:a&step=order&step=vip&step=page:*&window=2&from=today-5d"},
+	"experiment": {
+		"by=city&goal=order and not page:a&metric=sum(order, revenue)&from=today-3d", "arm=vip&arm=plan = pro&goal=order&exposure=signin&window=30",
+		"arm=vip&arm=plan = pro&arm=page:b&goal=times(order) >= 2&metric=times(order)&exposure=register and signin&window=4&from=today-9d",
+	},
 	"lifecycle":  {"q=order&from=2026-12-17&to=2026-12-21", "q=signin and order&unit=week&from=2026-W51"},
 	"stickiness": {"q=signin and not order&from=today-6d"},
 	"streaks":    {"q=active", "q=signin&to=2027-01-01"},

@@ -1,0 +1,164 @@
+package analysis
+
+import (
+	"math"
+
+	"rollcall/service/internal/stats"
+)
+
+// How many users a test needs in the smaller of two arms, if both were alike.
+const (
+	// leastEachWay is those who reach the goal, and those who do not. With fewer a rate is not near enough to normal.
+	leastEachWay = 10
+	// leastDoers is those who have any of the metric, whose totals are commonly far from normal.
+	leastDoers = 30
+)
+
+// test sets the arms against the control, and puts them in the result.
+func (e *experiment) test() {
+	r, others := e.result, e.arms[1:]
+	if r.MDE != nil {
+		e.findNeeded(*r.MDE)
+	}
+	e.testSizes()
+	onGoal, onMean := make([]Effect, len(others)), make([]Effect, len(others))
+	for i, a := range others {
+		onGoal[i], onMean[i] = e.testGoal(a), e.testMean(a)
+	}
+	for _, a := range e.arms {
+		r.Arms = append(r.Arms, a.Arm)
+	}
+	r.decide(onGoal, goalOf)
+	r.decide(onMean, metricOf)
+	for i, m := range onMean {
+		r.Arms[i+1].Effect, r.Arms[i+1].MeanEffect = onGoal[i], MeanEffect{m.Lift, m.Low, m.High, m.P, m.Verdict, m.TooFew}
+	}
+}
+
+func (e *experiment) testSizes() {
+	sizes, shares := make([]int64, len(e.arms)), make([]float64, len(e.arms))
+	for i, a := range e.arms {
+		if a.Users == nil {
+			return
+		}
+		sizes[i], shares[i] = *a.Users, a.Weight
+	}
+	e.result.ImbalanceP = stats.Imbalance(sizes, shares)
+}
+
+func (a *arm) rate() stats.Rate { return stats.Rate{Did: OrZero(a.Converted), Of: OrZero(a.Users)} }
+
+func (e *experiment) testGoal(a *arm) Effect {
+	if a.Rate == nil || e.control.Rate == nil {
+		return Effect{}
+	}
+	rate, control := a.rate(), e.control.rate()
+	did, didNot := rate.Expected(control)
+	return e.effect(a, goalOf, rate.P(control), rate.Interval(control, len(e.arms)-1), min(did, didNot) < leastEachWay)
+}
+
+func (e *experiment) testMean(a *arm) Effect {
+	if a.mean == nil || e.control.mean == nil {
+		return Effect{}
+	}
+	doers, _ := stats.Rate{Did: *a.Doers, Of: *a.Users}.Expected(stats.Rate{Did: *e.control.Doers, Of: *e.control.Users})
+	return e.effect(a, metricOf, a.mean.P(*e.control.mean), a.mean.Interval(*e.control.mean, len(e.arms)-1), doers < leastDoers)
+}
+
+// effect has only the lift if the arms overlap, since the tests are for arms that do not.
+func (e *experiment) effect(a *arm, of yardstick, p *float64, interval *stats.Interval, tooFew bool) Effect {
+	effect := Effect{Lift: Number{Value: of.value(a.Arm)}.changeFrom(Number{Value: of.value(e.control.Arm)})}
+	if e.result.overlaps() {
+		return effect
+	}
+	if effect.P, effect.TooFew = p, tooFew; interval != nil {
+		effect.Low, effect.High = &interval.Low, &interval.High
+	}
+	return effect
+}
+
+// findNeeded gives each arm the users that it must have to show a lift in the goal, or else in the metric. It goes by the
+// control, or by the other arm while the control has nothing that could be lifted.
+func (e *experiment) findNeeded(lift float64) {
+	var forControl float64
+	for _, a := range e.arms[1:] {
+		ratio := a.Weight / e.control.Weight
+		var needed *float64
+		for _, base := range []*arm{e.control, a} {
+			switch {
+			case needed != nil:
+			case e.goal != nil && base.Rate != nil:
+				needed = base.rate().Needed(lift, ratio, len(e.arms)-1)
+			case e.goal == nil && base.mean != nil:
+				needed = base.mean.Needed(lift, ratio, len(e.arms)-1)
+			}
+		}
+		if needed != nil {
+			a.Needed, forControl = wholeUsers(*needed*ratio), max(forControl, *needed)
+			e.control.Needed = wholeUsers(forControl)
+		}
+	}
+}
+
+func wholeUsers(users float64) *int64 { return new(int64(math.Ceil(min(users, 1<<53)))) }
+
+func (r *ExperimentResult) overlaps() bool { return OrZero(r.Overlap.Count) > 0 }
+
+// shortest is the arm that has the least part of the users that it needs. It is nil if each has them all, or there is no MDE.
+func (r *ExperimentResult) shortest() (short *Arm) {
+	least := 1.0
+	for i, a := range r.Arms {
+		if part := Ratio(a.Users, a.Needed); part != nil && *part < least {
+			short, least = &r.Arms[i], *part
+		}
+	}
+	return short
+}
+
+// decide corrects the p-values of the arms after the control, and gives those arms their verdicts.
+func (r *ExperimentResult) decide(effects []Effect, of yardstick) {
+	ps := make([]*float64, len(effects))
+	for i, effect := range effects {
+		ps[i] = effect.P
+	}
+	stats.Holm(ps)
+	control := r.Arms[0]
+	for i, a := range r.Arms[1:] {
+		switch effect := &effects[i]; {
+		case !of.counted(a) || !of.counted(control) || r.overlaps():
+		case *a.Users == 0 || *control.Users == 0 || effect.TooFew || r.MDE != nil && (a.Needed == nil || r.shortest() != nil):
+			effect.Verdict = ArmTooEarly
+		case effect.P != nil && *effect.P < stats.Alpha:
+			if effect.Verdict = ArmLower; of.value(a).Rat().Cmp(of.value(control).Rat()) > 0 {
+				effect.Verdict = ArmHigher
+			}
+		case r.MDE != nil:
+			effect.Verdict = ArmNoDifference
+		default:
+			effect.Verdict = ArmTooEarly
+		}
+	}
+}
+
+// yardstick is one of the two things that arms are compared by.
+type yardstick struct {
+	isGoal bool
+	// counted says that it was asked, and that its data is there.
+	counted func(Arm) bool
+	value   func(Arm) Value
+	effect  func(Arm) Effect
+}
+
+var (
+	goalOf = yardstick{
+		isGoal:  true,
+		counted: func(a Arm) bool { return a.Users != nil && a.Converted != nil },
+		value:   func(a Arm) Value { return fractionOf(a.Converted, a.Users) },
+		effect:  func(a Arm) Effect { return a.Effect },
+	}
+	metricOf = yardstick{
+		counted: func(a Arm) bool { return a.Doers != nil },
+		value:   func(a Arm) Value { return a.Mean },
+		effect:  Arm.OnMean,
+	}
+)
