@@ -165,7 +165,7 @@ func TestTheControlComesFirstAndKeepsItsWeight(t *testing.T) {
 		}
 	}
 	f.expectTables(map[string]string{
-		"experiment?by=variant&only=A&only=B&goal=order&mde=50%25" + december: "A,1000,294,200,0.2,,,,, | B,1000,294,260,0.26",
+		"experiment?arm=variant=A&arm=id in 1301..2000&goal=order&mde=50%25" + december: "variant = A,1000,294,200,0.2,,,,, | id in 1301..2000,700,294,0,0,-1,,,0.000001,lower",
 	})
 	f.expectRefusals(map[string]string{
 		"experiment?goal=order":                                     "arm: needs 2 to 20 arms, not 0",

@@ -108,11 +108,11 @@ func (p *experimentPage) controlOptions() []ui.Option {
 }
 
 func (p *experimentPage) goal() ui.Field {
-	return p.Field("goal", message.New("Goal"), p.Asked.Goal, message.Sense("goal", "nothing"))
+	return p.Field("goal", message.New("Goal"), p.Asked.Goal, message.New("(no goal)"))
 }
 
 func (p *experimentPage) metric() ui.Field {
-	return p.Field("metric", metricLabel, p.Asked.Metric, message.Sense("metric", "nothing"))
+	return p.Field("metric", metricLabel, p.Asked.Metric, message.New("(no metric)"))
 }
 
 func (p *experimentPage) offersMetric() bool {

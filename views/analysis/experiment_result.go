@@ -42,11 +42,7 @@ func newArmComparison(l layout.Links, r *service.ExperimentResult) armComparison
 	if r.Goal != "" {
 		goal := armSide{id: "goal", answer: c.findings.Goal, title: message.New("Goal: %s", r.Goal), doers: message.New("Reached it"), figure: message.New("Rate")}
 		c.addSide(goal, true, func(a service.Arm) armRow {
-			row := armRow{Effect: a.Effect, doers: service.Number{Count: a.Converted, Who: a.Who.Converted}}
-			if a.Rate != nil {
-				row.value = big.NewRat(*a.Converted, *a.Users)
-			}
-			return row
+			return armRow{Effect: a.Effect, doers: service.Number{Count: a.Converted, Who: a.Who.Converted}, value: a.ExactRate().Rat()}
 		})
 	}
 	if r.Metric != "" {
@@ -94,7 +90,7 @@ func (c armComparison) estimates(side armSide) []chart.Estimate {
 			Finding: liftAndVerdict(row.Effect),
 		}
 		if i == 0 {
-			e.Words, e.Finding = controlWord, ui.Say(ui.Element("small", "", controlWord))
+			e.Finding = ui.Say(ui.Element("small", "", controlWord))
 		}
 		estimates[i] = e
 	}

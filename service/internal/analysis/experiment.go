@@ -70,6 +70,9 @@ type Arm struct {
 	Who   ArmWhos `json:"-"`
 }
 
+// ExactRate is Rate as a decimal.
+func (a Arm) ExactRate() Value { return fractionOf(a.Converted, a.Users) }
+
 // ArmWhos asks for the users behind each count of an Arm.
 type ArmWhos struct{ Users, Converted, Doers CountRequest }
 

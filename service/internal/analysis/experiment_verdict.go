@@ -153,7 +153,7 @@ var (
 	goalOf = yardstick{
 		isGoal:  true,
 		counted: func(a Arm) bool { return a.Users != nil && a.Converted != nil },
-		value:   func(a Arm) Value { return fractionOf(a.Converted, a.Users) },
+		value:   Arm.ExactRate,
 		effect:  func(a Arm) Effect { return a.Effect },
 	}
 	metricOf = yardstick{

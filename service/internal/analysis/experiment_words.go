@@ -96,8 +96,11 @@ func (r *ExperimentResult) conclusion(of yardstick) message.Message {
 
 // facts is a clause that sets an arm's rate or mean beside the control's.
 func (r *ExperimentResult) facts(a Arm, of yardstick) message.Message {
-	own, control := of.value(a).Rat(), of.value(r.Arms[0]).Rat()
-	digits := wording.DigitsApart(of.isGoal, control, own)
+	values := make([]*big.Rat, len(r.Arms))
+	for i, each := range r.Arms {
+		values[i] = of.value(each).Rat()
+	}
+	own, control, digits := of.value(a).Rat(), values[0], wording.DigitsApart(of.isGoal, values...)
 	if of.isGoal {
 		return message.New("%s of %s reached the goal, against %s of %s", digits.Text(own), quoted(a.Name), digits.Text(control), quoted(r.Arms[0].Name))
 	}
