@@ -140,7 +140,7 @@ func (s *Service) EditTag(ctx context.Context, list TagList) (TagListResult, err
 // UserID is a user's id. In JSON it is a string, or a whole number of any size.
 type UserID = write.UserID
 
-// Once returns the same store for one call of Record, Undo, ChangeTag, UpdateUsers or Erase
+// Once returns the same store for one call of Record, Undo, ChangeTag, UpdateUsers, Erase or StartCampaign
 // that may be repeated. For an hour, the same call under the same key, from any
 // process, writes nothing twice and gets the answer of the first, even if that one
 // ended in an error of code fault.Unavailable. An empty key changes nothing.

@@ -89,6 +89,9 @@ func (h *Handlers) namePage(c echo.Context) (*view.NamePage, error) {
 			return nil, err
 		}
 	}
+	if page.Campaign, err = h.Service.CampaignOf(c.Request().Context(), held.Name.Name); err != nil {
+		return nil, err
+	}
 	page.Frame, err = h.Frame(c)
 	return page, err
 }

@@ -15,18 +15,18 @@ import (
 )
 
 // NewSnapshot shows the form that saves the users of the URL's query as a tag.
-func (h *Handlers) NewSnapshot(c echo.Context) error {
-	page, err := h.snapshotPage(c)
-	if err != nil {
+func (h *Handlers) NewSnapshot(c echo.Context) (err error) {
+	var page view.SnapshotPage
+	if page.AudienceForm, err = h.audienceForm(c); err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, view.Snapshot(page))
+	return pages.Render(c, http.StatusOK, view.Snapshot(&page))
 }
 
 // SaveSnapshot makes a tag of the users who match the URL's query now.
-func (h *Handlers) SaveSnapshot(c echo.Context) error {
-	page, err := h.snapshotPage(c)
-	if err != nil {
+func (h *Handlers) SaveSnapshot(c echo.Context) (err error) {
+	var page view.SnapshotPage
+	if page.AudienceForm, err = h.audienceForm(c); err != nil {
 		return err
 	}
 	if err := pages.BindForm(c, &page.Typed); err != nil {
@@ -36,23 +36,23 @@ func (h *Handlers) SaveSnapshot(c echo.Context) error {
 	count, err := h.Service.TagMembers(c.Request().Context(), page.Typed.Tag, page.Typed.Keep, members)
 	if err != nil {
 		page.Lossy = page.Typed.Partial || fault.From(err).Field == "partial"
-		return pages.RenderMistake(c, &page.Problem, err, view.Snapshot(page))
+		return pages.RenderMistake(c, &page.Problem, err, view.Snapshot(&page))
 	}
 	return h.redirectToName(c, strings.TrimSpace(page.Typed.Tag), message.New("Saved %s as this tag.", message.Count(count, "user")))
 }
 
-func (h *Handlers) snapshotPage(c echo.Context) (*view.SnapshotPage, error) {
-	page := new(view.SnapshotPage)
+// audienceForm counts the users of the URL's query.
+func (h *Handlers) audienceForm(c echo.Context) (form view.AudienceForm, err error) {
 	params, err := handlers.Params(c)
 	if err != nil {
-		return nil, err
+		return form, err
 	}
-	if err := service.Bind(&page.Asked, params); err != nil {
-		return nil, err
+	if err := service.Bind(&form.Asked, params); err != nil {
+		return form, err
 	}
-	if page.Count, err = h.Service.Count(c.Request().Context(), page.Asked); err != nil {
-		return nil, err
+	if form.Count, err = h.Service.Count(c.Request().Context(), form.Asked); err != nil {
+		return form, err
 	}
-	page.Frame, err = h.Frame(c)
-	return page, err
+	form.Frame, err = h.Frame(c)
+	return form, err
 }

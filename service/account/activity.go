@@ -22,7 +22,7 @@ const (
 	Revoked  Action = "revoked"
 	Erased   Action = "erased"
 	Deleted  Action = "deleted"
-	Changed  Action = "changed" // people, tokens, channels, alerts, attachments and lifetimes
+	Changed  Action = "changed" // people, tokens, channels, alerts, attachments, campaigns and lifetimes
 )
 
 // Activity is one line of the log.

@@ -1,4 +1,4 @@
-// Package act does what a known person or token is accountable for: exporting ids, sharing and sending,
+// Package act does what a known person or token is accountable for: exporting ids, sharing and sending, starting a campaign,
 // deleting and erasing, renaming an audience or a formula, and changing people, tokens, channels, attachments and lifetimes.
 //
 // Each method checks the actor's role, does the work and writes one line to the activity log,
@@ -33,7 +33,7 @@ func New(svc *service.Service, accounts *account.Accounts, reports *report.Repor
 	return &Acts{service: svc, accounts: accounts, reports: reports, deliveries: deliveries}
 }
 
-// Once returns acts whose Erase and SendAudience take effect once for a key, as [service.Service.Once] describes.
+// Once returns acts whose Erase, SendAudience and StartCampaign take effect once for a key, as [service.Service.Once] describes.
 // Each erasure is logged, also one that only repeats the first.
 func (a *Acts) Once(key string) *Acts {
 	keyed := *a

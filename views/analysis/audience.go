@@ -109,7 +109,9 @@ func (p *AudiencePage) followUps() []followUp {
 		return links
 	}
 	links = append(links, p.saveLinks()...)
-	return append(links, followUp{message.New("Save as a tag"), p.Ask(paths.Snapshot, &p.Asked), ui.TagGlyph})
+	return append(links,
+		followUp{message.New("Save as a tag"), p.Ask(paths.Snapshot, &p.Asked), ui.TagGlyph},
+		followUp{message.New("Start a campaign"), p.Ask(paths.NewCampaign, &p.Asked), ui.SendGlyph})
 }
 
 // saveLinks leads to the form of an audience of the users who were counted. If that takes dates, a second link leaves them out.

@@ -18,6 +18,8 @@ type NamePage struct {
 	Settings TypedSettings
 	Pasted   PastedTag
 	Days     service.DayRange
+	// Campaign is nil unless the name is a tag of one.
+	Campaign *service.Campaign
 }
 
 func (p *NamePage) name() string { return p.Held.Name.Name }

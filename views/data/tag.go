@@ -21,18 +21,23 @@ type NewTagPage struct {
 	Pasted PastedTag
 }
 
-// SnapshotPage is the form of a tag made from a query.
-type SnapshotPage struct {
+// AudienceForm is a form that makes tags of the users who match a query now.
+type AudienceForm struct {
 	layout.Form
 	Asked service.CountRequest
 	Count *service.CountResult
+	// Lossy says that the query rests on lost days, so the form asks whether to go on.
+	Lossy bool
+}
+
+// SnapshotPage is the form of a tag made from a query.
+type SnapshotPage struct {
+	AudienceForm
 	Typed struct {
 		Tag     string `form:"tag"`
 		Keep    string `form:"keep"`
 		Partial bool   `form:"partial"`
 	}
-	// Lossy says that the query rests on lost days, so the form asks whether to go on.
-	Lossy bool
 }
 
 func idsField(f layout.Form, value string) ui.Field {

@@ -74,6 +74,12 @@ func (m members) add(offset store.Offset) {
 	m.segment(segment).Add(position)
 }
 
+func (m members) addSet(segment store.Segment, users bitmap.Set) {
+	if users.Len() > 0 {
+		m.segment(segment).AddSet(users)
+	}
+}
+
 func (m members) count() (users int64) {
 	for _, builder := range m {
 		users += int64(builder.Len())

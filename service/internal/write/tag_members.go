@@ -6,7 +6,6 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/analysis"
-	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/lifetime"
 	"rollcall/service/internal/store"
@@ -19,28 +18,15 @@ func (s *Service) TagMembers(ctx context.Context, tag, keep string, members anal
 	if err := s.CheckNewTag(ctx, tag); err != nil {
 		return 0, err
 	}
-	batch, err := s.NewBatch(ctx)
+	batch, err := s.newSavingBatch(ctx)
 	if err != nil {
 		return 0, err
 	}
-	if batch.watch, err = s.Store.FinishErasures(ctx); err != nil {
+	data, err := batch.savedTag("tag", tag, keep)
+	if err != nil {
 		return 0, err
 	}
-	data, err := batch.name(tag, store.Tag)
-	if err != nil {
-		return 0, fault.InField("tag", err)
-	}
-	if strings.TrimSpace(keep) != "" {
-		if data.intent.Lifetime, err = lifetime.Parse("keep", keep); err != nil {
-			return 0, err
-		}
-	}
-	var count int64
-	err = s.Analyses.EachMember(ctx, members, func(segment store.Segment, members bitmap.Set) {
-		data.tag.segment(segment).AddSet(members)
-		count += int64(members.Len())
-	})
-	if err != nil {
+	if err := s.Analyses.EachMember(ctx, members, data.tag.addSet); err != nil {
 		return 0, err
 	}
 	// The query's users may have changed since a save that was stopped, so what that save wrote is deleted.
@@ -49,14 +35,36 @@ func (s *Service) TagMembers(ctx context.Context, tag, keep string, members anal
 			return 0, err
 		}
 	}
-	data.intent.New, data.intent.Checksum = true, savedChecksum
+	count := data.tag.count()
 	return count, batch.Commit(ctx, nil)
 }
 
-// savedChecksum marks the tags that TagMembers has begun, as a file's checksum does an import's.
+// newSavingBatch begins a batch of users who will be read from the store, so that it leaves out any who are erased meanwhile.
+func (s *Service) newSavingBatch(ctx context.Context) (*Batch, error) {
+	batch, err := s.NewBatch(ctx)
+	if err != nil {
+		return nil, err
+	}
+	batch.watch, err = s.Store.FinishErasures(ctx)
+	return batch, err
+}
+
+// savedTag adds a tag that must be new, with a lifetime unless keep is empty. field is the parameter that names it.
+func (b *Batch) savedTag(field, tag, keep string) (*nameData, error) {
+	data, err := b.name(tag, store.Tag)
+	if err != nil {
+		return nil, fault.InField(field, err)
+	}
+	if data.intent.New, data.intent.Checksum = true, savedChecksum; strings.TrimSpace(keep) != "" {
+		data.intent.Lifetime, err = lifetime.Parse("keep", keep)
+	}
+	return data, err
+}
+
+// savedChecksum marks the tags that TagMembers or StartCampaign has begun, as a file's checksum does an import's.
 const savedChecksum = 0
 
-// unfinishedSave reports whether a record is that of a tag which TagMembers has not finished.
+// unfinishedSave reports whether a record is that of a tag which one of those has not finished.
 func unfinishedSave(record *store.Record) bool {
 	return record.Kind == store.Tag && record.Undated.OnlyLoading(savedChecksum)
 }
