@@ -284,11 +284,13 @@ func TestAlertConditions(t *testing.T) {
 			o.record("order", "2037-12-22", 1)
 			o.record("order", "2037-12-25", 3)
 			for metric, want := range map[string]string{
-				"users(funnel(signin, order, 0d))":            "0 2037-12-24",
-				"users(funnel(signin, order, 2d))":            "1 2037-12-22",
-				"users(funnel(signin, order, 2d)[today])":     "1 2037-12-22",
-				"users(funnel(signin, order, 2d)[yesterday])": "1 2037-12-23",
-				"users(funnel(signin, order, 2d)[today-2d])":  "1 2037-12-24",
+				"users(funnel(signin, order, 0d))":              "0 2037-12-24",
+				"users(funnel(signin, order, 2d))":              "1 2037-12-22",
+				"users(after(signin, order, 0..2d))":            "1 2037-12-22",
+				"users(after(signin[yesterday], order, 0..2d))": "1 2037-12-23",
+				"users(funnel(signin, order, 2d)[today])":       "1 2037-12-22",
+				"users(funnel(signin, order, 2d)[yesterday])":   "1 2037-12-23",
+				"users(funnel(signin, order, 2d)[today-2d])":    "1 2037-12-24",
 			} {
 				a := o.alarm(`"metric":"` + metric + `","below":9`)
 				a.after(0, "firing")
