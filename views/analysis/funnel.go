@@ -64,12 +64,16 @@ func weakestStep(r *service.FunnelResult) (weakest int) {
 	return weakest
 }
 
+func stepName(r *service.FunnelResult, i int) string {
+	return fmt.Sprintf("%d. %s", i+1, r.Steps[i].Query)
+}
+
 // funnelChart lays those who dropped out after those who got through, so each bar is as long as the step before.
 func funnelChart(l layout.Links, r *service.FunnelResult) chart.Chart {
 	c := chart.Chart{ID: l.UniqueID("funnel"), Title: message.New("Users at each step")}
 	reached, dropped := make([]service.Number, len(r.Steps)), make([]service.Number, len(r.Steps))
 	for i, step := range r.Steps {
-		c.Slots = append(c.Slots, chart.Slot{Label: message.Text(fmt.Sprintf("%d. %s", i+1, step.Query)), Tick: message.Text(ui.Rate(step.Rate))})
+		c.Slots = append(c.Slots, chart.Slot{Label: message.Text(stepName(r, i)), Tick: message.Text(ui.Rate(step.Rate))})
 		if reached[i] = step.Number; step.Dropped != nil {
 			dropped[i] = *step.Dropped
 		}

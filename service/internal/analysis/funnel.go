@@ -3,7 +3,6 @@ package analysis
 import (
 	"context"
 	"slices"
-	"strconv"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/compile"
@@ -27,6 +26,7 @@ const (
 type FunnelRequest struct {
 	Steps  []string `form:"step,omitempty" name:"step" sep:"none" placeholder:"QUERY" help:"A step; give 2 to 10, in order."`
 	Window string   `form:"window,omitempty" placeholder:"DAYS" help:"The most days from the first step to the last (default: 14)."`
+	Split
 	Scope
 }
 
@@ -34,11 +34,25 @@ type FunnelRequest struct {
 type FunnelResult struct {
 	Window int          `json:"window"`
 	Steps  []FunnelStep `json:"steps"`
+	// Groups has the steps of each value of By, a dimension or a property in braces. Those with the most users at the
+	// first step come first. A property filters only that step, so a user can be in several of its groups.
+	By     string        `json:"by,omitempty"`
+	Groups []FunnelGroup `json:"groups,omitzero"`
 	Outcome
 }
 
+// FunnelGroup is the funnel of the users with one value, or with none if that is nil.
+type FunnelGroup struct {
+	Value *string      `json:"value"`
+	Steps []FunnelStep `json:"steps"`
+}
+
+// NameWords is the value as a table or a legend shows it.
+func (g FunnelGroup) NameWords() message.Message { return valueWords(g.Value) }
+
 // FunnelStep is the users who took a step and all before it.
 type FunnelStep struct {
+	// Query is the step as it was asked, also in a group.
 	Query string `json:"query"`
 	Number
 	// Rate is of the first step, and StepRate of the one before.
@@ -72,23 +86,76 @@ func (s *Service) Funnel(ctx context.Context, request FunnelRequest) (*FunnelRes
 	if input.Normalize(request.Window) != "" && !slices.ContainsFunc(steps[1:], (*compile.Query).Framed) {
 		q.Remark(message.New("No step after the first happens on a particular day, so %s is not used.", message.Field("window")))
 	}
-	result := &FunnelResult{Window: window, Steps: make([]FunnelStep, len(steps))}
-	frame := compile.Days(q.days)
-	sets := q.Funnel(steps, frame, window)
-	for i, set := range sets {
-		step, expr := &result.Steps[i], q.withWhere(funnelQuery(steps[:i+1], window))
-		step.Query, step.Who = steps[i].Expr.String(), q.who(q.days, expr)
-		q.ask(&step.Number, q.applyWhere(set, frame), sets[0])
-		if i > 0 {
-			step.Dropped = &Number{Who: q.who(q.days, q.withWhere(funnelQuery(steps[:i], window)), query.Not{X: funnelQuery(steps[:i+1], window)})}
+	groups, err := q.groups(ctx, request.Split, q.days, period.Daily, subject{users: steps[0]})
+	if err != nil {
+		return nil, err
+	}
+	f := funnel{q, steps, window, q.Funnel(steps, compile.Days(q.days), window)}
+	result := &FunnelResult{Window: window, By: request.name(groups)}
+	if result.Steps, err = f.askSteps(ctx, group{}); err != nil {
+		return nil, err
+	}
+	asked := make([]FunnelGroup, len(groups))
+	for i, g := range groups {
+		asked[i].Value = g.value
+		if asked[i].Steps, err = f.askSteps(ctx, g); err != nil {
+			return nil, err
 		}
 	}
 	if result.Outcome, err = q.answer(ctx); err != nil {
 		return nil, err
 	}
-	for i := range result.Steps {
-		step, before := &result.Steps[i], result.Steps[max(0, i-1)]
-		step.Rate, step.StepRate = Ratio(step.Count, result.Steps[0].Count), Ratio(step.Count, before.Count)
+	settleSteps(result.Steps)
+	for _, g := range asked {
+		settleSteps(g.Steps)
+	}
+	if result.By != "" {
+		result.Groups = shownGroups(request.Split, asked, func(g FunnelGroup) int64 { return OrZero(g.Steps[0].Count) })
+	}
+	return result, nil
+}
+
+// funnel is a question with its steps.
+type funnel struct {
+	*Question
+	steps  []*compile.Query
+	window int
+	// reached has, for each step, all the users who get that far.
+	reached []compile.Set
+}
+
+// askSteps asks for the users of a group at each step. A dimension's are found among those who reached it. A property's
+// have a first step of their own, and share with the other groups all that the plan does for the later ones.
+func (f funnel) askSteps(ctx context.Context, g group) ([]FunnelStep, error) {
+	frame, steps, reached := compile.Days(f.days), f.steps, f.reached
+	if g.property != "" {
+		first, err := f.filtered(ctx, subject{users: steps[0]}, g)
+		if err != nil {
+			return nil, err
+		}
+		steps = append([]*compile.Query{first.users}, steps[1:]...)
+		reached = f.Funnel(steps, frame, f.window)
+	}
+	asked := make([]FunnelStep, len(steps))
+	var before query.Expr
+	for i, set := range reached {
+		step, chain := &asked[i], funnelQuery(steps[:i+1], f.window)
+		// A filtered step has its saved audiences written out, which a share link must not show.
+		step.Query, step.Who = f.steps[i].Expr.String(), f.who(f.days, f.withWhere(chain), g.expr())
+		f.ask(&step.Number, f.among(f.applyWhere(set, frame), g), reached[0])
+		if i > 0 {
+			step.Dropped = &Number{Who: f.who(f.days, f.withWhere(before), g.expr(), query.Not{X: chain})}
+		}
+		before = chain
+	}
+	return asked, f.failure()
+}
+
+// settleSteps works out the rates and the users who dropped out, once the steps have their counts.
+func settleSteps(steps []FunnelStep) {
+	for i := range steps {
+		step, before := &steps[i], steps[max(0, i-1)]
+		step.Rate, step.StepRate = Ratio(step.Count, steps[0].Count), Ratio(step.Count, before.Count)
 		if i == 0 {
 			continue
 		}
@@ -96,7 +163,6 @@ func (s *Service) Funnel(ctx context.Context, request FunnelRequest) (*FunnelRes
 			step.Dropped.State = before.State
 		}
 	}
-	return result, nil
 }
 
 // funnelQuery is the query for the users who take some steps.
@@ -114,31 +180,31 @@ func funnelQuery(steps []*compile.Query, window int) query.Expr {
 	return query.Funnel{Steps: exprs, Window: window}
 }
 
-// Table implements Result.
+// Table implements Result. It has a row for each step; in a split result, the same again for each value.
 func (r *FunnelResult) Table() table.Table {
-	t := table.Headed("step", "count", "rate", "of the step before", "dropped", "state")
-	for _, step := range r.Steps {
-		var dropped Number
-		if step.Dropped != nil {
-			dropped = *step.Dropped
-		}
-		t.Add(table.Text(step.Query), step.cell(), table.Maybe(table.Rate, step.Rate), table.Maybe(table.Rate, step.StepRate), dropped.cell(), step.State.cell())
+	var t table.Table
+	if r.By != "" {
+		t.AddColumn(message.Text(r.By))
+	}
+	t.AddColumns("step", "count", "rate", "of the step before", "dropped", "state")
+	if r.By == "" {
+		addSteps(&t, r.Steps)
+		return t
+	}
+	addSteps(&t, r.Steps, table.Words(message.New("(all)")))
+	for _, g := range r.Groups {
+		addSteps(&t, g.Steps, valueCell(g.Value))
 	}
 	return t
 }
 
-func (r *FunnelResult) lead(q *Question) Lead {
-	first, last := r.Steps[0], r.Steps[len(r.Steps)-1]
-	rate := Number{Value: fractionOf(last.Count, first.Count), State: first.State.with(last.State)}
-	lead := Lead{Figures: []Figure{q.figure(message.New("From the first step to the last"), RateForm, rate)}, window: period.Day(r.Window)}
-	var rows []Figure
-	for i, step := range firstFew(r.Steps, mostRows) {
-		rows = append(rows, q.figure(message.Text(strconv.Itoa(i+1)+". "+step.Query), CountForm, step.Number))
+func addSteps(t *table.Table, steps []FunnelStep, lead ...table.Cell) {
+	for _, step := range steps {
+		var dropped Number
+		if step.Dropped != nil {
+			dropped = *step.Dropped
+		}
+		t.Add(append(slices.Clone(lead),
+			table.Text(step.Query), step.cell(), table.Maybe(table.Rate, step.Rate), table.Maybe(table.Rate, step.StepRate), dropped.cell(), step.State.cell())...)
 	}
-	lead.addRows(rows, len(r.Steps))
-	for i := range lead.Figures { // a later step goes on past the range, so its days being over does not finish it
-		f := &lead.Figures[i]
-		f.final, f.Unfinished = f.State == Complete, f.State == Partial && f.Days.To+lead.window >= q.Today()
-	}
-	return lead
 }

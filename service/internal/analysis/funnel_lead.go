@@ -1,0 +1,64 @@
+package analysis
+
+import (
+	"slices"
+	"strconv"
+
+	"rollcall/service/message"
+	"rollcall/service/period"
+)
+
+// lead has the conversion from the first step to the last. The first few steps follow it or, in a split result, the
+// conversion of the largest groups.
+func (r *FunnelResult) lead(q *Question) Lead {
+	window, last := period.Day(r.Window), len(r.Steps)-1
+	figure := func(label message.Message, form MetricForm, n Number) Figure {
+		f := q.figure(label, form, n)
+		// A later step goes on past the range, so its days being over does not finish it.
+		f.final, f.Unfinished = f.State == Complete, f.State == Partial && f.Days.To+window >= q.Today()
+		return f
+	}
+	lead := Lead{Figures: []Figure{figure(message.New("From the first step to the last"), RateForm, conversion(r.Steps, last))}, window: window}
+	var rows []Figure
+	for _, g := range r.Groups {
+		label := g.NameWords()
+		if users := g.Steps[0].Count; users != nil {
+			label = message.Join("%s · %s", []message.Message{label, message.Count(int(*users), "user")})
+		}
+		f := figure(label, RateForm, conversion(g.Steps, last))
+		f.key = keyOf(g.Value)
+		rows = append(rows, f)
+	}
+	if len(r.Groups) > 0 {
+		lead.Charts = []Chart{r.conversionChart()}
+	} else {
+		for i, step := range r.Steps {
+			rows = append(rows, figure(r.stepName(i), CountForm, step.Number))
+		}
+	}
+	all := slices.Concat(lead.Figures, rows) // a group may have ranked lower on other days
+	lead.find = func(like Figure, days period.Range) (Figure, bool) { return among(all, like, days) }
+	lead.addRows(firstFew(rows, mostRows), len(rows))
+	return lead
+}
+
+func (r *FunnelResult) stepName(i int) message.Message {
+	return message.Text(strconv.Itoa(i+1) + ". " + r.Steps[i].Query)
+}
+
+// conversion is the users of a step as a part of those of the first.
+func conversion(steps []FunnelStep, i int) Number {
+	return Number{Value: fractionOf(steps[i].Count, steps[0].Count), State: steps[0].State.with(steps[i].State)}
+}
+
+func (r *FunnelResult) conversionChart() Chart {
+	chart := Chart{Form: RateForm, First: r.stepName(0), Last: r.stepName(len(r.Steps) - 1), Columns: true}
+	for _, g := range firstFew(r.Groups, mostRows) {
+		line := Line{Name: g.NameWords()}
+		for i := range g.Steps {
+			line.Points = append(line.Points, conversion(g.Steps, i))
+		}
+		chart.Lines = append(chart.Lines, line)
+	}
+	return chart
+}
