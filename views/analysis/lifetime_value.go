@@ -124,15 +124,19 @@ func (r retention) cohortCurves() (curves []chart.Series) {
 		}
 		curve := chart.Series{Name: r.cohortName(cohort)}
 		for _, cell := range cohort.Cells {
-			point := valueMark(r.Links, r.perUser, service.Number{Value: cell.PerUser, State: cell.State, Who: cell.Who})
-			if point.Value != nil {
-				point.Text = r.perUserWords(cell.PerUser)
-			}
-			curve.Points = append(curve.Points, point)
+			curve.Points = append(curve.Points, r.perUserMark(cell))
 		}
 		curves = append(curves, curve)
 	}
 	return curves
+}
+
+func (r retention) perUserMark(cell service.RetentionCell) chart.Point {
+	mark := valueMark(r.Links, r.perUser, service.Number{Value: cell.PerUser, State: cell.State, Who: cell.Who})
+	if mark.Value != nil {
+		mark.Text = r.perUserWords(cell.PerUser)
+	}
+	return mark
 }
 
 func (r retention) perUserWords(value service.Value) message.Message {

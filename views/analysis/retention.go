@@ -64,6 +64,21 @@ func (p *retentionPage) tablePresets() []preset {
 	}
 }
 
+// chartPresets offers the curve of the means, under a label, and the lines by cohort date. A report has none.
+func (p *retentionPage) chartPresets(curve message.Message) []preset {
+	if p.saved {
+		return nil
+	}
+	lines, show := p.Result.Show == service.LinesView, p.Asked.Show
+	if lines {
+		show = ""
+	}
+	return []preset{
+		{label: curve, set: url.Values{"show": {show}}, current: !lines},
+		{label: message.Sense("kind of chart", "Lines by cohort date"), set: url.Values{"show": {string(service.LinesView)}}, current: lines},
+	}
+}
+
 // groupURL is the URL of the same question about one group, which shows that group's cohorts.
 func (p *retentionPage) groupURL(group service.RetentionGroup) string {
 	if p.Unlinked {

@@ -24,13 +24,15 @@ type retention struct {
 	startName string
 	// firstTime says that a user starts only on their first day of it.
 	firstTime bool
+	// typedFrom says that the range's first day was asked for.
+	typedFrom bool
 	// perUser and totals say how the values of a metric are written.
 	perUser, totals ui.Digits
 }
 
 // drawn is the page's result, with what the sentence needs to know of the question.
 func (p *retentionPage) drawn() retention {
-	r := retention{Links: p.Links, RetentionResult: p.Result}
+	r := retention{Links: p.Links, RetentionResult: p.Result, typedFrom: p.Typed.From != ""}
 	r.perUser, r.totals = valueDigits(p.Result)
 	start, _ := query.Parse(p.Asked.Start) // it was answered, so it has no mistake
 	if first, ok := start.(query.First); ok && first.Unit == period.Daily {
@@ -167,10 +169,10 @@ func (r retention) highestGroupRate() (hottest float64) {
 
 // cohorts is the table's rows, with a sentence on which they are. A range that nobody
 // typed drops the empty cohorts at its start, which would push young data out of sight.
-func (r retention) cohorts(from string) (cohorts []service.Cohort, about message.Message) {
+func (r retention) cohorts() (cohorts []service.Cohort, about message.Message) {
 	cohorts, about = r.Cohorts, message.New("%s.", dates.Days(period.Range{From: r.From, To: r.Outcome.To}))
 	first := slices.IndexFunc(cohorts, func(c service.Cohort) bool { return c.State != service.Complete || *c.Size > 0 })
-	if from != "" || first <= 0 {
+	if r.typedFrom || first <= 0 {
 		return cohorts, about
 	}
 	return cohorts[first:], message.Paragraph(about, message.New("The cohorts before %s are empty.", r.cohortName(cohorts[first])))

@@ -146,7 +146,7 @@ func (p *retentionPage) form() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.OtherMistake(p.Problem, "start", "return", "mode", "unit", "periods", "brackets", "where", "by", "top", "from", "to").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.OtherMistake(p.Problem, "start", "return", "mode", "unit", "periods", "brackets", "where", "by", "top", "only", "from", "to").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -209,7 +209,7 @@ func (p *retentionPage) tile() templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		r := p.drawn()
-		templ_7745c5c3_Err = retentionResult(r).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = retentionResult(r, nil).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -241,7 +241,7 @@ func (p *retentionPage) full() templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		r := p.drawn()
-		templ_7745c5c3_Err = retentionResult(r).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = retentionResult(r, p.chartPresets(message.Sense("kind of chart", "Mean curve"))).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -253,7 +253,7 @@ func (p *retentionPage) full() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		cohorts, about := r.cohorts(p.Typed.From)
+		cohorts, about := r.cohorts()
 		templ_7745c5c3_Var6 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -266,7 +266,7 @@ func (p *retentionPage) full() templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			if !p.saved {
+			if !p.saved && r.Show != service.LinesView {
 				templ_7745c5c3_Err = presets("views", message.Sense("kind of table", "Table"), p.tablePresets()).Render(ctx, templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"strconv"
-	"strings"
 
 	"rollcall/service/message"
 	"rollcall/service/period"
@@ -19,7 +18,7 @@ type RetentionRequest struct {
 	Periods  string `form:"periods,omitempty" placeholder:"N" help:"The last offset (default: 30 days, 12 weeks or 12 months)."`
 	Mode     string `form:"mode,omitempty" placeholder:"MODE" help:"Who counts at offset n: on (default), on-or-after, within or streak."`
 	Brackets string `form:"brackets,omitempty" placeholder:"SPANS" help:"Spans in place of the offsets, such as 1,2-7,8-30."`
-	Show     string `form:"show,omitempty" placeholder:"VIEW" help:"What a table shows: counts, rates, or compact for the rates at 1, 7 and 30 days."`
+	Show     string `form:"show,omitempty" placeholder:"VIEW" help:"What a table shows: counts, rates, or compact for the rates at 1, 7 and 30 days. lines is compact over a longer range, which a page draws by cohort date."`
 	Metric   string `form:"metric,omitempty" placeholder:"METRIC" help:"A times or a sum to add up for each cohort, such as 'sum(order, revenue)', which gives lifetime value."`
 	Split
 	Scope
@@ -45,6 +44,9 @@ const (
 	RatesView  RetentionView = "rates"
 	// CompactView has rates at three offsets only: 1, 7 and 30 days, 1, 4 and 12 weeks, or 1, 3 and 12 months.
 	CompactView RetentionView = "compact"
+	// LinesView has the columns of CompactView, or the brackets, and is drawn as a line for each by the cohorts' dates.
+	// Its usual range is longer by the last offset, so that there are cohorts old enough for that.
+	LinesView RetentionView = "lines"
 )
 
 // RetentionResult is a table of cohorts and their mean.
@@ -59,6 +61,8 @@ type RetentionResult struct {
 	Metric string     `json:"metric,omitempty"`
 	Form   MetricForm `json:"form,omitempty"`
 	RetentionTable
+	// Shifts says, in LinesView, how the columns of the whole have moved. One with too few users has none.
+	Shifts []RetentionShift `json:"shifts,omitzero"`
 	// Groups has a table for each value of By, a dimension or a property in braces, largest first.
 	By     string           `json:"by,omitempty"`
 	Groups []RetentionGroup `json:"groups,omitzero"`
@@ -147,7 +151,7 @@ func (s *Service) Retention(ctx context.Context, request RetentionRequest) (*Ret
 	if err != nil {
 		return nil, err
 	}
-	if r.Question, err = s.beginSpanning(ctx, request.Scope, usualSpan(r.unit)); err != nil {
+	if r.Question, err = s.beginSpanning(ctx, request.Scope, r.usualCohorts()); err != nil {
 		return nil, err
 	}
 	if err := r.bind(ctx, request); err != nil {
@@ -169,7 +173,7 @@ func (s *Service) Retention(ctx context.Context, request RetentionRequest) (*Ret
 	if err != nil {
 		return nil, err
 	}
-	result := &RetentionResult{Start: r.start.Expr.String(), Return: r.back.Expr.String(), Unit: r.unit, Mode: r.mode, Show: r.show}
+	result := &RetentionResult{Start: r.start.Expr.String(), Return: r.back.Expr.String(), Unit: r.unit, Mode: r.mode, Show: r.show, By: request.name(groups)}
 	if r.metric != nil {
 		result.Metric, result.Form = r.metric.Expr.String(), formOf(r.metric)
 	}
@@ -178,14 +182,15 @@ func (s *Service) Retention(ctx context.Context, request RetentionRequest) (*Ret
 	}
 	result.RetentionTable = r.settleTable(tables[0]).RetentionTable
 	r.explainMissingMean(result)
-	if result.By = strings.TrimSpace(request.By); result.By != "" {
-		if result.Groups = []RetentionGroup{}; len(groups) > 0 {
-			result.By = groups[0].by()
-		}
+	if r.show == LinesView {
+		result.Shifts = result.shifts(periods)
+	}
+	if result.By != "" {
+		result.Groups = []RetentionGroup{}
 		for _, t := range tables[1:] {
 			result.Groups = append(result.Groups, r.settleTable(t))
 		}
-		result.Groups = largestFirst(result.Groups, func(g RetentionGroup) int64 { return g.Size })
+		result.Groups = shownGroups(request.Split, result.Groups, func(g RetentionGroup) int64 { return g.Size })
 	}
 	return result, nil
 }

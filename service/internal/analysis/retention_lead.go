@@ -20,7 +20,8 @@ type pool struct {
 }
 
 // lead has the quoted means, and one of them for the first few groups. The days of a figure are those of the cohorts
-// that it pools, so it is set against as many cohorts that began a day or a week earlier.
+// that it pools, so it is set against as many cohorts that began a day or a week earlier. A column that has a shift
+// gives that in place of its mean.
 func (r *RetentionResult) lead(q *Question) Lead {
 	c, periods, quoted := q.judge(), r.Unit.Split(q.days), r.quoted()
 	pools := map[string]pool{}
@@ -31,12 +32,8 @@ func (r *RetentionResult) lead(q *Question) Lead {
 		}
 	}
 	over := func(label message.Message, key string, days period.Range) Figure {
-		form := RateForm
-		if r.Metric != "" {
-			form = RatioForm
-		}
 		n, whole := r.pooled(pools[key], periods, days)
-		f := c.figure(label, form, spanning(days, n), 0)
+		f := c.figure(label, r.figureForm(), spanning(days, n), 0)
 		f.key, f.steps, f.final = key, stepsOf(r.Unit), whole
 		return f
 	}
@@ -47,12 +44,20 @@ func (r *RetentionResult) lead(q *Question) Lead {
 		return over(like.Label, like.key, days), true
 	}}
 	if len(quoted) == 0 {
+		if r.Show == LinesView {
+			lead.Charts = r.lines(periods, firstFew(r.Groups, mostGroups))
+		}
 		f := q.figure(r.label(r.Mean[min(1, len(r.Mean)-1)]), RateForm, Number{Value: null, State: r.State})
 		lead.Figures = []Figure{f}
 		return lead
 	}
 	for _, mean := range quoted {
-		lead.Figures = append(lead.Figures, over(r.label(mean), mean.Label(), pools[mean.Label()].days(periods)))
+		f := over(r.label(mean), mean.Label(), pools[mean.Label()].days(periods))
+		if shift, ok := r.ShiftOf(mean); ok {
+			f = over(f.Label, f.key, shift.Later.Days)
+			f.steps, f.Changes = nil, []Change{{Days: shift.Earlier.Days, Previous: shift.Earlier.Value}}
+		}
+		lead.Figures = append(lead.Figures, f)
 	}
 	groups, mean := r.leadingGroups(quoted)
 	var rows []Figure
@@ -61,8 +66,19 @@ func (r *RetentionResult) lead(q *Question) Lead {
 		rows = append(rows, over(label, mean.Label()+keyOf(g.Value), pools[mean.Label()].days(periods)))
 	}
 	lead.addRows(rows, len(r.Groups))
-	lead.Charts = []Chart{r.curves(lead.Figures[0].Form, groups)}
+	if r.Show == LinesView {
+		lead.Charts = r.lines(periods, groups)
+	} else {
+		lead.Charts = []Chart{r.curves(groups)}
+	}
 	return lead
+}
+
+func (r *RetentionResult) figureForm() MetricForm {
+	if r.Metric != "" {
+		return RatioForm
+	}
+	return RateForm
 }
 
 func (r *RetentionResult) hasChosenColumns() bool {
@@ -147,13 +163,14 @@ func (r *RetentionResult) pooled(p pool, periods []period.Range, days period.Ran
 	return Number{Value: perUser(total, users), State: Complete}, whole
 }
 
-func (r *RetentionResult) curves(form MetricForm, groups []RetentionGroup) Chart {
-	tick := func(mean MeanCell) message.Message {
-		if mean.Through > 0 {
-			return message.Capital(wording.Offsets(r.Unit, mean.Offset, mean.Through))
-		}
-		return message.Capital(wording.Offset(r.Unit, mean.Offset))
+func (r *RetentionResult) columnName(mean MeanCell) message.Message {
+	if mean.Through > 0 {
+		return message.Capital(wording.Offsets(r.Unit, mean.Offset, mean.Through))
 	}
+	return message.Capital(wording.Offset(r.Unit, mean.Offset))
+}
+
+func (r *RetentionResult) curves(groups []RetentionGroup) Chart {
 	curve := func(name message.Message, means []MeanCell) Line {
 		line := Line{Name: name}
 		for _, mean := range means {
@@ -166,7 +183,7 @@ func (r *RetentionResult) curves(form MetricForm, groups []RetentionGroup) Chart
 		return line
 	}
 	chart := Chart{
-		Form: form, First: tick(r.Mean[0]), Last: tick(r.Mean[len(r.Mean)-1]), Columns: r.hasChosenColumns(),
+		Form: r.figureForm(), First: r.columnName(r.Mean[0]), Last: r.columnName(r.Mean[len(r.Mean)-1]), Columns: r.hasChosenColumns(),
 		Lines: []Line{curve(message.New("All together"), r.Mean)},
 	}
 	for _, g := range groups {

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"context"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -31,7 +32,7 @@ type retention struct {
 // bracket is the offsets of one column, both included.
 type bracket struct{ first, last int }
 
-// CompactOffsets is the columns of CompactView: the offsets that people quote.
+// CompactOffsets is the columns of CompactView and LinesView: the offsets that people quote.
 func CompactOffsets(unit period.Unit) []int {
 	switch unit {
 	case period.Weekly:
@@ -50,7 +51,7 @@ func (request RetentionRequest) parseShape() (r retention, err error) {
 	if r.mode, err = input.OneOf("mode", request.Mode, ReturnOn, ReturnOnOrAfter, ReturnWithin, ReturnStreak); err != nil {
 		return r, err
 	}
-	if r.show, err = input.OneOf("show", request.Show, CountsView, RatesView, CompactView); err != nil {
+	if r.show, err = input.OneOf("show", request.Show, CountsView, RatesView, CompactView, LinesView); err != nil {
 		return r, err
 	}
 	last, err := input.WholeOf(r.unit, "periods", request.Periods, usualSpan(r.unit).periods, 0, maxPeriods)
@@ -60,7 +61,7 @@ func (request RetentionRequest) parseShape() (r retention, err error) {
 		err = fault.Invalid("brackets", "%s go with the mode on, not %s; leave one of them out", message.Field("brackets"), modeWords.Recall(string(r.mode)))
 	case spans != "":
 		r.brackets, err = parseBrackets(spans, r.unit)
-	case r.show == CompactView:
+	case r.show == CompactView, r.show == LinesView:
 		for _, offset := range CompactOffsets(r.unit) {
 			r.brackets = append(r.brackets, bracket{offset, offset})
 		}
@@ -84,7 +85,19 @@ func (r *retention) remarkOnShape(request RetentionRequest) {
 		r.Remark(message.New("The columns are those of %s, so %s is not used.", message.Field("brackets"), message.Field("periods")))
 	case compact:
 		r.Remark(message.New("The compact view always has the columns %d, %d and %d, so %s is not used.", at[0], at[1], at[2], message.Field("periods")))
+	case r.show == LinesView:
+		r.Remark(message.New("The lines are those of the offsets %d, %d and %d, so %s is not used. For others, give %s.", at[0], at[1], at[2], message.Field("periods"), message.Field("brackets")))
 	}
+}
+
+// usualCohorts is the length of a range that has no first day. That of lines is longer by their last offset.
+func (r *retention) usualCohorts() span {
+	usual := usualSpan(r.unit)
+	if r.show == LinesView {
+		last := slices.MaxFunc(r.brackets, func(a, b bracket) int { return a.last - b.last }).last
+		usual.periods = min(usual.periods+last, maxPeriods)
+	}
+	return usual
 }
 
 func parseBrackets(text string, unit period.Unit) ([]bracket, error) {

@@ -35,6 +35,9 @@ func (w *world) drawRetention(t *rapid.T) (retention, service.RetentionRequest) 
 			column := span{first, first + evenly(t, "width", 3)}
 			r.columns, request.Brackets = append(r.columns, column), request.Brackets+fmt.Sprintf("%d-%d,", column.first, column.last)
 		}
+		request.Show = pick(t, "show", "", "lines")
+	} else if r.unit == period.Daily && rarely(t, "lines", 4) {
+		request.Show, r.columns = "lines", []span{{1, 1}, {7, 7}, {30, 30}}
 	} else {
 		for offset := range last + 1 {
 			r.columns = append(r.columns, span{offset, offset})
