@@ -59,6 +59,8 @@ func TestRetentionLinesSayHowTheyMoved(t *testing.T) {
 			".answer":      moved, // day 30 has 21 complete cohorts, and the first is not among the last two weeks
 			".about-lines": "Day 1 compares the cohorts of 20 Oct – 2 Nov 2037 with those of 3 – 16 Nov 2037. Day 7 compares the cohorts of 20 Oct – 2 Nov 2037 with those of 3 – 16 Nov 2037.",
 		}},
+		{"any later return", "/retention?" + params + "&mode=on-or-after", 200, shown{".about-lines": ""}},
+		{"returns that were not yet logged are no low", "/retention?" + params + "&brackets=0", 200, shown{".about-lines": ""}},
 		{"no change", "/retention?" + params + "&brackets=8-23", 200, shown{".answer": lead + "stayed at 0.0% in days 8–23."}},
 		{"the usual range reaches day 30", "/retention?start=register&return=signin&show=lines&to=2037-12-09", 200, shown{
 			"a.mark.series-2 title": "Tue 20 Oct 2037 10.0% Day 30 10 of 100 users | Mon 9 Nov 2037 10.0% Day 30 10 of 100 users",

@@ -70,7 +70,11 @@ func (r retention) cohortSlots() []chart.Slot {
 	for _, days := range r.Unit.Split(period.Range{From: r.From, To: r.Outcome.To}) {
 		points = append(points, service.Point{Days: days})
 	}
-	return trend{TrendResult: &service.TrendResult{Unit: r.Unit, Series: []service.Series{{Points: points}}}}.slots()
+	slots := trend{TrendResult: &service.TrendResult{Unit: r.Unit, Series: []service.Series{{Points: points}}}}.slots()
+	for i, point := range points {
+		slots[i].Days = point.Days
+	}
+	return slots
 }
 
 func (r retention) cohortLine(name message.Message, cohorts []service.Cohort, column int) chart.Series {
@@ -88,9 +92,12 @@ func (r retention) cohortLine(name message.Message, cohorts []service.Cohort, co
 
 // orShifts says, for lines, how they have moved. For any other view, or if that cannot be said, it gives the answer of the means.
 func (r retention) orShifts(means message.Message) message.Message {
-	if r.Show != service.LinesView || len(r.Shifts) == 0 && len(r.known()) == 0 {
+	switch {
+	case r.Show != service.LinesView, len(r.Shifts) == 0 && len(r.known()) == 0:
 		return means
-	} else if len(r.Shifts) == 0 {
+	case r.Mode == service.ReturnOnOrAfter && r.Metric == "":
+		return message.Paragraph(means, message.New("Later cohorts have had less time to come back, so these lines fall even if nothing has changed."))
+	case len(r.Shifts) == 0:
 		return message.Paragraph(means, message.New("There are too few cohorts, or too few users in them, to say whether that is changing."))
 	}
 	var clauses, doubted []message.Message
@@ -108,7 +115,7 @@ func (r retention) orShifts(means message.Message) message.Message {
 	case 0:
 		return words
 	case len(clauses):
-		return message.Paragraph(words, message.New("So small a change could be chance."))
+		return message.Paragraph(words, message.New("A change of that size could be chance."))
 	default:
 		return message.Paragraph(words, message.New("The change %s could be chance.", message.And(doubted)))
 	}
@@ -151,9 +158,6 @@ func (r retention) aboutLines() message.Message {
 	}
 	if len(drawn) < len(r.Mean) {
 		sentences = append(sentences, message.New("Only the first %d spans are drawn.", len(drawn)))
-	}
-	if r.Mode == service.ReturnOnOrAfter && r.Metric == "" {
-		sentences = append(sentences, message.New("Later cohorts have had less time to come back, so these lines fall even if nothing has changed."))
 	}
 	return message.Paragraph(sentences...)
 }

@@ -61,7 +61,8 @@ type RetentionResult struct {
 	Metric string     `json:"metric,omitempty"`
 	Form   MetricForm `json:"form,omitempty"`
 	RetentionTable
-	// Shifts says, in LinesView, how the columns of the whole have moved. One with too few users has none.
+	// Shifts says, in LinesView, how the columns of the whole have moved. One with too few users has none, and
+	// nor has a rate under ReturnOnOrAfter.
 	Shifts []RetentionShift `json:"shifts,omitzero"`
 	// Groups has a table for each value of By, a dimension or a property in braces, largest first.
 	By     string           `json:"by,omitempty"`
@@ -183,7 +184,7 @@ func (s *Service) Retention(ctx context.Context, request RetentionRequest) (*Ret
 	result.RetentionTable = r.settleTable(tables[0]).RetentionTable
 	r.explainMissingMean(result)
 	if r.show == LinesView {
-		result.Shifts = result.shifts(periods)
+		result.Shifts = result.shifts(periods, r.Logged(r.back))
 	}
 	if result.By != "" {
 		result.Groups = []RetentionGroup{}

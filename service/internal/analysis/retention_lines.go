@@ -37,13 +37,22 @@ func (r *RetentionResult) ShiftOf(column MeanCell) (RetentionShift, bool) {
 	return r.Shifts[at], true
 }
 
-// shifts is given the days of each cohort.
-func (r *RetentionResult) shifts(periods []period.Range) []RetentionShift {
+// shifts is given the days of each cohort, and those on which returns were logged.
+// Where any later return counts, the later cohorts have had less time, so there are none.
+func (r *RetentionResult) shifts(periods []period.Range, logged period.Range) []RetentionShift {
 	shifts := []RetentionShift{}
+	if r.Mode == ReturnOnOrAfter && r.Metric == "" {
+		return shifts
+	}
 	for column, mean := range r.Mean {
-		var rows []int // the complete cohorts, from the first that has users
+		counted := mean.Offset // the first offset whose returns count
+		if r.Mode != ReturnOn || r.Metric != "" {
+			counted = min(counted, 1)
+		}
+		// The complete cohorts, from the first that has users. Returns that were not yet logged are zeros, from which all would be a rise.
+		var rows []int
 		for i, cohort := range r.Cohorts {
-			if cohort.Cells[column].State == Complete && (len(rows) > 0 || *cohort.Size > 0) {
+			if cohort.Cells[column].State == Complete && (len(rows) > 0 || *cohort.Size > 0 && r.Unit.Add(periods[i].From, counted) >= logged.From) {
 				rows = append(rows, i)
 			}
 		}
