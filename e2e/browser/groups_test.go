@@ -9,7 +9,7 @@ func TestAFunnelIsSplitAndRetentionIsPinnedAsLines(t *testing.T) {
 	t.Parallel()
 	site := alone(t).start("demo", "--users", "5000", "--days", "45")
 	b := visit(t, desktop, site+"/funnel?step=register&step=read&from=today-30d&to=today-15d")
-	b.pick("split by", "channel")
+	b.pick("Split by", "channel")
 	b.finds(".answer", "conversion is highest for channel = ")
 	b.pick("Limit the split to a value", "ads")
 	b.sees("#conversions tbody tr:nth-child(2) th", "ads")
@@ -24,8 +24,9 @@ func TestAFunnelIsSplitAndRetentionIsPinnedAsLines(t *testing.T) {
 	b.putOnNewDashboard("Growth")
 	b.finds(".tile .answer", "From the earlier cohorts")
 	const dayThirty = ".tile a.mark.series-2 >> nth=0"
-	tooltip, err := b.Locator(dayThirty).TextContent()
-	must(t, err)
+	must(t, b.Locator(dayThirty).Focus())
+	b.sees(".tooltip :nth-child(3)", "Day 30")
+	users = strings.Fields(b.text(".tooltip :nth-child(4)"))[0]
 	b.follow(dayThirty)
-	b.sees("#answer .stat-value", strings.Fields(strings.Split(tooltip, "\n")[3])[0])
+	b.sees("#answer .stat-value", users)
 }
