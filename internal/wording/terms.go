@@ -56,7 +56,7 @@ var usualValues = url.Values{"measure": {"users"}, "mode": {"on"}, "unit": {stri
 // valueWords has the values that are Rollcall's own words, by parameter. In English each reads as it is typed.
 var valueWords = map[string]message.Said{
 	"compare": {message.Sense("value of compare", "previous")},
-	"show":    {message.Sense("value of show", "rates"), message.Sense("value of show", "counts"), message.Sense("value of show", "compact")},
+	"show":    {message.Sense("value of show", "rates"), message.Sense("value of show", "counts"), message.Sense("value of show", "compact"), message.Sense("value of show", "lines")},
 	"measure": {
 		message.Sense("measure", "users"), message.Sense("measure", "rolling-7"), message.Sense("measure", "rolling-30"), message.Sense("measure", "dau/wau"), message.Sense("measure", "dau/mau"),
 	},

@@ -99,10 +99,11 @@ var linkQuestions = map[string][]string{
 		"start=signin&return=signin and order&mode=on-or-after&from=today-4d&periods=3",
 		"start=signin&return=not active&mode=within&from=today-4d&periods=3",
 		"start=signin&return=active&mode=streak&from=today-4d&periods=3",
+		"start=register&return=signin&show=lines&mode=within&from=today-8d&to=today-6d",
 		"start=order&mode=streak&unit=week&from=2026-W51&periods=3",
 	},
 	"breakdown": {"q=signin or order&by=city&compare=previous", "q=all&by=city&by=plan", "q=page:* and not vip&by=name&by=plan&from=today-2d"},
-	"funnel":    {"step=signin and page:a&step=order&step=vip&step=page:*&window=2&from=today-5d"},
+	"funnel":    {"step=signin and page:a&step=order&step=vip&step=page:*&window=2&from=today-5d", "step=active&step=order&step=page:b&window=1&from=today-3d&by=city"},
 	"experiment": {
 		"by=city&goal=order and not page:a&metric=sum(order, revenue)&from=today-3d", "arm=vip&arm=plan = pro&goal=order&exposure=signin&window=30",
 		"arm=vip&arm=plan = pro&arm=page:b&goal=times(order) >= 2&metric=times(order)&exposure=register and signin&window=4&from=today-9d",
