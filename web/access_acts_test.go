@@ -60,6 +60,8 @@ func TestNoRouteAdmitsARoleThatItsActRefuses(t *testing.T) {
 		// Setting a lifetime needs more than the route does, by design, so this row leaves it as it is.
 		{"Configure", "POST/data/name", "", "name=city", "description=Home", 303},
 		{"Configure", "POST/api/v1/configure", "", "", `{"name": "signin", "times": true}`, 204},
+		{"StartCampaign", "POST/data/campaign", "", "q=vip", "name=spring&holdout=20", 303},
+		{"StartCampaign", "POST/api/v1/campaigns", "", "", `{"name": "autumn", "q": "vip", "holdout": "20%", "salt": "spring"}`, 200},
 		{"Erase", "POST/data/erase", "", "id=5", "", 303},
 		{"Erase", "DELETE/api/v1/user", "", "id=6", "", 204},
 		{"DeleteDays", "POST/data/delete-days", "", "name=signin&from=today&to=today", "", 303},

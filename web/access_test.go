@@ -30,7 +30,7 @@ var admitted = map[string]string{
 		GET/api/v1/reports GET/api/v1/reports/:id GET/api/v1/reports/:id/runs GET/api/v1/reports/:id/runs/:scheduled
 		GET/api/v1/dashboards GET/api/v1/dashboards/:id GET/api/v1/metric GET/api/v1/distribution`,
 	"editor admin": `*/audiences/new */audiences/edit */audiences/rename */audiences/delete GET/members GET/user GET/memory/family POST/data/name */data/name/ids */data/new-tag
-		*/data/save-tag */import */import/:id POST/import/:id/cancel POST/import/:id/remove */share POST/share/revoke/:id
+		*/data/save-tag */data/campaign POST/api/v1/campaigns */import */import/:id POST/import/:id/cancel POST/import/:id/remove */share POST/share/revoke/:id
 		*/reports/new */reports/:id/edit POST/reports/:id/copy */reports/:id/place */reports/:id/delete
 		*/dashboards/new */dashboards/:id/edit POST/dashboards/:id/home */dashboards/:id/delete
 		GET/api/v1/members GET/api/v1/user POST/api/v1/audiences DELETE/api/v1/audiences GET/api/v1/links DELETE/api/v1/links/:id
@@ -61,7 +61,7 @@ var otherStatuses = map[int]string{
 		GET/subscriptions/new GET/reports/new POST/dashboards/:id/home`,
 	http.StatusBadRequest: `POST/password POST/people POST/tokens POST/attached POST/attached/refresh POST/audiences/new
 		POST/subscriptions/new POST/subscriptions/once POST/channels/new
-		POST/data/new-tag */data/save-tag POST/data/erase POST/import POST/share POST/reports/new POST/dashboards/new
+		POST/data/new-tag */data/save-tag */data/campaign POST/api/v1/campaigns POST/data/erase POST/import POST/share POST/reports/new POST/dashboards/new
 		POST/api/v1/events POST/api/v1/events/batch DELETE/api/v1/events POST/api/v1/tags POST/api/v1/users DELETE/api/v1/user
 		GET/api/v1/contains GET/api/v1/calendar GET/api/v1/first-free GET/api/v1/members GET/api/v1/user GET/api/v1/metric GET/api/v1/distribution
 		GET/api/v1/count GET/api/v1/narrowing GET/api/v1/overlap GET/api/v1/overview GET/api/v1/trend GET/api/v1/retention

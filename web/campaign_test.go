@@ -23,7 +23,7 @@ func TestCampaignForm(t *testing.T) {
 	if link != "/experiment?"+want.Encode() {
 		t.Errorf("the tag that was held out leads to %s", link)
 	}
-	s.page(t, link+"&goal=signin", http.StatusOK)
+	s.play(t, []scenario{{"opens on coming back", link, http.StatusOK, shown{".asked [data-term=goal] dd": "signin"}}})
 
 	for target, advised := range map[string]int{
 		"/data/save-tag?q=vip": 1, "/members?q=vip": 1, "/subscriptions/new?q=vip": 1,

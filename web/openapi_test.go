@@ -91,6 +91,7 @@ var specimens = append([]specimen{
 	{"DELETE /subscriptions/:id", ""},
 	{"POST /audiences/send", `{"q":"signin","from":"2037-12-07","to":"yesterday","where":"vip","channel":":channel"}`},
 	{"POST /outbox/:id/resend", ""},
+	{"POST /campaigns", `{"name":"spring","q":"all","holdout":"20%","keep":"90d"}`},
 	{"GET /outbox", ""},
 	{"DELETE /outbox/:id", ""},
 	{"POST /alerts/backtest", `{"metric":"users(signin)","drop":"20%"}`},

@@ -60,6 +60,7 @@ func (s *Server) addDataRoutes() {
 	s.form(paths.EditTag, account.Edit, s.data.ShowName, s.data.EditTag)
 	s.form(paths.NewTag, account.Edit, s.data.NewTag, s.data.CreateTag)
 	s.form(paths.Snapshot, account.Edit, s.data.NewSnapshot, s.data.SaveSnapshot)
+	s.form(paths.NewCampaign, account.Edit, s.data.NewCampaign, s.data.StartCampaign)
 	s.form(paths.DeleteName, account.Administer, s.data.DeleteName, s.data.DeleteName)
 	s.form(paths.DeleteDays, account.Administer, s.data.DeleteDays, s.data.DeleteDays)
 	s.form(paths.Erase, account.Administer, s.data.ConfirmErase, s.data.Erase)

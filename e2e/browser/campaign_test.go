@@ -23,7 +23,6 @@ func TestAudienceBecomesACampaignThatIsFoundAgainAndCompared(t *testing.T) {
 	b.open(site + "/data")
 	b.follow("#names >> text=回归:holdout-20")
 	b.follow("text=See whether it worked")
-	b.finds(".answer", "Choose what these users were meant to do")
-	b.open(b.URL() + "&goal=signin")
-	b.finds("main", humanize.Comma(treated))
+	b.finds(".answer", "of “回归:treated-80” reached the goal")
+	b.finds("#arms", humanize.Comma(treated))
 }

@@ -52,6 +52,7 @@ func (a *API) Routes() []Route {
 		{post, "/audiences", account.Edit, "Define or redefine an audience: with version only over that one, with new only if the name is free. Rollcall-Note headers name what changes with it", noting(bodyCommandNoContent(maxDefinitionBody, a.saveAudience))},
 		{post, "/audiences/rename", account.Edit, "Rename an audience, also in all that is saved and uses it", bodyCommandNoContent(maxDefinitionBody, a.renameAudience)},
 		{del, "/audiences", account.Edit, "Delete an audience that no other uses. Rollcall-Note headers name what depends on it", noting(urlCommand(a.deleteAudience))},
+		{post, "/campaigns", account.Edit, "Divide the users who match a query now into a treated tag and a held-out one, and give the address of the experiment that compares them", idempotent(bodyCommand(maxDefinitionBody, a.startCampaign))},
 		{get, "/formulas", account.View, "List the saved formulas", urlQuery(a.formulas)},
 		{post, "/formulas", account.Edit, "Define or redefine a formula: with version only over that one, with new only if the name is free. Rollcall-Note headers name what changes with it", noting(bodyCommandNoContent(maxDefinitionBody, a.saveFormula))},
 		{post, "/formulas/rename", account.Edit, "Rename a formula, also in all that is saved and uses it", bodyCommandNoContent(maxDefinitionBody, a.renameFormula)},

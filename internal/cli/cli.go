@@ -44,6 +44,7 @@ type commands struct {
 	Attachments attachmentsCommand `cmd:"" group:"Attached keys" help:"List the attachments." example:"attachments"`
 
 	Audience audienceCommands `cmd:"" group:"Users" help:"Name a query, for use in any other." example:"audience save active 'signin or read or order'"`
+	Campaign campaignCommand  `cmd:"" blames-flags:"" group:"Users" help:"Divide an audience at random into a tag to send to and a tag to compare with." example:"campaign winback 'signin[last 90d] and not signin[last 30d]' --holdout 20%"`
 	Formula  formulaCommands  `cmd:"" group:"Analyses" help:"Name a metric, for use in any other." example:"formula save arpu 'sum(order, revenue) / users(signin)'"`
 
 	Channel      channelCommands      `cmd:"" group:"Delivery" help:"Manage where messages can go." example:"channel add ops --kind slack --url-stdin"`

@@ -88,6 +88,10 @@ func (f *fixture) saveFormula() {
 	f.must(f.service.SaveFormula(f.ctx, service.Formula{Name: "payers", Metric: "users(order)"}))
 }
 
+func (f *fixture) tagSomeUsers() {
+	f.must(errorOf(f.service.ChangeTag(f.ctx, service.TagChange{Tag: "vip", Add: []service.UserID{"13", "14"}})))
+}
+
 func (f *fixture) addToken() {
 	f.must(errorOf(f.accounts.AddToken(f.ctx, account.CommandLine, "shop", account.Recorder)))
 }
@@ -151,6 +155,9 @@ var everyAct = map[string]struct {
 	"DeleteDays": {account.Admin, nil, func(f *fixture, by account.Actor) error {
 		return errorOf(f.DeleteDays(f.ctx, by, service.DayRange{Event: "signin", From: "2037-12-01", To: "2037-12-09"}))
 	}, "deleted 1 day (2037-12-09) of signin"},
+	"StartCampaign": {account.Editor, (*fixture).tagSomeUsers, func(f *fixture, by account.Actor) error {
+		return errorOf(f.StartCampaign(f.ctx, by, service.CampaignRequest{Name: "spring", Query: "vip"}))
+	}, "changed campaigns: started spring, with 10% held out of vip"},
 	"DeleteAudience": {account.Editor, nil, func(f *fixture, by account.Actor) error {
 		return f.DeleteAudience(f.ctx, by, "buyers")
 	}, "deleted the saved audience buyers"},

@@ -22,7 +22,7 @@ type experimentPage struct {
 // were not given its values at random.
 var variantLike = regexp.MustCompile(`(?i)^(variant|arm|bucket|ab|ab[-_ ]?test|exp|experiment|实验|实验组|实验分组)([-_:].*)?$`)
 
-// Suggest opens on an experiment that the store seems to have, if nothing was asked.
+// Suggest opens on an experiment that the store seems to have, if nothing was asked. Arms without a goal get that of coming back.
 func (p *experimentPage) Suggest() {
 	asked := &p.Asked
 	if asked.Arms = withoutBlanks(asked.Arms); asked.By != "" && len(asked.Arms) > 0 { // the form has just changed to a dimension
@@ -42,15 +42,16 @@ func (p *experimentPage) Suggest() {
 			asked.Metric = total.String()
 		}
 	}
+	if p.Ready() && !p.hasOutcome() {
+		asked.Goal = p.mainQuery()
+	}
 	p.followData(&asked.Scope, anyOf(asked.Goal, asked.Exposure, p.Names.queryBehind(asked.Metric)), period.Daily, longestWholeHistory)
 }
-
-func (p *experimentPage) hasArms() bool { return p.Asked.By != "" || len(p.Asked.Arms) >= 2 }
 
 func (p *experimentPage) hasOutcome() bool { return p.Asked.Goal != "" || p.Asked.Metric != "" }
 
 // Ready is false for an experiment that is still being described, which is no mistake.
-func (p *experimentPage) Ready() bool { return p.hasArms() && p.hasOutcome() }
+func (p *experimentPage) Ready() bool { return p.Asked.By != "" || len(p.Asked.Arms) >= 2 }
 
 func (p *experimentPage) by() ui.Field {
 	return p.Field("by", message.New("Arms"), p.Asked.By, message.New("these groups of users"))
@@ -103,7 +104,10 @@ func (p *experimentPage) control() ui.Field {
 
 func (p *experimentPage) controlOptions() []ui.Option {
 	f := p.control()
-	others := slices.DeleteFunc(ui.Options(p.armNames()), func(o ui.Option) bool { return f.Placeholder.IsText() && o.Value == f.Placeholder.String() })
+	others := slices.DeleteFunc(ui.Options(p.armNames()), func(o ui.Option) bool {
+		usual := f.Placeholder.String()
+		return f.Placeholder.IsText() && (o.Value == usual || o.Value == query.Quote(usual))
+	})
 	return append(f.Blank(), others...)
 }
 

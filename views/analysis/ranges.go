@@ -23,6 +23,9 @@ func (q Question) rangePresets() []preset {
 	found := false // two ranges can be the same days; the first stands for both
 	add := func(label message.Message, set url.Values, days period.Range) {
 		current := !found && q.Outcome != nil && q.days() == days
+		if q.Outcome == nil && q.Problem == nil { // the question is still being built
+			current = !set.Has(AllDataParam) && q.Typed.From == set.Get("from") && q.Typed.To == set.Get("to")
+		}
 		found = found || current
 		presets = append(presets, preset{label, set, current})
 	}

@@ -35,7 +35,7 @@ func (e *experiment) readArms(ctx context.Context, request ExperimentRequest) er
 			e.Remark(unsplitWords("only"))
 		}
 		if typed, err := query.Parse(control); err == nil {
-			control = typed.String()
+			control = armName(typed)
 		}
 		err = e.readQueries(ctx, queries)
 	}
@@ -61,13 +61,21 @@ func (e *experiment) armNamed(name string) *arm {
 func (e *experiment) readQueries(ctx context.Context, texts []string) error {
 	queries, err := e.parseAll(ctx, "arm", texts, e.parse)
 	for i, of := range queries {
-		name := of.Expr.String()
+		name := armName(of.Expr)
 		if e.armNamed(name) != nil {
 			return input.AtIndex(i, fault.Invalid("arm", "%s is given twice as an arm", quoted(name)))
 		}
 		e.arms = append(e.arms, &arm{Arm: Arm{Name: name}, query: of})
 	}
 	return err
+}
+
+// armName is a query as it is printed, but a single name without its quotes.
+func armName(x query.Expr) string {
+	if name, ok := x.(query.Name); ok {
+		return name.Name
+	}
+	return x.String()
 }
 
 func (e *experiment) readValues(ctx context.Context, by string, only []string) error {
