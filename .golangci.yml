@@ -22,7 +22,7 @@ linters:
           msg: this goes through service/act, which checks the role and logs
         - pattern: ^service\.Service\.(Erase|EraseUser|Delete|DeleteDays|DeleteAudience|DeleteFormula|Configure|Accept|Attach|AttachNow|Detach|Members|Export)$
           msg: a page, a route or a command does this through service/act, which checks the role and logs
-        - pattern: ^report\.Reports\.(Share|Revoke|Delete|DeleteDashboard|RenameAudience|RenameFormula)$
+        - pattern: ^report\.Reports\.(Share|Revoke|Delete|DeleteDashboard|RenameAudience|RenameFormula|Annotate|UpdateAnnotation|DeleteAnnotation)$
           msg: a page, a route or a command does this through service/act, which checks the role and logs
         - pattern: ^delivery\.Deliveries\.(AddChannel|UpdateChannel|DeleteChannel|TestChannel|Send|SendAudience|SendAudienceOnce|Subscribe|UpdateSubscription|Unsubscribe|Resend|Discard|CreateAlert|UpdateAlert|MuteAlert|UnmuteAlert|DeleteAlert|RunDue|Upkeep)$
           msg: a page, a route or a command does this through service/act, which checks the role and logs

@@ -191,6 +191,8 @@ func (f *fixture) writeEveryKind() {
 	f.must(reports.SetHomePage(ctx, board.ID))
 	_, err = reports.Share(ctx, "ann", report.Subject{Kind: report.DashboardKind, ID: board.ID}, report.Sharing{Frozen: true})
 	f.must(err)
+	_, _, err = reports.Annotate(ctx, "ann", report.Annotating{Day: "2026-12-24", Text: "5.1 released"})
+	f.must(err)
 	f.writeDeliveries(reports, board.ID)
 	f.must(f.Delete(ctx, "trial"))
 	f.now = f.now.Add(time.Minute)

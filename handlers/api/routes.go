@@ -78,6 +78,12 @@ func (a *API) Routes() []Route {
 		{put, "/dashboards/:id", account.Edit, "Replace a dashboard, unless it has been saved since the given version", bodyCommand(maxReportBody, a.updateDashboard)},
 		{del, "/dashboards/:id", account.Edit, "Delete a dashboard with its links", urlCommand(a.deleteDashboard)},
 
+		{get, "/annotations", account.View, "List the annotations that have a day in a range, or all", urlQuery(a.Reports.Annotations)},
+		{post, "/annotations", account.Edit, "Put a note on every chart that has a day. The same day and text again gives the same one", bodyCommand(maxAnnotationBody, a.annotate)},
+		{get, "/annotations/:id", account.View, "Describe an annotation", urlQuery(a.annotation)},
+		{put, "/annotations/:id", account.Edit, "Replace an annotation, unless it has been saved since the given version", bodyCommand(maxAnnotationBody, a.updateAnnotation)},
+		{del, "/annotations/:id", account.Edit, "Delete an annotation", urlCommand(a.deleteAnnotation)},
+
 		{get, "/channels", account.Edit, "List the channels, without their addresses", urlQuery(a.channels)},
 		{post, "/channels", account.Administer, "Add a channel. A webhook without a secret is given one, which only this answer has", bodyCommand(maxChannelBody, a.addChannel)},
 		{get, "/channels/:id", account.Edit, "Describe a channel, without its address", urlQuery(a.channel)},

@@ -34,10 +34,12 @@ type Site struct {
 	Languages locale.Languages
 }
 
-// Frame gathers what surrounds every page. It reads the time from the store, and takes the waiting notice.
+// Frame gathers what surrounds every page. It reads the time from the store, takes the waiting notice, and
+// gives the page's charts their annotations.
 func (s *Site) Frame(c echo.Context) (frame layout.Frame, err error) {
 	frame = s.BareFrame(c)
 	frame.Done = s.TakeNotice(c)
+	s.annotateCharts(c, frame)
 	frame.Now, err = s.Service.Now(c.Request().Context())
 	return frame, err
 }

@@ -25,6 +25,9 @@ func (c *checkCommand) Run(ctx context.Context, a *app) error {
 		if err := p.deliveries.Check(ctx, result); err != nil {
 			return err
 		}
+		if err := p.reports.Check(ctx, result); err != nil {
+			return err
+		}
 		if len(result.Problems) > 0 || a.settings.Format != "table" {
 			if err := a.print(result, nil); err != nil {
 				return err

@@ -47,6 +47,8 @@ type commands struct {
 	Campaign campaignCommand  `cmd:"" blames-flags:"" group:"Users" help:"Divide an audience at random into a tag to send to and a tag to compare with." example:"campaign winback 'signin[last 90d] and not signin[last 30d]' --holdout 20%"`
 	Formula  formulaCommands  `cmd:"" group:"Analyses" help:"Name a metric, for use in any other." example:"formula save arpu 'sum(order, revenue) / users(signin)'"`
 
+	Annotation annotationCommands `cmd:"" group:"Analyses" help:"Mark releases and holidays on charts." example:"annotation add today '5.1 released'"`
+
 	Channel      channelCommands      `cmd:"" group:"Delivery" help:"Manage where messages can go." example:"channel add ops --kind slack --url-stdin"`
 	Send         sendCommand          `cmd:"" blames-flags:"" group:"Delivery" help:"Send a report, a dashboard or the ids of an audience now." example:"send --dashboard Morning --channel ops\nsend --report 'Daily users' --channel ops --preview\nsend --audience 'vip and not signin[last 7d]' --channel crm"`
 	Subscription subscriptionCommands `cmd:"" group:"Delivery" help:"Manage what is sent on a schedule." example:"subscription add --dashboard Morning --channel ops --at 09:00"`

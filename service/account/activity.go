@@ -22,7 +22,7 @@ const (
 	Revoked  Action = "revoked"
 	Erased   Action = "erased"
 	Deleted  Action = "deleted"
-	Changed  Action = "changed" // people, tokens, channels, alerts, attachments, campaigns and lifetimes
+	Changed  Action = "changed" // people, tokens, channels, alerts, attachments, campaigns, lifetimes and annotations
 )
 
 // Activity is one line of the log.

@@ -65,8 +65,12 @@ func (a *Acts) Revoke(ctx context.Context, by account.Actor, id string) error {
 
 // describeLink words a link for the log. It names the link by its id, which does not open it.
 func describeLink(link report.Link) message.Message {
+	words := message.New("the %s %q, by the live link %s", link.Subject.Kind.Noun(), link.Title, link.ID)
 	if link.Frozen {
-		return message.New("the %s %q, by the frozen link %s", link.Subject.Kind.Noun(), link.Title, link.ID)
+		words = message.New("the %s %q, by the frozen link %s", link.Subject.Kind.Noun(), link.Title, link.ID)
 	}
-	return message.New("the %s %q, by the live link %s", link.Subject.Kind.Noun(), link.Title, link.ID)
+	if link.Annotations {
+		return message.Sense("link", "%s, with annotations", words)
+	}
+	return words
 }

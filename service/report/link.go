@@ -44,6 +44,8 @@ type Sharing struct {
 	// Expires is a lifetime such as 30d. Without one the link stays until it is revoked.
 	Expires  string `json:"expires,omitempty" form:"expires"`
 	Password string `json:"password,omitempty" form:"password"`
+	// Annotations has its charts show the notes on their days. A frozen link keeps those that there are now.
+	Annotations bool `json:"annotations,omitempty" form:"annotations"`
 }
 
 // Link shows a report or a dashboard to whoever has its token.
@@ -58,6 +60,7 @@ type Link struct {
 	FrozenTitle string     `json:"frozen_title,omitempty"`
 	Frozen      bool       `json:"frozen"`
 	Protected   bool       `json:"protected"`
+	Annotations bool       `json:"annotations"`
 	Author      string     `json:"author"`
 	Created     time.Time  `json:"created"`
 	Expires     *time.Time `json:"expires"`
@@ -85,7 +88,8 @@ func (l Link) expired(now time.Time) bool { return l.Expires != nil && !now.Befo
 // Share makes a link. A frozen one is refused if any of its reports cannot be answered.
 func (r *Reports) Share(ctx context.Context, author string, subject Subject, sharing Sharing) (Link, error) {
 	link := storedLink{Link: Link{
-		ID: document.NewID(), Subject: subject, Frozen: sharing.Frozen, Protected: sharing.Password != "", Author: author, Created: r.now(),
+		ID: document.NewID(), Subject: subject, Frozen: sharing.Frozen, Protected: sharing.Password != "", Annotations: sharing.Annotations,
+		Author: author, Created: r.now(),
 	}}
 	link.Token = link.ID + strings.ToLower(rand.Text())
 	if strings.TrimSpace(sharing.Expires) != "" {
@@ -103,6 +107,11 @@ func (r *Reports) Share(ctx context.Context, author string, subject Subject, sha
 	}
 	if link.Title = showing.Title; link.Protected {
 		if link.Hash, err = secret.Hash(sharing.Password); err != nil {
+			return Link{}, err
+		}
+	}
+	if link.Frozen && link.Annotations {
+		if err := r.annotate(ctx, showing); err != nil {
 			return Link{}, err
 		}
 	}

@@ -1,6 +1,6 @@
 // Package report owns what a team keeps of its questions: saved reports,
-// dashboards of them, links that show either without a login, and schedules
-// that freeze a report's answer.
+// dashboards of them, links that show either without a login, schedules
+// that freeze a report's answer, and the annotations on charts.
 package report
 
 import (
@@ -19,15 +19,16 @@ import (
 
 // Reports is the reports, dashboards and links of one store. It is safe for concurrent use.
 type Reports struct {
-	service    *service.Service
-	home       document.Home
-	prefix     string
-	reports    document.Folder[Report]
-	dashboards document.Folder[Dashboard]
-	links      document.Folder[storedLink]
-	gate       *secret.Gate
-	shown      *shownCache
-	followers  //nolint:unused // see its type
+	service     *service.Service
+	home        document.Home
+	prefix      string
+	reports     document.Folder[Report]
+	dashboards  document.Folder[Dashboard]
+	links       document.Folder[storedLink]
+	annotations document.Folder[Annotation]
+	gate        *secret.Gate
+	shown       *shownCache
+	followers   //nolint:unused // see its type
 }
 
 const (
@@ -43,9 +44,10 @@ func New(svc *service.Service) *Reports {
 	prefix := home.Store.Prefix()
 	return &Reports{
 		service: svc, home: home, prefix: prefix, gate: secret.NewGate(home.Now), shown: newShownCache(),
-		reports:    document.Folder[Report]{Home: home, Key: keyspace.Reports.Key(prefix), What: message.Sense("documents", "reports"), Limit: maxReports},
-		dashboards: document.Folder[Dashboard]{Home: home, Key: keyspace.Dashboards.Key(prefix), What: message.Sense("documents", "dashboards"), Limit: maxDashboards},
-		links:      document.Folder[storedLink]{Home: home, Key: keyspace.Links.Key(prefix), What: message.Sense("documents", "links"), Limit: maxLinks},
+		reports:     document.Folder[Report]{Home: home, Key: keyspace.Reports.Key(prefix), What: message.Sense("documents", "reports"), Limit: maxReports},
+		dashboards:  document.Folder[Dashboard]{Home: home, Key: keyspace.Dashboards.Key(prefix), What: message.Sense("documents", "dashboards"), Limit: maxDashboards},
+		links:       document.Folder[storedLink]{Home: home, Key: keyspace.Links.Key(prefix), What: message.Sense("documents", "links"), Limit: maxLinks},
+		annotations: document.Folder[Annotation]{Home: home, Key: keyspace.Annotations.Key(prefix), What: message.Sense("documents", "annotations"), Limit: maxAnnotations},
 	}
 }
 

@@ -3,6 +3,7 @@ package report
 import (
 	"context"
 	"crypto/subtle"
+	"fmt"
 	"strings"
 	"time"
 
@@ -22,6 +23,8 @@ type Showing struct {
 	Frozen bool `json:"frozen"`
 	// Tiles has just one for a report.
 	Tiles []ShownTile `json:"tiles"`
+	// Annotations is empty unless a link says to show them. A visitor may see only those on the days of a chart.
+	Annotations []ShownAnnotation `json:"annotations,omitempty"`
 }
 
 // ShownTile is one answer of a Showing.
@@ -89,16 +92,26 @@ func (r *Reports) Open(ctx context.Context, token, pass string) (*Showing, error
 	if link.Protected && !link.admits(pass, r.now()) {
 		return nil, fault.New(fault.Unauthorized, "this link needs its password")
 	}
-	key := string(link.Subject.Kind) + link.Subject.ID
+	key := fmt.Sprint(link.Subject, link.Annotations)
 	if link.Frozen {
 		key = link.ID + strings.Join(link.Reports, "") // so that every server drops a deleted report at once
 	}
-	return r.shown.get(ctx, key, r.home.Now, func(ctx context.Context) (*Showing, error) {
-		if !link.Frozen {
-			return r.Show(ctx, link.Subject)
+	return r.shown.get(ctx, key, r.home.Now, func(ctx context.Context) (*Showing, error) { return r.showLink(ctx, link.Link) })
+}
+
+func (r *Reports) showLink(ctx context.Context, link Link) (*Showing, error) {
+	if link.Frozen {
+		showing, err := r.frozenShowing(ctx, link.ID)
+		if err != nil {
+			return nil, err
 		}
-		return r.frozenShowing(ctx, link.ID)
-	})
+		return showing, r.dropDeletedAnnotations(ctx, showing)
+	}
+	showing, err := r.Show(ctx, link.Subject)
+	if err == nil && link.Annotations {
+		err = r.annotate(ctx, showing)
+	}
+	return showing, err
 }
 
 // find reads the link for every visit, so that revoking it takes effect at once. Visitors who come together share the read.

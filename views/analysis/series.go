@@ -19,7 +19,7 @@ func daySlots(points []service.Point) []chart.Slot {
 	}
 	slots := make([]chart.Slot, len(points))
 	for i, point := range points {
-		slots[i] = chart.Slot{Tick: tick(point.Days.From), Label: dates.WithWeekday(point.Days.From)}
+		slots[i] = chart.Slot{Tick: tick(point.Days.From), Label: dates.WithWeekday(point.Days.From), Days: point.Days}
 	}
 	return slots
 }

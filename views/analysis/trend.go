@@ -190,6 +190,7 @@ func (t trend) line(of service.Series, name message.Message, points []service.Po
 		if isMetric(of) {
 			*mark = valueMark(t.Links, t.digits[of.Query], point.Number)
 		}
+		mark.Days = point.Days
 		if mark.Label = t.when(point); point.Base != nil && point.Count != nil {
 			mark.Value, mark.Text = point.Rate, message.Text(ui.Rate(point.Rate))
 			if mark.Detail = ratioWords(countText(point.Number), ui.Users(point.Base.Count)); mark.Partial {

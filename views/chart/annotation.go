@@ -19,7 +19,7 @@ type Annotation struct {
 // Annotations is what the charts of one page know of notes.
 type Annotations struct {
 	// All gives the notes in the order of their days. Only a chart over time calls it.
-	All func() []Annotation
+	All func() ([]Annotation, error)
 	// URL leads to the page of notes, if the reader may open it, and MayAdd says that they may write one there.
 	URL    string
 	MayAdd bool
@@ -62,6 +62,8 @@ type annotated struct {
 	url    string
 	mayAdd bool
 	placed []placedNote
+	// unread says that there may be notes which could not be read.
+	unread bool
 }
 
 // annotate finds the notes of a chart's days. One that both periods of a comparison have is placed in the later.
@@ -70,9 +72,10 @@ func (c Chart) annotate(ctx context.Context) Chart {
 	if !ok || len(c.Slots) == 0 || c.Slots[0].Days == (period.Range{}) {
 		return c
 	}
-	c.notes = annotated{url: source.URL, mayAdd: source.MayAdd}
+	all, err := source.All()
+	c.notes = annotated{url: source.URL, mayAdd: source.MayAdd, unread: err != nil}
 	own, earlier := c.slotDays()
-	for _, note := range source.All() {
+	for _, note := range all {
 		if first, last, ok := slotsOf(own, note.Days); ok {
 			c.notes.placed = append(c.notes.placed, placedNote{Annotation: note, first: first, last: last})
 		} else if first, last, ok := slotsOf(earlier, note.Days); ok {

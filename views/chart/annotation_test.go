@@ -32,7 +32,7 @@ func overTime(slots, days int) Chart {
 
 func drawWith(t *testing.T, chart templ.Component, a Annotations, notes ...Annotation) *goquery.Document {
 	t.Helper()
-	a.All = func() []Annotation { return notes }
+	a.All = func() ([]Annotation, error) { return notes, nil }
 	return draw(t, templ.ComponentFunc(func(ctx context.Context, w io.Writer) error { return chart.Render(WithAnnotations(ctx, a), w) }))
 }
 

@@ -110,7 +110,8 @@ func (p *AlertForm) backtestLine() chart.Chart {
 	fired := chart.Series{Name: message.New("Would have fired"), Bold: true}
 	c := chart.Chart{ID: "backtest-line", Title: metric.Name, Scale: scaleOf(b.Form)}
 	for _, v := range periods {
-		slot := chart.Slot{Tick: dates.DayOfYear(dayOf(v.Period)), Label: delivery.PeriodWords(v.Period)}
+		day := dayOf(v.Period)
+		slot := chart.Slot{Tick: dates.DayOfYear(day), Label: delivery.PeriodWords(v.Period), Days: period.Daily.Of(day)}
 		if hour, ok := period.ParseHour(v.Period); ok {
 			slot.Tick = message.Sense("weekday and time", "%s %s", dates.ShortWeekday(hour.Day.UTC().Weekday()), fmt.Sprintf("%02d:00", hour.Clock))
 		}
@@ -155,7 +156,7 @@ func (p *AlertForm) backtestHours() chart.Chart {
 			end = len(left)
 		}
 		n := countStatus(left[:end], p.toldOf())
-		c.Slots = append(c.Slots, chart.Slot{Tick: dates.DayOfYear(day), Label: dates.WithWeekday(day)})
+		c.Slots = append(c.Slots, chart.Slot{Tick: dates.DayOfYear(day), Label: dates.WithWeekday(day), Days: period.Daily.Of(day)})
 		hours.Points, left = append(hours.Points, chart.Point{Value: new(float64(n)), Text: period.Hourly.Count(n)}), left[end:]
 	}
 	c.Series = []chart.Series{hours}

@@ -8,6 +8,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/message"
 	"rollcall/service/report"
+	"rollcall/views/chart"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
 )
@@ -28,6 +29,15 @@ func (v *Visit) URL() string { return v.To(paths.SharedLink(v.Token), nil) }
 
 func (v *Visit) csvOf(tile int) string {
 	return v.URL() + "/" + paths.TileFile(v.Showing.Tiles[tile].Place)
+}
+
+// annotations leads nowhere, and has no notes unless the link says so.
+func (v *Visit) annotations() chart.Annotations {
+	notes := make([]chart.Annotation, len(v.Showing.Annotations))
+	for i, a := range v.Showing.Annotations {
+		notes[i] = chart.Annotation{Days: a.Days, Text: a.Text}
+	}
+	return chart.Annotations{All: func() ([]chart.Annotation, error) { return notes, nil }}
 }
 
 // computed is when the oldest answer was worked out.

@@ -70,6 +70,8 @@ type Chart struct {
 	Lines       []Line
 	// Columns says that the points are separate, so that no line should join them.
 	Columns bool
+	// Days is those of the axis, if that is time.
+	Days period.Range
 }
 
 // Line is one series of a chart.

@@ -103,5 +103,6 @@ func timeChart(form MetricForm, points []Point, lines ...Line) Chart {
 		}
 		return dates.Days(p.Days)
 	}
-	return Chart{Form: form, First: tick(points[0]), Last: tick(points[len(points)-1]), Lines: lines}
+	first, last := points[0], points[len(points)-1]
+	return Chart{Form: form, First: tick(first), Last: tick(last), Lines: lines, Days: period.Range{From: first.Days.From, To: last.Days.To}}
 }

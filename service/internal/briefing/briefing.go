@@ -1,5 +1,6 @@
 // Package briefing makes a letter of the answers of a report or a dashboard. Its readers have no login, so like a share
-// link's visitors they get the questions as typed and their totals, but no notes and no causes of failure.
+// link's visitors they get the questions as typed and their totals, but not an answer's notes or the cause of a failure.
+// They do get the annotations on the days of its charts.
 package briefing
 
 import (
@@ -18,8 +19,9 @@ type Briefing struct {
 	subject report.Subject
 	title   string
 	// at is in the store's zone.
-	at      time.Time
-	answers []answer
+	at          time.Time
+	answers     []answer
+	annotations []report.Annotation
 }
 
 // answer has a result and its lead, or else a failure.
@@ -40,7 +42,8 @@ func Ask(ctx context.Context, svc *service.Service, reports *report.Reports, sub
 	if err != nil {
 		return nil, err
 	}
-	b := &Briefing{subject: subject, title: title, at: at.In(zone)}
+	list, _ := reports.Annotations(ctx, report.AnnotationRange{}) // the numbers are worth sending without them
+	b := &Briefing{subject: subject, title: title, at: at.In(zone), annotations: list.Annotations}
 	for _, one := range saved { // one at a time, since each uses every processor
 		a := answer{report: one}
 		a.result, a.lead, a.failure = analysis.Brief(ctx, day, func(ctx context.Context) (service.Result, error) {

@@ -37,11 +37,12 @@ func (b *Briefing) Letter(language *locale.Language, site string) letter.Letter 
 		Subtitle: w.Say(message.New("%s · %s", dates.Minute(b.at), message.Zone(b.at.Location().String()))),
 		Link:     w.link(message.New("Open the dashboard"), "/dashboards/"+b.subject.ID),
 	}
-	room := maxCSVBytes
+	room, unlisted := maxCSVBytes, b.annotations
 	for i, a := range b.answers {
 		s := w.section(a)
 		if a.failure == nil {
 			w.attach(&s, a, i+1, &room)
+			s.Annotations, unlisted = w.annotations(unlisted, a.lead.Charts)
 		}
 		l.Sections = append(l.Sections, s)
 	}

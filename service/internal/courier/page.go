@@ -135,6 +135,9 @@ func sectionLines(s letter.Section, most int) []line {
 		lines = append(lines, line{style: figure, text: text(f.Label), value: text(f.Value)}, line{style: small, text: text(f.Details())})
 	}
 	lines = append(lines, line{style: small, text: text(s.Note)})
+	for _, annotation := range s.Annotations {
+		lines = append(lines, line{style: small, text: text(annotation)})
+	}
 	return append(slices.DeleteFunc(lines, func(l line) bool { return l.text == "" && l.value == "" }), linkLine(s.Link)...)
 }
 

@@ -108,13 +108,15 @@ var (
 		CopiedAsIs, Occupies, Unchecked, Kept, Untouched)
 )
 
-// Reports, dashboards, links and the runs of schedules.
+// Reports, dashboards, annotations, links and the runs of schedules.
 var (
 	Reports = row("{reports}:reports", Hash, OfStore, Team,
 		CopiedAsIs, Occupies, Unchecked, Kept, Untouched)
 	Dashboards = row("{reports}:dashboards", Hash, OfStore, Team,
 		CopiedAsIs, Occupies, Unchecked, Kept, Untouched)
 	HomePage = row("{reports}:home", String, OfStore, Team,
+		CopiedAsIs, Occupies, Unchecked, Kept, Untouched)
+	Annotations = row("{reports}:annotations", Hash, OfStore, Team,
 		CopiedAsIs, Occupies, Unchecked, Kept, Untouched)
 	Links = row("{reports}:links", Hash, OfStore, Team,
 		CopiedAsIs, Occupies, Unchecked, Kept, Untouched)

@@ -40,7 +40,9 @@ type Section struct {
 	Figures  []Figure
 	// Note is a sentence under the figures, such as that there is no answer.
 	Note string
-	Link Link
+	// Annotations has a line for each note on the days of the charts.
+	Annotations []string
+	Link        Link
 	// Report is the id of the report, and Analysis the name of its kind. An alert has neither.
 	Report, Analysis string
 	// Charts and CSV are for e-mail. NoCSV says why there is no file, if it was too large.

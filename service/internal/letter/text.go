@@ -13,7 +13,7 @@ func (l Letter) Text() string {
 		for _, f := range s.Figures {
 			block = append(block, f.text(l.colon()))
 		}
-		blocks = append(blocks, lines(append(block, s.Note, s.Link.URL)...))
+		blocks = append(blocks, lines(slices.Concat(block, []string{s.Note}, s.Annotations, []string{s.Link.URL})...))
 	}
 	return strings.TrimSpace(strings.Join(append(blocks, l.Link.URL), "\n\n"))
 }
