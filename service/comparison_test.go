@@ -73,7 +73,7 @@ func TestOnlyLikeSpansAreCompared(t *testing.T) {
 		{"overview?q=signin&where=signin[last 30d]", upToYesterday, ""},
 		{"overview?q=signin&from=2027-01&to=2027-01", "", ""},
 		{"overview?q=old", "12-22 12-21 null; 12-21..12-22 12-14..12-15 1; 12-01..12-22 11-01..11-22 nullbefore-data", "The last finished day is 2026-12-22"},
-		{"overview?q=spring&to=2026-03-30", "03-30 03-29 null; 03-30 03-23 null; 03-01..03-30 02 nulllengths", "longer than the whole month before"},
+		{"overview?q=spring&to=2026-03-30", "03-30 03-29 null; 03-30 03-23 null; 03-01..03-30 02 nulllengths", "differ in length"},
 		{"trend?q=spring&unit=month&from=2026-03&to=2026-03&compare=previous", "03 02 1", ""},
 		{"trend?q=signin&unit=month&from=2026-12&compare=previous", "12-01..12-24 11-01..11-24 nullbefore-data", "The data begins on 2026-11-10"},
 		{"trend?q=signin or spring&unit=month&from=2026-12&compare=previous", "12-01..12-24 11-01..11-24 1.5", ""},

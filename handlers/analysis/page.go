@@ -22,6 +22,7 @@ func (h *Handlers) Page(v *view.View) echo.HandlerFunc {
 		}
 		hadMenus := view.ReadMetricMenus(params, view.MetricParams...)
 		hadMenus = view.ReadChosenValues(params) || hadMenus
+		hadMenus = view.ReadCompareDay(params) || hadMenus
 		if button := pressedButton(c); button != "" {
 			return h.followButton(c, params, button)
 		} else if hadMenus {

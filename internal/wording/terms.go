@@ -38,6 +38,7 @@ var termLabels = []Term{
 	{Param: "exposure", Label: message.Sense("term of a question", "Exposure")},
 	{Param: "where", Label: message.Sense("term of a question", "Among")},
 	{Param: "by", Label: message.Sense("term of a question", "Split by")},
+	{Param: "only", Label: message.Sense("term of a question", "Limited to")},
 	{Param: "top", Label: message.Sense("term of a question", "Largest")},
 	{Param: "measure", Label: message.Sense("term of a question", "Measure")},
 	{Param: "mode", Label: message.Sense("term of a question", "Mode")},
@@ -57,6 +58,7 @@ var usualValues = url.Values{"measure": {"users"}, "mode": {"on"}, "unit": {stri
 var valueWords = map[string]message.Said{
 	"compare": {message.Sense("value of compare", "previous")},
 	"show":    {message.Sense("value of show", "rates"), message.Sense("value of show", "counts"), message.Sense("value of show", "compact"), message.Sense("value of show", "lines")},
+	"only":    {message.New("(no value)")},
 	"measure": {
 		message.Sense("measure", "users"), message.Sense("measure", "rolling-7"), message.Sense("measure", "rolling-30"), message.Sense("measure", "dau/wau"), message.Sense("measure", "dau/mau"),
 	},

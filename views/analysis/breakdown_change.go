@@ -48,6 +48,14 @@ func showsChange(r *service.BreakdownResult) bool {
 	return r.Headline != nil && r.Headline.Unlike == ""
 }
 
+// whyCut says why a comparison takes fewer days than the range has.
+func whyCut(r *service.BreakdownResult) message.Message {
+	if r.Headline.Comparable.Days == *r.PreviousDays {
+		return message.New("Only as many days are compared as the earlier range has.")
+	}
+	return message.New("Only the finished days are compared.")
+}
+
 // rowChange is the two numbers of a row, and whether they are as sound as those of the whole, so that they can be compared.
 func rowChange(r *service.BreakdownResult, row service.BreakdownRow) (before, now service.Number, like bool) {
 	before, now = row.Compared()

@@ -56,7 +56,7 @@ func changeAnswer(l layout.Links, r *service.BreakdownResult) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = withBadge(message.Paragraph(message.New("Only the finished days are compared."), whole), r.Users.State).Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = withBadge(message.Paragraph(whyCut(r), whole), r.Users.State).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

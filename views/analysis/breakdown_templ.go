@@ -206,11 +206,11 @@ func breakdownControls(p *breakdownPage) templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = compareControl(p.compare(p.Asked.Compare)).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = compareControl(p.compareMenu(p.Asked.Compare, usualComparisons)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Mistakes(append(p.chosenFields(p.Asked.Only), p.query(), first, second, p.where(), p.compare(p.Asked.Compare))...).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Mistakes(append(p.chosenFields(p.Asked.Only), p.query(), first, second, p.where())...).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

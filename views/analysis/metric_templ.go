@@ -104,7 +104,7 @@ func (p *metricPage) form() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = keptParam(p.Question, "compare", p.Asked.Compare).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = compareControl(p.compareMenu(p.Asked.Compare, metricComparisons)).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -120,7 +120,7 @@ func (p *metricPage) form() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.OtherMistake(p.Problem, "m", "where", "from", "to").Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.OtherMistake(p.Problem, "m", "where", "compare", "from", "to").Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -302,11 +302,14 @@ func (p *metricPage) full() templ.Component {
 
 // trendURL draws the metric for each day of its range, or for the usual days up to its one day.
 func (p *metricPage) trendURL() string {
-	scope := p.Asked.Scope
-	if p.Result.From == p.Result.To {
-		scope.From = ""
+	trend, oneDay := service.TrendRequest{Metrics: []string{p.Asked.Metric}, Scope: p.Asked.Scope}, p.Result.From == p.Result.To
+	if oneDay {
+		trend.From = ""
 	}
-	return p.Ask(paths.Trend, &service.TrendRequest{Metrics: []string{p.Asked.Metric}, Scope: scope})
+	if c := p.Result.Compared; c != nil && (c.With != service.FromDay || !oneDay) { // a first day goes with its range
+		trend.Compare = p.Asked.Compare
+	}
+	return p.Ask(paths.Trend, &trend)
 }
 
 func metricFigure(l layout.Links, r *service.MetricResult) templ.Component {
@@ -347,7 +350,7 @@ func metricFigure(l layout.Links, r *service.MetricResult) templ.Component {
 				var templ_7745c5c3_Var11 string
 				templ_7745c5c3_Var11, templ_7745c5c3_Err = templ.JoinStringErrs(ui.In(ctx, whyUnknown(now)))
 				if templ_7745c5c3_Err != nil {
-					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/metric.templ`, Line: 109, Col: 35}
+					return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/metric.templ`, Line: 112, Col: 35}
 				}
 				_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var11))
 				if templ_7745c5c3_Err != nil {
@@ -377,7 +380,7 @@ func metricFigure(l layout.Links, r *service.MetricResult) templ.Component {
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}
-				if r.From == r.To && h.Change != nil {
+				if r.From == r.To && r.Compared == nil && h.Change != nil {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 26, "<p>")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

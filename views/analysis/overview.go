@@ -59,12 +59,20 @@ func (p *overviewPage) dates() []wording.Term {
 func (o overview) days() period.Range { return period.Range{From: o.From, To: o.Outcome.To} }
 
 func (o overview) chart() chart.Chart {
-	return chart.Chart{
+	c := chart.Chart{
 		ID:     o.UniqueID("per-day"),
 		Title:  usersPerDay,
 		Slots:  daySlots(o.Points),
 		Series: []chart.Series{pointSeries(o.Links, message.Text(o.name), o.Points)},
 	}
+	if len(o.Previous) > 0 {
+		earlier := pointSeries(o.Links, earlierName(message.Text(o.name), o.Compared), o.Previous)
+		for i, point := range o.Previous {
+			earlier.Points[i].Label = dates.WithWeekday(point.Days.From)
+		}
+		echo(&c, earlier)
+	}
+	return c
 }
 
 func (o overview) busiest() float64 {

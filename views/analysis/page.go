@@ -1,6 +1,8 @@
 package analysis
 
 import (
+	"slices"
+
 	"github.com/a-h/templ"
 
 	"rollcall/internal/wording"
@@ -73,7 +75,11 @@ func (b *pageBasics) unanswered() templ.Component { return templ.NopComponent }
 
 func (b *pageBasics) dates() []wording.Term {
 	o := b.Outcome
-	return wording.Dates(period.Range{From: o.From, To: o.To}, o.Counted, o.ValuesOn)
+	terms := wording.Dates(period.Range{From: o.From, To: o.To}, o.Counted, o.ValuesOn)
+	if o.Compared != nil {
+		terms = slices.Insert(terms, 1, wording.Against(o.Compared.Days))
+	}
+	return terms
 }
 
 // path is that of the page itself.

@@ -94,10 +94,6 @@ func (q Question) to() ui.Field {
 	return f
 }
 
-func (q Question) compare(typed string) ui.Field {
-	return q.Field("compare", message.New("Compare with"), typed, message.Message{})
-}
-
 func (q Question) where() ui.Field {
 	return q.Field("where", message.New("Only among"), q.Typed.Where, message.New("all users"))
 }

@@ -82,10 +82,7 @@ func (t trend) title() message.Message {
 }
 
 func (t trend) about() message.Message {
-	about := dates.Days(period.Range{From: t.From, To: t.Outcome.To})
-	if previous := t.Series[0].Previous; len(previous) > 0 {
-		about = message.New("%s, against %s", about, dates.Days(period.Range{From: previous[0].Days.From, To: previous[len(previous)-1].Days.To}))
-	}
+	about := daysAgainst(period.Range{From: t.From, To: t.Outcome.To}, t.Series[0].Previous)
 	if t.By != "" {
 		about = message.New("%s, split by %s", about, splitName(t.By))
 	}
@@ -168,12 +165,7 @@ func (t trend) chart() chart.Chart {
 	for _, series := range t.Series {
 		c.Series = append(c.Series, t.line(series, seriesName(series), series.Points))
 		if len(series.Previous) > 0 {
-			earlier := t.line(series, message.New("%s, previous period", seriesName(series)), series.Previous)
-			// In an answer that was frozen, one of the two periods may have an hour more.
-			points := make([]chart.Point, len(c.Slots))
-			copy(points, earlier.Points)
-			earlier.Points, earlier.Earlier = points, true
-			c.Series = append(c.Series, earlier)
+			echo(&c, t.line(series, earlierName(seriesName(series), t.Compared), series.Previous))
 		}
 	}
 	return c

@@ -34,6 +34,9 @@ func (o Outcome) About(analysis string, params url.Values) table.Table {
 	for _, days := range o.Counted {
 		add(message.Sense("about", "days counted"), days.Words())
 	}
+	if o.Compared != nil {
+		add(message.Sense("about", "compared with"), o.Compared.Days.Words())
+	}
 	if o.ValuesOn != nil {
 		add(message.Sense("about", "tags and values as of"), o.ValuesOn.Words())
 	}

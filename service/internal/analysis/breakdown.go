@@ -16,7 +16,7 @@ type BreakdownRequest struct {
 	By      []string `form:"by,omitempty" sep:"none" placeholder:"DIMENSION" help:"One or two dimensions, or properties in braces: {platform}; name ranks the family in the query, such as page:*."`
 	Only    []string `form:"only,omitempty" sep:"none" placeholder:"VALUE" help:"Show just this value of the first by, or '(no value)'. Repeat it for up to 100."`
 	Metric  string   `form:"metric,omitempty" placeholder:"METRIC" help:"A number for each row, such as 'sum(order, revenue)'. The query is then optional, and narrows it."`
-	Compare string   `form:"compare,omitempty" placeholder:"previous" help:"previous adds the same number of days before the range."`
+	Compare string   `form:"compare,omitempty" placeholder:"RANGE" help:"Add as many earlier days: previous, week (7 days earlier), year, or the first day of the other range."`
 	Scope
 }
 
@@ -53,7 +53,7 @@ type BreakdownRow struct {
 	// With a metric it is of their Value, and nil unless the values of the rows add up to that and none is negative.
 	Share    *float64 `json:"share"`
 	Previous *Number  `json:"previous,omitempty"`
-	// Finished and Comparable are the row over the days of the result's Headline, if those are fewer than the range has.
+	// Finished and Comparable are the row over the days of the result's Headline, if those are fewer than either range has.
 	Finished   *Number `json:"finished,omitempty"`
 	Comparable *Number `json:"comparable,omitempty"`
 	// Change is that of the row over the days of the result's Headline. It is left out where they cannot be compared.
@@ -68,10 +68,10 @@ func (r BreakdownRequest) value() Request { return r }
 // Breakdown counts the users, or works out a metric, for each value of one or two dimensions or properties, or for each name of a family.
 func (s *Service) Breakdown(ctx context.Context, request BreakdownRequest) (_ *BreakdownResult, err error) {
 	var b breakdown
-	if b.compared, err = isCompared(request.Compare); err != nil {
+	if b.Question, err = s.Begin(ctx, request.Scope); err != nil {
 		return nil, err
 	}
-	if b.Question, err = s.Begin(ctx, request.Scope); err != nil {
+	if b.against, err = b.parseBaseline(request.Compare, period.Daily); err != nil {
 		return nil, err
 	}
 	if err := b.bind(ctx, request); err != nil {
@@ -91,13 +91,14 @@ func (b *breakdown) answerRows(ctx context.Context) (_ *BreakdownResult, err err
 	}
 	result.Rows = b.askRows(&result.Users, b.days)
 	c := b.comparer(b.of.queries()...)
-	if b.compared {
+	if b.against.compares() {
 		b.askComparison(result, c)
 	}
 	if result.Outcome, err = b.answer(ctx); err != nil {
 		return nil, err
 	}
-	if b.compared {
+	if b.against.compares() {
+		result.Compared = b.against.comparison(b.days)
 		result.settleComparison(c)
 	}
 	b.rank(result)
@@ -118,16 +119,19 @@ func (r *BreakdownResult) Table() table.Table {
 		t.AddColumns("value")
 	}
 	t.AddColumns("count", "share", "state")
-	if r.Previous != nil {
+	if r.Previous != nil && r.Compared.Adjoins() {
 		t.AddColumns("previous", "previous state")
+	} else if r.Previous != nil {
+		t.AddColumn(r.columnOver(*r.PreviousDays))
+		t.AddColumn(message.Sense("column", "state %s", r.PreviousDays.Words()))
 	}
 	if len(r.Rows) > 0 && r.Rows[0].Finished != nil {
-		if finished := periodWords(r.Headline.Current.Period); r.Metric == "" {
-			t.AddColumn(message.Sense("column", "count %s", finished))
+		t.AddColumn(r.columnOver(r.Headline.Current.Days))
+		if earlier := r.Headline.Comparable.Days; r.Compared.Adjoins() {
+			t.AddColumn(message.Sense("column", "previous %s", earlier.Words()))
 		} else {
-			t.AddColumn(message.Sense("column", "value %s", finished))
+			t.AddColumn(r.columnOver(earlier))
 		}
-		t.AddColumn(message.Sense("column", "previous %s", periodWords(r.Headline.Comparable.Period)))
 	}
 	for _, row := range r.Rows {
 		var cells []table.Cell
@@ -147,6 +151,14 @@ func (r *BreakdownResult) Table() table.Table {
 		t.Add(cells...)
 	}
 	return t
+}
+
+// columnOver heads the rows' numbers over some days.
+func (r *BreakdownResult) columnOver(days period.Range) message.Message {
+	if r.Metric == "" {
+		return message.Sense("column", "count %s", days.Words())
+	}
+	return message.Sense("column", "value %s", days.Words())
 }
 
 func (r *BreakdownResult) lead(q *Question) Lead {

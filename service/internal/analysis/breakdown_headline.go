@@ -5,8 +5,8 @@ import "rollcall/service/period"
 // mostRowsCut is the most rows whose finished days are counted apart, which doubles the plan of a comparison.
 const mostRowsCut = 25_000
 
-// askComparison asks for the same number of days before the range. If only the first days of the range
-// are finished, it also asks for those, and for as many of the earlier ones.
+// askComparison asks for the earlier days. If only the first days of the two ranges are alike, as when the later is not
+// finished, it also asks for those.
 func (b *breakdown) askComparison(r *BreakdownResult, c comparer) {
 	ask := func(total *Number, days period.Range, keep func(*BreakdownRow, *Number)) {
 		rows := b.askRows(total, days)
@@ -14,9 +14,9 @@ func (b *breakdown) askComparison(r *BreakdownResult, c comparer) {
 			keep(&r.Rows[i], &rows[i].Number)
 		}
 	}
-	r.Previous, r.PreviousDays = new(Number), new(daysBefore(b.days))
+	r.Previous, r.PreviousDays = new(Number), new(b.against.over(b.days))
 	ask(r.Previous, *r.PreviousDays, func(row *BreakdownRow, n *Number) { row.Previous = n })
-	current, previous, cut := c.finishedParts(b.days, *r.PreviousDays)
+	current, previous, cut := c.likeParts(b.days, *r.PreviousDays)
 	if !cut || len(r.Rows) > mostRowsCut {
 		return
 	}
@@ -35,7 +35,7 @@ func (r *BreakdownResult) settleComparison(c comparer) {
 	if r.Headline == nil {
 		r.Headline = &Headline{Current: spanning(period.Range{From: r.From, To: r.To}, r.Users), Comparable: previous}
 	} else {
-		r.note(c.explain(UnlikeUnfinished))
+		r.note(c.explainCut())
 	}
 	r.Headline.Unit, r.Headline.Previous = period.Daily, previous
 	if c.settle(r.Headline, 0, &r.Outcome); r.Headline.Unlike != "" {

@@ -16,9 +16,9 @@ import (
 // breakdown is a question with the shape of its rows.
 type breakdown struct {
 	*Question
-	of       subject
-	by       []string
-	compared bool
+	of      subject
+	by      []string
+	against baseline
 	// only is the values to which the first of by is limited, if it is.
 	only []string
 	// groups has those of each of by, and none for ByName.
@@ -90,8 +90,8 @@ func (q *Question) parseBy(ctx context.Context, texts []string) ([]string, error
 // layOutParts fills in groups and parts.
 func (b *breakdown) layOutParts(ctx context.Context) (err error) {
 	days, prefixes := b.days, familiesOf(b.of)
-	if b.compared {
-		days.From = daysBefore(days).From
+	if b.against.compares() {
+		days.From = b.against.over(days).From
 	}
 	b.groups, b.parts = make([][]group, len(b.by)), []part{{b.of, make([]*string, len(b.by))}}
 	for i, name := range b.by {

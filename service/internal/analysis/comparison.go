@@ -74,9 +74,45 @@ func (c comparer) finishedParts(days, earlier period.Range) (current, previous p
 	return days, firstDays(earlier, days.Len()), true
 }
 
-// daysBefore is as many days as a range has, ending on the day before it.
-func daysBefore(days period.Range) period.Range {
-	return period.Range{From: days.From - period.Day(days.Len()), To: days.From - 1}
+// likeParts is finishedParts for a range that is taken as one. It also cuts a range that is a leap day longer than the other.
+func (c comparer) likeParts(days, earlier period.Range) (current, previous period.Range, cut bool) {
+	if current, previous, cut = c.finishedParts(days, earlier); cut || !c.framed || sameLength(days, earlier) {
+		return current, previous, cut
+	}
+	return firstDays(days, earlier.Len()), firstDays(earlier, days.Len()), true
+}
+
+// sameLength reports whether two ranges have as many days, or are both a whole month.
+func sameLength(a, b period.Range) bool {
+	return a.Len() == b.Len() || a == period.Monthly.Of(a.From) && b == period.Monthly.Of(b.From)
+}
+
+// explainCut says why likeParts has cut the question's range or the earlier one.
+func (c comparer) explainCut() message.Message {
+	if days := c.question.days; days.From <= c.logged.To && c.logged.To < days.To {
+		return c.explain(UnlikeUnfinished)
+	}
+	return message.New("A leap day makes one of the two ranges longer, so the change leaves out the last day of that one.")
+}
+
+// askChange asks for the earlier days that the question's range is set against as one, and for the parts of both if
+// only those are alike.
+func (c comparer) askChange(h *Headline, earlier period.Range, ask func(*Point, period.Range)) {
+	ask(&h.Previous, earlier)
+	if current, previous, cut := c.likeParts(c.question.days, earlier); cut {
+		ask(&h.Current, current)
+		ask(&h.Comparable, previous)
+	}
+}
+
+// settleChange is settle for what askChange has asked, given the number of the whole range.
+func (c comparer) settleChange(h *Headline, whole Point, outcome *Outcome) {
+	if h.Current.State == "" {
+		h.Current, h.Comparable = whole, h.Previous
+	} else if whole.Days.To <= c.logged.To {
+		outcome.noteOnce(c.explainCut())
+	}
+	c.settle(h, 0, outcome)
 }
 
 func firstDays(days period.Range, most int) period.Range {
@@ -99,7 +135,6 @@ func (c comparer) settle(h *Headline, window period.Day, outcome *Outcome) {
 }
 
 func (c comparer) unlike(now, before Point, window period.Day) Unlike {
-	wholeMonth := func(p Point) bool { return p.Days == period.Monthly.Of(p.Days.From) }
 	switch {
 	case !c.framed:
 		return UnlikeTimeless
@@ -111,7 +146,7 @@ func (c comparer) unlike(now, before Point, window period.Day) Unlike {
 		return UnlikeIncomplete
 	case before.Days.From-window < c.logged.From:
 		return UnlikeBeforeData
-	case now.Days.Len() != before.Days.Len() && (!wholeMonth(now) || !wholeMonth(before)):
+	case !sameLength(now.Days, before.Days):
 		return UnlikeLengths
 	}
 	return ""
@@ -128,7 +163,7 @@ func (c comparer) explain(why Unlike) message.Message {
 	case UnlikeBeforeData:
 		return message.New("The data begins on %s, so no change is given against a period that takes in earlier days.", c.logged.From)
 	default:
-		return message.New("No change is given for a part of a month that is longer than the whole month before.")
+		return message.New("No change is given where the two periods differ in length, unless both are whole months.")
 	}
 }
 

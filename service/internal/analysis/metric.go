@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 
 	"rollcall/internal/wording"
@@ -13,7 +14,7 @@ import (
 // MetricRequest asks what a metric comes to over a range, which is today unless it is given.
 type MetricRequest struct {
 	Metric  string `form:"m,omitempty" arg:"" name:"m" help:"What to work out, such as 'sum(order, revenue) / users(signin)'."`
-	Compare string `form:"compare,omitempty" placeholder:"none" help:"none leaves out the changes against earlier days."`
+	Compare string `form:"compare,omitempty" placeholder:"RANGE" help:"What the change is against: previous (default), week (7 days earlier), year, the first day of the other range, or none."`
 	Scope
 }
 
@@ -28,6 +29,7 @@ type MetricResult struct {
 	// Changes sets one day against the day before, with the Unit day, and then against the same day a week before, with
 	// the Unit week. A longer range has one change, against as many days before it. If only its first days are finished,
 	// Current and Comparable have only so many. There is none for a metric that the dates do not apply to.
+	// Any other comparison has one change, against the days that Compared names.
 	Changes []Headline `json:"changes,omitempty"`
 	Outcome
 }
@@ -36,11 +38,11 @@ func (r MetricRequest) value() Request { return r }
 
 // Metric works out one number over a range, and sets it against earlier days.
 func (s *Service) Metric(ctx context.Context, request MetricRequest) (*MetricResult, error) {
-	compare, err := input.OneOf("compare", request.Compare, "previous", "none")
+	q, err := s.Begin(ctx, request.Scope)
 	if err != nil {
 		return nil, err
 	}
-	q, err := s.Begin(ctx, request.Scope)
+	against, err := q.parseBaseline(cmp.Or(input.Normalize(request.Compare), string(PreviousPeriod)), period.Daily)
 	if err != nil {
 		return nil, err
 	}
@@ -50,19 +52,21 @@ func (s *Service) Metric(ctx context.Context, request MetricRequest) (*MetricRes
 	}
 	result, c := &MetricResult{Metric: of.String(), Form: formOf(of.metric)}, q.comparer(of.queries()...)
 	var whole Point
-	if q.askMetric(&whole, of, q.days); compare != "none" && c.framed && of.expr() != nil {
-		result.Changes = q.askChanges(of, c)
+	chosen := against.compares() && against.with != PreviousPeriod
+	if q.askMetric(&whole, of, q.days); against.compares() && c.framed && of.expr() != nil {
+		result.Changes = q.askChanges(of, c, against)
+	} else if chosen {
+		q.Remark(c.explain(UnlikeTimeless))
 	}
 	if result.Outcome, err = q.answer(ctx); err != nil {
 		return nil, err
 	}
 	result.Value, result.State, result.Who = whole.Value, whole.State, whole.Who
 	for i := range result.Changes {
-		h := &result.Changes[i]
-		if h.Current.State == "" {
-			h.Current, h.Comparable = whole, h.Previous
-		}
-		c.settle(h, 0, &result.Outcome)
+		c.settleChange(&result.Changes[i], whole, &result.Outcome)
+	}
+	if chosen && len(result.Changes) > 0 {
+		result.Compared = against.comparison(q.days)
 	}
 	return result, nil
 }
@@ -74,10 +78,10 @@ func (q *Question) askMetric(into *Point, of subject, days period.Range) {
 	}
 }
 
-// askChanges asks for the Previous of each change. It asks for Current and Comparable only if the range is partly finished.
-func (q *Question) askChanges(of subject, c comparer) []Headline {
-	earlier := []period.Range{daysBefore(q.days)}
-	if q.days.Len() == 1 {
+// askChanges asks for the change against a baseline. The previous day is followed by the same day a week before.
+func (q *Question) askChanges(of subject, c comparer, against baseline) []Headline {
+	earlier := []period.Range{against.over(q.days)}
+	if q.days.Len() == 1 && against.with == PreviousPeriod {
 		earlier = append(earlier, period.Daily.Of(q.days.From-7))
 	}
 	if earlier[len(earlier)-1].From < period.Calendar().From {
@@ -85,11 +89,7 @@ func (q *Question) askChanges(of subject, c comparer) []Headline {
 	}
 	changes := []Headline{{Unit: period.Daily}, {Unit: period.Weekly}}[:len(earlier)]
 	for i, days := range earlier {
-		q.askMetric(&changes[i].Previous, of, days)
-		if current, previous, cut := c.finishedParts(q.days, days); cut {
-			q.askMetric(&changes[i].Current, of, current)
-			q.askMetric(&changes[i].Comparable, of, previous)
-		}
+		c.askChange(&changes[i], days, func(into *Point, days period.Range) { q.askMetric(into, of, days) })
 	}
 	return changes
 }
@@ -107,7 +107,7 @@ func (r *MetricResult) Table() table.Table {
 
 func (r *MetricResult) lead(q *Question) Lead {
 	whole := q.figure(wording.MetricTitle(r.Metric), r.Form, Number{Value: r.Value, State: r.State})
-	if r.From == r.To && len(r.Changes) > 0 { // the result has both changes, or the reasons against them
+	if r.From == r.To && len(r.Changes) > 1 { // the result has both changes, or the reasons against them
 		whole.steps = nil
 	}
 	return Lead{Figures: q.judge().withHeadlines(whole, r.Changes...)}

@@ -30,6 +30,8 @@ type Outcome struct {
 	// Counted lists the days that the numbers are about, unless those are just From to To: that range if it applies
 	// to any event, and then the periods that the queries have of their own. With no event it is today.
 	Counted []period.Range `json:"counted,omitempty"`
+	// Compared is set when the parameter compare has chosen one earlier range.
+	Compared *Comparison `json:"compared,omitempty"`
 	// ValuesOn is set when tags or dimensions narrow or split the users of earlier days. It is the day whose values they have.
 	ValuesOn *period.Day `json:"values_on,omitempty"`
 	// AsOf is set when attached keys were read. Writes to them since then may be left out, except today's.

@@ -11,7 +11,8 @@ import (
 
 // OverviewRequest asks for the headline numbers of a query, and its users per day.
 type OverviewRequest struct {
-	Query string `form:"q,omitempty" arg:"" name:"q" help:"Who to count, usually an event."`
+	Query   string `form:"q,omitempty" arg:"" name:"q" help:"Who to count, usually an event."`
+	Compare string `form:"compare,omitempty" placeholder:"RANGE" help:"Add as many earlier days: previous, week (7 days earlier), year, or the first day of the other range. All but previous also move what the day, week and month are set against."`
 	Scope
 }
 
@@ -25,6 +26,10 @@ type OverviewResult struct {
 	Points   []Point    `json:"points"`
 	// Users counts each user of the whole range once.
 	Users Number `json:"users"`
+	// Previous is the earlier days of a comparison, one for each of Points.
+	Previous []Point `json:"previous,omitempty"`
+	// Headline sets the users of the whole range, or of its finished days, against those of the earlier days, for a comparison.
+	Headline *Headline `json:"headline,omitempty"`
 	Outcome
 }
 
@@ -40,6 +45,10 @@ func (s *Service) Overview(ctx context.Context, request OverviewRequest) (*Overv
 	if err != nil {
 		return nil, err
 	}
+	against, err := q.parseBaseline(request.Compare, period.Daily)
+	if err != nil {
+		return nil, err
+	}
 	result := new(OverviewResult)
 	days, err := split(q.days, period.Daily)
 	if err != nil {
@@ -50,10 +59,15 @@ func (s *Service) Overview(ctx context.Context, request OverviewRequest) (*Overv
 		q.askPoint(&result.Points[i], of, period.Daily, day)
 	}
 	q.askOver(&result.Users, of, q.days)
-	result.Headlines = q.askHeadlines(of, q.days.To)
+	result.Headlines = q.askHeadlines(of, q.days.To, against)
 	c := q.comparer(of)
 	if last, ok := q.leadingDay(c.logged); ok {
-		result.Finished = q.askHeadlines(of, last)
+		result.Finished = q.askHeadlines(of, last, against)
+	}
+	var compared *Comparison
+	if against.compares() {
+		compared = q.pointwise(against)
+		result.askEarlier(of, c, against)
 	}
 	if result.Outcome, err = q.answer(ctx); err != nil {
 		return nil, err
@@ -66,7 +80,26 @@ func (s *Service) Overview(ctx context.Context, request OverviewRequest) (*Overv
 			c.settle(&headlines[i], 0, &result.Outcome)
 		}
 	}
+	if result.Compared = compared; compared != nil {
+		c.settleChange(result.Headline, spanning(q.days, result.Users), &result.Outcome)
+		if c.framed && compared.Days.From < c.logged.From {
+			result.noteOnce(c.explain(UnlikeBeforeData))
+		}
+	}
 	return result, nil
+}
+
+// askEarlier asks for the day that each point is compared with, and for the change of the whole range.
+func (r *OverviewResult) askEarlier(of *compile.Query, c comparer, against baseline) {
+	q := c.question
+	r.Previous, r.Headline = make([]Point, len(r.Points)), &Headline{Unit: period.Daily}
+	for i, point := range r.Points {
+		q.askPoint(&r.Previous[i], of, period.Daily, against.period(point.Days.From))
+	}
+	c.askChange(r.Headline, against.over(q.days), func(into *Point, days period.Range) {
+		*into = spanning(days, Number{})
+		q.askOver(&into.Number, of, days)
+	})
 }
 
 // leadingDay is the last logged day of the range. If an event's imports stopped before the range, it is the last day that is over.
@@ -81,13 +114,13 @@ func (q *Question) leadingDay(logged period.Range) (last period.Day, ok bool) {
 	return last, last >= max(first, logged.From)
 }
 
-// askHeadlines asks for the day, week and month up to a day, and for the ones before.
-func (q *Question) askHeadlines(of *compile.Query, last period.Day) []Headline {
+// askHeadlines asks for the day, week and month up to a day, and for those that they are set against.
+func (q *Question) askHeadlines(of *compile.Query, last period.Day, against baseline) []Headline {
 	headlines := []Headline{{Unit: period.Daily}, {Unit: period.Weekly}, {Unit: period.Monthly}}
 	for i := range headlines {
 		h := &headlines[i]
 		current := period.Range{From: h.Unit.Of(last).From, To: last}
-		previous := h.Unit.Of(current.From - 1)
+		previous := against.counterpart(h.Unit, current)
 		comparable := previous
 		if current != h.Unit.Of(last) {
 			comparable = firstDays(previous, current.Len())
@@ -95,8 +128,27 @@ func (q *Question) askHeadlines(of *compile.Query, last period.Day) []Headline {
 		q.askPoint(&h.Current, of, h.Unit, current)
 		q.askPoint(&h.Previous, of, h.Unit, previous)
 		q.askPoint(&h.Comparable, of, h.Unit, comparable)
+		if previous != h.Unit.Of(previous.From) {
+			h.Previous.Period, h.Comparable.Period = previous.String(), comparable.String()
+		}
 	}
 	return headlines
+}
+
+// counterpart is what a baseline by the day sets a day, a week or a month so far against: a whole one, unless it moves
+// the days to where none begins.
+func (b baseline) counterpart(unit period.Unit, soFar period.Range) period.Range {
+	switch b.with {
+	case "", PreviousPeriod:
+		return unit.Of(soFar.From - 1)
+	case YearBefore:
+		return baseline{with: YearBefore, unit: unit}.period(soFar.From)
+	}
+	moved := b.over(soFar)
+	if whole := unit.Of(moved.From); whole.From == moved.From && whole.To >= moved.To {
+		return whole
+	}
+	return moved
 }
 
 func (q *Question) askPoint(into *Point, of *compile.Query, unit period.Unit, days period.Range) {
@@ -105,14 +157,27 @@ func (q *Question) askPoint(into *Point, of *compile.Query, unit period.Unit, da
 }
 
 // Table implements Result. After the days come the last two weeks and months, the later of each ending on To.
+// A comparison has the earlier day beside each day, and in place of the last week and month but one those that it chose.
 func (r *OverviewResult) Table() table.Table {
 	t := table.Headed("period", "users", "state", "unit", "from", "to")
-	add := func(unit period.Unit, point Point) {
-		t.Add(table.Text(point.Period), point.cell(), point.State.cell(),
-			table.Words(unit.Noun()), table.Text(point.Days.From.String()), table.Text(point.Days.To.String()))
+	if len(r.Previous) > 0 {
+		t.AddColumns("compared day", "compared users", "compared state")
 	}
-	for _, point := range r.Points {
-		add(period.Daily, point)
+	add := func(unit period.Unit, point Point, earlier ...table.Cell) {
+		if len(r.Previous) > 0 && earlier == nil {
+			earlier = make([]table.Cell, 3)
+		}
+		t.Add(append([]table.Cell{
+			table.Text(point.Period), point.cell(), point.State.cell(),
+			table.Words(unit.Noun()), table.Text(point.Days.From.String()), table.Text(point.Days.To.String()),
+		}, earlier...)...)
+	}
+	for i, point := range r.Points {
+		if len(r.Previous) == 0 {
+			add(period.Daily, point)
+		} else {
+			add(period.Daily, point, table.Text(r.Previous[i].Period), r.Previous[i].cell(), r.Previous[i].State.cell())
+		}
 	}
 	for _, h := range r.Headlines[1:] {
 		add(h.Unit, h.Previous)
@@ -136,10 +201,18 @@ func (r *OverviewResult) lead(q *Question) Lead {
 		if h.Unit != period.Daily {
 			f.steps = nil
 		}
-		if h.Unlike == "" && f.Value.Known() {
+		if h.Unlike == "" && !r.Compared.Adjoins() {
+			f.setAgainst(h.Comparable)
+		} else if h.Unlike == "" && f.Value.Known() {
 			f.Changes = []Change{{h.Unit, h.Comparable.Days, h.Comparable.exact()}}
 		}
 		lead.Figures = append(lead.Figures, f)
+	}
+	if h := r.Headline; h != nil && h.Unlike == "" {
+		whole := c.figure(usersLabel, CountForm, h.Current, 0)
+		whole.steps = nil
+		whole.setAgainst(h.Comparable)
+		lead.Figures = append(lead.Figures, whole)
 	}
 	if last := r.Headlines[0].Current; last.Days.From == q.Today() && last.Days != lead.Figures[0].Days && last.Count != nil {
 		lead.Figures = append(lead.Figures, c.figure(message.New("Today so far"), CountForm, last, 0))

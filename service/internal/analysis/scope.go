@@ -77,9 +77,3 @@ func split(days period.Range, unit period.Unit) ([]period.Range, error) {
 func chooseUnit(text string) (period.Unit, error) {
 	return input.OneOf("unit", text, period.Daily, period.Weekly, period.Monthly)
 }
-
-// isCompared reads the parameter compare.
-func isCompared(text string) (bool, error) {
-	compare, err := input.OneOf("compare", text, "none", "previous")
-	return compare == "previous", err
-}

@@ -15,7 +15,7 @@ type TrendRequest struct {
 	Metrics []string `form:"metric,omitempty" name:"metric" sep:"none" placeholder:"METRIC" help:"A number to follow, such as 'sum(order, revenue)'; each is a series."`
 	Unit    string   `form:"unit,omitempty" placeholder:"UNIT" help:"hour, day (default), week or month."`
 	Measure string   `form:"measure,omitempty" placeholder:"MEASURE" help:"users (default); or, by day, rolling-7, rolling-30, dau/wau or dau/mau."`
-	Compare string   `form:"compare,omitempty" placeholder:"previous" help:"previous adds the same number of periods before the range."`
+	Compare string   `form:"compare,omitempty" placeholder:"RANGE" help:"Add as many earlier periods: previous, week (7 days earlier), year, or the first day of the other range."`
 	Split
 	Scope
 }
@@ -63,7 +63,7 @@ type Series struct {
 	// Value is that of a split trend's dimension or property, or nil for those who have none.
 	Value  *string `json:"value"`
 	Points []Point `json:"points"`
-	// Previous is the points before the range, for a comparison: one for each of Points, and for an hour, the same on the clock.
+	// Previous is the earlier points of a comparison: one for each of Points, and for an hour, the same on the clock.
 	Previous []Point `json:"previous,omitempty"`
 	// Timeless says that the dates apply to no event of the query or the filter, so that all points are about the same days.
 	Timeless bool `json:"timeless,omitempty"`
@@ -103,6 +103,9 @@ func (s *Service) Trend(ctx context.Context, request TrendRequest) (*TrendResult
 	if err != nil {
 		return nil, err
 	}
+	if t.against, err = t.parseBaseline(request.Compare, t.wholeUnit()); err != nil {
+		return nil, err
+	}
 	if err := t.layOutSlots(); err != nil {
 		return nil, err
 	}
@@ -121,14 +124,14 @@ func (s *Service) Trend(ctx context.Context, request TrendRequest) (*TrendResult
 	if result.Outcome, err = t.answer(ctx); err != nil {
 		return nil, err
 	}
-	if result.By != "" {
+	if result.Compared = t.compared; result.By != "" {
 		asked = rankSeries(asked, len(request.Chosen()) > 0)
 	}
 	for _, series := range asked {
 		series.finish(subjects[len(subjects)-1].metric != nil)
 		t.witness.noteSeries(series.comparer)
 		latest := series.comparer.latest(series.Points)
-		if series.Latest = series.Points[latest].Period; t.compared {
+		if series.Latest = series.Points[latest].Period; t.compared != nil {
 			t.settleHeadline(&series.Series, latest, series.comparer, &result.Outcome)
 		}
 		result.Series = append(result.Series, series.Series)
@@ -162,6 +165,13 @@ func (p *Point) finish(valued bool) {
 	}
 }
 
+func (r *TrendResult) earlierColumn(s Series) message.Message {
+	if r.Compared.Adjoins() {
+		return message.Sense("column", "%s (previous)", s.NameWords())
+	}
+	return message.Sense("column of a series on earlier days", "%s (%s)", s.NameWords(), r.Compared.Days.Words())
+}
+
 // Table implements Result. It has a column for each series.
 func (r *TrendResult) Table() table.Table {
 	t := table.Headed("period")
@@ -170,7 +180,7 @@ func (r *TrendResult) Table() table.Table {
 		t.AddColumn(series.NameWords())
 		columns = append(columns, series.Points)
 		if len(series.Previous) > 0 {
-			t.AddColumn(message.Sense("column", "%s (previous)", series.NameWords()))
+			t.AddColumn(r.earlierColumn(series))
 			columns = append(columns, series.Previous)
 		}
 	}

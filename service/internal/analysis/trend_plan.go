@@ -17,9 +17,11 @@ const maxQueries = 50
 // trend is a question with the shape of its series.
 type trend struct {
 	*Question
-	unit          period.Unit
-	measure       Measure
-	compared      bool
+	unit    period.Unit
+	measure Measure
+	against baseline
+	// compared is nil unless there are slots before.
+	compared      *Comparison
 	slots, before []slot
 }
 
@@ -51,8 +53,7 @@ func (r TrendRequest) parseShape() (t trend, err error) {
 	if t.measure.IsRate() && len(input.NonBlank(r.Metrics)) > 0 {
 		return t, fault.Invalid("measure", "%s is a rate of users, which a metric does not have; take users, rolling-7 or rolling-30", t.measure)
 	}
-	t.compared, err = isCompared(r.Compare)
-	return t, err
+	return t, nil
 }
 
 func (t trend) wholeUnit() period.Unit {
@@ -67,10 +68,13 @@ func (t *trend) layOutSlots() error {
 	if err != nil {
 		return err
 	}
+	if t.against.compares() {
+		t.compared = t.pointwise(t.against)
+	}
 	for _, days := range periods {
 		t.slots = append(t.slots, t.slotsOf(days, days)...)
-		if t.compared {
-			t.before = append(t.before, t.slotsOf(t.wholeUnit().Of(t.unit.Add(days.From, -len(periods))), days)...)
+		if t.compared != nil {
+			t.before = append(t.before, t.slotsOf(t.against.period(days.From), days)...)
 		}
 	}
 	return nil
@@ -94,8 +98,8 @@ func (t trend) slotsOf(days, against period.Range) []slot {
 // daysRead is the days that the points take in.
 func (t trend) daysRead() period.Range {
 	days := t.days
-	if t.compared {
-		days.From = t.before[0].days.From
+	if t.compared != nil {
+		days.From = t.compared.Days.From
 	}
 	if t.measure != Users {
 		days.From -= t.measure.window() - 1

@@ -3,7 +3,6 @@ package analysis
 import (
 	"rollcall/service/internal/store"
 	"rollcall/service/message"
-	"rollcall/service/period"
 	"rollcall/service/table"
 )
 
@@ -72,15 +71,4 @@ func (s Series) NameWords() message.Message {
 
 func (s Series) queryAndValue() message.Message {
 	return message.Sense("query and value", "%s: %s", s.Query, valueWords(s.Value))
-}
-
-// periodWords reads back the label of an hour or of some days.
-func periodWords(label string) message.Message {
-	if hour, ok := period.ParseHour(label); ok {
-		return hour.Words()
-	}
-	if days, err := period.Parse(label, 0); err == nil && days.String() == label {
-		return days.Words()
-	}
-	return message.Text(label)
 }

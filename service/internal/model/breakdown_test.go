@@ -34,7 +34,18 @@ func (w *world) checkBreakdown(t *rapid.T) {
 			}
 		}
 	}
-	compare, earlier := pick(t, "compare", "", "", "previous"), period.Range{From: s.days.From - period.Day(s.days.Len()), To: s.days.From - 1}
+	var (
+		compare string
+		earlier period.Range
+		chosen  []string
+	)
+	if rarely(t, "compare", 2) {
+		text, days := drawComparison(t, s.days, period.Daily)
+		compare, earlier = text, period.Range{From: days[0].From, To: days[len(days)-1].To}
+	}
+	if by[0] == "city" {
+		chosen = w.drawChosen(t)
+	}
 	want, before := map[string]number{}, map[string]number{}
 	rows := map[string]func(period.Range) number{}
 	for name, part := range parts {
@@ -49,6 +60,9 @@ func (w *world) checkBreakdown(t *rapid.T) {
 			return strings.Join(values, "|")
 		}
 		for _, user := range w.Users(func(string) bool { return true }) {
+			if chosen != nil && !slices.Contains(chosen, w.Value("city", user)) {
+				continue
+			}
 			within := s
 			within.where.Holds = func(other string, f model.Frame) bool { return key(other) == key(user) && s.where.Holds(other, f) }
 			rows[key(user)] = func(days period.Range) number { return w.over(meaning, within, model.Days(days)) }
@@ -59,11 +73,12 @@ func (w *world) checkBreakdown(t *rapid.T) {
 		}
 	}
 	users := w.over(w.Mean(q), s, model.Days(s.days))
-	request := service.BreakdownRequest{Query: q.String(), By: by, Compare: compare, Scope: s.Scope}
+	request := service.BreakdownRequest{Query: q.String(), By: by, Only: spellChosen(chosen), Compare: compare, Scope: s.Scope}
 	got, err := w.service.Breakdown(t.Context(), request)
 	if answered(t, request, err, users) {
 		users.compareNumber(t, "the users", got.Users)
 		if compare != "" {
+			compareEarlier(t, got.Compared, []period.Range{earlier})
 			w.over(w.Mean(q), s, model.Days(earlier)).compareNumber(t, "the users before", *got.Previous)
 			w.compareHeadline(t, *got.Headline, w.Mean(q), s)
 			for _, row := range got.Rows {
@@ -73,6 +88,7 @@ func (w *world) checkBreakdown(t *rapid.T) {
 				}
 			}
 		}
+		compareChosen(t, got, chosen)
 		compareRows(t, got, want, before)
 		w.conclude(t, got, s)
 	}
@@ -102,7 +118,7 @@ func compareRows(t *rapid.T, got *service.BreakdownResult, want, before map[stri
 		key := rowKey(row)
 		if expected, ok := want[key]; ok {
 			expected.compareNumber(t, key, row.Number)
-		} else if row.State != service.Missing {
+		} else if row.State != service.Missing && (!got.Limited || orZero(row.Count) > 0) {
 			t.Fatalf("the row %s is there twice, or has no users", key)
 		}
 		if expected, ok := before[key]; ok {

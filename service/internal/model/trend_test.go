@@ -2,6 +2,7 @@ package model_test
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"pgregory.net/rapid"
@@ -37,14 +38,19 @@ func (w *world) checkTrend(t *rapid.T) {
 	}
 	s := w.scope(t, unit, reach[unit])
 	request := service.TrendRequest{Unit: string(unit), Measure: string(measure), Scope: s.Scope}
-	days, scopes := s.days, map[string]scope{"": s}
-	if rarely(t, "compare", 3) {
-		request.Compare, days.From = "previous", unit.Add(days.From, -len(unit.Split(days)))
+	scopes := map[string]scope{"": s}
+	var earlier []period.Range
+	if rarely(t, "compare", 2) {
+		request.Compare, earlier = drawComparison(t, s.days, unit)
 	}
 	if rarely(t, "by", 3) {
 		request.By = "city"
 		for _, city := range w.values() {
 			scopes[city] = w.among(s, city)
+		}
+		if chosen := w.drawChosen(t); chosen != nil {
+			request.Only = new(spellChosen(chosen))
+			maps.DeleteFunc(scopes, func(city string, _ scope) bool { return !slices.Contains(chosen, city) })
 		}
 	}
 	want := map[seriesKey][]point{}
@@ -59,10 +65,15 @@ func (w *world) checkTrend(t *rapid.T) {
 		meaning := w.Mean(q)
 		meanings[q.String()] = meaning
 		for city, within := range scopes {
-			points := w.points(meaning, within, days, unit, measure)
-			if unit == period.Hourly && request.Compare != "" {
-				points = byTheClock(points, s.days)
+			var points []point
+			for i, days := range earlier {
+				before := w.points(meaning, within, days, unit, measure)
+				if unit == period.Hourly {
+					before = byTheClock(before, days.From, (s.days.From + period.Day(i)).Hours(w.Now.Location()))
+				}
+				points = append(points, before...)
 			}
+			points = append(points, w.points(meaning, within, s.days, unit, measure)...)
 			want[seriesKey{q.String(), city}] = points
 			for _, p := range points {
 				numbers = append(numbers, p.number, p.base)
@@ -71,6 +82,10 @@ func (w *world) checkTrend(t *rapid.T) {
 	}
 	got, err := w.service.Trend(t.Context(), request)
 	if answered(t, request, err, numbers...) {
+		if request.Only != nil {
+			compareLength(t, "chosen series", len(got.Series), len(want))
+		}
+		compareEarlier(t, got.Compared, earlier)
 		compareSeries(t, got, want)
 		for _, series := range got.Series {
 			switch {
@@ -105,22 +120,17 @@ func (w *world) points(q model.Meaning, s scope, days period.Range, unit period.
 	return points
 }
 
-// byTheClock gives each hour of some days the same hour of as many days before, in place of the hours that those have.
-func byTheClock(points []point, days period.Range) []point {
-	var previous, current []point
-	for _, p := range points {
-		hour, _ := period.ParseHour(p.label)
-		if hour.Day < days.From {
-			continue
-		}
-		hour.Day -= period.Day(days.Len())
+// byTheClock gives each of some hours the same hour of an earlier day, in place of the points that this has.
+func byTheClock(points []point, day period.Day, hours []period.Hour) (previous []point) {
+	for _, hour := range hours {
+		hour.Day = day
 		before := point{label: hour.String(), number: number{states: model.Missing}, skipped: true}
 		if i := slices.IndexFunc(points, func(p point) bool { return p.label == before.label }); i >= 0 {
 			before = points[i]
 		}
-		previous, current = append(previous, before), append(current, p)
+		previous = append(previous, before)
 	}
-	return append(previous, current...)
+	return previous
 }
 
 func compareSeries(t *rapid.T, got *service.TrendResult, want map[seriesKey][]point) {
