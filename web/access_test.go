@@ -21,11 +21,11 @@ var admitted = map[string]string{
 	"recorder viewer editor admin":        `GET/metrics GET/api/v1/openapi.json`,
 	"recorder editor admin": `POST/api/v1/events POST/api/v1/events/batch DELETE/api/v1/events POST/api/v1/tags POST/api/v1/users
 		GET/api/v1/contains GET/api/v1/calendar GET/api/v1/first-free`,
-	"viewer editor admin": `GET/ GET/overview GET/retention GET/audience GET/trend GET/breakdown GET/funnel GET/experiment GET/lifecycle GET/stickiness
+	"viewer editor admin": `GET/ GET/overview GET/retention GET/audience GET/trend GET/breakdown GET/funnel GET/experiment GET/drivers GET/lifecycle GET/stickiness
 		GET/streaks GET/lifetime-value GET/metric GET/distribution GET/overlap GET/choices GET/audiences GET/formulas GET/api/v1/formulas GET/data GET/data/name */memory GET/calculator GET/api */password GET/attached POST/attached/refresh
 		GET/reports GET/reports/:id GET/reports/:id/runs/:scheduled GET/dashboards GET/dashboards/:id
 		GET/api/v1/count GET/api/v1/narrowing GET/api/v1/overlap GET/api/v1/overview GET/api/v1/trend GET/api/v1/retention
-		GET/api/v1/breakdown GET/api/v1/funnel GET/api/v1/experiment GET/api/v1/lifecycle GET/api/v1/stickiness GET/api/v1/streaks GET/api/v1/memory
+		GET/api/v1/breakdown GET/api/v1/funnel GET/api/v1/experiment GET/api/v1/drivers GET/api/v1/lifecycle GET/api/v1/stickiness GET/api/v1/streaks GET/api/v1/memory
 		GET/api/v1/calculator GET/api/v1/catalog GET/api/v1/inventory GET/api/v1/audiences GET/api/v1/attachments POST/api/v1/attachments/refresh
 		GET/api/v1/reports GET/api/v1/reports/:id GET/api/v1/reports/:id/runs GET/api/v1/reports/:id/runs/:scheduled
 		GET/api/v1/dashboards GET/api/v1/dashboards/:id GET/api/v1/metric GET/api/v1/distribution`,
@@ -65,7 +65,7 @@ var otherStatuses = map[int]string{
 		POST/api/v1/events POST/api/v1/events/batch DELETE/api/v1/events POST/api/v1/tags POST/api/v1/users DELETE/api/v1/user
 		GET/api/v1/contains GET/api/v1/calendar GET/api/v1/first-free GET/api/v1/members GET/api/v1/user GET/api/v1/metric GET/api/v1/distribution
 		GET/api/v1/count GET/api/v1/narrowing GET/api/v1/overlap GET/api/v1/overview GET/api/v1/trend GET/api/v1/retention
-		GET/api/v1/breakdown GET/api/v1/funnel GET/api/v1/experiment GET/api/v1/lifecycle GET/api/v1/stickiness GET/api/v1/streaks GET/api/v1/calculator
+		GET/api/v1/breakdown GET/api/v1/funnel GET/api/v1/experiment GET/api/v1/drivers GET/api/v1/lifecycle GET/api/v1/stickiness GET/api/v1/streaks GET/api/v1/calculator
 		POST/api/v1/audiences DELETE/api/v1/audiences POST/api/v1/reports PUT/api/v1/reports/:id POST/api/v1/reports/:id/links
 		POST/api/v1/dashboards PUT/api/v1/dashboards/:id POST/api/v1/dashboards/:id/links
 		POST/api/v1/discover POST/api/v1/attachments DELETE/api/v1/attachments POST/api/v1/attachments/archive

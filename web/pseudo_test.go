@@ -198,7 +198,7 @@ var greekQuestions = []string{
 	"overview?q=α", "trend?q=α&q=β&compare=previous", "trend?q=α&by=δ&unit=week&from=2037-09-01&to=2037-12-31", "retention?start=α&return=β&by=δ&mode=within",
 	"breakdown?q=α&by=δ&by=η", "breakdown?q=α&by=δ&compare=previous&to=2037-12-09", "funnel?step=α&step=α&step=β", "lifecycle?q=α&unit=month", "stickiness?q=α&where=τ",
 	"experiment?by=δ&goal=β&metric=sum(φ,χ)&mde=0.1", "experiment?arm=τ&arm=α&goal=β&exposure=α&window=2&weights=1,99",
-	"streaks?q=α", "count?q=β[2037-10]", "overlap?q=α&q=κ&q=μ",
+	"drivers?start=α&offset=1", "streaks?q=α", "count?q=β[2037-10]", "overlap?q=α&q=κ&q=μ",
 	"metric?m=users(φ)/users(α)&from=yesterday&to=yesterday", "distribution?m=sum(φ,χ)", "retention?start=α&metric=sum(φ,χ)&by=δ", "breakdown?metric=times(φ)&by={ψ}",
 }
 

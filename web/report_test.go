@@ -154,6 +154,7 @@ func everyAnswer(t *testing.T, s *site) (layout report.Layout) {
 		"trend":     {"by=plan&q=" + q, "q=signin&measure=dau/wau&compare=previous", "q=signin&compare=previous&metric=sum(order,revenue)/users(" + q + ")"},
 		"retention": {"by=plan&start=" + q, "start=register&show=compact", "by=plan&metric=sum(order,revenue)&start=" + q},
 		"breakdown": {"by=plan&q=" + q, "by=plan&by=city&q=all", "by=plan&by={platform}&metric=sum(order,revenue)"},
+		"drivers":   {"start=register&offset=1&event=signin&event=" + q},
 		"funnel":    {"step=register&step=" + q},
 		"experiment": {
 			"by=plan&only=(no value)&only=" + url.QueryEscape(markup) + "&goal=" + q + "&metric=sum(order,revenue)&weights=1,9&mde=5%25",

@@ -56,6 +56,7 @@ var goals = map[string]goal{
 	"archived/warm":         atMost(1.15, 1.7),
 	"archived-upkeep/ready": atMost(1.15, 1.7),
 	"archived-upkeep/warm":  atMost(1.15, 1.7),
+	"drivers/warm":          atMost(5, 8),
 	"user-page/cold":        atMost(10, 8),
 	"user-page/warm":        atMost(10, 12),
 	"user-page-all/cold":    atMost(10, 120),

@@ -28,7 +28,7 @@ var measurements = []measurement{
 	rawRate, pagesOf(smallStore), pagesOf(scatteredStore), scaleUsers,
 	duckRetention, duckTrend, duckUnion, duckAudience, duckBreakdown,
 	totalsDaily, totalsHalf, totalsCities, totalsSpenders, totalsLifetime, totalsVersions, memoryTotals, apiTotals,
-	userPageUsual, userPageAll,
+	drivers, userPageUsual, userPageAll,
 	memoryUpkeep, scaleDays, historyFirst.row(), historyEver.row(), historyMonths.row(), crowd,
 	importSpeed, importScale, apiBatches, audit,
 }

@@ -122,6 +122,8 @@ func countsOf(result service.Result) (counts []*int64) {
 		for _, step := range r.Steps {
 			counts = append(counts, step.Count)
 		}
+	case *service.DriversResult:
+		counts = driversCounts(r)
 	case *service.UserResult:
 		counts = append(counts, new(int64(len(r.Dimensions))))
 		for _, event := range r.Events {

@@ -31,6 +31,8 @@ var termLabels = []Term{
 	{Param: "metric", Label: message.Sense("term of a question", "Metric")},
 	{Param: "start", Label: message.Sense("term of a question", "Start")},
 	{Param: "return", Label: message.Sense("term of a question", "Return")},
+	{Param: "offset", Label: message.Sense("term of a question", "Measured period")},
+	{Param: "event", Label: message.Sense("term of a question", "Events")},
 	{Param: "step", Label: message.Sense("term of a question", "Steps")},
 	{Param: "arm", Label: message.Sense("term of a question", "Arms")},
 	{Param: "control", Label: message.Sense("term of a question", "Control")},

@@ -54,7 +54,7 @@ type DependentLink struct {
 
 // The parameters that hold a query, and those that hold a metric, in any analysis that can be saved.
 var (
-	queryParams  = []string{"q", "where", "start", "return", "step", "arm", "goal", "exposure"}
+	queryParams  = []string{"q", "where", "start", "return", "step", "arm", "goal", "exposure", "event"}
 	metricParams = []string{"m", "metric"}
 )
 

@@ -18,7 +18,7 @@ func fieldsThatName(request service.Request, params url.Values) (queries, names 
 	taken := service.Params(request)
 	for param := range taken {
 		switch param {
-		case "q", "step", "start", "return", "where", "arm", "goal", "exposure":
+		case "q", "step", "start", "return", "where", "arm", "goal", "exposure", "event":
 			queries = append(queries, param)
 		case "by":
 			names = append(names, param)

@@ -17,7 +17,7 @@ import (
 // SearchedMenu reads the URL of a picker's search.
 func SearchedMenu(params url.Values) (Menu, error) {
 	menus := []Menu{eventMenu, startMenu, filterMenu, setMenu, usersMenu, additionMenu, prefixMenu, valueMenu(params.Get("event"), params.Get("dimension"))}
-	menus = append(menus, metricMenu, totalMenu, occurrenceMenu(params.Get("event")), groupMenu(params.Get("event"), params.Get("dimension")))
+	menus = append(menus, candidateMenu, metricMenu, totalMenu, occurrenceMenu(params.Get("event")), groupMenu(params.Get("event"), params.Get("dimension")))
 	for kind := range kindHeadings {
 		menus = append(menus, nameMenu(kind))
 	}

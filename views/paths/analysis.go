@@ -14,6 +14,8 @@ const (
 	Trend         = "/trend"
 	Breakdown     = "/breakdown"
 	Overlap       = "/overlap"
+	Drivers       = "/drivers"
+	Experiment    = "/experiment"
 	Members       = "/members"
 	User          = "/user"
 )

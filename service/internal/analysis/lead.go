@@ -14,6 +14,8 @@ type Lead struct {
 	// More counts the rows or series that are left out.
 	More   int
 	Charts []Chart
+	// Remark says how to read the figures. Unlike a note, it names nothing that the question does not.
+	Remark message.Message
 
 	// window is how many days after their own the figures rest on.
 	window period.Day

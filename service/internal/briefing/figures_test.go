@@ -89,6 +89,7 @@ var figureCases = []struct {
 	{"a funnel whose window is open", "funnel?step=signin&step=order&window=3&from=yesterday&to=yesterday", []string{
 		"From the first step to the last 25.0% unfinished", "1. signin " + usersOn24, "2. order 6 unfinished",
 	}},
+	{"drivers among too few", "drivers?start=signin&return=order&offset=1&from=today-2d", []string{"Came back on day 1 26.1% 23 Dec · complete"}}, // 6/23
 	{"a lifecycle", "lifecycle?q=signin", []string{
 		"New 1" + unchangedOn24, "Returning 23 24 Dec · ▲ 4.5% on the day · ▲ 43.8% on the week · complete", "Resurrected 0" + unchangedOn24, "Dormant 0" + unchangedOn24,
 	}},

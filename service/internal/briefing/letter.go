@@ -85,6 +85,8 @@ func (w writer) section(a answer) letter.Section {
 		s.Note = w.Say(message.Sentence(message.New("Nobody is known to match")))
 	} else if a.lead.More > 0 {
 		s.Note = w.Say(more(a.lead.More))
+	} else {
+		s.Note = w.Say(a.lead.Remark)
 	}
 	return s
 }
