@@ -28,7 +28,8 @@ var admitted = map[string]string{
 		GET/api/v1/breakdown GET/api/v1/funnel GET/api/v1/experiment GET/api/v1/drivers GET/api/v1/lifecycle GET/api/v1/stickiness GET/api/v1/streaks GET/api/v1/memory
 		GET/api/v1/calculator GET/api/v1/catalog GET/api/v1/inventory GET/api/v1/audiences GET/api/v1/attachments POST/api/v1/attachments/refresh
 		GET/api/v1/reports GET/api/v1/reports/:id GET/api/v1/reports/:id/runs GET/api/v1/reports/:id/runs/:scheduled
-		GET/api/v1/dashboards GET/api/v1/dashboards/:id GET/api/v1/metric GET/api/v1/distribution`,
+		GET/api/v1/dashboards GET/api/v1/dashboards/:id GET/api/v1/metric GET/api/v1/distribution
+		GET/annotations GET/api/v1/annotations GET/api/v1/annotations/:id`,
 	"editor admin": `*/audiences/new */audiences/edit */audiences/rename */audiences/delete GET/members GET/user GET/memory/family POST/data/name */data/name/ids */data/new-tag
 		*/data/save-tag */data/campaign POST/api/v1/campaigns */import */import/:id POST/import/:id/cancel POST/import/:id/remove */share POST/share/revoke/:id
 		*/reports/new */reports/:id/edit POST/reports/:id/copy */reports/:id/place */reports/:id/delete
@@ -37,6 +38,7 @@ var admitted = map[string]string{
 		GET/alerts */alerts/new GET/alerts/:id */alerts/:id/edit POST/alerts/:id/check POST/alerts/:id/mute */alerts/:id/delete
 		*/formulas/new */formulas/edit */formulas/rename */formulas/delete POST/api/v1/formulas DELETE/api/v1/formulas POST/api/v1/formulas/rename
 		POST/api/v1/audiences/rename GET/api/v1/dependents POST/api/v1/configure
+		POST/annotations */annotations/:id/edit */annotations/:id/delete POST/api/v1/annotations PUT/api/v1/annotations/:id DELETE/api/v1/annotations/:id
 		GET/subscriptions */subscriptions/new POST/subscriptions/once */subscriptions/:id/edit POST/subscriptions/:id/pause */subscriptions/:id/delete
 		GET/outbox POST/outbox/:id/resend POST/outbox/:id/discard GET/channels
 		GET/api/v1/channels GET/api/v1/channels/:id POST/api/v1/reports/:id/send POST/api/v1/dashboards/:id/send POST/api/v1/audiences/send
@@ -71,13 +73,13 @@ var otherStatuses = map[int]string{
 		POST/api/v1/discover POST/api/v1/attachments DELETE/api/v1/attachments POST/api/v1/attachments/archive
 		POST/api/v1/channels PUT/api/v1/channels/:id POST/api/v1/reports/:id/send POST/api/v1/dashboards/:id/send POST/api/v1/audiences/send
 		POST/api/v1/subscriptions PUT/api/v1/subscriptions/:id POST/api/v1/alerts POST/api/v1/alerts/backtest PUT/api/v1/alerts/:id POST/api/v1/alerts/:id/mute
-		POST/alerts/new
+		POST/alerts/new POST/annotations POST/api/v1/annotations PUT/api/v1/annotations/:id
 		POST/formulas/new POST/api/v1/formulas DELETE/api/v1/formulas POST/api/v1/formulas/rename
 		GET/choices POST/api/v1/configure POST/api/v1/audiences/rename GET/api/v1/dependents`,
 	http.StatusNotFound: `*/setup GET/static/:version/:name */s/:token GET/s/:token/:file */audiences/edit */audiences/rename */audiences/delete
 		*/subscriptions/:id/edit POST/subscriptions/:id/pause */subscriptions/:id/delete POST/outbox/:id/resend POST/outbox/:id/discard
 		*/channels/:id/edit POST/channels/:id/test */channels/:id/delete
-		*/formulas/edit */formulas/rename */formulas/delete
+		*/formulas/edit */formulas/rename */formulas/delete */annotations/:id/edit */annotations/:id/delete GET/api/v1/annotations/:id DELETE/api/v1/annotations/:id
 		GET/alerts/:id */alerts/:id/edit POST/alerts/:id/check POST/alerts/:id/mute */alerts/:id/delete
 		*/data/name */data/name/ids */data/delete */data/delete-days */import/:id GET/memory/family POST/attached/archive */attached/detach
 		GET/reports/:id GET/reports/:id/runs/:scheduled */reports/:id/edit POST/reports/:id/copy */reports/:id/place */reports/:id/delete

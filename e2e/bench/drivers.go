@@ -67,24 +67,7 @@ var drivers = measurement{"drivers", []*dataset{features}, func(ctx context.Cont
 	t := trial{State: warm, Store: Store{CacheSize: driversCache}, WarmUp: readDays(events...)(s.population), Ask: []question{
 		ask(service.DriversRequest{Start: "active", Offset: strconv.Itoa(driversOffset), Events: []string{"feature:*"}, Scope: cohorts.scope()}),
 	}}
-	want := cohorts.driversUserByUser()
-	var usual, tested times
-	for run := range b.runs {
-		took, err := retention.once(ctx, b, s, last, warm, run)
-		if err != nil {
-			return err
-		}
-		got, err := b.spawn(ctx, s, "drivers-warm", t)
-		if err != nil {
-			return err
-		}
-		if err := agree(want, got.Answers[0].Numbers); err != nil {
-			return err
-		}
-		usual, tested = append(usual, took), append(tested, got.Answers[0].Took)
-	}
-	b.addPair(warm.goal("drivers"), warm.label(fmt.Sprintf("drivers of day %d, over %d events", driversOffset, candidates)), "the retention table", usual, tested)
-	return nil
+	return b.againstRetention(ctx, "drivers", fmt.Sprintf("drivers of day %d, over %d events", driversOffset, candidates), s, last, t, cohorts.driversUserByUser())
 }}
 
 // driversUserByUser is the right answer for the cohorts of the population's days, in the order of driversCounts.

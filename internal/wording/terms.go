@@ -90,12 +90,15 @@ func Terms(params url.Values) (terms []Term) {
 }
 
 // Dates states the days that the numbers of an answer are about, which are not its range if that applies to no event.
-func Dates(days period.Range, counted []period.Range, valuesOn *period.Day) []Term {
+func Dates(days period.Range, counted []period.Range, against *period.Range, valuesOn *period.Day) []Term {
 	terms := []Term{DaysTerm("dates", message.Sense("term of a question", "Dates"), days)}
 	if len(counted) > 1 && counted[0] == days {
 		terms = append(terms, DaysTerm("own-periods", message.New("Periods in the query"), counted[1:]...))
 	} else if len(counted) > 0 {
 		terms[0] = DaysTerm("dates", message.Sense("term of a question", "Dates"), counted...)
+	}
+	if against != nil {
+		terms = slices.Insert(terms, 1, DaysTerm("against", message.Sense("term of a question", "Against"), *against))
 	}
 	if valuesOn != nil {
 		terms = append(terms, DaysTerm("values-on", message.New("Tags and values as of"), period.Daily.Of(*valuesOn)))

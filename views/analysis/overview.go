@@ -68,7 +68,7 @@ func (o overview) chart() chart.Chart {
 	if len(o.Previous) > 0 {
 		earlier := pointSeries(o.Links, earlierName(message.Text(o.name), o.Compared), o.Previous)
 		for i, point := range o.Previous {
-			earlier.Points[i].Label = dates.WithWeekday(point.Days.From)
+			earlier.Points[i].Label, earlier.Points[i].Days = dates.WithWeekday(point.Days.From), point.Days
 		}
 		echo(&c, earlier)
 	}

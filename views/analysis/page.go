@@ -1,8 +1,6 @@
 package analysis
 
 import (
-	"slices"
-
 	"github.com/a-h/templ"
 
 	"rollcall/internal/wording"
@@ -75,11 +73,7 @@ func (b *pageBasics) unanswered() templ.Component { return templ.NopComponent }
 
 func (b *pageBasics) dates() []wording.Term {
 	o := b.Outcome
-	terms := wording.Dates(period.Range{From: o.From, To: o.To}, o.Counted, o.ValuesOn)
-	if o.Compared != nil {
-		terms = slices.Insert(terms, 1, wording.Against(o.Compared.Days))
-	}
-	return terms
+	return wording.Dates(period.Range{From: o.From, To: o.To}, o.Counted, o.Compared.Range(), o.ValuesOn)
 }
 
 // path is that of the page itself.

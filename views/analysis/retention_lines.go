@@ -70,11 +70,7 @@ func (r retention) cohortSlots() []chart.Slot {
 	for _, days := range r.Unit.Split(period.Range{From: r.From, To: r.Outcome.To}) {
 		points = append(points, service.Point{Days: days})
 	}
-	slots := trend{TrendResult: &service.TrendResult{Unit: r.Unit, Series: []service.Series{{Points: points}}}}.slots()
-	for i, point := range points {
-		slots[i].Days = point.Days
-	}
-	return slots
+	return trend{TrendResult: &service.TrendResult{Unit: r.Unit, Series: []service.Series{{Points: points}}}}.slots()
 }
 
 func (r retention) cohortLine(name message.Message, cohorts []service.Cohort, column int) chart.Series {

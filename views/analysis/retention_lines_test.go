@@ -21,11 +21,11 @@ func TestRetentionLinesMarkTheNotesOfTheirCohortsDays(t *testing.T) {
 	if err := json.Unmarshal([]byte(frozen), &answer); err != nil {
 		t.Fatal(err)
 	}
-	ctx := chart.WithAnnotations(t.Context(), chart.Annotations{All: func() []chart.Annotation {
+	ctx := chart.WithAnnotations(t.Context(), chart.Annotations{All: func() ([]chart.Annotation, error) {
 		return []chart.Annotation{
 			{Days: period.Daily.Of(period.Date(2026, 12, 10)), Text: "5.1 released"},
 			{Days: period.Daily.Of(period.Date(2026, 12, 14)), Text: "5.2 released"},
-		}
+		}, nil
 	}})
 	var tile strings.Builder
 	if err := Tile(layout.Links{Unlinked: true}, answer).Render(ctx, &tile); err != nil {

@@ -33,6 +33,14 @@ const NotCompared = "none"
 // without a Comparison.
 func (c *Comparison) Adjoins() bool { return c == nil || c.With == PreviousPeriod }
 
+// Range is Days, or nil if nothing is compared.
+func (c *Comparison) Range() *period.Range {
+	if c == nil {
+		return nil
+	}
+	return &c.Days
+}
+
 const weeksInYear = 52
 
 // baseline moves the periods of a question's range to those that they are compared with. The zero one compares nothing.

@@ -64,6 +64,9 @@ func (d *drivers) candidatesIn(ctx context.Context, text string) ([]query.Expr, 
 	if err != nil {
 		return nil, err
 	}
+	if typed.LooksAhead() {
+		return nil, fault.Invalid("event", "%s also looks at later days, which may be the measured one; try each of its events", typed.Expr)
+	}
 	return []query.Expr{typed.Expr}, nil
 }
 

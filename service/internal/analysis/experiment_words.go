@@ -208,5 +208,7 @@ func (r *ExperimentResult) lead(q *Question) (lead Lead) {
 		rows = append(rows, row)
 	}
 	lead.addRows(rows, len(r.Arms))
+	f := r.Findings()
+	lead.Remark = message.Paragraph(append([]message.Message{f.Goal, f.Metric}, f.Warnings...)...)
 	return lead
 }

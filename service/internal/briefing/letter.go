@@ -76,7 +76,7 @@ func (w writer) section(a answer) letter.Section {
 	}
 	o := a.result.Summary()
 	stated := period.Range{From: o.From, To: o.To}
-	s.Question = w.question(append(terms, wording.Dates(stated, o.Counted, o.ValuesOn)...))
+	s.Question = w.question(append(terms, wording.Dates(stated, o.Counted, o.Compared.Range(), o.ValuesOn)...))
 	if len(o.Counted) > 0 {
 		stated = o.Counted[0]
 	}
@@ -84,7 +84,7 @@ func (w writer) section(a answer) letter.Section {
 	if len(a.lead.Figures) == 0 {
 		s.Note = w.Say(message.Sentence(message.New("Nobody is known to match")))
 	} else if a.lead.More > 0 {
-		s.Note = w.Say(more(a.lead.More))
+		s.Note = w.Say(message.Paragraph(a.lead.Remark, more(a.lead.More)))
 	} else {
 		s.Note = w.Say(a.lead.Remark)
 	}
