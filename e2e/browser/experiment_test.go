@@ -8,10 +8,12 @@ import (
 	"github.com/dustin/go-humanize"
 )
 
-func TestAnExperimentIsBuiltFromMenus(t *testing.T) {
+func TestJobJudgeAnExperiment(t *testing.T) {
 	t.Parallel()
 	site := alone(t).start("demo")
-	b := visit(t, desktop, site+"/experiment")
+	b := visit(t, desktop, site)
+	b.goTo("Experiment")
+	b.picture("experiment")
 	b.finds(".answer >> nth=0", "“B” is higher than the control, by more than chance explains")
 	b.pick("Control", "B")
 	b.finds(".answer >> nth=0", "“A” is lower than the control")

@@ -110,6 +110,7 @@ var figureCases = []struct {
 		"Active days on average 1.96 ▲ 0.1% on the day · ▲ 0.9% on the week · complete", "Users " + usersOn24,
 		"Share who came on one day only 4.2% ▼ 0.2 points on the day · ▼ 1.7 points on the week · complete",
 	}},
+	{"arms have no change", "experiment?by=city&goal=order&from=yesterday&to=yesterday", []string{"A 23.1% complete", "B 25.0% complete"}},
 	{"streaks", "streaks?q=signin&to=yesterday", []string{
 		"Mean streak, in days 12.50 ▲ 4.2% on the day · ▲ 38.9% on the week · complete", "Users " + usersOn24, "Longest streak, in days " + usersOn24,
 	}},
