@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"rollcall/service"
 )
 
 func TestASplitIsLimitedToChosenValues(t *testing.T) {
@@ -32,6 +34,10 @@ func TestASplitIsLimitedToChosenValues(t *testing.T) {
 		"breakdown?q=signin&by=city&only=上海&compare=previous&to=2026-12-23":   "上海,0,0,1",
 		"breakdown?metric=times(order)&by={platform}&only=android" + thursday: "android,1,1,0.5",
 	})
+	retention := f.answerTo("retention?start=signin&by=city&only=Paris, Texas&only=上海&from=2026-12-21&to=2026-12-21").(*service.RetentionResult)
+	if g := retention.Groups; len(g) != 2 || g[0].Size != 1 || orNull(g[1].Value) != "Paris, Texas" || g[1].Size != 0 {
+		t.Errorf("the groups of the retention are %+v, want 上海 and an empty one", g)
+	}
 	f.expectRefusals(map[string]string{
 		trend + "city&only=北京&only=北亰":                   "only: city has no value 北亰; did you mean 北京?",
 		trend + "{platform}&only=iso":                    "only: platform has no value iso",

@@ -29,6 +29,7 @@ func TestChoosingTheValuesOfASplit(t *testing.T) {
 		{"a chosen value that nobody has", "/breakdown?q=register&by=city&only=New+York" + day, 200, shown{
 			".answer": "Of the 2 users counted, none has a chosen value.", "#breakdown tbody th": "New York",
 		}},
+		{"and one without a cohort", "/retention?start=register&by=city&only=New+York&only=北京" + day, 200, shown{".groups tbody th a": "北京 | New York"}},
 	})
 	if body := s.get(t, "/api/v1/trend?q=signin&by=city&format=csv"+both+day).Body.String(); !strings.Contains(body, "period,New York,(no value),state") {
 		t.Errorf("the API answers %s", body)
