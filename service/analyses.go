@@ -62,7 +62,7 @@ var registry = []Analysis{
 		"funnel --step register --step order --by city"),
 	register("experiment", (*Service).Experiment, countsUsers,
 		message.Phrase("Test whether some arms of users convert or spend differently from a control."),
-		ExperimentRequest{By: "city", Only: []string{"北京", "上海"}, Goal: "order"},
+		ExperimentRequest{By: "city", Only: []string{"北京", NoValue}, Goal: "order"},
 		"experiment --by variant --goal order --metric 'sum(order, revenue)' --mde 5%",
 		"experiment --arm winback:holdout-10 --arm winback:treated-90 --weights 10,90 --goal signin --from 2026-12-01",
 		"experiment --by variant --control A --exposure page:/cart --window 3 --goal order"),

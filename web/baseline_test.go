@@ -14,6 +14,7 @@ func TestPagesNameTheEarlierRange(t *testing.T) {
 			"#points thead th": "Period | Against | signin | signin, a year before",
 			"#points td":       "Mon 8 Dec 2036 | 5 | 2",
 			"a.earlier title":  "Mon 8 Dec 2036 2 users signin, a year before",
+			".legend li":       "signin | 8 Dec 2036",
 		}},
 		{"none is the menu's first choice", "/trend?compare=none" + day, 200, shown{chosen: "nothing", against: ""}},
 		{"the date field gives the day", "/trend?compare=2037-12-07&compare.day=2037年12月1日" + day, 200, shown{
@@ -28,7 +29,7 @@ func TestPagesNameTheEarlierRange(t *testing.T) {
 			"#changes thead th": "city | 1 Dec 2037 | 8 Dec 2037 | Change",
 		}},
 		{"an overview", "/?q=signin&compare=year" + day, 200, shown{
-			".range-change": "+150.0% against 8 Dec 2036: 2", "#days .earlier a": "2",
+			".range-change": "+150.0% against 8 Dec 2036: 2", "#days .earlier a": "2", ".legend li": "signin | 8 Dec 2036",
 		}},
 		{"a metric", "/metric?m=users(signin)&compare=year" + day, 200, shown{".stat p": "+150.0% against 8 Dec 2036: 2"}},
 		{"a metric's usual changes", "/metric?m=users(signin)&compare=previous" + day, 200, shown{chosen: "the previous period", against: ""}},

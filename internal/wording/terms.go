@@ -58,7 +58,7 @@ var usualValues = url.Values{"measure": {"users"}, "mode": {"on"}, "unit": {stri
 
 // valueWords has the values that are Rollcall's own words, by parameter. In English each reads as it is typed.
 var valueWords = map[string]message.Said{
-	"compare": {message.Sense("value of compare", "previous")},
+	"compare": {message.Sense("value of compare", "previous"), message.Sense("value of compare", "week"), message.Sense("value of compare", "year")},
 	"show":    {message.Sense("value of show", "rates"), message.Sense("value of show", "counts"), message.Sense("value of show", "compact"), message.Sense("value of show", "lines")},
 	"only":    {message.New("(no value)")},
 	"measure": {

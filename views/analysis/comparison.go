@@ -112,7 +112,10 @@ func earlierName(name message.Message, c *service.Comparison) message.Message {
 
 // echo makes a series the faint one of a chart's earlier days. In an answer that was frozen, one of the two periods may
 // have an hour more.
-func echo(c *chart.Chart, earlier chart.Series) {
+func echo(c *chart.Chart, earlier chart.Series, compared *service.Comparison) {
+	if !compared.Adjoins() {
+		c.Earlier = dates.Days(compared.Days)
+	}
 	points := make([]chart.Point, len(c.Slots))
 	copy(points, earlier.Points)
 	earlier.Points, earlier.Earlier = points, true

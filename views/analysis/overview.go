@@ -53,7 +53,11 @@ func (p *overviewPage) dates() []wording.Term {
 	if figures.From >= p.Result.From || p.drawn().timeless() {
 		return terms
 	}
-	return slices.Insert(terms, 1, wording.DaysTerm("figures", message.New("Day, week and month"), figures))
+	at := 1
+	if p.Result.Compared != nil { // the earlier range stays beside its own
+		at++
+	}
+	return slices.Insert(terms, at, wording.DaysTerm("figures", message.New("Day, week and month"), figures))
 }
 
 func (o overview) days() period.Range { return period.Range{From: o.From, To: o.Outcome.To} }
@@ -70,7 +74,7 @@ func (o overview) chart() chart.Chart {
 		for i, point := range o.Previous {
 			earlier.Points[i].Label, earlier.Points[i].Days = dates.WithWeekday(point.Days.From), point.Days
 		}
-		echo(&c, earlier)
+		echo(&c, earlier, o.Compared)
 	}
 	return c
 }

@@ -165,7 +165,7 @@ func (t trend) chart() chart.Chart {
 	for _, series := range t.Series {
 		c.Series = append(c.Series, t.line(series, seriesName(series), series.Points))
 		if len(series.Previous) > 0 {
-			echo(&c, t.line(series, earlierName(seriesName(series), t.Compared), series.Previous))
+			echo(&c, t.line(series, earlierName(seriesName(series), t.Compared), series.Previous), t.Compared)
 		}
 	}
 	return c

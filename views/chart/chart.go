@@ -19,6 +19,8 @@ type Chart struct {
 	Scale  Scale
 	Slots  []Slot
 	Series []Series
+	// Earlier names, in the legend, the days of the series that are Earlier. If it is zero they are the previous period.
+	Earlier message.Message
 
 	notes annotated
 }

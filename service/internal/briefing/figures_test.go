@@ -67,6 +67,11 @@ var figureCases = []struct {
 	{"a compared trend", "trend?q=signin&from=today-3d&to=yesterday&compare=previous", []string{
 		"signin 24 24 Dec · ▲ 4.3% on the day · ▲ 41.2% on the week · ▲ 14.3% against 21 Dec 2026 · complete",
 	}},
+	{"an overview against a chosen day", "overview?q=signin&from=today-2d&to=yesterday&compare=2026-12-13", []string{
+		"Users of the day 24 24 Dec · ▲ 4.3% on the day · ▲ 41.2% on the week · ▲ 71.4% against 14 Dec 2026 · complete",
+		"Week to date 24 21 – 24 Dec 2026 · ▲ 71.4% against 11 – 14 Dec 2026 · complete",
+		"Month to date 24 1 – 24 Dec 2026 · complete", "Users 24 ▲ 71.4% against 13 – 14 Dec 2026 · complete",
+	}},
 	{"a split metric", "trend?metric=" + revenue + "&by=city", []string{ // 20+40+60 against 60 and 60; 10+30+50 against 90 and 40
 		"A 90 24 Dec · flat on the day · ▲ 125.0% on the week · complete", "B 120 24 Dec · ▲ 100% on the day · ▲ 100% on the week · complete",
 	}},
@@ -89,7 +94,7 @@ var figureCases = []struct {
 	{"a funnel whose window is open", "funnel?step=signin&step=order&window=3&from=yesterday&to=yesterday", []string{
 		"From the first step to the last 25.0% unfinished", "1. signin " + usersOn24, "2. order 6 unfinished",
 	}},
-	{"drivers among too few", "drivers?start=signin&return=order&offset=1&from=today-2d", []string{"Came back on day 1 26.1% 23 Dec · complete"}}, // 6/23
+	{"drivers among too few", "drivers?start=signin&return=order&offset=1&from=today-2d", []string{"Came back on day 1 26.1% complete"}}, // 6/23
 	{"a lifecycle", "lifecycle?q=signin", []string{
 		"New 1" + unchangedOn24, "Returning 23 24 Dec · ▲ 4.5% on the day · ▲ 43.8% on the week · complete", "Resurrected 0" + unchangedOn24, "Dormant 0" + unchangedOn24,
 	}},
