@@ -40,6 +40,11 @@ func TestNoRouteAdmitsARoleThatItsActRefuses(t *testing.T) {
 		must(t, err)
 		return link.ID
 	}
+	newAnnotation := func(text string) string {
+		saved, _, err := reports.Annotate(ctx, "ann", report.Annotating{Day: "today", Text: text})
+		must(t, err)
+		return saved.ID
+	}
 	for _, name := range []string{"first", "second"} {
 		must(t, s.service.SaveAudience(ctx, service.Audience{Name: name, Query: "vip"}))
 		must(t, s.service.SaveFormula(ctx, service.Formula{Name: name + "_formula", Metric: "1"}))
@@ -91,6 +96,13 @@ func TestNoRouteAdmitsARoleThatItsActRefuses(t *testing.T) {
 		{"DeleteReport", "DELETE/api/v1/reports/:id", newReport(), "", "", 204},
 		{"DeleteDashboard", "POST/dashboards/:id/delete", newDashboard(), "", "", 303},
 		{"DeleteDashboard", "DELETE/api/v1/dashboards/:id", newDashboard(), "", "", 204},
+
+		{"Annotate", "POST/annotations", "", "", "day=today&text=a", 303},
+		{"Annotate", "POST/api/v1/annotations", "", "", `{"day": "today", "text": "b"}`, 200},
+		{"UpdateAnnotation", "POST/annotations/:id/edit", newAnnotation("c"), "", "version=1&day=yesterday&text=c", 303},
+		{"UpdateAnnotation", "PUT/api/v1/annotations/:id", newAnnotation("d"), "", `{"version": 1, "day": "yesterday", "text": "d"}`, 200},
+		{"DeleteAnnotation", "POST/annotations/:id/delete", newAnnotation("e"), "", "", 303},
+		{"DeleteAnnotation", "DELETE/api/v1/annotations/:id", newAnnotation("f"), "", "", 204},
 
 		{"AddPerson", "POST/people", "", "", "name=bo&role=viewer&password=first+horse", 303},
 		{"SetRole", "POST/people/edit", "", "name=bo", "role=editor", 303},

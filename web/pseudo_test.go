@@ -175,6 +175,10 @@ func greekTeam(t *testing.T) (s *team, links []string) {
 		_, err = s.service.Attach(ctx, service.Attachment{Name: name, Pattern: pattern})
 		must(t, err)
 	}
+	for _, days := range []string{"2037-11-01", "2037-12-01", "2037-12-02", "2037-12-03", "2037-12-08..2037-12-09", "2037-12-10"} {
+		_, _, err = reports.Annotate(ctx, "Α", report.Annotating{Day: days, Text: "Σ"})
+		must(t, err)
+	}
 	board := report.Layout{Heading: report.Heading{Title: "Π"}}
 	for _, asked := range greekQuestions {
 		name, params, _ := strings.Cut(asked, "?")
@@ -186,7 +190,7 @@ func greekTeam(t *testing.T) (s *team, links []string) {
 	saved, err := reports.CreateDashboard(ctx, "Α", board)
 	must(t, err)
 	s.furnishAlerts(t, "Δ", "α", "κ", s.furnishDelivery(t, "Δ", saved.ID, "κ"))
-	for _, sharing := range []report.Sharing{{}, {Frozen: true}, {Password: goodPassword}} {
+	for _, sharing := range []report.Sharing{{Annotations: true}, {Frozen: true}, {Password: goodPassword}} {
 		link, err := reports.Share(ctx, "Α", report.Subject{Kind: report.DashboardKind, ID: saved.ID}, sharing)
 		must(t, err)
 		links = append(links, "/s/"+link.Token)

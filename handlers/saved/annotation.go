@@ -78,7 +78,7 @@ func (h *Handlers) EditAnnotation(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	page.Typed = view.TypedAnnotationOf(page.Saved)
+	page.Typed = view.TypedAnnotation{Annotating: page.Saved.Typed(), Version: page.Saved.Version}
 	return pages.Render(c, http.StatusOK, view.EditAnnotation(page))
 }
 

@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 
+	"github.com/alecthomas/kong"
+
 	"rollcall/internal/dates"
 	"rollcall/service/account"
 	"rollcall/service/message"
@@ -12,6 +14,7 @@ import (
 type annotationCommands struct {
 	Add    addAnnotationCommand    `cmd:"" blames-flags:"" help:"Put a note on every chart that has a day." example:"annotation add today '5.1 released'\nannotation add 2027-02-06 'Spring Festival' --last-day 2027-02-12"`
 	List   listAnnotationsCommand  `cmd:"" blames-flags:"" help:"List the annotations, in the order of their days." example:"annotation list --from 2026-12"`
+	Edit   editAnnotationCommand   `cmd:"" blames-flags:"" help:"Change the days or the text of an annotation." example:"annotation edit '5.1 released' --day yesterday"`
 	Remove removeAnnotationCommand `cmd:"" help:"Take an annotation off every chart." example:"annotation remove '5.1 released'"`
 }
 
@@ -49,11 +52,11 @@ func (c *listAnnotationsCommand) Run(ctx context.Context, a *app) error {
 	})
 }
 
-type removeAnnotationCommand struct {
+type annotationArg struct {
 	Annotation string `arg:"" help:"Its id, or its text."`
 }
 
-func (c *removeAnnotationCommand) Run(ctx context.Context, a *app) error {
+func (c annotationArg) withAnnotation(ctx context.Context, a *app, use func(parts, report.Annotation) error) error {
 	return a.withParts(ctx, func(p parts) error {
 		list, err := p.reports.Annotations(ctx, report.AnnotationRange{})
 		if err != nil {
@@ -63,6 +66,38 @@ func (c *removeAnnotationCommand) Run(ctx context.Context, a *app) error {
 		if err != nil {
 			return err
 		}
+		return use(p, found)
+	})
+}
+
+type editAnnotationCommand struct {
+	annotationArg
+	Day     *string `placeholder:"DAY" help:"Its day, such as 2026-12-01 or today."`
+	LastDay *string `placeholder:"DAY" help:"Its last day, if it has several."`
+	Text    *string `placeholder:"TEXT" help:"What happened, in up to 200 bytes."`
+}
+
+func (c *editAnnotationCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
+	if err := checkChanges(line); err != nil {
+		return err
+	}
+	return c.withAnnotation(ctx, a, func(p parts, old report.Annotation) error {
+		typed := old.Typed()
+		change(&typed.Day, c.Day)
+		change(&typed.LastDay, c.LastDay)
+		change(&typed.Text, c.Text)
+		saved, err := p.acts.UpdateAnnotation(ctx, account.CommandLine, old.ID, old.Version, typed)
+		if err != nil {
+			return err
+		}
+		return a.print(report.AnnotationList{Annotations: []report.Annotation{saved}}, nil)
+	})
+}
+
+type removeAnnotationCommand struct{ annotationArg }
+
+func (c *removeAnnotationCommand) Run(ctx context.Context, a *app) error {
+	return c.withAnnotation(ctx, a, func(p parts, found report.Annotation) error {
 		if _, err := p.acts.DeleteAnnotation(ctx, account.CommandLine, found.ID); err != nil {
 			return err
 		}

@@ -33,6 +33,7 @@ type fixture struct {
 	deliveries *delivery.Deliveries
 
 	report, dashboard, link string
+	annotation              string
 	found                   *service.Discovery
 
 	receiver                              *receivertest.Receiver
@@ -90,6 +91,14 @@ func (f *fixture) saveFormula() {
 
 func (f *fixture) tagSomeUsers() {
 	f.must(errorOf(f.service.ChangeTag(f.ctx, service.TagChange{Tag: "vip", Add: []service.UserID{"13", "14"}})))
+}
+
+var release = report.Annotating{Day: "2037-12-09", Text: "5.1 released"}
+
+func (f *fixture) annotate() {
+	saved, _, err := f.reports.Annotate(f.ctx, "bo", release)
+	f.must(err)
+	f.annotation = saved.ID
 }
 
 func (f *fixture) addToken() {
@@ -196,6 +205,17 @@ var everyAct = map[string]struct {
 	"Revoke": {account.Editor, nil, func(f *fixture, by account.Actor) error {
 		return f.Revoke(f.ctx, by, f.link)
 	}, `revoked the report "Orders", by the live link `},
+
+	"Annotate": {account.Editor, nil, func(f *fixture, by account.Actor) error {
+		_, _, err := f.Annotate(f.ctx, by, release)
+		return err
+	}, `changed annotations: added "5.1 released" on 2037-12-09`},
+	"UpdateAnnotation": {account.Editor, (*fixture).annotate, func(f *fixture, by account.Actor) error {
+		return errorOf(f.UpdateAnnotation(f.ctx, by, f.annotation, 1, report.Annotating{Day: "today", Text: "5.2 released"}))
+	}, `changed annotations: made one read "5.2 released" on 2037-12-10`},
+	"DeleteAnnotation": {account.Editor, (*fixture).annotate, func(f *fixture, by account.Actor) error {
+		return errorOf(f.DeleteAnnotation(f.ctx, by, f.annotation))
+	}, `deleted the annotation "5.1 released" on 2037-12-09`},
 
 	"AddPerson": {account.Admin, nil, func(f *fixture, by account.Actor) error {
 		return f.AddPerson(f.ctx, by, "bo", account.Editor, password)
@@ -318,6 +338,16 @@ func TestAnEditorDescribesANameWithoutALine(t *testing.T) {
 	f.must(f.Configure(f.ctx, account.Actor{Name: "ann", Role: account.Editor}, "signin", described))
 	if lines := f.log(); len(lines) != 0 {
 		t.Errorf("the log has %q", lines)
+	}
+}
+
+func TestARepeatedAnnotationWritesNothing(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.annotate()
+	writes := f.writes()
+	if saved, added, err := f.Annotate(f.ctx, admin, release); err != nil || added || saved.ID != f.annotation || f.writes() != writes {
+		t.Errorf("the repeat gives %v, %t and %v; the log has %q", saved, added, err, f.log())
 	}
 }
 

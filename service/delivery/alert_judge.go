@@ -32,8 +32,11 @@ func (j judgement) because(reason message.Message, details ...message.Message) j
 }
 
 // day is that of the Period, which an alert on Redis does not have.
-func (j judgement) day() period.Day {
-	day, _ := period.ParseDay(j.Period[:len(time.DateOnly)])
+func (j judgement) day() period.Day { return dayOf(j.Period) }
+
+// dayOf is the day of a period such as 2026-12-01 or 2026-12-01T09.
+func dayOf(label string) period.Day {
+	day, _ := period.ParseDay(label[:len(time.DateOnly)])
 	return day
 }
 

@@ -14,6 +14,7 @@ import (
 	"rollcall/service/internal/letter"
 	"rollcall/service/message"
 	"rollcall/service/period"
+	"rollcall/service/report"
 )
 
 // PeriodWords is the Period of a Verdict for people: 1 Dec 2026, or 1 Dec 2026, 09:00.
@@ -37,11 +38,17 @@ func (d *Deliveries) tell(ctx context.Context, w *watch) (parcels []parcel, err 
 		return nil, err
 	}
 	lead := analysis.Lead{Figures: w.figures()}
+	var noted report.AnnotationList
 	if len(lead.Figures) > 0 && slices.ContainsFunc(channels, func(c storedChannel) bool { return c.Kind == Email }) {
 		lead.Charts = d.recent(ctx, w, now)
+		noted, _ = d.reports.Annotations(ctx, report.AnnotationRange{}) // the alert is worth sending without them
 	}
 	for _, to := range channels {
-		parcels = append(parcels, d.parcels(to, w.Title, Origin{Alert: w.ID}, w.letter(to.language(), d.site(to), lead, now))...)
+		var annotations []report.Annotation
+		if to.Kind == Email { // no other kind shows the chart
+			annotations = noted.Annotations
+		}
+		parcels = append(parcels, d.parcels(to, w.Title, Origin{Alert: w.ID}, w.letter(to.language(), d.site(to), lead, annotations, now))...)
 		if to.Kind != Email || d.HasMail() { // else it is left to a process that has a mail server
 			w.sentTo = append(w.sentTo, to.ID)
 		}
@@ -49,9 +56,9 @@ func (d *Deliveries) tell(ctx context.Context, w *watch) (parcels []parcel, err 
 	return parcels, nil
 }
 
-func (w *watch) letter(language *locale.Language, site string, lead analysis.Lead, now time.Time) letter.Letter {
+func (w *watch) letter(language *locale.Language, site string, lead analysis.Lead, annotations []report.Annotation, now time.Time) letter.Letter {
 	say, j := language.Say, w.Last
-	section := briefing.Section(language, lead)
+	section := briefing.Section(language, lead, annotations)
 	section.Question = say(w.condition(w.Form))
 	for i := range section.Figures {
 		section.Figures[i].State = "" // an alert has a figure only if that is whole
@@ -116,5 +123,9 @@ func (d *Deliveries) recent(ctx context.Context, w *watch, now time.Time) []anal
 	for _, v := range b.Periods {
 		line.Points = append(line.Points, analysis.Number{Value: v.Value})
 	}
-	return []analysis.Chart{{Form: b.Form, First: PeriodWords(b.Periods[0].Period), Last: PeriodWords(b.Periods[len(b.Periods)-1].Period), Lines: []analysis.Line{line}}}
+	first, last := b.Periods[0].Period, b.Periods[len(b.Periods)-1].Period
+	return []analysis.Chart{{
+		Form: b.Form, First: PeriodWords(first), Last: PeriodWords(last), Lines: []analysis.Line{line},
+		Days: period.Range{From: dayOf(first), To: dayOf(last)},
+	}}
 }

@@ -18,6 +18,7 @@ import (
 	"rollcall/service/delivery"
 	"rollcall/service/fault"
 	"rollcall/service/importer"
+	"rollcall/service/report"
 )
 
 const day = 24 * time.Hour
@@ -488,9 +489,17 @@ func TestAlertMessages(t *testing.T) {
 			o = o.server(delivery.Config{Mail: mail})
 			to, err := o.AddChannel(o.ctx, "ada", delivery.Setup{Name: "mail", Kind: delivery.Email, To: []string{"ops@example.com"}})
 			o.must(err)
+			for day, text := range map[string]string{"today-3d": "released", "today-60d": "long ago"} {
+				_, _, err = o.reports.Annotate(o.ctx, "ada", report.Annotating{Day: day, Text: text})
+				o.must(err)
+			}
 			o.alarm(fewDAU+`,"channels":["`+to.ID+`"]`).checks("firing 3", "")
-			if m := inbox.Await(t, 1)[0]; !strings.Contains(m.Subject, "Firing: DAU") || len(m.Inline) != 1 {
+			m := inbox.Await(t, 1)[0]
+			if !strings.Contains(m.Subject, "Firing: DAU") || len(m.Inline) != 1 {
 				t.Errorf("got %q with %d pictures", m.Subject, len(m.Inline))
+			}
+			if !strings.Contains(m.HTML, "released") || strings.Contains(m.HTML, "long ago") {
+				t.Errorf("the chart has the wrong notes:\n%s", m.HTML)
 			}
 		},
 	})

@@ -45,6 +45,15 @@ type Annotation struct {
 // Days is the days that it is about.
 func (a Annotation) Days() period.Range { return period.Range{From: a.Day, To: a.LastDay} }
 
+// Typed is what would be typed to save it as it is.
+func (a Annotation) Typed() Annotating {
+	typed := Annotating{Day: a.Day.String(), Text: a.Text}
+	if a.LastDay != a.Day {
+		typed.LastDay = a.LastDay.String()
+	}
+	return typed
+}
+
 // repeats reports whether two annotations count as the same one.
 func (a Annotation) repeats(other Annotation) bool { return a.Day == other.Day && a.Text == other.Text }
 

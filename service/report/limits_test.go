@@ -1,6 +1,7 @@
 package report_test
 
 import (
+	"crypto/rand"
 	"fmt"
 	"slices"
 	"strings"
@@ -36,6 +37,10 @@ func TestLimits(t *testing.T) {
 	}{
 		{"links", 10_000, func() error {
 			_, err := m.Share(t.Context(), "ada", report.Subject{Kind: report.ReportKind, ID: saved.ID}, report.Sharing{})
+			return err
+		}},
+		{"annotations", 2_000, func() error {
+			_, _, err := m.Annotate(t.Context(), "ada", report.Annotating{Day: "today", Text: rand.Text()})
 			return err
 		}},
 		{"dashboards", 500, func() error { return arrange(24) }},

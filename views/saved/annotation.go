@@ -33,15 +33,6 @@ type TypedAnnotation struct {
 	Version int `form:"version"`
 }
 
-// TypedAnnotationOf fills the form with a saved annotation.
-func TypedAnnotationOf(a report.Annotation) TypedAnnotation {
-	typed := TypedAnnotation{report.Annotating{Day: a.Day.String(), Text: a.Text}, a.Version}
-	if a.LastDay != a.Day {
-		typed.LastDay = a.LastDay.String()
-	}
-	return typed
-}
-
 // BackParams carries the chart to return to from one page of annotations to the next.
 func BackParams(back string) url.Values {
 	if back == "" {

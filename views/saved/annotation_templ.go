@@ -252,7 +252,7 @@ func Annotations(p *AnnotationsPage) templ.Component {
 					}
 					return nil
 				})
-				templ_7745c5c3_Err = ui.Card(message.Plural(len(p.Listed), "%d annotation", "%d annotations", len(p.Listed)), message.New("The latest day first."), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+				templ_7745c5c3_Err = ui.Card(message.Plural(len(p.Listed), "%d annotation", "%d annotations"), message.New("The latest day first."), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 				if templ_7745c5c3_Err != nil {
 					return templ_7745c5c3_Err
 				}

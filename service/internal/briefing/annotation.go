@@ -30,7 +30,7 @@ func (w writer) annotations(all []report.Annotation, charts []analysis.Chart) (l
 		lines = append(lines, w.Say(message.New("Note on %s: %s", dates.Days(a.Days()), a.Text)))
 	}
 	if left > 0 {
-		lines = append(lines, w.Say(message.Plural(left, "and %d earlier note", "and %d earlier notes", left)))
+		lines = append(lines, w.Say(message.Plural(left, "and %d earlier note", "and %d earlier notes")))
 	}
 	return lines, others
 }

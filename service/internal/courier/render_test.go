@@ -34,6 +34,7 @@ func morning() letter.Letter {
 					{Words: "▲ 25% on the day", Against: letter.DayBefore, Previous: "1000", Difference: "250", Fraction: new(0.25)},
 				},
 			}},
+			Annotations: []string{"Note on Dec 1: 5.1 released"},
 		}, {Title: "Pages", Question: "page:*", Figures: []letter.Figure{{Label: "Users", Value: "—"}}, Note: "That day was evicted."}},
 	}
 }
@@ -70,7 +71,7 @@ func TestEveryKindShowsTheWholeLetter(t *testing.T) {
 			}
 			for _, want := range []string{
 				"Morning", "Dec 2, 09:00", "Buyers", "sign_in and times(order) >= 3", "1,250", "Dec 1 · ▲ 25% on the day · complete",
-				"page:*", "That day was evicted.", "https://rollcall.example/trend?q=times", "https://rollcall.example/dashboards/d1",
+				"Note on Dec 1: 5.1 released", "page:*", "That day was evicted.", "https://rollcall.example/trend?q=times", "https://rollcall.example/dashboards/d1",
 			} {
 				if !strings.Contains(strings.ReplaceAll(got[0].Text, "＊", "*"), want) {
 					t.Errorf("no %q in:\n%s", want, got[0].Text)
@@ -112,7 +113,7 @@ func TestTheWebhooksJSONIsKept(t *testing.T) {
 			{"title":"Buyers","report":"r1","analysis":"trend","question":"sign_in and times(order) >= 3",
 				"figures":[{"label":"Users","text":"1,250","value":"1250","state":"complete","from":"2026-12-01","to":"2026-12-01",
 					"changes":[{"against":"day","text":"▲ 25% on the day","previous":"1000","difference":"250","fraction":0.25}]}],
-				"url":"https://rollcall.example/trend?q=times(order)&unit=day"},
+				"annotations":["Note on Dec 1: 5.1 released"],"url":"https://rollcall.example/trend?q=times(order)&unit=day"},
 			{"title":"Pages","question":"page:*","figures":[{"label":"Users","text":"—","value":null,"changes":[]}],"note":"That day was evicted."}],
 		"alert":{"id":"a1","status":"firing","previous":"ok","period":"2026-12-01","value":"1250"}}}`
 	if diff := cmp.Diff(gjson.Get(want, "@ugly").Raw, Render(Webhook, "m1", l)[0].Body); diff != "" {
@@ -228,7 +229,7 @@ func letters(text *rapid.Generator[string]) *rapid.Generator[letter.Letter] {
 		}
 		l := letter.Letter{Title: word(), Subtitle: word(), Link: link()}
 		for range rapid.IntRange(0, 3).Draw(t, "sections") {
-			s := letter.Section{Title: word(), Question: word(), Note: word(), Link: link()}
+			s := letter.Section{Title: word(), Question: word(), Note: word(), Annotations: []string{word()}, Link: link()}
 			for range rapid.IntRange(0, 3).Draw(t, "figures") {
 				s.Figures = append(s.Figures, letter.Figure{Label: word(), Value: word(), State: word()})
 			}
@@ -250,7 +251,7 @@ func TestNoPartPassesALimit(t *testing.T) {
 		link := letter.Link{Label: long, URL: "https://a/" + strings.Repeat("a", maxURL-10)}
 		figures := []letter.Figure{{Label: long, Value: long, State: long}, {Label: long, Value: long, State: long}}
 		return letter.Letter{Title: long, Subtitle: long, Link: link, Sections: []letter.Section{
-			{Title: long, Question: long, Note: long, Link: link, Figures: figures},
+			{Title: long, Question: long, Note: long, Annotations: []string{long, long, long, long}, Link: link, Figures: figures},
 		}}
 	}
 	for _, kind := range chats {

@@ -59,13 +59,14 @@ type letterData struct {
 }
 
 type sectionData struct {
-	Title    string       `json:"title,omitempty"`
-	Report   string       `json:"report,omitempty"`
-	Analysis string       `json:"analysis,omitempty"`
-	Question string       `json:"question,omitempty"`
-	Figures  []figureData `json:"figures"`
-	Note     string       `json:"note,omitempty"`
-	URL      string       `json:"url,omitempty"`
+	Title       string       `json:"title,omitempty"`
+	Report      string       `json:"report,omitempty"`
+	Analysis    string       `json:"analysis,omitempty"`
+	Question    string       `json:"question,omitempty"`
+	Figures     []figureData `json:"figures"`
+	Note        string       `json:"note,omitempty"`
+	Annotations []string     `json:"annotations,omitempty"`
+	URL         string       `json:"url,omitempty"`
 }
 
 type figureData struct {
@@ -118,7 +119,8 @@ func renderWebhook(id string, l letter.Letter) Part {
 	data := letterData{Title: l.Title, Subtitle: l.Subtitle, Lang: l.Lang, Text: l.Text(), URL: l.Link.URL, Sections: []sectionData{}, Alert: l.Alert}
 	for _, s := range l.Sections {
 		section := sectionData{
-			Title: s.Title, Report: s.Report, Analysis: s.Analysis, Question: s.Question, Figures: []figureData{}, Note: s.Note, URL: s.Link.URL,
+			Title: s.Title, Report: s.Report, Analysis: s.Analysis, Question: s.Question, Figures: []figureData{}, Note: s.Note,
+			Annotations: s.Annotations, URL: s.Link.URL,
 		}
 		for _, f := range s.Figures {
 			section.Figures = append(section.Figures, newFigureData(f))

@@ -110,7 +110,7 @@ type Check int
 
 // What a check does.
 const (
-	// Unchecked keys cannot be compared with any other, so their loss is not noticed.
+	// Unchecked keys cannot be compared with any other, so their loss is not noticed. A check may still find one damaged.
 	Unchecked Check = iota + 1
 	// Checked keys have a step of their own, which notices their loss.
 	Checked

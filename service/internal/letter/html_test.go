@@ -13,14 +13,14 @@ func TestWhatUsersTypedStaysTextInTheHTML(t *testing.T) {
 	chart := Chart{High: 1, Top: typed, Bottom: typed, First: typed, Last: typed, Lines: []Line{{Name: typed, Points: make([]Point, 2)}}}
 	figure := Figure{Label: typed, Value: typed, Days: typed, State: typed, Changes: []Change{{Words: typed}}, Bar: new(0.5)}
 	body, pictures := Letter{Lang: typed, Title: typed, Subtitle: typed, Link: link, Sections: []Section{
-		{Title: typed, Question: typed, Note: typed, NoCSV: typed, Link: link, Figures: []Figure{figure}, Charts: []Chart{chart}}, {Link: link},
+		{Title: typed, Question: typed, Note: typed, Annotations: []string{"noted" + typed}, NoCSV: typed, Link: link, Figures: []Figure{figure}, Charts: []Chart{chart}}, {Link: link},
 	}}.HTML()
 	for _, markup := range []string{"<script", "<img src=x", "javascript:"} {
 		if strings.Contains(body, markup) {
 			t.Errorf("the HTML has %s:\n%s", markup, body)
 		}
 	}
-	for _, want := range []string{"&lt;script&gt;", `src="cid:` + pictures[0].Name + `"`, `width="50%"`, "color:#0b7a6e\">■"} {
+	for _, want := range []string{"&lt;script&gt;", "noted&#34;&gt;", `src="cid:` + pictures[0].Name + `"`, `width="50%"`, "color:#0b7a6e\">■"} {
 		if !strings.Contains(body, want) {
 			t.Errorf("the HTML lacks %s:\n%s", want, body)
 		}
