@@ -60,6 +60,9 @@ func (c *demoCommand) Run(ctx context.Context, a *app) (err error) {
 		if err := saveDemoReports(ctx, svc, p.reports, a.language); err != nil {
 			return err
 		}
+		if err := saveDemoAnnotations(ctx, p.acts, a.language); err != nil {
+			return err
+		}
 		a.say(message.New("The demo has sample data in a store of its own, and keeps nothing. Stop it with Ctrl-C."))
 		site := c.Flags.webConfig(p, log)
 		site.Demo, site.AnyHost = true, c.AllowRemote

@@ -47,6 +47,7 @@ func growthReports(language *locale.Language) []demoReport {
 		cart     = event(message.Sense("sample name", "page:/cart"))
 		order    = event(message.Sense("sample name", "order"))
 		channel  = url.QueryEscape(language.Say(message.Sense("sample name", "channel")))
+		variant  = url.QueryEscape(language.Say(message.Sense("sample name", "variant")))
 	)
 	return []demoReport{{
 		title: message.Sense("sample report", "Active users"), description: message.New("Everyone who signed in."),
@@ -66,6 +67,15 @@ func growthReports(language *locale.Language) []demoReport {
 	}, {
 		title: message.New("Reading habit"), description: message.New("How often readers read in a month."),
 		analysis: "stickiness", params: "q=" + read + "&from=today-29d",
+	}, {
+		title: message.New("Is retention changing?"), description: message.New("Day 1, 7 and 30, by the date of registering."),
+		analysis: "retention", params: "start=" + register + "&return=" + signin + "&show=lines", wide: true,
+	}, {
+		title: message.New("What brings new users back"), description: message.New("What they did in their first week, and who signed in on day 7."),
+		analysis: "drivers", params: "start=" + register + "&return=" + signin,
+	}, {
+		title: message.New("Does variant B sell more?"), description: message.New("The share of each variant who ordered in the last 30 days."),
+		analysis: "experiment", params: "by=" + variant + "&goal=" + order + "&from=today-29d",
 	}}
 }
 
