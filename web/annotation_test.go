@@ -55,16 +55,16 @@ func TestAnnotationsThroughTheAPI(t *testing.T) {
 	failure(t, s.call(t, "GET /annotations/"+id, ""), http.StatusNotFound)
 }
 
-const markup = `</title></svg><b id="typed">5.1`
+const markedUpNote = `</title></svg><b id="typed">5.1`
 
 func TestEveryChartOverTimeHasTheNotesOfItsDays(t *testing.T) {
 	t.Parallel()
 	s := shop(t)
 	must(t, s.service.Configure(t.Context(), "open", service.NameSettings{Hourly: new(true)}))
 	s.record(t, "open", "2037-12-08T10:00:00+08:00", "1")
-	s.annotate(t, "2037-12-08", markup)
+	s.annotate(t, "2037-12-08", markedUpNote)
 	s.annotate(t, "2036-01-01", "long ago")
-	noted := shown{".annotations bdi": markup, ".note-flag title": "8 Dec 2037: " + markup, "#typed": ""}
+	noted := shown{".annotations bdi": markedUpNote, ".note-flag title": "8 Dec 2037: " + markedUpNote, "#typed": ""}
 	board := s.boardToShare(t, s.toShare(t, "Daily", "trend", "q=signin"), s.toShare(t, "Count", "count", "q=signin"))
 	s.play(t, []scenario{
 		{"days", "/trend?q=signin", 200, noted},
@@ -77,11 +77,11 @@ func TestEveryChartOverTimeHasTheNotesOfItsDays(t *testing.T) {
 		{"a tile", "/dashboards/" + board.ID, 200, noted},
 		{"a report", "/reports/" + s.toShare(t, "Users", "overview", "q=signin").ID, 200, noted},
 		{"a backtest", "/alerts/new?metric=users(signin)&when=below&threshold=3", 200, noted},
-		{"an earlier range", "/trend?q=signin&from=2037-12-09&compare=previous", 200, shown{".note-flag.of-earlier title": "8 Dec 2037, in the earlier period: " + markup}},
-		{"an overview's", "/overview?q=signin&from=2037-12-09&compare=previous", 200, shown{".note-flag.of-earlier title": "8 Dec 2037, in the earlier period: " + markup}},
+		{"an earlier range", "/trend?q=signin&from=2037-12-09&compare=previous", 200, shown{".note-flag.of-earlier title": "8 Dec 2037, in the earlier period: " + markedUpNote}},
+		{"an overview's", "/overview?q=signin&from=2037-12-09&compare=previous", 200, shown{".note-flag.of-earlier title": "8 Dec 2037, in the earlier period: " + markedUpNote}},
 		{"other days", "/trend?q=signin&from=2037-12-09", 200, shown{".annotations": "Add a note", ".note-flag": ""}},
 		{"an axis that is not time", "/retention?start=register&return=signin", 200, shown{".annotations": ""}},
-		{"the list", "/annotations", 200, shown{"#annotations bdi": markup + " | long ago", "#typed": ""}},
+		{"the list", "/annotations", 200, shown{".card-head h2": "2 annotations", "#annotations bdi": markedUpNote + " | long ago", "#typed": ""}},
 	})
 }
 
