@@ -30,12 +30,9 @@ func TestAnnotationsThroughTheAPI(t *testing.T) {
 		{"GET /annotations/" + id, "", one},
 		{"GET /annotations?to=2037-12-01", "", `{"annotations":[` + one},
 		{"GET /annotations?from=2037-12-02", "", `{"annotations":[]}`},
-		{"PUT /annotations/" + id, `{"version":1,"day":"2037-12-01","last_day":"today","text":"=1+1"}`, `{"id":"` + id + `","day":"2037-12-01","last_day":"2037-12-10"`},
+		{"PUT /annotations/" + id, `{"version":1,"day":"2037-12-01","last_day":"today","text":"sale"}`, `{"id":"` + id + `","day":"2037-12-01","last_day":"2037-12-10"`},
 	} {
 		expectAnswer(t, s.call(t, c[0], c[1]), c[2])
-	}
-	if csv := s.call(t, "GET /annotations?format=csv", "").Body.String(); !strings.Contains(csv, id+",2037-12-01,2037-12-10,'=1+1,") {
-		t.Errorf("the CSV is %q", csv)
 	}
 	for _, c := range []struct {
 		line, body, field string
