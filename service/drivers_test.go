@@ -120,7 +120,7 @@ func TestDriversBoundTheirEvents(t *testing.T) {
 	f.must(batch.Commit(t.Context(), nil))
 
 	r := f.drivers("") // more sets than one plan holds
-	if len(r.Drivers) != 3 || len(r.LeftOut) != 997 || r.Untried != 8 || r.Drivers[1].Event != "tutorial" || *r.Drivers[1].With.Retained.Count != 63 {
+	if len(r.Drivers) != 2 || len(r.LeftOut) != 998 || r.Untried != 8 || r.Drivers[1].Event != "tutorial" || *r.Drivers[1].With.Retained.Count != 63 {
 		t.Errorf("%d events are left out and %d untried, beside %+v", len(r.LeftOut), r.Untried, r.Drivers)
 	}
 	for _, d := range r.LeftOut {

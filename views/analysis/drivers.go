@@ -167,7 +167,12 @@ func driversChart(l layout.Links, r *service.DriversResult, most int) chart.Char
 }
 
 // points writes a difference of two rates in percentage points, with its sign.
-func points(difference *float64) string { return strings.TrimSuffix(wording.Lift(difference), "%") }
+func points(difference *float64) string {
+	if difference != nil && math.Abs(*difference) < 0.0005 { // which Lift would give more places than its neighbours have
+		return "0.0"
+	}
+	return strings.TrimSuffix(wording.Lift(difference), "%")
+}
 
 // driverRemark says why a row is no finding. It is zero for one that is.
 func driverRemark(d service.Driver) message.Message {
