@@ -1,5 +1,7 @@
 package engine
 
+import "slices"
+
 // Sifting adds to a set those users of an input who are in another: set or (input and sieve). Where the input is sparse,
 // that is done member by member in the set's own register, which spares three passes over a block.
 
@@ -25,23 +27,32 @@ func (m *machine) sift(three []instruction, start, end int) bool {
 	set := m.register(or, end-start)
 	clear(set[copy(set, m.blocks[or.a]):]) // it is mostly there already
 	for i, list := range input.lists {
-		input.lists[i] = siftInto(set, sieve, list, start)
+		if sieve != nil {
+			input.lists[i] = siftInto(set, sieve, list, uint(start))
+			continue
+		}
+		passed, _ := slices.BinarySearch(list, uint32(8*end))
+		input.lists[i] = list[passed:]
 	}
 	m.blocks[or.out] = set
 	return true
 }
 
+// bitAt is each position's bit in its byte. Looking it up is faster than shifting by a variable.
+var bitAt = [8]byte{0x80, 0x40, 0x20, 0x10, 8, 4, 2, 1}
+
 // siftInto adds to a block, which begins at some byte, those of a list's first positions that are in the sieve's block.
-// It returns the positions of later blocks.
-func siftInto(set, sieve []byte, positions []uint32, start int) []uint32 {
+// It returns the positions of later blocks. Inlined, its loop would not keep its values in registers.
+//
+//go:noinline
+func siftInto(set, sieve []byte, positions []uint32, start uint) []uint32 {
+	sieve, bits := sieve[:len(set)], bitAt
 	for i, position := range positions {
-		at := int(position/8) - start
-		if at >= len(set) {
+		at := uint(position/8) - start
+		if at >= uint(len(set)) {
 			return positions[i:]
 		}
-		if at < len(sieve) {
-			set[at] |= sieve[at] & (0x80 >> (position % 8))
-		}
+		set[at] |= sieve[at] & bits[position%8]
 	}
 	return nil
 }
