@@ -54,6 +54,9 @@ func (w *world) checkDrivers(t *rapid.T) {
 	refused, doubtful := !d.start.Framed() && !d.where.Framed() || !d.back.Framed(), d.rests(d.unit.Of(d.days.From)).Refused
 	for range evenly(t, "candidates", 3) {
 		candidate := w.dated(t, 1)
+		if w.mayLookAhead(candidate) {
+			continue
+		}
 		request.Events = append(request.Events, candidate.String())
 		refused, doubtful = refused || !w.Mean(candidate).Framed(), doubtful || w.Mean(candidate).Rests(d.window(d.days)).Refused
 	}
@@ -66,6 +69,20 @@ func (w *world) checkDrivers(t *rapid.T) {
 		w.compareDrivers(t, d, got, cohorts)
 		w.conclude(t, got, d.scope)
 	}
+}
+
+// mayLookAhead reports whether a query has a function that a candidate may not have, or an audience that could hold one.
+func (w *world) mayLookAhead(x query.Expr) (found bool) {
+	query.Walk(x, func(x query.Expr) bool {
+		switch x := x.(type) {
+		case query.Funnel, query.After:
+			found = true
+		case query.Name:
+			found = found || slices.Contains(w.audiences, x.Name)
+		}
+		return !found
+	})
+	return found
 }
 
 // cohortsOfDrivers lists the periods that count, unless the model cannot tell. Every one that is complete must be among them.
