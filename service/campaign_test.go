@@ -76,6 +76,7 @@ func TestARefusedCampaignWritesNothing(t *testing.T) {
 	f := newFixture(t)
 	f.record("signin", "2026-12-22", idsUpTo(30)...)
 	f.tag("vip", "", idsUpTo(30)...)
+	f.tag("crowd", "", idsUpTo(1000)...)
 	f.must(f.DeleteDays(t.Context(), service.DayRange{Event: "signin", From: "2026-12-22", To: "2026-12-22"}))
 	for _, c := range []struct {
 		request      service.CampaignRequest
@@ -87,9 +88,10 @@ func TestARefusedCampaignWritesNothing(t *testing.T) {
 		{service.CampaignRequest{Name: "spring", Query: "vip", Holdout: "0"}, "holdout", "0.01%"},
 		{service.CampaignRequest{Name: "spring", Query: "vip", Keep: "soon"}, "keep", "not a lifetime"},
 		{service.CampaignRequest{Name: "spring", Query: "vipp"}, "q", "vipp"},
-		{service.CampaignRequest{Name: "spring", Query: "not vip"}, "q", "nobody is in the audience"},
+		{service.CampaignRequest{Name: "spring", Query: "not crowd"}, "q", "nobody is in the audience"},
 		{service.CampaignRequest{Name: "spring", Query: "id in 1..13"}, "holdout", "holds out nobody from an audience of 13 users"},
 		{service.CampaignRequest{Name: "spring", Query: "id = 14"}, "holdout", "holds out everybody"},
+		{service.CampaignRequest{Name: "spring", Query: "sample(20%, spring)"}, "salt", "a sample of the same salt"},
 		{service.CampaignRequest{Name: "spring", Query: "not signin[last 7d]"}, "partial", "wrong users"},
 	} {
 		_, _, err := f.StartCampaign(t.Context(), c.request)

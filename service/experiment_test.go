@@ -100,6 +100,9 @@ func TestAnExperimentHasTheFieldsOfItsInterface(t *testing.T) {
 func TestAnExperimentSaysWhatItFoundInOneSentence(t *testing.T) {
 	t.Parallel()
 	f := newTrial(t)
+	f.record("mail", "2026-12-11", "1")
+	f.record("mail", "2026-12-20", "1")
+	f.must(f.DeleteDays(t.Context(), service.DayRange{Event: "mail", From: "2026-12-11", To: "2026-12-11"}))
 	const ab = "by=variant&only=A&only=B&"
 	for params, want := range map[string][]string{
 		"by=variant&goal=order":           {"“B” is higher than the control, by more than chance explains: 26.0% of “B” reached the goal, against 20.0% of “A”, and the true lift is probably between +8.0% and +56.5%."},
@@ -108,7 +111,7 @@ func TestAnExperimentSaysWhatItFoundInOneSentence(t *testing.T) {
 			"Too early to tell, since chance could explain the difference: 20.5% of “C” reached the goal, against 20.0% of “A”, and the true lift is probably between −13.9% and +22.0%.",
 		},
 		"by=variant&only=A&only=C&goal=order&mde=30%25": {"No clear difference, with enough users to find a lift of +30.0%: 20.5% of “C”"},
-		ab + "goal=order&mde=0.1":                       {"Too early to tell: finding a lift of +10.0% takes 6,510 users in “A”, which has 1,000."},
+		ab + "goal=order&mde=0.1":                       {"Too early to tell: finding a lift of +10.0% in the goal takes 6,510 users in “A”, which has 1,000."},
 		ab + "metric=sum(order, revenue)":               {"“B” is higher than the control, by more than chance explains: sum of revenue of order averages 7.35 per user in “B”, against 5.55 in “A”"},
 		ab + "goal=order&weights=60:40": {
 			"“B” is higher", "The arms’ sizes do not fit their weights: “B” has 50.0% of the users, not 40.0%.",
@@ -117,16 +120,22 @@ func TestAnExperimentSaysWhatItFoundInOneSentence(t *testing.T) {
 			"There is no verdict, because the arms overlap.", "More than one arm has the same 10 users.",
 		},
 		"arm=id in 193..212&arm=id in 1261..1280&goal=order&metric=times(order)": {
-			"Too early to tell, with so few users: 0.0% of “id in 1261..1280” reached the goal, against 40.0% of “id in 193..212”.", "Too early to tell, with so few users: times of order averages",
+			"Too early to tell, since too few users reached the goal, or too few missed it: 0.0% of “id in 1261..1280” reached the goal, against 40.0% of “id in 193..212”.", "Too early to tell, since too few users did the metric’s event: times of order averages",
 			"There are too few users to test the goal.", "There are too few users to test the metric.",
 		},
 		ab + "goal=order&exposure=banner&window=3": {
 			"Too early to tell, since chance could explain the difference: 11.1% of “B” reached the goal, against 11.1% of “A”", "This leaves out 200 users whose window of 3 days has not ended.",
 		},
-		ab + "goal=order&exposure=banner&window=4":  {"28.9% of “B” reached the goal, against 22.2% of “A”", "This leaves out 200 users"},
-		ab + "goal=order&exposure=banner&window=16": {"Too early to tell: nobody’s window has ended yet.", "This leaves out 2,000 users"},
-		"by=variant&only=gone&only=A&goal=order":    {"Too early to tell: “gone” has no users.", "The arms’ sizes do not fit"},
-		ab + "goal=order[2027-01]":                  {"There is no verdict, because some of the data has expired, is lost or has not come yet."},
+		ab + "goal=order&exposure=banner&window=4":                           {"28.9% of “B” reached the goal, against 22.2% of “A”", "This leaves out 200 users"},
+		ab + "goal=order&exposure=banner&window=16":                          {"Too early to tell: nobody’s window has ended yet.", "This leaves out 2,000 users"},
+		"by=variant&only=gone&only=A&goal=order":                             {"Too early to tell: “gone” has no users.", "The arms’ sizes do not fit"},
+		ab + "goal=order[2027-01]":                                           {"There is no verdict, because there is no data for these days yet."},
+		ab + "goal=order&exposure=banner&from=2027-02-01&to=2027-02-10":      {"There is no verdict, because there is no data for these days yet."},
+		ab + "goal=order or mail&metric=times(order)":                        {"There is no verdict on the goal, because some of the data has expired", "“B” is higher"},
+		ab + "goal=mail&exposure=banner&window=2":                            {"There is no verdict on the goal, because some of the data has expired"},
+		"by=variant&goal=order&where=variant != A":                           {"“C” is lower than the control"},
+		ab + "goal=order&metric=times(order)&mde=27%25":                      {"“B” is higher", "Too early to tell: finding a lift of +27.0% in times of order takes"},
+		ab + "goal=order and not order&metric=sum(order, revenue)&mde=50%25": {"too few users reached the goal", "“B” is higher", "too few users to test the goal"},
 	} {
 		result := f.experiment(params + december)
 		findings := result.Findings()

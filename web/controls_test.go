@@ -154,6 +154,7 @@ func TestASavedAudienceKeepsTheDatesOfItsCount(t *testing.T) {
 func TestAMistakeTakesTheFocus(t *testing.T) {
 	t.Parallel()
 	s := till(t)
+	s.assignVariants(t)
 	for _, path := range analysisPages(false) {
 		if got := s.page(t, path+"?id=1&to=soon", 400).Find("[autofocus]"); got.Length() != 1 || !got.Is("#to") {
 			t.Errorf("%s focuses %q", path, words(got))
@@ -166,10 +167,11 @@ func TestIgnoredParametersAreNoted(t *testing.T) {
 	t.Parallel()
 	s := shop(t)
 	s.recordOrders(t)
+	s.assignVariants(t)
 	for _, a := range service.Analyses() {
 		params := service.Params(a.Sample())
 		foreign := "window"
-		if a.Name == "funnel" {
+		if a.Name == "funnel" || a.Name == "experiment" {
 			foreign = "brackets"
 		}
 		want := "The parameter " + foreign + " was ignored, because this route does not take it."

@@ -68,7 +68,7 @@ func TestPagesAboutOneDayOpenOnALogThatEndedThreeDaysAgo(t *testing.T) {
 		{"streaks among live users", "/streaks?q=play&where=live", 200, shown{".notice": oneDay}},
 		{"breakdown", "/breakdown?q=play", 200, shown{".lane-figure": "2 | 1", ".notice": oneDay, ".notes li:contains('is blank')": ""}},
 		{"audience", "/audience?q=play", 200, shown{"#answer .stat-value": "3", ".notice": oneDay, ".notes": ""}},
-		{"members", "/members?q=play", 200, shown{".stat-value": "3", ".notice": oneDay}},
+		{"members", "/members?q=play", 200, shown{".stat-value": "3", ".notice:not(.holdout-advice)": oneDay}},
 		{"overlap", "/overlap?q=play&q=city=北京", 200, shown{"[data-term=dates] dd": "7 Dec 2037", ".notice": oneDay}},
 		{"a range shows the silence", "/trend?q=play&from=2037-12-07", 200, shown{"#points .count": "0 | 0 | 0 | 3", ".notice": ""}},
 	})

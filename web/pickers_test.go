@@ -70,7 +70,11 @@ func TestPagesDoNotGrowWithNamesThatTheyDoNotShow(t *testing.T) {
 		"/choices?menu=set&text=0", s.upload(t, "user_id,date,event\n1,2037-12-01,signin\n"),
 	}
 	for _, v := range analysis.Views() {
-		targets = append(targets, v.Section.Path)
+		if v.Name == "drivers" { // which otherwise tries every event
+			targets = append(targets, v.Section.Path+"?event=signin")
+		} else {
+			targets = append(targets, v.Section.Path)
+		}
 	}
 	s.play(t, []scenario{{"the audit sums up the smaller families", "/memory", http.StatusOK, shown{"tr.smaller th": "256 more The download lists each."}}})
 	few := map[string]pageCost{}

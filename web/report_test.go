@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -68,6 +69,7 @@ func (s *site) onward(t *testing.T, from, link string) string {
 func TestEveryPageSavesItsQuestionAndTakesItBack(t *testing.T) {
 	t.Parallel()
 	s := till(t)
+	s.assignVariants(t)
 	for _, path := range analysisPages(true) {
 		t.Run(path, func(t *testing.T) {
 			form := func(target string) *goquery.Selection {
@@ -202,14 +204,18 @@ func TestMarkupInReportsStaysText(t *testing.T) {
 	t.Parallel()
 	s := shop(t)
 	layout := everyAnswer(t, s)
-	dashboard, err := report.New(s.service).CreateDashboard(t.Context(), markup, layout)
-	must(t, err)
-	s.runTomorrow(t)
-	path, first := "/dashboards/"+dashboard.ID, "/reports/"+layout.Tiles[0].Report
-	targets := []string{
-		"/reports?q=" + url.QueryEscape(markup), "/dashboards", path, path + "/edit", path + "/delete",
-		first + "/edit", first + "/delete", first + "/place", s.onward(t, first, "#reopen"),
+	var dashboards []string
+	for tiles := range slices.Chunk(layout.Tiles, 24) {
+		dashboard, err := report.New(s.service).CreateDashboard(t.Context(), markup, report.Layout{Heading: layout.Heading, Tiles: tiles})
+		must(t, err)
+		dashboards = append(dashboards, "/dashboards/"+dashboard.ID)
 	}
+	s.runTomorrow(t)
+	first := "/reports/" + layout.Tiles[0].Report
+	targets := append([]string{
+		"/reports?q=" + url.QueryEscape(markup), "/dashboards", dashboards[0] + "/edit", dashboards[0] + "/delete",
+		first + "/edit", first + "/delete", first + "/place", s.onward(t, first, "#reopen"),
+	}, dashboards...)
 	for _, tile := range layout.Tiles {
 		targets = append(targets, "/reports/"+tile.Report, "/reports/"+tile.Report+"/runs/"+firstRun)
 	}
@@ -219,12 +225,14 @@ func TestMarkupInReportsStaysText(t *testing.T) {
 		}
 	}
 	s.walk(t, []step{{"/reports/%3Cb%3E", "", 404, shown{"b": ""}}, {"/dashboards/%3Cb%3E", "", 404, shown{"b": ""}}})
-	ids := map[string]bool{}
-	for _, element := range s.page(t, path, http.StatusOK).Find("[id]").EachIter() {
-		id := element.AttrOr("id", "")
-		if ids[id] {
-			t.Errorf("the dashboard has the id %s twice", id)
+	for _, path := range dashboards {
+		ids := map[string]bool{}
+		for _, element := range s.page(t, path, http.StatusOK).Find("[id]").EachIter() {
+			id := element.AttrOr("id", "")
+			if ids[id] {
+				t.Errorf("the dashboard has the id %s twice", id)
+			}
+			ids[id] = true
 		}
-		ids[id] = true
 	}
 }

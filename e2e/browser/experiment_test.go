@@ -25,7 +25,7 @@ func TestJobJudgeAnExperiment(t *testing.T) {
 	b.fill("Smallest lift", "1%")
 	b.fill("Weights", "9:1")
 	b.follow("button.primary")
-	b.finds(".answer", "Too early to tell: finding a lift of +1.0% takes")
+	b.finds(".answer >> nth=0", "Too early to tell: finding a lift of +1.0% in the goal takes")
 	b.finds(".finding .warning", "The arms’ sizes do not fit their weights")
 
 	// The control and the weights were about the other dimension's values.

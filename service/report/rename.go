@@ -12,6 +12,7 @@ import (
 	"rollcall/service/internal/follow"
 	"rollcall/service/internal/revision"
 	"rollcall/service/internal/store"
+	"rollcall/service/query"
 )
 
 // RenameAudience gives a saved audience another name, also in the audiences, formulas and reports that use it. Each such
@@ -91,7 +92,9 @@ func (d Definition) renamed(from, to string) (string, error) {
 	encoded := d.Params
 	renamed := slices.Concat(queryParams, metricParams)
 	if params.Has("arm") { // the control is then a query too, and otherwise a value
-		renamed = append(renamed, "control")
+		if renamed = append(renamed, "control"); params.Get("control") == from {
+			params.Set("control", query.Quote(from)) // an arm's name needs no quotes
+		}
 	}
 	for _, param := range renamed {
 		rename := follow.RenameInQuery

@@ -52,6 +52,12 @@ func TestRenamingAnAudience(t *testing.T) {
 			_, err := m.Update(t.Context(), "ada", saved.ID, saved.Version, saved.Definition)
 			expectFault(t, err, fault.Conflict, "bo saved this")
 		},
+		"an experiment's control follows its arm": func(t *testing.T, m *team) {
+			m.define("my users", "signin")
+			saved := m.ask("Test", "experiment", `arm="my users"&arm=not "my users"&control=my users&goal="my users"&exposure="my users"`)
+			must(t, m.RenameAudience(t.Context(), "bo", "my users", "best"))
+			expect(t, "params", m.current(saved.ID).Params, "arm=best&arm=not+best&control=best&exposure=best&goal=best")
+		},
 		"a stopped renaming is not finished once either name is redefined": func(t *testing.T, m *team) {
 			for _, edited := range []string{"half", "whole"} {
 				m.define("half", "signin")

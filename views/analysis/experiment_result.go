@@ -32,9 +32,10 @@ type armSide struct {
 
 type armRow struct {
 	service.Effect
-	arm   service.Arm
-	doers service.Number
-	value *big.Rat
+	arm    service.Arm
+	doers  service.Number
+	value  *big.Rat
+	needed *int64
 }
 
 func newArmComparison(l layout.Links, r *service.ExperimentResult) armComparison {
@@ -42,13 +43,13 @@ func newArmComparison(l layout.Links, r *service.ExperimentResult) armComparison
 	if r.Goal != "" {
 		goal := armSide{id: "goal", answer: c.findings.Goal, title: message.New("Goal: %s", r.Goal), doers: message.New("Reached it"), figure: message.New("Rate")}
 		c.addSide(goal, true, func(a service.Arm) armRow {
-			return armRow{Effect: a.Effect, doers: service.Number{Count: a.Converted, Who: a.Who.Converted}, value: a.ExactRate().Rat()}
+			return armRow{Effect: a.Effect, doers: service.Number{Count: a.Converted, Who: a.Who.Converted}, value: a.ExactRate().Rat(), needed: a.Needed}
 		})
 	}
 	if r.Metric != "" {
 		metric := armSide{id: "mean", answer: c.findings.Metric, title: wording.MetricTitle(r.Metric), doers: message.New("Did it"), figure: message.New("Per user")}
 		c.addSide(metric, false, func(a service.Arm) armRow {
-			return armRow{Effect: a.OnMean(), doers: service.Number{Count: a.Doers, Who: a.Who.Doers}, value: a.Mean.Rat()}
+			return armRow{Effect: a.OnMean(), doers: service.Number{Count: a.Doers, Who: a.Who.Doers}, value: a.Mean.Rat(), needed: a.MeanNeeded}
 		})
 	}
 	return c

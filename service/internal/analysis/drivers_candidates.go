@@ -64,8 +64,8 @@ func (d *drivers) candidatesIn(ctx context.Context, text string) ([]query.Expr, 
 	if err != nil {
 		return nil, err
 	}
-	if typed.LooksAhead() {
-		return nil, fault.Invalid("event", "%s also looks at later days, which may be the measured one; try each of its events", typed.Expr)
+	if typed.LooksAhead() || typed.HasFixedPeriod() {
+		return nil, fault.Invalid("event", "%s also looks at other days, which may be the measured one; try each of its events, without a period", typed.Expr)
 	}
 	return []query.Expr{typed.Expr}, nil
 }
@@ -73,6 +73,11 @@ func (d *drivers) candidatesIn(ctx context.Context, text string) ([]query.Expr, 
 // tryEveryEvent takes, of too many events, those outside families first, since it is families that grow large.
 func (d *drivers) tryEveryEvent(ctx context.Context) error {
 	names, err := d.eventsFrom(ctx, "")
+	// The events within a saved audience would head the ranking, and so tell a link's visitor what it is made of.
+	_, returning := d.back.Events()
+	names = slices.DeleteFunc(names, func(name string) bool {
+		return slices.ContainsFunc(returning, func(event *store.Record) bool { return event.Name == name }) && !d.isReturn(query.Name{Name: name})
+	})
 	if most := d.mostCandidates(); len(names) > most {
 		inFamily := func(name string) int { return min(1, len(compile.FamilyOf(name))) }
 		slices.SortStableFunc(names, func(a, b string) int { return cmp.Or(inFamily(a)-inFamily(b), len(a)-len(b)) })

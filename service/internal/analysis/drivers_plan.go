@@ -2,10 +2,9 @@ package analysis
 
 import (
 	"context"
-	"slices"
+	"strings"
 
 	"rollcall/service/internal/compile"
-	"rollcall/service/internal/store"
 	"rollcall/service/period"
 	"rollcall/service/query"
 )
@@ -173,11 +172,22 @@ func (p *driversPlan) askCandidates(ctx context.Context, candidates []query.Expr
 	return nil
 }
 
-// isReturn reports whether a candidate is the return, or an event that the return is made of.
+// isReturn reports whether a candidate is the return, or an event that the return names by itself or by its family.
 func (d *drivers) isReturn(candidate query.Expr) bool {
 	name, named := candidate.(query.Name)
-	_, events := d.back.Events()
-	return candidate.String() == d.back.Expr.String() || named && slices.ContainsFunc(events, func(event *store.Record) bool { return event.Name == name.Name })
+	found := candidate.String() == d.back.Expr.String()
+	query.Walk(d.back.Expr, func(x query.Expr) bool {
+		switch x := x.(type) {
+		case query.Name:
+			found = found || named && x.Name == name.Name
+		case query.Filtered:
+			found = found || named && x.Event == name.Name
+		case query.Family:
+			found = found || named && strings.HasPrefix(name.Name, x.Prefix)
+		}
+		return !found
+	})
+	return found
 }
 
 // settleDriver works out the other side of a driver from its counts and the cohort's. With any of its days unknown, so are both sides.

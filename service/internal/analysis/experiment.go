@@ -40,6 +40,10 @@ type ExperimentResult struct {
 	ImbalanceP *float64 `json:"imbalance_p"`
 	// Overlap is the users who are in more than one arm. With any, nothing is tested.
 	Overlap Number `json:"overlap"`
+	// GoalLost and MetricLost say that some of the data behind either, or behind the arms, has expired or is not whole.
+	// That one is then not tested.
+	GoalLost   bool `json:"goal_lost,omitempty"`
+	MetricLost bool `json:"metric_lost,omitempty"`
 	// Pending is set with an exposure. It is the users of any arm whose window has not ended, and who are left out.
 	Pending *Number `json:"pending,omitempty"`
 	Outcome
@@ -52,8 +56,10 @@ type Arm struct {
 	Users *int64 `json:"users"`
 	// Weight is the share of all the arms' users that was planned for it.
 	Weight float64 `json:"weight"`
-	// Needed is set with an MDE. It is the users that the arm must have before there is a verdict.
-	Needed *int64 `json:"needed,omitempty"`
+	// Needed is set with an MDE. It is the users that the arm must have before there is a verdict on the goal, or without
+	// one on the metric. MeanNeeded is always for the metric.
+	Needed     *int64 `json:"needed,omitempty"`
+	MeanNeeded *int64 `json:"mean_needed,omitempty"`
 
 	Converted *int64   `json:"converted"`
 	Rate      *float64 `json:"rate"`
@@ -84,7 +90,7 @@ type Effect struct {
 	High *float64 `json:"high"`
 	// P is Holm-corrected for the number of arms.
 	P *float64 `json:"p"`
-	// Verdict is empty if the arms overlap, or the numbers are not known.
+	// Verdict is empty if the arms overlap, or some of the data is lost or not known.
 	Verdict ArmVerdict `json:"verdict,omitempty"`
 	// TooFew says that the arm or the control has too few users for the test.
 	TooFew bool `json:"too_few,omitempty"`

@@ -131,7 +131,7 @@ func (e *experiment) armNames() message.Message {
 
 var controlLike = regexp.MustCompile(`(?i)^(control|holdout|baseline|对照组?|控制组)$`)
 
-// arrange drops the values that nobody has any more, gives the other arms their weights, and puts the control first.
+// arrange drops the values that nobody has any more or that where leaves out, gives the other arms their weights, and puts the control first.
 func (e *experiment) arrange(weights []float64) error {
 	if held := slices.DeleteFunc(slices.Clone(e.arms), func(a *arm) bool { return a.optional && a.holders == 0 }); len(held) >= 2 {
 		e.arms = held

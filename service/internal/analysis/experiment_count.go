@@ -27,7 +27,7 @@ type experiment struct {
 type arm struct {
 	Arm
 	query *compile.Query
-	// optional marks a value that nobody has asked for by name, and holders counts all users who have it.
+	// optional marks a value that nobody has asked for by name, and holders counts those who have it and match where.
 	optional bool
 	holders  int64
 
@@ -91,6 +91,9 @@ func (e *experiment) observeWindows() observation {
 	if e.measure != nil && len(reached) > 0 {
 		o.metricDays = e.poolWindows(ended.From, reached)
 	}
+	if len(reached) == 0 { // nobody counts, as far as the days of the exposure are known
+		*o.counted = e.AndNot(*o.pending, *o.pending)
+	}
 	exposed, countedTerm := inAny(e.exposure, period.Daily), query.Expr(query.Not{X: query.All{}})
 	o.during = func(query.Expr) query.Expr { return countedTerm }
 	if len(reached) > 0 {
@@ -134,14 +137,14 @@ func (e *experiment) count(ctx context.Context) error {
 	for _, a := range e.arms {
 		holders := e.Over(a.query, frame)
 		members := e.applyWhere(holders, frame)
-		a.holderCounter = e.Plan().Count(holders.Node)
+		a.holderCounter = e.Plan().Count(members.Node)
 		e.askArm(a, e.narrow(o.counted, members), holders, o)
 		if len(earlier) > 0 {
 			overlaps = append(overlaps, allOf(a.query.Expr, query.Join(query.Or, earlier...)))
 		}
 		once, twice, earlier = e.Or(once, members), e.Or(twice, e.And(once, members)), append(earlier, a.query.Expr)
 	}
-	r := e.result
+	r, everyone := e.result, e.narrow(o.counted, once)
 	r.Overlap.Who = e.whoAmong(query.Join(query.Or, overlaps...), o.countedTerms...)
 	e.ask(&r.Overlap, e.narrow(o.counted, twice))
 	// The pending users are counted aside, since their days, which are not over, are no part of the answer's state.
@@ -157,6 +160,9 @@ func (e *experiment) count(ctx context.Context) error {
 	if r.Outcome = e.settle(answer); r.Pending != nil {
 		r.Pending.Count = new(answer.Count(pending))
 	}
+	judge := e.Judge(answer)
+	lost := func(days compile.Set) bool { return judge.Verdict(everyone).Lost() || judge.Verdict(days).Lost() }
+	r.GoalLost, r.MetricLost = e.goal != nil && lost(o.goalDays), e.measure != nil && lost(o.metricDays)
 	for _, a := range e.arms {
 		a.fill(answer)
 	}
@@ -172,11 +178,11 @@ func (e *experiment) askArm(a *arm, users, holders compile.Set, o observation) {
 	a.Who.Users = e.whoAmong(a.query.Expr, o.countedTerms...)
 	doing := func(x query.Expr) CountRequest { return e.whoAmong(a.query.Expr, o.during(x)) }
 	if e.goal != nil {
-		e.ask(&a.converted, e.And(users, o.converted), holders, o.goalDays)
+		e.ask(&a.converted, e.And(users, o.converted), holders, users, o.goalDays)
 		a.Who.Converted = doing(e.goal.Expr)
 	}
 	if e.measure != nil {
-		e.ask(&a.total, e.And(users, o.metricDays), holders, o.metricDays)
+		e.ask(&a.total, e.And(users, o.metricDays), holders, users, o.metricDays)
 		a.moments, a.Who.Doers = e.Plan().Moments(users.Node), doing(e.measure.Doers.Expr)
 	}
 }

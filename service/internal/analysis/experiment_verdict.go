@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"math"
 
 	"rollcall/service/internal/stats"
@@ -65,10 +66,10 @@ func (e *experiment) testMean(a *arm) Effect {
 	return e.effect(a, metricOf, a.mean.P(*e.control.mean), a.mean.Interval(*e.control.mean, len(e.arms)-1), doers < leastDoers)
 }
 
-// effect has only the lift if the arms overlap, since the tests are for arms that do not.
+// effect has only the lift if the result cannot be tested.
 func (e *experiment) effect(a *arm, of yardstick, p *float64, interval *stats.Interval, tooFew bool) Effect {
 	effect := Effect{Lift: Number{Value: of.value(a.Arm)}.changeFrom(Number{Value: of.value(e.control.Arm)})}
-	if e.result.overlaps() {
+	if e.result.overlaps() || e.result.lost(of) {
 		return effect
 	}
 	if effect.P, effect.TooFew = p, tooFew; interval != nil {
@@ -77,38 +78,55 @@ func (e *experiment) effect(a *arm, of yardstick, p *float64, interval *stats.In
 	return effect
 }
 
-// findNeeded gives each arm the users that it must have to show a lift in the goal, or else in the metric. It goes by the
-// control, or by the other arm while the control has nothing that could be lifted.
+// findNeeded gives each arm the users that it must have to show a lift.
 func (e *experiment) findNeeded(lift float64) {
-	var forControl float64
-	for _, a := range e.arms[1:] {
-		ratio := a.Weight / e.control.Weight
-		var needed *float64
-		for _, base := range []*arm{e.control, a} {
-			switch {
-			case needed != nil:
-			case e.goal != nil && base.Rate != nil:
-				needed = base.rate().Needed(lift, ratio, len(e.arms)-1)
-			case e.goal == nil && base.mean != nil:
-				needed = base.mean.Needed(lift, ratio, len(e.arms)-1)
-			}
+	comparisons := len(e.arms) - 1
+	forGoal := e.needed(func(base *arm, ratio float64) *float64 {
+		if base.Rate == nil {
+			return nil
 		}
-		if needed != nil {
-			a.Needed, forControl = wholeUsers(*needed*ratio), max(forControl, *needed)
-			e.control.Needed = wholeUsers(forControl)
+		return base.rate().Needed(lift, ratio, comparisons)
+	})
+	forMetric := e.needed(func(base *arm, ratio float64) *float64 {
+		if base.mean == nil {
+			return nil
+		}
+		return base.mean.Needed(lift, ratio, comparisons)
+	})
+	for i, a := range e.arms {
+		if a.Needed, a.MeanNeeded = forGoal[i], forMetric[i]; e.goal == nil {
+			a.Needed = a.MeanNeeded
 		}
 	}
+}
+
+// needed has the users for each arm, given those that a control like some arm needs beside ratio times as many. It goes by
+// the control, or by the other arm while the control has nothing that could be lifted.
+func (e *experiment) needed(forControl func(base *arm, ratio float64) *float64) []*int64 {
+	needed, most := make([]*int64, len(e.arms)), 0.0
+	for i, a := range e.arms[1:] {
+		ratio := a.Weight / e.control.Weight
+		if users := cmp.Or(forControl(e.control, ratio), forControl(a, ratio)); users != nil {
+			most = max(most, *users)
+			needed[0], needed[i+1] = wholeUsers(most), wholeUsers(*users*ratio)
+		}
+	}
+	return needed
 }
 
 func wholeUsers(users float64) *int64 { return new(int64(math.Ceil(min(users, 1<<53)))) }
 
 func (r *ExperimentResult) overlaps() bool { return OrZero(r.Overlap.Count) > 0 }
 
+func (r *ExperimentResult) lost(of yardstick) bool {
+	return of.isGoal && r.GoalLost || !of.isGoal && r.MetricLost
+}
+
 // shortest is the arm that has the least part of the users that it needs. It is nil if each has them all, or there is no MDE.
-func (r *ExperimentResult) shortest() (short *Arm) {
+func (r *ExperimentResult) shortest(of yardstick) (short *Arm) {
 	least := 1.0
 	for i, a := range r.Arms {
-		if part := Ratio(a.Users, a.Needed); part != nil && *part < least {
+		if part := Ratio(a.Users, of.needed(a)); part != nil && *part < least {
 			short, least = &r.Arms[i], *part
 		}
 	}
@@ -125,8 +143,8 @@ func (r *ExperimentResult) decide(effects []Effect, of yardstick) {
 	control := r.Arms[0]
 	for i, a := range r.Arms[1:] {
 		switch effect := &effects[i]; {
-		case !of.counted(a) || !of.counted(control) || r.overlaps():
-		case *a.Users == 0 || *control.Users == 0 || effect.TooFew || r.MDE != nil && (a.Needed == nil || r.shortest() != nil):
+		case !of.counted(a) || !of.counted(control) || r.overlaps() || r.lost(of):
+		case *a.Users == 0 || *control.Users == 0 || effect.TooFew || r.MDE != nil && (of.needed(a) == nil || r.shortest(of) != nil):
 			effect.Verdict = ArmTooEarly
 		case effect.P != nil && *effect.P < stats.Alpha:
 			if effect.Verdict = ArmLower; of.value(a).Rat().Cmp(of.value(control).Rat()) > 0 {
@@ -147,6 +165,7 @@ type yardstick struct {
 	counted func(Arm) bool
 	value   func(Arm) Value
 	effect  func(Arm) Effect
+	needed  func(Arm) *int64
 }
 
 var (
@@ -155,10 +174,12 @@ var (
 		counted: func(a Arm) bool { return a.Users != nil && a.Converted != nil },
 		value:   Arm.ExactRate,
 		effect:  func(a Arm) Effect { return a.Effect },
+		needed:  func(a Arm) *int64 { return a.Needed },
 	}
 	metricOf = yardstick{
 		counted: func(a Arm) bool { return a.Doers != nil },
 		value:   func(a Arm) Value { return a.Mean },
 		effect:  Arm.OnMean,
+		needed:  func(a Arm) *int64 { return a.MeanNeeded },
 	}
 )

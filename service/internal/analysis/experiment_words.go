@@ -62,11 +62,13 @@ func (r *ExperimentResult) leadingArm(of yardstick) Arm {
 func (r *ExperimentResult) conclusion(of yardstick) message.Message {
 	control, a := r.Arms[0], r.leadingArm(of)
 	effect := of.effect(a)
-	switch short := r.shortest(); {
+	switch short := r.shortest(of); {
 	case r.overlaps():
 		return message.New("There is no verdict, because the arms overlap.")
+	case r.lost(of):
+		return message.New("There is no verdict on %s, because some of the data has expired, is lost or was not kept. Choose other days.", r.subject(of))
 	case !of.counted(a) || !of.counted(control):
-		return message.New("There is no verdict, because some of the data has expired, is lost or has not come yet.")
+		return message.New("There is no verdict, because there is no data for these days yet.")
 	case r.ImbalanceP == nil && r.Pending != nil && OrZero(r.Pending.Count) > 0:
 		return message.New("Too early to tell: nobody’s window has ended yet.")
 	case *control.Users == 0:
@@ -74,8 +76,8 @@ func (r *ExperimentResult) conclusion(of yardstick) message.Message {
 	case *a.Users == 0:
 		return message.New("Too early to tell: %s has no users.", quoted(a.Name))
 	case short != nil:
-		return message.New("Too early to tell: finding a lift of %s takes %s in %s, which has %s.",
-			wording.Lift(r.MDE), message.Count(*short.Needed, "user"), quoted(short.Name), table.Count(*short.Users).String())
+		return message.New("Too early to tell: finding a lift of %s in %s takes %s in %s, which has %s.",
+			wording.Lift(r.MDE), r.subject(of), message.Count(*of.needed(*short), "user"), quoted(short.Name), table.Count(*short.Users).String())
 	}
 	facts := r.facts(a, of)
 	if effect.Low != nil && !effect.TooFew {
@@ -88,10 +90,19 @@ func (r *ExperimentResult) conclusion(of yardstick) message.Message {
 		return message.New("%s is lower than the control, by more than chance explains: %s.", quoted(a.Name), facts)
 	case effect.Verdict == ArmNoDifference:
 		return message.New("No clear difference, with enough users to find a lift of %s: %s.", wording.Lift(r.MDE), facts)
+	case effect.TooFew && of.isGoal:
+		return message.New("Too early to tell, since too few users reached the goal, or too few missed it: %s.", facts)
 	case effect.TooFew:
-		return message.New("Too early to tell, with so few users: %s.", facts)
+		return message.New("Too early to tell, since too few users did the metric’s event: %s.", facts)
 	}
 	return message.New("Too early to tell, since chance could explain the difference: %s.", facts)
+}
+
+func (r *ExperimentResult) subject(of yardstick) message.Message {
+	if of.isGoal {
+		return message.New("the goal")
+	}
+	return wording.Metric(r.Metric)
 }
 
 // facts is a clause that sets an arm's rate or mean beside the control's.
@@ -176,6 +187,9 @@ func (r *ExperimentResult) Table() table.Table {
 	if r.Goal != "" {
 		t.AddColumns("converted", "rate", "lift", "low", "high", "p", "verdict")
 	}
+	if r.MDE != nil && r.Goal != "" && r.Metric != "" {
+		t.AddColumns("mean needed")
+	}
 	if r.Metric != "" {
 		t.AddColumns("doers", "sum", "mean", "mean lift", "mean low", "mean high", "mean p", "mean verdict")
 	}
@@ -187,6 +201,9 @@ func (r *ExperimentResult) Table() table.Table {
 		}
 		if r.Goal != "" {
 			row = slices.Concat(row, []table.Cell{table.Maybe(table.Count, a.Converted), table.Maybe(table.Rate, a.Rate)}, a.cells())
+		}
+		if r.MDE != nil && r.Goal != "" && r.Metric != "" {
+			row = append(row, table.Maybe(table.Count, a.MeanNeeded))
 		}
 		if r.Metric != "" {
 			row = slices.Concat(row, []table.Cell{table.Maybe(table.Count, a.Doers), a.Sum.Cell(), a.Mean.Cell()}, a.OnMean().cells())

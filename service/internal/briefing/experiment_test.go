@@ -11,7 +11,7 @@ func TestAnExperimentIsSentWithItsVerdictAndWarnings(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	note := s.ask(t, s.save(t, "Test", "experiment?by=city&goal=order&from=yesterday&to=yesterday")).Letter(locale.English, "").Sections[0].Note
-	if !strings.HasPrefix(note, "Too early to tell, with so few users: 25.0% of “B” reached the goal, against 23.1% of “A”. There are too few users") {
+	if !strings.HasPrefix(note, "Too early to tell, since too few users reached the goal, or too few missed it: 25.0% of “B” reached the goal, against 23.1% of “A”. There are too few users") {
 		t.Errorf("the note is %q", note)
 	}
 }

@@ -148,7 +148,7 @@ func (w *shop) checkExperiment(t *rapid.T) {
 		}
 	}
 	// The squares show only in the test of the means.
-	if len(got.Arms) == 2 && len(means) == 2 && orZero(got.Overlap.Count) == 0 {
+	if len(got.Arms) == 2 && len(means) == 2 && orZero(got.Overlap.Count) == 0 && !got.MetricLost {
 		want, p := means[1].P(means[0]), got.Arms[1].MeanP
 		if (p == nil) != (want == nil) || math.Abs(orZero(p)-orZero(want)) > 1e-12*orZero(want) {
 			t.Fatalf("mean_p is %s, want %s", show(p), show(want))

@@ -14,6 +14,7 @@ import (
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/plain"
+	"rollcall/service/internal/stats"
 	"rollcall/service/internal/store"
 	"rollcall/service/message"
 	"rollcall/service/period"
@@ -182,6 +183,9 @@ func claimCampaign(name string, stored map[string]*store.Record) (stopped []*sto
 	return stopped, nil
 }
 
+// beyondChance is a p-value that an audience which is independent of the sample all but never has.
+const beyondChance = 1e-9
+
 func checkArms(heldOut, treated int64, held query.Sample) error {
 	switch audience := message.Count(heldOut+treated, "user"); {
 	case heldOut+treated == 0:
@@ -190,6 +194,11 @@ func checkArms(heldOut, treated int64, held query.Sample) error {
 		return fault.Invalid("holdout", "%s holds out nobody from an audience of %s, so there would be nothing to compare with; hold out more, or widen the audience", held, audience)
 	case treated == 0:
 		return fault.Invalid("holdout", "%s holds out everybody from an audience of %s, so nobody would get the campaign; hold out less, or widen the audience", held, audience)
+	}
+	share := float64(held.Share) / float64(query.Whole)
+	if *stats.Imbalance([]int64{heldOut, treated}, []float64{share, 1 - share}) < beyondChance {
+		return fault.Invalid("salt", "%s holds out %d from an audience of %s, which chance cannot explain; the audience may rest on a sample of the same salt, so choose another name or salt",
+			held, heldOut, message.Count(heldOut+treated, "user"))
 	}
 	return nil
 }
