@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
+	"reflect"
 	"strconv"
 	"strings"
 	"testing"
@@ -105,10 +106,10 @@ func TestAnExperimentSaysWhatItFoundInOneSentence(t *testing.T) {
 	f.must(f.DeleteDays(t.Context(), service.DayRange{Event: "mail", From: "2026-12-11", To: "2026-12-11"}))
 	const ab = "by=variant&only=A&only=B&"
 	for params, want := range map[string][]string{
-		"by=variant&goal=order":           {"“B” is higher than the control, by more than chance explains: 26.0% of “B” reached the goal, against 20.0% of “A”, and the true lift is probably between +8.0% and +56.5%."},
+		"by=variant&goal=order":           {"“B” is higher than the control, by more than chance explains: 26.0% of “B” reached the goal, against 20.0% of “A”, a lift of +30.0% whose true size is probably between +8.0% and +56.5%."},
 		"by=variant&goal=order&control=B": {"“A” is lower than the control"},
 		"by=variant&only=A&only=C&goal=order": {
-			"Too early to tell, since chance could explain the difference: 20.5% of “C” reached the goal, against 20.0% of “A”, and the true lift is probably between −13.9% and +22.0%.",
+			"Too early to tell, since chance could explain the difference: 20.5% of “C” reached the goal, against 20.0% of “A”, a lift of +2.5% whose true size is probably between −13.9% and +22.0%.",
 		},
 		"by=variant&only=A&only=C&goal=order&mde=30%25": {"No clear difference, with enough users to find a lift of +30.0%: 20.5% of “C”"},
 		ab + "goal=order&mde=0.1":                       {"Too early to tell: finding a lift of +10.0% in the goal takes 6,510 users in “A”, which has 1,000."},
@@ -126,16 +127,16 @@ func TestAnExperimentSaysWhatItFoundInOneSentence(t *testing.T) {
 		ab + "goal=order&exposure=banner&window=3": {
 			"Too early to tell, since chance could explain the difference: 11.1% of “B” reached the goal, against 11.1% of “A”", "This leaves out 200 users whose window of 3 days has not ended.",
 		},
-		ab + "goal=order&exposure=banner&window=4":                           {"28.9% of “B” reached the goal, against 22.2% of “A”", "This leaves out 200 users"},
-		ab + "goal=order&exposure=banner&window=16":                          {"Too early to tell: nobody’s window has ended yet.", "This leaves out 2,000 users"},
-		"by=variant&only=gone&only=A&goal=order":                             {"Too early to tell: “gone” has no users.", "The arms’ sizes do not fit"},
-		ab + "goal=order[2027-01]":                                           {"There is no verdict, because there is no data for these days yet."},
-		ab + "goal=order&exposure=banner&from=2027-02-01&to=2027-02-10":      {"There is no verdict, because there is no data for these days yet."},
-		ab + "goal=order or mail&metric=times(order)":                        {"There is no verdict on the goal, because some of the data has expired", "“B” is higher"},
-		ab + "goal=mail&exposure=banner&window=2":                            {"There is no verdict on the goal, because some of the data has expired"},
-		"by=variant&goal=order&where=variant != A":                           {"“C” is lower than the control"},
-		ab + "goal=order&metric=times(order)&mde=27%25":                      {"“B” is higher", "Too early to tell: finding a lift of +27.0% in times of order takes"},
-		ab + "goal=order and not order&metric=sum(order, revenue)&mde=50%25": {"too few users reached the goal", "“B” is higher", "too few users to test the goal"},
+		ab + "goal=order&exposure=banner&window=4":                                       {"28.9% of “B” reached the goal, against 22.2% of “A”", "This leaves out 200 users"},
+		ab + "goal=order&exposure=banner&window=16":                                      {"Too early to tell: nobody’s window has ended yet.", "This leaves out 2,000 users"},
+		"by=variant&only=gone&only=A&goal=order":                                         {"Too early to tell: “gone” has no users.", "The arms’ sizes do not fit"},
+		ab + "goal=order[2027-01]":                                                       {"There is no verdict, because there is no data for these days yet."},
+		ab + "goal=order&exposure=banner&from=2027-02-01&to=2027-02-10":                  {"There is no verdict, because there is no data for these days yet."},
+		ab + "goal=order or mail&metric=times(order)":                                    {"There is no verdict on the goal, because some of the data has expired", "“B” is higher"},
+		ab + "goal=mail&exposure=banner&window=2&where=id in 1..800 or id in 1001..1800": {"There is no verdict on the goal, because some of the data has expired"},
+		"by=variant&goal=order&where=variant != A":                                       {"“C” is lower than the control"},
+		ab + "goal=order&metric=times(order)&mde=26.7%25":                                {"“B” is higher", "Too early to tell: finding a lift of +26.7% in times of order takes"},
+		ab + "goal=order and not order&metric=sum(order, revenue)&mde=50%25":             {"too few users reached the goal", "“B” is higher", "too few users to test the goal"},
 	} {
 		result := f.experiment(params + december)
 		findings := result.Findings()
@@ -150,6 +151,17 @@ func TestAnExperimentSaysWhatItFoundInOneSentence(t *testing.T) {
 		if peeking := strings.Contains(strings.Join(result.Notes, ""), "false winners"); peeking == strings.Contains(params, "mde") {
 			t.Errorf("%s has the notes %q", params, result.Notes)
 		}
+	}
+}
+
+func TestAWindowCountsAsItsDaysDo(t *testing.T) {
+	t.Parallel()
+	f := newTrial(t)
+	const asked = "by=variant&goal=order&metric=sum(order, revenue)"
+	windowed := f.experiment(asked + "&exposure=banner&window=4" + december).Table()
+	dated := f.experiment(asked + "&where=banner[2026-12-10]&from=2026-12-10&to=2026-12-13")
+	if dated.Arms[1].MeanP == nil || !reflect.DeepEqual(windowed.Rows, dated.Table().Rows) {
+		t.Errorf("got %v, want %v", windowed.Rows, dated.Table().Rows)
 	}
 }
 

@@ -81,7 +81,8 @@ func (r *ExperimentResult) conclusion(of yardstick) message.Message {
 	}
 	facts := r.facts(a, of)
 	if effect.Low != nil && !effect.TooFew {
-		facts = message.Sense("two rates or means, and their interval", "%s, and the true lift is probably between %s and %s", facts, wording.Lift(effect.Low), wording.Lift(effect.High))
+		facts = message.Sense("two rates or means, and their interval", "%s, a lift of %s whose true size is probably between %s and %s",
+			facts, wording.Lift(effect.Lift), wording.Lift(effect.Low), wording.Lift(effect.High))
 	}
 	switch {
 	case effect.Verdict == ArmHigher:

@@ -32,7 +32,7 @@ func TestExperimentsAgreeWithTheModel(t *testing.T) {
 			}
 		}
 	})
-	for _, state := range []string{"converted", "converted in a window", "a mean", "a mean in a window", "pending", "overlap"} {
+	for _, state := range []string{"converted", "converted in a window", "a sum", "a sum in a window", "a mean", "pending", "overlap"} {
 		if met[state] == 0 && !t.Failed() {
 			t.Errorf("no experiment came to %q; met: %v", state, met)
 		}
@@ -142,7 +142,9 @@ func (w *shop) checkExperiment(t *rapid.T) {
 			sum.Add(sum, all)
 			squares.Add(squares, all.Mul(all, total))
 		}
-		compareValue(t, "the sum", arm.Sum, sum)
+		if compareValue(t, "the sum", arm.Sum, sum); sum.Sign() != 0 {
+			w.met["a sum"+inWindow]++
+		}
 		if compareValue(t, "the mean", arm.Mean, quotient(sum, *arm.Users)); *arm.Users > 0 {
 			means = append(means, stats.MeanOf(*arm.Users, sum, squares))
 		}
@@ -153,7 +155,7 @@ func (w *shop) checkExperiment(t *rapid.T) {
 		if (p == nil) != (want == nil) || math.Abs(orZero(p)-orZero(want)) > 1e-12*orZero(want) {
 			t.Fatalf("mean_p is %s, want %s", show(p), show(want))
 		} else if p != nil {
-			w.met["a mean"+inWindow]++
+			w.met["a mean"]++
 		}
 	}
 	if unknown := slices.ContainsFunc(got.Arms, func(a service.Arm) bool { return a.Users == nil || a.Converted == nil }); unknown && got.State == service.Complete {
