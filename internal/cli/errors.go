@@ -74,10 +74,11 @@ func blamableFlags(line *kong.Context) []string {
 // errorWords gives what an error says, and which flag it is about where no caret shows it.
 func (a *app) errorWords(err error) message.Message {
 	said, cause := message.Of(err), fault.From(err)
-	if cause.Position > 0 || !slices.Contains(a.blamable, cause.Field) {
+	name := strings.ReplaceAll(cause.Field, "_", "-") // JSON has last_day for --last-day
+	if cause.Position > 0 || !slices.Contains(a.blamable, name) {
 		return said
 	}
-	flag := message.Flag(cause.Field)
+	flag := message.Flag(name)
 	if !said.Mentions(cause.Field) {
 		said = message.New("%s: %s", flag, said)
 	}
