@@ -100,6 +100,8 @@ var paramLabels = map[string]message.Message{
 	"exposure": message.Sense("parameter", "Exposure"),
 	"weights":  message.Sense("parameter", "Weights"),
 	"mde":      message.Sense("parameter", "Smallest lift"),
+	"offset":   message.Sense("term of a question", "Measured period"),
+	"event":    message.Sense("term of a question", "Events"),
 }
 
 // paramLabel names a parameter for someone who has never read a URL.
