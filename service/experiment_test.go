@@ -92,7 +92,7 @@ func TestAnExperimentHasTheFieldsOfItsInterface(t *testing.T) {
 	// The intervals and the p-values are those of SciPy 1.10 and statsmodels 0.13 for the same users.
 	want := "A 1000 200 0.2 null null null null 5.55 null \n" +
 		"B 1000 260 0.26 0.3 0.079942 0.5649 0.0028646 7.35 0.0030732 higher\n" +
-		"C 1000 205 0.205 0.025 -0.15991 0.25062 0.78085 5.7 0.78208 too-early\n"
+		"C 1000 205 0.205 0.025 -0.15991 0.25062 0.78085 5.7 0.78208 no-difference\n"
 	if strings.Join(rows, "") != want || got.ImbalanceP != 1 {
 		t.Errorf("got\n%swith an imbalance of %v; want\n%s", strings.Join(rows, ""), got.ImbalanceP, want)
 	}
@@ -104,18 +104,19 @@ func TestAnExperimentSaysWhatItFoundInOneSentence(t *testing.T) {
 	f.record("mail", "2026-12-11", "1")
 	f.record("mail", "2026-12-20", "1")
 	f.must(f.DeleteDays(t.Context(), service.DayRange{Event: "mail", From: "2026-12-11", To: "2026-12-11"}))
+	f.start(service.CampaignRequest{Name: "spring", Query: "all", Holdout: "50%"})
 	const ab = "by=variant&only=A&only=B&"
 	for params, want := range map[string][]string{
 		"by=variant&goal=order":           {"“B” is higher than the control, by more than chance explains: 26.0% of “B” reached the goal, against 20.0% of “A”, a lift of +30.0% whose true size is probably between +8.0% and +56.5%."},
 		"by=variant&goal=order&control=B": {"“A” is lower than the control"},
 		"by=variant&only=A&only=C&goal=order": {
-			"Too early to tell, since chance could explain the difference: 20.5% of “C” reached the goal, against 20.0% of “A”, a lift of +2.5% whose true size is probably between −13.9% and +22.0%.",
+			"No clear difference, since chance could explain this one: 20.5% of “C” reached the goal, against 20.0% of “A”, a lift of +2.5% whose true size is probably between −13.9% and +22.0%.",
 		},
 		"by=variant&only=A&only=C&goal=order&mde=30%25": {"No clear difference, with enough users to find a lift of +30.0%: 20.5% of “C”"},
-		ab + "goal=order&mde=0.1":                       {"Too early to tell: finding a lift of +10.0% in the goal takes 6,510 users in “A”, which has 1,000."},
+		ab + "goal=order&mde=0.1":                       {"Too early to tell: finding a lift of +10.0% in the goal takes 6,510 users in “A”, which has 1,000, and"},
 		ab + "metric=sum(order, revenue)":               {"“B” is higher than the control, by more than chance explains: sum of revenue of order averages 7.35 per user in “B”, against 5.55 in “A”"},
 		ab + "goal=order&weights=60:40": {
-			"“B” is higher", "The arms’ sizes do not fit their weights: “B” has 50.0% of the users, not 40.0%.",
+			"“B” differs from the control, but the arms’ sizes put that in doubt", "The arms’ sizes do not fit their weights: “B” has 50.0% of the users, not 40.0%.",
 		},
 		"arm=variant = A&arm=id in 991..2000&goal=order&metric=times(order)": {
 			"There is no verdict, because the arms overlap.", "More than one arm has the same 10 users.",
@@ -134,6 +135,8 @@ func TestAnExperimentSaysWhatItFoundInOneSentence(t *testing.T) {
 		ab + "goal=order&exposure=banner&from=2027-02-01&to=2027-02-10":                  {"There is no verdict, because there is no data for these days yet."},
 		ab + "goal=order or mail&metric=times(order)":                                    {"There is no verdict on the goal, because some of the data has expired", "“B” is higher"},
 		ab + "goal=mail&exposure=banner&window=2&where=id in 1..800 or id in 1001..1800": {"There is no verdict on the goal, because some of the data has expired"},
+		"by=variant&only=A&only=C&goal=order&to=today": {"Too early to tell, since chance could explain the difference"},
+		"arm=spring:holdout-50&arm=spring:treated-50&goal=order": {"No clear difference", "The campaign began on 25 Dec 2026."},
 		"by=variant&goal=order&where=variant != A":                                       {"“C” is lower than the control"},
 		ab + "goal=order&metric=times(order)&mde=26.7%25":                                {"“B” is higher", "Too early to tell: finding a lift of +26.7% in times of order takes"},
 		ab + "goal=order and not order&metric=sum(order, revenue)&mde=50%25":             {"too few users reached the goal", "“B” is higher", "too few users to test the goal"},
@@ -199,7 +202,7 @@ func TestTheControlComesFirstAndKeepsItsWeight(t *testing.T) {
 		"experiment?goal=order&by=variant&control=D":                "control: and not \"D\"",
 		"experiment?by=variant":                                     "goal: an experiment needs",
 		"experiment?by=variant&metric=users(order)":                 "metric: is not one times",
-		"experiment?goal=order&by=variant&weights=1,1":              "weights: for each of “A”, “B”, “C” and “对照组”, in that order, and has 2",
+		"experiment?goal=order&by=variant&weights=1,1":              "weights: for each of “A”, “B”, “C” and “对照组”, in that order, and not 2",
 		"experiment?goal=order&by=variant&weights=1,0,1,1":          "weights: \"0\" is none",
 		"experiment?goal=order&by=variant&weights=1,NaN,1,1":        "weights: \"NaN\" is none",
 		"experiment?goal=order&by=variant&mde=5":                    "mde: such as 5%",
@@ -220,7 +223,7 @@ func TestAThousandExperimentsAreWrongAsOftenAsTheySay(t *testing.T) {
 		treated := fmt.Sprintf("sample(50%%25, arm%d)", i)
 		arms := "arm=not " + treated + "&arm=" + treated
 		alike := f.experiment(fmt.Sprintf("%s&goal=sample(20%%25, goal%d)", arms, i))
-		if verdict := alike.Arms[1].Verdict; verdict != service.ArmTooEarly {
+		if verdict := alike.Arms[1].Verdict; verdict != service.ArmNoDifference {
 			differed++
 		}
 		if *alike.ImbalanceP < 0.05 {

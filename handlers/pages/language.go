@@ -34,5 +34,5 @@ func (s *Site) again(c echo.Context) string {
 	case r.URL.RawQuery == "" || strings.HasPrefix(r.URL.Path, paths.Shared):
 		return "?"
 	}
-	return "?" + r.URL.RawQuery + "&"
+	return "?" + strings.ReplaceAll(r.URL.RawQuery, ":", "%3A") + "&" // templ would take what is before a colon for a scheme
 }

@@ -138,7 +138,7 @@ func (p *experimentPage) weights() ui.Field {
 
 func (p *experimentPage) weightsHint() message.Message {
 	if names := p.armNames(); len(names) >= 2 {
-		return message.New("Weights are the planned sizes, such as 90,10, in this order: %s.", message.List(names))
+		return message.New("Weights are the planned sizes, such as 50,50, in this order: %s.", message.List(names))
 	}
 	return message.Message{}
 }

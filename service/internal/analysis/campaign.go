@@ -80,9 +80,26 @@ func (s *Service) CampaignOf(ctx context.Context, tag string) (*Campaign, error)
 			return nil, err
 		}
 		arm.Count, arm.State = counted.Count, counted.State
-		c.From = period.DayOf(time.Unix(record.Undated.Created, 0).In(settings.Zone))
+		c.From = firstWritten(record, settings)
 	}
 	return c, nil
+}
+
+func firstWritten(tag *store.Record, settings store.Settings) period.Day {
+	return period.DayOf(time.Unix(tag.Undated.Created, 0).In(settings.Zone))
+}
+
+// campaignFrom is the first day of the campaign whose tag a query names. It is nil for any other query.
+func (q *Question) campaignFrom(ctx context.Context, x query.Expr) (*period.Day, error) {
+	name, named := x.(query.Name)
+	if !named || CampaignNamedBy(name.Name) == nil {
+		return nil, nil
+	}
+	record, err := q.Record(ctx, name.Name)
+	if record == nil || record.Kind != store.Tag {
+		return nil, err
+	}
+	return new(firstWritten(record, q.Settings())), nil
 }
 
 // ExperimentParams is the parameters of the experiment that sets the treated users against those held out, from the

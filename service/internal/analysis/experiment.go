@@ -44,6 +44,8 @@ type ExperimentResult struct {
 	// That one is then not tested.
 	GoalLost   bool `json:"goal_lost,omitempty"`
 	MetricLost bool `json:"metric_lost,omitempty"`
+	// CampaignFrom is set if an arm is a tag of a campaign. It is the campaign's first day.
+	CampaignFrom *period.Day `json:"campaign_from,omitempty"`
 	// Pending is set with an exposure. It is the users of any arm whose window has not ended, and who are left out.
 	Pending *Number `json:"pending,omitempty"`
 	Outcome
@@ -118,8 +120,8 @@ type ArmVerdict string
 const (
 	ArmHigher       ArmVerdict = "higher"
 	ArmLower        ArmVerdict = "lower"
-	ArmNoDifference ArmVerdict = "no-difference" // chance could explain it, although there are enough users for the MDE
-	ArmTooEarly     ArmVerdict = "too-early"     // chance could explain it, or there are too few users to say
+	ArmNoDifference ArmVerdict = "no-difference" // chance could explain it, with enough users for the MDE or, without one, in a finished range
+	ArmTooEarly     ArmVerdict = "too-early"     // there are too few users to say, or chance could explain it so far
 )
 
 // UsualExperimentWindow is the days that a user counts for after an exposure, unless the request says otherwise.

@@ -43,7 +43,7 @@ func (e *experiment) readArms(ctx context.Context, request ExperimentRequest) er
 		return err
 	}
 	if e.control = e.armNamed(control); e.control == nil {
-		return fault.Invalid("control", "%s is one of the arms, which are %s, and not %.60q", message.Field("control"), e.armNames(), control)
+		return fault.Invalid("control", "the control is one of the arms, which are %s, and not %.60q", e.armNames(), control)
 	}
 	e.control.optional = false
 	return nil
@@ -66,6 +66,11 @@ func (e *experiment) readQueries(ctx context.Context, texts []string) error {
 			return input.AtIndex(i, fault.Invalid("arm", "%s is given twice as an arm", quoted(name)))
 		}
 		e.arms = append(e.arms, &arm{Arm: Arm{Name: name}, query: of})
+		from, err := e.campaignFrom(ctx, of.Expr)
+		if err != nil {
+			return err
+		}
+		e.result.CampaignFrom = cmp.Or(e.result.CampaignFrom, from)
 	}
 	return err
 }
@@ -140,7 +145,7 @@ func (e *experiment) arrange(weights []float64) error {
 		weights = slices.Repeat([]float64{1}, len(e.arms))
 	}
 	if len(weights) != len(e.arms) {
-		return fault.Invalid("weights", "%s needs a number for each of %s, in that order, and has %d", message.Field("weights"), e.armNames(), len(weights))
+		return fault.Invalid("weights", "give one weight for each of %s, in that order, and not %d", e.armNames(), len(weights))
 	}
 	whole := 0.0
 	for _, weight := range weights {
@@ -173,7 +178,7 @@ func readWeights(texts []string) (weights []float64, _ error) {
 	for text := range strings.FieldsFuncSeq(typed, func(r rune) bool { return strings.ContainsRune(",:/;、､ ", r) }) {
 		weight, _, ok := readPositive(text)
 		if !ok {
-			return nil, fault.Invalid("weights", "%s is a number above 0 for each arm, such as 90,10, and %.40q is none", message.Field("weights"), text)
+			return nil, fault.Invalid("weights", "each arm's weight is a number above 0, as in 50,50, and %.40q is none", text)
 		}
 		weights = append(weights, weight)
 	}
@@ -193,7 +198,7 @@ func readMDE(text string) (*float64, error) {
 		lift /= 100
 	}
 	if !ok || lift < leastMDE || lift >= 1 && !percent {
-		return nil, fault.Invalid("mde", "%s is a percentage from 0.01%%, such as 5%%, or a fraction below 1, such as 0.05, and not %.40q", message.Field("mde"), text)
+		return nil, fault.Invalid("mde", "write the lift with its sign, such as 5%%, or as a fraction, such as 0.05, from 0.01%% up; %.40q is neither", text)
 	}
 	return &lift, nil
 }

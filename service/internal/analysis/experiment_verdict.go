@@ -118,6 +118,8 @@ func wholeUsers(users float64) *int64 { return new(int64(math.Ceil(min(users, 1<
 
 func (r *ExperimentResult) overlaps() bool { return OrZero(r.Overlap.Count) > 0 }
 
+func (r *ExperimentResult) hasPending() bool { return r.Pending != nil && OrZero(r.Pending.Count) > 0 }
+
 func (r *ExperimentResult) lost(of yardstick) bool {
 	return of.isGoal && r.GoalLost || !of.isGoal && r.MetricLost
 }
@@ -150,7 +152,7 @@ func (r *ExperimentResult) decide(effects []Effect, of yardstick) {
 			if effect.Verdict = ArmLower; of.value(a).Rat().Cmp(of.value(control).Rat()) > 0 {
 				effect.Verdict = ArmHigher
 			}
-		case r.MDE != nil:
+		case r.MDE != nil || r.State == Complete && !r.hasPending():
 			effect.Verdict = ArmNoDifference
 		default:
 			effect.Verdict = ArmTooEarly

@@ -5,6 +5,7 @@ import (
 	"math/big"
 	"slices"
 
+	"rollcall/internal/dates"
 	"rollcall/internal/wording"
 	"rollcall/service/message"
 	"rollcall/service/table"
@@ -69,14 +70,14 @@ func (r *ExperimentResult) conclusion(of yardstick) message.Message {
 		return message.New("There is no verdict on %s, because some of the data has expired, is lost or was not kept. Choose other days.", r.subject(of))
 	case !of.counted(a) || !of.counted(control):
 		return message.New("There is no verdict, because there is no data for these days yet.")
-	case r.ImbalanceP == nil && r.Pending != nil && OrZero(r.Pending.Count) > 0:
+	case r.ImbalanceP == nil && r.hasPending():
 		return message.New("Too early to tell: nobody’s window has ended yet.")
 	case *control.Users == 0:
 		return message.New("Too early to tell: %s has no users.", quoted(control.Name))
 	case *a.Users == 0:
 		return message.New("Too early to tell: %s has no users.", quoted(a.Name))
 	case short != nil:
-		return message.New("Too early to tell: finding a lift of %s in %s takes %s in %s, which has %s.",
+		return message.New("Too early to tell: finding a lift of %s in %s takes %s in %s, which has %s, and a difference that shows sooner may not last.",
 			wording.Lift(r.MDE), r.subject(of), message.Count(*of.needed(*short), "user"), quoted(short.Name), table.Count(*short.Users).String())
 	}
 	facts := r.facts(a, of)
@@ -85,10 +86,14 @@ func (r *ExperimentResult) conclusion(of yardstick) message.Message {
 			facts, wording.Lift(effect.Lift), wording.Lift(effect.Low), wording.Lift(effect.High))
 	}
 	switch {
+	case r.isImbalanced() && (effect.Verdict == ArmHigher || effect.Verdict == ArmLower):
+		return message.New("%s differs from the control, but the arms’ sizes put that in doubt: %s.", quoted(a.Name), facts)
 	case effect.Verdict == ArmHigher:
 		return message.New("%s is higher than the control, by more than chance explains: %s.", quoted(a.Name), facts)
 	case effect.Verdict == ArmLower:
 		return message.New("%s is lower than the control, by more than chance explains: %s.", quoted(a.Name), facts)
+	case effect.Verdict == ArmNoDifference && r.MDE == nil:
+		return message.New("No clear difference, since chance could explain this one: %s.", facts)
 	case effect.Verdict == ArmNoDifference:
 		return message.New("No clear difference, with enough users to find a lift of %s: %s.", wording.Lift(r.MDE), facts)
 	case effect.TooFew && of.isGoal:
@@ -122,14 +127,19 @@ func (r *ExperimentResult) facts(a Arm, of yardstick) message.Message {
 // imbalanced is the p-value below which sizes do not fit their weights. It is strict, since every experiment is checked on every look.
 const imbalanced = 0.001
 
+func (r *ExperimentResult) isImbalanced() bool { return r.ImbalanceP != nil && *r.ImbalanceP < imbalanced }
+
 func (r *ExperimentResult) warnings() (warnings []message.Message) {
 	if r.overlaps() {
 		warnings = append(warnings, message.New("More than one arm has the same %s. Each user must be in one arm only, so narrow the arms’ queries.", message.Count(*r.Overlap.Count, "user")))
 	}
-	if r.ImbalanceP != nil && *r.ImbalanceP < imbalanced {
+	if r.isImbalanced() {
 		warnings = append(warnings, r.imbalanceWords())
 	}
-	if r.Pending != nil && OrZero(r.Pending.Count) > 0 {
+	if r.CampaignFrom != nil && r.From < *r.CampaignFrom {
+		warnings = append(warnings, message.New("The campaign began on %s. What users did before then is counted too, and hides its effect, so begin the range on that day.", dates.Day(*r.CampaignFrom)))
+	}
+	if r.hasPending() {
 		warnings = append(warnings, message.New("This leaves out %s whose window of %s has not ended.", message.Count(*r.Pending.Count, "user"), message.Count(r.Window, "day")))
 	}
 	if slices.ContainsFunc(r.Arms, func(a Arm) bool { return a.TooFew }) {
@@ -159,7 +169,7 @@ func (r *ExperimentResult) imbalanceWords() message.Message {
 	}
 	share, planned := big.NewRat(*worst.Users, all), new(big.Rat).SetFloat64(worst.Weight)
 	digits := wording.DigitsApart(true, planned, share)
-	return message.New("The arms’ sizes do not fit their weights: %s has %s of the users, not %s. If they were planned so, give the weights. If not, users were assigned or lost unevenly, and the result cannot be trusted.",
+	return message.New("The arms’ sizes do not fit their weights: %s has %s of the users, not %s. If they were planned so, correct the weights. If not, users were assigned or lost unevenly, and the result cannot be trusted.",
 		quoted(worst.Name), digits.Text(share), digits.Text(planned))
 }
 

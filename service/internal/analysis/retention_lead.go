@@ -56,6 +56,9 @@ func (r *RetentionResult) lead(q *Question) Lead {
 		if shift, ok := r.ShiftOf(mean); ok {
 			f = over(f.Label, f.key, shift.Later.Days)
 			f.steps, f.Changes = nil, []Change{{Days: shift.Earlier.Days, Previous: shift.Earlier.Value}}
+			if shift.Chance && shift.Earlier.Value != shift.Later.Value {
+				lead.Remark = message.New("Not every change here is more than chance explains.")
+			}
 		}
 		lead.Figures = append(lead.Figures, f)
 	}

@@ -83,10 +83,10 @@ func (w writer) section(a answer) letter.Section {
 	s.Figures, s.Charts = w.figures(a.lead.Figures, stated), w.charts(a.lead.Charts)
 	if len(a.lead.Figures) == 0 {
 		s.Note = w.Say(message.Sentence(message.New("Nobody is known to match")))
-	} else if a.lead.More > 0 {
-		s.Note = w.Say(message.Paragraph(a.lead.Remark, more(a.lead.More)))
-	} else {
+	} else if a.lead.More == 0 {
 		s.Note = w.Say(a.lead.Remark)
+	} else if s.Note = w.Say(more(a.lead.More)); !a.lead.Remark.IsZero() {
+		s.Note = w.Say(message.Paragraph(message.Sentence(more(a.lead.More)), a.lead.Remark))
 	}
 	return s
 }
