@@ -46,19 +46,19 @@ func TestFunnelByADimension(t *testing.T) {
 	s.play(t, []scenario{
 		{"a tiny group is not crowned", funnel, 200, shown{
 			".answer":                               all,
-			names:                                   "All together | ads | shop | mail | (no value) | radio",
+			names:                                   "All users | ads | shop | mail | (no value) | radio",
 			"#conversions tbody tr:nth-child(2) td": "200 | 10.0% 20 180 dropped out",
 		}},
 		{"the largest", funnel + "&top=2", 200, shown{
 			".answer":           "Of the groups shown, conversion is highest for channel = shop, at 12.0%, and lowest for channel = ads, at 10.0%. A gap of that size could be chance." + whole,
-			".chart .legend li": "All together | ads | shop",
+			".chart .legend li": "All users | ads | shop",
 		}},
 		{"alike", funnel + "&only=ads&only=(no+value)", 200, shown{".answer": "Of the groups shown, conversion is the same in each, at 10.0%." + whole}},
 		{"too few", funnel + "&only=radio&only=ads", 200, shown{
-			".answer": "It takes two groups of 100 users or more to say which converts best." + whole, names: "All together | ads | radio",
+			".answer": "It takes two groups of 100 users or more to say which converts best." + whole, names: "All users | ads | radio",
 		}},
 		{"one", funnel + "&only=mail", 200, shown{".answer": "For channel = mail, conversion is 40.0%." + whole}},
-		{"a chosen group of nobody", funnel + "&only=mail&only=ads&where=channel+%3D+ads", 200, shown{names: "All together | ads | mail", ".mark.gap title": "2. pay 0 users mail"}},
+		{"a chosen group of nobody", funnel + "&only=mail&only=ads&where=channel+%3D+ads", 200, shown{names: "All users | ads | mail", ".mark.gap title": "2. pay 0 users mail"}},
 		{"no such dimension", "/funnel?" + params + "&by=chanel", 400, shown{"#by[aria-invalid] [selected]": "chanel"}},
 	})
 	s.opensCounts(t, funnel+"&top=2", "#conversions a", 0)
@@ -73,7 +73,7 @@ func TestFunnelByADimension(t *testing.T) {
 	}
 	report := s.toShare(t, "By channel", "funnel", params+"&by=channel")
 	wantShown(t, s.get(t, s.link(t, report, `{"frozen":true}`).path()), http.StatusOK, ".answer", all)
-	wantShown(t, s.get(t, s.link(t, s.boardToShare(t, report), `{}`).path()), http.StatusOK, ".conversions tbody th", "All together | ads | shop | mail")
+	wantShown(t, s.get(t, s.link(t, s.boardToShare(t, report), `{}`).path()), http.StatusOK, ".conversions tbody th", "All users | ads | shop | mail")
 }
 
 func TestFunnelByAPropertyFiltersOnlyItsFirstStep(t *testing.T) {
@@ -87,7 +87,7 @@ func TestFunnelByAPropertyFiltersOnlyItsFirstStep(t *testing.T) {
 	const params = "step=buyers&step=share&from=2037-12-09&to=2037-12-09&window=0&by={platform}"
 	s.play(t, []scenario{
 		{"a user is in both groups", "/funnel?" + params, 200, shown{
-			"#conversions tbody th": "All together | ios | web",
+			"#conversions tbody th": "All users | ios | web",
 			"#conversions td":       "2 | 50.0% 1 1 dropped out | 2 | 50.0% 1 1 dropped out | 1 | 100% 1 0 dropped out",
 		}},
 		{"the first step lacks it", "/funnel?step=signin&step=buyers&by={platform}", 400, shown{"#by[aria-invalid] [selected]": "{platform}"}},

@@ -57,6 +57,13 @@ func TestAPageFollowsItsURLThenTheCookieThenTheBrowser(t *testing.T) {
 		shown{".mistake": "转化窗口：转化窗口须为 0 至 365 的整数，不能是“x”"}}})
 }
 
+func TestTheLanguageLinkSurvivesAColonInTheAddress(t *testing.T) {
+	t.Parallel()
+	if href := shop(t).page(t, "/trend?q=page:a", 400).Find("a[hreflang]").AttrOr("href", ""); href != "?q=page%3Aa&lang=zh-CN" {
+		t.Errorf("the link leads to %s", href)
+	}
+}
+
 func TestADateFieldIsInTheWordsOfItsReader(t *testing.T) {
 	t.Parallel()
 	s := shop(t)

@@ -25,7 +25,7 @@ func TestRetentionLinesTellUnknownFromZero(t *testing.T) {
 		}},
 		{"spans", lines + "&brackets=0,1-2&from=2037-12-07&to=2037-12-07", 200, shown{".chart .legend li": "Day 0 | Days 1–2"}},
 		{"a split has a chart for each", lines + "&brackets=0,1&by=city&only=北京&from=2037-12-07&to=2037-12-08", 200, shown{
-			".chart-title": "Day 0 | Day 1", ".chart .legend li": "All together | 北京 | All together | 北京",
+			".chart-title": "Day 0 | Day 1", ".chart .legend li": "All users | 北京 | All users | 北京",
 		}},
 		{"nobody", lines + "&where=not+all", 200, shown{".chart": ""}},
 	})
@@ -52,7 +52,7 @@ func TestRetentionLinesSayHowTheyMoved(t *testing.T) {
 	const (
 		params = "start=register&return=signin&show=lines&from=2037-10-20&to=2037-11-16"
 		lead   = "From the earlier cohorts of users who did register to the later ones, the share who came back to signin "
-		moved  = lead + "rose from 30.0% to 60.0% on day 1 and fell from 20.0% to 19.0% on day 7. The change on day 7 could be chance."
+		moved  = lead + "rose from 30.0% to 60.0% on day 1 and went from 20.0% to 19.0% on day 7. The change on day 7 could be chance."
 	)
 	s.play(t, []scenario{
 		{"halves", "/retention?" + params, 200, shown{

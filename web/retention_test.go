@@ -44,7 +44,7 @@ func TestRetentionTables(t *testing.T) {
 			".views [aria-current]": "Day 1, 7, 30",
 		}},
 		{"by", firstCohort + "&periods=1&by=city", 200, shown{
-			".chart .legend li": "All together | 北京 | New York | (no value)",
+			".chart .legend li": "All users | 北京 | New York | (no value)",
 			"#groups td":        "100% | 100% | 100% | 100% | 100% | 0.0%",
 		}},
 	})

@@ -82,7 +82,7 @@ func conversionChart(l layout.Links, r *service.FunnelResult) chart.Chart {
 		}
 		return series
 	}
-	c.Series = []chart.Series{bars(message.New("All together"), r.Steps)}
+	c.Series = []chart.Series{bars(message.New("All users"), r.Steps)}
 	c.Series[0].Grey = true
 	for _, g := range r.Groups {
 		c.Series = append(c.Series, bars(g.NameWords(), g.Steps))

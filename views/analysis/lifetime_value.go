@@ -109,7 +109,7 @@ func (r retention) valueCurves() chart.Chart {
 		c.Series = r.cohortCurves()
 	}
 	if len(c.Series) > 0 {
-		mean := r.meanSeries(message.New("All together"), r.Mean, offsetID)
+		mean := r.meanSeries(message.New("All users"), r.Mean, offsetID)
 		mean.Grey, mean.Bold = true, true
 		c.Series = append(c.Series, mean)
 	}

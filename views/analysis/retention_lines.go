@@ -50,7 +50,7 @@ func (r retention) lineCharts() (charts []chart.Chart) {
 		default:
 			c := whole
 			c.ID, c.Title = r.UniqueID("lines-"+strconv.Itoa(column+1)), r.column(mean)
-			c.Series = []chart.Series{r.cohortLine(message.New("All together"), cohorts, column)}
+			c.Series = []chart.Series{r.cohortLine(message.New("All users"), cohorts, column)}
 			c.Series[0].Grey, c.Series[0].Bold = true, true
 			for _, group := range r.Groups {
 				c.Series = append(c.Series, r.cohortLine(group.NameWords(), group.Cohorts[skipped:], column))
@@ -128,6 +128,8 @@ func (r retention) shiftWords(shift service.RetentionShift) (clause, when messag
 	switch now := ui.Leading(message.Text(later)); {
 	case earlier == later:
 		clause = message.Sense("a value, and when", "stayed at %s %s", now, when)
+	case shift.Chance:
+		clause = message.Sense("two values, and when", "went from %s to %s %s", earlier, now, when)
 	case shift.Later.Value.Rat().Cmp(shift.Earlier.Value.Rat()) > 0:
 		clause = message.Sense("two values, and when", "rose from %s to %s %s", earlier, now, when)
 	default:

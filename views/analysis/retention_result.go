@@ -26,13 +26,15 @@ type retention struct {
 	firstTime bool
 	// typedFrom says that the range's first day was asked for.
 	typedFrom bool
+	// limited says that the split has only some chosen values.
+	limited bool
 	// perUser and totals say how the values of a metric are written.
 	perUser, totals ui.Digits
 }
 
 // drawn is the page's result, with what the sentence needs to know of the question.
 func (p *retentionPage) drawn() retention {
-	r := retention{Links: p.Links, RetentionResult: p.Result, typedFrom: p.Typed.From != ""}
+	r := retention{Links: p.Links, RetentionResult: p.Result, typedFrom: p.Typed.From != "", limited: p.Asked.By != "" && len(p.Asked.Chosen()) > 0}
 	r.perUser, r.totals = valueDigits(p.Result)
 	start, _ := query.Parse(p.Asked.Start) // it was answered, so it has no mistake
 	if first, ok := start.(query.First); ok && first.Unit == period.Daily {
@@ -42,6 +44,14 @@ func (p *retentionPage) drawn() retention {
 		r.startName = name.Name
 	}
 	return r
+}
+
+// ofEveryone adds to an answer that it is not about the chosen values alone, if there are any.
+func (r retention) ofEveryone(answer message.Message) message.Message {
+	if r.limited {
+		return message.Paragraph(answer, message.New("That is for all users; the chosen values are below."))
+	}
+	return answer
 }
 
 // hasChosenColumns reports whether the columns are chosen offsets or spans, which no line should join.
@@ -116,7 +126,7 @@ func (r retention) curve() chart.Chart {
 	c := chart.Chart{ID: r.UniqueID("mean"), Title: message.New("Mean retention"), Scale: chart.Rates, Slots: r.slots()}
 	whole := r.meanSeries(message.New("Share who came back to %s", r.Return), r.Mean, offsetID)
 	if len(r.Groups) > 0 {
-		whole.Name, whole.Grey = message.New("All together"), true
+		whole.Name, whole.Grey = message.New("All users"), true
 	}
 	c.Series = []chart.Series{whole}
 	for i, group := range r.Groups {

@@ -20,7 +20,7 @@ func (r *FunnelResult) lead(q *Question) Lead {
 	}
 	lead := Lead{Figures: []Figure{figure(message.New("From the first step to the last"), RateForm, conversion(r.Steps, last))}, window: window}
 	var rows []Figure
-	for _, g := range r.Groups {
+	for _, g := range r.leadingGroups() {
 		label := g.NameWords()
 		if users := g.Steps[0].Count; users != nil {
 			label = message.Join("%s · %s", []message.Message{label, message.Count(int(*users), "user")})
@@ -42,6 +42,18 @@ func (r *FunnelResult) lead(q *Question) Lead {
 	return lead
 }
 
+// leadingGroups is Groups, with the best and the worst in front if a lead has no room for all.
+func (r *FunnelResult) leadingGroups() []FunnelGroup {
+	ranked, _ := r.Ranked()
+	if len(r.Groups) <= mostRows || len(ranked) < 2 {
+		return r.Groups
+	}
+	best, worst := ranked[0], ranked[len(ranked)-1]
+	return append([]FunnelGroup{best, worst}, slices.DeleteFunc(slices.Clone(r.Groups), func(g FunnelGroup) bool {
+		return g.Value == best.Value || g.Value == worst.Value
+	})...)
+}
+
 func (r *FunnelResult) stepName(i int) message.Message {
 	return message.Text(strconv.Itoa(i+1) + ". " + r.Steps[i].Query)
 }
@@ -53,7 +65,7 @@ func conversion(steps []FunnelStep, i int) Number {
 
 func (r *FunnelResult) conversionChart() Chart {
 	chart := Chart{Form: RateForm, First: r.stepName(0), Last: r.stepName(len(r.Steps) - 1), Columns: true}
-	for _, g := range firstFew(r.Groups, mostRows) {
+	for _, g := range firstFew(r.leadingGroups(), mostRows) {
 		line := Line{Name: g.NameWords()}
 		for i := range g.Steps {
 			line.Points = append(line.Points, conversion(g.Steps, i))

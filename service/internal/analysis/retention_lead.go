@@ -187,7 +187,7 @@ func (r *RetentionResult) curves(groups []RetentionGroup) Chart {
 	}
 	chart := Chart{
 		Form: r.figureForm(), First: r.columnName(r.Mean[0]), Last: r.columnName(r.Mean[len(r.Mean)-1]), Columns: r.hasChosenColumns(),
-		Lines: []Line{curve(message.New("All together"), r.Mean)},
+		Lines: []Line{curve(message.New("All users"), r.Mean)},
 	}
 	for _, g := range groups {
 		chart.Lines = append(chart.Lines, curve(g.NameWords(), g.Mean))

@@ -102,6 +102,10 @@ func (m *machine) runBlock(instructions []instruction, start, end int, collected
 	defer m.emptyPool()
 	for i := 0; i < len(instructions); i++ {
 		in := &instructions[i]
+		if in.sifts && m.sift(instructions[i:i+3], start, end) {
+			i += 2
+			continue
+		}
 		if in.op == opLoad || in.op == opRecall {
 			m.blocks[in.out] = m.loadBlock(in, start, end)
 			continue

@@ -16,6 +16,8 @@ type instruction struct {
 	register int32
 	// kept is the node's place among the kept sets, from 1, or 0.
 	kept int32
+	// sifts marks a load that may be run together with the two instructions after it.
+	sifts bool
 }
 
 // program is a plan in the order it runs, without what no result needs.
@@ -152,6 +154,9 @@ func (prog *program) allocate() {
 			if lastUse[in.b] == i && in.b != in.a {
 				free = append(free, held[in.b])
 			}
+		}
+		if in.sifts = prog.sifts(i, lastUse); i >= 2 && prog.instructions[i-2].sifts {
+			slices.Reverse(free[len(free)-2:]) // so that the union takes the register of the set that it adds to
 		}
 		if !in.computes() {
 			continue
