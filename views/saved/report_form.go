@@ -92,8 +92,6 @@ var paramLabels = map[string]message.Message{
 	"show":     message.Sense("parameter", "Show"),
 	"step":     message.Sense("parameter", "Step"),
 	"window":   message.Sense("parameter", "Window"),
-	"offset":   message.Sense("parameter", "Offset"),
-	"event":    message.Sense("parameter", "Event"),
 	"arm":      message.Sense("parameter", "Arm"),
 	"control":  message.Sense("parameter", "Control"),
 	"goal":     message.Sense("parameter", "Goal"),

@@ -127,7 +127,9 @@ func (r *ExperimentResult) facts(a Arm, of yardstick) message.Message {
 // imbalanced is the p-value below which sizes do not fit their weights. It is strict, since every experiment is checked on every look.
 const imbalanced = 0.001
 
-func (r *ExperimentResult) isImbalanced() bool { return r.ImbalanceP != nil && *r.ImbalanceP < imbalanced }
+func (r *ExperimentResult) isImbalanced() bool {
+	return r.ImbalanceP != nil && *r.ImbalanceP < imbalanced
+}
 
 func (r *ExperimentResult) warnings() (warnings []message.Message) {
 	if r.overlaps() {
