@@ -101,27 +101,29 @@ func (d *drivers) askCohort() *driversPlan {
 	for _, entry := range d.Firsts(d.joining, compile.Days(d.span()), d.unit) {
 		began[entry.Days.From] = entry.Users
 	}
-	counted := map[period.Day]compile.Set{}
+	// reached has, by a cohort's first day, its users and those of all the earlier ones.
+	reached := map[period.Day]compile.Set{}
 	for _, days := range d.cohorts {
 		users := began[days.From]
-		counted[days.From], p.users = users, d.Or(p.users, users)
+		p.users = d.Or(p.users, users)
+		reached[days.From] = p.users
 		p.byCohort = append(p.byCohort, compile.Entry{Days: period.Range{From: days.From, To: d.later(days, d.offset-1).To}, Users: users})
 		p.retained = d.Or(p.retained, d.And(users, d.Over(d.back, compile.Days(d.later(days, d.offset)))))
 	}
-	// No user is in two cohorts, so those of a period are those of the one before, less one cohort and with another.
+	// No user is in two cohorts, so those of a period are those who have begun by then, less those who are measured by then.
 	var (
-		within compile.Set
-		open   int
+		begun, measured compile.Set
+		open            int
 	)
 	for _, days := range d.unit.Split(d.reach()) {
-		if measured, ok := counted[d.unit.Add(days.From, -d.offset)]; ok {
-			within, open = d.AndNot(within, measured), open-1
+		if users, ok := reached[d.unit.Add(days.From, -d.offset)]; ok {
+			measured, open = users, open-1
 		}
-		if fresh, ok := counted[days.From]; ok {
-			within, open = d.Or(within, fresh), open+1
+		if users, ok := reached[days.From]; ok {
+			begun, open = users, open+1
 		}
 		if open > 0 {
-			p.byPeriod = append(p.byPeriod, compile.Entry{Days: days, Users: within})
+			p.byPeriod = append(p.byPeriod, compile.Entry{Days: days, Users: d.AndNot(begun, measured)})
 		}
 	}
 	p.cohort.Users.Who, p.cohort.Retained.Who = p.whoAmong(p.joined), p.whoAmong(p.returned)

@@ -102,7 +102,7 @@ func (m *machine) runBlock(instructions []instruction, start, end int, collected
 	defer m.emptyPool()
 	for i := 0; i < len(instructions); i++ {
 		in := &instructions[i]
-		if in.sifts && m.sift(instructions[i:i+3], start, end) {
+		if in.sifts && m.sift(instructions[i:], start, end) {
 			i += 2
 			continue
 		}

@@ -1,6 +1,12 @@
 package engine
 
-import "slices"
+import (
+	"slices"
+	"unsafe"
+
+	"rollcall/service/internal/bitmap"
+	"rollcall/service/internal/kernel"
+)
 
 // Sifting adds to a set those users of an input who are in another: set or (input and sieve). Where the input is sparse,
 // that is done member by member in the set's own register, which spares three passes over a block.
@@ -18,11 +24,18 @@ func (prog *program) sifts(at int, lastUse []int) bool {
 		or.a != and.a && lastUse[or.a] == at+2
 }
 
-// sift runs the three instructions on a block, unless the input has a plain bitmap.
-func (m *machine) sift(three []instruction, start, end int) bool {
-	input, sieve, or := &m.inputs[three[0].a], m.blocks[three[1].a], &three[2]
+// siftAhead is how many instructions before its turn a list is fetched from memory. A plan may go through thousands of
+// them for each block, which is more than a processor follows by itself.
+const siftAhead = 6
+
+// sift runs the first three of some instructions on a block, unless the input has a plain bitmap.
+func (m *machine) sift(next []instruction, start, end int) bool {
+	input, sieve, or := &m.inputs[next[0].a], m.blocks[next[1].a], &next[2]
 	if input.plain != nil {
 		return false
+	}
+	if len(next) > siftAhead && next[siftAhead].sifts {
+		m.inputs[next[siftAhead].a].prefetchLists(start)
 	}
 	set := m.register(or, end-start)
 	clear(set[copy(set, m.blocks[or.a]):]) // it is mostly there already
@@ -36,6 +49,16 @@ func (m *machine) sift(three []instruction, start, end int) bool {
 	}
 	m.blocks[or.out] = set
 	return true
+}
+
+// prefetchLists has the processor load about as many positions as the block that begins at some byte has.
+func (o *operand) prefetchLists(start int) {
+	const line = 16 // positions
+	for _, list := range o.lists {
+		if n := min(len(list), len(list)*bitmap.Block/(bitmap.PlainBytes-start)+line); n > 0 {
+			kernel.Prefetch(unsafe.Slice((*byte)(unsafe.Pointer(&list[0])), 4*n))
+		}
+	}
 }
 
 // bitAt is each position's bit in its byte. Looking it up is faster than shifting by a variable.
