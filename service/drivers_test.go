@@ -138,7 +138,8 @@ func TestDriversBoundTheirEvents(t *testing.T) {
 		{service.DriversRequest{Start: "register", Events: []string{"rare", "app:vip"}}, "event", "has no event in it"},
 		{service.DriversRequest{Start: "register", Events: []string{"rare[yesterday]"}}, "event", "the same in every period"},
 		{service.DriversRequest{Start: "register", Events: []string{"shop:*"}}, "event", "shop:"},
-		{service.DriversRequest{Start: "register", Events: []string{"funnel(rare, signin, 7d)"}}, "event", "looks at later days"},
+		{service.DriversRequest{Start: "register", Events: []string{"funnel(rare, signin, 7d)"}}, "event", "looks at other days"},
+		{service.DriversRequest{Start: "register", Events: []string{"rare or signin[last 40d]"}}, "event", "looks at other days"},
 		{service.DriversRequest{Start: "register", Offset: "0"}, "offset", "from 1 to 365"},
 		{service.DriversRequest{Start: "register[2026-12]", Return: "signin"}, "start", "the same in every period"},
 	} {

@@ -160,7 +160,7 @@ func TestAnExperimentSaysWhatItFoundInOneSentence(t *testing.T) {
 func TestAWindowCountsAsItsDaysDo(t *testing.T) {
 	t.Parallel()
 	f := newTrial(t)
-	const asked = "by=variant&goal=order&metric=sum(order, revenue)"
+	const asked = "by=variant&goal=order&metric=sum(order, revenue)&mde=0.5"
 	windowed := f.experiment(asked + "&exposure=banner&window=4" + december).Table()
 	dated := f.experiment(asked + "&where=banner[2026-12-10]&from=2026-12-10&to=2026-12-13")
 	if dated.Arms[1].MeanP == nil || !reflect.DeepEqual(windowed.Rows, dated.Table().Rows) {

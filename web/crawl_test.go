@@ -66,6 +66,7 @@ func furnished(t *testing.T) (s *team, unlinked statuses) {
 	must(t, err)
 	_, err = reports.Share(ctx, breakout, report.Subject{Kind: report.DashboardKind, ID: board.ID}, report.Sharing{})
 	must(t, err)
+	s.annotate(t, "2037-12-09", breakout)
 	s.furnishAlerts(t, breakout, query.Quote(event), query.Quote(tag), s.furnishDelivery(t, breakout, board.ID, query.Quote(tag)))
 	must(t, s.accounts.AddPerson(ctx, account.CommandLine, breakout, account.Viewer, goodPassword))
 	s.bearer(t, breakout, account.Recorder)

@@ -40,7 +40,8 @@ func TestJobSendADashboardToAGroupChatEveryMorning(t *testing.T) {
 	b.load(func() error { return b.Locator("#send-now").Dblclick() })
 	b.sees(".done", "Sent to Operations.")
 	figure := b.text(".bubble p:has-text(': ') >> nth=0")
-	if got := robot.Messages(); len(got) != 1 || !strings.Contains(got[0].Text, title) || !strings.Contains(got[0].Text, figure[strings.LastIndex(figure, " ")+1:]) {
+	// The dashboard takes two of this chat's messages, and the second click sends no more.
+	if got := robot.Messages(); len(got) != 2 || !strings.Contains(got[0].Text, title+" (1/2)") || !strings.Contains(got[0].Text, figure[strings.LastIndex(figure, " ")+1:]) {
 		t.Errorf("the group has %q, and the preview %q", got, figure)
 	}
 	b.follow("#subscribe")

@@ -18,10 +18,11 @@ func drawComparison(t *rapid.T, days period.Range, unit period.Unit) (compare st
 		compare = "previous"
 	}
 	next := periods[0]
-	if compare == "day" {
+	switch compare {
+	case "day":
 		first := days.From - 1 - period.Day(evenly(t, "days before", 12))
 		compare, next = first.String(), unit.Of(first)
-	} else if compare == "previous" {
+	case "previous":
 		for range periods {
 			next = unit.Of(next.From - 1)
 		}
@@ -59,7 +60,7 @@ func (w *world) checkOverviewCompared(t *rapid.T) {
 	meaning := w.Mean(q)
 	request := service.OverviewRequest{Query: q.String(), Compare: compare, Scope: s.Scope}
 	got, err := w.service.Overview(t.Context(), request)
-	if !answered(t, request, err, w.over(meaning, s, model.Days(s.days))) {
+	if !answered(t, request, err, w.over(meaning, s, model.Days(period.Daily.Of(s.days.To)))) {
 		return
 	}
 	compareEarlier(t, got.Compared, earlier)

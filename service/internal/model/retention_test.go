@@ -29,16 +29,17 @@ func (w *world) drawRetention(t *rapid.T) (retention, service.RetentionRequest) 
 	modes := []service.RetentionMode{service.ReturnOn, service.ReturnOn, service.ReturnOnOrAfter, service.ReturnWithin, service.ReturnStreak}
 	r, last := retention{unit: pick(t, "unit", units...), mode: modes[evenly(t, "mode", len(modes))]}, evenly(t, "periods", 5)
 	request := service.RetentionRequest{Unit: string(r.unit), Mode: string(r.mode), Periods: fmt.Sprint(last)}
-	if r.mode == service.ReturnOn && rapid.Bool().Draw(t, "brackets") {
+	switch {
+	case r.mode == service.ReturnOn && rapid.Bool().Draw(t, "brackets"):
 		for range 1 + last {
 			first := evenly(t, "offset", 4)
 			column := span{first, first + evenly(t, "width", 3)}
 			r.columns, request.Brackets = append(r.columns, column), request.Brackets+fmt.Sprintf("%d-%d,", column.first, column.last)
 		}
 		request.Show = pick(t, "show", "", "lines")
-	} else if r.unit == period.Daily && rarely(t, "lines", 4) {
+	case r.unit == period.Daily && rarely(t, "lines", 4):
 		request.Show, r.columns = "lines", []span{{1, 1}, {7, 7}, {30, 30}}
-	} else {
+	default:
 		for offset := range last + 1 {
 			r.columns = append(r.columns, span{offset, offset})
 		}
