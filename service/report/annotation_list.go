@@ -16,8 +16,8 @@ import (
 
 // AnnotationRange chooses the annotations that have a day in a range. An end that is left blank is open.
 type AnnotationRange struct {
-	From string `form:"from"`
-	To   string `form:"to"`
+	From string `form:"from,omitempty"`
+	To   string `form:"to,omitempty"`
 }
 
 // AnnotationList is annotations in the order of their days.
