@@ -113,7 +113,7 @@ func (b *tab) states(analysis string, line playwright.Locator, params url.Values
 	must(b.t, expect.Locator(line).ToBeVisible())
 	text, err := line.InnerText()
 	must(b.t, err)
-	wanted := slices.Concat(params["q"], params["start"], params["return"], params["step"], params["id"], params["m"])
+	wanted := slices.Concat(params["q"], params["start"], params["return"], params["step"], params["id"], params["m"], params["goal"])
 	if len(wanted) == 0 {
 		b.t.Errorf("the sample of %s names nothing that this test knows to look for", analysis)
 	}

@@ -89,6 +89,7 @@ Dec 2, 09:00
 sign_in and times(order) >= 3
 Users **1,250**
 Dec 1 · ▲ 25% on the day · complete
+Note on Dec 1: 5.1 released
 [Open](https://rollcall.example/trend?q=times%28order%29&unit=day)
 
 **Pages**
