@@ -18,6 +18,7 @@ var (
 	Requests   = &Group{message.New("answers to repeat"), "request:<digest>", message.New("An hour from a write with an Idempotency-Key.")}
 	Team       = &Group{message.New("accounts and reports"), "{accounts}:*, {reports}:*", message.New("No expiry, on purpose.")}
 	Delivery   = &Group{message.New("channels, alerts and the outbox"), "{delivery}:*", message.New("No expiry, on purpose. A message goes once it is sent, or a week after it failed.")}
+	Intake     = &Group{message.New("feeds and intake"), "{intake}:*", message.New("No expiry, on purpose. A row that was set aside goes after a week.")}
 	Locks      = &Group{message.New("locks"), "lock:<job>", message.New("While a job runs.")}
 )
 
@@ -154,6 +155,12 @@ var (
 		NotCopied, Ignored, Unchecked, Kept, Untouched)
 )
 
+// Feeds, and how far each has come.
+
+// What the intake could not take or keep.
+
+// What collectors have used of their allowances.
+
 // Any other key under one of these hash tags is taken for one that a newer Rollcall wrote. This one
 // writes none: the tests count a key that only such a row matches as missing from the table.
 var (
@@ -164,5 +171,7 @@ var (
 	_ = row("{reports}:<unknown>", AnyType, OfStore, Team,
 		CopiedAsIs, Occupies, Unchecked, Kept, Untouched)
 	_ = row("{delivery}:<unknown>", AnyType, OfStore, Delivery,
+		CopiedAsIs, Occupies, Unchecked, Kept, Untouched)
+	_ = row("{intake}:<unknown>", AnyType, OfStore, Intake,
 		CopiedAsIs, Occupies, Unchecked, Kept, Untouched)
 )

@@ -1,0 +1,41 @@
+package write
+
+import (
+	"rollcall/service/internal/store"
+	"rollcall/service/period"
+)
+
+// Arrival is what one message of an SDK, or one row of a feed, says of a user. It may have any of a link, an event, a tag and values.
+type Arrival struct {
+	// User is the id as it is stored, so an SDK's anonymous id a1 is anon:a1.
+	User string
+	// Alias is an anonymous id, with its prefix, that is the same user as User.
+	Alias string
+
+	Event string
+	// At is on the store's clock. Unless Timed is set, only its day is known.
+	At    period.Hour
+	Timed bool
+	// Amounts and Properties are kept from the event's first with them, so a sender that may not declare any must leave the others out.
+	Amounts    Amounts
+	Properties Properties
+
+	Tag    string
+	Values []DimensionValue
+
+	// Ticket keeps an event that arrives again from being added to its totals twice.
+	Ticket store.Ticket
+}
+
+// DimensionValue is a user's value of one dimension. An empty one clears it.
+type DimensionValue struct {
+	Dimension, Value string
+	// Once leaves a value that the user has already.
+	Once bool
+}
+
+// Refusal says why the arrival at an index was not taken.
+type Refusal struct {
+	Index int
+	Cause error
+}
