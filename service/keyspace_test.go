@@ -22,6 +22,7 @@ import (
 	"rollcall/service/delivery"
 	"rollcall/service/fault"
 	"rollcall/service/internal/keyspace"
+	"rollcall/service/internal/store"
 	"rollcall/service/period"
 	"rollcall/service/report"
 )
@@ -194,6 +195,8 @@ func (f *fixture) writeEveryKind() {
 	_, _, err = reports.Annotate(ctx, "ann", report.Annotating{Day: "2026-12-24", Text: "5.1 released"})
 	f.must(err)
 	f.writeDeliveries(reports, board.ID)
+	f.must(f.Home().Store.SetAside(ctx, []store.AsideRow{{Source: "token shop", Text: `{"userId":"张三"}`}, {Source: "token shop", Text: "{"}}, 0))
+	f.must(f.Home().Store.NoteFields(ctx, []store.Field{{Event: "pay", Name: "coupon"}, {Name: "plan"}}))
 	f.must(f.Delete(ctx, "trial"))
 	f.now = f.now.Add(time.Minute)
 	f.must(reports.RunDue(ctx))

@@ -11,6 +11,7 @@ import (
 type Intake struct {
 	service *service.Service
 	home    document.Home
+	noted   notedFields
 }
 
 // New returns the intake of a service's store.

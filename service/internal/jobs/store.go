@@ -18,6 +18,7 @@ func ForStore(writes *write.Service, attachments *attach.Service, audits *audit.
 		{name: attach.ArchiveJob, run: attachments.ArchiveAll},
 		{name: "erase", run: writes.FinishErasures},
 		{name: admin.TrimJob, run: writes.Store.Trim},
+		{name: "aside", run: writes.Store.ExpireAside},
 		{name: "pack", run: func(ctx context.Context) error { return writes.Store.Pack(ctx, nil) }, background: true},
 		{name: "audit", run: audits.Record, background: true},
 	}

@@ -134,6 +134,8 @@ const (
 	DeletedFirst
 	// DeletedByPart keys go if the name's record lists their part. Deleting days removes the parts of those days.
 	DeletedByPart
+	// Pruned keys belong to the store, and lose what they say of the name.
+	Pruned
 	// DeletedLast keys, one for each name, go in one script, so they need the catalog's hash tag. They need no code of their own.
 	DeletedLast
 	// Unlisted is for the list of names, which loses the name in that same script.

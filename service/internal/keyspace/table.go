@@ -158,6 +158,14 @@ var (
 // Feeds, and how far each has come.
 
 // What the intake could not take or keep.
+var (
+	AsideCounts = row("{intake}:aside", Hash, OfStore, Intake,
+		NotCopied, Ignored, Unchecked, Kept, Untouched)
+	AsideRows = row("{intake}:aside:<digest>", SortedSet, OfStore, Intake,
+		NotCopied, Ignored, Unchecked, Kept, Forgotten)
+	Fields = row("{intake}:fields", SortedSet, OfStore, Intake,
+		NotCopied, Ignored, Unchecked, Pruned, Untouched)
+)
 
 // What collectors have used of their allowances.
 

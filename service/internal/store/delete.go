@@ -107,6 +107,11 @@ func (s *Store) FinishDelete(ctx context.Context, name string) error {
 				return err
 			}
 		}
+		if record.Kind == Event {
+			if err := s.forgetFields(ctx, name); err != nil {
+				return err
+			}
+		}
 		unlist := &conn.Call{Script: unlistScript, Keys: []string{keyspace.Names.Key(s.prefix)}, Args: []any{name}}
 		for kind := range deletedAt(keyspace.DeletedLast) {
 			unlist.Keys = append(unlist.Keys, kind.Key(s.prefix, name))

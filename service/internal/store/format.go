@@ -39,5 +39,13 @@ func (s *Store) Raise(ctx context.Context) (from int, err error) {
 	return settings.Format, err
 }
 
+// raiseOnce is Raise for a write that is frequent. It costs nothing once the store is known to have the newest format.
+func (s *Store) raiseOnce(ctx context.Context) (err error) {
+	if s.Format() < Format {
+		_, err = s.Raise(ctx)
+	}
+	return err
+}
+
 // Upgradable reports whether the store has an older format than new ones get.
 func (s Settings) Upgradable() bool { return s.Format < Format }

@@ -37,6 +37,9 @@ func (s *Service) erase(ctx context.Context, id string) (stored bool, err error)
 	if err := s.Store.MarkErased(ctx, id, s.Today(settings)); err != nil {
 		return false, err
 	}
+	if err := s.Store.ForgetSetAside(ctx, id); err != nil {
+		return false, err
+	}
 	offsets, err := s.Store.Offsets(ctx, settings.IDs, []string{id})
 	if err != nil {
 		return false, err
