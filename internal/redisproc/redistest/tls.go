@@ -81,3 +81,10 @@ func (c *certificates) client() *tls.Config {
 func (c *certificates) options() url.Values {
 	return url.Values{"tls_ca": {c.ca}, "tls_cert": {c.cert}, "tls_key": {c.key}}
 }
+
+// Certificates gives a test of another kind of server the PEM files of an authority, and of a certificate for 127.0.0.1 with its key.
+func Certificates(t testing.TB) (ca, cert, key string) {
+	t.Helper()
+	c := newCertificates(t)
+	return c.ca, c.cert, c.key
+}
