@@ -28,6 +28,7 @@ import (
 	"rollcall/service/account"
 	"rollcall/service/act"
 	"rollcall/service/delivery"
+	"rollcall/service/intake"
 	"rollcall/service/report"
 	"rollcall/upload"
 	"rollcall/views/layout"
@@ -43,6 +44,8 @@ type Config struct {
 	Reports *report.Reports
 	// Deliveries is made from Service and Reports if it is nil.
 	Deliveries *delivery.Deliveries
+	// Intake is made from Service if it is nil.
+	Intake *intake.Intake
 	// AnyHost lets a server without Accounts answer at names other than loopback.
 	AnyHost bool
 	// BaseURL is where clients reach the server, with no slash at its end. The default is the host of each request.
@@ -83,13 +86,16 @@ func New(config Config) *Server {
 	if config.Deliveries == nil {
 		config.Deliveries = delivery.New(config.Service, config.Reports, delivery.Config{BaseURL: config.BaseURL.String()})
 	}
+	if config.Intake == nil {
+		config.Intake = intake.New(config.Service)
+	}
 	if config.Languages == nil {
 		config.Languages = locale.All()
 	}
 	links := layout.Links{Base: paths.Base(config.BaseURL.Path)}
 	acts := act.New(config.Service, config.Accounts, config.Reports, config.Deliveries)
 	site := &pages.Site{
-		Service: config.Service, Accounts: config.Accounts, Reports: config.Reports, Deliveries: config.Deliveries, Acts: acts,
+		Service: config.Service, Accounts: config.Accounts, Reports: config.Reports, Deliveries: config.Deliveries, Intake: config.Intake, Acts: acts,
 		Needs: map[string]account.Permission{}, Links: links, Demo: config.Demo, Languages: config.Languages,
 	}
 	s := &Server{
@@ -100,7 +106,7 @@ func New(config Config) *Server {
 		saved:    &saved.Handlers{Site: site},
 		delivery: &deliverypages.Handlers{Site: site},
 		team:     &team.Handlers{Site: site},
-		api:      &api.API{Service: config.Service, Acts: acts, Reports: config.Reports, Deliveries: config.Deliveries, Base: links.Base},
+		api:      &api.API{Service: config.Service, Acts: acts, Reports: config.Reports, Deliveries: config.Deliveries, Intake: config.Intake, Base: links.Base},
 		log:      cmp.Or(config.Log, slog.Default()),
 	}
 	s.metrics, s.timeouts = newMetrics(config.Service, config.Deliveries, s.log), defaultTimeouts

@@ -12,6 +12,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/act"
 	"rollcall/service/delivery"
+	"rollcall/service/intake"
 	"rollcall/service/report"
 	"rollcall/views/paths"
 )
@@ -23,6 +24,7 @@ type API struct {
 	Acts       *act.Acts
 	Reports    *report.Reports
 	Deliveries *delivery.Deliveries
+	Intake     *intake.Intake
 	Base       paths.Base
 }
 

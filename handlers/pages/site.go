@@ -11,6 +11,7 @@ import (
 	"rollcall/service/account"
 	"rollcall/service/act"
 	"rollcall/service/delivery"
+	"rollcall/service/intake"
 	"rollcall/service/report"
 	"rollcall/views/layout"
 )
@@ -22,6 +23,7 @@ type Site struct {
 	Accounts   *account.Accounts
 	Reports    *report.Reports
 	Deliveries *delivery.Deliveries
+	Intake     *intake.Intake
 	// Acts does all that the activity log records.
 	Acts *act.Acts
 	// Sections is the entries of the sidebar.

@@ -7,6 +7,7 @@ import (
 	"rollcall/service/account"
 	"rollcall/service/act"
 	"rollcall/service/delivery"
+	"rollcall/service/intake"
 	"rollcall/service/report"
 )
 
@@ -16,6 +17,7 @@ type parts struct {
 	accounts   *account.Accounts
 	reports    *report.Reports
 	deliveries *delivery.Deliveries
+	intake     *intake.Intake
 	acts       *act.Acts
 }
 
@@ -23,7 +25,7 @@ type parts struct {
 func newParts(svc *service.Service, accounts *account.Accounts, sending delivery.Config) parts {
 	reports := report.New(svc)
 	deliveries := delivery.New(svc, reports, sending)
-	return parts{svc, accounts, reports, deliveries, act.New(svc, accounts, reports, deliveries)}
+	return parts{svc, accounts, reports, deliveries, intake.New(svc), act.New(svc, accounts, reports, deliveries)}
 }
 
 // withParts is withStore for a command that needs more than the service, and sends nothing.

@@ -37,7 +37,7 @@ func (f dashboardFlags) config(s settings) service.Config {
 
 // webConfig is the part of a server's configuration that these flags and the parts of a store give.
 func (f dashboardFlags) webConfig(p parts, log *slog.Logger) web.Config {
-	return web.Config{Service: p.service, Accounts: p.accounts, Reports: p.reports, Deliveries: p.deliveries, BaseURL: url.URL(f.Sending.BaseURL), Log: log}
+	return web.Config{Service: p.service, Accounts: p.accounts, Reports: p.reports, Deliveries: p.deliveries, Intake: p.intake, BaseURL: url.URL(f.Sending.BaseURL), Log: log}
 }
 
 type serveCommand struct {

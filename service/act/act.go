@@ -14,6 +14,7 @@ import (
 	"rollcall/service/delivery"
 	"rollcall/service/fault"
 	"rollcall/service/message"
+	"rollcall/service/intake"
 	"rollcall/service/report"
 )
 
@@ -23,6 +24,7 @@ type Acts struct {
 	accounts   *account.Accounts
 	reports    *report.Reports
 	deliveries *delivery.Deliveries
+	intake     *intake.Intake
 	// key is the idempotency key that Once was given.
 	key string
 }
@@ -30,7 +32,7 @@ type Acts struct {
 // New returns the acts on a service's store. accounts is nil for a server without logins:
 // roles are still checked, but nothing is logged, and there are no people or tokens to change.
 func New(svc *service.Service, accounts *account.Accounts, reports *report.Reports, deliveries *delivery.Deliveries) *Acts {
-	return &Acts{service: svc, accounts: accounts, reports: reports, deliveries: deliveries}
+	return &Acts{service: svc, accounts: accounts, reports: reports, deliveries: deliveries, intake: intake.New(svc)}
 }
 
 // Once returns acts whose Erase, SendAudience and StartCampaign take effect once for a key, as [service.Service.Once] describes.
