@@ -2,15 +2,18 @@ LINTER_VERSION := 2.12.2
 PLAYWRIGHT_VERSION := 1.64.1
 AXE_VERSION := 4.14.1
 MAILPIT_VERSION := 1.30.1
+DUCKDB_VERSION := 1.5.1
 
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
 TOOLS := .tools
 LINTER := $(TOOLS)/golangci-lint-$(LINTER_VERSION)/bin/golangci-lint
 MAILPIT := $(TOOLS)/mailpit-$(MAILPIT_VERSION)/bin/mailpit
+DUCKDB := $(TOOLS)/duckdb-$(DUCKDB_VERSION)/bin/duckdb
 PLAYWRIGHT := $(TOOLS)/node_modules/playwright-core
 AXE := $(TOOLS)/node_modules/axe-core
 WITH_BROWSER = PLAYWRIGHT_NODEJS_PATH="$$(command -v node)" PLAYWRIGHT_CLI_PATH="$$PWD/$(PLAYWRIGHT)/cli.js"
+INSTALL_DUCKDB = -test -x $(DUCKDB) || { command -v micromamba && micromamba create -y -q -p "$$PWD/$(DUCKDB:/bin/duckdb=)" --override-channels -c conda-forge duckdb-cli=$(DUCKDB_VERSION); }
 
 # Property tests are seeded; RAPID_SEED=0 draws a new seed.
 export RAPID_SEED ?= 1
@@ -23,7 +26,7 @@ export GOFLAGS := $(filter-out -trimpath,$(shell go env GOFLAGS)) -trimpath
 export GOLANGCI_LINT_CACHE := $(CURDIR)/$(TOOLS)/lint-cache$(CURDIR)
 
 MAKEFLAGS += --no-print-directory
-.PHONY: test test-servers soak lint api generate catalog build dist bench screenshots programs modules
+.PHONY: test test-servers test-sources soak lint api generate catalog build dist bench screenshots programs modules
 .PHONY: test-plain test-race compile
 
 # The installs wait on the network and compiling on the processor, so they overlap. The checks take turns:
@@ -57,8 +60,14 @@ compile: modules
 	go list -export -deps -test ./... >/dev/null
 
 # SERVERS is paths of server programs. The default is Redis 8 and Valkey from conda-forge.
-test-servers:
+test-servers: test-sources
 	bash scripts/test-servers $(SERVERS)
+
+# The tests with the build tag servers need a large install, or take long.
+test-sources:
+	bash scripts/install-programs redis sql
+	$(INSTALL_DUCKDB)
+	PATH="$$PWD/$(dir $(DUCKDB)):$$PATH" bash scripts/test-sources
 
 # SOAK is how long the Cluster, of three masters and three replicas, is kept busy.
 SOAK ?= 10m
@@ -70,7 +79,7 @@ lint: $(LINTER)
 	go tool templ generate -check
 	@files=$$(gofmt -l .) && test -z "$$files" || { echo "Run gofmt -w on:" $$files >&2; exit 1; }
 	go run ./scripts/checklayers
-	go vet ./...
+	go vet -tags servers ./...
 	go run ./scripts/checkapi
 	$(LINTER) run --allow-parallel-runners ./...
 
@@ -92,11 +101,9 @@ dist:
 	bash scripts/dist $(PLATFORMS)
 
 # Where DuckDB cannot be installed and is not on PATH, the benchmark says that it leaves those rows out.
-DUCKDB_VERSION := 1.5.1
-DUCKDB := $(TOOLS)/duckdb-$(DUCKDB_VERSION)/bin/duckdb
 bench:
 	bash scripts/install-programs redis
-	-test -x $(DUCKDB) || { command -v micromamba && micromamba create -y -q -p "$$PWD/$(DUCKDB:/bin/duckdb=)" --override-channels -c conda-forge duckdb-cli=$(DUCKDB_VERSION); }
+	$(INSTALL_DUCKDB)
 	go run ./e2e/bench $$(test -x $(DUCKDB) && echo -duckdb $(DUCKDB)) $(BENCH_FLAGS)
 
 # Draws the pictures of the docs again. PAGES=DIR also puts every page there, in both themes and widths,
