@@ -17,6 +17,7 @@ type nameConfiguration struct {
 	Times       *bool    `json:"times,omitempty"`
 	Amounts     []string `json:"amounts,omitempty"`
 	Properties  []string `json:"properties,omitempty"`
+	Dimension   bool     `json:"dimension,omitempty"`
 	Confirm     bool     `json:"confirm,omitempty"`
 }
 
@@ -29,7 +30,7 @@ func (a *API) configure(ctx context.Context, body nameConfiguration) error {
 		return err
 	}
 	return a.Acts.Configure(ctx, handlers.ActorOf(ctx), name, service.NameSettings{
-		Description: body.Description, Keep: body.Keep, Hourly: body.Hourly, Confirm: body.Confirm,
+		Description: body.Description, Keep: body.Keep, Hourly: body.Hourly, Confirm: body.Confirm, Dimension: body.Dimension,
 		Times: body.Times, Amounts: new(service.NameList(body.Amounts)), Properties: new(service.NameList(body.Properties)),
 	})
 }

@@ -88,6 +88,9 @@ func loggedSettings(name string, settings service.NameSettings) (changes []messa
 	} else if settings.Times != nil {
 		changes = append(changes, message.New("%s to stop counting times", name))
 	}
+	if settings.Dimension {
+		changes = append(changes, message.New("the dimensions to include %s", name))
+	}
 	if names := settings.Amounts.All(); len(names) > 0 {
 		changes = append(changes, message.New("the amounts of %s to include %s", name, message.List(names)))
 	}

@@ -30,6 +30,8 @@ type NameSettings struct {
 	// Amounts and Properties are added to those that an event keeps from now on. An amount switches Times on.
 	Amounts    *analysis.NameList `json:"amounts,omitempty"`
 	Properties *analysis.NameList `json:"properties,omitempty"`
+	// Dimension makes a new name a dimension that has no values yet, so that an SDK's trait of that name is kept.
+	Dimension bool `json:"dimension,omitempty"`
 	// Confirm allows a Keep so short that stored days expire at once.
 	Confirm bool `json:"confirm,omitempty"`
 	// Was is the settings that the editor saw, spelled as the catalog gives them. If one that is to be changed has
@@ -62,8 +64,8 @@ func (s *Service) configure(ctx context.Context, name string, change NameSetting
 	}
 	record, err := s.Existing(ctx, name)
 	_, attached := settings.Attached.Of(name)
-	if err != nil && fault.From(err).Code == fault.NotFound && (attached || change.Keep != nil || change.Hourly != nil || !change.keeps().IsZero()) {
-		record, err = &store.Record{Name: name, Kind: store.Event, Keep: store.DefaultKeep}, input.CheckName(store.Event, name)
+	if kind := change.newKind(attached); err != nil && fault.From(err).Code == fault.NotFound && kind != "" {
+		record, err = &store.Record{Name: name, Kind: kind, Keep: store.DefaultKeep}, input.CheckName(kind, name)
 	}
 	if err != nil {
 		return err
@@ -78,8 +80,8 @@ func (s *Service) configure(ctx context.Context, name string, change NameSetting
 	if err := change.checkKeeps(record, attached); err != nil {
 		return err
 	}
-	if record.Kind == store.Event {
-		list := []*store.Intent{store.NewIntent(name, store.Event)}
+	if record.Kind == store.Event || change.Dimension {
+		list := []*store.Intent{store.NewIntent(name, record.Kind)}
 		list[0].Keeps = change.keeps()
 		if err := s.Writes.Admit(ctx, settings, list); err != nil {
 			return err
@@ -105,8 +107,19 @@ func (s *Service) configure(ctx context.Context, name string, change NameSetting
 	})
 }
 
+// newKind is what the change makes of a name that the catalog lacks. It is empty if the name must exist.
+func (c NameSettings) newKind(attached bool) store.Kind {
+	switch {
+	case c.Dimension:
+		return store.Dimension
+	case attached || c.Keep != nil || c.Hourly != nil || !c.keeps().IsZero():
+		return store.Event
+	}
+	return ""
+}
+
 func (c NameSettings) empty() bool {
-	return c.Description == nil && c.Keep == nil && c.Hourly == nil && c.Times == nil && c.keeps().IsZero()
+	return c.Description == nil && c.Keep == nil && c.Hourly == nil && c.Times == nil && c.keeps().IsZero() && !c.Dimension
 }
 
 // checkUnchanged refuses to replace a setting that the editor has not seen. Hourly and Times need no check:
@@ -140,6 +153,8 @@ func (c NameSettings) check(record *store.Record, now time.Time) (time.Duration,
 	switch {
 	case c.empty():
 		return 0, fault.New(fault.InvalidInput, "nothing to change; give a description, keep, hourly, times, an amount or a property")
+	case c.Dimension && record.Kind != store.Dimension:
+		return 0, fault.Invalid("dimension", "%s is %s, so it cannot be a dimension too", name, kind)
 	case c.Hourly != nil && record.Kind != store.Event:
 		return 0, fault.Invalid("hourly", "%s is %s, and only an event is counted by the hour", name, kind)
 	case c.Keep != nil && record.Kind != store.Event && record.Kind != store.Tag:
