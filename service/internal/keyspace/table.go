@@ -156,6 +156,12 @@ var (
 )
 
 // Feeds, and how far each has come.
+var (
+	Feeds = row("{intake}:feeds", Hash, OfStore, Intake,
+		CopiedAsIs, Occupies, Unchecked, Kept, Untouched)
+	FeedProgress = row("{intake}:progress", Hash, OfStore, Intake,
+		CopiedAsIs, Occupies, Unchecked, Kept, Untouched)
+)
 
 // What the intake could not take or keep.
 var (
