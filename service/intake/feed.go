@@ -8,6 +8,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/redis/go-redis/v9"
+
 	"rollcall/service/fault"
 	"rollcall/service/internal/document"
 	"rollcall/service/internal/keyspace"
@@ -180,15 +182,16 @@ func (in *Intake) RemoveFeed(ctx context.Context, id string) (removed Feed, err 
 	if err != nil {
 		return Feed{}, err
 	}
-	return removed, in.forgetFeed(ctx, id)
+	return removed, cmp.Or(in.ClearAside(ctx, Origin{FromFeed, removed.Name}), in.forgetFeed(ctx, id))
 }
 
 // forgetFeed removes what a removed feed has left.
 func (in *Intake) forgetFeed(ctx context.Context, id string) error {
-	if err := in.home.Redis.HDel(ctx, in.progress().Key, id).Err(); err != nil {
-		return in.home.Redis.Explain(err)
-	}
-	return in.home.Store.ForgetStreams(ctx, id)
+	err := in.home.Redis.Pipe(ctx, func(p redis.Pipeliner) {
+		p.HDel(ctx, in.progress().Key, id)
+		p.HDel(ctx, in.memosKey(), id)
+	})
+	return err
 }
 
 func (in *Intake) storedFeed(ctx context.Context, id string) (storedFeed, error) {

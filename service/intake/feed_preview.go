@@ -53,7 +53,7 @@ func (in *Intake) PreviewFeed(ctx context.Context, setup FeedSetup) (FeedPreview
 }
 
 func (in *Intake) preview(ctx context.Context, f storedFeed) (FeedPreview, error) {
-	source, err := f.source()
+	source, err := in.source(ctx, f)
 	if err != nil {
 		return FeedPreview{}, err
 	}

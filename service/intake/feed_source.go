@@ -1,6 +1,7 @@
 package intake
 
 import (
+	"context"
 	"strings"
 
 	"rollcall/service/fault"
@@ -16,12 +17,16 @@ func schemeOf(url string) string {
 	return strings.ToLower(scheme)
 }
 
-// source checks a feed's URL and table, and connects to nothing.
-func (f storedFeed) source() (feed.Source, error) {
+// source checks a feed's URL and table, and does not connect to it.
+func (in *Intake) source(ctx context.Context, f storedFeed) (feed.Source, error) {
 	if len(f.URL) > maxFeedURLBytes {
 		return nil, fault.Invalid("url", "the URL has %d bytes, and the limit is %d", len(f.URL), maxFeedURLBytes)
 	}
-	config := feed.Config{ID: f.ID, URL: f.URL, Query: f.Query, Cursor: f.Cursor, Key: f.Key, Late: f.Late}
+	now, err := in.service.Now(ctx)
+	if err != nil {
+		return nil, err
+	}
+	config := feed.Config{ID: f.ID, URL: f.URL, Query: f.Query, Cursor: f.Cursor, Key: f.Key, Late: f.Late, Zone: now.Location(), Now: in.home.Now}
 	switch schemeOf(f.URL) {
 	case "kafka":
 		_ = config

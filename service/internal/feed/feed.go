@@ -19,6 +19,9 @@ type Config struct {
 	URL string
 	// Query, Cursor, Key and Late are for a table, as they were typed.
 	Query, Cursor, Key, Late string
+	// Zone is that of times without an offset.
+	Zone *time.Location
+	Now  func() time.Time
 }
 
 // Source is a topic or a table.
@@ -29,7 +32,7 @@ type Source interface {
 	Secrets() []string
 	// Exclusive reports whether only one process may follow at a time. Follow is then called under a lock.
 	Exclusive() bool
-	// Preview reads up to limit rows, and leaves no trace. The header is nil for rows of JSON.
+	// Preview reads up to limit rows, and leaves no trace. The header is nil for rows of JSON. Both may stand beside an error.
 	Preview(ctx context.Context, limit int) (header []string, rows Batch, err error)
 	// Follow gives the sink all rows after its marks, and then those that arrive, until ctx ends or something fails. While
 	// there are none, it gives a batch without rows every few seconds. After a failure it is called again.
@@ -40,6 +43,8 @@ type Source interface {
 type Sink interface {
 	// Resume returns the stored mark of each part that has one, by its number, and the present moment.
 	Resume(ctx context.Context) ([]Mark, Moment, error)
+	// Memo returns the last Memo that a batch had, or nil.
+	Memo(ctx context.Context) ([]byte, error)
 	// Header names the cells of the rows to come, and returns the places of those that are read.
 	Header(names []string) (used []int, err error)
 	// Take writes the rows in their order, and then stores the reports. After an error any row may have been written.
@@ -54,6 +59,8 @@ type Batch struct {
 	// Parts is how many parts the source has: its partitions, or 1.
 	Parts   int
 	Reports []Report
+	// Memo, unless it is nil, is stored after the reports. It is for what is too large for a Mark.
+	Memo []byte
 	// Loss tells of rows that can no longer be read. The feed goes on, and its status keeps the last such message.
 	Loss message.Message
 }
@@ -66,6 +73,8 @@ type Row struct {
 	// Cells is nil for a row of JSON. An empty cell is NULL.
 	Cells []string
 	JSON  []byte
+	// Sent, if it is known, is when the row was written. It is the time of an event that has no column for one.
+	Sent time.Time
 	// Ticket is that of the row's first event. Each further one has the next position, so rows of JSON lie MaxEvents apart.
 	Ticket store.Ticket
 	// Problem is set if the source itself cannot use the row, which is then set aside.
