@@ -14,22 +14,14 @@ import (
 )
 
 type importCommand struct {
-	File    string           `arg:"" predictor:"file" help:"CSV, TSV, aligned text, JSON Lines, xlsx or a list of ids, gzipped or not; - is standard input."`
+	Files   []string         `arg:"" name:"file" sep:"none" predictor:"file" help:"Files or folders of CSV, TSV, aligned text, JSON Lines, xlsx or lists of ids, gzipped or not; - is standard input."`
 	Options importer.Options `embed:""`
 }
 
 func (c *importCommand) Run(ctx context.Context, a *app) error {
-	file, size := a.stdin, int64(-1)
-	if c.File != "-" {
-		opened, length, err := openFile(c.File)
-		if err != nil {
-			return err
-		}
-		defer opened.Close()
-		file, size = opened, length
-	}
-	if size < 0 {
-		file = interruptible(ctx, file)
+	found, err := findFiles(ctx, c.Files)
+	if err != nil {
+		return err
 	}
 	return a.withStore(ctx, func(svc *service.Service) (err error) {
 		for _, name := range []*string{&c.Options.Event, &c.Options.Tag} {
@@ -38,8 +30,8 @@ func (c *importCommand) Run(ctx context.Context, a *app) error {
 			}
 		}
 		bar := progress{app: a}
-		bar.start(message.Sense("progress", "Reading"), size, progressbar.OptionShowBytes(true))
-		summary, err := importer.Import(ctx, svc, new(progressbar.NewReader(file, bar.bar)), c.Options, bar.steps(message.Sense("progress", "Writing")))
+		bar.start(message.Sense("progress", "Reading"), found.size, progressbar.OptionShowBytes(true))
+		summary, err := importer.ImportFiles(ctx, svc, found.toImport(ctx, a.stdin, bar.bar), c.Options, bar.steps(message.Sense("progress", "Writing")))
 		bar.clear()
 		if c.Options.SkipBadRows || c.Options.DryRun {
 			a.listBadRows(summary)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"io/fs"
 	"os"
 
 	"rollcall/service/fault"
@@ -13,8 +12,8 @@ import (
 // openFile opens a file that the user named, and gives its size, which is -1 for a pipe or an empty file.
 func openFile(path string) (*os.File, int64, error) {
 	file, err := os.Open(path)
-	if failed, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, 0, fault.New(fault.InvalidInput, "cannot open %q: %w", path, failed.Err)
+	if err != nil {
+		return nil, 0, cannotOpen(path, err)
 	}
 	info, err := file.Stat()
 	switch {

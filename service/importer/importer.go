@@ -49,12 +49,18 @@ type Options struct {
 // The summary is never nil. Beside an error it holds what was learnt up to
 // there, so that a preview can show the header and rows that need correcting.
 func Import(ctx context.Context, svc *service.Service, file io.Reader, options Options, progress func(done, total int)) (*Summary, error) {
+	return ImportFiles(ctx, svc, only(file), options, progress)
+}
+
+// ImportFiles is Import for several files, which are one import: all are read before anything is written.
+// Each may have its own format, header and order of columns.
+func ImportFiles(ctx context.Context, svc *service.Service, files []File, options Options, progress func(done, total int)) (*Summary, error) {
 	summary := newSummary(options.DryRun)
-	return summary, run(ctx, svc, file, options, false, progress, summary)
+	return summary, run(ctx, svc, files, options, false, progress, summary)
 }
 
 // run is a trial, which reads less of the store and so compares no totals, only for a preview.
-func run(ctx context.Context, svc *service.Service, file io.Reader, options Options, trial bool, progress func(done, total int), summary *Summary) error {
+func run(ctx context.Context, svc *service.Service, files []File, options Options, trial bool, progress func(done, total int), summary *Summary) error {
 	if err := options.check(); err != nil {
 		return err
 	}
@@ -70,7 +76,7 @@ func run(ctx context.Context, svc *service.Service, file io.Reader, options Opti
 	if err != nil {
 		return err
 	}
-	err = read(ctx, file, options, now.In(batch.Zone()), batch, summary)
+	err = read(ctx, files, options, now.In(batch.Zone()), batch, summary)
 	summary.describe(batch.Summary())
 	if err != nil {
 		return err

@@ -76,11 +76,11 @@ func TestImport(t *testing.T) {
 			{4, "city", []string{"dimension"}}, {5, "plan", []string{"dimension"}},
 		},
 		Preview: []Row{
-			{2, []string{"1", "2026-04-02T16:30:00Z", "signin", "北京", "pro"}, "1", "2026-04-03 00:30:00", "signin", nil},
-			{8, []string{"007", "2026-04-04", "Signin", "上海", ""}, "007", "2026-04-04", "Signin", nil},
+			{"", 2, []string{"1", "2026-04-02T16:30:00Z", "signin", "北京", "pro"}, "1", "2026-04-03 00:30:00", "signin", nil},
+			{"", 8, []string{"007", "2026-04-04", "Signin", "上海", ""}, "007", "2026-04-04", "Signin", nil},
 		},
 		Writing: true,
-		BadRows: []BadRow{{3, 2, "time", ""}, {4, 1, "uid", ""}, {5, 3, "event", ""}, {6, 5, "plan", ""}, {Line: 7}, {9, 5, "plan", ""}},
+		BadRows: []BadRow{{"", 3, 2, "time", ""}, {"", 4, 1, "uid", ""}, {"", 5, 3, "event", ""}, {"", 6, 5, "plan", ""}, {Line: 7}, {"", 9, 5, "plan", ""}},
 	}
 	if diff := cmp.Diff(want, summary, cmpopts.IgnoreUnexported(Summary{})); diff != "" {
 		t.Errorf("summary (-want +got):\n%s", diff)

@@ -63,7 +63,7 @@ func (f opener) tabulate(next records) (opened, error) {
 	// A sparse dimension, amount or property may first appear far into the file.
 	for _, typed := range f.options.namedColumns() {
 		key := typed.column
-		if len(sample) == sampleRows && !allDigits(key) && !slices.ContainsFunc(t.header, func(header string) bool { return headerKey(header) == headerKey(key) }) {
+		if len(sample) == sampleRows && !allDigits(key) && !f.partitions.has(key) && !slices.ContainsFunc(t.header, func(header string) bool { return headerKey(header) == headerKey(key) }) {
 			t.awaited = append(t.awaited, awaitedColumn{len(t.header), typed.option})
 			t.follow(key, t.addColumn(key))
 		}

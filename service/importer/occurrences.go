@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"regexp"
@@ -25,6 +26,9 @@ type occurrences struct {
 	counted      bool
 	hashed       []byte
 	currencies   currencyColumn
+	// partitionsHash is that of the file's folders. ownWidth is 0 unless some of them are columns, which come after that many.
+	partitionsHash uint64
+	ownWidth       int
 }
 
 // keepsTotals reports whether the options ask for times, amounts or properties.
@@ -98,7 +102,7 @@ func (l *loader) counts(event string) bool {
 func (l *loader) addOccurrence(r *row, user, event string, when *moment) error {
 	err := l.batch.Add(service.Occurrence{
 		Event: event, User: user, Day: when.day, Clock: when.hour().Clock, Timed: when.timed,
-		Amounts: l.cells, Properties: l.properties.values, Fingerprint: l.fingerprint(r),
+		Amounts: l.cells, Properties: l.properties.values, Fingerprint: l.fingerprint(r) + l.partitionsHash,
 	})
 	if err != nil {
 		return asOption(err)
@@ -120,8 +124,9 @@ func (l *loader) fingerprint(r *row) uint64 {
 	if r.stored != nil && r.stored.object != "" {
 		return xxhash.Sum64String(r.stored.object)
 	}
+	own := row{cells: r.cells[:cmp.Or(l.ownWidth, len(r.cells))]}
 	l.hashed = l.hashed[:0]
-	for _, cell := range r.cells[:r.width()] {
+	for _, cell := range own.cells[:own.width()] {
 		l.hashed = append(binary.AppendUvarint(l.hashed, uint64(len(cell))), cell...)
 	}
 	return xxhash.Sum64(l.hashed)

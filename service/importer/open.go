@@ -16,9 +16,10 @@ import (
 
 // opener finds the table in a file of any format.
 type opener struct {
-	options Options
-	names   headerNames
-	summary *Summary
+	options    Options
+	names      headerNames
+	partitions partitions
+	summary    *Summary
 	// stopped gives an error once the import is cancelled.
 	stopped func() error
 }
@@ -123,12 +124,12 @@ func (f opener) findTable(rows source, underlined []int) (opened, error) {
 	}
 	table := f.findLayout(sample, underlined)
 	if len(table.data) == 0 {
-		return opened{}, fault.New(fault.InvalidInput, "the file has a header, on line %d, but no rows", table.header.line)
+		return opened{}, noRows{fault.New(fault.InvalidInput, "the file has a header, on line %d, but no rows", table.header.line)}
 	}
 	return opened{layout: table, rest: rows.stream()}, nil
 }
 
-func errEmpty() error { return fault.New(fault.InvalidInput, "the file is empty") }
+func errEmpty() error { return noRows{fault.New(fault.InvalidInput, "the file is empty")} }
 
 // peek gives the start of a stream, and a reader that still begins with it.
 func peek(stream io.Reader) (io.Reader, string, error) {

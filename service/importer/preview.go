@@ -135,7 +135,7 @@ func takeSample(ctx context.Context, svc *service.Service, file *io.SectionReade
 			return r, nil
 		}
 	}
-	err := run(ctx, svc, io.NewSectionReader(file, 0, file.Size()), options, trial, nil, sample.Summary)
+	err := run(ctx, svc, only(io.NewSectionReader(file, 0, file.Size())), options, trial, nil, sample.Summary)
 	sample.LikelyAmounts, sample.LikelyProperties = found.likely(sample.Columns)
 	for i := range sample.First {
 		shown := &sample.First[i]

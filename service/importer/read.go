@@ -4,20 +4,21 @@ import (
 	"context"
 	"errors"
 	"io"
-	"time"
 
 	"rollcall/service/fault"
 	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
-// read takes a whole file into a batch. now is in the store's zone.
-func read(ctx context.Context, file io.Reader, options Options, now time.Time, into batch, summary *Summary) error {
-	l, err := newLoader(options, now, into, summary)
+// readFile takes a whole file into the batch.
+func (f *fileSet) readFile(ctx context.Context, file File, l *loader) error {
+	content, release, err := file.Open()
 	if err != nil {
 		return err
 	}
-	table, err := opener{options, newHeaderNames(options), summary, ctx.Err}.open(file)
+	defer release()
+	folders := findPartitions(file.Folder)
+	table, err := opener{f.options, newHeaderNames(f.options), folders, l.summary, ctx.Err}.open(content)
 	if err != nil {
 		return err
 	}
@@ -25,13 +26,14 @@ func read(ctx context.Context, file io.Reader, options Options, now time.Time, i
 		defer table.close()
 	}
 	l.times.from1904, l.exactIDs, l.pointed = table.from1904, table.exactIDs, table.pointed
-	rows := table.rest.after(table.layout.data)
-	if summary.watch != nil {
-		rows = summary.watch(table.layout, rows)
+	found, rows := l.partitioned(folders, table.layout, table.rest.after(table.layout.data))
+	if f.summary.watch != nil {
+		rows = f.summary.watch(found, rows)
 	}
-	if open := l.use(table.layout); len(open) > 0 {
+	if open := l.use(found); len(open) > 0 {
 		return l.refuse(ctx, open, rows)
 	}
+	f.handOn(l)
 	r := reading{loader: l}
 	defer r.release()
 	if err := each(ctx, rows, func(next *row) error { return r.take(ctx, next) }); err != nil {
@@ -231,16 +233,6 @@ func (r *reading) finish(ctx context.Context) error {
 	r.noteRivals()
 	r.dimensions.note(s)
 	r.describe(s)
-	switch {
-	case s.Rows == 0 && s.Skipped == 0:
-		return fault.New(fault.InvalidInput, "the file has no rows to import")
-	case s.Rows == 0 && r.rivals.standIn != none:
-		return fault.New(fault.InvalidInput, "no row can be imported: %w; %s", s.firstBadRow(), r.standInAdvice())
-	case s.Rows == 0:
-		return fault.New(fault.InvalidInput, "no row can be imported: %w", s.firstBadRow())
-	case s.Skipped > 0 && !r.options.SkipBadRows:
-		return fault.New(fault.InvalidInput, "the file would be refused for %s; %s", message.Count(s.Skipped, "bad row"), r.remedy(message.New("mend the file")))
-	}
 	return nil
 }
 

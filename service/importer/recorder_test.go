@@ -72,14 +72,19 @@ func (r *recorder) add(format string, args ...any) error {
 	return nil
 }
 
-// readFrom gives the events and tags in the file's order, then the values.
+// shown is the events and tags in the file's order, then the values.
+func (r *recorder) shown() []string {
+	shown := slices.Clone(r.added)
+	for _, key := range slices.Sorted(maps.Keys(r.values)) {
+		shown = append(shown, key+"="+r.values[key])
+	}
+	return shown
+}
+
 func readFrom(t testing.TB, file io.Reader, options Options) ([]string, *Summary, error) {
 	into, summary := &recorder{values: map[string]string{}}, newSummary(options.DryRun)
-	err := read(t.Context(), file, options, testNow, into, summary)
-	for _, key := range slices.Sorted(maps.Keys(into.values)) {
-		into.added = append(into.added, key+"="+into.values[key])
-	}
-	return into.added, summary, err
+	err := read(t.Context(), only(file), options, testNow, into, summary)
+	return into.shown(), summary, err
 }
 
 func wantRead(t *testing.T, file string, options Options, want ...string) *Summary {

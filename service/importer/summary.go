@@ -19,6 +19,8 @@ const (
 
 // Summary says how a file was read and what it held.
 type Summary struct {
+	// Files counts those with rows, in an import of files that have names.
+	Files int `json:"files,omitempty"`
 	// Rows counts the good rows, and Skipped the bad ones.
 	Rows    int64 `json:"rows"`
 	Skipped int64 `json:"skipped"`
@@ -38,7 +40,7 @@ type Summary struct {
 	// Sheets is those of a workbook, and Sheet the one that was read.
 	Sheets []string `json:"sheets,omitempty"`
 	Sheet  string   `json:"sheet,omitempty"`
-	// Columns is every column of the file, and what it was used for.
+	// Columns is every column of the file, or of the first of several, and what it was used for.
 	Columns []Column `json:"columns"`
 	// Preview is the first 10 good rows.
 	Preview []Row `json:"preview"`
@@ -104,6 +106,8 @@ func (c Column) UseMessages() []message.Message { return useWords.RecallAll(c.Us
 
 // Row is a row of the file, and how it was read.
 type Row struct {
+	// File is empty unless the import's files have names.
+	File  string   `json:"file,omitempty"`
 	Line  int      `json:"line"`
 	Cells []string `json:"cells"`
 	User  string   `json:"user"`
@@ -116,7 +120,9 @@ type Row struct {
 
 // BadRow is a row that cannot be imported.
 type BadRow struct {
-	Line int `json:"line"`
+	// File is empty unless the import's files have names.
+	File string `json:"file,omitempty"`
+	Line int    `json:"line"`
 	// Column counts from 1. It is 0 when the fault lies in no one cell.
 	Column int    `json:"column"`
 	Header string `json:"header"`
@@ -137,6 +143,13 @@ func (s *Summary) firstBadRow() error {
 }
 
 func (e *rowError) Words() message.Message {
+	if e.row.File != "" {
+		return message.New("%s: %s", e.row.File, e.withinFile())
+	}
+	return e.withinFile()
+}
+
+func (e *rowError) withinFile() message.Message {
 	if e.row.Column == 0 {
 		return message.New("line %d: %s", e.row.Line, e.cause)
 	}
@@ -198,6 +211,9 @@ func (s *Summary) Table() table.Table {
 		if len(values) > 0 {
 			add(item, table.Words(listOf(values)))
 		}
+	}
+	if s.Files > 0 {
+		add(message.Sense("import summary", "files"), table.Count(int64(s.Files)))
 	}
 	add(message.Sense("import summary", "rows"), table.Count(s.Rows))
 	if s.Skipped > 0 {

@@ -14,6 +14,16 @@ import (
 // separators is those that are tried, the likeliest first. Hive writes \x01, and a space stands for aligned text.
 const separators = ",\t;|，\x01 "
 
+// hiveSeparator is in no text that people write.
+const hiveSeparator = '\x01'
+
+// opensWithHeader is strict, since Hive writes no header unless it is told to, and a value may well be "action" or "member".
+func opensWithHeader(text *lines, names headerNames) bool {
+	first, err := newDelimited(text.trial(), hiveSeparator)()
+	known := names.count(first.cells)
+	return err == nil && (known > 1 || known == 1 && slices.ContainsFunc(headerKeys(first.cells), func(key string) bool { return slices.Contains(userIDHeaders, key) }))
+}
+
 // openText finds the table in delimited or space-aligned text.
 func (f opener) openText(file io.Reader) (opened, error) {
 	separator, err := parseSeparator(f.options.Delimiter)
@@ -27,8 +37,14 @@ func (f opener) openText(file io.Reader) (opened, error) {
 	if declared := takeSepLine(text); separator == 0 {
 		separator = declared
 	}
+	if separator == 0 && len(text.ahead) > 0 && strings.ContainsRune(text.ahead[0], hiveSeparator) {
+		separator = hiveSeparator // its cells may be full of commas
+	}
 	if separator == 0 {
 		separator = findSeparator(text, f.names)
+	}
+	if separator == hiveSeparator && f.options.Header == "" && !opensWithHeader(text, f.names) {
+		f.options.Header, f.names = headerNo, nil
 	}
 	underlined := text.underlined()
 	rows := cutAt(text, separator, f.names)
