@@ -13,7 +13,7 @@ func (a *Acts) PreviewFeed(ctx context.Context, by account.Actor, setup intake.F
 	if err := by.Need(account.Administer); err != nil {
 		return intake.FeedPreview{}, err
 	}
-	return intake.New(a.service).PreviewFeed(ctx, setup)
+	return a.intake.PreviewFeed(ctx, setup)
 }
 
 // AddFeed saves a new feed. It needs [account.Administer].
@@ -21,7 +21,7 @@ func (a *Acts) AddFeed(ctx context.Context, by account.Actor, setup intake.FeedS
 	if err := by.Need(account.Administer); err != nil {
 		return intake.Feed{}, err
 	}
-	added, err := intake.New(a.service).AddFeed(ctx, by.String(), setup)
+	added, err := a.intake.AddFeed(ctx, by.String(), setup)
 	if err != nil {
 		return intake.Feed{}, err
 	}
@@ -33,7 +33,7 @@ func (a *Acts) UpdateFeed(ctx context.Context, by account.Actor, id string, vers
 	if err := by.Need(account.Administer); err != nil {
 		return intake.Feed{}, err
 	}
-	updated, err := intake.New(a.service).UpdateFeed(ctx, by.String(), id, version, setup)
+	updated, err := a.intake.UpdateFeed(ctx, by.String(), id, version, setup)
 	if err != nil {
 		return intake.Feed{}, err
 	}
@@ -45,7 +45,7 @@ func (a *Acts) PauseFeed(ctx context.Context, by account.Actor, id string, pause
 	if err := by.Need(account.Administer); err != nil {
 		return intake.Feed{}, err
 	}
-	changed, err := intake.New(a.service).PauseFeed(ctx, id, paused)
+	changed, err := a.intake.PauseFeed(ctx, id, paused)
 	if err != nil {
 		return intake.Feed{}, err
 	}
@@ -61,7 +61,7 @@ func (a *Acts) RemoveFeed(ctx context.Context, by account.Actor, id string) (int
 	if err := by.Need(account.Administer); err != nil {
 		return intake.Feed{}, err
 	}
-	removed, err := intake.New(a.service).RemoveFeed(ctx, id)
+	removed, err := a.intake.RemoveFeed(ctx, id)
 	if err != nil {
 		return intake.Feed{}, err
 	}

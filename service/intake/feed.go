@@ -8,8 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
 	"rollcall/service/fault"
 	"rollcall/service/internal/document"
 	"rollcall/service/internal/keyspace"
@@ -187,11 +185,10 @@ func (in *Intake) RemoveFeed(ctx context.Context, id string) (removed Feed, err 
 
 // forgetFeed removes what a removed feed has left.
 func (in *Intake) forgetFeed(ctx context.Context, id string) error {
-	err := in.home.Redis.Pipe(ctx, func(p redis.Pipeliner) {
-		p.HDel(ctx, in.progress().Key, id)
-		p.HDel(ctx, in.memosKey(), id)
-	})
-	return err
+	if err := in.home.Redis.HDel(ctx, in.progress().Key, id).Err(); err != nil {
+		return in.home.Redis.Explain(err)
+	}
+	return nil // TODO ForgetStreams
 }
 
 func (in *Intake) storedFeed(ctx context.Context, id string) (storedFeed, error) {

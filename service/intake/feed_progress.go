@@ -58,8 +58,6 @@ func (in *Intake) progress() document.Folder[feedProgress] {
 	return document.Folder[feedProgress]{Home: in.home, Key: keyspace.FeedProgress.Key(in.home.Store.Prefix()), What: message.Sense("documents", "feeds"), Limit: 100 * maxFeeds}
 }
 
-func (in *Intake) memosKey() string { return keyspace.FeedMemos.Key(in.home.Store.Prefix()) }
-
 func (in *Intake) progressOf(ctx context.Context, id string) (feedProgress, error) {
 	p, err := in.progress().Get(ctx, id)
 	return *cmp.Or(p, &feedProgress{}), err

@@ -26,7 +26,7 @@ func (in *Intake) source(ctx context.Context, f storedFeed) (feed.Source, error)
 	if err != nil {
 		return nil, err
 	}
-	config := feed.Config{ID: f.ID, URL: f.URL, Query: f.Query, Cursor: f.Cursor, Key: f.Key, Late: f.Late, Zone: now.Location(), Now: in.home.Now}
+	config := feed.Config{ID: f.ID, URL: f.URL, Query: f.Query, Cursor: f.Cursor, Key: f.Key, Late: f.Late, Zone: now.Location()}
 	switch schemeOf(f.URL) {
 	case "kafka":
 		_ = config

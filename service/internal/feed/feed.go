@@ -21,7 +21,6 @@ type Config struct {
 	Query, Cursor, Key, Late string
 	// Zone is that of times without an offset.
 	Zone *time.Location
-	Now  func() time.Time
 }
 
 // Source is a topic or a table.
@@ -43,8 +42,6 @@ type Source interface {
 type Sink interface {
 	// Resume returns the stored mark of each part that has one, by its number, and the present moment.
 	Resume(ctx context.Context) ([]Mark, Moment, error)
-	// Memo returns the last Memo that a batch had, or nil.
-	Memo(ctx context.Context) ([]byte, error)
 	// Header names the cells of the rows to come, and returns the places of those that are read.
 	Header(names []string) (used []int, err error)
 	// Take writes the rows in their order, and then stores the reports. After an error any row may have been written.
@@ -59,8 +56,6 @@ type Batch struct {
 	// Parts is how many parts the source has: its partitions, or 1.
 	Parts   int
 	Reports []Report
-	// Memo, unless it is nil, is stored after the reports. It is for what is too large for a Mark.
-	Memo []byte
 	// Loss tells of rows that can no longer be read. The feed goes on, and its status keeps the last such message.
 	Loss message.Message
 }

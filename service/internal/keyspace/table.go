@@ -161,8 +161,6 @@ var (
 		CopiedAsIs, Occupies, Unchecked, Kept, Untouched)
 	FeedProgress = row("{intake}:progress", Hash, OfStore, Intake,
 		CopiedAsIs, Occupies, Unchecked, Kept, Untouched)
-	FeedMemos = row("{intake}:memos", Hash, OfStore, Intake,
-		CopiedAsIs, Occupies, Unchecked, Kept, Untouched)
 )
 
 // What the intake could not take or keep.
