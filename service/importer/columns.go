@@ -56,8 +56,8 @@ func chooseColumns(l layout, options Options) (c columns, open openChoices) {
 	switch err := c.chooseTime(l, options); {
 	case err != nil:
 		open.add(err)
-	case c.events && c.time == none && options.Date == "":
-		open.add(advise("time-column", "missing", "no column of dates was found, and events need one: name it with --time-column COL, or give the day of all rows with --date DAY"))
+	case c.lacksTime(options) && !l.streamed:
+		open.add(errNoTime())
 	case !c.events && options.Date != "":
 		open.add(advise("date", "no events", "only events have dates; leave out --date, or add --event NAME"))
 	}
@@ -67,6 +67,20 @@ func chooseColumns(l layout, options Options) (c columns, open openChoices) {
 	open.add(c.checkUnused(l, "amount", c.amounts))
 	open.add(c.checkUnused(l, "property", c.properties))
 	return c, open
+}
+
+func (c *columns) lacksTime(options Options) bool {
+	return c.events && c.time == none && options.Date == ""
+}
+
+func errNoTime() error {
+	return advise("time-column", "missing", "no column of dates was found, and events need one: name it with --time-column COL, or give the day of all rows with --date DAY")
+}
+
+// uses reports whether a column is read.
+func (c *columns) uses(column int) bool {
+	return column == c.user || column == c.event || column == c.time || column == c.clock ||
+		slices.ContainsFunc(c.dimensions, at(column)) || slices.ContainsFunc(c.amounts, at(column)) || slices.ContainsFunc(c.properties, at(column))
 }
 
 func askForEvent(options Options) error {
@@ -109,7 +123,8 @@ func (c *columns) chooseUser(l layout, options Options) (err error) {
 	// A list need not stand in a sheet's first column.
 	c.user = l.width - 1
 	filledBefore := func(r row) bool { return r.width() > 0 && slices.IndexFunc(r.cells, isFilled) < c.user }
-	if filledBefore(l.header) || slices.ContainsFunc(l.data, filledBefore) {
+	// One record of a stream may lack its user, and have one other key.
+	if l.streamed && l.nested != nil || filledBefore(l.header) || slices.ContainsFunc(l.data, filledBefore) {
 		c.user = none
 		return advise("user-column", "missing", "no column of user ids was found: name it with --user-column COL, a header or a position from 1")
 	}
@@ -174,11 +189,7 @@ func (c *columns) chooseTime(l layout, options Options) (err error) {
 	if options.TimeColumn != "" {
 		c.time, err = l.find("time-column", options.TimeColumn)
 	} else if c.time, err = dated.choose("time-column", "", timeHeaders); c.time == none && err == nil && c.events && options.Date == "" {
-		c.time, err = l.first("time-column",
-			func(column int) bool { return hasTimeEnding(dated.keys[column]) && l.most(column, isDate) },
-			func(column int) bool {
-				return dated.keys[column] != "" && timeWord.MatchString(l.name(column)) && l.most(column, isDate)
-			})
+		c.time, err = dated.guessTime()
 	}
 	if err != nil || c.time == none {
 		return err
@@ -195,6 +206,26 @@ func (c *columns) chooseTime(l layout, options Options) (err error) {
 	}
 	return nil
 }
+
+// guessTime finds a column such as order_date or paid_at, else none.
+func (l layout) guessTime() (int, error) {
+	ending := func(column int) bool { return hasTimeEnding(l.keys[column]) }
+	word := func(column int) bool { return l.keys[column] != "" && timeWord.MatchString(l.name(column)) }
+	test := isDate
+	if l.streamed {
+		test = isPlainDate // one row cannot tell a spreadsheet's day from a response_time
+	}
+	return l.first("time-column",
+		func(column int) bool { return ending(column) && l.most(column, test) },
+		func(column int) bool { return word(column) && l.most(column, test) },
+		// A stream's first row may be a bad one, and must not pass for a row without a time.
+		func(column int) bool {
+			return l.streamed && (ending(column) || word(column)) && !l.most(column, isNumeral)
+		})
+}
+
+// isNumeral recognises a number that has nothing but digits and a point.
+func isNumeral(cell string) bool { return allDigits(strings.Replace(cell, ".", "", 1)) }
 
 func hasTimeEnding(key string) bool {
 	return slices.ContainsFunc(timeEndings, func(ending string) bool { return strings.HasSuffix(key, ending) })

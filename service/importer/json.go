@@ -62,16 +62,22 @@ func lineRecords(text *lines) records {
 		}
 		// Lines copied out of an array keep their commas.
 		line = strings.TrimSuffix(trim(line), ",")
-		object, valid := line, gjson.Valid(line)
-		if !valid {
-			object = notQuiteJSON.ReplaceAllStringFunc(line, mendJSON)
-			valid = gjson.Valid(object)
-		}
-		if !valid || line[0] != '{' {
+		value := parseJSON(line)
+		if !value.IsObject() {
 			return record{line: text.number, flaw: message.Errorf("the line is not one whole JSON object: %s", shorten(line))}, nil
 		}
-		return record{line: text.number, value: gjson.Parse(object)}, nil
+		return record{line: text.number, value: value}, nil
 	}
+}
+
+// parseJSON gives the zero value for text that is not JSON, nor nearly so.
+func parseJSON(text string) gjson.Result {
+	if !gjson.Valid(text) {
+		if text = notQuiteJSON.ReplaceAllStringFunc(text, mendJSON); !gjson.Valid(text) {
+			return gjson.Result{}
+		}
+	}
+	return gjson.Parse(text)
 }
 
 func mendJSON(found string) string {

@@ -20,6 +20,8 @@ type layout struct {
 	// keys has the key by which each column is recognised. That of a nested column is empty,
 	// since referrer.user_id is not the user.
 	keys []string
+	// streamed says that the rows come one by one, so that data has only the first, or none.
+	streamed bool
 }
 
 // withKeys fills in keys.

@@ -86,18 +86,35 @@ func newLoader(options Options, now time.Time, into batch, summary *Summary) (l 
 	return l, err
 }
 
+// use prepares the loader, and its batch, for the rows of a table.
 func (l *loader) use(table layout) (open openChoices) {
-	l.table = table.withKeys()
-	l.columns, open = chooseColumns(l.table, l.options)
-	l.rivals = findRivals(l.table, l.columns.user)
+	open = l.choose(table)
 	l.summary.Columns = l.columns.list(table)
-	l.usualCells = table.usualCells()
-	l.dimensions = newValueColumns(l.columns.dimensions)
 	if len(l.columns.dimensions) > 0 && l.columns.time != none {
 		l.latest = newLatest(len(l.columns.dimensions))
 	}
 	open.add(l.keep())
 	return open
+}
+
+// choose finds what each column is for, which is all that reading a row needs.
+func (l *loader) choose(table layout) (open openChoices) {
+	l.table = table.withKeys()
+	l.columns, open = chooseColumns(l.table, l.options)
+	l.rivals = findRivals(l.table, l.columns.user)
+	l.usualCells = table.usualCells()
+	l.dimensions = newValueColumns(l.columns.dimensions)
+	l.occurrences = l.newOccurrences()
+	return open
+}
+
+// checkUsed spoils a row in which a column that is used holds no plain value.
+func (l *loader) checkUsed(f *flaws) {
+	for _, cell := range f.unusable {
+		if f.cause == nil && l.columns.uses(cell.column) {
+			f.cause, f.at = cell.cause, cell.column+1
+		}
+	}
 }
 
 // load adds a row, or records it as bad. It returns errUndecided for a row that must come again.
@@ -158,34 +175,30 @@ func (l *loader) checkShape(r *row) error {
 	return nil
 }
 
-// add reads and checks every cell before it touches the batch, so that a bad
-// row leaves nothing there.
-func (l *loader) add(r *row) error {
+// read reads and checks every cell that is used. It leaves the row's dimensions, amounts and properties in the loader.
+func (l *loader) read(r *row) (user, event string, when *moment, err error) {
 	if err := l.checkShape(r); err != nil {
-		return err
+		return "", "", nil, err
 	}
 	c := &l.columns
-	user, err := readID(r.cells[c.user])
-	if l.exactIDs {
-		user, err = r.cells[c.user], nil
+	if user = r.cells[c.user]; !l.exactIDs {
+		user, err = readID(user)
 	}
 	if err != nil {
 		if cell := r.cells[c.user]; cell == "" || isNoValue(cell) {
 			l.rivals.seeAnonymous(r)
 		}
-		return l.bad(r, c.user, err)
+		return "", "", nil, l.bad(r, c.user, err)
 	}
-	when := &l.date
-	if c.time != none {
+	if when = &l.date; c.time != none {
 		if when, err = l.times.read(r.line, r.cells[c.time], r.cell(c.clock)); err != nil {
-			return l.badCell(r, c.time, err)
+			return "", "", nil, l.badCell(r, c.time, err)
 		}
 	}
-	event := l.options.Event
-	if c.event != none {
+	if event = l.options.Event; c.event != none {
 		if cell := r.cells[c.event]; cell != l.eventCell || cell == "" {
 			if event = readText(cell); event == "" || isNoValue(event) {
-				return l.bad(r, c.event, message.Errorf("%q is not the name of an event", event))
+				return "", "", nil, l.bad(r, c.event, message.Errorf("%q is not the name of an event", event))
 			}
 			l.eventCell, l.event = cell, event
 		}
@@ -193,13 +206,20 @@ func (l *loader) add(r *row) error {
 	}
 	if len(c.dimensions) > 0 {
 		if column, err := l.dimensions.read(r); err != nil {
-			return l.bad(r, column, err)
+			return "", "", nil, l.bad(r, column, err)
 		}
 	}
 	if l.keepsTotals {
-		if err := l.readOccurrence(r); err != nil {
-			return err
-		}
+		err = l.readOccurrence(r)
+	}
+	return user, event, when, err
+}
+
+// add reads the whole row before it touches the batch, so that a bad row leaves nothing there.
+func (l *loader) add(r *row) error {
+	user, event, when, err := l.read(r)
+	if err != nil {
+		return err
 	}
 	if err := l.write(r, user, event, when); err != nil {
 		return err
@@ -228,7 +248,7 @@ func (l *loader) add(r *row) error {
 	}
 	if l.summary.Rows++; l.summary.Rows <= previewRows {
 		shown := Row{Line: r.line, Cells: slices.Clone(r.cells), User: user, Event: event, Amounts: l.shownAmounts()}
-		if c.time != none || c.events {
+		if l.columns.time != none || l.columns.events {
 			shown.Time = when.String()
 		}
 		l.summary.Preview = append(l.summary.Preview, shown)

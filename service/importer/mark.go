@@ -85,6 +85,8 @@ type columnMark struct {
 	possible mark
 	// typed says that the user gave the mark, and assumed that no amount of the column showed it.
 	typed, assumed bool
+	// alone says that each amount must show its own mark, as in a stream, where any row may be the first.
+	alone bool
 	// shownBy is the amount that decided. waiting is the first that had to wait, and doubt its figure.
 	shownBy, waiting sighting
 	doubt            figure
@@ -108,6 +110,9 @@ func (c *columnMark) resolve(f figure, at sighting, column message.Message) (mar
 		return 0, fault.Invalid("decimal", "the amounts in %s have two decimal marks: %q on line %d has %s, but %q on line %d has %s; %s",
 			column, shorten(c.shownBy.text), c.shownBy.line, c.possible, shorten(at.text), at.line, f.marks,
 			message.Advice("decimal", "two marks", "mend the file, or say which is right with --decimal"))
+	case c.alone && fits == eitherMark && f.isAmbiguous():
+		return 0, message.Errorf("%q does not show its decimal mark; pass %s", shorten(at.text), chooseMark(f))
+	case c.alone && fits != eitherMark:
 	case fits != c.possible:
 		c.possible, c.shownBy = fits, at
 	case c.decided():
@@ -146,6 +151,13 @@ func (c *columnMark) settle(others mark, pointed bool, column message.Message) e
 	}
 	c.assumed = true
 	return nil
+}
+
+// chooseMark says which option reads an ambiguous figure in which way.
+func chooseMark(f figure) message.Message {
+	withPoint, _ := f.value(point) // it has six digits at most
+	withComma, _ := f.value(comma)
+	return message.New("--decimal point if it is %s, or --decimal comma if it is %s", withPoint.String(), withComma.String())
 }
 
 // note says how the amounts were read, unless that goes without saying.

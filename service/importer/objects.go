@@ -38,9 +38,13 @@ type awaitedColumn struct {
 // maxKeys bounds the columns, since some files use ids as keys.
 const maxKeys = 1 << 12
 
+func newObjectTable(options Options) *objectTable {
+	return &objectTable{columns: map[string]int{}, byKey: map[string]int{}, paths: map[string]int{}, nested: map[int]bool{}, typed: options.typedColumns()}
+}
+
 // tabulate takes the columns from the first objects.
 func (f opener) tabulate(next records) (opened, error) {
-	t := &objectTable{columns: map[string]int{}, byKey: map[string]int{}, paths: map[string]int{}, nested: map[int]bool{}, typed: f.options.typedColumns()}
+	t := newObjectTable(f.options)
 	next = next.withinLimit()
 	var sample []record
 	for len(sample) < sampleRows {
@@ -63,7 +67,7 @@ func (f opener) tabulate(next records) (opened, error) {
 	// A sparse dimension, amount or property may first appear far into the file.
 	for _, typed := range f.options.namedColumns() {
 		key := typed.column
-		if len(sample) == sampleRows && !allDigits(key) && !f.partitions.has(key) && !slices.ContainsFunc(t.header, func(header string) bool { return headerKey(header) == headerKey(key) }) {
+		if len(sample) == sampleRows && t.lacks(key) && !f.partitions.has(key) {
 			t.awaited = append(t.awaited, awaitedColumn{len(t.header), typed.option})
 			t.follow(key, t.addColumn(key))
 		}
@@ -84,6 +88,11 @@ func (f opener) tabulate(next records) (opened, error) {
 		return t.row(r), nil
 	})
 	return opened{layout: table, rest: rest.stream(), pointed: true}, nil
+}
+
+// lacks reports whether no column has the header that an option names.
+func (t *objectTable) lacks(typed string) bool {
+	return !allDigits(typed) && !slices.ContainsFunc(t.header, func(header string) bool { return headerKey(header) == headerKey(typed) })
 }
 
 // withinLimit refuses an object that has more keys than a row may have columns.
@@ -181,16 +190,24 @@ func (t *objectTable) column(key string) int {
 	return column
 }
 
-func (t *objectTable) row(from record) row {
+// member is a key of an object, and its value.
+type member struct {
+	key   string
+	value gjson.Result
+}
+
+// emptyRow is a record's row before its cells are filled.
+func (t *objectTable) emptyRow(from record) row {
 	t.cells = append(t.cells[:0], make([]string, len(t.header))...)
 	r := row{line: from.line, cells: t.cells, stored: t.stored.reset(from.value.Raw)}
 	if from.flaw != nil {
 		r.flaws = &flaws{cause: from.flaw}
 	}
-	type member struct {
-		key   string
-		value gjson.Result
-	}
+	return r
+}
+
+func (t *objectTable) row(from record) row {
+	r := t.emptyRow(from)
 	var nested []member
 	from.each(func(key string, value gjson.Result) {
 		if t.fill(&r, t.column(key), value); value.Type == gjson.JSON && len(t.paths) > 0 {

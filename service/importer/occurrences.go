@@ -34,12 +34,22 @@ type occurrences struct {
 // keepsTotals reports whether the options ask for times, amounts or properties.
 func (o Options) keepsTotals() bool { return o.Times || len(o.Amounts)+len(o.Properties) > 0 }
 
+func (l *loader) newOccurrences() occurrences {
+	o := occurrences{
+		cells: make([]*amount.Amount, len(l.columns.amounts)), properties: newValueColumns(l.columns.properties),
+		currencies: findCurrencies(l.table, l.columns),
+	}
+	for _, c := range l.columns.amounts {
+		mark := columnMark{possible: l.decimal, typed: l.decimal != eitherMark, alone: l.table.streamed}
+		o.amounts = append(o.amounts, amountColumn{namedColumn: c, label: l.table.label(c.column), mark: mark, cut: l.likelyCut(c.column)})
+	}
+	return o
+}
+
 // keep tells the batch what the rows will bring.
 func (l *loader) keep() error {
 	keeping := service.Keeping{Times: l.options.Times || len(l.columns.amounts) > 0}
 	for _, c := range l.columns.amounts {
-		mark := columnMark{possible: l.decimal, typed: l.decimal != eitherMark}
-		l.amounts = append(l.amounts, amountColumn{namedColumn: c, label: l.table.label(c.column), mark: mark, cut: l.likelyCut(c.column)})
 		keeping.Amounts = append(keeping.Amounts, c.name)
 	}
 	for _, c := range l.columns.properties {
@@ -51,8 +61,6 @@ func (l *loader) keep() error {
 	case l.options.Overwrite:
 		keeping.Mode = service.OverwriteTotals
 	}
-	l.cells, l.properties = make([]*amount.Amount, len(l.amounts)), newValueColumns(l.columns.properties)
-	l.currencies = findCurrencies(l.table, l.columns)
 	l.summary.Times, l.summary.Properties = keeping.Times, keeping.Properties
 	return asOption(l.batch.Keep(keeping))
 }

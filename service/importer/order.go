@@ -59,6 +59,8 @@ type columnOrder struct {
 	possible order
 	// typed says that the user gave the order.
 	typed bool
+	// alone says that each date must show its own order, as in a stream, where any row may be the first.
+	alone bool
 	// horizon is the last day that a two-digit year is believed to mean.
 	horizon period.Day
 	// narrowedBy is the last date that ruled an order out; waiting, the first that had to wait.
@@ -114,6 +116,10 @@ func (c *columnOrder) resolve(date witness) (period.Day, error) {
 	switch {
 	case fits == 0:
 		return 0, errNoSuchDay
+	case c.alone && agree:
+		return day, nil
+	case c.alone:
+		return 0, fault.Invalid("date-order", "%q does not show the order of day and month; pass %s", date.text, chooseOrder(date.stamp, fits))
 	case fits&c.possible == 0:
 		return 0, fault.Invalid("date-order", "the dates are in two orders: %q on line %d is %s, but %q on line %d is %s; %s",
 			c.narrowedBy.text, c.narrowedBy.line, c.possible, date.text, date.line, fits,
@@ -146,12 +152,17 @@ func (c *columnOrder) settle() error {
 	if c.decided() {
 		return nil
 	}
+	return advise("date-order", "missing", "no date in the file shows the order of day and month; for %q on line %d, pass %s",
+		c.waiting.text, c.waiting.line, chooseOrder(c.waiting.stamp, c.possible))
+}
+
+// chooseOrder says which option reads a date as which day.
+func chooseOrder(date stamp, possible order) message.Message {
 	var choices []message.Message
 	for _, each := range orders {
-		if day, ok := c.waiting.stamp.dayIn(each.order); ok && c.possible&each.order != 0 {
+		if day, ok := date.dayIn(each.order); ok && possible&each.order != 0 {
 			choices = append(choices, message.Advice("date-order", each.option, "--date-order %s if it is %s", each.option, dates.LongDay(day)))
 		}
 	}
-	return advise("date-order", "missing", "no date in the file shows the order of day and month; for %q on line %d, pass %s",
-		c.waiting.text, c.waiting.line, message.Join("%s, or %s", choices))
+	return message.Join("%s, or %s", choices)
 }

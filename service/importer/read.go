@@ -72,12 +72,8 @@ type reading struct {
 }
 
 func (r *reading) take(ctx context.Context, next *row) error {
-	if f := next.flaws; f != nil {
-		for _, cell := range f.unusable {
-			if f.cause == nil && len(r.summary.Columns) > cell.column && len(r.summary.Columns[cell.column].Uses) > 0 {
-				f.cause, f.at = cell.cause, cell.column+1
-			}
-		}
+	if next.flaws != nil {
+		r.checkUsed(next.flaws)
 	}
 	kind := r.totalKind(next)
 	if kind == totalAnywhere {

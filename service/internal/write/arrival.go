@@ -19,6 +19,8 @@ type Arrival struct {
 	// Amounts and Properties are kept from the event's first with them, so a sender that may not declare any must leave the others out.
 	Amounts    Amounts
 	Properties Properties
+	// Times has the event count its times from now on, as an amount does.
+	Times bool
 
 	Tag    string
 	Values []DimensionValue
