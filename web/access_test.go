@@ -40,6 +40,7 @@ var admitted = map[string]string{
 		POST/api/v1/audiences/rename GET/api/v1/dependents POST/api/v1/configure
 		POST/annotations */annotations/:id/edit */annotations/:id/delete POST/api/v1/annotations PUT/api/v1/annotations/:id DELETE/api/v1/annotations/:id
 		GET/subscriptions */subscriptions/new POST/subscriptions/once */subscriptions/:id/edit POST/subscriptions/:id/pause */subscriptions/:id/delete
+		POST/data/keep-field GET/sources POST/sources/clear GET/api/v1/fields GET/api/v1/set-aside DELETE/api/v1/set-aside
 		GET/outbox POST/outbox/:id/resend POST/outbox/:id/discard GET/channels
 		GET/api/v1/channels GET/api/v1/channels/:id POST/api/v1/reports/:id/send POST/api/v1/dashboards/:id/send POST/api/v1/audiences/send
 		GET/api/v1/reports/:id/preview GET/api/v1/dashboards/:id/preview GET/api/v1/outbox POST/api/v1/outbox/:id/resend DELETE/api/v1/outbox/:id
@@ -50,6 +51,7 @@ var admitted = map[string]string{
 		POST/api/v1/dashboards PUT/api/v1/dashboards/:id DELETE/api/v1/dashboards/:id POST/api/v1/dashboards/:id/links`,
 	"admin": `*/data/delete */data/delete-days */data/erase */people */people/edit POST/people/password POST/people/remove
 		*/channels/new */channels/:id/edit POST/channels/:id/test */channels/:id/delete
+		*/sources/feeds/new POST/sources/feeds/address */sources/feeds/:id/edit POST/sources/feeds/:id/pause */sources/feeds/:id/delete
 		*/tokens */tokens/remove GET/log POST/attached */attached/discover POST/attached/archive */attached/detach
 		POST/api/v1/channels PUT/api/v1/channels/:id DELETE/api/v1/channels/:id POST/api/v1/channels/:id/test
 		DELETE/api/v1/user */api/v1/discover POST/api/v1/attachments DELETE/api/v1/attachments POST/api/v1/attachments/archive`,
@@ -73,6 +75,7 @@ var otherStatuses = map[int]string{
 		POST/api/v1/discover POST/api/v1/attachments DELETE/api/v1/attachments POST/api/v1/attachments/archive
 		POST/api/v1/channels PUT/api/v1/channels/:id POST/api/v1/reports/:id/send POST/api/v1/dashboards/:id/send POST/api/v1/audiences/send
 		POST/api/v1/subscriptions PUT/api/v1/subscriptions/:id POST/api/v1/alerts POST/api/v1/alerts/backtest PUT/api/v1/alerts/:id POST/api/v1/alerts/:id/mute
+		POST/sources/clear DELETE/api/v1/set-aside POST/sources/feeds/new POST/sources/feeds/address
 		POST/alerts/new POST/annotations POST/api/v1/annotations PUT/api/v1/annotations/:id
 		POST/formulas/new POST/api/v1/formulas DELETE/api/v1/formulas POST/api/v1/formulas/rename
 		GET/choices POST/api/v1/configure POST/api/v1/audiences/rename GET/api/v1/dependents`,
@@ -81,6 +84,7 @@ var otherStatuses = map[int]string{
 		*/channels/:id/edit POST/channels/:id/test */channels/:id/delete
 		*/formulas/edit */formulas/rename */formulas/delete */annotations/:id/edit */annotations/:id/delete GET/api/v1/annotations/:id DELETE/api/v1/annotations/:id
 		GET/alerts/:id */alerts/:id/edit POST/alerts/:id/check POST/alerts/:id/mute */alerts/:id/delete
+		POST/data/keep-field */sources/feeds/:id/edit POST/sources/feeds/:id/pause */sources/feeds/:id/delete
 		*/data/name */data/name/ids */data/delete */data/delete-days */import/:id GET/memory/family POST/attached/archive */attached/detach
 		GET/reports/:id GET/reports/:id/runs/:scheduled */reports/:id/edit POST/reports/:id/copy */reports/:id/place */reports/:id/delete
 		GET/dashboards/:id */dashboards/:id/edit */dashboards/:id/delete */people/edit POST/people/password POST/people/remove POST/tokens/remove

@@ -13,6 +13,7 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/delivery"
+	"rollcall/service/intake"
 )
 
 // metrics is what Prometheus scrapes. No label holds anything that a client chose.
@@ -23,10 +24,10 @@ type metrics struct {
 	inFlight  prometheus.Gauge
 }
 
-func newMetrics(svc *service.Service, deliveries *delivery.Deliveries, log *slog.Logger) *metrics {
+func newMetrics(svc *service.Service, deliveries *delivery.Deliveries, in *intake.Intake, log *slog.Logger) *metrics {
 	registry := prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), storeCollector{svc, log})
-	registry.MustRegister(deliveryCollector{svc, deliveries, log})
+	registry.MustRegister(deliveryCollector{svc, deliveries, log}, intakeCollector{in, log})
 	with := promauto.With(registry)
 	return &metrics{
 		Handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelError)}),

@@ -17,6 +17,7 @@ import (
 func (s *Server) addRoutes() {
 	s.addAnalysisRoutes()
 	s.addDataRoutes()
+	s.addSourceRoutes()
 	s.addSavedRoutes()
 	s.addDeliveryRoutes()
 	s.addAlertRoutes()
@@ -57,6 +58,7 @@ func (s *Server) addDataRoutes() {
 	s.get(paths.Data, account.View, s.data.ListNames)
 	s.get(paths.Name, account.View, s.data.ShowName)
 	s.post(paths.Name, account.Edit, s.data.ConfigureName)
+	s.post(paths.KeepField, account.Edit, s.data.KeepField)
 	s.form(paths.EditTag, account.Edit, s.data.ShowName, s.data.EditTag)
 	s.form(paths.NewTag, account.Edit, s.data.NewTag, s.data.CreateTag)
 	s.form(paths.Snapshot, account.Edit, s.data.NewSnapshot, s.data.SaveSnapshot)
@@ -79,6 +81,17 @@ func (s *Server) addDataRoutes() {
 	s.get(paths.KeyFamily, account.Edit, s.data.KeyFamily)
 	s.get(paths.Calculator, account.View, s.data.Calculator)
 	s.get(paths.APIPage, account.View, s.data.APIPage)
+}
+
+func (s *Server) addSourceRoutes() {
+	const feed = paths.Feeds + "/:id"
+	s.get(paths.Sources, account.Edit, s.data.Sources)
+	s.post(paths.ClearAside, account.Edit, s.data.ClearAside)
+	s.form(paths.NewFeed, account.Administer, s.data.NewFeed, s.data.AddFeed)
+	s.post(paths.DraftFeed, account.Administer, s.data.DraftFeed)
+	s.form(feed+paths.EditSuffix, account.Administer, s.data.EditFeed, s.data.UpdateFeed)
+	s.post(feed+paths.PauseSuffix, account.Administer, s.data.PauseFeed)
+	s.form(feed+paths.DeleteSuffix, account.Administer, s.data.ConfirmRemoveFeed, s.data.RemoveFeed)
 }
 
 func (s *Server) addSavedRoutes() {

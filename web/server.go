@@ -109,7 +109,7 @@ func New(config Config) *Server {
 		api:      &api.API{Service: config.Service, Acts: acts, Reports: config.Reports, Deliveries: config.Deliveries, Intake: config.Intake, Base: links.Base},
 		log:      cmp.Or(config.Log, slog.Default()),
 	}
-	s.metrics, s.timeouts = newMetrics(config.Service, config.Deliveries, s.log), defaultTimeouts
+	s.metrics, s.timeouts = newMetrics(config.Service, config.Deliveries, config.Intake, s.log), defaultTimeouts
 	s.scrapers.admitted = map[headerDigest]time.Time{}
 	s.posts = newPosts()
 	s.data.Uploads = upload.NewStore(config.Service, s.log)

@@ -43,6 +43,9 @@ func (a *API) Routes() []Route {
 		{post, "/users", account.Record, "Set or clear the dimensions of up to 10,000 users", idempotent(bodyCommand(maxBatchBody, a.updateUsers))},
 		{del, "/user", account.Administer, "Erase a user from every stored set and from the dictionary", idempotent(urlCommand(a.erase))},
 		{post, "/configure", account.Edit, "Change the settings of a name, and what an event keeps. Only an admin may set keep", bodyCommandNoContent(maxEventBody, a.configure)},
+		{get, "/fields", account.Edit, "List the fields that SDKs have sent in the last week and that are not kept", urlQuery(a.seenFields)},
+		{get, "/set-aside", account.Edit, "List the newest rows of each feed and token that could not be taken, with their reasons", urlQuery(a.aside)},
+		{del, "/set-aside", account.Edit, "Remove the rows that a feed or a token has had set aside", urlCommand(a.clearAside)},
 
 		{get, "/contains", account.Record, "Say whether a user matches a query", urlQuery(a.Service.Contains)},
 		{get, "/calendar", account.Record, "List a user's days of an event, with their streaks", urlQuery(a.Service.Calendar)},
@@ -104,7 +107,7 @@ func (a *API) Routes() []Route {
 		{del, "/subscriptions/:id", account.Edit, "Delete a subscription", urlCommand(a.unsubscribe)},
 
 		{get, "/alerts", account.Edit, "List the alerts, each as it was last judged", urlQuery(a.alerts)},
-		{post, "/alerts", account.Edit, "Watch a metric or Redis, and tell some channels when its status changes", bodyCommand(maxReportBody, a.createAlert)},
+		{post, "/alerts", account.Edit, "Watch a metric, Redis or a feed, and tell some channels when its status changes", bodyCommand(maxReportBody, a.createAlert)},
 		{post, "/alerts/backtest", account.Edit, "Judge the last 90 days by a rule, and save and send nothing", bodyCommand(maxReportBody, a.backtestDraft)},
 		{get, "/alerts/:id", account.Edit, "Describe an alert as it was last judged", urlQuery(a.alert)},
 		{put, "/alerts/:id", account.Edit, "Replace an alert, unless it has been saved since the given version", bodyCommand(maxReportBody, a.updateAlert)},

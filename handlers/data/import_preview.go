@@ -137,10 +137,6 @@ func missingChoice(page *view.ImportPreview) *fault.Error {
 	options := page.Choices.Chosen()
 	_, hasEvents := page.Used("event")
 	switch into := page.Choices.Into; {
-	case into == view.IntoEvent && options.Event == "":
-		return fault.Invalid("event", "say what these users did, or import the rows in another way")
-	case into == view.IntoTag && options.Tag == "":
-		return fault.Invalid("tag", "name the tag that every user in the file gets")
 	case into == view.IntoDimensions && hasEvents:
 		return fault.Invalid("into", "this file has a column of events, which is imported with its dimensions; choose “Events named by a column”")
 	case into == view.IntoDimensions && len(options.Dimensions) == 0:
@@ -148,5 +144,5 @@ func missingChoice(page *view.ImportPreview) *fault.Error {
 	case into == view.IntoEvents && !hasEvents && options.EventColumn == "" && len(options.Dimensions) > 0:
 		return fault.Invalid("event-column", "no column names the event; choose it here, or import the rows in another way")
 	}
-	return nil
+	return page.Choices.MissingName()
 }

@@ -20,11 +20,16 @@ const namesPerPage = "50"
 
 // ListNames lists the events, tags and dimensions, a page at a time.
 func (h *Handlers) ListNames(c echo.Context) error {
-	var page view.DataPage
 	params, err := handlers.Params(c)
 	if err != nil {
 		return err
 	}
+	return h.listNames(c, params, nil)
+}
+
+// listNames draws the list under the refusal of one of its buttons, if there is one.
+func (h *Handlers) listNames(c echo.Context, params url.Values, refusal error) (err error) {
+	var page view.DataPage
 	page.Asked = service.InventoryRequest{Match: params.Get("match"), Kind: params.Get("kind"), After: params.Get("after")}
 	if page.Frame, err = h.Frame(c); err != nil {
 		return err
@@ -34,6 +39,17 @@ func (h *Handlers) ListNames(c echo.Context) error {
 	if page.Result, err = h.Service.Inventory(c.Request().Context(), request); err != nil {
 		page.Result = nil
 		return pages.RenderMistake(c, &page.Problem, err, view.Data(&page))
+	}
+	if page.IsStart() {
+		if page.Seen, err = h.seenFields(c); err != nil {
+			return err
+		}
+	}
+	if params.Has(view.OpenedParam) {
+		page.Opened = new(params.Get(view.OpenedParam))
+	}
+	if refusal != nil {
+		return pages.RenderMistake(c, &page.Problem, refusal, view.Data(&page))
 	}
 	return pages.Render(c, http.StatusOK, view.Data(&page))
 }
@@ -88,6 +104,11 @@ func (h *Handlers) namePage(c echo.Context) (*view.NamePage, error) {
 		if page.Kept, err = h.Service.Pages().Kept(c.Request().Context(), held.Name.Name); err != nil {
 			return nil, err
 		}
+		seen, err := h.seenFields(c)
+		if err != nil {
+			return nil, err
+		}
+		page.Seen = view.FieldsOf(held.Name.Name, seen)
 	}
 	if page.Campaign, err = h.Service.CampaignOf(c.Request().Context(), held.Name.Name); err != nil {
 		return nil, err

@@ -87,6 +87,9 @@ func (h *Handlers) loadAlertForm(c echo.Context, page *view.AlertForm, fields ur
 	if page.Frame, err = h.Frame(c); err != nil {
 		return err
 	}
+	if page.Feeds, err = h.Intake.Feeds(ctx); err != nil {
+		return err
+	}
 	mentions := analysisview.MetricMentions(page.Rule.Metric)
 	if where, mistake := query.Parse(page.Rule.Where); mistake == nil {
 		mentions = append(mentions, where)

@@ -15,7 +15,7 @@ import (
 )
 
 type alertCommands struct {
-	Add      addAlertCommand     `cmd:"" blames-flags:"" help:"Have serve watch a metric or Redis, and tell some channels." example:"alert add DAU --metric 'users(signin)' --below 1000 --channel ops\nalert add Revenue --metric 'sum(order, revenue)' --drop 20% --channel ops\nalert add Memory --watch memory --channel ops"`
+	Add      addAlertCommand     `cmd:"" blames-flags:"" help:"Have serve watch a metric, Redis or a feed, and tell some channels." example:"alert add DAU --metric 'users(signin)' --below 1000 --channel ops\nalert add Revenue --metric 'sum(order, revenue)' --drop 20% --channel ops\nalert add Memory --watch memory --channel ops\nalert add Orders --feed orders --above 15 --channel ops"`
 	List     listAlertsCommand   `cmd:"" help:"List the alerts, each as it was last judged." example:"alert list"`
 	Edit     editAlertCommand    `cmd:"" blames-flags:"" help:"Change an alert. What is not given stays as it is." example:"alert edit DAU --below 800"`
 	Check    checkAlertCommand   `cmd:"" help:"Judge the last finished period now, and send a message if the status has changed." example:"alert check DAU"`
@@ -38,10 +38,10 @@ type conditionFlags struct {
 	NoData *bool               `help:"Treat a period in which nothing was recorded as no data, not as 0."`
 }
 
-// apply changes a rule. A threshold takes the place of the one that it had, and a metric that of a watch on Redis.
+// apply changes a rule. A threshold takes the place of the one that it had, and a metric that of a watch on Redis or a feed.
 func (f conditionFlags) apply(rule *delivery.Rule) {
-	if f.Metric != nil && rule.Redis != "" {
-		rule.Redis, rule.Above = "", ""
+	if f.Metric != nil && (rule.Redis != "" || rule.Feed != "") {
+		rule.Redis, rule.Feed, rule.Above = "", "", ""
 	}
 	if f.Below != nil || f.Above != nil || f.Drop != nil || f.Rise != nil {
 		rule.Below, rule.Above, rule.Drop, rule.Rise = "", "", "", ""
@@ -59,16 +59,18 @@ func (f conditionFlags) apply(rule *delivery.Rule) {
 type ruleFlags struct {
 	Condition conditionFlags       `embed:""`
 	Watch     *delivery.RedisWatch `enum:"memory,evictions,findings,archive,source-memory,source-evictions" placeholder:"WHAT" help:"Watch Redis in place of a metric: memory, evictions, findings, archive, source-memory or source-evictions."`
+	Feed      *string              `placeholder:"NAME" help:"Watch a feed in place of a metric. It fires when the feed fails, is not read, or lags by more minutes than --above (default: 10)."`
 	Wait      *int                 `placeholder:"MINUTES" help:"How long after its end a period's data is waited for."`
 	Channels  []string             `name:"channel" sep:"none" placeholder:"NAME" help:"A channel's name or id. Repeat it for more."`
 }
 
 func (f ruleFlags) apply(ctx context.Context, p parts, rule *delivery.Rule) (err error) {
-	if f.Watch != nil && *f.Watch != rule.Redis {
+	if f.Watch != nil && *f.Watch != rule.Redis || f.Feed != nil && rule.Feed == "" {
 		*rule = delivery.Rule{Title: rule.Title, Channels: rule.Channels}
 	}
 	f.Condition.apply(rule)
 	change(&rule.Redis, f.Watch)
+	change(&rule.Feed, f.Feed)
 	if f.Wait != nil {
 		rule.Wait = f.Wait
 	}

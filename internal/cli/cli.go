@@ -32,6 +32,8 @@ type commands struct {
 	Generate generateCommand `cmd:"" group:"Data" help:"Write sample data to a store that has no events." example:"generate --users 1000000 --days 90"`
 
 	Configure configureCommand `cmd:"" blames-flags:"" group:"Data" help:"Set a name's description, lifetime, or what an event keeps." example:"configure signin --keep 90d --hourly\nconfigure order --amount revenue --property platform\nconfigure vip --description 'Paid this year'"`
+	Fields    fieldsCommand    `cmd:"" group:"Data" help:"List the fields that SDKs send and that are not kept." example:"fields"`
+	SetAside  asideCommands    `cmd:"" group:"Data" help:"See the rows and messages that could not be taken." example:"set-aside"`
 	Tag       tagCommands      `cmd:"" group:"Data" help:"Change who has a tag." example:"tag add vip 42 43"`
 	Delete    deleteCommand    `cmd:"" blames-flags:"" group:"Data" help:"Delete a name, or some days of an event." example:"delete coupon:618 --yes\ndelete signin --from 2026-12-01 --to 2026-12-07 --yes"`
 	Erase     eraseCommand     `cmd:"" group:"Data" help:"Remove one user from everything that is stored." example:"erase 42 --yes"`

@@ -68,6 +68,20 @@ func MinuteOfYear(t time.Time) message.Message {
 	return at(DayOfYear(period.DayOf(t)), t.Format("15:04"))
 }
 
+// Seconds is a length of time in the largest unit of which it has two or more, rounded down.
+func Seconds(n int64) message.Message {
+	const minute, hour, day = 60, 60 * 60, 24 * 60 * 60
+	switch {
+	case n < 2*minute:
+		return message.Count(n, "second")
+	case n < 2*hour:
+		return message.Count(n/minute, "minute")
+	case n < 2*day:
+		return message.Count(n/hour, "hour")
+	}
+	return message.Count(n/day, "day")
+}
+
 func at(day message.Message, clock string) message.Message {
 	return message.Sense("date and time", "%s %s", day, clock)
 }

@@ -43,9 +43,9 @@ func (s AlertStatus) Words() message.Message {
 type Verdict struct {
 	Status AlertStatus `json:"status"`
 	// Value is null where it is not known. For Redis it is the part of the memory limit in use, or a number of evicted
-	// keys, new findings or days that are not archived.
+	// keys, new findings or days that are not archived. For a feed it is the lag in minutes.
 	Value service.Value `json:"value"`
-	// Period is 2026-12-01 or 2026-12-01T09. It is empty for Redis.
+	// Period is 2026-12-01 or 2026-12-01T09. It is empty for Redis and for a feed.
 	Period string `json:"period,omitempty"`
 	// WeekBefore is the value that a drop or a rise is measured from.
 	WeekBefore service.Value `json:"week_before,omitzero"`
@@ -67,7 +67,7 @@ type storedAlert struct {
 	Edition int `json:"edition,omitempty"`
 }
 
-// Alert tells some channels when a metric or Redis changes its status. Its Channels leave out those that have been deleted.
+// Alert tells some channels when a metric, Redis or a feed changes its status. Its Channels leave out those that have been deleted.
 type Alert struct {
 	ID string `json:"id"`
 	Rule
@@ -100,7 +100,11 @@ func (d *Deliveries) checkAlert(ctx context.Context, a *storedAlert) error {
 	}
 	if a.Form = service.CountForm; a.Redis.IsMemory() {
 		a.Form = service.ShareForm
-	} else if a.Redis == "" {
+	} else if a.Feed != "" {
+		if err := d.checkFeed(ctx, &a.Rule); err != nil {
+			return err
+		}
+	} else if a.onMetric() {
 		now, err := d.service.Now(ctx)
 		if err != nil {
 			return err

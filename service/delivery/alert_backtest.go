@@ -32,6 +32,8 @@ type Episode struct {
 func (d *Deliveries) Backtest(ctx context.Context, rule Rule) (*Backtest, error) {
 	if err := rule.tidyCondition(); err != nil {
 		return nil, err
+	} else if rule.Feed != "" {
+		return nil, fault.Invalid("feed", "only an alert on a metric can be tried on earlier days")
 	} else if rule.Redis != "" {
 		return nil, fault.Invalid("redis", "only an alert on a metric can be tried on earlier days")
 	}

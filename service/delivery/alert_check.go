@@ -65,10 +65,10 @@ func (d *Deliveries) CheckDue(ctx context.Context) error {
 // due reports whether CheckDue judges the alert now. At the end of a mute it does, so that no old news is sent.
 func (w *watch) due(now time.Time) bool {
 	pause := slowLook
-	if w.Failure != nil || w.Redis != "" && w.Redis != RedisArchive {
+	if w.Failure != nil || !w.onMetric() && w.Redis != RedisArchive {
 		pause = quickLook
 	}
-	if w.Redis == "" {
+	if w.onMetric() {
 		settled := lastFinished(w.Unit, now).end.Add(settling)
 		if now.Before(settled) {
 			return false
@@ -82,11 +82,13 @@ func (w *watch) due(now time.Time) bool {
 // look judges an alert. patient leaves its status as it is while what was found may still pass. A failure leaves it too.
 func (d *Deliveries) look(ctx context.Context, w *watch, now time.Time, patient bool) error {
 	// Another process has judged a period that has just ended, which by this one's reading of the clock has not.
-	if w.Redis == "" && lastFinished(w.Unit, now).label < w.Last.Period && w.Checked.Sub(now) < settling {
+	if w.onMetric() && lastFinished(w.Unit, now).label < w.Last.Period && w.Checked.Sub(now) < settling {
 		return nil
 	}
 	judge := d.judgeRedis
-	if w.Redis == "" {
+	if w.Feed != "" {
+		judge = d.judgeFeed
+	} else if w.onMetric() {
 		judge = func(ctx context.Context, w *watch) (outcome, error) { return d.judgeMetric(ctx, w, now) }
 	}
 	o, err := judge(ctx, w)

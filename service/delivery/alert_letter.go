@@ -95,7 +95,7 @@ func (w *watch) letter(language *locale.Language, site string, lead analysis.Lea
 // figures is the value of an alert on a metric. One without data shows none, which could be taken for a drop.
 func (w *watch) figures() []analysis.Figure {
 	j := w.Last
-	if w.Redis != "" || j.Status == NoData {
+	if !w.onMetric() || j.Status == NoData {
 		return nil
 	}
 	day := j.day()

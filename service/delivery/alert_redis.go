@@ -33,7 +33,7 @@ type sighting struct {
 	Evicted  int64            `json:"evicted,omitempty"`
 	// Addresses is where those masters were.
 	Addresses []string `json:"addresses,omitempty"`
-	// At is when an eviction was last seen, or when an archive was first seen behind.
+	// At is when an eviction was last seen, or when an archive was first seen behind, or a feed in trouble.
 	At time.Time `json:"at,omitzero"`
 	// Findings is those of the last audit, and New the ones among them that have appeared since the alert began.
 	Findings []keyscan.Mark `json:"findings,omitempty"`

@@ -17,7 +17,7 @@ import (
 	"rollcall/service/period"
 )
 
-// Rule is what is typed of an alert. It watches either a Metric or Redis.
+// Rule is what is typed of an alert. It watches one of a Metric, Redis and a Feed.
 type Rule struct {
 	Title string `json:"title" form:"title"`
 	// Metric is judged for the last finished day or hour, among the users who match Where. Unit is day by default. With a
@@ -34,6 +34,8 @@ type Rule struct {
 	// NoData has a period in which nothing was recorded count as one without data, and not as 0. It may be the only condition.
 	NoData bool       `json:"no_data,omitempty" form:"no_data"`
 	Redis  RedisWatch `json:"redis,omitempty" form:"redis"`
+	// Feed is the name of a feed. The alert fires when that fails, when no server reads it, or when its lag is Above some minutes, 10 by default.
+	Feed string `json:"feed,omitempty" form:"feed"`
 	// Wait is how many minutes after its end CheckDue waits for a period's data. The default is 540 for a day and 30 for an hour.
 	Wait     *int     `json:"wait,omitempty" form:"wait"`
 	Channels []string `json:"channels" form:"channels"`
@@ -110,21 +112,26 @@ func (r Rule) Patience() time.Duration {
 	return time.Duration(*cmp.Or(r.Wait, new(usualWait[r.Unit]))) * time.Minute
 }
 
+// onMetric reports whether a tidy rule judges periods of a metric, and not how something stands now.
+func (r Rule) onMetric() bool { return r.Redis == "" && r.Feed == "" }
+
 // compares reports whether a period is set against the week before.
 func (r Rule) compares() bool { return r.Drop != "" || r.Rise != "" }
 
 // sameCondition reports whether two tidy rules give every period the same status.
 func (r Rule) sameCondition(o Rule) bool {
-	return r.Metric == o.Metric && r.Where == o.Where && r.Unit == o.Unit && r.NoData == o.NoData && r.Redis == o.Redis &&
+	return r.Metric == o.Metric && r.Where == o.Where && r.Unit == o.Unit && r.NoData == o.NoData && r.Redis == o.Redis && r.Feed == o.Feed &&
 		r.Below == o.Below && r.Above == o.Above && r.Drop == o.Drop && r.Rise == o.Rise
 }
 
 // tidyCondition gives a rule's condition its defaults and plain numbers, or refuses it. It does not look at the metric's names.
 func (r *Rule) tidyCondition() (err error) {
-	r.Metric, r.Where = strings.TrimSpace(r.Metric), strings.TrimSpace(r.Where)
+	r.Metric, r.Where, r.Feed = strings.TrimSpace(r.Metric), strings.TrimSpace(r.Where), strings.TrimSpace(r.Feed)
 	given, err := r.tidyThresholds()
 	if err != nil {
 		return err
+	} else if r.Feed != "" {
+		return r.tidyFeed(given)
 	} else if strings.TrimSpace(string(r.Redis)) != "" {
 		return r.tidyRedis(given)
 	}
@@ -166,26 +173,32 @@ func (r *Rule) tidyThresholds() (given string, err error) {
 	return given, nil
 }
 
+// strayField names a field that only an alert on a metric may have, or is "". threshold is the field of the rule's threshold.
+func (r Rule) strayField(threshold string, takesAbove bool) string {
+	switch {
+	case r.Where != "":
+		return "where"
+	case r.Unit != "":
+		return "unit"
+	case r.NoData:
+		return "no_data"
+	case r.Wait != nil:
+		return "wait"
+	case takesAbove && threshold == "above":
+		return ""
+	}
+	return threshold
+}
+
 // tidyRedis is tidyCondition for an alert on Redis. stray is the field of its threshold, if it has one.
 func (r *Rule) tidyRedis(stray string) (err error) {
 	if r.Redis, err = input.OneOf("redis", string(r.Redis), RedisMemory, RedisEvictions, RedisFindings, RedisArchive, SourceMemory, SourceEvictions); err != nil {
 		return err
 	}
-	switch {
-	case r.Metric != "":
+	if r.Metric != "" {
 		return fault.Invalid("metric", "an alert watches either a metric or Redis, not both")
-	case r.Where != "":
-		stray = "where"
-	case r.Unit != "":
-		stray = "unit"
-	case r.NoData:
-		stray = "no_data"
-	case r.Wait != nil:
-		stray = "wait"
-	case r.Redis.IsMemory() && stray == "above":
-		stray = ""
 	}
-	if stray != "" {
+	if stray = r.strayField(stray, r.Redis.IsMemory()); stray != "" {
 		return fault.Invalid(stray, "%s has no meaning for this alert on Redis; leave it out", message.Field(stray))
 	} else if !r.Redis.IsMemory() {
 		return nil
@@ -199,6 +212,9 @@ func (r *Rule) tidyRedis(stray string) (err error) {
 
 // condition says when a tidy rule fires, given the form of its metric. That is named as the menus name it.
 func (r Rule) condition(form service.MetricForm) message.Message {
+	if r.Feed != "" {
+		return message.New("Fires when the feed %s fails, is not read, or lags by more than %s min.", r.Feed, r.Above.Text(false))
+	}
 	switch r.Redis {
 	case RedisMemory:
 		return message.New("Fires when Redis uses more than %s of its memory limit.", r.Above.Text(true))

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"rollcall/service"
+	"rollcall/service/intake"
 	"rollcall/service/internal/courier"
 	"rollcall/service/internal/document"
 	"rollcall/service/internal/follow"
@@ -41,6 +42,7 @@ func ParseMailServer(url string) (MailServer, error) { return courier.ParseMailS
 type Deliveries struct {
 	service       *service.Service
 	reports       *report.Reports
+	intake        *intake.Intake
 	config        Config
 	home          document.Home
 	prefix        string
@@ -66,7 +68,7 @@ func New(svc *service.Service, reports *report.Reports, config Config) *Deliveri
 	prefix := home.Store.Prefix()
 	config.Timeout = cmp.Or(config.Timeout, usualTimeout)
 	d := &Deliveries{
-		service: svc, reports: reports, config: config, home: home, prefix: prefix, courier: courier.New(config.Mail, config.Timeout),
+		service: svc, reports: reports, intake: intake.New(svc), config: config, home: home, prefix: prefix, courier: courier.New(config.Mail, config.Timeout),
 		channels: document.Folder[storedChannel]{Home: home, Key: keyspace.Channels.Key(prefix), What: message.Sense("documents", "channels"), Limit: maxChannels},
 		subscriptions: document.Folder[storedSubscription]{
 			Home: home, Key: keyspace.Subscriptions.Key(prefix), What: message.Sense("documents", "subscriptions"), Limit: maxSubscriptions,

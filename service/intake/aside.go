@@ -9,6 +9,7 @@ import (
 	"time"
 	"unicode/utf8"
 
+	"rollcall/service/fault"
 	"rollcall/service/internal/store"
 	"rollcall/service/message"
 )
@@ -36,6 +37,24 @@ type Origin struct {
 }
 
 func (o Origin) String() string { return string(o.Kind) + " " + o.Name }
+
+// Words is the origin as a sentence names it.
+func (o Origin) Words() message.Message {
+	if o.Kind == FromFeed {
+		return message.Sense("origin", "the feed %s", o.Name)
+	} else if o.Name == "" {
+		return message.Sense("origin", "SDKs without a token")
+	}
+	return message.Sense("origin", "the token %s", o.Name)
+}
+
+// Check refuses an origin of no known kind.
+func (o Origin) Check() error {
+	if o.Kind != FromFeed && o.Kind != FromToken {
+		return fault.Invalid("kind", "%s is feed or token, not %.40q", message.Field("kind"), o.Kind)
+	}
+	return nil
+}
 
 // badRow is a row or a message that cannot be taken.
 type badRow struct {

@@ -3,6 +3,7 @@ package intake
 import (
 	"cmp"
 	"context"
+	"net/url"
 	"reflect"
 	"slices"
 	"strings"
@@ -48,6 +49,8 @@ type FeedTable struct {
 type FeedSetup struct {
 	Name string `json:"name,omitempty" form:"name"`
 	URL  string `json:"url,omitempty" form:"url"`
+	// Password takes the place of the one in the URL, and needs no percent-encoding.
+	Password string `json:"password,omitempty" form:"password"`
 	FeedTable
 	FeedColumns
 }
@@ -65,8 +68,23 @@ var errNoFeed = fault.New(fault.NotFound, "there is no such feed; it may have be
 
 // draft is the feed that a setup describes.
 func (s FeedSetup) draft() storedFeed {
-	return storedFeed{Feed{ID: document.NewID(), Name: strings.TrimSpace(s.Name), FeedTable: s.FeedTable, FeedColumns: s.FeedColumns}, strings.TrimSpace(s.URL)}
+	return storedFeed{Feed{ID: document.NewID(), Name: strings.TrimSpace(s.Name), FeedTable: s.FeedTable, FeedColumns: s.FeedColumns}, s.address("")}
 }
+
+// address is the setup's URL, or else the old one, with the setup's Password if it has one.
+func (s FeedSetup) address(old string) string {
+	address := cmp.Or(strings.TrimSpace(s.URL), old)
+	scheme, rest, found := strings.Cut(address, "://")
+	if s.Password == "" || !found {
+		return address
+	}
+	at := strings.LastIndex(rest[:strings.IndexAny(rest+"/", "/?#")], "@")
+	user, _, _ := strings.Cut(rest[:max(at, 0)], ":")
+	return scheme + "://" + user + url.UserPassword("", s.Password).String() + "@" + rest[at+1:]
+}
+
+// IsTopic reports whether the URL is Kafka's. Any other feed needs a FeedTable.
+func (s FeedSetup) IsTopic() bool { return schemeOf(s.URL) == "kafka" }
 
 // AddFeed saves a new feed, if its source can be read. It raises a store of format 1.
 func (in *Intake) AddFeed(ctx context.Context, author string, setup FeedSetup) (Feed, error) {
@@ -135,7 +153,7 @@ func (in *Intake) UpdateFeed(ctx context.Context, editor, id string, version int
 // apply refuses a change after which the feed's position, or its tickets, would mean something else.
 func (f *storedFeed) apply(setup FeedSetup) error {
 	old := *f
-	f.URL = cmp.Or(strings.TrimSpace(setup.URL), f.URL)
+	f.URL = setup.address(f.URL)
 	f.Query, f.Late = cmp.Or(setup.Query, f.Query), cmp.Or(setup.Late, f.Late)
 	if !setup.FeedColumns.isZero() {
 		f.FeedColumns = setup.FeedColumns

@@ -6,6 +6,7 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/importer"
 	"rollcall/service/message"
 )
 
@@ -21,6 +22,8 @@ type FeedPreview struct {
 	// Columns names the columns of a table.
 	Columns []string     `json:"columns,omitempty"`
 	Rows    []PreviewRow `json:"rows"`
+	// Sample has the columns to choose from, as a preview of a file has them.
+	Sample *importer.Sample `json:"-"`
 }
 
 // PreviewRow is one thing that a row says of a user, or why the row would be set aside.
@@ -59,9 +62,9 @@ func (in *Intake) preview(ctx context.Context, f storedFeed) (FeedPreview, error
 	}
 	reading, cancel := context.WithTimeout(ctx, previewTimeout)
 	defer cancel()
-	header, _, err := source.Preview(reading, previewRows)
+	header, batch, err := source.Preview(reading, previewRows)
 	if err = masked(source, err); fault.Passing(err) && ctx.Err() == nil {
 		err = fault.Invalid("url", "cannot read %s: %s", source.Address(), message.Of(err))
 	}
-	return FeedPreview{Address: source.Address(), Columns: header}, err
+	return FeedPreview{Address: source.Address(), Columns: header, Sample: in.sample(ctx, f.FeedColumns, header, batch.Rows)}, err
 }

@@ -22,6 +22,9 @@ func (in *Intake) source(ctx context.Context, f storedFeed) (feed.Source, error)
 	if len(f.URL) > maxFeedURLBytes {
 		return nil, fault.Invalid("url", "the URL has %d bytes, and the limit is %d", len(f.URL), maxFeedURLBytes)
 	}
+	if _, rest, _ := strings.Cut(f.URL, "://"); strings.HasPrefix(rest, ":") && strings.Contains(f.URL, "@") {
+		return nil, fault.Invalid("url", "a password needs a user; put one before the host, as in USER@HOST")
+	}
 	now, err := in.service.Now(ctx)
 	if err != nil {
 		return nil, err

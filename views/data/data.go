@@ -2,6 +2,7 @@ package data
 
 import (
 	"rollcall/service"
+	"rollcall/service/intake"
 	"rollcall/service/message"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
@@ -21,7 +22,16 @@ type DataPage struct {
 	layout.Form
 	Asked  service.InventoryRequest
 	Result *service.InventoryResult
+	// Seen is the fields that are not kept. Opened is the event, or "" for the traits, whose fields are shown at once.
+	Seen   []intake.SeenField
+	Opened *string
 }
+
+// OpenedParam gives Opened.
+const OpenedParam = "fields-of"
+
+// IsStart reports whether this is the first page of all names.
+func (p *DataPage) IsStart() bool { return !p.filtered() && p.Asked.After == "" }
 
 var kindChoices = []ui.Option{
 	{Value: "", Label: message.New("All kinds")},

@@ -1,10 +1,12 @@
 package data
 
 import (
+	"net/url"
 	"path"
 	"strconv"
 	"strings"
 
+	"rollcall/service/fault"
 	"rollcall/service/importer"
 	"rollcall/service/message"
 	"rollcall/views/ui"
@@ -24,16 +26,16 @@ const (
 	StoredOverwrite = "overwrite"
 )
 
-// ImportChoices is the preview's form. It names columns by their position.
+// ImportChoices is the preview's form. A file's names columns by their position.
 type ImportChoices struct {
 	// Into says which of the fields count. The others keep what was typed, unseen.
 	Into string `form:"into,omitempty"`
 	importer.Options
-	// Names is what the dimensions are called, by position, where not after their headers.
-	Names map[int]string `form:"name,omitempty"`
+	// Names is what the dimensions are called, by the nameKey of their columns, where not after their headers.
+	Names map[string]string `form:"name,omitempty"`
 	// AmountNames and PropertyNames are the same for amounts and properties.
-	AmountNames   map[int]string `form:"amount-name,omitempty"`
-	PropertyNames map[int]string `form:"property-name,omitempty"`
+	AmountNames   map[string]string `form:"amount-name,omitempty"`
+	PropertyNames map[string]string `form:"property-name,omitempty"`
 	// Stored takes the place of the options Add and Overwrite, of which only one may be given.
 	Stored string `form:"stored,omitempty"`
 }
@@ -77,11 +79,25 @@ func (c ImportChoices) Chosen() importer.Options {
 	return o
 }
 
+// MissingName says that the event or the tag which Into asks for has no name yet. It is nil otherwise.
+func (c ImportChoices) MissingName() *fault.Error {
+	switch options := c.Chosen(); {
+	case c.Into == IntoEvent && options.Event == "":
+		return fault.Invalid("event", "say what these users did, or import the rows in another way")
+	case c.Into == IntoTag && options.Tag == "":
+		return fault.Invalid("tag", "name the tag that every user in the file gets")
+	}
+	return nil
+}
+
+// nameKey stands for a column between the brackets of a field's name.
+func nameKey(column string) string { return url.QueryEscape(column) }
+
 // withNames spells the chosen columns as COL[=NAME]. It leaves out the blank of a menu.
-func withNames(columns []string, names map[int]string) (typed []string) {
+func withNames(columns []string, names map[string]string) (typed []string) {
 	for _, column := range columns {
-		if position, err := strconv.Atoi(column); err == nil && names[position] != "" {
-			column += "=" + names[position]
+		if name := names[nameKey(column)]; name != "" {
+			column += "=" + name
 		}
 		if strings.TrimSpace(column) != "" {
 			typed = append(typed, column)

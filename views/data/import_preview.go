@@ -22,6 +22,8 @@ type ImportPreview struct {
 	Sample  *importer.Sample
 	// Ended says that the last import was made with these choices, and did not finish.
 	Ended bool
+	// byHeader has the controls name a column by its header, since a feed's columns may move.
+	byHeader bool
 	// problems is all that must be settled. Form.Problem is the first.
 	problems []*fault.Error
 }
@@ -69,9 +71,23 @@ func (p *ImportPreview) columnOptions(use, chosen string) []ui.Option {
 		options[0].Label = automaticAs(columnName(column))
 	}
 	for _, column := range p.Sample.Columns {
-		options = append(options, ui.Option{Value: strconv.Itoa(column.Position), Label: columnName(column)})
+		options = append(options, ui.Option{Value: p.valueOf(column), Label: columnName(column)})
 	}
 	return options
+}
+
+// valueOf is how the controls name a column.
+func (p *ImportPreview) valueOf(column importer.Column) string {
+	if p.byHeader && column.Header != "" {
+		return column.Header
+	}
+	return strconv.Itoa(column.Position)
+}
+
+// nameField is the field of a list, such as "amount-name", that renames a column.
+func (p *ImportPreview) nameField(list string, names map[string]string, column importer.Column, label message.Message) ui.Field {
+	key := nameKey(p.valueOf(column))
+	return p.Field(list+"["+key+"]", label, names[key], message.New("another name"))
 }
 
 func automaticAs(picked message.Message) message.Message { return message.New("Automatic: %s", picked) }
@@ -111,7 +127,7 @@ func (p *ImportPreview) dimensionColumns() []importer.Column {
 }
 
 func (p *ImportPreview) isDimension(column importer.Column) bool {
-	return slices.Contains(p.Choices.Dimensions, strconv.Itoa(column.Position))
+	return slices.Contains(p.Choices.Dimensions, p.valueOf(column))
 }
 
 func (p *ImportPreview) sheetOptions() []ui.Option {

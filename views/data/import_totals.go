@@ -47,24 +47,23 @@ func (p *ImportPreview) propertyControls() keptColumns {
 	return k
 }
 
-func (k *keptColumns) fill(p *ImportPreview, chosen []string, likely []int, names map[int]string) {
+func (k *keptColumns) fill(p *ImportPreview, chosen []string, likely []int, names map[string]string) {
 	k.others = []ui.Option{{Label: k.adding}}
 	for _, column := range p.Sample.Columns {
-		position := strconv.Itoa(column.Position)
-		ticked := slices.Contains(chosen, position)
+		ticked := slices.Contains(chosen, p.valueOf(column))
 		switch {
 		case !ticked && (column.IsKey() || slices.Contains(column.Uses, "amount") || slices.Contains(column.Uses, "property")):
 		case ticked || slices.Contains(likely, column.Position):
 			label := message.New("%s: the name for %s", k.title, columnName(column))
-			k.ticks = append(k.ticks, keptColumn{column, ticked, p.Field(k.field+"-name["+position+"]", label, names[column.Position], message.New("another name"))})
+			k.ticks = append(k.ticks, keptColumn{column, ticked, p.nameField(k.field+"-name", names, column, label)})
 		default:
-			k.others = append(k.others, ui.Option{Value: position, Label: columnName(column)})
+			k.others = append(k.others, ui.Option{Value: p.valueOf(column), Label: columnName(column)})
 		}
 	}
 	if p.Sample.Keyed {
 		k.keys = append(slices.DeleteFunc(slices.Clone(chosen), func(typed string) bool {
 			_, err := strconv.Atoi(typed)
-			return typed == "" || err == nil
+			return typed == "" || err == nil || slices.ContainsFunc(k.ticks, func(c keptColumn) bool { return p.valueOf(c.Column) == typed })
 		}), "")
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"net/url"
 
 	"rollcall/service"
+	"rollcall/service/intake"
 	"rollcall/service/message"
 	"rollcall/views/layout"
 	"rollcall/views/paths"
@@ -14,6 +15,7 @@ type NamePage struct {
 	layout.Form
 	Held     service.Holding
 	Kept     []service.Kept
+	Seen     []intake.SeenField
 	Notes    []message.Message
 	Settings TypedSettings
 	Pasted   PastedTag

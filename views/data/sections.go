@@ -6,5 +6,5 @@ import "rollcall/views/layout"
 
 // Sections lists this package's entries in the sidebar.
 func Sections() []layout.Section {
-	return []layout.Section{importSection, attachedSection, dataSection, memorySection, apiSection}
+	return []layout.Section{importSection, sourcesSection, attachedSection, dataSection, memorySection, apiSection}
 }

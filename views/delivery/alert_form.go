@@ -14,6 +14,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/delivery"
 	"rollcall/service/fault"
+	"rollcall/service/intake"
 	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/report"
@@ -36,19 +37,23 @@ type AlertForm struct {
 	Backtest *delivery.Backtest
 	// Blind says that Redis has no memory limit to watch, or no archive.
 	Blind bool
+	// Feeds is those that can be watched.
+	Feeds []intake.FeedStatus
 }
 
 // TypedRule holds the form's fields as text, so that a mistake can be shown as it was typed.
 type TypedRule struct {
-	Title  string `form:"title"`
+	Title string `form:"title"`
+	// Redis is what is watched, if not a metric. A feed is its name after paths.WatchedFeed.
 	Redis  string `form:"redis"`
 	Metric string `form:"metric"`
 	Where  string `form:"where"`
 	Unit   string `form:"unit"`
-	// When names the field of the rule that Threshold is, or is no_data. Fullness is the threshold of Redis's memory.
+	// When names the field of the rule that Threshold is, or is no_data. Fullness is the threshold of Redis's memory, and Lag that of a feed.
 	When      string   `form:"when"`
 	Threshold string   `form:"threshold"`
 	Fullness  string   `form:"fullness"`
+	Lag       string   `form:"lag"`
 	NoData    bool     `form:"no_data"`
 	Wait      string   `form:"wait"`
 	Channels  []string `form:"channels"`
@@ -73,6 +78,10 @@ func TypeRule(a delivery.Alert) TypedRule {
 	t := TypedRule{
 		Title: a.Title, Redis: string(a.Redis), Metric: a.Metric, Where: a.Where, Unit: string(a.Unit), NoData: a.NoData, Channels: a.Channels,
 		Versions: saved.Versions{Version: a.Version},
+	}
+	if a.Feed != "" {
+		t.Redis, t.Lag = paths.WatchedFeed+a.Feed, typedNumber(a.Above, false)
+		return t
 	}
 	if a.Redis != "" {
 		if a.Above != "" {
@@ -104,6 +113,9 @@ func (p *AlertForm) Suggest() {
 	}
 }
 
+// feed is the name of the feed that is watched, if one is.
+func (t TypedRule) feed() (string, bool) { return strings.CutPrefix(t.Redis, paths.WatchedFeed) }
+
 func (t TypedRule) compares() bool { return t.When == whenDrop || t.When == whenRise }
 
 // HasLevel reports whether the threshold is a value of the metric.
@@ -124,6 +136,9 @@ func percentage(text string) delivery.Threshold {
 // Parse is the rule that the form describes.
 func (p *AlertForm) Parse() (delivery.Rule, error) {
 	t := p.Rule
+	if feed, watched := t.feed(); watched {
+		return delivery.Rule{Title: t.Title, Feed: feed, Above: delivery.Threshold(t.Lag), Channels: t.Channels}, nil
+	}
 	r := delivery.Rule{Title: t.Title, Redis: delivery.RedisWatch(t.Redis), Channels: t.Channels}
 	if r.Redis.IsMemory() {
 		r.Above = percentage(t.Fullness)
@@ -156,9 +171,12 @@ func (p *AlertForm) Parse() (delivery.Rule, error) {
 func (p *AlertForm) Blame(err error) error {
 	mistake := *fault.From(err)
 	threshold := thresholdsOf(new(delivery.Rule))[mistake.Field]
+	_, onFeed := p.Rule.feed()
 	switch {
 	case threshold == nil:
 		return err
+	case onFeed:
+		return fault.Invalid("lag", "type a number of minutes, 1 or more")
 	case p.Rule.Redis != "":
 		return fault.Invalid("fullness", "type a percentage above 0 and below 100")
 	case p.Rule.When == whenDrop:
@@ -170,8 +188,9 @@ func (p *AlertForm) Blame(err error) error {
 
 // UsualTitle stands in for a title that is left blank.
 func (p *AlertForm) UsualTitle() message.Message {
-	if at := slices.IndexFunc(watchOptions, func(o ui.Option) bool { return o.Value == p.Rule.Redis }); at > 0 {
-		return message.Capital(watchOptions[at].Label)
+	options := p.watchOptions()
+	if at := slices.IndexFunc(options, func(o ui.Option) bool { return o.Value == p.Rule.Redis }); at > 0 {
+		return message.Capital(options[at].Label)
 	} else if title := wording.MetricTitle(p.Rule.Metric); len(title.String()) <= longestUsualTitle {
 		return title
 	}
@@ -179,6 +198,14 @@ func (p *AlertForm) UsualTitle() message.Message {
 }
 
 const longestUsualTitle = 100
+
+func (p *AlertForm) watchOptions() []ui.Option {
+	options := slices.Clone(usualWatches)
+	for _, f := range p.Feeds {
+		options = append(options, ui.Option{Value: paths.WatchedFeed + f.Name, Label: intake.Origin{Kind: intake.FromFeed, Name: f.Name}.Words()})
+	}
+	return options
+}
 
 // Path is that of the form.
 func (p *AlertForm) Path() string {
@@ -193,7 +220,7 @@ func (t TypedRule) Params() url.Values {
 	params := url.Values{ChannelsParam: t.Channels}
 	for name, value := range map[string]string{
 		"title": t.Title, "redis": t.Redis, "metric": t.Metric, "where": t.Where, "unit": t.Unit, "when": t.When,
-		"threshold": t.Threshold, "fullness": t.Fullness, "wait": t.Wait,
+		"threshold": t.Threshold, "fullness": t.Fullness, "lag": t.Lag, "wait": t.Wait,
 	} {
 		if value != "" {
 			params.Set(name, value)
@@ -243,7 +270,7 @@ func (p *AlertForm) level() *big.Rat {
 // shownFields lists the fields that the form has just now, and which show their own mistakes.
 func (p *AlertForm) shownFields() []string {
 	if p.Rule.Redis != "" {
-		return []string{"title", ChannelsParam, "redis", "fullness"}
+		return []string{"title", ChannelsParam, "redis", "fullness", "lag"}
 	}
 	return []string{"title", ChannelsParam, "redis", "metric", "where", "unit", "when", "threshold", "wait"}
 }
@@ -257,7 +284,7 @@ func (p *AlertForm) usualWait() message.Message {
 }
 
 var (
-	watchOptions = []ui.Option{
+	usualWatches = []ui.Option{
 		{Label: message.Sense("to watch", "a metric")},
 		{Value: string(delivery.RedisMemory), Label: message.Sense("to watch", "Redis’s memory")},
 		{Value: string(delivery.RedisEvictions), Label: message.Sense("to watch", "evictions from Redis")},

@@ -49,6 +49,7 @@ var formKinds = []formKind{
 	{pattern: paths.Snapshot, title: message.New("Save the users of a query as a tag")},
 	{pattern: paths.NewCampaign, title: message.New("Start a campaign")},
 	{pattern: paths.Import + "/*", title: message.New("Import a file")},
+	{pattern: paths.NewFeed, title: message.New("Add a feed")},
 	{pattern: paths.Attached, title: message.New("Attach keys")},
 	{pattern: paths.Discover, title: message.New("Attach keys")},
 	{pattern: paths.People, title: message.New("Add a person")},
@@ -74,6 +75,7 @@ func (u *Unsent) kind() formKind {
 var passwordLabels = map[string]message.Message{
 	"old": message.New("Current password"), "password": message.New("Password"),
 	"url": message.New("Webhook address"), "secret": message.New("Signing secret"), "recipients": message.New("Recipients"),
+	"address": message.Sense("of a feed", "Address"),
 }
 
 // isPasted reports whether one of those fields is part of a channel's address, which no password manager should take.
@@ -96,6 +98,11 @@ var fieldLabels = []ui.Option{
 	{Value: "wait", Label: message.New("Wait for late data")},
 	{Value: "redis", Label: message.New("What to watch")},
 	{Value: "fullness", Label: message.Sense("alert", "Threshold")},
+	{Value: "lag", Label: message.Sense("alert", "Threshold")},
+	{Value: "feed", Label: message.New("Name of the feed")},
+	{Value: "cursor", Label: message.New("Cursor")},
+	{Value: "key", Label: message.Sense("of a table", "Key")},
+	{Value: "late", Label: message.New("Wait for late rows")},
 	{Value: "for", Label: message.New("Mute for")},
 	{Value: "description", Label: message.New("Description")},
 	{Value: "role", Label: message.New("Role")},
@@ -158,8 +165,8 @@ var plainLabels = message.Said{
 // unshownFields are filled by a page or its buttons, with values that mean nothing to a reader. Each also stands
 // for the names that have it as a part, such as tiles[0].report.
 var unshownFields = []string{
-	"add", "afresh", "analysis", "another", "channels", "choice", "confirm", "confirmed", "dashboard", "discard", "down", "enter",
-	"following", "had_password", "home", "listed", "match", "menus", "opened", "params", "paused", "remove", "replaces", "same_question",
+	"add", "afresh", "analysis", "another", "channels", "choice", "confirm", "confirmed", "dashboard", "discard", "down", "draft", "enter",
+	"following", "had_password", "home", "keep-amount", "keep-dimension", "keep-property", "listed", "match", "menus", "opened", "params", "paused", "remove", "replaces", "same_question",
 	"search", "searched", "tiles", "up", "version", "words",
 }
 

@@ -11,6 +11,7 @@ const (
 	DeleteDays = Data + "/delete-days"
 	NewTag     = Data + "/new-tag"
 	Snapshot   = Data + "/save-tag"
+	KeepField  = Data + "/keep-field"
 	Erase      = Data + "/erase"
 )
 

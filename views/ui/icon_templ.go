@@ -52,6 +52,7 @@ const (
 	TrayGlyph      Glyph = "M2.5 9.5v4h11v-4h-3l-1 1.5h-3l-1-1.5zM8 8V2.5M5.7 4.7L8 2.5l2.3 2.2"
 	ChatGlyph      Glyph = "M2.5 3h11v8h-6l-3 2.7V11h-2zM5.5 6h5M5.5 8.3h3"
 	FlaskGlyph     Glyph = "M5.5 2h5M6.5 2v4.3l-3.8 6.3a.9.9 0 0 0 .8 1.4h9a.9.9 0 0 0 .8-1.4L9.5 6.3V2M4.3 10h7.4"
+	PlugGlyph      Glyph = "M6 1.5v3M10 1.5v3M4 4.5h8V7a4 4 0 0 1-8 0zM8 11v3.5"
 	downloadGlyph  Glyph = "M8 2.5V10M5 7.2l3 3 3-3M3 13.5h10"
 	calendarGlyph  Glyph = "M2.5 3.5h11v10h-11zM2.5 6.7h11M5.5 2v2.5M10.5 2v2.5"
 )
@@ -81,7 +82,7 @@ func Icon(glyph Glyph) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(glyph)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/icon.templ`, Line: 52, Col: 81}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/icon.templ`, Line: 53, Col: 81}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {

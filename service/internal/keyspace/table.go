@@ -163,6 +163,10 @@ var (
 		CopiedAsIs, Occupies, Unchecked, Kept, Untouched)
 )
 
+// A feed's URL while a form adds it.
+var FeedDraft = row("{intake}:draft:<digest>", String, OfStore, Intake,
+	NotCopied, Ignored, Unchecked, Kept, Untouched)
+
 // What the intake could not take or keep.
 var (
 	AsideCounts = row("{intake}:aside", Hash, OfStore, Intake,
