@@ -8,7 +8,7 @@ import (
 )
 
 // AnonymousPrefix begins the id of a user who has not logged in. Only such a user can be merged into another.
-const AnonymousPrefix = "anon:"
+const AnonymousPrefix = store.AnonymousPrefix
 
 // Arrival is what one message of an SDK, or one row of a feed, says of a user.
 type Arrival = write.Arrival

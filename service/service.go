@@ -109,7 +109,7 @@ func Open(ctx context.Context, config Config) (*Service, error) {
 		return nil, err
 	}
 	s := &Service{backend: b, analyses: &analysis.Service{Backend: b}}
-	s.writes = &write.Service{Backend: b, Analyses: s.analyses}
+	s.writes = &write.Service{Backend: b, Analyses: s.analyses, Linked: make(chan struct{}, 1)}
 	s.admin = &admin.Service{Backend: b, Analyses: s.analyses, Writes: s.writes}
 	s.attachments = &attach.Service{Backend: b, Writes: s.writes}
 	s.audits = audit.New(s.analyses, audit.CommandSettings{Prefix: config.Prefix, Timezone: config.Timezone, DataDir: config.DataDir})

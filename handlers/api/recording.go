@@ -64,6 +64,16 @@ func (a *API) updateUsers(ctx context.Context, batch userBatch) (updatedUsers, e
 	return updatedUsers{len(users)}, a.Service.Once(idempotencyKey(ctx)).UpdateUsers(ctx, batch.Users...)
 }
 
+type linkedUser struct {
+	// User is whom the anonymous id stands for, who is another than was asked for if it had been linked before.
+	User service.UserID `json:"user"`
+}
+
+func (a *API) link(ctx context.Context, alias service.Alias) (linkedUser, error) {
+	user, err := a.Service.Link(ctx, alias)
+	return linkedUser{user}, err
+}
+
 type erasedUser struct {
 	ID string `form:"id"`
 }

@@ -41,6 +41,7 @@ func (a *API) Routes() []Route {
 		{del, "/events", account.Record, "Take a user out of one day of an event, with all the times, amounts and properties of that day", idempotent(urlCommand(a.undo))},
 		{post, "/tags", account.Record, "Give a tag to users and take it from others, and say for whom that is a change", idempotent(bodyCommand(maxBatchBody, a.changeTag))},
 		{post, "/users", account.Record, "Set or clear the dimensions of up to 10,000 users", idempotent(bodyCommand(maxBatchBody, a.updateUsers))},
+		{post, "/aliases", account.Record, "Make an anonymous id and a user one user, on earlier days too. The first link of an anonymous id wins, and the answer names its user", bodyCommand(maxEventBody, a.link)},
 		{del, "/user", account.Administer, "Erase a user from every stored set and from the dictionary", idempotent(urlCommand(a.erase))},
 		{post, "/configure", account.Edit, "Change the settings of a name, and what an event keeps. Only an admin may set keep", bodyCommandNoContent(maxEventBody, a.configure)},
 		{get, "/fields", account.Edit, "List the fields that SDKs have sent in the last week and that are not kept", urlQuery(a.seenFields)},

@@ -16,7 +16,8 @@ func (s *Service) Backup(ctx context.Context, out io.Writer, progress func(done,
 		return err
 	}
 	file := backup.NewWriter(out, settings.Format)
-	if err := s.Store.Dump(ctx, file.Write, progress); err != nil {
+	err = s.Store.BetweenMoves(ctx, func(ctx context.Context) error { return s.Store.Dump(ctx, file.Write, progress) })
+	if err != nil {
 		return err
 	}
 	return file.Close()

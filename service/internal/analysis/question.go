@@ -68,7 +68,7 @@ func (s *Service) beginFor(ctx context.Context, field, id string, scope Scope, u
 	if err != nil {
 		return nil, err
 	}
-	offsets, err := s.Store.Offsets(ctx, q.Settings().IDs, []string{id})
+	offsets, err := s.Store.UserOffsets(ctx, q.Settings().IDs, []string{id})
 	if err != nil {
 		return nil, err
 	}

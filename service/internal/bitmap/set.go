@@ -89,6 +89,19 @@ func (s Set) Members() []uint32 {
 	return AppendMembers(make([]uint32, 0, s.count), s.plain)
 }
 
+// Highest returns the last position, or 0 for an empty set.
+func (s Set) Highest() uint32 {
+	for i, b := range slices.Backward(s.plain) {
+		if b != 0 {
+			return uint32(8*i + 7 - bits.TrailingZeros8(b))
+		}
+	}
+	if len(s.list) == 0 {
+		return 0
+	}
+	return s.list[len(s.list)-1]
+}
+
 // Contains reports whether a position is a member.
 func (s Set) Contains(position uint32) bool {
 	if s.plain == nil {
@@ -138,6 +151,11 @@ func Union(sets ...Set) Set {
 		s.AddTo(plain)
 	}
 	return FromPlain(plain)
+}
+
+// Among returns the members of s that other has too. It suits a small s.
+func (s Set) Among(other Set) Set {
+	return FromList(slices.DeleteFunc(slices.Clone(s.Members()), func(position uint32) bool { return !other.Contains(position) }))
 }
 
 // Without returns the members of s that other lacks.

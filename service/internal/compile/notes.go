@@ -128,6 +128,11 @@ func (c *Compiler) Notes() []message.Message {
 		}
 		notes = append(notes, s.why.sentence(what, spelt[s]))
 	}
+	if n := c.settings.Merging; n > 0 {
+		notes = append(notes, message.Plural(n,
+			"%d anonymous id is still to be merged into the user who logged in with it, and until then may count as another user.",
+			"%d anonymous ids are still to be merged into the users who logged in with them, and until then may count as other users."))
+	}
 	return append(append(notes, c.historyNotes()...), c.remarks...)
 }
 

@@ -60,7 +60,7 @@ func TestTheDecisionsOfEachRowFitItsPattern(t *testing.T) {
 
 func TestABackupEndsAgainstTheOrderOfAWrite(t *testing.T) {
 	got := slices.Collect(Where(func(kind *Kind) bool { return kind.Backup == CopiedLast }))
-	if want := []*Kind{Buckets, IDs, Offsets, MetaCopy, Meta}; !slices.Equal(got, want) {
+	if want := []*Kind{Aliases, Merges, Buckets, IDs, Offsets, MetaCopy, Meta}; !slices.Equal(got, want) {
 		t.Errorf("the order is %v, want %v", got, want)
 	}
 }

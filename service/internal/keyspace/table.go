@@ -67,6 +67,24 @@ var (
 		CopiedIfUnfinished, Occupies, CheckedIfUnfinished, Kept, Noted)
 )
 
+// A segment notes the tickets of the occurrences that it has taken, and the users to whom its anonymous ids are linked.
+var (
+	Tickets = row("{<segment>}:tickets:<stream>", SortedSet, OfStore, Intake,
+		CopiedAsIs, Occupies, Unchecked, Kept, Untouched)
+	Messages = row("{<segment>}:messages", SortedSet, OfStore, Intake,
+		NotCopied, Ignored, Unchecked, Kept, Untouched)
+	Owners = row("{<segment>}:owners", Hash, OfStore, Dictionary,
+		CopiedAsIs, Occupies, Checked, Kept, Forgotten)
+)
+
+// The anonymous ids of each user, and the merges that wait. Both are written before a link and so copied after it.
+var (
+	Aliases = row("aliases:<n>", Hash, OfStore, Dictionary,
+		CopiedLast, Occupies, Checked, Kept, Forgotten)
+	Merges = row("{catalog}:merges", Hash, OfStore, Dictionary,
+		CopiedLast, Occupies, Checked, Kept, Forgotten)
+)
+
 // The dictionary of text ids, and the settings with its counter. A backup copies them in this order: the
 // list of buckets first, so that each bucket in it is copied with its mark, and the counter last,
 // so that it is past every offset that was copied.

@@ -118,6 +118,11 @@ func (s *Sheet) Take(other *Sheet, users bitmap.Set) {
 	})
 }
 
+// Inherit has the sheet count the files that were imported into another as imported into it too.
+func (s *Sheet) Inherit(other *Sheet) {
+	s.imports = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.imports, other.imports))))
+}
+
 // Clear drops the rows of some users.
 func (s *Sheet) Clear(users bitmap.Set) {
 	kept := 0

@@ -176,6 +176,11 @@ func (t *Table) Users() bitmap.Set {
 // Sheet returns the rows, to be changed.
 func (t *Table) Sheet() *Sheet { return t.sheet(func(int, uint32) bool { return true }) }
 
+// SheetOf is Sheet for the rows of some users.
+func (t *Table) SheetOf(users bitmap.Set) *Sheet {
+	return t.sheet(func(_ int, position uint32) bool { return users.Contains(position) })
+}
+
 // Without returns the table without the rows of some users.
 func (t *Table) Without(users bitmap.Set) *Table {
 	if users.Len() == 0 || users.Without(t.Users()).Len() == users.Len() {
@@ -185,7 +190,8 @@ func (t *Table) Without(users bitmap.Set) *Table {
 }
 
 func (t *Table) sheet(wanted func(group int, position uint32) bool) *Sheet {
-	s := &Sheet{imports: slices.Clone(t.imports), unfolded: true}
+	s := &Sheet{unfolded: true}
+	s.Inherit(&Sheet{imports: t.imports}) // which drops the files that several blocks list
 	var scratch Scratch
 	for i := range t.groups {
 		g := &t.groups[i]

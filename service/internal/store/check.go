@@ -97,6 +97,9 @@ func (s *Store) Verify(ctx context.Context, mend bool, progress func(done, total
 	if err == nil {
 		err = c.checkDictionary(ctx, records)
 	}
+	if err == nil {
+		err = c.checkLinks(ctx)
+	}
 	return c.result, err
 }
 

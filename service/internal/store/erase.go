@@ -37,12 +37,27 @@ func (s *Store) Erase(ctx context.Context, id string, user Offset) (found bool, 
 func (s *Store) finishErasure(ctx context.Context, id string, user Offset, log erasures) (found bool, err error) {
 	segment, position := user.Split()
 	pending := log.last().pending().Contains(position)
+	if id == "" && (pending || log.retired.Contains(position)) {
+		ids, err := s.IDs(ctx, []Offset{user})
+		if err != nil {
+			return false, err
+		}
+		id = ids[0]
+	}
 	if pending {
-		if found, err = s.sweep(ctx, user, Watch{segment: log.last()}); err != nil {
+		// The anonymous ids go first, or a merge could bring their data back.
+		aliased, err := s.EraseAliases(ctx, id)
+		if err == nil {
+			found, err = s.sweep(ctx, user, Watch{segment: log.last()})
+		}
+		if err == nil && IsAnonymous(id) {
+			err = s.unlink(ctx, user)
+		}
+		if found = found || aliased; err != nil {
 			return false, err
 		}
 	}
-	if log.retired.Contains(position) {
+	if log.retired.Contains(position) && id != "" {
 		if err := s.forget(ctx, id, user); err != nil {
 			return false, err
 		}
@@ -131,7 +146,7 @@ func (s *Store) remove(ctx context.Context, template Edit, position uint32, reco
 func (s *Store) removals(template Edit, position uint32, index Listing, days period.Range) (edits []Edit) {
 	member := bitmap.FromList([]uint32{position})
 	groups := slices.DeleteFunc(index.Record.Sets(days), func(sets []Set) bool {
-		return sets[0].Term.Expired(s.now()) || !slices.ContainsFunc(sets, func(set Set) bool { return index.mayHold(set, position) })
+		return sets[0].Term.Expired(s.now()) || !slices.ContainsFunc(sets, func(set Set) bool { return index.mayHoldAny(set, member) })
 	})
 	for part, entry := range index.Unions {
 		if template.sweeps && !entry.Expired(s.now()) { // its new stamp makes it stale
@@ -161,13 +176,6 @@ return {}
 // forget drops a text id from the dictionary. Its offset is not given out again. The
 // way from offset to id goes last, so that whoever finishes the erasure can still find the id.
 func (s *Store) forget(ctx context.Context, id string, user Offset) error {
-	if id == "" {
-		ids, err := s.IDs(ctx, []Offset{user})
-		if err != nil || ids[0] == "" {
-			return err
-		}
-		id = ids[0]
-	}
 	if err := s.redis.Run(ctx, &conn.Call{Script: forgetScript, Keys: []string{s.idKey(id)}, Args: []any{id, uint64(user)}}); err != nil {
 		return err
 	}

@@ -241,7 +241,7 @@ func (e Edit) barred(log erasures) []bitmap.Set {
 	if e.sweeps { // a later line says that another process has ended the erasure, and the user may be back
 		return []bitmap.Set{later}
 	}
-	return []bitmap.Set{later, log.last().pending(), log.retired}
+	return []bitmap.Set{later, log.last().pending(), log.retired, e.Guard.linkedUsers()}
 }
 
 // allowed returns the edit's changes without the users who are barred, and those users.

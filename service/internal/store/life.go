@@ -44,6 +44,9 @@ var errOvertaken = errors.New("deleted during the write")
 
 func errDeleted(name string) error { return fault.New(fault.Conflict, "%w", overtakenError{name}) }
 
+// DeletedMeanwhile reports whether a write failed because its name, or a day of it, was deleted meanwhile.
+func DeletedMeanwhile(err error) bool { return errors.Is(err, errOvertaken) }
+
 // overtakenError is errOvertaken, worded for one name.
 type overtakenError struct{ name string }
 

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/redis/go-redis/v9"
+
+	"rollcall/service/internal/bitmap"
 )
 
 // indexesPerPipeline bounds the replies of one step of a walk over all indexes.
@@ -23,11 +25,11 @@ type Listing struct {
 	life     life
 }
 
-// mayHold reports whether a set may have a member: it has an entry that does not rule them out, or may have lost one with the index.
-func (l Listing) mayHold(set Set, position uint32) bool {
+// mayHoldAny reports whether a set may have any of some users: it has an entry that does not rule them out, or may have lost one with the index.
+func (l Listing) mayHoldAny(set Set, users bitmap.Set) bool {
 	entry, listed := l.Entries[set.Part]
 	if members, tiny := entry.Tiny(); tiny {
-		return members.Contains(position)
+		return members.Among(users).Len() > 0
 	}
 	return listed || lostWithIndex(l.lostAt, set.Term)
 }

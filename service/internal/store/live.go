@@ -23,6 +23,8 @@ type Edit struct {
 	Receipt string
 	// Watch tells which users have been erased since the edit's bulk write began, if it is part of one.
 	Watch Watch
+	// Guard, which may be nil, has what else a live write must check in the same script.
+	Guard *Guard
 
 	// sweeps says that the edit is part of an erasure.
 	sweeps bool
@@ -37,6 +39,7 @@ func (e Edit) drop(users bitmap.Set) (offsets []Offset) {
 	for _, change := range e.Changes {
 		change.Add, change.Remove = change.Add.Without(users), change.Remove.Without(users)
 	}
+	e.Guard.drop(users)
 	for _, position := range users.Members() {
 		offsets = append(offsets, e.Segment.Offset(position))
 	}
@@ -58,7 +61,7 @@ type Change struct {
 	Changed bitmap.Set
 }
 
-// Mode says what a live write must tell of a change.
+// Mode says how a live write makes a change, and what it must tell of it.
 type Mode int
 
 // The modes, as the script numbers them.
@@ -66,12 +69,13 @@ const (
 	Silent   Mode = iota
 	Reported      // fills in Changed
 	Exact         // and is refused where it cannot be known who was a member
+	IfUnset       // is for every slice of a dimension, and leaves alone the users who have a value
 )
 
 //go:embed live.lua
 var liveLua string
 
-var liveScript = conn.NewScript(tinyLua + liveLua)
+var liveScript = conn.NewScript(tinyLua + guardLua + liveLua)
 
 // removal marks a position in the script's list of operations.
 const removal = 1 << 23
@@ -87,7 +91,7 @@ func (u Unwritten) Words() message.Message { return message.Of(u.Cause) }
 func (u Unwritten) Unwrap() error { return u.Cause }
 
 // Write applies edits in place, with one script each. It suits a few members; Merge suits many. It leaves out the users
-// who are being erased, and gives them to anew, unless that is nil, which may write them afresh: see Readmit. That
+// who are being erased, or whom a Guard finds to be linked, and gives them to anew, unless that is nil, which may write them afresh: see Readmit. That
 // happens before their edit is sent, and so before it has a receipt. anew is also told whether any edit has been written
 // yet.
 func (s *Store) Write(ctx context.Context, edits []Edit, anew func(barred []Offset, written bool) error) error {
@@ -122,7 +126,7 @@ func (s *Store) Write(ctx context.Context, edits []Edit, anew func(barred []Offs
 		)
 		for i, edit := range edits {
 			outcome, details := calls[i].Reply[0], calls[i].Reply[1:]
-			if outcome != "done" && outcome != "repeated" {
+			if outcome != "done" && outcome != "repeated" && outcome != "taken" {
 				again = append(again, edit)
 			}
 			switch outcome {
@@ -133,6 +137,10 @@ func (s *Store) Write(ctx context.Context, edits []Edit, anew func(barred []Offs
 				if rest, left := edit.beyond(details[0]); left {
 					again = append(again, rest)
 				}
+			case "taken":
+				edit.Guard.Refused = true
+			case "linked":
+				edit.Guard.bar(details)
 			case "erasures":
 				_, err = s.readErasures(conn.OnMaster(ctx), edit.Segment)
 			case "life":
@@ -200,7 +208,7 @@ func (s *Store) liveCall(edit Edit, log erasures) (*conn.Call, bitmap.Set) {
 	call := &conn.Call{
 		Script: liveScript,
 		Keys:   []string{s.erasuresKey(edit.Segment)},
-		Args:   []any{now.Unix(), newStamp(), int(RepeatWindow / time.Second), string(log.last()), ""},
+		Args:   []any{now.Unix(), newStamp(), 0, string(log.last()), "", len(edit.Changes)},
 	}
 	changes, left := edit.allowed(log)
 	for _, change := range changes {
@@ -210,9 +218,10 @@ func (s *Store) liveCall(edit Edit, log erasures) (*conn.Call, bitmap.Set) {
 			int(change.Mode), change.Add.Len(), change.encode(), string(set.life))
 	}
 	if edit.Receipt != "" {
-		call.Args[4] = bitmap.AppendList(nil, edit.users().Members())
+		call.Args[2], call.Args[4] = int(RepeatWindow/time.Second), bitmap.AppendList(nil, edit.users().Members())
 		call.Keys = append(call.Keys, keyspace.Receipt.SegmentKey(s.prefix, uint32(edit.Segment), edit.Receipt))
 	}
+	s.appendGuard(call, edit, left)
 	return call, left
 }
 

@@ -3,15 +3,15 @@
 -- checked before any is written.
 --
 -- KEYS: the log of erasures, the data key and the index of each set, then perhaps
---   a receipt, which keeps the reply so that a repeat gets it again and writes nothing.
--- ARGV: now, a new stamp, the receipt's seconds to live, the log's last line, the
---   users for the receipt, then for each set: its part, when its term was created, its deadline and time to live
---   (0 for none), its mode (0 silent, 1 reported, 2 exact), the number of additions,
+--   a receipt, which keeps the reply so that a repeat gets it again and writes nothing; then those of guard.lua.
+-- ARGV: now, a new stamp, the receipt's seconds to live or 0 for no receipt, the log's last line, the
+--   users for the receipt, the number of sets, then for each set: its part, when its term was created, its deadline and time to live
+--   (0 for none), its mode (0 silent, 1 reported, 2 exact, 3 if unset), the number of additions,
 --   the operations (ascending positions of 3 bytes, with the top bit set for a
---   removal; or a block of totals), and its name's life.
+--   removal; or a block of totals), and its name's life; then those of guard.lua.
 -- Reply: "done" and, for each set, the operations that changed it, unless it is
 --   silent; for totals, "fold" if their blocks should be made one. Or, with nothing
---   written: "repeated", the receipt's users, and that reply again; "erasures" if the log has a newer line; or
+--   written: "repeated", the receipt's users, and that reply again; "erasures" if the log has a newer line; a refusal of guard.lua; or
 --   "life", "damaged" or "unpack", and the numbers from 0 of the sets whose index is
 --   absent or of another life, that are damaged, or that are packed, tiny or lent.
 
@@ -31,8 +31,19 @@ local function position(text, i)
 	return (high % 128)*65536 + middle*256 + low, high >= 128
 end
 
+-- The place in a list, from low on, where a position is or would be, and whether it is there.
+local function search(list, wanted, low)
+	local length = #list/3
+	local high = length + 1
+	while low < high do
+		local middle = math.floor((low + high)/2)
+		if position(list, middle) < wanted then low = middle + 1 else high = middle end
+	end
+	return low, low <= length and position(list, low) == wanted
+end
+
 local function inspect(n)
-	local at = 5 + 8*n
+	local at = 6 + 8*n
 	local set = {
 		key = KEYS[2*n + 2], index = KEYS[2*n + 3], part = ARGV[at + 1], deadline = ARGV[at + 3], ttl = ARGV[at + 4],
 		mode = ARGV[at + 5], adds = tonumber(ARGV[at + 6]), operations = ARGV[at + 7], damaged = '0',
@@ -115,16 +126,10 @@ local function writeTotals(set)
 end
 
 local function writeList(set, changed)
-	local list, length = set.list, #set.list/3
-	local pieces, copied, low = {}, 0, 1
+	local list, pieces, copied, low, member = set.list, {}, 0, 1, false
 	for i = 1, #set.operations/3 do
 		local wanted, remove = position(set.operations, i)
-		local high = length + 1
-		while low < high do
-			local middle = math.floor((low + high)/2)
-			if position(list, middle) < wanted then low = middle + 1 else high = middle end
-		end
-		local member = low <= length and position(list, low) == wanted
+		low, member = search(list, wanted, low)
 		if member == remove then
 			if changed then changed[#changed + 1] = sub(set.operations, 3*i - 2, 3*i) end
 			pieces[#pieces + 1] = sub(list, 3*copied + 1, 3*low - 3)
@@ -140,8 +145,34 @@ local function writeList(set, changed)
 	return #list/3, #list
 end
 
-local reply, total = {'done'}, math.floor((#KEYS - 1)/2)
-local receipt = KEYS[2*total + 2]
+-- Leaves alone, in the slices of a dimension whose mode is 3, the users who are in any of them.
+local function spareValues(sets)
+	local slices, valued = {}, {}
+	for _, set in ipairs(sets) do
+		if set.mode == '3' then
+			local users = valued[set.index] or {}
+			slices[#slices + 1], valued[set.index] = set, users
+			for i = 1, set.list == '' and 0 or #set.operations/3 do
+				local at = position(set.operations, i)
+				if set.list then
+					users[at] = users[at] or select(2, search(set.list, at, 1))
+				else
+					users[at] = users[at] or redis.call('GETBIT', set.key, at) == 1
+				end
+			end
+		end
+	end
+	for _, set in ipairs(slices) do
+		local kept = {}
+		for i = 1, #set.operations/3 do
+			if not valued[set.index][(position(set.operations, i))] then kept[#kept + 1] = sub(set.operations, 3*i - 2, 3*i) end
+		end
+		set.operations = join(kept)
+	end
+end
+
+local reply, total = {'done'}, tonumber(ARGV[6])
+local receipt = ARGV[3] ~= '0' and KEYS[2*total + 2]
 if receipt and redis.call('EXISTS', receipt) == 1 then
 	reply = {'repeated', redis.call('HGET', receipt, '')}
 	for n = 1, total do reply[n + 2] = redis.call('HGET', receipt, KEYS[2*n]) or '' end
@@ -149,6 +180,9 @@ if receipt and redis.call('EXISTS', receipt) == 1 then
 end
 
 if (redis.call('LINDEX', KEYS[1], -1) or '') ~= ARGV[4] then return {'erasures'} end
+
+local refusal, streams = checkGuard(2*total + (receipt and 3 or 2), 7 + 8*total)
+if refusal then return refusal end
 
 local sets, foreign, packed = {}, {'life'}, {'unpack'}
 for n = 0, total - 1 do
@@ -165,6 +199,8 @@ end
 if #foreign > 1 then return foreign end
 if #packed > 1 then return packed end
 
+noteTickets(streams)
+spareValues(sets)
 if receipt then
 	redis.call('HSET', receipt, '', ARGV[5])
 	redis.call('EXPIRE', receipt, ARGV[3])

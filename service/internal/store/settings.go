@@ -31,6 +31,8 @@ type Settings struct {
 	IDs         IDKind
 	Attached    Attachments
 	Format      int
+	// Links counts the links of anonymous ids that were ever made, and Merging those whose users are still to be merged.
+	Links, Merging int64
 
 	stamped, idsFixed, zoneFixed bool
 }
@@ -41,6 +43,8 @@ type metaFields struct {
 	IDs       string `redis:"ids"`
 	Attached  string `redis:"attached"`
 	Restoring string `redis:"restoring"`
+	Links     int64  `redis:"links"`
+	Merging   int64  `redis:"merging"`
 }
 
 // Settings reads the store's settings. They are read for every request, since
@@ -63,6 +67,8 @@ func (s *Store) Settings(ctx context.Context) (Settings, error) {
 		ZoneGuessed: zoneName == "",
 		IDs:         cmp.Or(s.options.IDs, IDKind(meta.IDs), AutoIDs),
 		Format:      cmp.Or(meta.Format, Format),
+		Links:       meta.Links,
+		Merging:     meta.Merging,
 		stamped:     meta.Format != 0,
 		idsFixed:    meta.IDs != "",
 		zoneFixed:   meta.Timezone != "",

@@ -42,6 +42,7 @@ type Batch struct {
 	// watch lets Commit leave out users who are erased meanwhile. Commit begins it, unless the batch
 	// holds users who were read from the store, for which it must begin before that read.
 	watch store.Watch
+	links batchLinks
 
 	// keeps and mode are set by Keep. counting says that the batch or some stored event keeps occurrences.
 	keeps    store.Keeps

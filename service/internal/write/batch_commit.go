@@ -23,6 +23,19 @@ func (b *Batch) Commit(ctx context.Context, progress func(done, total int)) erro
 	if b.trial {
 		return fault.New(fault.InvalidInput, "a trial batch cannot be committed; begin with NewBatch")
 	}
+	links := b.links
+	if err := b.apartFromMerges(ctx, func(ctx context.Context) error { return b.commit(ctx, progress) }); err != nil || links.pairs == nil {
+		return err
+	}
+	// Links come last, so that a batch which is refused has made none.
+	if _, err := b.service.link(ctx, links.pairs); err != nil {
+		return err
+	}
+	b.links = batchLinks{}
+	return b.service.FinishMerges(ctx)
+}
+
+func (b *Batch) commit(ctx context.Context, progress func(done, total int)) error {
 	if len(b.names) == 0 {
 		return nil
 	}
@@ -50,16 +63,17 @@ func (b *Batch) Commit(ctx context.Context, progress func(done, total int)) erro
 	if err := s.Store.WatchAfresh(ctx, watch, slices.Collect(maps.Keys(all))); err != nil {
 		return err
 	}
-	offsets, err := s.Store.EnrolForLoad(ctx, watch, b.settings.IDs, b.textIDs)
+	offsets, err := s.Store.EnrolForLoad(ctx, watch, b.settings.IDs, compared.users)
 	if err != nil {
 		return err
 	}
+	merged := b.mergedAmong(compared.users)
 	b.last, b.recent, b.watch = eventDay{}, recentBuilders{}, store.Watch{}
 	b.names, b.all, b.textIDs, b.textOffsets = map[string]*nameData{}, members{}, nil, map[string]store.Offset{}
 	b.totals, b.outcome = map[string]*eventTotals{}, TotalsOutcome{}
 	all.moveTextIDs(offsets, list[0])
 	for _, data := range names {
-		data.moveTextIDs(offsets)
+		data.moveTextIDs(offsets, merged)
 	}
 	return s.load(ctx, b.settings, b.stage, list, func(records map[string]*store.Record) error {
 		var rest, counted []pendingEdit
@@ -177,13 +191,24 @@ func (m members) moveTextIDs(text []store.Offset, intent *store.Intent) {
 	}
 }
 
-func (data *nameData) moveTextIDs(text []store.Offset) {
+// moveTextIDs moves a name's text ids. Those in merged stand for other users, whose own values come first.
+func (data *nameData) moveTextIDs(text []store.Offset, merged map[store.Offset]bool) {
 	for _, m := range slices.Concat(slices.Collect(maps.Values(data.days)), slices.Collect(maps.Values(data.hours)), []members{data.tag}) {
 		m.moveTextIDs(text, data.intent)
 	}
+	inherited := map[store.Offset]uint32{}
 	for segment, values := range takeText(data.values.segments, text) {
 		for position, number := range values.all {
-			data.values.set(storeOffset(segment.Offset(position), text), number)
+			if offset := segment.Offset(position); merged[offset] {
+				inherited[offset] = number
+			} else {
+				data.values.set(storeOffset(offset, text), number)
+			}
+		}
+	}
+	for _, alias := range slices.Sorted(maps.Keys(inherited)) {
+		if owner := storeOffset(alias, text); !data.values.has(owner) {
+			data.values.set(owner, inherited[alias])
 		}
 	}
 	for segment := range data.values.segments {

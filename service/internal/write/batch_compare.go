@@ -60,8 +60,9 @@ type comparison struct {
 	outcome TotalsOutcome
 	// imports has how each day of each event is to be merged.
 	imports map[string]map[period.Day]*ledger.Import
-	// text is the store's offsets for the batch's text ids, once they are needed.
-	text []store.Offset
+	// users has the user whom each of the batch's text ids stands for, and text their offsets in the store, once those are needed.
+	users []string
+	text  []store.Offset
 	// refused counts the users' days that would change without leave, and example words the first of them.
 	refused int
 	example message.Message
@@ -72,6 +73,10 @@ func (b *Batch) compare(ctx context.Context) (comparison, error) {
 	ctx = conn.OnMaster(ctx)
 	c, events := comparison{imports: map[string]map[period.Day]*ledger.Import{}}, slices.Sorted(maps.Keys(b.countedEvents()))
 	records, err := b.service.Store.Lookup(ctx, events...)
+	if err == nil {
+		c.users, err = b.service.Store.ResolveMerged(ctx, b.textIDs)
+	}
+	merged := b.mergedAmong(c.users)
 	for i := 0; i < len(events) && err == nil; i++ {
 		t, data := b.totals[events[i]], b.names[events[i]]
 		c.imports[t.event], data.intent.Effects = map[period.Day]*ledger.Import{}, map[period.Day]store.Effect{}
@@ -83,7 +88,7 @@ func (b *Batch) compare(ctx context.Context) (comparison, error) {
 			if err = b.compareDay(ctx, &c, records[i], day, how); err != nil {
 				break
 			}
-			fresh := data.days[day].count() - (c.outcome.Equal + c.outcome.Repeated + c.outcome.Changed - left)
+			fresh := data.days[day].count() - b.countTwice(data.days[day], merged, c.users) - (c.outcome.Equal + c.outcome.Repeated + c.outcome.Changed - left)
 			if c.outcome.Written += fresh; fresh == 0 && c.outcome.Changed == changed {
 				data.intent.Effects[day] = store.Unchanged
 			}
@@ -106,7 +111,7 @@ func (b *Batch) compareDay(ctx context.Context, c *comparison, event *store.Reco
 		return nil
 	}
 	if c.text == nil && len(b.textIDs) > 0 {
-		if c.text, err = b.service.Store.Offsets(ctx, b.settings.IDs, b.textIDs); err != nil {
+		if c.text, err = b.service.Store.Offsets(ctx, b.settings.IDs, c.users); err != nil {
 			return err
 		}
 	}
@@ -123,7 +128,7 @@ func (b *Batch) compareDay(ctx context.Context, c *comparison, event *store.Reco
 		rows := bySegment[segment]()
 		outcome, _ := stored.Merge(rows, rows.Users(), *how)
 		if c.refused == 0 && outcome.Refused != nil {
-			c.example = message.New("those of the user %q for %q on %s", b.idOf(segment.Offset(outcome.Refused[0]), c.text), event.Name, day)
+			c.example = message.New("those of the user %q for %q on %s", c.idOf(segment.Offset(outcome.Refused[0])), event.Name, day)
 		}
 		outcome.Written = 0 // the caller counts them, with those who have no offset yet
 		c.outcome.add(outcome)
@@ -132,10 +137,10 @@ func (b *Batch) compareDay(ctx context.Context, c *comparison, event *store.Reco
 	return nil
 }
 
-// idOf is the id of one of the store's offsets, given those of the batch's text ids.
-func (b *Batch) idOf(offset store.Offset, text []store.Offset) string {
-	if at := slices.Index(text, offset); at >= 0 {
-		return b.textIDs[at]
+// idOf is the id of one of the store's offsets.
+func (c *comparison) idOf(offset store.Offset) string {
+	if at := slices.Index(c.text, offset); at >= 0 {
+		return c.users[at]
 	}
 	return strconv.FormatUint(uint64(offset), 10)
 }

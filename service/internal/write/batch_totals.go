@@ -283,7 +283,9 @@ func (d *dayTotals) rowsBySegment(text []store.Offset) map[store.Segment]func() 
 				return nil, 0
 			}
 			to, position := offset.Split()
-			if moved[to] == nil {
+			if moved[to] == nil && numeric[to] != nil { // an anonymous id has been merged into a numeric one
+				moved[to] = numeric[to].Sheet()
+			} else if moved[to] == nil {
 				moved[to] = new(ledger.Sheet)
 			}
 			return moved[to], position

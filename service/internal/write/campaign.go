@@ -114,8 +114,12 @@ func (s *Service) StartCampaign(ctx context.Context, request CampaignRequest) (c
 	return campaign, started, nil
 }
 
-// divide reads the audience once, writes both tags, and fills in the campaign.
 func (s *Service) divide(ctx context.Context, request CampaignRequest, held query.Sample, campaign *analysis.Campaign) error {
+	return s.withUsersInPlace(ctx, func(ctx context.Context) error { return s.writeArms(ctx, request, held, campaign) })
+}
+
+// writeArms reads the audience once, writes both tags, and fills in the campaign.
+func (s *Service) writeArms(ctx context.Context, request CampaignRequest, held query.Sample, campaign *analysis.Campaign) error {
 	batch, err := s.newSavingBatch(ctx)
 	if err != nil {
 		return err

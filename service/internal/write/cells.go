@@ -128,6 +128,8 @@ func checkProperty(name, value string) error {
 type cells struct {
 	combination ledger.Combination
 	amounts     []ledger.Cell
+	// keeps has their names.
+	keeps store.Keeps
 }
 
 // once is what each occurrence adds to an event that counts times.
@@ -142,34 +144,30 @@ func sortedNames[Map ~map[string]V, V any](named Map) []string {
 	return names
 }
 
-// cells checks the event's amounts and properties, and adds their names to what its intent keeps.
-func (e Event) cells(intent *store.Intent) (c cells, err error) {
-	var (
-		keeps  store.Keeps
-		values = make([]string, 0, store.MaxProperties)
-	)
-	if e.Amounts != nil {
-		keeps.Amounts = sortedNames(*e.Amounts)
+// checkCells checks the amounts and properties of an occurrence.
+func checkCells(event string, amounts Amounts, properties Properties) (c cells, err error) {
+	if len(amounts)+len(properties) == 0 {
+		return c, nil
 	}
-	if e.Properties != nil {
-		keeps.Properties = slices.DeleteFunc(sortedNames(*e.Properties), func(name string) bool { return (*e.Properties)[name] == "" })
-	}
-	if err := CheckKeeps(e.Event, keeps); err != nil || keeps.IsZero() {
+	c.keeps.Amounts = sortedNames(amounts)
+	c.keeps.Properties = slices.DeleteFunc(sortedNames(properties), func(name string) bool { return properties[name] == "" })
+	if err := CheckKeeps(event, c.keeps); err != nil {
 		return c, err
 	}
-	c.amounts = make([]ledger.Cell, 0, len(keeps.Amounts)+1) // with room for times
-	for _, name := range keeps.Amounts {
-		if err := (*e.Amounts)[name].Check(name); err != nil {
+	c.amounts = make([]ledger.Cell, 0, len(c.keeps.Amounts)+1) // with room for times
+	for _, name := range c.keeps.Amounts {
+		if err := amounts[name].Check(name); err != nil {
 			return c, err
 		}
-		c.amounts = append(c.amounts, ledger.Cell{Column: name, Value: (*e.Amounts)[name]})
+		c.amounts = append(c.amounts, ledger.Cell{Column: name, Value: amounts[name]})
 	}
-	for _, name := range keeps.Properties {
-		if err := checkProperty(name, (*e.Properties)[name]); err != nil {
+	values := make([]string, 0, store.MaxProperties)
+	for _, name := range c.keeps.Properties {
+		if err := checkProperty(name, properties[name]); err != nil {
 			return c, err
 		}
-		values = append(values, (*e.Properties)[name])
+		values = append(values, properties[name])
 	}
-	c.combination, intent.Keeps = ledger.Combine(keeps.Properties, values), intent.Keeps.With(keeps)
-	return c, store.CheckKeeps(e.Event, intent.Keeps)
+	c.combination = ledger.Combine(c.keeps.Properties, values)
+	return c, nil
 }

@@ -30,32 +30,46 @@ func (a assignments) values() []string {
 
 // UpdateUsers sets dimensions.
 func (s *Service) UpdateUsers(ctx context.Context, updates ...UserUpdate) error {
-	_, err := idempotently(ctx, s, "users", updates, s.updateUsers)
+	_, err := idempotently(ctx, s, "users", updates, s.updater(store.Silent))
 	return err
 }
 
-func (s *Service) updateUsers(ctx context.Context, request store.Request, updates []UserUpdate) ([]bool, error) {
-	ids, dimensions, err := checkUpdates(updates)
+// updater returns the live write of dimensions in a mode: store.IfUnset, or store.Silent to replace values.
+func (s *Service) updater(mode store.Mode) func(context.Context, store.Request, []UserUpdate) ([]bool, error) {
+	return func(ctx context.Context, request store.Request, updates []UserUpdate) ([]bool, error) {
+		return nil, s.updateUsers(ctx, request, updates, mode)
+	}
+}
+
+func (s *Service) updateUsers(ctx context.Context, request store.Request, updates []UserUpdate, mode store.Mode) error {
+	if err := checkBatch(len(updates), userItems); err != nil {
+		return err
+	}
+	updates, err := resolved(ctx, s, updates, func(u *UserUpdate) *UserID { return &u.User })
+	if err != nil {
+		return err
+	}
+	ids, dimensions, err := checkUpdates(updates, mode)
 	if err != nil || len(ids) == 0 {
-		return nil, err
+		return err
 	}
 	settings, err := s.Store.Settings(ctx)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if err := checkSpread(settings.IDs, ids, dimensions); err != nil {
-		return nil, err
+		return err
 	}
 	in := intents{}
 	for name, assigned := range dimensions {
 		in.of(name, store.Dimension)
 		if err := s.Store.CheckValues(ctx, name, assigned.values()); err != nil {
-			return nil, err
+			return err
 		}
 	}
 	offsets, err := s.enrol(ctx, settings, in, ids)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	for _, offset := range offsets {
 		in.addSegment(store.All, store.Tag, offset)
@@ -67,22 +81,22 @@ func (s *Service) updateUsers(ctx context.Context, request store.Request, update
 	}
 	records, err := s.Store.Declare(ctx, settings.Zone, in.list())
 	if err != nil {
-		return nil, err
+		return err
 	}
 	var e edits
-	for _, offset := range offsets {
-		e.add(records[store.All].Tag(), offset)
+	for i, offset := range offsets {
+		e.addUser(records[store.All], ids[i], offset)
 	}
 	for name, assigned := range dimensions {
-		if err := s.assign(ctx, &e, records[name], assigned, offsets); err != nil {
-			return nil, err
+		if err := s.assign(ctx, &e, records[name], assigned, offsets, mode); err != nil {
+			return err
 		}
 	}
-	_, err = sendEdits(ctx, s, request, &e, updates, ids, offsets, s.updateUsers)
-	return nil, err
+	_, err = sendEdits(ctx, s, request, &e, updates, ids, offsets, s.updater(mode))
+	return err
 }
 
-func (s *Service) assign(ctx context.Context, e *edits, dimension *store.Record, assigned assignments, offsets []store.Offset) error {
+func (s *Service) assign(ctx context.Context, e *edits, dimension *store.Record, assigned assignments, offsets []store.Offset, mode store.Mode) error {
 	values := assigned.values()
 	codes, err := s.Store.Number(ctx, dimension, values)
 	if err != nil {
@@ -99,20 +113,17 @@ func (s *Service) assign(ctx context.Context, e *edits, dimension *store.Record,
 		}
 		for bit, set := range sets {
 			if code>>bit&1 == 1 {
-				e.add(set, offsets[user])
+				e.add(set, offsets[user]).change.Mode = mode
 			} else {
-				e.remove(set, offsets[user])
+				e.remove(set, offsets[user]).change.Mode = mode
 			}
 		}
 	}
 	return nil
 }
 
-// checkUpdates returns the distinct users, and their last values by dimension.
-func checkUpdates(updates []UserUpdate) ([]string, map[string]assignments, error) {
-	if err := checkBatch(len(updates), userItems); err != nil {
-		return nil, nil, err
-	}
+// checkUpdates returns the distinct users, and their values by dimension: the last, or for store.IfUnset the first.
+func checkUpdates(updates []UserUpdate, mode store.Mode) ([]string, map[string]assignments, error) {
 	var ids []string
 	places, dimensions := map[UserID]int{}, map[string]assignments{}
 	for i, update := range updates {
@@ -129,6 +140,9 @@ func checkUpdates(updates []UserUpdate) ([]string, map[string]assignments, error
 					return nil, nil, errTooManyDimensions()
 				}
 				dimensions[name] = assignments{}
+			}
+			if _, given := dimensions[name][places[update.User]]; given && mode == store.IfUnset {
+				continue
 			}
 			dimensions[name][places[update.User]] = ""
 			if value != nil {

@@ -28,12 +28,25 @@ func (s *Service) EraseUser(ctx context.Context, id string) (stored bool, err er
 	return slices.Contains(flags, true), err
 }
 
+// erase erases the user whom an id stands for, which takes in all their anonymous ids.
 func (s *Service) erase(ctx context.Context, id string) (stored bool, err error) {
 	ctx = conn.OnMaster(ctx)
 	settings, err := s.Store.Settings(ctx)
 	if err != nil {
 		return false, err
 	}
+	owners, err := s.Store.Resolve(ctx, []string{id})
+	if err == nil && owners[0] != id {
+		stored, err = s.eraseID(ctx, settings, owners[0])
+	}
+	if err != nil {
+		return false, err
+	}
+	own, err := s.eraseID(ctx, settings, id)
+	return stored || own, err
+}
+
+func (s *Service) eraseID(ctx context.Context, settings store.Settings, id string) (stored bool, err error) {
 	if err := s.Store.MarkErased(ctx, id, s.Today(settings)); err != nil {
 		return false, err
 	}
@@ -44,8 +57,11 @@ func (s *Service) erase(ctx context.Context, id string) (stored bool, err error)
 	if err != nil {
 		return false, err
 	}
-	if offsets[0] == store.Unknown { // it may have left the dictionary just before an erasure was stopped
-		return false, s.FinishErasures(ctx)
+	if offsets[0] == store.Unknown { // it may have left the dictionary just before an erasure was stopped, or a link was made
+		if stored, err = s.Store.EraseAliases(ctx, id); err != nil {
+			return false, err
+		}
+		return stored, s.FinishErasures(ctx)
 	}
 	stored, err = s.Store.Erase(ctx, id, offsets[0])
 	return stored || offsets[0] >= store.FirstTextOffset, err

@@ -82,11 +82,20 @@ func (s *Service) enrol(ctx context.Context, settings store.Settings, in intents
 type edits struct {
 	order   []*edit
 	byPlace map[place]*edit
+	guards  map[script]*store.Guard
+	// ticketed says that what is added next is told from a repeat by its ticket, and so needs no receipt.
+	ticketed bool
+}
+
+// script is one atomic edit.
+type script struct {
+	segment  store.Segment
+	ticketed bool
 }
 
 type place struct {
-	segment store.Segment
-	set     store.Set
+	script
+	set store.Set
 }
 
 type edit struct {
@@ -97,7 +106,7 @@ type edit struct {
 
 func (e *edits) at(set store.Set, offset store.Offset) (*edit, uint32) {
 	segment, position := offset.Split()
-	where := place{segment, set}
+	where := place{script{segment, e.ticketed}, set}
 	if e.byPlace[where] == nil {
 		if e.byPlace == nil {
 			e.byPlace = map[place]*edit{}
@@ -129,17 +138,52 @@ func (e *edits) addRow(day store.Set, offset store.Offset, c ledger.Combination,
 	target.change.Rows.Add(target.add[len(target.add)-1], c, cells...)
 }
 
-// bySegment makes one atomic edit of all that goes to each segment.
+// guard returns that of the script which what is added next for an offset goes into.
+func (e *edits) guard(offset store.Offset) (*store.Guard, uint32) {
+	segment, position := offset.Split()
+	at := script{segment, e.ticketed}
+	if e.guards[at] == nil {
+		if e.guards == nil {
+			e.guards = map[script]*store.Guard{}
+		}
+		e.guards[at] = new(store.Guard)
+	}
+	return e.guards[at], position
+}
+
+// addUser adds a user to the set of all users, as every write that adds them to anything does.
+func (e *edits) addUser(all *store.Record, id string, offset store.Offset) {
+	if e.add(all.Tag(), offset); store.IsAnonymous(id) {
+		guard, position := e.guard(offset)
+		guard.Anonymous = append(guard.Anonymous, position)
+	}
+}
+
+// inOrder reports whether any of some users has a ticket of an ordered stream, which must not be written ahead of the others.
+func (e *edits) inOrder(users []store.Offset) bool {
+	for at, guard := range e.guards {
+		if slices.ContainsFunc(guard.Tickets, func(t store.HeldTicket) bool {
+			return t.IsOrdered() && slices.Contains(users, at.segment.Offset(t.User))
+		}) {
+			return true
+		}
+	}
+	return false
+}
+
+// bySegment makes one atomic edit of all that goes to each segment. Under an idempotency key, what is ticketed is another.
 func (e *edits) bySegment(request store.Request) []store.Edit {
 	var all []store.Edit
-	places := map[store.Segment]int{}
+	places := map[script]int{}
 	for _, one := range e.order {
-		if _, ok := places[one.segment]; !ok {
-			places[one.segment] = len(all)
-			all = append(all, store.Edit{Segment: one.segment, Receipt: request.Nonce})
+		if _, ok := places[one.script]; !ok {
+			places[one.script] = len(all)
+			if all = append(all, store.Edit{Segment: one.segment, Guard: e.guards[one.script]}); !one.ticketed {
+				all[len(all)-1].Receipt = request.Nonce
+			}
 		}
 		one.change.Set, one.change.Add, one.change.Remove = one.set, bitmap.FromList(one.add), bitmap.FromList(one.remove)
-		into := &all[places[one.segment]]
+		into := &all[places[one.script]]
 		into.Changes = append(into.Changes, &one.change)
 	}
 	return all
@@ -152,7 +196,7 @@ func (u UserID) id() UserID { return u }
 
 // sendEdits writes the edits that were made of some items, whose users have the ids and offsets.
 //
-// A user who is being erased cannot be added, so it first finishes that erasure. If nothing has been written yet, or
+// A user who is being erased cannot be added, so it first finishes that erasure. Nor can an anonymous one who has just been linked. If nothing has been written yet, or
 // receipts tell what has, the whole write then begins again. Otherwise write is called for those users' items alone, and retried has
 // the flags that it gave, by each item's index.
 func sendEdits[Item item](ctx context.Context, s *Service, request store.Request, e *edits, items []Item, ids []string, offsets []store.Offset,
@@ -167,8 +211,8 @@ func sendEdits[Item item](ctx context.Context, s *Service, request store.Request
 			}
 			erased[UserID(id)] = true
 		}
-		if !written || request.Nonce != "" {
-			return store.Unwritten{Cause: fault.New(fault.Unavailable, "users of the write kept being erased; try again")}
+		if !written || request.Nonce != "" || e.inOrder(barred) {
+			return store.Unwritten{Cause: fault.New(fault.Unavailable, "users of the write kept being erased or linked; try again")}
 		}
 		var (
 			again  []Item

@@ -1,8 +1,12 @@
 package write
 
 import (
+	"cmp"
 	"context"
+	"strconv"
 	"time"
+
+	"github.com/cespare/xxhash/v2"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
@@ -23,8 +27,6 @@ type Event struct {
 	Properties *Properties `json:"properties,omitempty" form:"-"`
 }
 
-func (e Event) id() UserID { return e.User }
-
 // eventTime is when an event happened, on the store's clock.
 type eventTime struct {
 	period.Hour
@@ -37,6 +39,13 @@ func (t eventTime) marks() store.Marks {
 		return store.WithHours
 	}
 	return store.WithoutHours
+}
+
+func (t eventTime) check(now time.Time) error {
+	if t.timed && (t.Clock < 0 || t.Clock > 23) {
+		return fault.Invalid("time", "%d is not an hour of the day", t.Clock)
+	}
+	return checkDay(t.Day, now)
 }
 
 func (e Event) check(now time.Time) (eventTime, error) {
@@ -92,57 +101,25 @@ func (s *Service) record(ctx context.Context, request store.Request, events []Ev
 	if err != nil {
 		return nil, err
 	}
-	now := request.Time.In(settings.Zone)
-	in, times, ids := intents{}, make([]eventTime, len(events)), make([]string, len(events))
-	kept := make([]cells, len(events))
+	now, all := request.Time.In(settings.Zone), make([]occurrence, len(events))
 	for i, event := range events {
-		times[i], err = event.check(now)
-		if err == nil && (event.Amounts != nil || event.Properties != nil) {
-			kept[i], err = event.cells(in.of(event.Event, store.Event))
-		}
-		if err != nil {
+		if all[i], err = event.occurrence(now); err != nil {
 			return nil, inItem("events", i, len(events), err)
 		}
-		if kept[i].combination != "" {
-			in[event.Event].AddCombination(times[i].Day, kept[i].combination)
-		}
-		ids[i] = string(event.User)
-		in.of(event.Event, store.Event).Days[times[i].Day] |= times[i].marks()
-	}
-	offsets, err := s.enrol(ctx, settings, in, ids)
-	if err != nil {
-		return nil, err
-	}
-	for i, event := range events {
-		in.addSegment(event.Event, store.Event, offsets[i])
-	}
-	records, err := s.Store.Declare(ctx, settings.Zone, in.list())
-	if err != nil {
-		return nil, err
-	}
-	var e edits
-	items := make([]*edit, len(events))
-	for i, event := range events {
-		record, when := records[event.Event], times[i]
-		e.add(records[store.All].Tag(), offsets[i])
-		day := record.Day(when.Day)
-		items[i] = e.add(day, offsets[i])
-		items[i].change.Mode = store.Reported
-		if record.Keeps.Times {
-			kept[i].amounts = append(kept[i].amounts, once)
-		}
-		if !record.Keeps.IsZero() {
-			e.addRow(day, offsets[i], kept[i].combination, kept[i].amounts)
-		}
-		if record.Hourly && when.timed {
-			e.add(record.Hour(when.Hour), offsets[i])
+		// A receipt stays in its segment, and a repeat may find an anonymous user merged into another.
+		if request.Nonce != "" && store.IsAnonymous(all[i].given) {
+			all[i].ticket.ID = xxhash.Sum64String(request.Nonce + ":" + strconv.Itoa(i))
 		}
 	}
-	retried, err := sendEdits(ctx, s, request, &e, events, ids, offsets, s.record)
-	if err != nil {
-		return nil, err
+	return s.writeOccurrences(ctx, settings, request, all)
+}
+
+func (e Event) occurrence(now time.Time) (o occurrence, err error) {
+	o.event, o.given = e.Event, string(e.User)
+	if o.when, err = e.check(now); err == nil {
+		o.cells, err = checkCells(e.Event, *cmp.Or(e.Amounts, new(Amounts)), *cmp.Or(e.Properties, new(Properties)))
 	}
-	return changed(items, offsets, retried), nil
+	return o, err
 }
 
 // Undo takes a user out of one day of an event, with that day's hours and totals.
@@ -171,7 +148,7 @@ func (s *Service) undo(ctx context.Context, request store.Request, event Event) 
 	if err := records[0].Kind.Accept(event.Event, store.Event); err != nil {
 		return nil, err
 	}
-	offsets, err := s.Store.Offsets(ctx, settings.IDs, []string{string(event.User)})
+	offsets, err := s.Store.UserOffsets(ctx, settings.IDs, []string{string(event.User)})
 	if err != nil || offsets[0] == store.Unknown {
 		return nil, err
 	}

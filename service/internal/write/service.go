@@ -12,6 +12,8 @@ type Service struct {
 	*backend.Backend
 	// Analyses finds the users of a query that is saved as a tag.
 	Analyses *analysis.Service
+	// Linked, which may be nil, gets a value if it has room when this process has queued a merge.
+	Linked chan struct{}
 	// requestKey is set by Once.
 	requestKey string
 }

@@ -37,6 +37,10 @@ func (s *Service) ChangeTag(ctx context.Context, change TagChange) (TagResult, e
 }
 
 func (s *Service) changeTag(ctx context.Context, request store.Request, change TagChange) ([]bool, error) {
+	change, err := change.resolved(ctx, s)
+	if err != nil {
+		return nil, err
+	}
 	in := intents{}
 	add, remove, err := change.check(in.of(change.Tag, store.Tag))
 	if err != nil {
@@ -65,7 +69,7 @@ func (s *Service) changeTag(ctx context.Context, request store.Request, change T
 	var e edits
 	added, removed := make([]*edit, len(adding)), make([]*edit, len(removing))
 	for i, offset := range adding {
-		e.add(all.Tag(), offset)
+		e.addUser(all, add[i], offset)
 		added[i] = e.add(tag.Tag(), offset)
 		added[i].change.Mode = store.Exact
 	}
@@ -82,6 +86,18 @@ func (s *Service) changeTag(ctx context.Context, request store.Request, change T
 		return nil, err
 	}
 	return append(changed(added, adding, retried), changed(removed, removing, nil)...), nil
+}
+
+// resolved returns the change for the users whom its ids stand for.
+func (c TagChange) resolved(ctx context.Context, s *Service) (_ TagChange, err error) {
+	self := func(id *UserID) *UserID { return id }
+	if err = checkBatch(len(c.Add)+len(c.Remove), userItems); err == nil {
+		c.Add, err = resolved(ctx, s, c.Add, self)
+	}
+	if err == nil {
+		c.Remove, err = resolved(ctx, s, c.Remove, self)
+	}
+	return c, err
 }
 
 // removableOffsets gives the offsets of users who may have a tag, and store.Unknown for the others:
@@ -109,9 +125,6 @@ func (s *Service) removableOffsets(ctx context.Context, settings store.Settings,
 
 func (c TagChange) check(intent *store.Intent) (add, remove []string, err error) {
 	if err := input.CheckName(store.Tag, c.Tag); err != nil {
-		return nil, nil, err
-	}
-	if err := checkBatch(len(c.Add)+len(c.Remove), userItems); err != nil {
 		return nil, nil, err
 	}
 	if c.Keep != "" {

@@ -13,11 +13,19 @@ import (
 )
 
 // TagMembers makes a new tag of the users who match a query now, and returns how many they are.
-func (s *Service) TagMembers(ctx context.Context, tag, keep string, members analysis.MembersRequest) (int64, error) {
+func (s *Service) TagMembers(ctx context.Context, tag, keep string, members analysis.MembersRequest) (count int64, err error) {
 	tag = strings.TrimSpace(tag)
 	if err := s.CheckNewTag(ctx, tag); err != nil {
 		return 0, err
 	}
+	err = s.withUsersInPlace(ctx, func(ctx context.Context) (err error) {
+		count, err = s.saveMembers(ctx, tag, keep, members)
+		return err
+	})
+	return count, err
+}
+
+func (s *Service) saveMembers(ctx context.Context, tag, keep string, members analysis.MembersRequest) (int64, error) {
 	batch, err := s.newSavingBatch(ctx)
 	if err != nil {
 		return 0, err
