@@ -201,6 +201,8 @@ func (f *fixture) writeEveryKind() {
 	f.now = f.now.Add(time.Minute)
 	f.must(reports.RunDue(ctx))
 	f.must(f.Tidy(ctx))
+	order := payment{"anon:a1", 7, "web"}
+	f.do(taking(order.arrival(service.Ticket{ID: 1}), order.arrival(service.Ticket{Stream: &service.Stream{Name: "orders"}, ID: 1})), linking("a1", "张三"))
 
 	f.putKeys(duringSetup.where(func(kind *keyspace.Kind) bool { return kind == keyspace.SetupToken || kind == keyspace.Lock }))
 }

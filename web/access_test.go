@@ -19,7 +19,7 @@ import (
 var admitted = map[string]string{
 	"nobody recorder viewer editor admin": `*/login */setup POST/logout GET/healthz GET/readyz GET/static/:version/:name */s/:token GET/s/:token/:file`,
 	"recorder viewer editor admin":        `GET/metrics GET/api/v1/openapi.json`,
-	"recorder editor admin": `POST/api/v1/events POST/api/v1/events/batch DELETE/api/v1/events POST/api/v1/tags POST/api/v1/users
+	"recorder editor admin": `POST/api/v1/events POST/api/v1/events/batch DELETE/api/v1/events POST/api/v1/tags POST/api/v1/users POST/api/v1/aliases
 		GET/api/v1/contains GET/api/v1/calendar GET/api/v1/first-free`,
 	"viewer editor admin": `GET/ GET/overview GET/retention GET/audience GET/trend GET/breakdown GET/funnel GET/experiment GET/drivers GET/lifecycle GET/stickiness
 		GET/streaks GET/lifetime-value GET/metric GET/distribution GET/overlap GET/choices GET/audiences GET/formulas GET/api/v1/formulas GET/data GET/data/name */memory GET/calculator GET/api */password GET/attached POST/attached/refresh
@@ -66,7 +66,7 @@ var otherStatuses = map[int]string{
 	http.StatusBadRequest: `POST/password POST/people POST/tokens POST/attached POST/attached/refresh POST/audiences/new
 		POST/subscriptions/new POST/subscriptions/once POST/channels/new
 		POST/data/new-tag */data/save-tag */data/campaign POST/api/v1/campaigns POST/data/erase POST/import POST/share POST/reports/new POST/dashboards/new
-		POST/api/v1/events POST/api/v1/events/batch DELETE/api/v1/events POST/api/v1/tags POST/api/v1/users DELETE/api/v1/user
+		POST/api/v1/events POST/api/v1/events/batch DELETE/api/v1/events POST/api/v1/tags POST/api/v1/users POST/api/v1/aliases DELETE/api/v1/user
 		GET/api/v1/contains GET/api/v1/calendar GET/api/v1/first-free GET/api/v1/members GET/api/v1/user GET/api/v1/metric GET/api/v1/distribution
 		GET/api/v1/count GET/api/v1/narrowing GET/api/v1/overlap GET/api/v1/overview GET/api/v1/trend GET/api/v1/retention
 		GET/api/v1/breakdown GET/api/v1/funnel GET/api/v1/experiment GET/api/v1/drivers GET/api/v1/lifecycle GET/api/v1/stickiness GET/api/v1/streaks GET/api/v1/calculator

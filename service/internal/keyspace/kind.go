@@ -151,7 +151,7 @@ const (
 	Untouched Erasure = iota + 1
 	// Swept keys are sets of users, and the user is taken out of each.
 	Swept
-	// Recounted keys describe sets, and change with them.
+	// Recounted keys describe sets or merges, and change with them.
 	Recounted
 	// Forgotten keys hold text ids, and lose the user's.
 	Forgotten

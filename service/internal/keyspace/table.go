@@ -98,7 +98,7 @@ var (
 	MetaCopy = row("{catalog}:meta-copy", Hash, OfStore, Catalog,
 		CopiedLast, Replaced, Checked, Kept, Untouched)
 	Meta = row("{catalog}:meta", Hash, OfStore, Catalog,
-		CopiedLast, Replaced, Checked, Kept, Untouched)
+		CopiedLast, Replaced, Checked, Kept, Recounted)
 )
 
 // Locks, and what a write with an idempotency key remembers, expire by themselves.

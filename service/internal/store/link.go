@@ -291,8 +291,7 @@ func (s *Store) EraseAliases(ctx context.Context, owner string) (found bool, err
 		}
 		owners, err := s.owners(ctx, []Offset{link.Alias})
 		if err == nil && owners[0] == owner { // else the link lost to another, and its writer was stopped
-			found = true
-			_, err = s.Erase(ctx, "", link.Alias)
+			found, err = true, s.eraseAlias(ctx, link.Alias)
 		}
 		if err == nil {
 			err = s.redis.Explain(s.redis.HDel(ctx, s.aliasesKey(owner), field).Err())
@@ -302,6 +301,17 @@ func (s *Store) EraseAliases(ctx context.Context, owner string) (found bool, err
 		}
 	}
 	return found, nil
+}
+
+func (s *Store) eraseAlias(ctx context.Context, alias Offset) error {
+	ids, err := s.IDs(ctx, []Offset{alias})
+	if err == nil && ids[0] != "" {
+		err = s.ForgetSetAside(ctx, ids[0])
+	}
+	if err == nil {
+		_, err = s.Erase(ctx, ids[0], alias)
+	}
+	return err
 }
 
 // unlink drops the link of an anonymous user who is being erased. The owner goes last, so that a repeat can still find them.
