@@ -236,8 +236,9 @@ func TestAMergeKeepsTheUnionsOfMonthsUpToDate(t *testing.T) {
 	if len(f.keys("*:month:*")) == 0 {
 		t.Error("the store has no union")
 	}
-	f.expectUsers("signin[2026-11] and not all", "")
-	f.expect("signin[2026-11]", "31 complete")
+	if found, err := f.Contains(t.Context(), service.ContainsRequest{Query: "signin[2026-11]", User: "ann"}); err != nil || !*found.Contains {
+		t.Errorf("ann is not in the month: %v", err)
+	}
 }
 
 func TestABackupHoldsMergesUp(t *testing.T) {

@@ -46,6 +46,9 @@ func (d *draft) overtaken() bool {
 }
 
 func (s *Store) readDrafts(ctx context.Context, intents []*Intent) ([]*draft, error) {
+	if len(intents) == 0 {
+		return nil, nil
+	}
 	names := make([]string, len(intents))
 	fields := make([][]string, len(intents))
 	for i, intent := range intents {

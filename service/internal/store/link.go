@@ -290,8 +290,12 @@ func (s *Store) EraseAliases(ctx context.Context, owner string) (found bool, err
 			continue
 		}
 		owners, err := s.owners(ctx, []Offset{link.Alias})
-		if err == nil && owners[0] == owner { // else the link lost to another, and its writer was stopped
+		switch {
+		case err != nil:
+		case owners[0] == owner:
 			found, err = true, s.eraseAlias(ctx, link.Alias)
+		default: // its erasure was stopped near its end, or the link lost to another
+			err = s.Readmit(ctx, "", link.Alias)
 		}
 		if err == nil {
 			err = s.redis.Explain(s.redis.HDel(ctx, s.aliasesKey(owner), field).Err())
@@ -314,18 +318,10 @@ func (s *Store) eraseAlias(ctx context.Context, alias Offset) error {
 	return err
 }
 
-// unlink drops the link of an anonymous user who is being erased. The owner goes last, so that a repeat can still find them.
+// unlink drops the link of an anonymous user who is being erased. Its owner lists it until that has ended.
 func (s *Store) unlink(ctx context.Context, alias Offset) error {
-	owners, err := s.owners(ctx, []Offset{alias})
-	if err != nil {
+	if err := s.changeQueue(ctx, []Link{{Alias: alias}}, false); err != nil {
 		return err
-	}
-	link := Link{alias, owners[0]}
-	if err := s.changeQueue(ctx, []Link{link}, false); err != nil || link.Owner == "" {
-		return err
-	}
-	if err := s.redis.HDel(ctx, s.aliasesKey(link.Owner), link.aliasField()).Err(); err != nil {
-		return s.redis.Explain(err)
 	}
 	key, field := s.ownerField(alias)
 	return s.redis.Explain(s.redis.HDel(ctx, key, field).Err())

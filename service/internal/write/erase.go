@@ -43,6 +43,9 @@ func (s *Service) erase(ctx context.Context, id string) (stored bool, err error)
 		return false, err
 	}
 	own, err := s.eraseID(ctx, settings, id)
+	if err == nil && store.IsAnonymous(id) { // its owner's erasure may have been stopped once the link was gone
+		err = s.FinishErasures(ctx)
+	}
 	return stored || own, err
 }
 
