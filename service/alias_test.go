@@ -92,7 +92,7 @@ func TestAnAnonymousIDAndItsLoginAreOneUser(t *testing.T) {
 }
 
 func TestTheFirstLinkOfAnAnonymousIDWins(t *testing.T) {
-	beforeEachCommand(t, paying(twoDays[0], payment{"anon:a1", 5, "web"}), linking("a1", "ann"), func(f *fixture, _ func()) {
+	beforeEachCommand(t, paying(twoDays[0], payment{"anon:a1", 5, "web"}), linking("a1", "ann.lee"), func(f *fixture, _ func()) {
 		f.try(linking("a1", "bob"))
 	}, func(f *fixture, err error) {
 		f.must(err)
@@ -100,7 +100,7 @@ func TestTheFirstLinkOfAnAnonymousIDWins(t *testing.T) {
 		f.must(err)
 		f.do(merging)
 		f.expectUsers("pay[2026-12-22]", owner)
-		f.do(erasing(map[string]string{"ann": "bob", "bob": "ann"}[owner]))
+		f.do(erasing(map[string]string{"ann.lee": "bob", "bob": "ann.lee"}[owner]))
 		f.expectTotal(revenue, "", "5 complete")
 	})
 }
@@ -122,8 +122,8 @@ func TestABadLinkIsRefused(t *testing.T) {
 
 // twoDevices has ann pay 5 and 6 anonymously and 20 by her name, and log in on both devices.
 var twoDevices = inTurn(
-	paying(twoDays[0], payment{"anon:a1", 5, "web"}, payment{"anon:a2", 6, "ios"}, payment{"ann", 20, "ios"}, payment{"2", 100, "web"}),
-	linking("a1", "ann"), linking("a2", "ann"),
+	paying(twoDays[0], payment{"anon:a1", 5, "web"}, payment{"anon:a2", 6, "ios"}, payment{"ann.lee", 20, "ios"}, payment{"2", 100, "web"}),
+	linking("a1", "ann.lee"), linking("a2", "ann.lee"),
 )
 
 func TestAMergeThatWasStoppedIsFinishedByTheNext(t *testing.T) {
@@ -137,8 +137,8 @@ func TestAMergeThatWasStoppedIsFinishedByTheNext(t *testing.T) {
 		for _, f := range []*fixture{f, copied} {
 			f.do(merging)
 			f.expectTotal(revenue, "", "132 complete")
-			f.expectUsers("all", "2 5000000 ann")
-			f.expectUsers("sum(pay[2026-12-22], revenue) = 31 or city = Oslo", "5000000 ann")
+			f.expectUsers("all", "2 5000000 ann.lee")
+			f.expectUsers("sum(pay[2026-12-22], revenue) = 31 or city = Oslo", "5000000 ann.lee")
 		}
 	})
 }
@@ -151,7 +151,7 @@ func (f *fixture) dropLocks() {
 }
 
 func TestErasingEitherIDErasesBoth(t *testing.T) {
-	for _, id := range []string{"ann", "anon:a2"} {
+	for _, id := range []string{"ann.lee", "anon:a2"} {
 		verify := func(f *fixture) {
 			f.do(merging)
 			f.expectTotal(revenue, "", "100 complete")
@@ -168,7 +168,7 @@ func TestErasingEitherIDErasesBoth(t *testing.T) {
 			beforeEachCommand(t, inTurn(twoDevices, merging), erasing(id), func(_ *fixture, stop func()) { stop() }, func(f *fixture, _ error) {
 				f.do(erasing(id))
 				verify(f)
-				f.expectNoTrace("ann")
+				f.expectNoTrace("ann.lee")
 			})
 		})
 	}
@@ -225,7 +225,7 @@ func TestAMergeKeepsTheUnionsOfMonthsUpToDate(t *testing.T) {
 	f.importRegulars("signin", period.Range{From: period.Date(2026, 11, 1), To: period.Date(2026, 11, 8)}, append(series("t", 30), "anon:a1")...)
 	f.now = f.now.Add(2 * time.Hour)
 	f.must(f.Tidy(t.Context()))
-	f.do(linking("a1", "ann"), merging)
+	f.do(linking("a1", "ann.lee"), merging)
 	unions := f.readKeys()
 	f.must(f.Tidy(t.Context()))
 	for name := range f.readKeys().changedSince(unions) {
@@ -236,7 +236,7 @@ func TestAMergeKeepsTheUnionsOfMonthsUpToDate(t *testing.T) {
 	if len(f.keys("*:month:*")) == 0 {
 		t.Error("the store has no union")
 	}
-	if found, err := f.Contains(t.Context(), service.ContainsRequest{Query: "signin[2026-11]", User: "ann"}); err != nil || !*found.Contains {
+	if found, err := f.Contains(t.Context(), service.ContainsRequest{Query: "signin[2026-11]", User: "ann.lee"}); err != nil || !*found.Contains {
 		t.Errorf("ann is not in the month: %v", err)
 	}
 }
@@ -253,7 +253,7 @@ func TestABackupHoldsMergesUp(t *testing.T) {
 		}
 	})
 	copied.do(merging)
-	copied.expectUsers("sum(pay[2026-12-22], revenue) = 31", "ann")
+	copied.expectUsers("sum(pay[2026-12-22], revenue) = 31", "ann.lee")
 
 	f.must(f.redis.Client.Do(t.Context(), "acl", "setuser", "reader", "on", ">secret", "~*", "+@read", "+@connection", "+info").Err())
 	reader, err := f.open(service.Config{Redis: strings.Replace(f.redis.URL, "://", "://reader:secret@", 1)})
@@ -276,9 +276,9 @@ func TestACheckMendsLostLinks(t *testing.T) {
 			t.Errorf("without %s a check finds nothing", lost)
 		}
 		f.do(merging, paying(twoDays[0], payment{"anon:a1", 1, "web"}))
-		f.expectUsers("sum(pay[2026-12-22], revenue) = 32", "ann")
-		f.do(erasing("ann"))
-		f.expectNoTrace("anon:a", "ann")
+		f.expectUsers("sum(pay[2026-12-22], revenue) = 32", "ann.lee")
+		f.do(erasing("ann.lee"))
+		f.expectNoTrace("anon:a", "ann.lee")
 	}
 }
 

@@ -80,7 +80,7 @@ func TestAMessageIsRememberedForItsWindow(t *testing.T) {
 	f.expectTotal(revenue, "", "15 complete")
 	f.now = f.now.Add(time.Second)
 	f.do(taking(message(4)))
-	key := f.keys("*:messages")[0]
+	key := f.keys("*:recent:messages")[0]
 	if kept := f.redis.Client.ZCard(t.Context(), key).Val(); kept != 4 || f.redis.Client.TTL(t.Context(), key).Val() <= time.Hour {
 		t.Errorf("the segment keeps %d members, want three messages and the floor, or not for long enough", kept)
 	}

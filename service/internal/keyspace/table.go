@@ -71,7 +71,7 @@ var (
 var (
 	Tickets = row("{<segment>}:tickets:<stream>", SortedSet, OfStore, Intake,
 		CopiedAsIs, Occupies, Unchecked, Kept, Untouched)
-	Messages = row("{<segment>}:messages", SortedSet, OfStore, Intake,
+	RecentTickets = row("{<segment>}:recent:<stream>", SortedSet, OfStore, Intake,
 		NotCopied, Ignored, Unchecked, Kept, Untouched)
 	Owners = row("{<segment>}:owners", Hash, OfStore, Dictionary,
 		CopiedAsIs, Occupies, Checked, Kept, Forgotten)

@@ -84,9 +84,9 @@ func appendStream(args []any, stream *Stream, tickets []Ticket, now int64) []any
 	case stream == nil: // its floor bars nothing, since the clocks of servers may differ
 		args = append(args, "", now-window, window, len(tickets))
 	case stream.Ordered:
-		return append(args, least, most+1, 0, 0)
+		return append(args, least, most+1, stream.Lifetime.Seconds(), 0)
 	default:
-		args = append(args, least, stream.Floor, 0, len(tickets))
+		args = append(args, least, stream.Floor, stream.Lifetime.Seconds(), len(tickets))
 	}
 	args = slices.Grow(args, 2*len(tickets))
 	for _, t := range tickets {

@@ -36,6 +36,8 @@ type Stream struct {
 	Ordered bool
 	// Floor is a position below which every occurrence has been taken. It must never be set before that is so.
 	Floor int64
+	// Lifetime is how long a segment remembers the stream after its last write. With 0 it does so until ForgetStreams, and in backups.
+	Lifetime time.Duration
 }
 
 // IsOrdered reports whether the ticket is of an ordered stream.
@@ -45,7 +47,9 @@ func (t Ticket) member() string { return string(binary.BigEndian.AppendUint64(ni
 
 func (s *Store) ticketsKey(segment Segment, stream *Stream) string {
 	if stream == nil {
-		return keyspace.Messages.SegmentKey(s.prefix, uint32(segment))
+		return keyspace.RecentTickets.SegmentKey(s.prefix, uint32(segment), "messages")
+	} else if stream.Lifetime > 0 {
+		return keyspace.RecentTickets.SegmentKey(s.prefix, uint32(segment), stream.Name)
 	}
 	return keyspace.Tickets.SegmentKey(s.prefix, uint32(segment), stream.Name)
 }

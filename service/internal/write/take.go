@@ -115,6 +115,7 @@ func (a *Arrival) occurrence(now time.Time) (o occurrence, err error) {
 		return o, err
 	}
 	o.cells, err = checkCells(a.Event, a.Amounts, a.Properties)
+	o.keeps.Times = a.Times
 	return o, err
 }
 
@@ -139,7 +140,7 @@ func (t *taking) unrepeated(occurrences []occurrence) []int {
 		// A segment knows only how far an ordered stream has come in it, and a link sends an anonymous user's events to another.
 		case o.ticket.IsOrdered() && store.IsAnonymous(o.given):
 			if unordered[stream] == nil {
-				unordered[stream] = &store.Stream{Name: stream.Name + "-anonymous", Floor: stream.Floor}
+				unordered[stream] = &store.Stream{Name: stream.Name + "-anonymous", Floor: stream.Floor, Lifetime: stream.Lifetime}
 			}
 			o.ticket = store.Ticket{Stream: unordered[stream], Position: o.ticket.Position, ID: uint64(o.ticket.Position)}
 		case o.hasTicket() && !o.ticket.IsOrdered():
