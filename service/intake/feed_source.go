@@ -6,6 +6,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/feed"
+	"rollcall/service/internal/feed/sqlfeed"
 	"rollcall/service/message"
 )
 
@@ -31,6 +32,8 @@ func (in *Intake) source(ctx context.Context, f storedFeed) (feed.Source, error)
 	}
 	config := feed.Config{ID: f.ID, URL: f.URL, Query: f.Query, Cursor: f.Cursor, Key: f.Key, Late: f.Late, Zone: now.Location()}
 	switch schemeOf(f.URL) {
+	case "mysql", "mariadb", "postgres", "postgresql":
+		return sqlfeed.New(config)
 	case "kafka":
 		_ = config
 	}
