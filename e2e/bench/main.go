@@ -29,7 +29,7 @@ var measurements = []measurement{
 	duckRetention, duckTrend, duckUnion, duckAudience, duckBreakdown,
 	totalsDaily, totalsHalf, totalsCities, totalsSpenders, totalsLifetime, totalsVersions, memoryTotals, apiTotals,
 	drivers, userPageUsual, userPageAll,
-	memoryUpkeep, scaleDays, historyFirst.row(), historyEver.row(), historyMonths.row(), crowd,
+	memoryUpkeep, scaleDays, historyFirst.row(), historyEver.row(), historyMonths.row(), crowd, merges,
 	importSpeed, importScale, apiBatches, audit,
 }
 

@@ -177,8 +177,29 @@ func (r *round) hand(ctx context.Context, record *Record, some []holding, segmen
 	if slices.ContainsFunc(live, func(edit Edit) bool { return edit.Guard != nil && edit.Guard.Refused }) {
 		return nil, errContended(message.New("a segment"))
 	}
-	return tickets, nil
+	return tickets, r.repack(ctx, live)
 }
+
+// repack packs the earlier days that live edits have unpacked. Until upkeep did, their sums would take far longer to ask for.
+func (r *round) repack(ctx context.Context, edits []Edit) error {
+	var jobs []job
+	for _, edit := range edits {
+		set := edit.Changes[0].Set
+		if day, _ := set.Part.day(); !set.Part.isDay() || day >= r.today() {
+			continue
+		}
+		jobs = append(jobs, job{segment: edit.Segment, sets: set.withPartner(), change: func(pieces []*piece, _ erasures) {
+			for _, p := range pieces {
+				p.dirty = p.live && !p.altered // a lost segment stays as it is
+				p.live = p.live && !p.dirty
+			}
+		}})
+	}
+	_, err := r.rewrite(ctx, jobs)
+	return err
+}
+
+func (r *round) today() period.Day { return period.DayOf(r.options.Now().In(r.zone)) }
 
 // reachInto lists segments in a name's record, unless the name has been deleted.
 func (r *round) reachInto(ctx context.Context, record *Record, segments []Segment) error {
@@ -320,6 +341,6 @@ func (r *round) reunite(ctx context.Context, name string, segments []Segment) er
 	}
 	return r.readListings(ctx, indexes, func(listings []Listing) error {
 		united := slices.DeleteFunc(listings, func(l Listing) bool { return len(l.Unions) == 0 })
-		return r.unite(ctx, united, period.DayOf(r.options.Now().In(r.zone)))
+		return r.unite(ctx, united, r.today())
 	})
 }

@@ -1,0 +1,115 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"time"
+
+	"rollcall/service"
+	"rollcall/service/amount"
+	"rollcall/service/period"
+)
+
+// visitorsPerLogin makes 10,000 anonymous users at the full size.
+const visitorsPerLogin = 10_000
+
+func (p population) logins() int { return max(10, p.Users/visitorsPerLogin) }
+
+func anonymousID(n int) string { return service.AnonymousPrefix + "visitor-" + strconv.Itoa(n) }
+
+// anonymous has active users and their orders, and anonymous ones who were active every day and paid on one.
+var anonymous = &dataset{name: "anonymous", population: recent, write: func(ctx context.Context, s *site) error {
+	err := s.loadDays(ctx, func(batch *service.Batch, day period.Day) error {
+		err := s.addOrders(batch, day)
+		for n := int(day - s.Days.From); n < s.logins() && err == nil; n += s.Days.Len() {
+			err = batch.Add(service.Occurrence{Event: "order", User: anonymousID(n), Day: day, Amounts: []*amount.Amount{new(inCents(1990))}})
+		}
+		return err
+	})
+	if err == nil {
+		err = s.loadDays(ctx, func(batch *service.Batch, day period.Day) error {
+			err := batch.AddBitmap("active", day, s.quarter("active", day))
+			for n := 0; n < s.logins() && err == nil; n++ {
+				err = batch.AddDay("active", anonymousID(n), day)
+			}
+			return err
+		})
+	}
+	return errors.Join(err, s.tidy(ctx, ""))
+}}
+
+// merges has each of those anonymous users log in as another of the active ones, and times warm questions before and meanwhile.
+var merges = measurement{"merges", []*dataset{anonymous}, func(ctx context.Context, b *bench) error {
+	s := b.sites[anonymous]
+	return s.withService(ctx, service.Config{}, func(svc *service.Service) error {
+		ctx, stop := context.WithCancelCause(ctx)
+		ended := make(chan struct{})
+		defer func() { stop(nil); <-ended }()
+		go func() {
+			defer close(ended)
+			svc.KeepMerging(ctx, func(_ string, err error) { stop(err) })
+		}()
+		svc.Watch(ctx)
+		return errors.Join(s.askDuringMerges(ctx, b, svc), context.Cause(ctx))
+	})
+}}
+
+// timedQuestion has a question's times before the merges and during them.
+type timedQuestion struct {
+	name, work string
+	question
+	took [2]times
+	last answer
+}
+
+func (s *site) askDuringMerges(ctx context.Context, b *bench, svc *service.Service) error {
+	asked := []*timedQuestion{
+		{name: "union", work: "users over all days", question: ask(service.CountRequest{Query: "active", Scope: s.scope()})},
+		{name: "revenue", work: "daily revenue", question: ask(dailyRevenue(s.population, nil))},
+		{name: "trend", work: "daily trend", question: ask(service.TrendRequest{Queries: []string{"active"}, Scope: s.scope()})},
+		{name: "retention", work: "retention table", question: ask(retentionRequest(s.population))},
+	}
+	askAll := func(phase int) (err error) {
+		for _, q := range asked {
+			if q.last, err = q.put(ctx, svc); err != nil {
+				return err
+			}
+			q.took[phase] = append(q.took[phase], q.last.Took)
+		}
+		return nil
+	}
+	for range 5 * b.runs {
+		if err := askAll(0); err != nil {
+			return err
+		}
+	}
+	users, revenue, owners := asked[0].last.Numbers[0], asked[1].last.Numbers, s.activeOn(s.Days.From)
+	logins := make([]service.Arrival, s.logins())
+	for n := range logins {
+		logins[n] = service.Arrival{User: fmt.Sprint(owners[n*(len(owners)/len(logins))]), Alias: anonymousID(n)}
+	}
+	began := time.Now()
+	if _, err := svc.Take(ctx, logins); err != nil {
+		return err
+	}
+	for waiting := true; waiting; {
+		err := askAll(1)
+		if err == nil {
+			waiting, err = svc.Home().Store.MergesWait(ctx)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	b.add(processTable, verdict{}, comma(len(logins))+" merges, beside those questions", times{time.Since(began)}.String())
+	for _, q := range asked {
+		b.addPair("merges-"+q.name, q.work+" during the merges, warm", "before them", q.took[0][1:], q.took[1])
+		b.add(processTable, verdict{}, q.work+" during the merges", spreadOf(q.took[1]))
+	}
+	if err := askAll(1); err != nil {
+		return err
+	}
+	return errors.Join(agree([]int64{users - int64(len(logins))}, asked[0].last.Numbers), agree(revenue, asked[1].last.Numbers))
+}
