@@ -29,6 +29,8 @@ linters:
           msg: a page, a route or a command does this through service/act, which checks the role and logs
         - pattern: ^delivery\.Deliveries\.(AddChannel|UpdateChannel|DeleteChannel|TestChannel|Send|SendAudience|SendAudienceOnce|Subscribe|UpdateSubscription|Unsubscribe|Resend|Discard|CreateAlert|UpdateAlert|MuteAlert|UnmuteAlert|DeleteAlert|RunDue|Upkeep)$
           msg: a page, a route or a command does this through service/act, which checks the role and logs
+        - pattern: ^intake\.Intake\.(PreviewFeed|AddFeed|UpdateFeed|PauseFeed|RemoveFeed)$
+          msg: a page, a route or a command does this through service/act, which checks the role and logs
         - pattern: ^(service\.Service|account\.Accounts|report\.Reports|delivery\.Deliveries|act\.Acts|upload\.Store|http\.(Get|Head|Post|PostForm|Client|DefaultClient))(\.|$)
           msg: a view does no I/O; its handler fetches what it shows
     govet:

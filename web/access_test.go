@@ -54,6 +54,7 @@ var admitted = map[string]string{
 		*/sources/feeds/new POST/sources/feeds/address */sources/feeds/:id/edit POST/sources/feeds/:id/pause */sources/feeds/:id/delete
 		*/tokens */tokens/remove GET/log POST/attached */attached/discover POST/attached/archive */attached/detach
 		POST/api/v1/channels PUT/api/v1/channels/:id DELETE/api/v1/channels/:id POST/api/v1/channels/:id/test
+		*/api/v1/feeds POST/api/v1/feeds/preview */api/v1/feeds/:id POST/api/v1/feeds/:id/pause POST/api/v1/feeds/:id/resume
 		DELETE/api/v1/user */api/v1/discover POST/api/v1/attachments DELETE/api/v1/attachments POST/api/v1/attachments/archive`,
 }
 
@@ -76,6 +77,7 @@ var otherStatuses = map[int]string{
 		POST/api/v1/channels PUT/api/v1/channels/:id POST/api/v1/reports/:id/send POST/api/v1/dashboards/:id/send POST/api/v1/audiences/send
 		POST/api/v1/subscriptions PUT/api/v1/subscriptions/:id POST/api/v1/alerts POST/api/v1/alerts/backtest PUT/api/v1/alerts/:id POST/api/v1/alerts/:id/mute
 		POST/sources/clear DELETE/api/v1/set-aside POST/sources/feeds/new POST/sources/feeds/address
+		POST/api/v1/feeds POST/api/v1/feeds/preview PUT/api/v1/feeds/:id
 		POST/alerts/new POST/annotations POST/api/v1/annotations PUT/api/v1/annotations/:id
 		POST/formulas/new POST/api/v1/formulas DELETE/api/v1/formulas POST/api/v1/formulas/rename
 		GET/choices POST/api/v1/configure POST/api/v1/audiences/rename GET/api/v1/dependents`,
@@ -90,6 +92,7 @@ var otherStatuses = map[int]string{
 		GET/dashboards/:id */dashboards/:id/edit */dashboards/:id/delete */people/edit POST/people/password POST/people/remove POST/tokens/remove
 		GET/api/v1/channels/:id DELETE/api/v1/channels/:id POST/api/v1/channels/:id/test GET/api/v1/reports/:id/preview GET/api/v1/dashboards/:id/preview
 		GET/api/v1/subscriptions/:id DELETE/api/v1/subscriptions/:id POST/api/v1/outbox/:id/resend DELETE/api/v1/outbox/:id
+		GET/api/v1/feeds/:id DELETE/api/v1/feeds/:id POST/api/v1/feeds/:id/pause POST/api/v1/feeds/:id/resume
 		GET/api/v1/alerts/:id DELETE/api/v1/alerts/:id POST/api/v1/alerts/:id/check POST/api/v1/alerts/:id/unmute GET/api/v1/alerts/:id/history GET/api/v1/alerts/:id/backtest
 		GET/api/v1/reports/:id DELETE/api/v1/reports/:id GET/api/v1/reports/:id/runs GET/api/v1/reports/:id/runs/:scheduled
 		GET/api/v1/dashboards/:id DELETE/api/v1/dashboards/:id DELETE/api/v1/links/:id`,

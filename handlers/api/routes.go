@@ -123,6 +123,15 @@ func (a *API) Routes() []Route {
 		{post, "/outbox/:id/resend", account.Edit, "Put a failed message in the outbox again, under its old id", urlCommand(a.resend)},
 		{del, "/outbox/:id", account.Edit, "Discard a message that waits or has failed", urlCommand(a.discard)},
 
+		{get, "/feeds", account.Administer, "List the feeds with their lag, rate and last error, and without their credentials", urlQuery(a.feeds)},
+		{post, "/feeds", account.Administer, "Add a topic or a table, if it can be read", bodyCommand(maxFeedBody, a.addFeed)},
+		{post, "/feeds/preview", account.Administer, "Show what a feed would make of some rows, and save nothing", bodyCommand(maxFeedBody, a.previewFeed)},
+		{get, "/feeds/:id", account.Administer, "Describe a feed with its lag, rate and last error", urlQuery(a.feed)},
+		{put, "/feeds/:id", account.Administer, "Change a feed, which keeps its position, unless it has been saved since the given version. What is left out stays", bodyCommand(maxFeedBody, a.updateFeed)},
+		{del, "/feeds/:id", account.Administer, "Remove a feed with its position", urlCommand(a.removeFeed)},
+		{post, "/feeds/:id/pause", account.Administer, "Have servers stop reading a feed", urlCommandWithAnswer(a.pauseFeed(true))},
+		{post, "/feeds/:id/resume", account.Administer, "Have servers go on from where a feed was paused", urlCommandWithAnswer(a.pauseFeed(false))},
+
 		{get, "/discover", account.Administer, "Scan the source, and propose an attachment for each family of bitmaps", urlQuery(a.discover)},
 		{post, "/discover", account.Administer, "Scan the source, and attach the proposals that have no question", bodyCommand(maxAttachmentBody, a.acceptProposals)},
 		{get, "/attachments", account.View, "List the attachments", urlQuery(a.attachments)},

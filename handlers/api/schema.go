@@ -10,6 +10,7 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/delivery"
+	"rollcall/service/intake"
 	"rollcall/service/period"
 )
 
@@ -59,6 +60,8 @@ func refineSchema(_ string, t reflect.Type, _ reflect.StructTag, schema *openapi
 	case reflect.TypeFor[delivery.RedisWatch]():
 		schema.WithEnum(string(delivery.RedisMemory), string(delivery.RedisEvictions), string(delivery.RedisFindings), string(delivery.RedisArchive),
 			string(delivery.SourceMemory), string(delivery.SourceEvictions))
+	case reflect.TypeFor[intake.FeedState]():
+		schema.WithEnum(string(intake.FeedRunning), string(intake.FeedPaused), string(intake.FeedFailing), string(intake.FeedIdle))
 	case reflect.TypeFor[delivery.Threshold]():
 		*schema = *openapi3.NewAnyOfSchema(openapi3.NewFloat64Schema().WithFormat("decimal"), openapi3.NewStringSchema()).WithNullable()
 		schema.Description = "An exact decimal. A request may give it as a string, such as 20%."

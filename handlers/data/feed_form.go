@@ -61,7 +61,7 @@ func (h *Handlers) AddFeed(c echo.Context) error {
 	if err == nil {
 		err = page.Typed.MissingName()
 	}
-	var added intake.Feed
+	var added intake.NewFeed
 	if err == nil {
 		added, err = h.Acts.AddFeed(ctx, by, page.Typed.Setup(draft))
 	}

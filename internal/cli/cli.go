@@ -29,6 +29,7 @@ type commands struct {
 	Demo     demoCommand     `cmd:"" group:"Dashboard" help:"Open the dashboard on sample data that is not kept." example:"demo --users 1000000"`
 	Serve    serveCommand    `cmd:"" group:"Dashboard" help:"Serve the dashboard and the API." example:"serve --redis redis://localhost:6379"`
 	Import   importCommand   `cmd:"" group:"Data" help:"Load events, tags or dimensions from a file." example:"import log.csv --dimension city\nimport orders.txt --event order --user-column 1 --time-column 3\nimport vip.txt --tag vip"`
+	Feed     feedCommands    `cmd:"" group:"Data" help:"Take the rows of a Kafka topic or a database's table as they arrive." example:"feed add events kafka://localhost:9092/events"`
 	Generate generateCommand `cmd:"" group:"Data" help:"Write sample data to a store that has no events." example:"generate --users 1000000 --days 90"`
 
 	Configure configureCommand `cmd:"" blames-flags:"" group:"Data" help:"Set a name's description, lifetime, or what an event keeps." example:"configure signin --keep 90d --hourly\nconfigure order --amount revenue --property platform\nconfigure vip --description 'Paid this year'"`

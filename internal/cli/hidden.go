@@ -23,7 +23,7 @@ type hiddenLine struct {
 }
 
 // maxHiddenBytes is more than a URL and a secret can have.
-const maxHiddenBytes = 10_000
+const maxHiddenBytes = 40_000
 
 // readHidden reads lines from a pipe, or asks for them at a terminal. None may be blank.
 func (a *app) readHidden(ctx context.Context, lines []hiddenLine) error {

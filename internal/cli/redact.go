@@ -7,9 +7,10 @@ import (
 	"strings"
 )
 
-// credentials matches the user and password of a Redis or SMTP URL, or a password among its parameters. A user name has
-// no space or comma, so a message that only lists the forms of a URL does not match.
-var credentials = regexp.MustCompile(`(?i)((?:redis|valkey|unix|smtp)[a-z+]*:/+)[^\s,:]*(?::.*)?@|([?&]\w*password=)[^\s&"]*`)
+// credentials matches the user and password of the URL of Redis, a mail server or a feed, or a password among its parameters. A user name has
+// no space or comma, so a message that only lists the forms of a URL does not match. A feed's has no space at all, since a
+// database's error after its address may have an @.
+var credentials = regexp.MustCompile(`(?i)((?:redis|valkey|unix|smtp)[a-z+]*:/+)[^\s,:]*(?::.*)?@|([?&]\w*password=)[^\s&"]*|((?:kafka|mysql|mariadb|postgres(?:ql)?):/+)\S*@`)
 
 // hidePasswords masks the passwords in a text. An error may quote a URL that was typed in the wrong place.
 func hidePasswords(text string) string {
@@ -18,8 +19,8 @@ func hidePasswords(text string) string {
 		switch {
 		case strings.HasSuffix(found, "://:PASSWORD@"), strings.HasSuffix(found, "://USER:PASSWORD@"):
 			return found // advice on where a password goes
-		case parts[1] != "":
-			return parts[1] + "***@"
+		case parts[2] == "":
+			return parts[1] + parts[3] + "***@"
 		}
 		return parts[2] + "***"
 	})
@@ -41,8 +42,8 @@ var (
 )
 
 // hideTyped masks the words of a refused line that may be private, wherever a text quotes them: the values of
-// privateFlags, and in a command of channels all but plain words, since a slip can put an address anywhere.
-func hideTyped(text string, args []string, ofChannels bool) string {
+// privateFlags, and in a command that takes addresses all but plain words, since a slip can put an address anywhere.
+func hideTyped(text string, args []string, takesAddresses bool) string {
 	var private []string
 	for i, word := range args {
 		flag := args[max(i-1, 0)]
@@ -51,7 +52,7 @@ func hideTyped(text string, args []string, ofChannels bool) string {
 		} else if strings.HasPrefix(word, "--") && plainWord.MatchString(word) {
 			continue
 		}
-		if len(word) > 3 && slices.Contains(privateFlags, flag) || ofChannels && !plainWord.MatchString(word) {
+		if len(word) > 3 && slices.Contains(privateFlags, flag) || takesAddresses && !plainWord.MatchString(word) {
 			private = append(private, word, strings.Trim(strconv.Quote(word), `"`))
 		}
 	}

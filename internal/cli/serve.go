@@ -121,6 +121,7 @@ func (a *app) serve(ctx context.Context, listener net.Listener, config web.Confi
 	background.Go(func() { config.Reports.Upkeep(ctx, warn) })
 	background.Go(func() { acts.Deliver(ctx, warn) })
 	background.Go(func() { config.Service.KeepMerging(ctx, warn) })
+	background.Go(func() { config.Intake.FollowFeeds(ctx, warn) })
 	background.Go(func() {
 		config.Service.Watch(ctx) // first, so that what the rounds read of the indexes is kept too
 		config.Service.StayReady(ctx, config.Reports.HomeQuestions, warn)

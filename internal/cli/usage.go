@@ -29,7 +29,7 @@ func (a *app) usageError(err error) error {
 			}
 		}
 		said := a.language.Say(cause)
-		if hidden := hideTyped(said, refusal.Context.Args, strings.HasPrefix(command, "rollcall channel")); hidden != said {
+		if hidden := hideTyped(said, refusal.Context.Args, strings.HasPrefix(command, "rollcall channel") || strings.HasPrefix(command, "rollcall feed")); hidden != said {
 			cause = message.Text(hidden)
 		}
 	}

@@ -17,13 +17,13 @@ func (a *Acts) PreviewFeed(ctx context.Context, by account.Actor, setup intake.F
 }
 
 // AddFeed saves a new feed. It needs [account.Administer].
-func (a *Acts) AddFeed(ctx context.Context, by account.Actor, setup intake.FeedSetup) (intake.Feed, error) {
+func (a *Acts) AddFeed(ctx context.Context, by account.Actor, setup intake.FeedSetup) (intake.NewFeed, error) {
 	if err := by.Need(account.Administer); err != nil {
-		return intake.Feed{}, err
+		return intake.NewFeed{}, err
 	}
 	added, err := a.intake.AddFeed(ctx, by.String(), setup)
 	if err != nil {
-		return intake.Feed{}, err
+		return intake.NewFeed{}, err
 	}
 	return added, a.logChange(ctx, by, account.Changed, message.New("feeds: added %q, from %s", added.Name, added.Address))
 }

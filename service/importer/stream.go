@@ -116,6 +116,9 @@ func (s *Rows) Refresh(ctx context.Context) error {
 	return nil
 }
 
+// Zone is that of the times that have no offset.
+func (s *Rows) Zone() *time.Location { return cmp.Or(s.blank.times.fileZone, s.blank.times.zone) }
+
 // loaderFor chooses the columns of a table.
 func (s *Rows) loaderFor(table layout, pointed bool) (*loader, error) {
 	l := *s.blank

@@ -55,6 +55,18 @@ type FeedSetup struct {
 	FeedColumns
 }
 
+// NewFeed is a feed that has just been added.
+type NewFeed struct {
+	Feed
+	// Warning is set if the feed could use none of the rows that it tried.
+	Warning string `json:"warning,omitempty" said:""`
+
+	words message.Message
+}
+
+// MessageOf gives Warning as a value. It implements message.Recaller.
+func (f NewFeed) MessageOf(string) message.Message { return f.words }
+
 type storedFeed struct {
 	Feed
 	URL string `json:"url"`
@@ -87,28 +99,29 @@ func (s FeedSetup) address(old string) string {
 func (s FeedSetup) IsTopic() bool { return schemeOf(s.URL) == "kafka" }
 
 // AddFeed saves a new feed, if its source can be read. It raises a store of format 1.
-func (in *Intake) AddFeed(ctx context.Context, author string, setup FeedSetup) (Feed, error) {
+func (in *Intake) AddFeed(ctx context.Context, author string, setup FeedSetup) (NewFeed, error) {
 	f := setup.draft()
 	if strings.Contains(f.Name, "://") { // it would be shown, with its password
-		return Feed{}, fault.Invalid("name", "the name looks like a URL; give a name first, and then the URL")
+		return NewFeed{}, fault.Invalid("name", "the name looks like a URL; give a name first, and then the URL")
 	}
 	if err := plain.Check("name", message.Sense("kind of text", "name"), f.Name, maxFeedNameBytes); err != nil {
-		return Feed{}, err
+		return NewFeed{}, err
 	}
 	if err := in.checkFeedNameFree(ctx, f.Name); err != nil {
-		return Feed{}, err
+		return NewFeed{}, err
 	}
 	preview, err := in.preview(ctx, f)
 	if err != nil {
-		return Feed{}, err
+		return NewFeed{}, err
 	}
 	if _, err := in.home.Store.Raise(ctx); err != nil {
-		return Feed{}, err
+		return NewFeed{}, err
 	}
 	f.Address, f.Added = preview.Address, in.home.Now().UTC().Truncate(time.Second)
 	f.Revision = revision.First(author, f.Added)
+	warning := preview.warning()
 	// Two feeds of one name would be the same request made twice, and would double every sum.
-	return f.Feed, in.home.Redis.AwaitLock(ctx, keyspace.Lock.Key(in.home.Store.Prefix(), "feeds"), func(ctx context.Context) error {
+	return NewFeed{f.Feed, warning.String(), warning}, in.home.Redis.AwaitLock(ctx, keyspace.Lock.Key(in.home.Store.Prefix(), "feeds"), func(ctx context.Context) error {
 		if err := in.checkFeedNameFree(ctx, f.Name); err != nil {
 			return err
 		}
@@ -206,7 +219,7 @@ func (in *Intake) forgetFeed(ctx context.Context, id string) error {
 	if err := in.home.Redis.HDel(ctx, in.progress().Key, id).Err(); err != nil {
 		return in.home.Redis.Explain(err)
 	}
-	return nil // TODO ForgetStreams
+	return in.home.Store.ForgetStreams(ctx, id)
 }
 
 func (in *Intake) storedFeed(ctx context.Context, id string) (storedFeed, error) {

@@ -3,7 +3,9 @@ package intake
 import (
 	"reflect"
 
+	"rollcall/service/fault"
 	"rollcall/service/importer"
+	"rollcall/service/message"
 )
 
 // FeedColumns says what is made of each row. Its fields are those of [importer.Options] that suit a feed.
@@ -25,10 +27,15 @@ type FeedColumns struct {
 
 // ColumnsOf picks a feed's columns from the options of an import. It refuses those that are only for a file.
 func ColumnsOf(o importer.Options) (FeedColumns, error) {
+	for flag, given := range map[string]string{"encoding": o.Encoding, "delimiter": o.Delimiter, "header": o.Header} {
+		if given != "" {
+			return FeedColumns{}, fault.Invalid(flag, "a feed reads UTF-8 JSON or a table, and no file; leave out %s", message.Flag(flag))
+		}
+	}
 	return FeedColumns{
 		Event: o.Event, EventColumn: o.EventColumn, Tag: o.Tag, Dimensions: o.Dimensions, UserColumn: o.UserColumn, TimeColumn: o.TimeColumn,
 		Date: o.Date, DateOrder: o.DateOrder, FileTimezone: o.FileTimezone, Times: o.Times, Amounts: o.Amounts, Properties: o.Properties, Decimal: o.Decimal,
-	}, nil
+	}, importer.CheckStream(o)
 }
 
 func (c FeedColumns) options() importer.Options {

@@ -24,7 +24,7 @@ func (in *Intake) draftKey(author, id string) string {
 // DraftFeed holds the URL and the password of a setup for an hour, and returns the id by which its author gets them back.
 func (in *Intake) DraftFeed(ctx context.Context, author string, setup FeedSetup) (id string, err error) {
 	f := setup.draft()
-	if _, err := in.source(ctx, f); fault.Passing(err) || err != nil && fault.From(err).Field == "url" { // the rest comes later
+	if _, err := f.source(time.UTC); err != nil && fault.From(err).Field == "url" { // the rest comes later
 		return "", err
 	}
 	id = rand.Text()

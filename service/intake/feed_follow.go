@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"rollcall/service/fault"
+	"rollcall/service/importer"
 	"rollcall/service/internal/jobs"
 	"rollcall/service/internal/keyspace"
 	"rollcall/service/message"
@@ -96,7 +97,11 @@ func (in *Intake) follow(ctx context.Context, f storedFeed, lost func(message.Me
 }
 
 func (in *Intake) connect(ctx context.Context, f storedFeed, lost func(message.Message)) error {
-	source, reader, err := in.open(ctx, f)
+	reader, err := importer.NewRows(ctx, in.service, f.options())
+	if err != nil {
+		return err
+	}
+	source, err := f.source(reader.Zone())
 	if err != nil {
 		return err
 	}

@@ -41,7 +41,7 @@ type secondOfRows struct {
 }
 
 type storedNotice struct {
-	feed.Moment
+	At   time.Time      `json:"at"`
 	Said message.Stored `json:"said"`
 }
 
@@ -50,7 +50,7 @@ func (n *storedNotice) notice() *FeedNotice {
 		return nil
 	}
 	words := n.Said.Message()
-	return &FeedNotice{n.Time.Truncate(time.Second), words.String(), words}
+	return &FeedNotice{n.At.Truncate(time.Second), words.String(), words}
 }
 
 func (in *Intake) progress() document.Folder[feedProgress] {
@@ -98,7 +98,7 @@ func (p *feedProgress) advance(batch feed.Batch, setAside int, now time.Time) {
 	p.Taken, p.SetAside = p.Taken+int64(len(batch.Rows)-setAside), p.SetAside+int64(setAside)
 	p.Seen, p.Failing = now.UTC(), false
 	if !batch.Loss.IsZero() {
-		p.Loss = &storedNotice{p.moment(now), batch.Loss.Store()}
+		p.Loss = &storedNotice{now.UTC(), batch.Loss.Store()}
 	}
 	p.Recent = slices.DeleteFunc(p.Recent, func(s secondOfRows) bool { return !s.recent(now) })
 	if last := len(p.Recent) - 1; last >= 0 && p.Recent[last].Second == now.Unix() {

@@ -1,11 +1,13 @@
 package intake
 
 import (
-	"context"
+	"errors"
 	"strings"
+	"time"
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/feed"
+	"rollcall/service/internal/feed/kafka"
 	"rollcall/service/internal/feed/sqlfeed"
 	"rollcall/service/message"
 )
@@ -18,41 +20,38 @@ func schemeOf(url string) string {
 	return strings.ToLower(scheme)
 }
 
-// source checks a feed's URL and table, and does not connect to it.
-func (in *Intake) source(ctx context.Context, f storedFeed) (feed.Source, error) {
+// source checks a feed's URL and table, and does not connect. zone is that of times without an offset.
+func (f storedFeed) source(zone *time.Location) (feed.Source, error) {
 	if len(f.URL) > maxFeedURLBytes {
 		return nil, fault.Invalid("url", "the URL has %d bytes, and the limit is %d", len(f.URL), maxFeedURLBytes)
 	}
 	if _, rest, _ := strings.Cut(f.URL, "://"); strings.HasPrefix(rest, ":") && strings.Contains(f.URL, "@") {
 		return nil, fault.Invalid("url", "a password needs a user; put one before the host, as in USER@HOST")
 	}
-	now, err := in.service.Now(ctx)
-	if err != nil {
-		return nil, err
-	}
-	config := feed.Config{ID: f.ID, URL: f.URL, Query: f.Query, Cursor: f.Cursor, Key: f.Key, Late: f.Late, Zone: now.Location()}
+	config := feed.Config{ID: f.ID, URL: f.URL, Query: f.Query, Cursor: f.Cursor, Key: f.Key, Late: f.Late, Zone: zone}
 	switch schemeOf(f.URL) {
+	case "kafka":
+		return kafka.New(config)
 	case "mysql", "mariadb", "postgres", "postgresql":
 		return sqlfeed.New(config)
-	case "kafka":
-		_ = config
 	}
 	return nil, fault.Invalid("url", "the URL must begin with kafka://, mysql:// or postgres://")
 }
 
-// masked is an error of a source without the source's secrets, which a driver may have quoted.
-func masked(source feed.Source, err error) error {
+// explain says where a driver's error is from, and masks the secrets that it may quote.
+func explain(source feed.Source, err error) error {
 	if err == nil {
 		return nil
 	}
-	text := err.Error()
+	known, ours := errors.AsType[*fault.Error](err)
+	words := message.Of(err)
 	for _, secret := range source.Secrets() {
-		if secret != "" {
-			text = strings.ReplaceAll(text, secret, "***")
+		if secret != "" && strings.Contains(words.String(), secret) {
+			words = message.Text(strings.ReplaceAll(words.String(), secret, "***"))
 		}
 	}
-	if text == err.Error() {
-		return err
+	if ours {
+		return known.Saying(words)
 	}
-	return fault.From(err).Saying(message.Text(text))
+	return fault.New(fault.Unavailable, "cannot read %s: %s", source.Address(), words)
 }

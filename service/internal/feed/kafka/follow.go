@@ -31,9 +31,9 @@ const (
 var errChanged = errors.New("the topic has changed")
 
 // Follow implements feed.Source.
-func (s *Source) Follow(ctx context.Context, sink feed.Sink) error {
+func (s *source) Follow(ctx context.Context, sink feed.Sink) error {
 	for {
-		if err := (&session{Source: s, sink: sink, owned: map[int32]*partition{}}).run(ctx); !errors.Is(err, errChanged) {
+		if err := (&session{source: s, sink: sink, owned: map[int32]*partition{}}).run(ctx); !errors.Is(err, errChanged) {
 			return err
 		}
 		select {
@@ -46,7 +46,7 @@ func (s *Source) Follow(ctx context.Context, sink feed.Sink) error {
 
 // session is one stay in the group.
 type session struct {
-	*Source
+	*source
 	sink   feed.Sink
 	client *kgo.Client
 	// found is the last survey, which was made after moment, and at surveyed on this process's clock.

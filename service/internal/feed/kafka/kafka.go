@@ -22,8 +22,8 @@ import (
 	"rollcall/service/internal/feed"
 )
 
-// Source is one topic.
-type Source struct {
+// source is one topic.
+type source struct {
 	id    string
 	url   feed.URL
 	topic string
@@ -39,7 +39,7 @@ type Source struct {
 var topicName = regexp.MustCompile(`^[\w.-]{1,249}$`)
 
 // New reads kafka://[USER:PASSWORD@]HOST[,HOST…]/TOPIC[?OPTIONS].
-func New(config feed.Config) (*Source, error) {
+func New(config feed.Config) (feed.Source, error) {
 	for _, given := range []struct{ field, value string }{{"query", config.Query}, {"cursor", config.Cursor}, {"key", config.Key}, {"late", config.Late}} {
 		if given.value != "" {
 			return nil, fault.Invalid(given.field, "a topic has no query, cursor, key or lateness; those are for a database")
@@ -56,7 +56,7 @@ func New(config feed.Config) (*Source, error) {
 	if start != "earliest" && start != "latest" {
 		return nil, fault.Invalid("url", "the option start must be earliest or latest")
 	}
-	s := &Source{id: config.ID, url: u, topic: u.Path, group: cmp.Or(u.Options.Get("group"), "rollcall-"+config.ID), latest: start == "latest"}
+	s := &source{id: config.ID, url: u, topic: u.Path, group: cmp.Or(u.Options.Get("group"), "rollcall-"+config.ID), latest: start == "latest"}
 	if s.tls, err = tlsOf(u); err != nil {
 		return nil, err
 	}
@@ -99,17 +99,17 @@ func loginOf(u feed.URL) (login sasl.Mechanism, err error) {
 }
 
 // Address implements feed.Source.
-func (s *Source) Address() string { return "kafka://" + strings.Join(s.url.Hosts, ",") + "/" + s.topic }
+func (s *source) Address() string { return "kafka://" + strings.Join(s.url.Hosts, ",") + "/" + s.topic }
 
 // Secrets implements feed.Source.
-func (s *Source) Secrets() []string { return s.url.Secrets() }
+func (s *source) Secrets() []string { return s.url.Secrets() }
 
 // Exclusive implements feed.Source.
-func (s *Source) Exclusive() bool { return false }
+func (s *source) Exclusive() bool { return false }
 
 // connect makes a client, whose requests all end with ctx. It reads only committed records, and also the markers that end
 // transactions, without which it would never reach the end of a partition that has one last.
-func (s *Source) connect(ctx context.Context, more ...kgo.Opt) (*kgo.Client, error) {
+func (s *source) connect(ctx context.Context, more ...kgo.Opt) (*kgo.Client, error) {
 	options := []kgo.Opt{
 		kgo.WithContext(ctx), kgo.SeedBrokers(s.url.Hosts...), kgo.ClientID("rollcall"), kgo.DisableClientMetrics(), kgo.DialTLSConfig(s.tls),
 		kgo.DialTimeout(5 * time.Second), kgo.RequestRetries(3),

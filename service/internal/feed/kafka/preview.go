@@ -14,7 +14,7 @@ import (
 const previewWait = 3 * time.Second
 
 // Preview reads some of the newest records, outside any group. It implements feed.Source.
-func (s *Source) Preview(ctx context.Context, limit int) ([]string, feed.Batch, error) {
+func (s *source) Preview(ctx context.Context, limit int) ([]string, feed.Batch, error) {
 	client, err := s.connect(ctx)
 	if err != nil {
 		return nil, feed.Batch{}, err

@@ -46,7 +46,7 @@ const (
 	readCommitted = 1
 )
 
-func (s *Source) survey(ctx context.Context, client *kgo.Client) (found survey, err error) {
+func (s *source) survey(ctx context.Context, client *kgo.Client) (found survey, err error) {
 	ctx, cancel := context.WithTimeoutCause(ctx, surveyTimeout, message.Errorf("no broker has answered for %d seconds", int(surveyTimeout.Seconds())))
 	defer cancel()
 	defer func() {
@@ -76,7 +76,7 @@ func (s *Source) survey(ctx context.Context, client *kgo.Client) (found survey, 
 }
 
 // offsets asks the leader of each partition for the offset at a timestamp.
-func (s *Source) offsets(ctx context.Context, client *kgo.Client, partitions int, timestamp int64) ([]int64, error) {
+func (s *source) offsets(ctx context.Context, client *kgo.Client, partitions int, timestamp int64) ([]int64, error) {
 	asked := kmsg.ListOffsetsRequestTopic{Topic: s.topic}
 	for n := range partitions {
 		partition := kmsg.NewListOffsetsRequestTopicPartition()
