@@ -46,7 +46,7 @@ func (i intakeCollector) collect(out samples) error {
 	if err != nil {
 		return err
 	}
-	byKind := map[intake.OriginKind]int64{intake.FromFeed: 0, intake.FromToken: 0}
+	byKind := map[intake.OriginKind]int64{intake.FromFeed: 0, intake.FromToken: 0, intake.FromCommand: 0}
 	for source, count := range counts {
 		byKind[source.Kind] += count
 	}

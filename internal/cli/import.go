@@ -16,18 +16,20 @@ import (
 type importCommand struct {
 	Files   []string         `arg:"" name:"file" sep:"none" predictor:"file" help:"Files or folders of CSV, TSV, aligned text, JSON Lines, xlsx or lists of ids, gzipped or not; - is standard input."`
 	Options importer.Options `embed:""`
+	Follow  bool             `help:"Write the lines of standard input as they arrive, adding to the stored totals."`
 }
 
 func (c *importCommand) Run(ctx context.Context, a *app) error {
+	if c.Follow {
+		return c.follow(ctx, a)
+	}
 	found, err := findFiles(ctx, c.Files)
 	if err != nil {
 		return err
 	}
-	return a.withStore(ctx, func(svc *service.Service) (err error) {
-		for _, name := range []*string{&c.Options.Event, &c.Options.Tag} {
-			if *name, err = svc.TypedName(ctx, *name); err != nil {
-				return err
-			}
+	return a.withStore(ctx, func(svc *service.Service) error {
+		if err := c.readNames(ctx, svc); err != nil {
+			return err
 		}
 		bar := progress{app: a}
 		bar.start(message.Sense("progress", "Reading"), found.size, progressbar.OptionShowBytes(true))
@@ -46,6 +48,16 @@ func (c *importCommand) Run(ctx context.Context, a *app) error {
 		}
 		return errors.Join(err, a.print(summary, notes))
 	})
+}
+
+// readNames takes the event or the tag as the store spells it.
+func (c *importCommand) readNames(ctx context.Context, svc *service.Service) (err error) {
+	for _, name := range []*string{&c.Options.Event, &c.Options.Tag} {
+		if *name, err = svc.TypedName(ctx, *name); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (a *app) listBadRows(summary *importer.Summary) {

@@ -186,7 +186,7 @@ func TestFingerprintsFollowTheFileAndNotTheOptions(t *testing.T) {
 	prints := func(file string, options Options) []uint64 {
 		t.Helper()
 		into := &recorder{}
-		if err := read(t.Context(), only(strings.NewReader(file)), options, testNow, into, newSummary(false)); err != nil {
+		if err := read(t.Context(), only(strings.NewReader(file)), options, testNow, into, new(logs), newSummary(false)); err != nil {
 			t.Fatal(err)
 		}
 		return into.fingerprints
@@ -227,7 +227,7 @@ func TestLikelyAmountsAndProperties(t *testing.T) {
 		var table layout
 		summary := newSummary(true)
 		summary.watch = func(l layout, rows stream) stream { table = l; return rows }
-		if err := read(t.Context(), only(strings.NewReader(string(file))), Options{Event: "order"}, testNow, &recorder{}, summary); err != nil {
+		if err := read(t.Context(), only(strings.NewReader(string(file))), Options{Event: "order"}, testNow, &recorder{}, new(logs), summary); err != nil {
 			t.Fatal(err)
 		}
 		amounts, properties := table.likely(summary.Columns)

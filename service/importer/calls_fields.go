@@ -58,7 +58,7 @@ func (c *Calls) readFields(call *sdk.Call, event *declared, a *service.Arrival) 
 			c.omitted.add(event.name, field)
 		}
 		if asAmount >= 0 {
-			value, has, err := readCallAmount(field)
+			value, has, err := readCallAmount(field, point)
 			if err != nil {
 				return inField(field, err)
 			}
@@ -127,8 +127,8 @@ func readCallValue(field sdk.Field) (string, error) {
 	return strings.Clone(value), plain.CheckValue(value)
 }
 
-// readCallAmount reads a number, or a text such as $1,234.50. A program writes a decimal point in any country.
-func readCallAmount(field sdk.Field) (value amount.Amount, has bool, err error) {
+// readCallAmount reads a number, or a text such as $1,234.50.
+func readCallAmount(field sdk.Field, decimal mark) (value amount.Amount, has bool, err error) {
 	switch {
 	case field.IsComposite():
 		return value, false, errComposite()
@@ -141,9 +141,9 @@ func readCallAmount(field sdk.Field) (value amount.Amount, has bool, err error) 
 	if err != nil || f.digits == "" {
 		return value, false, err
 	}
-	if f.marks&point == 0 {
+	if f.marks&decimal == 0 {
 		return value, false, notAmount(text)
 	}
-	value, err = f.value(point)
+	value, err = f.value(decimal)
 	return value, true, err
 }

@@ -1,12 +1,9 @@
 package importer
 
 import (
-	"cmp"
 	"slices"
 	"strconv"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 
 	"rollcall/service/fault"
 	"rollcall/service/message"
@@ -142,7 +139,7 @@ func (c *columns) chooseNamed(l layout, typed typedColumn) error {
 	if allDigits(typed.column) {
 		typed.column = l.name(column)
 	}
-	chosen := namedColumn{column, norm.NFC.String(cmp.Or(typed.name, typed.column))}
+	chosen := namedColumn{column, typed.keptAs()}
 	sameName := func(other namedColumn) bool { return other.name == chosen.name }
 	if typed.option == "dimension" {
 		switch {

@@ -34,6 +34,7 @@ type fileSet struct {
 	// now is in the store's zone.
 	now     time.Time
 	batch   *sharedBatch
+	logs    *logs
 	summary *Summary
 	// latest and the rest are what one file's loader hands on to the next.
 	latest                 *latest
@@ -45,8 +46,8 @@ type fileSet struct {
 }
 
 // read takes whole files into a batch. now is in the store's zone.
-func read(ctx context.Context, files []File, options Options, now time.Time, into batch, summary *Summary) error {
-	set := &fileSet{options: options, now: now, batch: &sharedBatch{batch: into}, summary: summary}
+func read(ctx context.Context, files []File, options Options, now time.Time, into batch, logs *logs, summary *Summary) error {
+	set := &fileSet{options: options, now: now, batch: &sharedBatch{batch: into}, logs: logs, summary: summary}
 	defer set.addNotes()
 	var empty []string
 	for _, file := range files {
@@ -72,6 +73,9 @@ func read(ctx context.Context, files []File, options Options, now time.Time, int
 	}
 	if len(empty) > 0 {
 		summary.note("Files without rows were passed over: %s.", listOf(empty))
+	}
+	if err := logs.finish(ctx, summary); err != nil {
+		return err
 	}
 	return set.verdict()
 }

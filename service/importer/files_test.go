@@ -24,7 +24,7 @@ func readFiles(t *testing.T, options Options, pairs ...string) (*recorder, *Summ
 		}})
 	}
 	into, summary := &recorder{values: map[string]string{}}, newSummary(options.DryRun)
-	return into, summary, read(t.Context(), files, options, testNow, into, summary)
+	return into, summary, read(t.Context(), files, options, testNow, into, new(logs), summary)
 }
 
 func wantFiles(t *testing.T, options Options, want string, pairs ...string) *Summary {

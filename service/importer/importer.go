@@ -76,8 +76,10 @@ func run(ctx context.Context, svc *service.Service, files []File, options Option
 	if err != nil {
 		return err
 	}
-	err = read(ctx, files, options, now.In(batch.Zone()), batch, summary)
+	logs := &logs{service: svc, batch: batch}
+	err = read(ctx, files, options, now.In(batch.Zone()), batch, logs, summary)
 	summary.describe(batch.Summary())
+	logs.profiles.describe(summary)
 	if err != nil {
 		return err
 	}
@@ -90,7 +92,9 @@ func run(ctx context.Context, svc *service.Service, files []File, options Option
 	switch {
 	case !options.DryRun:
 		summary.Writing = true
-		err = batch.Commit(ctx, progress)
+		if err = batch.Commit(ctx, progress); err == nil {
+			err = logs.profiles.write(ctx, svc)
+		}
 		outcome = batch.Totals()
 	case !trial && !summary.cutShort: // a part of a user's day says nothing about the whole
 		outcome, err = batch.Compare(ctx)

@@ -54,7 +54,7 @@ func (f opener) openJSON(text io.Reader, head string) (opened, error) {
 func lineRecords(text *lines) records {
 	return func() (record, error) {
 		line, err := text.nextFilled()
-		for err == nil && (strings.HasPrefix(trim(line), "#") || strings.HasPrefix(trim(line), "//")) {
+		for err == nil && isComment(trim(line)) {
 			line, err = text.nextFilled()
 		}
 		if err != nil {
@@ -68,6 +68,10 @@ func lineRecords(text *lines) records {
 		}
 		return record{line: text.number, value: value}, nil
 	}
+}
+
+func isComment(line string) bool {
+	return strings.HasPrefix(line, "#") || strings.HasPrefix(line, "//")
 }
 
 // parseJSON gives the zero value for text that is not JSON, nor nearly so.

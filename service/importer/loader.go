@@ -104,7 +104,7 @@ func (l *loader) choose(table layout) (open openChoices) {
 	l.rivals = findRivals(l.table, l.columns.user)
 	l.usualCells = table.usualCells()
 	l.dimensions = newValueColumns(l.columns.dimensions)
-	l.occurrences = l.newOccurrences()
+	l.prepareOccurrences()
 	return open
 }
 
@@ -122,10 +122,14 @@ func (l *loader) load(r *row) error {
 	if l.repeatsHeader(r) && !l.exactIDs {
 		return nil
 	}
-	err := l.add(r)
-	if err == nil {
-		return nil
+	if err := l.add(r); err != nil {
+		return l.skip(err)
 	}
+	return nil
+}
+
+// skip records a bad row, and refuses the file unless the options allow such. Any other error it returns as it is.
+func (l *loader) skip(err error) error {
 	bad, ok := errors.AsType[*rowError](err)
 	if !ok {
 		return err

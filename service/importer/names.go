@@ -1,6 +1,7 @@
 package importer
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -133,6 +134,9 @@ func (o Options) typedColumns() []string {
 
 // typedColumn is the COL[=NAME] of an option, taken apart.
 type typedColumn struct{ option, column, name string }
+
+// keptAs is the name of the dimension, amount or property.
+func (t typedColumn) keptAs() string { return norm.NFC.String(cmp.Or(t.name, t.column)) }
 
 // namedColumns is the options' dimensions, amounts and properties.
 func (o Options) namedColumns() (named []typedColumn) {

@@ -61,6 +61,13 @@ func (f opener) tabulate(next records) (opened, error) {
 	for _, r := range sample {
 		r.each(func(key string, value gjson.Result) { t.learnPaths(key, value, 2) })
 	}
+	if f.options.readsMessages() && isLog(sample) {
+		rest := source(func() (row, error) {
+			r, err := next()
+			return t.emptyRow(r), err
+		})
+		return opened{layout: t.layout(sample), rest: rest.stream(), isLog: true}, nil
+	}
 	if err := t.checkSample(sample, f.names); err != nil {
 		return opened{}, err
 	}
@@ -72,10 +79,7 @@ func (f opener) tabulate(next records) (opened, error) {
 			t.follow(key, t.addColumn(key))
 		}
 	}
-	table := layout{header: row{cells: t.header}, width: len(t.header), nested: t.nested}
-	for _, r := range sample {
-		table.data = append(table.data, new(t.row(r)).clone())
-	}
+	table := t.layout(sample)
 	t.followOnlyTyped()
 	rest := source(func() (row, error) {
 		r, err := next()
@@ -88,6 +92,14 @@ func (f opener) tabulate(next records) (opened, error) {
 		return t.row(r), nil
 	})
 	return opened{layout: table, rest: rest.stream(), pointed: true}, nil
+}
+
+func (t *objectTable) layout(sample []record) layout {
+	table := layout{header: row{cells: t.header}, width: len(t.header), nested: t.nested}
+	for _, r := range sample {
+		table.data = append(table.data, new(t.row(r)).clone())
+	}
+	return table
 }
 
 // lacks reports whether no column has the header that an option names.

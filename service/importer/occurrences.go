@@ -34,16 +34,14 @@ type occurrences struct {
 // keepsTotals reports whether the options ask for times, amounts or properties.
 func (o Options) keepsTotals() bool { return o.Times || len(o.Amounts)+len(o.Properties) > 0 }
 
-func (l *loader) newOccurrences() occurrences {
-	o := occurrences{
-		cells: make([]*amount.Amount, len(l.columns.amounts)), properties: newValueColumns(l.columns.properties),
-		currencies: findCurrencies(l.table, l.columns),
-	}
+// prepareOccurrences follows the choice of columns.
+func (l *loader) prepareOccurrences() {
+	l.cells, l.properties = make([]*amount.Amount, len(l.columns.amounts)), newValueColumns(l.columns.properties)
+	l.currencies = findCurrencies(l.table, l.columns)
 	for _, c := range l.columns.amounts {
 		mark := columnMark{possible: l.decimal, typed: l.decimal != eitherMark, alone: l.table.streamed}
-		o.amounts = append(o.amounts, amountColumn{namedColumn: c, label: l.table.label(c.column), mark: mark, cut: l.likelyCut(c.column)})
+		l.amounts = append(l.amounts, amountColumn{namedColumn: c, label: l.table.label(c.column), mark: mark, cut: l.likelyCut(c.column)})
 	}
-	return o
 }
 
 // keep tells the batch what the rows will bring.

@@ -35,6 +35,8 @@ type opened struct {
 	exactIDs bool
 	// pointed says that those who write the format use a decimal point, as they do with JSON and with commas between cells.
 	pointed bool
+	// isLog says that the rows are messages of an SDK. Only those of the layout have their cells filled.
+	isLog bool
 	// close is nil unless there is something to release.
 	close func()
 }

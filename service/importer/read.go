@@ -26,9 +26,15 @@ func (f *fileSet) readFile(ctx context.Context, file File, l *loader) error {
 		defer table.close()
 	}
 	l.times.from1904, l.exactIDs, l.pointed = table.from1904, table.exactIDs, table.pointed
-	found, rows := l.partitioned(folders, table.layout, table.rest.after(table.layout.data))
+	found, rows := table.layout, table.rest.after(table.layout.data)
+	if !table.isLog {
+		found, rows = l.partitioned(folders, found, rows)
+	}
 	if f.summary.watch != nil {
 		rows = f.summary.watch(found, rows)
+	}
+	if table.isLog {
+		return f.logs.read(ctx, l, found, rows)
 	}
 	if open := l.use(found); len(open) > 0 {
 		return l.refuse(ctx, open, rows)

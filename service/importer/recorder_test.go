@@ -83,7 +83,7 @@ func (r *recorder) shown() []string {
 
 func readFrom(t testing.TB, file io.Reader, options Options) ([]string, *Summary, error) {
 	into, summary := &recorder{values: map[string]string{}}, newSummary(options.DryRun)
-	err := read(t.Context(), only(file), options, testNow, into, summary)
+	err := read(t.Context(), only(file), options, testNow, into, new(logs), summary)
 	return into.shown(), summary, err
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strings"
 	"time"
 
@@ -11,6 +12,7 @@ import (
 	"rollcall/service/amount"
 	"rollcall/service/fault"
 	"rollcall/service/internal/input"
+	"rollcall/service/internal/sdk"
 	"rollcall/service/internal/store"
 	"rollcall/service/internal/write"
 	"rollcall/service/message"
@@ -40,6 +42,17 @@ type Rows struct {
 	shapes  shapes
 	// currencies has that of each amount, once a row has named it.
 	currencies []currency
+
+	// messages is nil if the options make plain rows of the messages of SDKs.
+	messages *messages
+	calls    []sdk.Call
+
+	// The rest is for Line. keyed says that the lines are JSON, and begun that a row of text has been read.
+	text         *textTable
+	names        headerNames
+	separator    rune
+	lines        int
+	keyed, begun bool
 }
 
 // CheckStream refuses options that are wrong, or make no sense for a stream.
@@ -56,7 +69,9 @@ func CheckStream(options Options) error {
 		return fault.Invalid("dry-run", "a stream is written as it arrives; leave out %s", message.Flag("dry-run"))
 	}
 	_, err := newLoader(options, time.Now(), nil, nil)
-	return cmp.Or(err, options.checkNames())
+	_, badSeparator := parseSeparator(options.Delimiter)
+	_, badEncoding := decode(nil, options.Encoding)
+	return cmp.Or(err, badSeparator, badEncoding, options.checkNames())
 }
 
 // checkNames refuses a name that the store would refuse in every row.
@@ -68,7 +83,7 @@ func (o Options) checkNames() (err error) {
 	}
 	var keeps store.Keeps
 	for _, typed := range o.namedColumns() {
-		switch name := cmp.Or(typed.name, typed.column); {
+		switch name := typed.keptAs(); {
 		case allDigits(name): // it is named after its header
 		case typed.option == "amount":
 			keeps.Amounts = append(keeps.Amounts, name)
@@ -87,6 +102,8 @@ func NewRows(ctx context.Context, svc *service.Service, options Options) (*Rows,
 		return nil, err
 	}
 	s := &Rows{service: svc, options: options, clock: svc.Home().Now, currencies: make([]currency, len(options.Amounts))}
+	s.names = newHeaderNames(options)
+	s.separator, _ = parseSeparator(options.Delimiter) // which has been checked
 	return s, s.Refresh(ctx)
 }
 
@@ -104,13 +121,10 @@ func (s *Rows) Refresh(ctx context.Context) error {
 		return err
 	}
 	if today := period.DayOf(now); s.blank == nil || today != s.today || now.Location().String() != s.blank.times.zone.String() {
-		if s.blank, err = newLoader(s.options, now, nil, nil); err != nil {
+		if err := s.setClock(ctx, now); err != nil {
 			return err
 		}
-		s.today, s.shapes, s.blank.times.order.alone = today, shapes{}, true
-		if s.table != nil {
-			s.table.times, s.table.date = s.blank.times, s.blank.date
-		}
+		s.today = today
 	}
 	s.checked = now.Truncate(refreshEvery) // so that a day never lasts beyond midnight
 	return nil
@@ -118,6 +132,29 @@ func (s *Rows) Refresh(ctx context.Context) error {
 
 // Zone is that of the times that have no offset.
 func (s *Rows) Zone() *time.Location { return cmp.Or(s.blank.times.fileZone, s.blank.times.zone) }
+
+// setClock has all that depends on the day, or on the zone, made again.
+func (s *Rows) setClock(ctx context.Context, now time.Time) error {
+	blank, err := newLoader(s.options, now, nil, nil)
+	if err != nil {
+		return err
+	}
+	blank.times.order.alone = true
+	named := s.options.namedColumns()
+	if s.options.readsMessages() && !slices.ContainsFunc(named, func(typed typedColumn) bool { return allDigits(typed.column) }) {
+		if s.messages, err = newMessages(ctx, s.service, blank, named); err != nil {
+			return err
+		}
+	}
+	s.blank, s.shapes = blank, shapes{}
+	if s.table != nil {
+		s.table.times, s.table.date = blank.times, blank.date
+	}
+	if s.text != nil {
+		s.text.loader = nil
+	}
+	return nil
+}
 
 // loaderFor chooses the columns of a table.
 func (s *Rows) loaderFor(table layout, pointed bool) (*loader, error) {

@@ -5,12 +5,14 @@ import (
 	"context"
 	"encoding/binary"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
 
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/internal/sdk"
 )
 
 // shapes remembers how to read an object with the same keys, in the same order, as one before it.
@@ -32,18 +34,40 @@ type shape struct {
 	columns []int
 }
 
-// Message reads one record of JSON, which is an object or a list of them, and appends its arrivals. If [fault.Passing] holds
+// Message reads one record of JSON, which is an object, a message of an SDK or a list of either, and appends its arrivals. If [fault.Passing] holds
 // of the error, the record must be given again. Any other is why it is bad; a list's good items are appended all the same.
 func (s *Rows) Message(ctx context.Context, into []service.Arrival, data []byte) ([]service.Arrival, error) {
 	if err := s.Refresh(ctx); err != nil {
 		return into, err
 	}
 	if len(data) > maxRowBytes {
-		return into, fault.New(fault.OverLimit, "the record is longer than 1 MiB, the limit for a row")
+		return into, errLongRecord()
 	}
 	text := trim(string(data))
 	if !utf8.ValidString(text) {
 		return into, fault.New(fault.InvalidInput, "the record is not UTF-8 text")
+	}
+	return s.record(ctx, into, text)
+}
+
+func errLongRecord() error {
+	return fault.New(fault.OverLimit, "the record is longer than 1 MiB, the limit for a row")
+}
+
+// Omitted returns the fields of SDKs' messages that have been left out since it was last called, each once.
+func (s *Rows) Omitted() []Omitted {
+	if s.messages == nil {
+		return nil
+	}
+	return s.messages.omitted()
+}
+
+func (s *Rows) record(ctx context.Context, into []service.Arrival, text string) ([]service.Arrival, error) {
+	if s.messages != nil {
+		var found bool
+		if s.calls, found = sdk.Find(s.calls[:0], text); found {
+			return s.readCalls(ctx, into)
+		}
 	}
 	value := parseJSON(text)
 	if !value.IsArray() {
@@ -57,6 +81,22 @@ func (s *Rows) Message(ctx context.Context, into []service.Arrival, data []byte)
 		return true
 	})
 	return into, first
+}
+
+func (s *Rows) readCalls(ctx context.Context, into []service.Arrival) ([]service.Arrival, error) {
+	for i := range s.calls {
+		if call := &s.calls[i]; call.Time == "" && !s.Sent.IsZero() {
+			call.Time = s.Sent.Format(time.RFC3339)
+		}
+	}
+	var first error
+	err := s.messages.each(ctx, s.calls, func(_ int, a *service.Arrival, bad error) error {
+		if first = cmp.Or(first, bad); bad == nil {
+			into = append(into, *a)
+		}
+		return nil
+	})
+	return into, cmp.Or(err, first)
 }
 
 func (s *Rows) object(into []service.Arrival, value gjson.Result, text string) ([]service.Arrival, error) {
@@ -110,7 +150,7 @@ func (s *Rows) newShape(first record) (*shape, error) {
 	if len(t.header) == 0 {
 		return nil, fault.New(fault.InvalidInput, "the object is empty")
 	}
-	table := layout{header: row{cells: t.header}, width: len(t.header), nested: t.nested, data: []row{new(t.row(first)).clone()}}
+	table := t.layout([]record{first})
 	t.followOnlyTyped()
 	l, err := s.loaderFor(table, true)
 	if err != nil {

@@ -140,6 +140,63 @@ func TestRowsReadCells(t *testing.T) {
 	}
 }
 
+func TestRowsReadMessagesOfSDKs(t *testing.T) {
+	svc := openAt(t, &testNow)
+	declare(t, svc)
+	rows := newRows(t, svc, Options{Properties: []string{"context.os.name=os"}, Dimensions: []string{"Plan=plan"}})
+	rows.Sent = testNow
+	wantMessages(t, rows,
+		`{"type":"track","userId":"42","anonymousId":"a1","event":"order","properties":{"revenue":1.5,"sku":"x"},"context":{"os":{"name":"iOS"}}}`,
+		"42 anon:a1 order 2026-12-25T12 revenue+1.5 {os=iOS}",
+		`{"type":"profile_set_once","distinct_id":"7","properties":{"city":"Rome","plan":"pro"}}`, "7 city?=Rome plan?=pro",
+		`{"batch":[{"type":"group","userId":"1"},{"type":"alias","userId":"1","previousId":"b"}]}`, `1 anon:b; bad: messages of the type "group" are not supported`,
+		`{"userId":"42","event":"order","date":"2026-04-03"}`, "42 order 2026-04-03")
+	if got := rows.Omitted(); !slices.Equal(got, []Omitted{{Event: "order", Name: "sku"}}) {
+		t.Errorf("the fields left out are %v", got)
+	}
+	wantMessages(t, newRows(t, svc, Options{UserColumn: "anonymousId"}),
+		`{"type":"track","userId":"42","anonymousId":"a1","event":"order","timestamp":"2026-04-03"}`, "a1 order 2026-04-03")
+}
+
+func TestRowsReadLines(t *testing.T) {
+	svc := openAt(t, &testNow)
+	for _, c := range []struct {
+		options    Options
+		text, want string
+	}{
+		{Options{Event: "e"}, "7\r\n\r\nalice\r8", "7 e 2026-12-25T12|alice e 2026-12-25T12|8 e 2026-12-25T12"},
+		{Options{Tag: "vip"}, "\xff\xfeu\x00i\x00d\x00\n\x007\x00\n\x00", "7 vip"},
+		{Options{Tag: "vip", Encoding: "gbk"}, "\xd3\xc3\xbb\xa7\n7\n", "7 vip"},
+		{Options{UserColumn: "2", EventColumn: "1"}, "a\t7\nb\t8\n", "7 a 2026-12-25T12|8 b 2026-12-25T12"},
+		{
+			Options{}, "\uFEFFuid,event,paid_at\n1,a,soon\n2,\"b,2026-04-03\n3,\"c\",2026-04-03\nuid,event,paid_at\n\n==> next.csv <==\ndate;action;user\n2026-04-04;d;4\n",
+			"bad|bad|3 c 2026-04-03|4 d 2026-04-04",
+		},
+		{Options{}, "Report for April\nuid,date,event\n1,2026-04-03,a\n", "bad|1 a 2026-04-03"},
+		{
+			Options{Event: "e"}, "{\"uid\":1}\n2}\n{\"uid\":\"" + strings.Repeat("x", 3*maxRowBytes) + "\"}\n\xff\n{\"uid\":3},\n",
+			"1 e 2026-12-25T12|bad|bad|bad|3 e 2026-12-25T12",
+		},
+	} {
+		rows := newRows(t, svc, c.options)
+		rows.Sent = testNow
+		var got []string
+		for line, err := range rows.Lines(strings.NewReader(c.text)) {
+			if err != nil {
+				t.Fatal(err)
+			}
+			if arrivals, err := rows.Line(t.Context(), nil, line); err != nil {
+				got = append(got, "bad")
+			} else if len(arrivals) > 0 {
+				got = append(got, spell(nil, arrivals...))
+			}
+		}
+		if strings.Join(got, "|") != c.want {
+			t.Errorf("%q gave %q, want %s", shorten(c.text), got, c.want)
+		}
+	}
+}
+
 func TestCheckStream(t *testing.T) {
 	for field, options := range map[string]Options{
 		"overwrite": {Overwrite: true}, "sheet": {Sheet: "a"}, "dry-run": {DryRun: true}, "date-order": {DateOrder: "x"},
@@ -167,7 +224,7 @@ const streamRecord = `{"user_id":4242,"event":"order","time":"2026-04-02T16:30:0
 
 // FuzzMessage checks that no record stalls a stream, or changes how the next is read.
 func FuzzMessage(f *testing.F) {
-	for _, seed := range []string{streamRecord, "[" + streamRecord + ",{}]", `{"uid":1,"uid":2,"event":"e","paid_at":"03/04/26","revenue":"1,234"}`} {
+	for _, seed := range []string{streamRecord, "[" + streamRecord + ",{}]", `{"uid":1,"uid":2,"event":"e","paid_at":"03/04/26","revenue":"1,234"}`, sensorsLog[1], segmentLog[2]} {
 		f.Add([]byte(seed))
 	}
 	rows := newRows(f, openAt(f, &testNow), streamOptions)

@@ -57,6 +57,8 @@ type Summary struct {
 	cutShort bool
 	// alreadyKept says that some event of the file keeps times or properties in the store.
 	alreadyKept bool
+	// eventless counts the rows of logs that are no event.
+	eventless int64
 }
 
 // NoteMessages is Notes as values, for a page or a command to word.
@@ -231,7 +233,7 @@ func (s *Summary) Table() table.Table {
 	addList(message.Sense("import summary", "tags"), message.Texts(s.Tags))
 	addList(message.Sense("import summary", "dimensions"), message.Texts(s.Dimensions))
 	if s.Times {
-		add(message.Sense("import summary", "times"), table.Count(s.Rows))
+		add(message.Sense("import summary", "times"), table.Count(s.Rows-s.eventless))
 	}
 	for _, sum := range s.Amounts {
 		add(message.Sense("import summary", "sum of %s", sum.Name), table.Decimal(sum.Total.String()))

@@ -28,6 +28,8 @@ type OriginKind string
 const (
 	FromFeed  OriginKind = "feed"
 	FromToken OriginKind = "token"
+	// FromCommand is that of the lines of import --follow.
+	FromCommand OriginKind = "command"
 )
 
 // Origin is the feed that read a row, or the token that it was sent with.
@@ -40,9 +42,12 @@ func (o Origin) String() string { return string(o.Kind) + " " + o.Name }
 
 // Words is the origin as a sentence names it.
 func (o Origin) Words() message.Message {
-	if o.Kind == FromFeed {
+	switch {
+	case o.Kind == FromFeed:
 		return message.Sense("origin", "the feed %s", o.Name)
-	} else if o.Name == "" {
+	case o.Kind == FromCommand:
+		return message.Sense("origin", "the command %s", o.Name)
+	case o.Name == "":
 		return message.Sense("origin", "SDKs without a token")
 	}
 	return message.Sense("origin", "the token %s", o.Name)
@@ -50,8 +55,8 @@ func (o Origin) Words() message.Message {
 
 // Check refuses an origin of no known kind.
 func (o Origin) Check() error {
-	if o.Kind != FromFeed && o.Kind != FromToken {
-		return fault.Invalid("kind", "%s is feed or token, not %.40q", message.Field("kind"), o.Kind)
+	if o.Kind != FromFeed && o.Kind != FromToken && o.Kind != FromCommand {
+		return fault.Invalid("kind", "%s is feed, token or command, not %.40q", message.Field("kind"), o.Kind)
 	}
 	return nil
 }

@@ -17,6 +17,7 @@ var importWording = message.Wording{Advice: map[message.Topic]string{
 	{Field: "user-column", Name: "missing"}:  message.Phrase("no column of user ids was found; choose it here"),
 	{Field: "user-column", Name: "stand-in"}: message.Phrase("set the user column to %[2]s"),
 	{Field: "user-column", Name: "rival"}:    message.Phrase("choose it as the user column"),
+	{Field: "user-column", Name: "log"}:      message.Phrase("The lines were read as messages of Segment or Sensors Analytics. To read them as plain rows, choose a user column."),
 	{Field: "dimension", Name: "unnamed"}:    message.Phrase("column %d has no header to name the dimension after; type a name beside it"),
 
 	{Field: "date", Name: "with time column"}: message.Phrase("one day for all rows is for a file without times; clear it, or leave the time column automatic"),

@@ -277,6 +277,16 @@ func (b *Batch) AddTag(tag, user string) error {
 	return nil
 }
 
+// AddUser says that there is such a user.
+func (b *Batch) AddUser(user string) error {
+	offset, err := b.offsetOf(user)
+	if err == nil {
+		b.enrol(user, offset)
+		b.all.add(offset)
+	}
+	return err
+}
+
 // SetValue gives a user a value of a dimension. The last one set is the one stored.
 func (b *Batch) SetValue(dimension, user, value string) error {
 	offset, err := b.offsetOf(user)
@@ -404,11 +414,26 @@ func (b *Batch) Summary() BatchSummary {
 	}
 	summary.Users = b.allUsers().count()
 	numeric := summary.Users - int64(len(b.textIDs))
+	summary.Users -= b.countLinked()
 	if segments := len(b.all); segments >= scatteredSegments && numeric < 1000*int64(segments) {
 		summary.Notes = append(summary.Notes, summary.said.Add(message.New("The numeric ids are scattered thinly over a wide range. "+
 			"A new store made with --ids text would hold them in less memory, and answer faster.")))
 	}
 	return summary
+}
+
+// countLinked counts the users who, by the batch's own links, are the same as another of its users.
+func (b *Batch) countLinked() int64 {
+	if len(b.links.pairs) == 0 {
+		return 0
+	}
+	users := slices.Clone(b.textIDs)
+	for _, p := range b.links.pairs {
+		if offset, known := b.textOffsets[p.alias]; known {
+			users[offset-store.FirstTextOffset] = p.owner
+		}
+	}
+	return b.countTwice(b.allUsers(), b.mergedAmong(users), users)
 }
 
 func (b *Batch) days() *period.Range {

@@ -36,7 +36,7 @@ func (b *Batch) Commit(ctx context.Context, progress func(done, total int)) erro
 }
 
 func (b *Batch) commit(ctx context.Context, progress func(done, total int)) error {
-	if len(b.names) == 0 {
+	if len(b.names) == 0 && len(b.all) == 0 {
 		return nil
 	}
 	s, list := b.service, b.intents()

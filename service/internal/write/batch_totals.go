@@ -87,6 +87,20 @@ func (b *Batch) keepsOccurrences(event string) bool {
 
 // Add adds an occurrence of an event.
 func (b *Batch) Add(o Occurrence) error {
+	if b.Counts(o.Event) && (len(o.Amounts) > len(b.keeps.Amounts) || len(o.Properties) > len(b.keeps.Properties)) {
+		return fault.New(fault.InvalidInput, "the row has more amounts or properties than its batch keeps")
+	}
+	return b.add(&o, nil)
+}
+
+// AddArrival adds the event of an arrival, and nothing else of it. Beside what the batch keeps, it keeps all that this
+// event keeps in the store. The fingerprint is as an Occurrence's.
+func (b *Batch) AddArrival(a *Arrival, fingerprint uint64) error {
+	return b.add(&Occurrence{Event: a.Event, User: a.User, Day: a.At.Day, Clock: a.At.Clock, Timed: a.Timed, Fingerprint: fingerprint}, a)
+}
+
+// add takes the occurrence's amounts and properties from an arrival, unless that is nil.
+func (b *Batch) add(o *Occurrence, from *Arrival) error {
 	if o.Timed && (o.Clock < 0 || o.Clock > 23) {
 		return fault.Invalid("time", "%d is not an hour of the day", o.Clock)
 	}
@@ -100,7 +114,12 @@ func (b *Batch) Add(o Occurrence) error {
 	} else if t == nil {
 		t = b.newEventTotals(o.Event)
 	}
-	row, err := t.check(&o, b.keeps, b.service.Store.Limits())
+	keeps := t.keeps
+	if from != nil {
+		keeps = keeps.With(t.stored)
+		t.arrange(o, from)
+	}
+	row, err := t.check(o, keeps, b.service.Store.Limits())
 	if err != nil {
 		return err
 	}
@@ -109,7 +128,7 @@ func (b *Batch) Add(o Occurrence) error {
 	}
 	offset, _ := b.offsetOf(o.User) // which addEvent has checked and kept
 	b.totals[t.event] = t
-	t.add(&o, row, offset)
+	t.add(o, row, offset)
 	return nil
 }
 
@@ -118,8 +137,10 @@ type eventTotals struct {
 	event string
 	// keeps is what the batch keeps of the event, and stored what it kept before.
 	keeps, stored store.Keeps
-	days          map[period.Day]*dayTotals
-	// combinations has one copy of each. values has those of each of the batch's properties.
+	// columns is the order of an occurrence's amounts and properties: the batch's, and then the event's others.
+	columns store.Keeps
+	days    map[period.Day]*dayTotals
+	// combinations has one copy of each. values has those of each property in columns.
 	combinations map[ledger.Combination]ledger.Combination
 	values       []map[string]bool
 	// file adds up the rows' fingerprints, so that it does not depend on their order.
@@ -135,16 +156,31 @@ type dayTotals struct {
 func (b *Batch) newEventTotals(event string) *eventTotals {
 	t := &eventTotals{
 		event: strings.Clone(event), days: map[period.Day]*dayTotals{},
-		combinations: map[ledger.Combination]ledger.Combination{}, values: make([]map[string]bool, len(b.keeps.Properties)),
+		combinations: map[ledger.Combination]ledger.Combination{},
 	}
 	if record := b.stored[event]; record != nil {
 		t.stored = record.Keeps
 	}
+	t.columns = b.keeps.With(t.stored)
+	t.values = make([]map[string]bool, len(t.columns.Properties))
 	among := func(names, stored []string) []string {
 		return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !slices.Contains(stored, name) })
 	}
 	t.keeps = store.Keeps{Times: b.keeps.Times || t.stored.Times, Amounts: among(b.keeps.Amounts, t.stored.Amounts), Properties: among(b.keeps.Properties, t.stored.Properties)}
 	return t
+}
+
+// arrange gives an occurrence the amounts and properties of an arrival.
+func (t *eventTotals) arrange(o *Occurrence, from *Arrival) {
+	o.Amounts, o.Properties = make([]*amount.Amount, len(t.columns.Amounts)), make([]string, len(t.columns.Properties))
+	for i, name := range t.columns.Amounts {
+		if value, has := from.Amounts[name]; has {
+			o.Amounts[i] = &value
+		}
+	}
+	for i, name := range t.columns.Properties {
+		o.Properties[i] = from.Properties[name]
+	}
 }
 
 // checkedRow is an occurrence that has passed every limit, with what its event keeps once it is added.
@@ -153,12 +189,9 @@ type checkedRow struct {
 	keeps       store.Keeps
 }
 
-// check changes nothing but cells, which it fills.
-func (t *eventTotals) check(o *Occurrence, batch store.Keeps, limits store.Limits) (checkedRow, error) {
-	if len(o.Amounts) > len(batch.Amounts) || len(o.Properties) > len(batch.Properties) {
-		return checkedRow{}, fault.New(fault.InvalidInput, "the row has more amounts or properties than its batch keeps")
-	}
-	row := checkedRow{ledger.Combine(batch.Properties, o.Properties), t.keeps}
+// check changes nothing but cells, which it fills. keeps is what the event keeps even if the occurrence has no cells.
+func (t *eventTotals) check(o *Occurrence, keeps store.Keeps, limits store.Limits) (checkedRow, error) {
+	row := checkedRow{ledger.Combine(t.columns.Properties, o.Properties), keeps}
 	if t.cells = t.cells[:0]; t.keeps.Times {
 		t.cells = append(t.cells, once)
 	}
@@ -166,23 +199,23 @@ func (t *eventTotals) check(o *Occurrence, batch store.Keeps, limits store.Limit
 		if value == nil {
 			continue
 		}
-		if err := value.Check(batch.Amounts[i]); err != nil {
+		if err := value.Check(t.columns.Amounts[i]); err != nil {
 			return row, err
 		}
-		t.cells, row.keeps = append(t.cells, ledger.Cell{Column: batch.Amounts[i], Value: *value}), row.keeps.With(store.Keeps{Amounts: batch.Amounts[i : i+1]})
+		t.cells, row.keeps = append(t.cells, ledger.Cell{Column: t.columns.Amounts[i], Value: *value}), row.keeps.With(store.Keeps{Amounts: t.columns.Amounts[i : i+1]})
 	}
 	for i, value := range o.Properties {
 		if value == "" || t.values[i][value] {
 			continue
 		}
-		if err := checkProperty(batch.Properties[i], value); err != nil {
+		if err := checkProperty(t.columns.Properties[i], value); err != nil {
 			return row, err
 		}
 		if len(t.values[i]) == limits.Values {
 			return row, fault.InField("properties", fault.New(fault.OverLimit, "the property %q would have more than %d values in one import; "+
-				"a property is for groups such as platforms, not for ids, but --max-values can raise the limit", batch.Properties[i], limits.Values))
+				"a property is for groups such as platforms, not for ids, but --max-values can raise the limit", t.columns.Properties[i], limits.Values))
 		}
-		row.keeps = row.keeps.With(store.Keeps{Properties: batch.Properties[i : i+1]})
+		row.keeps = row.keeps.With(store.Keeps{Properties: t.columns.Properties[i : i+1]})
 	}
 	if len(row.keeps.Amounts) > len(t.keeps.Amounts) || len(row.keeps.Properties) > len(t.keeps.Properties) {
 		if err := store.CheckKeeps(t.event, t.stored.With(row.keeps)); err != nil {
