@@ -264,7 +264,7 @@ func (g *logs) finish(ctx context.Context, s *Summary) error {
 			return badValue(named.option, message.New("no message in the log has the field %q", named.field))
 		}
 	}
-	s.eventless = g.rows - g.events
+	s.eventless, s.onlyLogs = g.rows-g.events, g.rows == s.Rows
 	g.describeAmounts(s)
 	s.addNote(message.Advice("user-column", "log", "The lines were read as messages of Segment or Sensors Analytics. To read them as plain rows, pass --user-column COL."))
 	if g.repeated > 0 {
@@ -290,7 +290,7 @@ func (g *logs) describeAmounts(s *Summary) {
 			s.Amounts = append(s.Amounts, *g.totals[name])
 		}
 	}
-	if g.rows != s.Rows {
+	if !s.onlyLogs {
 		return // the first rows may be another file's
 	}
 	for i, amounts := range g.shown {

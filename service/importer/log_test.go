@@ -82,7 +82,7 @@ func TestLogsImportAsTheyAre(t *testing.T) {
 			wantNote(t, summary, "counted once: 1.")
 			wantNote(t, summary, "left out: "+unsupported)
 			wantNote(t, summary, `left out: "tax", "revenue".`)
-			if summary.Users != 2 || summary.Amounts[0].Total.String() != "25.9" {
+			if summary.Users != 2 || strings.Contains(fmt.Sprint(summary.Notes), "also keeps") || summary.Amounts[0].Total.String() != "25.9" {
 				t.Errorf("the summary is %+v", summary)
 			}
 		}

@@ -44,6 +44,9 @@ func (s *Summary) describeTotals(outcome service.TotalsOutcome, kept map[string]
 
 // noteLacking names the amounts and properties that events keep, and that the import has no column for.
 func (s *Summary) noteLacking(kept map[string]service.Keeping) {
+	if s.onlyLogs {
+		return
+	}
 	noted := 0
 	for _, event := range slices.Sorted(maps.Keys(kept)) {
 		amounts := slices.DeleteFunc(slices.Clone(kept[event].Amounts), func(name string) bool {

@@ -59,6 +59,8 @@ type Summary struct {
 	alreadyKept bool
 	// eventless counts the rows of logs that are no event.
 	eventless int64
+	// onlyLogs says that all rows are from logs, and so keep whatever their events do.
+	onlyLogs bool
 }
 
 // NoteMessages is Notes as values, for a page or a command to word.

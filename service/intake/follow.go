@@ -24,8 +24,8 @@ const (
 
 // While Redis fails, a write is tried again after a pause that grows between these. After an interrupt it has lastChance.
 const (
-	shortestPause = 100 * time.Millisecond
-	longestPause  = 2 * time.Second
+	quickestRetry = 100 * time.Millisecond
+	slowestRetry  = 2 * time.Second
 	lastChance    = 10 * time.Second
 )
 
@@ -96,8 +96,8 @@ type inputLine struct {
 	err    error
 }
 
-// follower is one call of Follow.
-type follower struct {
+// lineWriter is one call of Follow.
+type lineWriter struct {
 	*Intake
 	rows    *importer.Rows
 	tell    func(message.Message)
@@ -115,7 +115,7 @@ func (in *Intake) Follow(ctx context.Context, input io.Reader, options importer.
 	if err != nil {
 		return summary, err
 	}
-	f := &follower{Intake: in, rows: rows, tell: tell, summary: summary}
+	f := &lineWriter{Intake: in, rows: rows, tell: tell, summary: summary}
 	f.stream = service.Stream{Name: "follow-" + document.NewID(), Ordered: true, Lifetime: longestOutage}
 	writing, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
@@ -141,7 +141,7 @@ func (in *Intake) Follow(ctx context.Context, input io.Reader, options importer.
 }
 
 // read ends with a line that has the error, or io.EOF.
-func (f *follower) read(ctx context.Context, input io.Reader, lines chan<- inputLine) {
+func (f *lineWriter) read(ctx context.Context, input io.Reader, lines chan<- inputLine) {
 	send := func(line inputLine) bool {
 		select {
 		case lines <- line:
@@ -184,7 +184,7 @@ func gather(lines <-chan inputLine, chunk []inputLine) ([]inputLine, error) {
 // badLine is a line by its index in a chunk, and why it was not taken.
 type badLine = service.Refusal
 
-func (f *follower) write(ctx context.Context, chunk []inputLine) error {
+func (f *lineWriter) write(ctx context.Context, chunk []inputLine) error {
 	arrivals, from, bad, err := f.arrivals(ctx, chunk)
 	if err != nil {
 		return err
@@ -208,7 +208,7 @@ func (f *follower) write(ctx context.Context, chunk []inputLine) error {
 }
 
 // arrivals reads lines, and gives the index of the line that each arrival is from.
-func (f *follower) arrivals(ctx context.Context, chunk []inputLine) (arrivals []service.Arrival, from []int, bad []badLine, err error) {
+func (f *lineWriter) arrivals(ctx context.Context, chunk []inputLine) (arrivals []service.Arrival, from []int, bad []badLine, err error) {
 	arrivals = make([]service.Arrival, 0, len(chunk))
 	for i, line := range chunk {
 		f.rows.Sent = line.at
@@ -232,7 +232,7 @@ func (f *follower) arrivals(ctx context.Context, chunk []inputLine) (arrivals []
 }
 
 // report tells of the bad lines and sets them aside, and notes the fields that were left out.
-func (f *follower) report(ctx context.Context, chunk []inputLine, bad []badLine) error {
+func (f *lineWriter) report(ctx context.Context, chunk []inputLine, bad []badLine) error {
 	slices.SortStableFunc(bad, func(a, b badLine) int { return a.Index - b.Index })
 	aside := make([]badRow, len(bad))
 	for i, b := range bad {
@@ -249,13 +249,13 @@ func (f *follower) report(ctx context.Context, chunk []inputLine, bad []badLine)
 }
 
 // insist does something again for as long as its failure may pass.
-func (f *follower) insist(ctx context.Context, do func() error) error {
+func (f *lineWriter) insist(ctx context.Context, do func() error) error {
 	err := do()
 	if !fault.Passing(err) {
 		return err
 	}
 	f.tell(message.New("Waiting to write: %s", message.Of(err)))
-	for pause := shortestPause; fault.Passing(err); pause = min(2*pause, longestPause) {
+	for pause := quickestRetry; fault.Passing(err); pause = min(2*pause, slowestRetry) {
 		select {
 		case <-time.After(pause):
 			err = do()
