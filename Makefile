@@ -1,6 +1,7 @@
 LINTER_VERSION := 2.12.2
 PLAYWRIGHT_VERSION := 1.64.1
 AXE_VERSION := 4.14.1
+SDKS := @segment/analytics-node@3.1.0 sa-sdk-node@1.2.6 sa-sdk-javascript@1.27.11
 MAILPIT_VERSION := 1.30.1
 DUCKDB_VERSION := 1.5.1
 
@@ -115,6 +116,8 @@ programs: $(MAILPIT)
 	bash scripts/install-programs redis browser race xlsx
 	@grep -qs '"version": "$(PLAYWRIGHT_VERSION)"' $(PLAYWRIGHT)/package.json && grep -qs '"version": "$(AXE_VERSION)"' $(AXE)/package.json || \
 		npm install --prefix $(TOOLS) --no-save --no-package-lock --no-audit --no-fund playwright-core@$(PLAYWRIGHT_VERSION) axe-core@$(AXE_VERSION)
+	@grep -qsxF '$(SDKS)' $(TOOLS)/sdks/installed || { \
+		npm install --prefix $(TOOLS)/sdks --no-save --no-package-lock --no-audit --no-fund --ignore-scripts $(SDKS) && echo '$(SDKS)' >$(TOOLS)/sdks/installed; }
 	@node $(PLAYWRIGHT)/cli.js --version # says so if Node.js is too old
 
 modules:

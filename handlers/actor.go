@@ -5,6 +5,8 @@ package handlers
 
 import (
 	"context"
+	"net/http"
+	"strings"
 
 	"github.com/labstack/echo/v4"
 
@@ -12,6 +14,15 @@ import (
 )
 
 type actorKey struct{}
+
+// BearerToken returns the token in a request's Authorization header, if that has the scheme Bearer.
+func BearerToken(r *http.Request) (token string, sent bool) {
+	scheme, token, _ := strings.Cut(r.Header.Get(echo.HeaderAuthorization), " ")
+	if !strings.EqualFold(scheme, "Bearer") {
+		return "", false
+	}
+	return strings.TrimSpace(token), true
+}
 
 // SetActor records who makes a request.
 func SetActor(c echo.Context, actor account.Actor) {

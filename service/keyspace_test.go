@@ -21,6 +21,7 @@ import (
 	"rollcall/service/account"
 	"rollcall/service/delivery"
 	"rollcall/service/fault"
+	"rollcall/service/intake"
 	"rollcall/service/internal/keyspace"
 	"rollcall/service/internal/store"
 	"rollcall/service/period"
@@ -197,6 +198,11 @@ func (f *fixture) writeEveryKind() {
 	f.writeDeliveries(reports, board.ID)
 	f.must(f.Home().Store.SetAside(ctx, []store.AsideRow{{Source: "token shop", Text: `{"userId":"张三"}`}, {Source: "token shop", Text: "{"}}, 0))
 	f.must(f.Home().Store.NoteFields(ctx, []store.Field{{Event: "pay", Name: "coupon"}, {Name: "plan"}}))
+	visit, err := intake.SegmentMessages(`{"event":"signin","userId":"visitor"}`, "track")
+	f.must(err)
+	collector := account.Token{Name: "site", Allowance: &account.Allowance{Names: []string{"signin"}, NewIDs: 1, Rate: 1}}
+	_, err = intake.New(f.Service).Receive(ctx, intake.Sender{Token: collector}, visit)
+	f.must(err)
 	f.must(f.Delete(ctx, "trial"))
 	f.now = f.now.Add(time.Minute)
 	f.must(reports.RunDue(ctx))

@@ -68,5 +68,5 @@ func (s *Server) require(permission account.Permission) echo.MiddlewareFunc {
 // isAPI reports whether a program, and not a person, reads the answer.
 func isAPI(c echo.Context) bool {
 	path := c.Request().URL.Path
-	return strings.HasPrefix(path, paths.API) || paths.IsProbe(path)
+	return strings.HasPrefix(path, paths.API) || paths.IsProbe(path) || paths.IsSDK(path)
 }

@@ -17,8 +17,9 @@ import (
 // that a new route, or a changed permission, has to be decided twice. The weakest role stands first.
 // * is GET and POST.
 var admitted = map[string]string{
-	"nobody recorder viewer editor admin": `*/login */setup POST/logout GET/healthz GET/readyz GET/static/:version/:name */s/:token GET/s/:token/:file`,
-	"recorder viewer editor admin":        `GET/metrics GET/api/v1/openapi.json`,
+	"nobody collector recorder viewer editor admin": sdkPreflights + ` */login */setup POST/logout GET/healthz GET/readyz GET/static/:version/:name */s/:token GET/s/:token/:file`,
+	"collector recorder editor admin":               sdkRoutes,
+	"recorder viewer editor admin":                  `GET/metrics GET/api/v1/openapi.json`,
 	"recorder editor admin": `POST/api/v1/events POST/api/v1/events/batch DELETE/api/v1/events POST/api/v1/tags POST/api/v1/users POST/api/v1/aliases
 		GET/api/v1/contains GET/api/v1/calendar GET/api/v1/first-free`,
 	"viewer editor admin": `GET/ GET/overview GET/retention GET/audience GET/trend GET/breakdown GET/funnel GET/experiment GET/drivers GET/lifecycle GET/stickiness
@@ -58,13 +59,19 @@ var admitted = map[string]string{
 		DELETE/api/v1/user */api/v1/discover POST/api/v1/attachments DELETE/api/v1/attachments POST/api/v1/attachments/archive`,
 }
 
+// sdkRoutes take a token, and never a session.
+const sdkRoutes = `POST/v1/batch POST/v1/b POST/v1/track POST/v1/t POST/v1/identify POST/v1/i POST/v1/page POST/v1/p
+		POST/v1/screen POST/v1/s POST/v1/alias POST/v1/a POST/v1/group POST/v1/g */sa */sa.gif`
+
+var sdkPreflights = strings.NewReplacer("POST", "OPTIONS", "*", "OPTIONS").Replace(sdkRoutes)
+
 // otherStatuses lists the routes that answer their roles with another status than 200. The requests have no parameters
 // and name no record, so many handlers refuse them.
 var otherStatuses = map[int]string{
-	http.StatusNoContent: `POST/api/v1/attachments/refresh`,
+	http.StatusNoContent: sdkPreflights + ` POST/api/v1/attachments/refresh`,
 	http.StatusSeeOther: `POST/login POST/logout POST/memory POST/import/:id/cancel POST/import/:id/remove POST/share/revoke/:id
 		GET/subscriptions/new GET/reports/new POST/dashboards/:id/home`,
-	http.StatusBadRequest: `POST/password POST/people POST/tokens POST/attached POST/attached/refresh POST/audiences/new
+	http.StatusBadRequest: sdkRoutes + ` POST/password POST/people POST/tokens POST/attached POST/attached/refresh POST/audiences/new
 		POST/subscriptions/new POST/subscriptions/once POST/channels/new
 		POST/data/new-tag */data/save-tag */data/campaign POST/api/v1/campaigns POST/data/erase POST/import POST/share POST/reports/new POST/dashboards/new
 		POST/api/v1/events POST/api/v1/events/batch DELETE/api/v1/events POST/api/v1/tags POST/api/v1/users POST/api/v1/aliases DELETE/api/v1/user
@@ -125,6 +132,7 @@ func TestEveryRouteAdmitsOnlyItsRoles(t *testing.T) {
 		"nobody":                    nil,
 		"nobody with a share token": {"Authorization": {"Bearer " + link.Token}, "Cookie": {"rollcall_session=" + link.Token}},
 		"recorder token":            s.bearer(t, "recorder", account.Recorder),
+		"collector token":           {"Authorization": {"Bearer " + s.collector(t, account.Allowance{Names: []string{"signin"}})}},
 	}
 	for _, role := range people {
 		callers[string(role)+" token"], callers[string(role)+" session"] = s.bearer(t, string(role), role), s.login(t, role)
@@ -155,6 +163,8 @@ func TestEveryRouteAdmitsOnlyItsRoles(t *testing.T) {
 				}
 			}
 			switch admits := slices.Contains(strings.Fields(roles[key]), role); {
+			case roles[key] == "collector recorder editor admin" && (inSession || role == "nobody"):
+				wantRefusal(http.StatusUnauthorized, "token")
 			case admits && route.Path == "/password" && !inSession:
 				wantRefusal(http.StatusForbidden, "token")
 			case admits:

@@ -9,6 +9,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/service/fault"
+	"rollcall/views/paths"
 )
 
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
@@ -50,7 +51,7 @@ func isLoopback(hostAndPort string) bool {
 	return host == "localhost" || strings.HasSuffix(host, ".localhost")
 }
 
-// sameOrigin refuses a write that a browser makes on behalf of another site.
+// sameOrigin refuses a write that a browser makes on behalf of another site, unless it is an SDK's, which needs a token.
 func sameOrigin(base url.URL) echo.MiddlewareFunc {
 	protection := http.NewCrossOriginProtection()
 	if base.Host != "" {
@@ -59,7 +60,7 @@ func sameOrigin(base url.URL) echo.MiddlewareFunc {
 	}
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
-			if protection.Check(c.Request()) != nil {
+			if !paths.IsSDK(c.Path()) && protection.Check(c.Request()) != nil {
 				return fault.New(fault.Forbidden, "a page of another site may not write to Rollcall; send events from your server")
 			}
 			return next(c)

@@ -9,6 +9,7 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/api"
+	"rollcall/service/account"
 	"rollcall/service/fault"
 	"rollcall/stall"
 	"rollcall/views/paths"
@@ -26,7 +27,7 @@ func (s *Server) fail(err error, c echo.Context) {
 		panic(http.ErrAbortHandler) // breaks the connection, so that a cut file never looks whole
 	}
 	// Why Redis fails, and where it is, is only for those who are known to have logged in.
-	stranger := s.site.Accounts != nil && handlers.Actor(c).Role == ""
+	stranger := s.site.Accounts != nil && !handlers.Actor(c).Role.May(account.Enter)
 	if stranger && failure.Shown.Code == fault.Unavailable && !paths.IsProbe(request.URL.Path) {
 		failure.Shown = withoutCause(err)
 	}

@@ -21,6 +21,7 @@ func (s *Server) addRoutes() {
 	s.addSavedRoutes()
 	s.addDeliveryRoutes()
 	s.addAlertRoutes()
+	s.addSDKRoutes()
 	if s.site.Accounts != nil {
 		s.addTeamRoutes()
 	}

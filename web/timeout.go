@@ -10,6 +10,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/stall"
+	"rollcall/views/paths"
 )
 
 // timeouts is how long the server waits.
@@ -29,12 +30,18 @@ var defaultTimeouts = timeouts{
 	question: 4 * time.Minute, answer: 5 * time.Minute, redis: 10 * time.Second, stop: 10 * time.Second,
 }
 
+// isRead reports whether a request changes nothing. An SDK writes also by asking for an image.
+func isRead(c echo.Context) bool {
+	method := c.Request().Method
+	return (method == http.MethodGet || method == http.MethodHead) && !paths.IsSDK(c.Path())
+}
+
 // limitQuestionTime stops a GET that has not begun its answer in time, while the connection can still carry a
 // message that says so. A write is left to finish.
 func (s *Server) limitQuestionTime(next echo.HandlerFunc) echo.HandlerFunc {
 	tooSlow := fault.New(fault.Unavailable, "the answer took too long; narrow the question, or ask it on the command line, which has no time limit")
 	return func(c echo.Context) error {
-		if method := c.Request().Method; method != http.MethodGet && method != http.MethodHead {
+		if !isRead(c) {
 			return next(c)
 		}
 		// The context is not cancelled on return, since the error page is drawn after that. It ends with the request.
@@ -56,7 +63,7 @@ func (s *Server) limitQuestionTime(next echo.HandlerFunc) echo.HandlerFunc {
 // the Redis URL says: nobody is watching them, and one that is given up may or may not have happened.
 func (s *Server) limitRedisWaits(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		reads := c.Request().Method == http.MethodGet || c.Request().Method == http.MethodHead
+		reads := isRead(c)
 		if !reads && isAPI(c) {
 			return next(c)
 		}

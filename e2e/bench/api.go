@@ -127,21 +127,7 @@ func (s *site) postEvents(ctx context.Context, events []service.Event) (took tim
 		}
 		bodies = append(bodies, body)
 	}
-	replies := make([][]byte, len(bodies))
-	err = s.withAPI(ctx, func(a api) error {
-		var clients errgroup.Group
-		clients.SetLimit(apiClients)
-		began := time.Now()
-		for i, body := range bodies {
-			clients.Go(func() (err error) {
-				replies[i], err = a.post(ctx, "/events/batch", body)
-				return err
-			})
-		}
-		err := clients.Wait()
-		took = time.Since(began)
-		return err
-	})
+	replies, took, err := s.postAll(ctx, "/api/v1/events/batch", bodies)
 	if err != nil {
 		return 0, err
 	}
@@ -149,6 +135,27 @@ func (s *site) postEvents(ctx context.Context, events []service.Event) (took tim
 		return 0, fmt.Errorf("%d events of %d users were told that they were the first", firsts, len(distinct))
 	}
 	return took, s.counts(ctx, "active", s.lastDay(), len(distinct))
+}
+
+// postAll times a server at some requests from several clients.
+func (s *site) postAll(ctx context.Context, path string, bodies [][]byte) (replies [][]byte, took time.Duration, err error) {
+	replies = make([][]byte, len(bodies))
+	err = s.withAPI(ctx, func(a api) error {
+		a.url = strings.TrimSuffix(a.url, "/api/v1")
+		var clients errgroup.Group
+		clients.SetLimit(apiClients)
+		began := time.Now()
+		for i, body := range bodies {
+			clients.Go(func() (err error) {
+				replies[i], err = a.post(ctx, path, body)
+				return err
+			})
+		}
+		err := clients.Wait()
+		took = time.Since(began)
+		return err
+	})
+	return replies, took, err
 }
 
 // api is a running server, and the header that lets a client record there.

@@ -76,6 +76,8 @@ var goals = map[string]goal{
 	"scale-days/union":      atMost(12, 20),
 	"scale-days/lifecycle":  atMost(12, 20),
 	"api-totals":            atMost(2, 3),
+	"segment":               atMost(1.43, 2),
+	"segment-totals":        atMost(1.43, 2),
 	"import-scale":          atMost(12, 20),
 
 	// Memory in Redis.

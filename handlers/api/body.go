@@ -2,9 +2,11 @@ package api
 
 import (
 	"bytes"
+	"compress/gzip"
 	"errors"
 	"io"
 	"net/http"
+	"strings"
 	"unicode/utf8"
 
 	"github.com/dustin/go-humanize"
@@ -34,12 +36,9 @@ func readBody[Body any](c echo.Context, limit int64) (body Body, err error) {
 	if err := bindOwnParams(c, &struct{}{}); err != nil {
 		return body, err
 	}
-	text, err := io.ReadAll(http.MaxBytesReader(c.Response(), c.Request().Body, limit))
-	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
-		return body, fault.New(fault.TooLarge, "the body is larger than %s, the most that this route takes", humanize.Bytes(uint64(limit)))
-	}
+	text, err := readText(c, limit)
 	if err != nil {
-		return body, fault.New(fault.InvalidInput, "the body did not arrive whole: %w", err)
+		return body, err
 	}
 	// The decoder would put U+FFFD for each bad byte, and so merge different users.
 	if !utf8.Valid(text) {
@@ -49,4 +48,25 @@ func readBody[Body any](c echo.Context, limit int64) (body Body, err error) {
 	body, err = decode[Body](bytes.TrimPrefix(text, []byte("\ufeff")))
 	bindPath(c, &body)
 	return body, err
+}
+
+// readText reads a body, and unpacks one that is gzipped. The limit is for its bytes both before and after that.
+func readText(c echo.Context, limit int64) (text []byte, err error) {
+	body := http.MaxBytesReader(c.Response(), c.Request().Body, limit)
+	packed := strings.EqualFold(c.Request().Header.Get(echo.HeaderContentEncoding), "gzip")
+	if packed {
+		body, err = gzip.NewReader(body)
+	}
+	if err == nil {
+		text, err = io.ReadAll(http.MaxBytesReader(c.Response(), body, limit))
+	}
+	switch _, tooLarge := errors.AsType[*http.MaxBytesError](err); {
+	case tooLarge:
+		return nil, fault.New(fault.TooLarge, "the body is larger than %s, the most that this route takes", humanize.Bytes(uint64(limit)))
+	case err != nil && packed:
+		return nil, fault.New(fault.InvalidInput, "the body is not whole gzip, as Content-Encoding says: %w", err)
+	case err != nil:
+		return nil, fault.New(fault.InvalidInput, "the body did not arrive whole: %w", err)
+	}
+	return text, nil
 }

@@ -12,8 +12,8 @@ type recorded struct {
 	First bool `json:"first"`
 }
 
-func (a *API) record(ctx context.Context, event service.Event) (recorded, error) {
-	first, err := a.Service.Once(idempotencyKey(ctx)).Record(ctx, event)
+func (a *API) record(ctx context.Context, sent event) (recorded, error) {
+	first, err := a.Service.Once(idempotencyKey(ctx)).Record(ctx, sent.forService())
 	if err != nil {
 		return recorded{}, err
 	}
@@ -21,7 +21,7 @@ func (a *API) record(ctx context.Context, event service.Event) (recorded, error)
 }
 
 type eventBatch struct {
-	Events []service.Event `json:"events"`
+	Events []event `json:"events"`
 }
 
 type recordedBatch struct {
@@ -32,7 +32,11 @@ func (a *API) recordBatch(ctx context.Context, batch eventBatch) (recordedBatch,
 	if batch.Events == nil {
 		return recordedBatch{}, fault.Invalid("events", "events is needed: the list to record")
 	}
-	first, err := a.Service.Once(idempotencyKey(ctx)).Record(ctx, batch.Events...)
+	events := make([]service.Event, len(batch.Events))
+	for i, sent := range batch.Events {
+		events[i] = sent.forService()
+	}
+	first, err := a.Service.Once(idempotencyKey(ctx)).Record(ctx, events...)
 	return recordedBatch{first}, err
 }
 

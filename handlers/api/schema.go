@@ -71,6 +71,9 @@ func refineSchema(_ string, t reflect.Type, _ reflect.StructTag, schema *openapi
 	case reflect.TypeFor[service.UserID]():
 		*schema = *openapi3.NewAnyOfSchema(openapi3.NewStringSchema(), openapi3.NewIntegerSchema())
 		schema.Description = "A user id of 1 to 256 bytes: a string, or a whole number of any size."
+	case reflect.TypeFor[eventTime]():
+		*schema = *openapi3.NewAnyOfSchema(openapi3.NewStringSchema(), openapi3.NewFloat64Schema())
+		schema.Description = "RFC 3339, a day, or a Unix time in seconds, milliseconds, microseconds or nanoseconds. The default is now."
 	case reflect.TypeFor[service.Amounts]():
 		*schema = *objectOf(openapi3.NewFloat64Schema().WithFormat("decimal"), openapi3.NewStringSchema())
 		schema.Description = "Up to 10 amounts by name, each a decimal below 10^15 that is kept to six places. null and an empty string are none."

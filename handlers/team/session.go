@@ -5,7 +5,6 @@ import (
 	"encoding/gob"
 	"encoding/hex"
 	"slices"
-	"strings"
 
 	"github.com/gorilla/sessions"
 	"github.com/labstack/echo/v4"
@@ -29,8 +28,8 @@ func (h *Handlers) Identify(c echo.Context) (account.Actor, error) {
 		return account.Actor{Name: "guest", Role: account.Admin}, nil
 	}
 	// An Authorization header of any other scheme is meant for a proxy in front.
-	if scheme, token, _ := strings.Cut(c.Request().Header.Get(echo.HeaderAuthorization), " "); strings.EqualFold(scheme, "Bearer") {
-		return h.Accounts.Bearer(ctx, strings.TrimSpace(token))
+	if token, sent := handlers.BearerToken(c.Request()); sent {
+		return h.Accounts.Bearer(ctx, token)
 	}
 	session, err := h.readSession(c)
 	if session == nil {

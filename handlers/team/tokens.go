@@ -7,6 +7,7 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
+	"rollcall/service/account"
 	"rollcall/service/message"
 	"rollcall/views/paths"
 	view "rollcall/views/team"
@@ -34,7 +35,14 @@ func (h *Handlers) AddToken(c echo.Context) error {
 	}
 	// A token that was made is shown whatever fails afterwards, such as its line in the log.
 	ctx := c.Request().Context()
-	if page.Secret, err = h.Acts.AddToken(ctx, page.Actor, typed.Name, typed.Role); page.Secret == "" {
+	var allowance account.Allowance
+	if typed.Role == account.Collector { // else its fields are hidden
+		allowance, err = account.ParseAllowance(typed.Allow, typed.NewIDs, typed.Rate)
+	}
+	if err == nil {
+		page.Secret, err = h.Acts.AddTokenWith(ctx, page.Actor, typed.Name, typed.Role, allowance)
+	}
+	if page.Secret == "" {
 		page.Typed = typed
 	}
 	if tokens, err := h.Accounts.Tokens(ctx); err == nil {

@@ -19,13 +19,16 @@ type tokenCommands struct {
 }
 
 type addTokenCommand struct {
-	Name string       `arg:"" help:"What will use it."`
-	Role account.Role `required:"" enum:"recorder,viewer,editor,admin" placeholder:"recorder|viewer|editor|admin" help:"What it may do."`
+	Name   string       `arg:"" help:"What will use it."`
+	Role   account.Role `required:"" enum:"collector,recorder,viewer,editor,admin" placeholder:"ROLE" help:"What it may do: collector, recorder, viewer, editor or admin. A collector is for a web page or an app, where anyone can read it."`
+	Allow  []string     `sep:"none" placeholder:"NAME" help:"An event or a dimension that a collector may write. Repeat it for more."`
+	NewIDs int          `name:"new-ids" placeholder:"N" help:"How many new ids a collector may bring in a day. The default is 100,000."`
+	Rate   int          `placeholder:"N" help:"How many messages a second each server takes from a collector. The default is 1,000."`
 }
 
 func (c *addTokenCommand) Run(ctx context.Context, a *app) error {
 	return a.withParts(ctx, func(p parts) error {
-		token, err := p.acts.AddToken(ctx, account.CommandLine, c.Name, c.Role)
+		token, err := p.acts.AddTokenWith(ctx, account.CommandLine, c.Name, c.Role, account.Allowance{Names: c.Allow, NewIDs: c.NewIDs, Rate: c.Rate})
 		if err == nil {
 			_, err = fmt.Fprintln(a.stdout, token)
 		}
@@ -42,7 +45,7 @@ type tokenList struct {
 func (l tokenList) Table() table.Table {
 	t := table.Headed("name", "role", "created")
 	for _, token := range l.Tokens {
-		t.Add(table.Text(token.Name), table.Words(token.Role.Noun()), table.Text(token.Created.Format(time.RFC3339)))
+		t.Add(table.Text(token.Name), table.Words(token.RoleWords()), table.Text(token.Created.Format(time.RFC3339)))
 	}
 	return t
 }

@@ -13,14 +13,16 @@ type Role string
 
 // The roles.
 const (
-	Recorder Role = "recorder" // for tokens only
-	Viewer   Role = "viewer"
-	Editor   Role = "editor"
-	Admin    Role = "admin"
+	Collector Role = "collector" // for tokens only, and those that a web page shows to anyone
+	Recorder  Role = "recorder"  // for tokens only
+	Viewer    Role = "viewer"
+	Editor    Role = "editor"
+	Admin     Role = "admin"
 )
 
 var roleWords = message.Said{
-	message.Sense("role", "recorder"), message.Sense("role", "viewer"), message.Sense("role", "editor"), message.Sense("role", "admin"),
+	message.Sense("role", "collector"), message.Sense("role", "recorder"),
+	message.Sense("role", "viewer"), message.Sense("role", "editor"), message.Sense("role", "admin"),
 }
 
 // Noun is the word for the role.
@@ -33,6 +35,7 @@ type Permission string
 const (
 	Public     Permission = "come without a login" // which everyone may
 	Enter      Permission = "log in"
+	Collect    Permission = "send the messages of an SDK"
 	Record     Permission = "record events or ask about one user"
 	View       Permission = "see totals"
 	Edit       Permission = "see ids, import, save or share"
@@ -41,6 +44,7 @@ const (
 
 var permissionWords = message.Said{
 	message.Sense("may not", string(Enter)),
+	message.Sense("may not", string(Collect)),
 	message.Sense("may not", string(Record)),
 	message.Sense("may not", string(View)),
 	message.Sense("may not", string(Edit)),
@@ -48,10 +52,11 @@ var permissionWords = message.Said{
 }
 
 var permissions = map[Role][]Permission{
-	Recorder: {Enter, Record},
-	Viewer:   {Enter, View},
-	Editor:   {Enter, Record, View, Edit},
-	Admin:    {Enter, Record, View, Edit, Administer},
+	Collector: {Collect},
+	Recorder:  {Enter, Collect, Record},
+	Viewer:    {Enter, View},
+	Editor:    {Enter, Collect, Record, View, Edit},
+	Admin:     {Enter, Collect, Record, View, Edit, Administer},
 }
 
 // May reports whether the role has a permission.
@@ -61,10 +66,10 @@ func (r Role) May(p Permission) bool { return p == Public || slices.Contains(per
 func (r Role) check(person bool) (Role, error) {
 	role := Role(strings.ToLower(strings.TrimSpace(string(r))))
 	switch {
-	case person && (role == Recorder || permissions[role] == nil):
+	case person && (role == Collector || role == Recorder || permissions[role] == nil):
 		return "", fault.Invalid("role", "a person's role is viewer, editor or admin, not %.40q", r)
 	case permissions[role] == nil:
-		return "", fault.Invalid("role", "a token's role is recorder, viewer, editor or admin, not %.40q", r)
+		return "", fault.Invalid("role", "a token's role is collector, recorder, viewer, editor or admin, not %.40q", r)
 	}
 	return role, nil
 }

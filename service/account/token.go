@@ -19,7 +19,12 @@ type Token struct {
 	Name    string    `json:"name"`
 	Role    Role      `json:"role"`
 	Created time.Time `json:"created"`
+	// Allowance is nil unless the role is Collector.
+	Allowance *Allowance `json:"allowance,omitempty"`
 }
+
+// Actor is who acts with the token.
+func (t Token) Actor() Actor { return Actor{Name: t.Name, Role: t.Role, Token: true} }
 
 // storedToken is filed under its Digest.
 type storedToken struct {
@@ -40,27 +45,29 @@ func (a *Accounts) Tokens(ctx context.Context) ([]Token, error) {
 
 // AddToken makes a token under a new name, and returns its text, which cannot be had again.
 func (a *Accounts) AddToken(ctx context.Context, by Actor, name string, role Role) (string, error) {
+	return a.AddTokenWith(ctx, by, name, role, Allowance{})
+}
+
+func checkTokenName(name string) (string, error) {
 	name = strings.TrimSpace(name)
-	if err := plain.Check("name", message.Sense("kind of text", "name"), name, maxNameBytes); err != nil {
-		return "", err
-	}
-	role, err := role.check(false)
-	if err != nil {
-		return "", err
-	}
+	return name, plain.Check("name", message.Sense("kind of text", "name"), name, maxNameBytes)
+}
+
+func (a *Accounts) addToken(ctx context.Context, by Actor, token Token, logged message.Message) (string, error) {
 	tokens, err := a.Tokens(ctx)
 	if err != nil {
 		return "", err
 	}
-	if slices.ContainsFunc(tokens, func(t Token) bool { return t.Name == name }) {
-		return "", fault.InField("name", fault.New(fault.Conflict, "there is already a token named %q, whose secret cannot be shown again; remove it first, or choose another name", name))
+	if slices.ContainsFunc(tokens, func(t Token) bool { return t.Name == token.Name }) {
+		return "", fault.InField("name", fault.New(fault.Conflict, "there is already a token named %q, whose secret cannot be shown again; remove it first, or choose another name", token.Name))
 	}
 	text := "rc_" + rand.Text()
-	token := storedToken{Token{name, role, a.home.Now().UTC().Truncate(time.Second)}, secret.Digest(text)}
-	if err := a.tokens.Add(ctx, token.Digest, token); err != nil {
+	token.Created = a.home.Now().UTC().Truncate(time.Second)
+	stored := storedToken{token, secret.Digest(text)}
+	if err := a.tokens.Add(ctx, stored.Digest, stored); err != nil {
 		return "", err
 	}
-	return text, a.LogWords(ctx, by, Changed, message.New("tokens: added %s as %s", name, role.Noun()))
+	return text, a.LogWords(ctx, by, Changed, logged)
 }
 
 // RemoveToken ends a token at once.
@@ -83,12 +90,21 @@ func (a *Accounts) RemoveToken(ctx context.Context, by Actor, name string) error
 
 // Bearer returns whose a token is.
 func (a *Accounts) Bearer(ctx context.Context, text string) (Actor, error) {
-	token, err := a.tokens.Get(ctx, secret.Digest(text))
+	token, err := a.TokenOf(ctx, text)
 	if err != nil {
 		return Actor{}, err
 	}
-	if token == nil {
-		return Actor{}, fault.New(fault.Unauthorized, "the API token is wrong, or has been removed")
+	return token.Actor(), nil
+}
+
+// TokenOf returns the token that has a text.
+func (a *Accounts) TokenOf(ctx context.Context, text string) (Token, error) {
+	token, err := a.tokens.Get(ctx, secret.Digest(text))
+	if err != nil {
+		return Token{}, err
 	}
-	return Actor{Name: token.Name, Role: token.Role, Token: true}, nil
+	if token == nil {
+		return Token{}, fault.New(fault.Unauthorized, "the API token is wrong, or has been removed")
+	}
+	return token.Token, nil
 }

@@ -55,10 +55,15 @@ func (a *Acts) RemovePerson(ctx context.Context, by account.Actor, name string) 
 
 // AddToken makes an API token and returns its text, which cannot be had again. It needs [account.Administer].
 func (a *Acts) AddToken(ctx context.Context, by account.Actor, name string, role account.Role) (string, error) {
+	return a.AddTokenWith(ctx, by, name, role, account.Allowance{})
+}
+
+// AddTokenWith is AddToken with the allowance that a collector must have.
+func (a *Acts) AddTokenWith(ctx context.Context, by account.Actor, name string, role account.Role, allowance account.Allowance) (string, error) {
 	if err := a.checkTeamChange(by, account.Administer); err != nil {
 		return "", err
 	}
-	return a.accounts.AddToken(ctx, by, name, role)
+	return a.accounts.AddTokenWith(ctx, by, name, role, allowance)
 }
 
 // RemoveToken ends an API token. It needs [account.Administer].

@@ -146,10 +146,10 @@ func (c *Calls) askAboutUnsure(ctx context.Context, calls []sdk.Call) error {
 	if ids == nil {
 		return nil
 	}
-	known, err := c.service.Home().Store.Offsets(ctx, store.TextIDs, ids)
+	known, err := c.service.Known(ctx, ids)
 	c.known = make(map[string]bool, len(known))
 	for i := range known {
-		c.known[ids[i]] = known[i] != store.Unknown
+		c.known[ids[i]] = known[i]
 	}
 	return err
 }

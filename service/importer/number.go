@@ -3,6 +3,7 @@ package importer
 import (
 	"time"
 
+	"rollcall/service/internal/input"
 	"rollcall/service/period"
 )
 
@@ -36,27 +37,16 @@ func (s *stamp) readNumber(in *scanner) error {
 			return nil
 		}
 	}
-	switch digits {
-	case 5:
-		if value < excel1970 || value >= excel2100 {
-			return errNotDate
-		}
+	if digits == 5 && value >= excel1970 && value < excel2100 {
 		s.day, s.serial = period.Day(value-excel1970), true
 		s.timed, s.clock = fraction > 0, time.Duration(fraction*24*60*60).Round(time.Second)
-	case 9, 10:
-		s.setUnix(time.Unix(value, fraction))
-	case 12, 13:
-		s.setUnix(time.UnixMilli(value))
-	case 16:
-		s.setUnix(time.UnixMicro(value))
-	case 19:
-		if text[0] == '9' {
-			return errNotDate // past the range of int64
-		}
-		s.setUnix(time.Unix(0, value))
-	default:
+		return nil
+	}
+	instant, isUnix := input.UnixTime(text[:digits], fraction)
+	if !isUnix {
 		return errNotDate
 	}
+	s.setUnix(instant)
 	return nil
 }
 

@@ -12,6 +12,7 @@ type Intake struct {
 	service *service.Service
 	home    document.Home
 	noted   notedFields
+	rates   rates
 }
 
 // New returns the intake of a service's store.

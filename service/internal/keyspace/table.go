@@ -196,6 +196,8 @@ var (
 )
 
 // What collectors have used of their allowances.
+var NewIDs = row("{intake}:new-ids", Hash, OfStore, Intake,
+	NotCopied, Ignored, Unchecked, Kept, Untouched)
 
 // Any other key under one of these hash tags is taken for one that a newer Rollcall wrote. This one
 // writes none: the tests count a key that only such a row matches as missing from the table.

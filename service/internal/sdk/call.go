@@ -34,6 +34,8 @@ type Call struct {
 	User, Anonymous string
 	// Unsure says that the message does not tell whether its one id, in Anonymous, is of a user who has logged in.
 	Unsure bool
+	// Login says that the event is the SDK's way to tell of a login, whose point is the link.
+	Login bool
 	// Time is when it happened and Sent when it was sent, both by the sender's clock. Either may be empty.
 	Time, Sent string
 	// ID is the same in each copy of the message. It is empty if the message has none.

@@ -55,7 +55,7 @@ func (m *members) sensors(calls []Call) []Call {
 }
 
 func (m *members) signup(calls []Call, c Call) []Call {
-	c.Event = cmp.Or(c.Event, "$SignUp")
+	c.Event, c.Login = cmp.Or(c.Event, "$SignUp"), true
 	c.User, c.Anonymous = cmp.Or(c.User, m.distinctID.Text()), cmp.Or(m.originalID.Text(), c.Anonymous)
 	if c.Flaw == nil && (c.User == "" || c.Anonymous == "") {
 		c.Flaw = errHalfLink("track_signup", "distinct_id", "original_id")

@@ -20,7 +20,7 @@ import (
 type Event struct {
 	Event string `json:"event" form:"event"`
 	User  UserID `json:"user" form:"user"`
-	// Time is RFC 3339, a day, or empty for now.
+	// Time is RFC 3339, a Unix time, a day, or empty for now.
 	Time string `json:"time,omitempty" form:"time,omitempty"`
 	// Amounts and Properties are kept from the event's first with them. An amount has it count times too.
 	Amounts    *Amounts    `json:"amounts,omitempty" form:"-"`
@@ -58,7 +58,7 @@ func (e Event) check(now time.Time) (eventTime, error) {
 	if e.Time == "" {
 		return eventTime{period.HourOf(now), true}, nil
 	}
-	if instant, err := time.Parse(time.RFC3339, e.Time); err == nil {
+	if instant, ok := parseInstant(e.Time); ok {
 		if instant.Sub(now) > 24*time.Hour {
 			return eventTime{}, errAhead(message.Text(e.Time), now)
 		}
@@ -68,7 +68,7 @@ func (e Event) check(now time.Time) (eventTime, error) {
 	day, err := period.ParseDay(e.Time)
 	if err != nil {
 		return eventTime{}, fault.Invalid("time",
-			"the time %.40q cannot be read; write a day, 2026-12-01, or RFC 3339 with its offset, 2026-12-01T09:30:00+08:00", e.Time)
+			"the time %.40q cannot be read; write a day, 2026-12-01, or RFC 3339 with its offset, 2026-12-01T09:30:00+08:00, or a Unix time", e.Time)
 	}
 	return eventTime{Hour: period.Hour{Day: day}}, checkDay(day, now)
 }
