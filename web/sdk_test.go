@@ -136,7 +136,7 @@ func TestAResentMessageAddsNothing(t *testing.T) {
 		expectAnswer(t, s.send(segmentRequest(t, "a", token, `{"userId":"1","previousId":"a"}`)), taken)
 		must(t, s.service.FinishMerges(t.Context()))
 	}
-	s.expectMetrics(t, "sum(pay, revenue)", "2211", "users(pay)", "4", "users(pay and id in (1))", "1")
+	s.expectMetrics(t, "sum(pay, revenue)", "2211", "users(pay)", "4", "users(pay and id = 1)", "1")
 }
 
 func TestAWrongClockIsCorrected(t *testing.T) {
@@ -158,7 +158,7 @@ func TestAWrongClockIsCorrected(t *testing.T) {
 		expectAnswer(t, s.send(segmentRequest(t, "track", token, body)), taken)
 		data := fmt.Sprintf(`{"type":"track","event":"start","distinct_id":"%d","time":%d,"_flush_time":%d}`, i, c.at.UnixMilli(), c.sent.UnixMilli())
 		expectAnswer(t, s.send(request(t, "POST", "/sa?token="+token, strings.NewReader(sensorsForm(data)))), taken)
-		s.expectMetrics(t, fmt.Sprintf("users(open[%s] and start[%[1]s] and id in (%d))", c.day, i), "1")
+		s.expectMetrics(t, fmt.Sprintf("users(open[%s] and start[%[1]s] and id = %d)", c.day, i), "1")
 	}
 }
 
@@ -181,7 +181,10 @@ func TestSensorsProfilesAndIDs(t *testing.T) {
 			t.Fatalf("%s: status %d, %v, %v", data, answer.Code, answer.Header(), err)
 		}
 	}
-	s.expectMetrics(t, "users(plan = free and register)", "1", "users(plan = pro)", "0", "users(open and pay and leave and id in (bob))", "1", "users(all)", "3")
+	s.expectMetrics(t, "users(plan = free and register)", "1", "users(plan = pro)", "0", "users(open and pay and leave)", "1", "users(all)", "3")
+	if answer := s.as(t, http.Header{"Authorization": {"Bearer " + token}}, "GET", "/api/v1/contains?q=open&user=bob", nil); !strings.Contains(answer.Body.String(), "true") {
+		t.Errorf("the device's event is not bob's: %s", answer.Body)
+	}
 }
 
 func TestTheStatusTellsAnSDKWhetherToTryAgain(t *testing.T) {
@@ -219,6 +222,7 @@ func TestACollectorWritesOnlyWhatItIsAllowed(t *testing.T) {
 	s, _ := sdkTeam(t)
 	token := s.collector(t, account.Allowance{Names: []string{"open", "city"}})
 	s.set(t, "city", "北京", "1")
+	s.set(t, "plan", "free", "1")
 	expectAnswer(t, s.batch(t, token,
 		`{"type":"track","event":"open","anonymousId":"a"}`,
 		`{"type":"track","event":"pay","userId":"7","anonymousId":"b","properties":{"revenue":1,"made-up":1}}`,
@@ -227,7 +231,7 @@ func TestACollectorWritesOnlyWhatItIsAllowed(t *testing.T) {
 	), taken)
 	signup := sensorsForm(`{"type":"track_signup","event":"$SignUp","distinct_id":"1","original_id":"a"}`)
 	expectAnswer(t, s.send(request(t, "POST", "/sa?token="+token, strings.NewReader(signup))), taken)
-	s.expectMetrics(t, "users(open and city = 上海)", "1", "users(pay or plan = pro)", "0", "users(all)", "1")
+	s.expectMetrics(t, "users(open and city = 上海 and plan = free)", "1", "users(pay)", "0", "users(all)", "1")
 	s.expectAside(t, `"pay" is not among the names`, `"plan" is not among the names`)
 	if fields, err := s.service.Home().Store.Fields(t.Context()); err != nil || len(fields) > 0 {
 		t.Errorf("the fields seen are %v, %v", fields, err)
@@ -251,7 +255,7 @@ func TestACollectorsNewIDsAreCappedAmongServers(t *testing.T) {
 	}
 	pass := s.movableClock(t)
 	open(`"userId":"3"`, `"userId":"4"`, `"userId":"1","anonymousId":"b"`, `"anonymousId":"c"`)
-	s.expectMetrics(t, "users(open)", "3", "users(open and id in (1, 2, 3))", "3")
+	s.expectMetrics(t, "users(open)", "3", "users(open and id in 1..3)", "3")
 	s.expectAside(t, "its 3 for today", "its 3 for today", "its 3 for today")
 	pass(12 * time.Hour)
 	open(`"userId":"4"`)

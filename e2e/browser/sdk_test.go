@@ -59,7 +59,7 @@ func (s story) check(more ...string) {
 	redistest.Await(s.t, "the merge", func() bool { return value("users(all)") == "2" })
 	pairs := append([]string{
 		"users(order)", "2", "times(order)", "3", "sum(order, revenue)", "31.95", "sum(order[yesterday], revenue)", "19.9",
-		"sum(order{platform = web}, revenue)", "26.9", "users(id in (42) and city = 北京 and page[yesterday] and sum(order, revenue) = 24.95)", "1",
+		"sum(order{platform = web}, revenue)", "26.9", "users(id = 42 and city = 北京 and page[yesterday] and sum(order, revenue) = 24.95)", "1",
 	}, more...)
 	for i := 0; i < len(pairs); i += 2 {
 		if got := value(pairs[i]); got != pairs[i+1] {
@@ -74,7 +74,7 @@ func TestSegmentsNodeSDK(t *testing.T) {
 	if requests := s.node("segment.js"); requests != "3" {
 		t.Errorf("the SDK made %s requests, want two and a repeat", requests)
 	}
-	s.check("users(screen and id in (42))", "1")
+	s.check("users(screen and id = 42)", "1")
 }
 
 func TestSensorsNodeSDK(t *testing.T) {
@@ -84,7 +84,7 @@ func TestSensorsNodeSDK(t *testing.T) {
 	s.check(`users("$SignUp")`, "1")
 }
 
-// Each page load is one of the SDK's ways to send. The device's clock is a year slow.
+// Each page load is one of the SDK's ways to send. The device's clock is a year fast.
 func TestSensorsBrowserSDK(t *testing.T) {
 	t.Parallel()
 	s := newStory(t, "collector", "--allow", "page", "--allow", "order", "--allow", "city")
@@ -101,7 +101,7 @@ func TestSensorsBrowserSDK(t *testing.T) {
 		context, err := chromium.NewContext()
 		must(t, err)
 		t.Cleanup(func() { must(t, context.Close()) })
-		must(t, context.Clock().SetSystemTime(time.Now().AddDate(-1, 0, 0)))
+		must(t, context.Clock().SetSystemTime(time.Now().AddDate(1, 0, 0)))
 		page, err := context.NewPage()
 		must(t, err)
 		var answered atomic.Int64
@@ -117,7 +117,7 @@ func TestSensorsBrowserSDK(t *testing.T) {
 			must(t, err)
 			_, err = page.Evaluate(fmt.Sprintf(`() => {
 				const sensors = window.sensorsDataAnalytic201505, yesterday = new Date(Date.now() - 864e5);
-				sensors.init({server_url: %q, show_log: false, %s});
+				sensors.init({server_url: %q, cross_subdomain: false, %s});
 				%s
 			}`, s.server+"/sa?token="+s.token, options, calls))
 			must(t, err)
