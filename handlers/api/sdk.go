@@ -88,15 +88,14 @@ func (s *SDK) receive(c echo.Context, token string, decode func() (intake.Messag
 
 func (s *SDK) identify(c echo.Context, token string) (from intake.Sender, err error) {
 	from.Address = c.RealIP()
-	switch {
-	case s.Accounts == nil:
-		from.Token = account.Token{Name: "guest", Role: account.Recorder}
-	case token == "":
+	if s.Accounts == nil {
+		return from, nil
+	}
+	if token == "" {
 		return from, fault.New(fault.Unauthorized, "a token is needed: as Segment's write key, or as token in the URL for Sensors Analytics")
-	default:
-		if from.Token, err = s.Accounts.TokenOf(c.Request().Context(), token); err != nil {
-			return from, err
-		}
+	}
+	if from.Token, err = s.Accounts.TokenOf(c.Request().Context(), token); err != nil {
+		return from, err
 	}
 	handlers.SetActor(c, from.Token.Actor())
 	return from, from.Token.Actor().Need(account.Collect)

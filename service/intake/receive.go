@@ -37,6 +37,7 @@ func (m Messages) WriteKey() string { return m.batch.WriteKey }
 
 // Sender is who sent a request.
 type Sender struct {
+	// Token is zero on a server without logins.
 	Token account.Token
 	// Address is the client's. A collector's rate is limited for each.
 	Address string
