@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"runtime/debug"
+	"sync/atomic"
 
 	"rollcall/service/fault"
 	"rollcall/service/importer"
@@ -110,8 +111,8 @@ func (s *Store) run(ctx context.Context, e *entry, content *io.SectionReader, op
 	}
 	load := func(options importer.Options) (*importer.Summary, error) {
 		report(Reading, 0, content.Size())
-		read := &meter{report: func(done int64) { report(Reading, done, content.Size()) }}
-		return importer.Import(ctx, s.service, io.TeeReader(io.NewSectionReader(content, 0, content.Size()), read), options, func(done, total int) {
+		read := &meter{ReaderAt: content, report: func(done int64) { report(Reading, min(done, content.Size()), content.Size()) }}
+		return importer.Import(ctx, s.service, io.NewSectionReader(read, 0, content.Size()), options, func(done, total int) {
 			report(Writing, int64(done), int64(total))
 		})
 	}
@@ -159,14 +160,15 @@ func (s *Store) finish(e *entry, summary *importer.Summary, err error, cancelled
 	}
 }
 
-// meter reports how many bytes it has been given.
+// meter reports how many bytes have been read through it. Parts of a Parquet file are read twice, and at the same time.
 type meter struct {
-	total  int64
+	io.ReaderAt
+	total  atomic.Int64
 	report func(total int64)
 }
 
-func (m *meter) Write(p []byte) (int, error) {
-	m.total += int64(len(p))
-	m.report(m.total)
-	return len(p), nil
+func (m *meter) ReadAt(p []byte, offset int64) (int, error) {
+	n, err := m.ReaderAt.ReadAt(p, offset)
+	m.report(m.total.Add(int64(n)))
+	return n, err
 }

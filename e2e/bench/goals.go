@@ -80,6 +80,9 @@ var goals = map[string]goal{
 	"segment-totals":        atMost(1.43, 2),
 	"import-scale":          atMost(12, 20),
 
+	"duckdb-parquet":        atMost(1, 1.2),
+	"duckdb-parquet-amount": atMost(1, 1.2),
+
 	// Memory in Redis.
 	"memory-dense":       atMostBytes(14*megabyte, 14*megabyte),
 	"memory-dense-live":  atMostBytes(1.7*megabyte, 1.7*megabyte), // with 0.2 MB of scripts and buffers that do not grow with the users

@@ -14,7 +14,7 @@ import (
 )
 
 type importCommand struct {
-	Files   []string         `arg:"" name:"file" sep:"none" predictor:"file" help:"Files or folders of CSV, TSV, aligned text, JSON Lines, xlsx or lists of ids, gzipped or not; - is standard input."`
+	Files   []string         `arg:"" name:"file" sep:"none" predictor:"file" help:"Files or folders of CSV, TSV, aligned text, JSON Lines, Parquet, xlsx or lists of ids, gzipped or not; - is standard input."`
 	Options importer.Options `embed:""`
 	Follow  bool             `help:"Write the lines of standard input as they arrive, adding to the stored totals."`
 }

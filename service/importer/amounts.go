@@ -46,6 +46,10 @@ func (c *amountColumn) observe(r *row) error {
 
 // read gives nil for a cell without an amount. The amount is valid until the next call.
 func (c *amountColumn) read(r *row) (*amount.Amount, error) {
+	if number, _ := r.stored.number(c.column); number.millionths != 0 {
+		c.last, c.inexact, c.dashed = amount.Millionths(number.millionths), false, false
+		return &c.last, nil
+	}
 	f, isText, err := c.figure(r)
 	if err != nil || f.digits == "" {
 		return nil, err

@@ -4,7 +4,6 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
-	"os"
 	"strconv"
 	"strings"
 
@@ -15,7 +14,7 @@ import (
 // heldRows keeps rows in a temporary file until the order of their dates, and the decimal mark
 // of their amounts, is known. That can take twelve days of a log, and standard input cannot be read again.
 type heldRows struct {
-	file   *os.File
+	file   temporaryFile
 	writer *csv.Writer
 	record []string
 	// flaws has, by line, those of the first rows that have one, which are all that
@@ -24,12 +23,10 @@ type heldRows struct {
 }
 
 func newHeldRows() (*heldRows, error) {
-	file, err := os.CreateTemp("", "rollcall-import-")
+	file, err := newTemporaryFile()
 	if err != nil {
 		return nil, cannotHold(err)
 	}
-	// Where the system allows this, even a killed import leaves no users' data behind.
-	_ = os.Remove(file.Name())
 	return &heldRows{file: file, writer: csv.NewWriter(file), flaws: map[int]error{}}, nil
 }
 
@@ -111,9 +108,4 @@ func (h *heldRows) rows() (source, error) {
 		}
 		return r, cannotHold(errors.Join(err, flawErr, storedErr))
 	}, nil
-}
-
-func (h *heldRows) close() {
-	_ = h.file.Close()
-	_ = os.Remove(h.file.Name())
 }

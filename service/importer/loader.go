@@ -45,6 +45,7 @@ type loader struct {
 	// usualCells is how many cells a row has, with the empty ones at its end.
 	usualCells int
 	occurrences
+	prints fingerprints
 	// latest is nil unless the file has both dimensions and times.
 	latest     *latest
 	dimensions valueColumns
@@ -194,7 +195,9 @@ func (l *loader) read(r *row) (user, event string, when *moment, err error) {
 		}
 		return "", "", nil, l.bad(r, c.user, err)
 	}
-	if when = &l.date; c.time != none {
+	if when = &l.date; r.stored != nil && r.stored.when != nil {
+		when = r.stored.when
+	} else if c.time != none {
 		if when, err = l.times.read(r.line, r.cells[c.time], r.cell(c.clock)); err != nil {
 			return "", "", nil, l.badCell(r, c.time, err)
 		}

@@ -1,13 +1,9 @@
 package importer
 
 import (
-	"cmp"
-	"encoding/binary"
 	"errors"
 	"regexp"
 	"slices"
-
-	"github.com/cespare/xxhash/v2"
 
 	"rollcall/service"
 	"rollcall/service/amount"
@@ -24,11 +20,7 @@ type occurrences struct {
 	// countedEvent is the last event that the batch was asked about, and counted its answer.
 	countedEvent string
 	counted      bool
-	hashed       []byte
 	currencies   currencyColumn
-	// partitionsHash is that of the file's folders. ownWidth is 0 unless some of them are columns, which come after that many.
-	partitionsHash uint64
-	ownWidth       int
 }
 
 // keepsTotals reports whether the options ask for times, amounts or properties.
@@ -106,9 +98,13 @@ func (l *loader) counts(event string) bool {
 }
 
 func (l *loader) addOccurrence(r *row, user, event string, when *moment) error {
-	err := l.batch.Add(service.Occurrence{
+	fingerprint, err := l.prints.of(r)
+	if err != nil {
+		return err
+	}
+	err = l.batch.Add(service.Occurrence{
 		Event: event, User: user, Day: when.day, Clock: when.hour().Clock, Timed: when.timed,
-		Amounts: l.cells, Properties: l.properties.values, Fingerprint: l.fingerprint(r) + l.partitionsHash,
+		Amounts: l.cells, Properties: l.properties.values, Fingerprint: fingerprint,
 	})
 	if err != nil {
 		return asOption(err)
@@ -123,19 +119,6 @@ func (l *loader) addOccurrence(r *row, user, event string, when *moment) error {
 	}
 	l.currencies.see(r)
 	return nil
-}
-
-// fingerprint hashes all that the file says in a row, whichever columns are used.
-func (l *loader) fingerprint(r *row) uint64 {
-	if r.stored != nil && r.stored.object != "" {
-		return xxhash.Sum64String(r.stored.object)
-	}
-	own := row{cells: r.cells[:cmp.Or(l.ownWidth, len(r.cells))]}
-	l.hashed = l.hashed[:0]
-	for _, cell := range own.cells[:own.width()] {
-		l.hashed = append(binary.AppendUvarint(l.hashed, uint64(len(cell))), cell...)
-	}
-	return xxhash.Sum64(l.hashed)
 }
 
 // shownAmounts copies the row's amounts for the preview.

@@ -4,13 +4,16 @@ import (
 	"bufio"
 	"compress/flate"
 	"compress/gzip"
+	"context"
 	"encoding/hex"
 	"errors"
 	"io"
+	"math"
 	"regexp"
 	"strings"
 
 	"rollcall/service/fault"
+	"rollcall/service/internal/parquet"
 	"rollcall/service/message"
 )
 
@@ -37,6 +40,8 @@ type opened struct {
 	pointed bool
 	// isLog says that the rows are messages of an SDK. Only those of the layout have their cells filled.
 	isLog bool
+	// use, which may be nil, is told the loader once that has chosen its columns, and before rest is read.
+	use func(*loader) error
 	// close is nil unless there is something to release.
 	close func()
 }
@@ -59,14 +64,16 @@ var foreign = []struct {
 	{regexp.MustCompile(`^(377abcaf271c|526172211a07)`), message.New("the file is a 7z or RAR archive; unpack it and import its files one by one")},
 	{regexp.MustCompile(`^(425a683.314159|fd377a585a00|28b52ffd)`), message.New("the file is compressed with bzip2, xz or zstd; unpack it, or compress it with gzip")},
 	{regexp.MustCompile(`^255044462d`), message.New("the file is a PDF; export the table as CSV or .xlsx")},
-	{regexp.MustCompile(`^5041523115`), message.New("the file is Parquet; export the table as CSV or JSON Lines")},
+	{regexp.MustCompile(`^50415245(15|.{6}00)`), message.New("the Parquet file is encrypted; export it without encryption")},
+	{regexp.MustCompile(`^(4f52430[0-8]|4f52431[0-9a-f]|4f626a01)`), message.New("the file is ORC or Avro; export the table as Parquet, CSV or JSON Lines")},
 }
 
 // Many web systems export a page or XML under the name .xls.
 var markupOpening = regexp.MustCompile(`(?i)^\s*<(\?xml|!doctype|html|table|meta|head)\b`)
 
 // open tells the format from the content, since a pipe has no name and names often lie.
-func (f opener) open(file io.Reader) (opened, error) {
+func (f opener) open(ctx context.Context, file io.Reader) (opened, error) {
+	whole, copyLimit := inPlace(file), int64(math.MaxInt64)
 	content, head, err := peek(stoppable{file, f.stopped})
 	if err == nil && strings.HasPrefix(head, gzipMagic) {
 		var unpacked *gzip.Reader
@@ -74,6 +81,7 @@ func (f opener) open(file io.Reader) (opened, error) {
 			return opened{}, cannotRead(gzipFault(err))
 		}
 		content, head, err = peek(stoppable{gunzipped{unpacked}, f.stopped})
+		whole, copyLimit = nil, maxUnpackedBytes+1
 	}
 	if err != nil {
 		return opened{}, err
@@ -86,6 +94,12 @@ func (f opener) open(file io.Reader) (opened, error) {
 	}
 	if f.options.Sheet != "" {
 		return opened{}, advise("sheet", "no workbook", "the file is not an .xlsx workbook, so it has no sheets; leave out --sheet")
+	}
+	if strings.HasPrefix(head, parquet.Opening) {
+		if whole != nil {
+			return f.openParquet(ctx, whole)
+		}
+		return f.openParquetStream(ctx, content, copyLimit)
 	}
 	text, err := decode(content, f.options.Encoding)
 	if err != nil {

@@ -171,7 +171,7 @@ func (l *loader) partitioned(p partitions, table layout, rows stream) (layout, s
 	if len(p) == 0 {
 		return table, rows
 	}
-	l.partitionsHash = p.hash()
+	l.prints.partitions = p.hash()
 	used, options := p.used(table.withKeys(), l.options)
 	if len(used) == 0 {
 		return table, rows
@@ -179,6 +179,6 @@ func (l *loader) partitioned(p partitions, table layout, rows stream) (layout, s
 	if table.width == 1 && options.UserColumn == "" {
 		options.UserColumn = "1" // a list of ids is still one
 	}
-	l.options, l.ownWidth = options, table.width
+	l.options, l.prints.ownWidth = options, table.width
 	return table.with(used), rows.widened(table, used)
 }

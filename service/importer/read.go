@@ -18,7 +18,7 @@ func (f *fileSet) readFile(ctx context.Context, file File, l *loader) error {
 	}
 	defer release()
 	folders := findPartitions(file.Folder)
-	table, err := opener{f.options, newHeaderNames(f.options), folders, l.summary, ctx.Err}.open(content)
+	table, err := opener{f.options, newHeaderNames(f.options), folders, l.summary, ctx.Err}.open(ctx, content)
 	if err != nil {
 		return err
 	}
@@ -36,7 +36,11 @@ func (f *fileSet) readFile(ctx context.Context, file File, l *loader) error {
 	if table.isLog {
 		return f.logs.read(ctx, l, found, rows)
 	}
-	if open := l.use(found); len(open) > 0 {
+	open := l.use(found)
+	if table.use != nil {
+		open.add(table.use(l))
+	}
+	if len(open) > 0 {
 		return l.refuse(ctx, open, rows)
 	}
 	f.handOn(l)
@@ -159,7 +163,7 @@ func (r *reading) loadHeld(ctx context.Context) error {
 
 func (r *reading) release() {
 	if r.held != nil {
-		r.held.close()
+		r.held.file.close()
 		r.held = nil
 	}
 }

@@ -70,7 +70,7 @@ func (b *workbook) spell(r *row, cell storedCell) (err error) {
 	case cell.typ == "" || cell.typ == "n":
 		format := b.format(cell.style)
 		text = spellNumber(text, format, b.from1904)
-		r.stored.numbers = append(r.stored.numbers, storedNumber{cell.column, text, format.unit})
+		r.stored.numbers = append(r.stored.numbers, storedNumber{column: cell.column, text: text, unit: format.unit})
 	}
 	r.cells = append(r.cells, make([]string, max(cell.column+1-len(r.cells), 0))...)
 	r.cells[cell.column] = text

@@ -115,9 +115,9 @@ func Import(p *ImportPage) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			var templ_7745c5c3_Var6 string
-			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "CSV, TSV, Excel (xlsx), JSON Lines or a list of ids, gzipped or not, of up to %s. You see how it is read before anything is written.", humanize.Bytes(upload.MaxBytes)))
+			templ_7745c5c3_Var6, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "CSV, TSV, Excel (xlsx), JSON Lines, Parquet or a list of ids, gzipped or not, of up to %s. You see how it is read before anything is written.", humanize.Bytes(upload.MaxBytes)))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/data/import.templ`, Line: 25, Col: 185}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/data/import.templ`, Line: 25, Col: 194}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var6))
 			if templ_7745c5c3_Err != nil {
