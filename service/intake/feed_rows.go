@@ -9,6 +9,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/importer"
 	"rollcall/service/internal/feed"
+	"rollcall/service/internal/store"
 )
 
 // reading is what some rows of a batch say.
@@ -63,7 +64,11 @@ func (r *reading) read(ctx context.Context, reader *importer.Rows, row *feed.Row
 			r.arrivals = slices.Delete(r.arrivals, before, len(r.arrivals))
 			return fault.New(fault.OverLimit, "the record has more than %d events", feed.MaxEvents)
 		}
-		r.arrivals[i].Ticket = ticket
+		if id := r.arrivals[i].Ticket.ID; id != 0 && row.Messages != nil {
+			r.arrivals[i].Ticket = store.Ticket{Stream: row.Messages, Position: ticket.Position, ID: id}
+		} else {
+			r.arrivals[i].Ticket = ticket
+		}
 		ticket.Position++
 	}
 	return err

@@ -6,9 +6,11 @@ import (
 	"crypto/tls"
 	"crypto/x509"
 	"encoding/base64"
+	"encoding/binary"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"net/url"
 	"os"
 	"slices"
@@ -20,6 +22,7 @@ import (
 
 	"github.com/twmb/franz-go/pkg/kfake"
 	"github.com/twmb/franz-go/pkg/kgo"
+	"github.com/twmb/franz-go/pkg/kmsg"
 	"github.com/twmb/franz-go/pkg/sasl/plain"
 
 	"rollcall/internal/kafkatest"
@@ -271,6 +274,73 @@ func TestACompactedTopic(t *testing.T) {
 	}
 }
 
+// Kafka leaves an empty batch where it has removed the last record of a partition. kfake removes no last record.
+func TestAPartitionThatEndsInARemovedRecord(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, kafkatest.New(t, 1))
+	s.topic.Put(0, orders(0, 3)...)
+	s.add(s.topic.URL).catchUp()
+	s.topic.Put(0, orders(0, 1)...)
+	empty := (&kmsg.RecordBatch{FirstOffset: 3, Length: 49, Magic: 2, ProducerID: -1}).AppendTo(nil)
+	binary.BigEndian.PutUint32(empty[17:], crc32.Checksum(empty[21:], crc32.MakeTable(crc32.Castagnoli)))
+	s.topic.ControlKey(kmsg.Fetch.Int16(), func(r kmsg.Request) (kmsg.Response, error, bool) {
+		s.topic.KeepControl()
+		request, response := r.(*kmsg.FetchRequest), r.ResponseKind().(*kmsg.FetchResponse)
+		if len(request.Topics) == 0 || request.Topics[0].Partitions[0].FetchOffset != 3 {
+			return nil, nil, false
+		}
+		answer := kmsg.NewFetchResponseTopicPartition()
+		answer.HighWatermark, answer.LastStableOffset, answer.RecordBatches = 4, 4, empty
+		response.Topics = []kmsg.FetchResponseTopic{{Topic: kafkatest.Name, TopicID: request.Topics[0].TopicID, Partitions: []kmsg.FetchResponseTopicPartition{answer}}}
+		return response, nil, true
+	})
+	if status := s.catchUp(); status.Taken != 3 || *status.Behind != 0 {
+		t.Errorf("the feed is %+v", status)
+	}
+}
+
+// After an unclean election, offsets that have been read come again with other records.
+func TestAPartitionThatKafkaHasCutShort(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, kafkatest.New(t, 1))
+	s.topic.Put(0, orders(0, 4)...)
+	s.add(s.topic.URL).catchUp()
+	s.topic.Put(0, orders(0, 2)...)
+	s.topic.ControlKey(kmsg.OffsetForLeaderEpoch.Int16(), func(r kmsg.Request) (kmsg.Response, error, bool) {
+		response := r.ResponseKind().(*kmsg.OffsetForLeaderEpochResponse)
+		response.Topics = []kmsg.OffsetForLeaderEpochResponseTopic{{Topic: kafkatest.Name, Partitions: []kmsg.OffsetForLeaderEpochResponseTopicPartition{{EndOffset: 1}}}}
+		return response, nil, true
+	})
+	s.catchUp()
+	s.wantOrders(4 + 5)
+	s.wantLoss("goes on from offset 1")
+}
+
+func TestAMessageThatIsInATopicTwiceIsTakenOnce(t *testing.T) {
+	t.Parallel()
+	s := newShop(t, kafkatest.New(t, 1))
+	s.must(s.service.Configure(t.Context(), "order", service.NameSettings{Amounts: []string{"total"}, Properties: []string{"os"}}))
+	track := func(id string) string {
+		return `{"type":"track","messageId":"` + id + `","anonymousId":"a1","event":"order","timestamp":"2037-12-09T10:00:00Z","properties":{"total":1.5,"os":"ios","coupon":"x"}}`
+	}
+	added, err := s.AddFeed(t.Context(), "ann", FeedSetup{Name: "app", URL: s.topic.URL})
+	s.must(err)
+	s.id = added.ID
+	s.topic.Put(0, track("m1"), track("m1"), track("m2"), `{"type":"identify","messageId":"m3","anonymousId":"a1","userId":"42"}`)
+	s.catchUp()
+	s.topic.Put(0, track("m2"), track("m4"))
+	s.catchUp()
+	s.ahead.Add(int64(24 * time.Hour))
+	s.rewind()
+	s.catchUp()
+	if s.wantOrders(3); s.metric("users(order and id in (42))") != "1" || s.metric("users(order)") != "1" {
+		t.Error("the anonymous user has not been merged")
+	}
+	if fields, err := s.Fields(t.Context()); err != nil || !strings.Contains(fmt.Sprint(fields), "coupon") {
+		t.Errorf("the fields seen are %v, %v", fields, err)
+	}
+}
+
 func (s *shop) wantLoss(words string) {
 	s.t.Helper()
 	if loss := s.status().LastLoss; loss == nil || !strings.Contains(loss.Message, words) {
@@ -414,10 +484,9 @@ func TestLogins(t *testing.T) {
 	s.add(as("plain", password))
 	for i, method := range []string{"plain", "scram-sha-256", "scram-sha-512"} {
 		_, err := s.UpdateFeed(t.Context(), "ann", s.id, i+1, FeedSetup{URL: as(method, "hunter3")})
-		if err == nil || fault.From(err).Field != "url" || strings.Contains(err.Error(), "hunter") {
+		if err == nil || fault.From(err).Field != "url" || !strings.Contains(err.Error(), "check the user, the password") {
 			t.Errorf("a wrong password for %s gave %v", method, err)
 		}
-		t.Log(err)
 		_, err = s.UpdateFeed(t.Context(), "ann", s.id, i+1, FeedSetup{URL: as(method, password)})
 		s.must(err)
 		s.topic.Put(0, orders(0, 1)...)

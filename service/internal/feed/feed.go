@@ -72,6 +72,8 @@ type Row struct {
 	Sent time.Time
 	// Ticket is that of the row's first event. Each further one has the next position, so rows of JSON lie MaxEvents apart.
 	Ticket store.Ticket
+	// Messages, if it is set, is the stream for an SDK's messages that have ids, which are then taken once even if they are in several rows.
+	Messages *store.Stream
 	// Problem is set if the source itself cannot use the row, which is then set aside.
 	Problem error
 }

@@ -144,8 +144,9 @@ func (t *taking) unrepeated(occurrences []occurrence) []int {
 			}
 			o.ticket = store.Ticket{Stream: unordered[stream], Position: o.ticket.Position, ID: uint64(o.ticket.Position)}
 		case o.hasTicket() && !o.ticket.IsOrdered():
-			repeated := seen[o.ticket]
-			seen[o.ticket] = true
+			named := store.Ticket{Stream: stream, ID: o.ticket.ID}
+			repeated := seen[named]
+			seen[named] = true
 			return repeated
 		}
 		return false

@@ -3,16 +3,13 @@ package kafka
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
 
-	"github.com/twmb/franz-go/pkg/kerr"
 	"github.com/twmb/franz-go/pkg/kgo"
 
 	"rollcall/service/internal/feed"
-	"rollcall/service/internal/store"
 	"rollcall/service/message"
 )
 
@@ -66,6 +63,8 @@ type partition struct {
 	goal    int64
 	moment  feed.Moment
 	reached bool
+	// lastSeen is what next was at the last survey.
+	lastSeen int64
 }
 
 func (s *session) run(ctx context.Context) (err error) {
@@ -180,7 +179,12 @@ func (s *session) resurvey(ctx context.Context) error {
 		}
 		if p.reached {
 			p.moment, p.reached = feed.Moment{}, false
+		} else if p.next < p.goal && p.next == p.lastSeen {
+			if err := s.skipRemoved(ctx, n, p); err != nil {
+				return err
+			}
 		}
+		p.lastSeen = p.next
 	}
 	if len(batch.Reports) == 0 {
 		return nil
@@ -217,94 +221,3 @@ func (s *session) lost(_ context.Context, _ *kgo.Client, partitions map[string][
 	}
 }
 
-// take gives the sink what a poll has brought, with a report of each partition that has moved or has reached its goal.
-func (s *session) take(ctx context.Context, fetches kgo.Fetches) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if err := s.checkErrors(ctx, fetches); err != nil {
-		return err
-	}
-	read, moved, err := s.gather(fetches)
-	if err != nil {
-		return err
-	}
-	batch := read.batch()
-	for n, p := range s.owned {
-		if int(n) >= len(s.found.ends) || !p.is(s.found.topic) {
-			return errChanged
-		}
-		if p.moment.Time.IsZero() {
-			p.goal, p.moment = s.found.ends[n], s.moment
-		}
-		if reaches := !p.reached && p.next >= p.goal; reaches || moved[n] != nil {
-			report := feed.Report{Part: int(n), Mark: p.mark(), Behind: max(0, s.found.ends[n]-p.next)}
-			if p.next >= s.found.ends[n] {
-				p.moment = s.moment
-			}
-			if p.reached = p.next >= p.goal; p.reached {
-				report.CaughtUp = p.moment
-			}
-			batch.Reports = append(batch.Reports, report)
-		}
-	}
-	if len(batch.Reports) == 0 {
-		return nil
-	}
-	batch.Parts = len(s.found.ends)
-	if err := s.sink.Take(ctx, batch); err != nil {
-		return err
-	}
-	commits := map[int32]kgo.EpochOffset{}
-	for n := range moved {
-		commits[n] = kgo.EpochOffset{Epoch: s.owned[n].Epoch, Offset: s.owned[n].next}
-	}
-	s.client.MarkCommitOffsets(map[string]map[int32]kgo.EpochOffset{s.topic: commits})
-	return nil
-}
-
-// gather moves each partition past its fetched records, and returns the stream of each that has moved.
-func (s *session) gather(fetches kgo.Fetches) (read records, moved map[int32]*store.Stream, err error) {
-	moved = map[int32]*store.Stream{}
-	for _, fetch := range fetches {
-		for _, topic := range fetch.Topics {
-			for _, fetched := range topic.Partitions {
-				if len(fetched.Records) == 0 {
-					continue
-				}
-				n, last := fetched.Partition, fetched.Records[len(fetched.Records)-1]
-				p := s.owned[n]
-				// Offsets have gaps in a compacted topic, so only the start of the log tells that the client has passed over some.
-				if p == nil || !p.is(identify(topic.Topic, topic.TopicID)) || p.next < min(fetched.LogStartOffset, fetched.Records[0].Offset) {
-					return records{}, nil, errChanged
-				}
-				if moved[n] == nil {
-					moved[n] = &store.Stream{Name: fmt.Sprintf("%s-%d-%d", s.id, n, p.era), Ordered: true, Floor: p.next * feed.MaxEvents}
-				}
-				read.add(moved[n], fetched.Records)
-				p.next, p.Epoch = last.Offset+1, last.LeaderEpoch
-			}
-		}
-	}
-	return read, moved, nil
-}
-
-func (s *session) checkErrors(ctx context.Context, fetches kgo.Fetches) error {
-	for _, failed := range fetches.Errors() {
-		cut, isCut := errors.AsType[*kgo.ErrDataLoss](failed.Err)
-		switch {
-		case failed.Topic == "" && errors.Is(failed.Err, context.DeadlineExceeded): // the poll's own
-		case isCut && s.owned[cut.Partition] != nil:
-			at, loss := s.owned[cut.Partition].cutAt(cut.ResetTo, int(cut.Partition))
-			report := feed.Report{Part: int(cut.Partition), Mark: at.mark(), Behind: feed.Unknown}
-			if err := s.sink.Take(ctx, feed.Batch{Reports: []feed.Report{report}, Loss: loss}); err != nil {
-				return err
-			}
-			return errChanged
-		case errors.Is(failed.Err, kerr.OffsetOutOfRange), errors.Is(failed.Err, kerr.UnknownTopicID), errors.Is(failed.Err, kerr.UnknownMemberID):
-			return errChanged
-		default:
-			return failed.Err
-		}
-	}
-	return nil
-}

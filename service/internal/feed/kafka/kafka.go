@@ -112,7 +112,7 @@ func (s *source) Exclusive() bool { return false }
 func (s *source) connect(ctx context.Context, more ...kgo.Opt) (*kgo.Client, error) {
 	options := []kgo.Opt{
 		kgo.WithContext(ctx), kgo.SeedBrokers(s.url.Hosts...), kgo.ClientID("rollcall"), kgo.DisableClientMetrics(), kgo.DialTLSConfig(s.tls),
-		kgo.DialTimeout(5 * time.Second), kgo.RequestRetries(3),
+		kgo.DialTimeout(5 * time.Second), kgo.RequestRetries(2),
 		kgo.FetchIsolationLevel(kgo.ReadCommitted()), kgo.KeepControlRecords(),
 		kgo.FetchMaxWait(time.Second), kgo.FetchMaxBytes(16 << 20), kgo.FetchMaxPartitionBytes(4 << 20),
 	}

@@ -86,7 +86,7 @@ func TestAPlaceOutsideItsPartition(t *testing.T) {
 		{unnamed, unnamed, 25, 1, 10, "made again"},
 		{identity{Name: "other"}, unnamed, 15, 1, 10, "another one"},
 	} {
-		got, loss := place{identity: c.was, next: c.next}.within(survey{c.is, []int64{10}, []int64{20}}, 0)
+		got, loss := place{identity: c.was, next: c.next}.within(survey{topic: c.is, starts: []int64{10}, ends: []int64{20}}, 0)
 		if got.era != c.era || got.next != c.from || loss.IsZero() != (c.wantWords == "") || !strings.Contains(loss.String(), c.wantWords) {
 			t.Errorf("%+v gave %+v, %q", c, got, loss)
 		}

@@ -44,7 +44,7 @@ func (s *source) Preview(ctx context.Context, limit int) ([]string, feed.Batch, 
 				delete(unread, record.Partition)
 			}
 		})
-		read.add(nil, fetches.Records())
+		read.add(&streams{}, fetches.Records())
 	}
 	return nil, read.batch(), nil
 }

@@ -3,6 +3,8 @@ package kafka
 import (
 	"context"
 	"encoding/hex"
+	"errors"
+	"io"
 	"time"
 
 	"github.com/twmb/franz-go/pkg/kerr"
@@ -17,6 +19,9 @@ type survey struct {
 	topic identity
 	// starts and ends have, for each partition, its first offset and the one after its last committed record.
 	starts, ends []int64
+	// id and leaders are what a request for records needs.
+	id      [16]byte
+	leaders map[int32]int32
 }
 
 // identity tells a topic from one that had its name before.
@@ -52,6 +57,8 @@ func (s *source) survey(ctx context.Context, client *kgo.Client) (found survey, 
 	defer func() {
 		if err != nil && ctx.Err() != nil {
 			err = context.Cause(ctx)
+		} else if errors.Is(err, io.EOF) {
+			err = message.Errorf("the broker closed the connection; check the user, the password, and the options sasl and tls")
 		}
 	}()
 	request := kmsg.NewPtrMetadataRequest()
@@ -67,7 +74,10 @@ func (s *source) survey(ctx context.Context, client *kgo.Client) (found survey, 
 	if err := kerr.ErrorForCode(topic.ErrorCode); err != nil {
 		return survey{}, err
 	}
-	found.topic = identify(s.topic, topic.TopicID)
+	found.topic, found.id, found.leaders = identify(s.topic, topic.TopicID), topic.TopicID, map[int32]int32{}
+	for _, partition := range topic.Partitions {
+		found.leaders[partition.Partition] = partition.Leader
+	}
 	if found.starts, err = s.offsets(ctx, client, len(topic.Partitions), earliest); err != nil {
 		return survey{}, err
 	}
