@@ -15,6 +15,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/redis/go-redis/v9"
 
+	"rollcall/internal/kafkatest"
 	"rollcall/internal/receivertest"
 	"rollcall/internal/redisproc/redistest"
 	"rollcall/service"
@@ -196,6 +197,9 @@ func (f *fixture) writeEveryKind() {
 	_, _, err = reports.Annotate(ctx, "ann", report.Annotating{Day: "2026-12-24", Text: "5.1 released"})
 	f.must(err)
 	f.writeDeliveries(reports, board.ID)
+	feed, err := intake.New(f.Service).AddFeed(ctx, "ann", intake.FeedSetup{Name: "app", URL: kafkatest.New(f.t, 1).URL})
+	f.must(err)
+	f.must(intake.New(f.Service).CatchUp(ctx, feed.ID))
 	f.must(f.Home().Store.SetAside(ctx, []store.AsideRow{{Source: "token shop", Text: `{"userId":"张三"}`}, {Source: "token shop", Text: "{"}}, 0))
 	f.must(f.Home().Store.NoteFields(ctx, []store.Field{{Event: "pay", Name: "coupon"}, {Name: "plan"}}))
 	visit, err := intake.SegmentMessages(`{"event":"signin","userId":"visitor"}`, "track")

@@ -39,6 +39,8 @@ var goals = map[string]goal{
 	"history-months/cold":     atLeast(4, 2.5),
 	"import":                  atLeast(4, 3),
 	"api":                     atLeast(1, 0.7),
+	"kafka":                   atLeast(1, 0.7),
+	"kafka-totals":            atLeast(1, 0.7),
 	"audit":                   atLeast(0.5, 0.9),
 
 	"duckdb-totals-daily/cold":    atLeast(1, 4),

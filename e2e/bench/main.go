@@ -30,7 +30,7 @@ var measurements = []measurement{
 	totalsDaily, totalsHalf, totalsCities, totalsSpenders, totalsLifetime, totalsVersions, memoryTotals, apiTotals,
 	drivers, userPageUsual, userPageAll,
 	memoryUpkeep, scaleDays, historyFirst.row(), historyEver.row(), historyMonths.row(), crowd, merges,
-	importSpeed, importScale, parquetImport, apiBatches, segmentPlain, segmentTotals, audit,
+	importSpeed, importScale, parquetImport, apiBatches, kafkaBacklog, segmentPlain, segmentTotals, audit,
 }
 
 // size is how much data there is. Every dataset is in proportion to it.

@@ -172,6 +172,7 @@ func (r *reader) follow(line string) {
 		r.places = append(r.places, cluster, redistest.Cluster(r.t).URL)
 	}
 	r.prepareDelivery(line)
+	r.prepareTopic(line)
 	switch variable := assigning.FindStringSubmatch(line); {
 	case notRun.MatchString(line):
 		r.t.Log("not run:", line)

@@ -16,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"rollcall/internal/cli"
+	"rollcall/internal/kafkatest"
 	"rollcall/internal/receivertest"
 	"rollcall/internal/redisproc/redistest"
 )
@@ -58,6 +59,7 @@ func TestScripts(t *testing.T) {
 			"receiver":    positive(receiver),
 			"next-answer": positive(nextAnswer),
 			"received":    positive(received),
+			"produce":     positive(produce),
 		},
 	})
 }
@@ -69,6 +71,7 @@ type world struct {
 	dashboard *dashboard
 	receivers map[string]*receivertest.Receiver
 	inbox     *receivertest.Inbox
+	topic     *kafkatest.Topic
 }
 
 type worldKey struct{}

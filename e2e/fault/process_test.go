@@ -42,6 +42,9 @@ func runJob(job, url string) error {
 	switch job {
 	case "deliver":
 		return deliverOnce(ctx, svc)
+	case "follow":
+		followForever(ctx, svc)
+		return nil
 	case "pack":
 		return svc.Tidy(ctx)
 	case "upgrade":

@@ -13,8 +13,8 @@ import (
 	"rollcall/service/account"
 	"rollcall/service/delivery"
 	"rollcall/service/fault"
-	"rollcall/service/message"
 	"rollcall/service/intake"
+	"rollcall/service/message"
 	"rollcall/service/report"
 )
 

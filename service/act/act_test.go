@@ -9,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"rollcall/internal/kafkatest"
 	"rollcall/internal/receivertest"
 	"rollcall/internal/redisproc/redistest"
 	"rollcall/service"
@@ -16,6 +17,7 @@ import (
 	"rollcall/service/act"
 	"rollcall/service/delivery"
 	"rollcall/service/fault"
+	"rollcall/service/intake"
 	"rollcall/service/report"
 )
 
@@ -33,7 +35,7 @@ type fixture struct {
 	deliveries *delivery.Deliveries
 
 	report, dashboard, link string
-	annotation              string
+	annotation, feed        string
 	found                   *service.Discovery
 
 	receiver                              *receivertest.Receiver
@@ -99,6 +101,12 @@ func (f *fixture) annotate() {
 	saved, _, err := f.reports.Annotate(f.ctx, "bo", release)
 	f.must(err)
 	f.annotation = saved.ID
+}
+
+func (f *fixture) addFeed() {
+	added, err := intake.New(f.service).AddFeed(f.ctx, "bo", intake.FeedSetup{Name: "app", URL: kafkatest.New(f.t, 1).URL})
+	f.must(err)
+	f.feed = added.ID
 }
 
 func (f *fixture) addToken() {
@@ -248,6 +256,18 @@ var everyAct = map[string]struct {
 	"DeleteChannel": {account.Admin, (*fixture).addChannel, func(f *fixture, by account.Actor) error {
 		return errorOf(f.DeleteChannel(f.ctx, by, f.channel))
 	}, `deleted the channel "crm"`},
+	"AddFeed": {account.Admin, nil, func(f *fixture, by account.Actor) error {
+		return errorOf(f.AddFeed(f.ctx, by, intake.FeedSetup{Name: "app", URL: kafkatest.New(f.t, 1).URL}))
+	}, `changed feeds: added "app", from kafka://127.0.0.1:`},
+	"UpdateFeed": {account.Admin, (*fixture).addFeed, func(f *fixture, by account.Actor) error {
+		return errorOf(f.UpdateFeed(f.ctx, by, f.feed, 1, intake.FeedSetup{URL: kafkatest.New(f.t, 1).URL}))
+	}, `changed feeds: changed "app", from kafka://127.0.0.1:`},
+	"PauseFeed": {account.Admin, (*fixture).addFeed, func(f *fixture, by account.Actor) error {
+		return errorOf(f.PauseFeed(f.ctx, by, f.feed, true))
+	}, `changed feeds: paused "app"`},
+	"RemoveFeed": {account.Admin, (*fixture).addFeed, func(f *fixture, by account.Actor) error {
+		return errorOf(f.RemoveFeed(f.ctx, by, f.feed))
+	}, `deleted the feed "app"`},
 	"Send": {account.Editor, (*fixture).addChannel, func(f *fixture, by account.Actor) error {
 		return f.Send(f.ctx, by, report.Subject{Kind: report.ReportKind, ID: f.report}, f.channel)
 	}, `shared the report "Orders", with the channel "crm"`},
@@ -287,7 +307,7 @@ var everyAct = map[string]struct {
 }
 
 // withoutALine is the methods that do not always log one line. They have tests of their own.
-var withoutALine = []string{"Once", "TestChannel", "CheckAlert", "Deliver"}
+var withoutALine = []string{"Once", "TestChannel", "PreviewFeed", "CheckAlert", "Deliver"}
 
 func TestEveryMethodHasARow(t *testing.T) {
 	for method := range reflect.TypeFor[*act.Acts]().Methods() {

@@ -9,6 +9,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/importer"
+	"rollcall/service/internal/input"
 	"rollcall/service/message"
 )
 
@@ -93,7 +94,11 @@ func (in *Intake) preview(ctx context.Context, f storedFeed) (FeedPreview, error
 			return preview, err
 		}
 		for _, arrival := range read.arrivals[:min(len(read.arrivals), previewRows)] {
-			preview.Rows = append(preview.Rows, shown.with(arrival))
+			if err := input.CheckID(arrival.User); err != nil { // the reader leaves this to the write
+				read.problems[i] = cmp.Or(read.problems[i], err)
+			} else {
+				preview.Rows = append(preview.Rows, shown.with(arrival))
+			}
 		}
 		if problem := read.problems[i]; problem != nil {
 			shown.Problem = shown.said.Add(message.Of(problem))

@@ -45,6 +45,7 @@ func (s *sink) Take(ctx context.Context, batch feed.Batch) error {
 	if err != nil {
 		return err
 	}
+	_ = s.sawFields(ctx, fieldsOf(s.reader.Omitted())) // they will be seen again
 	err = s.changeProgress(ctx, s.feed.ID, func(p *feedProgress) { p.advance(batch, setAside, s.home.Now()) })
 	if err == nil && !batch.Loss.IsZero() {
 		s.lost(batch.Loss)

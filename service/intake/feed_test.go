@@ -319,7 +319,7 @@ func TestAPartitionThatKafkaHasCutShort(t *testing.T) {
 func TestAMessageThatIsInATopicTwiceIsTakenOnce(t *testing.T) {
 	t.Parallel()
 	s := newShop(t, kafkatest.New(t, 1))
-	s.must(s.service.Configure(t.Context(), "order", service.NameSettings{Amounts: []string{"total"}, Properties: []string{"os"}}))
+	s.must(s.service.Configure(t.Context(), "order", service.NameSettings{Amounts: &service.NameList{"total"}, Properties: &service.NameList{"os"}}))
 	track := func(id string) string {
 		return `{"type":"track","messageId":"` + id + `","anonymousId":"a1","event":"order","timestamp":"2037-12-09T10:00:00Z","properties":{"total":1.5,"os":"ios","coupon":"x"}}`
 	}
@@ -333,10 +333,10 @@ func TestAMessageThatIsInATopicTwiceIsTakenOnce(t *testing.T) {
 	s.ahead.Add(int64(24 * time.Hour))
 	s.rewind()
 	s.catchUp()
-	if s.wantOrders(3); s.metric("users(order and id in (42))") != "1" || s.metric("users(order)") != "1" {
+	if s.wantOrders(3); s.metric("users(order and id = 42)") != "1" || s.metric("users(order)") != "1" {
 		t.Error("the anonymous user has not been merged")
 	}
-	if fields, err := s.Fields(t.Context()); err != nil || !strings.Contains(fmt.Sprint(fields), "coupon") {
+	if fields, err := s.SeenFields(t.Context()); err != nil || !strings.Contains(fmt.Sprint(fields), "coupon") {
 		t.Errorf("the fields seen are %v, %v", fields, err)
 	}
 }
