@@ -63,13 +63,13 @@ func (s *Rows) Omitted() []Omitted {
 }
 
 func (s *Rows) record(ctx context.Context, into []service.Arrival, text string) ([]service.Arrival, error) {
-	if s.messages != nil {
-		var found bool
-		if s.calls, found = sdk.Find(s.calls[:0], text); found {
-			return s.readCalls(ctx, into)
-		}
+	if s.findCalls(text) {
+		return s.readCalls(ctx, into)
 	}
 	value := parseJSON(text)
+	if value.Raw != text && s.findCalls(value.Raw) { // it has been mended
+		return s.readCalls(ctx, into)
+	}
 	if !value.IsArray() {
 		return s.object(into, value, text)
 	}
@@ -81,6 +81,13 @@ func (s *Rows) record(ctx context.Context, into []service.Arrival, text string) 
 		return true
 	})
 	return into, first
+}
+
+func (s *Rows) findCalls(text string) (found bool) {
+	if s.messages != nil {
+		s.calls, found = sdk.Find(s.calls[:0], text)
+	}
+	return found
 }
 
 func (s *Rows) readCalls(ctx context.Context, into []service.Arrival) ([]service.Arrival, error) {

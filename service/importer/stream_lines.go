@@ -116,19 +116,35 @@ func (s *Rows) Line(ctx context.Context, into []service.Arrival, line string) ([
 		return into, err
 	}
 	switch text := trim(line); {
-	case text == "", strings.HasPrefix(text, "==> ") && strings.HasSuffix(text, " <=="): // tail's name for the next file
+	case text == "", strings.HasPrefix(text, "```"), strings.HasPrefix(text, "==> ") && strings.HasSuffix(text, " <=="): // tail's name for the next file
 		return into, nil
 	case s.text == nil && isComment(text) && !s.isHeader(text):
 		return into, nil
-	case s.keyed || strings.ContainsAny(text[:1], "{[") && jsonOpening.MatchString(text):
-		s.keyed, s.text = true, nil
-		return s.record(ctx, into, strings.TrimSuffix(text, ","))
+	case s.isJSON(text):
+		arrivals, err := s.record(ctx, into, strings.TrimSuffix(text, ","))
+		if err == nil || len(text) == 1 && !s.begun { // a bracket alone opens JSON that is spread over lines, none of which is an id
+			s.keyed, s.text = true, nil
+		}
+		return arrivals, err
 	}
+	s.keyed = false
 	a, isRow, err := s.textRow(line)
 	if isRow && err == nil {
 		into, s.begun = append(into, a), true
 	}
 	return into, err
+}
+
+// isJSON reports whether a line is meant as JSON. One stray line must not change how the others are read.
+func (s *Rows) isJSON(text string) bool {
+	switch opens := text[0] == '{' || text[0] == '['; {
+	case s.keyed:
+		return opens || strings.ContainsAny(text, ":{}") || !s.isHeader(text)
+	case s.text != nil && s.text.loader != nil && s.text.layout.width > 1:
+		return false
+	default:
+		return opens && (len(text) == 1 || jsonOpening.MatchString(text))
+	}
 }
 
 // textRow reports false for a header, and for any other line that is no row.
@@ -164,7 +180,7 @@ func (s *Rows) textRow(line string) (a service.Arrival, isRow bool, err error) {
 			return a, true, err
 		}
 	}
-	if l.totalKind(&r) != noTotal {
+	if l.totalKind(&r) >= totalIfLast {
 		return a, true, fault.New(fault.InvalidInput, "the row looks like a total of others")
 	}
 	if a, err = s.arrival(l, &r); err == nil {
@@ -204,7 +220,7 @@ func (s *Rows) openTable(line string) (isRow bool, err error) {
 		return false, fault.New(fault.InvalidInput, "%s", message.Of(first.flaws.cause))
 	}
 	s.text, t.layout.width = t, len(first.cells)
-	if s.options.Header == headerYes || s.names.count(first.cells) > 0 {
+	if s.options.Header == headerYes || s.names.count(first.cells) > 0 && !slices.ContainsFunc(first.cells, allDigits) {
 		t.layout.header.cells = slices.Clone(first.cells[:first.width()])
 		return false, nil
 	}

@@ -150,6 +150,7 @@ func TestRowsReadMessagesOfSDKs(t *testing.T) {
 		"42 anon:a1 order 2026-12-25T12 revenue+1.5 {os=iOS}",
 		`{"type":"profile_set_once","distinct_id":"7","properties":{"city":"Rome","plan":"pro"}}`, "7 city?=Rome plan?=pro",
 		`{"batch":[{"type":"group","userId":"1"},{"type":"alias","userId":"1","previousId":"b"}]}`, `1 anon:b; bad: messages of the type "group" are not supported`,
+		`{"type":"track","userId":"42","event":"order","properties":{"revenue":2,"sku":NaN,}}`, "42 order 2026-12-25T12 revenue+2",
 		`{"userId":"42","event":"order","date":"2026-04-03"}`, "42 order 2026-04-03")
 	if got := rows.Omitted(); !slices.Equal(got, []Omitted{{Event: "order", Name: "sku"}}) {
 		t.Errorf("the fields left out are %v", got)
@@ -172,6 +173,8 @@ func TestRowsReadLines(t *testing.T) {
 			Options{}, "\uFEFFuid,event,paid_at\n1,a,soon\n2,\"b,2026-04-03\n3,\"c\",2026-04-03\nuid,event,paid_at\n\n==> next.csv <==\ndate;action;user\n2026-04-04;d;4\n",
 			"bad|bad|3 c 2026-04-03|4 d 2026-04-04",
 		},
+		{Options{Event: "e", Amounts: []string{"n"}}, "{\"a\nuser,n\nann,1\n{\"uid\":1,\"n\":1,\"a\":1}\nTotal,1\nbob,2\n", "bad|ann e 2026-12-25T12 n+1|bad|bad|bob e 2026-12-25T12 n+2"},
+		{Options{Tag: "vip"}, "{\n  \"uid\": 1\n}\n", "bad|bad|bad"},
 		{Options{}, "Report for April\nuid,date,event\n1,2026-04-03,a\n", "bad|1 a 2026-04-03"},
 		{
 			Options{Event: "e"}, "{\"uid\":1}\n2}\n{\"uid\":\"" + strings.Repeat("x", 3*maxRowBytes) + "\"}\n\xff\n{\"uid\":3},\n",
@@ -238,12 +241,16 @@ func FuzzMessage(f *testing.F) {
 }
 
 func BenchmarkMessage(b *testing.B) {
-	rows, data := newRows(b, openAt(b, &testNow), streamOptions), []byte(streamRecord)
-	var into []service.Arrival
-	for b.Loop() {
-		var err error
-		if into, err = rows.Message(b.Context(), into[:0], data); err != nil {
-			b.Fatal(err)
-		}
+	rows := newRows(b, openAt(b, &testNow), streamOptions)
+	for name, record := range map[string]string{"plain": streamRecord, "segment": segmentLog[2], "sensors": sensorsLog[4], "sensors, unsure": sensorsLog[2]} {
+		b.Run(name, func(b *testing.B) {
+			var into []service.Arrival
+			for data := []byte(record); b.Loop(); {
+				var err error
+				if into, err = rows.Message(b.Context(), into[:0], data); err != nil {
+					b.Fatal(err)
+				}
+			}
+		})
 	}
 }

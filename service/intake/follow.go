@@ -256,12 +256,10 @@ func (f *lineWriter) insist(ctx context.Context, do func() error) error {
 	}
 	f.tell(message.New("Waiting to write: %s", message.Of(err)))
 	for pause := quickestRetry; fault.Passing(err); pause = min(2*pause, slowestRetry) {
-		select {
-		case <-time.After(pause):
-			err = do()
-		case <-ctx.Done():
+		if wait(ctx, pause) != nil {
 			return err
 		}
+		err = do()
 	}
 	f.tell(message.New("Writing again."))
 	return err
