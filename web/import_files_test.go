@@ -37,6 +37,23 @@ func TestImportPageHasHeaderZoneAndPaths(t *testing.T) {
 	wantShown(t, s.get(t, nested), 200, "#summary", "properties.$os")
 }
 
+func TestImportPageTakesALog(t *testing.T) {
+	t.Parallel()
+	s := emptySite(t)
+	path := s.upload(t, `{"type":"track","anonymousId":"a1","event":"order","timestamp":"2037-12-07","properties":{"revenue":5}}
+{"type":"identify","userId":"42","anonymousId":"a1","traits":{"city":"Paris"}}`)
+	const read, chosen = "#sample tbody tr:first-child .read", "amount=8&dimension=9"
+	s.play(t, []scenario{
+		{"as it is", path, 200, shown{read: "anon:a1 | 2037-12-07 | order"}},
+		{"with fields", path + "?" + chosen, 200, shown{read: "anon:a1 | 2037-12-07 | order | 5"}},
+	})
+	wantShown(t, s.get(t, path), 200, "main", "To read them as plain rows, choose a user column.")
+	s.runImport(t, path, chosen)
+	wantShown(t, s.get(t, path), 200, "main", "Imported 2 rows for 1 user")
+	wantShown(t, s.get(t, path), 200, "main", "The sum of revenue is 5")
+	wantShown(t, s.get(t, path), 200, "main", "Users by city")
+}
+
 func TestImportPageAsksEverythingAtOnce(t *testing.T) {
 	t.Parallel()
 	s := emptySite(t)

@@ -3,6 +3,7 @@ package importer
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -31,6 +32,8 @@ type Calls struct {
 	now   time.Time
 	known map[string]bool
 	skew  skew
+	// expected is known for the calls that a stream has said are coming.
+	expected map[string]bool
 }
 
 // NewCalls returns a reader for the store of a service.
@@ -133,7 +136,6 @@ func readCallID(sent string) (string, error) {
 
 // askAboutUnsure finds which ids are of users that the store has. Sensors Analytics, too, takes only the others as anonymous.
 func (c *Calls) askAboutUnsure(ctx context.Context, calls []sdk.Call) error {
-	c.known = nil
 	var ids []string
 	for i := range calls {
 		if !calls[i].Unsure {
@@ -143,7 +145,11 @@ func (c *Calls) askAboutUnsure(ctx context.Context, calls []sdk.Call) error {
 			ids = append(ids, strings.Clone(id), service.AnonymousPrefix+id)
 		}
 	}
-	if ids == nil {
+	unexpected := func(id string) bool {
+		_, has := c.expected[id]
+		return !has
+	}
+	if c.known = c.expected; !slices.ContainsFunc(ids, unexpected) {
 		return nil
 	}
 	known, err := c.service.Known(ctx, ids)

@@ -46,6 +46,8 @@ type Rows struct {
 	// messages is nil if the options make plain rows of the messages of SDKs.
 	messages *messages
 	calls    []sdk.Call
+	// unsure says that some of the last messages left it to the store whether their id is anonymous.
+	unsure bool
 
 	// The rest is for Line. keyed says that the lines are JSON, and begun that a row of text has been read.
 	text         *textTable

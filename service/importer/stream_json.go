@@ -54,6 +54,23 @@ func errLongRecord() error {
 	return fault.New(fault.OverLimit, "the record is longer than 1 MiB, the limit for a row")
 }
 
+// Expect tells of the records that come next, so that the store is asked about their ids at once, and not for each. Only the
+// messages of Sensors Analytics that do not say whether their user has logged in need that. Call it again after each write.
+func (s *Rows) Expect(ctx context.Context, count int, record func(i int) string) error {
+	if s.messages == nil || !s.unsure {
+		return nil
+	}
+	s.calls = s.calls[:0]
+	for i := range count {
+		s.calls, _ = sdk.Find(s.calls, record(i))
+	}
+	c := s.messages.calls
+	c.expected = nil
+	err := c.askAboutUnsure(ctx, s.calls)
+	c.expected, s.unsure = c.known, len(c.known) > 0
+	return err
+}
+
 // Omitted returns the fields of SDKs' messages that have been left out since it was last called, each once.
 func (s *Rows) Omitted() []Omitted {
 	if s.messages == nil {
@@ -92,7 +109,8 @@ func (s *Rows) findCalls(text string) (found bool) {
 
 func (s *Rows) readCalls(ctx context.Context, into []service.Arrival) ([]service.Arrival, error) {
 	for i := range s.calls {
-		if call := &s.calls[i]; call.Time == "" && !s.Sent.IsZero() {
+		call := &s.calls[i]
+		if s.unsure = s.unsure || call.Unsure; call.Time == "" && !s.Sent.IsZero() {
 			call.Time = s.Sent.Format(time.RFC3339)
 		}
 	}

@@ -159,6 +159,22 @@ func TestRowsReadMessagesOfSDKs(t *testing.T) {
 		`{"type":"track","userId":"42","anonymousId":"a1","event":"order","timestamp":"2026-04-03"}`, "a1 order 2026-04-03")
 }
 
+func TestRowsAskAboutExpectedIDsOnce(t *testing.T) {
+	svc := openAt(t, &testNow)
+	rows, order := newRows(t, svc, Options{}), sensorsLog[2]
+	expect := func() {
+		if err := rows.Expect(t.Context(), 1, func(int) string { return order }); err != nil {
+			t.Fatal(err)
+		}
+	}
+	wantMessages(t, rows, order, "anon:u-42 order 2026-12-01T11")
+	expect()
+	importLog(t, svc, Options{Tag: "vip"}, "u-42", "a1")
+	wantMessages(t, rows, order, "anon:u-42 order 2026-12-01T11", sensorsLog[0], "a1 order 2026-12-01T09")
+	expect()
+	wantMessages(t, rows, order, "u-42 order 2026-12-01T11")
+}
+
 func TestRowsReadLines(t *testing.T) {
 	svc := openAt(t, &testNow)
 	for _, c := range []struct {
@@ -242,7 +258,7 @@ func FuzzMessage(f *testing.F) {
 
 func BenchmarkMessage(b *testing.B) {
 	rows := newRows(b, openAt(b, &testNow), streamOptions)
-	for name, record := range map[string]string{"plain": streamRecord, "segment": segmentLog[2], "sensors": sensorsLog[4], "sensors, unsure": sensorsLog[2]} {
+	for name, record := range map[string]string{"plain": streamRecord, "segment": segmentLog[2], "sensors": sensorsLog[4]} {
 		b.Run(name, func(b *testing.B) {
 			var into []service.Arrival
 			for data := []byte(record); b.Loop(); {

@@ -27,6 +27,9 @@ func readRows(ctx context.Context, reader *importer.Rows, rows []feed.Row, first
 	if err := reader.Refresh(ctx); err != nil {
 		return r, err
 	}
+	if err := reader.Expect(ctx, end-first, func(i int) string { return string(rows[first+i].JSON) }); err != nil {
+		return r, err
+	}
 	for i := first; i < end; i++ {
 		before := len(r.arrivals)
 		if err := r.read(ctx, reader, &rows[i]); err != nil && rows[i].Problem == nil && fault.Passing(err) {

@@ -209,6 +209,9 @@ func (f *lineWriter) write(ctx context.Context, chunk []inputLine) error {
 
 // arrivals reads lines, and gives the index of the line that each arrival is from.
 func (f *lineWriter) arrivals(ctx context.Context, chunk []inputLine) (arrivals []service.Arrival, from []int, bad []badLine, err error) {
+	if err := f.insist(ctx, func() error { return f.rows.Expect(ctx, len(chunk), func(i int) string { return chunk[i].text }) }); err != nil {
+		return nil, nil, nil, err
+	}
 	arrivals = make([]service.Arrival, 0, len(chunk))
 	for i, line := range chunk {
 		f.rows.Sent = line.at
@@ -241,10 +244,7 @@ func (f *lineWriter) report(ctx context.Context, chunk []inputLine, bad []badLin
 		f.tell(message.New("Bad row: %s", message.New("line %d: %s", line.number, message.Of(b.Cause))))
 	}
 	f.summary.Skipped += int64(len(bad))
-	var fields []field
-	for _, omitted := range f.rows.Omitted() {
-		fields = append(fields, field(omitted))
-	}
+	fields := fieldsOf(f.rows.Omitted())
 	return f.insist(ctx, func() error { return errors.Join(f.setAside(ctx, aside), f.sawFields(ctx, fields)) })
 }
 
