@@ -144,12 +144,14 @@ func (r *reader) writeFiles() {
 		"log.csv": "user_id,date,event,城市\n7,2024-04-03,signin,北京\n", "orders.txt": "user_id\tdate\n7\t2024-04-03\n",
 		"日志.csv":     "用户ID,日期,事件\n7,2024-04-03,注册\n7,2024-04-04,签到\n",
 		"orders.csv": "user_id,date,paid,实付,platform\n7,2024-04-05,19.90,¥19.9,ios\n", "订单.csv": "用户ID,日期,金额,平台\n7,2024-04-04,12元,iOS\n",
+		"warehouse/orders/dt=2024-04-08/platform=ios/part-0.csv": "user_id,paid\n7,19.90\n",
 		"cdnow.txt": "customer_id date number_of_cds dollar_value\n00001 19970101 1 11.77\n",
 		"log.jsonl": `{"user_id":7,"time":"2024-04-06","event":"read","properties":{"$os":"iOS"}}`,
 		"today.txt": "7\n8\n", "vip.txt": "7\n", "lapsed.txt": "43\n", "users.csv": "user_id,city,plan\n7,上海,pro\n", "log.jsonl.gz": packed.String(),
 		"amplitude.jsonl": `{"user_id":"7","event_time":"2024-04-03 20:00:00.008000","event_type":"signin"}`,
 		"access.log":      `192.0.2.1 - - [03/Apr/2024:10:05:03 +0000] "GET /a HTTP/1.1" 200 12` + "\n",
 	} {
+		must(r.t, os.MkdirAll(filepath.Join(r.dir, filepath.Dir(name)), 0o700))
 		must(r.t, os.WriteFile(filepath.Join(r.dir, name), []byte(content), 0o600))
 	}
 	book := excelize.NewFile()

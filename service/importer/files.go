@@ -41,6 +41,7 @@ type fileSet struct {
 	dimensions, properties []lookalikes
 	currencies             []fileCurrency
 	notes                  []fileNote
+	absent                 map[typedColumn]int
 	// firstBad is the loader of the first file that had a bad row.
 	firstBad *loader
 }
@@ -49,6 +50,9 @@ type fileSet struct {
 func read(ctx context.Context, files []File, options Options, now time.Time, into batch, logs *logs, summary *Summary) error {
 	set := &fileSet{options: options, now: now, batch: &sharedBatch{batch: into}, logs: logs, summary: summary}
 	defer set.addNotes()
+	if len(files) > 1 {
+		set.absent = map[typedColumn]int{}
+	}
 	var empty []string
 	for _, file := range files {
 		l, err := newLoader(options, now, set.batch, newSummary(options.DryRun))
@@ -70,6 +74,11 @@ func read(ctx context.Context, files []File, options Options, now time.Time, int
 	}
 	if len(empty) == len(files) {
 		return fault.New(fault.InvalidInput, "none of the files has rows to import")
+	}
+	for _, typed := range options.namedColumns() {
+		if set.absent[typedColumn{option: typed.option, column: typed.column}] == len(files)-len(empty) {
+			return badValue(typed.option, message.New("no object in any file has the key %q", typed.column))
+		}
 	}
 	if len(empty) > 0 {
 		summary.note("Files without rows were passed over: %s.", listOf(empty))

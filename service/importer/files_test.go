@@ -71,6 +71,13 @@ func TestTheLatestValueWinsAcrossFiles(t *testing.T) {
 	wantNote(t, wantFiles(t, withCity, "1 city=Paris|2 city=PARIS", "a", "uid,city\n1,Paris\n", "b", "uid,city\n2,PARIS\n"), `b: "Paris" and "PARIS"`)
 }
 
+func TestAKeyMayBeNullInAWholeFileOfJSON(t *testing.T) {
+	t.Parallel()
+	const plain = `{"uid":1}`
+	wantNote(t, wantFiles(t, withCity, "2 city=Rome", "a", plain, "b", `{"uid":2,"city":"Rome"}`), "a: No row had a value for city.")
+	wantFilesRefused(t, withCity, `no object in any file has the key "city"`, "a", plain, "b", "", "c", plain)
+}
+
 func TestErrorsNameTheirFile(t *testing.T) {
 	t.Parallel()
 	const good, bad = "uid,date,paid\n1,2026-04-03,$5\n", "uid,date,paid\n2,soon,5\n"

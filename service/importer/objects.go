@@ -74,7 +74,7 @@ func (f opener) tabulate(next records) (opened, error) {
 	// A sparse dimension, amount or property may first appear far into the file.
 	for _, typed := range f.options.namedColumns() {
 		key := typed.column
-		if len(sample) == sampleRows && t.lacks(key) && !f.partitions.has(key) {
+		if (len(sample) == sampleRows || f.absent != nil) && t.lacks(key) && !f.partitions.has(key) {
 			t.awaited = append(t.awaited, awaitedColumn{len(t.header), typed.option})
 			t.follow(key, t.addColumn(key))
 		}
@@ -83,8 +83,12 @@ func (f opener) tabulate(next records) (opened, error) {
 	t.followOnlyTyped()
 	rest := source(func() (row, error) {
 		r, err := next()
-		if errors.Is(err, io.EOF) && len(t.awaited) > 0 {
-			err = badValue(t.awaited[0].option, message.New("no object in the file has the key %q", t.header[t.awaited[0].column]))
+		for ; errors.Is(err, io.EOF) && len(t.awaited) > 0; t.awaited = t.awaited[1:] {
+			absent := typedColumn{option: t.awaited[0].option, column: t.header[t.awaited[0].column]}
+			if f.absent == nil {
+				return row{}, badValue(absent.option, message.New("no object in the file has the key %q", absent.column))
+			}
+			f.absent[absent]++
 		}
 		if err != nil {
 			return row{}, err

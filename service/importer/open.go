@@ -22,7 +22,9 @@ type opener struct {
 	options    Options
 	names      headerNames
 	partitions partitions
-	summary    *Summary
+	// absent is nil for an only file. Among several, it counts those of JSON that lack a key, which may be null in all their rows.
+	absent  map[typedColumn]int
+	summary *Summary
 	// stopped gives an error once the import is cancelled.
 	stopped func() error
 }

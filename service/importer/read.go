@@ -18,7 +18,7 @@ func (f *fileSet) readFile(ctx context.Context, file File, l *loader) error {
 	}
 	defer release()
 	folders := findPartitions(file.Folder)
-	table, err := opener{f.options, newHeaderNames(f.options), folders, l.summary, ctx.Err}.open(ctx, content)
+	table, err := opener{f.options, newHeaderNames(f.options), folders, f.absent, l.summary, ctx.Err}.open(ctx, content)
 	if err != nil {
 		return err
 	}
