@@ -58,8 +58,8 @@ func (h *Handlers) AddFeed(c echo.Context) error {
 		return err
 	}
 	draft, err := h.Intake.Draft(ctx, by.String(), page.Typed.Draft)
-	if err == nil {
-		err = page.Typed.MissingName()
+	if missing := page.Typed.MissingName(); err == nil && missing != nil {
+		err = missing
 	}
 	var added intake.NewFeed
 	if err == nil {
@@ -99,10 +99,7 @@ func (h *Handlers) previewFeed(c echo.Context, page *view.FeedForm) error {
 	}
 	page.Held, page.IsTopic = true, draft.IsTopic()
 	page.Preview, err = h.Acts.PreviewFeed(ctx, by, page.Typed.Setup(draft))
-	if page.Preview.Address == "" {
-		return err
-	}
-	return cmp.Or(err, page.Typed.MissingName())
+	return err
 }
 
 // EditFeed shows the form that changes a feed's address or password.

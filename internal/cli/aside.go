@@ -46,8 +46,8 @@ func (l asideList) Table() table.Table {
 }
 
 type clearAsideCommand struct {
-	Kind intake.OriginKind `arg:"" enum:"feed,token" help:"feed or token."`
-	Name string            `arg:"" help:"The name of the feed or the token."`
+	Kind intake.OriginKind `arg:"" enum:"feed,token,command" help:"feed, token or command."`
+	Name string            `arg:"" help:"Its name, as the list gives it."`
 }
 
 func (c *clearAsideCommand) Run(ctx context.Context, a *app) error {

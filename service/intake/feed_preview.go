@@ -33,8 +33,10 @@ type FeedPreview struct {
 type PreviewRow struct {
 	Where string `json:"where" said:""`
 	// Text is the start of the row as it is in the source.
-	Text    string `json:"text"`
-	Problem string `json:"problem,omitempty" said:""`
+	Text string `json:"text"`
+	// Cells has a cell for each of the preview's Columns.
+	Cells   []string `json:"-"`
+	Problem string   `json:"problem,omitempty" said:""`
 
 	User string `json:"user,omitempty"`
 	// Alias is an anonymous id that is the same user.
@@ -83,7 +85,7 @@ func (in *Intake) preview(ctx context.Context, f storedFeed) (FeedPreview, error
 	}
 	preview := FeedPreview{Address: source.Address(), Columns: header, Rows: []PreviewRow{}, Sample: in.sample(ctx, f.FeedColumns, header, batch.Rows)}
 	for i, row := range batch.Rows {
-		shown := PreviewRow{Text: cut(textOf(row), maxTextBytes)}
+		shown := PreviewRow{Text: cut(textOf(row), maxTextBytes), Cells: row.Cells}
 		shown.Where = shown.said.Add(batch.Where(i))
 		if err != nil {
 			preview.Rows = append(preview.Rows, shown)

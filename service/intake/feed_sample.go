@@ -9,6 +9,7 @@ import (
 
 	"rollcall/service/importer"
 	"rollcall/service/internal/feed"
+	"rollcall/service/internal/sdk"
 )
 
 // sample has the importer look at a feed's first rows as if they were a file, which tells what columns they have, which of
@@ -42,11 +43,15 @@ func (in *Intake) sample(ctx context.Context, columns FeedColumns, header []stri
 }
 
 // objectsOf is the objects in a record, which is one object or a list of them. A bad record has none.
+// An SDK's message is left out, since it says itself what its parts are.
 func objectsOf(record []byte) (objects []json.RawMessage) {
 	items := []json.RawMessage{bytes.TrimSpace(record)}
 	_ = json.Unmarshal(record, &items) // it leaves them as they are unless the record is a list
 	for _, item := range items {
-		if bytes.HasPrefix(item, []byte("{")) && json.Valid(item) {
+		if !bytes.HasPrefix(item, []byte("{")) || !json.Valid(item) {
+			continue
+		}
+		if _, isMessage := sdk.Find(nil, string(item)); !isMessage {
 			objects = append(objects, item)
 		}
 	}

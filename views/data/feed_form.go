@@ -66,14 +66,6 @@ func (t TypedFeed) Setup(draft intake.FeedSetup) intake.FeedSetup {
 	return draft
 }
 
-// MissingName refuses a form that says the rows are one event or a tag, and does not name that.
-func (t TypedFeed) MissingName() error {
-	if missing := t.ImportChoices.MissingName(); missing != nil {
-		return missing
-	}
-	return nil
-}
-
 // FeedForm is a feed that is being added. It has the Import page's controls for the columns.
 type FeedForm struct {
 	ImportPreview
@@ -90,15 +82,19 @@ func (p *FeedForm) Settle(problem error) {
 		p.Choices.Into = IntoEvent
 	}
 	p.Choices.Into = cmp.Or(p.Choices.Into, IntoEvents)
+	missing := p.Choices.MissingName()
 	if problem == nil {
+		p.Problem = missing
 		return
 	}
 	mistake := AtAddress(problem)
 	switch {
 	case mistake.Field == "name":
 		mistake.Field = "feed"
-	case mistake.Field == "event" && p.Choices.Into == IntoEvent:
-		mistake = cmp.Or(p.Choices.MissingName(), mistake)
+	case mistake.Field == "event" && missing != nil:
+		mistake = missing
+	case mistake.Field == "cursor" && p.Typed.Cursor == "":
+		mistake = fault.Invalid("cursor", "choose a column")
 	case mistake.Field == "query" && strings.TrimSpace(p.Typed.Query) == "":
 		return // the form has only just asked for it
 	}
@@ -133,6 +129,18 @@ func (p *FeedForm) addressURL() string {
 // tableColumns offers the columns of the query.
 func (p *FeedForm) tableColumns(blank message.Message) []ui.Option {
 	return append([]ui.Option{{Label: blank}}, ui.Options(p.Preview.Columns)...)
+}
+
+// wasRead reports whether the rows have been read, which waits until the choices are complete.
+func (p *FeedForm) wasRead() bool {
+	return p.Choices.MissingName() == nil && slices.ContainsFunc(p.Preview.Rows, func(r intake.PreviewRow) bool { return r.User != "" || r.Problem != "" })
+}
+
+func (p *FeedForm) rowsTitle() message.Message {
+	if p.IsTopic {
+		return message.New("Some of the newest rows")
+	}
+	return message.New("The first rows")
 }
 
 // keptOf is the amounts, properties and dimensions that were read from a row.

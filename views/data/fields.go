@@ -28,7 +28,7 @@ func groupFields(fields []intake.SeenField) (groups []fieldGroup) {
 		if len(groups) == 0 || groups[len(groups)-1].event != f.Event {
 			groups = append(groups, fieldGroup{event: f.Event})
 		}
-		if g := &groups[len(groups)-1]; strings.HasPrefix(f.Name, "$") || strings.HasPrefix(f.Name, "context.") {
+		if g := &groups[len(groups)-1]; strings.HasPrefix(f.Name, "$") {
 			g.presets = append(g.presets, f)
 		} else {
 			g.own = append(g.own, f)
