@@ -4,6 +4,7 @@ import (
 	"maps"
 	"net/http"
 	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -57,7 +58,7 @@ func TestNoRouteAdmitsARoleThatItsActRefuses(t *testing.T) {
 
 	roles, done := byRoute(admitted), map[string]bool{"Once": true, "Deliver": true} // no route has these
 	// The rows run in order, on one store.
-	for _, row := range append(deliveryActs(t, s.service, newReport(), newDashboard()), []actRow{
+	for _, row := range slices.Concat(deliveryActs(t, s.service, newReport(), newDashboard()), s.sourceActs(t), []actRow{
 		{"Members", "GET/members", "", "q=vip", "", 200},
 		{"Members", "GET/api/v1/members", "", "q=vip", "", 200},
 		{"Export", "GET/api/v1/members", "", "q=vip&format=txt", "", 200},
@@ -111,7 +112,7 @@ func TestNoRouteAdmitsARoleThatItsActRefuses(t *testing.T) {
 		{"ChangePassword", "POST/password", "", "", "password=third+horse&old=" + goodPassword, 303},
 		{"AddToken", "POST/tokens", "", "", "name=shop&role=recorder", 200},
 		{"RemoveToken", "POST/tokens/remove", "", "name=shop", "", 303},
-	}...) {
+	}) {
 		done[row.act] = true
 		weakest := account.Role(strings.Fields(roles[row.route])[0])
 		method, path, _ := strings.Cut(strings.Replace(row.route, ":id", row.id, 1), "/")

@@ -68,7 +68,9 @@ func furnished(t *testing.T) (s *team, unlinked statuses) {
 	must(t, err)
 	_, _, err = reports.Annotate(ctx, breakout, report.Annotating{Day: "2037-12-09", Text: breakout})
 	must(t, err)
-	s.furnishAlerts(t, breakout, query.Quote(event), query.Quote(tag), s.furnishDelivery(t, breakout, board.ID, query.Quote(tag)))
+	channels := s.furnishDelivery(t, breakout, board.ID, query.Quote(tag))
+	s.furnishAlerts(t, breakout, query.Quote(event), query.Quote(tag), channels)
+	s.furnishSources(t, breakout, event, channels)
 	must(t, s.accounts.AddPerson(ctx, account.CommandLine, breakout, account.Viewer, goodPassword))
 	s.bearer(t, breakout, account.Recorder)
 
@@ -201,7 +203,7 @@ func TestEveryPageKeepsMarkupAsTextAndStaysUnderItsSubPath(t *testing.T) {
 			t.Errorf("no link led to %s", route.Path)
 		}
 	}
-	for _, path := range []string{"/data", "/attached", "/attached/discover", "/memory", "/audiences", "/reports", "/dashboards", "/share", "/people", "/tokens", "/log", "/import", "/subscriptions", "/outbox", "/channels"} {
+	for _, path := range []string{"/data", "/attached", "/attached/discover", "/memory", "/audiences", "/reports", "/dashboards", "/share", "/people", "/tokens", "/log", "/import", "/subscriptions", "/outbox", "/channels", "/sources"} {
 		if !strings.Contains(bodies[subPath+path], "&lt;blink&gt;") {
 			t.Errorf("%s does not show the markup", path)
 		}

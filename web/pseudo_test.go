@@ -16,6 +16,7 @@ import (
 	"golang.org/x/net/html"
 	"golang.org/x/text/language"
 
+	"rollcall/internal/kafkatest"
 	"rollcall/locale"
 	"rollcall/service"
 	"rollcall/service/account"
@@ -189,7 +190,9 @@ func greekTeam(t *testing.T) (s *team, links []string) {
 	s.runTomorrow(t)
 	saved, err := reports.CreateDashboard(ctx, "Α", board)
 	must(t, err)
-	s.furnishAlerts(t, "Δ", "α", "κ", s.furnishDelivery(t, "Δ", saved.ID, "κ"))
+	channels := s.furnishDelivery(t, "Δ", saved.ID, "κ")
+	s.furnishAlerts(t, "Δ", "α", "κ", channels)
+	s.furnishSources(t, "Δ", "α", channels)
 	for _, sharing := range []report.Sharing{{Annotations: true}, {Frozen: true}, {Password: goodPassword}} {
 		link, err := reports.Share(ctx, "Α", report.Subject{Kind: report.DashboardKind, ID: saved.ID}, sharing)
 		must(t, err)
@@ -227,6 +230,16 @@ func (c *pseudoCrawl) importBadRows() {
 	wantShown(c.t, c.as(c.t, c.who, http.MethodGet, path, nil), http.StatusOK, "#imported .answer", "2037")
 }
 
+// previewFeed looks at the form of a feed before and after its event is named.
+func (c *pseudoCrawl) previewFeed() {
+	topic := kafkatest.New(c.t, 1)
+	topic.Put(0, `{"用户":1,"金额":2}`, "λ")
+	target := c.expect(c.t, http.StatusSeeOther, c.who, http.MethodPost, "/sources/feeds/address", url.Values{"address": {topic.URL}}).Header().Get("Location")
+	for _, choices := range []string{"", "&into=event&event=α&amount=金额"} {
+		c.check(target+choices, c.expect(c.t, http.StatusOK, c.who, http.MethodGet, target+choices, nil))
+	}
+}
+
 func TestNoPageOfAFullStoreHasTextFromOutsideTheCatalog(t *testing.T) {
 	t.Parallel()
 	s, links := greekTeam(t)
@@ -238,6 +251,7 @@ func TestNoPageOfAFullStoreHasTextFromOutsideTheCatalog(t *testing.T) {
 		admin.read("an upload", s.send(upload))
 	}
 	admin.importBadRows()
+	admin.previewFeed()
 	for _, asked := range greekQuestions {
 		admin.get("/" + strings.Replace(asked, "count?", "audience?", 1))
 	}

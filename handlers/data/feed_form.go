@@ -69,7 +69,11 @@ func (h *Handlers) AddFeed(c echo.Context) error {
 		return h.showFeedForm(c, page, err)
 	}
 	_ = h.Intake.DropDraft(ctx, by.String(), page.Typed.Draft) // it expires anyway
-	return h.RedirectWithNotice(c, paths.Sources, nil, message.New("Added the feed %s.", added.Name))
+	notice := message.New("Added the feed %s.", added.Name)
+	if added.Warning != "" {
+		notice = message.Paragraph(notice, message.Sentence(added.MessageOf(added.Warning)))
+	}
+	return h.RedirectWithNotice(c, paths.Sources, nil, notice)
 }
 
 // showFeedForm previews the form's feed and renders the form, with the reason why it was refused unless that is nil.

@@ -160,6 +160,7 @@ func keptOf(row intake.PreviewRow) string {
 
 var feedExamples = []struct{ name, url string }{
 	{"Kafka", "kafka://HOST:9092/TOPIC"},
+	{"Kafka, SASL", "kafka://USER@HOST:9093/TOPIC?tls=true&sasl=scram-sha-256"},
 	{"MySQL", "mysql://USER@HOST:3306/DATABASE"},
 	{"PostgreSQL", "postgres://USER@HOST:5432/DATABASE"},
 }

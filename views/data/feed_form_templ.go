@@ -1024,7 +1024,7 @@ func feedRows(p *FeedForm) templ.Component {
 				}
 				return nil
 			})
-			templ_7745c5c3_Err = ui.Card(p.rowsTitle(), message.New("Nothing is written until you add the feed. It then reads its source from the beginning."), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var34), templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = ui.Card(p.rowsTitle(), message.New("Nothing is written until you add the feed."), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var34), templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
