@@ -200,6 +200,8 @@ func (f *fixture) writeEveryKind() {
 	feed, err := intake.New(f.Service).AddFeed(ctx, "ann", intake.FeedSetup{Name: "app", URL: kafkatest.New(f.t, 1).URL})
 	f.must(err)
 	f.must(intake.New(f.Service).CatchUp(ctx, feed.ID))
+	_, err = intake.New(f.Service).DraftFeed(ctx, "ann", intake.FeedSetup{URL: feed.Address})
+	f.must(err)
 	f.must(f.Home().Store.SetAside(ctx, []store.AsideRow{{Source: "token shop", Text: `{"userId":"张三"}`}, {Source: "token shop", Text: "{"}}, 0))
 	f.must(f.Home().Store.NoteFields(ctx, []store.Field{{Event: "pay", Name: "coupon"}, {Name: "plan"}}))
 	visit, err := intake.SegmentMessages(`{"event":"signin","userId":"visitor"}`, "track")

@@ -55,7 +55,7 @@ var admitted = map[string]string{
 		*/sources/feeds/new POST/sources/feeds/address */sources/feeds/:id/edit POST/sources/feeds/:id/pause */sources/feeds/:id/delete
 		*/tokens */tokens/remove GET/log POST/attached */attached/discover POST/attached/archive */attached/detach
 		POST/api/v1/channels PUT/api/v1/channels/:id DELETE/api/v1/channels/:id POST/api/v1/channels/:id/test
-		*/api/v1/feeds POST/api/v1/feeds/preview */api/v1/feeds/:id POST/api/v1/feeds/:id/pause POST/api/v1/feeds/:id/resume
+		*/api/v1/feeds POST/api/v1/feeds/preview GET/api/v1/feeds/:id PUT/api/v1/feeds/:id DELETE/api/v1/feeds/:id POST/api/v1/feeds/:id/pause POST/api/v1/feeds/:id/resume
 		DELETE/api/v1/user */api/v1/discover POST/api/v1/attachments DELETE/api/v1/attachments POST/api/v1/attachments/archive`,
 }
 

@@ -21,10 +21,11 @@ func TestTheFormOfAFeedLeadsFromAQueryToItsColumns(t *testing.T) {
 		page, _ = s.sendGET(t, admin, page, url.Values{"query": {"SELECT * FROM oders"}})
 		wantAll(t, page, shown{"#query-mistake": "oders"})
 		page, _ = s.sendGET(t, admin, page, url.Values{"query": {"SELECT * FROM orders"}})
-		wantAll(t, page, shown{"#cursor option": "id | user_id | paid | amount", "#cursor-mistake": "ursor", "#amount-columns label": "amount suggested"})
+		wantAll(t, page, shown{"#cursor option": "id | user_id | paid | amount", "#cursor-mistake": "choose a column", "#amount-columns label": "amount suggested"})
 		page, _ = s.sendGET(t, admin, page, url.Values{"cursor": {"id"}, "key": {"id"}, "event": {"pay"}, "amount": {"amount"}})
 
-		// The choices go by name, so they outlast a change in the columns' order.
+		// The choices outlast a mistake in the query, and a change in the columns' order.
+		page, _ = s.sendGET(t, admin, page, url.Values{"query": {"SELECT"}})
 		page, fields := s.sendGET(t, admin, page, url.Values{"query": {"SELECT amount, paid, id, user_id FROM orders"}, "feed": {"orders"}})
 		wantAll(t, page, shown{"#feed-rows td.read": "7 | 2037-12-09 | pay | amount = 1.25", ".mistake": ""})
 		wantAll(t, s.follow(t, admin, s.expect(t, 303, admin, "POST", "/sources/feeds/new", fields)), shown{"#feeds h3": "orders"})

@@ -3,6 +3,7 @@ package data
 import (
 	"cmp"
 	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -121,9 +122,14 @@ func (p *FeedForm) hasColumns() bool { return len(p.Sample.Columns) > 0 }
 
 // addressURL has the other fields, so that they outlast a change of the address.
 func (p *FeedForm) addressURL() string {
-	params, _ := form.NewEncoder().Encode(p.Typed) // it is a struct
-	maps.DeleteFunc(params, func(_ string, values []string) bool { return values[0] == "" })
-	return p.To(paths.DraftFeed, params)
+	return p.To(paths.DraftFeed, paramsOf(p.Typed))
+}
+
+// paramsOf is the fields of a form that are not blank.
+func paramsOf[Typed TypedFeed | ImportChoices](typed Typed) url.Values {
+	params, _ := form.NewEncoder().Encode(typed) // it is a struct
+	maps.DeleteFunc(params, func(_ string, values []string) bool { return strings.Join(values, "") == "" })
+	return params
 }
 
 // tableColumns offers the columns of the query.
