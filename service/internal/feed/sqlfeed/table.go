@@ -161,7 +161,7 @@ func (t *table) run(ctx context.Context, statement, bound string, each func([]st
 	defer cancel()
 	columns, err := t.db.query(ctx, statement, bound, each)
 	if t.db.blamesQuery(err) {
-		err = fault.Invalid("query", "the database refuses the query: %w", err)
+		err = fault.Invalid("query", "the database refuses the query, which is run as SELECT … FROM (query) AS feed: %w", err)
 	}
 	return columns, err
 }
