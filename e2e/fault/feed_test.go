@@ -1,6 +1,7 @@
 package fault_test
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log"
@@ -35,6 +36,9 @@ type feedTrial struct {
 	logins bool
 	// bury, if it is set, does what the source would do some time after its reader has died.
 	bury func(feedID string)
+	// backlog, if it is set, is the sales of each round, and the server is killed once a random part of them is written.
+	// It is for a source that notes its position only after several batches.
+	backlog int
 	// job is the server: follow, or with the build tag servers also real-serve.
 	job   string
 	kills int
@@ -107,17 +111,30 @@ func (f feedTrial) run(t *testing.T) {
 		}
 		return int(status.Taken)
 	}
+	written := func() int {
+		times, err := total(ctx, svc, "times(pay)", "")
+		must(t, err)
+		n, _ := strconv.Atoi(strings.Fields(times)[0])
+		return n
+	}
 	midway := 0
 	for kill := 0; kill < f.kills || midway == 0; kill++ {
 		if kill > 10*f.kills {
 			t.Fatal("no kill came between writing rows and noting that")
 		}
-		f.put(told.draw(1500))
+		f.put(told.draw(cmp.Or(f.backlog, 1500)))
 		before, last := taken(), scriptsRun(t, f.redis)+1+told.dice.IntN(60)
+		due := func() bool { return scriptsRun(t, f.redis) >= last || taken() >= before+1500 }
+		caught := func() bool { return written() > taken() }
+		if f.backlog > 0 {
+			enough := len(told.sales) - f.backlog + 1 + told.dice.IntN(f.backlog*3/4)
+			due = func() bool { return written() >= enough }
+			caught = func() bool { return written() < len(told.sales)-f.backlog/100 }
+		}
 		cmd := exec.CommandContext(ctx, os.Args[0], f.redis.URL+"?client_name=job")
 		cmd.Env, cmd.Stderr = append(os.Environ(), jobVariable+"="+f.job), os.Stderr
 		must(t, cmd.Start())
-		redistest.Await(t, "the moment to kill", func() bool { return scriptsRun(t, f.redis) >= last || taken() >= before+1500 })
+		redistest.Await(t, "the moment to kill", due)
 		must(t, cmd.Process.Kill())
 		_ = cmd.Wait() // it was killed
 		redistest.Await(t, "Redis to run what it was sent", func() bool {
@@ -126,9 +143,7 @@ func (f feedTrial) run(t *testing.T) {
 		if expireLocks(t, f.redis); f.bury != nil {
 			f.bury(feed.ID)
 		}
-		times, err := total(ctx, svc, "times(pay)", "")
-		must(t, err)
-		if written, _ := strconv.Atoi(strings.Fields(times)[0]); written > taken() {
+		if caught() {
 			midway++
 		}
 	}

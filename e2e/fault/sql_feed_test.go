@@ -60,7 +60,7 @@ func TestServeIsKilledDuringASQLFeed(t *testing.T) {
 				}
 				open = nil
 			}
-			feedTrial{redis: redistest.Single(t), setup: table.setup, put: put, bury: commit, job: "real-serve", kills: 12, seed: 1}.run(t)
+			feedTrial{redis: redistest.Single(t), setup: table.setup, put: put, bury: commit, backlog: 14_000, job: "real-serve", kills: 8, seed: 1}.run(t)
 		})
 		t.Run("ties and a rising floor", func(t *testing.T) {
 			table := newSalesTable(t, server, "batch")
@@ -69,7 +69,7 @@ func TestServeIsKilledDuringASQLFeed(t *testing.T) {
 				table.batches-- // half of them join the last batch
 				table.Run(t, table.insert(sales[:len(sales)/2]), table.insert(sales[len(sales)/2:]))
 			}
-			feedTrial{redis: redistest.Cluster(t), setup: table.setup, put: put, job: "real-serve", kills: 12, seed: 2}.run(t)
+			feedTrial{redis: redistest.Cluster(t), setup: table.setup, put: put, backlog: 14_000, job: "real-serve", kills: 8, seed: 2}.run(t)
 		})
 	})
 }
