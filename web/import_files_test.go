@@ -1,6 +1,7 @@
 package web_test
 
 import (
+	"os"
 	"strings"
 	"testing"
 )
@@ -81,4 +82,17 @@ func TestImportPageRefusesAMillionColumns(t *testing.T) {
 	path := s.upload(t, "uid,date,event"+strings.Repeat(",", 1_000_000)+"\n1,2037-12-07,a\n")
 	wantShown(t, s.get(t, path), 200, "[role=alert]", "line 1 has more than 16,384 columns")
 	wantShown(t, s.press(t, path, ""), 400, "[role=alert]", "line 1 has more than 16,384 columns")
+}
+
+func TestImportPageTakesParquet(t *testing.T) {
+	t.Parallel()
+	file, err := os.ReadFile("../service/internal/parquet/testdata/groups.parquet")
+	must(t, err)
+	s := emptySite(t)
+	path, cut := s.upload(t, string(file)), s.upload(t, string(file[:len(file)/2]))
+	const choices = "into=event&event=order&amount=4"
+	wantShown(t, s.get(t, path+"?"+choices), 200, ".card:has(#sample) .card-head p", "5,000 rows for 5,000 users, 3 – 6 Apr 2026. The sum of paid is 312,187.5.")
+	wantShown(t, s.get(t, cut), 200, "[role=alert]", "Parquet file is cut short")
+	s.runImport(t, path, choices)
+	wantShown(t, s.get(t, "/api/v1/count?q=order&from=2026-04-03&to=2026-04-06"), 200, "body", `"count":5000`)
 }
