@@ -94,6 +94,7 @@ func (t *parquetTable) sample(ctx context.Context) (layout, error) {
 	for i := range table.data {
 		table.data[i] = row{line: i + 1, cells: make([]string, table.width), stored: new(stored)}
 	}
+	size := 0
 	for column, field := range t.fields {
 		table.header.cells = append(table.header.cells, trim(field.Name))
 		if field.IsNested() {
@@ -104,6 +105,9 @@ func (t *parquetTable) sample(ctx context.Context) (layout, error) {
 			return layout{}, err
 		}
 		for i, cell := range cells {
+			if size += len(cell.Text); size > sampleRows*maxRowBytes {
+				return layout{}, fault.New(fault.TooLarge, "the rows of the Parquet file are longer than 1 MiB, the limit for a row; export fewer columns")
+			}
 			r := &table.data[i]
 			if r.cells[column] = trim(cell.Text); field.IsNumber() {
 				storeNumber(r, column, cell)

@@ -44,6 +44,9 @@ func (f *File) hashes(ctx context.Context, window int64) func(*[]uint64) error {
 
 func (c *cursor) addHashes(sums []uint64) {
 	seed := xxhash.Sum64String(c.path + c.inner)
+	if c.isKey {
+		seed = mix(seed) // a map's keys have the path of its values
+	}
 	for i := 0; i < len(sums) && c.err == nil; i++ {
 		if i%blockRows == 0 {
 			c.fail(c.ctx.Err())

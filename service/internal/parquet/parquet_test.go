@@ -165,7 +165,7 @@ func TestCodecsAndRowGroupsChangeNeitherCellsNorHashes(t *testing.T) {
 		t.Errorf("windows that end within a page change the hashes: %v", err)
 	}
 	// A store remembers what it was given by these.
-	if first := whole.hashes[0]; first != 0xb3f54741cf493b68 {
+	if first := whole.hashes[0]; first != 0xca763f2654de4e2d {
 		t.Errorf("the first row's hash is now %#x", first)
 	}
 	if distinct := len(slices.Compact(slices.Sorted(slices.Values(whole.hashes)))); distinct != 5000 {
