@@ -90,6 +90,10 @@ func (g *logs) read(ctx context.Context, l *loader, table layout, rows stream) e
 
 // begin shows which columns are used, and tells the batch what the options keep.
 func (g *logs) begin(ctx context.Context, l *loader, table layout) (err error) {
+	// A value that is set once is written only after the commit.
+	if err := l.options.checkNames(); err != nil {
+		return err
+	}
 	first := func(headers ...string) int {
 		for _, header := range headers {
 			if column := slices.Index(table.header.cells, header); column != none {
@@ -201,13 +205,13 @@ func (f *logFile) timeOf(call *sdk.Call) (when moment, err error) {
 var errRepeated = errors.New("the message has been counted")
 
 func (f *logFile) add(call *sdk.Call, a *service.Arrival) error {
-	if a.Event != "" {
-		if err := f.addEvent(call, *a); err != nil {
+	if a.Alias != "" {
+		if err := f.batch.Link(a.Alias, a.User); err != nil {
 			return err
 		}
 	}
-	if a.Alias != "" {
-		if err := f.batch.Link(a.Alias, a.User); err != nil {
+	if a.Event != "" {
+		if err := f.addEvent(call, *a); err != nil {
 			return err
 		}
 	}
