@@ -126,7 +126,7 @@ func (w *window) sweep(ctx context.Context) (more bool, err error) {
 				return nil
 			}
 			if met[row.id] = struct{}{}; len(met) > w.most {
-				return fault.Invalid("cursor", "more than %d rows cannot be left behind, since they share values of %q or lie in the future; "+
+				return fault.Invalid("cursor", "more than %d rows would have to be read at every poll, since they share values of %q or lie in the future; "+
 					"choose a finer cursor, or give its zone with %s", w.most, w.column, message.Flag("file-timezone"))
 			}
 			if w.taken.has(row.id) {
