@@ -217,6 +217,15 @@ func TestTheStatusTellsAnSDKWhetherToTryAgain(t *testing.T) {
 	}
 }
 
+func TestAServerWithoutLoginsTakesAnyWriteKey(t *testing.T) {
+	t.Parallel()
+	s := emptySite(t)
+	for i, key := range []string{"", "anything"} {
+		expectAnswer(t, s.send(segmentRequest(t, "page", key, fmt.Sprintf(`{"userId":%d}`, i))), taken)
+	}
+	s.expectMetrics(t, "users(page)", "2")
+}
+
 func TestACollectorWritesOnlyWhatItIsAllowed(t *testing.T) {
 	t.Parallel()
 	s, _ := sdkTeam(t)

@@ -75,11 +75,13 @@ type decoder struct {
 	// fields has those of all the calls, so that they are allocated together.
 	fields   []Field
 	messages int
+	// spare is how many more bytes the names of nested fields may take. Each repeats its path, so they can be far longer than the text.
+	spare int
 }
 
 // decode reads a message, a list of them, or an object that has the list as its batch.
 func decode(calls []Call, text string, p protocol) (Batch, error) {
-	d := decoder{scanner: scanner{text: strings.TrimPrefix(text, "\ufeff")}, protocol: p, calls: calls}
+	d := decoder{scanner: scanner{text: strings.TrimPrefix(text, "\ufeff")}, protocol: p, calls: calls, spare: 2*len(text) + longestPath*MaxFields}
 	var outer members
 	switch d.peek() {
 	case '[':
@@ -226,6 +228,8 @@ func (d *decoder) fieldsOf(m *members) []Field {
 	if d.flatten("", from+MaxFields); len(d.fields) > from+MaxFields {
 		m.flaw = fault.New(fault.OverLimit, "the message has more than %d properties or traits", MaxFields)
 		d.fields = d.fields[:from]
+	} else if d.spare <= 0 {
+		m.flaw = fault.New(fault.OverLimit, "the names of nested fields, written out, are more than twice as long as the request")
 	}
 	return d.fields[from:len(d.fields):len(d.fields)]
 }
@@ -239,9 +243,11 @@ func (d *decoder) flatten(path string, most int) {
 		switch name := d.name(); {
 		case len(d.fields) > most:
 			d.value()
-		case d.peek() == '{' && len(path)+len(name) < longestPath:
+		case d.peek() == '{' && len(path)+len(name) < longestPath && d.spare > 0:
+			d.spare -= len(path) + len(name)
 			d.flatten(path+name+".", most)
 		default:
+			d.spare -= len(path)
 			d.fields = append(d.fields, Field{path + name, d.value()})
 		}
 	}

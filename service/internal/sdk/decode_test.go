@@ -105,6 +105,21 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestLongPathsCannotMultiplyARequest(t *testing.T) {
+	nested := `{"properties":{"` + strings.Repeat("p", longestPath-1) + `":{"a":1` + strings.Repeat(`,"a":1`, MaxFields-1) + `}}}`
+	body := "[" + nested + strings.Repeat(","+nested, 99) + "]"
+	batch, err := Segment(body, "track")
+	names := 0
+	for _, call := range batch.Calls {
+		for _, field := range call.Fields {
+			names += len(field.Name)
+		}
+	}
+	if err != nil || names > 3*len(body) || batch.Calls[0].Flaw != nil || batch.Calls[99].Flaw == nil {
+		t.Errorf("%d bytes give names of %d, the last call %.100s, and %v", len(body), names, brief(batch.Calls[99:]), err)
+	}
+}
+
 func gzipped(text string) string {
 	var packed bytes.Buffer
 	writer := gzip.NewWriter(&packed)
