@@ -13,7 +13,7 @@ import (
 )
 
 type tokenCommands struct {
-	Add    addTokenCommand    `cmd:"" help:"Make an API token and print it, this once." example:"token add shop --role recorder"`
+	Add    addTokenCommand    `cmd:"" blames-flags:"" help:"Make an API token and print it, this once." example:"token add shop --role recorder"`
 	List   listTokensCommand  `cmd:"" help:"List the API tokens." example:"token list"`
 	Remove removeTokenCommand `cmd:"" help:"End an API token." example:"token remove shop"`
 }

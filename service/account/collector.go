@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
 	"rollcall/service/fault"
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/store"
@@ -60,7 +62,7 @@ func (t Token) RoleWords() message.Message {
 
 // Words lists the names and the limits.
 func (a *Allowance) Words() message.Message {
-	return message.New("%s; %d new ids a day, %d messages a second", message.List(a.Names), a.NewIDs, a.Rate)
+	return message.New("%s; %s new ids a day, %s messages a second", message.List(a.Names), humanize.Comma(int64(a.NewIDs)), humanize.Comma(int64(a.Rate)))
 }
 
 // AddTokenWith is AddToken with an allowance, which a collector must have and no other role may. A number that is 0 gets its default.

@@ -243,6 +243,9 @@ var everyAct = map[string]struct {
 	"AddToken": {account.Admin, nil, func(f *fixture, by account.Actor) error {
 		return errorOf(f.AddToken(f.ctx, by, "shop", account.Recorder))
 	}, "changed tokens: added shop as recorder"},
+	"AddTokenWith": {account.Admin, nil, func(f *fixture, by account.Actor) error {
+		return errorOf(f.AddTokenWith(f.ctx, by, "site", account.Collector, account.Allowance{Names: []string{"page", "city"}}))
+	}, "changed tokens: added site as a collector of city, page"},
 	"RemoveToken": {account.Admin, (*fixture).addToken, func(f *fixture, by account.Actor) error {
 		return f.RemoveToken(f.ctx, by, "shop")
 	}, "changed tokens: removed shop"},
