@@ -212,11 +212,12 @@ func (s *Rows) openTable(line string) (isRow bool, err error) {
 	}
 	t.cut, t.pointed = cutAt(t.feed, separator, s.names), separator == ','
 	first, err := t.cut()
-	if errors.Is(err, io.EOF) {
+	switch {
+	case errors.Is(err, io.EOF):
 		return false, nil
-	} else if err != nil {
+	case err != nil:
 		return false, err
-	} else if first.spoilt() {
+	case first.spoilt():
 		return false, fault.New(fault.InvalidInput, "%s", message.Of(first.flaws.cause))
 	}
 	s.text, t.layout.width = t, len(first.cells)

@@ -53,7 +53,7 @@ func follow(t *testing.T, options importer.Options) *following {
 			f.told += line.String() + "\n"
 		})
 	})
-	go f.wait()
+	go func() { _, _ = f.wait() }() // the test asks for the same result
 	t.Cleanup(func() {
 		f.interrupt()
 		_, _ = f.wait()
