@@ -34,3 +34,11 @@ func TestServeIsKilledDuringAKafkaFeed(t *testing.T) {
 		}
 	}
 }
+
+// Here nobody tells the broker that the server has died.
+func TestAKilledServersPartitionsPassToTheNext(t *testing.T) {
+	t.Parallel()
+	trial := kafkaTrial(t, redistest.Single(t))
+	trial.job, trial.kills, trial.seed, trial.bury = "real-serve", 2, 1, nil
+	trial.run(t)
+}

@@ -85,7 +85,7 @@ func (in *Intake) keepFollowing(ctx context.Context, f storedFeed, report func(e
 
 // follow takes a feed's rows until ctx ends or something fails. It puts a failure in the feed's status.
 func (in *Intake) follow(ctx context.Context, f storedFeed, lost func(message.Message)) error {
-	err := in.connect(ctx, f, lost)
+	err := in.readSource(ctx, f, lost)
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
@@ -96,7 +96,7 @@ func (in *Intake) follow(ctx context.Context, f storedFeed, lost func(message.Me
 	return err
 }
 
-func (in *Intake) connect(ctx context.Context, f storedFeed, lost func(message.Message)) error {
+func (in *Intake) readSource(ctx context.Context, f storedFeed, lost func(message.Message)) error {
 	reader, err := importer.NewRows(ctx, in.service, f.options())
 	if err != nil {
 		return err

@@ -88,7 +88,7 @@ func (p *feedProgress) advance(batch feed.Batch, setAside int, now time.Time) {
 	}
 	for _, report := range batch.Reports {
 		part := &p.Parts[report.Part]
-		if !report.Mark.Before(part.Mark) || report.Mark == part.Mark {
+		if !report.Mark.Before(part.Mark) {
 			part.Mark, part.Behind = report.Mark, report.Behind
 		}
 		if !report.CaughtUp.Time.IsZero() && report.CaughtUp.Request >= part.CaughtUp.Request {

@@ -50,8 +50,11 @@ func explain(source feed.Source, err error) error {
 			words = message.Text(strings.ReplaceAll(words.String(), secret, "***"))
 		}
 	}
-	if ours {
+	switch {
+	case !ours:
+		return fault.New(fault.Unavailable, "cannot read %s: %s", source.Address(), words)
+	case words.String() != err.Error():
 		return known.Saying(words)
 	}
-	return fault.New(fault.Unavailable, "cannot read %s: %s", source.Address(), words)
+	return err
 }

@@ -104,7 +104,7 @@ type Mark struct {
 
 // Before reports whether the mark is short of another, as that of a reader which has been replaced may be.
 func (m Mark) Before(other Mark) bool {
-	return m == Mark{} || other != Mark{} && (m.Era < other.Era || m.Era == other.Era && m.Position < other.Position)
+	return other != Mark{} && (m == Mark{} || m.Era < other.Era || m.Era == other.Era && m.Position < other.Position)
 }
 
 // Moment is a time on a server's clock, and its place among the requests to catch up, which needs no clocks to agree.

@@ -118,8 +118,9 @@ func (s *session) skipRemoved(ctx context.Context, n int32, p *partition) error 
 	options := kgo.ProcessFetchPartitionOpts{KeepControlRecords: true, Offset: p.next, IsolationLevel: kgo.ReadCommitted()}
 	for _, topic := range response.Topics {
 		for _, answer := range topic.Partitions {
-			if fetched, next := kgo.ProcessFetchPartition(options, &answer, kgo.DefaultDecompressor(), nil); fetched.Err == nil && len(fetched.Records) == 0 {
-				p.next = max(p.next, next)
+			fetched, next := kgo.ProcessFetchPartition(options, &answer, kgo.DefaultDecompressor(), nil)
+			if fetched.Err == nil && len(fetched.Records) == 0 && next > p.next {
+				p.next, p.Epoch = next, noEpoch
 			}
 		}
 	}
