@@ -55,7 +55,7 @@ var (
 	// sameEverywhere is names of products and units, addresses and ids, and what has to be typed as it stands.
 	sameEverywhere = regexp.MustCompile(strings.Join([]string{
 		`Rollcall|Redis|Slack|HTTP \d+[A-Za-z ]*|rollcall:sending:[\w-]+|Excel|CSV|API|TTL|UTF-|HyperLogLog|Java BitSet|Mac OS Roman|\b[kMG]B\b`,
-		`/[\w/.:-]*|\b\w*\d\w*\b|\b[a-z]{12}\b|\{\w+}`,
+		`\b[a-z]+://|/[\w/.:-]*|\b\w*\d\w*\b|\b[a-z]{12}\b|\{\w+}`,
 		`--[a-z-]+|<\S+?>|\ball\b|δ in|\b(redis|bitset|roaring)\b|^(\*signin|sign:\S+|shop-backend)$`,
 	}, "|"))
 	shownAttributes = regexp.MustCompile(`^(title|alt|label|placeholder|aria-label|data-(busy|waited|copied|failed))$`)
