@@ -111,6 +111,7 @@ func TestNoRouteAdmitsARoleThatItsActRefuses(t *testing.T) {
 		{"RemovePerson", "POST/people/remove", "", "name=bo", "", 303},
 		{"ChangePassword", "POST/password", "", "", "password=third+horse&old=" + goodPassword, 303},
 		{"AddToken", "POST/tokens", "", "", "name=shop&role=recorder", 200},
+		{"AddTokenWith", "POST/tokens", "", "", "name=site&role=collector&allow=page", 200},
 		{"RemoveToken", "POST/tokens/remove", "", "name=shop", "", 303},
 	}) {
 		done[row.act] = true

@@ -196,7 +196,7 @@ func TestEveryPageKeepsMarkupAsTextAndStaysUnderItsSubPath(t *testing.T) {
 	bodies := s.crawl(t, admin, account.Admin, thorough, unlinked)
 
 	// These have no page, but for setup, which closes with the first admin, and a tag's own, which is shown after a mistake.
-	spared := regexp.MustCompile(`^/(api/v1/|healthz|readyz|metrics|setup|choices|data/name/ids)`)
+	spared := regexp.MustCompile(`^/(api/v1/|healthz|readyz|metrics|sa$|sa\.gif|setup|choices|data/name/ids)`)
 	for _, route := range s.Routes() {
 		path := regexp.MustCompile("^" + subPath + regexp.MustCompile(`:\w+`).ReplaceAllString(route.Path, `[^/?]+`) + `(\?|$)`)
 		if route.Method == http.MethodGet && !spared.MatchString(route.Path) && !slices.ContainsFunc(slices.Collect(maps.Keys(bodies)), path.MatchString) {
@@ -235,6 +235,7 @@ func TestAViewerGetsNoIDFromAnyPageOrRoute(t *testing.T) {
 			starts[target] = http.StatusForbidden
 		}
 	}
+	starts["/sa"], starts["/sa.gif"] = http.StatusUnauthorized, http.StatusUnauthorized // they read no cookie
 	ids := regexp.MustCompile(`ann(@|%40)example|17,?739,?480`)
 	audit := s.expect(t, 200, s.login(t, account.Admin), "GET", "/api/v1/memory", nil).Body.String()
 	if !strings.Contains(audit, textID) || !strings.Contains(audit, fmt.Sprint(strayID)) {

@@ -273,7 +273,7 @@ func TestNoPageOfAFullStoreHasTextFromOutsideTheCatalog(t *testing.T) {
 	}
 }
 
-var withoutALink = regexp.MustCompile(`^/(api/v1/|assets/|static/|healthz|readyz|metrics|setup|login|choices|data/name/ids|s/)`)
+var withoutALink = regexp.MustCompile(`^/(api/v1/|assets/|static/|healthz|readyz|metrics|sa$|sa\.gif|setup|login|choices|data/name/ids|s/)`)
 
 func TestNoPageOfAnEmptyStoreHasTextFromOutsideTheCatalog(t *testing.T) {
 	t.Parallel()
