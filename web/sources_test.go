@@ -109,7 +109,7 @@ func TestAnAdminAddsAFeedAndNothingShowsItsCredentials(t *testing.T) {
 	feeds, err := intake.New(s.service).Feeds(t.Context())
 	must(t, err)
 	must(t, intake.New(s.service).CatchUp(t.Context(), feeds[0].ID))
-	wantAll(t, s.expect(t, 200, admin, "GET", "/metric?m=sum(pay,revenue)&from=yesterday", nil), shown{".answer": "3.5"})
+	wantAll(t, s.expect(t, 200, admin, "GET", "/metric?m=sum(pay,revenue)&from=yesterday", nil), shown{".stat-value": "3.5"})
 	page = hidden(s.expect(t, 200, admin, "GET", "/sources", nil))
 	wantAll(t, page, shown{"#feeds p": "3 rows a minute | 2 rows taken · 1 row set aside", "#aside summary": "1 row from the feed orders", "#aside li": "offset 2"})
 	scraped := hidden(s.expect(t, 200, admin, "GET", "/metrics", nil)).Body.String()
@@ -204,7 +204,7 @@ func TestAFieldIsKeptByItsButton(t *testing.T) {
 	wantPage(t, page, 200, shown{"#fields code": "coupon", "#kept .name": "Times | revenue amount | $os property"})
 
 	send()
-	wantAll(t, s.expect(t, 200, editor, "GET", "/metric?m=sum(order,revenue)&where=plan+%3D+pro", nil), shown{".answer": "19.9"})
+	wantAll(t, s.expect(t, 200, editor, "GET", "/metric?m=sum(order,revenue)&where=plan+%3D+pro", nil), shown{".stat-value": "19.9"})
 	type listed struct{ Fields []intake.SeenField }
 	if got := decode[listed](t, s.as(t, editor, "GET", "/api/v1/fields", nil), 200).Fields; len(got) != 2 || got[0].Name != "vip" || got[1].Name != "coupon" {
 		t.Errorf("the API lists %+v", got)

@@ -38,5 +38,5 @@ func TestFromATopicToItsNumbersAndItsBadRow(t *testing.T) {
 	})
 	b.inspect("sources")
 	b.open(site + "/metric?m=sum(order,revenue)")
-	b.finds(".answer", "20")
+	b.finds(".stat-value", "20")
 }

@@ -96,10 +96,20 @@ func (p *FeedForm) Settle(problem error) {
 		mistake = missing
 	case mistake.Field == "cursor" && p.Typed.Cursor == "":
 		mistake = fault.Invalid("cursor", "choose a column")
+	case mistake.Field == "time-column" && p.Typed.TimeColumn == "", mistake.Field == "user-column" && p.Typed.UserColumn == "":
+		mistake = fault.Invalid(mistake.Field, "choose a column")
+		p.dropUse(strings.TrimSuffix(mistake.Field, "-column"))
 	case mistake.Field == "query" && strings.TrimSpace(p.Typed.Query) == "":
 		return // the form has only just asked for it
 	}
 	p.Blame(mistake)
+}
+
+// dropUse keeps a menu from naming a column as the automatic one, which only the cells of a file would have made it.
+func (p *FeedForm) dropUse(use string) {
+	for i, column := range p.Sample.Columns {
+		p.Sample.Columns[i].Uses = slices.DeleteFunc(column.Uses, func(other string) bool { return other == use })
+	}
 }
 
 // shownFields lists the fields that the form has just now, and which show their own mistakes.
