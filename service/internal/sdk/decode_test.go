@@ -19,19 +19,19 @@ func brief(calls []Call) string {
 			all = append(all, c.Flaw.Error())
 			continue
 		}
-		text := [...]string{"link", "track", "set", "once", "unset"}[c.Kind]
+		words := []string{[...]string{"link", "track", "set", "once", "unset"}[c.Kind]}
 		for i, part := range []string{c.Event, c.User, c.Anonymous, c.Time, c.Sent, c.ID} {
 			if part != "" {
-				text += " " + [...]string{"", "user=", "anon=", "at=", "sent=", "id="}[i] + part
+				words = append(words, [...]string{"", "user=", "anon=", "at=", "sent=", "id="}[i]+part)
 			}
 		}
 		if c.Unsure {
-			text += " unsure"
+			words = append(words, "unsure")
 		}
 		for _, field := range c.Fields {
-			text += " " + field.Name + ":" + field.Text()
+			words = append(words, field.Name+":"+field.Text())
 		}
-		all = append(all, text)
+		all = append(all, strings.Join(words, " "))
 	}
 	return strings.Join(all, " | ")
 }
