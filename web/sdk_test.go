@@ -298,7 +298,7 @@ func TestTheTokensPageMakesACollector(t *testing.T) {
 	s := newTeam(t, account.Admin)
 	admin := s.login(t, account.Admin)
 	for says, form := range map[string]url.Values{
-		"a collector needs":      {"name": {"site"}, "role": {"collector"}},
+		"a collector needs": {"name": {"site"}, "role": {"collector"}},
 		"is a whole number": {"name": {"site"}, "role": {"collector"}, "allow": {"open"}, "rate": {"fast"}},
 	} {
 		if page := s.expect(t, 400, admin, "POST", "/tokens", form).Body.String(); !strings.Contains(page, says) {
