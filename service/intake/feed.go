@@ -168,7 +168,7 @@ func (f *storedFeed) apply(setup FeedSetup) error {
 	old := *f
 	f.URL = setup.address(f.URL)
 	f.Query, f.Late = cmp.Or(setup.Query, f.Query), cmp.Or(setup.Late, f.Late)
-	if !setup.FeedColumns.isZero() {
+	if !reflect.ValueOf(setup.FeedColumns).IsZero() {
 		f.FeedColumns = setup.FeedColumns
 	}
 	switch {

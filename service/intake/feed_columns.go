@@ -1,8 +1,6 @@
 package intake
 
 import (
-	"reflect"
-
 	"rollcall/service/fault"
 	"rollcall/service/importer"
 	"rollcall/service/message"
@@ -44,5 +42,3 @@ func (c FeedColumns) options() importer.Options {
 		Date: c.Date, DateOrder: c.DateOrder, FileTimezone: c.FileTimezone, Times: c.Times, Amounts: c.Amounts, Properties: c.Properties, Decimal: c.Decimal,
 	}
 }
-
-func (c FeedColumns) isZero() bool { return reflect.ValueOf(c).IsZero() }

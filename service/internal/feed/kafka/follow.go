@@ -127,11 +127,12 @@ func (s *session) settle(ctx context.Context) error {
 	batch := feed.Batch{Parts: len(s.found.ends), Reports: s.vanished(marks)}
 	var losses []message.Message
 	for n, end := range s.found.ends {
-		at, loss := place{identity: s.found.topic, Epoch: noEpoch, next: s.found.starts[n]}, message.Message{}
+		at := place{identity: s.found.topic, Epoch: noEpoch, next: s.found.starts[n]}
 		if n < len(marks) && marks[n] != (feed.Mark{}) {
 			if at, err = placeOf(marks[n]); err != nil {
 				return err
 			}
+			var loss message.Message
 			if at, loss = at.within(s.found, n); loss.IsZero() {
 				continue
 			}
