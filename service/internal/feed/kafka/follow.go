@@ -221,4 +221,3 @@ func (s *session) lost(_ context.Context, _ *kgo.Client, partitions map[string][
 		delete(s.owned, n)
 	}
 }
-
