@@ -18,7 +18,7 @@ func TestFromATopicToItsNumbersAndItsBadRow(t *testing.T) {
 	b.fill("Address", topic.URL)
 	b.follow("#address-form .primary")
 	b.fill("Event name", "order")
-	b.pick("Amounts", "revenue")
+	b.follow("[name=amount][value=revenue]")
 	b.finds("#feed-rows tbody tr:first-child", "revenue = 19.9")
 	b.finds("#feed-rows .import-bad", "lots")
 	b.follow("#add")
