@@ -207,6 +207,16 @@ func TestAWriteThatMeetsAMergeIsAddedOnce(t *testing.T) {
 	}
 }
 
+func TestAnEventThatComesAgainWithItsUserIsAddedOnce(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	first := payment{"anon:a1", 5, "web"}.arrival(service.Ticket{ID: 1})
+	again := first
+	again.User, again.Alias, again.UnderAlias = "7", "anon:a1", true
+	f.do(taking(first), taking(again), merging, taking(again))
+	f.expectUsers("sum(pay[2026-12-22], revenue) = 5", "7")
+}
+
 func TestAFileIsNotAddedAgainOnceItsUsersAreMerged(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)

@@ -212,6 +212,7 @@ func (f *fixture) writeEveryKind() {
 	f.must(f.Delete(ctx, "trial"))
 	f.now = f.now.Add(time.Minute)
 	f.must(reports.RunDue(ctx))
+	f.do(linking("merged", "张三"))
 	f.must(f.Tidy(ctx))
 	order := payment{"anon:a1", 7, "web"}
 	f.do(taking(order.arrival(service.Ticket{ID: 1}), order.arrival(service.Ticket{Stream: &service.Stream{Name: "orders"}, ID: 1})), linking("a1", "张三"))

@@ -15,6 +15,7 @@ import (
 	"github.com/getkin/kin-openapi/routers"
 
 	"rollcall/handlers/api"
+	"rollcall/internal/kafkatest"
 	"rollcall/internal/receivertest"
 	"rollcall/service"
 	"rollcall/service/delivery"
@@ -37,6 +38,7 @@ var specimens = append([]specimen{
 	{"DELETE /events?event=signin&user=7", ""},
 	{"POST /tags", `{"tag":"coupon","add":[1],"keep":"7d"}`},
 	{"POST /users", `{"users":[{"user":7,"dimensions":{"city":null,"plan":"free"}}]}`},
+	{"POST /aliases", `{"anonymous":"a1","user":7}`},
 	{"DELETE /user?id=张三", ""},
 	{"GET /contains?q=vip&user=1", ""},
 	{"GET /calendar?event=signin&user=1", ""},
@@ -147,6 +149,17 @@ var specimens = append([]specimen{
 	{"GET /calculator?users=1000&range=2^64", ""},
 	{"GET /memory?match=nothing", ""},
 	{"GET /inventory?match=nothing", ""},
+	{"POST /feeds/preview", `{"url":":topic","amounts":["revenue"]}`},
+	{"POST /feeds", `{"name":"app","url":":topic"}`},
+	{"GET /feeds", ""},
+	{"GET /feeds/:id", ""},
+	{"PUT /feeds/:id", `{"version":1,"times":true}`},
+	{"POST /feeds/:id/pause", ""},
+	{"POST /feeds/:id/resume", ""},
+	{"GET /fields", ""},
+	{"GET /set-aside", ""},
+	{"DELETE /set-aside?feed=app", ""},
+	{"DELETE /feeds/:id", ""},
 }, sampleSpecimens()...)
 
 func sampleSpecimens() (samples []specimen) {
@@ -162,6 +175,7 @@ type contract struct {
 	// made has the newest id of each collection, such as reports.
 	made    map[string]string
 	webhook *receivertest.Receiver
+	topic   *kafkatest.Topic
 }
 
 func (s *site) contract(t *testing.T) contract {
@@ -169,7 +183,9 @@ func (s *site) contract(t *testing.T) contract {
 	document, err := openapi3.NewLoader().LoadFromData(s.get(t, "/api/v1/openapi.json").Body.Bytes())
 	must(t, err)
 	must(t, document.Validate(t.Context()))
-	return contract{document, map[string]string{}, receivertest.New(t, "webhook")}
+	topic := kafkatest.New(t, 1)
+	topic.Put(0, `{"user_id":7,"event":"bought","revenue":5}`, "{")
+	return contract{document, map[string]string{}, receivertest.New(t, "webhook"), topic}
 }
 
 // refuseAudience makes a failed message of the audience that was last sent.
@@ -185,7 +201,7 @@ func (c contract) check(t *testing.T, s *site, line, body string) (status int) {
 	parts := strings.Split(route, "/")
 	id := cmp.Or(c.made[parts[1]], "none")
 	fill := strings.NewReplacer(":id", id, ":scheduled", firstRun, ":channel", cmp.Or(c.made["channels"], "none"),
-		":report", cmp.Or(c.made["reports"], "none"), ":url", c.webhook.URL, ":secret", c.webhook.Secret).Replace
+		":report", cmp.Or(c.made["reports"], "none"), ":url", c.webhook.URL, ":topic", c.topic.URL, ":secret", c.webhook.Secret).Replace
 	line, body = fill(line), fill(body)
 	answer, r := s.call(t, line, body), apiRequest(t, line, body)
 	var created struct{ ID string }

@@ -96,6 +96,21 @@ func scriptsRun(t *testing.T, r *redistest.Redis) (n int) {
 	return n
 }
 
+// killServer runs a job until its moment is due, and returns once Redis has run what it sent and its locks are gone.
+func killServer(t *testing.T, r *redistest.Redis, job string, due func() bool) {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), os.Args[0], r.URL+"?client_name=job")
+	cmd.Env, cmd.Stderr = append(os.Environ(), jobVariable+"="+job), os.Stderr
+	must(t, cmd.Start())
+	redistest.Await(t, "the moment to kill", due)
+	must(t, cmd.Process.Kill())
+	_ = cmd.Wait() // it was killed
+	redistest.Await(t, "Redis to run what it was sent", func() bool {
+		return !slices.ContainsFunc(r.Masters(), func(n *redistest.Node) bool { return strings.Contains(n.ClientList(t.Context()).Val(), "name=job") })
+	})
+	expireLocks(t, r)
+}
+
 // run kills the server each time after a random number of its scripts, lets the feed catch up, and compares the store with the model.
 func (f feedTrial) run(t *testing.T) {
 	ctx, svc := t.Context(), openWith(t, configAt(f.redis.URL, later))
@@ -131,16 +146,7 @@ func (f feedTrial) run(t *testing.T) {
 			due = func() bool { return written() >= enough }
 			caught = func() bool { return written() < len(told.sales)-f.backlog/100 }
 		}
-		cmd := exec.CommandContext(ctx, os.Args[0], f.redis.URL+"?client_name=job")
-		cmd.Env, cmd.Stderr = append(os.Environ(), jobVariable+"="+f.job), os.Stderr
-		must(t, cmd.Start())
-		redistest.Await(t, "the moment to kill", due)
-		must(t, cmd.Process.Kill())
-		_ = cmd.Wait() // it was killed
-		redistest.Await(t, "Redis to run what it was sent", func() bool {
-			return !slices.ContainsFunc(f.redis.Masters(), func(n *redistest.Node) bool { return strings.Contains(n.ClientList(ctx).Val(), "name=job") })
-		})
-		if expireLocks(t, f.redis); f.bury != nil {
+		if killServer(t, f.redis, f.job, due); f.bury != nil {
 			f.bury(feed.ID)
 		}
 		if caught() {

@@ -19,6 +19,11 @@ func init() {
 	}
 }
 
+func TestServeIsKilledDuringMerges(t *testing.T) {
+	t.Parallel()
+	killDuringMerges(t, redistest.Cluster(t), "real-serve", 20)
+}
+
 func TestServeIsKilledDuringAKafkaFeed(t *testing.T) {
 	t.Parallel()
 	for name, start := range map[string]func(testing.TB) *redistest.Redis{

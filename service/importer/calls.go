@@ -114,7 +114,7 @@ func (c *Calls) readIDs(call *sdk.Call, a *service.Arrival) error {
 		return fault.Invalid("user", "the message has neither a user id nor an anonymous id")
 	case call.Unsure && c.known[anonymous]:
 		if a.User = strings.Clone(anonymous); c.known[service.AnonymousPrefix+anonymous] {
-			a.Alias = service.AnonymousPrefix + anonymous
+			a.Alias, a.UnderAlias = service.AnonymousPrefix+anonymous, true
 		}
 	case user == "":
 		a.User = service.AnonymousPrefix + anonymous

@@ -223,7 +223,7 @@ func (f *logFile) addEvent(call *sdk.Call, a service.Arrival) error {
 	if _, repeated := f.counted[a.Ticket.ID]; repeated {
 		return errRepeated
 	}
-	if call.Unsure && a.Alias != "" {
+	if a.UnderAlias {
 		a.User = a.Alias // which has these totals, if the file was imported before the user was known
 	}
 	if err := f.batch.AddArrival(&a, xxhash.Sum64String(call.Text)); err != nil {

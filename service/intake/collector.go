@@ -73,7 +73,7 @@ func (in *Intake) capNewIDs(ctx context.Context, r *receipt) error {
 		}
 		r.refuse(call, fault.New(fault.OverLimit, "the message has a new id, and this collector has brought its %d for today", r.from.Token.Allowance.NewIDs))
 		// A known user's event does not need the link.
-		a.Alias = ""
+		a.Alias, a.UnderAlias = "", false
 		return !over[a.User]
 	})
 	return nil

@@ -57,7 +57,7 @@ func (s *Store) requireEmpty(ctx context.Context) error {
 func (s *Store) clear(ctx context.Context) error {
 	err := s.redis.Pipe(ctx, func(p redis.Pipeliner) {
 		p.HSet(ctx, keyspace.Meta.Key(s.prefix), "restoring", "1")
-		p.HDel(ctx, keyspace.Meta.Key(s.prefix), "format", "timezone", "ids", "next", "skipped", "attached")
+		p.HDel(ctx, keyspace.Meta.Key(s.prefix), "format", "timezone", "ids", "next", "skipped", "attached", "links", "merging")
 	})
 	if err != nil {
 		return err

@@ -11,6 +11,8 @@ type Arrival struct {
 	User string
 	// Alias is an anonymous id, with its prefix, that is the same user as User.
 	Alias string
+	// UnderAlias says that the event is Alias's, where it may have been taken before anything told who that is.
+	UnderAlias bool
 
 	Event string
 	// At is on the store's clock. Unless Timed is set, only its day is known.

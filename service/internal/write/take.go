@@ -84,7 +84,7 @@ func (t *taking) check() []occurrence {
 
 func (a *Arrival) check() error {
 	err := input.CheckID(a.User)
-	if err == nil && a.Alias != "" {
+	if err == nil && (a.Alias != "" || a.UnderAlias) {
 		err = pair{a.Alias, a.User}.check()
 	}
 	if err == nil && a.Tag != "" {
@@ -108,6 +108,9 @@ func (a *Arrival) update(value DimensionValue) UserUpdate {
 
 func (a *Arrival) occurrence(now time.Time) (o occurrence, err error) {
 	o = occurrence{event: a.Event, given: a.User, when: eventTime{a.At, a.Timed}, ticket: a.Ticket}
+	if a.UnderAlias {
+		o.given = a.Alias
+	}
 	if err := input.CheckName(store.Event, a.Event); err != nil {
 		return o, err
 	}
