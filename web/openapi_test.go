@@ -158,7 +158,7 @@ var specimens = append([]specimen{
 	{"POST /feeds/:id/resume", ""},
 	{"GET /fields", ""},
 	{"GET /set-aside", ""},
-	{"DELETE /set-aside?feed=app", ""},
+	{"DELETE /set-aside?kind=feed&name=app", ""},
 	{"DELETE /feeds/:id", ""},
 }, sampleSpecimens()...)
 
