@@ -18,7 +18,7 @@ import (
 
 // seenFields is only for those who may keep them: a sender chooses the names, which may hold anything.
 func (h *Handlers) seenFields(c echo.Context) ([]intake.SeenField, error) {
-	if handlers.Actor(c).Need(account.Edit) != nil {
+	if !h.BareFrame(c).May(account.Edit) {
 		return nil, nil
 	}
 	return h.Intake.SeenFields(c.Request().Context())

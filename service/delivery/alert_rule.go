@@ -128,11 +128,12 @@ func (r Rule) sameCondition(o Rule) bool {
 func (r *Rule) tidyCondition() (err error) {
 	r.Metric, r.Where, r.Feed = strings.TrimSpace(r.Metric), strings.TrimSpace(r.Where), strings.TrimSpace(r.Feed)
 	given, err := r.tidyThresholds()
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if r.Feed != "" {
+	case r.Feed != "":
 		return r.tidyFeed(given)
-	} else if strings.TrimSpace(string(r.Redis)) != "" {
+	case strings.TrimSpace(string(r.Redis)) != "":
 		return r.tidyRedis(given)
 	}
 	if r.Unit, err = input.OneOf("unit", string(r.Unit), period.Daily, period.Hourly); err != nil {
