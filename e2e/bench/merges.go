@@ -59,21 +59,38 @@ var merges = measurement{"merges", []*dataset{anonymous}, func(ctx context.Conte
 // timedQuestion has a question's times before the merges and during them.
 type timedQuestion struct {
 	name, work string
-	question
-	took [2]times
-	last answer
+	// question gives that of a turn.
+	question func(turn int) question
+	took     [2]times
+	last     answer
 }
 
 func (s *site) askDuringMerges(ctx context.Context, b *bench, svc *service.Service) error {
-	asked := []*timedQuestion{
-		{name: "union", work: "users over all days", question: ask(service.CountRequest{Query: "active", Scope: s.scope()})},
-		{name: "revenue", work: "daily revenue", question: ask(dailyRevenue(s.population, nil))},
-		{name: "trend", work: "daily trend", question: ask(service.TrendRequest{Queries: []string{"active"}, Scope: s.scope()})},
-		{name: "retention", work: "retention table", question: ask(retentionRequest(s.population))},
+	same := func(request service.Request) func(int) question { return func(int) question { return ask(request) } }
+	// No count of an earlier turn serves a question about another sample.
+	sampled := func(turn int) service.Scope {
+		scope := s.scope()
+		scope.Where = fmt.Sprintf("sample(99%%, turn%d)", turn)
+		return scope
 	}
+	asked := []*timedQuestion{
+		{name: "union", work: "users over all days, asked before", question: same(service.CountRequest{Query: "active", Scope: s.scope()})},
+		{name: "revenue", work: "daily revenue, asked before", question: same(dailyRevenue(s.population, nil))},
+		{name: "retention", work: "retention table, asked before", question: same(retentionRequest(s.population))},
+		{name: "new-trend", work: "daily trend of a new sample", question: func(turn int) question {
+			return ask(service.TrendRequest{Queries: []string{"active"}, Scope: sampled(turn)})
+		}},
+		{name: "new-retention", work: "retention table of a new sample", question: func(turn int) question {
+			request := retentionRequest(s.population)
+			request.Scope = sampled(turn)
+			return ask(request)
+		}},
+	}
+	turn := 0
 	askAll := func(phase int) (err error) {
 		for _, q := range asked {
-			if q.last, err = q.put(ctx, svc); err != nil {
+			turn++
+			if q.last, err = q.question(turn).put(ctx, svc); err != nil {
 				return err
 			}
 			q.took[phase] = append(q.took[phase], q.last.Took)
@@ -105,8 +122,8 @@ func (s *site) askDuringMerges(ctx context.Context, b *bench, svc *service.Servi
 	}
 	b.add(processTable, verdict{}, comma(len(logins))+" merges, beside those questions", times{time.Since(began)}.String())
 	for _, q := range asked {
-		b.addPair("merges-"+q.name, q.work+" during the merges, warm", "before them", q.took[0][1:], q.took[1])
-		b.add(processTable, verdict{}, q.work+" during the merges", spreadOf(q.took[1]))
+		b.addPair("merges-"+q.name, q.work+", during the merges", "before them", q.took[0][1:], q.took[1])
+		b.add(processTable, verdict{}, q.work+", during the merges", spreadOf(q.took[1]))
 	}
 	if err := askAll(1); err != nil {
 		return err
