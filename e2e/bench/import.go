@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"time"
 
 	"rollcall/service"
@@ -15,8 +16,32 @@ import (
 
 // imported is the runs of one size of file.
 type imported struct {
-	setBit, command times
-	peak            int64
+	setBit  times
+	command importRuns
+}
+
+// importRuns is those of the whole command, with the summary that the last printed.
+type importRuns struct {
+	took    times
+	peak    int64
+	summary string
+}
+
+func (r *importRuns) run(ctx context.Context, s *site, args ...string) error {
+	cmd, err := s.command(ctx, append([]string{"import"}, args...)...)
+	if err != nil {
+		return err
+	}
+	began := time.Now()
+	output, err := outputOf(cmd)
+	if err != nil {
+		return err
+	}
+	r.took = append(r.took, time.Since(began))
+	r.summary, _, _ = strings.Cut(string(output), peakLabel)
+	peak, err := numberAfter(output, peakLabel)
+	r.peak = max(r.peak, peak)
+	return err
 }
 
 var importSpeed = measurement{name: "import", take: func(ctx context.Context, b *bench) error {
@@ -26,8 +51,8 @@ var importSpeed = measurement{name: "import", take: func(ctx context.Context, b 
 		return err
 	}
 	work := fmt.Sprintf("importing a CSV of %s rows", comma(rows))
-	b.addSpeed("import", work, "its `SETBIT`s, ready encoded, through `redis-cli --pipe`", got.setBit, got.command)
-	b.addPeak("import/peak", "peak memory while "+work, got.peak)
+	b.addSpeed("import", work, "its `SETBIT`s, ready encoded, through `redis-cli --pipe`", got.setBit, got.command.took)
+	b.addPeak("import/peak", "peak memory while "+work, got.command.peak)
 	return nil
 }}
 
@@ -38,7 +63,7 @@ var importScale = measurement{name: "import-scale", take: func(ctx context.Conte
 	}
 	many, err := b.importRows(ctx, b.Users/10)
 	if err == nil {
-		b.addScale("import-scale", fmt.Sprintf("import: %s and %s rows", comma(b.Users/100), comma(b.Users/10)), few.command, many.command)
+		b.addScale("import-scale", fmt.Sprintf("import: %s and %s rows", comma(b.Users/100), comma(b.Users/10)), few.command.took, many.command.took)
 	}
 	return err
 }}
@@ -90,21 +115,9 @@ func (b *bench) pipe(ctx context.Context, s *site, commands string) (time.Durati
 
 // run imports a file, and checks each day against the plain keys.
 func (i *imported) run(ctx context.Context, s *site, csv string) error {
-	cmd, err := s.command(ctx, "import", csv)
-	if err != nil {
+	if err := i.command.run(ctx, s, csv); err != nil {
 		return err
 	}
-	began := time.Now()
-	output, err := outputOf(cmd)
-	if err != nil {
-		return err
-	}
-	i.command = append(i.command, time.Since(began))
-	peak, err := numberAfter(output, peakLabel)
-	if err != nil {
-		return err
-	}
-	i.peak = max(i.peak, peak)
 	want, err := dayByDay.run(ctx, s.plain, s.population)
 	if err != nil {
 		return err

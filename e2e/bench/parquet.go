@@ -2,11 +2,10 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
-	"time"
 )
 
 // parquetImport imports the same orders from a CSV and from Parquet, as DuckDB writes each by default.
@@ -25,12 +24,14 @@ var parquetImport = measurement{name: duckDBPrefix + "parquet", take: func(ctx c
 		goal, with string
 		flags      []string
 	}{{"parquet", "", nil}, {"parquet-amount", " with an amount", []string{"--amount", "paid"}}} {
-		var csv, parquet fileImport
+		var csv, parquet importRuns
+		once := func(runs *importRuns, name string) error {
+			return b.scratch(ctx, func(s *site) error {
+				return runs.run(ctx, s, append([]string{filepath.Join(writer.dir, name), "--event", "order"}, row.flags...)...)
+			})
+		}
 		for range b.runs {
-			if err := csv.run(ctx, b, filepath.Join(writer.dir, "orders.csv"), row.flags); err != nil {
-				return err
-			}
-			if err := parquet.run(ctx, b, filepath.Join(writer.dir, "orders.parquet"), row.flags); err != nil {
+			if err := errors.Join(once(&csv, "orders.csv"), once(&parquet, "orders.parquet")); err != nil {
 				return err
 			}
 		}
@@ -44,29 +45,3 @@ var parquetImport = measurement{name: duckDBPrefix + "parquet", take: func(ctx c
 	}
 	return nil
 }}
-
-// fileImport is the runs of one file, each of the whole command and into an empty server.
-type fileImport struct {
-	took    times
-	peak    int64
-	summary string
-}
-
-func (f *fileImport) run(ctx context.Context, b *bench, path string, flags []string) error {
-	return b.scratch(ctx, func(s *site) error {
-		cmd, err := s.command(ctx, append([]string{"import", path, "--event", "order"}, flags...)...)
-		if err != nil {
-			return err
-		}
-		began := time.Now()
-		output, err := outputOf(cmd)
-		if err != nil {
-			return err
-		}
-		f.took = append(f.took, time.Since(began))
-		f.summary, _, _ = strings.Cut(string(output), peakLabel)
-		peak, err := numberAfter(output, peakLabel)
-		f.peak = max(f.peak, peak)
-		return err
-	})
-}

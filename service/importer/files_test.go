@@ -103,7 +103,7 @@ func TestManyFilesMakeFewNotes(t *testing.T) {
 	t.Parallel()
 	var pairs []string
 	for i := range 30 {
-		pairs = append(pairs, fmt.Sprint("part-", i), "Signins\n\nuid,date\n1,2026-04-03\n")
+		pairs = append(pairs, fmt.Sprint("part-", i), "Visits\n\nuid,date\n1,2026-04-03\n")
 	}
 	_, summary, err := readFiles(t, Options{Event: "signin"}, pairs...)
 	want := []string{"part-0, and likewise 29 other files: The header is on line 3; the text above it was passed over."}

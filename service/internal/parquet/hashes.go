@@ -32,10 +32,10 @@ func (f *File) hashes(ctx context.Context, window int64) func(*[]uint64) error {
 			}
 			left, groups = groups[0].Rows, groups[1:]
 		}
-		sums := append((*into)[:0], make([]uint64, min(left, window))...)
-		*into, left = sums, left-int64(len(sums))
+		*into = append((*into)[:0], make([]uint64, min(left, window))...)
+		left -= int64(len(*into))
 		for _, c := range cursors {
-			c.addHashes(sums)
+			c.addHashes(*into)
 			c.park()
 		}
 		return p.err

@@ -27,7 +27,7 @@ func (c *cursor) decoder(encoding format.Encoding, data []byte, count int) value
 			value, data = cutPlain(data, size)
 			return value
 		}
-	case encoding == format.RLEDictionary || encoding == format.PlainDictionary:
+	case encoding == format.RLEDictionary || encoding == format.PlainDictionary: //nolint:staticcheck // DuckDB and Spark still write it
 		indexes := runs{pass: c.pass}
 		if len(data) > 0 {
 			indexes.width, indexes.data = int(data[0]), data[1:]
