@@ -215,6 +215,46 @@ func TestAnEventThatComesAgainWithItsUserIsAddedOnce(t *testing.T) {
 	again.User, again.Alias, again.UnderAlias = "7", "anon:a1", true
 	f.do(taking(first), taking(again), merging, taking(again))
 	f.expectUsers("sum(pay[2026-12-22], revenue) = 5", "7")
+
+	again.User, again.Ticket.ID = "8", 2 // who has lost the anonymous id to 7
+	f.do(taking(again, service.Arrival{User: "9", Alias: "anon:a1"}))
+	f.expectUsers("sum(pay[2026-12-22], revenue) = 5", "7 8")
+	f.expectUsers("all", "7 8")
+}
+
+func TestAMergeDoesNotBringBackWhatWasRemovedWhileItWaited(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	for _, id := range []service.UserID{"anon:a1", "anon:a2", "anon:a3"} {
+		f.record("signin", "2026-12-22", id)
+		f.tag("vip", "", id)
+		f.move("Oslo", id)
+	}
+	f.do(linking("a1", "1"), linking("a2", "2"), linking("a3", "3"), tagging(service.TagChange{Tag: "vip", Remove: []service.UserID{"1"}}))
+	f.must(f.Undo(t.Context(), service.Event{Event: "signin", User: "anon:a2", Time: "2026-12-22"}))
+	f.must(f.UpdateUsers(t.Context(), service.UserUpdate{User: "3", Dimensions: map[string]*string{"city": nil}}))
+	f.do(merging)
+	f.expectUsers("vip", "2 3")
+	f.expectUsers("signin[2026-12-22]", "1 3")
+	f.expectUsers("city = Oslo", "1 2")
+}
+
+func TestAMergeLeavesAnAudienceThatIsBeingSent(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	f.tag("rollcall:sending:1", "", "anon:a1", "9")
+	f.do(linking("a1", "5"), merging)
+	f.expectUsers("rollcall:sending:1", "9 anon:a1")
+	f.expectUsers("all", "5 9")
+	f.expectNoProblems()
+}
+
+func TestAFileIsAddedOnceThoughAnotherImportWasStoppedDuringAMerge(t *testing.T) {
+	file, other := importingPayments(service.AddTotals, twoDays[0], payment{"anon:a1", 10, "web"}), importingPayments(service.AddTotals, twoDays[0], payment{"2", 1, "web"})
+	beforeEachCommand(t, file, other, func(_ *fixture, stop func()) { stop() }, func(f *fixture, _ error) {
+		f.do(linking("a1", "3000000"), merging, other, file)
+		f.expectTotal(revenue, "", "11 complete")
+	})
 }
 
 func TestAFileIsNotAddedAgainOnceItsUsersAreMerged(t *testing.T) {

@@ -70,6 +70,36 @@ func TestABadArrivalIsRefusedAlone(t *testing.T) {
 	}
 }
 
+func TestAnOrderedStreamLosesNobodyElseToAnErasure(t *testing.T) {
+	stream := &service.Stream{Name: "lines", Ordered: true, Lifetime: time.Hour}
+	var arrivals []service.Arrival
+	for i, p := range []payment{{"1", 100, "web"}, {"7", 10, "web"}, {"5000000", 1000, "web"}} {
+		arrivals = append(arrivals, p.arrival(service.Ticket{Stream: stream, Position: int64(i)}))
+	}
+	beforeEachCommand(t, paying(twoDays[0], payment{"7", 1, "web"}), erasing("7"), func(_ *fixture, stop func()) { stop() }, func(f *fixture, _ error) {
+		f.reopen(f.redis.URL) // a process that does not know of the erasure
+		f.do(taking(arrivals...))
+		f.expectTotal(revenue, "not id in 7..7", "1100 complete")
+	})
+}
+
+func TestAFeedDoesNotBringAnErasedUserBack(t *testing.T) {
+	t.Parallel()
+	f := newFixture(t)
+	ticket := service.Ticket{Stream: &service.Stream{Name: "table"}, ID: 1}
+	visit := func(user string, day period.Day) service.Arrival {
+		return service.Arrival{User: user, Event: "visit", At: period.Hour{Day: day}, Ticket: ticket}
+	}
+	city := cityOf("ann", "Oslo", false)
+	city.Ticket = ticket
+	f.do(taking(city), taking(visit("anon:a1", twoDays[0])), linking("a1", "ann"), erasing("ann"))
+	f.do(taking(city), taking(visit("ann", period.DayOf(f.now))), taking(visit("anon:a1", twoDays[0])))
+	f.expectNoTrace("anon:a1")
+	f.expectUsers("all", "")
+	f.do(taking(visit("ann", period.DayOf(f.now)+1)), taking(city))
+	f.expectUsers("city = Oslo", "ann")
+}
+
 func TestAMessageIsRememberedForItsWindow(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)

@@ -160,6 +160,8 @@ func TestAWrongClockIsCorrected(t *testing.T) {
 		expectAnswer(t, s.send(request(t, "POST", "/sa?token="+token, strings.NewReader(sensorsForm(data)))), taken)
 		s.expectMetrics(t, fmt.Sprintf("users(open[%s] and start[%[1]s] and id = %d)", c.day, i), "1")
 	}
+	s.send(segmentRequest(t, "track", token, `{"event":"open","userId":9,"timestamp":"1970-01-01T00:00:05Z"}`))
+	s.expectMetrics(t, "users(open[1970..2037])", "5")
 }
 
 func TestSensorsProfilesAndIDs(t *testing.T) {

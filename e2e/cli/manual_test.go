@@ -123,19 +123,21 @@ type reader struct {
 func newReader(t *testing.T) *reader {
 	source, now := redistest.Single(t), time.Now().UTC()
 	must(t, source.Client.SetBit(t.Context(), "sign:"+now.Format(time.DateOnly), 42, 1).Err())
+	lastMonth := now.AddDate(0, 0, -now.Day()).Format("2006-01")
 	r := &reader{t: t, dir: t.TempDir(), places: []string{
-		"redis://localhost:6379", source.URL, "2026-12", now.AddDate(0, 0, -now.Day()).Format("2006-01"), "--listen :8080", "",
+		"redis://localhost:6379", source.URL, "2026-12", lastMonth, "--listen :8080", "",
+		"tail -n 0 -F", "cat", "tail -n +1 -F", "cat", // which end
 	}}
 	r.env = []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + r.dir, "SHELL=/bin/bash", "TZ=UTC", "PASSWORD=correct horse", "ROLLCALL_REDIS=" + redistest.Single(t).URL,
 	}
-	r.writeFiles()
+	r.writeFiles(lastMonth)
 	r.run("rollcall generate --users 500 --days 70 --amounts && rollcall erase 42 --yes && rollcall tag add vip 42")
 	r.follow("TOKEN=$(rollcall token add reader --role admin)")
 	return r
 }
 
-func (r *reader) writeFiles() {
+func (r *reader) writeFiles(lastMonth string) {
 	var packed bytes.Buffer
 	zipper := gzip.NewWriter(&packed)
 	_, err := zipper.Write([]byte(`{"user_id":7,"time":"2024-04-03","event":"signin"}`))
@@ -145,9 +147,12 @@ func (r *reader) writeFiles() {
 		"日志.csv":     "用户ID,日期,事件\n7,2024-04-03,注册\n7,2024-04-04,签到\n",
 		"orders.csv": "user_id,date,paid,实付,platform\n7,2024-04-05,19.90,¥19.9,ios\n", "订单.csv": "用户ID,日期,金额,平台\n7,2024-04-04,12元,iOS\n",
 		"warehouse/orders/dt=2024-04-08/platform=ios/part-0.csv": "user_id,paid\n7,19.90\n",
-		"cdnow.txt": "customer_id date number_of_cds dollar_value\n00001 19970101 1 11.77\n",
-		"log.jsonl": `{"user_id":7,"time":"2024-04-06","event":"read","properties":{"$os":"iOS"}}`,
-		"today.txt": "7\n8\n", "vip.txt": "7\n", "lapsed.txt": "43\n", "users.csv": "user_id,city,plan\n7,上海,pro\n", "log.jsonl.gz": packed.String(),
+		"cdnow.txt":                        "customer_id date number_of_cds dollar_value\n00001 19970101 1 11.77\n",
+		"log.jsonl":                        `{"user_id":7,"time":"2024-04-06","event":"read","properties":{"$os":"iOS"}}`,
+		"events.jsonl":                     `{"user_id":7,"event":"order","revenue":5}` + "\n",
+		"service.log." + lastMonth + "-01": `{"type":"track","event":"visit","distinct_id":"7","time":1712131200000,"properties":{}}`,
+		"segment-logs/1.json":              `{"type":"track","event":"visit","userId":"8","timestamp":"2024-04-03T09:00:00Z","context":{"os":{"name":"iOS"}}}`,
+		"today.txt":                        "7\n8\n", "vip.txt": "7\n", "lapsed.txt": "43\n", "users.csv": "user_id,city,plan\n7,上海,pro\n", "log.jsonl.gz": packed.String(),
 		"amplitude.jsonl": `{"user_id":"7","event_time":"2024-04-03 20:00:00.008000","event_type":"signin"}`,
 		"access.log":      `192.0.2.1 - - [03/Apr/2024:10:05:03 +0000] "GET /a HTTP/1.1" 200 12` + "\n",
 	} {

@@ -103,7 +103,7 @@ func (a *Allowance) settle() error {
 	a.Names, a.NewIDs, a.Rate = slices.Compact(a.Names), cmp.Or(a.NewIDs, DefaultNewIDs), cmp.Or(a.Rate, DefaultRate)
 	switch {
 	case len(a.Names) == 0 || len(a.Names) > maxAllowed:
-		return fault.Invalid("allow", "a collector needs %s: from 1 to %d events and dimensions that it may write", message.Field("allow"), maxAllowed)
+		return fault.Invalid("allow", "a collector needs %s, with from 1 to %d names", message.Field("allow"), maxAllowed)
 	case a.NewIDs < 0 || a.NewIDs > maxNewIDs:
 		return fault.Invalid("new-ids", "a collector may bring from 1 to %d new ids a day, not %d", maxNewIDs, a.NewIDs)
 	case a.Rate < 0 || a.Rate > maxRate:

@@ -262,6 +262,13 @@ var everyAct = map[string]struct {
 	"AddFeed": {account.Admin, nil, func(f *fixture, by account.Actor) error {
 		return errorOf(f.AddFeed(f.ctx, by, intake.FeedSetup{Name: "app", URL: kafkatest.New(f.t, 1).URL}))
 	}, `changed feeds: added "app", from kafka://127.0.0.1:`},
+	"ClearAside": {account.Editor, func(f *fixture) {
+		messages, err := intake.SegmentMessages(`{"userId":"1"}`, "group")
+		f.must(err)
+		f.must(errorOf(intake.New(f.service).Receive(f.ctx, intake.Sender{Token: account.Token{Name: "shop"}}, messages)))
+	}, func(f *fixture, by account.Actor) error {
+		return errorOf(f.ClearAside(f.ctx, by, intake.Origin{Kind: intake.FromToken, Name: "shop"}))
+	}, "deleted the rows set aside from the token shop"},
 	"UpdateFeed": {account.Admin, (*fixture).addFeed, func(f *fixture, by account.Actor) error {
 		return errorOf(f.UpdateFeed(f.ctx, by, f.feed, 1, intake.FeedSetup{URL: kafkatest.New(f.t, 1).URL}))
 	}, `changed feeds: changed "app", from kafka://127.0.0.1:`},

@@ -12,6 +12,7 @@ import (
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/sdk"
 	"rollcall/service/internal/store"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -94,6 +95,9 @@ func (c *Calls) readEvent(call *sdk.Call, a *service.Arrival) error {
 	when, err := c.readTime(call)
 	if err != nil {
 		return err
+	}
+	if c.Live && when.day < unsetClock {
+		return message.Errorf("%s is the time of a clock that was never set", when.day)
 	}
 	a.Event, a.At, a.Timed = event.name, when.hour(), when.timed
 	a.Ticket.ID = c.tickets.of(call, c.Scope, when.timed)

@@ -15,6 +15,9 @@ const (
 	slowClock = store.MessageWindow
 )
 
+// unsetClock is later than any clock gets that has started from 1970.
+var unsetClock = period.Date(1980, time.January, 1)
+
 // skew is what must be added to the times of the messages that were sent at one moment.
 type skew struct {
 	sent string

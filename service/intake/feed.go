@@ -181,7 +181,8 @@ func (f *storedFeed) apply(setup FeedSetup) error {
 	case cmp.Or(setup.Key, f.Key) != f.Key:
 		return fault.Invalid("key", "a feed keeps its cursor and its key, by which it knows the rows that it has taken; add another feed")
 	case f.Cursor != "" && f.Key == "" && (f.Query != old.Query || !reflect.DeepEqual(f.FeedColumns, old.FeedColumns)):
-		return fault.Invalid("query", "a feed without a key knows a row by its cells, so its query and columns cannot change; add another feed")
+		return fault.New(fault.InvalidInput, "a feed without a key knows a row by its cells, so its query and columns cannot change; "+
+			"remove it, and add one whose query leaves out the rows that it has taken")
 	}
 	return nil
 }

@@ -80,7 +80,8 @@ func (p *SourcesPage) sdkSetups() []sdkSetup {
 			"const analytics = new Analytics({\n  writeKey: 'TOKEN',\n  host: '" + base + "',\n})",
 		},
 		{
-			message.New("Sensors Analytics, on a server"), message.New("Its address has a recorder’s token."),
+			message.New("Sensors Analytics, on a server"),
+			message.New("Its address has a recorder’s token. If your user ids are not numbers, send the property $is_login_id with the events of those who have logged in."),
 			"sa.submitTo('" + base + "/sa?token=TOKEN')",
 		},
 		{

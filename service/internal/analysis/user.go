@@ -162,6 +162,9 @@ func (p *profile) flush(ctx context.Context) error {
 	}
 	p.state = p.state.with(p.fill(answer))
 	if p.known.State == Complete && *p.known.Count == 0 {
+		if p.Settings().Merging > 0 {
+			return fault.InField("id", fault.New(fault.NotFound, "nothing is stored of a user with the id %q, unless under an anonymous id that is still to be merged", p.result.ID))
+		}
 		return fault.InField("id", fault.New(fault.NotFound, "nothing is stored of a user with the id %q", p.result.ID))
 	}
 	for _, finish := range p.finishes {

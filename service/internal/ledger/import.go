@@ -24,6 +24,8 @@ type Import struct {
 	// File tells it from every other file.
 	File uint64
 	Mode Mode
+	// Resumes says that an earlier import of the file was stopped. Rows of it that a merge has brought then say nothing of the rest.
+	Resumes bool
 	// Keeps is what the file's rows have, and Stored what every earlier write to the day had.
 	Keeps, Stored Keeps
 }
@@ -40,7 +42,7 @@ type Outcome struct {
 
 // Merge imports the rows that a sheet has of some users. It reports whether the stored sheet has changed.
 func (s *Sheet) Merge(rows *Sheet, users bitmap.Set, how Import) (outcome Outcome, changed bool) {
-	repeated := slices.Contains(s.imports, how.File)
+	repeated := slices.Contains(s.imports, how.File) || !how.Resumes && slices.Contains(s.imports, ^how.File)
 	s.fold()
 	rows.fold()
 	var cleared, taken []uint32

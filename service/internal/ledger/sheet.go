@@ -118,9 +118,11 @@ func (s *Sheet) Take(other *Sheet, users bitmap.Set) {
 	})
 }
 
-// Inherit has the sheet count the files that were imported into another as imported into it too.
+// Inherit notes that the sheet has rows of the files that were imported into another. It lists each as its complement.
 func (s *Sheet) Inherit(other *Sheet) {
-	s.imports = slices.Compact(slices.Sorted(slices.Values(slices.Concat(s.imports, other.imports))))
+	for _, file := range other.imports {
+		s.imports = append(s.imports, ^file)
+	}
 }
 
 // Clear drops the rows of some users.

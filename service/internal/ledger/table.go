@@ -190,8 +190,7 @@ func (t *Table) Without(users bitmap.Set) *Table {
 }
 
 func (t *Table) sheet(wanted func(group int, position uint32) bool) *Sheet {
-	s := &Sheet{unfolded: true}
-	s.Inherit(&Sheet{imports: t.imports}) // which drops the files that several blocks list
+	s := &Sheet{imports: slices.Compact(slices.Sorted(slices.Values(t.imports))), unfolded: true} // several blocks may list a file
 	var scratch Scratch
 	for i := range t.groups {
 		g := &t.groups[i]

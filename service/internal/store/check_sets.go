@@ -4,6 +4,7 @@ import (
 	"context"
 	"math/bits"
 	"slices"
+	"strings"
 
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/message"
@@ -44,7 +45,11 @@ func (c *checker) checkSets(ctx context.Context, records []*Record, progress fun
 	for i, segment := range segments {
 		var everyone population
 		for _, record := range records {
-			if err := c.checkSegment(ctx, record, segment, &everyone); err != nil {
+			users := &everyone
+			if strings.HasPrefix(record.Name, SendingPrefix) { // which keeps the anonymous users who are merged meanwhile
+				users = new(population)
+			}
+			if err := c.checkSegment(ctx, record, segment, users); err != nil {
 				return err
 			}
 		}

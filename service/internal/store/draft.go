@@ -231,6 +231,11 @@ func (i *Intent) load() string { return loadOf(i.Checksum) }
 
 func loadOf(checksum uint64) string { return strconv.FormatUint(checksum, 36) }
 
+// Loading reports whether the bulk write with a checksum has begun and not ended.
+func (t Term) Loading(checksum uint64) bool {
+	return slices.Contains(strings.Fields(t.Loads), loadOf(checksum))
+}
+
 // OnlyLoading reports whether the bulk write with a checksum has not ended, and no other is under way.
 func (t Term) OnlyLoading(checksum uint64) bool { return t.Loads == loadOf(checksum) }
 

@@ -20,7 +20,7 @@ func erasedField(id string) string {
 	return fmt.Sprintf("#%.12x", sha256.Sum256([]byte(id)))
 }
 
-// MarkErased remembers that nothing up to a day may be archived for a user.
+// MarkErased remembers that nothing up to a day may be archived, or taken from a feed, for a user.
 func (s *Store) MarkErased(ctx context.Context, id string, today period.Day) error {
 	return s.redis.Explain(s.redis.HSet(ctx, keyspace.Erased.Key(s.prefix), erasedField(id), today.String()).Err())
 }
@@ -97,4 +97,26 @@ func (e Erased) Since(earlier Erased, textIDs []string) []string {
 func (s *Store) WasErased(ctx context.Context, id string) (bool, error) {
 	marked, err := s.redis.HExists(ctx, keyspace.Erased.Key(s.prefix), erasedField(id)).Result()
 	return marked, s.redis.Explain(err)
+}
+
+// ErasedOn returns the last day on which each of some ids was erased, by its index. It leaves out those that never were.
+func (s *Store) ErasedOn(ctx context.Context, ids []string) (map[int]period.Day, error) {
+	if len(ids) == 0 {
+		return nil, nil
+	}
+	key := keyspace.Erased.Key(s.prefix)
+	if exists, err := s.redis.Exists(ctx, key).Result(); exists == 0 {
+		return nil, s.redis.Explain(err)
+	}
+	fields := make([]string, len(ids))
+	for i, id := range ids {
+		fields[i] = erasedField(id)
+	}
+	read, days := s.redis.HMGet(ctx, key, fields...), map[int]period.Day{}
+	for i, text := range texts(read) {
+		if text != "" {
+			days[i] = storedDay(text)
+		}
+	}
+	return days, s.redis.Explain(read.Err())
 }

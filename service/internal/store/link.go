@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/keyspace"
 	"rollcall/service/message"
+	"rollcall/service/period"
 )
 
 // An anonymous id keeps its offset for good. Its link is written in three steps, each safe to repeat: it joins the queue of
@@ -275,20 +277,37 @@ func (s *Store) own(ctx context.Context, segment Segment, links []Link) (err err
 	return errContended(message.New("the log of erasures"))
 }
 
+// listedLinks returns the links that some users list. One that lost to another may be among them.
+func (s *Store) listedLinks(ctx context.Context, owners []string) (links []Link, err error) {
+	wanted, reads := map[string]bool{}, map[string]*redis.StringSliceCmd{}
+	err = s.redis.Pipe(ctx, func(p redis.Pipeliner) {
+		for _, owner := range owners {
+			if key := s.aliasesKey(owner); reads[key] == nil {
+				reads[key] = p.HKeys(ctx, key)
+			}
+			wanted[owner] = true
+		}
+	})
+	for _, read := range reads {
+		for _, field := range read.Val() {
+			if link := parseAliasField(field); wanted[link.Owner] {
+				links = append(links, link)
+			}
+		}
+	}
+	return links, err
+}
+
 // EraseAliases erases the anonymous ids of a user, and reports whether there were any.
 func (s *Store) EraseAliases(ctx context.Context, owner string) (found bool, err error) {
 	if owner == "" || IsAnonymous(owner) {
 		return false, nil
 	}
-	fields, err := s.readHash(ctx, s.aliasesKey(owner))
+	links, err := s.listedLinks(ctx, []string{owner})
 	if err != nil {
 		return false, err
 	}
-	for field := range fields {
-		link := parseAliasField(field)
-		if link.Owner != owner {
-			continue
-		}
+	for _, link := range links {
 		owners, err := s.owners(ctx, []Offset{link.Alias})
 		switch {
 		case err != nil:
@@ -298,7 +317,7 @@ func (s *Store) EraseAliases(ctx context.Context, owner string) (found bool, err
 			err = s.Readmit(ctx, "", link.Alias)
 		}
 		if err == nil {
-			err = s.redis.Explain(s.redis.HDel(ctx, s.aliasesKey(owner), field).Err())
+			err = s.redis.Explain(s.redis.HDel(ctx, s.aliasesKey(owner), link.aliasField()).Err())
 		}
 		if err != nil {
 			return false, err
@@ -308,9 +327,13 @@ func (s *Store) EraseAliases(ctx context.Context, owner string) (found bool, err
 }
 
 func (s *Store) eraseAlias(ctx context.Context, alias Offset) error {
+	settings, err := s.Settings(ctx)
+	if err != nil {
+		return err
+	}
 	ids, err := s.IDs(ctx, []Offset{alias})
 	if err == nil && ids[0] != "" {
-		err = s.ForgetSetAside(ctx, ids[0])
+		err = cmp.Or(s.MarkErased(ctx, ids[0], period.DayOf(s.options.Now().In(settings.Zone))), s.ForgetSetAside(ctx, ids[0]))
 	}
 	if err == nil {
 		_, err = s.Erase(ctx, ids[0], alias)

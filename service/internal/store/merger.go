@@ -6,6 +6,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"rollcall/service/fault"
@@ -89,6 +90,30 @@ func (m *Merger) Finish(ctx context.Context) error {
 		queued, err = m.readQueue(ctx)
 		return err
 	})
+	if err != nil {
+		return err
+	}
+	return m.finish(ctx, queued)
+}
+
+// FinishFor does the merges that wait for some users.
+func (m *Merger) FinishFor(ctx context.Context, owners []string) error {
+	ctx = conn.OnMaster(ctx)
+	links, err := m.listedLinks(ctx, owners)
+	if err != nil {
+		return err
+	}
+	done, err := m.unqueued(ctx, links)
+	if links = slices.DeleteFunc(links, func(link Link) bool { return slices.Contains(done, link) }); err != nil || len(links) == 0 {
+		return err
+	}
+	if err := m.step(ctx, func(context.Context) error { return nil }); err != nil { // which waits for any import of these users
+		return err
+	}
+	return m.finish(ctx, links)
+}
+
+func (m *Merger) finish(ctx context.Context, queued []Link) (err error) {
 	for links := range slices.Chunk(queued, mergesPerRound) {
 		if err == nil {
 			err = m.mergeAll(ctx, links)
@@ -234,7 +259,8 @@ func (r *round) moveNames(ctx context.Context, names []string, seen map[dayOfSeg
 	}
 	var indexes []Listing
 	for _, record := range records {
-		if record != nil && !record.Deleting && record.HasSegment(r.segment) {
+		// An audience is sent in batches by offsets, so a user who moved in it could be passed over.
+		if record != nil && !record.Deleting && record.HasSegment(r.segment) && !strings.HasPrefix(record.Name, SendingPrefix) {
 			indexes = append(indexes, Listing{Record: record, Segment: r.segment})
 		}
 	}

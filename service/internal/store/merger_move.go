@@ -293,10 +293,7 @@ func (r *round) totalsEdit(g gift, given map[uint64]bool) Edit {
 		}
 		return rows, r.ownerOf(alias)
 	})
-	// A file that is imported again now names the owners, and must be known there. An unfinished one must still be added there.
-	if g.sets[0].Term.Loads == "" {
-		rows.Inherit(g.rows)
-	}
+	rows.Inherit(g.rows) // a file that is imported again now names the owners, and must be known there
 	totals := edit.Changes[len(edit.Changes)-1]
 	totals.Add, totals.Rows = rows.Users(), rows
 	return edit

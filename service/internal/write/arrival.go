@@ -11,7 +11,7 @@ type Arrival struct {
 	User string
 	// Alias is an anonymous id, with its prefix, that is the same user as User.
 	Alias string
-	// UnderAlias says that the event is Alias's, where it may have been taken before anything told who that is.
+	// UnderAlias says that the event may have been taken as Alias's, before anything told who that is.
 	UnderAlias bool
 
 	Event string

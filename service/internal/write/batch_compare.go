@@ -82,6 +82,7 @@ func (b *Batch) compare(ctx context.Context) (comparison, error) {
 		c.imports[t.event], data.intent.Effects = map[period.Day]*ledger.Import{}, map[period.Day]store.Effect{}
 		for _, day := range slices.Sorted(maps.Keys(t.days)) {
 			how := &ledger.Import{File: t.file, Mode: ledger.Mode(b.mode), Keeps: t.keeps}
+			how.Resumes = records[i] != nil && records[i].Term(day).Loading(data.intent.Checksum+t.checksum())
 			c.imports[t.event][day] = how
 			left := c.outcome.Equal + c.outcome.Repeated + c.outcome.Changed
 			changed := c.outcome.Changed

@@ -60,6 +60,9 @@ func (s *Service) updateUsers(ctx context.Context, request store.Request, update
 	if err := checkSpread(settings.IDs, ids, dimensions); err != nil {
 		return err
 	}
+	if err := s.beforeRemoving(ctx, settings, clearedUsers(ids, dimensions)); err != nil {
+		return err
+	}
 	in := intents{}
 	for name, assigned := range dimensions {
 		in.of(name, store.Dimension)
@@ -94,6 +97,18 @@ func (s *Service) updateUsers(ctx context.Context, request store.Request, update
 	}
 	_, err = sendEdits(ctx, s, request, &e, updates, ids, offsets, s.updater(mode))
 	return err
+}
+
+// clearedUsers lists those of the ids that lose a value.
+func clearedUsers(ids []string, dimensions map[string]assignments) (cleared []string) {
+	for _, assigned := range dimensions {
+		for user, value := range assigned {
+			if value == "" {
+				cleared = append(cleared, ids[user])
+			}
+		}
+	}
+	return cleared
 }
 
 func (s *Service) assign(ctx context.Context, e *edits, dimension *store.Record, assigned assignments, offsets []store.Offset, mode store.Mode) error {

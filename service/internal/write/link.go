@@ -173,10 +173,26 @@ func (s *Service) withUsersInPlace(ctx context.Context, work func(context.Contex
 	return s.Store.AfterMerges(ctx, work)
 }
 
+// beforeRemoving does the merges that wait for some users, which could otherwise bring back what is about to be taken from them.
+func (s *Service) beforeRemoving(ctx context.Context, settings store.Settings, ids []string) error {
+	if settings.Merging == 0 || len(ids) == 0 {
+		return nil
+	}
+	owners, err := s.Store.Resolve(ctx, ids)
+	if err != nil {
+		return err
+	}
+	return s.hastyMerger().FinishFor(ctx, owners)
+}
+
+func (s *Service) hastyMerger() *store.Merger {
+	return s.Store.NewMerger(func(context.Context, time.Duration) {})
+}
+
 // FinishMerges does the merges that wait, as fast as it can.
 func (s *Service) FinishMerges(ctx context.Context) error {
 	if wait, err := s.Store.MergesWait(conn.OnMaster(ctx)); !wait {
 		return err
 	}
-	return s.Store.NewMerger(func(context.Context, time.Duration) {}).Finish(ctx)
+	return s.hastyMerger().Finish(ctx)
 }

@@ -85,6 +85,8 @@ type edits struct {
 	guards  map[script]*store.Guard
 	// ticketed says that what is added next is told from a repeat by its ticket, and so needs no receipt.
 	ticketed bool
+	// ordered says that some ticket is of an ordered stream, so that no user may be written ahead of the others.
+	ordered bool
 }
 
 // script is one atomic edit.
@@ -159,18 +161,6 @@ func (e *edits) addUser(all *store.Record, id string, offset store.Offset) {
 	}
 }
 
-// inOrder reports whether any of some users has a ticket of an ordered stream, which must not be written ahead of the others.
-func (e *edits) inOrder(users []store.Offset) bool {
-	for at, guard := range e.guards {
-		if slices.ContainsFunc(guard.Tickets, func(t store.HeldTicket) bool {
-			return t.IsOrdered() && slices.Contains(users, at.segment.Offset(t.User))
-		}) {
-			return true
-		}
-	}
-	return false
-}
-
 // bySegment makes one atomic edit of all that goes to each segment. Under an idempotency key, what is ticketed is another.
 func (e *edits) bySegment(request store.Request) []store.Edit {
 	var all []store.Edit
@@ -203,15 +193,16 @@ func sendEdits[Item item](ctx context.Context, s *Service, request store.Request
 	write func(context.Context, store.Request, []Item) ([]bool, error),
 ) (retried map[int]bool, err error) {
 	err = s.Store.Write(ctx, e.bySegment(request), func(barred []store.Offset, written bool) error {
-		erased := map[UserID]bool{}
+		erased, inOrder := map[UserID]bool{}, false
 		for _, offset := range barred {
 			id := ids[slices.Index(offsets, offset)]
+			inOrder = inOrder || e.ordered && !store.IsAnonymous(id) // whose tickets are never ordered
 			if err := s.Store.Readmit(ctx, id, offset); err != nil {
 				return err
 			}
 			erased[UserID(id)] = true
 		}
-		if !written || request.Nonce != "" || e.inOrder(barred) {
+		if !written || request.Nonce != "" || inOrder {
 			return store.Unwritten{Cause: fault.New(fault.Unavailable, "users of the write kept being erased or linked; try again")}
 		}
 		var (

@@ -1,6 +1,7 @@
 package write
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -13,7 +14,9 @@ type occurrence struct {
 	event string
 	// given is the id as it came, and user the one that it stood for when it was last looked up.
 	given, user string
-	when        eventTime
+	// former is an anonymous id, already linked, under which it may have been taken before.
+	former string
+	when   eventTime
 	cells
 	ticket store.Ticket
 }
@@ -39,7 +42,7 @@ func (s *Service) writeOccurrences(ctx context.Context, settings store.Settings,
 			intent.AddCombination(o.when.Day, o.combination)
 		}
 		intent.Days[o.when.Day] |= o.when.marks()
-		ids[i] = o.given
+		ids[i] = cmp.Or(o.former, o.given)
 	}
 	repeated, err := s.followLinks(ctx, all, ids)
 	if err != nil {
@@ -103,11 +106,12 @@ func (e *edits) addOccurrence(event *store.Record, o *occurrence, offset store.O
 	if o.hasTicket() {
 		guard, position := e.guard(offset)
 		guard.Tickets = append(guard.Tickets, store.HeldTicket{Ticket: o.ticket, User: position})
+		e.ordered = e.ordered || o.ticket.IsOrdered()
 	}
 	return added
 }
 
-// followLinks puts the owners in the place of linked ids. It returns the occurrences that their anonymous user took before the link,
+// followLinks puts in the place of each id the user whose occurrence it is. It returns the occurrences that their anonymous user took before the link,
 // by their indexes. No more can be taken there, so that answer is final.
 func (s *Service) followLinks(ctx context.Context, all []occurrence, ids []string) (repeated map[int]bool, err error) {
 	links, err := s.Store.Links(ctx, ids)
@@ -122,6 +126,9 @@ func (s *Service) followLinks(ctx context.Context, all []occurrence, ids []strin
 		}
 	}
 	for i := range all {
+		if all[i].former != "" { // whose owner may be someone else
+			ids[i] = all[i].given
+		}
 		all[i].user = ids[i]
 	}
 	return s.Store.Taken(ctx, tickets)

@@ -141,6 +141,9 @@ func (s *Service) undo(ctx context.Context, request store.Request, event Event) 
 	if err := refuseAttached(settings, event.Event, store.Event, false); err != nil {
 		return nil, err
 	}
+	if err := s.beforeRemoving(ctx, settings, []string{string(event.User)}); err != nil {
+		return nil, err
+	}
 	records, err := s.Store.Lookup(ctx, event.Event)
 	if err != nil || records[0] == nil {
 		return nil, err

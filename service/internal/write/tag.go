@@ -50,6 +50,9 @@ func (s *Service) changeTag(ctx context.Context, request store.Request, change T
 	if err != nil {
 		return nil, err
 	}
+	if err := s.beforeRemoving(ctx, settings, remove); err != nil {
+		return nil, err
+	}
 	adding, err := s.enrol(ctx, settings, in, add)
 	if err != nil {
 		return nil, err

@@ -19,12 +19,19 @@ type taking struct {
 	arrivals []Arrival
 	// refused has the causes, by the arrivals' indexes.
 	refused map[int]error
+	// erased has the arrivals that are left out, since their users have been erased.
+	erased map[int]bool
+	// owners has that of each alias, once the links are made.
+	owners map[string]string
 }
 
 // Take writes arrivals, and refuses the bad ones alone.
 func (s *Service) Take(ctx context.Context, arrivals []Arrival) (refusals []Refusal, err error) {
 	for from := 0; from < len(arrivals); from += MaxBatch {
-		t := taking{Service: s, request: store.Request{Time: s.Now()}, arrivals: arrivals[from:min(from+MaxBatch, len(arrivals))], refused: map[int]error{}}
+		t := taking{
+			Service: s, request: store.Request{Time: s.Now()}, arrivals: arrivals[from:min(from+MaxBatch, len(arrivals))],
+			refused: map[int]error{}, erased: map[int]bool{}, owners: map[string]string{},
+		}
 		if err := t.take(ctx); err != nil {
 			return nil, err
 		}
@@ -43,6 +50,9 @@ func (t *taking) take(ctx context.Context) (err error) {
 	occurrences := t.check()
 	// What is wrong with the store is no arrival's fault.
 	if err := t.Store.Fix(ctx, t.settings, slices.ContainsFunc(t.arrivals, func(a Arrival) bool { return a.Event != "" })); err != nil {
+		return err
+	}
+	if err := t.leaveOutErased(ctx); err != nil {
 		return err
 	}
 	if err := t.takeLinks(ctx); err != nil {
@@ -109,7 +119,7 @@ func (a *Arrival) update(value DimensionValue) UserUpdate {
 func (a *Arrival) occurrence(now time.Time) (o occurrence, err error) {
 	o = occurrence{event: a.Event, given: a.User, when: eventTime{a.At, a.Timed}, ticket: a.Ticket}
 	if a.UnderAlias {
-		o.given = a.Alias
+		o.former = a.Alias
 	}
 	if err := input.CheckName(store.Event, a.Event); err != nil {
 		return o, err
@@ -125,7 +135,7 @@ func (a *Arrival) occurrence(now time.Time) (o occurrence, err error) {
 // where returns the indexes of the arrivals that are wanted and have not been refused.
 func (t *taking) where(wanted func(*Arrival) bool) (places []int) {
 	for i := range t.arrivals {
-		if wanted(&t.arrivals[i]) && t.refused[i] == nil {
+		if wanted(&t.arrivals[i]) && t.refused[i] == nil && !t.erased[i] {
 			places = append(places, i)
 		}
 	}
@@ -183,7 +193,8 @@ func (t *taking) takeLinks(ctx context.Context) error {
 		for i, place := range places {
 			pairs[i] = pair{t.arrivals[place].Alias, t.arrivals[place].User}
 		}
-		_, err := t.link(ctx, pairs)
+		owners, err := t.link(ctx, pairs)
+		maps.Copy(t.owners, owners)
 		return err
 	})
 }
@@ -204,7 +215,7 @@ func (t *taking) takeValues(ctx context.Context) error {
 		byMode := map[store.Mode][]UserUpdate{}
 		for _, i := range places {
 			a := &t.arrivals[i]
-			if a.Event+a.Tag == "" { // it still says that there is such a user
+			if a.Event+a.Tag == "" && (a.Alias == "" || t.owners[a.Alias] == a.User) { // it still says that there is such a user
 				byMode[store.Silent] = append(byMode[store.Silent], UserUpdate{User: UserID(a.User)})
 			}
 			for _, value := range a.Values {

@@ -125,13 +125,13 @@ func TestAQueryIsOneStatement(t *testing.T) {
 	}{
 		{
 			mysqlSyntax,
-			[]string{`SELECT 'a\';--', "b;", ` + "`c;)`", "SELECT 1 # it's; over\n", "SELECT 1--1", "(SELECT /* ; */ 'it''s;')"},
-			[]string{"SELECT 1; DELETE FROM t", "SELECT 1--1; SELECT 2", "SELECT 1) a, (SELECT 2", "# nothing", ";"},
+			[]string{`SELECT 'a\';--', "b;", ` + "`c;)`", "SELECT 1 # it's; over\n", "SELECT 1--1", "(SELECT /* ; */ 'it''s;')", "SELECT (SELECT a FROM b LIMIT 1), ' limit 2', day_limit FROM t"},
+			[]string{"SELECT 1; DELETE FROM t", "SELECT 1--1; SELECT 2", "SELECT 1) a, (SELECT 2", "# nothing", ";", "SELECT * FROM t\nlimit 3"},
 		},
 		{
 			postgresSyntax,
 			[]string{`SELECT 'a\', E'\';', "b;"`, "SELECT $$;$$, $a$ $$; ) $a$, b$c$", "SELECT /* /* ; */ ; */ j #> '{a}'", "SELECT 1 --;x\n"},
-			[]string{`SELECT date'\'; SELECT ''`, "SELECT 1; 'a'", "SELECT 1; # a", "/* nothing */"},
+			[]string{`SELECT date'\'; SELECT ''`, "SELECT 1; 'a'", "SELECT 1; # a", "/* nothing */", "SELECT * FROM t LIMIT 3", "SELECT * FROM t FETCH FIRST 3 ROWS ONLY"},
 		},
 	} {
 		for _, query := range dialect.whole {

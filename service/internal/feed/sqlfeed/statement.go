@@ -12,7 +12,9 @@ import (
 var (
 	mysqlToken    = regexp.MustCompile(`^(?s:(#[^\n]*|--(?:[ \t\r][^\n]*|\n|$)|/\*.*?\*/)|'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|` + "`[^`]*`)")
 	postgresToken = regexp.MustCompile(`^(?s:(--[^\r\n]*)|[eE]'(?:[^'\\]|\\.|'')*'|'[^']*'|"[^"]*"|[\pL_][\pL\d_$]*)`)
-	dollarTag     = regexp.MustCompile(`^\$([\pL_][\pL\d_]*)?\$`)
+	// limiting is matched with the character before its word.
+	limiting  = regexp.MustCompile(`^(?i)[\s)/](limit\s+[\d(]|fetch\s+(first|next)\b)`)
+	dollarTag = regexp.MustCompile(`^\$([\pL_][\pL\d_]*)?\$`)
 )
 
 // syntax is as much of a dialect as it takes to find the end of a statement.
@@ -42,6 +44,8 @@ func oneStatement(query string, d syntax) (string, error) {
 			return "", fault.Invalid("query", "the query must be one SELECT, but goes on after a semicolon")
 		case length == 1 && first == d.placeholder:
 			return "", fault.Invalid("query", "the query takes no parameter; leave out its condition on the cursor, which the feed adds")
+		case depth == 0 && limiting.MatchString(query[max(at-1, 0):]):
+			return "", fault.Invalid("query", "a query with a limit would never give the later rows; leave it out, since the feed reads a page at a time")
 		case first == '(':
 			depth++
 		case first == ')' && depth == 0:
