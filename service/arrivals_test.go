@@ -83,10 +83,10 @@ func TestAnOrderedStreamLosesNobodyElseToAnErasure(t *testing.T) {
 	})
 }
 
-func TestAFeedDoesNotBringAnErasedUserBack(t *testing.T) {
+func TestATableDoesNotBringAnErasedUserBack(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
-	ticket := service.Ticket{Stream: &service.Stream{Name: "table"}, ID: 1}
+	ticket := service.Ticket{Stream: &service.Stream{Name: "table", Rereads: true}, ID: 1}
 	visit := func(user string, day period.Day) service.Arrival {
 		return service.Arrival{User: user, Event: "visit", At: period.Hour{Day: day}, Ticket: ticket}
 	}

@@ -163,6 +163,9 @@ func (in *Intake) UpdateFeed(ctx context.Context, editor, id string, version int
 	return f.Feed, err
 }
 
+var errKeyless = fault.New(fault.InvalidInput, "a feed without a key knows a row by its cells, so its query and columns cannot change; "+
+	"remove it, and add one whose query leaves out the rows that it has taken")
+
 // apply refuses a change after which the feed's position, or its tickets, would mean something else.
 func (f *storedFeed) apply(setup FeedSetup) error {
 	old := *f
@@ -180,9 +183,10 @@ func (f *storedFeed) apply(setup FeedSetup) error {
 		return fault.Invalid("cursor", "a feed keeps its cursor and its key, by which it knows the rows that it has taken; add another feed")
 	case cmp.Or(setup.Key, f.Key) != f.Key:
 		return fault.Invalid("key", "a feed keeps its cursor and its key, by which it knows the rows that it has taken; add another feed")
-	case f.Cursor != "" && f.Key == "" && (f.Query != old.Query || !reflect.DeepEqual(f.FeedColumns, old.FeedColumns)):
-		return fault.New(fault.InvalidInput, "a feed without a key knows a row by its cells, so its query and columns cannot change; "+
-			"remove it, and add one whose query leaves out the rows that it has taken")
+	case f.Cursor != "" && f.Key == "" && f.Query != old.Query:
+		return fault.InField("query", errKeyless)
+	case f.Cursor != "" && f.Key == "" && !reflect.DeepEqual(f.FeedColumns, old.FeedColumns):
+		return errKeyless
 	}
 	return nil
 }

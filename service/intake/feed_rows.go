@@ -61,7 +61,7 @@ func (r *reading) read(ctx context.Context, reader *importer.Rows, row *feed.Row
 	ticket := row.Ticket
 	for i := before; i < len(r.arrivals); i++ {
 		if r.arrivals[i].Event == "" {
-			r.arrivals[i].Ticket = ticket // which only says that it is a feed's
+			r.arrivals[i].Ticket = ticket // for the sake of its stream
 			continue
 		}
 		if ticket.Position-row.Ticket.Position == feed.MaxEvents {

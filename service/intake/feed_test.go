@@ -557,7 +557,7 @@ func TestAFeedKeepsWhatItsPositionRestsOn(t *testing.T) {
 	table := storedFeed{Feed{Name: "orders", FeedTable: FeedTable{Query: "SELECT 1", Cursor: "id"}}, "mysql://ann@db.test/shop"}
 	for field, setup := range map[string]FeedSetup{
 		"name": {Name: "sales"}, "url": {URL: "kafka://broker.test/events"}, "cursor": {FeedTable: FeedTable{Cursor: "at"}},
-		"key": {FeedTable: FeedTable{Key: "id"}}, "query": {FeedColumns: orderColumns},
+		"key": {FeedTable: FeedTable{Key: "id"}}, "query": {FeedTable: FeedTable{Query: "SELECT 2"}}, "": {FeedColumns: orderColumns},
 	} {
 		if err := new(table).apply(setup); err == nil || fault.From(err).Field != field {
 			t.Errorf("%+v gave %v", setup, err)

@@ -20,7 +20,7 @@ func erasedField(id string) string {
 	return fmt.Sprintf("#%.12x", sha256.Sum256([]byte(id)))
 }
 
-// MarkErased remembers that nothing up to a day may be archived, or taken from a feed, for a user.
+// MarkErased remembers that nothing up to a day may be archived, or taken from a table, for a user.
 func (s *Store) MarkErased(ctx context.Context, id string, today period.Day) error {
 	return s.redis.Explain(s.redis.HSet(ctx, keyspace.Erased.Key(s.prefix), erasedField(id), today.String()).Err())
 }

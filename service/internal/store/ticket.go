@@ -34,6 +34,8 @@ type Stream struct {
 	Name string
 	// Ordered says that occurrences come in the order of their positions, with none left out.
 	Ordered bool
+	// Rereads says that old occurrences come again as a matter of course, so those of erased users are left out.
+	Rereads bool
 	// Floor is a position below which every occurrence has been taken. It must never be set before that is so.
 	Floor int64
 	// Lifetime is how long a segment remembers the stream after its last write. With 0 it does so until ForgetStreams, and in backups.

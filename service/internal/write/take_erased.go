@@ -2,10 +2,10 @@ package write
 
 import "context"
 
-// leaveOutErased keeps a feed from bringing an erased user back with rows that its source still has. Those are the events up
+// leaveOutErased keeps a table from bringing an erased user back with rows that it still has. Those are the events up
 // to the day of the erasure, and any row without an event until something else has stored the user anew.
 func (t *taking) leaveOutErased(ctx context.Context) error {
-	places := t.where(func(a *Arrival) bool { return a.Ticket.Stream != nil && a.Ticket.Stream.Lifetime == 0 })
+	places := t.where(func(a *Arrival) bool { return a.Ticket.Stream != nil && a.Ticket.Stream.Rereads })
 	ids := make([]string, len(places))
 	for i, place := range places {
 		ids[i] = t.arrivals[place].User

@@ -108,7 +108,7 @@ func (w *window) sweep(ctx context.Context) (more bool, err error) {
 		p       = &w.progress
 		floor   = p.nextFloor(began.Time, w.late)
 		horizon = horizon(w.kind, began.Time.In(w.zone))
-		stream  = &store.Stream{Name: w.stream, Floor: position(p.Floor.rounded())}
+		stream  = &store.Stream{Name: w.stream, Rereads: true, Floor: position(p.Floor.rounded())}
 		met     = make(idSet, len(w.taken))
 		starts  []pageStart
 		fresh   int
