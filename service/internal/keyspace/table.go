@@ -181,7 +181,7 @@ var (
 		CopiedAsIs, Occupies, Unchecked, Kept, Untouched)
 )
 
-// A feed's URL while a form adds it.
+// FeedDraft holds a feed's URL while a form adds it.
 var FeedDraft = row("{intake}:draft:<digest>", String, OfStore, Intake,
 	NotCopied, Ignored, Unchecked, Kept, Untouched)
 
@@ -195,7 +195,7 @@ var (
 		NotCopied, Ignored, Unchecked, Pruned, Untouched)
 )
 
-// What collectors have used of their allowances.
+// NewIDs counts what collectors have used of their allowances.
 var NewIDs = row("{intake}:new-ids", Hash, OfStore, Intake,
 	NotCopied, Ignored, Unchecked, Kept, Untouched)
 

@@ -252,11 +252,14 @@ func changed(items []*edit, offsets []store.Offset, retried map[int]bool) []bool
 		position uint32
 	}
 	flags := make([]bool, len(items))
-	seen := make(map[member]bool, len(items))
+	var seen map[member]bool
 	for i, item := range items {
 		_, position := offsets[i].Split()
-		if m := (member{item, position}); item != nil && !seen[m] {
-			flags[i], seen[m] = item.change.Changed.Contains(position) || retried[i], true
+		if m := (member{item, position}); item != nil && (item.change.Changed.Contains(position) || retried[i]) && !seen[m] {
+			if seen == nil {
+				seen = make(map[member]bool, len(items))
+			}
+			flags[i], seen[m] = true, true
 		}
 	}
 	return flags

@@ -19,6 +19,8 @@ type occurrence struct {
 	when   eventTime
 	cells
 	ticket store.Ticket
+	// mode is store.Reported if someone waits to hear whether it is the user's first.
+	mode store.Mode
 }
 
 func (o occurrence) id() UserID { return UserID(o.user) }
@@ -91,7 +93,7 @@ func (s *Service) writeOccurrences(ctx context.Context, settings store.Settings,
 func (e *edits) addOccurrence(event *store.Record, o *occurrence, offset store.Offset) *edit {
 	day := event.Day(o.when.Day)
 	added := e.add(day, offset)
-	added.change.Mode = store.Reported
+	added.change.Mode = o.mode
 	if event.Hourly && o.when.timed {
 		e.add(event.Hour(o.when.Hour), offset)
 	}

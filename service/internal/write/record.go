@@ -115,7 +115,7 @@ func (s *Service) record(ctx context.Context, request store.Request, events []Ev
 }
 
 func (e Event) occurrence(now time.Time) (o occurrence, err error) {
-	o.event, o.given = e.Event, string(e.User)
+	o.event, o.given, o.mode = e.Event, string(e.User), store.Reported
 	if o.when, err = e.check(now); err == nil {
 		o.cells, err = checkCells(e.Event, *cmp.Or(e.Amounts, new(Amounts)), *cmp.Or(e.Properties, new(Properties)))
 	}
