@@ -161,7 +161,7 @@ func TestAWrongClockIsCorrected(t *testing.T) {
 		s.expectMetrics(t, fmt.Sprintf("users(open[%s] and start[%[1]s] and id = %d)", c.day, i), "1")
 	}
 	s.send(segmentRequest(t, "track", token, `{"event":"open","userId":9,"timestamp":"1970-01-01T00:00:05Z"}`))
-	s.expectMetrics(t, "users(open[1970..2037])", "5")
+	s.expectMetrics(t, "users(open[ever])", "5")
 }
 
 func TestSensorsProfilesAndIDs(t *testing.T) {
