@@ -45,7 +45,7 @@ func (m *caller) live(ctx context.Context, w liveWrite) error {
 		}
 		flag := flags[slices.Index(w.users, user)]
 		d.what, d.apply = fmt.Sprint(d.what, ", told ", flag), func(f *facts) bool { return w.change(f) == flag }
-		// The one exception in docs/recording.md: a repeat writes a text id anew that was erased since the first attempt, and may find it not new.
+		// The one exception in docs/sources.md: a repeat writes a text id anew that was erased since the first attempt, and may find it not new.
 		if w.adds && !flag && len(failures) > 0 && len(w.users) > 1 {
 			d.ifErased, d.failedBy = anyFlag, failedBy
 		}
