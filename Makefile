@@ -39,8 +39,8 @@ test:
 
 # RACED runs under the race detector. SLOWEST starts first, so that no core is left idle at the end.
 RACED := web e2e/fault
-# These tests of web make one request at a time, so the detector would only make them four times as slow.
-UNRACED := OutsideTheCatalog
+# These tests of web sweep over every page or route, one request at a time. The detector would only make them four times as slow.
+UNRACED := '^Test(Every|No[A-Z]|AViewer)'
 SLOWEST := service/internal/model service e2e/cli
 # Many tests wait for a server or a retry, so more of them run at once than there are cores. Lint runs go vet.
 # Their heaps are small, so by default Go would collect them too often.

@@ -127,8 +127,10 @@ func (b *tab) crawl(name, site string, given ...string) {
 
 func pathOf(link string) string {
 	path, _, _ := strings.Cut(link, "?")
-	return recordID.ReplaceAllString(path, "/$1/ID")
+	return withoutID(path)
 }
+
+func withoutID(path string) string { return recordID.ReplaceAllString(path, "/$1/ID") }
 
 // inspect audits the page as a dark phone shows it, and ends as a light desktop.
 // The other two pairs bring no colour or layout of their own, and are only photographed.

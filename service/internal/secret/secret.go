@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"math"
 	"sync"
+	"testing"
 	"time"
 	"unicode/utf8"
 
@@ -20,8 +21,15 @@ import (
 const (
 	leastCharacters = 8
 	mostBytes       = 72 // bcrypt's
-	cost            = 11
 )
+
+// cost is bcrypt's. A hash takes a tenth of a second by design, and the tests make hundreds, so a test binary uses the least.
+func cost() int {
+	if testing.Testing() {
+		return bcrypt.MinCost
+	}
+	return 11
+}
 
 // Hash refuses a password that is too short or too long, and hashes any other.
 func Hash(password string) (string, error) {
@@ -31,7 +39,7 @@ func Hash(password string) (string, error) {
 	if len(password) > mostBytes {
 		return "", fault.Invalid("password", "a password may have %d bytes, which is %[1]d letters or 24 Chinese characters", mostBytes)
 	}
-	hash, err := bcrypt.GenerateFromPassword([]byte(password), cost)
+	hash, err := bcrypt.GenerateFromPassword([]byte(password), cost())
 	return string(hash), err
 }
 
