@@ -11,6 +11,8 @@ import (
 	"rollcall/internal/redisproc/redistest"
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/internal/store"
+	"rollcall/service/internal/write"
 	"rollcall/service/period"
 )
 
@@ -176,9 +178,9 @@ func TestErasingEitherIDErasesBoth(t *testing.T) {
 
 func TestAWriteThatMeetsAMergeIsAddedOnce(t *testing.T) {
 	order := payment{"anon:a1", 5, "web"}
-	stream := &service.Stream{Name: "topic", Ordered: true}
-	ordered := taking(order.arrival(service.Ticket{Stream: stream}), payment{"bob", 2, "web"}.arrival(service.Ticket{Stream: stream, Position: 1}),
-		payment{"1", 3, "web"}.arrival(service.Ticket{Stream: stream, Position: 2}))
+	stream := &store.Stream{Name: "topic", Ordered: true}
+	ordered := taking(order.arrival(store.Ticket{Stream: stream}), payment{"bob", 2, "web"}.arrival(store.Ticket{Stream: stream, Position: 1}),
+		payment{"1", 3, "web"}.arrival(store.Ticket{Stream: stream, Position: 2}))
 	others := []payment{{"bob", 2, "web"}, {"1", 3, "web"}}
 	for name, c := range map[string]struct {
 		write  call
@@ -188,7 +190,7 @@ func TestAWriteThatMeetsAMergeIsAddedOnce(t *testing.T) {
 		"keyed":     {payingOnce("key", twoDays[0], append(others, order)...), true},
 		"ordered":   {ordered, true},
 		"imported":  {importingPayments(service.AddTotals, twoDays[0], append(others, order)...), true},
-		"a message": {taking(order.arrival(service.Ticket{ID: 1}), others[0].arrival(service.Ticket{ID: 2}), others[1].arrival(service.Ticket{ID: 3})), true},
+		"a message": {taking(order.arrival(store.Ticket{ID: 1}), others[0].arrival(store.Ticket{ID: 2}), others[1].arrival(store.Ticket{ID: 3})), true},
 	} {
 		t.Run(name, func(t *testing.T) {
 			beforeEachCommand(t, paying(twoDays[0], payment{"anon:a1", 100, "ios"}), c.write, func(f *fixture, _ func()) {
@@ -210,14 +212,14 @@ func TestAWriteThatMeetsAMergeIsAddedOnce(t *testing.T) {
 func TestAnEventThatComesAgainWithItsUserIsAddedOnce(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
-	first := payment{"anon:a1", 5, "web"}.arrival(service.Ticket{ID: 1})
+	first := payment{"anon:a1", 5, "web"}.arrival(store.Ticket{ID: 1})
 	again := first
 	again.User, again.Alias, again.UnderAlias = "7", "anon:a1", true
 	f.do(taking(first), taking(again), merging, taking(again))
 	f.expectUsers("sum(pay[2026-12-22], revenue) = 5", "7")
 
 	again.User, again.Ticket.ID = "8", 2 // who has lost the anonymous id to 7
-	f.do(taking(again, service.Arrival{User: "9", Alias: "anon:a1"}))
+	f.do(taking(again, write.Arrival{User: "9", Alias: "anon:a1"}))
 	f.expectUsers("sum(pay[2026-12-22], revenue) = 5", "7 8")
 	f.expectUsers("all", "7 8")
 }

@@ -4,8 +4,12 @@ import (
 	"context"
 
 	"rollcall/service/internal/jobs"
+	"rollcall/service/internal/store"
 	"rollcall/service/internal/write"
 )
+
+// AnonymousPrefix begins the id of a user who has not logged in. Only such a user can be merged into another.
+const AnonymousPrefix = store.AnonymousPrefix
 
 // Alias says that an anonymous id and a user's id are one user.
 type Alias = write.Alias
@@ -24,9 +28,4 @@ func (s *Service) FinishMerges(ctx context.Context) error { return s.writes.Fini
 // that begins to fail.
 func (s *Service) KeepMerging(ctx context.Context, report func(job string, err error)) {
 	jobs.KeepMerging(ctx, s.writes, report)
-}
-
-// Known reports, for each id, whether it has been written and not erased since.
-func (s *Service) Known(ctx context.Context, ids []string) ([]bool, error) {
-	return s.writes.Known(ctx, ids)
 }

@@ -15,20 +15,22 @@ import (
 	"rollcall/service"
 	"rollcall/service/amount"
 	"rollcall/service/fault"
+	"rollcall/service/internal/store"
+	"rollcall/service/internal/write"
 	"rollcall/service/period"
 )
 
-func (p payment) arrival(ticket service.Ticket) service.Arrival {
-	return service.Arrival{
+func (p payment) arrival(ticket store.Ticket) write.Arrival {
+	return write.Arrival{
 		User: p.user, Event: "pay", At: period.Hour{Day: twoDays[0]}, Ticket: ticket,
 		Amounts: service.Amounts{"revenue": amount.Whole(p.revenue)}, Properties: service.Properties{"platform": p.platform},
 	}
 }
 
 // taking fails if an arrival is refused.
-func taking(arrivals ...service.Arrival) call {
+func taking(arrivals ...write.Arrival) call {
 	return func(ctx context.Context, svc *service.Service) (string, error) {
-		refused, err := svc.Take(ctx, arrivals)
+		refused, err := svc.Arrivals().Take(ctx, arrivals)
 		if len(refused) > 0 {
 			err = refused[0].Cause
 		}
@@ -36,23 +38,23 @@ func taking(arrivals ...service.Arrival) call {
 	}
 }
 
-func cityOf(user, city string, once bool) service.Arrival {
-	return service.Arrival{User: user, Values: []service.DimensionValue{{Dimension: "city", Value: city, Once: once}}}
+func cityOf(user, city string, once bool) write.Arrival {
+	return write.Arrival{User: user, Values: []write.DimensionValue{{Dimension: "city", Value: city, Once: once}}}
 }
 
 func TestABadArrivalIsRefusedAlone(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
 	f.tag("vip", "", "1")
-	stream := &service.Stream{Name: "topic", Ordered: true}
-	var arrivals []service.Arrival
+	stream := &store.Stream{Name: "topic", Ordered: true}
+	var arrivals []write.Arrival
 	for i, p := range payers(9) {
-		arrivals = append(arrivals, p.arrival(service.Ticket{Stream: stream, Position: int64(i)}))
+		arrivals = append(arrivals, p.arrival(store.Ticket{Stream: stream, Position: int64(i)}))
 	}
 	arrivals[1].User, arrivals[3].Event, arrivals[4].At.Day = "", "vip", period.Date(2030, 1, 1)
-	arrivals[6].Values = []service.DimensionValue{{Dimension: "vip", Value: "gold"}}
+	arrivals[6].Values = []write.DimensionValue{{Dimension: "vip", Value: "gold"}}
 	for range 2 {
-		refused, err := f.Take(t.Context(), arrivals)
+		refused, err := f.Arrivals().Take(t.Context(), arrivals)
 		f.must(err)
 		if len(refused) != 4 {
 			t.Fatalf("these were refused: %v", refused)
@@ -71,10 +73,10 @@ func TestABadArrivalIsRefusedAlone(t *testing.T) {
 }
 
 func TestAnOrderedStreamLosesNobodyElseToAnErasure(t *testing.T) {
-	stream := &service.Stream{Name: "lines", Ordered: true, Lifetime: time.Hour}
-	var arrivals []service.Arrival
+	stream := &store.Stream{Name: "lines", Ordered: true, Lifetime: time.Hour}
+	var arrivals []write.Arrival
 	for i, p := range []payment{{"1", 100, "web"}, {"7", 10, "web"}, {"5000000", 1000, "web"}} {
-		arrivals = append(arrivals, p.arrival(service.Ticket{Stream: stream, Position: int64(i)}))
+		arrivals = append(arrivals, p.arrival(store.Ticket{Stream: stream, Position: int64(i)}))
 	}
 	beforeEachCommand(t, paying(twoDays[0], payment{"7", 1, "web"}), erasing("7"), func(_ *fixture, stop func()) { stop() }, func(f *fixture, _ error) {
 		f.reopen(f.redis.URL) // a process that does not know of the erasure
@@ -86,9 +88,9 @@ func TestAnOrderedStreamLosesNobodyElseToAnErasure(t *testing.T) {
 func TestATableDoesNotBringAnErasedUserBack(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
-	ticket := service.Ticket{Stream: &service.Stream{Name: "table", Rereads: true}, ID: 1}
-	visit := func(user string, day period.Day) service.Arrival {
-		return service.Arrival{User: user, Event: "visit", At: period.Hour{Day: day}, Ticket: ticket}
+	ticket := store.Ticket{Stream: &store.Stream{Name: "table", Rereads: true}, ID: 1}
+	visit := func(user string, day period.Day) write.Arrival {
+		return write.Arrival{User: user, Event: "visit", At: period.Hour{Day: day}, Ticket: ticket}
 	}
 	city := cityOf("ann", "Oslo", false)
 	city.Ticket = ticket
@@ -103,7 +105,7 @@ func TestATableDoesNotBringAnErasedUserBack(t *testing.T) {
 func TestAMessageIsRememberedForItsWindow(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
-	message := func(id uint64) service.Arrival { return payment{"1", 5, "web"}.arrival(service.Ticket{ID: id}) }
+	message := func(id uint64) write.Arrival { return payment{"1", 5, "web"}.arrival(store.Ticket{ID: id}) }
 	f.do(taking(message(1), message(1)))
 	f.now = f.now.Add(2 * time.Hour)
 	f.do(taking(message(2)), taking(message(1), message(3)))
@@ -136,7 +138,7 @@ func TestKnownTellsNewIDs(t *testing.T) {
 	t.Parallel()
 	f := newFixture(t)
 	f.record("signin", "2026-12-22", append(idsUpTo(4100), "1000001", "ann")...)
-	known, err := f.Known(t.Context(), []string{"1", "5000", "1000001", "1000002", "9000000", "ann", "bob"})
+	known, err := f.Arrivals().Known(t.Context(), []string{"1", "5000", "1000001", "1000002", "9000000", "ann", "bob"})
 	if got := fmt.Sprint(known, err); got != "[true false true false false true false] <nil>" {
 		t.Errorf("got %s", got)
 	}
@@ -200,21 +202,21 @@ func TestArrivalsThatAreRepeatedAndLinkedEqualTheModel(t *testing.T) {
 		f.do(paying(twoDays[0], payment{"9", 1, "web"}), moving("Oslo", "8"), moving("Rome", "9"))
 		// Each source gives new payments, after any number of those that it gave before.
 		sources := []struct {
-			stream *service.Stream
+			stream *store.Stream
 			given  []payment
-		}{{}, {stream: &service.Stream{Name: "topic", Ordered: true}}, {stream: &service.Stream{Name: "table"}}}
+		}{{}, {stream: &store.Stream{Name: "topic", Ordered: true}}, {stream: &store.Stream{Name: "table"}}}
 		for range 12 {
 			switch rapid.IntRange(0, 5).Draw(r, "step") {
 			case 0:
 				alias, owner := anonymous.Draw(r, "alias"), known.Draw(r, "owner")
-				f.do(taking(service.Arrival{User: owner, Alias: alias}))
+				f.do(taking(write.Arrival{User: owner, Alias: alias}))
 				// The order of merges settles which alias gives its value.
 				if model.cities[alias] != "" || rapid.Bool().Draw(r, "merged") {
 					f.do(merging)
 				}
 				model.link(alias, owner)
 			case 1:
-				var values []service.Arrival
+				var values []write.Arrival
 				id := anyone.Draw(r, "user")
 				for range rapid.IntRange(1, 3).Draw(r, "values") {
 					city, once := rapid.SampledFrom([]string{"Oslo", "Rome", ""}).Draw(r, "city"), rapid.Bool().Draw(r, "once")
@@ -232,11 +234,11 @@ func TestArrivalsThatAreRepeatedAndLinkedEqualTheModel(t *testing.T) {
 				}
 				stream := source.stream
 				if stream != nil {
-					stream = &service.Stream{Name: stream.Name, Ordered: stream.Ordered, Floor: int64(from)}
+					stream = &store.Stream{Name: stream.Name, Ordered: stream.Ordered, Floor: int64(from)}
 				}
-				var arrivals []service.Arrival
+				var arrivals []write.Arrival
 				for i := from; i < len(source.given); i++ {
-					arrivals = append(arrivals, source.given[i].arrival(service.Ticket{Stream: stream, Position: int64(i), ID: uint64(i + 1)}))
+					arrivals = append(arrivals, source.given[i].arrival(store.Ticket{Stream: stream, Position: int64(i), ID: uint64(i + 1)}))
 				}
 				f.do(taking(arrivals...))
 			}

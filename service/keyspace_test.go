@@ -215,7 +215,7 @@ func (f *fixture) writeEveryKind() {
 	f.do(linking("merged", "张三"))
 	f.must(f.Tidy(ctx))
 	order := payment{"anon:a1", 7, "web"}
-	f.do(taking(order.arrival(service.Ticket{ID: 1}), order.arrival(service.Ticket{Stream: &service.Stream{Name: "orders"}, ID: 1})), linking("a1", "张三"))
+	f.do(taking(order.arrival(store.Ticket{ID: 1}), order.arrival(store.Ticket{Stream: &store.Stream{Name: "orders"}, ID: 1})), linking("a1", "张三"))
 
 	f.putKeys(duringSetup.where(func(kind *keyspace.Kind) bool { return kind == keyspace.SetupToken || kind == keyspace.Lock }))
 }

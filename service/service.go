@@ -149,6 +149,9 @@ func (s *Service) Home() document.Home {
 	return document.Home{Redis: s.backend.Conn, Store: s.backend.Store, Now: s.backend.Now}
 }
 
+// Arrivals is how the packages intake and importer write what SDKs and feeds send. It is of no use to others.
+func (s *Service) Arrivals() write.Arrivals { return write.ArrivalsOf(s.writes) }
+
 // Now returns the time in the store's zone.
 func (s *Service) Now(ctx context.Context) (time.Time, error) {
 	settings, err := s.backend.Store.Settings(ctx)

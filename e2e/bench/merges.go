@@ -17,7 +17,9 @@ const visitorsPerLogin = 10_000
 
 func (p population) logins() int { return max(10, p.Users/visitorsPerLogin) }
 
-func anonymousID(n int) string { return service.AnonymousPrefix + "visitor-" + strconv.Itoa(n) }
+func visitorID(n int) service.UserID { return service.UserID("visitor-" + strconv.Itoa(n)) }
+
+func anonymousID(n int) string { return service.AnonymousPrefix + string(visitorID(n)) }
 
 // anonymous has active users and their orders, and anonymous ones who were active every day and paid on one.
 var anonymous = &dataset{name: "anonymous", population: recent, write: func(ctx context.Context, s *site) error {
@@ -103,13 +105,12 @@ func (s *site) askDuringMerges(ctx context.Context, b *bench, svc *service.Servi
 		}
 	}
 	users, revenue, owners := asked[0].last.Numbers[0], asked[1].last.Numbers, s.activeOn(s.Days.From)
-	logins := make([]service.Arrival, s.logins())
+	logins, began := s.logins(), time.Now()
 	for n := range logins {
-		logins[n] = service.Arrival{User: fmt.Sprint(owners[n*(len(owners)/len(logins))]), Alias: anonymousID(n)}
-	}
-	began := time.Now()
-	if _, err := svc.Take(ctx, logins); err != nil {
-		return err
+		login := service.Alias{Anonymous: visitorID(n), User: service.UserID(fmt.Sprint(owners[n*(len(owners)/logins)]))}
+		if _, err := svc.Link(ctx, login); err != nil {
+			return err
+		}
 	}
 	for waiting := true; waiting; {
 		err := askAll(1)
@@ -120,7 +121,7 @@ func (s *site) askDuringMerges(ctx context.Context, b *bench, svc *service.Servi
 			return err
 		}
 	}
-	b.add(processTable, verdict{}, comma(len(logins))+" merges, beside those questions", times{time.Since(began)}.String())
+	b.add(processTable, verdict{}, comma(logins)+" merges, beside those questions", times{time.Since(began)}.String())
 	for _, q := range asked {
 		b.addPair("merges-"+q.name, q.work+", during the merges", "before them", q.took[0][1:], q.took[1])
 		b.add(processTable, verdict{}, q.work+", during the merges", spreadOf(q.took[1]))
@@ -128,5 +129,5 @@ func (s *site) askDuringMerges(ctx context.Context, b *bench, svc *service.Servi
 	if err := askAll(1); err != nil {
 		return err
 	}
-	return errors.Join(agree([]int64{users - int64(len(logins))}, asked[0].last.Numbers), agree(revenue, asked[1].last.Numbers))
+	return errors.Join(agree([]int64{users - int64(logins)}, asked[0].last.Numbers), agree(revenue, asked[1].last.Numbers))
 }

@@ -22,14 +22,16 @@ func killDuringMerges(t *testing.T, r *redistest.Redis, job string, kills int) {
 		if kill > 20*kills {
 			t.Fatal("no kill came while a user's totals were in two places")
 		}
-		sales, logins := told.draw(300), []service.Arrival{}
+		sales, logins := told.draw(300), []service.Alias{}
 		for i := range sales {
-			if user, anonymous, both := strings.Cut(sales[i].user, "+"); both {
-				sales[i].user, logins = user, append(logins, service.Arrival{User: user, Alias: anonymous})
+			if user, anonymous, both := strings.Cut(sales[i].user, "+"+service.AnonymousPrefix); both {
+				sales[i].user, logins = user, append(logins, service.Alias{Anonymous: service.UserID(anonymous), User: service.UserID(user)})
 			}
 		}
 		must(t, recordSales(ctx, svc, sales))
-		must(t, failure(svc.Take(ctx, logins)))
+		for _, login := range logins {
+			must(t, failure(svc.Link(ctx, login)))
+		}
 		before, scripts := scriptsRun(t, r), 1+told.dice.IntN(40)
 		killServer(t, r, job, func() bool {
 			// Once merges have begun, a step takes less time than passes between two looks at this.

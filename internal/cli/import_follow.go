@@ -7,7 +7,6 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/fault"
-	"rollcall/service/importer"
 	"rollcall/service/intake"
 	"rollcall/service/message"
 )
@@ -16,9 +15,6 @@ import (
 func (c *importCommand) follow(ctx context.Context, a *app) error {
 	if !slices.Equal(c.Files, []string{"-"}) {
 		return fault.Invalid("follow", "%s reads standard input, as in: tail -n +1 -F FILE | rollcall import - --follow", message.Flag("follow"))
-	}
-	if err := importer.CheckStream(c.Options); err != nil {
-		return err
 	}
 	return a.withStore(ctx, func(svc *service.Service) error {
 		if err := c.readNames(ctx, svc); err != nil {

@@ -18,9 +18,9 @@ const preamble = `// The exported names under service/ at the last release. "mak
 package api
 `
 
-// opaqueTypes are listed without their contents, which are no part of the promise. Service.Home hands one to account and
-// report, and Service.Pages the other to the pages.
-var opaqueTypes = map[string]bool{"internal_document_Home": true, "internal_analysis_Pages": true}
+// opaqueTypes are listed without their contents, which are no part of the promise. Service.Home, Service.Pages and
+// Service.Arrivals hand them to Rollcall's own packages.
+var opaqueTypes = map[string]bool{"internal_document_Home": true, "internal_analysis_Pages": true, "internal_write_Arrivals": true}
 
 // lister writes the declarations of a listing.
 type lister struct {

@@ -5,10 +5,10 @@ import (
 	"slices"
 	"strconv"
 
-	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/keyspace"
+	"rollcall/service/internal/write"
 	"rollcall/service/period"
 )
 
@@ -18,15 +18,15 @@ func (r *receipt) keepAllowed() {
 	forbid := func(call int, name string) {
 		r.refuse(call, fault.New(fault.Forbidden, "%q is not among the names that this collector may write", name))
 	}
-	r.filter(func(a *service.Arrival, call int) bool {
+	r.filter(func(a *write.Arrival, call int) bool {
 		if a.Event != "" && !allowance.Allows(a.Event) {
 			if !r.calls[call].Login {
 				forbid(call, a.Event)
 				return false
 			}
-			*a = service.Arrival{User: a.User, Alias: a.Alias}
+			*a = write.Arrival{User: a.User, Alias: a.Alias}
 		}
-		forbidden := func(v service.DimensionValue) bool { return !allowance.Allows(v.Dimension) }
+		forbidden := func(v write.DimensionValue) bool { return !allowance.Allows(v.Dimension) }
 		if i := slices.IndexFunc(a.Values, forbidden); i >= 0 {
 			forbid(call, a.Values[i].Dimension)
 			a.Values = slices.DeleteFunc(a.Values, forbidden)
@@ -46,7 +46,7 @@ func (in *Intake) capNewIDs(ctx context.Context, r *receipt) error {
 			}
 		}
 	}
-	known, err := in.service.Known(ctx, ids)
+	known, err := in.service.Arrivals().Known(ctx, ids)
 	if err != nil {
 		return err
 	}
@@ -67,7 +67,7 @@ func (in *Intake) capNewIDs(ctx context.Context, r *receipt) error {
 	for _, id := range fresh[granted:] {
 		over[id] = true
 	}
-	r.filter(func(a *service.Arrival, call int) bool {
+	r.filter(func(a *write.Arrival, call int) bool {
 		if !over[a.User] && !over[a.Alias] {
 			return true
 		}

@@ -2,7 +2,7 @@ package intake
 
 import (
 	"rollcall/service/fault"
-	"rollcall/service/importer"
+	"rollcall/service/internal/importer"
 	"rollcall/service/message"
 )
 

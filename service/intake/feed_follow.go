@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"rollcall/service/fault"
-	"rollcall/service/importer"
+	"rollcall/service/internal/importer"
 	"rollcall/service/internal/jobs"
 	"rollcall/service/internal/keyspace"
 	"rollcall/service/message"

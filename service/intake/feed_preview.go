@@ -8,8 +8,9 @@ import (
 
 	"rollcall/service"
 	"rollcall/service/fault"
-	"rollcall/service/importer"
+	"rollcall/service/internal/importer"
 	"rollcall/service/internal/input"
+	"rollcall/service/internal/write"
 	"rollcall/service/message"
 )
 
@@ -110,7 +111,7 @@ func (in *Intake) preview(ctx context.Context, f storedFeed) (FeedPreview, error
 	return preview, err
 }
 
-func (r PreviewRow) with(a service.Arrival) PreviewRow {
+func (r PreviewRow) with(a write.Arrival) PreviewRow {
 	r.User, r.Alias, r.Event, r.Amounts, r.Properties, r.Tag = a.User, a.Alias, a.Event, a.Amounts, a.Properties, a.Tag
 	if a.Timed {
 		r.At = a.At.String()

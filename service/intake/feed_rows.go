@@ -5,16 +5,16 @@ import (
 	"slices"
 	"strings"
 
-	"rollcall/service"
 	"rollcall/service/fault"
-	"rollcall/service/importer"
 	"rollcall/service/internal/feed"
+	"rollcall/service/internal/importer"
 	"rollcall/service/internal/store"
+	"rollcall/service/internal/write"
 )
 
 // reading is what some rows of a batch say.
 type reading struct {
-	arrivals []service.Arrival
+	arrivals []write.Arrival
 	// rowOf has the row of each arrival.
 	rowOf []int
 	// problems has the first reason of each bad row.
@@ -23,7 +23,7 @@ type reading struct {
 
 // readRows reads the rows of a batch from first up to end. It fails only if the store does.
 func readRows(ctx context.Context, reader *importer.Rows, rows []feed.Row, first, end int) (reading, error) {
-	r := reading{make([]service.Arrival, 0, end-first), make([]int, 0, end-first), map[int]error{}}
+	r := reading{make([]write.Arrival, 0, end-first), make([]int, 0, end-first), map[int]error{}}
 	if err := reader.Refresh(ctx); err != nil {
 		return r, err
 	}

@@ -7,8 +7,8 @@ import (
 	"encoding/json"
 	"io"
 
-	"rollcall/service/importer"
 	"rollcall/service/internal/feed"
+	"rollcall/service/internal/importer"
 	"rollcall/service/internal/sdk"
 )
 

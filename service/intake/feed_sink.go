@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"rollcall/service/importer"
 	"rollcall/service/internal/feed"
+	"rollcall/service/internal/importer"
 	"rollcall/service/message"
 )
 
@@ -87,7 +87,7 @@ func (s *sink) write(ctx context.Context, batch feed.Batch) (setAside int, err e
 
 // writeReading adds the rows that the store refuses to the reading's problems, and sets all those aside.
 func (s *sink) writeReading(ctx context.Context, batch feed.Batch, r reading) error {
-	refusals, err := s.service.Take(ctx, r.arrivals)
+	refusals, err := s.service.Arrivals().Take(ctx, r.arrivals)
 	if err != nil {
 		return err
 	}

@@ -7,10 +7,11 @@ import (
 	"slices"
 	"time"
 
-	"rollcall/service"
 	"rollcall/service/fault"
-	"rollcall/service/importer"
 	"rollcall/service/internal/document"
+	"rollcall/service/internal/importer"
+	"rollcall/service/internal/store"
+	"rollcall/service/internal/write"
 	"rollcall/service/message"
 	"rollcall/service/table"
 )
@@ -68,7 +69,7 @@ func (s *FollowSummary) Table() table.Table {
 	return t
 }
 
-func (s *FollowSummary) count(a *service.Arrival) {
+func (s *FollowSummary) count(a *write.Arrival) {
 	add := func(names *[]string, name string) {
 		if at, listed := slices.BinarySearch(*names, name); !listed && name != "" {
 			*names = slices.Insert(*names, at, name)
@@ -103,7 +104,7 @@ type lineWriter struct {
 	tell    func(message.Message)
 	summary *FollowSummary
 	// stream's floor is the position of the next arrival.
-	stream service.Stream
+	stream store.Stream
 }
 
 // Follow writes the lines of a stream as they arrive, until it ends. The stream must fail once ctx is done: the lines that have
@@ -116,7 +117,7 @@ func (in *Intake) Follow(ctx context.Context, input io.Reader, options importer.
 		return summary, err
 	}
 	f := &lineWriter{Intake: in, rows: rows, tell: tell, summary: summary}
-	f.stream = service.Stream{Name: "follow-" + document.NewID(), Ordered: true, Lifetime: longestOutage}
+	f.stream = store.Stream{Name: "follow-" + document.NewID(), Ordered: true, Lifetime: longestOutage}
 	writing, stop := context.WithCancel(context.WithoutCancel(ctx))
 	defer stop()
 	defer context.AfterFunc(ctx, func() { time.AfterFunc(lastChance, stop) })()
@@ -182,16 +183,16 @@ func gather(lines <-chan inputLine, chunk []inputLine) ([]inputLine, error) {
 }
 
 // badLine is a line by its index in a chunk, and why it was not taken.
-type badLine = service.Refusal
+type badLine = write.Refusal
 
 func (f *lineWriter) write(ctx context.Context, chunk []inputLine) error {
 	arrivals, from, bad, err := f.arrivals(ctx, chunk)
 	if err != nil {
 		return err
 	}
-	var refused []service.Refusal
+	var refused []write.Refusal
 	if err := f.insist(ctx, func() (err error) {
-		refused, err = f.service.Take(ctx, arrivals)
+		refused, err = f.service.Arrivals().Take(ctx, arrivals)
 		return err
 	}); err != nil {
 		return err
@@ -208,11 +209,11 @@ func (f *lineWriter) write(ctx context.Context, chunk []inputLine) error {
 }
 
 // arrivals reads lines, and gives the index of the line that each arrival is from.
-func (f *lineWriter) arrivals(ctx context.Context, chunk []inputLine) (arrivals []service.Arrival, from []int, bad []badLine, err error) {
+func (f *lineWriter) arrivals(ctx context.Context, chunk []inputLine) (arrivals []write.Arrival, from []int, bad []badLine, err error) {
 	if err := f.insist(ctx, func() error { return f.rows.Expect(ctx, len(chunk), func(i int) string { return chunk[i].text }) }); err != nil {
 		return nil, nil, nil, err
 	}
-	arrivals = make([]service.Arrival, 0, len(chunk))
+	arrivals = make([]write.Arrival, 0, len(chunk))
 	for i, line := range chunk {
 		f.rows.Sent = line.at
 		err := f.insist(ctx, func() (err error) {
@@ -227,7 +228,7 @@ func (f *lineWriter) arrivals(ctx context.Context, chunk []inputLine) (arrivals 
 		for next := len(from); next < len(arrivals); next++ {
 			// A message's own ticket also tells it from a copy further on.
 			if from = append(from, i); arrivals[next].Ticket.ID == 0 {
-				arrivals[next].Ticket = service.Ticket{Stream: &f.stream, Position: f.stream.Floor + int64(next)}
+				arrivals[next].Ticket = store.Ticket{Stream: &f.stream, Position: f.stream.Floor + int64(next)}
 			}
 		}
 	}

@@ -10,8 +10,8 @@ import (
 
 	"rollcall/internal/redisproc/redistest"
 	"rollcall/service"
-	"rollcall/service/importer"
 	"rollcall/service/intake"
+	"rollcall/service/internal/importer"
 	"rollcall/service/message"
 )
 

@@ -1,5 +1,5 @@
 // Package intake takes the data that arrives by itself: the messages of SDKs, and the rows of feeds. Each is read into
-// arrivals, which [service.Service.Take] writes. What cannot be taken is set aside with its reason.
+// arrivals, which are written together. What cannot be taken is set aside with its reason.
 package intake
 
 import (

@@ -4,10 +4,10 @@ import (
 	"context"
 	"slices"
 
-	"rollcall/service"
 	"rollcall/service/account"
-	"rollcall/service/importer"
+	"rollcall/service/internal/importer"
 	"rollcall/service/internal/sdk"
+	"rollcall/service/internal/write"
 )
 
 // MaxRequestBytes is the limit on what an SDK sends at once, packed or unpacked.
@@ -47,7 +47,7 @@ type Sender struct {
 type receipt struct {
 	from     Sender
 	calls    []sdk.Call
-	arrivals []service.Arrival
+	arrivals []write.Arrival
 	// callOf has the index of each arrival's call.
 	callOf []int
 	bad    []badRow
@@ -58,7 +58,7 @@ func (r *receipt) refuse(call int, cause error) {
 }
 
 // filter keeps the arrivals for which keep is true. It may change them.
-func (r *receipt) filter(keep func(a *service.Arrival, call int) bool) {
+func (r *receipt) filter(keep func(a *write.Arrival, call int) bool) {
 	kept := 0
 	for i, call := range r.callOf {
 		if keep(&r.arrivals[i], call) {
@@ -85,7 +85,7 @@ func (in *Intake) Receive(ctx context.Context, from Sender, messages Messages) (
 			return 0, err
 		}
 	}
-	refused, err := in.service.Take(ctx, r.arrivals)
+	refused, err := in.service.Arrivals().Take(ctx, r.arrivals)
 	if err != nil {
 		return 0, err
 	}
@@ -105,7 +105,7 @@ func (in *Intake) read(ctx context.Context, r *receipt) error {
 	if reader.Live = true; allowance != nil {
 		reader.Scope = r.from.Token.Name // or a visitor could use up the id of a message that a server has yet to send
 	}
-	arrivals, refused, err := reader.Read(ctx, make([]service.Arrival, 0, len(r.calls)), r.calls)
+	arrivals, refused, err := reader.Read(ctx, make([]write.Arrival, 0, len(r.calls)), r.calls)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,13 @@ import (
 	"rollcall/service/period"
 )
 
+// Arrivals is what the intake and the importer ask of a store. It is a type of its own so that its methods, and the types
+// below, are not public names.
+type Arrivals struct{ service *Service }
+
+// ArrivalsOf returns the Arrivals of a store.
+func ArrivalsOf(s *Service) Arrivals { return Arrivals{s} }
+
 // Arrival is what one message of an SDK, or one row of a feed, says of a user. It may have any of a link, an event, a tag and values.
 type Arrival struct {
 	// User is the id as it is stored, so an SDK's anonymous id a1 is anon:a1.

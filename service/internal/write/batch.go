@@ -161,7 +161,7 @@ func (b *Batch) Zone() *time.Location { return b.settings.Zone }
 
 // AddDay adds an event of which only the day is known.
 func (b *Batch) AddDay(event, user string, day period.Day) error {
-	if !b.Counts(event) { // the way of most rows, which an Occurrence would slow
+	if !b.counts(event) { // the way of most rows, which an Occurrence would slow
 		return b.addEvent(event, user, eventTime{Hour: period.Hour{Day: day}})
 	}
 	return b.Add(Occurrence{Event: event, User: user, Day: day})
@@ -169,7 +169,7 @@ func (b *Batch) AddDay(event, user string, day period.Day) error {
 
 // AddHour adds an event to its day, and to its hour if the event is counted by the hour.
 func (b *Batch) AddHour(event, user string, hour period.Hour) error {
-	if !b.Counts(event) && hour.Clock >= 0 && hour.Clock <= 23 {
+	if !b.counts(event) && hour.Clock >= 0 && hour.Clock <= 23 {
 		return b.addEvent(event, user, eventTime{hour, true})
 	}
 	return b.Add(Occurrence{Event: event, User: user, Day: hour.Day, Clock: hour.Clock, Timed: true})
@@ -275,16 +275,6 @@ func (b *Batch) AddTag(tag, user string) error {
 	b.united = false
 	data.addToChecksum(xxhash.Sum64String(user), 0)
 	return nil
-}
-
-// AddUser says that there is such a user.
-func (b *Batch) AddUser(user string) error {
-	offset, err := b.offsetOf(user)
-	if err == nil {
-		b.enrol(user, offset)
-		b.all.add(offset)
-	}
-	return err
 }
 
 // SetValue gives a user a value of a dimension. The last one set is the one stored.

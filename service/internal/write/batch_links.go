@@ -17,7 +17,7 @@ type batchLinks struct {
 
 // Link says that an anonymous id, with its prefix, and a user's id are one user. Of several links of one anonymous id
 // the first counts, and a stored one before any.
-func (b *Batch) Link(anonymous, user string) error {
+func (b ImportBatch) Link(anonymous, user string) error {
 	if err := (pair{anonymous, user}).check(); err != nil || b.links.linked[anonymous] {
 		return err
 	}

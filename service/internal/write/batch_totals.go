@@ -76,8 +76,8 @@ func (b *Batch) Keep(k Keeping) error {
 	return nil
 }
 
-// Counts reports whether the rows of an event are kept as occurrences, and not only as who had one.
-func (b *Batch) Counts(event string) bool {
+// counts reports whether the rows of an event are kept as occurrences, and not only as who had one.
+func (b *Batch) counts(event string) bool {
 	return b.counting && b.keepsOccurrences(event)
 }
 
@@ -87,16 +87,10 @@ func (b *Batch) keepsOccurrences(event string) bool {
 
 // Add adds an occurrence of an event.
 func (b *Batch) Add(o Occurrence) error {
-	if b.Counts(o.Event) && (len(o.Amounts) > len(b.keeps.Amounts) || len(o.Properties) > len(b.keeps.Properties)) {
+	if b.counts(o.Event) && (len(o.Amounts) > len(b.keeps.Amounts) || len(o.Properties) > len(b.keeps.Properties)) {
 		return fault.New(fault.InvalidInput, "the row has more amounts or properties than its batch keeps")
 	}
 	return b.add(&o, nil)
-}
-
-// AddArrival adds the event of an arrival, and nothing else of it. Beside what the batch keeps, it keeps all that this
-// event keeps in the store. The fingerprint is as an Occurrence's.
-func (b *Batch) AddArrival(a *Arrival, fingerprint uint64) error {
-	return b.add(&Occurrence{Event: a.Event, User: a.User, Day: a.At.Day, Clock: a.At.Clock, Timed: a.Timed, Fingerprint: fingerprint}, a)
 }
 
 // add takes the occurrence's amounts and properties from an arrival, unless that is nil.
@@ -105,7 +99,7 @@ func (b *Batch) add(o *Occurrence, from *Arrival) error {
 		return fault.Invalid("time", "%d is not an hour of the day", o.Clock)
 	}
 	when := eventTime{period.Hour{Day: o.Day, Clock: o.Clock}, o.Timed}
-	if !b.Counts(o.Event) {
+	if !b.counts(o.Event) {
 		return b.addEvent(o.Event, o.User, when)
 	}
 	t := b.totals[o.Event]

@@ -133,34 +133,6 @@ func resolved[Item any](ctx context.Context, s *Service, items []Item, id func(*
 	return items, err
 }
 
-// Known reports, for each id, whether it has been written and not erased since.
-func (s *Service) Known(ctx context.Context, ids []string) ([]bool, error) {
-	settings, err := s.Store.Settings(ctx)
-	if err != nil {
-		return nil, err
-	}
-	offsets, err := s.Store.Offsets(ctx, settings.IDs, ids)
-	if err != nil {
-		return nil, err
-	}
-	numeric := slices.Clone(offsets)
-	for i, offset := range numeric {
-		if offset >= store.FirstTextOffset {
-			numeric[i] = store.Unknown
-		}
-	}
-	known := make([]bool, len(ids))
-	if slices.ContainsFunc(numeric, func(offset store.Offset) bool { return offset != store.Unknown }) {
-		if known, err = s.Store.InAll(ctx, numeric); err != nil {
-			return nil, err
-		}
-	}
-	for i, offset := range offsets {
-		known[i] = known[i] || offset >= store.FirstTextOffset && offset != store.Unknown
-	}
-	return known, nil
-}
-
 // withUsersInPlace runs work that reads users and then writes them, so that none is merged away in between.
 func (s *Service) withUsersInPlace(ctx context.Context, work func(context.Context) error) error {
 	settings, err := s.Store.Settings(ctx)

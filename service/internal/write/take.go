@@ -25,8 +25,11 @@ type taking struct {
 	owners map[string]string
 }
 
-// Take writes arrivals, and refuses the bad ones alone.
-func (s *Service) Take(ctx context.Context, arrivals []Arrival) (refusals []Refusal, err error) {
+// Take writes any number of arrivals. A bad one is refused alone, and the others are written. After an error any of them may
+// have been written, and those with tickets can safely be given again.
+func (w Arrivals) Take(ctx context.Context, arrivals []Arrival) (refusals []Refusal, err error) {
+	s := w.service
+	defer s.Engine.Writing()()
 	for from := 0; from < len(arrivals); from += MaxBatch {
 		t := taking{
 			Service: s, request: store.Request{Time: s.Now()}, arrivals: arrivals[from:min(from+MaxBatch, len(arrivals))],

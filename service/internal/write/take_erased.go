@@ -25,7 +25,7 @@ func (t *taking) leaveOutErased(ctx context.Context) error {
 	if undated == nil {
 		return nil
 	}
-	known, err := t.Known(ctx, pick(ids, undated))
+	known, err := ArrivalsOf(t.Service).Known(ctx, pick(ids, undated))
 	for n, back := range known {
 		t.erased[places[undated[n]]] = !back
 	}

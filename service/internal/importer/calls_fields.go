@@ -10,6 +10,7 @@ import (
 	"rollcall/service/internal/plain"
 	"rollcall/service/internal/sdk"
 	"rollcall/service/internal/store"
+	"rollcall/service/internal/write"
 	"rollcall/service/message"
 )
 
@@ -51,7 +52,7 @@ func (c *Calls) Omitted() []Omitted {
 	return list
 }
 
-func (c *Calls) readFields(call *sdk.Call, event *declared, a *service.Arrival) error {
+func (c *Calls) readFields(call *sdk.Call, event *declared, a *write.Arrival) error {
 	for _, field := range call.Fields {
 		asAmount, asProperty := slices.Index(event.keeps.Amounts, field.Name), slices.Index(event.keeps.Properties, field.Name)
 		if asAmount < 0 && asProperty < 0 {
@@ -85,7 +86,7 @@ func (c *Calls) readFields(call *sdk.Call, event *declared, a *service.Arrival) 
 	return nil
 }
 
-func (c *Calls) readTraits(call *sdk.Call) (values []service.DimensionValue, err error) {
+func (c *Calls) readTraits(call *sdk.Call) (values []write.DimensionValue, err error) {
 	for _, field := range call.Fields {
 		trait := c.declared.names[field.Name]
 		if trait.kind != store.Dimension {
@@ -94,7 +95,7 @@ func (c *Calls) readTraits(call *sdk.Call) (values []service.DimensionValue, err
 			}
 			continue
 		}
-		set := service.DimensionValue{Dimension: trait.name, Once: call.Kind == sdk.SetOnce}
+		set := write.DimensionValue{Dimension: trait.name, Once: call.Kind == sdk.SetOnce}
 		if call.Kind != sdk.Unset {
 			if set.Value, err = readCallValue(field); err != nil {
 				return nil, inField(field, err)

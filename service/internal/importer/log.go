@@ -13,13 +13,14 @@ import (
 	"rollcall/service/amount"
 	"rollcall/service/fault"
 	"rollcall/service/internal/sdk"
+	"rollcall/service/internal/write"
 	"rollcall/service/message"
 )
 
 // logs takes the log files of Segment and of Sensors Analytics into a batch. One serves all the files of an import.
 type logs struct {
 	service *service.Service
-	batch   *service.Batch
+	batch   write.ImportBatch
 	// messages is nil until the first log.
 	messages *messages
 	// counted has the ticket of each message that has added to totals.
@@ -148,7 +149,7 @@ func (f *logFile) decode(r *row) {
 }
 
 func (f *logFile) flush(ctx context.Context) error {
-	err := f.messages.each(ctx, f.calls, func(i int, a *service.Arrival, bad error) error {
+	err := f.messages.each(ctx, f.calls, func(i int, a *write.Arrival, bad error) error {
 		call, r := &f.calls[i], &f.from[i]
 		if kind, unsupported := errors.AsType[sdk.Unsupported](call.Flaw); unsupported {
 			f.passOver(string(kind))
@@ -204,7 +205,7 @@ func (f *logFile) timeOf(call *sdk.Call) (when moment, err error) {
 
 var errRepeated = errors.New("the message has been counted")
 
-func (f *logFile) add(call *sdk.Call, a *service.Arrival) error {
+func (f *logFile) add(call *sdk.Call, a *write.Arrival) error {
 	if a.Alias != "" {
 		if err := f.batch.Link(a.Alias, a.User); err != nil {
 			return err
@@ -219,7 +220,7 @@ func (f *logFile) add(call *sdk.Call, a *service.Arrival) error {
 	return nil
 }
 
-func (f *logFile) addEvent(call *sdk.Call, a service.Arrival) error {
+func (f *logFile) addEvent(call *sdk.Call, a write.Arrival) error {
 	if _, repeated := f.counted[a.Ticket.ID]; repeated {
 		return errRepeated
 	}
@@ -241,7 +242,7 @@ func (f *logFile) addEvent(call *sdk.Call, a service.Arrival) error {
 	return nil
 }
 
-func (f *logFile) count(r *row, a *service.Arrival, when moment) {
+func (f *logFile) count(r *row, a *write.Arrival, when moment) {
 	s := f.loader.summary
 	if f.rows++; a.Event != "" {
 		f.events++

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"rollcall/service"
+	"rollcall/service/internal/write"
 )
 
 // profiles gathers what logs say of users' dimensions. Which value wins is known only at their end, since
@@ -19,7 +20,7 @@ type profiles struct {
 	// changes counts those that have been made.
 	changes int64
 	// later is what a batch cannot do: clear values, and set them once.
-	later []service.Arrival
+	later []write.Arrival
 }
 
 // slot is one dimension of a user. Without a dimension it only says that there is such a user.
@@ -55,7 +56,7 @@ func (h history) with(other history) history {
 	return h
 }
 
-func (p *profiles) add(a *service.Arrival, at int64) {
+func (p *profiles) add(a *write.Arrival, at int64) {
 	if p.slots == nil {
 		p.slots, p.owners = map[slot]history{}, map[string]string{}
 	}
@@ -76,7 +77,7 @@ func (p *profiles) add(a *service.Arrival, at int64) {
 }
 
 // load gives a batch the values that win, and leaves the rest for later.
-func (p *profiles) load(ctx context.Context, svc *service.Service, batch *service.Batch) error {
+func (p *profiles) load(ctx context.Context, svc *service.Service, batch write.ImportBatch) error {
 	if err := p.unite(ctx, svc); err != nil {
 		return err
 	}
@@ -95,8 +96,8 @@ func (p *profiles) load(ctx context.Context, svc *service.Service, batch *servic
 			return err
 		}
 		if key.dimension != "" {
-			value := service.DimensionValue{Dimension: key.dimension, Value: h.once.value, Once: h.once.number > 0}
-			p.later = append(p.later, service.Arrival{User: key.user, Values: []service.DimensionValue{value}})
+			value := write.DimensionValue{Dimension: key.dimension, Value: h.once.value, Once: h.once.number > 0}
+			p.later = append(p.later, write.Arrival{User: key.user, Values: []write.DimensionValue{value}})
 		}
 	}
 	return nil
@@ -137,7 +138,7 @@ func (p *profiles) describe(s *Summary) {
 
 // write follows the batch's commit. Doing it again changes nothing.
 func (p *profiles) write(ctx context.Context, svc *service.Service) error {
-	refused, err := svc.Take(ctx, p.later)
+	refused, err := svc.Arrivals().Take(ctx, p.later)
 	if len(refused) > 0 {
 		return refused[0].Cause
 	}

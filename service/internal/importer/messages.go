@@ -10,6 +10,8 @@ import (
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/internal/sdk"
+	"rollcall/service/internal/store"
+	"rollcall/service/internal/write"
 )
 
 // messages reads the messages of SDKs in a file or a stream. It keeps the declared fields, and those that the options name.
@@ -19,7 +21,7 @@ type messages struct {
 	decimal mark
 	// times says that the options have every event count its times.
 	times    bool
-	arrivals []service.Arrival
+	arrivals []write.Arrival
 }
 
 // namedField is a dimension, an amount or a property that an option takes from each message.
@@ -67,7 +69,7 @@ func newMessages(ctx context.Context, svc *service.Service, l *loader, named []t
 }
 
 // each visits every call in turn, by its index, with its arrival or else why it is bad. An error is the store's, or visit's.
-func (m *messages) each(ctx context.Context, calls []sdk.Call, visit func(i int, a *service.Arrival, bad error) error) error {
+func (m *messages) each(ctx context.Context, calls []sdk.Call, visit func(i int, a *write.Arrival, bad error) error) error {
 	arrivals, refused, err := m.calls.Read(ctx, m.arrivals[:0], calls)
 	m.arrivals = arrivals
 	for i := 0; i < len(calls) && err == nil; i++ {
@@ -77,7 +79,7 @@ func (m *messages) each(ctx context.Context, calls []sdk.Call, visit func(i int,
 		}
 		a := &arrivals[0]
 		if arrivals = arrivals[1:]; calls[i].ID == "" {
-			a.Ticket = service.Ticket{} // each such line is an occurrence, as each row of a table is
+			a.Ticket = store.Ticket{} // each such line is an occurrence, as each row of a table is
 		}
 		a.Times = m.times && a.Event != ""
 		err = visit(i, a, m.addNamed(&calls[i], a))
@@ -85,7 +87,7 @@ func (m *messages) each(ctx context.Context, calls []sdk.Call, visit func(i int,
 	return err
 }
 
-func (m *messages) addNamed(call *sdk.Call, a *service.Arrival) error {
+func (m *messages) addNamed(call *sdk.Call, a *write.Arrival) error {
 	for i := range m.named {
 		named := &m.named[i]
 		if call.Kind == sdk.Link || named.option != "dimension" && call.Kind != sdk.Track {
@@ -115,7 +117,7 @@ func (n *namedField) in(call *sdk.Call) sdk.Field {
 	return sdk.Field{Name: n.field, Value: sdk.Value(gjson.Get(call.Text, n.path).Raw)}
 }
 
-func (m *messages) add(named *namedField, field sdk.Field, kind sdk.Kind, a *service.Arrival) error {
+func (m *messages) add(named *namedField, field sdk.Field, kind sdk.Kind, a *write.Arrival) error {
 	if named.option == "amount" {
 		value, has, err := readCallAmount(field, m.decimal)
 		if has && err == nil {
@@ -129,9 +131,9 @@ func (m *messages) add(named *namedField, field sdk.Field, kind sdk.Kind, a *ser
 	case named.option == "property":
 		a.Properties = withProperty(a.Properties, named.name, value)
 	case kind == sdk.Unset:
-		a.Values = append(a.Values, service.DimensionValue{Dimension: named.name})
+		a.Values = append(a.Values, write.DimensionValue{Dimension: named.name})
 	case value != "" || kind == sdk.Set:
-		a.Values = append(a.Values, service.DimensionValue{Dimension: named.name, Value: value, Once: kind == sdk.SetOnce})
+		a.Values = append(a.Values, write.DimensionValue{Dimension: named.name, Value: value, Once: kind == sdk.SetOnce})
 	}
 	return err
 }

@@ -10,9 +10,9 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/internal/sdk"
+	"rollcall/service/internal/write"
 )
 
 // shapes remembers how to read an object with the same keys, in the same order, as one before it.
@@ -36,7 +36,7 @@ type shape struct {
 
 // Message reads one record of JSON, which is an object, a message of an SDK or a list of either, and appends its arrivals. If [fault.Passing] holds
 // of the error, the record must be given again. Any other is why it is bad; a list's good items are appended all the same.
-func (s *Rows) Message(ctx context.Context, into []service.Arrival, data []byte) ([]service.Arrival, error) {
+func (s *Rows) Message(ctx context.Context, into []write.Arrival, data []byte) ([]write.Arrival, error) {
 	if err := s.Refresh(ctx); err != nil {
 		return into, err
 	}
@@ -79,7 +79,7 @@ func (s *Rows) Omitted() []Omitted {
 	return s.messages.omitted()
 }
 
-func (s *Rows) record(ctx context.Context, into []service.Arrival, text string) ([]service.Arrival, error) {
+func (s *Rows) record(ctx context.Context, into []write.Arrival, text string) ([]write.Arrival, error) {
 	if s.findCalls(text) {
 		return s.readCalls(ctx, into)
 	}
@@ -107,7 +107,7 @@ func (s *Rows) findCalls(text string) (found bool) {
 	return found
 }
 
-func (s *Rows) readCalls(ctx context.Context, into []service.Arrival) ([]service.Arrival, error) {
+func (s *Rows) readCalls(ctx context.Context, into []write.Arrival) ([]write.Arrival, error) {
 	for i := range s.calls {
 		call := &s.calls[i]
 		if s.unsure = s.unsure || call.Unsure; call.Time == "" && !s.Sent.IsZero() {
@@ -115,7 +115,7 @@ func (s *Rows) readCalls(ctx context.Context, into []service.Arrival) ([]service
 		}
 	}
 	var first error
-	err := s.messages.each(ctx, s.calls, func(_ int, a *service.Arrival, bad error) error {
+	err := s.messages.each(ctx, s.calls, func(_ int, a *write.Arrival, bad error) error {
 		if first = cmp.Or(first, bad); bad == nil {
 			into = append(into, *a)
 		}
@@ -124,7 +124,7 @@ func (s *Rows) readCalls(ctx context.Context, into []service.Arrival) ([]service
 	return into, cmp.Or(err, first)
 }
 
-func (s *Rows) object(into []service.Arrival, value gjson.Result, text string) ([]service.Arrival, error) {
+func (s *Rows) object(into []write.Arrival, value gjson.Result, text string) ([]write.Arrival, error) {
 	if !value.IsObject() {
 		return into, fault.New(fault.InvalidInput, "the record is not one whole JSON object: %s", shorten(text))
 	}

@@ -200,7 +200,7 @@ func (s *Rows) Used() (used []int) {
 
 // Cells reads a row of a database's table, after Header. An empty cell has no value, and a plain number has a
 // decimal point unless the options say otherwise. An error is why this row is a bad one.
-func (s *Rows) Cells(cells []string) (service.Arrival, error) {
+func (s *Rows) Cells(cells []string) (write.Arrival, error) {
 	s.row = row{cells: appendTrimmed(s.row.cells[:0], cells), stored: s.numbers.reset("")}
 	for _, c := range s.table.columns.amounts {
 		if cell := s.row.cell(c.column); s.table.decimal != comma && isNumeral(strings.TrimPrefix(cell, "-")) {
@@ -211,7 +211,7 @@ func (s *Rows) Cells(cells []string) (service.Arrival, error) {
 }
 
 // arrival reads a row with the loader of its table.
-func (s *Rows) arrival(l *loader, r *row) (service.Arrival, error) {
+func (s *Rows) arrival(l *loader, r *row) (write.Arrival, error) {
 	if r.flaws != nil {
 		l.checkUsed(r.flaws)
 	}
@@ -223,9 +223,9 @@ func (s *Rows) arrival(l *loader, r *row) (service.Arrival, error) {
 		err = s.checkCurrencies(l, r)
 	}
 	if err != nil {
-		return service.Arrival{}, reason(err)
+		return write.Arrival{}, reason(err)
 	}
-	a := service.Arrival{User: user, Tag: s.options.Tag}
+	a := write.Arrival{User: user, Tag: s.options.Tag}
 	if event != "" {
 		a.Event, a.At, a.Timed, a.Times = event, when.hour(), when.timed, s.options.Times || len(l.amounts) > 0
 		if l.columns.lacksTime(s.options) {
@@ -241,7 +241,7 @@ func (s *Rows) arrival(l *loader, r *row) (service.Arrival, error) {
 	}
 	for i, value := range l.dimensions.values {
 		if value != "" {
-			a.Values = append(a.Values, service.DimensionValue{Dimension: l.dimensions.columns[i].name, Value: value})
+			a.Values = append(a.Values, write.DimensionValue{Dimension: l.dimensions.columns[i].name, Value: value})
 		}
 	}
 	return a, nil

@@ -11,6 +11,7 @@ import (
 	"rollcall/internal/redisproc/redistest"
 	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/internal/write"
 )
 
 // openAt opens an empty store whose clock reads *now.
@@ -34,7 +35,7 @@ func newRows(t testing.TB, svc *service.Service, options Options) *Rows {
 }
 
 // spell shows arrivals, and then an error.
-func spell(err error, arrivals ...service.Arrival) string {
+func spell(err error, arrivals ...write.Arrival) string {
 	var all []string
 	for _, a := range arrivals {
 		words := []string{a.User, a.Alias, a.Event, a.Tag}
@@ -249,7 +250,7 @@ func FuzzMessage(f *testing.F) {
 	rows := newRows(f, openAt(f, &testNow), streamOptions)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		arrivals, err := rows.Message(t.Context(), nil, data)
-		if fault.Passing(err) || slices.ContainsFunc(arrivals, func(a service.Arrival) bool { return a.User == "" }) {
+		if fault.Passing(err) || slices.ContainsFunc(arrivals, func(a write.Arrival) bool { return a.User == "" }) {
 			t.Errorf("got %+v, %v", arrivals, err)
 		}
 		wantMessages(t, rows, streamRecord, "4242 order 2026-04-03T00 revenue+19.9 {os=ios}")
@@ -260,7 +261,7 @@ func BenchmarkMessage(b *testing.B) {
 	rows := newRows(b, openAt(b, &testNow), streamOptions)
 	for name, record := range map[string]string{"plain": streamRecord, "segment": segmentLog[2], "sensors": sensorsLog[4]} {
 		b.Run(name, func(b *testing.B) {
-			var into []service.Arrival
+			var into []write.Arrival
 			for data := []byte(record); b.Loop(); {
 				var err error
 				if into, err = rows.Message(b.Context(), into[:0], data); err != nil {

@@ -10,8 +10,8 @@ import (
 	"slices"
 	"strings"
 
-	"rollcall/service"
 	"rollcall/service/fault"
+	"rollcall/service/internal/write"
 	"rollcall/service/message"
 )
 
@@ -104,7 +104,7 @@ type HeaderError struct{ error }
 func (e HeaderError) Unwrap() error { return e.error }
 
 // Line is Message for one of Lines, which may also be a header, a row of delimited text or an id. A row never has more than one line.
-func (s *Rows) Line(ctx context.Context, into []service.Arrival, line string) ([]service.Arrival, error) {
+func (s *Rows) Line(ctx context.Context, into []write.Arrival, line string) ([]write.Arrival, error) {
 	if err := s.Refresh(ctx); err != nil {
 		return into, err
 	}
@@ -148,7 +148,7 @@ func (s *Rows) isJSON(text string) bool {
 }
 
 // textRow reports false for a header, and for any other line that is no row.
-func (s *Rows) textRow(line string) (a service.Arrival, isRow bool, err error) {
+func (s *Rows) textRow(line string) (a write.Arrival, isRow bool, err error) {
 	if s.text == nil || s.text.loader == nil && s.text.layout.header.cells == nil {
 		if isRow, err := s.openTable(line); !isRow {
 			return a, false, err

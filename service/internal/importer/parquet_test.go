@@ -14,7 +14,7 @@ import (
 
 // parquetFile is one that DuckDB wrote, by the specimens.sql beside it.
 func parquetFile(t *testing.T, name string) string {
-	data, err := os.ReadFile("../internal/parquet/testdata/" + name + ".parquet")
+	data, err := os.ReadFile("../parquet/testdata/" + name + ".parquet")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,7 +12,7 @@ import (
 	"rollcall/service/period"
 )
 
-// batch is what rows are loaded into: a *service.Batch. Each method keeps nothing on an error.
+// batch is what rows are loaded into: a write.ImportBatch. Each method keeps nothing on an error.
 type batch interface {
 	AddDay(event, user string, day period.Day) error
 	AddHour(event, user string, hour period.Hour) error

@@ -12,6 +12,7 @@ import (
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/sdk"
 	"rollcall/service/internal/store"
+	"rollcall/service/internal/write"
 	"rollcall/service/message"
 	"rollcall/service/period"
 )
@@ -49,7 +50,7 @@ func NewCalls(ctx context.Context, svc *service.Service) (*Calls, error) {
 }
 
 // Read appends an arrival for each good call, in their order, and refuses each of the others by its index. An error is the store's.
-func (c *Calls) Read(ctx context.Context, arrivals []service.Arrival, calls []sdk.Call) ([]service.Arrival, []service.Refusal, error) {
+func (c *Calls) Read(ctx context.Context, arrivals []write.Arrival, calls []sdk.Call) ([]write.Arrival, []write.Refusal, error) {
 	if err := c.declared.fetch(ctx, c.service.Home().Store, calls); err != nil {
 		return arrivals, nil, err
 	}
@@ -58,10 +59,10 @@ func (c *Calls) Read(ctx context.Context, arrivals []service.Arrival, calls []sd
 	}
 	c.now, c.skew = c.service.Home().Now().In(c.times.zone), skew{}
 	clear(c.tickets.twins)
-	var refused []service.Refusal
+	var refused []write.Refusal
 	for i := range calls {
 		if arrival, err := c.read(&calls[i]); err != nil {
-			refused = append(refused, service.Refusal{Index: i, Cause: fault.New(fault.InvalidInput, "%w", err)})
+			refused = append(refused, write.Refusal{Index: i, Cause: fault.New(fault.InvalidInput, "%w", err)})
 		} else {
 			arrivals = append(arrivals, arrival)
 		}
@@ -69,7 +70,7 @@ func (c *Calls) Read(ctx context.Context, arrivals []service.Arrival, calls []sd
 	return arrivals, refused, nil
 }
 
-func (c *Calls) read(call *sdk.Call) (a service.Arrival, err error) {
+func (c *Calls) read(call *sdk.Call) (a write.Arrival, err error) {
 	if call.Flaw != nil {
 		return a, call.Flaw
 	}
@@ -87,7 +88,7 @@ func (c *Calls) read(call *sdk.Call) (a service.Arrival, err error) {
 	return a, err
 }
 
-func (c *Calls) readEvent(call *sdk.Call, a *service.Arrival) error {
+func (c *Calls) readEvent(call *sdk.Call, a *write.Arrival) error {
 	event := c.declared.names[call.Event]
 	if err := input.CheckName(store.Event, event.name); err != nil {
 		return err
@@ -104,7 +105,7 @@ func (c *Calls) readEvent(call *sdk.Call, a *service.Arrival) error {
 	return c.readFields(call, event, a)
 }
 
-func (c *Calls) readIDs(call *sdk.Call, a *service.Arrival) error {
+func (c *Calls) readIDs(call *sdk.Call, a *write.Arrival) error {
 	user, err := readCallID(call.User)
 	if err != nil {
 		return err
@@ -156,7 +157,7 @@ func (c *Calls) askAboutUnsure(ctx context.Context, calls []sdk.Call) error {
 	if c.known = c.expected; !slices.ContainsFunc(ids, unexpected) {
 		return nil
 	}
-	known, err := c.service.Known(ctx, ids)
+	known, err := c.service.Arrivals().Known(ctx, ids)
 	c.known = make(map[string]bool, len(known))
 	for i := range known {
 		c.known[ids[i]] = known[i]
