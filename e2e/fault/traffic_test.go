@@ -36,6 +36,8 @@ type traffic struct {
 	writes, questions, refusals atomic.Int64
 	longestWait                 atomic.Int64
 	lastRefusal                 atomic.Pointer[error]
+	// visits is nil until visitors are admitted.
+	visits atomic.Pointer[visits]
 }
 
 func startTraffic(t *testing.T, url string, usersEach int) *traffic {
@@ -152,6 +154,10 @@ func (tr *traffic) finish() int {
 	tr.stop()
 	model := map[string][]string{}
 	for _, w := range tr.workers {
+		if len(w.cart) > 0 {
+			must(tr.t, w.logIn(tr.t.Context()))
+		}
+		must(tr.t, w.finishMerges(tr.t.Context()))
 		model["all"] = append(model["all"], w.users...)
 		for set, members := range w.sets {
 			for user, member := range members {

@@ -84,15 +84,28 @@ func compareSums(ctx context.Context, svc *service.Service, event, where string,
 	return nil
 }
 
-// sell draws two sales for each of some users, one on each platform, and adds them to the model. Some are refunds.
-func (w *worker) sell(event string, day period.Day, users []string) (sales []sale) {
+// drawSales gives two sales for each of some users, one on each platform. Some are refunds.
+func (w *worker) drawSales(day period.Day, users ...string) (sales []sale) {
 	for _, user := range users {
-		w.put(on(event, day), user, true)
 		for _, platform := range platforms {
 			sales = append(sales, sale{user, day, w.dice.Int64N(100_000) - 10_000, platform, w.dice.Uint64()})
 		}
 	}
+	return sales
+}
+
+// addSales changes the model.
+func (w *worker) addSales(event string, sales ...sale) {
+	for _, s := range sales {
+		w.put(on(event, s.day), s.user, true)
+	}
 	w.sales[event] = append(w.sales[event], sales...)
+}
+
+// sell draws sales, and adds them to the model.
+func (w *worker) sell(event string, day period.Day, users []string) []sale {
+	sales := w.drawSales(day, users...)
+	w.addSales(event, sales...)
 	return sales
 }
 
@@ -115,5 +128,8 @@ func (w *worker) invoiceOn(ctx context.Context, day period.Day) error {
 func (w *worker) askSums(ctx context.Context) error {
 	event := pick(w, []string{"pay", w.invoices()})
 	w.questions.Add(1)
+	if err := w.finishMerges(ctx); err != nil {
+		return err
+	}
 	return w.insist(ctx, func() error { return compareSums(ctx, w.svc, event, w.name, w.sales[event]) })
 }

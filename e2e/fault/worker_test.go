@@ -30,6 +30,7 @@ type worker struct {
 	sets map[string]map[string]bool
 	// sales is the model of each event that has amounts.
 	sales map[string][]sale
+	site
 	steps atomic.Int64
 }
 
@@ -90,6 +91,9 @@ func (w *worker) begin(ctx context.Context, number, users int) error {
 }
 
 func (w *worker) step(ctx context.Context) error {
+	if w.visits.Load() != nil && w.dice.IntN(4) == 0 {
+		return w.visit(ctx)
+	}
 	switch roll := w.dice.IntN(28); {
 	case roll < 5:
 		return w.recordOn(ctx, pick(w, days))
