@@ -2,16 +2,9 @@ package service_test
 
 import (
 	"bytes"
-	"compress/gzip"
 	"context"
 	"encoding/base64"
 	"encoding/csv"
-	"flag"
-	"fmt"
-	"io"
-	"os"
-	"path/filepath"
-	"slices"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -25,50 +18,13 @@ import (
 	"rollcall/service/report"
 )
 
-var freezeInto = flag.String("freeze", "", "a new folder in which to keep the specimen store, as today's code writes it")
+// format1 has backup.gz, and keys.csv.gz with each key's name, TTL and DUMP from Redis 7.0. answers.csv is two analyses of its
+// sample data as they were answered then, and token.txt is its API token.
+const format1 specimen = "format1"
 
-const specimenPassword = "correct horse"
-
-// writeSpecimen adds one of everything to the sample data, and returns an API token.
-func (f *fixture) writeSpecimen() string {
-	ctx := f.t.Context()
-	f.must(f.Generate(ctx, service.GenerateRequest{Users: 3000, Days: 10, Seed: 1}, nil))
-	f.must(f.Configure(ctx, "visit", service.NameSettings{Hourly: new(true)}))
-	f.record("visit", "2026-12-22T09:00:00+08:00", "1", "007", "1000001", "张三", "gone@example.com")
-	f.record("visit", "2026-12-23T23:30:00+08:00", "1", "张三")
-	f.must(f.Erase(ctx, "gone@example.com"))
-	f.tag("trial", "7d", "1", "张三")
-	f.tag("crowd", "", idsUpTo(4500)...) // a plain bitmap
-	f.must(f.UpdateUsers(ctx, service.UserUpdate{User: "张三", Dimensions: map[string]*string{"tier": new("金")}}))
-	f.must(f.SaveAudience(ctx, service.Audience{Name: "early", Query: "visit[2026-12-22] and not trial"}))
-	f.setBits("app:punch:2026-12-24", 0, 5, 6)
-	f.attach("punch", "app:punch:<yyyy-MM-dd>")
-	f.archive("punch")
-
-	accounts, reports := account.New(f.Service), report.New(f.Service)
-	f.must(accounts.AddPerson(ctx, account.CommandLine, "ann", account.Admin, specimenPassword))
-	token, err := accounts.AddToken(ctx, account.CommandLine, "shop", account.Recorder)
-	f.must(err)
-	saved, err := reports.Create(ctx, "ann", report.Definition{
-		Heading: report.Heading{Title: "Visits"}, Analysis: "count", Params: "q=visit&to=today-3d",
-		Schedule: &report.Schedule{Every: period.Daily, At: "12:01"},
-	})
-	f.must(err)
-	board, err := reports.CreateDashboard(ctx, "ann", report.Layout{Heading: report.Heading{Title: "Morning"}, Tiles: []report.Tile{{Report: saved.ID}}})
-	f.must(err)
-	f.must(reports.SetHomePage(ctx, board.ID))
-	_, err = reports.Share(ctx, "ann", report.Subject{Kind: report.DashboardKind, ID: board.ID}, report.Sharing{Frozen: true, Expires: "30d", Password: specimenPassword})
-	f.must(err)
-	f.now = f.now.Add(time.Minute)
-	f.must(reports.RunDue(ctx))
-	return token
-}
-
-// expectSpecimen checks what writeSpecimen added, at once and after its tag has lapsed, and that writing can go on.
+// expectSpecimen checks what was added to the sample data, at once and after its tag has lapsed, and that writing can go on.
 func (f *fixture) expectSpecimen(token string) {
-	if problems := f.check(false).Problems; len(problems) > 0 {
-		f.t.Errorf("the store has %+v", problems)
-	}
+	f.expectNoProblems()
 	for q, want := range map[string]string{
 		"visit[2026-12-22]": "4 complete", "trial and tier = 金": "1 complete", "early": "2 complete",
 		"crowd": "4500 complete", "punch[2026-12-24]": "2 complete",
@@ -87,16 +43,6 @@ func (f *fixture) expectSpecimen(token string) {
 	f.expectTeam(token)
 	f.record("visit", "2026-12-22", "张三", "李四")
 	f.expect("visit[2026-12-22]", "5 complete")
-}
-
-func (f *fixture) expectRows(request service.Request, want string) {
-	f.t.Helper()
-	result, err := f.Run(f.t.Context(), request)
-	f.must(err)
-	var rows strings.Builder
-	if f.must(result.Table().WriteCSV(&rows)); !strings.Contains(rows.String(), want) {
-		f.t.Errorf("%+v gives\n%swhich lacks %q", request, &rows, want)
-	}
 }
 
 func (f *fixture) expectTeam(token string) {
@@ -146,19 +92,6 @@ func (f *fixture) sampleAnswers() []byte {
 	return out.Bytes()
 }
 
-// rawDump is a row for each key: its name, the time it has left, and Redis's own DUMP.
-func (f *fixture) rawDump() []byte {
-	var rows [][]string
-	for _, key := range slices.Sorted(slices.Values(f.keys("*"))) {
-		dump, err := f.redis.Client.Dump(f.t.Context(), key).Bytes()
-		f.must(err)
-		rows = append(rows, []string{key, fmt.Sprint(max(0, f.redis.Client.TTL(f.t.Context(), key).Val())), base64.StdEncoding.EncodeToString(dump)})
-	}
-	var out bytes.Buffer
-	f.must(csv.NewWriter(&out).WriteAll(rows))
-	return out.Bytes()
-}
-
 func (f *fixture) loadRawDump(dump []byte) {
 	rows, err := csv.NewReader(bytes.NewReader(dump)).ReadAll()
 	f.must(err)
@@ -171,67 +104,21 @@ func (f *fixture) loadRawDump(dump []byte) {
 	}
 }
 
-func (f *fixture) freeze(folder, token string) {
-	var backup bytes.Buffer
-	f.must(f.Backup(f.t.Context(), &backup, nil))
-	f.must(os.Mkdir(folder, 0o755)) // a specimen is never replaced
-	for name, content := range map[string][]byte{"backup.gz": backup.Bytes(), "keys.csv.gz": f.rawDump(), "answers.csv": f.sampleAnswers(), "token.txt": []byte(token)} {
-		if filepath.Ext(name) == ".gz" {
-			var packed bytes.Buffer
-			packer := gzip.NewWriter(&packed)
-			_, _ = packer.Write(content) // a buffer cannot fail
-			f.must(packer.Close())
-			content = packed.Bytes()
-		}
-		f.must(os.WriteFile(filepath.Join(folder, name), content, 0o644))
-	}
-}
-
-func (f *fixture) thaw(name string) []byte {
-	content, err := os.ReadFile(filepath.Join("testdata", "format1", name))
-	if f.must(err); filepath.Ext(name) != ".gz" {
-		return content
-	}
-	unpacker, err := gzip.NewReader(bytes.NewReader(content))
-	f.must(err)
-	content, err = io.ReadAll(unpacker)
-	f.must(err)
-	return content
-}
-
-// A specimen is a store that every later version must open, so its files are never rewritten. backup.gz is its
-// backup, and keys.csv.gz has each key's name, TTL and DUMP, which for format 1 came from Redis 7.0. answers.csv is
-// two analyses as they were answered then, and token.txt is its API token. To keep a specimen of a new format:
-//
-//	go test ./service -run TestANewSpecimen -args -freeze testdata/format2
-func TestANewSpecimen(t *testing.T) {
-	t.Parallel()
-	f := newFixture(t)
-	token := f.writeSpecimen()
-	if *freezeInto != "" {
-		f.freeze(*freezeInto, token)
-	}
-	f.expectSpecimen(token)
-}
-
-// The files hold no time that Redis's clock could pass, and Rollcall's is injected, so this holds in any year.
 func TestFormat1StillOpens(t *testing.T) {
 	t.Parallel()
 	for name, load := range map[string]func(*fixture, []byte){
 		"keys.csv.gz": (*fixture).loadRawDump,
-		"backup.gz": func(f *fixture, file []byte) {
-			f.must(service.Restore(f.t.Context(), service.Config{Redis: f.redis.URL, Now: f.Home().Now}, bytes.NewReader(file), int64(len(file)), nil))
-		},
+		"backup.gz":   (*fixture).loadBackup,
 	} {
 		t.Run(name, func(t *testing.T) {
 			f := newFixture(t)
 			f.now = f.now.Add(time.Minute)
-			load(f, f.thaw(name))
+			load(f, f.thaw(format1, name))
 			var err error
 			f.Service, err = f.open(service.Config{Redis: f.redis.URL}) // the zone is the store's
 			f.must(err)
 			f.expectSampleAnswers()
-			f.expectSpecimen(string(f.thaw("token.txt")))
+			f.expectSpecimen(string(f.thaw(format1, "token.txt")))
 		})
 	}
 }
@@ -240,13 +127,13 @@ func TestFormat1StillOpens(t *testing.T) {
 func thawed(t *testing.T) *fixture {
 	f := newFixture(t)
 	f.now = f.now.Add(time.Minute)
-	f.loadRawDump(f.thaw("keys.csv.gz"))
+	f.loadRawDump(f.thaw(format1, "keys.csv.gz"))
 	return f
 }
 
 func (f *fixture) expectSampleAnswers() {
 	f.t.Helper()
-	if diff := cmp.Diff(string(f.thaw("answers.csv")), string(f.sampleAnswers())); diff != "" {
+	if diff := cmp.Diff(string(f.thaw(format1, "answers.csv")), string(f.sampleAnswers())); diff != "" {
 		f.t.Error(diff)
 	}
 }
@@ -337,5 +224,5 @@ func TestUpgradeRaisesFormat1AlsoWhenStoppedAndRunAgain(t *testing.T) {
 			t.Errorf("%s has format %s", key, format)
 		}
 	}
-	f.expectSpecimen(string(f.thaw("token.txt")))
+	f.expectSpecimen(string(f.thaw(format1, "token.txt")))
 }
