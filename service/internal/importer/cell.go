@@ -75,6 +75,15 @@ func isNullWord(cell string) bool {
 	return false
 }
 
+// isPlaceholder recognises what people, logs and programs put where there is no user id. Any of these could be an id too.
+func isPlaceholder(id string) bool {
+	switch id {
+	case "-", "--", "—", "?", "N/A", "n/a", "NA", "None", "none", "nan", "nil", "inf", "(not set)", "unknown", "无", "未知", "空":
+		return true
+	}
+	return isNullWord(id)
+}
+
 // readText reads a name or a value. macOS stores é as two characters, which
 // nobody would type in a query.
 func readText(cell string) string {

@@ -232,7 +232,7 @@ func (l *loader) add(r *row) error {
 		return err
 	}
 
-	if isNullWord(user) {
+	if isPlaceholder(user) {
 		l.nullUser.add(r.line)
 	}
 	if l.dimensions.odd.wrapped || l.properties.odd.wrapped {

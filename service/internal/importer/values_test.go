@@ -22,6 +22,14 @@ func TestWordsForAMissingValue(t *testing.T) {
 	wantNote(t, summary, "1 row had a word such as NULL for the user id, first on line 5")
 }
 
+func TestAPlaceholderForAUserIsNoted(t *testing.T) {
+	t.Parallel()
+	for _, placeholder := range []string{"-", "n/a", "None", "inf", "无"} {
+		summary := wantRead(t, "uid\n1\n"+placeholder+"\n", Options{Tag: "vip"}, "1 #vip", placeholder+" #vip")
+		wantNote(t, summary, "1 row had a word such as NULL for the user id, first on line 3")
+	}
+}
+
 func TestAListHoldsOnlyIDs(t *testing.T) {
 	tag := Options{Tag: "vip"}
 	for _, file := range []string{`{"user":"1"}`, "\n[\n  1\n]\n", `["1"]`, `[{"user":1}]`, "[1]"} {
