@@ -9,6 +9,7 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
+	"rollcall/internal/wording"
 	"rollcall/service"
 	view "rollcall/views/analysis"
 )
@@ -20,7 +21,7 @@ func (h *Handlers) Page(v *view.View) echo.HandlerFunc {
 		if err != nil {
 			return err
 		}
-		hadMenus := view.ReadMetricMenus(params, view.MetricParams...)
+		hadMenus := view.ReadMetricMenus(params, wording.MetricParams...)
 		hadMenus = view.ReadChosenValues(params) || hadMenus
 		hadMenus = view.ReadCompareDay(params) || hadMenus
 		if button := pressedButton(c); button != "" {

@@ -3,6 +3,7 @@
 package dates
 
 import (
+	"fmt"
 	"time"
 
 	"rollcall/service/message"
@@ -66,6 +67,25 @@ func Second(t time.Time) message.Message { return at(Day(period.DayOf(t)), t.For
 // MinuteOfYear is 1 Dec 15:04.
 func MinuteOfYear(t time.Time) message.Message {
 	return at(DayOfYear(period.DayOf(t)), t.Format("15:04"))
+}
+
+// Clock is 09:00.
+func Clock(hour period.Hour) string { return fmt.Sprintf("%02d:00", hour.Clock) }
+
+// Hour is 1 Dec 2026, 09:00.
+func Hour(hour period.Hour) message.Message {
+	return message.Sense("date and time", "%s, %s", Day(hour.Day), Clock(hour))
+}
+
+// HourOfWeek is Tue 09:00.
+func HourOfWeek(hour period.Hour) message.Message {
+	return message.Sense("weekday and time", "%s %s", ShortWeekday(hour.Day.UTC().Weekday()), Clock(hour))
+}
+
+// DayOfLabel reads the day from the label of a day or an hour: 2026-12-01 or 2026-12-01T09.
+func DayOfLabel(label string) period.Day {
+	day, _ := period.ParseDay(label[:len(time.DateOnly)])
+	return day
 }
 
 // Seconds is a length of time in the largest unit of which it has two or more, rounded down.

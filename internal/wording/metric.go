@@ -35,18 +35,19 @@ func ParsedMetric(m query.Metric) message.Message {
 		if _, everyone := m.X.(query.All); everyone {
 			return message.New("all users")
 		}
-		return message.Sense("metric", "users of %s", subjectName(m.X))
+		return message.Sense("metric", "users of %s", QueryName(m.X))
 	case query.Measure:
 		if m.Amount == "" {
-			return message.Sense("metric", "times of %s", subjectName(m.X))
+			return message.Sense("metric", "times of %s", QueryName(m.X))
 		}
-		return message.Sense("metric", "sum of %s of %s", m.Amount, subjectName(m.X))
+		return message.Sense("metric", "sum of %s of %s", m.Amount, QueryName(m.X))
 	default:
 		return message.Text(m.String())
 	}
 }
 
-func subjectName(x query.Expr) string {
+// QueryName is a query as it is printed, but a single name without its quotes.
+func QueryName(x query.Expr) string {
 	if name, ok := x.(query.Name); ok {
 		return name.Name
 	}
@@ -63,4 +64,16 @@ func MetricSubject(m query.Metric) query.Expr {
 	default:
 		return nil
 	}
+}
+
+// MetricSeries names a series of a metric as the menus do. name is what the result calls it: the metric, the value of
+// its split, or both.
+func MetricSeries(name, metric string, value *string) message.Message {
+	switch name {
+	case Value(value).String():
+		return Value(value)
+	case metric:
+		return MetricTitle(metric)
+	}
+	return message.Sense("query and value", "%s: %s", MetricTitle(metric), Value(value))
 }

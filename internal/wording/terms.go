@@ -2,7 +2,6 @@
 package wording
 
 import (
-	"fmt"
 	"maps"
 	"net/url"
 	"slices"
@@ -50,6 +49,13 @@ var termLabels = []Term{
 	{Param: "mde", Label: message.Sense("term of a question", "Smallest lift")},
 }
 
+// The parameters that hold a query, and those that hold a metric, in any analysis. By these a page finds the names that
+// it must know, and a saved report those that it depends on.
+var (
+	QueryParams  = []string{"q", "where", "start", "return", "step", "arm", "goal", "exposure", "event"}
+	MetricParams = []string{"m", "metric"}
+)
+
 // unstated is the dates, which are stated as the days that they came to, and what only chooses the rows and columns to show.
 var unstated = []string{"from", "to", "compare", "periods", "brackets", "show", "limit", "most", "after", "partial"}
 
@@ -60,7 +66,7 @@ var usualValues = url.Values{"measure": {"users"}, "mode": {"on"}, "unit": {stri
 var valueWords = map[string]message.Said{
 	"compare": {message.Sense("value of compare", "previous"), message.Sense("value of compare", "week"), message.Sense("value of compare", "year")},
 	"show":    {message.Sense("value of show", "rates"), message.Sense("value of show", "counts"), message.Sense("value of show", "compact"), message.Sense("value of show", "lines")},
-	"only":    {message.New("(no value)")},
+	"only":    {NoValue},
 	"measure": {
 		message.Sense("measure", "users"), message.Sense("measure", "rolling-7"), message.Sense("measure", "rolling-30"), message.Sense("measure", "dau/wau"), message.Sense("measure", "dau/mau"),
 	},
@@ -113,9 +119,4 @@ func DaysTerm(name string, label message.Message, ranges ...period.Range) Term {
 		t.Values = append(t.Values, dates.Days(days))
 	}
 	return t
-}
-
-// Hour is 1 Dec 2026, 09:00.
-func Hour(hour period.Hour) message.Message {
-	return message.Sense("date and time", "%s, %s", dates.Day(hour.Day), fmt.Sprintf("%02d:00", hour.Clock))
 }

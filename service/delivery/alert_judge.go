@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"rollcall/internal/dates"
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/internal/analysis"
@@ -32,13 +33,7 @@ func (j judgement) because(reason message.Message, details ...message.Message) j
 }
 
 // day is that of the Period, which an alert on Redis does not have.
-func (j judgement) day() period.Day { return dayOf(j.Period) }
-
-// dayOf is the day of a period such as 2026-12-01 or 2026-12-01T09.
-func dayOf(label string) period.Day {
-	day, _ := period.ParseDay(label[:len(time.DateOnly)])
-	return day
-}
+func (j judgement) day() period.Day { return dates.DayOfLabel(j.Period) }
 
 func (j judgement) verdict() Verdict {
 	v := Verdict{Status: j.Status, Value: j.Value, Period: j.Period, WeekBefore: j.WeekBefore}

@@ -20,7 +20,7 @@ import (
 // PeriodWords is the Period of a Verdict for people: 1 Dec 2026, or 1 Dec 2026, 09:00.
 func PeriodWords(label string) message.Message {
 	if hour, ok := period.ParseHour(label); ok {
-		return wording.Hour(hour)
+		return dates.Hour(hour)
 	} else if day, err := period.ParseDay(label); err == nil {
 		return dates.Day(day)
 	}
@@ -126,6 +126,6 @@ func (d *Deliveries) recent(ctx context.Context, w *watch, now time.Time) []anal
 	first, last := b.Periods[0].Period, b.Periods[len(b.Periods)-1].Period
 	return []analysis.Chart{{
 		Form: b.Form, First: PeriodWords(first), Last: PeriodWords(last), Lines: []analysis.Line{line},
-		Days: period.Range{From: dayOf(first), To: dayOf(last)},
+		Days: period.Range{From: dates.DayOfLabel(first), To: dates.DayOfLabel(last)},
 	}}
 }

@@ -24,6 +24,9 @@ func (r Range) Len() int { return max(0, int(r.To-r.From)+1) }
 // Contains reports whether the day lies in the range.
 func (r Range) Contains(d Day) bool { return r.From <= d && d <= r.To }
 
+// Overlaps reports whether two ranges have a day in common.
+func (r Range) Overlaps(other Range) bool { return max(r.From, other.From) <= min(r.To, other.To) }
+
 // String gives the shortest text that Parse reads back as the same range.
 func (r Range) String() string {
 	for _, unit := range []Unit{Daily, Weekly, Monthly} {

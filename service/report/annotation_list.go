@@ -41,7 +41,7 @@ func (r *Reports) Annotations(ctx context.Context, within AnnotationRange) (Anno
 		return AnnotationList{}, err
 	}
 	all, _, err := r.readAnnotations(ctx)
-	return AnnotationList{slices.DeleteFunc(all, func(a Annotation) bool { return a.LastDay < days.From || a.Day > days.To })}, err
+	return AnnotationList{slices.DeleteFunc(all, func(a Annotation) bool { return !a.Days().Overlaps(days) })}, err
 }
 
 func (r *Reports) readRange(ctx context.Context, within AnnotationRange) (period.Range, error) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollcall/internal/wording"
 	"rollcall/service"
 	"rollcall/service/internal/admin"
 	"rollcall/service/message"
@@ -51,12 +52,6 @@ type DependentLink struct {
 	Title  string `json:"title"`
 	Author string `json:"author"`
 }
-
-// The parameters that hold a query, and those that hold a metric, in any analysis that can be saved.
-var (
-	queryParams  = []string{"q", "where", "start", "return", "step", "arm", "goal", "exposure", "event"}
-	metricParams = []string{"m", "metric"}
-)
 
 // Dependents finds what depends on an event, a tag, a dimension, an audience or a formula.
 func (r *Reports) Dependents(ctx context.Context, name string) (Dependents, error) {
@@ -148,8 +143,8 @@ func (d Definition) uses(usage *admin.Usage) bool {
 			}
 		}
 	}
-	return slices.ContainsFunc(queryParams, func(param string) bool { return slices.ContainsFunc(params[param], usage.InQuery) }) ||
-		slices.ContainsFunc(metricParams, func(param string) bool { return slices.ContainsFunc(params[param], usage.InMetric) })
+	return slices.ContainsFunc(wording.QueryParams, func(param string) bool { return slices.ContainsFunc(params[param], usage.InQuery) }) ||
+		slices.ContainsFunc(wording.MetricParams, func(param string) bool { return slices.ContainsFunc(params[param], usage.InMetric) })
 }
 
 // None reports whether nothing depends on the name.

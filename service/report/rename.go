@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollcall/internal/wording"
 	"rollcall/service/fault"
 	"rollcall/service/internal/admin"
 	"rollcall/service/internal/follow"
@@ -90,7 +91,7 @@ func (r *Reports) renameInReports(ctx context.Context, editor, from, to string) 
 func (d Definition) renamed(from, to string) (string, error) {
 	params, _ := url.ParseQuery(d.Params) // check encoded them
 	encoded := d.Params
-	renamed := slices.Concat(queryParams, metricParams)
+	renamed := slices.Concat(wording.QueryParams, wording.MetricParams)
 	if params.Has("arm") { // the control is then a query too, and otherwise a value
 		if renamed = append(renamed, "control"); params.Get("control") == from {
 			params.Set("control", query.Quote(from)) // an arm's name needs no quotes
@@ -98,7 +99,7 @@ func (d Definition) renamed(from, to string) (string, error) {
 	}
 	for _, param := range renamed {
 		rename := follow.RenameInQuery
-		if slices.Contains(metricParams, param) {
+		if slices.Contains(wording.MetricParams, param) {
 			rename = follow.RenameInMetric
 		}
 		for i, text := range params[param] {

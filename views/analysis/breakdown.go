@@ -126,10 +126,10 @@ func breakdownTitle(r *service.BreakdownResult) message.Message {
 	return message.Sense("dimensions", "Users by %s", message.And(byWords(r.By)))
 }
 
-// groupWords is a row as the answer's sentence says it.
-func groupWords(by []string, row service.BreakdownRow) message.Message {
+// groupWords is a group as the answer's sentence says it. It has a value, or nil, for each of by.
+func groupWords(by []string, values ...*string) message.Message {
 	words := byWords(by)
-	for i, value := range row.Values {
+	for i, value := range values {
 		switch {
 		case value == nil:
 			words[i] = message.Sense("value of a dimension", "no %s", words[i])
@@ -151,7 +151,7 @@ func largestGroupWords(l layout.Links, r *service.BreakdownResult) message.Messa
 		return highestValueWords(l, r)
 	}
 	row := r.Rows[0]
-	all, group, users := usersLink(l, r.Users), ui.Strong(groupWords(r.By, row)), usersLink(l, row.Number)
+	all, group, users := usersLink(l, r.Users), ui.Strong(groupWords(r.By, row.Values...)), usersLink(l, row.Number)
 	share := ui.Leading(message.Text(ui.Rate(row.Share)))
 	switch {
 	case r.Limited && row.Count != nil && *row.Count == 0:
@@ -182,7 +182,7 @@ func breakdownChart(l layout.Links, r *service.BreakdownResult) chart.Chart {
 		numbers = append(numbers, row.Number)
 	}
 	if r.Metric != "" {
-		c.Scale, c.Series = scaleOf(r.Form), []chart.Series{valueBars(l, c.Title, digits, numbers)}
+		c.Scale, c.Series = chart.ScaleOf(r.Form), []chart.Series{valueBars(l, c.Title, digits, numbers)}
 		return c
 	}
 	share := func(i int) message.Message { return message.New("%s of the users", ui.Rate(r.Rows[i].Share)) }

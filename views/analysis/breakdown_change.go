@@ -106,7 +106,7 @@ func totalChangeWords(l layout.Links, r *service.BreakdownResult) message.Messag
 func largestChangeWords(r *service.BreakdownResult) message.Message {
 	most := largestChangesFirst(r)[0]
 	before, now := most.Compared()
-	group, size := ui.Strong(groupWords(r.By, most)), withPercent(gainWords(breakdownDigits(r), before, now), before, now)
+	group, size := ui.Strong(groupWords(r.By, most.Values...)), withPercent(gainWords(breakdownDigits(r), before, now), before, now)
 	switch gained := rowGain(r, most).Sign(); {
 	case gained < 0 && r.Limited:
 		return message.New("Of the chosen groups, the largest fall is in %s: %s.", group, size)

@@ -168,7 +168,7 @@ func changeTable(l layout.Links, r *service.BreakdownResult, most int) templ.Com
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			for i, name := range labelsOf(ctx, rows, rowName) {
+			for i, name := range chart.LabelsOf(ctx, rows, rowName) {
 				before, now, like := rowChange(r, rows[i])
 				templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 11, "<tr><th scope=\"row\" class=\"part\">")
 				if templ_7745c5c3_Err != nil {

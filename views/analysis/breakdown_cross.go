@@ -4,6 +4,7 @@ import (
 	"math/big"
 	"slices"
 
+	"rollcall/internal/wording"
 	"rollcall/service"
 	"rollcall/service/message"
 	"rollcall/views/ui"
@@ -41,7 +42,7 @@ type crossValue struct {
 
 func (v crossValue) name() message.Message {
 	if v.none {
-		return service.BreakdownRow{Values: []*string{nil}}.NameWords(0)
+		return wording.NoValue
 	}
 	return message.Text(v.label)
 }

@@ -38,7 +38,7 @@ func highestValueWords(l layout.Links, r *service.BreakdownResult) message.Messa
 	if !r.Users.Value.Known() {
 		whole = whyUnknown(r.Users)
 	}
-	group, value := ui.Strong(groupWords(r.By, row)), numberLink(l, row.Number, ui.Leading(digits.Words(row.Value)))
+	group, value := ui.Strong(groupWords(r.By, row.Values...)), numberLink(l, row.Number, ui.Leading(digits.Words(row.Value)))
 	switch {
 	case !row.Value.Known():
 		return whole

@@ -47,18 +47,6 @@ func (p *driversPage) Suggest() {
 	p.followData(&asked.Scope, anyOf(asked.Start, asked.Return), cmp.Or(period.Unit(asked.Unit), period.Daily), retentionCohorts)
 }
 
-func (p *driversPage) start() ui.Field {
-	return p.Field("start", message.Sense("retention", "Start"), p.Asked.Start, message.Message{})
-}
-
-func (p *driversPage) returnField() ui.Field {
-	return p.Field("return", message.Sense("retention", "Return"), p.Asked.Return, message.Sense("retention", "the same"))
-}
-
-func (p *driversPage) unit() ui.Field {
-	return p.Field("unit", message.New("Unit"), p.Asked.Unit, message.Message{})
-}
-
 func (p *driversPage) offset() ui.Field {
 	usual := service.UsualDriversOffset(period.Unit(p.Asked.Unit))
 	return p.Field("offset", message.Sense("drivers", "Measured period"), p.Asked.Offset, message.Text(strconv.Itoa(usual)))

@@ -493,7 +493,7 @@ func (p *experimentPage) full() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Card(message.New("Arm by arm"), p.LinkHint(message.New("Open a number to count and narrow its users.")), p.csv()).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Card(message.New("Arm by arm"), p.numberHint(), p.csv()).Render(templ.WithChildren(ctx, templ_7745c5c3_Var12), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -49,7 +49,7 @@ func bestAndWorstWords(l layout.Links, r *service.FunnelResult) message.Message 
 }
 
 func funnelGroupName(r *service.FunnelResult, g service.FunnelGroup) message.Message {
-	return ui.Strong(groupWords([]string{r.By}, service.BreakdownRow{Values: []*string{g.Value}}))
+	return ui.Strong(groupWords([]string{r.By}, g.Value))
 }
 
 // conversionLink is the rate of a step, which opens the users who reached it.

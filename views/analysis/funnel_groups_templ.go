@@ -35,7 +35,7 @@ func funnelGroups(l layout.Links, r *service.FunnelResult, from int) templ.Compo
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		names := labelsOf(ctx, r.Groups, service.FunnelGroup.NameWords)
+		names := chart.LabelsOf(ctx, r.Groups, service.FunnelGroup.NameWords)
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

@@ -12,14 +12,6 @@ import (
 	"rollcall/views/ui"
 )
 
-func (p *lifecyclePage) query() ui.Field {
-	return p.Field("q", message.New("Event"), p.Asked.Query, message.Message{})
-}
-
-func (p *lifecyclePage) unit() ui.Field {
-	return p.Field("unit", message.New("Unit"), p.Asked.Unit, message.Message{})
-}
-
 type stage struct{ name, meaning message.Message }
 
 // stages is in the order of stageNumbers.
@@ -83,17 +75,12 @@ func balanceWords(p service.LifecyclePoint) message.Message {
 	}
 }
 
-// lifecycleSlots names the periods as a trend does.
-func lifecycleSlots(r *service.LifecycleResult) []chart.Slot {
-	points := make([]service.Point, len(r.Points))
-	for i, point := range r.Points {
-		points[i].Days = point.Days
-	}
-	return trend{TrendResult: &service.TrendResult{Unit: r.Unit, Series: []service.Series{{Points: points}}}}.slots()
-}
-
 func lifecycleChart(l layout.Links, r *service.LifecycleResult) chart.Chart {
-	c := chart.Chart{ID: l.UniqueID("lifecycle"), Title: message.New("Users by stage"), Slots: lifecycleSlots(r)}
+	periods := make([]period.Range, len(r.Points))
+	for i, point := range r.Points {
+		periods[i] = point.Days
+	}
+	c := chart.Chart{ID: l.UniqueID("lifecycle"), Title: message.New("Users by stage"), Slots: periodSlots(r.Unit, periods)}
 	for s, stage := range stages(r.Unit) {
 		points := make([]service.Point, len(r.Points))
 		for i, point := range r.Points {

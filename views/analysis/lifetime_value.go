@@ -95,7 +95,7 @@ func (r retention) leadingGroupWords(column service.MeanCell) message.Message {
 		return message.Message{}
 	}
 	best := slices.MaxFunc(groups, func(a, b service.RetentionGroup) int { return cmp.Compare(*valueOf(a).Float(), *valueOf(b).Float()) })
-	name := groupWords([]string{r.By}, service.BreakdownRow{Values: []*string{best.Value}})
+	name := groupWords([]string{r.By}, best.Value)
 	return message.New("By the end of %s it is highest for %s, at %s.", r.lastOffsetName(column), ui.Strong(name), ui.Strong(r.perUser.Words(valueOf(best))))
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollcall/internal/wording"
 	"rollcall/service"
 	"rollcall/service/period"
 	"rollcall/service/query"
@@ -15,12 +16,10 @@ import (
 // fieldsThatName lists the parameters of a URL that hold queries, and those that hold names as they are.
 // It leaves out those that the request has not taken in.
 func fieldsThatName(request service.Request, params url.Values) (queries, names []string) {
-	taken := service.Params(request)
-	for param := range taken {
-		switch param {
-		case "q", "step", "start", "return", "where", "arm", "goal", "exposure", "event":
+	for param := range service.Params(request) {
+		if slices.Contains(wording.QueryParams, param) {
 			queries = append(queries, param)
-		case "by":
+		} else if param == "by" {
 			names = append(names, param)
 		}
 	}
@@ -46,7 +45,7 @@ func Mentions(request service.Request, params url.Values) (mentions []query.Expr
 			mention(text, slices.Contains(queries, param))
 		}
 	}
-	for _, param := range MetricParams {
+	for _, param := range wording.MetricParams {
 		for _, text := range params[param] {
 			mentions = append(mentions, MetricMentions(text)...)
 		}

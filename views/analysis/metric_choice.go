@@ -12,9 +12,6 @@ import (
 	"rollcall/views/ui"
 )
 
-// MetricParams lists the parameters of the analyses that hold a metric.
-var MetricParams = []string{"m", "metric"}
-
 // metricChoice is a metric as its menus hold it. A metric that is no quotient has a blank divisor.
 type metricChoice struct{ dividend, divisor operand }
 

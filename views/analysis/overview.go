@@ -11,7 +11,6 @@ import (
 	"rollcall/service/period"
 	"rollcall/views/chart"
 	"rollcall/views/layout"
-	"rollcall/views/ui"
 )
 
 // mostBars is the longest range that reads better as bars than as a line.
@@ -21,10 +20,6 @@ const mostBars = 14
 var eventLabel = message.Sense("label of the event", "Users who did")
 
 var usersPerDay = message.New("Users per day")
-
-func (p *overviewPage) query() ui.Field {
-	return p.Field("q", message.New("Event"), p.Asked.Query, message.Message{})
-}
 
 // overview is a result as it is drawn.
 type overview struct {
@@ -66,7 +61,7 @@ func (o overview) chart() chart.Chart {
 	c := chart.Chart{
 		ID:     o.UniqueID("per-day"),
 		Title:  usersPerDay,
-		Slots:  daySlots(o.Points),
+		Slots:  pointSlots(period.Daily, o.Points),
 		Series: []chart.Series{pointSeries(o.Links, message.Text(o.name), o.Points)},
 	}
 	if len(o.Previous) > 0 {

@@ -5,6 +5,7 @@ import (
 
 	"rollcall/internal/wording"
 	"rollcall/service"
+	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
@@ -74,6 +75,11 @@ func (b *pageBasics) unanswered() templ.Component { return templ.NopComponent }
 func (b *pageBasics) dates() []wording.Term {
 	o := b.Outcome
 	return wording.Dates(period.Range{From: o.From, To: o.To}, o.Counted, o.Compared.Range(), o.ValuesOn)
+}
+
+// numberHint says, over a table, that its numbers are links.
+func (b *pageBasics) numberHint() message.Message {
+	return b.LinkHint(message.New("Open a number to count and narrow its users."))
 }
 
 // path is that of the page itself.

@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"net/url"
-	"strings"
 
 	"rollcall/service"
 	"rollcall/service/message"
@@ -10,7 +9,6 @@ import (
 	"rollcall/service/report"
 	"rollcall/views/builder"
 	"rollcall/views/layout"
-	"rollcall/views/ui"
 )
 
 // Question is what the pages of analyses have in common.
@@ -45,25 +43,6 @@ func (q Question) today() period.Day { return period.DayOf(q.Now) }
 
 func (q Question) days() period.Range { return period.Range{From: q.Outcome.From, To: q.Outcome.To} }
 
-// fields is a field for each value of a repeated parameter, labelled "Step 1" and so on.
-// Blank values are dropped, as the service drops them before it numbers a mistake.
-func (q Question) fields(name string, label message.Message, values []string) []ui.Field {
-	var fields []ui.Field
-	for _, value := range values {
-		if strings.TrimSpace(value) != "" {
-			f := q.Field(name, numbered(label, len(fields)+1), value, message.Message{})
-			f.Index = len(fields)
-			fields = append(fields, f)
-		}
-	}
-	return fields
-}
-
-// numbered is the label of one of a parameter's fields.
-func numbered(label message.Message, n int) message.Message {
-	return message.Sense("label and number", "%s %d", label, n)
-}
-
 // typedParams is the parameters of a request without the range that the page chose for it,
 // so that a link made from them goes on following the data.
 func (q Question) typedParams(request service.Request) url.Values {
@@ -75,27 +54,6 @@ func (q Question) typedParams(request service.Request) url.Values {
 		params.Del("to")
 	}
 	return params
-}
-
-// from and to show the days in use as 2026-12-01 in every language, which fits their fields on a phone.
-func (q Question) from() ui.Field {
-	f := q.Field("from", message.Sense("date", "From"), q.Typed.From, message.Sense("date", "first day"))
-	if q.Outcome != nil {
-		f.Placeholder = message.Text(q.Outcome.From.String())
-	}
-	return f
-}
-
-func (q Question) to() ui.Field {
-	f := q.Field("to", message.Sense("date", "To"), q.Typed.To, message.Sense("date", "last day"))
-	if q.Outcome != nil {
-		f.Placeholder = message.Text(q.Outcome.To.String())
-	}
-	return f
-}
-
-func (q Question) where() ui.Field {
-	return q.Field("where", message.New("Only among"), q.Typed.Where, message.New("all users"))
 }
 
 // UsesParam reports whether a page reads a parameter that is not its request's.

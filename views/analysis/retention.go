@@ -19,20 +19,8 @@ var retentionModes = []ui.Option{
 	{Value: string(service.ReturnStreak), Label: message.New("in every period up to that one")},
 }
 
-func (p *retentionPage) start() ui.Field {
-	return p.Field("start", message.Sense("retention", "Start"), p.Asked.Start, message.Message{})
-}
-
-func (p *retentionPage) returnField() ui.Field {
-	return p.Field("return", message.Sense("retention", "Return"), p.Asked.Return, message.Sense("retention", "the same"))
-}
-
 func (p *retentionPage) mode() ui.Field {
 	return p.Field("mode", message.Sense("retention", "Who counts"), p.Asked.Mode, message.Message{})
-}
-
-func (p *retentionPage) unit() ui.Field {
-	return p.Field("unit", message.New("Unit"), p.Asked.Unit, message.Message{})
 }
 
 func (p *retentionPage) brackets() ui.Field {

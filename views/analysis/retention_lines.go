@@ -38,7 +38,8 @@ func (r retention) reaches(column int) bool {
 func (r retention) lineCharts() (charts []chart.Chart) {
 	cohorts, _ := r.cohorts()
 	skipped := len(r.Cohorts) - len(cohorts)
-	whole := chart.Chart{ID: r.UniqueID("lines"), Title: message.New("Retention by cohort date"), Scale: chart.Rates, Slots: r.cohortSlots()[skipped:]}
+	slots := periodSlots(r.Unit, r.Unit.Split(period.Range{From: r.From, To: r.Outcome.To}))
+	whole := chart.Chart{ID: r.UniqueID("lines"), Title: message.New("Retention by cohort date"), Scale: chart.Rates, Slots: slots[skipped:]}
 	if r.Metric != "" {
 		whole.Title, whole.Scale = message.New("Lifetime value by cohort date"), chart.Decimals
 	}
@@ -62,15 +63,6 @@ func (r retention) lineCharts() (charts []chart.Chart) {
 		return []chart.Chart{whole}
 	}
 	return charts
-}
-
-// cohortSlots names the cohorts as a trend names its periods.
-func (r retention) cohortSlots() []chart.Slot {
-	var points []service.Point
-	for _, days := range r.Unit.Split(period.Range{From: r.From, To: r.Outcome.To}) {
-		points = append(points, service.Point{Days: days})
-	}
-	return trend{TrendResult: &service.TrendResult{Unit: r.Unit, Series: []service.Series{{Points: points}}}}.slots()
 }
 
 func (r retention) cohortLine(name message.Message, cohorts []service.Cohort, column int) chart.Series {

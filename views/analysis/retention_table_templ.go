@@ -36,7 +36,7 @@ func retentionGroups(r retention, columns []service.MeanCell, href func(service.
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		hottest, names := r.highestGroupRate(), groupNames(ctx, r.Groups)
+		hottest, names := r.highestGroupRate(), chart.LabelsOf(ctx, r.Groups, service.RetentionGroup.NameWords)
 		templ_7745c5c3_Var2 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)

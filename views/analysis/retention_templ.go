@@ -83,6 +83,7 @@ func (p *retentionPage) form() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
+		start, back, unit := p.startField(p.Asked.Start), p.returnField(p.Asked.Return), p.unitField(p.Asked.Unit)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<form id=\"question\" class=\"card padded stack\" action=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
@@ -90,7 +91,7 @@ func (p *retentionPage) form() templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(p.To(p.path(), nil)).ResolveURL(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/retention.templ`, Line: 61, Col: 75}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/retention.templ`, Line: 62, Col: 75}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {
@@ -101,13 +102,13 @@ func (p *retentionPage) form() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		templ_7745c5c3_Err = ui.Phrases("Users who %s and came back to %s %s",
-			ui.Control("start", queryControl(p.Question, p.start(), startMenu)),
-			ui.Control("return", eventControl(p.Question, p.returnField())),
+			ui.Control("start", queryControl(p.Question, start, startMenu)),
+			ui.Control("return", eventControl(p.Question, back)),
 			ui.Control("mode", ui.Menu(p.mode(), retentionModes))).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Mistakes(p.start(), p.returnField(), p.mode()).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Mistakes(start, back, p.mode()).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -116,7 +117,7 @@ func (p *retentionPage) form() templ.Component {
 			return templ_7745c5c3_Err
 		}
 		templ_7745c5c3_Err = ui.Phrases("A cohort per %s followed for %s periods, or in spans %s",
-			ui.Control("unit", unitControl(p.unit())),
+			ui.Control("unit", unitControl(unit)),
 			ui.Control("periods", ui.WholeNumber(p.periods())),
 			ui.Control("brackets", spansControl(p.brackets()))).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
@@ -134,7 +135,7 @@ func (p *retentionPage) form() templ.Component {
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
-		templ_7745c5c3_Err = ui.Mistakes(append(p.splitFields(p.Asked.Split), p.unit(), p.periods(), p.brackets(), p.where())...).Render(ctx, templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Mistakes(append(p.splitFields(p.Asked.Split), unit, p.periods(), p.brackets(), p.where())...).Render(ctx, templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -6,22 +6,43 @@ import (
 	"rollcall/internal/dates"
 	"rollcall/service"
 	"rollcall/service/message"
+	"rollcall/service/period"
 	"rollcall/views/chart"
 	"rollcall/views/layout"
 	"rollcall/views/ui"
 )
 
-// daySlots names points that are one day each.
-func daySlots(points []service.Point) []chart.Slot {
+// periodSlots names some days, weeks or months.
+func periodSlots(unit period.Unit, periods []period.Range) []chart.Slot {
 	tick := dates.DayOfYear
-	if len(points) > 366 {
+	if unit == period.Monthly || len(periods) > 366 {
 		tick = dates.Month
 	}
-	slots := make([]chart.Slot, len(points))
-	for i, point := range points {
-		slots[i] = chart.Slot{Tick: tick(point.Days.From), Label: dates.WithWeekday(point.Days.From), Days: point.Days}
+	slots := make([]chart.Slot, len(periods))
+	for i, days := range periods {
+		slots[i] = chart.Slot{Tick: tick(days.From), Label: periodName(unit, days), Days: days}
 	}
 	return slots
+}
+
+func periodName(unit period.Unit, days period.Range) message.Message {
+	switch unit {
+	case period.Weekly:
+		return dates.Days(days)
+	case period.Monthly:
+		return dates.LongMonth(days.From)
+	default:
+		return dates.WithWeekday(days.From)
+	}
+}
+
+// pointSlots is periodSlots for the days of some points.
+func pointSlots(unit period.Unit, points []service.Point) []chart.Slot {
+	periods := make([]period.Range, len(points))
+	for i, point := range points {
+		periods[i] = point.Days
+	}
+	return periodSlots(unit, periods)
 }
 
 // pointSeries makes each point a mark that opens its audience.
@@ -52,18 +73,6 @@ func valueMark(l layout.Links, d ui.Digits, n service.Number) chart.Point {
 		return chart.Point{Text: ui.StateName(n.State), Lost: n.State == service.Missing}
 	default:
 		return chart.Point{Text: ui.Users(nil), Detail: whyUnknown(n)}
-	}
-}
-
-// scaleOf is the axis for the values of a metric.
-func scaleOf(form service.MetricForm) chart.Scale {
-	switch form {
-	case service.ShareForm:
-		return chart.Rates
-	case service.CountForm:
-		return chart.Counts
-	default:
-		return chart.Decimals
 	}
 }
 
@@ -99,4 +108,26 @@ func valueBars(l layout.Links, name message.Message, d ui.Digits, numbers []serv
 // anyComplete reports whether partial bars are to be hatched, to set them apart from complete ones. With none of those, the answer's badge says it.
 func anyComplete(numbers []service.Number) bool {
 	return slices.ContainsFunc(numbers, func(n service.Number) bool { return n.State == service.Complete })
+}
+
+// rateMark is the mark of some users as a part of a whole, which opens those users. A whole of nobody leaves a gap.
+func rateMark(l layout.Links, part service.Number, rate *float64, whole *int64) chart.Point {
+	switch {
+	case part.Count == nil:
+		return chart.Point{Text: ui.StateName(part.State), Lost: part.State == service.Missing}
+	case rate == nil:
+		return chart.Point{Text: ui.Users(whole)}
+	}
+	mark := chart.Point{
+		Value: rate, Partial: part.State == service.Partial, Href: l.UsersURL(part),
+		Text: message.Text(ui.Rate(rate)), Detail: ratioWords(countText(part), ui.Users(whole)),
+	}
+	if mark.Partial {
+		mark.Detail = message.Join("%s\n%s", []message.Message{mark.Detail, ui.StateName(part.State)})
+	}
+	return mark
+}
+
+func ratioWords(part, whole message.Message) message.Message {
+	return message.Sense("ratio", "%s of %s", part, whole)
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rollcall/internal/wording"
 	"rollcall/service"
 	"rollcall/service/message"
 	"rollcall/service/query"
@@ -47,7 +48,7 @@ func (q Question) nextChosen(only []string) ui.Field {
 // chosenName is a value of only as results show it.
 func chosenName(text string) message.Message {
 	if text == service.NoValue {
-		return service.RetentionGroup{}.NameWords()
+		return wording.NoValue
 	}
 	return message.Text(text)
 }

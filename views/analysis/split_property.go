@@ -23,11 +23,6 @@ func splitName(by string) string {
 	return by
 }
 
-// eventsIn lists the events that a query names, also through saved audiences and families.
-func (q Question) eventsIn(text string) Names {
-	return eventDaysOf(q.Names, text).events
-}
-
 // propertyOptions offers a split by each property that all the events of a query keep.
 func (q Question) propertyOptions(text string) (options []ui.Option) {
 	events := q.eventsIn(text)

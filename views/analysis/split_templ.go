@@ -10,12 +10,10 @@ import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
 import (
-	"context"
 	"slices"
 
 	"rollcall/service"
 	"rollcall/service/message"
-	"rollcall/views/chart"
 	"rollcall/views/ui"
 )
 
@@ -60,7 +58,7 @@ func splitControl(q Question, split service.Split, filtered string) templ.Compon
 			var templ_7745c5c3_Var2 string
 			templ_7745c5c3_Var2, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "split by"))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/split.templ`, Line: 32, Col: 42}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/split.templ`, Line: 30, Col: 42}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var2))
 			if templ_7745c5c3_Err != nil {
@@ -132,7 +130,7 @@ func splitNotes(by ...string) templ.Component {
 			var templ_7745c5c3_Var4 string
 			templ_7745c5c3_Var4, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "Split by each user’s %s today, not by what it was at the time.", message.And(dimensions)))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/split.templ`, Line: 59, Col: 107}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/split.templ`, Line: 57, Col: 107}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var4))
 			if templ_7745c5c3_Err != nil {
@@ -151,7 +149,7 @@ func splitNotes(by ...string) templ.Component {
 			var templ_7745c5c3_Var5 string
 			templ_7745c5c3_Var5, templ_7745c5c3_Err = templ.JoinStringErrs(ui.T(ctx, "Split by the %s of each occurrence, so one user can be counted under several values.", splitName(by[at])))
 			if templ_7745c5c3_Err != nil {
-				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/split.templ`, Line: 64, Col: 121}
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/analysis/split.templ`, Line: 62, Col: 121}
 			}
 			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var5))
 			if templ_7745c5c3_Err != nil {
@@ -164,19 +162,6 @@ func splitNotes(by ...string) templ.Component {
 		}
 		return nil
 	})
-}
-
-// groupNames labels the groups of a split retention.
-func groupNames(ctx context.Context, groups []service.RetentionGroup) []chart.Label {
-	return labelsOf(ctx, groups, service.RetentionGroup.NameWords)
-}
-
-func labelsOf[T any](ctx context.Context, items []T, name func(T) message.Message) []chart.Label {
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = ui.In(ctx, name(item))
-	}
-	return chart.Labels(names)
 }
 
 var _ = templruntime.GeneratedTemplate

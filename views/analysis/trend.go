@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"rollcall/internal/dates"
@@ -51,10 +50,6 @@ func (p *trendPage) measure() ui.Field {
 		f.Value = ""
 	}
 	return f
-}
-
-func (p *trendPage) unit() ui.Field {
-	return p.Field("unit", message.New("Unit"), p.Asked.Unit, message.Message{})
 }
 
 // trend is a result as it is drawn.
@@ -112,7 +107,7 @@ func (t trend) figure(series service.Series, point service.Point) message.Messag
 
 // names labels the series.
 func (t trend) names(ctx context.Context) []chart.Label {
-	return labelsOf(ctx, t.Series, seriesName)
+	return chart.LabelsOf(ctx, t.Series, seriesName)
 }
 
 // daysOf names a point of a headline, which may have only the first days of its period.
@@ -125,40 +120,32 @@ func (t trend) daysOf(point service.Point) message.Message {
 
 func (t trend) slots() []chart.Slot {
 	points := t.Series[0].Points
-	slots := daySlots(points)
+	slots := pointSlots(t.Unit, points)
+	if t.Unit != period.Hourly {
+		return slots
+	}
 	for i, point := range points {
-		slots[i].Label = t.when(point)
-		if t.Unit == period.Monthly {
-			slots[i].Tick = dates.Month(point.Days.From)
-		} else if hour, ok := period.ParseHour(point.Period); ok && t.From == t.Outcome.To {
-			slots[i].Tick = message.Text(clockOf(hour))
-		} else if ok && t.Outcome.To-t.From < 7 { // past a week, ticks are a day or more apart
-			slots[i].Tick = message.Sense("weekday and time", "%s %s", dates.ShortWeekday(hour.Day.UTC().Weekday()), clockOf(hour))
+		hour, _ := period.ParseHour(point.Period)
+		if slots[i].Label = t.when(point); t.From == t.Outcome.To {
+			slots[i].Tick = message.Text(dates.Clock(hour))
+		} else if t.Outcome.To-t.From < 7 { // past a week, ticks are a day or more apart
+			slots[i].Tick = dates.HourOfWeek(hour)
 		}
 	}
 	return slots
 }
 
 func (t trend) when(point service.Point) message.Message {
-	switch t.Unit {
-	case period.Hourly:
-		hour, _ := period.ParseHour(point.Period)
-		return message.Sense("date and time", "%s, %s", dates.WithWeekday(hour.Day), clockOf(hour))
-	case period.Weekly:
-		return dates.Days(point.Days)
-	case period.Monthly:
-		return dates.LongMonth(point.Days.From)
-	default:
-		return dates.WithWeekday(point.Days.From)
+	if hour, ok := period.ParseHour(point.Period); ok {
+		return message.Sense("date and time", "%s, %s", dates.WithWeekday(hour.Day), dates.Clock(hour))
 	}
+	return periodName(t.Unit, point.Days)
 }
-
-func clockOf(hour period.Hour) string { return fmt.Sprintf("%02d:00", hour.Clock) }
 
 func (t trend) chart() chart.Chart {
 	c := chart.Chart{ID: t.id, Title: t.title(), Slots: t.slots()}
 	if first := t.Series[0]; isMetric(first) {
-		c.Scale = scaleOf(first.Form)
+		c.Scale = chart.ScaleOf(first.Form)
 	} else if t.Measure.IsRate() {
 		c.Scale = chart.Rates
 	}
@@ -191,10 +178,6 @@ func (t trend) line(of service.Series, name message.Message, points []service.Po
 		}
 	}
 	return series
-}
-
-func ratioWords(part, whole message.Message) message.Message {
-	return message.Sense("ratio", "%s of %s", part, whole)
 }
 
 // countLink is a number of the table, which opens its users.

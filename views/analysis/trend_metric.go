@@ -48,18 +48,10 @@ func digitsOfMetrics(r *service.TrendResult) map[string]ui.Digits {
 
 // seriesName words a metric as its menus do.
 func seriesName(series service.Series) message.Message {
-	switch value := valueName(series); {
-	case !isMetric(series), series.Name == value.String():
-		return series.NameWords()
-	case series.Name == series.Query:
-		return wording.MetricTitle(series.Query)
-	default:
-		return message.Sense("query and value", "%s: %s", wording.MetricTitle(series.Query), value)
+	if isMetric(series) {
+		return wording.MetricSeries(series.Name, series.Query, series.Value)
 	}
-}
-
-func valueName(series service.Series) message.Message {
-	return service.RetentionGroup{Value: series.Value}.NameWords()
+	return series.NameWords()
 }
 
 // unitOf is the same for series that can share an axis. Revenue beside a rate would flatten the rate.
@@ -97,7 +89,7 @@ func (t trend) panels() (panels []trend) {
 	}
 	// The values of a split keep one order, and so one colour in every chart.
 	place := func(series service.Series) int {
-		return slices.IndexFunc(t.Series, func(other service.Series) bool { return valueName(other).Equal(valueName(series)) })
+		return slices.IndexFunc(t.Series, func(other service.Series) bool { return wording.Value(other.Value).Equal(wording.Value(series.Value)) })
 	}
 	for _, panel := range panels[1:] {
 		slices.SortStableFunc(panel.Series, func(a, b service.Series) int { return place(a) - place(b) })

@@ -108,7 +108,7 @@ func (c Chart) slotDays() (own, earlier []period.Range) {
 
 func slotsOf(slots []period.Range, days period.Range) (first, last int, ok bool) {
 	for i, slot := range slots {
-		if overlap(slot, days) {
+		if marked(slot, days) {
 			if !ok {
 				first, ok = i, true
 			}
@@ -118,15 +118,14 @@ func slotsOf(slots []period.Range, days period.Range) (first, last int, ok bool)
 	return first, last, ok
 }
 
-func overlap(slot, days period.Range) bool {
-	return slot != period.Range{} && slot.From <= days.To && days.From <= slot.To
-}
+// marked reports whether a slot has any of a note's days. A slot that is no time has none.
+func marked(slot, note period.Range) bool { return slot != period.Range{} && slot.Overlaps(note) }
 
 // linesOn is what the tooltip of a point says of the notes on its days.
 func (a annotated) linesOn(days period.Range) []message.Message {
 	var on []placedNote
 	for _, note := range a.placed {
-		if overlap(days, note.Days) {
+		if marked(days, note.Days) {
 			on = append(on, note)
 		}
 	}

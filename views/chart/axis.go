@@ -9,6 +9,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"rollcall/locale"
+	"rollcall/service"
 	"rollcall/service/message"
 )
 
@@ -21,6 +22,18 @@ const (
 	Rates                 // fractions of 1
 	Decimals              // amounts and ratios
 )
+
+// ScaleOf is the axis for the values of a metric.
+func ScaleOf(form service.MetricForm) Scale {
+	switch form {
+	case service.ShareForm:
+		return Rates
+	case service.CountForm:
+		return Counts
+	default:
+		return Decimals
+	}
+}
 
 const (
 	maxGridSteps   = 5

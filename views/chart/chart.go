@@ -45,6 +45,14 @@ type Series struct {
 	Bold bool
 }
 
+// legendName is blank for an earlier series, which the legend does not name.
+func (s Series) legendName() message.Message {
+	if s.Earlier {
+		return message.Message{}
+	}
+	return s.Name
+}
+
 // Point is one value of a series.
 type Point struct {
 	// Value is nil when it is not known, which leaves a gap.

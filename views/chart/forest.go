@@ -1,12 +1,9 @@
 package chart
 
 import (
-	"context"
-
 	"github.com/a-h/templ"
 
 	"rollcall/service/message"
-	"rollcall/views/ui"
 )
 
 // Estimate is one row of a Forest.
@@ -45,11 +42,3 @@ func liftAxis(rows []Estimate) axis {
 
 // across is how far from the left a value lies. One beyond the axis lies at its end.
 func (a axis) across(value float64) string { return percent(min(100, 100-a.y(value))) }
-
-func estimateLabels(ctx context.Context, rows []Estimate) []Label {
-	names := make([]string, len(rows))
-	for i, row := range rows {
-		names[i] = ui.In(ctx, row.Name)
-	}
-	return Labels(names)
-}

@@ -32,7 +32,7 @@ func Forest(id string, title message.Message, rows []Estimate) templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		span, names := liftAxis(rows), estimateLabels(ctx, rows)
+		span, names := liftAxis(rows), LabelsOf(ctx, rows, func(e Estimate) message.Message { return e.Name })
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<figure class=\"chart forest\" id=\"")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err

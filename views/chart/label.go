@@ -7,6 +7,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"rollcall/service/message"
 	"rollcall/views/ui"
 )
 
@@ -38,6 +39,15 @@ func Labels(names []string) []Label {
 		}
 	}
 	return labels
+}
+
+// LabelsOf is Labels for the names of some items, in the reader's language.
+func LabelsOf[T any](ctx context.Context, items []T, name func(T) message.Message) []Label {
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = ui.In(ctx, name(item))
+	}
+	return Labels(names)
 }
 
 func sharedStart(a, b string) (n int) {
@@ -88,23 +98,4 @@ func shorten(name string, forks []int) string {
 		}
 	}
 	return short.String()
-}
-
-func (c Chart) slotLabels(ctx context.Context) []Label {
-	names := make([]string, len(c.Slots))
-	for i, slot := range c.Slots {
-		names[i] = ui.In(ctx, slot.Label)
-	}
-	return Labels(names)
-}
-
-// seriesLabels has a blank label for an earlier series, which the legend does not name.
-func (c Chart) seriesLabels(ctx context.Context) []Label {
-	names := make([]string, len(c.Series))
-	for i, series := range c.Series {
-		if !series.Earlier {
-			names[i] = ui.In(ctx, series.Name)
-		}
-	}
-	return Labels(names)
 }

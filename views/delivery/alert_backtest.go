@@ -1,9 +1,7 @@
 package delivery
 
 import (
-	"fmt"
 	"slices"
-	"time"
 
 	"rollcall/internal/dates"
 	"rollcall/internal/wording"
@@ -65,7 +63,7 @@ func (p *AlertForm) backtestDetails() message.Message {
 	for _, e := range b.Episodes[max(0, len(b.Episodes)-listedEpisodes):] {
 		words := delivery.PeriodWords(e.From)
 		if e.Periods > 1 && b.Unit == period.Daily {
-			words = dates.Days(period.Range{From: dayOf(e.From), To: dayOf(e.To)})
+			words = dates.Days(period.Range{From: dates.DayOfLabel(e.From), To: dates.DayOfLabel(e.To)})
 		} else if e.Periods > 1 {
 			words = message.Sense("start and length", "%s for %s", words, b.Unit.Count(e.Periods))
 		}
@@ -82,11 +80,6 @@ func (p *AlertForm) backtestDetails() message.Message {
 		sentences = append(sentences, message.New("It could not have judged %s, for want of data.", b.Unit.Count(without)))
 	}
 	return message.Paragraph(sentences...)
-}
-
-func dayOf(label string) period.Day {
-	day, _ := period.ParseDay(label[:len(time.DateOnly)])
-	return day
 }
 
 // backtestLine draws the metric, what it is held against, and where it fires.
@@ -108,12 +101,12 @@ func (p *AlertForm) backtestLine() chart.Chart {
 		against.Name = message.New("A week before")
 	}
 	fired := chart.Series{Name: message.New("Would have fired"), Bold: true}
-	c := chart.Chart{ID: "backtest-line", Title: metric.Name, Scale: scaleOf(b.Form)}
+	c := chart.Chart{ID: "backtest-line", Title: metric.Name, Scale: chart.ScaleOf(b.Form)}
 	for _, v := range periods {
-		day := dayOf(v.Period)
+		day := dates.DayOfLabel(v.Period)
 		slot := chart.Slot{Tick: dates.DayOfYear(day), Label: delivery.PeriodWords(v.Period), Days: period.Daily.Of(day)}
 		if hour, ok := period.ParseHour(v.Period); ok {
-			slot.Tick = message.Sense("weekday and time", "%s %s", dates.ShortWeekday(hour.Day.UTC().Weekday()), fmt.Sprintf("%02d:00", hour.Clock))
+			slot.Tick = dates.HourOfWeek(hour)
 		}
 		c.Slots = append(c.Slots, slot)
 		own, other, firing := point(v.Value), point(v.WeekBefore), chart.Point{}
@@ -132,16 +125,6 @@ func (p *AlertForm) backtestLine() chart.Chart {
 	return c
 }
 
-func scaleOf(form service.MetricForm) chart.Scale {
-	switch form {
-	case service.CountForm:
-		return chart.Counts
-	case service.ShareForm:
-		return chart.Rates
-	}
-	return chart.Decimals
-}
-
 // backtestHours counts, for each day, the hours that an hourly rule would have told of.
 func (p *AlertForm) backtestHours() chart.Chart {
 	hours := chart.Series{Name: message.New("Hours in which it would have fired")}
@@ -150,8 +133,8 @@ func (p *AlertForm) backtestHours() chart.Chart {
 	}
 	c := chart.Chart{ID: "backtest-hours", Title: hours.Name}
 	for left := p.Backtest.Periods; len(left) > 0; {
-		day := dayOf(left[0].Period)
-		end := slices.IndexFunc(left, func(v delivery.Verdict) bool { return dayOf(v.Period) != day })
+		day := dates.DayOfLabel(left[0].Period)
+		end := slices.IndexFunc(left, func(v delivery.Verdict) bool { return dates.DayOfLabel(v.Period) != day })
 		if end < 0 {
 			end = len(left)
 		}

@@ -109,9 +109,14 @@ func (b baseline) period(day period.Day) period.Range {
 	return b.unit.Of(day)
 }
 
-// over is what some whole periods are compared with.
+// periods runs from what the first of some whole periods is compared with to what the last is.
+func (b baseline) periods(days period.Range) period.Range {
+	return period.Range{From: b.period(days.From).From, To: b.period(days.To).To}
+}
+
+// over is what some whole periods are compared with, if they are taken as one.
 func (b baseline) over(days period.Range) period.Range {
-	earlier := period.Range{From: b.period(days.From).From, To: b.period(days.To).To}
+	earlier := b.periods(days)
 	if b.with == YearBefore && b.unit == period.Daily && days == period.Monthly.Of(days.From) {
 		return period.Monthly.Of(earlier.From) // February, with its leap day
 	}
@@ -125,7 +130,7 @@ func (b baseline) comparison(days period.Range) *Comparison {
 
 // pointwise is the Compared of a result that sets each period against its own. It remarks on a leap day that has none.
 func (q *Question) pointwise(b baseline) *Comparison {
-	earlier := period.Range{From: b.period(q.days.From).From, To: b.period(q.days.To).To}
+	earlier := b.periods(q.days)
 	if b.with == YearBefore && b.unit == period.Daily {
 		if hasLeapDay(q.days) {
 			q.Remark(message.New("29 February is set against the 28th of the year before."))

@@ -162,13 +162,13 @@ func (r *BreakdownResult) columnOver(days period.Range) message.Message {
 }
 
 func (r *BreakdownResult) lead(q *Question) Lead {
-	c, label, form := q.judge(), usersLabel, CountForm
+	c, label, form := q.comparerOfAll(), usersLabel, CountForm
 	if r.Metric != "" {
 		label, form = wording.MetricTitle(r.Metric), r.Form
 	}
 	// A comparison of the finished days alone leads with these.
 	compared := r.Headline != nil && r.Headline.Unlike == ""
-	total := spanning(q.days, r.Users)
+	total := pointOver(q.days, r.Users)
 	if compared {
 		total = r.Headline.Current
 	}
@@ -181,9 +181,9 @@ func (r *BreakdownResult) lead(q *Question) Lead {
 		if !compared {
 			now = row.Number
 		}
-		f := c.figure(message.Join("%s · %s", names), form, spanning(total.Days, now), 0)
+		f := c.figure(message.Join("%s · %s", names), form, pointOver(total.Days, now), 0)
 		if f.key = keyOf(row.Values...); compared && before.State == r.Headline.Comparable.State && now.State == total.State {
-			f.setAgainst(spanning(r.Headline.Comparable.Days, before))
+			f.setAgainst(pointOver(r.Headline.Comparable.Days, before))
 		}
 		return f
 	}
@@ -200,7 +200,7 @@ func (r *BreakdownResult) lead(q *Question) Lead {
 		if at := slices.IndexFunc(r.Rows, func(row BreakdownRow) bool { return keyOf(row.Values...) == like.key }); at >= 0 {
 			figures = append(figures, rowFigure(r.Rows[at]))
 		}
-		return among(figures, like, days)
+		return counterpartIn(figures, like, days)
 	}}
 	lead.addRows(rows, len(r.Rows))
 	return lead

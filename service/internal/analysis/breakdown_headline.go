@@ -20,20 +20,16 @@ func (b *breakdown) askComparison(r *BreakdownResult, c comparer) {
 	if !cut || len(r.Rows) > mostRowsCut {
 		return
 	}
-	r.Headline = &Headline{Current: spanning(current, Number{}), Comparable: spanning(previous, Number{})}
+	r.Headline = &Headline{Current: pointOver(current, Number{}), Comparable: pointOver(previous, Number{})}
 	ask(&r.Headline.Current.Number, current, func(row *BreakdownRow, n *Number) { row.Finished = n })
 	ask(&r.Headline.Comparable.Number, previous, func(row *BreakdownRow, n *Number) { row.Comparable = n })
 }
 
-func spanning(days period.Range, n Number) Point {
-	return Point{Period: days.String(), Days: days, Number: n}
-}
-
 // settleComparison works out the changes of a result that has been answered.
 func (r *BreakdownResult) settleComparison(c comparer) {
-	previous := spanning(*r.PreviousDays, *r.Previous)
+	previous := pointOver(*r.PreviousDays, *r.Previous)
 	if r.Headline == nil {
-		r.Headline = &Headline{Current: spanning(period.Range{From: r.From, To: r.To}, r.Users), Comparable: previous}
+		r.Headline = &Headline{Current: pointOver(period.Range{From: r.From, To: r.To}, r.Users), Comparable: previous}
 	} else {
 		r.note(c.explainCut())
 	}

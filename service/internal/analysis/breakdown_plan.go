@@ -113,7 +113,7 @@ func (b *breakdown) layOutParts(ctx context.Context) (err error) {
 	for _, groups := range b.groups {
 		b.size *= max(1, len(groups))
 	}
-	if err := checkCells(b.size*weightOf(b.of.metric), message.New("take one dimension, or ones with fewer values")); err != nil {
+	if err := checkCells(b.size*cellsOf(b.of.metric), message.New("take one dimension, or ones with fewer values")); err != nil {
 		return err
 	}
 	return b.splitParts(ctx)

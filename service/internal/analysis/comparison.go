@@ -167,8 +167,19 @@ func (c comparer) explain(why Unlike) message.Message {
 	}
 }
 
-func (o *Outcome) noteOnce(note message.Message) {
-	if !slices.Contains(o.Notes, note.String()) {
-		o.note(note)
+// latest is the index of the last point that is final, else of the last whose days are over, else of the last that has a number.
+func (c comparer) latest(points []Point) int {
+	counted := func(p Point) bool { return p.Count != nil || p.Value.Known() }
+	final := func(p Point) bool { return counted(p) && c.final(p) }
+	over := func(p Point) bool { return counted(p) && p.Days.To < c.question.Today() }
+	// The zeros before a young event's first day are complete, but say less than its unfinished period.
+	first := max(0, slices.IndexFunc(points, func(p Point) bool { return OrZero(p.Count) > 0 || p.Value.Known() && p.Value.String() != "0" }))
+	for _, leads := range []func(Point) bool{final, over, counted} {
+		for i, point := range slices.Backward(points[first:]) {
+			if leads(point) {
+				return first + i
+			}
+		}
 	}
+	return len(points) - 1
 }

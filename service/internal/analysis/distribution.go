@@ -98,8 +98,8 @@ func (s *Service) Distribution(ctx context.Context, request DistributionRequest)
 }
 
 func (r *DistributionResult) describe(totals *userTotals) {
-	at := func(p int64) Value { return valueOf(totals.percentile(p).Rat()) }
-	r.Sum, r.Mean, r.Whole = valueOf(totals.sum.Rat()), perUser(totals.sum.Rat(), totals.users), !totals.fractional
+	at := func(p int64) Value { return ValueOf(totals.percentile(p).Rat()) }
+	r.Sum, r.Mean, r.Whole = ValueOf(totals.sum.Rat()), perUser(totals.sum.Rat(), totals.users), !totals.fractional
 	r.Min, r.P25, r.Median, r.P75, r.P90, r.P99, r.Max = at(0), at(25), at(50), at(75), at(90), at(99), at(100)
 }
 
@@ -114,7 +114,7 @@ func (q *Question) addBuckets(r *DistributionResult, m *compile.Measure, totals 
 		who := q.who(q.days, q.withWhere(allOf(
 			query.Threshold{Measure: m.Expr, Comparison: query.AtLeast, N: from}, query.Threshold{Measure: m.Expr, Comparison: query.Below, N: to})))
 		r.Buckets = append(r.Buckets, DistributionBucket{
-			From: valueOf(from.Rat()), To: valueOf(to.Rat()), Number: Number{Count: &count, State: r.State, Who: who},
+			From: ValueOf(from.Rat()), To: ValueOf(to.Rat()), Number: Number{Count: &count, State: r.State, Who: who},
 			Share: Ratio(&count, r.Users), Tail: to.Minus(from).Compare(width) > 0,
 		})
 	}

@@ -207,11 +207,9 @@ func (r *DriversResult) Table() table.Table {
 // lead has the cohort's retention, and then both sides of the two highest findings and of the lowest.
 func (r *DriversResult) lead(q *Question) Lead {
 	figure := func(label message.Message, of Retained) Figure {
-		f := q.figure(label, RateForm, Number{Value: fractionOf(of.Retained.Count, of.Users.Count), State: of.Retained.State})
-		f.steps = nil // a side is set against the other, and not against nearly the same users a day before
-		return f
+		return q.figure(label, RateForm, Number{Value: fractionOf(of.Retained.Count, of.Users.Count), State: of.Retained.State})
 	}
-	lead := Lead{Figures: []Figure{figure(message.Sense("retention rate", "Came back %s", wording.CameBack(r.Unit, string(ReturnOn), r.Offset, 0)), r.Cohort)}}
+	lead := Lead{Figures: []Figure{figure(message.Sense("retention rate", "Came back %s", wording.CameBack(r.Unit, string(ReturnOn), r.Offset, 0)), r.Cohort)}, sideBySide: true}
 	higher, lower := r.Findings(DriverHigher), r.Findings(DriverLower)
 	var rows []Figure
 	for _, d := range slices.Concat(firstFew(higher, 2), firstFew(lower, 1)) {

@@ -3,7 +3,6 @@ package analysis
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"rollcall/internal/wording"
 	"rollcall/service/internal/compile"
@@ -38,14 +37,8 @@ func (d *drivers) bind(ctx context.Context, request DriversRequest) (err error) 
 	if !d.joining.Framed() {
 		return checkFramed("start", d.joining)
 	}
-	if strings.TrimSpace(request.Return) != "" {
-		d.back, err = d.parseFramed(ctx, "return", request.Return)
-		return err
-	}
-	if d.back, err = d.Bind(ctx, "start", d.start.WithoutFirst()); err != nil {
-		return err
-	}
-	return checkFramed("start", d.back)
+	d.back, err = d.bindReturn(ctx, request.Return, d.start)
+	return err
 }
 
 // layOutCohorts keeps the periods of the range that can be measured. Without dates, the range ends with the last of them.
@@ -57,7 +50,7 @@ func (d *drivers) layOutCohorts(typed Scope) error {
 		end := max(min(last, d.unit.Add(lastOver(d.Anchor-1), -d.offset)), period.Calendar().From)
 		d.days = period.Range{From: max(d.unit.Add(end, 1-usualSpan(d.unit).periods), period.Calendar().From), To: d.unit.Of(end).To}
 	}
-	periods, err := split(d.days, d.unit)
+	periods, err := periodsOf(d.days, d.unit)
 	all := len(periods)
 	d.cohorts = slices.DeleteFunc(periods, func(days period.Range) bool { return days.From > last })
 	d.young = all - len(d.cohorts)
@@ -69,9 +62,14 @@ func (d *drivers) span() period.Range {
 	return period.Range{From: d.cohorts[0].From, To: d.cohorts[len(d.cohorts)-1].To}
 }
 
-// later is the period that lies some after a cohort's own.
-func (d *drivers) later(cohort period.Range, offset int) period.Range {
-	return d.unit.Of(d.unit.Add(cohort.From, offset))
+// window is the days on which a cohort's events count: from its own period up to the measured one.
+func (d *drivers) window(cohort period.Range) period.Range {
+	return offsetDays(d.unit, cohort.From, 0, d.offset-1)
+}
+
+// measured is the period in which a cohort's return is measured.
+func (d *drivers) measured(cohort period.Range) period.Range {
+	return offsetDays(d.unit, cohort.From, d.offset, d.offset)
 }
 
 // dropUnsound leaves out the cohorts whose own or measured period has lost data, and reports whether there were any.
@@ -79,7 +77,7 @@ func (d *drivers) dropUnsound(judge *compile.Judge) bool {
 	before := len(d.cohorts)
 	d.cohorts = slices.DeleteFunc(d.cohorts, func(days period.Range) bool {
 		joined := judge.Verdict(d.Over(d.joining, compile.Days(days)))
-		returned := judge.Verdict(d.Over(d.back, compile.Days(d.later(days, d.offset))))
+		returned := judge.Verdict(d.Over(d.back, compile.Days(d.measured(days))))
 		return joined.Lost() || returned.Lost()
 	})
 	d.unsound += before - len(d.cohorts)

@@ -14,8 +14,7 @@ type driversPlan struct {
 	*drivers
 	cohort          Retained
 	users, retained compile.Set
-	// byCohort has each cohort's users with their window, which is the periods before the measured one.
-	// byPeriod has each period with the users in whose window it lies, so that an event's days are read once.
+	// byCohort has each cohort's users with their window, and byPeriod each period with the users in whose window it lies.
 	byCohort, byPeriod []compile.Entry
 	// joined, returned and gaps are the terms of the queries behind the numbers.
 	joined, returned query.Expr
@@ -101,31 +100,13 @@ func (d *drivers) askCohort() *driversPlan {
 	for _, entry := range d.Firsts(d.joining, compile.Days(d.span()), d.unit) {
 		began[entry.Days.From] = entry.Users
 	}
-	// reached has, by a cohort's first day, its users and those of all the earlier ones.
-	reached := map[period.Day]compile.Set{}
 	for _, days := range d.cohorts {
 		users := began[days.From]
 		p.users = d.Or(p.users, users)
-		reached[days.From] = p.users
-		p.byCohort = append(p.byCohort, compile.Entry{Days: period.Range{From: days.From, To: d.later(days, d.offset-1).To}, Users: users})
-		p.retained = d.Or(p.retained, d.And(users, d.Over(d.back, compile.Days(d.later(days, d.offset)))))
+		p.byCohort = append(p.byCohort, compile.Entry{Days: d.window(days), Users: users})
+		p.retained = d.Or(p.retained, d.And(users, d.Over(d.back, compile.Days(d.measured(days)))))
 	}
-	// No user is in two cohorts, so those of a period are those who have begun by then, less those who are measured by then.
-	var (
-		begun, measured compile.Set
-		open            int
-	)
-	for _, days := range d.unit.Split(d.reach()) {
-		if users, ok := reached[d.unit.Add(days.From, -d.offset)]; ok {
-			measured, open = users, open-1
-		}
-		if users, ok := reached[days.From]; ok {
-			begun, open = users, open+1
-		}
-		if open > 0 {
-			p.byPeriod = append(p.byPeriod, compile.Entry{Days: days, Users: d.AndNot(begun, measured)})
-		}
-	}
+	p.byPeriod = d.inWindow(p.byCohort, d.unit, d.offset)
 	p.cohort.Users.Who, p.cohort.Retained.Who = p.whoAmong(p.joined), p.whoAmong(p.returned)
 	d.ask(&p.cohort.Users, p.users)
 	d.ask(&p.cohort.Retained, p.retained)
@@ -134,7 +115,7 @@ func (d *drivers) askCohort() *driversPlan {
 
 // reach is the days on which the candidates are looked for.
 func (d *drivers) reach() period.Range {
-	return period.Range{From: d.cohorts[0].From, To: d.later(d.cohorts[len(d.cohorts)-1], d.offset-1).To}
+	return period.Range{From: d.cohorts[0].From, To: d.window(d.cohorts[len(d.cohorts)-1]).To}
 }
 
 func (p *driversPlan) whoAmong(terms ...query.Expr) CountRequest {

@@ -2,12 +2,15 @@ package analysis
 
 import (
 	"context"
+	"slices"
 
+	"rollcall/internal/wording"
 	"rollcall/service/fault"
 	"rollcall/service/internal/input"
 	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/query"
+	"rollcall/service/table"
 )
 
 // ExperimentRequest asks whether some arms differ from a control. The range is 30 days unless it is given.
@@ -192,4 +195,71 @@ func (e *experiment) readOutcomes(ctx context.Context, request ExperimentRequest
 	r.Exposure = e.exposure.Expr.String()
 	r.Window, err = input.WholeOf(period.Daily, "window", request.Window, UsualExperimentWindow, 1, query.MaxWindow)
 	return err
+}
+
+var verdictWords = message.Said{
+	message.Sense("verdict", "higher"), message.Sense("verdict", "lower"), message.Sense("verdict", "no-difference"), message.Sense("verdict", "too-early"),
+}
+
+// cells is those under lift, low, high, p and verdict.
+func (e Effect) cells() []table.Cell {
+	cells := []table.Cell{table.Maybe(table.Rate, e.Lift), table.Maybe(table.Rate, e.Low), table.Maybe(table.Rate, e.High), {}, {}}
+	if e.P != nil {
+		cells[3] = table.Decimal(wording.PDigits(*e.P))
+	}
+	if e.Verdict != "" {
+		cells[4] = table.Words(verdictWords.Recall(string(e.Verdict)))
+	}
+	return cells
+}
+
+// Table implements Result. It has a row for each arm, and columns for what was asked.
+func (r *ExperimentResult) Table() table.Table {
+	t := table.Headed("arm", "users")
+	if r.MDE != nil {
+		t.AddColumns("needed")
+	}
+	if r.Goal != "" {
+		t.AddColumns("converted", "rate", "lift", "low", "high", "p", "verdict")
+	}
+	if r.MDE != nil && r.Goal != "" && r.Metric != "" {
+		t.AddColumns("mean needed")
+	}
+	if r.Metric != "" {
+		t.AddColumns("doers", "sum", "mean", "mean lift", "mean low", "mean high", "mean p", "mean verdict")
+	}
+	t.AddColumns("state")
+	for _, a := range r.Arms {
+		row := []table.Cell{table.Text(a.Name), table.Maybe(table.Count, a.Users)}
+		if r.MDE != nil {
+			row = append(row, table.Maybe(table.Count, a.Needed))
+		}
+		if r.Goal != "" {
+			row = slices.Concat(row, []table.Cell{table.Maybe(table.Count, a.Converted), table.Maybe(table.Rate, a.Rate)}, a.cells())
+		}
+		if r.MDE != nil && r.Goal != "" && r.Metric != "" {
+			row = append(row, table.Maybe(table.Count, a.MeanNeeded))
+		}
+		if r.Metric != "" {
+			row = slices.Concat(row, []table.Cell{table.Maybe(table.Count, a.Doers), a.Sum.Cell(), a.Mean.Cell()}, a.OnMean().cells())
+		}
+		t.Add(append(row, a.State.cell())...)
+	}
+	return t
+}
+
+func (r *ExperimentResult) lead(q *Question) Lead {
+	of, form := byGoal, RateForm
+	if r.Goal == "" {
+		of, form = byMetric, RatioForm
+	}
+	var rows []Figure
+	for _, a := range firstFew(r.Arms, mostRows) {
+		rows = append(rows, q.figure(a.NameWords(), form, Number{Value: of.value(a), State: a.State}))
+	}
+	lead := Lead{sideBySide: true}
+	lead.addRows(rows, len(r.Arms))
+	f := r.Findings()
+	lead.Remark = message.Paragraph(append([]message.Message{f.Goal, f.Metric}, f.Warnings...)...)
+	return lead
 }

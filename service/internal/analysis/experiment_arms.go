@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"rollcall/internal/wording"
 	"rollcall/service/fault"
-	"rollcall/service/internal/compile"
 	"rollcall/service/internal/input"
 	"rollcall/service/message"
 	"rollcall/service/query"
@@ -35,7 +35,7 @@ func (e *experiment) readArms(ctx context.Context, request ExperimentRequest) er
 			e.Remark(unsplitWords("only"))
 		}
 		if typed, err := query.Parse(control); err == nil {
-			control = armName(typed)
+			control = wording.QueryName(typed)
 		}
 		err = e.readQueries(ctx, queries)
 	}
@@ -61,7 +61,7 @@ func (e *experiment) armNamed(name string) *arm {
 func (e *experiment) readQueries(ctx context.Context, texts []string) error {
 	queries, err := e.parseAll(ctx, "arm", texts, e.parse)
 	for i, of := range queries {
-		name := armName(of.Expr)
+		name := wording.QueryName(of.Expr)
 		if e.armNamed(name) != nil {
 			return input.AtIndex(i, fault.Invalid("arm", "%s is given twice as an arm", quoted(name)))
 		}
@@ -75,14 +75,6 @@ func (e *experiment) readQueries(ctx context.Context, texts []string) error {
 	return err
 }
 
-// armName is a query as it is printed, but a single name without its quotes.
-func armName(x query.Expr) string {
-	if name, ok := x.(query.Name); ok {
-		return name.Name
-	}
-	return x.String()
-}
-
 func (e *experiment) readValues(ctx context.Context, by string, only []string) error {
 	if property, err := e.propertyIn(ctx, by); err != nil {
 		return err
@@ -94,18 +86,13 @@ func (e *experiment) readValues(ctx context.Context, by string, only []string) e
 		return err
 	}
 	e.byValue, e.splitBy = true, append(e.splitBy, dimension.Name)
-	groups, field := group{dimension: dimension}.with(dimension.Values)[:len(dimension.Values)], "by"
+	like := group{dimension: dimension}
+	groups, field := like.with(dimension.Values)[:len(dimension.Values)], "by"
 	if len(only) > 0 {
-		values, err := chosenValues(only, dimension.Values, true, func(typed string) error {
-			return compile.UnknownValue("only", dimension.Name, typed, dimension.Values)
-		})
-		if err != nil {
+		if groups, err = like.withChosen(only, dimension.Values); err != nil {
 			return err
 		}
-		groups, field = nil, "only"
-		for _, value := range values {
-			groups = append(groups, group{dimension: dimension, value: value})
-		}
+		field = "only"
 	}
 	if len(groups) < 2 || len(groups) > MaxArms {
 		return fault.Invalid(field, "an experiment needs 2 to %d arms, and these values of %s make %d; choose the values that are its arms",
@@ -124,7 +111,7 @@ func (e *experiment) readValues(ctx context.Context, by string, only []string) e
 func quoted(name string) message.Message { return message.New("“%s”", Arm{Name: name}.NameWords()) }
 
 // NameWords is Name as a message.
-func (a Arm) NameWords() message.Message { return message.Said{noValue}.Recall(a.Name) }
+func (a Arm) NameWords() message.Message { return message.Said{wording.NoValue}.Recall(a.Name) }
 
 func (e *experiment) armNames() message.Message {
 	names := make([]message.Message, len(e.arms))

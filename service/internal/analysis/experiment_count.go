@@ -75,28 +75,28 @@ func (e *experiment) observeWindows() observation {
 	rest := period.Day(e.result.Window - 1)
 	ended := period.Range{From: e.days.From, To: min(e.days.To, e.Logged(outcomes...).To-rest)}
 	o := observation{counted: new(compile.Set), pending: new(compile.Set)}
-	// reached has, for each day of ended, the users who were exposed by then.
-	var reached []compile.Set
+	// cohorts has, for each day of ended, the users who were first exposed on it.
+	var cohorts []compile.Entry
 	for _, entry := range e.Firsts(e.exposure, compile.Days(e.days), period.Daily) {
 		if entry.Days.From > ended.To {
 			*o.pending = e.Or(*o.pending, entry.Users)
 			continue
 		}
 		*o.counted = e.Or(*o.counted, entry.Users)
-		if reached = append(reached, *o.counted); e.goal != nil {
+		if cohorts = append(cohorts, entry); e.goal != nil {
 			goal := e.Over(e.goal, compile.Sliding(period.Range{From: entry.Days.From, To: entry.Days.From + rest}))
 			o.converted, o.goalDays = e.Or(o.converted, e.And(entry.Users, goal)), e.Or(o.goalDays, goal)
 		}
 	}
-	if e.measure != nil && len(reached) > 0 {
-		o.metricDays = e.poolWindows(ended.From, reached)
+	if e.measure != nil && len(cohorts) > 0 {
+		o.metricDays = e.poolWindows(cohorts)
 	}
-	if len(reached) == 0 { // nobody counts, as far as the days of the exposure are known
+	if len(cohorts) == 0 { // nobody counts, as far as the days of the exposure are known
 		*o.counted = e.AndNot(*o.pending, *o.pending)
 	}
 	exposed, countedTerm := inAny(e.exposure, period.Daily), query.Expr(query.Not{X: query.All{}})
 	o.during = func(query.Expr) query.Expr { return countedTerm }
-	if len(reached) > 0 {
+	if len(cohorts) > 0 {
 		countedTerm = during(exposed, compile.Days(ended))
 		o.during = func(x query.Expr) query.Expr {
 			return during(query.After{Start: e.exposure.Expr, X: x, To: int(rest), Unit: period.Daily}, compile.Days(ended))
@@ -107,17 +107,12 @@ func (e *experiment) observeWindows() observation {
 }
 
 // poolWindows goes through each day's totals once, for the users whose window holds that day.
-func (e *experiment) poolWindows(first period.Day, reached []compile.Set) (days compile.Set) {
+func (e *experiment) poolWindows(cohorts []compile.Entry) (days compile.Set) {
 	if !e.measure.Doers.Framed() {
 		return e.Pool(e.measure, compile.Days(e.days), nil)
 	}
-	last, window := len(reached)-1, e.result.Window
-	for i := range last + window {
-		inWindow := reached[min(i, last)]
-		if i >= window {
-			inWindow = e.AndNot(inWindow, reached[i-window])
-		}
-		days = e.Or(days, e.Pool(e.measure, compile.Days(period.Daily.Of(first+period.Day(i))), &inWindow))
+	for _, day := range e.inWindow(cohorts, period.Daily, e.result.Window) {
+		days = e.Or(days, e.Pool(e.measure, compile.Days(day.Days), &day.Users))
 	}
 	return days
 }
@@ -197,7 +192,7 @@ func (a *arm) fill(answer *engine.Answer) {
 		return
 	}
 	doers, sum, squares := answer.Moments(a.moments)
-	if a.Doers, a.Sum = &doers, valueOf(sum); *a.Users > 0 {
+	if a.Doers, a.Sum = &doers, ValueOf(sum); *a.Users > 0 {
 		a.Mean, a.mean = perUser(sum, *a.Users), new(stats.MeanOf(*a.Users, sum, squares))
 	}
 }

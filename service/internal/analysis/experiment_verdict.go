@@ -29,8 +29,8 @@ func (e *experiment) test() {
 	for _, a := range e.arms {
 		r.Arms = append(r.Arms, a.Arm)
 	}
-	r.decide(onGoal, goalOf)
-	r.decide(onMean, metricOf)
+	r.decide(onGoal, byGoal)
+	r.decide(onMean, byMetric)
 	for i, m := range onMean {
 		r.Arms[i+1].Effect, r.Arms[i+1].MeanEffect = onGoal[i], MeanEffect{m.Lift, m.Low, m.High, m.P, m.Verdict, m.TooFew}
 	}
@@ -55,7 +55,7 @@ func (e *experiment) testGoal(a *arm) Effect {
 	}
 	rate, control := a.rate(), e.control.rate()
 	did, didNot := rate.Expected(control)
-	return e.effect(a, goalOf, rate.P(control), rate.Interval(control, len(e.arms)-1), min(did, didNot) < leastEachWay)
+	return e.effect(a, byGoal, rate.P(control), rate.Interval(control, len(e.arms)-1), min(did, didNot) < leastEachWay)
 }
 
 func (e *experiment) testMean(a *arm) Effect {
@@ -63,7 +63,7 @@ func (e *experiment) testMean(a *arm) Effect {
 		return Effect{}
 	}
 	doers, _ := stats.Rate{Did: *a.Doers, Of: *a.Users}.Expected(stats.Rate{Did: *e.control.Doers, Of: *e.control.Users})
-	return e.effect(a, metricOf, a.mean.P(*e.control.mean), a.mean.Interval(*e.control.mean, len(e.arms)-1), doers < leastDoers)
+	return e.effect(a, byMetric, a.mean.P(*e.control.mean), a.mean.Interval(*e.control.mean, len(e.arms)-1), doers < leastDoers)
 }
 
 // effect has only the lift if the result cannot be tested.
@@ -171,14 +171,14 @@ type yardstick struct {
 }
 
 var (
-	goalOf = yardstick{
+	byGoal = yardstick{
 		isGoal:  true,
 		counted: func(a Arm) bool { return a.Users != nil && a.Converted != nil },
 		value:   Arm.ExactRate,
 		effect:  func(a Arm) Effect { return a.Effect },
 		needed:  func(a Arm) *int64 { return a.Needed },
 	}
-	metricOf = yardstick{
+	byMetric = yardstick{
 		counted: func(a Arm) bool { return a.Doers != nil },
 		value:   func(a Arm) Value { return a.Mean },
 		effect:  Arm.OnMean,

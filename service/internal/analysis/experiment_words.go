@@ -28,10 +28,12 @@ func (f ExperimentFindings) All() []message.Message {
 func (r *ExperimentResult) Findings() ExperimentFindings {
 	f := ExperimentFindings{Warnings: r.warnings(), Cautions: []message.Message{message.New("A difference shows cause only if users were put in the arms at random.")}}
 	if r.Goal != "" {
-		f.Goal = r.conclusion(goalOf)
+		f.Goal = r.conclusion(byGoal)
 	}
-	if words := r.conclusion(metricOf); r.Metric != "" && words.String() != f.Goal.String() {
-		f.Metric = words
+	if r.Metric != "" {
+		if words := r.conclusion(byMetric); words.String() != f.Goal.String() {
+			f.Metric = words
+		}
 	}
 	if r.MDE == nil {
 		f.Cautions = append(f.Cautions, message.New("Looking every day, and stopping at the first difference, finds false winners. Fix the last day beforehand, or give the smallest lift worth finding."))
@@ -173,72 +175,4 @@ func (r *ExperimentResult) imbalanceWords() message.Message {
 	digits := wording.DigitsApart(true, planned, share)
 	return message.New("The arms’ sizes do not fit their weights: %s has %s of the users, not %s. If they were planned so, correct the weights. If not, users were assigned or lost unevenly, and the result cannot be trusted.",
 		quoted(worst.Name), digits.Text(share), digits.Text(planned))
-}
-
-var verdictWords = message.Said{
-	message.Sense("verdict", "higher"), message.Sense("verdict", "lower"), message.Sense("verdict", "no-difference"), message.Sense("verdict", "too-early"),
-}
-
-// cells is those under lift, low, high, p and verdict.
-func (e Effect) cells() []table.Cell {
-	cells := []table.Cell{table.Maybe(table.Rate, e.Lift), table.Maybe(table.Rate, e.Low), table.Maybe(table.Rate, e.High), {}, {}}
-	if e.P != nil {
-		cells[3] = table.Decimal(wording.PDigits(*e.P))
-	}
-	if e.Verdict != "" {
-		cells[4] = table.Words(verdictWords.Recall(string(e.Verdict)))
-	}
-	return cells
-}
-
-// Table implements Result. It has a row for each arm, and columns for what was asked.
-func (r *ExperimentResult) Table() table.Table {
-	t := table.Headed("arm", "users")
-	if r.MDE != nil {
-		t.AddColumns("needed")
-	}
-	if r.Goal != "" {
-		t.AddColumns("converted", "rate", "lift", "low", "high", "p", "verdict")
-	}
-	if r.MDE != nil && r.Goal != "" && r.Metric != "" {
-		t.AddColumns("mean needed")
-	}
-	if r.Metric != "" {
-		t.AddColumns("doers", "sum", "mean", "mean lift", "mean low", "mean high", "mean p", "mean verdict")
-	}
-	t.AddColumns("state")
-	for _, a := range r.Arms {
-		row := []table.Cell{table.Text(a.Name), table.Maybe(table.Count, a.Users)}
-		if r.MDE != nil {
-			row = append(row, table.Maybe(table.Count, a.Needed))
-		}
-		if r.Goal != "" {
-			row = slices.Concat(row, []table.Cell{table.Maybe(table.Count, a.Converted), table.Maybe(table.Rate, a.Rate)}, a.cells())
-		}
-		if r.MDE != nil && r.Goal != "" && r.Metric != "" {
-			row = append(row, table.Maybe(table.Count, a.MeanNeeded))
-		}
-		if r.Metric != "" {
-			row = slices.Concat(row, []table.Cell{table.Maybe(table.Count, a.Doers), a.Sum.Cell(), a.Mean.Cell()}, a.OnMean().cells())
-		}
-		t.Add(append(row, a.State.cell())...)
-	}
-	return t
-}
-
-func (r *ExperimentResult) lead(q *Question) (lead Lead) {
-	of, form := goalOf, RateForm
-	if r.Goal == "" {
-		of, form = metricOf, RatioForm
-	}
-	var rows []Figure
-	for _, a := range firstFew(r.Arms, mostRows) {
-		row := q.figure(a.NameWords(), form, Number{Value: of.value(a), State: a.State})
-		row.steps = nil // an arm is set against the control, and not against itself a day before
-		rows = append(rows, row)
-	}
-	lead.addRows(rows, len(r.Arms))
-	f := r.Findings()
-	lead.Remark = message.Paragraph(append([]message.Message{f.Goal, f.Metric}, f.Warnings...)...)
-	return lead
 }

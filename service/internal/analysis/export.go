@@ -25,7 +25,7 @@ const (
 	XLSXFormat    ExportFormat = "xlsx"    // an Excel workbook of text cells
 	TextFormat    ExportFormat = "txt"     // an id a line
 	RedisFormat   ExportFormat = "redis"   // bytes as SETBIT orders them
-	BitSetFormat  ExportFormat = "bitset"  // bytes as Java's BitSet.valueOf reads them
+	BitSetFormat  ExportFormat = "bitset"  // bytes as Java's BitSet.ValueOf reads them
 	RoaringFormat ExportFormat = "roaring" // the portable format, 32-bit
 )
 

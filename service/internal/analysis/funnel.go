@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"rollcall/internal/wording"
 	"rollcall/service/fault"
 	"rollcall/service/internal/compile"
 	"rollcall/service/internal/input"
@@ -48,7 +49,7 @@ type FunnelGroup struct {
 }
 
 // NameWords is the value as a table or a legend shows it.
-func (g FunnelGroup) NameWords() message.Message { return valueWords(g.Value) }
+func (g FunnelGroup) NameWords() message.Message { return wording.Value(g.Value) }
 
 // FunnelStep is the users who took a step and all before it.
 type FunnelStep struct {
@@ -198,13 +199,13 @@ func (r *FunnelResult) Table() table.Table {
 	return t
 }
 
-func addSteps(t *table.Table, steps []FunnelStep, lead ...table.Cell) {
+func addSteps(t *table.Table, steps []FunnelStep, group ...table.Cell) {
 	for _, step := range steps {
 		var dropped Number
 		if step.Dropped != nil {
 			dropped = *step.Dropped
 		}
-		t.Add(append(slices.Clone(lead),
+		t.Add(append(slices.Clone(group),
 			table.Text(step.Query), step.cell(), table.Maybe(table.Rate, step.Rate), table.Maybe(table.Rate, step.StepRate), dropped.cell(), step.State.cell())...)
 	}
 }

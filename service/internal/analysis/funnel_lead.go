@@ -9,7 +9,7 @@ import (
 )
 
 // lead has the conversion from the first step to the last. The first few steps follow it or, in a split result, the
-// conversion of the largest groups.
+// conversions of the leading groups.
 func (r *FunnelResult) lead(q *Question) Lead {
 	window, last := period.Day(r.Window), len(r.Steps)-1
 	figure := func(label message.Message, form MetricForm, n Number) Figure {
@@ -37,7 +37,7 @@ func (r *FunnelResult) lead(q *Question) Lead {
 		}
 	}
 	all := slices.Concat(lead.Figures, rows) // a group may have ranked lower on other days
-	lead.find = func(like Figure, days period.Range) (Figure, bool) { return among(all, like, days) }
+	lead.find = func(like Figure, days period.Range) (Figure, bool) { return counterpartIn(all, like, days) }
 	lead.addRows(firstFew(rows, mostRows), len(rows))
 	return lead
 }

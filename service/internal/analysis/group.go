@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -42,6 +43,14 @@ func (g group) with(values []string) []group {
 		groups[i].value = &values[i]
 	}
 	return groups
+}
+
+// name is that of the group's dimension or property.
+func (g group) name() string {
+	if g.dimension != nil {
+		return g.dimension.Name
+	}
+	return g.property
 }
 
 // by is what the group is one of, as a result names it. It is empty for everyone.
@@ -129,7 +138,8 @@ func (q *Question) explainProperty(by string, queries []*compile.Query, mistake 
 }
 
 // groups returns the groups that a split of some subjects asks for, or none without one. They are asked over some days, a
-// unit at a time. If there are too many values and none are chosen, a first question ranks them. The main question then finds their bitmaps in the cache.
+// unit at a time. If there are too many values and none are chosen, a first question ranks them. The main question then
+// finds their bitmaps in the cache.
 func (q *Question) groups(ctx context.Context, split Split, days period.Range, unit period.Unit, subjects ...subject) ([]group, error) {
 	top, err := input.Whole("top", split.Top, usualGroups, 1, maxGroups)
 	if err != nil {
@@ -188,14 +198,14 @@ func (q *Question) topWords(top, all int, name string, m *compile.Metric) messag
 	if m == nil {
 		return message.New("These are the %d values of %s with the most users, of %d.", top, name, all)
 	}
-	lead := leadOf(m).String()
+	ranking := rankingOf(m).String()
 	if typed := m.Expr.String(); q.NoIDs && typed != m.Opened.String() {
 		if !m.Linear() {
 			return message.New("These are the %d values of %s with the highest first term of %s, of %d.", top, name, typed, all)
 		}
-		lead = typed
+		ranking = typed
 	}
-	return message.New("These are the %d values of %s with the highest %s, of %d.", top, name, lead, all)
+	return message.New("These are the %d values of %s with the highest %s, of %d.", top, name, ranking, all)
 }
 
 func errConstant(field string, s subject) error {
@@ -203,7 +213,7 @@ func errConstant(field string, s subject) error {
 }
 
 // rankValues breaks down the users who match any of some queries in some unit of the question's days, in a question of
-// its own. They are ranked by the lead of a metric, unless that is nil.
+// its own. They are ranked as rankingOf says of a metric, unless that is nil.
 func (q *Question) rankValues(ctx context.Context, by string, queries []*compile.Query, unit period.Unit, metric *compile.Metric) (*BreakdownResult, error) {
 	ranking, err := q.service.Begin(WithoutWho(ctx), Scope{From: q.days.From.String(), To: q.days.To.String()})
 	if err != nil {
@@ -220,7 +230,7 @@ func (q *Question) rankValues(ctx context.Context, by string, queries []*compile
 		ranking.where, err = ranking.Bind(ctx, "where", q.where.Expr)
 	}
 	if err == nil && metric != nil {
-		b.of.metric, err = ranking.Compiler.BindMetric(ctx, "metric", leadOf(metric))
+		b.of.metric, err = ranking.Compiler.BindMetric(ctx, "metric", rankingOf(metric))
 	}
 	if err != nil {
 		return nil, err
@@ -228,9 +238,19 @@ func (q *Question) rankValues(ctx context.Context, by string, queries []*compile
 	return b.answerRows(ctx)
 }
 
-// largestFirst sorts groups by their users, and drops those that have none.
-func largestFirst[T any](groups []T, users func(T) int64) []T {
-	groups = slices.DeleteFunc(groups, func(g T) bool { return users(g) == 0 })
-	slices.SortStableFunc(groups, func(a, b T) int { return int(users(b) - users(a)) })
+// name is what a result calls the dimension or the property of a split that has some groups. It is empty without a split.
+func (s Split) name(groups []group) string {
+	if len(groups) > 0 {
+		return groups[0].by()
+	}
+	return strings.TrimSpace(s.By)
+}
+
+// shownGroups sorts the groups of a split by their users. It drops those that have none, unless they were chosen.
+func shownGroups[T any](split Split, groups []T, users func(T) int64) []T {
+	if len(split.Chosen()) == 0 {
+		groups = slices.DeleteFunc(groups, func(g T) bool { return users(g) == 0 })
+	}
+	slices.SortStableFunc(groups, func(a, b T) int { return cmp.Compare(users(b), users(a)) })
 	return groups
 }

@@ -29,37 +29,35 @@ func (s Split) Chosen() []string {
 	return input.NonBlank(*s.Only)
 }
 
-// shownGroups sorts the groups of a split by their users. It drops those that have none, unless they were chosen.
-func shownGroups[T any](split Split, groups []T, users func(T) int64) []T {
-	if len(split.Chosen()) == 0 {
-		return largestFirst(groups, users)
-	}
-	slices.SortStableFunc(groups, func(a, b T) int { return int(users(b) - users(a)) })
-	return groups
-}
-
 // chosenGroups limits all the groups that groupsBy has listed for some queries to those that the parameter only names.
 func (q *Question) chosenGroups(ctx context.Context, only []string, all []group, queries []*compile.Query) (groups []group, err error) {
 	var (
 		like  = all[0]
-		name  = like.property
 		known []string
 	)
 	if like.dimension != nil {
-		name, known = like.dimension.Name, like.dimension.Values
-	} else if known, err = q.KeptValues(ctx, "only", name, queries...); err != nil { // a value may have none in the range
+		known = like.dimension.Values
+	} else if known, err = q.KeptValues(ctx, "only", like.property, queries...); err != nil { // a value may have none in the range
 		return nil, err
 	}
-	values, err := chosenValues(only, known, true, func(typed string) error { return compile.UnknownValue("only", name, typed, known) })
-	if err != nil {
+	if groups, err = like.withChosen(only, known); err != nil {
 		return nil, err
 	}
-	for _, value := range values {
-		like.value = value
-		groups = append(groups, like)
-	}
-	q.Remark(limitWords(len(groups), query.Quote(name)))
+	q.limited = true
+	q.Remark(limitWords(len(groups), query.Quote(like.name())))
 	return groups, nil
+}
+
+// withChosen lists a group like this one for each of the known values that the parameter only names.
+func (g group) withChosen(only, known []string) (groups []group, err error) {
+	values, err := chosenValues(only, known, true, func(typed string) error {
+		return fault.Invalid("only", "%s", compile.NoSuchValue(g.name(), typed, known))
+	})
+	for _, value := range values {
+		g.value = value
+		groups = append(groups, g)
+	}
+	return groups, err
 }
 
 func limitWords(chosen int, name string) message.Message {

@@ -175,7 +175,7 @@ func (r *InventoryResult) Table() table.Table {
 	t := table.Headed("name", "kind", "users", "first", "last", "days", "bytes", "keep", "description")
 	keeping := slices.ContainsFunc(r.Names, func(h Holding) bool { return h.Times || h.Properties != nil })
 	if keeping {
-		t = table.Headed("name", "kind", "users", "first", "last", "days", "bytes", "keep", "description", "times", "amounts", "properties")
+		t.AddColumns("times", "amounts", "properties")
 	}
 	for _, h := range r.Names {
 		first, last, days := h.dayCells()

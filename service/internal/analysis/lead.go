@@ -3,7 +3,9 @@ package analysis
 import (
 	"math/big"
 	"slices"
+	"strconv"
 
+	"rollcall/internal/dates"
 	"rollcall/service/message"
 	"rollcall/service/period"
 )
@@ -17,6 +19,9 @@ type Lead struct {
 	// Remark says how to read the figures. Unlike a note, it names nothing that the question does not.
 	Remark message.Message
 
+	// sideBySide says that the figures are set against each other, as the arms of an experiment are, and never against
+	// themselves on earlier days.
+	sideBySide bool
 	// window is how many days after their own the figures rest on.
 	window period.Day
 	// find gives a figure's counterpart over other days, if the answer has one. Where it is nil, only Figures are searched.
@@ -76,6 +81,9 @@ type Chart struct {
 	Days period.Range
 }
 
+// OverTime reports whether the chart's axis is time.
+func (c Chart) OverTime() bool { return c.Days != period.Range{} }
+
 // Line is one series of a chart.
 type Line struct {
 	Name   message.Message
@@ -87,12 +95,12 @@ var (
 	everyStep  = []period.Unit{period.Daily, period.Weekly, period.Monthly}
 )
 
-// judge decides which numbers of the question as a whole can be compared.
-func (q *Question) judge() comparer { return q.comparer(q.dates.queries...) }
+// comparerOfAll decides which numbers of the question as a whole can be compared.
+func (q *Question) comparerOfAll() comparer { return q.comparer(q.dates.queries...) }
 
 // figure is a number over the question's whole range.
 func (q *Question) figure(label message.Message, form MetricForm, n Number) Figure {
-	return q.judge().figure(label, form, spanning(q.days, n), 0)
+	return q.comparerOfAll().figure(label, form, pointOver(q.days, n), 0)
 }
 
 // figure judges a point, which also takes in window days before its own.
@@ -138,13 +146,6 @@ func (p Point) exact() Value {
 	return p.Value
 }
 
-func fractionOf(part, whole *int64) Value {
-	if part == nil || OrZero(whole) == 0 {
-		return null
-	}
-	return valueOf(big.NewRat(*part, *whole))
-}
-
 // stepsOf is the steps of a figure that is one period of a unit, or several.
 func stepsOf(unit period.Unit) []period.Unit {
 	if unit == period.Weekly || unit == period.Monthly {
@@ -181,8 +182,8 @@ func lineOf(name message.Message, points []Point) Line {
 	return line
 }
 
-// among finds the counterpart of a figure over some days.
-func among(figures []Figure, like Figure, days period.Range) (Figure, bool) {
+// counterpartIn finds the counterpart of a figure over some days.
+func counterpartIn(figures []Figure, like Figure, days period.Range) (Figure, bool) {
 	at := slices.IndexFunc(figures, func(f Figure) bool {
 		return f.key == like.key && f.Days == days && (f.Hour == nil || like.Hour != nil && f.Hour.Clock == like.Hour.Clock)
 	})
@@ -190,4 +191,39 @@ func among(figures []Figure, like Figure, days period.Range) (Figure, bool) {
 		return Figure{}, false
 	}
 	return figures[at], true
+}
+
+// keyOf tells values apart, and all of them from none.
+func keyOf(values ...*string) (key string) {
+	for _, value := range values {
+		if key += ","; value != nil {
+			key += strconv.Quote(*value)
+		}
+	}
+	return key
+}
+
+// pointOn finds the counterpart of a figure among the points of a series.
+func (c comparer) pointOn(points []Point, like Figure, days period.Range, window period.Day) (Figure, bool) {
+	var figures []Figure
+	for _, p := range points {
+		if p.Days == days || !c.framed && figures == nil {
+			f := c.figure(like.Label, like.Form, p, window)
+			f.key = like.key
+			figures = append(figures, f)
+		}
+	}
+	return counterpartIn(figures, like, days)
+}
+
+// timeChart is a chart whose axis has the periods of some points.
+func timeChart(form MetricForm, points []Point, lines ...Line) Chart {
+	tick := func(p Point) message.Message {
+		if hour, ok := period.ParseHour(p.Period); ok {
+			return dates.Hour(hour)
+		}
+		return dates.Days(p.Days)
+	}
+	first, last := points[0], points[len(points)-1]
+	return Chart{Form: form, First: tick(first), Last: tick(last), Lines: lines, Days: period.Range{From: first.Days.From, To: last.Days.To}}
 }

@@ -25,8 +25,8 @@ func (w *witness) noteSeries(c comparer) {
 	}
 }
 
-// reading is the answer to a question as it was meant on one day.
-type reading struct {
+// datedLead is the answer to a question, with its lead, as it was meant on one day.
+type datedLead struct {
 	Lead
 	result Result
 	// own is the periods within its queries, and ownEarly says that one begins before the data.
@@ -37,14 +37,14 @@ type reading struct {
 // Brief answers a question as it was meant on a day, and gives its lead. Days that are not over have no change, so if no
 // figure has one for that reason, the first is followed by those of the last day on which the question's days were over.
 func Brief(ctx context.Context, day period.Day, ask func(context.Context) (Result, error)) (Result, Lead, error) {
-	now, err := readWithChanges(ctx, day, ask)
+	now, err := leadWithChanges(ctx, day, ask)
 	if err != nil {
 		return nil, Lead{}, err
 	}
-	if len(now.Figures) == 0 || now.hasChanges() || !now.Figures[0].Unfinished && now.Figures[0].State != Future {
+	if len(now.Figures) == 0 || now.sideBySide || now.hasChanges() || !now.Figures[0].Unfinished && now.Figures[0].State != Future {
 		return now.result, now.Lead, nil
 	}
-	over, err := readWithChanges(ctx, day-1-now.window, ask)
+	over, err := leadWithChanges(ctx, day-1-now.window, ask)
 	if err == nil && over.hasChanges() {
 		now.Figures, now.More = slices.Concat(now.Figures[:1], over.Figures), over.More
 	} else if fault.Passing(err) {
@@ -53,14 +53,14 @@ func Brief(ctx context.Context, day period.Day, ask func(context.Context) (Resul
 	return now.result, now.Lead, nil
 }
 
-func (r *reading) hasChanges() bool {
+func (r *datedLead) hasChanges() bool {
 	return slices.ContainsFunc(r.Figures, func(f Figure) bool { return len(f.Changes) > 0 })
 }
 
-// readWithChanges is readOn that gives the figures their changes. Where the answer does not have the numbers of a day, a
+// leadWithChanges is leadOn that gives the figures their changes. Where the answer does not have the numbers of a day, a
 // week or a month before, it asks again as the question was meant then.
-func readWithChanges(ctx context.Context, day period.Day, ask func(context.Context) (Result, error)) (*reading, error) {
-	now, err := readOn(ctx, day, ask)
+func leadWithChanges(ctx context.Context, day period.Day, ask func(context.Context) (Result, error)) (*datedLead, error) {
+	now, err := leadOn(ctx, day, ask)
 	if err != nil {
 		return nil, err
 	}
@@ -69,7 +69,7 @@ func readWithChanges(ctx context.Context, day period.Day, ask func(context.Conte
 		if len(wanting) == 0 {
 			continue
 		}
-		before, err := readOn(ctx, stepBack(period.Daily.Of(day), step).To, ask)
+		before, err := leadOn(ctx, stepBack(period.Daily.Of(day), step).To, ask)
 		if err == nil {
 			now.compare(before, step, wanting)
 		} else if fault.Passing(err) {
@@ -86,7 +86,7 @@ func readWithChanges(ctx context.Context, day period.Day, ask func(context.Conte
 	return now, nil
 }
 
-func readOn(ctx context.Context, day period.Day, ask func(context.Context) (Result, error)) (*reading, error) {
+func leadOn(ctx context.Context, day period.Day, ask func(context.Context) (Result, error)) (*datedLead, error) {
 	w := &witness{series: map[*Question][]comparer{}}
 	result, err := ask(context.WithValue(WithoutWho(OnDay(ctx, day)), witnessed{}, w))
 	if err != nil {
@@ -97,14 +97,14 @@ func readOn(ctx context.Context, day period.Day, ask func(context.Context) (Resu
 		return nil, fmt.Errorf("%T has no lead", result)
 	}
 	q := w.question
-	return &reading{Lead: leads.lead(q), result: result, own: q.OwnPeriods(), ownEarly: q.BeforeData(q.dates.queries...)}, nil
+	return &datedLead{Lead: leads.lead(q), result: result, own: q.OwnPeriods(), ownEarly: q.BeforeData(q.dates.queries...)}, nil
 }
 
 // comparable lists the figures that may have a change by a step, and lack it.
-func (r *reading) comparable(step period.Unit) (figures []*Figure) {
+func (r *datedLead) comparable(step period.Unit) (figures []*Figure) {
 	for i, f := range r.Figures {
 		has := slices.ContainsFunc(f.Changes, func(c Change) bool { return c.Step == step })
-		if f.final && !f.early && f.Value.Known() && slices.Contains(f.steps, step) && !has {
+		if !r.sideBySide && f.final && !f.early && f.Value.Known() && slices.Contains(f.steps, step) && !has {
 			figures = append(figures, &r.Figures[i])
 		}
 	}
@@ -112,10 +112,10 @@ func (r *reading) comparable(step period.Unit) (figures []*Figure) {
 }
 
 // compare gives figures their change from the same days a step earlier, and returns those for which before lacks these days.
-func (r *reading) compare(before *reading, step period.Unit, figures []*Figure) (wanting []*Figure) {
+func (r *datedLead) compare(before *datedLead, step period.Unit, figures []*Figure) (wanting []*Figure) {
 	for _, f := range figures {
 		days := stepBack(f.Days, step)
-		earlier, found := among(before.Figures, *f, days)
+		earlier, found := counterpartIn(before.Figures, *f, days)
 		if before.find != nil {
 			earlier, found = before.find(*f, days)
 		}

@@ -61,7 +61,7 @@ func (s *Service) Lifecycle(ctx context.Context, request LifecycleRequest) (*Lif
 	if err != nil {
 		return nil, err
 	}
-	periods, err := split(q.days, unit)
+	periods, err := periodsOf(q.days, unit)
 	if err != nil {
 		return nil, err
 	}
@@ -97,8 +97,8 @@ func (s *Service) Lifecycle(ctx context.Context, request LifecycleRequest) (*Lif
 		if point.State.known() {
 			both.Count = new(OrZero(point.New) + OrZero(point.Returning) + OrZero(point.Resurrected) + OrZero(point.Dormant))
 		}
-		wholes[i] = spanning(point.Days, both)
-		point.Unlike = c.unlike(wholes[i], spanning(unit.Of(point.Days.From-1), both), 0)
+		wholes[i] = pointOver(point.Days, both)
+		point.Unlike = c.unlike(wholes[i], pointOver(unit.Of(point.Days.From-1), both), 0)
 	}
 	// Long after an event has stopped, every stage is 0, and the last period that has anyone says more.
 	if last := lastWithUsers(wholes); last >= 0 {
@@ -138,12 +138,12 @@ func (r *LifecycleResult) lead(q *Question) Lead {
 			if count == nil && p.State == Partial {
 				n.State = Missing
 			}
-			stages[i] = append(stages[i], spanning(p.Days, n))
+			stages[i] = append(stages[i], pointOver(p.Days, n))
 		}
 	}
 	// Each stage also rests on the period before.
 	before := func(days period.Range) period.Day { return period.Day(r.Unit.Of(days.From - 1).Len()) }
-	c, latest := q.judge(), slices.IndexFunc(r.Points, func(p LifecyclePoint) bool { return p.Period == r.Latest })
+	c, latest := q.comparerOfAll(), slices.IndexFunc(r.Points, func(p LifecyclePoint) bool { return p.Period == r.Latest })
 	lead := Lead{Charts: []Chart{timeChart(CountForm, stages[0])}}
 	for i, name := range names {
 		f := c.figure(name, CountForm, stages[i][latest], before(r.Points[latest].Days))

@@ -72,7 +72,7 @@ func (s *Service) Metric(ctx context.Context, request MetricRequest) (*MetricRes
 }
 
 func (q *Question) askMetric(into *Point, of subject, days period.Range) {
-	*into = spanning(days, Number{})
+	*into = pointOver(days, Number{})
 	if q.askValue(&into.Number, of.metric, compile.Days(days), q.whereOver(compile.Days(days))); of.expr() != nil {
 		into.Who = q.who(days, q.withWhere(of.expr()))
 	}
@@ -110,5 +110,5 @@ func (r *MetricResult) lead(q *Question) Lead {
 	if r.From == r.To && len(r.Changes) > 1 { // the result has both changes, or the reasons against them
 		whole.steps = nil
 	}
-	return Lead{Figures: q.judge().withHeadlines(whole, r.Changes...)}
+	return Lead{Figures: q.comparerOfAll().withHeadlines(whole, r.Changes...)}
 }

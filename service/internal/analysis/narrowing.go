@@ -41,17 +41,17 @@ func (s *Service) Narrowing(ctx context.Context, request NarrowingRequest) (*Nar
 	if err != nil {
 		return nil, err
 	}
-	leads := q.Leads(of)
-	steps := make([]NarrowingStep, len(leads))
-	for i, lead := range leads {
-		if steps[i].Term = lead.Expr.String(); i > 0 {
+	leading := q.LeadingTerms(of)
+	steps := make([]NarrowingStep, len(leading))
+	for i, soFar := range leading {
+		if steps[i].Term = soFar.Expr.String(); i > 0 {
 			group := of.Expr.(query.Group)
 			steps[i].Term, steps[i].Operator = group.Terms[i].String(), group.Operator
 			if _, inner := group.Terms[i].(query.Group); inner {
 				steps[i].Term = "(" + steps[i].Term + ")" // else "and a or b" would read as another query
 			}
 		}
-		q.askOver(&steps[i].Number, lead, q.days)
+		q.askOver(&steps[i].Number, soFar, q.days)
 	}
 	count, err := q.count(ctx, of)
 	if err != nil {

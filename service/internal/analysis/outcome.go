@@ -40,25 +40,6 @@ type Outcome struct {
 	said message.Said
 }
 
-// NoteMessages is Notes as values, for a page or a command to word.
-func (o Outcome) NoteMessages() []message.Message { return o.said.RecallAll(o.Notes) }
-
-// MessageOf implements message.Recaller.
-func (o Outcome) MessageOf(text string) message.Message { return o.said.Recall(text) }
-
-func (o *Outcome) note(notes ...message.Message) {
-	for _, note := range notes {
-		o.Notes = append(o.Notes, o.said.Add(note))
-	}
-}
-
-// WithNotes is an outcome with other notes in place of its own.
-func WithNotes(o Outcome, notes []message.Message) Outcome {
-	o.Notes, o.said = []string{}, nil
-	o.note(notes...)
-	return o
-}
-
 // Summary implements Result.
 func (o Outcome) Summary() Outcome { return o }
 

@@ -134,7 +134,7 @@ func (r *OverlapResult) lead(q *Question) Lead {
 	rows := make([]Figure, len(r.Sets))
 	queries := q.dates.queries[len(q.dates.queries)-len(r.Sets):] // where is parsed before them
 	for i, set := range r.Sets {
-		rows[i] = q.comparer(queries[i]).figure(message.Text(set.Query), CountForm, spanning(q.days, set.Number), 0)
+		rows[i] = q.comparer(queries[i]).figure(message.Text(set.Query), CountForm, pointOver(q.days, set.Number), 0)
 		rows[i].key = strconv.Itoa(i)
 	}
 	lead.addRows(rows, len(rows))

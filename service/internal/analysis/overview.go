@@ -50,7 +50,7 @@ func (s *Service) Overview(ctx context.Context, request OverviewRequest) (*Overv
 		return nil, err
 	}
 	result := new(OverviewResult)
-	days, err := split(q.days, period.Daily)
+	days, err := periodsOf(q.days, period.Daily)
 	if err != nil {
 		return nil, err
 	}
@@ -81,7 +81,7 @@ func (s *Service) Overview(ctx context.Context, request OverviewRequest) (*Overv
 		}
 	}
 	if result.Compared = compared; compared != nil {
-		c.settleChange(result.Headline, spanning(q.days, result.Users), &result.Outcome)
+		c.settleChange(result.Headline, pointOver(q.days, result.Users), &result.Outcome)
 		if c.framed && compared.Days.From < c.logged.From {
 			result.noteOnce(c.explain(UnlikeBeforeData))
 		}
@@ -97,7 +97,7 @@ func (r *OverviewResult) askEarlier(of *compile.Query, c comparer, against basel
 		q.askPoint(&r.Previous[i], of, period.Daily, against.period(point.Days.From))
 	}
 	c.askChange(r.Headline, against.over(q.days), func(into *Point, days period.Range) {
-		*into = spanning(days, Number{})
+		*into = pointOver(days, Number{})
 		q.askOver(&into.Number, of, days)
 	})
 }
@@ -187,7 +187,7 @@ func (r *OverviewResult) Table() table.Table {
 }
 
 func (r *OverviewResult) lead(q *Question) Lead {
-	c, headlines := q.judge(), r.Finished
+	c, headlines := q.comparerOfAll(), r.Finished
 	if !c.framed {
 		return Lead{Figures: []Figure{q.figure(usersLabel, CountForm, r.Users)}}
 	}

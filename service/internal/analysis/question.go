@@ -27,6 +27,8 @@ type Question struct {
 	where *compile.Query
 	// splitBy is the dimensions that divide the users.
 	splitBy []string
+	// limited says that a split has only some chosen values.
+	limited bool
 	// user is whom the question is about, if beginFor began it.
 	user   store.Offset
 	asked  []askedNumber
@@ -101,10 +103,7 @@ func (q *Question) Days() period.Range { return q.days }
 
 // applyWhere keeps the users of a set who match the parameter where in a period.
 func (q *Question) applyWhere(set compile.Set, frame compile.Frame) compile.Set {
-	if q.where == nil {
-		return set
-	}
-	return q.And(set, q.Over(q.where, frame))
+	return q.narrow(q.whereOver(frame), set)
 }
 
 // withWhere does to a query what applyWhere does to a set.

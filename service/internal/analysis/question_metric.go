@@ -50,7 +50,7 @@ type askedValue struct {
 	terms  []askedTerm
 	needs  []compile.Set
 
-	// These are set by the answer. active says that some term is not 0, and weight is what ranks groups: see leadOf.
+	// These are set by the answer. active says that some term is not 0, and weight is what ranks groups: see rankingOf.
 	active bool
 	weight *big.Rat
 	// exact is the value before it is written down, which rounds a quotient.
@@ -133,22 +133,22 @@ func (q *Question) fillValue(a *askedValue, answer *engine.Answer, judge *compil
 	if a.exact, a.weight = value, value; len(terms) > 0 && !a.metric.Linear() {
 		a.weight = terms[0]
 	}
-	if a.into.Value, a.into.State = valueOf(value), a.into.State.with(state); unknown != "" {
+	if a.into.Value, a.into.State = ValueOf(value), a.into.State.with(state); unknown != "" {
 		a.into.State, a.into.Count = unknown, nil
 	}
 }
 
-// leadOf is what ranks the groups of a metric: itself if it adds up, and else its first term, so that the cities of
+// rankingOf is what ranks the groups of a metric: itself if it adds up, and else its first term, so that the cities of
 // revenue per user are those with the most revenue, and not some that have one user.
-func leadOf(m *compile.Metric) query.Metric {
+func rankingOf(m *compile.Metric) query.Metric {
 	if m.Linear() {
 		return m.Opened
 	}
 	return m.Terms[0].Expr
 }
 
-// weightOf is what a metric's Operands count for against maxCells.
-func weightOf(m *compile.Metric) int {
+// cellsOf is what a metric's Operands count for against maxCells.
+func cellsOf(m *compile.Metric) int {
 	const operandsInCell = 4
 	if m == nil {
 		return 1

@@ -45,9 +45,6 @@ type Reading struct {
 	Empty bool
 }
 
-// ValueOf writes a number down as results do. Nil gives null.
-func ValueOf(number *big.Rat) Value { return valueOf(number) }
-
 // Readings works out a metric for an alert.
 func (p Pages) Readings(ctx context.Context, request ReadingsRequest) (Readings, error) {
 	return RetryIfStale(WithoutWho(OnDay(ctx, request.Day)), p.service.Store, request, p.service.readings)

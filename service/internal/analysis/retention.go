@@ -159,7 +159,7 @@ func (s *Service) Retention(ctx context.Context, request RetentionRequest) (*Ret
 		return nil, err
 	}
 	r.remarkOnShape(request)
-	periods, err := split(r.days, r.unit)
+	periods, err := periodsOf(r.days, r.unit)
 	if err != nil {
 		return nil, err
 	}
@@ -273,9 +273,9 @@ func (r *RetentionResult) Table() table.Table {
 	return t
 }
 
-func (r *RetentionResult) addRows(t *table.Table, lead []table.Cell, of RetentionTable, offsets []message.Message) {
+func (r *RetentionResult) addRows(t *table.Table, group []table.Cell, of RetentionTable, offsets []message.Message) {
 	for _, cohort := range of.Cohorts {
-		row := append(slices.Clone(lead), table.Text(cohort.Period), table.Maybe(table.Count, cohort.Size))
+		row := append(slices.Clone(group), table.Text(cohort.Period), table.Maybe(table.Count, cohort.Size))
 		var (
 			partial         []message.Message
 			values, perUser []table.Cell
@@ -295,7 +295,7 @@ func (r *RetentionResult) addRows(t *table.Table, lead []table.Cell, of Retentio
 		}
 		t.Add(append(slices.Concat(row, values, perUser), table.Words(message.List(partial)))...)
 	}
-	row := append(slices.Clone(lead), table.Words(message.Sense("of cohorts", "mean")), table.Cell{})
+	row := append(slices.Clone(group), table.Words(message.Sense("of cohorts", "mean")), table.Cell{})
 	var perUser []table.Cell
 	for _, cell := range of.Mean {
 		if row = append(row, table.Maybe(table.Rate, cell.Rate)); r.Metric != "" {

@@ -23,7 +23,7 @@ type pool struct {
 // that it pools, so it is set against as many cohorts that began a day or a week earlier. A column that has a shift
 // gives that in place of its mean.
 func (r *RetentionResult) lead(q *Question) Lead {
-	c, periods, quoted := q.judge(), r.Unit.Split(q.days), r.quoted()
+	c, periods, quoted := q.comparerOfAll(), r.Unit.Split(q.days), r.quoted()
 	pools := map[string]pool{}
 	for column, mean := range r.Mean {
 		pools[mean.Label()] = pool{r.RetentionTable, column}
@@ -33,7 +33,7 @@ func (r *RetentionResult) lead(q *Question) Lead {
 	}
 	over := func(label message.Message, key string, days period.Range) Figure {
 		n, whole := r.pooled(pools[key], periods, days)
-		f := c.figure(label, r.figureForm(), spanning(days, n), 0)
+		f := c.figure(label, r.figureForm(), pointOver(days, n), 0)
 		f.key, f.steps, f.final = key, stepsOf(r.Unit), whole
 		return f
 	}
@@ -52,7 +52,11 @@ func (r *RetentionResult) lead(q *Question) Lead {
 		return lead
 	}
 	for _, mean := range quoted {
-		f := over(r.label(mean), mean.Label(), pools[mean.Label()].days(periods))
+		label := r.label(mean)
+		if q.limited { // or it would be read as that of the chosen values together
+			label = message.Join("%s · %s", []message.Message{message.New("All users"), label})
+		}
+		f := over(label, mean.Label(), pools[mean.Label()].days(periods))
 		if shift, ok := r.ShiftOf(mean); ok {
 			f = over(f.Label, f.key, shift.Later.Days)
 			f.steps, f.Changes = nil, []Change{{Days: shift.Earlier.Days, Previous: shift.Earlier.Value}}

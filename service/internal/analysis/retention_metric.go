@@ -32,7 +32,7 @@ func (r *retention) bindMetric(ctx context.Context, text string) (err error) {
 func (r *retention) askSpans(first period.Day, cohort, started compile.Set) []Number {
 	spans := make([]Number, len(r.cuts)-1)
 	for i := range spans {
-		r.askValue(&spans[i], r.metric, compile.Days(r.span(first, r.cuts[i], r.cuts[i+1]-1)), &cohort, started)
+		r.askValue(&spans[i], r.metric, compile.Days(offsetDays(r.unit, first, r.cuts[i], r.cuts[i+1]-1)), &cohort, started)
 	}
 	return spans
 }
@@ -40,9 +40,9 @@ func (r *retention) askSpans(first period.Day, cohort, started compile.Set) []Nu
 // running is the metric of a cohort from offset 0 up to a cut.
 type running struct {
 	total *big.Rat
-	// complete says that all the spans so far are. known, missing and future count those that are so.
-	complete               bool
-	known, missing, future int
+	// complete says that all the spans so far are. known and missing count those that are so.
+	complete       bool
+	known, missing int
 }
 
 func runningTotals(spans []Number) []running {
@@ -52,9 +52,7 @@ func runningTotals(spans []Number) []running {
 		switch next.complete = next.complete && span.State == Complete; span.State {
 		case Missing:
 			next.missing++
-		case Future:
-			next.future++
-		default:
+		case Complete, Partial:
 			next.total, next.known = new(big.Rat).Add(next.total, span.Value.Rat()), next.known+1
 		}
 		totals = append(totals, next)
@@ -83,7 +81,7 @@ func (r *retention) settleValues(t askedTable) []MeanCell {
 				continue
 			}
 			value := new(big.Rat).Sub(after.total, before.total)
-			if cell.Value, cell.PerUser = valueOf(value), perUser(after.total, size); !after.complete || cell.State != Complete {
+			if cell.Value, cell.PerUser = ValueOf(value), perUser(after.total, size); !after.complete || cell.State != Complete {
 				cell.State = Partial
 				continue
 			}
@@ -96,15 +94,8 @@ func (r *retention) settleValues(t askedTable) []MeanCell {
 	means := make([]MeanCell, len(pools))
 	for i := range pools {
 		if means[i].Value, means[i].PerUser = null, perUser(&pools[i].total, pools[i].size); pools[i].size > 0 {
-			means[i].Value = valueOf(&pools[i].value)
+			means[i].Value = ValueOf(&pools[i].value)
 		}
 	}
 	return means
-}
-
-func perUser(total *big.Rat, users int64) Value {
-	if users == 0 {
-		return null
-	}
-	return valueOf(new(big.Rat).Quo(total, new(big.Rat).SetInt64(users)))
 }

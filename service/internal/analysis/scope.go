@@ -64,8 +64,8 @@ func (s Scope) days(today period.Day, usual span) (period.Range, error) {
 	return days, nil
 }
 
-// split cuts a range into the periods along one side of a result.
-func split(days period.Range, unit period.Unit) ([]period.Range, error) {
+// periodsOf cuts a range into the periods along one side of a result.
+func periodsOf(days period.Range, unit period.Unit) ([]period.Range, error) {
 	periods := unit.Split(days)
 	if len(periods) > maxPeriods || unit == period.Hourly && 24*len(periods) > maxPeriods {
 		return nil, fault.InField("from", fault.New(fault.OverLimit,

@@ -8,3 +8,9 @@ import (
 
 // Service answers the questions about one store.
 type Service struct{ *backend.Backend }
+
+// Pages holds what only Rollcall's own pages ask, apart from the names that are promised to other programs.
+type Pages struct{ service *Service }
+
+// PagesOf returns the Pages of a store.
+func PagesOf(s *Service) Pages { return Pages{s} }

@@ -13,12 +13,6 @@ import (
 	"rollcall/service/query"
 )
 
-// Pages holds what only Rollcall's own pages ask, apart from the names that are promised to other programs.
-type Pages struct{ service *Service }
-
-// PagesOf returns the Pages of a store.
-func PagesOf(s *Service) Pages { return Pages{s} }
-
 // Shortlist is the part of the catalog that one page needs. Its size does not follow the store's.
 type Shortlist struct {
 	// Names is sorted. It has every name of a kind that is not Shortened.

@@ -35,11 +35,15 @@ const (
 // IsRate reports whether the measure's points have a Rate.
 func (m Measure) IsRate() bool { return m == DAUOfWAU || m == DAUOfMAU }
 
-func (m Measure) window() period.Day {
-	if m == Rolling7 || m == DAUOfWAU {
-		return 7
+// lookBack is how many days before its own a point takes in.
+func (m Measure) lookBack() period.Day {
+	switch m {
+	case Rolling7, DAUOfWAU:
+		return 6
+	case Rolling30, DAUOfMAU:
+		return 29
 	}
-	return 30
+	return 0
 }
 
 // TrendResult is a series for each query, or for each query and value, largest first.
@@ -86,6 +90,11 @@ type Point struct {
 	Rate *float64 `json:"rate,omitempty"`
 	// Skipped marks a previous hour that the clocks jumped over. It has no count, and no bearing on the result's state.
 	Skipped bool `json:"skipped,omitempty"`
+}
+
+// pointOver is a number as the point of some days.
+func pointOver(days period.Range, n Number) Point {
+	return Point{Period: days.String(), Days: days, Number: n}
 }
 
 func (r TrendRequest) value() Request { return r }
@@ -160,7 +169,7 @@ func (p *Point) finish(valued bool) {
 	}
 	if valued && p.Value.IsZero() {
 		if p.Value = null; p.Count != nil {
-			p.Value = valueOf(new(big.Rat).SetInt64(*p.Count))
+			p.Value = ValueOf(new(big.Rat).SetInt64(*p.Count))
 		}
 	}
 }

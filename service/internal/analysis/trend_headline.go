@@ -1,8 +1,6 @@
 package analysis
 
 import (
-	"slices"
-
 	"rollcall/service/internal/compile"
 	"rollcall/service/period"
 )
@@ -34,29 +32,9 @@ func (t trend) settleHeadline(series *Series, i int, c comparer, outcome *Outcom
 		h = &Headline{Current: series.Points[i], Comparable: series.Previous[i]}
 	}
 	h.Unit, h.Previous, series.Headline = t.unit, series.Previous[i], h
-	var window period.Day
-	if t.measure != Users {
-		window = t.measure.window() - 1
-	}
+	window := t.measure.lookBack()
 	c.settle(h, window, outcome)
 	if c.framed && series.Previous[0].Days.From-window < c.logged.From {
 		outcome.noteOnce(c.explain(UnlikeBeforeData))
 	}
-}
-
-// latest is the index of the last point that is final, else of the last whose days are over, else of the last that has a number.
-func (c comparer) latest(points []Point) int {
-	counted := func(p Point) bool { return p.Count != nil || p.Value.Known() }
-	final := func(p Point) bool { return counted(p) && c.final(p) }
-	over := func(p Point) bool { return counted(p) && p.Days.To < c.question.Today() }
-	// The zeros before a young event's first day are complete, but say less than its unfinished period.
-	first := max(0, slices.IndexFunc(points, func(p Point) bool { return OrZero(p.Count) > 0 || p.Value.Known() && p.Value.String() != "0" }))
-	for _, leads := range []func(Point) bool{final, over, counted} {
-		for i, point := range slices.Backward(points[first:]) {
-			if leads(point) {
-				return first + i
-			}
-		}
-	}
-	return len(points) - 1
 }

@@ -5,17 +5,13 @@ import (
 	"slices"
 	"strconv"
 
-	"rollcall/internal/dates"
 	"rollcall/internal/wording"
 	"rollcall/service/message"
 	"rollcall/service/period"
 )
 
 func (r *TrendResult) lead(q *Question) Lead {
-	var window period.Day
-	if r.Measure != Users {
-		window = r.Measure.window() - 1
-	}
+	window := r.Measure.lookBack()
 	shown, comparers := firstFew(r.Series, mostRows), q.witness.series[q]
 	lead := Lead{More: len(r.Series) - len(shown)}
 	var axes []string
@@ -58,51 +54,12 @@ func (r *TrendResult) lead(q *Question) Lead {
 	return lead
 }
 
-func (s Series) key() string { return strconv.Quote(s.Query) + keyOf(s.Value) }
-
-// keyOf tells values apart, and all of them from none.
-func keyOf(values ...*string) (key string) {
-	for _, value := range values {
-		if key += ","; value != nil {
-			key += strconv.Quote(*value)
-		}
-	}
-	return key
-}
-
 // title words a metric as its menus do.
 func (s Series) title() message.Message {
-	switch value := valueWords(s.Value); {
-	case s.Form == "", s.Name == value.String():
+	if s.Form == "" {
 		return s.NameWords()
-	case s.Name == s.Query:
-		return wording.MetricTitle(s.Query)
-	default:
-		return message.Sense("query and value", "%s: %s", wording.MetricTitle(s.Query), value)
 	}
+	return wording.MetricSeries(s.Name, s.Query, s.Value)
 }
 
-// pointOn finds the counterpart of a figure among the points of a series.
-func (c comparer) pointOn(points []Point, like Figure, days period.Range, window period.Day) (Figure, bool) {
-	var figures []Figure
-	for _, p := range points {
-		if p.Days == days || !c.framed && figures == nil {
-			f := c.figure(like.Label, like.Form, p, window)
-			f.key = like.key
-			figures = append(figures, f)
-		}
-	}
-	return among(figures, like, days)
-}
-
-// timeChart is a chart whose axis has the periods of some points.
-func timeChart(form MetricForm, points []Point, lines ...Line) Chart {
-	tick := func(p Point) message.Message {
-		if hour, ok := period.ParseHour(p.Period); ok {
-			return wording.Hour(hour)
-		}
-		return dates.Days(p.Days)
-	}
-	first, last := points[0], points[len(points)-1]
-	return Chart{Form: form, First: tick(first), Last: tick(last), Lines: lines, Days: period.Range{From: first.Days.From, To: last.Days.To}}
-}
+func (s Series) key() string { return strconv.Quote(s.Query) + keyOf(s.Value) }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"rollcall/internal/wording"
 	"rollcall/service/fault"
 	"rollcall/service/internal/compile"
 	"rollcall/service/internal/input"
@@ -56,6 +57,32 @@ func (r TrendRequest) parseShape() (t trend, err error) {
 	return t, nil
 }
 
+// bind reads the queries, and then the metrics. At least one of either is needed.
+func (t trend) bind(ctx context.Context, request TrendRequest) (subjects []subject, err error) {
+	metrics := input.NonBlank(request.Metrics)
+	if len(metrics) == 0 || len(input.NonBlank(request.Queries)) > 0 {
+		queries, err := t.parseAll(ctx, "q", request.Queries, t.parseDated)
+		if err != nil {
+			return nil, err
+		}
+		for _, of := range queries {
+			subjects = append(subjects, subject{users: of})
+		}
+	}
+	for i, text := range metrics {
+		var s subject
+		if s.metric, err = t.BindMetric(ctx, "metric", text); err != nil {
+			return nil, input.AtIndex(i, err)
+		}
+		// A constant draws a level line, such as a target. The users of a tag would draw one that reads as history.
+		if queries := s.queries(); len(queries) > 0 && !slices.ContainsFunc(queries, t.dated) {
+			return nil, input.AtIndex(i, errNoEvent("metric", queries[0]))
+		}
+		subjects = append(subjects, s)
+	}
+	return subjects, nil
+}
+
 func (t trend) wholeUnit() period.Unit {
 	if t.unit == period.Hourly {
 		return period.Daily
@@ -64,7 +91,7 @@ func (t trend) wholeUnit() period.Unit {
 }
 
 func (t *trend) layOutSlots() error {
-	periods, err := split(t.days, t.unit)
+	periods, err := periodsOf(t.days, t.unit)
 	if err != nil {
 		return err
 	}
@@ -101,9 +128,7 @@ func (t trend) daysRead() period.Range {
 	if t.compared != nil {
 		days.From = t.compared.Days.From
 	}
-	if t.measure != Users {
-		days.From -= t.measure.window() - 1
-	}
+	days.From -= t.measure.lookBack()
 	return days
 }
 
@@ -111,7 +136,7 @@ func (t trend) daysRead() period.Range {
 func (t trend) askAll(ctx context.Context, subjects []subject, groups []group) (all []*askedSeries, err error) {
 	weight := 0
 	for _, of := range subjects {
-		weight += weightOf(of.metric)
+		weight += cellsOf(of.metric)
 	}
 	if err := checkCells(weight*len(groups)*(len(t.slots)+len(t.before)), message.New("narrow the range, or take a longer unit or a lower top")); err != nil {
 		return nil, err
@@ -126,7 +151,7 @@ func (t trend) askAll(ctx context.Context, subjects []subject, groups []group) (
 			if g.by() != "" && len(subjects) > 1 {
 				s.Name = s.queryAndValue().String()
 			} else if g.by() != "" {
-				s.Name = valueWords(g.value).String()
+				s.Name = wording.Value(g.value).String()
 			}
 			if s.of, err = t.filtered(ctx, of, g); err != nil {
 				return nil, err
@@ -169,7 +194,7 @@ func (t trend) askSlot(point *Point, series *askedSeries, expr query.Expr, s slo
 		}
 	}
 	point.Period, point.Days = s.label, s.days
-	window := period.Range{From: s.days.To - t.measure.window() + 1, To: s.days.To}
+	window := period.Range{From: s.days.To - t.measure.lookBack(), To: s.days.To}
 	switch {
 	case s.skipped:
 		point.State, point.Skipped = Missing, true

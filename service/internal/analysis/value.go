@@ -36,8 +36,8 @@ var null = Value{"null"}
 // quotientDigits is enough for a reader who takes a quotient as a float64 to get the nearest one.
 const quotientDigits = 20
 
-// valueOf writes a number down. Nil gives null.
-func valueOf(number *big.Rat) Value {
+// ValueOf writes a number down as results do. Nil gives null.
+func ValueOf(number *big.Rat) Value {
 	if number == nil {
 		return null
 	}
@@ -48,6 +48,22 @@ func valueOf(number *big.Rat) Value {
 	// The lengths tell the number of digits before the point, or one fewer.
 	whole := len(new(big.Int).Abs(number.Num()).String()) - len(number.Denom().String())
 	return Value{strings.TrimSuffix(strings.TrimRight(number.FloatString(max(quotientDigits-whole, 1)), "0"), ".")}
+}
+
+// fractionOf divides two counts. It is null when either is unknown, or the whole is 0.
+func fractionOf(part, whole *int64) Value {
+	if part == nil || OrZero(whole) == 0 {
+		return null
+	}
+	return ValueOf(big.NewRat(*part, *whole))
+}
+
+// perUser is null without users.
+func perUser(total *big.Rat, users int64) Value {
+	if users == 0 {
+		return null
+	}
+	return ValueOf(new(big.Rat).Quo(total, new(big.Rat).SetInt64(users)))
 }
 
 // quotient divides two values. It is nil when either is, or the whole is 0.

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"rollcall/internal/wording"
 	"rollcall/service/internal/store"
 	"rollcall/service/message"
 	"rollcall/service/table"
@@ -34,33 +35,23 @@ func yesOrNo(yes bool) table.Cell {
 	return table.Words(message.New("no"))
 }
 
-// noValue stands in a table or a title for the users without a value.
-var noValue = message.New("(no value)")
-
-func valueWords(value *string) message.Message {
-	if value == nil {
-		return noValue
-	}
-	return message.Text(*value)
-}
-
 func valueCell(value *string) table.Cell {
 	if value == nil {
-		return table.Words(noValue)
+		return table.Words(wording.NoValue)
 	}
 	return table.Text(*value)
 }
 
 // NameWords is Name as a message.
-func (r BreakdownRow) NameWords(value int) message.Message { return valueWords(r.Values[value]) }
+func (r BreakdownRow) NameWords(value int) message.Message { return wording.Value(r.Values[value]) }
 
 // NameWords is Name as a message.
-func (g RetentionGroup) NameWords() message.Message { return valueWords(g.Value) }
+func (g RetentionGroup) NameWords() message.Message { return wording.Value(g.Value) }
 
 // NameWords is Name as a message.
 func (s Series) NameWords() message.Message {
 	if s.Name != s.Query {
-		for _, name := range []message.Message{valueWords(s.Value), s.queryAndValue()} {
+		for _, name := range []message.Message{wording.Value(s.Value), s.queryAndValue()} {
 			if name.String() == s.Name {
 				return name
 			}
@@ -70,5 +61,5 @@ func (s Series) NameWords() message.Message {
 }
 
 func (s Series) queryAndValue() message.Message {
-	return message.Sense("query and value", "%s: %s", s.Query, valueWords(s.Value))
+	return message.Sense("query and value", "%s: %s", s.Query, wording.Value(s.Value))
 }

@@ -22,10 +22,11 @@ func NewSample(salt string, parts, whole int) Sample {
 	return Sample{Key: binary.BigEndian.Uint64(hash[:]), Bound: uint64(parts) << sampleBits / uint64(whole)}
 }
 
-// gamma and mix are SplitMix64, whose output number n, from 1, is mix(seed + n*gamma).
+// gamma is the step of SplitMix64, whose output number n, from 1, is Mix(seed + n*gamma).
 const gamma = 0x9E3779B97F4A7C15
 
-func mix(x uint64) uint64 {
+// Mix is the last step of SplitMix64, which spreads each bit over all the others. Who is in a sample depends on it, so it never changes.
+func Mix(x uint64) uint64 {
 	x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
 	x = (x ^ x>>27) * 0x94D049BB133111EB
 	return x ^ x>>31
@@ -37,11 +38,11 @@ func (s Sample) among(word, offsets uint64) (kept uint64) {
 		return offsets
 	}
 	// tied has the offsets whose numbers equal the bound so far, and bound the bits of that which are left.
-	state, tied, bound := mix(s.Key+(word+1)*gamma), offsets, int32(s.Bound)
+	state, tied, bound := Mix(s.Key+(word+1)*gamma), offsets, int32(s.Bound)
 	draw := func() {
 		state += gamma
 		ones := uint64(bound >> (sampleBits - 1))
-		differ := tied & (mix(state) ^ ones)
+		differ := tied & (Mix(state) ^ ones)
 		kept, tied, bound = kept|differ&ones, tied^differ, bound<<1
 	}
 	for tied != 0 && bound != 0 { // four at a time, since the test is hard for the processor to predict

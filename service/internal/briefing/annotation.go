@@ -6,7 +6,6 @@ import (
 	"rollcall/internal/dates"
 	"rollcall/service/internal/analysis"
 	"rollcall/service/message"
-	"rollcall/service/period"
 	"rollcall/service/report"
 )
 
@@ -17,9 +16,7 @@ const mostAnnotations = 3
 func (w writer) annotations(all []report.Annotation, charts []analysis.Chart) (lines []string, others []report.Annotation) {
 	var on []report.Annotation
 	for _, a := range all {
-		if slices.ContainsFunc(charts, func(c analysis.Chart) bool {
-			return c.Days != period.Range{} && a.Day <= c.Days.To && c.Days.From <= a.LastDay
-		}) {
+		if slices.ContainsFunc(charts, func(c analysis.Chart) bool { return c.OverTime() && c.Days.Overlaps(a.Days()) }) {
 			on = append(on, a)
 		} else {
 			others = append(others, a)

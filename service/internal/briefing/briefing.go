@@ -5,6 +5,7 @@ package briefing
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"rollcall/service"
@@ -32,6 +33,10 @@ type answer struct {
 	failure error
 }
 
+func (a answer) hasChartOverTime() bool {
+	return slices.ContainsFunc(a.lead.Charts, analysis.Chart.OverTime)
+}
+
 // Ask answers a report, or each report of a dashboard, as it was meant on a day. It fails only if the subject cannot be read.
 func Ask(ctx context.Context, svc *service.Service, reports *report.Reports, subject report.Subject, at time.Time, day period.Day) (*Briefing, error) {
 	title, saved, err := read(ctx, reports, subject)
@@ -42,8 +47,7 @@ func Ask(ctx context.Context, svc *service.Service, reports *report.Reports, sub
 	if err != nil {
 		return nil, err
 	}
-	list, _ := reports.Annotations(ctx, report.AnnotationRange{}) // the numbers are worth sending without them
-	b := &Briefing{subject: subject, title: title, at: at.In(zone), annotations: list.Annotations}
+	b := &Briefing{subject: subject, title: title, at: at.In(zone)}
 	for _, one := range saved { // one at a time, since each uses every processor
 		a := answer{report: one}
 		a.result, a.lead, a.failure = analysis.Brief(ctx, day, func(ctx context.Context) (service.Result, error) {
@@ -54,6 +58,10 @@ func Ask(ctx context.Context, svc *service.Service, reports *report.Reports, sub
 			return svc.Run(ctx, request)
 		})
 		b.answers = append(b.answers, a)
+	}
+	if slices.ContainsFunc(b.answers, answer.hasChartOverTime) {
+		list, _ := reports.Annotations(ctx, report.AnnotationRange{}) // the numbers are worth sending without them
+		b.annotations = list.Annotations
 	}
 	return b, nil
 }

@@ -26,7 +26,7 @@ func (w writer) figures(all []analysis.Figure, stated period.Range) (figures []l
 		}
 		switch {
 		case f.Hour != nil:
-			figure.Days = w.Say(wording.Hour(*f.Hour))
+			figure.Days = w.Say(dates.Hour(*f.Hour))
 		case f.Days == stated:
 		case f.Days.Len() == 1 && f.Days.To.UTC().Year() == stated.To.UTC().Year():
 			figure.Days = w.Say(dates.DayOfYear(f.Days.To))

@@ -54,14 +54,8 @@ func (c *Compiler) unknownValue(ctx context.Context, at blame, dimension *store.
 		return err
 	case len(known) < dimension.Values:
 		return at.errorf("the list of the values of %s was lost from Redis; import it again", name)
-	case len(known) == 0:
-		return at.errorf("%s has no values yet", name)
 	}
-	return at.errorf("%s has no value %s; %s", name, value, suggestValue(value.Text, slices.Collect(maps.Keys(known))))
-}
-
-func suggestValue(typed string, known []string) message.Message {
-	return suggest(typed, known, func(text string) string { return query.Value{Text: text}.String() })
+	return at.errorf("%s", NoSuchValue(dimension.Name, value.Text, slices.Collect(maps.Keys(known))))
 }
 
 // slices is the users whose code has any of the bits from one up to another.

@@ -118,24 +118,24 @@ func errHourly(q *Query) error {
 	return q.blame.errorf("%s works on whole days, so it has no meaning for one hour; give it a period of its own", q.Expr)
 }
 
-// maxLeads bounds the work of Leads, which grows with the square of the terms.
-const maxLeads = 100
+// maxLeadingTerms bounds the work of LeadingTerms, which grows with the square of the terms.
+const maxLeadingTerms = 100
 
-// Leads returns a query's first term, its first two, and so on to the query itself.
+// LeadingTerms returns a query's first term, its first two, and so on to the query itself.
 // One that is not written as a group, or has very many terms, gives only itself.
-func (c *Compiler) Leads(q *Query) []*Query {
+func (c *Compiler) LeadingTerms(q *Query) []*Query {
 	group, ok := q.Expr.(query.Group)
-	if !ok || len(group.Terms) > maxLeads {
+	if !ok || len(group.Terms) > maxLeadingTerms {
 		return []*Query{q}
 	}
-	leads := []*Query{q.parts[0]}
+	leading := []*Query{q.parts[0]}
 	for n := 2; n <= len(q.parts); n++ {
 		expr := query.Group{At: group.At, Operator: group.Operator, Terms: group.Terms[:n]}
-		lead := &Query{Expr: expr, form: expr, blame: q.blame, parts: q.parts[:n], sets: map[Frame]Set{}}
-		if err := c.classify(lead); err != nil {
+		soFar := &Query{Expr: expr, form: expr, blame: q.blame, parts: q.parts[:n], sets: map[Frame]Set{}}
+		if err := c.classify(soFar); err != nil {
 			c.fail(err)
 		}
-		leads = append(leads, lead)
+		leading = append(leading, soFar)
 	}
-	return leads
+	return leading
 }

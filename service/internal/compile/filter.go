@@ -99,14 +99,11 @@ func (c *Compiler) checkMatch(ctx context.Context, at blame, event *store.Record
 	if err != nil || !listed.whole {
 		return err
 	}
-	name, known := query.Quote(match.Dimension), listed.of[match.Dimension]
+	known := listed.of[match.Dimension]
 	for _, value := range match.Values {
-		if _, found := slices.BinarySearch(known, value.Text); found {
-			continue
-		} else if len(known) == 0 {
-			return at.at(value.Position()).errorf("%s has no values yet", name)
+		if _, found := slices.BinarySearch(known, value.Text); !found {
+			return at.at(value.Position()).errorf("%s", NoSuchValue(match.Dimension, value.Text, known))
 		}
-		return at.at(value.Position()).errorf("%s has no value %s; %s", name, value, suggestValue(value.Text, known))
 	}
 	return nil
 }

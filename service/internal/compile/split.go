@@ -199,3 +199,21 @@ func (c Choice) condition(known []string) query.Expr {
 	}
 	return query.Match{Dimension: c.Property, Values: []query.Value{{Text: *c.Value}}}
 }
+
+// KeptValues lists, sorted, the values that a property has on any kept day of the events in some queries.
+func (c *Compiler) KeptValues(ctx context.Context, field, property string, queries ...*Query) (values []string, err error) {
+	for _, q := range queries {
+		for _, event := range q.events {
+			if !slices.Contains(event.Keeps.Properties, property) {
+				continue
+			}
+			found, err := c.PropertyValues(ctx, field, event, property, period.Calendar())
+			if err != nil {
+				return nil, err
+			}
+			values = append(values, found...)
+		}
+	}
+	slices.Sort(values)
+	return slices.Compact(values), nil
+}

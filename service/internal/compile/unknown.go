@@ -66,6 +66,15 @@ func (c *Compiler) unknownFamily(ctx context.Context, at blame, family query.Fam
 		suggest(family.Prefix, beginnings, func(prefix string) string { return query.Family{Prefix: prefix}.String() }))
 }
 
+// NoSuchValue says that a text is none of the known values of a dimension or a property, and names the nearest.
+func NoSuchValue(name, typed string, known []string) message.Message {
+	if len(known) == 0 {
+		return message.New("%s has no values yet", query.Quote(name))
+	}
+	quote := func(text string) string { return query.Value{Text: text}.String() }
+	return message.New("%s has no value %s; %s", query.Quote(name), quote(typed), suggest(typed, known, quote))
+}
+
 // suggestLength bounds the work of comparing a long mistake with every name.
 const suggestLength = 64
 

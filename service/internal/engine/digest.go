@@ -3,6 +3,7 @@ package engine
 import (
 	"hash/maphash"
 
+	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/store"
 )
 
@@ -21,14 +22,7 @@ func (d digest) plus(other digest) digest { return digest{d[0] + other[0], d[1] 
 
 // with is a digest of a text under this digest. It is quicker than digestOf, for what is done for every set.
 func (d digest) with(text string) digest {
-	return digest{mix(d[0] + maphash.String(seeds[0], text)), mix(d[1] + maphash.String(seeds[1], text))}
-}
-
-// mix is the last step of SplitMix64, which makes a sum of its results tell which terms belonged together.
-func mix(x uint64) uint64 {
-	x = (x ^ x>>30) * 0xBF58476D1CE4E5B9
-	x = (x ^ x>>27) * 0x94D049BB133111EB
-	return x ^ x>>31
+	return digest{bitmap.Mix(d[0] + maphash.String(seeds[0], text)), bitmap.Mix(d[1] + maphash.String(seeds[1], text))}
 }
 
 // digestSets gives each set of each name a digest that it has in any plan.

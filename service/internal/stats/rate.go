@@ -32,7 +32,7 @@ func (r Rate) Interval(control Rate, comparisons int) *Interval {
 	return liftInterval(r.share()/control.share(), variance(r)+variance(control), comparisons)
 }
 
-// Expected is how many users of the smaller side would do it, and how many not, if the rate were that of the control.
+// Expected is how many users of the smaller side would do it, and how many not, if both sides had their pooled rate.
 // A test holds only if those are not too few.
 func (r Rate) Expected(control Rate) (did, didNot float64) {
 	users, both := float64(min(r.Of, control.Of)), r.pooled(control)

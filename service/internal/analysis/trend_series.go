@@ -1,39 +1,11 @@
 package analysis
 
 import (
-	"context"
 	"math/big"
 	"slices"
 
 	"rollcall/service/internal/compile"
-	"rollcall/service/internal/input"
 )
-
-// bind reads the queries, and then the metrics. At least one of either is needed.
-func (t trend) bind(ctx context.Context, request TrendRequest) (subjects []subject, err error) {
-	metrics := input.NonBlank(request.Metrics)
-	if len(metrics) == 0 || len(input.NonBlank(request.Queries)) > 0 {
-		queries, err := t.parseAll(ctx, "q", request.Queries, t.parseDated)
-		if err != nil {
-			return nil, err
-		}
-		for _, of := range queries {
-			subjects = append(subjects, subject{users: of})
-		}
-	}
-	for i, text := range metrics {
-		var s subject
-		if s.metric, err = t.BindMetric(ctx, "metric", text); err != nil {
-			return nil, input.AtIndex(i, err)
-		}
-		// A constant draws a level line, such as a target. The users of a tag would draw one that reads as history.
-		if queries := s.queries(); len(queries) > 0 && !slices.ContainsFunc(queries, t.dated) {
-			return nil, input.AtIndex(i, errNoEvent("metric", queries[0]))
-		}
-		subjects = append(subjects, s)
-	}
-	return subjects, nil
-}
 
 // askedSeries is a series whose numbers are still to come.
 type askedSeries struct {
@@ -55,7 +27,7 @@ func (t trend) askValueOf(s *askedSeries, into *Number, frame compile.Frame) {
 	s.values = append(s.values, t.askValue(into, s.of.metric, frame, within))
 }
 
-// weight is what ranks the series of a split: its users or its metric's lead, added up over the points. It is nil for a
+// weight is what ranks the series of a split: its users or the rankingOf its metric, added up over the points. It is nil for a
 // series that has nothing.
 func (s *askedSeries) weight() *big.Rat {
 	var users int64
