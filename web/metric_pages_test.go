@@ -127,6 +127,14 @@ func TestPagesSayHowToGetAmountsIn(t *testing.T) {
 	})
 }
 
+func TestAPageThatKnowsOnlySomeEventsDoesNotSayThatNoneHasAmounts(t *testing.T) {
+	t.Parallel()
+	s := shop(t)
+	s.crowd(t, 0, 110)
+	search := shown{".card h2": "Search above for what to add up"}
+	s.play(t, []scenario{{"distribution", "/distribution", 200, search}, {"lifetime value", "/lifetime-value", 200, search}})
+}
+
 func TestASumOverDaysWithoutAmountsIsNotShownAsWhole(t *testing.T) {
 	t.Parallel()
 	s := shop(t)

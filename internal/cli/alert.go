@@ -23,7 +23,7 @@ type alertCommands struct {
 	Unmute   unmuteAlertCommand  `cmd:"" help:"End the mute of an alert, and send any news that it has held back." example:"alert unmute DAU"`
 	History  alertHistoryCommand `cmd:"" help:"List the changes of an alert's status, newest first." example:"alert history DAU"`
 	Backtest backtestCommand     `cmd:"" blames-flags:"" help:"Show when a rule would have fired in the last 90 days. It saves and sends nothing." example:"alert backtest --metric 'users(signin)' --drop 20%\nalert backtest DAU --below 800"`
-	Remove   removeAlertCommand  `cmd:"" help:"Delete an alert with its history." example:"alert remove DAU"`
+	Remove   removeAlertCommand  `cmd:"" help:"Remove an alert with its history." example:"alert remove DAU"`
 }
 
 // conditionFlags says when an alert on a metric fires.

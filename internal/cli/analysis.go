@@ -3,12 +3,12 @@ package cli
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"strings"
 
 	"github.com/alecthomas/kong"
 
 	"rollcall/service"
-	"rollcall/service/message"
 )
 
 // runner is a command that reads its flags and arguments into its own fields.
@@ -19,10 +19,6 @@ type runner interface {
 // analysisCommands adds a command for each analysis. Its flags are the fields of the request.
 func analysisCommands() (options []kong.Option) {
 	for _, analysis := range service.Analyses() {
-		group, before := message.Phrase("Analyses"), "audience"
-		if analysis.NamesUsers {
-			group = "Users"
-		}
 		request := analysis.New()
 		var command runner = &analysisCommand{Request: request}
 		switch request.(type) { // these do more than print a result
@@ -31,12 +27,27 @@ func analysisCommands() (options []kong.Option) {
 		case *service.MemoryRequest:
 			command = new(memoryCommand)
 		case *service.InventoryRequest:
-			command, group, before = new(inventoryCommand), "Data", "configure"
+			command = new(inventoryCommand)
 		}
+		group, before := placeInHelp(analysis)
 		tags := fmt.Sprintf(`example:%q %s:%q %s:""`, strings.Join(analysis.Examples, "\n"), listedBefore, before, blamesFlags)
 		options = append(options, kong.DynamicCommand(analysis.Name, analysis.Summary, group, command, tags))
 	}
 	return append(options, repeatedBehindPointer, kong.PostBuild(orderCommands))
+}
+
+// placeInHelp gives the group of an analysis's command, and the command of that group in front of which it is listed.
+func placeInHelp(analysis service.Analysis) (group, before string) {
+	switch analysis.New().(type) {
+	case *service.CatalogRequest, *service.InventoryRequest:
+		return "Stored data", "configure"
+	case *service.MemoryRequest, *service.CalculatorRequest:
+		return "Operating", "check"
+	}
+	if analysis.NamesUsers {
+		return "Users", "audience"
+	}
+	return "Analyses", "formula"
 }
 
 // listedBefore is the tag of an analysis's command. It names the command in front of which the help lists it.
@@ -70,3 +81,15 @@ func (c *analysisCommand) Run(ctx context.Context, a *app) error {
 		return a.printAnswer(c.Request, result, result.Summary().NoteMessages())
 	})
 }
+
+// repeatedBehindPointer reads a repeated flag of a request that holds its list by a pointer, in order to be comparable.
+// By itself kong would keep only the last value.
+var repeatedBehindPointer = kong.TypeMapper(reflect.TypeFor[*[]string](), kong.MapperFunc(func(ctx *kong.DecodeContext, target reflect.Value) error {
+	var value string
+	if err := ctx.Scan.PopValueInto("string", &value); err != nil {
+		return err
+	}
+	list := reflect.Indirect(target)
+	list.Set(reflect.Append(list, reflect.ValueOf(value)))
+	return nil
+}))

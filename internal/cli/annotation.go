@@ -12,10 +12,10 @@ import (
 )
 
 type annotationCommands struct {
-	Add    addAnnotationCommand    `cmd:"" blames-flags:"" help:"Put a note on every chart that has a day." example:"annotation add today '5.1 released'\nannotation add 2027-02-06 'Spring Festival' --last-day 2027-02-12"`
+	Add    addAnnotationCommand    `cmd:"" blames-flags:"" help:"Add an annotation, which every chart that has its day shows." example:"annotation add today '5.1 released'\nannotation add 2027-02-06 'Spring Festival' --last-day 2027-02-12"`
 	List   listAnnotationsCommand  `cmd:"" blames-flags:"" help:"List the annotations, in the order of their days." example:"annotation list --from 2026-12"`
 	Edit   editAnnotationCommand   `cmd:"" blames-flags:"" help:"Change the days or the text of an annotation." example:"annotation edit '5.1 released' --day yesterday"`
-	Remove removeAnnotationCommand `cmd:"" help:"Take an annotation off every chart." example:"annotation remove '5.1 released'"`
+	Remove removeAnnotationCommand `cmd:"" help:"Remove an annotation from every chart." example:"annotation remove '5.1 released'"`
 }
 
 type addAnnotationCommand struct {

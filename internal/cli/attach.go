@@ -61,7 +61,6 @@ func (c *discoverCommand) advice(found *service.Discovery) []message.Message {
 
 // attachLine is the command that makes an attachment. Key names are anyone's text, so a shell must not read them.
 func attachLine(a service.Attachment) string {
-	quote := func(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
 	line := strings.Join(append([]string{"rollcall attach"}, a.MappingFlags()...), " ")
 	if a.Archive && !a.PerUser() {
 		line += " --archive"
@@ -69,7 +68,7 @@ func attachLine(a service.Attachment) string {
 	if strings.HasPrefix(a.Name, "-") || strings.HasPrefix(a.Pattern, "-") {
 		line += " --"
 	}
-	return line + " " + quote(a.Name) + " " + quote(a.Pattern)
+	return line + " " + shellQuote(a.Name) + " " + shellQuote(a.Pattern)
 }
 
 func archiving(name string) message.Message {

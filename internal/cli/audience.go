@@ -14,7 +14,7 @@ type audienceCommands struct {
 	Save   saveAudienceCommand   `cmd:"" help:"Name a query, for use in any other, or redefine the name." example:"audience save active 'signin or read or order' --description 'Did anything'"`
 	List   listAudiencesCommand  `cmd:"" help:"List the saved audiences, and which others use each." example:"audience list"`
 	Rename renameAudienceCommand `cmd:"" help:"Rename a saved audience, also in all that is saved and uses it." example:"audience rename active engaged"`
-	Remove removeAudienceCommand `cmd:"" help:"Delete a saved audience that no other uses." example:"audience remove active"`
+	Remove removeAudienceCommand `cmd:"" help:"Remove a saved audience that no other uses." example:"audience remove active"`
 }
 
 type saveAudienceCommand struct {

@@ -30,7 +30,7 @@ func (c *campaignCommand) Run(ctx context.Context, a *app) error {
 			return pointAt(service.Params(new(request.Audience())), err)
 		}
 		return a.print(campaign, []message.Message{
-			message.New("Nothing has been sent. This lists the users to send to: %s", "rollcall members "+shellWord(campaign.Treated.Who.Query)+" --format txt"),
+			message.New("Nothing has been sent. This lists the users to send to: %s", "rollcall members "+shellName(campaign.Treated.Who.Query)+" --format txt"),
 			message.New("This tells later whether it worked: %s", experimentCommand(campaign)),
 		})
 	})
@@ -40,16 +40,8 @@ func experimentCommand(campaign *service.Campaign) string {
 	words, params := []string{"rollcall experiment"}, campaign.ExperimentParams()
 	for _, flag := range []string{"arm", "weights", "from"} {
 		for _, value := range params[flag] {
-			words = append(words, "--"+flag+"="+shellWord(value))
+			words = append(words, "--"+flag+"="+shellName(value))
 		}
 	}
 	return strings.Join(append(words, "--goal=EVENT"), " ")
-}
-
-// shellWord quotes a query for a shell. Of those that are one name, only the ones in double quotes need it.
-func shellWord(text string) string {
-	if !strings.Contains(text, `"`) {
-		return text
-	}
-	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
 }

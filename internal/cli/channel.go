@@ -17,7 +17,7 @@ type channelCommands struct {
 	List   listChannelsCommand  `cmd:"" help:"List the channels." example:"channel list"`
 	Edit   editChannelCommand   `cmd:"" blames-flags:"" help:"Change a channel. What is not given stays as it is." example:"channel edit ops --url-stdin\nchannel edit crm --name sales --no-allow-ids"`
 	Test   testChannelCommand   `cmd:"" help:"Send a test message, and wait until the other side has accepted it." example:"channel test ops"`
-	Remove removeChannelCommand `cmd:"" help:"Delete a channel with the messages that wait for it." example:"channel remove ops"`
+	Remove removeChannelCommand `cmd:"" help:"Remove a channel with the messages that wait for it." example:"channel remove ops"`
 }
 
 // addressFlags is the flags that adding and editing a channel share.
@@ -107,9 +107,13 @@ func (listChannelsCommand) Run(ctx context.Context, a *app) error {
 	})
 }
 
+type channelArg struct {
+	Channel string `arg:"" help:"The channel's name or id."`
+}
+
 // editChannelCommand reads no variable: one left from adding another channel would send this one's messages there.
 type editChannelCommand struct {
-	Channel  string       `arg:"" help:"The channel's name or id."`
+	channelArg
 	Name     *string      `placeholder:"NAME" help:"Its new name."`
 	URL      string       `name:"url" placeholder:"URL" help:"Where messages are posted."`
 	Secret   string       `placeholder:"TEXT" help:"What signs its messages."`
@@ -142,7 +146,7 @@ func (c *editChannelCommand) Run(ctx context.Context, a *app, line *kong.Context
 }
 
 type testChannelCommand struct {
-	Channel string       `arg:"" help:"The channel's name or id."`
+	channelArg
 	Sending sendingFlags `embed:""`
 }
 
@@ -163,9 +167,7 @@ func (c *testChannelCommand) Run(ctx context.Context, a *app) error {
 	})
 }
 
-type removeChannelCommand struct {
-	Channel string `arg:"" help:"The channel's name or id."`
-}
+type removeChannelCommand struct{ channelArg }
 
 func (c *removeChannelCommand) Run(ctx context.Context, a *app) error {
 	return a.withParts(ctx, func(p parts) error {

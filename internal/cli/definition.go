@@ -6,8 +6,10 @@ import (
 
 	"rollcall/service/account"
 	"rollcall/service/act"
+	"rollcall/service/fault"
 	"rollcall/service/message"
 	"rollcall/service/query"
+	"rollcall/service/report"
 )
 
 // renameDefinition renames an audience or a formula.
@@ -42,4 +44,11 @@ func (a *app) removeDefinition(ctx context.Context, remove func(*act.Acts, conte
 		a.noteDependents(dependents, err)
 		return err
 	})
+}
+
+// noteDependents names what depends on a name, if its removal had no error or was refused for their sake.
+func (a *app) noteDependents(dependents report.Dependents, err error) {
+	if err == nil || fault.From(err).Code == fault.Conflict {
+		a.note(dependents.Notes()...)
+	}
 }

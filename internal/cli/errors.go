@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -59,26 +58,27 @@ const blamesFlags = "blames-flags"
 
 // blamableFlags lists the flags that an error of the chosen command may be reported under: its own, and --format
 // for an export. The other settings are left out, even where one has the name of a request's field.
-func blamableFlags(line *kong.Context) []string {
+func blamableFlags(line *kong.Context) map[string]message.Flag {
 	command := line.Selected()
 	if !command.Tag.Has(blamesFlags) {
 		return nil
 	}
-	names := []string{"format"}
+	flags := map[string]message.Flag{"format": "format"}
 	for _, flag := range command.Flags {
-		names = append(names, flag.Name)
+		if flags[flag.Name] = message.Flag(flag.Name); flag.Negated {
+			flags[flag.Name] = message.Flag("no-" + flag.Name)
+		}
 	}
-	return names
+	return flags
 }
 
 // errorWords gives what an error says, and which flag it is about where no caret shows it.
 func (a *app) errorWords(err error) message.Message {
 	said, cause := message.Of(err), fault.From(err)
-	name := strings.ReplaceAll(cause.Field, "_", "-") // JSON has last_day for --last-day
-	if cause.Position > 0 || !slices.Contains(a.blamable, name) {
+	flag, blamable := a.blamable[strings.ReplaceAll(cause.Field, "_", "-")] // JSON has last_day for --last-day
+	if cause.Position > 0 || !blamable {
 		return said
 	}
-	flag := message.Flag(name)
 	if !said.Mentions(cause.Field) {
 		said = message.New("%s: %s", flag, said)
 	}

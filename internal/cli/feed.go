@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/alecthomas/kong"
@@ -28,6 +29,22 @@ type feedFlags struct {
 	URLStdin bool             `name:"url-stdin" help:"Read the URL from a line of standard input, which keeps it out of the shell's history."`
 	Table    intake.FeedTable `embed:""`
 	Options  importer.Options `embed:""`
+}
+
+// fileFlags is those flags of import that mean nothing to a feed.
+var fileFlags = []string{"encoding", "delimiter", "header", "sheet", "skip-bad-rows", "add", "overwrite"}
+
+// hideFileFlags leaves them out of the help of the feed's commands. They are still read, so that an error can say why one is refused.
+func hideFileFlags(parser *kong.Kong) error {
+	for _, command := range commandsUnder(parser.Model.Node) {
+		if command.Parent.Name != "feed" {
+			continue
+		}
+		for _, flag := range command.Flags {
+			flag.Hidden = slices.Contains(fileFlags, flag.Name) || command.Name == "edit" && flag.Name == "dry-run"
+		}
+	}
+	return nil
 }
 
 func (f feedFlags) setup(ctx context.Context, a *app, url string) (setup intake.FeedSetup, err error) {
@@ -87,12 +104,12 @@ func (listFeedsCommand) Run(ctx context.Context, a *app) error {
 	})
 }
 
-// chosenFeed is the argument of the commands about one feed.
-type chosenFeed struct {
+// feedArg is the argument of the commands about one feed.
+type feedArg struct {
 	Feed string `arg:"" help:"The feed's name or id."`
 }
 
-func (c chosenFeed) with(ctx context.Context, a *app, use func(parts, intake.FeedStatus) error) error {
+func (c feedArg) withFeed(ctx context.Context, a *app, use func(parts, intake.FeedStatus) error) error {
 	return a.withParts(ctx, func(p parts) error {
 		feeds, err := p.intake.Feeds(ctx)
 		if err != nil {
@@ -107,12 +124,12 @@ func (c chosenFeed) with(ctx context.Context, a *app, use func(parts, intake.Fee
 }
 
 type runFeedCommand struct {
-	Chosen chosenFeed `embed:""`
-	Once   bool       `help:"Take the rows that are there now, and exit. It may run beside serve, and reads a paused feed too."`
+	feedArg
+	Once bool `help:"Take the rows that are there now, and exit. It may run beside serve, and reads a paused feed too."`
 }
 
 func (c *runFeedCommand) Run(ctx context.Context, a *app) error {
-	return c.Chosen.with(ctx, a, func(p parts, feed intake.FeedStatus) error {
+	return c.withFeed(ctx, a, func(p parts, feed intake.FeedStatus) error {
 		if c.Once {
 			if err := p.intake.CatchUp(ctx, feed.ID); err != nil {
 				return err
@@ -136,8 +153,8 @@ func (c *runFeedCommand) Run(ctx context.Context, a *app) error {
 	})
 }
 
-func (c chosenFeed) pause(ctx context.Context, a *app, paused bool) error {
-	return c.with(ctx, a, func(p parts, feed intake.FeedStatus) error {
+func (c feedArg) setPaused(ctx context.Context, a *app, paused bool) error {
+	return c.withFeed(ctx, a, func(p parts, feed intake.FeedStatus) error {
 		if _, err := p.acts.PauseFeed(ctx, account.CommandLine, feed.ID, paused); err != nil {
 			return err
 		}
@@ -145,27 +162,23 @@ func (c chosenFeed) pause(ctx context.Context, a *app, paused bool) error {
 	})
 }
 
-type pauseFeedCommand struct {
-	Chosen chosenFeed `embed:""`
-}
+type pauseFeedCommand struct{ feedArg }
 
 func (c *pauseFeedCommand) Run(ctx context.Context, a *app) error {
-	return c.Chosen.pause(ctx, a, true)
+	return c.setPaused(ctx, a, true)
 }
 
-type resumeFeedCommand struct {
-	Chosen chosenFeed `embed:""`
-}
+type resumeFeedCommand struct{ feedArg }
 
 func (c *resumeFeedCommand) Run(ctx context.Context, a *app) error {
-	return c.Chosen.pause(ctx, a, false)
+	return c.setPaused(ctx, a, false)
 }
 
 // editFeedCommand reads no variable: one left from adding another feed would have this one read that source.
 type editFeedCommand struct {
-	Chosen chosenFeed `embed:""`
-	URL    string     `name:"url" placeholder:"URL" help:"Its new URL, with any new password."`
-	Flags  feedFlags  `embed:""`
+	feedArg
+	URL   string    `name:"url" placeholder:"URL" help:"Its new URL, with any new password."`
+	Flags feedFlags `embed:""`
 }
 
 func (c *editFeedCommand) Run(ctx context.Context, a *app, line *kong.Context) error {
@@ -176,7 +189,7 @@ func (c *editFeedCommand) Run(ctx context.Context, a *app, line *kong.Context) e
 	if err != nil {
 		return err
 	}
-	return c.Chosen.with(ctx, a, func(p parts, feed intake.FeedStatus) error {
+	return c.withFeed(ctx, a, func(p parts, feed intake.FeedStatus) error {
 		if _, err := p.acts.UpdateFeed(ctx, account.CommandLine, feed.ID, feed.Version, setup); err != nil {
 			return err
 		}
@@ -184,12 +197,10 @@ func (c *editFeedCommand) Run(ctx context.Context, a *app, line *kong.Context) e
 	})
 }
 
-type removeFeedCommand struct {
-	Chosen chosenFeed `embed:""`
-}
+type removeFeedCommand struct{ feedArg }
 
 func (c *removeFeedCommand) Run(ctx context.Context, a *app) error {
-	return c.Chosen.with(ctx, a, func(p parts, feed intake.FeedStatus) error {
+	return c.withFeed(ctx, a, func(p parts, feed intake.FeedStatus) error {
 		if _, err := p.acts.RemoveFeed(ctx, account.CommandLine, feed.ID); err != nil {
 			return err
 		}

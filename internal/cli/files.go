@@ -140,22 +140,3 @@ func (f *foundFiles) toImport(ctx context.Context, stdin io.Reader, bar *progres
 	}
 	return files
 }
-
-// barWriter ignores a bar's errors, such as that of passing its end: parts of a Parquet file are read twice.
-type barWriter struct{ bar *progressbar.ProgressBar }
-
-func (w barWriter) Write(p []byte) (int, error) {
-	_ = w.bar.Add(len(p))
-	return len(p), nil
-}
-
-type barFile struct {
-	file *os.File
-	bar  barWriter
-}
-
-func (f barFile) ReadAt(p []byte, offset int64) (int, error) {
-	n, err := f.file.ReadAt(p, offset)
-	_, _ = f.bar.Write(p[:n])
-	return n, err
-}

@@ -14,7 +14,7 @@ type formulaCommands struct {
 	Save   saveFormulaCommand   `cmd:"" help:"Name a metric, for use in any other, or redefine the name." example:"formula save arpu 'sum(order, revenue) / users(signin)' --description 'Revenue per active user'"`
 	List   listFormulasCommand  `cmd:"" help:"List the saved formulas, and which others use each." example:"formula list"`
 	Rename renameFormulaCommand `cmd:"" help:"Rename a saved formula, also in all that is saved and uses it." example:"formula rename arpu ARPU"`
-	Remove removeFormulaCommand `cmd:"" help:"Delete a saved formula that no other uses." example:"formula remove arpu"`
+	Remove removeFormulaCommand `cmd:"" help:"Remove a saved formula that no other uses." example:"formula remove arpu"`
 }
 
 type saveFormulaCommand struct {

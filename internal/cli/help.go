@@ -115,7 +115,7 @@ func argumentEntries(node *kong.Node) (entries []helpEntry) {
 }
 
 func commandEntries(node *kong.Node) (entries []helpEntry) {
-	for _, command := range node.Leaves(true) {
+	for _, command := range node.Children {
 		entries = append(entries, helpEntry{groupTitle(command.ClosestGroup(), message.Sense("help", "Commands:")), command.Path(), tagWords(command.Help)})
 	}
 	return entries
@@ -151,4 +151,38 @@ func groupTitle(group *kong.Group, ungrouped message.Message) message.Message {
 // tagWords is the message of a tag's text, as the catalogs list it: with a slot for kong's ${default}.
 func tagWords(text string, byDefault ...string) message.Message {
 	return message.Listed(strings.ReplaceAll(format.Escape(text), "${default}", "%s"), byDefault...)
+}
+
+// commandsUnder lists the commands below a node, at any depth.
+func commandsUnder(node *kong.Node) (all []*kong.Node) {
+	for _, command := range node.Children {
+		all = append(append(all, command), commandsUnder(command)...)
+	}
+	return all
+}
+
+func addExamples(parser *kong.Kong) error {
+	for _, command := range commandsUnder(parser.Model.Node) {
+		command.Detail = "Example:\n\n\t" + strings.Join(examplesOf(command), "\n\t")
+	}
+	return nil
+}
+
+func examplesOf(command *kong.Node) (lines []string) {
+	for example := range strings.SplitSeq(command.Tag.Get("example"), "\n") {
+		lines = append(lines, "rollcall "+example)
+	}
+	return lines
+}
+
+// withHelpAsFlag turns the command help, or the lack of any command, into --help. Only --lang may come before it.
+func withHelpAsFlag(args []string) []string {
+	first := 0
+	for _, n := langFlag(args); n > 0; _, n = langFlag(args[first:]) {
+		first += n
+	}
+	if first < len(args) && args[first] != "help" {
+		return args
+	}
+	return slices.Concat(args[:first], args[min(first+1, len(args)):], []string{"--help"})
 }

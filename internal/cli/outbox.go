@@ -15,7 +15,7 @@ import (
 type outboxCommands struct {
 	List    listOutboxCommand `cmd:"" default:"1" help:"List the messages that wait, have failed or were lately sent." example:"outbox list"`
 	Resend  resendCommand     `cmd:"" help:"Send a failed message again, under its old id." example:"outbox resend k3v7q2m5xw4d"`
-	Discard discardCommand    `cmd:"" help:"Drop a message that waits or has failed." example:"outbox discard k3v7q2m5xw4d"`
+	Discard discardCommand    `cmd:"" help:"Discard a message that waits or has failed." example:"outbox discard k3v7q2m5xw4d"`
 }
 
 type listOutboxCommand struct{}

@@ -21,7 +21,7 @@ type subscriptionCommands struct {
 	Edit   editSubscriptionCommand   `cmd:"" blames-flags:"" help:"Change a subscription. What is not given stays as it is." example:"subscription edit Morning --at 08:30 --channel ops --channel leads"`
 	Pause  pauseSubscriptionCommand  `cmd:"" help:"Keep a subscription from running. What it misses is not made up." example:"subscription pause Morning"`
 	Resume resumeSubscriptionCommand `cmd:"" help:"Let a paused subscription run again." example:"subscription resume Morning"`
-	Remove removeSubscriptionCommand `cmd:"" help:"Delete a subscription." example:"subscription remove Morning"`
+	Remove removeSubscriptionCommand `cmd:"" help:"Remove a subscription." example:"subscription remove Morning"`
 }
 
 type planFlags struct {

@@ -15,15 +15,15 @@ import (
 type tokenCommands struct {
 	Add    addTokenCommand    `cmd:"" blames-flags:"" help:"Make an API token and print it, this once." example:"token add shop --role recorder"`
 	List   listTokensCommand  `cmd:"" help:"List the API tokens." example:"token list"`
-	Remove removeTokenCommand `cmd:"" help:"End an API token." example:"token remove shop"`
+	Remove removeTokenCommand `cmd:"" help:"Remove an API token." example:"token remove shop"`
 }
 
 type addTokenCommand struct {
 	Name   string       `arg:"" help:"What will use it."`
 	Role   account.Role `required:"" enum:"collector,recorder,viewer,editor,admin" placeholder:"ROLE" help:"What it may do: collector, recorder, viewer, editor or admin. A collector is for a web page or an app, where anyone can read it."`
 	Allow  []string     `sep:"none" placeholder:"NAME" help:"An event or a dimension that a collector may write. Repeat it for more."`
-	NewIDs int          `name:"new-ids" placeholder:"N" help:"How many new ids a collector may bring in a day. The default is 100,000."`
-	Rate   int          `placeholder:"N" help:"How many messages a second each server takes from a collector. The default is 1,000."`
+	NewIDs int          `name:"new-ids" placeholder:"N" help:"How many new ids a collector may bring in a day. Default: 100,000."`
+	Rate   int          `placeholder:"N" help:"How many messages a second each server takes from a collector. Default: 1,000."`
 }
 
 func (c *addTokenCommand) Run(ctx context.Context, a *app) error {

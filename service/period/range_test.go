@@ -88,6 +88,18 @@ func TestPrintedRangesParseBack(t *testing.T) {
 	})
 }
 
+func TestRangesOverlapIfTheyShareADay(t *testing.T) {
+	week := period.Range{From: 10, To: 16}
+	for other, want := range map[period.Range]bool{
+		{From: 3, To: 9}: false, {From: 3, To: 10}: true, {From: 12, To: 13}: true,
+		{From: 16, To: 20}: true, {From: 17, To: 20}: false, {From: 13, To: 12}: false,
+	} {
+		if week.Overlaps(other) != want || other.Overlaps(week) != want {
+			t.Errorf("days %d to %d: want %v", other.From, other.To, want)
+		}
+	}
+}
+
 func TestRangeAsJSON(t *testing.T) {
 	const text = `{"from":"1969-12-31","to":"1970-01-02"}`
 	var r period.Range

@@ -146,7 +146,7 @@ func (p *distributionPage) unanswered() templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		if !p.Ready() {
-			templ_7745c5c3_Err = noTotals().Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = noTotals(p.Question).Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -257,8 +257,8 @@ func groupedControl(q Question, f ui.Field, m Menu) templ.Component {
 	})
 }
 
-// noTotals says how to get times and amounts in.
-func noTotals() templ.Component {
+// noTotals says how to get times and amounts in. Where some event may have them already, it first asks for that one.
+func noTotals(q Question) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -275,6 +275,10 @@ func noTotals() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
+		title := message.New("No amounts yet")
+		if q.mayHideTotals() {
+			title = message.New("Search above for what to add up")
+		}
 		templ_7745c5c3_Var10 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
@@ -305,7 +309,7 @@ func noTotals() templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = ui.Card(message.New("No amounts yet"), message.New("This page needs an event that keeps an amount, such as the revenue of an order, or that counts its times."), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = ui.Card(title, message.New("This page needs an event that keeps an amount, such as the revenue of an order, or that counts its times."), "").Render(templ.WithChildren(ctx, templ_7745c5c3_Var10), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -17,10 +17,10 @@ import (
 // DriversRequest asks which events go with coming back. Without dates it takes the last cohorts that can be measured.
 type DriversRequest struct {
 	Start  string   `form:"start,omitempty" placeholder:"QUERY" help:"Who joins the cohort, such as register or 'first(signin)'."`
-	Return string   `form:"return,omitempty" placeholder:"QUERY" help:"What counts as coming back (default: start, without its first())."`
-	Offset string   `form:"offset,omitempty" placeholder:"N" help:"The day, week or month after the start in which coming back is measured (default: day 7, week 1 or month 1)."`
+	Return string   `form:"return,omitempty" placeholder:"QUERY" help:"What counts as coming back. Default: start, without its first()."`
+	Offset string   `form:"offset,omitempty" placeholder:"N" help:"The day, week or month after the start in which coming back is measured. Default: day 7, week 1 or month 1."`
 	Unit   string   `form:"unit,omitempty" placeholder:"UNIT" help:"day (default), week or month."`
-	Events []string `form:"event,omitempty" name:"event" sep:"none" placeholder:"QUERY" help:"An event or a query to try, or a family such as page:* for each of its events; repeat it for more (default: every event)."`
+	Events []string `form:"event,omitempty" name:"event" sep:"none" placeholder:"QUERY" help:"An event or a query to try, or a family such as page:* for each of its events. Repeat it for more. Default: every event."`
 	Scope
 }
 

@@ -18,13 +18,13 @@ type ExperimentRequest struct {
 	By       string   `form:"by,omitempty" placeholder:"DIMENSION" help:"Make an arm of each value of this dimension."`
 	Only     []string `form:"only,omitempty" sep:"none" placeholder:"VALUE" help:"With by: a value that is an arm; the others are left out."`
 	Arms     []string `form:"arm,omitempty" name:"arm" sep:"none" placeholder:"QUERY" help:"An arm, in place of by; give 2 to 20."`
-	Control  string   `form:"control,omitempty" placeholder:"ARM" help:"The value or the query of the arm that the others are set against (default: a value named control, or the first arm)."`
+	Control  string   `form:"control,omitempty" placeholder:"ARM" help:"The value or the query of the arm that the others are set against. Default: a value named control, or the first arm."`
 	Goal     string   `form:"goal,omitempty" placeholder:"QUERY" help:"A user who matches this query has converted."`
 	Metric   string   `form:"metric,omitempty" help:"What to add up for each user: 'times(order)' or 'sum(order, revenue)'."`
-	Weights  []string `form:"weights,omitempty" sep:"none" placeholder:"90,10" help:"The planned sizes of the arms, in the order given, or that of the sorted values (default: equal)."`
+	Weights  []string `form:"weights,omitempty" sep:"none" placeholder:"90,10" help:"The planned sizes of the arms, in the order given, or that of the sorted values. Default: equal."`
 	MDE      string   `form:"mde,omitempty" name:"mde" placeholder:"LIFT" help:"The smallest lift worth finding, such as 5% or 0.05. There is no verdict before there are enough users for it."`
 	Exposure string   `form:"exposure,omitempty" placeholder:"QUERY" help:"Count each user from their first day of this in the range."`
-	Window   string   `form:"window,omitempty" placeholder:"DAYS" help:"With exposure: the days that a user counts for, that first day among them (default: 7)."`
+	Window   string   `form:"window,omitempty" placeholder:"DAYS" help:"With exposure: the days that a user counts for, that first day among them. Default: 7."`
 	Scope
 }
 

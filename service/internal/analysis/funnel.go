@@ -26,7 +26,7 @@ const (
 // FunnelRequest asks how many users take some steps in order.
 type FunnelRequest struct {
 	Steps  []string `form:"step,omitempty" name:"step" sep:"none" placeholder:"QUERY" help:"A step; give 2 to 10, in order."`
-	Window string   `form:"window,omitempty" placeholder:"DAYS" help:"The most days from the first step to the last (default: 14)."`
+	Window string   `form:"window,omitempty" placeholder:"DAYS" help:"The most days from the first step to the last. Default: 14."`
 	Split
 	Scope
 }

@@ -18,7 +18,7 @@ import (
 // Split is the parameters that split an analysis by the values of a dimension or a property.
 type Split struct {
 	By  string `form:"by,omitempty" placeholder:"DIMENSION" help:"Split by the values of this dimension, or of a property in braces: {platform}."`
-	Top string `form:"top,omitempty" placeholder:"N" help:"With by: keep the values that have the most users (default: 50)."`
+	Top string `form:"top,omitempty" placeholder:"N" help:"With by: keep the values that have the most users. Default: 50."`
 	// Only is a pointer so that a Split can be compared.
 	Only *[]string `form:"only,omitempty" placeholder:"VALUE" help:"With by: show just this value, or '(no value)'. Repeat it for up to 100."`
 }

@@ -20,7 +20,7 @@ type InventoryRequest struct {
 	Match string `form:"match,omitempty" placeholder:"TEXT" help:"Only the names that contain this text, in any letter case."`
 	Name  string `form:"name,omitempty" placeholder:"NAME" help:"Only this name."`
 	Kind  string `form:"kind,omitempty" placeholder:"KIND" help:"Only one kind: event, tag or dimension."`
-	Limit string `form:"limit,omitempty" placeholder:"N" help:"The most names in a page (default: 100)."`
+	Limit string `form:"limit,omitempty" placeholder:"N" help:"The most names in a page. Default: 100."`
 	After string `form:"after,omitempty" placeholder:"NAME" help:"Begin after this name: the next of the page before."`
 }
 

@@ -128,11 +128,7 @@ func (q *Question) ownDays() period.Range {
 	if len(own) == 0 {
 		return period.Daily.Of(q.Today())
 	}
-	days := own[0]
-	for _, other := range own {
-		days.To = max(days.To, other.To)
-	}
-	return days
+	return spanOf(own)
 }
 
 // exact is the rate of a point that has one, else its value, else its count.

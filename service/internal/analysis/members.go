@@ -19,7 +19,7 @@ import (
 // MembersRequest asks who matches a query.
 type MembersRequest struct {
 	Query   string `form:"q,omitempty" arg:"" name:"q" help:"Whose ids to list."`
-	Limit   string `form:"limit,omitempty" placeholder:"N" help:"The most ids in a page (default: 1000)."`
+	Limit   string `form:"limit,omitempty" placeholder:"N" help:"The most ids in a page. Default: 1000."`
 	After   string `form:"after,omitempty" placeholder:"ID" help:"Begin after this id: the next of the page before."`
 	Partial bool   `form:"partial,omitempty" help:"List them even if days of the query have expired or been lost."`
 	Scope

@@ -97,12 +97,22 @@ func (q *Question) askChanges(of subject, c comparer, against baseline) []Headli
 // Table implements Result. The rows after the first are the earlier days that it is set against.
 func (r *MetricResult) Table() table.Table {
 	t := table.Headed("from", "to", "value", "state")
-	t.Add(table.Text(r.From.String()), table.Text(r.To.String()), r.Value.Cell(), r.State.cell())
+	days := r.daysCounted()
+	t.Add(table.Text(days.From.String()), table.Text(days.To.String()), r.Value.Cell(), r.State.cell())
 	for _, h := range r.Changes {
 		before := h.Previous
 		t.Add(table.Text(before.Days.From.String()), table.Text(before.Days.To.String()), before.Value.Cell(), before.State.cell())
 	}
 	return t
+}
+
+// daysCounted is the range, unless that applies to no event. It then spans the periods of the metric's own.
+func (r *MetricResult) daysCounted() period.Range {
+	days := period.Range{From: r.From, To: r.To}
+	if len(r.Counted) == 0 || r.Counted[0] == days {
+		return days
+	}
+	return spanOf(r.Counted)
 }
 
 func (r *MetricResult) lead(q *Question) Lead {

@@ -88,3 +88,12 @@ func (q *Question) endByToday() {
 		q.days.To = today
 	}
 }
+
+// spanOf runs from the first day of any of some ranges to the last.
+func spanOf(ranges []period.Range) period.Range {
+	days := ranges[0]
+	for _, other := range ranges {
+		days = period.Range{From: min(days.From, other.From), To: max(days.To, other.To)}
+	}
+	return days
+}

@@ -13,9 +13,9 @@ import (
 // RetentionRequest asks how many users of each cohort come back.
 type RetentionRequest struct {
 	Start    string `form:"start,omitempty" placeholder:"QUERY" help:"Who joins a cohort, such as register or 'first(signin)'."`
-	Return   string `form:"return,omitempty" placeholder:"QUERY" help:"What counts as coming back (default: start, without its first(); with a metric, its event)."`
+	Return   string `form:"return,omitempty" placeholder:"QUERY" help:"What counts as coming back. Default: start, without its first(); with a metric, its event."`
 	Unit     string `form:"unit,omitempty" placeholder:"UNIT" help:"day (default), week or month."`
-	Periods  string `form:"periods,omitempty" placeholder:"N" help:"The last offset (default: 30 days, 12 weeks or 12 months)."`
+	Periods  string `form:"periods,omitempty" placeholder:"N" help:"The last offset. Default: 30 days, 12 weeks or 12 months."`
 	Mode     string `form:"mode,omitempty" placeholder:"MODE" help:"Who counts at offset n: on (default), on-or-after, within or streak."`
 	Brackets string `form:"brackets,omitempty" placeholder:"SPANS" help:"Spans in place of the offsets, such as 1,2-7,8-30."`
 	Show     string `form:"show,omitempty" placeholder:"VIEW" help:"What a table shows: counts, rates, or compact for the rates at 1, 7 and 30 days. lines is compact over a longer range, which a page draws by cohort date."`

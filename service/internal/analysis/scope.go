@@ -11,7 +11,7 @@ import (
 // Scope is the parameters that most analyses share.
 type Scope struct {
 	From  string `form:"from,omitempty" placeholder:"PERIOD" help:"First day: 2026-12-01, 2026-W49, 2026-12, today, yesterday, today-7d or last month."`
-	To    string `form:"to,omitempty" placeholder:"PERIOD" help:"Last day, in the same forms (default: today)."`
+	To    string `form:"to,omitempty" placeholder:"PERIOD" help:"Last day, in the same forms. Default: today."`
 	Where string `form:"where,omitempty" placeholder:"QUERY" help:"Count only the users who match this query."`
 }
 

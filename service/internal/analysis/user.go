@@ -17,11 +17,11 @@ import (
 // UserRequest asks for all that is known of one user.
 type UserRequest struct {
 	ID   string `form:"id,omitempty" arg:"" name:"id" help:"The user's id."`
-	From string `form:"from,omitempty" placeholder:"PERIOD" help:"First day (default: all history)."`
-	To   string `form:"to,omitempty" placeholder:"PERIOD" help:"Last day (default: today)."`
+	From string `form:"from,omitempty" placeholder:"PERIOD" help:"First day. Default: all history."`
+	To   string `form:"to,omitempty" placeholder:"PERIOD" help:"Last day. Default: today."`
 
 	Containing string `form:"containing,omitempty" placeholder:"TEXT" help:"Look only at the names that contain this text, in any letter case."`
-	Most       string `form:"most,omitempty" placeholder:"N" help:"Look at no more names than this, long ones and those of large families last (default: all)."`
+	Most       string `form:"most,omitempty" placeholder:"N" help:"Look at no more names than this, long ones and those of large families last. Default: all."`
 }
 
 // UserResult has the events that a user did in the range, and their tags and values.

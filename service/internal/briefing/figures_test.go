@@ -107,6 +107,10 @@ var figureCases = []struct {
 		"A · Came back on day 1 26.1% ▼ 1.2 points on the day · ▲ 1.1 points on the week · complete", // 6/23, 6/22, 4/16
 		"B · Came back on day 1 22.7% ▲ 3.7 points on the day · ▼ 3.9 points on the week · complete", // 5/22, 4/21, 4/15
 	}},
+	{"retention of chosen values says that its first figure is of all", twoCohorts + "&by=city&only=B", []string{
+		"All users · Came back on day 1 24.4% ▲ 1.2 points on the day · ▼ 1.4 points on the week · complete",
+		"B · Came back on day 1 22.7% ▲ 3.7 points on the day · ▼ 3.9 points on the week · complete",
+	}},
 	{"lifetime value", twoCohorts + "&metric=" + revenue, []string{ // 660/45, 600/43, 360/31
 		"Per user by the end of day 1 14.67 ▲ 5.1% on the day · ▲ 26.3% on the week · complete",
 	}},

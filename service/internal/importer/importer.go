@@ -21,23 +21,23 @@ type Options struct {
 	Event       string   `form:"event,omitempty" placeholder:"NAME" help:"Put every row into this event."`
 	EventColumn string   `form:"event-column,omitempty" placeholder:"COL" help:"The column that names each row's event."`
 	Tag         string   `form:"tag,omitempty" placeholder:"NAME" help:"Give every user in the file this tag."`
-	Dimensions  []string `form:"dimension,omitempty" name:"dimension" sep:"none" placeholder:"COL[=NAME]" help:"Store this column as a dimension. Repeatable."`
+	Dimensions  []string `form:"dimension,omitempty" name:"dimension" sep:"none" placeholder:"COL[=NAME]" help:"Store this column as a dimension. Repeat it for more."`
 	UserColumn  string   `form:"user-column,omitempty" placeholder:"COL" help:"The column of user ids."`
 	TimeColumn  string   `form:"time-column,omitempty" placeholder:"COL" help:"The column of dates or times."`
 	Date        string   `form:"date,omitempty" placeholder:"DAY" help:"The day of every row, for a file without times."`
 	DateOrder   string   `form:"date-order,omitempty" placeholder:"ORDER" help:"How to read 03/04/26 when the file cannot tell: dmy, mdy or ymd."`
 	Encoding    string   `form:"encoding,omitempty" placeholder:"NAME" help:"The encoding of a file that is not UTF-8 or marked UTF-16, such as gbk."`
-	Delimiter   string   `form:"delimiter,omitempty" placeholder:"CHAR" help:"What separates the columns: a character, tab, space or an escape such as \\001 (default: found from the file)."`
+	Delimiter   string   `form:"delimiter,omitempty" placeholder:"CHAR" help:"What separates the columns: a character, tab, space or an escape such as \\001. Default: found from the file."`
 	Sheet       string   `form:"sheet,omitempty" placeholder:"NAME" help:"The sheet to read from a workbook that has several."`
 	SkipBadRows bool     `form:"skip-bad-rows,omitempty" help:"Import the good rows and report the others."`
 	DryRun      bool     `form:"dry-run,omitempty" help:"Read and report, but write nothing."`
 
-	Header       string `form:"header,omitempty" placeholder:"yes|no" help:"Whether the first row names the columns (default: found from the file)."`
-	FileTimezone string `form:"file-timezone,omitempty" placeholder:"NAME" help:"The zone of times that have no offset, such as UTC or Europe/Paris (default: the store's)."`
+	Header       string `form:"header,omitempty" placeholder:"yes|no" help:"Whether the first row names the columns. Default: found from the file."`
+	FileTimezone string `form:"file-timezone,omitempty" placeholder:"NAME" help:"The zone of times that have no offset, such as UTC or Europe/Paris. Default: the store's."`
 
 	Times      bool     `form:"times,omitempty" help:"Count how often each user did the event: each row is one time."`
-	Amounts    []string `form:"amount,omitempty" name:"amount" sep:"none" placeholder:"COL[=NAME]" help:"Add up this column as an amount of the event, and count times. Repeatable."`
-	Properties []string `form:"property,omitempty" name:"property" sep:"none" placeholder:"COL[=NAME]" help:"Keep this column as a property of each row's event. Repeatable."`
+	Amounts    []string `form:"amount,omitempty" name:"amount" sep:"none" placeholder:"COL[=NAME]" help:"Add up this column as an amount of the event, and count times. Repeat it for more."`
+	Properties []string `form:"property,omitempty" name:"property" sep:"none" placeholder:"COL[=NAME]" help:"Keep this column as a property of each row's event. Repeat it for more."`
 	Decimal    string   `form:"decimal,omitempty" placeholder:"point|comma" help:"The decimal mark of amounts, when the file cannot tell what 1,234 is."`
 	Add        bool     `form:"add,omitempty" help:"Add the rows to the times and amounts that are stored for the same users and days. The same file is never added twice."`
 	Overwrite  bool     `form:"overwrite,omitempty" help:"Replace the times, amounts and properties that are stored for the same users and days."`
