@@ -21,7 +21,7 @@ linters:
     forbidigo:
       analyze-types: true
       forbid:
-        - pattern: ^account\.Accounts\.(Log|LogWords|AddPerson|SetRole|SetPassword|ChangePassword|RemovePerson|AddToken|AddTokenWith|RemoveToken)$
+        - pattern: ^account\.Accounts\.(Log|LogWords|AddPerson|AddPersonWithoutPassword|LinkToken|EndSessions|SetRole|SetPassword|ChangePassword|RemovePerson|AddToken|AddTokenWith|RemoveToken)$
           msg: this goes through service/act, which checks the role and logs
         - pattern: ^service\.Service\.(Erase|EraseUser|Delete|DeleteDays|DeleteAudience|DeleteFormula|Configure|Accept|Attach|AttachNow|Detach|Members|Export)$
           msg: a page, a route or a command does this through service/act, which checks the role and logs

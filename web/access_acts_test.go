@@ -12,6 +12,7 @@ import (
 	"rollcall/service/account"
 	"rollcall/service/act"
 	"rollcall/service/report"
+	"rollcall/web"
 )
 
 // actRow is a request that reaches an act. id takes the place of :id in the route.
@@ -25,6 +26,7 @@ type actRow struct {
 func TestNoRouteAdmitsARoleThatItsActRefuses(t *testing.T) {
 	t.Parallel()
 	s, ctx := newTeam(t, account.Viewer), t.Context()
+	s.restart(t, web.Config{WaysIn: behindProxy}) // so that someone may have no password
 	reports := report.New(s.service)
 	newReport := func() string {
 		saved, err := reports.Create(ctx, "ann", report.Definition{Heading: report.Heading{Title: "VIPs"}, Analysis: "count", Params: "q=vip"})
@@ -56,7 +58,7 @@ func TestNoRouteAdmitsARoleThatItsActRefuses(t *testing.T) {
 		tokens[role] = s.bearer(t, string(role), role)
 	}
 
-	roles, done := byRoute(admitted), map[string]bool{"Once": true, "Deliver": true} // no route has these
+	roles, done := byRoute(admitted), map[string]bool{"Once": true, "Deliver": true, "LinkToken": true} // no route has these
 	// The rows run in order, on one store.
 	for _, row := range slices.Concat(deliveryActs(t, s.service, newReport(), newDashboard()), s.sourceActs(t), []actRow{
 		{"Members", "GET/members", "", "q=vip", "", 200},
@@ -108,6 +110,8 @@ func TestNoRouteAdmitsARoleThatItsActRefuses(t *testing.T) {
 		{"AddPerson", "POST/people", "", "", "name=bo&role=viewer&password=first+horse", 303},
 		{"SetRole", "POST/people/edit", "", "name=bo", "role=editor", 303},
 		{"SetPassword", "POST/people/password", "", "name=bo", "password=second+horse", 303},
+		{"EndSessions", "POST/people/logout", "", "name=bo", "", 303},
+		{"AddPersonWithoutPassword", "POST/people", "", "", "name=cy&role=viewer", 303},
 		{"RemovePerson", "POST/people/remove", "", "name=bo", "", 303},
 		{"ChangePassword", "POST/password", "", "", "password=third+horse&old=" + goodPassword, 303},
 		{"AddToken", "POST/tokens", "", "", "name=shop&role=recorder", 200},

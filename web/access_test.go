@@ -17,7 +17,7 @@ import (
 // that a new route, or a changed permission, has to be decided twice. The weakest role stands first.
 // * is GET and POST.
 var admitted = map[string]string{
-	"nobody collector recorder viewer editor admin": sdkPreflights + ` */login */setup POST/logout GET/healthz GET/readyz GET/static/:version/:name */s/:token GET/s/:token/:file`,
+	"nobody collector recorder viewer editor admin": sdkPreflights + ` */login */login/link GET/login/oidc GET/login/oidc/callback POST/login/resume */setup POST/logout GET/healthz GET/readyz GET/static/:version/:name */s/:token GET/s/:token/:file`,
 	"collector recorder editor admin":               sdkRoutes,
 	"recorder viewer editor admin":                  `GET/metrics GET/api/v1/openapi.json`,
 	"recorder editor admin": `POST/api/v1/events POST/api/v1/events/batch DELETE/api/v1/events POST/api/v1/tags POST/api/v1/users POST/api/v1/aliases
@@ -50,7 +50,7 @@ var admitted = map[string]string{
 		POST/api/v1/alerts/:id/mute POST/api/v1/alerts/:id/unmute GET/api/v1/alerts/:id/history GET/api/v1/alerts/:id/backtest
 		POST/api/v1/reports PUT/api/v1/reports/:id DELETE/api/v1/reports/:id POST/api/v1/reports/:id/links
 		POST/api/v1/dashboards PUT/api/v1/dashboards/:id DELETE/api/v1/dashboards/:id POST/api/v1/dashboards/:id/links`,
-	"admin": `*/data/delete */data/delete-days */data/erase */people */people/edit POST/people/password POST/people/remove
+	"admin": `*/data/delete */data/delete-days */data/erase */people */people/edit POST/people/password POST/people/logout POST/people/remove
 		*/channels/new */channels/:id/edit POST/channels/:id/test */channels/:id/delete
 		*/sources/feeds/new POST/sources/feeds/address */sources/feeds/:id/edit POST/sources/feeds/:id/pause */sources/feeds/:id/delete
 		*/tokens */tokens/remove GET/log POST/attached */attached/discover POST/attached/archive */attached/detach
@@ -69,7 +69,7 @@ var sdkPreflights = strings.NewReplacer("POST", "OPTIONS", "*", "OPTIONS").Repla
 // and name no record, so many handlers refuse them.
 var otherStatuses = map[int]string{
 	http.StatusNoContent: sdkPreflights + ` POST/api/v1/attachments/refresh`,
-	http.StatusSeeOther: `POST/login POST/logout POST/memory POST/import/:id/cancel POST/import/:id/remove POST/share/revoke/:id
+	http.StatusSeeOther: `POST/login POST/login/resume POST/logout POST/memory POST/import/:id/cancel POST/import/:id/remove POST/share/revoke/:id
 		GET/subscriptions/new GET/reports/new POST/dashboards/:id/home`,
 	http.StatusBadRequest: sdkRoutes + ` POST/password POST/people POST/tokens POST/attached POST/attached/refresh POST/audiences/new
 		POST/subscriptions/new POST/subscriptions/once POST/channels/new
@@ -88,7 +88,7 @@ var otherStatuses = map[int]string{
 		POST/alerts/new POST/annotations POST/api/v1/annotations PUT/api/v1/annotations/:id
 		POST/formulas/new POST/api/v1/formulas DELETE/api/v1/formulas POST/api/v1/formulas/rename
 		GET/choices POST/api/v1/configure POST/api/v1/audiences/rename GET/api/v1/dependents`,
-	http.StatusNotFound: `*/setup GET/static/:version/:name */s/:token GET/s/:token/:file */audiences/edit */audiences/rename */audiences/delete
+	http.StatusNotFound: `*/setup */login/link GET/login/oidc GET/login/oidc/callback POST/people/logout GET/static/:version/:name */s/:token GET/s/:token/:file */audiences/edit */audiences/rename */audiences/delete
 		*/subscriptions/:id/edit POST/subscriptions/:id/pause */subscriptions/:id/delete POST/outbox/:id/resend POST/outbox/:id/discard
 		*/channels/:id/edit POST/channels/:id/test */channels/:id/delete
 		*/formulas/edit */formulas/rename */formulas/delete */annotations/:id/edit */annotations/:id/delete GET/api/v1/annotations/:id DELETE/api/v1/annotations/:id

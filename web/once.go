@@ -88,7 +88,7 @@ func (s *Server) postOnce(next echo.HandlerFunc) echo.HandlerFunc {
 		}
 		// A browser drops its first request at a second press, and that must not stop the work halfway.
 		c.SetRequest(c.Request().WithContext(context.WithoutCancel(c.Request().Context())))
-		id, content, ran := formID(form, team.CredentialsOf(c.Request())), contentOf(form), false
+		id, content, ran := formID(form, s.team.CredentialsOf(c.Request())), contentOf(form), false
 		shared, _, _ := s.posts.running.Do(id+content, func() (any, error) {
 			if kept, ok := s.posts.done.GetIfPresent(id); ok && kept.content == content && s.now().Before(kept.until) {
 				return kept, nil
@@ -107,7 +107,7 @@ func (s *Server) postOnce(next echo.HandlerFunc) echo.HandlerFunc {
 // postFirst handles a form, and keeps the response if it has succeeded. Nothing is kept for someone unknown, whose
 // forms do no harm when they are repeated.
 func (s *Server) postFirst(c echo.Context, next echo.HandlerFunc, content string) *post {
-	form, before := pages.PostedForm(c), team.CredentialsOf(c.Request())
+	form, before := pages.PostedForm(c), s.team.CredentialsOf(c.Request())
 	p := &post{content: content, response: record(c, next)}
 	p.until, p.actor, p.credentials = s.now().Add(p.window()), handlers.Actor(c), before.After(p.response.header)
 	if p.response.status < http.StatusBadRequest && p.actor.Role != "" {

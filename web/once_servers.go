@@ -6,7 +6,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"rollcall/handlers/pages"
-	"rollcall/handlers/team"
 	"rollcall/service/message"
 )
 
@@ -19,7 +18,7 @@ func (s *Server) postOnceAmongServers(next echo.HandlerFunc) echo.HandlerFunc {
 		if form == nil || form.Key == "" {
 			return next(c)
 		}
-		ctx, who := c.Request().Context(), team.CredentialsOf(c.Request())
+		ctx, who := c.Request().Context(), s.team.CredentialsOf(c.Request())
 		// The content may hold a password. Redis never gets the key or the credentials, so its readers cannot test a guess.
 		content := digest(form.Key+who.String(), contentOf(form))
 		claim, err := s.site.Service.Home().Store.ClaimForm(ctx, formID(form, who), content, s.posts.server)

@@ -153,12 +153,17 @@ func (s *Server) addAlertRoutes() {
 
 func (s *Server) addTeamRoutes() {
 	s.form(paths.Login, account.Public, s.team.LoginForm, s.team.Login)
+	s.form(paths.LoginLink, account.Public, s.team.LinkForm, s.team.LoginByLink)
+	s.get(paths.SignOn, account.Public, s.team.BeginSignOn)
+	s.get(paths.SignOnCallback, account.Public, s.team.FinishSignOn)
+	s.post(paths.ResumeForm, account.Public, s.team.ResumeForm)
 	s.form(paths.Setup, account.Public, s.team.SetupForm, s.team.Setup)
 	s.post(paths.Logout, account.Public, s.team.Logout)
 	s.form(paths.Password, account.View, s.team.PasswordForm, s.team.ChangePassword)
 	s.form(paths.People, account.Administer, s.team.People, s.team.AddPerson)
 	s.form(paths.Person, account.Administer, s.team.Person, s.team.SetRole)
 	s.post(paths.PersonPassword, account.Administer, s.team.SetPassword)
+	s.post(paths.EndSessions, account.Administer, s.team.EndSessions)
 	s.post(paths.RemovePerson, account.Administer, s.team.RemovePerson)
 	s.form(paths.Tokens, account.Administer, s.team.Tokens, s.team.AddToken)
 	s.form(paths.RemoveToken, account.Administer, s.team.ConfirmRemoveToken, s.team.RemoveToken)

@@ -307,8 +307,9 @@ func TestTheTokensPageMakesACollector(t *testing.T) {
 			t.Errorf("%v is not refused with %q", form, says)
 		}
 	}
-	form := url.Values{"name": {"site"}, "role": {"collector"}, "allow": {"Order Completed\r\n\r\n city"}, "new-ids": {"50"}}
-	if page := s.expect(t, 200, admin, "POST", "/tokens", form).Body.String(); !strings.Contains(page, "Order Completed, city; 50 new ids a day") {
+	form := url.Values{"name": {"site"}, "role": {"collector"}, "allow": {"Order Completed\r\n\r\n city, page，点击, \"z,y\"\r\n"}, "new-ids": {"50"}}
+	if page := s.expect(t, 200, admin, "POST", "/tokens", form).Body.String(); !strings.Contains(page, "Order Completed, city, page, z,y, 点击; 50 new ids a day") ||
+		!strings.Contains(page, "writeKey") || strings.Contains(page, "Bearer") {
 		t.Errorf("the page is %s", page)
 	}
 }

@@ -52,6 +52,8 @@ type Config struct {
 	BaseURL url.URL
 	// TrustedProxies may say, in X-Forwarded-For, whom a request comes from.
 	TrustedProxies []netip.Prefix
+	// WaysIn says how people log in. The default is with passwords alone.
+	WaysIn team.WaysIn
 	// Demo adds a banner saying that nothing is kept.
 	Demo bool
 	// Languages are those that pages and the API speak. The default is locale.All().
@@ -92,6 +94,7 @@ func New(config Config) *Server {
 	if config.Languages == nil {
 		config.Languages = locale.All()
 	}
+	config.Log = cmp.Or(config.Log, slog.Default())
 	links := layout.Links{Base: paths.Base(config.BaseURL.Path)}
 	acts := act.New(config.Service, config.Accounts, config.Reports, config.Deliveries)
 	site := &pages.Site{
@@ -105,9 +108,9 @@ func New(config Config) *Server {
 		data:     &data.Handlers{Site: site},
 		saved:    &saved.Handlers{Site: site},
 		delivery: &deliverypages.Handlers{Site: site},
-		team:     &team.Handlers{Site: site},
+		team:     &team.Handlers{Site: site, WaysIn: config.WaysIn, Log: config.Log},
 		api:      &api.API{Service: config.Service, Acts: acts, Reports: config.Reports, Deliveries: config.Deliveries, Intake: config.Intake, Base: links.Base},
-		log:      cmp.Or(config.Log, slog.Default()),
+		log:      config.Log,
 	}
 	s.metrics, s.timeouts = newMetrics(config.Service, config.Deliveries, config.Intake, s.log), defaultTimeouts
 	s.scrapers.admitted = map[headerDigest]time.Time{}

@@ -9,10 +9,10 @@ import (
 	"github.com/labstack/echo/v4"
 )
 
-// Credentials is all of a request that Identify reads: its session cookies and its Authorization header.
+// Credentials is all of a request that Identify reads: its session cookies, its Authorization header and a trusted proxy's.
 type Credentials struct {
-	cookies       []*http.Cookie
-	authorization string
+	cookies []*http.Cookie
+	header  http.Header
 }
 
 func isSessionCookie(cookie *http.Cookie) bool {
@@ -20,8 +20,12 @@ func isSessionCookie(cookie *http.Cookie) bool {
 }
 
 // CredentialsOf returns the credentials of a request, without checking them.
-func CredentialsOf(r *http.Request) Credentials {
-	return Credentials{authorization: r.Header.Get(echo.HeaderAuthorization)}.with(r.Cookies())
+func (h *Handlers) CredentialsOf(r *http.Request) Credentials {
+	header := http.Header{echo.HeaderAuthorization: {r.Header.Get(echo.HeaderAuthorization)}}
+	for _, name := range h.WaysIn.vouchedNames(r) {
+		header.Add(h.WaysIn.Header, name)
+	}
+	return Credentials{header: header}.with(r.Cookies())
 }
 
 // After returns the credentials that a browser holds once it has had a response with this header.
@@ -42,12 +46,12 @@ func (c Credentials) with(cookies []*http.Cookie) Credentials {
 }
 
 // String is the same for equal credentials. It is as secret as they are.
-func (c Credentials) String() string { return fmt.Sprintf("%q%q", c.cookies, c.authorization) }
+func (c Credentials) String() string { return fmt.Sprintf("%q%q", c.cookies, c.header) }
 
 // On returns a copy of a request with these credentials in place of its headers.
 func (c Credentials) On(r *http.Request) *http.Request {
 	r = r.Clone(r.Context())
-	r.Header = http.Header{echo.HeaderAuthorization: {c.authorization}}
+	r.Header = c.header.Clone()
 	for _, cookie := range c.cookies {
 		r.AddCookie(cookie)
 	}

@@ -26,9 +26,10 @@ func (h *Handlers) ToLogin(c echo.Context) error {
 	if unsent == nil {
 		return h.RedirectWithNotice(c, paths.Login, returnTo(h.referringPage(r)), message.New("Your session had ended, so nothing was changed. Log in and try again."))
 	}
-	page := view.LoginPage{Form: layout.Form{Frame: h.BareFrame(c)}, Unsent: unsent, Ticket: issueTicket(c)}
+	page := h.loginPage(c)
+	page.Unsent, page.Ticket = unsent, issueTicket(c)
 	ended := fault.New(fault.Unauthorized, "Your session has ended, so the form was not sent.")
-	return pages.RenderMistake(c, &page.Problem, ended, view.Login(&page))
+	return pages.RenderMistake(c, &page.Problem, ended, view.Login(page))
 }
 
 // returnTo is the login page's parameters that lead back to a page.
@@ -48,15 +49,23 @@ func (h *Handlers) referringPage(r *http.Request) string {
 	return pages.LocalTarget(strings.TrimPrefix(page.RequestURI(), string(h.Links.Base)))
 }
 
-// LoginForm asks for a name and a password.
+func (h *Handlers) loginPage(c echo.Context) *view.LoginPage {
+	return &view.LoginPage{Form: layout.Form{Frame: h.BareFrame(c)}, SignOn: h.WaysIn.Provider != nil, Passwords: !h.WaysIn.NoPasswords}
+}
+
+// LoginForm offers the ways to log in. Someone whom a proxy has logged in needs none.
 func (h *Handlers) LoginForm(c echo.Context) error {
-	page := view.LoginPage{Form: layout.Form{Frame: h.BareFrame(c)}, Next: c.QueryParam("next")}
+	page := h.loginPage(c)
+	page.Next = c.QueryParam("next")
+	if h.WaysIn.vouchedNames(c.Request()) != nil {
+		return c.Redirect(http.StatusSeeOther, h.Links.To(pages.LocalTarget(page.Next), nil))
+	}
 	hasAdmin, err := h.Accounts.HasAdmin(c.Request().Context())
 	if err != nil {
 		return err
 	}
-	page.NoAdmin, page.Done = !hasAdmin, h.TakeNotice(c)
-	return pages.Render(c, http.StatusOK, view.Login(&page))
+	page.NoAdmin, page.Done = !hasAdmin && page.Passwords && !page.SignOn, h.TakeNotice(c)
+	return pages.Render(c, http.StatusOK, view.Login(page))
 }
 
 // Login begins a session. If the login form carries another, that is shown for its owner to send.
@@ -69,29 +78,49 @@ func (h *Handlers) Login(c echo.Context) error {
 	if err := pages.BindFormUpTo(c, &typed, pages.MaxPostedBytes); err != nil {
 		return err
 	}
-	form := c.Request().Form
-	page := view.LoginPage{Form: layout.Form{Frame: h.BareFrame(c)}, Name: typed.Name, Next: form.Get("next"), Unsent: layout.CarriedIn(c.Request().PostForm)}
+	page := h.loginPage(c)
+	page.Name, page.Next, page.Unsent = typed.Name, c.Request().Form.Get("next"), carriedForm(c)
+	if err := h.WaysIn.checkPasswords(); err != nil {
+		return pages.RenderMistake(c, &page.Problem, err, view.Login(page))
+	}
 	if page.Unsent != nil {
 		if page.Ticket = issueTicket(c); page.Ticket != typed.Ticket {
 			stale := fault.New(fault.Unauthorized, "This login form is too old. Type your password again.")
-			return pages.RenderMistake(c, &page.Problem, stale, view.Login(&page))
+			return pages.RenderMistake(c, &page.Problem, stale, view.Login(page))
 		}
 	}
 	if err := h.startSession(c, typed.Name, typed.Password); err != nil {
-		return pages.RenderMistake(c, &page.Problem, err, view.Login(&page))
+		return pages.RenderMistake(c, &page.Problem, err, view.Login(page))
 	}
 	if page.Unsent == nil {
 		return c.Redirect(http.StatusSeeOther, h.Links.To(pages.LocalTarget(page.Next), nil))
 	}
-	page.Unsent.Target = pages.LocalTarget(page.Unsent.Target)
-	return pages.Render(c, http.StatusOK, layout.SendAfterLogin(h.BareFrame(c), page.Unsent))
+	return h.showCarried(c, page.Unsent)
+}
+
+func carriedForm(c echo.Context) *layout.Unsent { return layout.CarriedIn(c.Request().PostForm) }
+
+// showCarried offers a form that has waited for a login to its owner, to send.
+func (h *Handlers) showCarried(c echo.Context, form *layout.Unsent) error {
+	form.Target = pages.LocalTarget(form.Target)
+	return pages.Render(c, http.StatusOK, layout.SendAfterLogin(h.BareFrame(c), form))
 }
 
 // Logout ends the browser's session, so that a copy of its cookie is of no use either.
 func (h *Handlers) Logout(c echo.Context) error {
-	if err := h.endSession(c); err != nil {
+	session, err := h.readSession(c)
+	if session != nil {
+		err = h.endSession(c, *session)
+	}
+	if err != nil {
 		return err
 	}
 	withdrawTicket(c)
+	switch {
+	case h.WaysIn.vouchedNames(c.Request()) != nil:
+		return h.RedirectWithNotice(c, paths.Home, nil, message.New("You are still logged in, by your company's proxy. Log out there."))
+	case session != nil && session.Issuer != "":
+		return h.RedirectWithNotice(c, paths.Login, nil, message.New("You have logged out of Rollcall. On a shared computer, log out of your identity provider too."))
+	}
 	return h.RedirectWithNotice(c, paths.Login, nil, message.New("You have logged out."))
 }

@@ -14,11 +14,18 @@ import (
 	view "rollcall/views/team"
 )
 
-// PasswordForm asks for the old password and a new one.
+// PasswordForm asks for the old password and a new one, or says that the actor uses none.
 func (h *Handlers) PasswordForm(c echo.Context) error {
 	page, err := h.passwordPage(c)
 	if err != nil {
 		return err
+	}
+	person, err := h.Accounts.Person(c.Request().Context(), page.Actor.Name)
+	if err != nil {
+		return err
+	}
+	if person.Issuer != "" || h.WaysIn.NoPasswords {
+		return pages.Render(c, http.StatusOK, view.OwnAccount(page.Frame, person))
 	}
 	return pages.Render(c, http.StatusOK, view.OwnPassword(&page))
 }
@@ -28,6 +35,9 @@ func (h *Handlers) ChangePassword(c echo.Context) error {
 	var typed struct {
 		Old      string `form:"old"`
 		Password string `form:"password"`
+	}
+	if err := h.WaysIn.checkPasswords(); err != nil {
+		return err
 	}
 	page, err := h.passwordPage(c)
 	if err != nil {

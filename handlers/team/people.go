@@ -32,14 +32,25 @@ func (h *Handlers) AddPerson(c echo.Context) error {
 	if err := pages.BindForm(c, typed); err != nil {
 		return err
 	}
-	if err := h.Acts.AddPerson(c.Request().Context(), page.Actor, typed.Name, typed.Role, typed.Password); err != nil {
+	if err := h.addPerson(c, *typed); err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.People(page))
 	}
 	return h.RedirectWithNotice(c, paths.People, nil, message.Sense("person", "Added %s.", typed.Name))
 }
 
+func (h *Handlers) addPerson(c echo.Context, typed view.Grant) error {
+	ctx, by := c.Request().Context(), handlers.Actor(c)
+	if typed.Password == "" && (h.WaysIn.NoPasswords || h.WaysIn.Header != "") {
+		return h.Acts.AddPersonWithoutPassword(ctx, by, typed.Name, typed.Role)
+	}
+	if err := h.WaysIn.checkPasswords(); err != nil {
+		return err
+	}
+	return h.Acts.AddPerson(ctx, by, typed.Name, typed.Role, typed.Password)
+}
+
 func (h *Handlers) peoplePage(c echo.Context) (page *view.PeoplePage, err error) {
-	page = new(view.PeoplePage)
+	page = &view.PeoplePage{SignOn: h.WaysIn.Provider != nil, Proxy: h.WaysIn.Header != "", Passwords: !h.WaysIn.NoPasswords}
 	if page.People, err = h.Accounts.People(c.Request().Context()); err != nil {
 		return nil, err
 	}
@@ -65,8 +76,18 @@ func (h *Handlers) SetRole(c echo.Context) error {
 
 // SetPassword replaces a password that someone else has forgotten.
 func (h *Handlers) SetPassword(c echo.Context) error {
+	if err := h.WaysIn.checkPasswords(); err != nil {
+		return err
+	}
 	return h.changePerson(c, func(ctx context.Context, typed view.Grant) (message.Message, error) {
 		return message.New("Changed the password of %s.", typed.Name), h.Acts.SetPassword(ctx, handlers.Actor(c), typed.Name, typed.Password)
+	})
+}
+
+// EndSessions logs someone out everywhere.
+func (h *Handlers) EndSessions(c echo.Context) error {
+	return h.changePerson(c, func(ctx context.Context, typed view.Grant) (message.Message, error) {
+		return message.New("Ended the sessions of %s.", typed.Name), h.Acts.EndSessions(ctx, handlers.Actor(c), typed.Name)
 	})
 }
 
@@ -96,7 +117,7 @@ func (h *Handlers) changePerson(c echo.Context, change func(context.Context, vie
 }
 
 func (h *Handlers) personPage(c echo.Context) (page *view.PersonPage, err error) {
-	page = new(view.PersonPage)
+	page = &view.PersonPage{Passwords: !h.WaysIn.NoPasswords}
 	if page.Person, err = h.Accounts.Person(c.Request().Context(), c.QueryParam("name")); err != nil {
 		return nil, err
 	}

@@ -11,6 +11,7 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/service/account"
+	"rollcall/service/fault"
 )
 
 const (
@@ -21,7 +22,8 @@ const (
 
 func init() { gob.Register(account.Session{}) }
 
-// Identify finds who makes a request, by its token or its cookie. Where there are no accounts, everyone is an admin.
+// Identify finds who makes a request, by the first that it has of a token, a trusted proxy's header and a cookie.
+// Where there are no accounts, everyone is an admin.
 func (h *Handlers) Identify(c echo.Context) (account.Actor, error) {
 	ctx := c.Request().Context()
 	if h.Accounts == nil {
@@ -31,8 +33,13 @@ func (h *Handlers) Identify(c echo.Context) (account.Actor, error) {
 	if token, sent := handlers.BearerToken(c.Request()); sent {
 		return h.Accounts.Bearer(ctx, token)
 	}
+	if names := h.WaysIn.vouchedNames(c.Request()); len(names) == 1 {
+		return h.Accounts.Vouched(ctx, names[0])
+	} else if len(names) > 1 {
+		return account.Actor{}, fault.New(fault.Forbidden, "The proxy has named more than one account. It must replace the header, and not add to it.")
+	}
 	session, err := h.readSession(c)
-	if session == nil {
+	if session == nil || !h.WaysIn.admits(*session) {
 		return account.Actor{}, err
 	}
 	return h.Accounts.Resume(ctx, *session)
@@ -72,12 +79,17 @@ func (h *Handlers) readSession(c echo.Context) (*account.Session, error) {
 	return nil, nil
 }
 
-// startSession checks a password, and gives the browser its session. The rest of the request is that person's.
+// startSession checks a password, and gives the browser its session.
 func (h *Handlers) startSession(c echo.Context, name, password string) error {
 	session, err := h.Accounts.Login(c.Request().Context(), c.RealIP(), name, password)
 	if err != nil {
 		return err
 	}
+	return h.keepSession(c, session)
+}
+
+// keepSession gives the browser a session. The rest of the request is that person's.
+func (h *Handlers) keepSession(c echo.Context, session account.Session) error {
 	store, cookieName, err := h.cookieStore(c)
 	if err != nil {
 		return err
@@ -87,18 +99,15 @@ func (h *Handlers) startSession(c echo.Context, name, password string) error {
 		return err
 	}
 	handlers.SetActor(c, actor)
+	store.Options.MaxAge = int(session.Expires - h.Service.Home().Now().Unix())
 	cookie := sessions.NewSession(store, cookieName)
 	cookie.Options, cookie.Values[sessionValue] = store.Options, session
 	return cookie.Save(c.Request(), c.Response())
 }
 
-// endSession ends the browser's session, if it has one, and takes its cookie away.
-func (h *Handlers) endSession(c echo.Context) error {
-	session, err := h.readSession(c)
-	if session == nil {
-		return err
-	}
-	if err := h.Accounts.Logout(c.Request().Context(), *session); err != nil {
+// endSession ends the browser's session, and takes its cookie away.
+func (h *Handlers) endSession(c echo.Context, session account.Session) error {
+	if err := h.Accounts.Logout(c.Request().Context(), session); err != nil {
 		return err
 	}
 	_, cookieName, err := h.cookieStore(c)

@@ -59,6 +59,9 @@ func (h *Handlers) Setup(c echo.Context) error {
 
 func (h *Handlers) setupPage(c echo.Context, token string) (*view.SetupPage, error) {
 	ctx := c.Request().Context()
+	if err := h.WaysIn.checkPasswords(); err != nil {
+		return nil, err
+	}
 	if err := h.Accounts.CheckSetup(ctx, token); err != nil {
 		return nil, err
 	}

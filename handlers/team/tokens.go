@@ -45,6 +45,7 @@ func (h *Handlers) AddToken(c echo.Context) error {
 	if page.Secret == "" {
 		page.Typed = typed
 	}
+	page.ForSDK = typed.Role == account.Collector
 	if tokens, err := h.Accounts.Tokens(ctx); err == nil {
 		page.Tokens = tokens
 	}

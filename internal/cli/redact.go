@@ -36,7 +36,7 @@ func hideAddress(typed string) string {
 
 var (
 	// privateFlags have values that are never repeated.
-	privateFlags = []string{"--url", "--secret", "--smtp"}
+	privateFlags = []string{"--url", "--secret", "--smtp", "--oidc-client-secret"}
 	// plainWord matches what could be a command, a flag, a kind or a small number, and so is no address or secret.
 	plainWord = regexp.MustCompile(`^([a-z-]*|.{1,3})$`)
 )

@@ -43,11 +43,16 @@ func (f dashboardFlags) webConfig(p parts, log *slog.Logger) web.Config {
 type serveCommand struct {
 	Flags      dashboardFlags `embed:""`
 	TrustProxy []network      `env:"ROLLCALL_TRUST_PROXY" placeholder:"ADDR" help:"Believe the X-Forwarded-For of proxies at these addresses or ranges, such as 10.0.0.0/8."`
+	SignOn     signOnFlags    `embed:""`
 }
 
 func (c *serveCommand) Run(ctx context.Context, a *app) error {
 	log := a.openLog(c.Flags.Log, slog.LevelInfo)
 	sending, err := c.Flags.Sending.config()
+	if err != nil {
+		return err
+	}
+	ways, err := c.SignOn.waysIn()
 	if err != nil {
 		return err
 	}
@@ -69,6 +74,7 @@ func (c *serveCommand) Run(ctx context.Context, a *app) error {
 		}
 		p := newParts(svc, account.New(svc), sending)
 		config := c.Flags.webConfig(p, log)
+		config.WaysIn = ways
 		for _, proxy := range c.TrustProxy {
 			config.TrustedProxies = append(config.TrustedProxies, netip.Prefix(proxy))
 		}
@@ -81,6 +87,13 @@ func (c *serveCommand) Run(ctx context.Context, a *app) error {
 				"and answers questions about a year ten times as fast. To raise it, stop any older Rollcall and run: rollcall upgrade"))
 		}
 		upkeep.Go(func() { svc.Upkeep(ctx, warn) })
+		if ways.Provider != nil {
+			upkeep.Go(func() {
+				if err := ways.Provider.Check(ctx); err != nil && ctx.Err() == nil {
+					log.Warn("the identity provider cannot be used; each sign-on will try it again", "error", err)
+				}
+			})
+		}
 		return a.serve(ctx, listener, config, p.acts)
 	})
 }
@@ -101,7 +114,7 @@ func (a *app) setupOffer(ctx context.Context, accounts *account.Accounts, root s
 func (a *app) serve(ctx context.Context, listener net.Listener, config web.Config, acts *act.Acts) error {
 	server := web.New(config)
 	offer := "" // it holds a secret, so it stays out of the log
-	if config.Accounts != nil {
+	if config.Accounts != nil && !config.WaysIn.NoPasswords {
 		offer = a.setupOffer(ctx, config.Accounts, cmp.Or(config.BaseURL.String(), localURL(listener)))
 	}
 	home := localURL(listener)

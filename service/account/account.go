@@ -1,9 +1,11 @@
-// Package account owns who may use a store: people with their passwords and
-// sessions, API tokens, their roles, and the log of what they did. Logging in
-// and checking a session or a token never write, so they work when Redis is full.
+// Package account owns who may use a store: people with their passwords or their identities
+// at a provider, sessions, API tokens, their roles, and the log of what they did. Logging in with a
+// password and checking a session or a token never write, so they work when Redis is full.
 package account
 
 import (
+	"time"
+
 	"rollcall/service"
 	"rollcall/service/internal/document"
 	"rollcall/service/internal/keyspace"
@@ -36,3 +38,5 @@ func New(svc *service.Service) *Accounts {
 		tokens: document.Folder[storedToken]{Home: home, Key: keyspace.Tokens.Key(prefix), What: message.Sense("documents", "tokens"), Limit: maxTokens},
 	}
 }
+
+func (a *Accounts) nowToTheSecond() time.Time { return a.home.Now().UTC().Truncate(time.Second) }

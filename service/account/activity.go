@@ -79,7 +79,7 @@ func (a *Accounts) Log(ctx context.Context, who Actor, action Action, what strin
 
 // LogWords is Log for a line that can be read in any language. A very long one is kept in English only.
 func (a *Accounts) LogWords(ctx context.Context, who Actor, action Action, what message.Message) error {
-	line := storedActivity{Activity: Activity{a.home.Now().UTC().Truncate(time.Second), who.String(), action, fmt.Sprintf("%.*s", maxWhat, what.String())}}
+	line := storedActivity{Activity: Activity{a.nowToTheSecond(), who.String(), action, fmt.Sprintf("%.*s", maxWhat, what.String())}}
 	if !what.IsText() && line.What == what.String() {
 		if said := what.Store(); len(document.Encode(said)) <= maxSaidBytes {
 			line.Said = &said

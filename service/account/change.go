@@ -45,6 +45,9 @@ func (a *Accounts) ChangePassword(ctx context.Context, by Actor, client, old, pa
 }
 
 func (a *Accounts) setPassword(ctx context.Context, by Actor, name, password string) error {
+	if err := checkLocal(name); err != nil {
+		return err
+	}
 	hash, err := secret.Hash(password)
 	if err != nil {
 		return err
@@ -67,11 +70,23 @@ func (a *Accounts) SetRole(ctx context.Context, by Actor, name string, role Role
 	if by.Is(Person{Name: name}) {
 		return errSelf
 	}
+	if err := checkLocal(name); err != nil {
+		return err
+	}
 	did := func(name string) message.Message {
 		return message.New("people: gave the role %s to %s", role.Noun(), name)
 	}
 	return a.changePerson(ctx, by, name, did, func(p *storedPerson) *storedPerson {
 		p.Role = role
+		return p
+	})
+}
+
+// EndSessions logs someone out everywhere, and ends the login links that they have not used.
+func (a *Accounts) EndSessions(ctx context.Context, by Actor, name string) error {
+	did := func(name string) message.Message { return message.New("people: ended the sessions of %s", name) }
+	return a.changePerson(ctx, by, name, did, func(p *storedPerson) *storedPerson {
+		p.Generation = rand.Text()
 		return p
 	})
 }

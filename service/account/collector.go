@@ -3,6 +3,7 @@ package account
 import (
 	"cmp"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -36,9 +37,14 @@ type Allowance struct {
 	Rate int `json:"rate"`
 }
 
-// ParseAllowance reads one as it is typed into a form, with a name on each line. A blank number is its default.
+// typedName matches a name in quotes, or else up to the next comma or line.
+var typedName = regexp.MustCompile(`\s*"([^"\n]+)"|([^,，、\n]+)`)
+
+// ParseAllowance reads one as it is typed into a form, with commas or lines between the names. A blank number is its default.
 func ParseAllowance(names, newIDs, rate string) (a Allowance, err error) {
-	a.Names = strings.Split(names, "\n")
+	for _, found := range typedName.FindAllStringSubmatch(names, -1) {
+		a.Names = append(a.Names, cmp.Or(found[1], found[2]))
+	}
 	if a.NewIDs, err = input.Whole("new-ids", newIDs, DefaultNewIDs, 1, maxNewIDs); err != nil {
 		return a, err
 	}

@@ -20,18 +20,25 @@ type Person struct {
 	Name    string    `json:"name"`
 	Role    Role      `json:"role"`
 	Created time.Time `json:"created"`
+	// Issuer and Subject say who they are to their identity provider. A local account has neither.
+	Issuer  string `json:"issuer,omitempty"`
+	Subject string `json:"subject,omitempty"`
 }
 
 type storedPerson struct {
 	Person
+	// Hash is empty for someone who has no password.
 	Hash string `json:"hash"`
-	// Generation changes with the password. It is random, so that a name that is
+	// Generation changes to end all sessions. It is random, so that a name that is
 	// removed and added again does not bring old sessions back.
 	Generation string `json:"generation"`
 }
 
-// personID lets a name be typed in any letter case.
-func personID(name string) string { return strings.ToLower(strings.TrimSpace(name)) }
+// personID lets a name be typed in any letter case. Of a name from a provider it keeps only the mark.
+func personID(name string) string {
+	name = strings.ToLower(strings.TrimSpace(name))
+	return cmp.Or(signOnMark.FindString(name), name)
+}
 
 // People lists everyone, sorted by name.
 func (a *Accounts) People(ctx context.Context) ([]Person, error) {
@@ -40,42 +47,76 @@ func (a *Accounts) People(ctx context.Context) ([]Person, error) {
 	for i, p := range stored {
 		people[i] = p.Person
 	}
-	slices.SortFunc(people, func(a, b Person) int { return cmp.Compare(personID(a.Name), personID(b.Name)) })
+	slices.SortFunc(people, func(a, b Person) int { return cmp.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
 	return people, err
 }
 
 // Person returns someone by name, in any letter case.
 func (a *Accounts) Person(ctx context.Context, name string) (Person, error) {
-	stored, err := a.people.Get(ctx, personID(name))
-	if stored == nil || err != nil {
-		return Person{}, cmp.Or(err, errNobody(name))
+	stored, err := a.storedPerson(ctx, name)
+	if err != nil {
+		return Person{}, err
 	}
 	return stored.Person, nil
+}
+
+func (a *Accounts) storedPerson(ctx context.Context, name string) (*storedPerson, error) {
+	stored, err := a.people.Get(ctx, personID(name))
+	if stored == nil || err != nil {
+		return nil, cmp.Or(err, errNobody(name))
+	}
+	return stored, nil
 }
 
 func errNobody(name string) error {
 	return fault.New(fault.NotFound, "there is nobody named %.100q", name)
 }
 
-func (a *Accounts) newPerson(name string, role Role, password string) (*storedPerson, error) {
-	name = strings.TrimSpace(name)
+// checkPersonName refuses a name that cannot be shown, or that could be taken for another kind of actor.
+func checkPersonName(name string) error {
 	if err := plain.Check("name", message.Sense("of a person", "name"), name, maxNameBytes); err != nil {
-		return nil, err
+		return err
 	}
-	if id := personID(name); id == CommandLine.Name || strings.HasPrefix(id, tokenPrefix) {
-		return nil, fault.Invalid("name", "the log would take %q for a token or a command; choose another name", name)
+	id := personID(name)
+	if id == CommandLine.Name || strings.HasPrefix(id, tokenPrefix) {
+		return fault.Invalid("name", "the log would take %q for a token or a command; choose another name", name)
+	}
+	if signOnMark.MatchString(id) {
+		return fault.Invalid("name", "%q ends as only the names from an identity provider do; choose another name", name)
+	}
+	return nil
+}
+
+// newPerson makes a local account with no password.
+func (a *Accounts) newPerson(name string, role Role) (*storedPerson, error) {
+	name = strings.TrimSpace(name)
+	if err := checkPersonName(name); err != nil {
+		return nil, err
 	}
 	role, err := role.check(true)
-	if err != nil {
-		return nil, err
+	return &storedPerson{Person: Person{Name: name, Role: role, Created: a.nowToTheSecond()}, Generation: rand.Text()}, err
+}
+
+func (a *Accounts) newPersonWith(name string, role Role, password string) (*storedPerson, error) {
+	person, err := a.newPerson(name, role)
+	if err == nil {
+		person.Hash, err = secret.Hash(password)
 	}
-	hash, err := secret.Hash(password)
-	return &storedPerson{Person{name, role, a.home.Now().UTC().Truncate(time.Second)}, hash, rand.Text()}, err
+	return person, err
+}
+
+// AddPersonWithoutPassword adds someone whom only a trusted proxy or a login link lets in.
+func (a *Accounts) AddPersonWithoutPassword(ctx context.Context, by Actor, name string, role Role) error {
+	person, err := a.newPerson(name, role)
+	if err != nil {
+		return err
+	}
+	return a.add(ctx, by, person)
 }
 
 // AddPerson adds someone under a new name.
 func (a *Accounts) AddPerson(ctx context.Context, by Actor, name string, role Role, password string) error {
-	person, err := a.newPerson(name, role, password)
+	person, err := a.newPersonWith(name, role, password)
 	if err != nil {
 		return err
 	}

@@ -13,8 +13,11 @@ import (
 	"rollcall/service/internal/keyspace"
 )
 
-// SessionLifetime is how long a login lasts.
+// SessionLifetime is how long a login with a password lasts.
 const SessionLifetime = 14 * 24 * time.Hour
+
+// shortSessionLifetime is for any other login. A provider's groups are read only at sign-on, so it bounds how long a lost role lingers.
+const shortSessionLifetime = 12 * time.Hour
 
 // Session is one login. Redis does not hold it: the caller keeps it where it cannot be forged.
 type Session struct {
@@ -23,6 +26,13 @@ type Session struct {
 	ID         string
 	// Expires is in Unix seconds.
 	Expires int64
+	// Issuer is the provider that signed the person on, and ByLink says that they used a login link. With neither, they gave a password.
+	Issuer string
+	ByLink bool
+}
+
+func (a *Accounts) newSession(person *storedPerson, lifetime time.Duration) Session {
+	return Session{Name: person.Name, Generation: person.Generation, ID: rand.Text(), Expires: a.home.Now().Add(lifetime).Unix()}
 }
 
 // Login checks a password. client says where the attempt came from, to limit guessing.
@@ -41,7 +51,7 @@ func (a *Accounts) Login(ctx context.Context, client, name, password string) (Se
 	if !right {
 		return Session{}, fault.New(fault.Unauthorized, "the name or the password is wrong")
 	}
-	return Session{person.Name, person.Generation, rand.Text(), a.home.Now().Add(SessionLifetime).Unix()}, nil
+	return a.newSession(person, SessionLifetime), nil
 }
 
 // Resume returns who a session is. One that has ended is nobody, and no error.
@@ -59,16 +69,22 @@ func (a *Accounts) Resume(ctx context.Context, session Session) (Actor, error) {
 // endScript lists a session as ended until it would have expired. A full Redis lets
 // a script go on writing if its first write only deletes.
 //
-// KEYS: ended. ARGV: now, when the session expires, its id. Reply: nothing.
+// KEYS: ended. ARGV: now, when the session expires, its id. Reply: "first", or "again" if it had ended.
 var endScript = conn.NewScript(`
 redis.call('ZREMRANGEBYSCORE', KEYS[1], '-inf', ARGV[1])
-redis.call('ZADD', KEYS[1], ARGV[2], ARGV[3])
-return {}
+return {redis.call('ZADD', KEYS[1], ARGV[2], ARGV[3]) == 1 and 'first' or 'again'}
 `)
 
 // Logout ends a session on every server.
 func (a *Accounts) Logout(ctx context.Context, session Session) error {
-	return a.home.Redis.Run(ctx, &conn.Call{
+	_, err := a.end(ctx, session)
+	return err
+}
+
+func (a *Accounts) end(ctx context.Context, session Session) (first bool, err error) {
+	call := &conn.Call{
 		Script: endScript, Keys: []string{keyspace.EndedSessions.Key(a.prefix)}, Args: []any{a.home.Now().Unix(), session.Expires, session.ID},
-	})
+	}
+	err = a.home.Redis.Run(ctx, call)
+	return err == nil && call.Reply[0] == "first", err
 }

@@ -77,7 +77,7 @@ func (a *Accounts) Setup(ctx context.Context, token, name, password string, prep
 	if err := a.CheckSetup(ctx, token); err != nil {
 		return err
 	}
-	admin, err := a.newPerson(name, Admin, password)
+	admin, err := a.newPersonWith(name, Admin, password)
 	if err != nil {
 		return err
 	}

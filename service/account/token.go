@@ -62,7 +62,7 @@ func (a *Accounts) addToken(ctx context.Context, by Actor, token Token, logged m
 		return "", fault.InField("name", fault.New(fault.Conflict, "there is already a token named %q, whose secret cannot be shown again; remove it first, or choose another name", token.Name))
 	}
 	text := "rc_" + rand.Text()
-	token.Created = a.home.Now().UTC().Truncate(time.Second)
+	token.Created = a.nowToTheSecond()
 	stored := storedToken{token, secret.Digest(text)}
 	if err := a.tokens.Add(ctx, stored.Digest, stored); err != nil {
 		return "", err

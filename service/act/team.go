@@ -17,6 +17,14 @@ func (a *Acts) AddPerson(ctx context.Context, by account.Actor, name string, rol
 	return a.accounts.AddPerson(ctx, by, name, role, password)
 }
 
+// AddPersonWithoutPassword adds someone whom only a trusted proxy or a login link lets in. It needs [account.Administer].
+func (a *Acts) AddPersonWithoutPassword(ctx context.Context, by account.Actor, name string, role account.Role) error {
+	if err := a.checkTeamChange(by, account.Administer); err != nil {
+		return err
+	}
+	return a.accounts.AddPersonWithoutPassword(ctx, by, name, role)
+}
+
 // SetRole gives someone else another role. It needs [account.Administer].
 func (a *Acts) SetRole(ctx context.Context, by account.Actor, name string, role account.Role) error {
 	if err := a.checkTeamChange(by, account.Administer); err != nil {
@@ -43,6 +51,22 @@ func (a *Acts) ChangePassword(ctx context.Context, by account.Actor, client, old
 		return fault.New(fault.Forbidden, "A token has no password.")
 	}
 	return a.accounts.ChangePassword(ctx, by, client, old, password)
+}
+
+// LinkToken returns the token of a one-time login link for a local account. It needs [account.Administer].
+func (a *Acts) LinkToken(ctx context.Context, by account.Actor, name string) (string, error) {
+	if err := a.checkTeamChange(by, account.Administer); err != nil {
+		return "", err
+	}
+	return a.accounts.LinkToken(ctx, by, name)
+}
+
+// EndSessions logs someone out everywhere. It needs [account.Administer].
+func (a *Acts) EndSessions(ctx context.Context, by account.Actor, name string) error {
+	if err := a.checkTeamChange(by, account.Administer); err != nil {
+		return err
+	}
+	return a.accounts.EndSessions(ctx, by, name)
 }
 
 // RemovePerson takes someone else's login away. It needs [account.Administer].

@@ -6,6 +6,12 @@ const (
 	Logout   = "/logout"
 	Setup    = "/setup"
 	Password = "/password"
+	// LoginLink opens a one-time link, and ResumeForm takes the form that waited in the login page for a sign-on.
+	LoginLink  = Login + "/link"
+	ResumeForm = Login + "/resume"
+	// SignOn leads to the identity provider, which leads back to SignOnCallback.
+	SignOn         = Login + "/oidc"
+	SignOnCallback = SignOn + "/callback"
 )
 
 // The list of people, and its forms. The person's name is a parameter.
@@ -13,6 +19,7 @@ const (
 	People         = "/people"
 	Person         = People + "/edit"
 	PersonPassword = People + "/password"
+	EndSessions    = People + "/logout"
 	RemovePerson   = People + "/remove"
 )
 

@@ -25,7 +25,7 @@ type Grant struct {
 	Name     string       `form:"name"`
 	Role     account.Role `form:"role"`
 	Password string       `form:"password"`
-	// Allow has a name on each line. It and the two numbers are only a collector's.
+	// Allow lists names. It and the two numbers are only a collector's.
 	Allow  string `form:"allow"`
 	NewIDs string `form:"new-ids"`
 	Rate   string `form:"rate"`
