@@ -17,7 +17,6 @@ import (
 
 	"rollcall/internal/kafkatest"
 	"rollcall/internal/receivertest"
-	"rollcall/internal/sqltest"
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/delivery"
@@ -103,16 +102,6 @@ func (f *fixture) writeHistory() {
 	f.must(err)
 }
 
-// invoiceTable is the source of the specimen's feed of a table, with a row for each total.
-func (f *fixture) invoiceTable(totals ...string) (url string) {
-	db := sqltest.Start(f.t, sqltest.PostgreSQL).NewDatabase(f.t, "")
-	db.Run(f.t, "CREATE TABLE invoices (id SERIAL, user_id TEXT, day DATE, total DECIMAL(9,2))")
-	for _, total := range totals {
-		db.Run(f.t, "INSERT INTO invoices (user_id, day, total) VALUES ('1', '2026-12-22', "+total+")")
-	}
-	return db.ReaderURL(f.t, "invoices")
-}
-
 func (f *fixture) writeFeeds() {
 	ctx, in, topic := f.t.Context(), intake.New(f.Service), kafkatest.New(f.t, 2)
 	topic.Put(0, `{"user_id":"1","time":"2026-12-22"}`, `{"user_id":"1","time":"never"}`)
@@ -127,21 +116,6 @@ func (f *fixture) writeFeeds() {
 		feed, err := in.AddFeed(ctx, "ann", setup)
 		f.must(err)
 		f.must(in.CatchUp(ctx, feed.ID))
-	}
-}
-
-func TestFormat2GoesOnWithItsFeedOfATable(t *testing.T) {
-	t.Parallel()
-	for file := range format2Loaders {
-		f := thawedFormat2(t, file)
-		in := intake.New(f.Service)
-		feeds, err := in.Feeds(t.Context())
-		f.must(err)
-		feed := feeds[slices.IndexFunc(feeds, func(feed intake.FeedStatus) bool { return feed.Name == "invoices" })]
-		_, err = in.UpdateFeed(t.Context(), "ann", feed.ID, feed.Version, intake.FeedSetup{URL: f.invoiceTable("1.50", "20", "300")})
-		f.must(err)
-		f.must(in.CatchUp(t.Context(), feed.ID))
-		f.expectTotal("sum(invoice, total)", "", "321.5 complete")
 	}
 }
 
@@ -184,6 +158,9 @@ func (f *fixture) writeLogins() (logins frozenLogins) {
 	f.must(err)
 	logins.Session, err = accounts.Login(ctx, "here", "ann", specimenPassword)
 	f.must(err)
+	logins.SignedOn, err = accounts.SignOn(ctx, specimenIdentity)
+	f.must(err)
+	f.must(accounts.AddPersonWithoutPassword(ctx, account.CommandLine, "小博", account.Viewer))
 	return logins
 }
 

@@ -40,9 +40,12 @@ type frozenKey struct {
 
 // frozenLogins is what the store has only digests of, or nothing.
 type frozenLogins struct {
-	Token, Collector string
-	Session          account.Session
+	Token, Collector  string
+	Session, SignedOn account.Session
 }
+
+// specimenIdentity is another ann than the one who has a password.
+var specimenIdentity = account.Identity{Issuer: "https://id.example.com", Subject: "248289761001", Names: []string{"ann"}, Role: account.Editor}
 
 func (f *fixture) loadKeys(file []byte) {
 	var keys []frozenKey
@@ -156,12 +159,18 @@ func (f *fixture) expectLogins() (collector account.Token) {
 	f.must(err)
 	person, err := accounts.Resume(ctx, logins.Session)
 	f.must(err)
+	signedOn, err := accounts.Resume(ctx, logins.SignedOn)
+	f.must(err)
+	again, err := accounts.SignOn(ctx, specimenIdentity)
+	if f.must(err); again.Name != logins.SignedOn.Name || again.Generation != logins.SignedOn.Generation {
+		f.t.Errorf("%+v signs on again as %+v", logins.SignedOn, again)
+	}
 	bearer, err := accounts.Bearer(ctx, logins.Token)
 	f.must(err)
 	collector, err = accounts.TokenOf(ctx, logins.Collector)
 	f.must(err)
-	if got := fmt.Sprint(person.Role, " ", bearer.Role, " ", collector.Role); got != "admin viewer collector" {
-		f.t.Errorf("the session and the tokens have the roles %s", got)
+	if got := fmt.Sprint(person.Role, " ", signedOn.Role, " ", bearer.Role, " ", collector.Role); got != "admin editor viewer collector" {
+		f.t.Errorf("the sessions and the tokens have the roles %s", got)
 	}
 	return collector
 }
