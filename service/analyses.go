@@ -138,6 +138,9 @@ type CatalogResult = analysis.CatalogResult
 // Name describes an event, a tag, a dimension or a saved audience.
 type Name = analysis.Name
 
+// Kept is how far the stored days of an event have its times, or one of its amounts or properties.
+type Kept = analysis.Kept
+
 // NameList is the names of an event's amounts or properties, sorted.
 type NameList = analysis.NameList
 
@@ -194,6 +197,9 @@ type FunnelResult = analysis.FunnelResult
 // FunnelStep is the users who took a step and all before it.
 type FunnelStep = analysis.FunnelStep
 
+// FunnelGroup is the funnel of the users with one value, or with none if that is nil.
+type FunnelGroup = analysis.FunnelGroup
+
 // FunnelOrderNote is among the notes of every funnel.
 const FunnelOrderNote = analysis.FunnelOrderNote
 
@@ -211,6 +217,9 @@ func (s *Service) Funnel(ctx context.Context, request FunnelRequest) (*FunnelRes
 
 // Split is the parameters that split an analysis by the values of a dimension or a property.
 type Split = analysis.Split
+
+// NoValue is the value of a request's Only that chooses those who have none.
+const NoValue = analysis.NoValue
 
 // InventoryRequest asks what the events, tags and dimensions hold.
 type InventoryRequest = analysis.InventoryRequest
@@ -337,6 +346,12 @@ type RetentionCell = analysis.RetentionCell
 // MeanCell pools the complete cells of one offset: Count returned of Size.
 type MeanCell = analysis.MeanCell
 
+// RetentionShift sets the later half of the cohorts that are complete in one column against as many before them.
+type RetentionShift = analysis.RetentionShift
+
+// PooledCohorts is the complete cells, in one column, of the cohorts of some days.
+type PooledCohorts = analysis.PooledCohorts
+
 // The values of RetentionMode.
 const (
 	ReturnOn        = analysis.ReturnOn
@@ -350,6 +365,8 @@ const (
 	CountsView  = analysis.CountsView
 	RatesView   = analysis.RatesView
 	CompactView = analysis.CompactView
+	// LinesView is drawn as a line for each column, by the cohorts' dates.
+	LinesView = analysis.LinesView
 )
 
 // Retention counts, for the cohort of each period, the users who come back in the periods after.

@@ -149,6 +149,9 @@ func (s *Service) Home() document.Home {
 	return document.Home{Redis: s.backend.Conn, Store: s.backend.Store, Now: s.backend.Now}
 }
 
+// Pages is what Rollcall's own pages ask of a store. It is of no use to others.
+func (s *Service) Pages() analysis.Pages { return analysis.PagesOf(s.analyses) }
+
 // Arrivals is how the packages intake and importer write what SDKs and feeds send. It is of no use to others.
 func (s *Service) Arrivals() write.Arrivals { return write.ArrivalsOf(s.writes) }
 

@@ -35,11 +35,8 @@ func (d *Deliveries) SendAudienceOnce(ctx context.Context, key, author string, a
 		} else if request.Done {
 			return fault.New(fault.Conflict, "that Idempotency-Key has already put this audience in the outbox, which no longer lists it")
 		}
-		if sent, err = d.sendAudienceAs(ctx, id, author, audience, channel, approve); err == nil {
-			d.home.Store.Finish(ctx, request, "")
-		} else if fault.From(err).Code.BadInput() {
-			d.home.Store.Abandon(ctx, request)
-		}
+		sent, err = d.sendAudienceAs(ctx, id, author, audience, channel, approve)
+		d.home.Store.Conclude(ctx, request, err)
 		return err
 	})
 	return sent, err

@@ -74,7 +74,7 @@ func (d *Deliveries) sendParcel(ctx context.Context, to storedChannel, p parcel)
 		busy.RetryAfter = 60
 		return busy
 	}
-	failure := d.hand(context.WithoutCancel(ctx), to, courier.Part{ID: p.ID, Body: p.body})
+	failure := d.sendPart(context.WithoutCancel(ctx), to, courier.Part{ID: p.ID, Body: p.body})
 	p.Attempts++
 	if p.settle(failure, d.now()); failure != nil {
 		p.end(Failed, d.now())

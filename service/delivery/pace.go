@@ -7,6 +7,7 @@ import (
 
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/courier"
+	"rollcall/service/internal/jobs"
 	"rollcall/service/internal/keyspace"
 )
 
@@ -52,7 +53,7 @@ func (d *Deliveries) awaitTurn(ctx context.Context, to storedChannel) (bool, err
 		if wait == 0 || wait > longestTurn {
 			return wait == 0, nil
 		}
-		if err := pause(ctx, wait); err != nil {
+		if err := jobs.Pause(ctx, wait); err != nil {
 			return false, err
 		}
 	}

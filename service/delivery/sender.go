@@ -12,6 +12,7 @@ import (
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/courier"
 	"rollcall/service/internal/document"
+	"rollcall/service/internal/jobs"
 	"rollcall/service/internal/keyspace"
 	"rollcall/service/message"
 )
@@ -155,7 +156,7 @@ func (d *Deliveries) drain(held, alive context.Context, id string) error {
 // abandoned waits for the process that has begun an attempt and lost the lock, and reports whether it has left no outcome.
 func (d *Deliveries) abandoned(ctx context.Context, first head) (bool, error) {
 	for range (d.config.Timeout + reportGrace) / reportPause {
-		if err := pause(ctx, reportPause); err != nil {
+		if err := jobs.Pause(ctx, reportPause); err != nil {
 			return false, err
 		}
 		if now, err := d.firstInQueue(ctx, first.Channel); err != nil || now.text != first.text {
@@ -178,14 +179,14 @@ func (d *Deliveries) attempt(held, alive context.Context, to storedChannel, firs
 		return err
 	}
 	if failure == nil {
-		failure = d.hand(detached, to, part)
+		failure = d.sendPart(detached, to, part)
 	}
 	first.settle(failure, d.now())
 	for {
 		_, err := d.replace(detached, &first)
 		if err == nil {
 			break
-		} else if pause(alive, reportPause) != nil {
+		} else if jobs.Pause(alive, reportPause) != nil {
 			return err
 		}
 	}
@@ -217,8 +218,8 @@ func refusal(reason message.Message) *courier.Failure {
 	return &courier.Failure{Outcome: courier.Refused, Reason: reason}
 }
 
-// hand sends one message, and counts that.
-func (d *Deliveries) hand(ctx context.Context, to storedChannel, part courier.Part) *courier.Failure {
+// sendPart gives one message to the courier, and counts the outcome.
+func (d *Deliveries) sendPart(ctx context.Context, to storedChannel, part courier.Part) *courier.Failure {
 	failure := d.courier.Send(ctx, to.Address, part)
 	if failure == nil {
 		d.senders.accepted.Add(1)
@@ -286,13 +287,4 @@ func (d *Deliveries) replace(ctx context.Context, h *head) (bool, error) {
 	}
 	h.text = text
 	return call.Reply[0] == "done", nil
-}
-
-func pause(ctx context.Context, length time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(length):
-		return nil
-	}
 }

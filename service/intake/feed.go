@@ -121,7 +121,7 @@ func (in *Intake) AddFeed(ctx context.Context, author string, setup FeedSetup) (
 	f.Revision = revision.First(author, f.Added)
 	warning := preview.warning()
 	// Two feeds of one name would be the same request made twice, and would double every sum.
-	return NewFeed{f.Feed, warning.String(), warning}, in.home.Redis.AwaitLock(ctx, keyspace.Lock.Key(in.home.Store.Prefix(), "feeds"), func(ctx context.Context) error {
+	return NewFeed{f.Feed, warning.String(), warning}, in.home.Redis.AwaitLock(ctx, in.home.Store.LockKey("feeds"), func(ctx context.Context) error {
 		if err := in.checkFeedNameFree(ctx, f.Name); err != nil {
 			return err
 		}

@@ -10,7 +10,6 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/importer"
 	"rollcall/service/internal/jobs"
-	"rollcall/service/internal/keyspace"
 	"rollcall/service/message"
 )
 
@@ -77,7 +76,7 @@ func (in *Intake) keepFollowing(ctx context.Context, f storedFeed, report func(e
 		if time.Since(began) > longestPause {
 			pause = firstPause
 		}
-		if wait(ctx, pause) != nil {
+		if jobs.Pause(ctx, pause) != nil {
 			return
 		}
 	}
@@ -112,21 +111,12 @@ func (in *Intake) readSource(ctx context.Context, f storedFeed, lost func(messag
 		return read(ctx)
 	}
 	for {
-		if ran, err := in.home.Redis.WithLock(ctx, keyspace.Lock.Key(in.home.Store.Prefix(), "feed-"+f.ID), read); ran || err != nil {
+		if ran, err := in.home.Redis.WithLock(ctx, in.home.Store.LockKey("feed-"+f.ID), read); ran || err != nil {
 			return err
 		}
-		if err := wait(ctx, feedsInterval); err != nil {
+		if err := jobs.Pause(ctx, feedsInterval); err != nil {
 			return err
 		}
-	}
-}
-
-func wait(ctx context.Context, pause time.Duration) error {
-	select {
-	case <-ctx.Done():
-		return ctx.Err()
-	case <-time.After(pause):
-		return nil
 	}
 }
 
@@ -171,7 +161,7 @@ func (in *Intake) awaitRequest(ctx context.Context, id string, request int) erro
 		if read := p.Taken + p.SetAside; read != rows {
 			rows, moved = read, time.Now()
 		}
-		if err := wait(ctx, catchUpPoll); err != nil {
+		if err := jobs.Pause(ctx, catchUpPoll); err != nil {
 			return err
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/document"
 	"rollcall/service/internal/importer"
+	"rollcall/service/internal/jobs"
 	"rollcall/service/internal/store"
 	"rollcall/service/internal/write"
 	"rollcall/service/message"
@@ -257,7 +258,7 @@ func (f *lineWriter) insist(ctx context.Context, do func() error) error {
 	}
 	f.tell(message.New("Waiting to write: %s", message.Of(err)))
 	for pause := quickestRetry; fault.Passing(err); pause = min(2*pause, slowestRetry) {
-		if wait(ctx, pause) != nil {
+		if jobs.Pause(ctx, pause) != nil {
 			return err
 		}
 		err = do()

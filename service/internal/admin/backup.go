@@ -34,7 +34,7 @@ func Restore(ctx context.Context, target backend.Options, file io.ReaderAt, size
 		return err
 	}
 	defer b.Close()
-	return b.Store.Load(ctx, items.Read)
+	return b.Store.Restore(ctx, items.Read)
 }
 
 // watchedFile reports on a backup that is read twice, to check it and to load it, and stops with its context.

@@ -7,7 +7,6 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/internal/analysis"
-	"rollcall/service/internal/conn"
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/lifetime"
 	"rollcall/service/internal/plain"
@@ -50,11 +49,7 @@ func (s *Service) Configure(ctx context.Context, name string, change NameSetting
 	if change.empty() {
 		return nil
 	}
-	// A store that is of a newer format, or is being restored, must not get the lock's key.
-	if _, err := s.Store.Settings(ctx); err != nil {
-		return err
-	}
-	return s.Conn.AwaitLock(conn.OnMaster(ctx), s.Store.LockKey("settings"), func(ctx context.Context) error { return s.configure(ctx, name, change) })
+	return s.Store.Exclusively(ctx, "settings", func(ctx context.Context) error { return s.configure(ctx, name, change) })
 }
 
 func (s *Service) configure(ctx context.Context, name string, change NameSettings) error {

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"rollcall/service/fault"
-	"rollcall/service/internal/conn"
 	"rollcall/service/internal/store"
 	"rollcall/service/query"
 )
@@ -90,12 +89,8 @@ func Redefines(ctx context.Context, in *store.Store, what Definable) (bool, erro
 
 // withDefinitions runs a change that must be checked against the saved audiences and formulas. No
 // other such change, in any process, comes between its checks and its write.
-func withDefinitions(ctx context.Context, redis *conn.Conn, in *store.Store, change func(ctx context.Context, saved []*store.Record) error) error {
-	// A store that is of a newer format, or is being restored, must not get the lock's key.
-	if _, err := in.Settings(ctx); err != nil {
-		return err
-	}
-	return redis.AwaitLock(conn.OnMaster(ctx), in.LockKey("audiences"), func(ctx context.Context) error {
+func withDefinitions(ctx context.Context, in *store.Store, change func(ctx context.Context, saved []*store.Record) error) error {
+	return in.Exclusively(ctx, "audiences", func(ctx context.Context) error {
 		saved, err := in.Definitions(ctx)
 		if err != nil {
 			return err
@@ -119,7 +114,7 @@ func errNotDefined(kind store.Kind, name string) error {
 
 // put saves a draft, unless accept refuses the definition that it would replace, which is nil if there is none.
 func (s *Service) put(ctx context.Context, d draft, accept func(old *store.Record) error) error {
-	return withDefinitions(ctx, s.Conn, s.Store, func(ctx context.Context, saved []*store.Record) error {
+	return withDefinitions(ctx, s.Store, func(ctx context.Context, saved []*store.Record) error {
 		old := named(saved, d.kind, d.name)
 		if err := accept(old); err != nil {
 			return err
@@ -145,7 +140,7 @@ func (s *Service) put(ctx context.Context, d draft, accept func(old *store.Recor
 
 // DeleteDefinition deletes an audience or a formula that no other uses.
 func (s *Service) DeleteDefinition(ctx context.Context, kind store.Kind, name string) error {
-	return withDefinitions(ctx, s.Conn, s.Store, func(ctx context.Context, saved []*store.Record) error {
+	return withDefinitions(ctx, s.Store, func(ctx context.Context, saved []*store.Record) error {
 		old := named(saved, kind, name)
 		if old == nil {
 			return errNotDefined(kind, name)

@@ -15,7 +15,7 @@ import (
 // Delete removes a name of any kind with all its data, unless a saved audience or formula uses it.
 func (s *Service) Delete(ctx context.Context, name string) error {
 	ctx = conn.OnMaster(ctx)
-	err := withDefinitions(ctx, s.Conn, s.Store, func(ctx context.Context, saved []*store.Record) error {
+	err := withDefinitions(ctx, s.Store, func(ctx context.Context, saved []*store.Record) error {
 		if _, err := s.deletable(ctx, name, saved); err != nil {
 			return err
 		}

@@ -24,7 +24,7 @@ func (r Renaming) Run(ctx context.Context, home document.Home) error {
 	if err := input.CheckName(r.Kind, r.To); err != nil {
 		return fault.Invalid("to", "%w", err)
 	}
-	return withDefinitions(ctx, home.Redis, home.Store, func(ctx context.Context, saved []*store.Record) error {
+	return withDefinitions(ctx, home.Store, func(ctx context.Context, saved []*store.Record) error {
 		old := named(saved, r.Kind, r.From)
 		if old == nil {
 			return errNotDefined(r.Kind, r.From)

@@ -57,7 +57,7 @@ func (r *RetentionResult) lead(q *Question) Lead {
 			label = message.Join("%s · %s", []message.Message{message.New("All users"), label})
 		}
 		f := over(label, mean.Label(), pools[mean.Label()].days(periods))
-		if shift, ok := r.ShiftOf(mean); ok {
+		if shift, ok := r.shiftOf(mean); ok {
 			f = over(f.Label, f.key, shift.Later.Days)
 			f.steps, f.Changes = nil, []Change{{Days: shift.Earlier.Days, Previous: shift.Earlier.Value}}
 			if shift.Chance && shift.Earlier.Value != shift.Later.Value {

@@ -28,8 +28,8 @@ type PooledCohorts struct {
 	Value Value `json:"value"`
 }
 
-// ShiftOf finds the shift of a column, if it has one.
-func (r *RetentionResult) ShiftOf(column MeanCell) (RetentionShift, bool) {
+// shiftOf finds the shift of a column, if it has one.
+func (r *RetentionResult) shiftOf(column MeanCell) (RetentionShift, bool) {
 	at := slices.IndexFunc(r.Shifts, func(s RetentionShift) bool { return s.Offset == column.Offset && s.Through == column.Through })
 	if at < 0 {
 		return RetentionShift{}, false

@@ -98,7 +98,8 @@ type Mark struct {
 	// Era rises when positions begin anew, as in a topic that was made again.
 	Era      int   `json:"era,omitempty"`
 	Position int64 `json:"position,omitempty"`
-	// State is whatever else the source needs. It is short, is UTF-8, and has no user's id.
+	// State is whatever else the source needs. It is short, and is UTF-8. Erasing does not reach it, so it holds no cell of a
+	// row but cursors.
 	State string `json:"state,omitempty"`
 }
 

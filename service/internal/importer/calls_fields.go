@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"rollcall/service"
 	"rollcall/service/amount"
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/plain"
@@ -64,10 +63,7 @@ func (c *Calls) readFields(call *sdk.Call, event *declared, a *write.Arrival) er
 				return inField(field, err)
 			}
 			if has {
-				if a.Amounts == nil {
-					a.Amounts = service.Amounts{}
-				}
-				a.Amounts[event.keeps.Amounts[asAmount]] = value
+				a.Amounts = withAmount(a.Amounts, event.keeps.Amounts[asAmount], &value)
 			}
 		}
 		if asProperty >= 0 {
@@ -75,12 +71,7 @@ func (c *Calls) readFields(call *sdk.Call, event *declared, a *write.Arrival) er
 			if err != nil {
 				return inField(field, err)
 			}
-			if value != "" {
-				if a.Properties == nil {
-					a.Properties = service.Properties{}
-				}
-				a.Properties[event.keeps.Properties[asProperty]] = value
-			}
+			a.Properties = withProperty(a.Properties, event.keeps.Properties[asProperty], value)
 		}
 	}
 	return nil

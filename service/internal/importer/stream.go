@@ -227,11 +227,10 @@ func (s *Rows) arrival(l *loader, r *row) (write.Arrival, error) {
 	}
 	a := write.Arrival{User: user, Tag: s.options.Tag}
 	if event != "" {
-		a.Event, a.At, a.Timed, a.Times = event, when.hour(), when.timed, s.options.Times || len(l.amounts) > 0
 		if l.columns.lacksTime(s.options) {
-			sent := s.Sent.In(l.times.zone)
-			a.At, a.Timed = period.Hour{Day: period.DayOf(sent), Clock: sent.Hour()}, true
+			when = new(momentOf(s.Sent.In(l.times.zone)))
 		}
+		a.Event, a.At, a.Timed, a.Times = event, when.hour(), when.timed, s.options.Times || len(l.amounts) > 0
 	}
 	for i, value := range l.cells {
 		a.Amounts = withAmount(a.Amounts, l.amounts[i].name, value)

@@ -61,11 +61,19 @@ func (r *Runner) Loop(ctx context.Context, report func(job string, err error)) {
 				run(j)
 			}
 		}
-		select {
-		case <-ctx.Done():
+		if Pause(ctx, r.pause()) != nil {
 			return
-		case <-time.After(r.pause()):
 		}
+	}
+}
+
+// Pause waits for a time. It fails as soon as ctx ends.
+func Pause(ctx context.Context, length time.Duration) error {
+	select {
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-time.After(length):
+		return nil
 	}
 }
 

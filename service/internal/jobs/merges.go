@@ -19,7 +19,7 @@ const (
 
 // KeepMerging merges anonymous ids soon after they are linked, until ctx ends. It calls report when that fails.
 func KeepMerging(ctx context.Context, writes *write.Service, report func(job string, err error)) {
-	merger := writes.Store.NewMerger(func(ctx context.Context, worked time.Duration) { pause(ctx, mergeRest*worked) })
+	merger := writes.Store.NewMerger(func(ctx context.Context, worked time.Duration) { _ = Pause(ctx, mergeRest*worked) })
 	for failed := false; ctx.Err() == nil; {
 		wait, err := writes.Store.MergesWait(ctx)
 		if wait {
@@ -35,13 +35,6 @@ func KeepMerging(ctx context.Context, writes *write.Service, report func(job str
 			case <-time.After(mergePoll):
 			}
 		}
-		pause(ctx, mergeGathering)
-	}
-}
-
-func pause(ctx context.Context, wait time.Duration) {
-	select {
-	case <-ctx.Done():
-	case <-time.After(wait):
+		_ = Pause(ctx, mergeGathering)
 	}
 }

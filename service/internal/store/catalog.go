@@ -32,6 +32,10 @@ const All = "all"
 // SendingPrefix begins the name of a tag in which an audience waits to be sent. Such a tag is in no list of names and no family.
 const SendingPrefix = "rollcall:sending:"
 
+// keepsMerged reports whether an anonymous user stays in the name's sets after their merge. An audience is sent in batches by
+// offsets, so a user who moved in it could be passed over.
+func (r *Record) keepsMerged() bool { return strings.HasPrefix(r.Name, SendingPrefix) }
+
 // DefaultKeep is how long a day of an event is kept unless that is set.
 const DefaultKeep = 400 * 24 * time.Hour
 

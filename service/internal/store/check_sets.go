@@ -4,7 +4,6 @@ import (
 	"context"
 	"math/bits"
 	"slices"
-	"strings"
 
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/message"
@@ -46,7 +45,7 @@ func (c *checker) checkSets(ctx context.Context, records []*Record, progress fun
 		var everyone population
 		for _, record := range records {
 			users := &everyone
-			if strings.HasPrefix(record.Name, SendingPrefix) { // which keeps the anonymous users who are merged meanwhile
+			if record.keepsMerged() {
 				users = new(population)
 			}
 			if err := c.checkSegment(ctx, record, segment, users); err != nil {
@@ -163,5 +162,5 @@ func (c *checker) checkAll(ctx context.Context, all *Record, segment Segment, ev
 	if c.found(All, message.New("users of other sets are not in it"), true, lacking.Len()); !c.mend {
 		return nil
 	}
-	return c.Merge(ctx, []Edit{{Segment: segment, Watch: c.watch, Changes: []*Change{{Set: all.Tag(), Add: lacking}}}})
+	return c.WriteBulk(ctx, []Edit{{Segment: segment, Watch: c.watch, Changes: []*Change{{Set: all.Tag(), Add: lacking}}}})
 }

@@ -107,7 +107,7 @@ func (s *Store) correctAll(ctx context.Context, segment Segment, users bitmap.Se
 		}
 		change := &Change{Set: all, Add: users.Without(nowhere).Without(known), Remove: nowhere.Without(nowhere.Without(known))}
 		if users = bitmap.Union(change.Add, change.Remove); users.Len() > 0 {
-			if err := s.Merge(ctx, []Edit{{Segment: segment, Changes: []*Change{change}}}); err != nil {
+			if err := s.WriteBulk(ctx, []Edit{{Segment: segment, Changes: []*Change{change}}}); err != nil {
 				return err
 			}
 		}

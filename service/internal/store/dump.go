@@ -154,7 +154,7 @@ func (d dumper) name(ctx context.Context, name string, listed hash) error {
 	if err != nil {
 		return err
 	}
-	if !later[0].continues(record.life) || !record.outlives(later[0], d.now()) {
+	if !later[0].continues(record.life) || !record.sameTerms(later[0], d.now()) {
 		return fault.New(fault.Conflict, "%q was deleted, or given another lifetime, during the backup; make it again", name)
 	}
 	if len(values) > record.Values && len(fields) > 0 {
@@ -169,8 +169,8 @@ func (d dumper) name(ctx context.Context, name string, listed hash) error {
 	return d.hash(keyspace.Record.Key(d.prefix, name), fields)
 }
 
-// outlives reports whether the terms that have not expired are the same in a later reading.
-func (r *Record) outlives(later *Record, now int64) bool {
+// sameTerms reports whether the terms that have not expired are the same in a later reading.
+func (r *Record) sameTerms(later *Record, now int64) bool {
 	same := func(a, b Term) bool {
 		return !a.Has(Written) || a.Expired(now) || a.Created == b.Created && a.Deadline == b.Deadline && !b.Has(Deleted)
 	}

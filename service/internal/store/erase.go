@@ -107,7 +107,7 @@ func (s *Store) Remove(ctx context.Context, user Offset, event *Record, days per
 func (s *Store) remove(ctx context.Context, template Edit, position uint32, records []*Record, days period.Range) (found bool, err error) {
 	var edits []Edit
 	flush := func() error {
-		err := s.Merge(ctx, edits)
+		err := s.WriteBulk(ctx, edits)
 		for _, edit := range edits {
 			found = found || slices.ContainsFunc(edit.Changes, func(c *Change) bool { return c.Changed.Len() > 0 })
 		}

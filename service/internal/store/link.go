@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -13,7 +12,6 @@ import (
 	"rollcall/service/internal/conn"
 	"rollcall/service/internal/keyspace"
 	"rollcall/service/message"
-	"rollcall/service/period"
 )
 
 // An anonymous id keeps its offset for good. Its link is written in three steps, each safe to repeat: it joins the queue of
@@ -142,26 +140,6 @@ func withOwners(ids []string, links map[int]Link) []string {
 	return ids
 }
 
-// unqueued returns the links whose merges do not wait.
-func (s *Store) unqueued(ctx context.Context, links []Link) (others []Link, err error) {
-	for some := range slices.Chunk(links, dictionaryBatch) {
-		fields := make([]string, len(some))
-		for i, link := range some {
-			fields[i] = link.mergeField()
-		}
-		read := s.redis.HMGet(ctx, keyspace.Merges.Key(s.prefix), fields...)
-		if read.Err() != nil {
-			return nil, s.redis.Explain(read.Err())
-		}
-		for i, owner := range texts(read) {
-			if owner == "" {
-				others = append(others, some[i])
-			}
-		}
-	}
-	return others, nil
-}
-
 // UserOffsets is Offsets for the users whom the ids stand for.
 func (s *Store) UserOffsets(ctx context.Context, kind IDKind, ids []string) ([]Offset, error) {
 	ids, err := s.Resolve(ctx, ids)
@@ -169,39 +147,6 @@ func (s *Store) UserOffsets(ctx context.Context, kind IDKind, ids []string) ([]O
 		return nil, err
 	}
 	return s.Offsets(ctx, kind, ids)
-}
-
-// queueScript adds to the queue of merges, or takes from it, and keeps its length with the settings, which every question reads.
-//
-// KEYS: the queue, meta. ARGV: for each merge, its offset and its owner, or "" to take it out. Reply: nothing.
-var queueScript = conn.NewScript(`
-local added = 0
-for i = 1, #ARGV, 2 do
-	if ARGV[i+1] == '' then redis.call('HDEL', KEYS[1], ARGV[i]) else added = added + redis.call('HSETNX', KEYS[1], ARGV[i], ARGV[i+1]) end
-end
-if added > 0 then redis.call('HINCRBY', KEYS[2], 'links', added) end
-local length = tostring(redis.call('HLEN', KEYS[1]))
-if length ~= (redis.call('HGET', KEYS[2], 'merging') or '0') then redis.call('HSET', KEYS[2], 'merging', length) end
-return {}
-`)
-
-// linksPerCall keeps the scripts of links short.
-const linksPerCall = 1000
-
-// changeQueue queues the merges of links, or takes them out of the queue.
-func (s *Store) changeQueue(ctx context.Context, links []Link, queued bool) error {
-	keys := []string{keyspace.Merges.Key(s.prefix), keyspace.Meta.Key(s.prefix)}
-	calls := []*conn.Call{{Script: queueScript, Keys: keys}}
-	for _, link := range links {
-		if len(calls[len(calls)-1].Args) == 2*linksPerCall {
-			calls = append(calls, &conn.Call{Script: queueScript, Keys: keys})
-		}
-		if !queued {
-			link.Owner = ""
-		}
-		calls[len(calls)-1].Args = append(calls[len(calls)-1].Args, link.mergeField(), link.Owner)
-	}
-	return s.redis.Run(ctx, calls...)
 }
 
 // Link links anonymous users who have no owner yet, and queues their merges. It returns the owner that each then has, or ""
@@ -237,7 +182,7 @@ func (s *Store) settleLinks(ctx context.Context, links []Link) ([]string, error)
 	for segment, links := range bySegment {
 		for some := range slices.Chunk(links, linksPerCall) {
 			if err == nil {
-				err = s.own(ctx, segment, some)
+				err = s.noteOwners(ctx, segment, some)
 			}
 		}
 	}
@@ -257,8 +202,8 @@ func (s *Store) settleLinks(ctx context.Context, links []Link) ([]string, error)
 	})
 }
 
-// own notes the owners of some users of a segment, but for those who have been erased.
-func (s *Store) own(ctx context.Context, segment Segment, links []Link) (err error) {
+// noteOwners notes the owners of some users of a segment, but for those who have been erased.
+func (s *Store) noteOwners(ctx context.Context, segment Segment, links []Link) (err error) {
 	log := s.knownErasures(segment)
 	for range 50 {
 		call := &conn.Call{Script: ownScript, Keys: []string{s.erasuresKey(segment), s.ownersKey(segment)}, Args: []any{string(log.last())}}
@@ -296,58 +241,6 @@ func (s *Store) listedLinks(ctx context.Context, owners []string) (links []Link,
 		}
 	}
 	return links, err
-}
-
-// EraseAliases erases the anonymous ids of a user, and reports whether there were any.
-func (s *Store) EraseAliases(ctx context.Context, owner string) (found bool, err error) {
-	if owner == "" || IsAnonymous(owner) {
-		return false, nil
-	}
-	links, err := s.listedLinks(ctx, []string{owner})
-	if err != nil {
-		return false, err
-	}
-	for _, link := range links {
-		owners, err := s.owners(ctx, []Offset{link.Alias})
-		switch {
-		case err != nil:
-		case owners[0] == owner:
-			found, err = true, s.eraseAlias(ctx, link.Alias)
-		default: // its erasure was stopped near its end, or the link lost to another
-			err = s.Readmit(ctx, "", link.Alias)
-		}
-		if err == nil {
-			err = s.redis.Explain(s.redis.HDel(ctx, s.aliasesKey(owner), link.aliasField()).Err())
-		}
-		if err != nil {
-			return false, err
-		}
-	}
-	return found, nil
-}
-
-func (s *Store) eraseAlias(ctx context.Context, alias Offset) error {
-	settings, err := s.Settings(ctx)
-	if err != nil {
-		return err
-	}
-	ids, err := s.IDs(ctx, []Offset{alias})
-	if err == nil && ids[0] != "" {
-		err = cmp.Or(s.MarkErased(ctx, ids[0], period.DayOf(s.options.Now().In(settings.Zone))), s.ForgetSetAside(ctx, ids[0]))
-	}
-	if err == nil {
-		_, err = s.Erase(ctx, ids[0], alias)
-	}
-	return err
-}
-
-// unlink drops the link of an anonymous user who is being erased. Its owner lists it until that has ended.
-func (s *Store) unlink(ctx context.Context, alias Offset) error {
-	if err := s.changeQueue(ctx, []Link{{Alias: alias}}, false); err != nil {
-		return err
-	}
-	key, field := s.ownerField(alias)
-	return s.redis.Explain(s.redis.HDel(ctx, key, field).Err())
 }
 
 func aliasesOf(links []Link) []Offset {

@@ -52,7 +52,7 @@ type Change struct {
 	Add, Remove bitmap.Set
 	Mode        Mode
 
-	// Rows has, for totals, those of the users in Add. Without Import, they are added to what is stored. In a Merge, the
+	// Rows has, for totals, those of the users in Add. Without Import, they are added to what is stored. In WriteBulk, the
 	// totals must follow their day's set in the same edit, and Outcome, which an Import needs, gets what that did.
 	Rows    *ledger.Sheet
 	Import  *ledger.Import
@@ -90,11 +90,11 @@ func (u Unwritten) Words() message.Message { return message.Of(u.Cause) }
 
 func (u Unwritten) Unwrap() error { return u.Cause }
 
-// Write applies edits in place, with one script each. It suits a few members; Merge suits many. It leaves out the users
-// who are being erased, or whom a Guard finds to be linked, and gives them to anew, unless that is nil, which may write them afresh: see Readmit. That
-// happens before their edit is sent, and so before it has a receipt. anew is also told whether any edit has been written
+// Write applies edits in place, with one script each. It suits a few members; WriteBulk suits many. It leaves out the users
+// who are being erased, or whom a Guard finds to be linked, and gives them to readmit, unless that is nil, which may write them afresh: see Readmit. That
+// happens before their edit is sent, and so before it has a receipt. readmit is also told whether any edit has been written
 // yet.
-func (s *Store) Write(ctx context.Context, edits []Edit, anew func(barred []Offset, written bool) error) error {
+func (s *Store) Write(ctx context.Context, edits []Edit, readmit func(barred []Offset, written bool) error) error {
 	written := false
 	for range 50 {
 		calls := make([]*conn.Call, len(edits))
@@ -108,8 +108,8 @@ func (s *Store) Write(ctx context.Context, edits []Edit, anew func(barred []Offs
 			calls[i], left = s.liveCall(edit, log)
 			barred = append(barred, edit.drop(left)...)
 		}
-		if len(barred) > 0 && anew != nil {
-			if err := anew(barred, written); err != nil {
+		if len(barred) > 0 && readmit != nil {
+			if err := readmit(barred, written); err != nil {
 				return err
 			}
 			written = true

@@ -19,14 +19,20 @@ func (s *Store) Members(ctx context.Context, segment Segment, set Set) (members 
 // checkedMembers reads one segment of a set as a question would. Unlike Members, it leaves out the users
 // who are being erased, takes a set that disagrees with its index for lost, and says what harm it found.
 func (s *Store) checkedMembers(ctx context.Context, segment Segment, set Set) (bitmap.Set, Harm, error) {
-	read := &Read{Segment: segment, Sets: []Set{set}}
-	if err := s.Survey(ctx, []*Read{read}); err != nil {
-		return bitmap.Set{}, Lost, err
-	}
-	if err := s.Fetch(ctx, []*Read{read}); err != nil {
+	read, err := s.readChecked(ctx, segment, set)
+	if err != nil {
 		return bitmap.Set{}, Lost, err
 	}
 	return read.Members[0], read.Entries[0].Harm, nil
+}
+
+// readChecked takes both steps of a question's read, for one set.
+func (s *Store) readChecked(ctx context.Context, segment Segment, set Set) (*Read, error) {
+	read := &Read{Segment: segment, Sets: []Set{set}}
+	if err := s.Survey(ctx, []*Read{read}); err != nil {
+		return nil, err
+	}
+	return read, s.Fetch(ctx, []*Read{read})
 }
 
 // setsPerRead keeps a reply to 4 MB.

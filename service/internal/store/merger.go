@@ -1,23 +1,16 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
-	"rollcall/service/fault"
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/conn"
-	"rollcall/service/internal/keyspace"
 	"rollcall/service/period"
 )
-
-// movesLock is held while a merge has a user in two places, and by the jobs that must not meet that.
-const movesLock = "moves"
 
 // mergesPerRound is the most merges that share one reading of a segment.
 const mergesPerRound = 10_000
@@ -45,40 +38,6 @@ type reach struct {
 // NewMerger returns a Merger that calls rest between its steps, when other jobs can have their turn.
 func (s *Store) NewMerger(rest func(ctx context.Context, worked time.Duration)) *Merger {
 	return &Merger{Store: s, rest: rest}
-}
-
-// AfterMerges finishes the merges that wait, and then runs work, while no others are made.
-func (s *Store) AfterMerges(ctx context.Context, work func(context.Context) error) error {
-	return s.redis.AwaitLock(ctx, s.LockKey(movesLock), func(ctx context.Context) error {
-		if err := s.NewMerger(nil).Finish(ctx); err != nil {
-			return err
-		}
-		return work(ctx)
-	})
-}
-
-// BetweenMoves runs work that reads many segments, while no merge moves a user from one to another. If it cannot hold
-// merges up, as for a Redis user who may only read, it fails when there were any.
-func (s *Store) BetweenMoves(ctx context.Context, work func(context.Context) error) error {
-	before, err := s.Settings(ctx)
-	if err != nil {
-		return err
-	}
-	if before.Links > 0 {
-		ran := false
-		err := s.redis.AwaitLock(ctx, s.LockKey(movesLock), func(ctx context.Context) error { ran = true; return work(ctx) })
-		if ran || ctx.Err() != nil {
-			return err
-		}
-	}
-	if err := work(ctx); err != nil {
-		return err
-	}
-	after, err := s.Settings(ctx)
-	if err == nil && (before.Merging > 0 || after.Links != before.Links) {
-		return fault.New(fault.Conflict, "anonymous ids were being merged meanwhile, so some users' data may have been missed; try again, as a Redis user who may write")
-	}
-	return err
 }
 
 // Finish does the merges that wait when it is called.
@@ -139,33 +98,6 @@ func (m *Merger) step(ctx context.Context, work func(context.Context) error) err
 		m.rest(ctx, worked)
 	}
 	return err
-}
-
-// readQueue returns the merges that wait, by their aliases.
-func (s *Store) readQueue(ctx context.Context) ([]Link, error) {
-	fields, err := s.readHash(ctx, keyspace.Merges.Key(s.prefix))
-	if err != nil {
-		return nil, err
-	}
-	if len(fields) == 0 {
-		return nil, s.changeQueue(ctx, nil, false) // which mends a length that a restore or a loss has left wrong
-	}
-	links := make([]Link, 0, len(fields))
-	for alias, owner := range fields {
-		links = append(links, Link{Offset(number(alias)), owner})
-	}
-	slices.SortFunc(links, func(a, b Link) int { return cmp.Compare(a.Alias, b.Alias) })
-	return links, nil
-}
-
-// MergesWait reports whether there is anything for a Merger to do.
-func (s *Store) MergesWait(ctx context.Context) (bool, error) {
-	settings, err := s.Settings(ctx)
-	if err != nil || settings.Merging > 0 {
-		return err == nil, err
-	}
-	queues, err := s.redis.Exists(ctx, keyspace.Merges.Key(s.prefix)).Result()
-	return queues > 0, s.redis.Explain(err)
 }
 
 // round is the merges of some anonymous users of one segment.
@@ -235,7 +167,7 @@ func (r *round) run(ctx context.Context) error {
 		return err
 	}
 	found := []holding{{[]Set{all[0].Tag()}, r.users}}
-	if err := r.moveInSteps(ctx, all[0], found, r.give); err != nil {
+	if err := r.moveInSteps(ctx, all[0], found, r.addOwners); err != nil {
 		return err
 	}
 	names, err := r.sortedNames(ctx)
@@ -259,8 +191,7 @@ func (r *round) moveNames(ctx context.Context, names []string, seen map[dayOfSeg
 	}
 	var indexes []Listing
 	for _, record := range records {
-		// An audience is sent in batches by offsets, so a user who moved in it could be passed over.
-		if record != nil && !record.Deleting && record.HasSegment(r.segment) && !strings.HasPrefix(record.Name, SendingPrefix) {
+		if record != nil && !record.Deleting && record.HasSegment(r.segment) && !record.keepsMerged() {
 			indexes = append(indexes, Listing{Record: record, Segment: r.segment})
 		}
 	}

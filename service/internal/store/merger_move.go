@@ -12,7 +12,6 @@ import (
 	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/ledger"
 	"rollcall/service/message"
-	"rollcall/service/period"
 )
 
 // setsPerStep is about the most sets that one step of a merge reads or changes. A question has to fetch those again.
@@ -92,7 +91,7 @@ func (r *round) moveInSteps(ctx context.Context, record *Record, found []holding
 
 // move gives the owners what their aliases have in some sets, and then takes it from those.
 func (r *round) move(ctx context.Context, record *Record, some []holding, segments []Segment) error {
-	tickets, err := r.hand(ctx, record, some, segments)
+	tickets, err := r.copyToOwners(ctx, record, some, segments)
 	if err == nil {
 		err = r.clear(ctx, some)
 	}
@@ -110,9 +109,9 @@ func (r *round) move(ctx context.Context, record *Record, some []holding, segmen
 	return r.reunite(ctx, record.Name, segments)
 }
 
-// give is the first half of move.
-func (r *round) give(ctx context.Context, record *Record, some []holding, segments []Segment) error {
-	_, err := r.hand(ctx, record, some, segments)
+// addOwners is move for the set of all users, which has no totals, and which the aliases leave only at the end of the round.
+func (r *round) addOwners(ctx context.Context, record *Record, some []holding, segments []Segment) error {
+	_, err := r.copyToOwners(ctx, record, some, segments)
 	return err
 }
 
@@ -128,8 +127,8 @@ type gift struct {
 	rows    *ledger.Sheet
 }
 
-// hand adds to the owners what their aliases have in some sets, which it reads afresh. It returns the tickets of the totals.
-func (r *round) hand(ctx context.Context, record *Record, some []holding, segments []Segment) (map[int]PlacedTicket, error) {
+// copyToOwners adds to the owners what their aliases have in some sets, which it reads afresh. It returns the tickets of the totals.
+func (r *round) copyToOwners(ctx context.Context, record *Record, some []holding, segments []Segment) (map[int]PlacedTicket, error) {
 	if err := r.reachInto(ctx, record, segments); err != nil {
 		return nil, err
 	}
@@ -168,7 +167,7 @@ func (r *round) hand(ctx context.Context, record *Record, some []holding, segmen
 			packed = append(packed, r.setsEdit(g))
 		}
 	}
-	if err := r.Merge(ctx, packed); err != nil {
+	if err := r.WriteBulk(ctx, packed); err != nil {
 		return nil, err
 	}
 	if err := r.Write(ctx, live, nil); err != nil {
@@ -185,7 +184,7 @@ func (r *round) repack(ctx context.Context, edits []Edit) error {
 	var jobs []job
 	for _, edit := range edits {
 		set := edit.Changes[0].Set
-		if day, _ := set.Part.day(); !set.Part.isDay() || day >= r.today() {
+		if day, _ := set.Part.day(); !set.Part.isDay() || day >= r.today(r.zone) {
 			continue
 		}
 		jobs = append(jobs, job{segment: edit.Segment, sets: set.withPartner(), change: func(pieces []*piece, _ erasures) {
@@ -198,8 +197,6 @@ func (r *round) repack(ctx context.Context, edits []Edit) error {
 	_, err := r.rewrite(ctx, jobs)
 	return err
 }
-
-func (r *round) today() period.Day { return period.DayOf(r.options.Now().In(r.zone)) }
 
 // reachInto lists segments in a name's record, unless the name has been deleted.
 func (r *round) reachInto(ctx context.Context, record *Record, segments []Segment) error {
@@ -323,7 +320,7 @@ func (r *round) clear(ctx context.Context, some []holding) error {
 			edits[i].Changes = append(edits[i].Changes, &Change{Set: set, Remove: h.users})
 		}
 	}
-	return r.Merge(ctx, edits)
+	return r.WriteBulk(ctx, edits)
 }
 
 // reunite brings the unions of a name's segments up to date, if they have any. Questions about months would be slow until upkeep did.
@@ -338,6 +335,6 @@ func (r *round) reunite(ctx context.Context, name string, segments []Segment) er
 	}
 	return r.readListings(ctx, indexes, func(listings []Listing) error {
 		united := slices.DeleteFunc(listings, func(l Listing) bool { return len(l.Unions) == 0 })
-		return r.unite(ctx, united, r.today())
+		return r.unite(ctx, united, r.today(r.zone))
 	})
 }

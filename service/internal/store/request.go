@@ -80,6 +80,16 @@ func (s *Store) Finish(ctx context.Context, r Request, answer string) {
 	_ = s.redis.SetXX(ctx, r.key, r.String(), redis.KeepTTL).Err()
 }
 
+// Conclude finishes a request that has no answer, or abandons it if its outcome is a refusal of its input.
+// After any other error it stays open for a repeat.
+func (s *Store) Conclude(ctx context.Context, r Request, outcome error) {
+	if outcome == nil {
+		s.Finish(context.WithoutCancel(ctx), r, "")
+	} else if fault.From(outcome).Code.BadInput() {
+		s.Abandon(ctx, r)
+	}
+}
+
 // Abandon frees the key of a request that was refused before it wrote anything. If
 // that fails, the key is taken until it expires.
 func (s *Store) Abandon(ctx context.Context, r Request) {

@@ -7,6 +7,7 @@
 package store
 
 import (
+	"context"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -17,6 +18,7 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/conn"
 	"rollcall/service/message"
+	"rollcall/service/period"
 )
 
 // maxInFlight bounds the bytes that one process has asked Redis for at a time.
@@ -63,6 +65,17 @@ func New(redis *conn.Conn, options Options) (*Store, error) {
 }
 
 func (s *Store) now() int64 { return s.options.Now().Unix() }
+
+func (s *Store) today(zone *time.Location) period.Day { return period.DayOf(s.options.Now().In(zone)) }
+
+// Exclusively waits for the lock of a job, and runs work under it, on the master.
+func (s *Store) Exclusively(ctx context.Context, job string, work func(context.Context) error) error {
+	// A store that is of a newer format, or is being restored, must not get the lock's key.
+	if _, err := s.Settings(ctx); err != nil {
+		return err
+	}
+	return s.redis.AwaitLock(conn.OnMaster(ctx), s.LockKey(job), work)
+}
 
 // errContended is the error of a retry loop that other writers have overtaken too often.
 func errContended(what message.Message) error {

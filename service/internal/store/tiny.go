@@ -111,7 +111,7 @@ func (s *Store) mergeShadowed(ctx context.Context, listings []Listing) error {
 		for part, entry := range l.shadowed {
 			members, _ := entry.Tiny()
 			if set := l.Record.set(part, l.Record.termOf(part)); !entry.Expired(s.now()) && !set.Term.Expired(s.now()) {
-				if err := s.Merge(ctx, []Edit{{Segment: l.Segment, Changes: []*Change{{Set: set, Add: members}}}}); err != nil {
+				if err := s.WriteBulk(ctx, []Edit{{Segment: l.Segment, Changes: []*Change{{Set: set, Add: members}}}}); err != nil {
 					return err
 				}
 			}

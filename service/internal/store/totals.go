@@ -143,11 +143,8 @@ func (r *Read) reconcileTotals(at int, entry, later Entry, c content) Entry {
 
 // ReadTotals returns the rows that some totals have in a segment, as a question would read them. Lost ones have none.
 func (s *Store) ReadTotals(ctx context.Context, segment Segment, totals Set) (*ledger.Sheet, error) {
-	read := &Read{Segment: segment, Sets: []Set{totals}}
-	if err := s.Survey(ctx, []*Read{read}); err != nil {
-		return nil, err
-	}
-	if err := s.Fetch(ctx, []*Read{read}); err != nil {
+	read, err := s.readChecked(ctx, segment, totals)
+	if err != nil {
 		return nil, err
 	}
 	return read.Tables[0].Sheet(), nil

@@ -142,8 +142,8 @@ func (s *Store) fold(ctx context.Context, segment Segment, totals Set) {
 	}}})
 }
 
-// refold applies a merge's change of totals that are being written live. It also drops the bytes of rows that were cleared.
-func (s *Store) refold(ctx context.Context, m *merge, change *Change) error {
+// refold applies a bulk write's change of totals that are being written live. It also drops the bytes of rows that were cleared.
+func (s *Store) refold(ctx context.Context, m *bulkEdit, change *Change) error {
 	alone := m.Edit
 	alone.Changes = []*Change{change}
 	j := job{segment: m.Segment, sets: change.Set.withPartner(), refolds: true, edits: true, adds: alone.adds(), change: func(pieces []*piece, log erasures) {

@@ -41,7 +41,7 @@ func (s *Store) packNames(ctx context.Context, names []string, settings Settings
 		if err := s.mergeShadowed(ctx, listings); err != nil {
 			return err
 		}
-		today := period.DayOf(s.options.Now().In(settings.Zone))
+		today := s.today(settings.Zone)
 		var jobs []job
 		for _, l := range listings {
 			jobs = s.appendPackJobs(jobs, l, today)

@@ -146,7 +146,7 @@ func (s *Service) mergeAll(ctx context.Context, watch store.Watch, progress func
 					edits[i] = pending()
 					edits[i].Watch = watch
 				}
-				return s.Store.Merge(ctx, edits)
+				return s.Store.WriteBulk(ctx, edits)
 			})
 			if done += len(step); progress != nil {
 				progress(done, total)

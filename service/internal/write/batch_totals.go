@@ -95,10 +95,10 @@ func (b *Batch) Add(o Occurrence) error {
 
 // add takes the occurrence's amounts and properties from an arrival, unless that is nil.
 func (b *Batch) add(o *Occurrence, from *Arrival) error {
-	if o.Timed && (o.Clock < 0 || o.Clock > 23) {
-		return fault.Invalid("time", "%d is not an hour of the day", o.Clock)
-	}
 	when := eventTime{period.Hour{Day: o.Day, Clock: o.Clock}, o.Timed}
+	if err := when.checkHour(); err != nil {
+		return err
+	}
 	if !b.counts(o.Event) {
 		return b.addEvent(o.Event, o.User, when)
 	}

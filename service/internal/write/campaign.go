@@ -11,7 +11,6 @@ import (
 	"rollcall/service/fault"
 	"rollcall/service/internal/analysis"
 	"rollcall/service/internal/bitmap"
-	"rollcall/service/internal/conn"
 	"rollcall/service/internal/input"
 	"rollcall/service/internal/plain"
 	"rollcall/service/internal/stats"
@@ -81,12 +80,8 @@ func (s *Service) StartCampaign(ctx context.Context, request CampaignRequest) (c
 	if err != nil {
 		return nil, false, err
 	}
-	// A store that is of a newer format, or is being restored, must not get the lock's key.
-	if _, err := s.Store.Settings(ctx); err != nil {
-		return nil, false, err
-	}
 	// Under the lock, an unfinished tag of a campaign was left by a process that stopped.
-	err = s.Conn.AwaitLock(conn.OnMaster(ctx), s.Store.LockKey("campaigns"), func(ctx context.Context) error {
+	err = s.Store.Exclusively(ctx, "campaigns", func(ctx context.Context) error {
 		if started = s.requestKey == ""; started {
 			return s.divide(ctx, request, held, campaign)
 		}
@@ -100,12 +95,9 @@ func (s *Service) StartCampaign(ctx context.Context, request CampaignRequest) (c
 			}
 			return err
 		}
-		if err = s.divide(ctx, request, held, campaign); err == nil {
-			started = true
-			s.Store.Finish(context.WithoutCancel(ctx), attempt, "")
-		} else if fault.From(err).Code.BadInput() {
-			s.Store.Abandon(ctx, attempt)
-		}
+		err = s.divide(ctx, request, held, campaign)
+		started = err == nil
+		s.Store.Conclude(ctx, attempt, err)
 		return err
 	})
 	if err != nil {

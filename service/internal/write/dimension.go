@@ -88,7 +88,7 @@ func (s *Service) updateUsers(ctx context.Context, request store.Request, update
 	}
 	var e edits
 	for i, offset := range offsets {
-		e.addUser(records[store.All], ids[i], offset)
+		e.addUser(records[store.All], ids[i], targetOf(offset))
 	}
 	for name, assigned := range dimensions {
 		if err := s.assign(ctx, &e, records[name], assigned, offsets, mode); err != nil {
@@ -128,9 +128,9 @@ func (s *Service) assign(ctx context.Context, e *edits, dimension *store.Record,
 		}
 		for bit, set := range sets {
 			if code>>bit&1 == 1 {
-				e.add(set, offsets[user]).change.Mode = mode
+				e.add(set, targetOf(offsets[user])).change.Mode = mode
 			} else {
-				e.remove(set, offsets[user]).change.Mode = mode
+				e.remove(set, targetOf(offsets[user])).change.Mode = mode
 			}
 		}
 	}

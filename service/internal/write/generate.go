@@ -218,5 +218,5 @@ func (w *sampleWriter) change(c *store.Change) {
 func (w *sampleWriter) flush(ctx context.Context) error {
 	edits := w.edits
 	w.edits, w.bytes = nil, 0
-	return w.store.Merge(ctx, edits)
+	return w.store.WriteBulk(ctx, edits)
 }

@@ -123,12 +123,12 @@ func resolved[Item any](ctx context.Context, s *Service, items []Item, id func(*
 	for i := range items {
 		ids[i] = string(*id(&items[i]))
 	}
-	links, err := s.Store.Links(ctx, ids)
-	if len(links) > 0 {
+	owners, err := s.Store.Resolve(ctx, ids)
+	if !slices.Equal(owners, ids) {
 		items = slices.Clone(items)
-	}
-	for i, link := range links {
-		*id(&items[i]) = UserID(link.Owner)
+		for i, owner := range owners {
+			*id(&items[i]) = UserID(owner)
+		}
 	}
 	return items, err
 }

@@ -7,9 +7,7 @@ import (
 	"slices"
 
 	"rollcall/service/fault"
-	"rollcall/service/internal/bitmap"
 	"rollcall/service/internal/conn"
-	"rollcall/service/internal/ledger"
 	"rollcall/service/internal/store"
 	"rollcall/service/message"
 )
@@ -76,107 +74,6 @@ func (s *Service) enrol(ctx context.Context, settings store.Settings, in intents
 		}
 	}
 	return s.Store.Enrol(ctx, settings.IDs, ids)
-}
-
-// edits gathers a live write into one atomic edit for each segment.
-type edits struct {
-	order   []*edit
-	byPlace map[place]*edit
-	guards  map[script]*store.Guard
-	// ticketed says that what is added next is told from a repeat by its ticket, and so needs no receipt.
-	ticketed bool
-	// ordered says that some ticket is of an ordered stream, so that no user may be written ahead of the others.
-	ordered bool
-}
-
-// script is one atomic edit.
-type script struct {
-	segment  store.Segment
-	ticketed bool
-}
-
-type place struct {
-	script
-	set store.Set
-}
-
-type edit struct {
-	place
-	add, remove []uint32
-	change      store.Change
-}
-
-func (e *edits) at(set store.Set, offset store.Offset) (*edit, uint32) {
-	segment, position := offset.Split()
-	where := place{script{segment, e.ticketed}, set}
-	if e.byPlace[where] == nil {
-		if e.byPlace == nil {
-			e.byPlace = map[place]*edit{}
-		}
-		e.byPlace[where] = &edit{place: where}
-		e.order = append(e.order, e.byPlace[where])
-	}
-	return e.byPlace[where], position
-}
-
-func (e *edits) add(set store.Set, offset store.Offset) *edit {
-	target, position := e.at(set, offset)
-	target.add = append(target.add, position)
-	return target
-}
-
-func (e *edits) remove(set store.Set, offset store.Offset) *edit {
-	target, position := e.at(set, offset)
-	target.remove = append(target.remove, position)
-	return target
-}
-
-// addRow adds an occurrence to the totals of a day.
-func (e *edits) addRow(day store.Set, offset store.Offset, c ledger.Combination, cells []ledger.Cell) {
-	target := e.add(day.Totals(), offset)
-	if target.change.Rows == nil {
-		target.change.Rows = new(ledger.Sheet)
-	}
-	target.change.Rows.Add(target.add[len(target.add)-1], c, cells...)
-}
-
-// guard returns that of the script which what is added next for an offset goes into.
-func (e *edits) guard(offset store.Offset) (*store.Guard, uint32) {
-	segment, position := offset.Split()
-	at := script{segment, e.ticketed}
-	if e.guards[at] == nil {
-		if e.guards == nil {
-			e.guards = map[script]*store.Guard{}
-		}
-		e.guards[at] = new(store.Guard)
-	}
-	return e.guards[at], position
-}
-
-// addUser adds a user to the set of all users, as every write that adds them to anything does.
-func (e *edits) addUser(all *store.Record, id string, offset store.Offset) {
-	if e.add(all.Tag(), offset); store.IsAnonymous(id) {
-		guard, position := e.guard(offset)
-		guard.Anonymous = append(guard.Anonymous, position)
-	}
-}
-
-// bySegment makes one atomic edit of all that goes to each segment. Under an idempotency key, what is ticketed is another.
-func (e *edits) bySegment(request store.Request) []store.Edit {
-	var all []store.Edit
-	places := map[script]int{}
-	for _, one := range e.order {
-		if _, ok := places[one.script]; !ok {
-			places[one.script] = len(all)
-			if all = append(all, store.Edit{Segment: one.segment, Guard: e.guards[one.script]}); !one.ticketed {
-				all[len(all)-1].Receipt = request.Nonce
-			}
-		}
-		one.change.Set, one.change.Add, one.change.Remove = one.set, bitmap.FromList(one.add), bitmap.FromList(one.remove)
-		into := &all[places[one.script]]
-		into.Changes = append(into.Changes, &one.change)
-	}
-	return all
 }
 
 // item is a part of a live write that adds one user to something.

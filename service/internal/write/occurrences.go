@@ -65,9 +65,10 @@ func (s *Service) writeOccurrences(ctx context.Context, settings store.Settings,
 	items := make([]*edit, len(all))
 	for i := range all {
 		if o := &all[i]; !repeated[i] {
-			e.ticketed = request.Nonce != "" && o.hasTicket()
-			e.addUser(records[store.All], o.user, offsets[i])
-			items[i] = e.addOccurrence(records[o.event], o, offsets[i])
+			user := targetOf(offsets[i])
+			user.ticketed = request.Nonce != "" && o.hasTicket()
+			e.addUser(records[store.All], o.user, user)
+			items[i] = e.addOccurrence(records[o.event], o, user)
 		}
 	}
 	write := func(ctx context.Context, request store.Request, some []occurrence) ([]bool, error) {
@@ -90,12 +91,12 @@ func (s *Service) writeOccurrences(ctx context.Context, settings store.Settings,
 }
 
 // addOccurrence returns the edit of the occurrence's day.
-func (e *edits) addOccurrence(event *store.Record, o *occurrence, offset store.Offset) *edit {
+func (e *edits) addOccurrence(event *store.Record, o *occurrence, user target) *edit {
 	day := event.Day(o.when.Day)
-	added := e.add(day, offset)
+	added := e.add(day, user)
 	added.change.Mode = o.mode
 	if event.Hourly && o.when.timed {
-		e.add(event.Hour(o.when.Hour), offset)
+		e.add(event.Hour(o.when.Hour), user)
 	}
 	if event.Keeps.IsZero() { // adding to a set is safe to repeat, so it needs no ticket
 		return added
@@ -104,10 +105,10 @@ func (e *edits) addOccurrence(event *store.Record, o *occurrence, offset store.O
 	if event.Keeps.Times {
 		amounts = append(amounts, once)
 	}
-	e.addRow(day, offset, o.combination, amounts)
+	e.addRow(day, user, o.combination, amounts)
 	if o.hasTicket() {
-		guard, position := e.guard(offset)
-		guard.Tickets = append(guard.Tickets, store.HeldTicket{Ticket: o.ticket, User: position})
+		guard := e.guard(user.script)
+		guard.Tickets = append(guard.Tickets, store.HeldTicket{Ticket: o.ticket, User: user.position})
 		e.ordered = e.ordered || o.ticket.IsOrdered()
 	}
 	return added

@@ -41,11 +41,13 @@ func (t eventTime) marks() store.Marks {
 	return store.WithoutHours
 }
 
-func (t eventTime) check(now time.Time) error {
+func (t eventTime) check(now time.Time) error { return cmp.Or(t.checkHour(), checkDay(t.Day, now)) }
+
+func (t eventTime) checkHour() error {
 	if t.timed && (t.Clock < 0 || t.Clock > 23) {
 		return fault.Invalid("time", "%d is not an hour of the day", t.Clock)
 	}
-	return checkDay(t.Day, now)
+	return nil
 }
 
 func (e Event) check(now time.Time) (eventTime, error) {

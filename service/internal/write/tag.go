@@ -72,13 +72,13 @@ func (s *Service) changeTag(ctx context.Context, request store.Request, change T
 	var e edits
 	added, removed := make([]*edit, len(adding)), make([]*edit, len(removing))
 	for i, offset := range adding {
-		e.addUser(all, add[i], offset)
-		added[i] = e.add(tag.Tag(), offset)
+		e.addUser(all, add[i], targetOf(offset))
+		added[i] = e.add(tag.Tag(), targetOf(offset))
 		added[i].change.Mode = store.Exact
 	}
 	for i, offset := range removing {
 		if offset != store.Unknown {
-			removed[i] = e.remove(tag.Tag(), offset)
+			removed[i] = e.remove(tag.Tag(), targetOf(offset))
 			removed[i].change.Mode = max(removed[i].change.Mode, store.Reported)
 		}
 	}

@@ -18,10 +18,10 @@ const (
 	editsPerRewrite = 500
 )
 
-// Merge applies edits of any size, each to the sets of one name, a whole segment
+// WriteBulk applies edits of any size, each to the sets of one name, a whole segment
 // at a time. It leaves a set packed unless it is being written live, and leaves
 // out the users who are being erased, or have been since an edit's Watch began.
-func (s *Store) Merge(ctx context.Context, edits []Edit) error {
+func (s *Store) WriteBulk(ctx context.Context, edits []Edit) error {
 	for from := 0; from < len(edits); {
 		to, bytes := from, 0
 		for ; to < len(edits) && to-from < editsPerRewrite && bytes < rewriteBytes; to++ {
@@ -29,7 +29,7 @@ func (s *Store) Merge(ctx context.Context, edits []Edit) error {
 				bytes += change.Add.Weight()
 			}
 		}
-		if err := s.mergeBatch(ctx, edits[from:to]); err != nil {
+		if err := s.writeBulkBatch(ctx, edits[from:to]); err != nil {
 			return err
 		}
 		from = to
@@ -37,16 +37,16 @@ func (s *Store) Merge(ctx context.Context, edits []Edit) error {
 	return nil
 }
 
-// merge is an edit, and the users whom it was last seen to change.
-type merge struct {
+// bulkEdit is an edit, and the users whom it was last seen to change.
+type bulkEdit struct {
 	Edit
 	affected []bitmap.Set
 }
 
-func (s *Store) mergeBatch(ctx context.Context, edits []Edit) error {
-	pending := make([]*merge, len(edits))
+func (s *Store) writeBulkBatch(ctx context.Context, edits []Edit) error {
+	pending := make([]*bulkEdit, len(edits))
 	for i, edit := range edits {
-		pending[i] = &merge{Edit: edit}
+		pending[i] = &bulkEdit{Edit: edit}
 	}
 	for range swapTries {
 		jobs := make([]job, len(pending))
@@ -66,14 +66,14 @@ func (s *Store) mergeBatch(ctx context.Context, edits []Edit) error {
 		pending = pending[:len(losers)]
 	}
 	for _, m := range pending {
-		if err := s.mergeLive(ctx, m); err != nil {
+		if err := s.writeBulkLive(ctx, m); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (m *merge) apply(pieces []*piece, log erasures) {
+func (m *bulkEdit) apply(pieces []*piece, log erasures) {
 	m.affected = nil
 	changes, _ := m.allowed(log)
 	for i, change := range changes {
@@ -103,9 +103,9 @@ func (m *merge) apply(pieces []*piece, log erasures) {
 	}
 }
 
-// mergeLive sends only the affected users, each with all of their changes in one script. Rows for totals follow, all
+// writeBulkLive sends only the affected users, each with all of their changes in one script. Rows for totals follow, all
 // at once, since an import must be in them wholly or not at all.
-func (s *Store) mergeLive(ctx context.Context, m *merge) error {
+func (s *Store) writeBulkLive(ctx context.Context, m *bulkEdit) error {
 	for users := range slices.Chunk(bitmap.Union(m.affected...).Members(), liveChunk) {
 		chunk := bitmap.FromList(slices.Clone(users))
 		edit := Edit{Segment: m.Segment, Watch: m.Watch, sweeps: m.sweeps}
@@ -126,7 +126,7 @@ func (s *Store) mergeLive(ctx context.Context, m *merge) error {
 		}
 		err := s.refold(ctx, m, change)
 		if err == nil && change.Add.Len() > 0 { // one who was undone between the set and the rows must not have only rows
-			err = s.Merge(ctx, []Edit{{Segment: m.Segment, Watch: m.Watch, Changes: []*Change{{Set: change.Set.day(), Add: change.Add}}}})
+			err = s.WriteBulk(ctx, []Edit{{Segment: m.Segment, Watch: m.Watch, Changes: []*Change{{Set: change.Set.day(), Add: change.Add}}}})
 		}
 		if err != nil {
 			return err

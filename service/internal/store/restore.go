@@ -14,9 +14,9 @@ import (
 	"rollcall/service/internal/keyspace"
 )
 
-// Load writes the items of a Dump into an empty store. Until it has ended the store
-// refuses every other use, and a Load that was stopped is made good by another.
-func (s *Store) Load(ctx context.Context, next func() (backup.Item, error)) error {
+// Restore writes the items of a Dump into an empty store. Until it has ended the store
+// refuses every other use, and a Restore that was stopped is made good by another.
+func (s *Store) Restore(ctx context.Context, next func() (backup.Item, error)) error {
 	if err := s.requireEmpty(ctx); err != nil {
 		return err
 	}
@@ -38,7 +38,7 @@ func (s *Store) Load(ctx context.Context, next func() (backup.Item, error)) erro
 	})
 }
 
-// requireEmpty returns an error if the store is in use. What a stopped Load has left does not count.
+// requireEmpty returns an error if the store is in use. What a stopped Restore has left does not count.
 func (s *Store) requireEmpty(ctx context.Context) error {
 	meta, err := s.readMeta(ctx)
 	if err != nil || meta.Restoring != "" {

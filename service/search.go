@@ -18,8 +18,8 @@ func (s *Service) Search(ctx context.Context, request SearchRequest) (*SearchRes
 	return s.analyses.Search(ctx, request)
 }
 
-// Kept is how far the stored days of an event have its times, or one of its amounts or properties.
-type Kept = analysis.Kept
-
-// Pages is what Rollcall's own pages ask of a store. It is of no use to others.
-func (s *Service) Pages() analysis.Pages { return analysis.PagesOf(s.analyses) }
+// TypedName is the event, tag, dimension, audience or formula that a person means by what they typed or pasted. Spaces around it
+// are dropped, unless something is stored under the name with them.
+func (s *Service) TypedName(ctx context.Context, typed string) (string, error) {
+	return s.backend.TypedName(ctx, typed)
+}
