@@ -20,8 +20,9 @@ ENV ROLLCALL_DATA_DIR=/data ROLLCALL_LISTEN=0.0.0.0:8080
 WORKDIR /data
 VOLUME /data
 EXPOSE 8080
-# The start period leaves Redis time to load its data.
+# The start period leaves Redis time to load its data. With --tls-cert the first request fails, and the certificate is not for 127.0.0.1.
 HEALTHCHECK --interval=15s --timeout=5s --start-period=2m \
-	CMD curl -fsS --noproxy '*' "http://127.0.0.1:${ROLLCALL_LISTEN##*:}/readyz" || exit 1
+	CMD ready="127.0.0.1:${ROLLCALL_LISTEN##*:}/readyz"; \
+	curl -fsS --noproxy '*' "http://$ready" || curl -fsSk --noproxy '*' "https://$ready" || exit 1
 ENTRYPOINT ["rollcall"]
 CMD ["serve"]

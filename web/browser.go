@@ -12,13 +12,14 @@ import (
 	"rollcall/views/paths"
 )
 
+// contentPolicy lacks its end: who may frame the page.
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+	"form-action 'self'; base-uri 'none'; frame-ancestors"
 
 func securityHeaders(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		header := c.Response().Header()
-		header.Set("Content-Security-Policy", contentPolicy)
+		header.Set("Content-Security-Policy", contentPolicy+" 'none'")
 		header.Set("Cross-Origin-Opener-Policy", "same-origin")
 		header.Set("Cross-Origin-Resource-Policy", "same-origin")
 		header.Set("Permissions-Policy", "camera=(), geolocation=(), microphone=()")
@@ -27,8 +28,17 @@ func securityHeaders(next echo.HandlerFunc) echo.HandlerFunc {
 		header.Set("X-Frame-Options", "DENY")
 		header.Set("X-Robots-Tag", "noindex")
 		header.Set("Cache-Control", "no-store") // or Back would show a private page after logging out
+		if ownsHost(c.Request()) {
+			header.Set("Strict-Transport-Security", "max-age=31536000")
+		}
 		return next(c)
 	}
+}
+
+// ownsHost reports whether a request came by our own TLS to the usual port of a name. Strict-Transport-Security binds
+// every port of a name, so from another port, or on localhost, it would shut out the neighbours that speak plain HTTP.
+func ownsHost(r *http.Request) bool {
+	return r.TLS != nil && (&url.URL{Host: r.Host}).Port() == "" && !isLoopback(r.Host)
 }
 
 // loopbackOnly stops DNS rebinding: with no login, a site that pointed its own

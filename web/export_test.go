@@ -19,6 +19,15 @@ func (s *Server) SetPatience(header, question, stop time.Duration) {
 // SetRedisPatience shortens the wait for a reply of Redis.
 func (s *Server) SetRedisPatience(limit time.Duration) { s.timeouts.redis = limit }
 
+// SetScrapePatience changes how long a scrape waits for the chosen metrics.
+func (s *Server) SetScrapePatience(limit time.Duration) { s.timeouts.scrape = limit }
+
+// SetCertificateInterval shortens the time between two looks at the certificate's files.
+func (s *Server) SetCertificateInterval(interval time.Duration) { s.timeouts.certificate = interval }
+
+// Reload looks at the certificate's files once.
+func (c *Certificate) Reload() (changed bool, err error) { return c.reload() }
+
 // Get adds a route that needs no login.
 func (s *Server) Get(path string, handler echo.HandlerFunc) { s.echo.GET(path, handler) }
 

@@ -10,27 +10,31 @@ import (
 	"github.com/prometheus/client_golang/prometheus/collectors"
 	"github.com/prometheus/client_golang/prometheus/promauto"
 	"github.com/prometheus/client_golang/prometheus/promhttp"
-
-	"rollcall/service"
-	"rollcall/service/delivery"
-	"rollcall/service/intake"
 )
 
 // metrics is what Prometheus scrapes. No label holds anything that a client chose.
 type metrics struct {
-	http.Handler
+	// operating has the metrics of the server and its store, and withChosen those and the chosen ones.
+	operating, withChosen http.Handler
+
 	requests  *prometheus.CounterVec
 	durations *prometheus.HistogramVec
 	inFlight  prometheus.Gauge
 }
 
-func newMetrics(svc *service.Service, deliveries *delivery.Deliveries, in *intake.Intake, log *slog.Logger) *metrics {
-	registry := prometheus.NewRegistry()
+func newMetrics(config Config, chosen *chosenCollector, log *slog.Logger) *metrics {
+	svc, registry, totals := config.Service, prometheus.NewRegistry(), prometheus.NewRegistry()
 	registry.MustRegister(collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}), storeCollector{svc, log})
-	registry.MustRegister(deliveryCollector{svc, deliveries, log}, intakeCollector{in, log})
+	registry.MustRegister(deliveryCollector{svc, config.Deliveries, log}, intakeCollector{config.Intake, log})
+	if config.Certificate != nil {
+		registry.MustRegister(certificateCollector{config.Certificate})
+	}
+	totals.MustRegister(chosen)
+	options := promhttp.HandlerOpts{ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelError)}
 	with := promauto.With(registry)
 	return &metrics{
-		Handler: promhttp.HandlerFor(registry, promhttp.HandlerOpts{ErrorLog: slog.NewLogLogger(log.Handler(), slog.LevelError)}),
+		operating:  promhttp.HandlerFor(registry, options),
+		withChosen: promhttp.HandlerFor(prometheus.Gatherers{registry, totals}, options),
 		requests: with.NewCounterVec(prometheus.CounterOpts{
 			Name: "rollcall_http_requests_total", Help: "Requests that have ended.",
 		}, []string{"method", "route", "status"}),

@@ -47,7 +47,8 @@ func (s *scrapers) admit(header string, outcome error) bool {
 }
 
 // scrape serves the metrics to anyone who is logged in or has a token. Tokens are kept in Redis, and the metrics
-// matter most when that is down, so a token that was let in lately is then still let in.
+// matter most when that is down, so a token that was let in lately is then still let in. Its role is
+// then not known, so it does not get the chosen metrics.
 func (s *Server) scrape(c echo.Context) error {
 	request, header := c.Request(), ""
 	ctx, cancel := context.WithTimeout(request.Context(), probeTimeout)
@@ -66,6 +67,10 @@ func (s *Server) scrape(c echo.Context) error {
 	if !s.scrapers.admit(header, err) {
 		return err
 	}
-	s.metrics.ServeHTTP(c.Response(), request)
+	if actor.Role.May(account.View) {
+		s.metrics.withChosen.ServeHTTP(c.Response(), request)
+	} else {
+		s.metrics.operating.ServeHTTP(c.Response(), request)
+	}
 	return nil
 }

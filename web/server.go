@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"log"
 	"log/slog"
 	"net"
 	"net/http"
@@ -54,6 +55,12 @@ type Config struct {
 	TrustedProxies []netip.Prefix
 	// WaysIn says how people log in. The default is with passwords alone.
 	WaysIn team.WaysIn
+	// Certificate makes Serve speak HTTPS.
+	Certificate *Certificate
+	// FrameOrigins may show share links in a frame.
+	FrameOrigins []FrameOrigin
+	// Metrics are in /metrics for those who may see totals.
+	Metrics []ChosenMetric
 	// Demo adds a banner saying that nothing is kept.
 	Demo bool
 	// Languages are those that pages and the API speak. The default is locale.All().
@@ -74,7 +81,10 @@ type Server struct {
 	api      *api.API
 	log      *slog.Logger
 
+	certificate *Certificate
+
 	metrics  *metrics
+	chosen   *chosenCollector
 	scrapers scrapers
 	timeouts timeouts
 	posts    *posts
@@ -112,7 +122,9 @@ func New(config Config) *Server {
 		api:      &api.API{Service: config.Service, Acts: acts, Reports: config.Reports, Deliveries: config.Deliveries, Intake: config.Intake, Base: links.Base},
 		log:      config.Log,
 	}
-	s.metrics, s.timeouts = newMetrics(config.Service, config.Deliveries, config.Intake, s.log), defaultTimeouts
+	s.timeouts, s.certificate = defaultTimeouts, config.Certificate
+	s.chosen = newChosenCollector(config, s.log, &s.timeouts)
+	s.metrics = newMetrics(config, s.chosen, s.log)
 	s.scrapers.admitted = map[headerDigest]time.Time{}
 	s.posts = newPosts()
 	s.data.Uploads = upload.NewStore(config.Service, s.log)
@@ -124,9 +136,11 @@ func New(config Config) *Server {
 		s.observe,
 		middleware.RecoverWithConfig(middleware.RecoverConfig{DisableStackAll: true, LogErrorFunc: withStack}),
 		securityHeaders,
-		s.chooseLanguage,
-		sameOrigin(config.BaseURL),
 	)
+	if site.Frameable = len(config.FrameOrigins) > 0; site.Frameable {
+		s.echo.Use(allowFraming(config.FrameOrigins))
+	}
+	s.echo.Use(s.chooseLanguage, sameOrigin(config.BaseURL))
 	if config.Accounts == nil && !config.AnyHost {
 		s.echo.Use(loopbackOnly)
 	}
@@ -141,6 +155,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) { s.echo.Serv
 // Serve answers requests until ctx ends, and then lets those in progress finish.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	defer s.data.Uploads.Close()
+	defer s.chosen.stop()
 	server := &http.Server{
 		Handler:           s,
 		BaseContext:       func(net.Listener) context.Context { return context.WithoutCancel(ctx) },
@@ -148,10 +163,18 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		ReadTimeout:       s.timeouts.body,
 		WriteTimeout:      s.timeouts.answer,
 		IdleTimeout:       s.timeouts.idle,
-		ErrorLog:          slog.NewLogLogger(s.log.Handler(), slog.LevelWarn),
+		// In HTTP/2 the timeouts above end one request, and not a connection whose client has stopped reading.
+		HTTP2:    &http.HTTP2Config{WriteByteTimeout: s.timeouts.answer},
+		ErrorLog: log.New(complaints{s.log}, "", 0),
 	}
 	failed := make(chan error, 1)
-	go func() { failed <- server.Serve(listener) }()
+	if s.certificate == nil {
+		go func() { failed <- server.Serve(listener) }()
+	} else {
+		server.TLSConfig = s.certificate.tlsConfig()
+		go s.certificate.follow(ctx, s.timeouts.certificate, s.log)
+		go func() { failed <- server.ServeTLS(listener, "", "") }()
+	}
 	select {
 	case err := <-failed:
 		return err

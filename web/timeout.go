@@ -23,11 +23,14 @@ type timeouts struct {
 	redis time.Duration
 	// stop is for the requests in progress, once the server is told to stop.
 	stop time.Duration
+	// scrape is for the chosen metrics to be worked out, and certificate between two looks at its files.
+	scrape, certificate time.Duration
 }
 
 var defaultTimeouts = timeouts{
 	header: 10 * time.Second, body: time.Minute, idle: 2 * time.Minute,
 	question: 4 * time.Minute, answer: 5 * time.Minute, redis: 10 * time.Second, stop: 10 * time.Second,
+	scrape: 2 * time.Second, certificate: time.Second,
 }
 
 // isRead reports whether a request changes nothing. An SDK writes also by asking for an image.

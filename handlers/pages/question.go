@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/width"
 
 	"rollcall/handlers"
+	"rollcall/internal/dates"
 	"rollcall/service"
 	"rollcall/service/query"
 	analysisview "rollcall/views/analysis"
@@ -51,15 +52,17 @@ func (s *Site) BeginWithoutNames(c echo.Context, request service.Request) (q ana
 			params.Set(word, strings.ToLower(strings.TrimSpace(width.Fold.String(params.Get(word)))))
 		}
 	}
-	for _, end := range []string{"from", "to"} {
+	if q.Frame, err = s.Frame(c); err != nil {
+		return q, err
+	}
+	// The fields show a time as the day that is answered. One that cannot be read stays, for the question to refuse.
+	ends, _ := dates.ReadEnds(params.Get("from"), params.Get("to"), q.Now.Location())
+	for end, text := range map[string]string{"from": ends.From, "to": ends.To} {
 		if params.Has(end) {
-			params[end][0] = ui.PlainDate(params.Get(end))
+			params[end][0] = ui.PlainDate(text)
 		}
 	}
 	if err := service.Bind(request, params); err != nil {
-		return q, err
-	}
-	if q.Frame, err = s.Frame(c); err != nil {
 		return q, err
 	}
 	q.Typed = analysisview.TypedScope(params)

@@ -32,6 +32,8 @@ type Site struct {
 	Needs map[string]account.Permission
 	Links layout.Links
 	Demo  bool
+	// Frameable says that some other site may show share links in a frame.
+	Frameable bool
 	// Languages are those that the reader may switch to.
 	Languages locale.Languages
 }

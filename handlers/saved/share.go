@@ -26,7 +26,7 @@ func (h *Handlers) linksPage(c echo.Context, subject report.Subject) (*view.Shar
 	if err != nil {
 		return nil, err
 	}
-	page := &view.SharePage{Form: layout.Form{Frame: frame}, Subject: subject}
+	page := &view.SharePage{Form: layout.Form{Frame: frame}, Subject: subject, Frameable: h.Frameable}
 	links, err := h.Reports.Links(ctx, subject)
 	for _, link := range links {
 		page.Listed = append(page.Listed, view.ListedLink{Link: link, URL: handlers.ShareURL(ctx, link)})

@@ -23,6 +23,8 @@ import (
 const (
 	passCookie  = "rollcall_pass"
 	passSeconds = int(report.PassLifetime / time.Second)
+	// unlockedParam marks the request that follows a right password, to find out whether the browser has kept the pass.
+	unlockedParam = "unlocked"
 )
 
 // keepPrivate keeps an answer out of caches and search engines, where it would outlive its link.
@@ -33,7 +35,8 @@ func keepPrivate(c echo.Context) {
 
 func (h *Handlers) newVisit(c echo.Context) *view.Visit {
 	keepPrivate(c)
-	return &view.Visit{Links: h.LinksFor(c), Token: c.Param("token")}
+	framed := h.Frameable && c.Request().Header.Get("Sec-Fetch-Dest") != "document" // over plain HTTP a browser does not say
+	return &view.Visit{Links: h.LinksFor(c), Token: c.Param("token"), MayBeFramed: framed, Origin: handlers.Origin(c)}
 }
 
 // openLink loads what the link in the path shows, and passes it to show. If the link needs a password that the
@@ -44,10 +47,13 @@ func (h *Handlers) openLink(c echo.Context, show func(*view.Visit) error) (err e
 		pass = cookie.Value
 	}
 	visit.Showing, err = h.Reports.Open(service.WithoutWho(c.Request().Context()), visit.Token, pass)
-	switch {
+	switch unlocked := c.QueryParams().Has(unlockedParam); {
+	case err == nil && unlocked:
+		return c.Redirect(http.StatusSeeOther, visit.URL())
 	case err == nil:
 		return show(visit)
 	case fault.From(err).Code == fault.Unauthorized:
+		visit.PassLost = unlocked
 		return pages.Render(c, http.StatusUnauthorized, view.AskPassword(visit))
 	}
 	return err
@@ -113,8 +119,15 @@ func (h *Handlers) Unlock(c echo.Context) error {
 	}
 	cookie := handlers.NewCookie(c, passCookie, pass, passSeconds)
 	cookie.Path = visit.URL()
+	next := visit.URL()
+	if visit.MayBeFramed {
+		next += "?" + unlockedParam
+		if cookie.Secure { // another site's frame keeps no other kind, and keeps this one for that site alone
+			cookie.SameSite, cookie.Partitioned = http.SameSiteNoneMode, true
+		}
+	}
 	c.SetCookie(cookie)
-	return c.Redirect(http.StatusSeeOther, visit.URL())
+	return c.Redirect(http.StatusSeeOther, next)
 }
 
 // FailVisitor shows a visitor that a link has failed. It leaves out the cause, which may name keys, data or Redis.

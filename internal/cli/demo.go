@@ -33,7 +33,7 @@ func (c *demoCommand) Run(ctx context.Context, a *app) (err error) {
 		return err
 	}
 	defer listener.Close()
-	sending.LocalURL = localURL(listener)
+	sending.LocalURL = localURL(listener, nil)
 
 	throwaway, err := redisproc.Throwaway(ctx)
 	if err != nil {

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"net"
 	"net/netip"
 	"net/url"
@@ -14,6 +13,7 @@ import (
 
 	"rollcall/service/fault"
 	"rollcall/service/message"
+	"rollcall/web"
 )
 
 const defaultAddress = "127.0.0.1:8080"
@@ -46,13 +46,17 @@ func listen(typed string, loopbackOnly bool) (net.Listener, error) {
 	return listener, err
 }
 
-// localURL is where a browser on this machine reaches a listener.
-func localURL(listener net.Listener) string {
-	address := listener.Addr().(*net.TCPAddr).AddrPort()
-	if address.Addr().Unmap().IsUnspecified() {
-		return fmt.Sprintf("http://127.0.0.1:%d", address.Port())
+// localURL is where a browser on this machine reaches a listener. The certificate is nil for plain HTTP.
+func localURL(listener net.Listener, certificate *web.Certificate) string {
+	listening := listener.Addr().(*net.TCPAddr)
+	host, port, _ := net.SplitHostPort(listening.String())
+	if listening.IP.IsUnspecified() {
+		host = "127.0.0.1"
 	}
-	return "http://" + listener.Addr().String()
+	if certificate == nil {
+		return "http://" + net.JoinHostPort(host, port)
+	}
+	return "https://" + strings.TrimSuffix(net.JoinHostPort(certifiedHost(certificate.Leaf(), listening.IP, host), port), ":443")
 }
 
 // baseURL is the flag --base-url, spelled as a browser spells an origin, with no slash at its end.

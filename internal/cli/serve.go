@@ -16,6 +16,7 @@ import (
 	"rollcall/service"
 	"rollcall/service/account"
 	"rollcall/service/act"
+	"rollcall/service/fault"
 	"rollcall/service/message"
 	"rollcall/views/paths"
 	"rollcall/web"
@@ -44,6 +45,10 @@ type serveCommand struct {
 	Flags      dashboardFlags `embed:""`
 	TrustProxy []network      `env:"ROLLCALL_TRUST_PROXY" placeholder:"ADDR" help:"Believe the X-Forwarded-For of proxies at these addresses or ranges, such as 10.0.0.0/8."`
 	SignOn     signOnFlags    `embed:""`
+
+	TLS         tlsFlags          `embed:""`
+	FrameOrigin []web.FrameOrigin `env:"ROLLCALL_FRAME_ORIGIN" placeholder:"ORIGIN" help:"Let the pages of these sites, such as https://grafana.example.com, show share links in a frame."`
+	Metric      []string          `env:"ROLLCALL_METRIC" sep:";" placeholder:"NAME=METRIC" help:"Give viewers the value of a metric in /metrics, such as 'dau=users(signin)' or a saved formula's name. Repeat it, or put ; between them."`
 }
 
 func (c *serveCommand) Run(ctx context.Context, a *app) error {
@@ -56,12 +61,20 @@ func (c *serveCommand) Run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
+	certificate, err := c.TLS.certificate(c.Flags.Sending.BaseURL)
+	if err != nil {
+		return err
+	}
+	chosen, err := web.ChooseMetrics(c.Metric)
+	if err != nil {
+		return fault.New(fault.InvalidInput, "%s: %s", message.Flag("metric"), message.Of(err))
+	}
 	listener, err := listen(cmp.Or(c.Flags.Listen, defaultAddress), false)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
-	sending.LocalURL = localURL(listener)
+	sending.LocalURL = localURL(listener, certificate)
 	return a.withStoreAt(ctx, c.Flags.config(a.settings), func(svc *service.Service) error {
 		var upkeep sync.WaitGroup
 		defer upkeep.Wait()
@@ -75,6 +88,7 @@ func (c *serveCommand) Run(ctx context.Context, a *app) error {
 		p := newParts(svc, account.New(svc), sending)
 		config := c.Flags.webConfig(p, log)
 		config.WaysIn = ways
+		config.Certificate, config.FrameOrigins, config.Metrics = certificate, c.FrameOrigin, chosen
 		for _, proxy := range c.TrustProxy {
 			config.TrustedProxies = append(config.TrustedProxies, netip.Prefix(proxy))
 		}
@@ -113,11 +127,11 @@ func (a *app) setupOffer(ctx context.Context, accounts *account.Accounts, root s
 // serve announces the URL, which scripts wait for, and then serves, runs the schedules, delivers and keeps the cache ready until ctx ends.
 func (a *app) serve(ctx context.Context, listener net.Listener, config web.Config, acts *act.Acts) error {
 	server := web.New(config)
+	home := localURL(listener, config.Certificate)
 	offer := "" // it holds a secret, so it stays out of the log
 	if config.Accounts != nil && !config.WaysIn.NoPasswords {
-		offer = a.setupOffer(ctx, config.Accounts, cmp.Or(config.BaseURL.String(), localURL(listener)))
+		offer = a.setupOffer(ctx, config.Accounts, cmp.Or(config.BaseURL.String(), home))
 	}
-	home := localURL(listener)
 	if config.Demo && a.language != locale.English { // its pages open in the language of its data
 		home += "/?" + locale.Param + "=" + a.language.Tag.String()
 	}

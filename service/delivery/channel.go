@@ -80,6 +80,9 @@ func (c storedChannel) language() *locale.Language {
 
 // site begins the links in a channel's messages. It is empty if nothing says where the server is.
 func (d *Deliveries) site(c storedChannel) string {
+	if host, plain := strings.CutPrefix(c.Site, "http://"); plain && strings.HasPrefix(d.config.LocalURL, "https://") {
+		c.Site = "https://" + host // the channel was saved before the server had a certificate
+	}
 	return cmp.Or(d.config.BaseURL, c.Site, d.config.LocalURL)
 }
 

@@ -69,8 +69,13 @@ var channelCases = map[string]func(*testing.T, *office){
 		plain := o.hook("plain", delivery.Webhook)
 		sited, err := o.AddChannel(o.ctx, "ada", delivery.Setup{Name: "sited", Kind: delivery.Webhook, URL: r.URL, Secret: r.Secret, Site: "http://admin.test"})
 		o.must(err)
-		for _, c := range []struct{ base, channel, want string }{{"https://base.test/rc", sited.ID, "https://base.test/rc"}, {"", sited.ID, "http://admin.test"}, {"", plain.id, "http://local.test"}} {
-			previews, err := o.server(delivery.Config{BaseURL: c.base, LocalURL: "http://local.test"}).Preview(o.ctx, o.report, []string{c.channel})
+		for _, c := range []struct{ base, local, channel, want string }{
+			{"https://base.test/rc", "http://local.test", sited.ID, "https://base.test/rc"},
+			{"", "http://local.test", sited.ID, "http://admin.test"},
+			{"", "https://local.test", sited.ID, "https://admin.test"},
+			{"", "http://local.test", plain.id, "http://local.test"},
+		} {
+			previews, err := o.server(delivery.Config{BaseURL: c.base, LocalURL: c.local}).Preview(o.ctx, o.report, []string{c.channel})
 			if o.must(err); !strings.Contains(previews[0].Text, c.want+"/reports/"+o.report.ID) {
 				t.Errorf("the message lacks a link to %s:\n%s", c.want, previews[0].Text)
 			}

@@ -5,10 +5,12 @@ import (
 	"context"
 	"slices"
 
+	"rollcall/internal/dates"
 	"rollcall/service"
 	"rollcall/service/fault"
 	"rollcall/service/internal/admin"
 	"rollcall/service/internal/document"
+	"rollcall/service/internal/input"
 	"rollcall/service/message"
 	"rollcall/service/period"
 	"rollcall/service/table"
@@ -53,11 +55,15 @@ func (r *Reports) readRange(ctx context.Context, within AnnotationRange) (period
 	if err != nil {
 		return days, err
 	}
-	first, err := readDays("from", within.From, period.DayOf(now), days)
+	ends, err := dates.ReadEnds(input.Normalize(within.From), input.Normalize(within.To), now.Location())
 	if err != nil {
 		return days, err
 	}
-	last, err := readDays("to", within.To, period.DayOf(now), days)
+	first, err := readDays("from", ends.From, period.DayOf(now), days)
+	if err != nil {
+		return days, err
+	}
+	last, err := readDays("to", ends.To, period.DayOf(now), days)
 	if days = (period.Range{From: first.From, To: last.To}); err == nil && days.From > days.To {
 		err = fault.Invalid("from", "the range begins on %s, after it ends on %s", days.From, days.To)
 	}

@@ -1,6 +1,8 @@
 package saved
 
 import (
+	"cmp"
+	"html"
 	"net/url"
 
 	"rollcall/service/account"
@@ -27,6 +29,8 @@ type SharePage struct {
 	Title   string
 	Typed   TypedLink
 	Listed  []ListedLink
+	// Frameable says that some other site may show the links in a frame.
+	Frameable bool
 }
 
 // TypedLink is the form of a link.
@@ -40,6 +44,11 @@ type TypedLink struct {
 type ListedLink struct {
 	report.Link
 	URL string
+}
+
+// frameHTML is the line that shows the link in another site's page.
+func (l ListedLink) frameHTML() string {
+	return `<iframe src="` + html.EscapeString(l.URL) + `" title="` + html.EscapeString(cmp.Or(l.FrozenTitle, l.Title)) + `" width="100%" height="400"></iframe>`
 }
 
 // SubjectParams names a subject in the URL of paths.Share. The zero Subject has none.

@@ -22,6 +22,11 @@ type Visit struct {
 	Zone *time.Location
 	// Problem is why a password was refused.
 	Problem *fault.Error
+	// MayBeFramed says that the page may stand in a frame of another site, where the visitor cannot see our Origin.
+	MayBeFramed bool
+	Origin      string
+	// PassLost says that the password was right, and that the browser did not keep the cookie for it.
+	PassLost bool
 }
 
 // URL is the link's own page.

@@ -3,6 +3,7 @@ package admin
 import (
 	"context"
 
+	"rollcall/internal/dates"
 	"rollcall/service/fault"
 	"rollcall/service/internal/analysis"
 	"rollcall/service/internal/conn"
@@ -85,6 +86,10 @@ func (s *Service) resolveDays(ctx context.Context, target DayRange) (*store.Reco
 	q, err := s.Analyses.Begin(ctx, analysis.Scope{From: target.From, To: target.To})
 	if err != nil {
 		return nil, none, err
+	}
+	ends, _ := dates.ReadEnds(input.Normalize(target.From), input.Normalize(target.To), q.Settings().Zone) // Begin has read them
+	if ends.Widened != "" {
+		return nil, none, fault.Invalid(ends.Widened, "only whole days can be deleted, and that time is not midnight in the store's time zone; give a day")
 	}
 	if len(record.Within(q.Days())) == 0 {
 		return nil, none, fault.InField("from", fault.New(fault.NotFound, "%s has no days in %s", query.Quote(record.Name), q.Days()))

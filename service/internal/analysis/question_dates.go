@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"rollcall/internal/dates"
 	"rollcall/service/internal/compile"
 	"rollcall/service/internal/input"
 	"rollcall/service/message"
@@ -23,15 +24,21 @@ type typedDates struct {
 
 // setDays gives the question its range, widened to whole units.
 func (q *Question) setDays(scope Scope, usual span) error {
-	typed, err := scope.days(q.Anchor, usual)
+	ends, err := dates.ReadEnds(input.Normalize(scope.From), input.Normalize(scope.To), q.Settings().Zone)
+	if err != nil {
+		return err
+	}
+	typed, err := resolve(ends, q.Anchor, usual)
 	if err != nil {
 		return err
 	}
 	q.days = usual.unit.Widen(typed)
-	from, to := input.Normalize(scope.From) != "", input.Normalize(scope.To) != ""
+	from, to := ends.From != "", ends.To != ""
 	q.dates = typedDates{given: from || to, onlyLast: to && !from && q.days.Len() == 1 && !q.OneUser}
 	if from && q.days.From < typed.From || to && min(q.days.To, q.Today()) > typed.To {
 		q.dates.widenedTo = usual.unit
+	} else if ends.Widened != "" {
+		q.dates.widenedTo = period.Daily
 	}
 	return nil
 }
@@ -61,6 +68,8 @@ func (q *Question) remarkOnDates() {
 		q.Remark(message.New("The dates are widened to whole months, from %s to %s.", q.days.From, q.days.To))
 	case d.onlyLast:
 		q.Remark(message.New("Only %s is counted, since %s is blank.", q.days.To, message.Field("from")))
+	case d.widenedTo == period.Daily:
+		q.Remark(message.New("The times are widened to whole days in the store's time zone, from %s to %s.", q.days.From, q.days.To))
 	}
 }
 

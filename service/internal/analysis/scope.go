@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 
+	"rollcall/internal/dates"
 	"rollcall/service/fault"
 	"rollcall/service/internal/input"
 	"rollcall/service/period"
@@ -10,7 +11,7 @@ import (
 
 // Scope is the parameters that most analyses share.
 type Scope struct {
-	From  string `form:"from,omitempty" placeholder:"PERIOD" help:"First day: 2026-12-01, 2026-W49, 2026-12, today, yesterday, today-7d or last month."`
+	From  string `form:"from,omitempty" placeholder:"PERIOD" help:"First day: 2026-12-01, 2026-W49, 2026-12, today, yesterday, today-7d, last month, an ISO time or Unix milliseconds."`
 	To    string `form:"to,omitempty" placeholder:"PERIOD" help:"Last day, in the same forms. Default: today."`
 	Where string `form:"where,omitempty" placeholder:"QUERY" help:"Count only the users who match this query."`
 }
@@ -43,14 +44,14 @@ func usualSpan(unit period.Unit) span {
 	}
 }
 
-// days resolves the range.
-func (s Scope) days(today period.Day, usual span) (period.Range, error) {
-	days, err := period.Parse(cmp.Or(input.Normalize(s.To), "today"), today)
+// resolve gives the days of a range.
+func resolve(ends dates.Ends, today period.Day, usual span) (period.Range, error) {
+	days, err := period.Parse(cmp.Or(ends.To, "today"), today)
 	if err != nil {
 		return days, fault.InField("to", err)
 	}
-	if from := input.Normalize(s.From); from != "" {
-		first, err := period.Parse(from, today)
+	if ends.From != "" {
+		first, err := period.Parse(ends.From, today)
 		if err != nil {
 			return days, fault.InField("from", err)
 		}
