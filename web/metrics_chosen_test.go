@@ -101,21 +101,23 @@ func TestASlowChosenMetricHoldsUpNoOtherAndDaysMoveOn(t *testing.T) {
 	t.Parallel()
 	s := shop(t)
 	var later atomic.Int64
+	var holding atomic.Bool
 	relay := s.redis.Relay(t)
 	held, release := context.WithCancel(t.Context())
 	relay.Before(func(command string) {
-		if command == "get" || command == "mget" { // they read bitmaps
+		if command == "mget" { // it reads bitmaps, which the count of one set does not need
+			holding.Store(true)
 			<-held.Done()
 		}
 	})
 	svc := s.peer(t, service.Config{Redis: relay.URL, Now: func() time.Time { return now.Add(time.Duration(later.Load())) }}).service
 	log, logged := fileLog(t)
-	s.Server = web.New(web.Config{Service: svc, Log: log, Metrics: choose(t, "dau=users(signin)", "quick=2", "new=users(launch)")})
+	s.Server = web.New(web.Config{Service: svc, Log: log, Metrics: choose(t, "dau=users(signin and register[ever])", "quick=users(signin)", "new=users(launch)")})
 	s.SetScrapePatience(time.Millisecond)
 	scrape := func() string { return s.get(t, "/metrics").Body.String() }
 	redistest.Await(t, "the quick metrics", func() bool {
 		found := chosenIn(scrape())
-		return found["quick today"] == "complete 2" && found["new today"] == "failed"
+		return holding.Load() && found["quick today"] == "partial 1" && found["new today"] == "failed"
 	})
 	wantChosen(t, scrape(), map[string]string{"dau today": "pending"})
 	release()
