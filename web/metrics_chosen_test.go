@@ -112,7 +112,7 @@ func TestASlowChosenMetricHoldsUpNoOtherAndDaysMoveOn(t *testing.T) {
 	})
 	svc := s.peer(t, service.Config{Redis: relay.URL, Now: func() time.Time { return now.Add(time.Duration(later.Load())) }}).service
 	log, logged := fileLog(t)
-	s.Server = web.New(web.Config{Service: svc, Log: log, Metrics: choose(t, "dau=users(signin and register[ever])", "quick=users(signin)", "new=users(launch)")})
+	s.Server = web.New(web.Config{Service: svc, Log: log, Metrics: choose(t, "dau=users(signin and register[2037-12-07])", "quick=users(signin)", "new=users(launch)")})
 	s.SetScrapePatience(time.Millisecond)
 	scrape := func() string { return s.get(t, "/metrics").Body.String() }
 	redistest.Await(t, "the quick metrics", func() bool {
