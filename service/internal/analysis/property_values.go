@@ -8,16 +8,8 @@ import (
 	"rollcall/service/period"
 )
 
-// PropertyValues lists the values that each property of an event has on the days that are kept, sorted. It is empty for
+// keptPropertyValues lists the values that each property of an event has on the days that are kept, sorted. It is empty for
 // any other name.
-func (p Pages) PropertyValues(ctx context.Context, event string) (map[string][]string, error) {
-	q, err := p.service.Begin(ctx, Scope{})
-	if err != nil {
-		return nil, err
-	}
-	return q.keptPropertyValues(ctx, event)
-}
-
 func (q *Question) keptPropertyValues(ctx context.Context, event string) (map[string][]string, error) {
 	records, err := q.View.Describe(ctx, event)
 	if err != nil || len(records) == 0 || len(records[0].Keeps.Properties) == 0 {
