@@ -33,7 +33,7 @@ func Find(calls []Call, text string) ([]Call, bool) {
 	}
 	found := false
 	batch, err := decode(calls, text, func(calls []Call, m *members) []Call {
-		kind := m.kind.Text()
+		kind := m.typeName()
 		if m.distinctID != "" {
 			found = found || isSensorsType(kind)
 			return m.sensors(calls)
@@ -252,6 +252,9 @@ func (d *decoder) flatten(path string, most int) {
 		}
 	}
 }
+
+// typeName is in small letters, as both protocols spell it. An export from a warehouse may have it in capitals.
+func (m *members) typeName() string { return strings.ToLower(m.kind.Text()) }
 
 // call is what the messages of both protocols have in common.
 func (m *members) call(kind string, known bool) Call {

@@ -45,10 +45,12 @@ var segmentCases = map[string]string{
 	`{"type":"alias","userId":"42"}`: `a message of the type "alias" needs both userId and previousId`,
 	`{"type":"group","userId":"42"}`: `messages of the type "group" are not supported`,
 	`{"batch":[7,{"userId":[1]},{"event":"e","userId":"1","sentAt":"x"}],"sentAt":"S"}`: `a message must be a JSON object | "userId" is an object or a list; give it one value | track e user=1 sent=S`,
+	`{"type":"Track","event":"E","userId":"1"}`:                                         "track E user=1",
 	`{"batch":[]}`: "",
 }
 
 var sensorsCases = map[string]string{
+	`{"type":"TRACK","event":"E","distinct_id":"1"}`:                                                                                                          "track E user=1",
 	`{"type":"track","event":"e","distinct_id":"a","anonymous_id":"a","time":5,"_flush_time":6,"_track_id":7}`:                                                "track e anon=a at=5 sent=6 id=7@5",
 	`{"type":"track","event":"e","distinct_id":"u","login_id":"u","anonymous_id":"a"}`:                                                                        "track e user=u anon=a",
 	`{"type":"track","event":"e","distinct_id":"u","properties":{"$is_login_id":true,"n":1}}`:                                                                 "track e user=u n:1",

@@ -20,7 +20,7 @@ func isSegmentType(name string) bool {
 }
 
 func (m *members) segment(calls []Call, usual string) []Call {
-	name := cmp.Or(m.kind.Text(), usual)
+	name := cmp.Or(m.typeName(), usual)
 	kind, known := segmentKinds[name]
 	c := m.call(name, known)
 	c.Kind, c.User, c.Anonymous, c.ID = kind, m.userID.Text(), m.anonymousID.Text(), m.messageID.Text()

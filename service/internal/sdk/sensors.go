@@ -20,7 +20,7 @@ func isSensorsType(name string) bool {
 }
 
 func (m *members) sensors(calls []Call) []Call {
-	name := m.kind.Text()
+	name := m.typeName()
 	kind, known := sensorsKinds[name]
 	c := m.call(name, known)
 	c.Kind, c.Time, c.Fields = kind, m.time.Text(), m.properties
