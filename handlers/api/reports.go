@@ -19,11 +19,6 @@ import (
 // maxReportBody holds the longest parameters, even with every character escaped.
 const maxReportBody = 512_000
 
-// savedID names something that is saved, such as a report, in a path.
-type savedID struct {
-	ID string `path:"id" form:"-"`
-}
-
 type reportSearch struct {
 	Words string `form:"q,omitempty" help:"Words that the title, description, question or author must have."`
 }
@@ -52,19 +47,6 @@ func (d reportDefinition) definition() report.Definition {
 
 func (a *API) createReport(ctx context.Context, d reportDefinition) (report.Report, error) {
 	return a.Reports.Create(ctx, handlers.ActorOf(ctx).String(), d.definition())
-}
-
-// replacement names what a PUT replaces, and the version that the client last saw.
-type replacement struct {
-	ID      string `path:"id" json:"-"`
-	Version int    `json:"version"`
-}
-
-func (r replacement) check() error {
-	if r.Version < 1 {
-		return fault.Invalid("version", "version is needed: the one that GET gave, so that nobody's change is overwritten unseen")
-	}
-	return nil
 }
 
 type reportUpdate struct {

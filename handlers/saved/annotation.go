@@ -62,7 +62,7 @@ func (h *Handlers) Annotate(c echo.Context) error {
 	if err != nil {
 		return pages.RenderMistake(c, &page.Problem, err, view.Annotations(page))
 	}
-	notice := message.New("Every chart that has %s now shows the note “%s”.", dates.Days(saved.Days()), saved.Text)
+	notice := shownOnCharts(saved)
 	if !added {
 		notice = message.New("That note was there already.")
 	}
@@ -70,6 +70,10 @@ func (h *Handlers) Annotate(c echo.Context) error {
 		return h.RedirectWithNotice(c, page.Back, nil, notice)
 	}
 	return h.RedirectWithNotice(c, paths.Annotations, nil, notice)
+}
+
+func shownOnCharts(saved report.Annotation) message.Message {
+	return message.New("Every chart that has %s now shows the note “%s”.", dates.Days(saved.Days()), saved.Text)
 }
 
 // EditAnnotation shows the form of a note.
@@ -98,8 +102,7 @@ func (h *Handlers) UpdateAnnotation(c echo.Context) error {
 		}
 		return pages.RenderMistake(c, &page.Problem, err, view.EditAnnotation(page))
 	}
-	notice := message.New("Every chart that has %s now shows the note “%s”.", dates.Days(saved.Days()), saved.Text)
-	return h.RedirectWithNotice(c, paths.Annotations, view.BackParams(page.Back), notice)
+	return h.RedirectWithNotice(c, paths.Annotations, view.BackParams(page.Back), shownOnCharts(saved))
 }
 
 // ConfirmDeleteAnnotation asks before a note is deleted.

@@ -25,7 +25,7 @@ func init() {
 			Group: layout.AnalyseGroup,
 			Title: message.New("Distribution"),
 			Lead:  message.New("How much each user spends, or how often each does something."),
-			Glyph: ui.BellGlyph,
+			Glyph: ui.CurveGlyph,
 		},
 	})
 }

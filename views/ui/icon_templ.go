@@ -45,12 +45,13 @@ const (
 	ReportGlyph    Glyph = "M3.5 2h6l3 3v9h-9zM6 11.5V9M8 11.5v-4M10 11.5V10"
 	TilesGlyph     Glyph = "M2.5 2.5h11v4h-11zM2.5 9h4.3v4.5H2.5zM9.2 9h4.3v4.5H9.2z"
 	NumberGlyph    Glyph = "M6.5 2.5l-1.5 11M11 2.5l-1.5 11M3 6h10.5M2.5 10H13"
-	BellGlyph      Glyph = "M1.5 13.5h13M1.5 11.5c3.5 0 3-8.5 5-8.5s2.5 8.5 8 8.5"
+	CurveGlyph     Glyph = "M1.5 13.5h13M1.5 11.5c3.5 0 3-8.5 5-8.5s2.5 8.5 8 8.5"
 	CoinsGlyph     Glyph = "M6 10a4 4 0 1 0 0-8 4 4 0 0 0 0 8zM12.2 6.7a4 4 0 1 1-5.5 5.5M6 4.5v3"
 	SendGlyph      Glyph = "M14 2L2 6.8l4.9 2.3L9.2 14zM14 2L6.9 9.1"
 	AlertGlyph     Glyph = "M2.5 11.5h11L12 9V6.3a4 4 0 0 0-8 0V9zM6.7 13.8h2.6"
 	TrayGlyph      Glyph = "M2.5 9.5v4h11v-4h-3l-1 1.5h-3l-1-1.5zM8 8V2.5M5.7 4.7L8 2.5l2.3 2.2"
 	ChatGlyph      Glyph = "M2.5 3h11v8h-6l-3 2.7V11h-2zM5.5 6h5M5.5 8.3h3"
+	DumbbellGlyph  Glyph = "M3.5 6a1.5 1.5 0 1 0 0-3 1.5 1.5 0 0 0 0 3zM5 4.5h6M12.5 6a1.5 1.5 0 1 0 0-3 1.5 1.5 0 0 0 0 3zM3.5 13a1.5 1.5 0 1 0 0-3 1.5 1.5 0 0 0 0 3zM5 11.5h2.5M9 13a1.5 1.5 0 1 0 0-3 1.5 1.5 0 0 0 0 3z"
 	FlaskGlyph     Glyph = "M5.5 2h5M6.5 2v4.3l-3.8 6.3a.9.9 0 0 0 .8 1.4h9a.9.9 0 0 0 .8-1.4L9.5 6.3V2M4.3 10h7.4"
 	PlugGlyph      Glyph = "M6 1.5v3M10 1.5v3M4 4.5h8V7a4 4 0 0 1-8 0zM8 11v3.5"
 	downloadGlyph  Glyph = "M8 2.5V10M5 7.2l3 3 3-3M3 13.5h10"
@@ -82,7 +83,7 @@ func Icon(glyph Glyph) templ.Component {
 		var templ_7745c5c3_Var2 string
 		templ_7745c5c3_Var2, templ_7745c5c3_Err = templruntime.NewAttributeExpression(string(glyph)).Resolve(ctx)
 		if templ_7745c5c3_Err != nil {
-			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/icon.templ`, Line: 53, Col: 81}
+			return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/ui/icon.templ`, Line: 54, Col: 81}
 		}
 		_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var2)
 		if templ_7745c5c3_Err != nil {

@@ -50,77 +50,93 @@ func (p Pages) Readings(ctx context.Context, request ReadingsRequest) (Readings,
 	return RetryIfStale(WithoutWho(OnDay(ctx, request.Day)), p.service.Store, request, p.service.readings)
 }
 
+// watch is the question of an alert about one day.
+type watch struct {
+	*Question
+	unit period.Unit
+	of   subject
+	// events is those of the metric and its filter, and cutShort those of them that were imported before their last day was over.
+	events, cutShort []*store.Record
+	// through is the last day that the metric rests on.
+	through period.Day
+}
+
 func (s *Service) readings(ctx context.Context, request ReadingsRequest) (r Readings, err error) {
-	q, err := s.Begin(ctx, Scope{To: request.Day.String(), Where: request.Where})
-	if err != nil {
+	w := watch{unit: request.Unit, through: request.Day}
+	if w.Question, err = s.Begin(ctx, Scope{To: request.Day.String(), Where: request.Where}); err != nil {
 		return r, err
 	}
-	var of subject
-	if of.metric, err = q.BindMetric(ctx, "metric", request.Metric); err != nil {
+	if w.of.metric, err = w.BindMetric(ctx, "metric", request.Metric); err != nil {
 		return r, err
 	}
-	events, err := q.watched(of, request.Unit)
-	if err != nil {
+	if w.events, err = w.watched(w.of, w.unit); err != nil {
 		return r, err
 	}
-	reach := q.Reach(request.Day, q.dates.queries...)
-	if q.Anchor == request.Day && len(reach) > 0 && slices.Max(slices.Collect(maps.Values(reach))) < request.Day {
+	reach := w.Reach(request.Day, w.dates.queries...)
+	if w.Anchor == request.Day && len(reach) > 0 && slices.Max(slices.Collect(maps.Values(reach))) < request.Day {
 		return s.readings(OnDay(ctx, request.Day+1), request)
 	}
-	r = Readings{Form: formOf(of.metric), Periods: map[string]Reading{}, Through: request.Day}
-	var cut []*store.Record
 	for event, last := range reach {
-		if r.Through = max(r.Through, last); q.importedEarly(event, last) {
-			cut = append(cut, event)
+		if w.through = max(w.through, last); w.importedEarly(event, last) {
+			w.cutShort = append(w.cutShort, event)
 		}
 	}
-	slots := trend{Question: q, unit: request.Unit}.slotsOf(q.days, q.days)
-	rows, err := q.askRowsByHour(ctx, cut, slots, request.Unit)
+	periods, err := w.read(ctx)
+	return Readings{Form: formOf(w.of.metric), Periods: periods, Through: w.through, Notes: w.Notes()}, err
+}
+
+// read works the metric out in each period of the day, and judges which of them can be trusted.
+func (w watch) read(ctx context.Context) (map[string]Reading, error) {
+	day, slots := w.days.To, trend{Question: w.Question, unit: w.unit}.slotsOf(w.days, w.days)
+	rows, err := w.askRowsByHour(ctx, w.cutShort, slots, w.unit)
 	if err != nil {
-		return r, err
+		return nil, err
 	}
 	asked := make([]*askedValue, len(slots))
 	for i, slot := range slots {
-		asked[i] = q.askValue(new(Number), of.metric, slot.frame, q.whereOver(slot.frame))
+		asked[i] = w.askValue(new(Number), w.of.metric, slot.frame, w.whereOver(slot.frame))
 	}
-	answer, err := q.run(ctx)
+	answer, err := w.run(ctx)
 	if err != nil {
-		return r, err
+		return nil, err
 	}
-	q.fill(answer)
-	c, judge, now := q.comparer(of.queries()...), q.Judge(answer), s.Now().In(q.Settings().Zone)
-	first := c.logged.From
-	if !c.framed {
-		first = firstKept(events, now)
-	}
+	w.fill(answer)
+	judge, now := w.Judge(answer), w.service.Now().In(w.Settings().Zone)
 	// A file has no end but its last row, and an event no beginning but its first.
-	lastRow := -1
+	first, lastRow := w.firstDay(now), -1
 	for i, counter := range rows {
 		if answer.Count(counter) > 0 {
 			lastRow = i
 		}
 	}
-	begun := request.Day > first || request.Day == first && request.Unit != period.Hourly
+	periods, begun := map[string]Reading{}, day > first || day == first && w.unit != period.Hourly
 	for i, a := range asked {
 		var reading Reading
-		begun = begun || request.Day == first && a.active
+		begun = begun || day == first && a.active
 		switch reading.Gap = a.gap(judge); {
-		case r.Through >= q.Today() && (request.Unit != period.Hourly || slots[i].label >= period.HourOf(now).String()):
+		case w.through >= w.Today() && (w.unit != period.Hourly || slots[i].label >= period.HourOf(now).String()):
 			reading.Gap = UnlikeUnfinished
-		case reading.Gap == UnlikeIncomplete && slices.ContainsFunc(events, sourceDown):
-			return r, fault.New(fault.Unavailable, "the attached keys cannot be read just now")
+		case reading.Gap == UnlikeIncomplete && slices.ContainsFunc(w.events, sourceDown):
+			return nil, fault.New(fault.Unavailable, "the attached keys cannot be read just now")
 		case reading.Gap != "":
 		case !begun:
 			reading.Gap = UnlikeBeforeData
-		case len(cut) > 0 && i >= lastRow:
+		case len(w.cutShort) > 0 && i >= lastRow:
 			reading.Gap = UnlikeAfterData
 		default:
 			reading.Value, reading.Empty = a.exact, !a.active
 		}
-		r.Periods[slots[i].label] = reading
+		periods[slots[i].label] = reading
 	}
-	r.Notes = q.Notes()
-	return r, nil
+	return periods, nil
+}
+
+// firstDay is the first on which the metric has data.
+func (w watch) firstDay(now time.Time) period.Day {
+	if c := w.comparer(w.of.queries()...); c.framed {
+		return c.logged.From
+	}
+	return firstKept(w.events, now)
 }
 
 // importedEarly reports whether an event's imports end by some day, with a day that was not over when it was first imported.

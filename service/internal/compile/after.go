@@ -43,12 +43,3 @@ func (c *Compiler) after(q *Query, e query.After, frame Frame) Set {
 	}
 	return set
 }
-
-// HasFixedPeriod reports whether some event in the query has a period of its own.
-func (q *Query) HasFixedPeriod() bool { return q.fixes }
-
-// isDuring reports whether the query as a whole has a fixed period.
-func (q *Query) isDuring() bool {
-	_, during := q.form.(query.During)
-	return during
-}

@@ -126,24 +126,6 @@ func (b *metricBinder) openFormula(ctx context.Context, use query.Formula) (quer
 	return expr, err
 }
 
-func (c *Compiler) unknownFormula(ctx context.Context, at blame, use query.Formula) error {
-	names, err := c.View.Names(ctx)
-	if err != nil {
-		return err
-	}
-	var known []string
-	for name, kind := range names {
-		if kind == store.Formula {
-			known = append(known, name)
-		}
-	}
-	if len(known) == 0 {
-		return at.errorf("there is no saved formula named %s; a metric is made of users(…), times(…) and sum(…, …)", use)
-	}
-	return at.errorf("there is no saved formula named %s; %s", use,
-		suggest(use.Name, known, func(name string) string { return query.Formula{Name: name}.String() }))
-}
-
 // Value works the metric out from the value of each of its Terms. It is nil if it divides by zero.
 func (m *Metric) Value(terms []*big.Rat) *big.Rat {
 	next := 0

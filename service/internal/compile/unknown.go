@@ -19,15 +19,9 @@ func (c *Compiler) unknownName(ctx context.Context, at blame, name string, kinds
 		c.Remark(message.New("Nothing has been written to %s yet, so it is empty.", query.Quote(name)))
 		return nil
 	}
-	names, err := c.View.Names(ctx)
+	known, err := c.namesOf(ctx, kinds...)
 	if err != nil {
 		return err
-	}
-	var known []string
-	for candidate, kind := range names {
-		if slices.Contains(kinds, kind) && candidate != store.All {
-			known = append(known, candidate)
-		}
 	}
 	what := message.New("event, tag or audience")
 	if slices.Contains(kinds, store.Dimension) {
@@ -43,27 +37,48 @@ func (c *Compiler) unknownFamily(ctx context.Context, at blame, family query.Fam
 	if c.OneUser {
 		return c.unknownName(ctx, at, family.String())
 	}
-	names, err := c.View.Names(ctx)
+	names, err := c.namesOf(ctx, store.Event, store.Tag)
 	if err != nil {
 		return err
 	}
 	var beginnings []string
-	for name, kind := range names {
-		if name != store.All && (kind == store.Event || kind == store.Tag) {
-			// The name up to its colon, or else as much of it as was typed.
-			end := strings.Index(name, ":") + 1
-			if end == 0 {
-				runes := []rune(name)
-				end = len(string(runes[:min(len(runes), utf8.RuneCountInString(family.Prefix))]))
-			}
-			beginnings = append(beginnings, name[:end])
+	for _, name := range names {
+		// The name up to its colon, or else as much of it as was typed.
+		end := strings.Index(name, ":") + 1
+		if end == 0 {
+			runes := []rune(name)
+			end = len(string(runes[:min(len(runes), utf8.RuneCountInString(family.Prefix))]))
 		}
+		beginnings = append(beginnings, name[:end])
 	}
 	if len(beginnings) == 0 {
 		return at.errorf("nothing matches %s; the store has no events or tags yet", family)
 	}
 	return at.errorf("no event or tag matches %s; %s", family,
 		suggest(family.Prefix, beginnings, func(prefix string) string { return query.Family{Prefix: prefix}.String() }))
+}
+
+func (c *Compiler) unknownFormula(ctx context.Context, at blame, use query.Formula) error {
+	known, err := c.namesOf(ctx, store.Formula)
+	if err != nil {
+		return err
+	}
+	if len(known) == 0 {
+		return at.errorf("there is no saved formula named %s; a metric is made of users(…), times(…) and sum(…, …)", use)
+	}
+	return at.errorf("there is no saved formula named %s; %s", use,
+		suggest(use.Name, known, func(name string) string { return query.Formula{Name: name}.String() }))
+}
+
+// namesOf lists the names of some kinds that could be suggested, in no order.
+func (c *Compiler) namesOf(ctx context.Context, kinds ...store.Kind) (known []string, err error) {
+	names, err := c.View.Names(ctx)
+	for name, kind := range names {
+		if slices.Contains(kinds, kind) && name != store.All {
+			known = append(known, name)
+		}
+	}
+	return known, err
 }
 
 // NoSuchValue says that a text is none of the known values of a dimension or a property, and names the nearest.

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"maps"
 	"slices"
 
 	"rollcall/service/internal/store"
@@ -41,96 +40,6 @@ type program struct {
 	passes      []*codedPass
 	// collects says that the counts are not all that it yields.
 	collects bool
-}
-
-// compile orders the plan's counts, and the collection of one more node unless that is Empty.
-func (p *Plan) compile(collect Node) *program {
-	prog := &program{Plan: p, segments: p.written(), indexed: map[Counter]setRef{}, tallies: make([][]bool, len(p.names))}
-	emitted := make([]bool, len(p.nodes))
-	var emit func(Node)
-	emit = func(id Node) {
-		if emitted[id] {
-			return
-		}
-		emitted[id] = true
-		n := p.nodes[id]
-		if n.op != opLoad {
-			emit(n.a)
-			emit(n.b)
-		}
-		prog.instructions = append(prog.instructions, instruction{node: n, out: id})
-	}
-	take := func(op operation, a, b, out Node) {
-		emit(a)
-		emit(b)
-		prog.instructions = append(prog.instructions, instruction{node: node{op, a, b}, out: out})
-	}
-	// The sums for one set stand together, next to its count, so that its register is soon free again.
-	bySet := map[Node][]term{}
-	terms := prog.sortTerms()
-	for _, t := range terms {
-		bySet[t.users()] = append(bySet[t.users()], t)
-	}
-	takeSums := func(users Node) {
-		for _, t := range bySet[users] {
-			emit(t.column)
-		}
-		for _, t := range bySet[users] {
-			take(opSum, t.column, users, t.out)
-		}
-		delete(bySet, users)
-	}
-	for counter, id := range p.counted {
-		takeSums(id)
-		switch n := p.nodes[id]; {
-		case id == Empty:
-		case n.op == opAnd:
-			take(opCount, n.a, n.b, Node(counter))
-		case n.op == opLoad && len(p.inputs[n.a].sets) == 1 && p.inputs[n.a].reading == nil && p.inputs[n.a].sample == nil:
-			prog.indexed[Counter(counter)] = p.inputs[n.a].sets[0]
-		default:
-			take(opCount, id, id, Node(counter))
-		}
-	}
-	for _, t := range terms {
-		takeSums(t.users())
-	}
-	for i, pass := range prog.passes {
-		if i == 0 || pass.spelling != prog.passes[i-1].spelling {
-			for bit, slice := range pass.slices {
-				take(opSpell, slice, slice, Node(i*mostSlices+bit))
-			}
-		}
-		take(opSumCoded, pass.column, pass.within, Node(i))
-	}
-	for _, t := range p.observed {
-		take(opObserve, t.column, t.users(), t.out)
-	}
-	for _, t := range p.pooled {
-		take(opPool, t.column, t.users(), 0)
-	}
-	for _, t := range p.described {
-		take(opDescribe, t.within, t.within, t.out)
-	}
-	if collect != Empty {
-		take(opCollect, collect, collect, 0)
-	}
-	for _, counter := range slices.Sorted(maps.Keys(prog.indexed)) {
-		// Counting an attached key is not free, so one that is read anyway is counted here.
-		ref, id := prog.indexed[counter], p.counted[counter]
-		if s := p.names[ref.name]; s.record.Outside && (emitted[id] || !p.outside.Countable(s.sets[ref.set])) {
-			delete(prog.indexed, counter)
-			take(opCount, id, id, Node(counter))
-			continue
-		} else if prog.tallies[ref.name] == nil {
-			prog.tallies[ref.name] = make([]bool, len(s.sets))
-		}
-		prog.tallies[ref.name][ref.set] = true
-	}
-	prog.collects = collect != Empty || p.observers != nil
-	prog.chooseKept()
-	prog.allocate()
-	return prog
 }
 
 func (in instruction) computes() bool { return in.op < opCount || in.op == opRecall }
