@@ -95,6 +95,7 @@ func TestNoRouteAdmitsARoleThatItsActRefuses(t *testing.T) {
 		{"Share", "POST/api/v1/dashboards/:id/links", newDashboard(), "", "{}", 200},
 		{"Revoke", "POST/share/revoke/:id", newLink(), "", "", 303},
 		{"Revoke", "DELETE/api/v1/links/:id", newLink(), "", "", 204},
+		{"MakeStarterDashboard", "POST/dashboards/starter", "", "", "", 303},
 		{"DeleteReport", "POST/reports/:id/delete", newReport(), "", "", 303},
 		{"DeleteReport", "DELETE/api/v1/reports/:id", newReport(), "", "", 204},
 		{"DeleteDashboard", "POST/dashboards/:id/delete", newDashboard(), "", "", 303},

@@ -27,6 +27,7 @@ func (s *team) sourceActs(t *testing.T) []actRow {
 		{"RemoveFeed", "DELETE/api/v1/feeds/:id", byAPI, "", "", 204},
 		{"ClearAside", "POST/sources/clear", "", "kind=feed&name=c", "", 303},
 		{"ClearAside", "DELETE/api/v1/set-aside", "", "kind=token&name=shop", "", 204},
+		{"AddToken", "POST/sources/token", "", "", "name=sdk", 200},
 		{"Configure", "POST/data/keep-field", "", "event=signin", "keep-property=platform", 303},
 	}
 }

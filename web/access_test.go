@@ -34,7 +34,7 @@ var admitted = map[string]string{
 	"editor admin": `*/audiences/new */audiences/edit */audiences/rename */audiences/delete GET/members GET/user GET/memory/family POST/data/name */data/name/ids */data/new-tag
 		*/data/save-tag */data/campaign POST/api/v1/campaigns */import */import/:id POST/import/:id/cancel POST/import/:id/remove */share POST/share/revoke/:id
 		*/reports/new */reports/:id/edit POST/reports/:id/copy */reports/:id/place */reports/:id/delete
-		*/dashboards/new */dashboards/:id/edit POST/dashboards/:id/home */dashboards/:id/delete
+		*/dashboards/new POST/dashboards/starter */dashboards/:id/edit POST/dashboards/:id/home */dashboards/:id/delete
 		GET/api/v1/members GET/api/v1/user POST/api/v1/audiences DELETE/api/v1/audiences GET/api/v1/links DELETE/api/v1/links/:id
 		GET/alerts */alerts/new GET/alerts/:id */alerts/:id/edit POST/alerts/:id/check POST/alerts/:id/mute */alerts/:id/delete
 		*/formulas/new */formulas/edit */formulas/rename */formulas/delete POST/api/v1/formulas DELETE/api/v1/formulas POST/api/v1/formulas/rename
@@ -52,7 +52,7 @@ var admitted = map[string]string{
 		POST/api/v1/dashboards PUT/api/v1/dashboards/:id DELETE/api/v1/dashboards/:id POST/api/v1/dashboards/:id/links`,
 	"admin": `*/data/delete */data/delete-days */data/erase */people */people/edit POST/people/password POST/people/logout POST/people/remove
 		*/channels/new */channels/:id/edit POST/channels/:id/test */channels/:id/delete
-		*/sources/feeds/new POST/sources/feeds/address */sources/feeds/:id/edit POST/sources/feeds/:id/pause */sources/feeds/:id/delete
+		POST/sources/token */sources/feeds/new POST/sources/feeds/address */sources/feeds/:id/edit POST/sources/feeds/:id/pause */sources/feeds/:id/delete
 		*/tokens */tokens/remove GET/log POST/attached */attached/discover POST/attached/archive */attached/detach
 		POST/api/v1/channels PUT/api/v1/channels/:id DELETE/api/v1/channels/:id POST/api/v1/channels/:id/test
 		*/api/v1/feeds POST/api/v1/feeds/preview GET/api/v1/feeds/:id PUT/api/v1/feeds/:id DELETE/api/v1/feeds/:id POST/api/v1/feeds/:id/pause POST/api/v1/feeds/:id/resume
@@ -70,7 +70,7 @@ var sdkPreflights = strings.NewReplacer("POST", "OPTIONS", "*", "OPTIONS").Repla
 var otherStatuses = map[int]string{
 	http.StatusNoContent: sdkPreflights + ` POST/api/v1/attachments/refresh`,
 	http.StatusSeeOther: `POST/login POST/login/resume POST/logout POST/memory POST/import/:id/cancel POST/import/:id/remove POST/share/revoke/:id
-		GET/subscriptions/new GET/reports/new POST/dashboards/:id/home`,
+		GET/subscriptions/new GET/reports/new POST/dashboards/starter POST/dashboards/:id/home`,
 	http.StatusBadRequest: sdkRoutes + ` POST/password POST/people POST/tokens POST/attached POST/attached/refresh POST/audiences/new
 		POST/subscriptions/new POST/subscriptions/once POST/channels/new
 		POST/data/new-tag */data/save-tag */data/campaign POST/api/v1/campaigns POST/data/erase POST/import POST/share POST/reports/new POST/dashboards/new
@@ -83,7 +83,7 @@ var otherStatuses = map[int]string{
 		POST/api/v1/discover POST/api/v1/attachments DELETE/api/v1/attachments POST/api/v1/attachments/archive
 		POST/api/v1/channels PUT/api/v1/channels/:id POST/api/v1/reports/:id/send POST/api/v1/dashboards/:id/send POST/api/v1/audiences/send
 		POST/api/v1/subscriptions PUT/api/v1/subscriptions/:id POST/api/v1/alerts POST/api/v1/alerts/backtest PUT/api/v1/alerts/:id POST/api/v1/alerts/:id/mute
-		POST/sources/clear DELETE/api/v1/set-aside POST/sources/feeds/new POST/sources/feeds/address
+		POST/sources/token POST/sources/clear DELETE/api/v1/set-aside POST/sources/feeds/new POST/sources/feeds/address
 		POST/api/v1/feeds POST/api/v1/feeds/preview PUT/api/v1/feeds/:id
 		POST/alerts/new POST/annotations POST/api/v1/annotations PUT/api/v1/annotations/:id
 		POST/formulas/new POST/api/v1/formulas DELETE/api/v1/formulas POST/api/v1/formulas/rename

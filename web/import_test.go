@@ -94,7 +94,7 @@ func TestImportPreviewFollowsTheChoices(t *testing.T) {
 		{"one day", s.upload(t, "5\n6\n") + "?into=event&event=open&date=yesterday", 200, shown{read: "5 | 2037-12-09 | open"}},
 		{"the list", "/import", 200, shown{"#uploads tr:last-child td:nth-child(3)": "Not imported yet"}},
 		{"an unknown id", "/import/nothing", 404, nil},
-		{"nothing is written", "/", 200, shown{".steps a[href='/import']": "Upload it here"}},
+		{"nothing is written", "/", 200, shown{"#ways a[href='/import']": "Upload it here"}},
 	})
 }
 

@@ -10,14 +10,19 @@ const orderLog = "order_id,user_id,date,paid,platform,note\n" +
 
 const keepOrders = "into=event&event=order&amount=4&amount=&amount-name[4]=revenue&property=5"
 
-func TestImportProposesAmountsAndPropertiesButTicksNone(t *testing.T) {
+func TestImportTicksRevenueAndProposesTheRest(t *testing.T) {
 	t.Parallel()
 	s := emptySite(t)
 	orders, open := s.upload(t, orderLog), s.upload(t, "uid;date;paid\n1;2037-12-07;1,234\n")
 	const read = "#sample tbody .read.number"
 	late := s.upload(t, strings.Repeat(`{"uid":1,"date":"2037-12-07","event":"open"}`+"\n", 100)+`{"uid":1,"date":"2037-12-07","event":"pay","cart":{"paid":5}}`)
 	s.play(t, []scenario{
-		{"proposed", orders, 200, shown{
+		{"at first", orders, 200, shown{".import-keeping [checked]": "4 | 5 | true", "#event": ""}},
+		{"no revenue", s.upload(t, "uid,Order Date,qty,discount_amount,platform\n1,2037-12-07,2,1.50,ios\n"), 200, shown{
+			".import-keeping [checked]": "", "#amount-columns .tick": "qty suggested | discount_amount suggested", "#event": "order",
+		}},
+		{"what was paid", s.upload(t, "用户ID,支付时间,订单金额,实付金额\n1,2037-12-07,2.00,1.50\n"), 200, shown{"#amount-columns [checked]": "4", "#event": "支付", "[role=alert]": ""}},
+		{"proposed", orders + "?into=event", 200, shown{
 			"#amount-columns .tick": "paid suggested", "#property-columns .tick": "platform suggested", ".import-keeping [checked]": "",
 			"#amount option": "Add an amount… | order_id | platform | note", "#decimal, #stored": "",
 		}},

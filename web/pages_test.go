@@ -188,7 +188,7 @@ func TestLostDayIsNotShownAsZero(t *testing.T) {
 
 func TestEmptyStoreSaysWhatToDo(t *testing.T) {
 	t.Parallel()
-	steps := shown{".steps h3": "Attach your bitmaps | Import a file | Record as it happens | Try sample data"}
+	steps := shown{"#ways h3": "A file | An SDK or the API | A database or Kafka | Keys already in Redis"}
 	emptySite(t).play(t, []scenario{
 		{"overview", "/", 200, steps},
 		{"trend", "/trend", 200, steps},

@@ -88,6 +88,9 @@ func (s *Server) addSourceRoutes() {
 	const feed = paths.Feeds + "/:id"
 	s.get(paths.Sources, account.Edit, s.data.Sources)
 	s.post(paths.ClearAside, account.Edit, s.data.ClearAside)
+	if s.site.Accounts != nil {
+		s.post(paths.SourceToken, account.Administer, s.data.AddSourceToken)
+	}
 	s.form(paths.NewFeed, account.Administer, s.data.NewFeed, s.data.AddFeed)
 	s.post(paths.DraftFeed, account.Administer, s.data.DraftFeed)
 	s.form(feed+paths.EditSuffix, account.Administer, s.data.EditFeed, s.data.UpdateFeed)
@@ -107,6 +110,7 @@ func (s *Server) addSavedRoutes() {
 	s.form(report+paths.DeleteSuffix, account.Edit, s.saved.ConfirmDeleteReport, s.saved.DeleteReport)
 	s.get(paths.Dashboards, account.View, s.saved.Dashboards)
 	s.form(paths.NewDashboard, account.Edit, s.saved.EditDashboard, s.saved.SaveDashboard)
+	s.post(paths.StarterDashboard, account.Edit, s.saved.MakeStarter)
 	s.get(dashboard, account.View, s.saved.Dashboard)
 	s.form(dashboard+paths.EditSuffix, account.Edit, s.saved.EditDashboard, s.saved.SaveDashboard)
 	s.post(dashboard+paths.HomeSuffix, account.Edit, s.saved.ChooseHome)

@@ -21,7 +21,7 @@ func TestTheFormOfAFeedLeadsFromAQueryToItsColumns(t *testing.T) {
 		page, _ = s.sendGET(t, admin, page, url.Values{"query": {"SELECT * FROM oders"}})
 		wantAll(t, page, shown{"#query-mistake": "oders"})
 		page, _ = s.sendGET(t, admin, page, url.Values{"query": {"SELECT * FROM orders"}})
-		wantAll(t, page, shown{"#cursor option": "id | user_id | paid | amount", "#cursor-mistake": "choose a column", "#amount-columns label": "amount suggested"})
+		wantAll(t, page, shown{"#cursor option": "id | user_id | paid | amount", "#cursor-mistake": "choose a column", "#amount-columns [checked]": "amount"})
 		page, _ = s.sendGET(t, admin, page, url.Values{"cursor": {"id"}, "key": {"id"}, "event": {"pay"}, "amount": {"amount"}})
 		wantAll(t, page, shown{"#time-column-mistake": "choose a column", "#time-column option": "Automatic | id"})
 		page, _ = s.sendGET(t, admin, page, url.Values{"time-column": {"paid"}})

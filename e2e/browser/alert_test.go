@@ -30,7 +30,6 @@ func (p program) importSignIns(users ...int) {
 func (b *tab) addSlack() *receivertest.Receiver {
 	b.t.Helper()
 	slack := receivertest.New(b.t, "slack").Unlimited()
-	b.follow("#add-channel")
 	b.follow("main a[href*='kind=slack']")
 	b.fill("Name", "ops")
 	b.fill("Webhook address", slack.URL)

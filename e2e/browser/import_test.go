@@ -88,7 +88,6 @@ func (b *tab) uploadsOrders(site, rows string) {
 	b.load(func() error {
 		return b.Locator("#file").SetInputFiles(playwright.InputFile{Name: "orders.csv", MimeType: "text/csv", Buffer: []byte("用户ID;日期;事件;实付;平台;x\n" + rows)})
 	})
-	b.follow("#amount-columns .tick:has-text('实付') input")
 }
 
 func TestUploadKeepsAmountsAndAddsToThem(t *testing.T) {

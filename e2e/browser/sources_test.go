@@ -18,7 +18,7 @@ func TestFromATopicToItsNumbersAndItsBadRow(t *testing.T) {
 	b.fill("Address", topic.URL)
 	b.follow("#address-form .primary")
 	b.fill("Event name", "order")
-	b.follow("[name=amount][value=revenue]")
+	b.follow("text=Update the preview")
 	b.finds("#feed-rows tbody tr:first-child", "revenue = 19.9")
 	b.finds("#feed-rows .import-bad", "lots")
 	b.follow("#add")
@@ -36,6 +36,7 @@ func TestFromATopicToItsNumbersAndItsBadRow(t *testing.T) {
 		rows, err := b.Locator("#aside li").Count()
 		return err == nil && rows == 1
 	})
+	b.finds("#offer", "Revenue per user")
 	b.inspect("sources")
 	b.open(site + "/metric?m=sum(order,revenue)")
 	b.finds(".stat-value", "20")

@@ -14,7 +14,6 @@ func TestJobSendADashboardToAGroupChatEveryMorning(t *testing.T) {
 	b.follow("#dashboards a >> nth=0")
 	title := b.text("h1")
 	b.follow("#send")
-	b.follow("#add-channel")
 	b.follow(".channel-kinds >> text=DingTalk")
 	b.fill("Name", "Operations")
 	b.fill("Webhook address", robot.URL)

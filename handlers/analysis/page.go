@@ -41,6 +41,11 @@ func (h *Handlers) Page(v *view.View) echo.HandlerFunc {
 			maps.Copy(params, respelt)
 			return c.Redirect(http.StatusSeeOther, h.Links.To(c.Path(), params))
 		}
+		if v.Name == "overview" && c.QueryString() == "" {
+			if question.Offer, err = h.FirstOffer(c); err != nil {
+				return err
+			}
+		}
 		question.Ignored = ignoredParams(c.QueryParams(), page)
 		if audience, ok := page.(*view.AudiencePage); ok {
 			return h.audience(c, audience)

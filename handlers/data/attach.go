@@ -49,7 +49,7 @@ func (h *Handlers) AcceptProposals(c echo.Context) error {
 	}
 	// A redirect would scan again, and lose the notes on what was refused. Posting this twice does no harm.
 	page.Done = handlers.Language(c).Say(message.Plural(len(page.Attached)-before, "Made %d attachment.", "Made %d attachments."))
-	return pages.Render(c, http.StatusOK, view.Attached(page))
+	return h.showAttached(c, page)
 }
 
 // acceptRows attaches the clear proposals that have a row in the form, with that row's name and choice

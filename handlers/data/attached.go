@@ -27,6 +27,16 @@ func (h *Handlers) attachedPage(c echo.Context) (page *view.AttachedPage, err er
 	return page, err
 }
 
+// showAttached renders the page. After a scan or a change, it offers the dashboard that the attachments support.
+func (h *Handlers) showAttached(c echo.Context, page *view.AttachedPage) (err error) {
+	if len(page.Attached) > 0 && (page.Found != nil || page.Done != "") {
+		if page.Offer, err = h.Offer(c); err != nil {
+			return err
+		}
+	}
+	return pages.Render(c, http.StatusOK, view.Attached(page))
+}
+
 // ListAttached lists the attachments, without reading the source. The URL may fill in the form for a new one.
 func (h *Handlers) ListAttached(c echo.Context) error {
 	page, err := h.attachedPage(c)
@@ -36,7 +46,7 @@ func (h *Handlers) ListAttached(c echo.Context) error {
 	if err := pages.BindQuery(c, &page.Typed); err != nil {
 		return err
 	}
-	return pages.Render(c, http.StatusOK, view.Attached(page))
+	return h.showAttached(c, page)
 }
 
 // Discover scans the source, and shows the list of attachments with the proposals of that scan. If the source is
@@ -52,7 +62,7 @@ func (h *Handlers) Discover(c echo.Context) error {
 		}
 		return pages.Render(c, handlers.Status(page.Problem.Code), view.Attached(page))
 	}
-	return pages.Render(c, http.StatusOK, view.Attached(page))
+	return h.showAttached(c, page)
 }
 
 // Archive copies into the store, now, the days of the attachment that the URL names.

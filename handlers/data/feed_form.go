@@ -102,7 +102,9 @@ func (h *Handlers) previewFeed(c echo.Context, page *view.FeedForm) error {
 		return err
 	}
 	page.Held, page.IsTopic = true, draft.IsTopic()
-	page.Preview, err = h.Acts.PreviewFeed(ctx, by, page.Typed.Setup(draft))
+	if page.Preview, err = h.Acts.PreviewFeed(ctx, by, page.Typed.Setup(draft)); c.Request().Method == http.MethodGet && page.TakeLikelyChoices() {
+		page.Preview, err = h.Acts.PreviewFeed(ctx, by, page.Typed.Setup(draft))
+	}
 	return err
 }
 

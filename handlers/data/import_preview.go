@@ -34,6 +34,9 @@ func (h *Handlers) ShowUpload(c echo.Context) error {
 	case err != nil:
 		return err
 	case held.Stage == upload.Done:
+		if frame.Offer, err = h.Offer(c); err != nil {
+			return err
+		}
 		return pages.Render(c, http.StatusOK, view.ImportSummary(frame, held))
 	case held.Stage.Running():
 		c.Response().Header().Set("Refresh", refreshSeconds)
@@ -55,9 +58,8 @@ func (h *Handlers) ShowUpload(c echo.Context) error {
 	if _, err := h.preview(c, &page, file); err != nil {
 		return err
 	}
-	if len(params) == 0 && page.Sample.Undated {
-		page.Choices, page.Problem = view.UndatedChoices(held.Name, page.Sample.LikelyDimensions), nil
-		if _, err := h.preview(c, &page, file); err != nil {
+	if len(params) == 0 {
+		if err := h.previewLikely(c, &page, file); err != nil {
 			return err
 		}
 	}
@@ -66,6 +68,24 @@ func (h *Handlers) ShowUpload(c echo.Context) error {
 	}
 	// The status is 200 even if choices are missing, since that is how the page usually begins.
 	return pages.Render(c, http.StatusOK, view.PreviewImport(&page))
+}
+
+// previewLikely previews a file anew with the choices that its columns suggest, if they suggest any. Where its encoding or
+// sheet is still to be chosen, the columns are read by the guess, so that this one choice completes the form.
+func (h *Handlers) previewLikely(c echo.Context, page *view.ImportPreview, file *io.SectionReader) (err error) {
+	sample := page.Sample
+	if guess := (importer.Options{Encoding: sample.GuessedEncoding, Sheet: sample.GuessedSheet}); guess.Encoding+guess.Sheet != "" {
+		sample, _ = importer.Preview(c.Request().Context(), h.Service, file, guess) // the page's own preview tells what is wrong
+	}
+	choices := page.LikelyChoices(sample)
+	if page.Sample.Undated {
+		choices = view.UndatedChoices(page.Upload.Name, page.Sample.LikelyDimensions)
+	}
+	if choices.Into != "" {
+		page.Choices, page.Problem = choices, nil
+		_, err = h.preview(c, page, file)
+	}
+	return err
 }
 
 // StartImport begins to import an upload, and leads to its progress.

@@ -45,8 +45,11 @@ func (h *Handlers) listNames(c echo.Context, params url.Values, refusal error) (
 			return err
 		}
 	}
-	if params.Has(view.OpenedParam) {
+	if params.Has(view.OpenedParam) { // a field has just been kept
 		page.Opened = new(params.Get(view.OpenedParam))
+		if page.Offer, err = h.Offer(c); err != nil {
+			return err
+		}
 	}
 	if refusal != nil {
 		return pages.RenderMistake(c, &page.Problem, refusal, view.Data(&page))

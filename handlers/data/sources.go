@@ -7,6 +7,7 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
+	"rollcall/service/account"
 	"rollcall/service/intake"
 	"rollcall/service/message"
 	view "rollcall/views/data"
@@ -14,23 +15,48 @@ import (
 )
 
 // Sources shows the feeds, the rows that were set aside, and how to point an SDK at this server.
-func (h *Handlers) Sources(c echo.Context) (err error) {
-	ctx, page := c.Request().Context(), view.SourcesPage{Origin: handlers.Origin(c)}
-	if page.Frame, err = h.Frame(c); err != nil {
+func (h *Handlers) Sources(c echo.Context) error {
+	page, err := h.sourcesPage(c)
+	if err != nil {
 		return err
+	}
+	return pages.Render(c, http.StatusOK, view.Sources(page))
+}
+
+func (h *Handlers) sourcesPage(c echo.Context) (page *view.SourcesPage, err error) {
+	ctx, page := c.Request().Context(), &view.SourcesPage{Origin: handlers.Origin(c)}
+	if page.Frame, err = h.Frame(c); err != nil {
+		return nil, err
 	}
 	if page.Feeds, err = h.Intake.Feeds(ctx); err != nil {
-		return err
+		return nil, err
 	}
 	if page.Aside, err = h.Intake.Aside(ctx); err != nil {
-		return err
+		return nil, err
 	}
 	if len(page.Feeds) > 0 {
 		if page.Alerts, err = h.Deliveries.Alerts(ctx); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	return pages.Render(c, http.StatusOK, view.Sources(&page))
+	page.Offer, err = h.Offer(c)
+	return page, err
+}
+
+// AddSourceToken makes a recorder's token, and shows the SDKs' lines with it in place. It does not redirect, since the
+// token would have to be kept where every server finds it.
+func (h *Handlers) AddSourceToken(c echo.Context) error {
+	page, err := h.sourcesPage(c)
+	if err != nil {
+		return err
+	}
+	if err := pages.BindForm(c, &page.Typed); err != nil {
+		return err
+	}
+	if page.Token, err = h.Acts.AddToken(c.Request().Context(), page.Actor, page.Typed.Name, account.Recorder); err != nil {
+		return pages.RenderMistake(c, &page.Problem, err, view.Sources(page))
+	}
+	return pages.Render(c, http.StatusOK, view.Sources(page))
 }
 
 // ClearAside removes the rows that the source in the URL has had set aside.

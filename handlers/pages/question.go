@@ -10,6 +10,7 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/internal/dates"
+	"rollcall/internal/likely"
 	"rollcall/service"
 	"rollcall/service/query"
 	analysisview "rollcall/views/analysis"
@@ -33,7 +34,7 @@ func (s *Site) BeginQuestion(c echo.Context, request service.Request) (q analysi
 
 // FindNames gives a page the names for its menus, among them those that some queries mention.
 func (s *Site) FindNames(c echo.Context, q *analysisview.Question, mentions []query.Expr) error {
-	list, err := s.Service.Pages().Shortlist(c.Request().Context(), mentions, analysisview.LikelyEvents, q.EnoughDays(c.QueryParams()))
+	list, err := s.Service.Pages().Shortlist(c.Request().Context(), mentions, likely.Events, q.EnoughDays(c.QueryParams()))
 	if err == nil {
 		q.Names, q.Shortened, q.Families, q.DimensionValues = list.Names, list.Shortened, list.Families, list.Values
 		q.PropertyValues = list.PropertyValues
@@ -93,5 +94,5 @@ func NoteFreshness(c echo.Context, frame *layout.Frame, result service.Result) {
 
 // RenderEmpty shows how to bring data in, in place of a page that has nothing to answer from.
 func (s *Site) RenderEmpty(c echo.Context, q analysisview.Question) error {
-	return Render(c, http.StatusOK, layout.Empty(q.Frame, c.Path(), handlers.Origin(c)))
+	return Render(c, http.StatusOK, layout.Empty(q.Frame, c.Path()))
 }

@@ -7,6 +7,8 @@ import (
 
 	"rollcall/handlers"
 	"rollcall/handlers/pages"
+	"rollcall/internal/starter"
+	"rollcall/service/account"
 	"rollcall/service/message"
 	"rollcall/service/report"
 	"rollcall/views/layout"
@@ -32,7 +34,19 @@ func (h *Handlers) Dashboards(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	if frame.Offer, err = h.Offer(c); err != nil {
+		return err
+	}
 	return pages.Render(c, http.StatusOK, view.Dashboards(frame, dashboards, home, links))
+}
+
+// MakeStarter makes a dashboard from what the store holds, unless it has been made, and leads to it.
+func (h *Handlers) MakeStarter(c echo.Context) error {
+	dashboard, err := h.Acts.MakeStarterDashboard(c.Request().Context(), handlers.Actor(c), handlers.Language(c))
+	if err != nil {
+		return err
+	}
+	return c.Redirect(http.StatusSeeOther, h.Links.To(paths.Dashboard(dashboard.ID), nil))
 }
 
 // Dashboard answers every report of a dashboard.
@@ -54,6 +68,13 @@ func (h *Handlers) showDashboard(c echo.Context, id string, home bool) (err erro
 	}
 	if page.Exposure, err = h.Reports.Exposure(c.Request().Context(), view.DashboardSubject(id)); err != nil {
 		return err
+	}
+	if starter.Made(id) && page.May(account.Edit) && !page.Exposure.Linked {
+		subscriptions, err := h.countSubscriptions(c, view.DashboardSubject(id))
+		if err != nil {
+			return err
+		}
+		page.Unused = subscriptions == 0 && !home
 	}
 	for _, tile := range page.Showing.Tiles {
 		pages.NoteFreshness(c, &page.Frame, tile.Answer.Result)

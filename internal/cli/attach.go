@@ -56,6 +56,9 @@ func (c *discoverCommand) advice(found *service.Discovery) []message.Message {
 	if !c.Accept && slices.ContainsFunc(found.Proposals, service.Proposal.Clear) {
 		notes = append(notes, message.New("To attach those that are proposed, add --accept."))
 	}
+	if c.Accept && slices.ContainsFunc(found.Proposals, func(p service.Proposal) bool { return p.Attached && p.Kind == service.EventKind }) {
+		notes = append(notes, message.New("For a dashboard of these and a link to it, run: rollcall starter --share"))
+	}
 	return notes
 }
 

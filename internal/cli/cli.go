@@ -24,8 +24,9 @@ type commands struct {
 	Settings settings         `embed:"" group:"Settings"`
 	Version  kong.VersionFlag `help:"Print the version and the commit."`
 
-	Demo  demoCommand  `cmd:"" group:"Dashboard" help:"Open the dashboard on sample data that is not kept." example:"demo --users 1000000"`
-	Serve serveCommand `cmd:"" group:"Dashboard" help:"Serve the dashboard and the API." example:"serve --redis redis://localhost:6379"`
+	Demo    demoCommand    `cmd:"" group:"Dashboard" help:"Open the dashboard on sample data that is not kept." example:"demo --users 1000000"`
+	Serve   serveCommand   `cmd:"" group:"Dashboard" help:"Serve the dashboard and the API." example:"serve --redis redis://localhost:6379"`
+	Starter starterCommand `cmd:"" group:"Dashboard" help:"Make a dashboard of the usual reports from what the store holds, and print its address." example:"starter\nstarter --share --base-url https://example.com/rollcall"`
 
 	Import   importCommand   `cmd:"" group:"Getting data in" help:"Load events, tags or dimensions from a file." example:"import log.csv --dimension city\nimport orders.txt --event order --user-column 1 --time-column 3\nimport vip.txt --tag vip"`
 	Feed     feedCommands    `cmd:"" group:"Getting data in" help:"Take the rows of a Kafka topic or a database's table as they arrive." example:"feed add events kafka://localhost:9092/events"`

@@ -2,8 +2,8 @@ package cli
 
 import (
 	"context"
-	"net/url"
 
+	"rollcall/internal/starter"
 	"rollcall/locale"
 	"rollcall/service"
 	"rollcall/service/message"
@@ -14,95 +14,69 @@ import (
 
 const demoAuthor = "Rollcall"
 
-// demoReport is a tile of one of the demo's dashboards.
-type demoReport struct {
-	title, description message.Message
-	analysis, params   string
-	wide               bool
-	schedule           *report.Schedule
-}
-
-// demoDashboard has its tiles in order.
-type demoDashboard struct {
-	title, description message.Message
-	tiles              []demoReport
-}
-
-// demoDashboards ask about the names that the sample data has in a language.
-func demoDashboards(language *locale.Language) []demoDashboard {
-	return []demoDashboard{
-		{message.New("Morning report"), message.New("Yesterday's users and revenue, and how they have been going."), morningReports(language)},
-		{message.New("Growth and habits"), message.New("Growth, retention and orders at a glance."), growthReports(language)},
-	}
-}
-
-// growthReports ask only who did what.
-func growthReports(language *locale.Language) []demoReport {
-	event := func(name message.Message) string { return url.QueryEscape(query.Quote(language.Say(name))) }
-	var (
-		register = event(message.Sense("sample name", "register"))
-		signin   = event(message.Sense("sample name", "signin"))
-		read     = event(message.Sense("sample name", "read"))
-		product  = event(message.Sense("sample name", "page:/product"))
-		cart     = event(message.Sense("sample name", "page:/cart"))
-		order    = event(message.Sense("sample name", "order"))
-		channel  = url.QueryEscape(language.Say(message.Sense("sample name", "channel")))
-		variant  = url.QueryEscape(language.Say(message.Sense("sample name", "variant")))
-	)
-	return []demoReport{{
-		title: message.Sense("sample report", "Active users"), description: message.New("Everyone who signed in."),
-		analysis: "overview", params: "q=" + signin + "&from=today-29d", wide: true, schedule: &report.Schedule{Every: period.Daily, At: "09:00"},
+// morningExtras follow the starter dashboard's tiles, and show what the sample data has beyond them.
+func morningExtras(n sampleNames) []starter.Tile {
+	return []starter.Tile{{
+		Title: message.New("DAU by version"), Description: message.New("A new version comes out every three weeks."), Analysis: "trend", Wide: true,
+		Request: &service.TrendRequest{Queries: []string{n.signin}, Split: service.Split{By: query.PrintProperty(n.version)}, Scope: service.Scope{From: "today-30d", To: "yesterday"}},
 	}, {
-		title: message.New("New users who come back"), description: message.New("Sign-ins by the day since registering."),
-		analysis: "retention", params: "start=" + register + "&return=" + signin + "&periods=14&from=today-29d",
-	}, {
-		title: message.New("From product to order"), description: message.New("Shoppers of the last 30 days."),
-		analysis: "funnel", params: "step=" + product + "&step=" + cart + "&step=" + order + "&window=7&from=today-29d",
-	}, {
-		title: message.New("Sign-ins by channel"), description: message.New("One channel had a bad day yesterday."),
-		analysis: "trend", params: "q=" + signin + "&by=" + channel + "&from=today-13d", wide: true,
-	}, {
-		title: message.New("Where new users come from"), description: message.New("Registrations of the last 30 days."),
-		analysis: "breakdown", params: "q=" + register + "&by=" + channel + "&from=today-29d",
-	}, {
-		title: message.New("Reading habit"), description: message.New("How often readers read in a month."),
-		analysis: "stickiness", params: "q=" + read + "&from=today-29d",
-	}, {
-		title: message.New("Is retention changing?"), description: message.New("Day 1, 7 and 30, by the date of registering."),
-		analysis: "retention", params: "start=" + register + "&return=" + signin + "&show=lines", wide: true,
-	}, {
-		title: message.New("What brings new users back"), description: message.New("What they did in their first week, and who signed in on day 7."),
-		analysis: "drivers", params: "start=" + register + "&return=" + signin,
-	}, {
-		title: message.New("Does variant B sell more?"), description: message.New("The share of each variant who ordered in the last 30 days."),
-		analysis: "experiment", params: "by=" + variant + "&goal=" + order + "&from=today-29d",
+		Title: message.New("Lifetime value by channel"), Description: message.New("What a new user has spent, by the day since registering."), Analysis: "retention", Wide: true,
+		Request: &service.RetentionRequest{Start: n.register, Metric: n.sum(), Periods: "14", Split: service.Split{By: n.channel}, Scope: service.Scope{From: "today-29d"}},
 	}}
 }
 
-// saveDemoReports gives the sample data some formulas and reports, and dashboards of them.
+// growthTiles ask only who did what.
+func growthTiles(n sampleNames) []starter.Tile {
+	month := service.Scope{From: "today-29d"}
+	return []starter.Tile{{
+		Title: message.Sense("starter report", "Active users"), Description: message.New("Everyone who signed in."), Analysis: "overview", Wide: true,
+		Request: &service.OverviewRequest{Query: n.signin, Scope: month}, Schedule: &report.Schedule{Every: period.Daily, At: "09:00"},
+	}, {
+		Title: message.New("Two weeks after registering"), Description: message.New("Sign-ins by the day since registering."), Analysis: "retention",
+		Request: &service.RetentionRequest{Start: n.register, Return: n.signin, Periods: "14", Scope: month},
+	}, {
+		Title: message.New("From product to order"), Description: message.New("Shoppers of the last 30 days."), Analysis: "funnel",
+		Request: &service.FunnelRequest{Steps: []string{n.product, n.cart, n.order}, Window: "7", Scope: month},
+	}, {
+		Title: message.New("Sign-ins by channel"), Description: message.New("One channel had a bad day yesterday."), Analysis: "trend", Wide: true,
+		Request: &service.TrendRequest{Queries: []string{n.signin}, Split: service.Split{By: n.channel}, Scope: service.Scope{From: "today-13d"}},
+	}, {
+		Title: message.New("Where new users come from"), Description: message.New("Registrations of the last 30 days."), Analysis: "breakdown",
+		Request: &service.BreakdownRequest{Query: n.register, By: []string{n.channel}, Scope: month},
+	}, {
+		Title: message.New("Reading habit"), Description: message.New("How often readers read in a month."), Analysis: "stickiness",
+		Request: &service.StickinessRequest{Query: n.read, Scope: month},
+	}, {
+		Title: message.New("Is retention changing?"), Description: message.New("Day 1, 7 and 30, by the date of registering."), Analysis: "retention", Wide: true,
+		Request: &service.RetentionRequest{Start: n.register, Return: n.signin, Show: string(service.LinesView)},
+	}, {
+		Title: message.New("What brings new users back"), Description: message.New("What they did in their first week, and who signed in on day 7."), Analysis: "drivers",
+		Request: &service.DriversRequest{Start: n.register, Return: n.signin},
+	}, {
+		Title: message.New("Does variant B sell more?"), Description: message.New("The share of each variant who ordered in the last 30 days."), Analysis: "experiment",
+		Request: &service.ExperimentRequest{By: n.variant, Goal: n.order, Scope: month},
+	}}
+}
+
+// saveDemoReports gives the sample data some formulas and two dashboards, the first of which is the starter's.
 func saveDemoReports(ctx context.Context, svc *service.Service, reports *report.Reports, language *locale.Language) error {
-	for _, formula := range demoFormulas(language) {
+	n := sampleNamesIn(language)
+	for _, formula := range demoFormulas(n, language) {
 		if err := svc.SaveFormula(ctx, formula); err != nil {
 			return message.Errorf("saving the sample formula %q: %w", formula.Name, err)
 		}
 	}
-	heading := func(title, description message.Message) report.Heading {
-		return report.Heading{Title: language.Say(title), Description: language.Say(description)}
+	save := func(heading report.Heading, tiles []starter.Tile) error {
+		_, _, err := reports.CreateDashboardWith(ctx, demoAuthor, "", heading, starter.Worded(tiles, language))
+		return err
 	}
-	for _, d := range demoDashboards(language) {
-		layout := report.Layout{Heading: heading(d.title, d.description)}
-		for _, r := range d.tiles {
-			saved, err := reports.Create(ctx, demoAuthor, report.Definition{
-				Heading: heading(r.title, r.description), Analysis: r.analysis, Params: r.params, Schedule: r.schedule,
-			})
-			if err != nil {
-				return message.Errorf("saving the sample report %q: %w", r.title, err)
-			}
-			layout.Tiles = append(layout.Tiles, report.Tile{Report: saved.ID, Wide: r.wide})
-		}
-		if _, err := reports.CreateDashboard(ctx, demoAuthor, layout); err != nil {
-			return err
-		}
+	plan, err := starter.Propose(ctx, svc)
+	if plan == nil {
+		return err
 	}
-	return nil
+	if err := save(plan.Heading(language, nil), append(plan.Tiles(), morningExtras(n)...)); err != nil {
+		return err
+	}
+	growth := report.Heading{Title: language.Say(message.New("Growth and habits")), Description: language.Say(message.New("Growth, retention and orders at a glance."))}
+	return save(growth, growthTiles(n))
 }

@@ -35,7 +35,7 @@ func TestTheDemosReportsAnswerInEveryLanguage(t *testing.T) {
 			}
 			expectReleasesOnTheirDays(t, p, language)
 			saved, err := reports.Search(ctx, "")
-			if len(saved) != len(morningReports(language))+len(growthReports(language)) {
+			if n := sampleNamesIn(language); len(saved) != 10+len(morningExtras(n))+len(growthTiles(n)) {
 				t.Errorf("the demo in %s has %d reports", language.Tag, len(saved))
 			}
 			for _, each := range saved {

@@ -2,6 +2,7 @@ package wording
 
 import (
 	"rollcall/service/message"
+	"rollcall/service/period"
 	"rollcall/service/query"
 )
 
@@ -34,6 +35,9 @@ func ParsedMetric(m query.Metric) message.Message {
 	case query.Users:
 		if _, everyone := m.X.(query.All); everyone {
 			return message.New("all users")
+		}
+		if first, ok := m.X.(query.First); ok && first.Unit == period.Daily {
+			return message.Sense("metric", "first-time users of %s", subjectName(first.X))
 		}
 		return message.Sense("metric", "users of %s", QueryName(m.X))
 	case query.Measure:

@@ -1,5 +1,5 @@
 // Package act does what a known person or token is accountable for: exporting ids, sharing and sending, starting a campaign,
-// deleting and erasing, renaming an audience or a formula, and changing people, tokens, channels, attachments, lifetimes and annotations.
+// deleting and erasing, renaming an audience or a formula, making the starter dashboard, and changing people, tokens, channels, attachments, lifetimes and annotations.
 //
 // Each method checks the actor's role, does the work and writes one line to the activity log,
 // so an act is the same from a page, the API and a command. A change is logged once it is

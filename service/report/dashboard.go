@@ -39,12 +39,16 @@ const MaxTiles = 24
 
 var errNoDashboard = fault.New(fault.NotFound, "there is no such dashboard; it may have been deleted")
 
-func (r *Reports) checkLayout(ctx context.Context, layout *Layout) error {
-	if err := layout.tidy(); err != nil {
-		return err
-	}
-	if len(layout.Tiles) > MaxTiles {
+func (l *Layout) tidyLayout() error {
+	if len(l.Tiles) > MaxTiles {
 		return fault.New(fault.OverLimit, "a dashboard holds up to %d reports; start another", MaxTiles)
+	}
+	return l.tidy()
+}
+
+func (r *Reports) checkLayout(ctx context.Context, layout *Layout) error {
+	if err := layout.tidyLayout(); err != nil {
+		return err
 	}
 	layout.Tiles = append([]Tile{}, layout.Tiles...)
 	for _, tile := range layout.Tiles {

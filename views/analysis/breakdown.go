@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"rollcall/internal/likely"
 	"rollcall/internal/wording"
 	"rollcall/service"
 	"rollcall/service/message"
@@ -211,7 +212,7 @@ func (q Question) suggestBreakdown(request *service.BreakdownRequest) {
 		})
 		request.Query = query.Family{Prefix: families[max(at, 0)]}.String()
 	case len(events) > 0:
-		request.Query = query.Quote(mainEvent(events).Name)
+		request.Query = query.Quote(likely.MainEvent(events).Name)
 	default:
 		request.Query = query.All{}.String()
 	}

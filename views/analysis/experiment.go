@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rollcall/internal/likely"
 	"rollcall/service"
 	"rollcall/service/message"
 	"rollcall/service/period"
@@ -35,7 +36,7 @@ func (p *experimentPage) Suggest() {
 	at := slices.IndexFunc(dimensions, func(n service.Name) bool { return variantLike.MatchString(n.Name) })
 	if at >= 0 && asked.By == "" && len(asked.Arms) == 0 && !p.hasOutcome() {
 		asked.By, asked.Goal = dimensions[at].Name, p.mainQuery()
-		if event, ok := eventLike(p.Names.Of(service.EventKind), purchaseLike); ok {
+		if event, ok := likely.Event(p.Names.Of(service.EventKind), likely.Purchase); ok {
 			asked.Goal = query.Quote(event.Name)
 		}
 		if total, ok := p.mainTotal(); ok && total.X.String() == asked.Goal {

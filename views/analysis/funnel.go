@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 
+	"rollcall/internal/likely"
 	"rollcall/service"
 	"rollcall/service/message"
 	"rollcall/service/query"
@@ -91,17 +92,12 @@ func funnelChart(l layout.Links, r *service.FunnelResult) chart.Chart {
 	return c
 }
 
-var (
-	cartLike     = regexp.MustCompile(`(?i)(cart|basket|购物车|加购)$`)
-	purchaseLike = regexp.MustCompile(`(?i)^(order|purchase|buy|pay|payment|下单|购买|支付)$`)
-)
-
 // suggestSteps follows users from signing up to buying, as far as the names tell.
 // Failing that, it goes from the main event to any other.
 func suggestSteps(events Names) (steps []string) {
-	journey := []*regexp.Regexp{signUpLike, signInLike, cartLike, purchaseLike}
+	journey := []*regexp.Regexp{likely.SignUp, likely.SignIn, likely.Cart, likely.Purchase}
 	for _, pattern := range journey {
-		if event, ok := eventLike(events, pattern); ok {
+		if event, ok := likely.Event(events, pattern); ok {
 			steps = append(steps, query.Quote(event.Name))
 		}
 	}
@@ -112,7 +108,7 @@ func suggestSteps(events Names) (steps []string) {
 	if len(steps) >= query.MinSteps {
 		return steps
 	}
-	first := mainEvent(events).Name
+	first := likely.MainEvent(events).Name
 	steps = []string{query.Quote(first)}
 	if i := slices.IndexFunc(events, func(event service.Name) bool { return event.Name != first }); i >= 0 {
 		steps = append(steps, query.Quote(events[i].Name))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"rollcall/internal/likely"
 	"rollcall/internal/wording"
 	"rollcall/service"
 	"rollcall/service/message"
@@ -22,10 +23,10 @@ const (
 // suggestPayingCohorts follows those who signed up, or else those who first did the metric's event.
 func (q Question) suggestPayingCohorts(request *service.RetentionRequest) {
 	events := q.Names.Of(service.EventKind)
-	event, signsUp := eventLike(events, signUpLike)
+	event, signsUp := likely.Event(events, likely.SignUp)
 	request.Start = query.Quote(event.Name)
 	if !signsUp {
-		event = append(q.eventsIn(q.Names.queryBehind(request.Metric)), mainEvent(events))[0]
+		event = append(q.eventsIn(q.Names.queryBehind(request.Metric)), likely.MainEvent(events))[0]
 		request.Start = query.First{X: query.Name{Name: event.Name}, Unit: period.Daily}.String()
 	}
 	switch {

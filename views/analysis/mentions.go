@@ -2,7 +2,6 @@ package analysis
 
 import (
 	"net/url"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -117,9 +116,6 @@ func (q Question) EnoughDays(params url.Values) func(period.Range) bool {
 		return q.Typed.To != "" || !q.silent(&days, quietDaysOfOneDay)
 	}
 }
-
-// LikelyEvents matches the events from which pages make their first questions.
-var LikelyEvents = []*regexp.Regexp{signInLike, signUpLike, cartLike, purchaseLike}
 
 // FirstMentions lists the family or the saved audience that a page will choose if its request leaves that open.
 // The page needs the days of the events behind it.

@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"rollcall/internal/likely"
 	"rollcall/service"
 	"rollcall/service/message"
 	"rollcall/service/query"
@@ -78,7 +79,7 @@ func overlapWords(l layout.Links, r *service.OverlapResult) message.Message {
 func suggestSets(names Names) (sets []string) {
 	events := names.Of(service.EventKind)
 	if len(events) > 0 {
-		sets = append(sets, query.Quote(mainEvent(events).Name))
+		sets = append(sets, query.Quote(likely.MainEvent(events).Name))
 	}
 	for _, name := range slices.Concat(names.Of(service.AudienceKind), names.Of(service.TagKind), events) {
 		sets = append(sets, query.Quote(name.Name))

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"strconv"
 
+	"rollcall/internal/likely"
 	"rollcall/service"
 	"rollcall/service/message"
 	"rollcall/service/period"
@@ -82,9 +83,9 @@ func (p *retentionPage) groupURL(group service.RetentionGroup) string {
 
 // suggestCohorts asks how many new users come back to the main event.
 func suggestCohorts(request *service.RetentionRequest, events Names) {
-	active := query.Name{Name: mainEvent(events).Name}
+	active := query.Name{Name: likely.MainEvent(events).Name}
 	request.Start = query.First{X: active, Unit: period.Daily}.String()
-	if signUp, ok := eventLike(events, signUpLike); ok {
+	if signUp, ok := likely.Event(events, likely.SignUp); ok {
 		request.Start = query.Quote(signUp.Name)
 		if request.Return == "" {
 			request.Return = active.String()

@@ -76,6 +76,15 @@ type FeedForm struct {
 	Preview       intake.FeedPreview
 }
 
+// TakeLikelyChoices fills in what the columns suggest, the first time that they are shown. It reports whether it did.
+func (p *FeedForm) TakeLikelyChoices() bool {
+	if p.byHeader = true; p.Preview.Sample == nil || len(paramsOf(p.Typed.ImportChoices)) > 0 {
+		return false
+	}
+	p.Typed.ImportChoices = p.LikelyChoices(p.Preview.Sample)
+	return p.Typed.Into != ""
+}
+
 // Settle readies the page once the preview is there, with what is wrong unless that is nil.
 func (p *FeedForm) Settle(problem error) {
 	p.Choices, p.Sample, p.byHeader = p.Typed.ImportChoices, cmp.Or(p.Preview.Sample, &importer.Sample{Summary: new(importer.Summary)}), true

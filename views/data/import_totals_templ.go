@@ -14,7 +14,7 @@ import (
 	"rollcall/views/ui"
 )
 
-// importKeeping chooses what is kept of each row. It proposes columns, but ticks none.
+// importKeeping chooses what is kept of each row.
 func importKeeping(p *ImportPreview) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context

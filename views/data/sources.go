@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"math"
 	"net/url"
 	"slices"
@@ -25,12 +26,17 @@ var sourcesSection = layout.Section{
 
 // SourcesPage is the feeds, the rows set aside, and the lines that point an SDK here.
 type SourcesPage struct {
-	layout.Frame
+	layout.Form
 	// Origin, such as http://localhost:8080, completes those lines.
 	Origin string
 	Feeds  []intake.FeedStatus
 	Alerts []delivery.Alert
 	Aside  []intake.Aside
+	// Typed is the form of a new token, and Token is the one that it has just made.
+	Typed struct {
+		Name string `form:"name"`
+	}
+	Token string
 }
 
 var feedStateClasses = map[intake.FeedState]string{intake.FeedRunning: "live", intake.FeedFailing: "missing", intake.FeedIdle: "partial"}
@@ -73,30 +79,37 @@ type sdkSetup struct {
 }
 
 func (p *SourcesPage) sdkSetups() []sdkSetup {
-	base := p.Origin + p.To("", nil)
+	base, token := p.Origin+p.To("", nil), cmp.Or(p.Token, "TOKEN")
 	return []sdkSetup{
 		{
 			message.New("Segment, on a server"), message.New("Its write key is a recorder’s token."),
-			"const analytics = new Analytics({\n  writeKey: 'TOKEN',\n  host: '" + base + "',\n})",
+			"const analytics = new Analytics({\n  writeKey: '" + token + "',\n  host: '" + base + "',\n})",
 		},
 		{
 			message.New("Sensors Analytics, on a server"),
 			message.New("Its address has a recorder’s token. If your user ids are not numbers, send the property $is_login_id with the events of those who have logged in."),
-			"sa.submitTo('" + base + "/sa?token=TOKEN')",
+			"sa.submitTo('" + base + "/sa?token=" + token + "')",
 		},
 		{
 			message.New("Sensors Analytics, in a web page"), message.New("Anyone can read this token, so make it a collector’s, which writes only the names that you allow."),
 			"sensors.init({\n  server_url: '" + base + "/sa?token=TOKEN',\n})",
 		},
+		{
+			message.New("Any program, through the API"), message.New("One request for each event. The %s has the rest.", ui.Linked(p.To(paths.APIPage, nil), message.New("API page"))),
+			"curl " + base + paths.API + "/events -H 'Authorization: Bearer " + token + `' -d '{"event":"order","user":"42","amounts":{"revenue":19.90}}'`,
+		},
 	}
+}
+
+// awaitsFirstRows reports whether every feed is still to bring any.
+func (p *SourcesPage) awaitsFirstRows() bool {
+	return len(p.Feeds) > 0 && !slices.ContainsFunc(p.Feeds, func(f intake.FeedStatus) bool { return f.Taken > 0 || f.Paused })
 }
 
 // sdkIntro says where a token comes from, and what is kept.
 func (p *SourcesPage) sdkIntro() message.Message {
 	var token message.Message
-	if p.CanOpen(paths.Tokens) {
-		token = message.New("%s, and put it in place of %s.", ui.Linked(p.To(paths.Tokens, nil), message.New("Make a token")), ui.Mono("TOKEN"))
-	} else if p.Logins {
+	if p.Logins && !p.CanOpen(paths.Tokens) {
 		token = message.New("Ask an admin for a token, and put it in place of %s.", ui.Mono("TOKEN"))
 	}
 	return message.Paragraph(

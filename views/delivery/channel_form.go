@@ -66,23 +66,23 @@ func (p *ChannelForm) conflict() *report.Revision {
 	return p.Typed.Conflict(p.Saved.Revision)
 }
 
-// newURL is the form of a new channel of a kind, or the choice of kinds if that is "".
-func (p *ChannelForm) newURL(kind delivery.Kind) string {
+// newChannelURL is the form of a new channel of a kind, or the choice of kinds if that is "".
+func newChannelURL(l layout.Links, kind delivery.Kind, back string) string {
 	params := url.Values{}
 	if kind != "" {
 		params.Set("kind", string(kind))
 	}
-	if p.Back != "" {
-		params.Set(BackParam, p.Back)
+	if back != "" {
+		params.Set(BackParam, back)
 	}
-	return p.To(paths.NewChannel, params)
+	return l.To(paths.NewChannel, params)
 }
 
 func (p *ChannelForm) actionURL() string {
 	if p.Saved != nil {
 		return p.To(paths.Channel(p.Saved.ID)+paths.EditSuffix, nil)
 	}
-	return p.newURL(p.Kind)
+	return newChannelURL(p.Links, p.Kind, p.Back)
 }
 
 func (p *ChannelForm) cancelURL() string {

@@ -34,6 +34,10 @@ type Frame struct {
 	Here string
 	// Actions stand beside the title.
 	Actions templ.Component
+	// Offer is the starter dashboard, on a page that offers it.
+	Offer *Offer
+	// empty says that the page has no data to show, so that the sidebar opens on the ways to bring some in.
+	empty bool
 }
 
 // May reports whether the actor has a permission, so that a page offers only what will work.

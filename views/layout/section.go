@@ -40,10 +40,13 @@ var (
 	foldingGroups = []Group{AnalyseGroup, UsersGroup, DeliveryGroup, DataGroup, TeamGroup}
 )
 
-// openGroup is the folding group that a page opens with: its own, or else the first.
-func (s Section) openGroup() Group {
-	if slices.Contains(foldingGroups, s.Group) {
-		return s.Group
+// openGroup is the folding group that a page opens with: its own, or else the one that is of most use.
+func (f Frame) openGroup(current Section) Group {
+	if slices.Contains(foldingGroups, current.Group) {
+		return current.Group
+	}
+	if f.empty {
+		return DataGroup
 	}
 	return foldingGroups[0]
 }

@@ -34,6 +34,7 @@ var formKinds = []formKind{
 	{pattern: paths.Reports + "/*" + paths.EditSuffix, title: message.New("Change a report")},
 	{pattern: paths.Reports + "/*" + paths.PlaceSuffix, title: message.New("Add a report to a dashboard")},
 	{pattern: paths.NewDashboard, title: message.New("Save a new dashboard")},
+	{pattern: paths.StarterDashboard, title: message.New("Make the dashboard")},
 	{pattern: paths.Dashboards + "/*" + paths.EditSuffix, title: message.New("Change a dashboard"), anew: paths.NewDashboard, anewButton: message.New("Save it as a new dashboard")},
 	{pattern: paths.Annotations, title: message.New("Add a note")},
 	{pattern: paths.Annotations + "/*" + paths.EditSuffix, title: message.New("Change a note"), anew: paths.Annotations, anewButton: message.New("Save it as a new note")},
@@ -55,6 +56,7 @@ var formKinds = []formKind{
 	{pattern: paths.People, title: message.New("Add a person")},
 	{pattern: paths.Person, title: message.New("Change a person’s role")},
 	{pattern: paths.Tokens, title: message.New("Make a token")},
+	{pattern: paths.SourceToken, title: message.New("Make a token")},
 	{pattern: paths.Setup, title: message.New("Create the first admin")},
 }
 

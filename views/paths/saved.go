@@ -13,6 +13,9 @@ const (
 	NewDashboard = Dashboards + "/new"
 )
 
+// StarterDashboard takes the form that makes a dashboard from what the store holds.
+const StarterDashboard = Dashboards + "/starter"
+
 // Report is the page of one report.
 func Report(id string) string { return Reports + "/" + url.PathEscape(id) }
 

@@ -4,11 +4,12 @@ import "net/url"
 
 // The page of sources, and its forms.
 const (
-	Sources    = "/sources"
-	ClearAside = Sources + "/clear"
-	Feeds      = Sources + "/feeds"
-	NewFeed    = Feeds + "/new"
-	DraftFeed  = Feeds + "/address"
+	Sources     = "/sources"
+	ClearAside  = Sources + "/clear"
+	SourceToken = Sources + "/token"
+	Feeds       = Sources + "/feeds"
+	NewFeed     = Feeds + "/new"
+	DraftFeed   = Feeds + "/address"
 )
 
 // Feed begins the paths of one feed's forms.

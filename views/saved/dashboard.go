@@ -24,6 +24,8 @@ type DashboardPage struct {
 	Exposure  report.Exposure
 	// Home says that it is the home page.
 	Home bool
+	// Unused says that it is a starter dashboard that is not yet sent, shared or the home page.
+	Unused bool
 }
 
 func (p *DashboardPage) tileCSV(tile int) string {

@@ -1,0 +1,55 @@
+package likely
+
+import (
+	"regexp"
+	"slices"
+
+	"rollcall/service"
+)
+
+var (
+	// income matches the amounts that may be revenue. What was really paid comes before a total, and that before a price.
+	income = []*regexp.Regexp{
+		regexp.MustCompile(`(?i)revenue|(^|[^n])paid|gmv|实付|实收|收入|营收|销售额|支付金额`),
+		regexp.MustCompile(`(?i)amount|dollars|^((order|grand)[-_ ]?)?(total|value)$|金额|总价`),
+		regexp.MustCompile(`(?i)price`),
+	}
+	// notIncome matches the events and amounts whose money is something else.
+	notIncome = regexp.MustCompile(`(?i)refund|discount|coupon|tax|shipping|cost|cart|view|withdraw|退|优惠|折扣|税|运费|成本|购物车|加购|浏览|提现`)
+)
+
+// Revenue finds which of an event's amounts best stands for revenue. It is -1 if none does.
+func Revenue(event string, amounts []string) int {
+	if notIncome.MatchString(event) {
+		return -1
+	}
+	for _, pattern := range income {
+		if at := slices.IndexFunc(amounts, func(name string) bool { return pattern.MatchString(name) && !notIncome.MatchString(name) }); at >= 0 {
+			return at
+		}
+	}
+	return -1
+}
+
+// MainTotal picks the event and the amount that best stand for revenue, or else any amount, or else an event that counts
+// times, with no amount. It reports false if no event keeps any of these.
+func MainTotal(events []service.Name) (event service.Name, amount string, ok bool) {
+	for _, keeps := range []func(service.Name) bool{
+		func(n service.Name) bool { return Revenue(n.Name, n.Amounts.All()) >= 0 },
+		func(n service.Name) bool { return n.Amounts != nil },
+		func(n service.Name) bool { return n.Times },
+	} {
+		keeping := slices.DeleteFunc(slices.Clone(events), func(n service.Name) bool { return !keeps(n) })
+		if len(keeping) == 0 {
+			continue
+		}
+		if event, ok = Event(keeping, Purchase); !ok {
+			event = longestKept(keeping)
+		}
+		if amounts := event.Amounts.All(); len(amounts) > 0 {
+			amount = amounts[max(0, Revenue(event.Name, amounts))]
+		}
+		return event, amount, true
+	}
+	return event, "", false
+}
