@@ -37,7 +37,7 @@ func ParsedMetric(m query.Metric) message.Message {
 			return message.New("all users")
 		}
 		if first, ok := m.X.(query.First); ok && first.Unit == period.Daily {
-			return message.Sense("metric", "first-time users of %s", subjectName(first.X))
+			return message.Sense("metric", "first-time users of %s", QueryName(first.X))
 		}
 		return message.Sense("metric", "users of %s", QueryName(m.X))
 	case query.Measure:
