@@ -45,7 +45,8 @@ func TestImportPageTakesALog(t *testing.T) {
 {"type":"identify","userId":"42","anonymousId":"a1","traits":{"city":"Paris"}}`)
 	const read, chosen = "#sample tbody tr:first-child .read", "amount=8&dimension=9"
 	s.play(t, []scenario{
-		{"as it is", path, 200, shown{read: "anon:a1 | 2037-12-07 | order"}},
+		{"at first", path, 200, shown{read: "anon:a1 | 2037-12-07 | order | 5"}},
+		{"with nothing ticked", path + "?into=events", 200, shown{read: "anon:a1 | 2037-12-07 | order"}},
 		{"with fields", path + "?" + chosen, 200, shown{read: "anon:a1 | 2037-12-07 | order | 5"}},
 	})
 	wantShown(t, s.get(t, path), 200, "main", "To read them as plain rows, choose a user column.")

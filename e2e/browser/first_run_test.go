@@ -31,7 +31,7 @@ func TestFirstRunFromAChineseOrdersFileToAMorningReport(t *testing.T) {
 A1,1001,%[1]s 09:30,100.00,安卓
 A2,1001,%[2]s 10:00,19.90,安卓
 A3,1002,%[2]s 12:15,80.00,iOS
-A4,1002,%[2]s 23:59,50.10,安卓
+A4,1002,%[2]s 23:59,50.20,安卓
 `, now.AddDate(0, 0, -2).Format("2006/1/2"), now.AddDate(0, 0, -1).Format("2006/1/2"))
 
 	b := p.firstRun(speakingChinese(phone))
@@ -58,7 +58,7 @@ A4,1002,%[2]s 23:59,50.10,安卓
 	if len(got) != 1 {
 		t.Fatalf("the group has %d messages", len(got))
 	}
-	for _, want := range []string{"每日晨报", "下单的实付金额总和 **150.00**", "日环比 ▲ 50.0%", "÷ 下单的人数 **75", "首次下单的人数 **1**", "iOS **80.00**"} {
+	for _, want := range []string{"每日晨报", "下单的实付金额总和 **150.1**", "日环比 ▲ 50.1%", "÷ 下单的人数 **75.05**", "首次下单的人数 **1**", "安卓 **70.1**"} {
 		if !strings.Contains(got[0].Text, want) {
 			t.Errorf("the message lacks %q:\n%s", want, got[0].Text)
 		}
