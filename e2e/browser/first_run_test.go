@@ -58,7 +58,7 @@ A4,1002,%[2]s 23:59,50.20,安卓
 	if len(got) != 1 {
 		t.Fatalf("the group has %d messages", len(got))
 	}
-	for _, want := range []string{"每日晨报", "下单的实付金额总和 **150.1**", "日环比 ▲ 50.1%", "÷ 下单的人数 **75.05**", "首次下单的人数 **1**", "安卓 **70.1**"} {
+	for _, want := range []string{"每日晨报", "下单的实付金额总和 **150.10**", "日环比 ▲ 50.1%", "÷ 下单的人数 **75.05**", "首次下单的人数 **1**", "安卓 **70.10**"} {
 		if !strings.Contains(got[0].Text, want) {
 			t.Errorf("the message lacks %q:\n%s", want, got[0].Text)
 		}
