@@ -16,18 +16,18 @@ import (
 	"rollcall/views/ui"
 )
 
-// way is one way to bring data in. Its button leads to the fragment, if any, of the page at path.
+// way is one way to bring data in. Its button leads to the page at path.
 type way struct {
 	glyph               ui.Glyph
 	title, text, button message.Message
-	path, fragment      string
+	path                string
 }
 
 var ways = []way{{
 	glyph: ui.UploadGlyph, title: message.New("A file"), button: message.New("Upload it here"), path: paths.Import,
 	text: message.New("Orders or sign-ins from Excel or as CSV, with a user id and a date in each row. You check a preview first."),
 }, {
-	glyph: ui.CodeGlyph, title: message.New("An SDK or the API"), button: message.New("Get the address"), path: paths.Sources, fragment: "#sdks",
+	glyph: ui.CodeGlyph, title: message.New("An SDK or the API"), button: message.New("Get the address"), path: paths.Sources,
 	text: message.New("Point Segment’s or Sensors Analytics’ SDK here, or send a request for each event."),
 }, {
 	glyph: ui.PlugGlyph, title: message.New("A database or Kafka"), button: message.New("Connect it"), path: paths.NewFeed,
@@ -178,9 +178,9 @@ func Empty(f Frame, path string) templ.Component {
 									return templ_7745c5c3_Err
 								}
 								var templ_7745c5c3_Var9 string
-								templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(f.To(w.path, nil) + w.fragment).ResolveURL(ctx)
+								templ_7745c5c3_Var9, templ_7745c5c3_Err = templruntime.NewAttributeExpression(f.To(w.path, nil)).ResolveURL(ctx)
 								if templ_7745c5c3_Err != nil {
-									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/layout/empty.templ`, Line: 51, Col: 112}
+									return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/layout/empty.templ`, Line: 51, Col: 99}
 								}
 								_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var9)
 								if templ_7745c5c3_Err != nil {
@@ -207,7 +207,7 @@ func Empty(f Frame, path string) templ.Component {
 							var templ_7745c5c3_Var10 string
 							templ_7745c5c3_Var10, templ_7745c5c3_Err = templ.JoinStringErrs(ui.In(ctx, w.button))
 							if templ_7745c5c3_Err != nil {
-								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/layout/empty.templ`, Line: 51, Col: 137}
+								return templ.Error{Err: templ_7745c5c3_Err, FileName: `views/layout/empty.templ`, Line: 51, Col: 124}
 							}
 							_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ.EscapeString(templ_7745c5c3_Var10))
 							if templ_7745c5c3_Err != nil {
