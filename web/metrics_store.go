@@ -58,6 +58,11 @@ func (s storeCollector) collectRedis(out samples) error {
 				out.add(name, help, float64(*value), prometheus.Labels{"server": strings.ToValidUTF8(server.Address, "?")})
 			}
 		}
+		if server.OnDisk {
+			addIfKnown("redis_disk_bytes", "The size of Kvrocks's data.", server.Used)
+			addIfKnown("redis_disk_limit_bytes", "Kvrocks's max-db-size; 0 is no limit.", server.Limit)
+			continue
+		}
 		addIfKnown("redis_memory_bytes", "A master's used_memory.", server.Used)
 		addIfKnown("redis_memory_limit_bytes", "A master's maxmemory; 0 is no limit.", server.Limit)
 		addIfKnown("redis_evicted_keys_total", "Keys that a master has evicted.", server.Evictions)

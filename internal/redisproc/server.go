@@ -59,7 +59,7 @@ func (s *Server) Stop() error { return s.stop() }
 // Options say how Start runs a server.
 type Options struct {
 	// Program is the server's name or path. The default is redis-server or
-	// valkey-server on PATH.
+	// valkey-server on PATH. One called kvrocks is run as Apache Kvrocks.
 	Program string
 	// Args are settings such as "--maxmemory", "1gb". They override Start's own.
 	Args []string
@@ -152,7 +152,11 @@ func startTemporary(ctx context.Context, program string, opt Options) (_ *Proces
 
 	// The socket is there beside a port too: whoever answers on it is our child.
 	address, args := socketURL(socket), baseArgs(socket)
-	if opt.TCP || opt.Cluster || opt.TLS {
+	if IsKvrocks(program) {
+		args = []string{"--unixsocket", socket, "--dir", dir}
+	}
+	// Kvrocks takes no port 0.
+	if IsKvrocks(program) || opt.TCP || opt.Cluster || opt.TLS {
 		port, err := freePort()
 		if err != nil {
 			return nil, err
@@ -177,6 +181,9 @@ func startTemporary(ctx context.Context, program string, opt Options) (_ *Proces
 	}
 
 	p := &Process{program: program, args: slices.Concat([]string{config}, args, opt.Args), socket: socket}
+	if IsKvrocks(program) {
+		p.args = slices.Insert(p.args, 0, "--config")
+	}
 	if err := p.Restart(ctx); err != nil {
 		return nil, err
 	}
@@ -186,6 +193,9 @@ func startTemporary(ctx context.Context, program string, opt Options) (_ *Proces
 	})
 	return p, nil
 }
+
+// IsKvrocks reports whether a server's program is Apache Kvrocks.
+func IsKvrocks(program string) bool { return filepath.Base(program) == "kvrocks" }
 
 func baseArgs(socket string) []string {
 	return []string{

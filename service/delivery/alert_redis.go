@@ -71,6 +71,9 @@ func counted[N int | int64](status AlertStatus, n N) judgement {
 
 // judgeMemory goes by the fullest master.
 func (w *watch) judgeMemory(servers []conn.Server) judgement {
+	if slices.ContainsFunc(servers, func(s conn.Server) bool { return s.OnDisk && analysis.OrZero(s.Max) == 0 }) {
+		return judgement{Status: NoData}.because(message.New("Kvrocks keeps its data on disk, and has no limit there. Set max-db-size."))
+	}
 	servers = slices.DeleteFunc(servers, func(s conn.Server) bool { return s.Used == nil || analysis.OrZero(s.Max) == 0 })
 	if len(servers) == 0 {
 		return judgement{Status: NoData}.because(message.New("Redis has no memory limit, or does not tell it. Set maxmemory."))

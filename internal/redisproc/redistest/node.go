@@ -21,9 +21,13 @@ type Node struct {
 
 func (r *Redis) startNode(t testing.TB, args ...string) *Node {
 	t.Helper()
+	defaults := []string{"--repl-diskless-sync-delay", "0"}
+	if r.kvrocks() {
+		defaults = kvrocksArgs
+	}
 	process, err := redisproc.StartProcess(t.Context(), redisproc.Options{
-		Program: os.Getenv("ROLLCALL_TEST_REDIS_SERVER"),
-		Args:    slices.Concat([]string{"--repl-diskless-sync-delay", "0"}, r.certs.args(), args),
+		Program: r.program,
+		Args:    slices.Concat(defaults, r.certs.args(), args),
 		TCP:     true, Cluster: r.shape == Clustered, TLS: r.certs != nil,
 	})
 	must(t, err)

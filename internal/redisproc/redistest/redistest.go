@@ -1,15 +1,18 @@
 // Package redistest gives a test real Redis servers of its own, which stop when
-// it ends. The variable ROLLCALL_TEST_REDIS_SERVER names another program to run.
+// it ends. The variable ROLLCALL_TEST_REDIS_SERVER names another program to run, which may be Kvrocks.
 package redistest
 
 import (
 	"context"
 	"net/url"
+	"os"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/redis/go-redis/v9"
+
+	"rollcall/internal/redisproc"
 )
 
 // patience allows for a machine that runs many tests at once.
@@ -25,8 +28,15 @@ const (
 	Watched   Shape = "sentinel" // a master, a replica and a Sentinel
 )
 
-// Shapes is every shape.
-var Shapes = []Shape{Alone, Clustered, Watched}
+// Shapes is every shape that the program has.
+var Shapes = func() []Shape {
+	if redisproc.IsKvrocks(program) {
+		return []Shape{Alone}
+	}
+	return []Shape{Alone, Clustered, Watched}
+}()
+
+var program = os.Getenv("ROLLCALL_TEST_REDIS_SERVER")
 
 // Redis is the servers of one shape, on loopback.
 type Redis struct {
@@ -40,9 +50,10 @@ type Redis struct {
 	// Timeouts short enough for every test would go off by themselves on a busy machine.
 	Elect bool
 
-	shape Shape
-	args  []string
-	certs *certificates
+	program string
+	shape   Shape
+	args    []string
+	certs   *certificates
 	// shards has the masters, and follows failovers.
 	shards []*shard
 }
@@ -52,14 +63,20 @@ type shard struct{ master, replica *Node }
 // Start starts a shape. The args are settings such as "--maxmemory", "1mb".
 func Start(t testing.TB, shape Shape, args ...string) *Redis {
 	t.Helper()
-	return (&Redis{shape: shape, args: args}).start(t)
+	r := &Redis{program: program, shape: shape, args: args}
+	if shape != Alone || len(args) > 0 {
+		r.needRedis(t)
+	}
+	return r.start(t)
 }
 
 // StartTLS starts a shape that speaks only TLS, under an authority of its own, and wants a certificate of each client.
 func StartTLS(t testing.TB, shape Shape) *Redis {
 	t.Helper()
 	certs := newCertificates(t)
-	r := (&Redis{shape: shape, certs: certs}).start(t)
+	r := &Redis{program: program, shape: shape, certs: certs}
+	r.needRedis(t)
+	r.start(t)
 	r.URL = "rediss" + strings.TrimPrefix(r.URL, "redis") + "?" + certs.options().Encode()
 	return r
 }
@@ -146,15 +163,19 @@ func (r *Redis) Flush(ctx context.Context) error {
 // UserURL creates a user with some ACL rules, and returns the URL for it.
 func (r *Redis) UserURL(t testing.TB, user, password string, rules ...string) string {
 	t.Helper()
+	r.needRedis(t)
 	for _, node := range r.nodes() {
 		must(t, node.ACLSetUser(t.Context(), user, append([]string{"reset", "on", ">" + password}, rules...)...).Err())
 	}
 	return strings.Replace(r.URL, "://", "://"+url.UserPassword(user, password).String()+"@", 1)
 }
 
-// ReadOnlyURL creates a user who may only read, and returns the URL for it.
+// ReadOnlyURL creates a user who may only read, and returns the URL for it. Kvrocks has no such users, so there it is the usual URL.
 func (r *Redis) ReadOnlyURL(t testing.TB) string {
 	t.Helper()
+	if r.kvrocks() {
+		return r.URL
+	}
 	rules := []string{"~*", "+@read", "+@connection", "+info"}
 	if r.shape == Clustered {
 		rules = append(rules, "+cluster|slots", "+cluster|shards", "+cluster|nodes")
@@ -165,6 +186,9 @@ func (r *Redis) ReadOnlyURL(t testing.TB) string {
 // Refused lists the commands and keys that the masters have denied to any user.
 func (r *Redis) Refused(t testing.TB) []string {
 	t.Helper()
+	if r.kvrocks() {
+		return nil
+	}
 	var refused []string
 	for _, master := range r.Masters() {
 		entries, err := master.ACLLog(t.Context(), 100).Result()

@@ -106,10 +106,10 @@ func (s *Service) namedGroups(ctx context.Context, today period.Day, tiny keysca
 	})
 	groups := make(map[string]*KeyGroup, len(records))
 	for _, record := range records {
-		plain, sets := estimate(record, extents[record.Name], extents[store.All][store.TagPart].members)
-		g := &KeyGroup{
-			Pattern: s.Store.Pattern(record.Name, record.Kind), Name: record.Name, Kind: analysis.Kind(record.Kind),
-			PlainBytes: &plain, SetBytes: &sets,
+		g := &KeyGroup{Pattern: s.Store.Pattern(record.Name, record.Kind), Name: record.Name, Kind: analysis.Kind(record.Kind)}
+		if !s.Conn.Kvrocks() { // the estimates are of Redis's memory
+			plain, sets := estimate(record, extents[record.Name], extents[store.All][store.TagPart].members)
+			g.PlainBytes, g.SetBytes = &plain, &sets
 		}
 		g.Lifetime, groups[record.Name] = g.said.Add(lifetimeOf(record)), g
 	}

@@ -54,6 +54,8 @@ type ServerUse struct {
 	// Growth is in bytes a day. At that rate the limit is met at Full, if within ten years.
 	Growth *int64     `json:"growth"`
 	Full   *time.Time `json:"full"`
+	// OnDisk says that the server is Kvrocks. Its bytes and those of its keys are of disk, and Limit is its max-db-size.
+	OnDisk bool `json:"on_disk,omitempty"`
 }
 
 // KeyGroup is a family of keys: an application's, those of one name, or one part of Rollcall's bookkeeping.

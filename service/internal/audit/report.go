@@ -81,7 +81,7 @@ func (s *Service) audit(ctx context.Context, match string, progress keyscan.Prog
 func serverUse(server keyscan.Server, growth *int64, now time.Time) ServerUse {
 	use := ServerUse{
 		Role: string(server.Role), Address: server.Addr, Used: server.Used, Limit: server.Max,
-		Policy: server.Policy, Evictions: server.Evicted, Growth: growth,
+		Policy: server.Policy, Evictions: server.Evicted, Growth: growth, OnDisk: server.OnDisk,
 	}
 	if room := analysis.Difference(use.Limit, use.Used); room != nil && *use.Limit > 0 && analysis.OrZero(growth) > 0 {
 		if days := max(0, float64(*room)/float64(*growth)); days <= forecastDays {

@@ -38,7 +38,7 @@ func (s *Service) Vitals(ctx context.Context) (Vitals, error) {
 	vitals.Connections, vitals.Waits = s.Conn.Pool()
 	for _, server := range servers {
 		vitals.Servers = append(vitals.Servers, ServerUse{
-			Role: "store", Address: server.Addr, Used: server.Used, Limit: server.Max, Policy: server.Policy, Evictions: server.Evicted,
+			Role: "store", Address: server.Addr, Used: server.Used, Limit: server.Max, Policy: server.Policy, Evictions: server.Evicted, OnDisk: server.OnDisk,
 		})
 	}
 	return vitals, nil

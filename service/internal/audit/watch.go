@@ -61,13 +61,19 @@ func (s *Service) LastAudit() *MemoryResult {
 	return nil
 }
 
-const auditInterval = time.Hour
+// auditInterval is longer for Kvrocks, which reads a string from disk to tell anything about it.
+func (s *Service) auditInterval() time.Duration {
+	if s.Conn.Kvrocks() {
+		return 24 * time.Hour
+	}
+	return time.Hour
+}
 
 // Record is the upkeep job that leaves a record for later audits to compare with.
 func (s *Service) Record(ctx context.Context) error {
 	stored, err := s.Store.Audits(ctx)
 	history := keyscan.Decode(stored)
-	if err != nil || len(history) > 0 && s.Now().Sub(history[len(history)-1].At).Abs() < auditInterval {
+	if err != nil || len(history) > 0 && s.Now().Sub(history[len(history)-1].At).Abs() < s.auditInterval() {
 		return err
 	}
 	sc, err := s.await(ctx, "", func(int, int) {})

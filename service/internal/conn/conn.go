@@ -31,6 +31,7 @@ type Conn struct {
 	addr     string // for messages, so without credentials
 	lockTTL  time.Duration
 	diagnose func() message.Message // see OpenStore
+	kvrocks  bool
 }
 
 // Open connects to the Redis that url names and checks that it answers:
@@ -93,13 +94,16 @@ func (c *Conn) greet(ctx context.Context, expected topology) error {
 	default:
 		return c.explainIn(ctx, err)
 	}
-	if expected != single {
-		return nil
-	}
 
 	// Where INFO is forbidden or cut down, the text is empty and the URL is believed.
-	info := c.Info(bounded).Val()
-	switch {
+	info, err := c.Info(bounded).Result()
+	switch c.kvrocks = isKvrocks(info); {
+	case c.kvrocks:
+		return c.refuseKvrocks(info)
+	case expected != cluster && inDoubt(err): // it may be Kvrocks
+		return c.explainIn(ctx, err)
+	case expected != single:
+		return nil
 	case strings.Contains(info, "\ncluster_enabled:1"):
 		return c.clusterNode()
 	case strings.Contains(info, "_mode:sentinel"):

@@ -26,9 +26,9 @@ func (evenIfFull) EvalSha(context.Context, string, []string, ...any) *redis.Cmd 
 	return redis.NewCmdResult(nil, redis.ErrNoScript)
 }
 
-// Eval begins with a write that changes nothing: NX leaves a lock's TTL alone.
+// Eval begins with a write that changes nothing: NX leaves a lock's TTL alone. Kvrocks refuses NX, and needs no such write.
 func (e evenIfFull) Eval(ctx context.Context, lua string, keys []string, args ...any) *redis.Cmd {
-	return e.Scripter.Eval(ctx, "redis.call('EXPIRE', KEYS[1], 60, 'NX')\n"+lua, keys, args...)
+	return e.Scripter.Eval(ctx, "redis.pcall('EXPIRE', KEYS[1], 60, 'NX')\n"+lua, keys, args...)
 }
 
 // WithLock runs work while it holds the lock at key, or reports that it did not

@@ -15,6 +15,7 @@ type Gauge uint8
 const (
 	ByUsage    Gauge = iota // MEMORY USAGE
 	ByLength                // STRLEN, since MEMORY is forbidden
+	OnDisk                  // in Kvrocks: a string's length, or else its estimate of the disk used
 	Unmeasured              // neither could be asked
 )
 
@@ -33,7 +34,7 @@ const (
 	absent  time.Duration = -2
 )
 
-// Weigh measures keys in one pipeline, or two where MEMORY is forbidden. It leaves out those that have vanished.
+// Weigh measures keys in one pipeline, or two where MEMORY is forbidden or, as in Kvrocks, only a rough guess. It leaves out those that have vanished.
 func (c *Conn) Weigh(ctx context.Context, keys []string) ([]Weight, error) {
 	sizes, lives := make([]*redis.IntCmd, len(keys)), make([]*redis.DurationCmd, len(keys))
 	pipe := c.Pipeline()
@@ -45,7 +46,7 @@ func (c *Conn) Weigh(ctx context.Context, keys []string) ([]Weight, error) {
 	}
 	lengths := make([]*redis.IntCmd, len(keys))
 	for i, key := range keys {
-		if failed(sizes[i].Err()) {
+		if c.kvrocks || failed(sizes[i].Err()) {
 			lengths[i] = pipe.StrLen(ctx, key)
 		}
 	}
@@ -59,6 +60,10 @@ func (c *Conn) Weigh(ctx context.Context, keys []string) ([]Weight, error) {
 		case w.TTL == absent || errors.Is(sizes[i].Err(), redis.Nil):
 			continue
 		case lengths[i] == nil:
+		case c.kvrocks && lengths[i].Err() == nil:
+			w.Bytes, w.Gauge = int64(len(key))+lengths[i].Val(), OnDisk
+		case c.kvrocks && sizes[i].Err() == nil:
+			w.Gauge = OnDisk
 		case lengths[i].Err() == nil:
 			w.Bytes, w.Gauge = lengths[i].Val(), ByLength
 		default:

@@ -2,6 +2,8 @@ package conn
 
 import (
 	"context"
+	"errors"
+	"strings"
 
 	"github.com/redis/go-redis/v9"
 )
@@ -21,7 +23,11 @@ type Reads interface {
 // command: see Unreadable.
 func (c *Conn) Ask(ctx context.Context, fill func(Reads)) error {
 	pipe := c.Pipeline()
-	fill(pipe)
+	if c.kvrocks {
+		fill(bitmapReads{pipe})
+	} else {
+		fill(pipe)
+	}
 	cmds, err := pipe.Exec(ctx)
 	for _, cmd := range cmds {
 		if failed(cmd.Err()) && !Unreadable(cmd.Err()) {
@@ -34,7 +40,18 @@ func (c *Conn) Ask(ctx context.Context, fill func(Reads)) error {
 	return nil
 }
 
-// Unreadable reports whether a command was refused for its key's type or by the user's ACL.
+// Unreadable reports whether a command was refused for its key's type or size, or by the user's ACL.
 func Unreadable(err error) bool {
-	return redis.HasErrorPrefix(err, "WRONGTYPE") || redis.HasErrorPrefix(err, "NOPERM")
+	return WrongType(err) || LongBitmap(err) || redis.HasErrorPrefix(err, "NOPERM")
+}
+
+// WrongType reports whether a command was refused for its key's type. Kvrocks puts other words before the code.
+func WrongType(err error) bool { return replyHas(err, "WRONGTYPE ") }
+
+// LongBitmap reports whether Kvrocks refused to give a bitmap as a string, for its size.
+func LongBitmap(err error) bool { return replyHas(err, "max-bitmap-to-string-mb") }
+
+func replyHas(err error, words string) bool {
+	reply, ok := errors.AsType[redis.Error](err)
+	return ok && strings.Contains(reply.Error(), words)
 }

@@ -32,6 +32,8 @@ func (c *Conn) ScanKeys(ctx context.Context, match string, each func(keys []stri
 	var err error
 	if nodes, ok := c.UniversalClient.(*redis.ClusterClient); ok {
 		err = scanCluster(ctx, nodes, match, deliver)
+	} else if c.kvrocks {
+		err = scanKvrocks(ctx, c, match, deliver)
 	} else {
 		err = scanNode(ctx, c, match, deliver)
 	}

@@ -80,7 +80,7 @@ func (c *Conn) send(ctx context.Context, calls []*Call, withSource bool) []error
 	if len(calls) == 0 {
 		return nil
 	}
-	pipe := c.Pipeline()
+	pipe := c.scriptPipeline()
 	cmds := make([]sentOnce, len(calls))
 	for i, call := range calls {
 		cmds[i] = call.command(ctx, withSource)

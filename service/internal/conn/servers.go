@@ -21,6 +21,8 @@ type Server struct {
 	// Max is 0 where there is no limit.
 	Used, Max, Evicted *int64
 	Policy             string
+	// OnDisk says that it is Kvrocks, of which Used and Max are bytes of disk.
+	OnDisk bool
 }
 
 // Is reports whether both are one process, perhaps reached by two addresses.
@@ -72,6 +74,14 @@ func describe(ctx context.Context, node *redis.Client, addr string) (Server, err
 			return &n
 		}
 		return nil
+	}
+	if isKvrocks(info) {
+		// Its DBSIZE is that of the last DBSIZE SCAN. Its files leave out what is only in the log and in memory so far.
+		server.OnDisk, server.Keys, server.Max, server.Evicted = true, nil, number("max_db_size"), new(int64)
+		if server.Used = number("used_db_size"); server.Used != nil {
+			*server.Used += *cmp.Or(number("cur_mem_tables"), new(int64))
+		}
+		return server, nil
 	}
 	server.RunID, server.Policy = infoField(info, "run_id"), infoField(info, "maxmemory_policy")
 	server.Used, server.Max, server.Evicted = number("used_memory"), number("maxmemory"), number("evicted_keys")

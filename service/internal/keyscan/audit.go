@@ -72,7 +72,10 @@ func (a Auditor) Run(ctx context.Context, match string, now time.Time, tiny Tiny
 		return nil, err
 	}
 	for _, server := range r.Servers {
-		if server.Used == nil || server.Policy == "" {
+		if server.OnDisk {
+			r.Notes = append(r.Notes, message.New("The server at %s is Kvrocks, so its bytes are on disk, not in memory. "+
+				"A string counts by its length before compression. For other keys Kvrocks gives a rough estimate, which is often 0 for a small one.", server.Addr))
+		} else if server.Used == nil || server.Policy == "" {
 			r.Notes = append(r.Notes, message.New("The server at %s does not give its memory use or policy through INFO.", server.Addr))
 		}
 	}

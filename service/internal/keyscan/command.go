@@ -74,11 +74,15 @@ func script(db int, key, body string) Command {
 
 // guarded does something to the key k if the key's digest, worked out as in Contents, is the same, and unless is false.
 func (c *Contents) guarded(db int, unless, action string) Command {
-	return script(db, c.key, fmt.Sprintf("local k = KEYS[1] local n = redis.call('STRLEN', k) local h = '' .. n "+
+	length, chunk := "local n = redis.call('STRLEN', k)", "redis.call('GETRANGE', k, i, i + %d)"
+	if c.bitmap {
+		length, chunk = "local v = redis.call('GET', k) or '' local n = #v", "v:sub(i + 1, i + 1 + %d)"
+	}
+	return script(db, c.key, fmt.Sprintf("local k = KEYS[1] %s local h = '' .. n "+
 		"for i = 0, n - 1, %d do if redis.call('BITCOUNT', k, i, i + %d) > 0 then "+
-		"h = redis.sha1hex(h .. ':' .. i .. ':' .. redis.call('GETRANGE', k, i, i + %[2]d)) end end "+
+		"h = redis.sha1hex(h .. ':' .. i .. ':' .. %s) end end "+
 		"if h ~= '%s'%s then return redis.error_reply('ERR the key has changed, so nothing was done') end return redis.call(%s)",
-		chunkBytes, chunkBytes-1, c.digest, unless, action))
+		length, chunkBytes, chunkBytes-1, fmt.Sprintf(chunk, chunkBytes-1), c.digest, unless, action))
 }
 
 // Unlink deletes the key, unless it has changed.

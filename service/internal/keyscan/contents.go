@@ -27,6 +27,8 @@ type Contents struct {
 	Lasting bool
 
 	key, digest string
+	// bitmap says that the key is of the type that SETBIT makes in Kvrocks.
+	bitmap bool
 	// first has the lowest members. far has those in the upper half of the string, and nearest is the highest of the others, or -1.
 	first, far          []int64
 	farMembers, nearest int64
@@ -50,7 +52,7 @@ func Read(ctx context.Context, in source.Redis, key string, pace Pacer) (*Conten
 
 // read takes the members of each chunk, and fetches those that have some.
 func (v value) read(ctx context.Context, counts []int64, pace Pacer) (*Contents, error) {
-	c := &Contents{Length: v.length, Lasting: v.ttl == conn.Lasting, key: v.Key.Key, digest: strconv.FormatInt(v.length, 10), nearest: -1}
+	c := &Contents{Length: v.length, Lasting: v.ttl == conn.Lasting, key: v.Key.Key, bitmap: v.kind == "bitmap", digest: strconv.FormatInt(v.length, 10), nearest: -1}
 	for i, count := range counts {
 		if count == 0 {
 			continue
@@ -99,5 +101,5 @@ func appendOffsets(offsets []int64, at int64, b byte) []int64 {
 // strayed reports whether a few stray bits are all that keeps the key so long.
 func (c *Contents) strayed() bool {
 	const maxStrays = 10
-	return c.farMembers > 0 && c.farMembers <= maxStrays && c.farMembers < c.Members-c.farMembers
+	return !c.bitmap && c.farMembers > 0 && c.farMembers <= maxStrays && c.farMembers < c.Members-c.farMembers
 }

@@ -109,7 +109,7 @@ func (r *Report) ofKey(key Key, history History) Finding {
 			message.New("It has grown to %s from %s at the audit of %s.", size(key.Bytes), jump.size(), dates.MinuteOfYear(jump.at.In(r.At.Location()))),
 			message.New("Find what writes it; in a bitmap, one very large offset is enough."))
 	}
-	if key.Bytes > oversizedBytes {
+	if key.Bytes > oversizedBytes && key.Gauge != conn.OnDisk {
 		add(Oversized, key.Bytes-oversizedBytes, message.New("At %s, a command on all of it holds up every other client.", size(key.Bytes)),
 			message.New("Split it, a bitmap into a key for each million ids."))
 	}
@@ -156,6 +156,10 @@ func (f *Family) finding(told, others []Key, attached Attached) Finding {
 	}
 	problem := message.Plural(lasting,
 		"%d key has no expiry, so the memory is never given back.", "%d keys have no expiry, so the memory is never given back.")
+	if examples[at].Gauge == conn.OnDisk {
+		problem = message.Plural(lasting,
+			"%d key has no expiry, so the disk space is never given back.", "%d keys have no expiry, so the disk space is never given back.")
+	}
 	if f.Expiring > 0 {
 		problem = message.Paragraph(
 			message.Plural(lasting, "%d key has no expiry, unlike the rest of the family.", "%d keys have no expiry, unlike the rest of the family."),

@@ -141,7 +141,7 @@ func (t *tally) report(ctx context.Context, r *Report) error {
 	largest := slices.Concat(t.large, t.small)
 	for i := range largest {
 		key := &largest[i]
-		if key.Family = t.groups[key.group]; key.Bytes > largeBytes {
+		if key.Family = t.groups[key.group]; key.Bytes > largeBytes && key.Gauge != conn.OnDisk {
 			v, err := open(ctx, *key)
 			if err == nil {
 				key.Sparse, err = v.sparse(ctx)

@@ -5,8 +5,7 @@ import (
 	"math"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
+	"rollcall/service/internal/conn"
 	"rollcall/service/internal/store"
 	"rollcall/service/message"
 	"rollcall/service/period"
@@ -114,8 +113,10 @@ func (r run) inspect(standing store.Standing, archiving bool) (store.Standing, m
 	note, refused := message.Message{}, 0
 	for _, p := range r {
 		switch {
-		case redis.HasErrorPrefix(p.refusal, "WRONGTYPE"):
+		case conn.WrongType(p.refusal):
 			note, refused = message.New("The key %s is not a string, so it cannot be read as a bitmap.", Spell(p.key)), refused+1
+		case conn.LongBitmap(p.refusal):
+			note, refused = message.New("Kvrocks does not send the key %s, which is longer than its max-bitmap-to-string-mb; raise that setting.", Spell(p.key)), refused+1
 		case errors.Is(p.refusal, errStray):
 			note, refused = message.New("The key %s has a number that no segment or shard has; attach it again with the right mapping.", Spell(p.key)), refused+1
 		case p.refusal != nil:

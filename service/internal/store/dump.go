@@ -300,9 +300,12 @@ func (d dumper) key(ctx context.Context, key string) error {
 			return err
 		}
 		return d.hash(key, fields)
-	case keyspace.String:
-		read := d.redis.MGet(ctx, key)
-		values, err = slices.DeleteFunc(texts(read), func(text string) bool { return text == "" }), read.Err()
+	case keyspace.String, "bitmap": // what SETBIT makes in Kvrocks, where MGET takes it for absent
+		var read *redis.StringCmd
+		redisType, err = keyspace.String, d.redis.Pipe(ctx, func(p redis.Pipeliner) { read = p.Get(ctx, key) })
+		if read.Val() != "" {
+			values = []string{read.Val()}
+		}
 	case keyspace.List:
 		values, err = d.redis.LRange(ctx, key, 0, -1).Result()
 	case keyspace.SortedSet:

@@ -75,7 +75,11 @@ const (
 //go:embed live.lua
 var liveLua string
 
-var liveScript = conn.NewScript(tinyLua + guardLua + liveLua)
+// liveScripts is by whether the server rewrites a whole string for each command that changes it, as Kvrocks does.
+var liveScripts = map[bool]*conn.Script{
+	false: conn.NewScript("local REWRITES = false\n" + tinyLua + guardLua + liveLua),
+	true:  conn.NewScript("local REWRITES = true\n" + tinyLua + guardLua + liveLua),
+}
 
 // removal marks a position in the script's list of operations.
 const removal = 1 << 23
@@ -206,7 +210,7 @@ func (e Edit) beyond(receipted string) (Edit, bool) {
 func (s *Store) liveCall(edit Edit, log erasures) (*conn.Call, bitmap.Set) {
 	now := s.options.Now()
 	call := &conn.Call{
-		Script: liveScript,
+		Script: liveScripts[s.redis.Kvrocks()],
 		Keys:   []string{s.erasuresKey(edit.Segment)},
 		Args:   []any{now.Unix(), newStamp(), 0, string(log.last()), "", len(edit.Changes)},
 	}

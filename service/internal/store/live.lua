@@ -90,16 +90,25 @@ local function inspect(n)
 	return set
 end
 
+-- Where each SETBIT would rewrite the string, the bits are read first, and those that differ are set together.
 local function writePlain(set, changed)
 	local count = set.count or redis.call('BITCOUNT', set.key)
+	local bits, fields = REWRITES and redis.call('GET', set.key), REWRITES and {}
 	for i = 1, #set.operations/3 do
 		local at, remove = position(set.operations, i)
 		local new = remove and 0 or 1
-		local old = redis.call('SETBIT', set.key, at, new)
+		local old = bits and math.floor(byte(bits, math.floor(at/8) + 1)/2^(7 - at%8))%2 or redis.call('SETBIT', set.key, at, new)
 		if old ~= new then
+			if bits then
+				local n = #fields
+				fields[n + 1], fields[n + 2], fields[n + 3], fields[n + 4] = 'SET', 'u1', at, new
+			end
 			count, set.dirty = count + new - old, true
 			if changed then changed[#changed + 1] = sub(set.operations, 3*i - 2, 3*i) end
 		end
+	end
+	for first = 1, bits and #fields or 0, 4*AT_ONCE do
+		redis.call('BITFIELD', set.key, unpack(fields, first, math.min(first + 4*AT_ONCE - 1, #fields)))
 	end
 	return count, PLAIN_BYTES
 end
