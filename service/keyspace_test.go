@@ -60,7 +60,7 @@ func (f *fixture) scanTypes(ctx context.Context) (map[string]keyspace.Type, erro
 	types := map[string]keyspace.Type{}
 	for i, read := range reads {
 		if name := read.(*redis.StatusCmd).Val(); name != "none" { // a lock may have been released since
-			types[strings.TrimPrefix(keys[i], f.prefix+":")] = keyspace.Type(name)
+			types[strings.TrimPrefix(keys[i], f.prefix+":")] = keyspace.Type(strings.Replace(name, "bitmap", "string", 1)) // SETBIT makes that type in Kvrocks
 		}
 	}
 	return types, err

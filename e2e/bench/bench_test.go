@@ -24,7 +24,7 @@ func tiny(users int, only string) options {
 	return options{size: size{Users: users, Days: 4}, runs: 1, only: only, program: os.Getenv("ROLLCALL_TEST_REDIS_SERVER")}
 }
 
-// Two kinds of row are left to make bench. Those against DuckDB would need that program.
+// Two kinds of row are left to make bench. Those against DuckDB and Kvrocks would need those programs.
 // Those of the scattered store run the same code as the small store's, in seventeen more processes.
 func TestMeasurementsAgreeAtATinySize(t *testing.T) {
 	const leftOut = "pages-scattered"
@@ -39,7 +39,7 @@ func TestMeasurementsAgreeAtATinySize(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, table := range tables {
-		if !strings.Contains(out.String(), "### "+table.title+"\n\n| "+table.columns[0]) {
+		if table != kvrocksTable && !strings.Contains(out.String(), "### "+table.title+"\n\n| "+table.columns[0]) {
 			t.Errorf("no table %q in:\n%s", table.title, &out)
 		}
 	}

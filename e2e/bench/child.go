@@ -48,9 +48,11 @@ func serveCommand() int {
 
 // peakMemory is the most resident memory that this process has had, or 0 where there is
 // no /proc. The figure that a parent gets from wait would include the parent's own.
-func peakMemory() int64 {
-	status, _ := os.ReadFile("/proc/self/status")
-	kibibytes, _ := numberAfter(status, "VmHWM:")
+func peakMemory() int64 { return memoryOf("self", "VmHWM:") }
+
+func memoryOf(process, label string) int64 {
+	status, _ := os.ReadFile("/proc/" + process + "/status")
+	kibibytes, _ := numberAfter(status, label)
 	return kibibytes << 10
 }
 

@@ -30,7 +30,7 @@ var measurements = []measurement{
 	totalsDaily, totalsHalf, totalsCities, totalsSpenders, totalsLifetime, totalsVersions, memoryTotals, apiTotals,
 	drivers, userPageUsual, userPageAll,
 	memoryUpkeep, scaleDays, historyFirst.row(), historyEver.row(), historyMonths.row(), crowd, merges,
-	importSpeed, importScale, parquetImport, apiBatches, kafkaBacklog, segmentPlain, segmentTotals, audit,
+	importSpeed, importScale, parquetImport, apiBatches, kafkaBacklog, segmentPlain, segmentTotals, audit, kvrocks,
 }
 
 // size is how much data there is. Every dataset is in proportion to it.
@@ -43,7 +43,9 @@ type options struct {
 	size
 	program string
 	// duckDB is the path of its program, or "" to leave its rows out.
-	duckDB   string
+	duckDB string
+	// kvrocks is like duckDB.
+	kvrocks  string
 	tcp      bool
 	runs     int
 	only     string
@@ -59,6 +61,8 @@ func main() {
 	flag.StringVar(&opt.program, "redis-server", "", "the server's `path` (default: redis-server or valkey-server on PATH)")
 	onPath, _ := exec.LookPath("duckdb")
 	flag.StringVar(&opt.duckDB, "duckdb", onPath, "the `path` of DuckDB's program; without one, its rows are left out")
+	onPath, _ = exec.LookPath("kvrocks")
+	flag.StringVar(&opt.kvrocks, "kvrocks", onPath, "the `path` of Apache Kvrocks, whose name must be kvrocks; without one, its rows are left out")
 	flag.IntVar(&opt.Users, "users", full.Users, "how many users; files and key counts follow in proportion")
 	flag.IntVar(&opt.Days, "days", full.Days, "how many days; the year of history follows in proportion")
 	flag.IntVar(&opt.runs, "runs", 3, "how often to time each question")

@@ -64,7 +64,11 @@ type site struct {
 
 func (b *bench) start(ctx context.Context, p population) (*site, error) {
 	// Latency tracking allocates 24 KB at the first use of each command, which would count as data.
-	server, err := redisproc.Start(ctx, redisproc.Options{Program: b.program, TCP: b.tcp, Args: []string{"--latency-tracking", "no"}})
+	return b.startAs(ctx, p, redisproc.Options{Program: b.program, TCP: b.tcp, Args: []string{"--latency-tracking", "no"}})
+}
+
+func (b *bench) startAs(ctx context.Context, p population, opt redisproc.Options) (*site, error) {
+	server, err := redisproc.Start(ctx, opt)
 	if err != nil {
 		return nil, err
 	}

@@ -23,6 +23,8 @@ import (
 type trial struct {
 	Store
 	State state
+	// Unannounced expects a server that does not announce its changes.
+	Unannounced bool
 	// Upkeep runs from the start until the last answer, as it does in serve.
 	Upkeep bool
 	// WarmUp is asked first, one by one. Then all of Ask are asked at once, and timed.
@@ -102,7 +104,7 @@ func serveTrial(ctx context.Context, in io.Reader, out io.Writer) (err error) {
 	}
 	defer svc.Close()
 	go heap.Fit(ctx, int64(svc.CacheUse().Limit)) // as serve does
-	if t.State != cold && !svc.Watch(ctx) {
+	if t.State != cold && !t.Unannounced && !svc.Watch(ctx) {
 		return errors.New("the server does not announce its changes, so this would not be serve's usual speed")
 	}
 	if t.Upkeep {

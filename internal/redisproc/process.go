@@ -16,9 +16,6 @@ type Process struct {
 	child           *child
 }
 
-// Pid is the id of the server's process.
-func (p *Process) Pid() int { return p.child.cmd.Process.Pid }
-
 // Signal sends the server a signal.
 func (p *Process) Signal(signal os.Signal) error { return p.child.cmd.Process.Signal(signal) }
 

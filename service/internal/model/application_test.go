@@ -118,7 +118,7 @@ func (a *application) setBits(t *rapid.T, text string, when period.Hour, user st
 			key = "\xac\xed\x00\x05t\x00" + string([]byte{byte(len(key))}) + key
 		}
 		if pipe.SetBit(t.Context(), key, offset, 1); a.keys.Expiring {
-			pipe.ExpireNX(t.Context(), key, 1000*24*time.Hour)
+			pipe.Expire(t.Context(), key, 1000*24*time.Hour)
 		}
 		keys = append(keys, key)
 	}

@@ -1,6 +1,7 @@
 package model_test
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/redis/go-redis/v9"
@@ -41,8 +42,9 @@ func (e *encodings) look(t *rapid.T) {
 	for key := range e.byKey {
 		sizes[key], heads[key] = pipe.StrLen(t.Context(), key), pipe.GetRange(t.Context(), key, 0, 0)
 	}
-	_, err := pipe.Exec(t.Context())
-	must(t, err)
+	if _, err := pipe.Exec(t.Context()); !errors.Is(err, redis.Nil) { // Kvrocks's GETRANGE of an absent key
+		must(t, err)
+	}
 	for key, was := range e.byKey {
 		now := "roaring"
 		switch size := sizes[key].Val(); {
