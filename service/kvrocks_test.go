@@ -35,19 +35,22 @@ func TestABatchRewritesADenseSetInKvrocksOnce(t *testing.T) {
 	f := newFixtureOn(t, redistest.Kvrocks(t), "rollcall")
 	users := idsUpTo(7500)
 	f.record("signin", "2026-12-22", users[:5000]...)
-	written := func() string {
-		return f.redis.Masters()[0].InfoMap(t.Context(), "commandstats").Item("CommandStats", "cmdstat_bitfield")
+	rewrites := func(users []service.UserID) int {
+		before := f.commands()
+		f.record("signin", "2026-12-22", users...)
+		after := f.commands()
+		return after["bitfield"] + after["setbit"] - before["bitfield"] - before["setbit"]
 	}
-	if f.record("signin", "2026-12-22", users[4000:5000]...); written() != "" {
-		t.Errorf("repeats were written: %s", written())
+	if n := rewrites(users[4000:5000]); n != 0 {
+		t.Errorf("repeats took %d rewrites", n)
 	}
-	if f.record("signin", "2026-12-22", users[4500:5500]...); !strings.HasPrefix(written(), "calls=2,") {
-		t.Errorf("want one call for the day and one for all, got %s", written())
+	if n := rewrites(users[4500:5500]); n != 2 {
+		t.Errorf("new users took %d rewrites, want one of the day and one of all", n)
 	}
 	f.record("signin", "2026-12-22", users...)
 	f.must(f.Undo(t.Context(), service.Event{Event: "signin", User: "8", Time: "2026-12-22"}))
 	f.expect("signin[2026-12-22]", "7499 complete")
-	f.expect("signin[2026-12-22] and id in (7, 9, 7500)", "3 complete")
+	f.expect("signin[2026-12-22] and id in 7..9", "2 complete")
 	f.expectNoProblems()
 }
 
