@@ -2,6 +2,7 @@ package conn
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/redis/go-redis/v9"
@@ -36,34 +37,32 @@ func (c *Conn) scriptPipeline() redis.Pipeliner {
 	return c.Pipeline()
 }
 
-// bitmapReads reads Kvrocks's bitmaps as strings. There SETBIT makes a key of another type, which of the
+// bitmapScripts stand in for commands on Kvrocks's bitmaps. There SETBIT makes a key of another type, which of the
 // commands for strings answers only GET, and that only up to the size that max-bitmap-to-string-mb allows.
-type bitmapReads struct{ redis.Pipeliner }
-
-const (
+var bitmapScripts = map[string]string{
 	// Past the default limit it tries GET, so that a key which cannot be read is refused as it is measured.
-	lengthLua = `if redis.call('TYPE', KEYS[1]).ok ~= 'bitmap' then return redis.call('STRLEN', KEYS[1]) end
-local about = redis.call('OBJECT', 'DUMP', KEYS[1])
-for i = 1, #about, 2 do
-	if about[i] == 'size' and tonumber(about[i + 1]) <= 16*2^20 then return tonumber(about[i + 1]) end
-end
-return #(redis.call('GET', KEYS[1]) or '')`
-	rangeLua = `local range = redis.pcall('GETRANGE', KEYS[1], ARGV[1], ARGV[2])
-if type(range) ~= 'table' then return range or '' end
-return string.sub(redis.call('GET', KEYS[1]) or '', ARGV[1] + 1, ARGV[2] + 1)`
-)
-
-func (r bitmapReads) StrLen(ctx context.Context, key string) *redis.IntCmd {
-	cmd := redis.NewIntCmd(ctx, "eval_ro", lengthLua, 1, key)
-	_ = r.Process(ctx, cmd) // only queues
-	return cmd
+	"strlen": `local fields, about = redis.call('OBJECT', 'DUMP', KEYS[1]), {}
+for i = 1, #fields, 2 do about[fields[i]] = fields[i + 1] end
+if about.type == 'bitmap' and tonumber(about.size) <= 16*2^20 then return tonumber(about.size) end
+return #(redis.call('GET', KEYS[1]) or '')`,
+	// No offset may be from the end.
+	"getrange": `return string.sub(redis.call('GET', KEYS[1]) or '', ARGV[1] + 1, ARGV[2] + 1)`,
 }
 
-// GetRange takes no offsets from the end.
-func (r bitmapReads) GetRange(ctx context.Context, key string, start, end int64) *redis.StringCmd {
-	cmd := redis.NewStringCmd(ctx, "eval_ro", rangeLua, 1, key, start, end)
-	_ = r.Process(ctx, cmd) // only queues
-	return cmd
+// askAsRedis turns Kvrocks's replies to some Reads into those that Redis would give.
+func (c *Conn) askAsRedis(ctx context.Context, cmds []redis.Cmder) error {
+	again := c.Pipeline()
+	for _, cmd := range cmds {
+		switch lua := bitmapScripts[cmd.Name()]; {
+		case lua == "":
+		case errors.Is(cmd.Err(), redis.Nil): // a range with no bytes
+			cmd.SetErr(nil)
+		case WrongType(cmd.Err()):
+			cmd.SetErr(nil)
+			_ = again.Process(ctx, scripted{cmd, append([]any{"eval_ro", lua, 1}, cmd.Args()[1:]...)}) // only queues
+		}
+	}
+	return c.execExcusing(ctx, again, Unreadable)
 }
 
 // scanAhead is how many keys past its cursor a scan of Kvrocks knows.

@@ -41,7 +41,7 @@ func (c *Conn) Weigh(ctx context.Context, keys []string) ([]Weight, error) {
 	for i, key := range keys {
 		sizes[i], lives[i] = pipe.MemoryUsage(ctx, key), pipe.PTTL(ctx, key)
 	}
-	if err := c.execRefusable(ctx, pipe); err != nil {
+	if err := c.execExcusing(ctx, pipe, refused); err != nil {
 		return nil, err
 	}
 	lengths := make([]*redis.IntCmd, len(keys))
@@ -50,7 +50,7 @@ func (c *Conn) Weigh(ctx context.Context, keys []string) ([]Weight, error) {
 			lengths[i] = pipe.StrLen(ctx, key)
 		}
 	}
-	if err := c.execRefusable(ctx, pipe); err != nil {
+	if err := c.execExcusing(ctx, pipe, refused); err != nil {
 		return nil, err
 	}
 	weights := make([]Weight, 0, len(keys))
@@ -72,18 +72,4 @@ func (c *Conn) Weigh(ctx context.Context, keys []string) ([]Weight, error) {
 		weights = append(weights, w)
 	}
 	return weights, nil
-}
-
-// execRefusable leaves each refusal on its command.
-func (c *Conn) execRefusable(ctx context.Context, pipe redis.Pipeliner) error {
-	cmds, err := pipe.Exec(ctx)
-	for _, cmd := range cmds {
-		if failed(cmd.Err()) && !refused(cmd.Err()) {
-			return c.explainIn(ctx, cmd.Err())
-		}
-	}
-	if failed(err) && !refused(err) {
-		return c.explainIn(ctx, err)
-	}
-	return nil
 }

@@ -23,18 +23,23 @@ type Reads interface {
 // command: see Unreadable.
 func (c *Conn) Ask(ctx context.Context, fill func(Reads)) error {
 	pipe := c.Pipeline()
-	if c.kvrocks {
-		fill(bitmapReads{pipe})
-	} else {
-		fill(pipe)
+	fill(pipe)
+	cmds := pipe.Cmds()
+	if err := c.execExcusing(ctx, pipe, Unreadable); err != nil || !c.kvrocks {
+		return err
 	}
+	return c.askAsRedis(ctx, cmds)
+}
+
+// execExcusing leaves the errors that are excused on their commands.
+func (c *Conn) execExcusing(ctx context.Context, pipe redis.Pipeliner, excused func(error) bool) error {
 	cmds, err := pipe.Exec(ctx)
 	for _, cmd := range cmds {
-		if failed(cmd.Err()) && !Unreadable(cmd.Err()) {
+		if failed(cmd.Err()) && !excused(cmd.Err()) {
 			return c.explainIn(ctx, cmd.Err())
 		}
 	}
-	if failed(err) && !Unreadable(err) {
+	if failed(err) && !excused(err) {
 		return c.explainIn(ctx, err)
 	}
 	return nil
