@@ -4,6 +4,7 @@ AXE_VERSION := 4.14.1
 SDKS := @segment/analytics-node@3.1.0 sa-sdk-node@1.2.6 sa-sdk-javascript@1.27.11
 MAILPIT_VERSION := 1.30.1
 DUCKDB_VERSION := 1.5.1
+KVROCKS_VERSION := 2.14
 
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64
 
@@ -11,10 +12,12 @@ TOOLS := .tools
 LINTER := $(TOOLS)/golangci-lint-$(LINTER_VERSION)/bin/golangci-lint
 MAILPIT := $(TOOLS)/mailpit-$(MAILPIT_VERSION)/bin/mailpit
 DUCKDB := $(TOOLS)/duckdb-$(DUCKDB_VERSION)/bin/duckdb
+KVROCKS := $(TOOLS)/kvrocks/bin/kvrocks
 PLAYWRIGHT := $(TOOLS)/node_modules/playwright-core
 AXE := $(TOOLS)/node_modules/axe-core
 WITH_BROWSER = PLAYWRIGHT_NODEJS_PATH="$$(command -v node)" PLAYWRIGHT_CLI_PATH="$$PWD/$(PLAYWRIGHT)/cli.js"
 INSTALL_DUCKDB = -test -x $(DUCKDB) || { command -v micromamba && micromamba create -y -q -p "$$PWD/$(DUCKDB:/bin/duckdb=)" --override-channels -c conda-forge duckdb-cli=$(DUCKDB_VERSION); }
+INSTALL_KVROCKS = -test -x $(KVROCKS) || { command -v micromamba && micromamba create -y -q -p "$$PWD/$(KVROCKS:/bin/kvrocks=)" --override-channels -c conda-forge kvrocks=$(KVROCKS_VERSION); }
 
 # Property tests are seeded; RAPID_SEED=0 draws a new seed.
 export RAPID_SEED ?= 1
@@ -60,7 +63,7 @@ test-race: programs
 compile: modules
 	go list -export -deps -test ./... >/dev/null
 
-# SERVERS is paths of server programs. The default is Redis 8 and Valkey from conda-forge.
+# SERVERS is paths of server programs. The default is Redis 8, Valkey and Kvrocks from conda-forge.
 test-servers: test-sources
 	bash scripts/test-servers $(SERVERS)
 
@@ -68,7 +71,8 @@ test-servers: test-sources
 test-sources:
 	bash scripts/install-programs redis sql
 	$(INSTALL_DUCKDB)
-	PATH="$$PWD/$(dir $(DUCKDB)):$$PATH" bash scripts/test-sources
+	$(INSTALL_KVROCKS)
+	PATH="$$PWD/$(dir $(DUCKDB)):$$PATH:$$PWD/$(dir $(KVROCKS))" bash scripts/test-sources
 
 # SOAK is how long the Cluster, of three masters and three replicas, is kept busy.
 SOAK ?= 10m
@@ -101,11 +105,12 @@ build:
 dist:
 	bash scripts/dist $(PLATFORMS)
 
-# Where DuckDB cannot be installed and is not on PATH, the benchmark says that it leaves those rows out.
+# Where DuckDB or Kvrocks cannot be installed and is not on PATH, the benchmark says that it leaves those rows out.
 bench:
 	bash scripts/install-programs redis
 	$(INSTALL_DUCKDB)
-	go run ./e2e/bench $$(test -x $(DUCKDB) && echo -duckdb $(DUCKDB)) $(BENCH_FLAGS)
+	$(INSTALL_KVROCKS)
+	go run ./e2e/bench $$(test -x $(DUCKDB) && echo -duckdb $(DUCKDB)) $$(test -x $(KVROCKS) && echo -kvrocks $(KVROCKS)) $(BENCH_FLAGS)
 
 # Draws the pictures of the docs again. PAGES=DIR also puts every page there, in both themes and widths,
 # and PAGES_LANG=zh-CN in that language.
