@@ -12,6 +12,7 @@ import (
 
 	"rollcall/internal/redisproc/redistest"
 	"rollcall/service"
+	"rollcall/service/fault"
 )
 
 func TestABackupGoesIntoKvrocksAndBack(t *testing.T) {
@@ -63,6 +64,9 @@ func TestABitmapTooLongForKvrocksToSendIsMissing(t *testing.T) {
 	f.expectMembers("sign[2026-12-23]", "5", "1000001")
 	f.expect("sign[2026-12-24]", "null missing")
 	f.expectNote("sign[2026-12-24]", "max-bitmap-to-string-mb")
+	f.setBits("vips", 0, 200_000_000)
+	_, err := f.Attach(t.Context(), service.Attachment{Name: "vip", Pattern: "vips"})
+	f.expectFault(err, fault.InvalidInput, "max-bitmap-to-string-mb")
 }
 
 func TestAnAuditOfKvrocksSpeaksOfDisk(t *testing.T) {

@@ -31,7 +31,7 @@ var (
 	pairTable    = &table{"Against the usual case", []string{"Work", "The usual case", "Its time", "This one", "Times as long"}}
 	scaleTable   = &table{"Cost against work", []string{"Work", "Smaller", "Larger", "Times as long"}}
 	processTable = &table{"Rollcall's process", []string{"Figure", "Measured"}}
-	kvrocksTable = &table{"Kvrocks beside Redis", []string{"Figure", "Redis", "Kvrocks", "Kvrocks over Redis"}}
+	kvrocksTable = &table{"Kvrocks beside Redis, both by loopback TCP", []string{"Figure", "Redis", "Kvrocks", "Kvrocks over Redis"}}
 	tables       = []*table{speedTable, memoryTable, rateTable, pagesTable, pairTable, scaleTable, processTable, kvrocksTable}
 )
 

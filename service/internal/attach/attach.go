@@ -144,6 +144,8 @@ func (s *Service) checkFinds(a store.Attachment, form source.Pattern, finds sour
 		return fault.Invalid("shards", "%s is not one of the shards 0 to %d; give the number that the application divides ids by", finds.Stray, a.Shards-1)
 	case finds.Stray != "":
 		return fault.Invalid("first_segment", "%s comes before segment %d; give the number that the application counts from", finds.Stray, a.FirstSegment)
+	case finds.Readable == 0 && finds.TooLong:
+		return fault.Invalid("pattern", "Kvrocks does not send the keys that match %s, which are longer than its max-bitmap-to-string-mb; raise that setting", form)
 	case finds.Readable == 0:
 		return fault.Invalid("pattern", "no key that matches %s is a string that may be read, so none is a bitmap", form)
 	case form.Segmented() && finds.LongestBytes > a.SegmentSize/8+1:

@@ -10,12 +10,15 @@ import (
 
 	"github.com/agnivade/levenshtein"
 
+	"rollcall/service/internal/conn"
 	"rollcall/service/internal/store"
 	"rollcall/service/period"
 )
 
 // Finds is what a pattern matches.
 type Finds struct {
+	// TooLong says that a key is a bitmap that Kvrocks refuses to send.
+	TooLong bool
 	Keys, Bytes int64
 	// Readable counts the keys that are strings which may be read.
 	Readable int64
@@ -105,6 +108,7 @@ func (f *Finds) count(p piece) {
 	if p.length > f.LongestBytes {
 		f.Longest, f.LongestBytes = Spell(p.key), p.length
 	}
+	f.TooLong = f.TooLong || conn.LongBitmap(p.refusal)
 	f.Wide = f.Wide || p.end() > numericIDs
 }
 
