@@ -17,11 +17,11 @@ import (
 
 // Finds is what a pattern matches.
 type Finds struct {
-	// TooLong says that a key is a bitmap that Kvrocks refuses to send.
-	TooLong bool
 	Keys, Bytes int64
 	// Readable counts the keys that are strings which may be read.
 	Readable int64
+	// TooLong says that a key is a bitmap that Kvrocks refuses to send.
+	TooLong bool
 	// Members counts the distinct names or values.
 	Members int
 	// Days runs from the oldest key's first day to the newest key's last, for an event.
