@@ -1,6 +1,8 @@
 package handlers
 
 import (
+	"net/url"
+
 	"github.com/labstack/echo/v4"
 
 	"rollcall/locale"
@@ -19,6 +21,15 @@ func SetLanguage(c echo.Context, language *locale.Language, asked bool) {
 
 // Language is that of a page or of the API's answer.
 func Language(c echo.Context) *locale.Language { return locale.Of(c.Request().Context()) }
+
+// LanguageParam passes on the language that the URL named, if any, for a page that cannot count on the cookie that remembers it.
+func LanguageParam(c echo.Context) url.Values {
+	params := url.Values{}
+	if asked, ok := c.Get(askedLanguageKey).(*locale.Language); ok {
+		params.Set(locale.Param, asked.Tag.String())
+	}
+	return params
+}
 
 // FileLanguage is that of a download. A program may be reading it, so it is English unless its URL says otherwise.
 func FileLanguage(c echo.Context) *locale.Language {

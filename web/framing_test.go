@@ -63,3 +63,18 @@ func TestTheSharePageOffersAFrameOnlyIfOneIsAllowed(t *testing.T) {
 		".embedding pre": `<iframe src="` + link.URL + `" title="&#34;&gt;&lt;b&gt;" width="100%" height="400"></iframe>`,
 	}}})
 }
+
+func TestAFramedLinkKeepsItsLanguageThroughItsPassword(t *testing.T) {
+	t.Parallel()
+	s := shop(t)
+	link, err := url.Parse(s.link(t, s.toShare(t, "VIP", "count", "q=vip"), `{"password":"`+goodPassword+`"}`).URL)
+	must(t, err)
+	s.Server = web.New(web.Config{Service: s.service, FrameOrigins: frameOrigins(t, "https://grafana.example")})
+	want := link.Path + "?lang=zh-CN"
+	unlocked := s.press(t, s.page(t, want, http.StatusUnauthorized).Find("main form").AttrOr("action", ""), "password="+url.QueryEscape(goodPassword))
+	back := request(t, http.MethodGet, unlocked.Header().Get("Location"), nil)
+	back.Header["Cookie"] = unlocked.Header()["Set-Cookie"]
+	if got := s.send(back).Header().Get("Location"); got != want {
+		t.Errorf("the password leads to %q, want %q", got, want)
+	}
+}

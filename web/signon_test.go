@@ -31,6 +31,8 @@ type company struct {
 
 var companyURL = url.URL{Scheme: "https", Host: "example.test", Path: "/rc"}
 
+var usualGrants = []signon.Grant{{Group: "staff", Role: account.Viewer}, {Group: "it", Role: account.Admin}, {Group: "CN=数据,OU=x", Role: account.Editor}}
+
 func newCompany(t *testing.T) *company {
 	s := &company{team: &team{site: emptySite(t)}, provider: signontest.New(t)}
 	s.serve(signon.Config{})
@@ -41,7 +43,9 @@ func newCompany(t *testing.T) *company {
 func (s *company) serve(config signon.Config) {
 	config.Issuer, config.ClientID, config.ClientSecret = s.provider.Issuer, s.provider.ClientID, cmp.Or(config.ClientSecret, s.provider.ClientSecret)
 	config.GroupsClaim = cmp.Or(config.GroupsClaim, "groups")
-	config.Grants = []signon.Grant{{Group: "staff", Role: account.Viewer}, {Group: "it", Role: account.Admin}, {Group: "CN=数据,OU=x", Role: account.Editor}}
+	if config.Grants == nil {
+		config.Grants = usualGrants
+	}
 	s.accounts = account.New(s.service)
 	s.Server = web.New(web.Config{
 		Service: s.service, Accounts: s.accounts, BaseURL: companyURL, WaysIn: handlers.WaysIn{Provider: signon.New(config)}, Log: slog.New(slog.NewTextHandler(&s.log, nil)),
@@ -125,7 +129,7 @@ func TestWhatAProviderSaysGivesARoleOrACause(t *testing.T) {
 		"two audiences":          {answer: signontest.Answer{Token: claims{"groups": it, "aud": []string{s.provider.ClientID, "x"}, "azp": s.provider.ClientID}}, role: account.Admin},
 
 		"a group in another case": {answer: signontest.Member("", "ann", "IT"), logged: "no group has a role"},
-		"no claim":                {logged: "no group has a role"},
+		"no claim":                {logged: "no claim with groups"},
 		"a claim of objects":      {answer: signontest.Answer{Token: claims{"groups": []claims{{"name": "it"}}}}, logged: "neither text nor a list"},
 		"too many groups":         {answer: signontest.Answer{Token: claims{"_claim_names": claims{"groups": "s"}, "_claim_sources": claims{"s": claims{}}}}, logged: "a reference in place"},
 		"another's userinfo":      {answer: signontest.Answer{Info: claims{"sub": "bo", "groups": it}}, logged: "another subject"},
@@ -223,10 +227,24 @@ func TestASessionFromAProviderEnds(t *testing.T) {
 	}
 	e.is("")
 
+	s.serve(signon.Config{Grants: []signon.Grant{usualGrants[2], usualGrants[1], usualGrants[0]}})
+	admin.is(account.Admin)
+	s.serve(signon.Config{Grants: []signon.Grant{{Group: "it", Role: account.Viewer}}})
+	admin.is("")
+
+	s.serve(signon.Config{})
+	admin.signOn(signontest.Member("2", "bo", "it"))
 	admin.is(account.Admin)
 	s.provider = signontest.New(t)
 	s.serve(signon.Config{})
 	admin.is("")
+}
+
+func TestASignOnBeginsAtTheBaseURL(t *testing.T) {
+	t.Parallel()
+	if got := newCompany(t).page(t, "/rc/login?next=/trend", http.StatusOK).Find("#sign-on").AttrOr("href", ""); got != "https://example.test/rc/login/oidc?next=%2Ftrend" {
+		t.Errorf("at another address the button leads to %s", got)
+	}
 }
 
 func TestAFormWaitsForASignOn(t *testing.T) {

@@ -70,6 +70,14 @@ func TestAHeaderIsBelievedOnlyFromItsProxy(t *testing.T) {
 	s.expect(t, 200, vouched("admin"), "POST", "/tokens", form)
 	s.expect(t, 403, vouched("viewer"), "POST", "/tokens", form)
 
+	link, err := s.accounts.LinkToken(t.Context(), account.CommandLine, "admin")
+	must(t, err)
+	rescued := sessionIn(s.expect(t, 303, vouched("bo"), "POST", "/login/link?token="+url.QueryEscape(link), nil))
+	rescued["X-User"] = []string{"bo"}
+	s.expect(t, 200, rescued, "GET", "/people", nil)
+	s.expect(t, 303, rescued, "POST", "/logout", nil)
+	s.expect(t, 403, rescued, "GET", "/people", nil)
+
 	elsewhere := handlers.WaysIn{Header: "X-User", Proxies: []netip.Prefix{netip.MustParsePrefix("10.0.0.1/32")}}
 	s.restart(t, web.Config{WaysIn: elsewhere, TrustedProxies: behindProxy.Proxies})
 	s.expect(t, 401, http.Header{"X-User": {"admin"}, "X-Forwarded-For": {"10.0.0.1"}}, "GET", "/api/v1/catalog", nil)

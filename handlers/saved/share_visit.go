@@ -36,7 +36,9 @@ func keepPrivate(c echo.Context) {
 func (h *Handlers) newVisit(c echo.Context) *view.Visit {
 	keepPrivate(c)
 	framed := h.Frameable && c.Request().Header.Get("Sec-Fetch-Dest") != "document" // over plain HTTP a browser does not say
-	return &view.Visit{Links: h.LinksFor(c), Token: c.Param("token"), MayBeFramed: framed, Origin: handlers.Origin(c)}
+	visit := &view.Visit{Links: h.LinksFor(c), Token: c.Param("token"), MayBeFramed: framed, Origin: handlers.Origin(c)}
+	visit.Again = visit.To(paths.SharedLink(visit.Token), handlers.LanguageParam(c))
+	return visit
 }
 
 // openLink loads what the link in the path shows, and passes it to show. If the link needs a password that the
@@ -49,7 +51,7 @@ func (h *Handlers) openLink(c echo.Context, show func(*view.Visit) error) (err e
 	visit.Showing, err = h.Reports.Open(service.WithoutWho(c.Request().Context()), visit.Token, pass)
 	switch unlocked := c.QueryParams().Has(unlockedParam); {
 	case err == nil && unlocked:
-		return c.Redirect(http.StatusSeeOther, visit.URL())
+		return c.Redirect(http.StatusSeeOther, visit.Again)
 	case err == nil:
 		return show(visit)
 	case fault.From(err).Code == fault.Unauthorized:
@@ -119,15 +121,15 @@ func (h *Handlers) Unlock(c echo.Context) error {
 	}
 	cookie := handlers.NewCookie(c, passCookie, pass, passSeconds)
 	cookie.Path = visit.URL()
-	next := visit.URL()
+	next := handlers.LanguageParam(c)
 	if visit.MayBeFramed {
-		next += "?" + unlockedParam
+		next.Set(unlockedParam, "1")
 		if cookie.Secure { // another site's frame keeps no other kind, and keeps this one for that site alone
 			cookie.SameSite, cookie.Partitioned = http.SameSiteNoneMode, true
 		}
 	}
 	c.SetCookie(cookie)
-	return c.Redirect(http.StatusSeeOther, next)
+	return c.Redirect(http.StatusSeeOther, visit.To(paths.SharedLink(visit.Token), next))
 }
 
 // FailVisitor shows a visitor that a link has failed. It leaves out the cause, which may name keys, data or Redis.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"rollcall/handlers"
 	"rollcall/handlers/pages"
 	"rollcall/service/fault"
 	"rollcall/service/message"
@@ -50,7 +51,7 @@ func (h *Handlers) referringPage(r *http.Request) string {
 }
 
 func (h *Handlers) loginPage(c echo.Context) *view.LoginPage {
-	return &view.LoginPage{Form: layout.Form{Frame: h.BareFrame(c)}, SignOn: h.WaysIn.Provider != nil, Passwords: !h.WaysIn.NoPasswords}
+	return &view.LoginPage{Form: layout.Form{Frame: h.BareFrame(c)}, Origin: handlers.Origin(c), SignOn: h.WaysIn.Provider != nil, Passwords: !h.WaysIn.NoPasswords}
 }
 
 // LoginForm offers the ways to log in. Someone whom a proxy has logged in needs none.

@@ -22,7 +22,8 @@ const (
 
 func init() { gob.Register(account.Session{}) }
 
-// Identify finds who makes a request, by the first that it has of a token, a trusted proxy's header and a cookie.
+// Identify finds who makes a request, by the first that it has of a token, a login link's session, a trusted proxy's
+// header and any other session. The link comes first since it rescues whoever the proxy has locked out.
 // Where there are no accounts, everyone is an admin.
 func (h *Handlers) Identify(c echo.Context) (account.Actor, error) {
 	ctx := c.Request().Context()
@@ -33,14 +34,22 @@ func (h *Handlers) Identify(c echo.Context) (account.Actor, error) {
 	if token, sent := handlers.BearerToken(c.Request()); sent {
 		return h.Accounts.Bearer(ctx, token)
 	}
+	session, err := h.readSession(c)
+	if err != nil {
+		return account.Actor{}, err
+	}
+	if session != nil && session.ByLink {
+		if actor, err := h.Accounts.Resume(ctx, *session); err != nil || actor.Role != "" {
+			return actor, err
+		}
+	}
 	if names := h.WaysIn.vouchedNames(c.Request()); len(names) == 1 {
 		return h.Accounts.Vouched(ctx, names[0])
 	} else if len(names) > 1 {
 		return account.Actor{}, fault.New(fault.Forbidden, "The proxy has named more than one account. It must replace the header, and not add to it.")
 	}
-	session, err := h.readSession(c)
 	if session == nil || !h.WaysIn.admits(*session) {
-		return account.Actor{}, err
+		return account.Actor{}, nil
 	}
 	return h.Accounts.Resume(ctx, *session)
 }

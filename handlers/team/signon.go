@@ -54,6 +54,7 @@ func (h *Handlers) FinishSignOn(c echo.Context) error {
 		if actor, err := h.Identify(c); err == nil && actor.Role != "" {
 			return c.Redirect(http.StatusSeeOther, h.Links.To(paths.Home, nil))
 		}
+		h.Log.Warn("sign-on refused", "client", c.RealIP(), "error", "the browser holds no attempt with that state")
 		return h.refuseSignOn(c, paths.Home, fault.New(fault.Unauthorized, "This sign-on was not begun in this browser, or took too long. Try again."))
 	}
 	if err := h.signOn(c, begun); err != nil {
@@ -78,12 +79,17 @@ func (h *Handlers) signOn(c echo.Context, begun *attempt) error {
 		return fault.New(fault.Unauthorized, "The identity provider's answer could not be verified. Try again; the server's log has the cause.")
 	}
 	if id.Role == "" {
-		h.Log.Warn("sign-on refused", "client", c.RealIP(), "error", "no group has a role", "subject", id.Subject, "groups", fmt.Sprintf("%.2000s", fmt.Sprintf("%q", groups)))
+		cause := "no group has a role"
+		if groups == nil {
+			cause = "the provider has sent no claim with groups; check --oidc-groups-claim and --oidc-scopes"
+		}
+		h.Log.Warn("sign-on refused", "client", c.RealIP(), "error", cause, "subject", id.Subject, "groups", fmt.Sprintf("%.2000s", fmt.Sprintf("%q", groups)))
 	}
 	session, err := h.Accounts.SignOn(ctx, id)
 	if err != nil {
 		return err
 	}
+	session.Grants = h.WaysIn.Provider.Grants()
 	return h.keepSession(c, session)
 }
 

@@ -21,10 +21,10 @@ type WaysIn struct {
 	NoPasswords bool
 }
 
-// admits reports whether the way by which a session began is still open.
+// admits reports whether the way by which a session began is still open, and would still give its role.
 func (w WaysIn) admits(session account.Session) bool {
 	if session.Issuer != "" {
-		return w.Provider != nil && w.Provider.Issuer() == session.Issuer
+		return w.Provider != nil && w.Provider.Issuer() == session.Issuer && w.Provider.Grants() == session.Grants
 	}
 	return session.ByLink || !w.NoPasswords
 }

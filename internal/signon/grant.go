@@ -1,6 +1,8 @@
 package signon
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -26,6 +28,16 @@ func ParseGrant(text string) (Grant, error) {
 		}
 	}
 	return Grant{}, message.Errorf("%q is not GROUP=ROLE with the role viewer, editor or admin", text)
+}
+
+// Grants is a digest of the rules by which groups give roles, whatever their order.
+func (p *Provider) Grants() string {
+	rules := make([]string, len(p.config.Grants))
+	for i, grant := range p.config.Grants {
+		rules[i] = grant.Group + "=" + string(grant.Role)
+	}
+	slices.Sort(rules)
+	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendf(nil, "%q%q", p.config.GroupsClaim, rules)))
 }
 
 // roleOf is the highest role that any of the groups is granted, or "".

@@ -129,7 +129,8 @@ func returningTo(callback string) oauth2.AuthCodeOption {
 	return oauth2.SetAuthURLParam("redirect_uri", callback)
 }
 
-// Finish trades the code of an attempt for who has signed on, and their groups. Its error is for the server's log.
+// Finish trades the code of an attempt for who has signed on, and their groups, which are nil if the provider has sent no such
+// claim. Its error is for the server's log.
 func (p *Provider) Finish(ctx context.Context, attempt Attempt, callback, code string) (id account.Identity, groups []string, err error) {
 	ctx = oidc.ClientContext(ctx, client)
 	known, err := p.discover(ctx)

@@ -25,7 +25,7 @@ type Identity struct {
 }
 
 // A person from a provider has a name such as "ann (sso:k3f7a2xq)". Its end is a digest of the issuer and the subject,
-// and is all by which the person is found. Reports, subscriptions and uploads know their owners by name, so this keeps
+// and is all by which the person is found. Reports and subscriptions know their owners by name, so this keeps
 // them through a rename, and apart from those of every other ann, past or present.
 var signOnMark = regexp.MustCompile(`\(sso:[a-z2-7]{8}\)$`)
 

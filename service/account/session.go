@@ -29,6 +29,8 @@ type Session struct {
 	// Issuer is the provider that signed the person on, and ByLink says that they used a login link. With neither, they gave a password.
 	Issuer string
 	ByLink bool
+	// Grants is a digest of the rules by which the provider's groups gave the role.
+	Grants string
 }
 
 func (a *Accounts) newSession(person *storedPerson, lifetime time.Duration) Session {

@@ -27,6 +27,8 @@ type Visit struct {
 	Origin      string
 	// PassLost says that the password was right, and that the browser did not keep the cookie for it.
 	PassLost bool
+	// Again is URL in the language that the visitor's URL named, since a frame may keep no cookie for that.
+	Again string
 }
 
 // URL is the link's own page.
