@@ -135,7 +135,7 @@ func TestJobGetMonthlyCohortsFromASpreadsheetOfOrders(t *testing.T) {
 	b.fill("Event name", "order")
 	b.follow("text=Update the preview")
 	b.follow("button.primary")
-	b.sees("#imported .answer", "Imported 9 rows for 4 users, 5 Jan – 31 Mar 2024.")
+	b.sees("#imported .answer", "Imported 9 rows for 4 users, 5 Jan – 31 Mar 2024. The sum of 金额 is 296.5.")
 	b.follow("text=See retention")
 	b.choose("Unit", "month")
 	b.follow("button:text('Show')")

@@ -11,7 +11,7 @@ var (
 	// income matches the amounts that may be revenue. What was really paid comes before a total, and that before a price.
 	income = []*regexp.Regexp{
 		regexp.MustCompile(`(?i)revenue|(^|[^n])paid|gmv|实付|实收|收入|营收|销售额|支付金额`),
-		regexp.MustCompile(`(?i)amount|dollars|^((order|grand)[-_ ]?)?(total|value)$|金额|总价`),
+		regexp.MustCompile(`(?i)amount|dollar|^((order|grand)[-_ ]?)?(total|value)$|金额|总价`),
 		regexp.MustCompile(`(?i)price`),
 	}
 	// notIncome matches the events and amounts whose money is something else.
