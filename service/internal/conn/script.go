@@ -24,7 +24,8 @@ func NewScript(lua string) *Script {
 
 // EvenIfFull begins a script that must run on a Redis that is out of memory, which lets
 // a script go on once it has made a write that takes none. KEYS[1] must have no TTL.
-const EvenIfFull = "redis.call('PERSIST', KEYS[1])\n"
+// Kvrocks fails a PERSIST of a hash or set that has been emptied.
+const EvenIfFull = "redis.pcall('PERSIST', KEYS[1])\n"
 
 // Call is one run of a script. On a Cluster its keys must share a slot.
 type Call struct {
