@@ -73,9 +73,12 @@ func furnished(t *testing.T) (s *team, unlinked statuses) {
 	s.furnishSources(t, breakout, event, channels)
 	must(t, s.accounts.AddPerson(ctx, account.CommandLine, breakout, account.Viewer, goodPassword))
 	s.bearer(t, breakout, account.Recorder)
+	loginLink, err := s.accounts.LinkToken(ctx, account.CommandLine, breakout)
+	must(t, err)
 
 	s.restart(t, web.Config{BaseURL: url.URL{Scheme: "http", Host: "localhost:8080", Path: subPath}})
 	return s, statuses{
+		"/login/link?token=" + url.QueryEscape(loginLink):                          200,
 		"/login?next=" + url.QueryEscape(breakout):                                 200,
 		"/user?id=" + url.QueryEscape("id"+breakout):                               200,
 		"/members?q=" + url.QueryEscape(query.Quote(tag)):                          200,
@@ -196,7 +199,7 @@ func TestEveryPageKeepsMarkupAsTextAndStaysUnderItsSubPath(t *testing.T) {
 	bodies := s.crawl(t, admin, account.Admin, thorough, unlinked)
 
 	// These have no page, but for setup, which closes with the first admin, and a tag's own, which is shown after a mistake.
-	spared := regexp.MustCompile(`^/(api/v1/|healthz|readyz|metrics|sa$|sa\.gif|setup|choices|data/name/ids)`)
+	spared := regexp.MustCompile(`^/(api/v1/|healthz|readyz|metrics|sa$|sa\.gif|setup|login/oidc|choices|data/name/ids)`)
 	for _, route := range s.Routes() {
 		path := regexp.MustCompile("^" + subPath + regexp.MustCompile(`:\w+`).ReplaceAllString(route.Path, `[^/?]+`) + `(\?|$)`)
 		if route.Method == http.MethodGet && !spared.MatchString(route.Path) && !slices.ContainsFunc(slices.Collect(maps.Keys(bodies)), path.MatchString) {
