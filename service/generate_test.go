@@ -216,3 +216,20 @@ func TestGenerateCutShortIsNotComplete(t *testing.T) {
 		t.Errorf("got %+v, %v; want a partial count", got, err)
 	}
 }
+
+// The Lua of the demo's built-in server has a small stack, and its string.byte gives every byte unless it is told which.
+func TestTheBuiltInServerAddsToALongList(t *testing.T) {
+	t.Parallel()
+	svc := openForSample(t, service.Config{Redis: "redis://" + miniredis.RunT(t).Addr()})
+	var events []service.Event
+	for _, user := range idsUpTo(2000) {
+		events = append(events, service.Event{Event: "signin", User: user})
+	}
+	if _, err := svc.Record(t.Context(), events...); err != nil {
+		t.Fatal(err)
+	}
+	first, err := svc.Record(t.Context(), events[0], service.Event{Event: "signin", User: "2001"})
+	if err != nil || first[0] || !first[1] {
+		t.Errorf("got %v, %v; want only the second to be first", first, err)
+	}
+}

@@ -83,7 +83,7 @@ local function inspect(n)
 		if set.count and set.bytes ~= size then set.damaged = '1' end
 	elseif size ~= PLAIN_BYTES then
 		set.list = size > 0 and size <= 3*MAX_LIST and redis.call('GET', set.key) or ''
-		set.packed = size % 3 ~= 0 or size/3 + set.adds > MAX_LIST or size > 0 and byte(set.list) >= 16
+		set.packed = size % 3 ~= 0 or size/3 + set.adds > MAX_LIST or size > 0 and byte(set.list, 1) >= 16
 		-- Counting a list that was cut short anew would hide the loss.
 		if not set.packed and set.count and set.count ~= size/3 then set.damaged, set.dirty = '1', true end
 	end

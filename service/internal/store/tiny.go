@@ -27,7 +27,7 @@ local function tinyField(part)
 	local year, month, day = string.match(part, '^day:(%d+)%-(%d+)%-(%d+)$')
 	return year and year .. month .. day
 end
-local function isTiny(entry) return entry ~= '' and string.byte(entry) < 48 end
+local function isTiny(entry) return entry ~= '' and string.byte(entry, 1) < 48 end
 local function entryOf(index, part)
 	local entry = redis.call('HGET', index, part)
 	local field = not entry and tinyField(part)
