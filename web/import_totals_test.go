@@ -21,6 +21,7 @@ func TestImportTicksRevenueAndProposesTheRest(t *testing.T) {
 		{"no revenue", s.upload(t, "uid,Order Date,qty,discount_amount,platform\n1,2037-12-07,2,1.50,ios\n"), 200, shown{
 			".import-keeping [checked]": "", "#amount-columns .tick": "qty suggested | discount_amount suggested", "#event": "order",
 		}},
+		{"a status", s.upload(t, "用户ID,下单时间,订单状态,金额,渠道,平台\n1,2037-12-07,已取消,2.00,广告,ios\n"), 200, shown{"#property-columns [checked]": "3 | 5"}},
 		{"what was paid", s.upload(t, "用户ID,支付时间,订单金额,实付金额\n1,2037-12-07,2.00,1.50\n"), 200, shown{"#amount-columns [checked]": "4", "#event": "支付", "[role=alert]": ""}},
 		{"proposed", orders + "?into=event", 200, shown{
 			"#amount-columns .tick": "paid suggested", "#property-columns .tick": "platform suggested", ".import-keeping [checked]": "",

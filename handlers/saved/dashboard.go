@@ -74,7 +74,7 @@ func (h *Handlers) showDashboard(c echo.Context, id string, home bool) (err erro
 		if err != nil {
 			return err
 		}
-		page.Unused = subscriptions == 0 && !home
+		page.Unused, page.Fixed = subscriptions == 0 && !home, starter.Fixed(id)
 	}
 	for _, tile := range page.Showing.Tiles {
 		pages.NoteFreshness(c, &page.Frame, tile.Answer.Result)

@@ -10,12 +10,17 @@ import (
 var (
 	// income matches the amounts that may be revenue. What was really paid comes before a total, and that before a price.
 	income = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)revenue|(^|[^n])paid|gmv|实付|实收|收入|营收|销售额|支付金额`),
+		regexp.MustCompile(`(?i)revenue|paid|gmv|实付|实收|收入|营收|销售额|支付金额`),
 		regexp.MustCompile(`(?i)amount|dollar|^((order|grand)[-_ ]?)?(total|value)$|金额|总价`),
 		regexp.MustCompile(`(?i)price`),
 	}
 	// notIncome matches the events and amounts whose money is something else.
-	notIncome = regexp.MustCompile(`(?i)refund|discount|coupon|tax|shipping|cost|cart|view|withdraw|退|优惠|折扣|税|运费|成本|购物车|加购|浏览|提现`)
+	notIncome = regexp.MustCompile(`(?i)refund|discount([^e]|$)|coupon|tax([^i]|$)|shipping|cost|cart|view|withdraw|unpaid|unit[-_ ]?price|^(is|has)[-_ ]|` +
+		`退|(优惠|折扣)([^后]|$)|^税|税[费额]|运费|成本|购物车|加购|浏览|提现|是否|[未待]支?付`)
+
+	// Status matches a column or a property that says what became of an order, and Unpaid those of its values that bring no money.
+	Status = regexp.MustCompile(`(?i)^(status|(order|pay|payment|trade|financial)[-_ ]?(status|state)|(订单|支付|付款|交易)?状态)$`)
+	Unpaid = regexp.MustCompile(`(?i)cancel|unpaid|pending|awaiting[-_ ]payment|refunded|failed|void|取消|关闭|[未待]支?付|已退款|退款成功|失败|作废`)
 )
 
 // Revenue finds which of an event's amounts best stands for revenue. It is -1 if none does.

@@ -17,6 +17,12 @@ func TestRevenueIsWhatWasPaid(t *testing.T) {
 		{"order", "price tax_amount total", 2},
 		{"order", "number_of_cds dollar_value", 1},
 		{"order", "unpaid quantity", -1},
+		{"order", "is_paid amount", 1},
+		{"order", "unit_price quantity", -1},
+		{"ride", "tax taxi_fare_amount", 1},
+		{"下单", "未支付金额 订单金额 支付金额", 2},
+		{"下单", "税额 含税金额", 1},
+		{"下单", "折扣金额 折扣后金额", 1},
 		{"退款", "金额", -1},
 		{"Product Viewed", "price", -1},
 	} {

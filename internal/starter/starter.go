@@ -7,6 +7,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -23,11 +24,14 @@ type Plan struct {
 	active, signUp, paying event
 	// amount is that of paying, and by is a dimension, or a property in braces. Each may be empty.
 	amount, by string
+	// unpaid matches the occurrences of paying that brought no money, by their status. It may have no values.
+	unpaid query.Match
 }
 
 // event is one with the days that its reports show.
 type event struct {
-	name        string
+	// query is the name, with a filter if some occurrences are left out.
+	name, query string
 	first, last period.Day
 	// ended says that its data has stopped. Its reports then stay on its last day, and otherwise they follow yesterday.
 	ended bool
@@ -35,7 +39,9 @@ type event struct {
 	begunToday, imported bool
 }
 
-func eventOf(n service.Name) event { return event{name: n.Name, first: *n.First, last: *n.Last} }
+func eventOf(n service.Name) event {
+	return event{name: n.Name, query: query.Quote(n.Name), first: *n.First, last: *n.Last}
+}
 
 // quietDays is the longest silence of an event that is taken for a lull.
 const quietDays = 6
@@ -67,23 +73,58 @@ func Propose(ctx context.Context, svc *service.Service) (*Plan, error) {
 	if p.active.exists() && p.signUp.lastDay() != p.active.lastDay() {
 		p.signUp = event{} // its users could not be followed
 	}
+	p.leaveOutUnpaid(list.PropertyValues[p.paying.name])
 	p.by = bestSplit(list.Names, list.PropertyValues[p.splitEvent().name])
 	return p, nil
 }
 
 // choose gives the events their parts. One that stopped well before the others cannot stand for being active.
 func (p *Plan) choose(events []service.Name) {
-	if name, amount, _ := likely.MainTotal(events); amount != "" {
-		p.paying, p.amount = eventOf(name), amount
-	}
 	newest := *slices.MaxFunc(events, func(a, b service.Name) int { return cmp.Compare(*a.Last, *b.Last) }).Last
-	events = slices.DeleteFunc(events, func(n service.Name) bool { return *n.Last < newest-quietDays })
+	stopped := func(n service.Name) bool { return *n.Last < newest-quietDays }
+	live := slices.DeleteFunc(slices.Clone(events), stopped)
+	name, amount, _ := likely.MainTotal(live)
+	if likely.Revenue(name.Name, []string{amount}) < 0 {
+		name, amount, _ = likely.MainTotal(events)
+	}
+	if amount != "" {
+		p.paying, p.amount = eventOf(name), amount
+	} else if name, ok := likely.Event(live, likely.Purchase); ok {
+		p.paying = eventOf(name)
+	}
+	events = live
 	if name, ok := likely.Event(events, likely.SignUp); ok {
 		p.signUp = eventOf(name)
 	}
 	if events = slices.DeleteFunc(events, func(n service.Name) bool { return n.Name == p.signUp.name }); len(events) > 0 {
 		p.active = eventOf(likely.MainEvent(events))
 	}
+}
+
+// leaveOutUnpaid narrows paying to the orders that brought money, if one of its properties tells them apart.
+func (p *Plan) leaveOutUnpaid(properties map[string][]string) {
+	names := slices.Sorted(maps.Keys(properties))
+	at := slices.IndexFunc(names, likely.Status.MatchString)
+	if at < 0 || !p.pays() {
+		return
+	}
+	p.unpaid.Dimension = names[at]
+	for _, value := range properties[names[at]] {
+		if likely.Unpaid.MatchString(value) {
+			p.unpaid.Values = append(p.unpaid.Values, query.Value{Text: value})
+		}
+	}
+	if p.paying.query = p.paid().String(); p.active.name == p.paying.name {
+		p.active = p.paying
+	}
+}
+
+// paid is the occurrences of paying that count.
+func (p *Plan) paid() query.Expr {
+	if len(p.unpaid.Values) == 0 {
+		return query.Name{Name: p.paying.name}
+	}
+	return query.Filtered{Event: p.paying.name, Condition: query.Not{X: p.unpaid}}
 }
 
 // findDays tells a lull from an end. A day without users is a zero for an event that is recorded, and not yet known
@@ -93,7 +134,7 @@ func (e *event) findDays(ctx context.Context, svc *service.Service, today period
 	if e.ended || e.last >= today {
 		return nil
 	}
-	count, err := svc.Count(ctx, service.CountRequest{Query: e.query()})
+	count, err := svc.Count(ctx, service.CountRequest{Query: e.query})
 	if err != nil {
 		return err
 	}
@@ -103,8 +144,6 @@ func (e *event) findDays(ctx context.Context, svc *service.Service, today period
 }
 
 func (e event) exists() bool { return e.name != "" }
-
-func (e event) query() string { return query.Quote(e.name) }
 
 func (e event) lastDay() string {
 	if e.ended {
@@ -128,7 +167,12 @@ func (e event) days(n period.Day) service.Scope {
 }
 
 // splitEvent is the one whose amount or users are split.
-func (p *Plan) splitEvent() event { return cmp.Or(p.paying, p.active, p.signUp) }
+func (p *Plan) splitEvent() event {
+	if p.amount != "" {
+		return p.paying
+	}
+	return p.users()
+}
 
 // usualSplit matches what teams most often split by.
 var usualSplit = regexp.MustCompile(`(?i)platform|channel|^\$?os$|平台|渠道`)
@@ -137,7 +181,7 @@ var usualSplit = regexp.MustCompile(`(?i)platform|channel|^\$?os$|平台|渠道`
 func bestSplit(names []service.Name, properties map[string][]string) string {
 	var splits []string
 	for property, values := range properties {
-		if len(values) > 1 {
+		if len(values) > 1 && !likely.Status.MatchString(property) {
 			splits = append(splits, query.PrintProperty(property))
 		}
 	}
@@ -156,20 +200,35 @@ func bestSplit(names []service.Name, properties map[string][]string) string {
 // bare is a dimension's name, or a property's without its braces.
 func bare(by string) string { return strings.Trim(by, `{"}`) }
 
-// idPrefix begins the id of every starter dashboard. A random id has no hyphen.
-const idPrefix = "starter-"
+// idPrefix begins the id of every starter dashboard, and fixedPrefix that of one whose dates do not move. A random id has no hyphen.
+const (
+	idPrefix    = "starter-"
+	fixedPrefix = idPrefix + "fixed-"
+)
 
 // ID is the dashboard's. It stays the same until the store supports other reports, so a plan is saved only once.
 func (p *Plan) ID() string {
 	parts := []string{p.amount, p.by}
 	for _, e := range []event{p.active, p.signUp, p.paying} {
-		parts = append(parts, e.name, e.lastDay())
+		parts = append(parts, e.query, e.lastDay())
 	}
-	return fmt.Sprintf("%s%.6x", idPrefix, sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
+	prefix := idPrefix
+	if p.fixed() {
+		prefix = fixedPrefix
+	}
+	return fmt.Sprintf("%s%.6x", prefix, sha256.Sum256(fmt.Appendf(nil, "%q", parts)))
 }
 
 // Made reports whether the id of a dashboard is that of a plan.
 func Made(id string) bool { return strings.HasPrefix(id, idPrefix) }
+
+// Fixed reports whether it is that of a plan whose data had stopped, so that it shows the same days for good.
+func Fixed(id string) bool { return strings.HasPrefix(id, fixedPrefix) }
+
+func (p *Plan) fixed() bool { return p.users().ended && (p.paying.ended || !p.paying.exists()) }
+
+// pays says that the users of paying are buyers. Its amount may also be something else, such as minutes.
+func (p *Plan) pays() bool { return p.HasRevenue() || likely.Purchase.MatchString(p.paying.name) }
 
 // HasRevenue reports whether the dashboard adds up an amount that reads as revenue.
 func (p *Plan) HasRevenue() bool { return likely.Revenue(p.paying.name, []string{p.amount}) >= 0 }

@@ -17,7 +17,7 @@ import (
 var now = time.Date(2037, time.December, 10, 12, 0, 0, 0, time.UTC)
 
 // A store is filled by files, which are CSV under the header user,date,event. Further columns are amounts, but for the
-// property platform and the dimension city. Its live rows are recorded one by one.
+// properties platform and status, and the dimension city. Its live rows are recorded one by one.
 func TestAPlanHasWhatTheDataSupports(t *testing.T) {
 	t.Parallel()
 	redis := redistest.Single(t)
@@ -33,9 +33,9 @@ func TestAPlanHasWhatTheDataSupports(t *testing.T) {
 				",amount\n1,2037-12-01,refund,5\n1,2037-12-02,refund,5",
 			},
 			want: `Revenue: m=sum(order, paid) YESTERDAY
-				Revenue per user: m=sum(order, paid) / users(login) YESTERDAY
+				Revenue per user: m=sum(order, paid) / users(login or order) YESTERDAY
 				Paying users: m=users(order) YESTERDAY
-				Pay rate: m=users(order) / users(login) YESTERDAY
+				Pay rate: m=users(order) / users(login or order) YESTERDAY
 				Active users: m=users(login) YESTERDAY
 				New users: m=users(register) YESTERDAY
 				Revenue by day: metric=sum(order, paid) MONTH
@@ -73,6 +73,26 @@ func TestAPlanHasWhatTheDataSupports(t *testing.T) {
 				New users who come back: periods=7&return=visit&start=first(visit) from=today-14d&to=yesterday`,
 			caveat: `The data of "order" ends on 1 Jan 2036`,
 		},
+		"cancelled orders, beside a purchase that has stopped": {
+			files: []string{",paid,status\n1,2037-12-09,order,5,已取消\n2,2037-12-09,order,7,已完成", ",paid\n1,2036-01-01,purchase,5\n1,2036-01-02,purchase,5"},
+			want: `Revenue: m=sum(order{not status = 已取消}, paid) YESTERDAY
+				Revenue per user: m=sum(order{not status = 已取消}, paid) / users(order{not status = 已取消}) YESTERDAY
+				Paying users: m=users(order{not status = 已取消}) YESTERDAY
+				New users: m=users(first(order{not status = 已取消})) YESTERDAY
+				Revenue by day: metric=sum(order{not status = 已取消}, paid) MONTH
+				Paying users by day: q=order{not status = 已取消} MONTH
+				New users who come back: periods=7&return=order{not status = 已取消}&start=first(order{not status = 已取消}) from=today-14d&to=yesterday`,
+			caveat: "Import each day's file",
+		},
+		"payments with no amount": {
+			live: []string{"sign 2037-12-09", "pay 2037-12-09"},
+			want: `Paying users: m=users(pay) YESTERDAY
+				Pay rate: m=users(pay) / users(sign or pay) YESTERDAY
+				Active users: m=users(sign) YESTERDAY
+				New users: m=users(first(sign)) YESTERDAY
+				Active users by day: q=sign MONTH
+				New users who come back: periods=7&return=sign&start=first(sign) from=today-14d&to=yesterday`,
+		},
 		"the first sign-up": {
 			live:   []string{"signup 2037-12-10"},
 			want:   "New users: m=users(signup) YESTERDAY\nNew users by day: q=signup from=today-30d&to=",
@@ -102,6 +122,9 @@ func TestAPlanHasWhatTheDataSupports(t *testing.T) {
 			if got := outline(t, tiles); got != want || !strings.HasPrefix(plan.Caveat().String(), c.caveat) {
 				t.Errorf("the plan says %q, and has\n%s\nwant %q and\n%s", plan.Caveat(), got, c.caveat, want)
 			}
+			if fixed := !strings.Contains(want, "to=yesterday"); starter.Fixed(plan.ID()) != fixed {
+				t.Errorf("the id %s does not tell whether its dates are fixed", plan.ID())
+			}
 			_, _, err = report.New(svc).CreateDashboardWith(ctx, "ann", plan.ID(), plan.Heading(nil, nil), tiles) // which asks each question
 			must(t, err)
 		})
@@ -116,7 +139,7 @@ func importFile(t *testing.T, svc *service.Service, file string) {
 		switch column {
 		case "city":
 			options.Dimensions = []string{column}
-		case "platform":
+		case "platform", "status":
 			options.Properties = []string{column}
 		default:
 			options.Amounts = append(options.Amounts, column)

@@ -43,7 +43,7 @@ func (p *Plan) Heading(language message.Translator, others []report.Dashboard) r
 		title = fmt.Sprintf("%s %d", plain, n)
 	}
 	description := message.New("Yesterday's numbers, and how they have been going.")
-	if p.users().ended && (p.paying.ended || !p.paying.exists()) {
+	if p.fixed() {
 		description = p.Caveat()
 	}
 	return report.Heading{Title: title, Description: description.In(language)}
@@ -57,7 +57,7 @@ func (p *Plan) Caveat() message.Message {
 	case p.paying.ended:
 		return message.New("The data of %q ends on %s, so its reports show that day.", p.paying.label(), dates.Day(p.paying.last))
 	case users.begunToday:
-		return message.New("The data begins today, so yesterday's numbers stay empty until tomorrow.")
+		return message.New("The data begins today, so yesterday's numbers are 0 until tomorrow.")
 	case users.imported || p.paying.imported:
 		return message.New("Import each day's file to keep it current, or connect a source that sends by itself.")
 	}
@@ -75,7 +75,7 @@ func clip(name string) string { return fmt.Sprintf("%.20s", name) }
 // Tiles is the last day's numbers, the trends behind them, retention and a split, as far as the data has them. They stand in pairs.
 func (p *Plan) Tiles() []Tile {
 	var tiles []Tile
-	for _, group := range [][]Tile{slices.Concat(p.amountNumbers(), p.userNumbers()), p.trends(), slices.Concat(p.retention(), p.split())} {
+	for _, group := range [][]Tile{slices.Concat(p.payingNumbers(), p.userNumbers()), p.trends(), slices.Concat(p.retention(), p.split())} {
 		if tiles = append(tiles, group...); len(group)%2 == 1 {
 			tiles[len(tiles)-1].Wide = true
 		}
@@ -90,7 +90,7 @@ func number(title, description message.Message, metric string, of event) Tile {
 func usersOf(q string) string { return "users(" + q + ")" }
 
 func (p *Plan) sum() string {
-	return query.Measure{X: query.Name{Name: p.paying.name}, Amount: p.amount}.String()
+	return query.Measure{X: p.paid(), Amount: p.amount}.String()
 }
 
 // onlyPayers says that nothing is known of those who do not pay.
@@ -125,9 +125,9 @@ func whoDid(e event) message.Message { return message.New("Users who did %q.", e
 // newcomers is the query of the new users, and what that means.
 func (p *Plan) newcomers() (string, message.Message) {
 	if p.signUp.exists() {
-		return p.signUp.query(), whoDid(p.signUp)
+		return p.signUp.query, whoDid(p.signUp)
 	}
-	return "first(" + p.active.query() + ")", message.New("Users who did %q for the first time in the data.", p.active.label())
+	return "first(" + p.active.query + ")", message.New("Users who did %q for the first time in the data.", p.active.label())
 }
 
 // hasHistory says that there is, or will be, more than one day to tell new users from old.
@@ -135,7 +135,7 @@ func (e event) hasHistory() bool { return e.exists() && (!e.ended || e.first < e
 
 func (p *Plan) userNumbers() (tiles []Tile) {
 	if p.active.exists() {
-		tiles = append(tiles, number(p.usersTitle(), whoDid(p.active), usersOf(p.active.query()), p.active))
+		tiles = append(tiles, number(p.usersTitle(), whoDid(p.active), usersOf(p.active.query), p.active))
 	}
 	if p.signUp.exists() || p.active.hasHistory() {
 		newcomers, meaning := p.newcomers()
@@ -144,25 +144,35 @@ func (p *Plan) userNumbers() (tiles []Tile) {
 	return tiles
 }
 
-// amountNumbers shares the amount among the active users if they are known for its day, and otherwise among its own.
-func (p *Plan) amountNumbers() []Tile {
+// payingNumbers shares the amount among the active users if they are known for its day, and otherwise among its own.
+// Those who paid count as active, or a rate could pass 100%.
+func (p *Plan) payingNumbers() (tiles []Tile) {
 	if !p.paying.exists() {
 		return nil
 	}
-	among := p.paying
-	if p.active.exists() && p.active.lastDay() == p.paying.lastDay() {
-		among = p.active
+	payers := usersOf(p.paying.query)
+	among, meaning := payers, message.New("For each user who did %q.", p.paying.label())
+	if p.active.exists() && p.active != p.paying && p.active.lastDay() == p.paying.lastDay() {
+		among, meaning = usersOf(p.active.query+" or "+p.paying.query), message.New("For each user who did %q or %q.", p.active.label(), p.paying.label())
 	}
-	tiles := []Tile{
-		number(p.amountTitle(), message.New("The sum of %q in %q.", clip(p.amount), p.paying.label()), p.sum(), p.paying),
-		number(message.Sense("starter report", "%s per user", p.amountTitle()), message.New("For each user who did %q.", among.label()), p.sum()+" / "+usersOf(among.query()), p.paying),
+	if p.amount != "" {
+		tiles = append(tiles,
+			number(p.amountTitle(), p.amountMeaning(), p.sum(), p.paying),
+			number(message.Sense("starter report", "%s per user", p.amountTitle()), meaning, p.sum()+" / "+among, p.paying))
 	}
-	if payers := usersOf(p.paying.query()); among != p.paying && p.HasRevenue() && !p.onlyPayers() {
+	if among != payers && p.pays() && !p.onlyPayers() {
 		tiles = append(tiles,
 			number(payingUsers, whoDid(p.paying), payers, p.paying),
-			number(message.Sense("starter report", "Pay rate"), message.New("Paying users, as a share of active users."), payers+" / "+usersOf(among.query()), p.paying))
+			number(message.Sense("starter report", "Pay rate"), message.New("Paying users, as a share of those who were active or paid."), payers+" / "+among, p.paying))
 	}
 	return tiles
+}
+
+func (p *Plan) amountMeaning() message.Message {
+	if len(p.unpaid.Values) > 0 {
+		return message.New("The sum of %q in %q, without those that were cancelled or not paid.", clip(p.amount), p.paying.label())
+	}
+	return message.New("The sum of %q in %q.", clip(p.amount), p.paying.label())
 }
 
 // The days of a trend, and those on which the daily and the weekly cohorts begin.
@@ -179,8 +189,10 @@ func (p *Plan) trends() (tiles []Tile) {
 			tiles = append(tiles, Tile{Title: message.Sense("starter report", "%s by day", title), Analysis: "trend", Request: &request})
 		}
 	}
-	add(p.paying, p.amountTitle(), service.TrendRequest{Metrics: []string{p.sum()}})
-	add(p.users(), p.usersTitle(), service.TrendRequest{Queries: []string{p.users().query()}})
+	if p.amount != "" {
+		add(p.paying, p.amountTitle(), service.TrendRequest{Metrics: []string{p.sum()}})
+	}
+	add(p.users(), p.usersTitle(), service.TrendRequest{Queries: []string{p.users().query}})
 	return tiles
 }
 
@@ -189,7 +201,7 @@ func (p *Plan) retention() []Tile {
 	if !p.active.hasHistory() {
 		return nil
 	}
-	request := &service.RetentionRequest{Return: p.active.query(), Periods: "7", Scope: p.active.days(dailyCohortDays)}
+	request := &service.RetentionRequest{Return: p.active.query, Periods: "7", Scope: p.active.days(dailyCohortDays)}
 	if request.Start, _ = p.newcomers(); p.onlyPayers() && p.active.last-p.active.first >= weeklyCohortDays/2 {
 		request.Unit, request.Periods, request.Scope = string(period.Weekly), "4", p.active.days(weeklyCohortDays)
 	}
@@ -204,8 +216,8 @@ func (p *Plan) split() []Tile {
 		return nil
 	}
 	of := p.splitEvent()
-	title, request := p.usersTitle(), &service.BreakdownRequest{Query: of.query(), By: []string{p.by}, Scope: of.day()}
-	if p.paying.exists() {
+	title, request := p.usersTitle(), &service.BreakdownRequest{Query: of.query, By: []string{p.by}, Scope: of.day()}
+	if p.amount != "" {
 		title, request.Query, request.Metric = p.amountTitle(), "", p.sum()
 	}
 	return []Tile{{Title: message.Sense("starter report", "%s by %s", title, clip(bare(p.by))), Analysis: "breakdown", Request: request}}

@@ -10,8 +10,8 @@ import (
 )
 
 // LikelyChoices is how rows with dates open, by their headers alone, so that each day's export opens alike. Revenue is
-// kept, with the first property to split it by. A column such as order_date names the event if none does so for each row.
-// Into is empty if the headers suggest nothing.
+// kept, with the first property to split it by, and any status, by which unpaid orders can be left out.
+// A column such as order_date names the event if none does so for each row. Into is empty if the headers suggest nothing.
 func (p *ImportPreview) LikelyChoices(sample *importer.Sample) (c ImportChoices) {
 	into, event := IntoEvent, ""
 	for _, column := range sample.Columns {
@@ -30,8 +30,11 @@ func (p *ImportPreview) LikelyChoices(sample *importer.Sample) (c ImportChoices)
 	}
 	if at := likely.Revenue("", headers); at >= 0 {
 		c.Into, c.Amounts = into, []string{p.valueOf(sample.Columns[sample.LikelyAmounts[at]-1])}
-		if len(sample.LikelyProperties) > 0 {
-			c.Properties = []string{p.valueOf(sample.Columns[sample.LikelyProperties[0]-1])}
+		for _, status := range []bool{false, true} {
+			fits := func(position int) bool { return likely.Status.MatchString(sample.Columns[position-1].Header) == status }
+			if at := slices.IndexFunc(sample.LikelyProperties, fits); at >= 0 {
+				c.Properties = append(c.Properties, p.valueOf(sample.Columns[sample.LikelyProperties[at]-1]))
+			}
 		}
 	}
 	return c

@@ -26,6 +26,8 @@ type DashboardPage struct {
 	Home bool
 	// Unused says that it is a starter dashboard that is not yet sent, shared or the home page.
 	Unused bool
+	// Fixed says that it is a starter dashboard whose dates do not move.
+	Fixed bool
 }
 
 func (p *DashboardPage) tileCSV(tile int) string {
