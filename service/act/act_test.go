@@ -237,6 +237,18 @@ var everyAct = map[string]struct {
 	"ChangePassword": {account.Viewer, func(f *fixture) { f.addPerson("ann") }, func(f *fixture, by account.Actor) error {
 		return f.ChangePassword(f.ctx, by, "127.0.0.1", password, "another horse")
 	}, "changed people: set the password of ann"},
+	"AddPersonWithoutPassword": {account.Admin, nil, func(f *fixture, by account.Actor) error {
+		return f.AddPersonWithoutPassword(f.ctx, by, "bo", account.Editor)
+	}, "changed people: added bo as editor"},
+	"LinkToken": {account.Admin, func(f *fixture) { f.addPerson("bo") }, func(f *fixture, by account.Actor) error {
+		return errorOf(f.LinkToken(f.ctx, by, "bo"))
+	}, "changed people: made a login link for bo"},
+	"EndSessions": {account.Admin, func(f *fixture) { f.addPerson("bo") }, func(f *fixture, by account.Actor) error {
+		return f.EndSessions(f.ctx, by, "bo")
+	}, "changed people: ended the sessions of bo"},
+	"MakeStarterDashboard": {account.Editor, nil, func(f *fixture, by account.Actor) error {
+		return errorOf(f.MakeStarterDashboard(f.ctx, by, nil))
+	}, `changed dashboards: made "Morning report" from the data`},
 	"RemovePerson": {account.Admin, func(f *fixture) { f.addPerson("bo") }, func(f *fixture, by account.Actor) error {
 		return f.RemovePerson(f.ctx, by, "bo")
 	}, "changed people: removed bo"},
