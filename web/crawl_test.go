@@ -221,7 +221,9 @@ func TestAViewerGetsNoIDFromAnyPageOrRoute(t *testing.T) {
 			starts[route.Path] = http.StatusOK
 		}
 	}
-	starts["/setup"], starts["/data/name"] = http.StatusNotFound, http.StatusNotFound
+	for _, path := range []string{"/setup", "/data/name", "/login/link", "/login/oidc", "/login/oidc/callback"} {
+		starts[path] = http.StatusNotFound
+	}
 	starts["/choices"] = http.StatusBadRequest
 	for _, analysis := range service.Analyses() {
 		route := "/api/v1/" + analysis.Name

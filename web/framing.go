@@ -30,10 +30,11 @@ func (o *FrameOrigin) UnmarshalText(text []byte) error {
 
 // allowFraming loosens the securityHeaders of share links, with their failures, and of the assets that they load.
 func allowFraming(origins []FrameOrigin) echo.MiddlewareFunc {
-	policy := contentPolicy
+	sources := []string{contentPolicy}
 	for _, o := range origins {
-		policy += " " + o.origin
+		sources = append(sources, o.origin)
 	}
+	policy := strings.Join(sources, " ")
 	return func(next echo.HandlerFunc) echo.HandlerFunc {
 		return func(c echo.Context) error {
 			switch header, path := c.Response().Header(), c.Request().URL.Path; {
