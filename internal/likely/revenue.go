@@ -7,8 +7,8 @@ import (
 	"rollcall/service"
 )
 
+// The names of money and of an order's fate. Among amounts that may be revenue, what was really paid comes before a total, and that before a price.
 var (
-	// income matches the amounts that may be revenue. What was really paid comes before a total, and that before a price.
 	income = []*regexp.Regexp{
 		regexp.MustCompile(`(?i)revenue|paid|gmv|实付|实收|收入|营收|销售额|支付金额`),
 		regexp.MustCompile(`(?i)amount|dollar|^((order|grand)[-_ ]?)?(total|value)$|金额|总价`),
