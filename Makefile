@@ -51,7 +51,7 @@ GO_TEST := GOGC=400 go test -count=1 -vet=off -timeout 20m -parallel 4
 
 test-plain: programs
 	$(WITH_BROWSER) $(GO_TEST) ./e2e/browser
-	$(GO_TEST) $(SLOWEST:%=./%) $$(go list ./... | grep -vx -e rollcall/e2e/browser $(RACED:%=-e rollcall/%))
+	$(GO_TEST) -p 3 $(SLOWEST:%=./%) $$(go list ./... | grep -vx -e rollcall/e2e/browser $(RACED:%=-e rollcall/%))
 	$(GO_TEST) -run $(UNRACED) ./web
 
 # Hashing a password and parsing a page share no memory, and under the detector are slow.
