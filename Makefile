@@ -31,19 +31,16 @@ export GOLANGCI_LINT_CACHE := $(CURDIR)/$(TOOLS)/lint-cache$(CURDIR)
 
 MAKEFLAGS += --no-print-directory
 .PHONY: test test-servers test-sources soak lint api generate catalog build dist bench screenshots programs modules
-.PHONY: test-plain test-race compile
+.PHONY: test-plain test-race test-web compile
 
 # The installs wait on the network and compiling on the processor, so they overlap. The checks take turns:
 # each keeps two cores busy, and side by side they cost a tenth more and starve the browser.
 test:
 	$(MAKE) -j3 programs compile $(LINTER)
-	$(MAKE) -j2 lint test-race
+	$(MAKE) -j2 test-race test-web lint
 	$(MAKE) test-plain
 
-# RACED runs under the race detector. SLOWEST starts first, so that no core is left idle at the end.
-RACED := web e2e/fault
-# These tests of web sweep over every page or route, one request at a time. The detector would only make them four times as slow.
-UNRACED := '^Test(Every|No[A-Z]|AViewer)'
+# SLOWEST starts first, so that no core is left idle at the end.
 SLOWEST := service/internal/model service e2e/cli
 # Many tests wait for a server or a retry, so more of them run at once than there are cores. Lint runs go vet.
 # Their heaps are small, so by default Go would collect them too often.
@@ -51,13 +48,20 @@ GO_TEST := GOGC=400 go test -count=1 -vet=off -timeout 20m -parallel 4
 
 test-plain: programs
 	$(WITH_BROWSER) $(GO_TEST) ./e2e/browser
-	$(GO_TEST) -p 3 $(SLOWEST:%=./%) $$(go list ./... | grep -vx -e rollcall/e2e/browser $(RACED:%=-e rollcall/%))
-	$(GO_TEST) -run $(UNRACED) ./web
+	$(GO_TEST) $(SLOWEST:%=./%) $$(go list ./... | grep -vx -e rollcall/e2e/browser -e rollcall/e2e/fault -e rollcall/web)
 
 # Hashing a password and parsing a page share no memory, and under the detector are slow.
 UNWATCHED := golang.org/x/crypto/blowfish golang.org/x/net/html github.com/andybalholm/cascadia
+GO_TEST_RACE := $(GO_TEST) -race $(UNWATCHED:%=-gcflags=%=-race=false)
 test-race: programs
-	$(GO_TEST) -race -skip $(UNRACED) $(UNWATCHED:%=-gcflags=%=-race=false) $(RACED:%=./%)
+	$(GO_TEST_RACE) ./e2e/fault
+
+# The race detector takes the files of web that start a goroutine, wait for one, or upload. The others make one request
+# at a time, and it would only make them four times as slow.
+CONCURRENT = "^($$(grep -ho '^func Test\w*' $$(grep -lE 'go func|\.Go\b|Await\b|\.upload\b' web/*_test.go) | cut -c6- | paste -sd '|' -))\$$"
+test-web: programs
+	$(GO_TEST_RACE) -run $(CONCURRENT) ./web
+	$(GO_TEST) -skip $(CONCURRENT) ./web
 
 # Fills Go's cache, or the tests and lint would each compile the same packages at the same time.
 compile: modules
